@@ -1,0 +1,28 @@
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src -I$(top_srcdir)/include
+AM_CFLAGS = -std=gnu11 -fvisibility=hidden $(WARN_CFLAGS)
+
+# Each folder's local.mk adds to these.
+lib_LTLIBRARIES =
+noinst_LTLIBRARIES =
+bin_PROGRAMS =
+EXTRA_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = bootstrap
+PHONY_TARGETS =
+BENCH_TARGETS =
+UNIT_TESTS =
+
+include src/format/local.mk
+include src/recording.mk
+include src/analysis.mk
+include src/util/local.mk
+include src/cli/local.mk
+include tests/local.mk
+include tests/safety.mk
+
+bench: all
+	@for target in $(BENCH_TARGETS); do $(MAKE) --no-print-directory $$target || exit; done
+
+.PHONY: bench $(PHONY_TARGETS)

@@ -1,0 +1,37 @@
+AC_PREREQ([2.69])
+AC_INIT([lttng-ust-callstack], [0.1.0])
+AC_CONFIG_SRCDIR([src/format/stack_text.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIR([m4])
+AC_CONFIG_HEADERS([config.h])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+## Compiler
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AS
+AM_PROG_AR
+LT_INIT([disable-static])
+PKG_PROG_PKG_CONFIG
+CALLSTACK_WARNINGS
+
+## Parts
+
+AC_ARG_ENABLE([tool],
+  [AS_HELP_STRING([--disable-tool], [build the libraries alone, without lttng-callstack])],
+  [], [enable_tool=yes])
+AM_CONDITIONAL([BUILD_TOOL], [test "$enable_tool" = yes])
+
+CALLSTACK_PROVIDER
+AS_IF([test "$enable_tool" = yes], [
+  CALLSTACK_RECORDING
+  CALLSTACK_ANALYSIS
+])
+CALLSTACK_TESTS
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

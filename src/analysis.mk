@@ -1,0 +1,3 @@
+# The folders behind view and report.
+ANALYSIS_COMMANDS =
+ANALYSIS_LINK =

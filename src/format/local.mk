@@ -1,0 +1,6 @@
+noinst_LTLIBRARIES += libformat.la
+libformat_la_SOURCES = \
+	src/format/context_name.c src/format/context_name.h \
+	src/format/decode.c src/format/decode.h \
+	src/format/escape.c src/format/escape.h \
+	src/format/stack_text.h

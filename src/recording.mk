@@ -1,0 +1,3 @@
+# The folders behind record and doctor.
+RECORDING_COMMANDS =
+RECORDING_LINK =

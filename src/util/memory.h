@@ -1,0 +1,17 @@
+/* Allocation that ends the tool with a message when memory runs out. */
+#ifndef UTIL_MEMORY_H
+#define UTIL_MEMORY_H
+
+#include <stddef.h>
+
+#include "base/compiler.h"
+
+#define NEVER_NULL __attribute__((returns_nonnull))
+
+void *xcalloc(size_t count, size_t size) NEVER_NULL;
+void *xreallocarray(void *block, size_t count, size_t size) NEVER_NULL;
+char *xstrdup(const char *text) NEVER_NULL;
+char *xstrndup(const char *text, size_t length) NEVER_NULL;
+char *xformat(const char *format, ...) PRINTF_LIKE(1) NEVER_NULL;
+
+#endif

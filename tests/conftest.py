@@ -1,0 +1,67 @@
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from support.build import Builder
+from support.daemon import Daemon
+from support.product import Product
+
+
+def pytest_configure(config):
+    for name in list(os.environ):
+        if name.startswith("LTTNG_") or name in ("DEBUGINFOD_URLS", "LD_PRELOAD"):
+            del os.environ[name]
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = (yield).get_result()
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"CI allows no skip: {report.longrepr}"
+
+
+@pytest.fixture(scope="session")
+def scratch():
+    """A folder that every user can read, with a path short enough for sockets."""
+    path = Path(tempfile.mkdtemp(prefix="cs-", dir="/tmp"))
+    path.chmod(0o755)
+    yield path
+    subprocess.run(["chmod", "-R", "u+rwX", path], check=False)
+    shutil.rmtree(path)
+
+
+@pytest.fixture
+def workdir(scratch):
+    """An empty folder for one test, which every user can write to."""
+    path = Path(tempfile.mkdtemp(prefix="t", dir=scratch))
+    path.chmod(0o777)
+    yield path
+    shutil.rmtree(path, ignore_errors=True)
+
+
+@pytest.fixture(scope="session")
+def product(scratch):
+    return Product.install(Path(os.environ["CALLSTACK_BUILD_DIR"]), scratch / "root")
+
+
+@pytest.fixture(scope="session")
+def build(scratch):
+    return Builder(scratch / "apps")
+
+
+@pytest.fixture(scope="session")
+def shared_daemon(scratch, product):
+    with Daemon(scratch / "home", product) as started:
+        yield started
+
+
+@pytest.fixture
+def daemon(shared_daemon):
+    """A private session daemon. The test's sessions end with the test."""
+    yield shared_daemon
+    shared_daemon.destroy_sessions()

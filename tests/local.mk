@@ -1,0 +1,25 @@
+UNIT_LIBS = libunit.la $(CHECK_LIBS)
+
+if HAVE_CHECK
+check_LTLIBRARIES = libunit.la
+libunit_la_SOURCES = tests/unit/main.c tests/unit/unit.h
+check_PROGRAMS = $(UNIT_TESTS)
+
+check-unit: $(UNIT_TESTS)
+	@for suite in $(UNIT_TESTS); do DEBUGINFOD_URLS= $(TEST_RUNNER) ./$$suite || exit; done
+else
+check-unit:
+	@echo "Check is missing. Install the package check, and run configure again." >&2; exit 1
+endif
+
+check-e2e: all
+	CALLSTACK_BUILD_DIR="$(abs_top_builddir)" $(PYTHON) -B -m pytest -p no:cacheprovider \
+		-n $(E2E_JOBS) $(PYTEST_FLAGS) "$(abs_top_srcdir)/tests/e2e"
+E2E_JOBS = 2
+
+check-local:
+	$(MAKE) check-unit
+	$(MAKE) check-e2e
+
+PHONY_TARGETS += check-unit check-e2e
+EXTRA_DIST += tests/apps tests/conftest.py tests/e2e tests/pytest.ini tests/support

@@ -1,0 +1,1 @@
+# The long safety runs: fuzzing and the soak.

@@ -1,0 +1,35 @@
+"""Compiles the programs in tests/apps on demand, once for each set of flags."""
+
+import hashlib
+import subprocess
+
+from support.product import SOURCE
+
+APPS = SOURCE / "tests" / "apps"
+
+
+class Builder:
+    def __init__(self, folder):
+        self.folder = folder
+        self.folder.mkdir()
+
+    def __call__(self, *sources, flags=("-O2",), libs=(), compiler=None, name=None):
+        """Returns the output's path. Sources are relative to tests/apps, or built objects."""
+        paths = [APPS / source for source in sources]
+        compiler = compiler or ("g++" if any(path.suffix == ".cpp" for path in paths) else "gcc")
+        command = [compiler, "-g", "-D_GNU_SOURCE", "-pthread", f"-I{APPS}", *flags, *paths, *libs]
+        folder = self.folder / hashlib.sha1(repr(command).encode()).hexdigest()[:12]
+        output = folder / (name or paths[0].stem)
+        if not output.exists():
+            folder.mkdir(exist_ok=True)
+            subprocess.run([*command, "-o", output], check=True, umask=0o022)
+        return output
+
+    def library(self, *sources, flags=("-O2",), name=None, **options):
+        name = name or f"lib{(APPS / sources[0]).stem}.so"
+        return self(*sources, flags=(*flags, "-shared", "-fPIC"), name=name, **options)
+
+    def traced(self, *sources, libs=(), **options):
+        """A program that can fire the tracepoint of tests/apps/mark.h."""
+        probe = self("mark.c", flags=("-O2", "-fPIC", "-c"), name="mark.o")
+        return self(*sources, probe, libs=(*libs, "-llttng-ust", "-ldl"), **options)

@@ -1,0 +1,42 @@
+"""The product under test, installed away from the build tree."""
+
+import fcntl
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+PROVIDER = "liblttng-ust-callstack.so"
+LIBC_WRAPPER = "liblttng-ust-libc-wrapper.so"
+
+
+@dataclass
+class Product:
+    prefix: Path
+    lib: Path
+    build_dir: Path
+
+    @classmethod
+    def install(cls, build_dir, destination):
+        # One install at a time: parallel workers share the build tree.
+        with open(build_dir / "Makefile") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            subprocess.run(
+                ["make", "-s", "-C", build_dir, "install", f"DESTDIR={destination}"],
+                check=True,
+                stdout=subprocess.DEVNULL,
+                env={key: value for key, value in os.environ.items() if "MAKE" not in key},
+                umask=0o022,
+            )
+        lib = next(destination.rglob(PROVIDER)).parent
+        prefix = next(destination.rglob("include")).parent
+        return cls(prefix, lib, build_dir)
+
+    @property
+    def tool(self):
+        return self.prefix / "bin" / "lttng-callstack"
+
+    @property
+    def provider(self):
+        return self.lib / PROVIDER
