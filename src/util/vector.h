@@ -26,7 +26,7 @@
 	} while (0)
 
 #define vector_for_each(item, vector) \
-	for (__typeof__((vector)->items)(item) = (vector)->items; \
+	for (__auto_type(item) = (vector)->items; \
 	     (item) && (item) < (vector)->items + (vector)->count; (item)++)
 
 #define vector_deinit(vector) free((vector)->items)
