@@ -1,0 +1,10 @@
+noinst_LTLIBRARIES += libtrace.la
+libtrace_la_SOURCES = \
+	src/trace/folders.c src/trace/folders.h \
+	src/trace/layout.c src/trace/layout.h \
+	src/trace/merge.c src/trace/merge.h \
+	src/trace/packets.c src/trace/packets.h \
+	src/trace/source.c src/trace/source.h \
+	src/trace/summary.c src/trace/summary.h
+libtrace_la_CFLAGS = $(AM_CFLAGS) $(BABELTRACE_CFLAGS)
+libtrace_la_LIBADD = $(BABELTRACE_LIBS)
