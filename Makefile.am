@@ -14,7 +14,11 @@ PHONY_TARGETS =
 BENCH_TARGETS =
 UNIT_TESTS =
 
+include src/base/local.mk
 include src/format/local.mk
+include src/unwind/local.mk
+include src/names/local.mk
+include src/provider/local.mk
 include src/recording.mk
 include src/analysis.mk
 include src/util/local.mk

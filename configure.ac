@@ -13,7 +13,6 @@ AM_SILENT_RULES([yes])
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AC_SYS_LARGEFILE
-AM_PROG_AS
 AM_PROG_AR
 LT_INIT([disable-static])
 PKG_PROG_PKG_CONFIG
@@ -33,5 +32,5 @@ AS_IF([test "$enable_tool" = yes], [
 ])
 CALLSTACK_TESTS
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile lttng-ust-callstack.pc:src/provider/lttng-ust-callstack.pc.in])
 AC_OUTPUT

@@ -1,0 +1,7 @@
+noinst_HEADERS = \
+	src/base/compiler.h src/base/cursor.h src/base/hash.h src/base/string.h src/base/system.h \
+	src/base/word_cache.h
+
+# For code that runs in traced programs. A walk starts in our own frames, and a signal can stop them
+# at any instruction, so they need full unwind tables whatever CFLAGS says.
+IN_PROCESS_CFLAGS = $(AM_CFLAGS) -fasynchronous-unwind-tables -fno-plt -ffunction-sections

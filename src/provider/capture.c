@@ -1,0 +1,217 @@
+#include "provider/capture.h"
+
+#include <sys/param.h>
+
+#include "unwind/libunwind.h"
+#include "unwind/recall.h"
+
+enum {
+	SHALLOW_CAPACITY = STACK_DEFAULT_DEPTH + CAPTURE_SLACK,
+	DEEP_CAPACITY = STACK_MAX_DEPTH + CAPTURE_SLACK,
+	/* How many frames of its own a program's wrapper may put between its probe and its ip. */
+	MAX_OWN_WRAPPER_FRAMES = 4,
+};
+
+static enum module_role role_at(const struct walk *walk, uintptr_t address)
+{
+	struct module module;
+	rule_t rule;
+
+	if (likely(word_cache_get(&rule_cache, address, walk->salt, &rule)))
+		return rule_role(rule);
+	return module_find(address - 1, &module) ? module_role(&module) : MODULE_APPLICATION;
+}
+
+/*
+ * ip is usually the application's first return address. But cyg-profile gives a function's entry,
+ * which can equal a return address further out, and a program's own probes can give anything.
+ */
+static ALWAYS_INLINE unsigned find_first_frame(const struct walk *walk, uintptr_t ip)
+{
+	enum module_role callee = MODULE_TRACER;
+	unsigned i;
+
+	for (i = 0; i < walk->count; i++) {
+		enum module_role role;
+
+		if (walk->addresses[i] == ip)
+			return i;
+		role = role_at(walk, walk->addresses[i]);
+		if (role == MODULE_APPLICATION)
+			break;
+		callee = role;
+	}
+	if (callee == MODULE_WRAPPER)
+		return i;
+	/* Frame i is a probe in the application. */
+	for (unsigned above = i + 1; above < MIN(walk->count, i + 2 + MAX_OWN_WRAPPER_FRAMES);
+	     above++) {
+		if (walk->addresses[above] == ip)
+			return above;
+	}
+	return i + 1;
+}
+
+static COLD bool is_return_address(uintptr_t address)
+{
+	struct module module;
+
+	return rule_kind(rule_compute(module_find(address - 1, &module) ? &module : NULL, address,
+				      false)) != RULE_NOT_RETURN;
+}
+
+static void trim(struct capturer *capturer, const struct walk *walk, uintptr_t ip)
+{
+	unsigned first = find_first_frame(walk, ip);
+	bool has_reached_ip = first < walk->count && walk->addresses[first] == ip;
+
+	capturer->serial++;
+	capturer->trimmed_walk = walk;
+	capturer->trimmed_ip = ip;
+	capturer->first_frame = first;
+	/* A probe without CFI can stop the walk, or make it skip a frame. ip is still true. */
+	capturer->has_only_ip = !has_reached_ip &&
+				(first >= walk->count || walk->first_guess < first) &&
+				is_return_address(ip);
+}
+
+/* Lowers *limit if there is no memory for so many frames. */
+static struct walk *empty_plain_walk(struct capturer *capturer, unsigned *limit)
+{
+	struct walk *walk = &capturer->plain_walk;
+
+	walk->addresses = *limit > SHALLOW_CAPACITY ? scratch_get(&capturer->deep_addresses, true,
+								  DEEP_CAPACITY * sizeof(uintptr_t))
+						    : NULL;
+	if (!walk->addresses) {
+		walk->addresses = capturer->addresses;
+		*limit = MIN(*limit, SHALLOW_CAPACITY);
+	}
+	walk_reset(walk);
+	return walk;
+}
+
+static NOINLINE const struct walk *walk_by_libunwind(struct capturer *capturer, unsigned limit)
+{
+	struct walk *walk = empty_plain_walk(capturer, &limit);
+
+	libunwind_walk(walk, limit);
+	return walk;
+}
+
+#if NATIVE_WALKER
+
+/* By CFI for so many frames, and then by frame pointers. */
+static NOINLINE const struct walk *walk_afresh(struct capturer *capturer, const struct frame *start,
+					       unsigned frames_by_cfi, unsigned limit)
+{
+	struct walk *walk = empty_plain_walk(capturer, &limit);
+	struct walker walker;
+
+	walker_init(&walker, start, &capturer->signal_stack_pages);
+	walk_advance(walk, &walker, MIN(frames_by_cfi, limit), UINTPTR_MAX);
+	walker.by_frame_pointer = true;
+	if (walk->end == WALK_OPEN && walk->count < limit)
+		walk_advance(walk, &walker, limit, UINTPTR_MAX);
+	return walk;
+}
+
+/* The tracer's frames keep no frame pointers. There are nearly always as many as last time. */
+static NOINLINE const struct walk *walk_by_frame_pointers(struct capturer *capturer,
+							  const struct frame *start, uintptr_t ip,
+							  unsigned limit)
+{
+	if (capturer->frames_before_fp) {
+		const struct walk *walk =
+			walk_afresh(capturer, start, capturer->frames_before_fp, limit);
+
+		if (find_first_frame(walk, ip) == capturer->frames_before_fp)
+			return walk;
+	}
+	capturer->frames_before_fp =
+		MAX(1, find_first_frame(walk_afresh(capturer, start, CAPTURE_SLACK, CAPTURE_SLACK),
+					ip));
+	return walk_afresh(capturer, start, capturer->frames_before_fp, limit);
+}
+
+static ALWAYS_INLINE struct recall *get_recall(struct capturer *capturer, unsigned limit)
+{
+	bool is_deep = limit > SHALLOW_CAPACITY;
+	size_t capacity = is_deep ? DEEP_CAPACITY : SHALLOW_CAPACITY;
+	struct recall *recall = capturer->may_recall ? scratch_get(&capturer->recalls, is_deep,
+								   recall_size(capacity))
+						     : NULL;
+
+	if (recall && unlikely(!recall->last))
+		recall_init(recall, capacity);
+	return recall;
+}
+
+/* Returns NULL for a walk that is the same as the one last trimmed. */
+static ALWAYS_INLINE const struct walk *take_walk(struct capturer *capturer,
+						  const struct frame *start, uintptr_t ip,
+						  enum context_unwinder unwinder, unsigned limit)
+{
+	struct recall *recall;
+
+	if (unlikely(unwinder == CONTEXT_UNWINDER_FP))
+		return walk_by_frame_pointers(capturer, start, ip, limit);
+	/* libunwind is not re-entered, whether by a signal or by its own traced calls. */
+	if (unlikely(unwinder == CONTEXT_UNWINDER_LIBUNWIND) && capturer->may_recall &&
+	    libunwind_is_loaded())
+		return walk_by_libunwind(capturer, limit);
+	recall = get_recall(capturer, limit);
+	if (unlikely(!recall))
+		return walk_afresh(capturer, start, limit, limit);
+	if (recall_walk(recall, start, limit, &capturer->signal_stack_pages) ||
+	    recall->last != capturer->trimmed_walk || ip != capturer->trimmed_ip)
+		return recall->last;
+	return NULL;
+}
+
+#else
+
+static const struct walk *take_walk(struct capturer *capturer, const struct frame *start,
+				    uintptr_t ip, enum context_unwinder unwinder, unsigned limit)
+{
+	(void) start;
+	(void) ip;
+	(void) unwinder;
+	return walk_by_libunwind(capturer, limit);
+}
+
+#endif
+
+void capturer_forget(struct capturer *capturer)
+{
+	struct recall *recalls[] = { capturer->recalls.small, capturer->recalls.large };
+
+	for (size_t i = 0; i < ARRAY_SIZE(recalls); i++) {
+		if (recalls[i])
+			recalls[i]->last = NULL;
+	}
+	capturer->trimmed_walk = NULL;
+	capturer->signal_stack_pages = (struct signal_stack_pages){ 0 };
+}
+
+void capture(struct capturer *capturer, const struct frame *start, uintptr_t ip,
+	     const struct context_options *options, struct stack *ret)
+{
+	const struct walk *walk =
+		take_walk(capturer, start, ip, options->unwinder, options->depth + CAPTURE_SLACK);
+
+	if (walk)
+		trim(capturer, walk, ip);
+	ret->walk = capturer->trimmed_walk;
+	ret->serial = capturer->serial;
+	ret->frames = ret->walk->addresses + capturer->first_frame;
+	ret->end = stack_window(ret->walk, capturer->first_frame, options->depth, &ret->count);
+	if (unlikely(capturer->has_only_ip)) {
+		/* A walk that lists no module for this frame would pass it off as permanent. */
+		static const struct walk unlisted = { .has_unlisted_code = true,
+						      .salt = HASH_KEY_0 };
+
+		*ret = (struct stack){ &capturer->trimmed_ip, 1, STACK_UNSURE, &unlisted,
+				       ret->serial };
+	}
+}

@@ -1,0 +1,78 @@
+/* Stack ids, and which of them each channel has defined in the current second. */
+#ifndef PROVIDER_IDS_H
+#define PROVIDER_IDS_H
+
+#include <time.h>
+
+#include "provider/capture.h"
+#include "provider/lttng_abi.h"
+
+/* One thread's means of making ids and definitions. All zeroes is a new one. */
+struct id_maker {
+	uint64_t serial; /* of the stack that id was worked out for */
+	uint64_t id;
+	struct stack stack;
+	struct scratch lenders;
+};
+
+enum {
+	DEFINED_BUCKET_BITS = 15,
+	DEFINED_WAYS = 4
+};
+
+extern uint64_t defined_ids[1 << DEFINED_BUCKET_BITS][DEFINED_WAYS];
+
+static inline uint32_t current_second(void)
+{
+	struct timespec now = { 0 };
+
+	clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+	return now.tv_sec;
+}
+
+static inline uint64_t id_of(struct id_maker *maker, const struct stack *stack)
+{
+	uint64_t seed = stack->end;
+
+	if (stack->serial == maker->serial && stack->count == maker->stack.count &&
+	    stack->end == maker->stack.end)
+		return maker->id;
+	for (unsigned i = 0; i < stack->walk->module_count; i++)
+		seed += stack->walk->modules[i].identity;
+	maker->serial = stack->serial;
+	maker->stack = *stack;
+	maker->id = hash_words(stack->frames, stack->count, seed);
+	return maker->id;
+}
+
+/* The entry that says that a field has defined an id. Its low byte shows its age. */
+static inline uint64_t *defined_bucket(const struct ust_field *field, uint64_t id, uint32_t second,
+				       uint64_t *ret_entry)
+{
+	uint64_t key = id + (uintptr_t) field * HASH_KEY_0;
+
+	*ret_entry = (key + second * HASH_KEY_1) << 8 | (uint8_t) second;
+	return defined_ids[key >> (64 - DEFINED_BUCKET_BITS)];
+}
+
+static inline bool id_is_defined(const struct ust_field *field, uint64_t id, uint32_t second)
+{
+	uint64_t entry, *bucket = defined_bucket(field, id, second, &entry);
+	bool is_defined = false;
+
+#pragma GCC unroll 4
+	for (int way = 0; way < DEFINED_WAYS; way++)
+		is_defined |= load_acquire(&bucket[way]) == entry;
+	return is_defined;
+}
+
+/* Writes the definition of the stack that id_of was last given, as format/encode.h writes words. */
+char *id_write_definition(struct id_maker *maker, const struct ust_field *field, uint32_t second,
+			  char *out);
+
+/* Call only once the definition has its place in the trace. serial is the capturer's present one.
+ */
+void id_mark_defined(struct id_maker *maker, const struct ust_field *field, uint64_t id,
+		     uint32_t second, uint64_t serial);
+
+#endif

@@ -1,0 +1,51 @@
+#include "provider/pending.h"
+
+/* Beyond this many, an event that does not seem to be nested takes the oldest rather than a new
+ * one. */
+enum {
+	FRUGAL_TEXTS = 4
+};
+
+static struct text *choose_text(struct pending *pending, const struct claim *claim,
+				enum nesting nesting, uint64_t content)
+{
+	struct text *unused = NULL, *oldest = NULL;
+
+	for (struct text *text = pending->texts; text < pending->texts + pending->text_count;
+	     text++) {
+		bool is_other_event = text->claim.probe != claim->probe;
+
+		if (claim_is_same(&text->claim, claim->probe, claim->field))
+			return text;
+		if (claim_is_over(&text->claim, claim) ||
+		    (nesting == NESTING_NONE && is_other_event)) {
+			text->claim.probe = NULL;
+			if (!unused || (content && text->content == content))
+				unused = text;
+		} else if ((is_other_event || pending->text_count == MAX_TEXTS) &&
+			   (!oldest || (int32_t) (text->age - oldest->age) < 0)) {
+			oldest = text;
+		}
+	}
+	if (unused)
+		return unused;
+	if (oldest &&
+	    pending->text_count >= (nesting == NESTING_POSSIBLE ? MAX_TEXTS : FRUGAL_TEXTS))
+		return oldest;
+	return &pending->texts[pending->text_count++];
+}
+
+struct text *pending_claim_text(struct pending *pending, const struct claim *claim,
+				enum nesting nesting, uint64_t content, bool is_large)
+{
+	struct text *text = choose_text(pending, claim, nesting, content);
+
+	if (!scratch_get(&text->memory, is_large, is_large ? TEXT_LARGE_SIZE : TEXT_SMALL_SIZE)) {
+		text->claim.probe = NULL;
+		return NULL;
+	}
+	text->claim = *claim;
+	text->age = pending->clock++;
+	text->is_large = is_large;
+	return text;
+}

@@ -1,0 +1,143 @@
+/*
+ * Values that LTTng has been promised and has not yet taken.
+ *
+ * Nothing tells us that an event was dropped after get_size, or that a filter is done with a
+ * string. And a signal handler's events can come in between, so the latest event is not the only
+ * live one. An earlier event is known to be over only when a later one has walked over its place on
+ * the stack with no signal frame in between.
+ */
+#ifndef PROVIDER_PENDING_H
+#define PROVIDER_PENDING_H
+
+#include "base/compiler.h"
+#include "base/system.h"
+#include "format/context_name.h"
+#include "provider/lttng_abi.h"
+
+/* Which value of which event, and the stretch of stack that the event's walk found free of signals.
+ */
+struct claim {
+	const struct lttng_ust_probe_ctx *probe; /* NULL once it is over */
+	const struct ust_field *field;
+	uintptr_t floor;
+	uintptr_t reach;
+};
+
+enum {
+	TEXT_SMALL_SIZE = SMALLEST_PAGE,
+	TEXT_LARGE_SIZE = 32 << 10,
+	MAX_TEXTS = 16,
+	MAX_PROMISES = 32,
+};
+
+/* A tag byte, then a string. */
+struct text {
+	struct claim claim;
+	struct scratch memory;
+	uint64_t content; /* what is in it, in the claimer's terms; 0 for nothing that can be reused
+			   */
+	uint32_t age;
+	uint16_t size;
+	bool is_large;
+};
+
+enum promise_kind {
+	PROMISE_TEXT,
+	PROMISE_DEFINITION, /* a text that defines the id */
+	PROMISE_ID,
+	PROMISE_ERROR,
+};
+
+struct promise {
+	struct claim claim;
+	uint64_t id;
+	uint32_t second; /* of a definition */
+	uint16_t size;
+	uint8_t kind;
+	uint8_t text;
+};
+
+struct pending {
+	unsigned top;	/* the next place in the ring of promises */
+	unsigned depth; /* how many before it may be live */
+	unsigned text_count;
+	uint32_t clock;
+	struct promise promises[MAX_PROMISES];
+	struct text texts[MAX_TEXTS];
+};
+
+static inline bool claim_is_same(const struct claim *claim, const struct lttng_ust_probe_ctx *probe,
+				 const struct ust_field *field)
+{
+	return claim->probe == probe && claim->field == field;
+}
+
+static inline bool claim_is_over(const struct claim *old, const struct claim *new)
+{
+	if (!old->probe)
+		return true;
+	/* With another field, it may be this very event's. */
+	if (old->probe == new->probe)
+		return old->field == new->field;
+	if (old->floor >= new->floor)
+		return old->floor < new->reach;
+	/* If old reached further, new may be on a signal stack that lies within one of old's
+	 * frames. */
+	return new->floor < old->reach && old->reach <= new->reach;
+}
+
+/* When all are live, the oldest is lost. */
+static inline struct promise *pending_promise(struct pending *pending, const struct claim *claim)
+{
+	struct promise *promise;
+
+	while (pending->depth &&
+	       claim_is_over(&pending->promises[(pending->top - 1) % MAX_PROMISES].claim, claim)) {
+		pending->depth--;
+		pending->top--;
+	}
+	for (unsigned back = 1; back <= pending->depth; back++) {
+		promise = &pending->promises[(pending->top - back) % MAX_PROMISES];
+		if (promise->claim.probe && promise->claim.probe != claim->probe)
+			break;
+		if (promise->claim.probe && promise->claim.field == claim->field)
+			return promise;
+	}
+	promise = &pending->promises[pending->top % MAX_PROMISES];
+	promise->claim = *claim;
+	signal_fence();
+	pending->top++;
+	pending->depth += pending->depth < MAX_PROMISES;
+	return promise;
+}
+
+static inline struct promise *pending_find(struct pending *pending,
+					   const struct lttng_ust_probe_ctx *probe,
+					   const struct ust_field *field)
+{
+	for (unsigned back = 1; back <= pending->depth; back++) {
+		struct promise *promise = &pending->promises[(pending->top - back) % MAX_PROMISES];
+
+		if (claim_is_same(&promise->claim, probe, field))
+			return promise;
+	}
+	return NULL;
+}
+
+/* What the claimer's walk shows of whether it runs in a signal handler. */
+enum nesting {
+	NESTING_POSSIBLE,
+	NESTING_UNLIKELY, /* no signal frame as far as the walk went */
+	NESTING_NONE,	  /* none in the whole stack */
+};
+
+/* Prefers a text that already has this content. Returns NULL if there is no memory. */
+struct text *pending_claim_text(struct pending *pending, const struct claim *claim,
+				enum nesting nesting, uint64_t content, bool is_large);
+
+static inline char *text_bytes(const struct text *text)
+{
+	return text->is_large ? text->memory.large : text->memory.small;
+}
+
+#endif

@@ -1,0 +1,36 @@
+/*
+ * Walks by way of the thread's previous walk. A walk is a chain of loads that each wait for the
+ * last; reading again the words that a past walk read is a set of independent loads, and several
+ * times faster. So find how much of the old walk still holds, from its outer end in, and walk only
+ * until the new walk joins that part. A dead word can keep its value, which is why a frame is
+ * joined only if the new walk arrives at it, and only if every word beyond it is unchanged.
+ */
+#ifndef UNWIND_RECALL_H
+#define UNWIND_RECALL_H
+
+#include "unwind/walk.h"
+
+struct recall {
+	struct walk *last;
+	struct walk *spare;
+	struct walk walks[2];
+};
+
+static inline size_t recall_size(size_t capacity)
+{
+	return sizeof(struct recall) +
+	       2 * (capacity * (sizeof(uintptr_t) + sizeof(struct frame)) +
+		    (capacity + WALK_SPARE_CHECKS) * sizeof(struct walk_check));
+}
+
+/* Also forgets the last walk. The memory has recall_size(capacity) bytes. */
+void recall_init(struct recall *recall, size_t capacity);
+
+/*
+ * Leaves in recall->last a walk that has ended or has at least limit frames, and returns whether
+ * that differs from what was there. limit is at most the capacity.
+ */
+bool recall_walk(struct recall *recall, const struct frame *start, unsigned limit,
+		 struct signal_stack_pages *known_pages);
+
+#endif
