@@ -23,3 +23,10 @@ check-local:
 
 PHONY_TARGETS += check-unit check-e2e
 EXTRA_DIST += tests/apps tests/conftest.py tests/e2e tests/pytest.ini tests/support
+
+bench-provider: all
+	CALLSTACK_BUILD_DIR="$(abs_top_builddir)" PYTHONPATH="$(abs_top_srcdir)/tests" \
+		$(PYTHON) -B -m bench.cost $(BENCH_PARTS)
+BENCH_TARGETS += bench-provider
+PHONY_TARGETS += bench-provider
+EXTRA_DIST += tests/bench

@@ -1,0 +1,90 @@
+/*
+ * What one would write without this project, to measure against: a provider that takes a backtrace
+ * and prints it. $app.rival:yardstick uses libunwind's unw_backtrace, :glibc uses glibc's backtrace
+ * and :fp follows frame pointers. It is not safe in signal handlers.
+ */
+#define UNW_LOCAL_ONLY
+#include <dlfcn.h>
+#include <libunwind.h>
+
+#include "base/compiler.h"
+#include "format/stack_text.h"
+#include "provider/lttng_abi.h"
+
+#define RIVAL "$app.rival"
+
+static int (*glibc_backtrace)(void **, int);
+static THREAD_LOCAL char value[STACK_DEFAULT_DEPTH * sizeof(" 0xffffffffffffffff")];
+static THREAD_LOCAL size_t value_size;
+
+/* lttng-ust keeps no frame pointers, so the benchmark says where its own chain starts. */
+THREAD_LOCAL void **rival_frame;
+
+static int follow_frame_pointers(void **addresses)
+{
+	int count = 0;
+
+	for (void **frame = rival_frame; frame && count < STACK_DEFAULT_DEPTH;) {
+		void **caller = frame[0];
+
+		addresses[count++] = frame[1];
+		frame = caller > frame && caller < frame + 4096 ? caller : NULL;
+	}
+	return count;
+}
+
+static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
+		       size_t offset)
+{
+	char way = field->name[sizeof(RIVAL)], *out = value;
+	void *addresses[STACK_DEFAULT_DEPTH];
+	int count;
+
+	if (way == 'y')
+		count = unw_backtrace(addresses, STACK_DEFAULT_DEPTH);
+	else if (way == 'g')
+		count = glibc_backtrace(addresses, STACK_DEFAULT_DEPTH);
+	else
+		count = follow_frame_pointers(addresses);
+	for (int i = 0; i < count; i++) {
+		uintptr_t address = (uintptr_t) addresses[i];
+
+		*out++ = '0';
+		*out++ = 'x';
+		for (int digit = (63 - __builtin_clzl(address | 1)) / 4; digit >= 0; digit--)
+			*out++ = "0123456789abcdef"[(address >> (4 * digit)) & 15];
+		*out++ = ' ';
+	}
+	out -= count > 0;
+	*out++ = '\0';
+	value_size = out - value;
+	return 1 + value_size;
+}
+
+static void record(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
+		   struct lttng_ust_ring_buffer_ctx *buffer,
+		   struct lttng_ust_channel_buffer *channel)
+{
+	const char tag = UST_TAG_STRING;
+
+	channel->ops->event_write(buffer, &tag, 1, 1);
+	channel->ops->event_write(buffer, value, value_size, 1);
+}
+
+static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
+		      struct ust_value *ret)
+{
+	ret->tag = UST_TAG_NONE;
+}
+
+__attribute__((constructor)) static void load(void)
+{
+	static const struct ust_provider provider = { sizeof(provider), RIVAL,	   get_size,
+						      record,		get_value, NULL };
+	void *first[1];
+
+	/* Plain "backtrace" would be libunwind's. The first call loads libgcc. */
+	glibc_backtrace = dlsym(dlopen("libc.so.6", RTLD_NOW), "backtrace");
+	glibc_backtrace(first, 1);
+	lttng_ust_context_provider_register(&provider);
+}
