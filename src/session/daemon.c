@@ -1,0 +1,195 @@
+#include "session/daemon.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <lttng/lttng.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "session/identity.h"
+#include "session/installation.h"
+#include "session/keeper.h"
+#include "util/clock.h"
+#include "util/message.h"
+#include "util/process.h"
+
+enum {
+	START_MILLISECONDS = 60000
+};
+
+void daemon_enter(const struct daemon *daemon)
+{
+	/* With no home to look in, liblttng-ctl cannot fall back on the user's own daemon. */
+	setenv("LTTNG_HOME", daemon->home ? daemon->home : "/dev/null", 1);
+	lttng_set_tracing_group(daemon->home ? NO_TRACING_GROUP : "tracing");
+	identity_borrow(daemon->user);
+}
+
+void daemon_leave(void)
+{
+	identity_restore();
+}
+
+/* The keeper never writes, so the lifeline becomes readable only when it has finished. */
+static bool keeper_finishes_within(const struct daemon *daemon, int milliseconds)
+{
+	struct pollfd event = { daemon->lifeline, POLLIN, 0 };
+
+	return poll(&event, 1, milliseconds) > 0;
+}
+
+bool daemon_has_died(const struct daemon *daemon)
+{
+	return keeper_finishes_within(daemon, 0);
+}
+
+char *daemon_last_error(const struct daemon *daemon)
+{
+	char *log = process_log_read(daemon->log), *rest = log, *last = NULL;
+
+	for (char *line; (line = strsep(&rest, "\n"));) {
+		if (strstr(line, "Error: ") || strstr(line, "PERROR"))
+			last = line;
+	}
+	last = last ? xstrdup(last) : NULL;
+	free(log);
+	return last;
+}
+
+static bool answers(const struct daemon *daemon)
+{
+	bool alive;
+
+	daemon_enter(daemon);
+	alive = lttng_session_daemon_alive() == 1;
+	daemon_leave();
+	return alive;
+}
+
+/* A program that came before this socket would run untraced. */
+static bool takes_programs(const struct daemon *daemon)
+{
+	char *pattern = xformat("%s/.lttng/lttng-ust-sock-*", daemon->home);
+	glob_t found;
+	bool exists = !glob(pattern, 0, NULL, &found);
+
+	globfree(&found);
+	free(pattern);
+	return exists;
+}
+
+/* LTTng's own way to say that it is ready is a signal, which could reach the wrong process. */
+static bool await_start(const struct daemon *daemon)
+{
+	int64_t deadline = clock_milliseconds() + START_MILLISECONDS;
+
+	while ((daemon->home && !takes_programs(daemon)) || !answers(daemon)) {
+		if (keeper_finishes_within(daemon, 1) || clock_milliseconds() > deadline)
+			return false;
+	}
+	return true;
+}
+
+static _Noreturn void fail_to_start(struct daemon *daemon)
+{
+	char *error = daemon_last_error(daemon);
+
+	daemon_close(daemon);
+	message_fatal("lttng-sessiond did not start%s%s\nRun '" TOOL_NAME " doctor'.",
+		      error ? ": " : ".", error ? error : "");
+}
+
+static char *require_program(void)
+{
+	char *program = installation_session_daemon();
+
+	if (!program)
+		message_fatal(
+			"cannot find lttng-sessiond. Install it: sudo apt install lttng-tools");
+	return program;
+}
+
+/* From LTTng 2.14 on, these would override LTTNG_HOME. */
+static void forget_other_daemons(void)
+{
+	unsetenv("LTTNG_RUNDIR");
+	unsetenv("LTTNG_UST_CTL_PATH");
+	unsetenv("LTTNG_UST_APP_PATH");
+}
+
+/* Root's programs may change user, and must still reach the daemon's socket. */
+static bool open_to_other_users(const struct daemon *daemon)
+{
+	char *run = xformat("%s/.lttng", daemon->home);
+	bool done = !mkdir(run, 0700) && !chmod(run, 0711) && !chmod(daemon->home, 0711);
+
+	/* Where this fails, so does the daemon's own change of user, with a better message. */
+	if (done && !chown(run, daemon->user, (gid_t) -1))
+		done = !chown(daemon->home, daemon->user, (gid_t) -1);
+	free(run);
+	return done;
+}
+
+void daemon_open_private(struct daemon *daemon, const char *output)
+{
+	char *program = require_program();
+
+	/* The buffers go here too. Its path is short enough for sockets, and has no space. */
+	*daemon = (struct daemon){ .home = xstrdup(SHARED_MEMORY_FOLDER "/" TOOL_NAME "-XXXXXX"),
+				   .user = identity_of_private_daemon(),
+				   .log = process_log_create() };
+	if (!mkdtemp(daemon->home) || (getuid() == 0 && !open_to_other_users(daemon)))
+		message_fatal("cannot make a folder in " SHARED_MEMORY_FOLDER
+			      ", which LTTng needs for its buffers: %s",
+			      strerror(errno));
+	forget_other_daemons();
+	keeper_start(daemon, &(struct keeper_orders){ .program = program, .output = output });
+	free(program);
+	if (!await_start(daemon))
+		fail_to_start(daemon);
+}
+
+bool daemon_open_system(struct daemon *daemon, const char *session_name)
+{
+	char *program = NULL;
+
+	*daemon = (struct daemon){ .user = getuid() };
+	forget_other_daemons();
+	if (!answers(daemon)) {
+		if (getuid() != 0)
+			return false;
+		program = require_program();
+	}
+	daemon->log = process_log_create();
+	keeper_start(daemon,
+		     &(struct keeper_orders){ .program = program, .session_name = session_name });
+	free(program);
+	if (await_start(daemon))
+		return true;
+	/* Another recording may have started one at the same moment. */
+	for (int tries = 0; tries < 50 && !answers(daemon); tries++)
+		poll(NULL, 0, 100);
+	if (!answers(daemon))
+		fail_to_start(daemon);
+	daemon_close(daemon);
+	return daemon_open_system(daemon, session_name);
+}
+
+void daemon_close(struct daemon *daemon)
+{
+	if (!daemon->keeper)
+		return;
+	shutdown(daemon->lifeline, SHUT_WR);
+	while (!keeper_finishes_within(daemon, -1))
+		continue;
+	/* The keeper of a root daemon that others still use lives on. */
+	waitpid(daemon->keeper, NULL, daemon->home ? 0 : WNOHANG);
+	close(daemon->lifeline);
+	close(daemon->log);
+	free(daemon->home);
+	*daemon = (struct daemon){ 0 };
+}

@@ -1,0 +1,254 @@
+#include "session/recording.h"
+
+#include <poll.h>
+#include <string.h>
+
+#include "session/installation.h"
+#include "session/progress.h"
+#include "session/rings.h"
+#include "session/streams.h"
+#include "util/message.h"
+#include "util/path.h"
+#include "util/size.h"
+
+#define LARGEST_DISK_RESERVE (64 * MEBIBYTE)
+/* Room for the mark that says why a trace was cut. */
+#define MARK_SIZE KIBIBYTE
+
+#define EACH_SESSION(session, recording) \
+	struct session *const *session = (recording)->sessions; \
+	*(session); \
+	(session)++
+
+static void check_shared_memory(const struct plan *plan)
+{
+	uint64_t needed = plan_shared_memory(plan), room = path_free_space(SHARED_MEMORY_FOLDER);
+
+	if (needed > room)
+		message_fatal("the buffers need %s in " SHARED_MEMORY_FOLDER
+			      ", which has %s free.\n"
+			      "Ask for less with --buffer-size, or enlarge it: "
+			      "mount -o remount,size=%s " SHARED_MEMORY_FOLDER
+			      " (for a container, docker run --shm-size).",
+			      size_for_reading(needed).text, size_for_reading(room).text,
+			      size_for_typing((2 * needed / MEBIBYTE + 16) * MEBIBYTE).text);
+}
+
+void recording_init(struct recording *recording, const struct request *request,
+		    const struct plan *plan)
+{
+	*recording = (struct recording){
+		.request = request,
+		.user = { .request = request, .name = xstrdup(request->session_name) },
+		.sessions = { &recording->user },
+	};
+	check_shared_memory(plan);
+	if (request->output)
+		output_claim(&recording->output, request->output, request->force);
+	daemon_open_private(&recording->user.daemon, request->output);
+	session_create(&recording->user, plan, NULL);
+	recording->buffers = session_buffer_folder(&recording->user);
+	if (request->kernel_events.count) {
+		recording->sessions[1] = &recording->kernel.session;
+		kernel_session_create(&recording->kernel, request, plan);
+	}
+}
+
+void recording_deinit(struct recording *recording)
+{
+	daemon_leave();
+	for (EACH_SESSION(session, recording)) {
+		daemon_close(&(*session)->daemon);
+		free((*session)->name);
+	}
+	output_release(&recording->output);
+	vector_deinit(&recording->kernel.tracked);
+	free(recording->buffers);
+	*recording = (struct recording){ 0 };
+}
+
+void recording_start(struct recording *recording)
+{
+	const char *output = recording->request->output;
+
+	if (output) {
+		output_clear(&recording->output);
+		recording->disk_reserve = path_free_space(output) / 4;
+		if (recording->disk_reserve > LARGEST_DISK_RESERVE)
+			recording->disk_reserve = LARGEST_DISK_RESERVE;
+	}
+	for (EACH_SESSION(session, recording))
+		session_start(*session);
+	recording->is_on = true;
+}
+
+void recording_snapshot(struct recording *recording)
+{
+	for (EACH_SESSION(session, recording))
+		recording->outcome.has_failed |= !session_snapshot(*session);
+}
+
+static void note_cut(struct recording *recording, const char *reason)
+{
+	recording->outcome.is_cut = true;
+	if (recording->request->output)
+		output_mark_incomplete(&recording->output, reason);
+}
+
+static void note_torn_event(struct recording *recording, uint64_t lost)
+{
+	char *reason = xformat("a thread died while writing an event, and the events that followed "
+			       "it on its CPU (%s or more) are lost",
+			       size_for_reading(lost).text);
+
+	message_warning("%s.", reason);
+	note_cut(recording, reason);
+	free(reason);
+}
+
+static void drain(struct recording *recording)
+{
+	const char *output = recording->request->output;
+
+	for (EACH_SESSION(session, recording))
+		session_stop(*session);
+	if (recording->request->snapshot) {
+		recording_snapshot(recording);
+		return;
+	}
+	/* LTTng has no notice for this, and its own wait sleeps 200 ms at a time. */
+	for (EACH_SESSION(session, recording)) {
+		for (int pause = 1; session_is_draining(*session); pause += pause < 50) {
+			progress_show("writing",
+				      output ? path_tree_size(output) : recording->outcome.size);
+			poll(NULL, 0, pause);
+		}
+		recording->outcome.lost_events += session_lost_events(*session);
+	}
+}
+
+/* Returns whether the daemon was there to finish the trace. */
+static bool finish_sessions(struct recording *recording, bool writers_are_gone)
+{
+	struct outcome *outcome = &recording->outcome;
+	uint64_t torn = writers_are_gone ? rings_mend(recording->buffers) : 0;
+	struct ring_usage usage = rings_measure(recording->buffers);
+	bool finished = true;
+
+	recording->is_on = false;
+	outcome->registered |= usage.count > 0;
+	outcome->has_events |= usage.has_stacks || recording->sessions[1];
+	outcome->size = usage.written;
+	drain(recording);
+	if (!writers_are_gone && !recording->request->snapshot && !outcome->is_cut)
+		torn = rings_withheld(recording->buffers);
+	for (EACH_SESSION(session, recording))
+		finished &= session_destroy(*session);
+	outcome->daemon_error = daemon_last_error(&recording->user.daemon);
+	progress_hide();
+	if (torn && finished)
+		note_torn_event(recording, torn);
+	return finished;
+}
+
+static void trim(struct recording *recording, uint64_t max_size)
+{
+	if (recording->request->output)
+		streams_trim(recording->request->output,
+			     max_size > MARK_SIZE ? max_size - MARK_SIZE : 0);
+}
+
+static void report_full_disk(struct recording *recording)
+{
+	const char *output = recording->request->output;
+
+	trim(recording, path_tree_size(output));
+	message_error("the disk that holds %s is full, so the recording ends early.\n"
+		      "Free some space, choose another disk with -o, or record less with "
+		      "--filter or --snapshot.",
+		      output);
+	note_cut(recording, "the disk filled up, and the recording ended early");
+	recording->outcome.has_failed = true;
+}
+
+static void report_max_size(struct recording *recording)
+{
+	trim(recording, recording->request->max_size);
+	message_warning("the trace has reached --max-size %s, so the recording ends early.",
+			size_for_typing(recording->request->max_size).text);
+	note_cut(recording, "the recording reached --max-size, and ended early");
+}
+
+static void report_daemon_failure(struct recording *recording)
+{
+	const char *error = recording->outcome.daemon_error;
+
+	trim(recording, UINT64_MAX);
+	message_error("LTTng's daemon failed before the trace was complete%s%s", error ? ": " : ".",
+		      error ? error : "");
+	note_cut(recording, "LTTng's daemon failed before the trace was complete");
+	recording->outcome.has_failed = true;
+}
+
+enum stop_reason {
+	STOP_AT_END,
+	STOP_AT_MAX_SIZE,
+	STOP_AT_FULL_DISK,
+};
+
+static void stop(struct recording *recording, enum stop_reason reason, bool writers_are_gone)
+{
+	const struct request *request = recording->request;
+	struct outcome *outcome = &recording->outcome;
+	bool finished;
+
+	outcome->is_cut = reason != STOP_AT_END;
+	finished = finish_sessions(recording, writers_are_gone);
+	if (request->output && !path_free_space(request->output))
+		reason = STOP_AT_FULL_DISK;
+	else if (request->output && request->max_size && !request->snapshot &&
+		 path_tree_size(request->output) > request->max_size)
+		reason = STOP_AT_MAX_SIZE;
+
+	if (reason == STOP_AT_FULL_DISK)
+		report_full_disk(recording);
+	else if (!finished)
+		report_daemon_failure(recording);
+	else if (reason == STOP_AT_MAX_SIZE)
+		report_max_size(recording);
+	if (request->output)
+		outcome->size = path_tree_size(request->output);
+}
+
+void recording_stop(struct recording *recording, bool writers_are_gone)
+{
+	if (recording->is_on)
+		stop(recording, STOP_AT_END, writers_are_gone);
+}
+
+void recording_check(struct recording *recording)
+{
+	const struct request *request = recording->request;
+	struct ring_usage usage;
+	uint64_t on_disk, size;
+
+	if (!recording->is_on)
+		return;
+	if (daemon_has_died(&recording->user.daemon)) {
+		stop(recording, STOP_AT_END, false);
+		return;
+	}
+	usage = rings_measure(recording->buffers);
+	recording->outcome.registered |= usage.count > 0;
+	recording->outcome.has_events |= usage.has_stacks;
+	on_disk = request->output ? path_tree_size(request->output) : 0;
+	size = usage.written > on_disk ? usage.written : on_disk;
+	progress_show("recording", size);
+	if (request->snapshot)
+		return;
+	if (request->max_size && size > request->max_size)
+		stop(recording, STOP_AT_MAX_SIZE, false);
+	else if (request->output &&
+		 path_free_space(request->output) < recording->disk_reserve + (size - on_disk))
+		stop(recording, STOP_AT_FULL_DISK, false);
+}

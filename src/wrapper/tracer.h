@@ -1,0 +1,23 @@
+/* The tracer's own libraries: lttng-ust, its wrappers, the provider and this one. */
+#ifndef WRAPPER_TRACER_H
+#define WRAPPER_TRACER_H
+
+#include <link.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct tracer_module {
+	const char *name; /* without its folder */
+	uintptr_t bias;
+	uintptr_t start, end;
+	uintptr_t read_only_start, read_only_end; /* what the loader protected after relocation */
+	ElfW(Dyn) * dynamic;			  /* NULL unless it is in a writable segment */
+};
+
+/* Those that were loaded with the program, which stay loaded. First called by a constructor. */
+const struct tracer_module *tracer_modules(size_t *ret_count);
+
+bool tracer_holds(const void *address);
+
+#endif
