@@ -14,7 +14,11 @@
 /* The two halves of the 128-bit product, folded together. */
 static inline uint64_t hash_fold(uint64_t a, uint64_t b)
 {
-#ifdef __SIZEOF_INT128__
+#if defined(__x86_64__)
+	/* gcc passes a 128-bit product through memory when registers are short. */
+	__asm__("mulq %1" : "+a"(a), "+d"(b) : : "cc");
+	return a ^ b;
+#elif defined(__SIZEOF_INT128__)
 	unsigned __int128 product = (unsigned __int128) a * b;
 
 	return (uint64_t) product ^ (uint64_t) (product >> 64);

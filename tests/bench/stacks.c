@@ -18,8 +18,8 @@
 
 enum {
 	MAX_LANES = 10,
-	ROUNDS = 15,
-	ROUND_NANOSECONDS = 8000000,
+	ROUNDS = 30,
+	ROUND_NANOSECONDS = 1000000,
 	BATCH = 256,
 	/* emit, then measure, run, and libc's two that start a thread. */
 	FIXED_FRAMES = 5,
@@ -107,6 +107,9 @@ static void *run(void *thread)
 	for (int round = 0; round < ROUNDS; round++) {
 		for (int lane = 0; lane < lane_count; lane++) {
 			pthread_barrier_wait(&turn);
+			/* The other lanes have emptied the processor's caches. */
+			for (int warm_up = 0; warm_up < 2; warm_up++)
+				measure(lane, &random);
 			costs[round][lane][(uintptr_t) thread] = measure(lane, &random);
 		}
 	}
