@@ -11,6 +11,7 @@ struct trace_health {
 	unsigned damaged_files; /* cut short or corrupt, and read as far as they go */
 	bool is_snapshot;
 	bool lacks_beginning; /* overwritten, cleared or rotated away */
+	char gaps[256];	      /* why record knows events to be missing, or empty */
 };
 
 #endif

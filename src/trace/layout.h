@@ -59,7 +59,6 @@ struct channel_layout {
 	VECTOR(struct event_layout) events;
 	struct hash_map events_by_id; /* index + 1 */
 	uint32_t kinds;		      /* a bit for each kind that the channel declares */
-	uint64_t user_value;
 };
 
 struct channel_layout *channel_layout_create(const bt_stream *stream);

@@ -1,10 +1,12 @@
 #include "trace/source.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 
 #include "trace/folders.h"
 #include "trace/merge.h"
+#include "util/text_file.h"
 
 /* The folders of one trace: several, if it was rotated or has several snapshots. */
 struct group {
@@ -185,6 +187,22 @@ static bool read_folders(struct source *source, const struct source_listener *li
 	return true;
 }
 
+/* record lists in this file the losses that LTTng's counters do not show. */
+static void read_gaps(const char *path, struct trace_health *health)
+{
+	char *name = xformat("%s/.incomplete", path);
+	char *text = text_file_read(name);
+
+	if (text) {
+		for (char *end = text; (end = strchr(end, '\n'));)
+			*end = ' ';
+		snprintf(health->gaps, sizeof(health->gaps), "%s",
+			 *text_trim(text) ? text_trim(text) : "no reason was given");
+	}
+	free(text);
+	free(name);
+}
+
 /* Every stream is open at once, and per-process buffers make thousands. */
 static struct rlimit raise_file_limit(void)
 {
@@ -206,6 +224,7 @@ char *source_read(const char *path, const struct source_listener *listener,
 	*ret = (struct trace_health){ 0 };
 	if (error)
 		return error;
+	read_gaps(path, ret);
 	file_limit = raise_file_limit();
 	bt_logging_set_global_level(BT_LOGGING_LEVEL_NONE);
 	if (bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin) ==

@@ -1,0 +1,61 @@
+"use strict";
+/* exported data, isComparison, byId, element, groups, formatAmount, formatChange, formatShare,
+   showTooltip, hideTooltip, matcher */
+
+const data = JSON.parse(document.getElementById("data").textContent);
+const isComparison = data.basePath !== 0;
+
+function byId(id) {
+  return document.getElementById(id);
+}
+
+// Text from the trace only ever goes into the page as text nodes.
+function element(tag, text = "") {
+  const made = document.createElement(tag);
+  made.textContent = text;
+  return made;
+}
+
+function groups(numbers, size) {
+  return Array.from({ length: numbers.length / size }, (_, i) =>
+    numbers.slice(i * size, (i + 1) * size));
+}
+
+function formatAmount(amount, unit) {
+  if (unit === "count") return amount.toLocaleString("en");
+  const [step, names] = unit === "bytes"
+    ? [1024, ["B", "KiB", "MiB", "GiB", "TiB"]]
+    : [1000, ["ns", "µs", "ms", "s"]];
+  let index = 0;
+  for (; Math.abs(amount) >= step && index < names.length - 1; index++) amount /= step;
+  return `${Number(amount.toPrecision(Math.abs(amount) < 1000 ? 3 : 7))} ${names[index]}`;
+}
+
+function formatChange(amount, unit) {
+  return (amount > 0 ? "+" : "") + formatAmount(amount, unit);
+}
+
+function formatShare(part, whole) {
+  return `${(whole ? 100 * part / whole : 0).toFixed(1)}%`;
+}
+
+function showTooltip(event, text) {
+  const tooltip = byId("tooltip");
+  tooltip.textContent = text;
+  tooltip.hidden = false;
+  tooltip.style.left = "0";
+  const left = Math.min(event.clientX + 12, innerWidth - tooltip.offsetWidth - 24);
+  const top = Math.min(event.clientY + 16, innerHeight - tooltip.offsetHeight - 4);
+  tooltip.style.left = `${Math.max(0, left)}px`;
+  tooltip.style.top = `${top}px`;
+}
+
+function hideTooltip() {
+  byId("tooltip").hidden = true;
+}
+
+// A test of whether a text holds what is in the search box, or null if that is empty.
+function matcher() {
+  const wanted = byId("search").value.trim().toLowerCase();
+  return wanted ? (text) => text.toLowerCase().includes(wanted) : null;
+}
