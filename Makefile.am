@@ -2,6 +2,8 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src -I$(top_srcdir)/include
 AM_CFLAGS = -std=gnu11 -fvisibility=hidden $(WARN_CFLAGS)
 
+SHELL_FILES = bootstrap quickstart build-aux/install-packages build-aux/make-sysroot
+
 # Each folder's local.mk adds to these.
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
@@ -9,7 +11,7 @@ bin_PROGRAMS =
 EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = bootstrap
+EXTRA_DIST = $(SHELL_FILES) LICENSE build-aux/packages
 PHONY_TARGETS =
 BENCH_TARGETS =
 UNIT_TESTS =
@@ -25,6 +27,8 @@ include src/util/local.mk
 include src/cli/local.mk
 include tests/local.mk
 include tests/safety.mk
+include doc/local.mk
+include build-aux/lint.mk
 
 bench: all
 	@for target in $(BENCH_TARGETS); do $(MAKE) --no-print-directory $$target || exit; done

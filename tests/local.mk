@@ -1,5 +1,7 @@
 UNIT_LIBS = libunit.la $(CHECK_LIBS)
 
+include tests/unit/provider.mk
+
 if HAVE_CHECK
 check_LTLIBRARIES = libunit.la
 libunit_la_SOURCES = tests/unit/main.c tests/unit/unit.h

@@ -1,0 +1,42 @@
+# make lint and make format. Their tools come with: build-aux/install-packages lint
+
+# These print paths relative to the top of the sources.
+LIST_FILES = cd $(top_srcdir) && find build-aux doc include src tests -type f ! -name ltmain.sh
+LIST_C = $(LIST_FILES) \( -name '*.[ch]' -o -name '*.cpp' \)
+LIST_PY = $(LIST_FILES) -name '*.py'
+LIST_SHELL = $(LIST_FILES) \( -name '*.sh' -o -name '*.bash' \)
+
+LINTERS = lint-layers lint-format lint-python lint-shell lint-tidy
+lint: $(LINTERS)
+
+lint-layers:
+	$(PYTHON) -B $(top_srcdir)/build-aux/check_layers.py $(top_srcdir)/src
+
+lint-format:
+	$(LIST_C) | xargs clang-format --dry-run --Werror
+
+lint-python:
+	$(LIST_PY) | xargs black --quiet --check --diff --line-length 100
+	$(LIST_PY) | xargs flake8
+
+lint-shell:
+	$(LIST_SHELL) | xargs shellcheck $(SHELL_FILES) $$(find . -path './.ci/*')
+
+# make lint-tidy TIDY_FILES=src/cli/main.c checks one file.
+TIDY_FILES = $$(find doc src tests -name '*.c' -o -name '*.cpp')
+TIDY_JOBS = $$(nproc)
+TIDY_FLAGS = -include $(abs_top_builddir)/config.h -I$(abs_top_builddir) -Isrc -Iinclude \
+	-Itests/apps -Itests/unit $(CPPFLAGS) $(LTTNG_UST_CFLAGS) \
+	$(BABELTRACE_CFLAGS) $(LIBDW_CFLAGS) $(LIBXML_CFLAGS) $(LTTNG_CTL_CFLAGS) \
+	-DCONFIGURED_BINDIR=\"bin\" -DCONFIGURED_LIBDIR=\"lib\"
+
+lint-tidy: $(BUILT_SOURCES)
+	cd $(top_srcdir) && printf '%s\n' $(TIDY_FILES) | xargs -P $(TIDY_JOBS) -I FILE \
+		clang-tidy --quiet FILE -- -fno-caret-diagnostics $(TIDY_FLAGS)
+
+format:
+	$(LIST_C) | xargs clang-format -i
+	$(LIST_PY) | xargs black --quiet --line-length 100
+
+PHONY_TARGETS += lint $(LINTERS) format
+EXTRA_DIST += .clang-format .clang-tidy .flake8 build-aux/check_layers.py

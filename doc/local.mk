@@ -1,0 +1,1 @@
+EXTRA_DIST += doc/examples doc/trace-format.md
