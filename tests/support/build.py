@@ -4,20 +4,28 @@ import hashlib
 import subprocess
 
 from support.product import SOURCE
+from support.target import TARGET, NativeTarget
 
 APPS = SOURCE / "tests" / "apps"
 
 
 class Builder:
-    def __init__(self, folder):
+    def __init__(self, folder, target=TARGET):
         self.folder = folder
-        self.folder.mkdir()
+        self.target = target
+        self.folder.mkdir(exist_ok=True)
+
+    @property
+    def native(self):
+        """Builds programs that are not traced, and so run on this machine."""
+        return Builder(self.folder, NativeTarget())
 
     def __call__(self, *sources, flags=("-O2",), libs=(), compiler=None, name=None):
         """Returns the output's path. Sources are relative to tests/apps, or built objects."""
         paths = [APPS / source for source in sources]
         compiler = compiler or ("g++" if any(path.suffix == ".cpp" for path in paths) else "gcc")
-        command = [compiler, "-g", "-D_GNU_SOURCE", "-pthread", f"-I{APPS}", *flags, *paths, *libs]
+        usual = ("-g", "-D_GNU_SOURCE", "-pthread", f"-I{APPS}")
+        command = [*self.target.compiler(compiler), *usual, *flags, *paths, *libs]
         folder = self.folder / hashlib.sha1(repr(command).encode()).hexdigest()[:12]
         output = folder / (name or paths[0].stem)
         if not output.exists():

@@ -8,6 +8,7 @@ import subprocess
 import time
 
 from support.product import PROVIDER
+from support.target import TARGET
 from support.trace import read_events
 
 # Members of the tracing group would otherwise be sent to the machine's root daemon.
@@ -40,10 +41,13 @@ class Daemon:
         home.mkdir()
         home.chmod(0o777)
         self.env = {**os.environ, "LTTNG_HOME": str(home), "HOME": str(home)}
+        # LTTng 2.15 would write CTF 2, which babeltrace2 reads only from 2.1 on.
+        self.env["LTTNG_SESSIOND_DEFAULT_TRACE_FORMAT"] = "ctf-1.8"
 
     def __enter__(self):
+        options = TARGET.daemon_options(self.home)
         self.process = subprocess.Popen(
-            ["lttng-sessiond", "--no-kernel", "--quiet", NO_GROUP],
+            ["lttng-sessiond", "--no-kernel", "--quiet", NO_GROUP, *options],
             env=self.env,
             cwd="/",
             stdin=subprocess.DEVNULL,
@@ -91,9 +95,10 @@ class Daemon:
         self.sessions.clear()
 
     def spawn(self, command, preload=(PROVIDER,), env=None, as_ordinary_user=False, **options):
+        library_path = filter(None, [str(self.product.lib), self.env.get("LD_LIBRARY_PATH")])
         traced_env = {
             **self.env,
-            "LD_LIBRARY_PATH": str(self.product.lib),
+            "LD_LIBRARY_PATH": ":".join(library_path),
             "LD_PRELOAD": " ".join(map(str, preload)),
             "LTTNG_UST_ALLOW_BLOCKING": "1",
             "LTTNG_UST_REGISTER_TIMEOUT": "60000",
@@ -101,9 +106,8 @@ class Daemon:
         }
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         user = ordinary_user() if as_ordinary_user else {}
-        return subprocess.Popen(
-            list(map(str, command)), env=traced_env, **{"cwd": "/", **pipes, **user, **options}
-        )
+        command, traced_env = TARGET.launch(list(map(str, command)), traced_env)
+        return subprocess.Popen(command, env=traced_env, **{"cwd": "/", **pipes, **user, **options})
 
     def run(self, command, status=0, timeout=120, **options):
         """Runs a program to its end. A status of None accepts any."""
