@@ -28,7 +28,13 @@ include src/cli/local.mk
 include tests/local.mk
 include tests/safety.mk
 include doc/local.mk
+include extras/local.mk
+include debian/local.mk
 include build-aux/lint.mk
+
+dist-hook:
+	chmod -R u+w $(distdir)
+	find $(distdir) \( -name __pycache__ -o -name .pytest_cache \) -prune -exec rm -rf {} +
 
 bench: all
 	@for target in $(BENCH_TARGETS); do $(MAKE) --no-print-directory $$target || exit; done

@@ -32,5 +32,13 @@ AS_IF([test "$enable_tool" = yes], [
 ])
 CALLSTACK_TESTS
 
+## Manual
+
+AC_ARG_VAR([SCDOC], [scdoc, which builds the man pages])
+AC_CHECK_PROG([SCDOC], [scdoc], [scdoc])
+AM_CONDITIONAL([HAVE_SCDOC], [test -n "$SCDOC"])
+AS_IF([test -z "$SCDOC"],
+  [AC_MSG_WARN([scdoc is missing, so there will be no man pages. Install the package scdoc.])])
+
 AC_CONFIG_FILES([Makefile lttng-ust-callstack.pc:src/provider/lttng-ust-callstack.pc.in])
 AC_OUTPUT

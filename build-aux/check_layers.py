@@ -42,9 +42,9 @@ LIBRARY_FOLDERS = {
 SYSTEM_HEADERS = re.compile(
     r"""(sys|linux|arpa|netinet)/.* | (
         alloca|assert|byteswap|cpuid|ctype|dirent|dlfcn|elf|endian|errno|fcntl|float|fnmatch|fts|ftw
-        |getopt|glob|grp|\w*intrin|inttypes|langinfo|libgen|limits|link|locale|malloc|math|mntent
-        |netdb|poll|pthread|pwd|regex|sched|search|setjmp|signal|spawn|std\w+|strings?|termios|time
-        |ucontext|unistd|unwind|wchar|wctype
+        |getopt|glob|grp|iconv|\w*intrin|inttypes|langinfo|libgen|limits|link|locale|malloc|math
+        |mntent|netdb|poll|pthread|pwd|regex|sched|search|setjmp|signal|spawn|std\w+|strings?|termios
+        |time|ucontext|unistd|unwind|wchar|wctype
     )\.h""",
     re.VERBOSE,
 )

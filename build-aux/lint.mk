@@ -4,9 +4,9 @@
 LIST_FILES = cd $(top_srcdir) && find build-aux doc include src tests -type f ! -name ltmain.sh
 LIST_C = $(LIST_FILES) \( -name '*.[ch]' -o -name '*.cpp' \)
 LIST_PY = $(LIST_FILES) -name '*.py'
-LIST_SHELL = $(LIST_FILES) \( -name '*.sh' -o -name '*.bash' \)
+LIST_SHELL = $(LIST_FILES) -name '*.sh'
 
-LINTERS = lint-layers lint-format lint-python lint-shell lint-tidy
+LINTERS = lint-layers lint-format lint-python lint-shell lint-javascript lint-tidy
 lint: $(LINTERS)
 
 lint-layers:
@@ -20,7 +20,12 @@ lint-python:
 	$(LIST_PY) | xargs flake8
 
 lint-shell:
-	$(LIST_SHELL) | xargs shellcheck $(SHELL_FILES) $$(find . -path './.ci/*')
+	$(LIST_SHELL) | xargs shellcheck $(SHELL_FILES) extras/lttng-callstack \
+		$$(test ! -d .ci || echo .ci/*)
+
+# Debian's eslint finds its modules only in Debian's node, unless it is told where they are.
+lint-javascript:
+	$(LIST_FILES) -name '*.js' | NODE_PATH=/usr/share/nodejs xargs eslint --format unix
 
 # make lint-tidy TIDY_FILES=src/cli/main.c checks one file.
 TIDY_FILES = $$(find doc src tests -name '*.c' -o -name '*.cpp')
@@ -28,7 +33,7 @@ TIDY_JOBS = $$(nproc)
 TIDY_FLAGS = -include $(abs_top_builddir)/config.h -I$(abs_top_builddir) -Isrc -Iinclude \
 	-Itests/apps -Itests/unit $(CPPFLAGS) $(LTTNG_UST_CFLAGS) \
 	$(BABELTRACE_CFLAGS) $(LIBDW_CFLAGS) $(LIBXML_CFLAGS) $(LTTNG_CTL_CFLAGS) \
-	-DCONFIGURED_BINDIR=\"bin\" -DCONFIGURED_LIBDIR=\"lib\"
+	-DCONFIGURED_BINDIR=\"bin\" -DCONFIGURED_LIBDIR=\"lib\" -DPAGE_FOLDER=\"page\"
 
 lint-tidy: $(BUILT_SOURCES)
 	cd $(top_srcdir) && printf '%s\n' $(TIDY_FILES) | xargs -P $(TIDY_JOBS) -I FILE \
@@ -39,4 +44,4 @@ format:
 	$(LIST_PY) | xargs black --quiet --line-length 100
 
 PHONY_TARGETS += lint $(LINTERS) format
-EXTRA_DIST += .clang-format .clang-tidy .flake8 build-aux/check_layers.py
+EXTRA_DIST += .clang-format .clang-tidy .eslintrc.json .flake8 build-aux/check_layers.py

@@ -14,17 +14,25 @@ check-unit:
 	@echo "Check is missing. Install the package check, and run configure again." >&2; exit 1
 endif
 
-check-e2e: all
-	CALLSTACK_BUILD_DIR="$(abs_top_builddir)" $(PYTHON) -B -m pytest -p no:cacheprovider \
-		-n $(E2E_JOBS) $(PYTEST_FLAGS) "$(abs_top_srcdir)/tests/e2e"
+PYTEST = cd "$(abs_top_srcdir)/tests" && CALLSTACK_BUILD_DIR="$(abs_top_builddir)" \
+	$(PYTHON) -B -m pytest -p no:cacheprovider $(PYTEST_FLAGS)
+
+# E2E_TESTS are folders, files or single tests, relative to tests/.
+E2E_TESTS = e2e
 E2E_JOBS = 2
+check-e2e: all
+	$(PYTEST) -n $(E2E_JOBS) $(E2E_TESTS)
+
+# Installs from the tarball, a clone and the packages. Needs: build-aux/install-packages deb
+check-install:
+	$(PYTEST) install
 
 check-local:
 	$(MAKE) check-unit
 	$(MAKE) check-e2e
 
-PHONY_TARGETS += check-unit check-e2e
-EXTRA_DIST += tests/apps tests/conftest.py tests/e2e tests/pytest.ini tests/support
+PHONY_TARGETS += check-unit check-e2e check-install
+EXTRA_DIST += tests/apps tests/conftest.py tests/e2e tests/install tests/pytest.ini tests/support
 
 bench-provider: all
 	CALLSTACK_BUILD_DIR="$(abs_top_builddir)" PYTHONPATH="$(abs_top_srcdir)/tests" \

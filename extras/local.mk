@@ -1,0 +1,4 @@
+if BUILD_TOOL
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = extras/lttng-callstack
+endif
