@@ -15,6 +15,7 @@ libutil_la_LIBADD = libsystem.la
 
 include src/session/local.mk
 include src/doctor/local.mk
+include tests/recording.mk
 
 RECORDING_COMMANDS = \
 	src/cli/doctor.c \

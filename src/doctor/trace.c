@@ -52,6 +52,15 @@ static void check_events(struct findings *findings, const struct trace_summary *
 	finding_cure(findings, "Let record set it up: " TOOL_NAME " record -- ./myapp");
 }
 
+static bool has_values(const struct trace_summary *summary)
+{
+	vector_for_each(context, &summary->contexts) {
+		if (context->stacks || context->empty || context->errors)
+			return true;
+	}
+	return false;
+}
+
 static void check_contexts(struct findings *findings, const struct trace_summary *summary)
 {
 	if (!summary->contexts.count && !summary->has_kernel_stacks) {
@@ -59,6 +68,13 @@ static void check_contexts(struct findings *findings, const struct trace_summary
 					  "or its name was misspelt.");
 		finding_cure(findings,
 			     "Before lttng start: lttng add-context -u -t " USUAL_CONTEXT);
+	}
+	if (summary->contexts.count && !has_values(summary) && !summary->has_kernel_stacks) {
+		finding_problem(
+			findings,
+			"no event of a program's went to a channel with the callstack context.");
+		finding_cure(findings,
+			     "Check that channel's events and filters: lttng list SESSION");
 	}
 	vector_for_each(context, &summary->contexts) {
 		if (context->errors) {

@@ -7,14 +7,7 @@
 #include "format/context_name.h"
 #include "util/message.h"
 
-/* Makes one call to liblttng-ctl on the session's daemon. */
-#define CALL(session, call) \
-	({ \
-		daemon_enter(&(session)->daemon); \
-		int result_ = (call); \
-		daemon_leave(); \
-		result_; \
-	})
+#define CALL(session, call) DAEMON_CALL(&(session)->daemon, call)
 
 static struct lttng_domain domain_of(const struct session *session)
 {
@@ -147,15 +140,15 @@ void session_create(const struct session *session, const struct plan *plan,
 	struct lttng_handle *handle = handle_of(session);
 	int code;
 
-	if (!descriptor && session->request->url)
+	code = descriptor ? CALL(session, lttng_create_session_ext(descriptor)) : LTTNG_ERR_INVALID;
+	lttng_session_descriptor_destroy(descriptor);
+	if (code == LTTNG_ERR_INVALID && session->request->url)
 		message_fatal("LTTng does not take the URL '%s'. Write net://HOST or "
 			      "net://HOST:CONTROL_PORT:DATA_PORT.",
 			      session->request->url);
-	if (!descriptor)
+	if (code == LTTNG_ERR_INVALID)
 		message_fatal("LTTng does not take the path '%s'", session->request->output);
-	code = CALL(session, lttng_create_session_ext(descriptor));
-	lttng_session_descriptor_destroy(descriptor);
-	require(session, code == LTTNG_OK ? 0 : -code, "create a session");
+	require(session, code == LTTNG_OK ? 0 : -abs(code), "create a session");
 	if (!session->in_kernel) {
 		char *folder = session_buffer_folder(session);
 
@@ -226,11 +219,11 @@ bool session_track(const struct session *session, pid_t pid)
 	return !CALL(session, track(session->name, pid));
 }
 
-uint64_t session_lost_events(const struct session *session)
+static int64_t count_lost_events(const struct session *session)
 {
 	struct lttng_handle *handle = handle_of(session);
 	struct lttng_channel *channels = NULL;
-	int count = CALL(session, lttng_list_channels(handle, &channels));
+	int count = lttng_list_channels(handle, &channels);
 	uint64_t total = 0, lost;
 
 	for (int i = 0; i < count; i++) {
@@ -239,7 +232,14 @@ uint64_t session_lost_events(const struct session *session)
 	}
 	free(channels);
 	lttng_destroy_handle(handle);
-	return total;
+	return (int64_t) total;
+}
+
+uint64_t session_lost_events(const struct session *session)
+{
+	int64_t count = CALL(session, count_lost_events(session));
+
+	return count > 0 ? count : 0;
 }
 
 static int destroy(const char *session_name)

@@ -2,9 +2,11 @@
 
 #include <errno.h>
 #include <glob.h>
+#include <grp.h>
 #include <lttng/lttng.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -17,21 +19,41 @@
 #include "util/message.h"
 #include "util/process.h"
 
+#define TRACING_GROUP "tracing"
+
 enum {
 	START_MILLISECONDS = 60000
 };
 
-void daemon_enter(const struct daemon *daemon)
+bool daemon_call_begin(struct daemon_call *call, const struct daemon *daemon)
 {
+	call->result = mmap(NULL, sizeof(*call->result), PROT_READ | PROT_WRITE,
+			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (call->result == MAP_FAILED)
+		message_fatal("out of memory");
+	*call->result = -LTTNG_ERR_UNK;
+	call->child = daemon->home ? -1 : process_fork();
+	if (call->child > 0)
+		return false;
 	/* With no home to look in, liblttng-ctl cannot fall back on the user's own daemon. */
 	setenv("LTTNG_HOME", daemon->home ? daemon->home : "/dev/null", 1);
-	lttng_set_tracing_group(daemon->home ? NO_TRACING_GROUP : "tracing");
+	lttng_set_tracing_group(daemon->home ? NO_TRACING_GROUP : TRACING_GROUP);
 	identity_borrow(daemon->user);
+	return true;
 }
 
-void daemon_leave(void)
+int64_t daemon_call_end(struct daemon_call *call)
 {
+	int64_t result;
+
+	if (!call->child)
+		_exit(0);
+	if (call->child > 0)
+		process_wait(call->child);
 	identity_restore();
+	result = *call->result;
+	munmap(call->result, sizeof(*call->result));
+	return result;
 }
 
 /* The keeper never writes, so the lifeline becomes readable only when it has finished. */
@@ -62,12 +84,7 @@ char *daemon_last_error(const struct daemon *daemon)
 
 static bool answers(const struct daemon *daemon)
 {
-	bool alive;
-
-	daemon_enter(daemon);
-	alive = lttng_session_daemon_alive() == 1;
-	daemon_leave();
-	return alive;
+	return DAEMON_CALL(daemon, lttng_session_daemon_alive()) == 1;
 }
 
 /* A program that came before this socket would run untraced. */
@@ -155,7 +172,11 @@ void daemon_open_private(struct daemon *daemon, const char *output)
 
 bool daemon_open_system(struct daemon *daemon, const char *session_name)
 {
+	const struct group *tracing = getgrnam(TRACING_GROUP);
 	char *program = NULL;
+
+	if (getuid() != 0 && !(tracing && group_member(tracing->gr_gid)))
+		return false;
 
 	*daemon = (struct daemon){ .user = getuid() };
 	forget_other_daemons();

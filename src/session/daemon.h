@@ -6,6 +6,7 @@
 #define SESSION_DAEMON_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 struct daemon {
@@ -36,8 +37,25 @@ bool daemon_has_died(const struct daemon *daemon);
 /* The last error that it printed, or NULL. The caller frees it. */
 char *daemon_last_error(const struct daemon *daemon);
 
-/* liblttng-ctl talks to this daemon until daemon_leave. */
-void daemon_enter(const struct daemon *daemon);
-void daemon_leave(void);
+/*
+ * Evaluates an integer expression with liblttng-ctl talking to this daemon. Once that library has
+ * reached the root daemon it cannot be led away again, so for that one this happens in a child
+ * process, and only the result comes back.
+ */
+#define DAEMON_CALL(daemon, expression) \
+	({ \
+		struct daemon_call call_; \
+		if (daemon_call_begin(&call_, daemon)) \
+			*call_.result = (expression); \
+		daemon_call_end(&call_); \
+	})
+
+struct daemon_call {
+	pid_t child; /* 0 in the child, and -1 if there is none */
+	int64_t *result;
+};
+
+bool daemon_call_begin(struct daemon_call *call, const struct daemon *daemon);
+int64_t daemon_call_end(struct daemon_call *call);
 
 #endif

@@ -1,11 +1,6 @@
 #include "session/environment.h"
 
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
-
 #include "session/installation.h"
-#include "util/message.h"
 
 string_list environment_settings(const struct plan *plan)
 {
@@ -20,28 +15,18 @@ string_list environment_settings(const struct plan *plan)
 	return settings;
 }
 
-static void add_preload(string_list *paths, const char *name, const char *home)
-{
-	char *path = installation_require_library(name);
-
-	if (is_preloadable_path(path)) {
-		strings_add(paths, "%s", path);
-	} else {
-		strings_add(paths, "%s/%s", home, name);
-		if (symlink(path, paths->items[paths->count - 1]))
-			message_fatal("cannot make a link in %s: %s", home, strerror(errno));
-	}
-	free(path);
-}
-
 string_list environment_for_program(const struct plan *plan, const char *home)
 {
 	string_list settings = environment_settings(plan), paths = { 0 };
 	const char *existing = getenv("LD_PRELOAD");
 	char *joined;
 
-	vector_for_each(name, &plan->preloads)
-		add_preload(&paths, *name, home);
+	vector_for_each(name, &plan->preloads) {
+		char *path = installation_require_library(*name);
+
+		vector_push(&paths, preloadable_path(path, home));
+		free(path);
+	}
 	/* Last, so that the wrappers are in front of a preloaded allocator. */
 	if (existing && *existing)
 		strings_add(&paths, "%s", existing);

@@ -41,7 +41,7 @@ static void read_channel(struct inspection *inspection, xmlXPathContext *xpath, 
 			  "string()");
 		add_texts(&channel->contexts, xpath, node, "contexts/context/type", "string()");
 		add_texts(&channel->contexts, xpath, node, "contexts/context/app",
-			  "concat(provider_name, ':', ctx_name)");
+			  "concat('$app.', provider_name, ':', ctx_name)");
 	}
 	strings_deinit(&name);
 }

@@ -1,16 +1,17 @@
 #include "session/installation.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "util/memory.h"
 #include "util/message.h"
 #include "util/path.h"
-#include "util/strings.h"
 
 static bool is_ours(const char *name)
 {
-	return string_starts_with(name, "liblttng-ust-callstack");
+	return strstr(name, "callstack");
 }
 
 /* The way from the configured folder of programs to that of libraries, such as "../lib". */
@@ -53,7 +54,7 @@ static char *our_library(const char *name)
 	char *tool = realpath("/proc/self/exe", NULL);
 	char *folder = path_parent(tool ? tool : CONFIGURED_BINDIR "/");
 	char *way = way_to_libraries();
-	char *path = file_in(folder, ".libs", name);
+	char *path = file_in(folder, ".libs", path_base_name(name));
 
 	if (!path)
 		path = file_in(folder, way, name);
@@ -89,6 +90,18 @@ char *installation_require_library(const char *name)
 bool is_preloadable_path(const char *path)
 {
 	return !strpbrk(path, " :$");
+}
+
+char *preloadable_path(const char *path, const char *folder)
+{
+	char *link;
+
+	if (is_preloadable_path(path))
+		return xstrdup(path);
+	link = xformat("%s/%s", folder, path_base_name(path));
+	if (symlink(path, link))
+		message_fatal("cannot make a link in %s: %s", folder, strerror(errno));
+	return link;
 }
 
 char *installation_session_daemon(void)

@@ -18,6 +18,8 @@ const char *installation_library_cure(const char *name);
 
 /* LD_PRELOAD has no way to quote its separators. */
 bool is_preloadable_path(const char *path);
+/* The path itself if it will do, or else a new link to it in the folder. */
+char *preloadable_path(const char *path, const char *folder);
 
 /* NULL if it is missing. */
 char *installation_session_daemon(void);

@@ -7,12 +7,14 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "session/identity.h"
+#include "session/installation.h"
 #include "util/clock.h"
 #include "util/message.h"
 #include "util/path.h"
@@ -24,6 +26,33 @@ enum {
 	SHARED_POLL_MILLISECONDS = 200,
 };
 
+/* It needs several for each CPU and process, and closes every possible one when it starts. */
+static void limit_descriptors(void)
+{
+	rlim_t enough = 8192 + 64 * sysconf(_SC_NPROCESSORS_CONF);
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit))
+		return;
+	limit.rlim_cur = enough < limit.rlim_max ? enough : limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+static void prepare_private_daemon(const struct daemon *daemon)
+{
+	char *short_naps = installation_library(PACKAGE "/lttng-callstack-short-naps.so");
+
+	if (short_naps) {
+		char *path = preloadable_path(short_naps, daemon->home);
+
+		setenv("LD_PRELOAD", path, 1);
+		free(path);
+	}
+	free(short_naps);
+	setenv("LTTNG_HOME", daemon->home, 1);
+	limit_descriptors();
+}
+
 static _Noreturn void run_daemon(const struct daemon *daemon, const char *program)
 {
 	sigset_t none;
@@ -32,8 +61,10 @@ static _Noreturn void run_daemon(const struct daemon *daemon, const char *progra
 	unsetenv("LD_PRELOAD");
 	/* LTTng 2.15 would write CTF 2, which babeltrace2 reads only from 2.1 on. */
 	setenv("LTTNG_SESSIOND_DEFAULT_TRACE_FORMAT", "ctf-1.8", 1);
-	/* It drops a program that does not answer in time, as one stopped by Ctrl-Z does not. */
+	/* It drops a program that does not answer in time: 5 s is short on a busy machine. */
 	setenv("LTTNG_APP_SOCKET_TIMEOUT", "30", 0);
+	if (daemon->home)
+		prepare_private_daemon(daemon);
 	setpgid(0, 0);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
@@ -46,7 +77,6 @@ static _Noreturn void run_daemon(const struct daemon *daemon, const char *progra
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	if (daemon->home) {
 		/* Loading from its own home keeps the machine's automatic sessions out. */
-		setenv("LTTNG_HOME", daemon->home, 1);
 		execl(program, program, "--no-kernel", "--group=" NO_TRACING_GROUP, "--load",
 		      daemon->home, NULL);
 	} else {
@@ -89,22 +119,21 @@ static void end_daemon(pid_t pid, int child_signals)
 		continue;
 }
 
-static bool has_sessions(void)
+static int count_sessions(void)
 {
 	struct lttng_session *sessions = NULL;
 	int count = lttng_list_sessions(&sessions);
 
 	free(sessions);
-	return count > 0;
+	return count;
 }
 
 static void leave_system_daemon(const struct daemon *daemon, const char *session_name, pid_t pid,
 				int child_signals)
 {
-	daemon_enter(daemon);
-	lttng_destroy_session(session_name);
+	DAEMON_CALL(daemon, lttng_destroy_session(session_name));
 	/* Others may have joined a daemon that we started. It stays for them, but no longer. */
-	while (pid && has_sessions()) {
+	while (pid && DAEMON_CALL(daemon, count_sessions()) > 0) {
 		shutdown(LIFELINE, SHUT_RDWR);
 		await(-1, child_signals, SHARED_POLL_MILLISECONDS);
 	}

@@ -25,29 +25,35 @@ static char *mark_descendants(void)
 	return xformat("$ctx.time_ns == %llu", (unsigned long long) namespace.st_ino);
 }
 
-/* The kernel tracer takes any name, and records nothing for one that it does not have. */
-static void check_event_names(const struct session *session)
+/* Returns one more than the first such pattern's index, or 0. */
+static int find_unmatched(const string_list *patterns)
 {
 	struct lttng_domain domain = { .type = LTTNG_DOMAIN_KERNEL };
 	struct lttng_handle *handle = lttng_create_handle(NULL, &domain);
 	struct lttng_event *events = NULL;
-	int count;
+	int count = lttng_list_tracepoints(handle, &events), unmatched = 0;
 
-	daemon_enter(&session->daemon);
-	count = lttng_list_tracepoints(handle, &events);
-	daemon_leave();
-	vector_for_each(pattern, &session->request->kernel_events) {
-		bool exists = count < 0;
-
-		for (int i = 0; i < count; i++)
-			exists |= !fnmatch(*pattern, events[i].name, 0);
-		if (!exists)
-			message_fatal(
-				"the kernel has no tracepoint '%s'. See 'lttng list --kernel'.",
-				*pattern);
+	for (size_t i = 0; count > 0 && !unmatched && i < patterns->count; i++) {
+		unmatched = (int) i + 1;
+		for (int event = 0; event < count; event++) {
+			if (!fnmatch(patterns->items[i], events[event].name, 0))
+				unmatched = 0;
+		}
 	}
 	free(events);
 	lttng_destroy_handle(handle);
+	return unmatched;
+}
+
+/* The kernel tracer takes any name, and records nothing for one that it does not have. */
+static void check_event_names(const struct session *session)
+{
+	const string_list *patterns = &session->request->kernel_events;
+	int64_t unmatched = DAEMON_CALL(&session->daemon, find_unmatched(patterns));
+
+	if (unmatched > 0)
+		message_fatal("the kernel has no tracepoint '%s'. See 'lttng list --kernel'.",
+			      patterns->items[unmatched - 1]);
 }
 
 void kernel_session_create(struct kernel_session *kernel, const struct request *request,

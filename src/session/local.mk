@@ -14,6 +14,7 @@ libsession_la_SOURCES = \
 	src/session/progress.c src/session/progress.h \
 	src/session/recorder.c src/session/recorder.h \
 	src/session/recording.c src/session/recording.h \
+	src/session/rescue.c src/session/rescue.h \
 	src/session/rings.c src/session/rings.h \
 	src/session/script.c src/session/script.h \
 	src/session/selection.c src/session/selection.h \
@@ -24,3 +25,7 @@ libsession_la_SOURCES = \
 libsession_la_CPPFLAGS = $(AM_CPPFLAGS) $(LTTNG_CTL_CFLAGS) $(LIBXML_CFLAGS) \
 	-DCONFIGURED_BINDIR='"$(bindir)"' -DCONFIGURED_LIBDIR='"$(libdir)"'
 libsession_la_LIBADD = $(LTTNG_CTL_LIBS) $(LIBXML_LIBS)
+
+pkglib_LTLIBRARIES = lttng-callstack-short-naps.la
+lttng_callstack_short_naps_la_SOURCES = src/session/short_naps.c
+lttng_callstack_short_naps_la_LDFLAGS = -module -avoid-version

@@ -123,7 +123,7 @@ static void exit_if_asked_to(void)
 struct outcome recorder_run(const struct request *request, const struct plan *plan)
 {
 	struct watch watch = { 0 };
-	struct outcome outcome = { 0 };
+	struct outcome outcome;
 	string_list settings;
 
 	owner = getpid();
@@ -137,12 +137,11 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	exit_if_asked_to();
 	recording_start(&recording);
 
-	outcome.exec_error = program_run(&watch.program);
-	if (!outcome.exec_error) {
+	recording.outcome.exec_error = program_run(&watch.program);
+	if (!recording.outcome.exec_error)
 		recording_stop(&recording, watch_until_end(&watch));
-		outcome = recording.outcome;
-		outcome.status = watch.program.status;
-	}
+	outcome = recording.outcome;
+	outcome.status = watch.program.status;
 	program_deinit(&watch.program);
 	clean_up();
 	return outcome;

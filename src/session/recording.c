@@ -56,12 +56,14 @@ void recording_init(struct recording *recording, const struct request *request,
 
 void recording_deinit(struct recording *recording)
 {
-	daemon_leave();
 	for (EACH_SESSION(session, recording)) {
 		daemon_close(&(*session)->daemon);
 		free((*session)->name);
 	}
+	if (recording->outcome.exec_error && recording->output.path)
+		path_empty_folder(recording->output.path);
 	output_release(&recording->output);
+	rescue_deinit(&recording->rescue);
 	vector_deinit(&recording->kernel.tracked);
 	free(recording->buffers);
 	*recording = (struct recording){ 0 };
@@ -139,6 +141,7 @@ static bool finish_sessions(struct recording *recording, bool writers_are_gone)
 	outcome->registered |= usage.count > 0;
 	outcome->has_events |= usage.has_stacks || recording->sessions[1];
 	outcome->size = usage.written;
+	rescue_prepare(&recording->rescue, recording->buffers);
 	drain(recording);
 	if (!writers_are_gone && !recording->request->snapshot && !outcome->is_cut)
 		torn = rings_withheld(recording->buffers);
@@ -151,18 +154,11 @@ static bool finish_sessions(struct recording *recording, bool writers_are_gone)
 	return finished;
 }
 
-static void trim(struct recording *recording, uint64_t max_size)
-{
-	if (recording->request->output)
-		streams_trim(recording->request->output,
-			     max_size > MARK_SIZE ? max_size - MARK_SIZE : 0);
-}
-
 static void report_full_disk(struct recording *recording)
 {
 	const char *output = recording->request->output;
 
-	trim(recording, path_tree_size(output));
+	rescue_trace(&recording->rescue, output);
 	message_error("the disk that holds %s is full, so the recording ends early.\n"
 		      "Free some space, choose another disk with -o, or record less with "
 		      "--filter or --snapshot.",
@@ -173,7 +169,8 @@ static void report_full_disk(struct recording *recording)
 
 static void report_max_size(struct recording *recording)
 {
-	trim(recording, recording->request->max_size);
+	if (recording->request->output)
+		streams_trim(recording->request->output, recording->request->max_size - MARK_SIZE);
 	message_warning("the trace has reached --max-size %s, so the recording ends early.",
 			size_for_typing(recording->request->max_size).text);
 	note_cut(recording, "the recording reached --max-size, and ended early");
@@ -183,7 +180,8 @@ static void report_daemon_failure(struct recording *recording)
 {
 	const char *error = recording->outcome.daemon_error;
 
-	trim(recording, UINT64_MAX);
+	if (recording->request->output)
+		rescue_trace(&recording->rescue, recording->request->output);
 	message_error("LTTng's daemon failed before the trace was complete%s%s", error ? ": " : ".",
 		      error ? error : "");
 	note_cut(recording, "LTTng's daemon failed before the trace was complete");
@@ -238,6 +236,7 @@ void recording_check(struct recording *recording)
 		stop(recording, STOP_AT_END, false);
 		return;
 	}
+	rescue_prepare(&recording->rescue, recording->buffers);
 	usage = rings_measure(recording->buffers);
 	recording->outcome.registered |= usage.count > 0;
 	recording->outcome.has_events |= usage.has_stacks;

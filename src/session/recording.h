@@ -5,6 +5,7 @@
 #include "session/kernel.h"
 #include "session/output.h"
 #include "session/recorder.h"
+#include "session/rescue.h"
 
 struct recording {
 	const struct request *request;
@@ -13,6 +14,7 @@ struct recording {
 	struct session *sessions[3]; /* those in use; ends in NULL */
 	struct output output;
 	char *buffers;
+	struct rescue rescue;
 	uint64_t disk_reserve; /* left free, so that what is in the buffers can be written */
 	bool is_on;
 	struct outcome outcome;

@@ -25,6 +25,17 @@ static void print_command(const char *command, const struct channel *channel)
 	       channel->in_kernel ? "--kernel" : "--userspace");
 }
 
+/* The request's filter can be long, so the script has it in a variable. */
+static void print_filter(const char *filter, const char *of_request)
+{
+	if (of_request && !strcmp(filter, of_request))
+		fputs(" --filter=\"$filter\"", stdout);
+	else if (of_request && *filter == '!')
+		fputs(" --filter='!'\"($filter)\"", stdout);
+	else
+		print_word(" --filter=", filter);
+}
+
 static void print_rule(const struct channel *channel, const struct rule *rule, const char *filter)
 {
 	print_command("enable-event", channel);
@@ -36,9 +47,8 @@ static void print_rule(const struct channel *channel, const struct rule *rule, c
 		print_word(" \\\n\t--exclude=", exclusions);
 		free(exclusions);
 	}
-	/* A rule has the request's filter or its opposite. */
 	if (rule->filter)
-		fputs(strcmp(rule->filter, filter) ? " --filter='!'\"($filter)\"" : " --filter=\"$filter\"", stdout);
+		print_filter(rule->filter, filter);
 	putchar('\n');
 }
 
@@ -141,7 +151,8 @@ void script_print(const struct request *request, const struct plan *plan)
 	     "lttng() { command lttng \"$@\" >&2; }\n");
 	print_creation(request, needs_links);
 	vector_for_each(channel, &plan->channels)
-		print_channel(channel, request->filter, request->snapshot ? 0 : request->max_size / plan->channels.count);
+		print_channel(channel, request->filter,
+			      request->snapshot ? 0 : request->max_size / plan->channels.count);
 	print_preloads(plan, &paths);
 	puts("\nlttng start \"$session\"");
 	print_run(request, plan);

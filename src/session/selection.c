@@ -166,6 +166,8 @@ void select_events(const struct request *request, struct channel *stacks, struct
 	}
 	vector_for_each(pattern, &request->patterns)
 		select_pattern(&selection, *pattern, preloads);
+	/* babeltrace2 2.0 aborts on a channel that has our context and declares no event. */
+	channel_add_rule(stacks, "lttng_ust_lib:unload", "0 == 1");
 	/* Preloads start last to first, so the provider is ready for the wrappers' first event. */
 	strings_add_split(preloads,
 			  FORK_WRAPPER " " FD_WRAPPER " " ALLOC_LIBRARY " " PROVIDER_LIBRARY, " ");

@@ -49,7 +49,7 @@ static void postpone(const struct tracer_module *module, struct postponed *libra
 	mprotect(protected, length, PROT_READ);
 }
 
-/* Before our own probes register, which is when tracer_holds is first needed. */
+/* Before our own probes register, which is when tracer_module_at is first needed. */
 __attribute__((constructor(101))) static void postpone_destructors(void)
 {
 	size_t count;

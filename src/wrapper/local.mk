@@ -2,6 +2,7 @@ lib_LTLIBRARIES += liblttng-ust-callstack-alloc.la
 liblttng_ust_callstack_alloc_la_SOURCES = \
 	src/wrapper/aligned.c \
 	src/wrapper/descriptors.c \
+	src/wrapper/early_start.c \
 	src/wrapper/heap_events.h \
 	src/wrapper/late_exit.c \
 	src/wrapper/mapping.c \

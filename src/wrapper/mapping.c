@@ -13,7 +13,7 @@
 #define RECORD_MAPPING(event, ...) \
 	do { \
 		if (lttng_ust_tracepoint_enabled(lttng_ust_callstack_mmap, event) && \
-		    !tracer_holds(CALLER())) \
+		    !tracer_module_at(CALLER())) \
 			RECORD(lttng_ust_callstack_mmap, event, __VA_ARGS__, CALLER()); \
 	} while (0)
 

@@ -12,7 +12,8 @@ static size_t module_count;
 static int consider_module(struct dl_phdr_info *info, size_t size, void *context)
 {
 	const char *slash = strrchr(info->dlpi_name, '/');
-	struct tracer_module module = { .name = slash ? slash + 1 : info->dlpi_name,
+	struct tracer_module module = { .path = info->dlpi_name,
+					.name = slash ? slash + 1 : info->dlpi_name,
 					.bias = info->dlpi_addr,
 					.start = UINTPTR_MAX };
 	uintptr_t page_mask = -(uintptr_t) getpagesize();
@@ -46,11 +47,11 @@ const struct tracer_module *tracer_modules(size_t *ret_count)
 	return modules;
 }
 
-bool tracer_holds(const void *address)
+const struct tracer_module *tracer_module_at(const void *address)
 {
 	for (size_t i = 0; i < module_count; i++) {
 		if ((uintptr_t) address >= modules[i].start && (uintptr_t) address < modules[i].end)
-			return true;
+			return &modules[i];
 	}
-	return false;
+	return NULL;
 }

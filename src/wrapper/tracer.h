@@ -3,11 +3,11 @@
 #define WRAPPER_TRACER_H
 
 #include <link.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 struct tracer_module {
+	const char *path;
 	const char *name; /* without its folder */
 	uintptr_t bias;
 	uintptr_t start, end;
@@ -15,9 +15,10 @@ struct tracer_module {
 	ElfW(Dyn) * dynamic;			  /* NULL unless it is in a writable segment */
 };
 
-/* Those that were loaded with the program, which stay loaded. First called by a constructor. */
+/* Those that were loaded with the program, which stay loaded. First called during start-up. */
 const struct tracer_module *tracer_modules(size_t *ret_count);
 
-bool tracer_holds(const void *address);
+/* NULL if the address is in none of them. */
+const struct tracer_module *tracer_module_at(const void *address);
 
 #endif

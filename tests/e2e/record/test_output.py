@@ -1,0 +1,214 @@
+"""Where the trace goes, what is never overwritten, and the limits on its size."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from support.daemon import wait_until
+from support.recording import Recording, await_ready, count_events, finish, tree_size
+
+
+def listing(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def test_only_force_replaces_a_trace(tool, work):
+    tool.record("--", work, "leak=3001")
+    before = listing(tool.trace)
+    assert "--force" in tool.record("--", work, status=125).result.stderr
+    assert "filter" in tool.record("-f", "--filter", "size >", work, status=125).result.stderr
+    tool.record("--force", "--", "./absent", status=127)
+    assert listing(tool.trace) == before
+    assert tool.record("--force", "--", work, "leak=3002").leaked_sizes(3000, 4000) == [3002]
+
+
+def test_force_replaces_nothing_but_a_trace(tool, work):
+    tool.record("--", work)
+    streams = next(tool.trace.rglob("metadata")).parent
+    for stranger, make, remove in [
+        (tool.trace / "notes.txt", lambda path: path.write_text("mine"), os.unlink),
+        (streams / "notes.txt", lambda path: path.write_text("mine"), os.unlink),
+        (tool.trace / "metadata", lambda path: path.write_text("not CTF"), os.unlink),
+        (tool.trace / "photos", os.mkdir, os.rmdir),
+        (streams / "link", lambda path: path.symlink_to(streams / "metadata"), os.unlink),
+    ]:
+        make(stranger)
+        before = listing(tool.trace)
+        assert str(stranger) in tool.record("--force", work, status=125).result.stderr
+        assert listing(tool.trace) == before
+        remove(stranger)
+    (tool.folder / "file").write_text("mine")
+    assert "is a file" in tool.run("record", "-f", "-o", "file", work, status=125).stderr
+    assert (tool.folder / "file").read_text() == "mine"
+
+
+def test_a_folder_in_use_is_refused(tool, work):
+    with tool.start("record", "-o", "trace", work, "ready", "wait") as first:
+        await_ready(first)
+        assert "another recording" in tool.run("record", "-fo", "trace", work, status=125).stderr
+        finish(first)
+
+
+def test_home_default_name_and_last_trace(tool, work):
+    last = tool.folder / ".local/state/lttng-callstack/last-trace"
+    (tool.folder / "closed").mkdir(0o700)
+    tool.run("record", "--output=~/closed/new/x/", work, "leak=3001", cwd="/")
+    assert last.readlink() == tool.folder / "closed/new/x"
+    assert Recording(last).allocation(3001)
+    tool.run("record", work, "leak=3002")
+    assert last.readlink() == next(tool.folder.glob("trace-work-*"))
+    assert Recording(last).allocation(3002)
+
+
+def test_a_folder_that_cannot_be_written(tool, work):
+    result = tool.run("record", "-o", "/usr/trace", work, status=125, as_ordinary_user=True)
+    assert "cannot make the folder /usr/trace" in result.stderr
+
+
+def test_lossless_with_a_small_buffer(tool, work):
+    recording = tool.record("--heap", "--buffer-size=32K", work, "churn=5000")
+    assert "none lost" in recording.result.stderr and count_events(tool.trace)[1] == 0
+    assert len(recording.allocations(29)) == 5000 and not recording.leaked_sizes(29, 30)
+
+
+def test_lossy_never_blocks_and_says_what_it_lost(tool, work):
+    steps = ("ready", "wait", "churn=50000", "ready", "wait")
+    with tool.start(
+        "record", "-o", "trace", "--lossy", "--buffer-size=64K", work, *steps
+    ) as record:
+        await_ready(record)
+        consumers = [pid for pid, name in tool.processes().items() if name == "lttng-consumerd"]
+        os.kill(consumers[0], signal.SIGSTOP)
+        print(file=record.stdin, flush=True)
+        await_ready(record)
+        os.kill(consumers[0], signal.SIGCONT)
+        message = finish(record).stderr
+    lost = int(re.search(r"(\d+) events lost \(try --buffer-size 256K", message)[1])
+    recorded, gaps = count_events(tool.trace)
+    assert gaps and lost > 90000 and 100000 <= lost + recorded < 101000
+    assert re.search(
+        rf"{lost} events.*\n.*--buffer-size", tool.run("doctor", "trace", status=1).stdout
+    )
+
+
+def test_max_size(tool, work):
+    recording = tool.record("--max-size=1M", work, "leak=3001", "churn=5000000", "exit=3", status=3)
+    assert "reached --max-size 1M" in recording.result.stderr
+    assert 900_000 < tree_size(tool.trace) <= 1 << 20
+    assert recording.functions(recording.allocation(3001), 1) == ["leak"]
+
+
+def with_small_folder(folder, size, then=":"):
+    """Runs the rest of a command line where the folder is a tmpfs of that size."""
+    namespace = [] if os.geteuid() == 0 else ["--map-current-user", "--keep-caps"]
+    unshare = ["unshare", "--mount", *namespace]
+    if subprocess.run([*unshare, "true"]).returncode:
+        pytest.skip("this user may not make a mount namespace")
+    script = (
+        f'mount -t tmpfs -o size={size} small {folder} && "$@"; status=$?; {then}; exit $status'
+    )
+    return [*unshare, "sh", "-c", script, "sh"]
+
+
+@pytest.mark.parametrize("size", ["2M", "24M"])
+def test_a_disk_that_fills_up(tool, work, size):
+    (tool.folder / "disk").mkdir()
+    through = with_small_folder("disk", size, then="cp -r disk/trace .")
+    steps = ("leak=3001", "churn=3000000", "ready")
+    result = tool.run("record", "-o", "disk/trace", work, *steps, through=through, status=125)
+    assert "ready" in result.stdout and re.search("the disk that holds .* is full", result.stderr)
+    assert count_events(tool.trace)[0] > 1000
+
+
+def test_a_disk_that_is_full(tool, work):
+    (tool.folder / "disk").mkdir()
+    through = with_small_folder("disk", "64K")
+    result = tool.run("record", "-o", "disk/trace", work, "ready", through=through, status=125)
+    assert "is full" in result.stderr and not result.stdout
+
+
+def test_small_shared_memory(tool, work):
+    through = with_small_folder("/dev/shm", f"{2 * os.sysconf('SC_NPROCESSORS_CONF')}M")
+    result = tool.record("--buffer-size=16M", work, "ready", through=through, status=125).result
+    assert "/dev/shm" in result.stderr and "--buffer-size" in result.stderr and not result.stdout
+    assert tool.record(work, "leak=3001", through=through).allocation(3001)
+
+
+@pytest.mark.parametrize("ending, status", [("exit=0", 0), ("crash", 139)])
+def test_a_snapshot_has_the_last_events_with_names(tool, work, ending, status):
+    steps = ("leak=3001", "churn=50000", "leak=3002", ending)
+    pin = ("taskset", "-c", min(os.sched_getaffinity(0)))
+    recording = tool.record("--snapshot", "--buffer-size=128K", *pin, work, *steps, status=status)
+    last = recording.allocation(3002)
+    assert "_app_callstack_user" in last.fields and not recording.allocations(3001)
+    assert recording.functions(last, 2) == ["leak", "main"]
+
+
+def test_a_snapshot_names_the_first_process_after_many_others(tool):
+    script = "for i in $(seq 40); do /bin/true; done; last=$(printf %3333s)"
+    pin = ("taskset", "-c", min(os.sched_getaffinity(0)))
+    recording = tool.record("--snapshot", "--buffer-size=64K", "bash", "-c", script, through=pin)
+    last = [each for each in recording.events if each.resolved][-1]
+    assert any(module["path"].endswith("/bash") for module in last.modules)
+
+
+def test_sigusr1_takes_a_snapshot(tool, work):
+    steps = ("leak=3001", "ready", "wait", "leak=3002")
+    with tool.start("record", "--snapshot", "-o", "trace", work, *steps) as record:
+        await_ready(record)
+        assert not tree_size(tool.trace)
+        record.send_signal(signal.SIGUSR1)
+        assert "wrote a snapshot" in record.stderr.readline()
+        (first,) = map(Recording, tool.trace.iterdir())
+        assert first.leaked_sizes(3000, 4000) == [3001]
+        assert first.functions(first.allocation(3001), 1) == ["leak"]
+        finish(record)
+    assert len(list(tool.trace.iterdir())) == 2
+    assert Recording(tool.trace).allocation(3001) and Recording(tool.trace).allocation(3002)
+    tool.record("--force", "--snapshot", "--max-size=512K", work, "churn=50000")
+    assert 100_000 < tree_size(tool.trace) <= 1 << 19
+
+
+def free_ports(count):
+    with ExitStack() as stack:
+        sockets = [
+            stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
+        ]
+        return [each.getsockname()[1] for each in sockets]
+
+
+def is_listening(port):
+    with open("/proc/net/tcp") as table:
+        return f"0100007F:{port:04X} 00000000:0000 0A" in table.read()
+
+
+@pytest.mark.parametrize("options", [[], ["--snapshot"]])
+def test_streaming_to_a_relay(tool, work, options):
+    control, data, live = ports = free_ports(3)
+    command = ["lttng-relayd", "--output", tool.folder / "relay"]
+    for option, port in zip(("-C", "-D", "-L"), ports):
+        command += [option, f"tcp://127.0.0.1:{port}"]
+    with subprocess.Popen(command, env={"HOME": str(tool.folder)}) as relay:
+        try:
+            wait_until(lambda: is_listening(control) and is_listening(data), "the relay listens")
+            url = f"net://127.0.0.1:{control}:{data}"
+            result = tool.run("record", "--url", url, *options, work, "leak=3001")
+            recording = Recording(tool.folder / "relay")
+            assert recording.functions(recording.allocation(3001), 1) == ["leak"]
+        finally:
+            relay.terminate()
+    name = re.search(rf"sent to {url} as (\S+)\. ", result.stderr)[1]
+    assert list(tool.folder.glob(f"relay/*/{name}*"))
+
+
+def test_a_relay_that_is_not_there(tool, work):
+    with socket.socket() as control, socket.socket() as data:
+        control.bind(("127.0.0.1", 0)), data.bind(("127.0.0.1", 0))
+        url = f"net://127.0.0.1:{control.getsockname()[1]}:{data.getsockname()[1]}"
+        result = tool.run("record", "--url", url, work, "ready", status=125)
+    assert "lttng-relayd" in result.stderr and not result.stdout and not tool.processes()

@@ -1,0 +1,177 @@
+"""Runs the tool as a user would, and reads its traces without its help."""
+
+import os
+import re
+import signal
+import subprocess
+import uuid
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property
+from pathlib import Path
+
+from support.daemon import ordinary_user
+from support.trace import StackIds, read_events
+
+HEAP = ("lttng_ust_libc:", "lttng_ust_callstack_libc:")
+BOOKKEEPING = ("lttng_ust_callstack:", "lttng_ust_statedump:", "lttng_ust_lib:")
+
+
+class Tool:
+    """lttng-callstack in a folder of its own, which is also its home."""
+
+    def __init__(self, path, folder):
+        self.path = path
+        self.folder = folder
+        self.tag = f"CALLSTACK_TEST={uuid.uuid4().hex}"
+        self.env = {
+            "PATH": "/usr/bin:/bin",
+            "HOME": str(folder),
+            "TERM": "xterm",
+            **dict([self.tag.split("=")]),
+        }
+        self.trace = folder / "trace"
+
+    def options(self, env=None, as_ordinary_user=False, **options):
+        user = ordinary_user() if as_ordinary_user else {}
+        return {
+            "cwd": self.folder,
+            "env": {**self.env, **(env or {})},
+            "stdin": subprocess.PIPE,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+            "text": True,
+            "start_new_session": True,
+            **user,
+            **options,
+        }
+
+    @contextmanager
+    def start(self, *arguments, through=(), **options):
+        command = list(map(str, [*through, self.path, *arguments]))
+        with subprocess.Popen(command, **self.options(**options)) as process:
+            try:
+                yield process
+            finally:
+                if process.poll() is None:
+                    os.killpg(process.pid, signal.SIGKILL)
+
+    def run(self, *arguments, status=0, input=None, **options):
+        """A status of None accepts any."""
+        with self.start(*arguments, **options) as process:
+            return finish(process, status, input)
+
+    def record(self, *arguments, **options):
+        result = self.run("record", "-o", self.trace, *arguments, **options)
+        assert not self.processes()
+        return Recording(self.trace, result)
+
+    def processes(self):
+        """The names of all that it started and that still run, by pid."""
+        found = {}
+        for folder in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if self.tag.encode() in (folder / "environ").read_bytes():
+                    found[int(folder.name)] = (folder / "comm").read_text().strip()
+        return found
+
+    def end_processes(self):
+        for pid in self.processes():
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+
+def finish(process, status=0, input=None):
+    stdout, stderr = process.communicate(input, timeout=200)
+    assert status in (None, process.returncode), f"status {process.returncode}: {stdout}{stderr}"
+    return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+
+def await_ready(process):
+    """Reads the line that tests/apps/record/work.c prints, and returns its pid."""
+    word, pid = process.stdout.readline().split()
+    assert word == "ready"
+    return int(pid)
+
+
+def tree_size(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def count_events(path):
+    """Quicker than reading them. Returns those recorded, and those that the trace says are lost."""
+    command = ["babeltrace2", path, "-c", "sink.utils.counter", "-p", "step=+0"]
+    text = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return tuple(
+        int(re.search(rf"(\d+) {kind} message", text)[1]) for kind in ("Event", "Discarded event")
+    )
+
+
+@cache
+def function_at(path, address):
+    """The outermost of the functions that were inlined there."""
+    command = ["addr2line", "-f", "-i", "-e", path, hex(address)]
+    return subprocess.check_output(command, text=True).splitlines()[-2]
+
+
+class Recording:
+    def __init__(self, path, result=None):
+        self.path = path
+        self.result = result
+
+    @cached_property
+    def everything(self):
+        """Each event gains its resolved stack and the modules that its process then had."""
+        ids, modules, events = StackIds(), {}, list(read_events(self.path))
+        for event in events:
+            if event.name == "lttng_ust_callstack:module":
+                modules[event["vpid"]] = (event, *modules.get(event["vpid"], ()))
+            event.modules = modules.get(event["vpid"], ())
+            values = [
+                value
+                for name, value in event.fields.items()
+                if name.startswith("_app_callstack_") and not name.endswith("_tag")
+            ]
+            event.resolved = ids.resolve(values[0]) if values and values[0] else None
+        return events
+
+    @property
+    def events(self):
+        return [event for event in self.everything if not event.name.startswith(BOOKKEEPING)]
+
+    def named(self, name):
+        return [event for event in self.events if event.name == name]
+
+    @property
+    def providers(self):
+        return {event.name.split(":")[0] for event in self.events}
+
+    def allocations(self, size):
+        heap = (event for event in self.events if event.name.startswith(HEAP))
+        return [event for event in heap if event.fields.get("size") == size]
+
+    def allocation(self, size):
+        (event,) = self.allocations(size)
+        return event
+
+    def leaked_sizes(self, low, high):
+        live = {}
+        for event in self.events:
+            if not event.name.startswith(HEAP):
+                continue
+            pid = event["vpid"]
+            if event.name.endswith(":free"):
+                live.pop((pid, event["ptr"]), None)
+                continue
+            live.pop((pid, event.fields.get("in_ptr")), None)
+            live[pid, event.fields.get("ptr") or event.fields.get("out_ptr")] = event["size"]
+        return sorted(size for size in live.values() if low <= size < high)
+
+    @staticmethod
+    def functions(event, count):
+        """The innermost frames' names, by the trace's own notices and addr2line."""
+        names = []
+        for word in event.resolved.frames[:count]:
+            address = int(word, 16) - 1
+            module = next(m for m in event.modules if 0 <= address - m["start"] < m["size"])
+            names.append(function_at(module["path"], address - module["bias"]))
+        return names
