@@ -19,7 +19,7 @@ tests/fuzz/symbols.fuzzer: tests/fuzz/symbols.c src/names/elf_file.c src/names/s
 
 # The first inputs come from a small real library.
 tests/fuzz/seed.so: tests/unit/unwind/links.c
-	$(AM_V_CCLD)$(MKDIR_P) tests/fuzz && $(CC) -I. $(AM_CPPFLAGS) -DLINKS=links -O2 -fPIC \
+	$(AM_V_CCLD)$(MKDIR_P) tests/fuzz && $(CC) -I. $(AM_CPPFLAGS) -O2 -fPIC \
 		-shared -nostdlib -Wl,-z,noseparate-code,-z,norelro -o $@ $<
 
 tests/fuzz/cfi.corpus: tests/fuzz/seed.so

@@ -2,10 +2,13 @@
 
 #include <check.h>
 #include <dlfcn.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 
 #include "../seeded.h"
 #include "base/compiler.h"
+#include "base/string.h"
 #include "base/system.h"
 
 enum {
@@ -17,8 +20,12 @@ static char *trap_page;
 
 const struct links *chain_load_library(int number, void **ret_handle)
 {
-	*ret_handle = dlopen(number ? LIBRARY_DIR "/links_with_fp.so" : LIBRARY_DIR "/links.so",
-			     RTLD_NOW);
+	const char *program = program_invocation_name;
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%.*s.libs/%s", (int) (string_base_name(program) - program),
+		 program, number ? "links_with_fp.so" : "links.so");
+	*ret_handle = dlopen(path, RTLD_NOW);
 	ck_assert_msg(*ret_handle, "%s", dlerror());
 	return dlsym(*ret_handle, "loaded");
 }

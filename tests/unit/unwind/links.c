@@ -6,6 +6,10 @@
 #include "base/compiler.h"
 #include "chain.h"
 
+#ifndef LINKS
+#define LINKS loaded
+#endif
+
 /* Makes the compiler keep the memory, without touching what earlier frames left in it. */
 #define KEEP(memory) __asm__ volatile("" : : "r"(memory) : "memory")
 
