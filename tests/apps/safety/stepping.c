@@ -1,0 +1,175 @@
+/*
+ * Usage: stepping calls | event | plugin PATH           (x86-64 only)
+ *
+ * Single-steps, and emits at each instruction. It follows the calls and returns itself, so the
+ * label has the true stack even where the unwind tables are wrong. Ends by printing its modules,
+ * as "START END BIAS PATH".
+ */
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+#include <setjmp.h>
+#include <sys/auxv.h>
+#include <time.h>
+
+#include "mark.h"
+#include "provider/branches.h"
+
+enum {
+	INTERRUPTED,
+	UNINTERRUPTED
+}; /* an event's number */
+enum {
+	TRAP_FLAG = 0x100,
+	LONGEST_INSTRUCTION = 15,
+	MAX_VISITS = 2
+};
+
+static struct call {
+	uintptr_t return_address, slot;
+} calls[128];
+static int call_count;
+static uintptr_t last_pc, last_sp;
+static char callers[2048]; /* of the function that began the stepping */
+static volatile bool stepping;
+/* LTTng retries an event for as long as others come in between, so a loop must get through. */
+static unsigned char visits[1 << 20];
+static void (*call_plugin)(void (*)(void));
+
+static void follow_calls(uintptr_t pc, uintptr_t sp)
+{
+	uintptr_t top = *(uintptr_t *) sp;
+
+	while (call_count && calls[call_count - 1].slot < sp)
+		call_count--;
+	if (sp == last_sp - 8 && top != pc && top - last_pc - 1 < LONGEST_INSTRUCTION)
+		calls[call_count++] = (struct call){ top, sp };
+	last_pc = pc;
+	last_sp = sp;
+}
+
+FRAME static void on_step(int number, siginfo_t *info, void *context)
+{
+	greg_t *registers = ((ucontext_t *) context)->uc_mcontext.gregs;
+	uintptr_t pc = registers[REG_RIP];
+	unsigned char *visited = &visits[pc * 0x9e3779b97f4a7c15 >> 44];
+	static char truth[8192];
+	char *end = truth;
+	int saved_errno = errno;
+
+	follow_calls(pc, registers[REG_RSP]);
+	if (!stepping)
+		registers[REG_EFL] &= ~TRAP_FLAG;
+	if (*visited >= MAX_VISITS)
+		return;
+	++*visited;
+	end += sprintf(end, "<signal> %#lx", pc);
+	for (int i = call_count - 1; i >= 0; i--)
+		end += sprintf(end, " %#lx", calls[i].return_address);
+	stpcpy(end, callers);
+	MARK(truth, INTERRUPTED);
+	errno = saved_errno;
+}
+
+FRAME static void step_through(void (*function)(void))
+{
+	void *frames[64];
+	char *end = callers;
+
+	for (int i = 1, count = backtrace(frames, LENGTH(frames)); i < count; i++)
+		end += sprintf(end, " %p", frames[i]);
+	memset(visits, 0, sizeof(visits));
+	call_count = 0;
+	last_sp = 0;
+	stepping = true;
+	/* The first trap comes after the instruction that follows popf. */
+	__asm__ volatile("pushf; orl %0, (%%rsp); popf; nop" : : "i"(TRAP_FLAG) : "memory", "cc");
+	function();
+	stepping = false;
+	STAY();
+}
+
+FRAME static void nothing(void)
+{
+	STAY();
+}
+
+FRAME static int compare(const void *left, const void *right)
+{
+	return *(const int *) left - *(const int *) right;
+}
+
+FRAME static void realigned(int length)
+{
+	_Alignas(64) char aligned[64];
+	char variable[length];
+
+	USE(aligned);
+	USE(variable);
+	nothing();
+}
+
+FRAME static void jump_back(jmp_buf target)
+{
+	longjmp(target, 1);
+}
+
+/* Nothing else calls these functions of libc, so the first round binds them. */
+FRAME static void make_calls(void)
+{
+	int numbers[] = { 3, 1, 2 };
+	struct timespec now;
+	char text[64];
+	jmp_buf target;
+
+	branch_out(27, 4, nothing);
+	realigned(100);
+	qsort(numbers, LENGTH(numbers), sizeof(*numbers), compare);
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	snprintf(text, sizeof(text), "%d", getppid() > 0);
+	free(strdup(text));
+	if (!setjmp(target))
+		jump_back(target);
+}
+
+FRAME static void make_event(void)
+{
+	char truth[sizeof(callers) + 32];
+
+	sprintf(truth, "%p%s", __builtin_return_address(0), callers);
+	MARK(truth, UNINTERRUPTED);
+}
+
+FRAME static void use_plugin(void)
+{
+	call_plugin(nothing);
+	STAY();
+}
+
+static int print_module(struct dl_phdr_info *module, size_t size, void *program)
+{
+	struct dl_find_object found;
+	const char *path = *module->dlpi_name ? module->dlpi_name : program;
+
+	REQUIRE(_dl_find_object((void *) module->dlpi_phdr, &found) == 0);
+	if ((uintptr_t) found.dlfo_map_start == getauxval(AT_SYSINFO_EHDR))
+		path = "[vdso]";
+	printf("%p %p %#lx %s\n", found.dlfo_map_start, found.dlfo_map_end, module->dlpi_addr,
+	       path);
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	void (*work)(void) = is(argv[1], "event") ? make_event : make_calls;
+
+	if (is(argv[1], "plugin")) {
+		call_plugin = dlsym(dlopen(argv[2], RTLD_LAZY), "plugin_call");
+		work = use_plugin;
+	}
+	handle_signal(SIGTRAP, on_step, 0);
+	for (int round = 0; round < 2; round++)
+		step_through(work);
+	dl_iterate_phdr(print_module, argv[0]);
+	return 0;
+}

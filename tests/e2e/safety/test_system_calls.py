@@ -1,0 +1,102 @@
+"""The system calls that we make, and what happens when they fail."""
+
+import errno
+import re
+
+import pytest
+
+from support.oracle import PLACES, SAFE_FORMS, TRUE_FORMS, x86_64_only
+from support.product import PROVIDER, SOURCE
+
+PROBES = ["rt_sigprocmask", "process_vm_readv", "msync"]
+READLINK = "readlinkat" if x86_64_only.args[0] else "readlink,readlinkat"
+# The loader and LTTng do not start without the others.
+NOT_NEEDED_TO_START = [*PROBES, "sigaltstack", "getppid", "getcwd", READLINK]
+FILE_CALLS = ["openat", "statx", "lseek", "pread64", "close"]
+EVERY_CALL = [*NOT_NEEDED_TO_START, "mmap", "munmap", "getpid", "tgkill", *FILE_CALLS]
+WITH_NOTICES = "test:*,lttng_ust_callstack:*"
+
+
+def documented_calls():
+    section = (
+        (SOURCE / "doc" / "safety.md").read_text().split("## System calls")[1].split("\n## ")[0]
+    )
+    first_column = "".join(re.findall(r"^\|([^|]*)", section, re.M))
+    return set(re.findall(r"`(\w+)`", first_column))
+
+
+def test_every_call_is_documented(tracer, workdir):
+    callbacks = tracer.system_calls(SAFE_FORMS, workdir)
+    made = {call for _, _, calls in callbacks for call in calls}
+    assert "mmap" in made and made <= documented_calls()
+
+
+def test_only_names_touches_files(tracer, workdir):
+    callbacks = tracer.system_calls([form for form in SAFE_FORMS if form != "names"], workdir)
+    assert not {"openat", "pread64", "close"} & {call for *_, calls in callbacks for call in calls}
+
+
+def refusing(calls, error):
+    return {"REFUSE": ",".join(calls), "REFUSE_WITH": str(error)}
+
+
+def assert_no_false_frame(samples):
+    """There may be fewer frames, offsets for names, and addresses for offsets."""
+    marks = samples.where(lambda sample: sample.name == "test:mark")
+    assert marks.events == 72
+    for sample in marks.where(lambda sample: sample.label != "without_cfi"):
+        for form in TRUE_FORMS:
+            stack, truth = sample.stack(form), sample.truth.frames
+            assert len(stack.frames) == len(truth) or stack.mark, sample
+            assert len(stack.frames) <= len(truth), sample
+            for word, place in zip(stack.frames, truth):
+                assert word in {place.address, *place.spellings("modules"), *place.spellings(form)}
+    return marks
+
+
+@pytest.mark.parametrize("error", [errno.EPERM, errno.ENOSYS], ids=errno.errorcode.get)
+@pytest.mark.parametrize(
+    "calls", [*([call] for call in EVERY_CALL), PROBES, EVERY_CALL], ids=lambda c: "+".join(c)[:40]
+)
+def test_a_call_that_starts_to_fail(tracer, calls, error):
+    samples = tracer.trace(
+        tracer.paths(), env=refusing(calls, error), channel={"events": WITH_NOTICES}
+    )
+    marks = assert_no_false_frame(samples)
+    if len(calls) == 1 and calls != ["mmap"]:
+        marks.labelled("plain", "deep", "realigned", "handler").assert_true("user", "id")
+
+
+@pytest.mark.parametrize("error", [errno.EPERM, errno.ENOSYS], ids=errno.errorcode.get)
+@pytest.mark.parametrize("calls", [PROBES[:1], PROBES[:2], NOT_NEEDED_TO_START], ids=len)
+def test_calls_that_fail_from_the_start(build, tracer, calls, error):
+    launcher = build("safety/refuse_and_exec.c", "safety/refuse.c")
+    command = [launcher, *tracer.paths()]
+    assert_no_false_frame(
+        tracer.trace(command, env=refusing(calls, error), channel={"events": WITH_NOTICES})
+    )
+
+
+@x86_64_only
+@pytest.mark.parametrize("error", [errno.EPERM, errno.ENOSYS], ids=errno.errorcode.get)
+@pytest.mark.parametrize("calls", [PROBES[:1], PROBES[:2], PROBES], ids=len)
+def test_damaged_stacks_when_probes_fail(tracer, calls, error):
+    samples = tracer.trace([tracer.damaged], oracle=None, env=refusing(calls, error))
+    for sample in samples.where(lambda sample: sample.label != "intact"):
+        assert {sample.stack(form).mark for form in TRUE_FORMS} == {"?"}
+
+
+def test_no_link_to_the_program_in_proc(build, tracer):
+    """What an unmounted /proc does to us. Mounting needs rights that a test may lack."""
+    launcher = build("safety/refuse_and_exec.c", "safety/refuse.c")
+    command = [launcher, tracer.script, "descend=3"]
+    tracer.trace(command, env=refusing([READLINK], errno.ENOENT)).assert_complete(*SAFE_FORMS)
+
+
+def test_stacks_come_back_when_memory_does(daemon, tracer):
+    session = daemon.start(*SAFE_FORMS, PLACES)
+    steps = ["memory=none", *["mark=starved"] * 3, "memory=any", "mark=fed"]
+    tracer.run([tracer.script, *steps], preload=(PROVIDER,))
+    samples = tracer.finish(session)
+    samples.labelled("starved").assert_true_unless_unsure("user", "id")
+    samples.labelled("fed").assert_complete(*SAFE_FORMS)
