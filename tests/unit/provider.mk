@@ -99,19 +99,20 @@ tests_unit_names_symbol_table_test_LDADD = libnames.la libformat.la $(UNWIND_UNI
 
 ## provider
 
+# These name their sources, since libprovider.la would bring in lttng-ust and its threads.
 UNIT_TESTS += tests/unit/provider/capture.test
 tests_unit_provider_capture_test_SOURCES = tests/unit/provider/capture.c
 tests_unit_provider_capture_test_CFLAGS = $(AM_CFLAGS) $(LTTNG_UST_CFLAGS)
-tests_unit_provider_capture_test_LDADD = libprovider.la $(UNIT_LIBS)
+tests_unit_provider_capture_test_LDADD = $(UNIT_LIBS)
 
 UNIT_TESTS += tests/unit/provider/ids.test
-tests_unit_provider_ids_test_SOURCES = tests/unit/provider/ids.c
+tests_unit_provider_ids_test_SOURCES = tests/unit/provider/ids.c src/provider/ids.c
 tests_unit_provider_ids_test_CFLAGS = $(AM_CFLAGS) $(LTTNG_UST_CFLAGS)
-tests_unit_provider_ids_test_LDADD = libprovider.la $(UNIT_LIBS)
+tests_unit_provider_ids_test_LDADD = libformat.la $(UNIT_LIBS)
 
 UNIT_TESTS += tests/unit/provider/pending.test
-tests_unit_provider_pending_test_SOURCES = tests/unit/provider/pending.c
+tests_unit_provider_pending_test_SOURCES = tests/unit/provider/pending.c src/provider/pending.c
 tests_unit_provider_pending_test_CFLAGS = $(AM_CFLAGS) $(LTTNG_UST_CFLAGS)
-tests_unit_provider_pending_test_LDADD = libprovider.la $(UNIT_LIBS)
+tests_unit_provider_pending_test_LDADD = $(UNIT_LIBS)
 
 include tests/fuzz/provider.mk
