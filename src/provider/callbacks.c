@@ -49,11 +49,15 @@ static NOINLINE void withdraw_stale_promises(const struct workspace *except,
 {
 	for (int i = 0; this_thread && i < MAX_WORKSPACES && this_thread->workspaces[i]; i++) {
 		struct workspace *workspace = this_thread->workspaces[i];
+		struct broken_promise *broken;
 		struct promise *stale;
 
 		while (workspace != except &&
 		       (stale = pending_find(&workspace->pending, probe, field)))
 			stale->claim.probe = NULL;
+		while (workspace != except && workspace->pending.broken_count &&
+		       (broken = pending_find_broken(&workspace->pending, probe, field)))
+			broken->probe = NULL;
 	}
 }
 
@@ -104,7 +108,8 @@ static COLD size_t promise_error(struct workspace *workspace, const struct claim
 
 	promise->kind = PROMISE_ERROR;
 	promise->id = error;
-	return message ? 2 + strlen(message) : 1;
+	promise->size = message ? 2 + strlen(message) : 1;
+	return promise->size;
 }
 
 static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
@@ -190,6 +195,22 @@ static ALWAYS_INLINE void keep_promise(struct workspace *workspace, struct promi
 	promise->claim.probe = NULL;
 }
 
+static COLD void write_without_promise(const struct ust_field *field,
+				       const struct lttng_ust_probe_ctx *probe,
+				       struct writer writer)
+{
+	size_t size = NO_STACK_SIZE;
+
+	for (int i = 0; this_thread && i < MAX_WORKSPACES && this_thread->workspaces[i]; i++) {
+		const struct broken_promise *broken =
+			pending_find_broken(&this_thread->workspaces[i]->pending, probe, field);
+
+		if (broken)
+			size = broken->size;
+	}
+	write_string(writer, size < NO_STACK_SIZE ? NULL : NO_STACK, size);
+}
+
 static void record(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
 		   struct lttng_ust_ring_buffer_ctx *buffer,
 		   struct lttng_ust_channel_buffer *channel)
@@ -218,7 +239,7 @@ static void record(const struct ust_field *field, struct lttng_ust_probe_ctx *pr
 		if (likely(promise))
 			return;
 	}
-	write_string(writer, NO_STACK, 0);
+	write_without_promise(field, probe, writer);
 }
 
 static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
@@ -243,7 +264,8 @@ static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx 
 		capture(&workspace->capturer, &start, (uintptr_t) probe->ip, &known->options,
 			&stack);
 		if (known->options.form == CONTEXT_FORM_ID) {
-			*ret = (struct ust_value){ .tag = UST_TAG_U64,
+			/* LTTng's filters reject every event whose value is unsigned. */
+			*ret = (struct ust_value){ .tag = UST_TAG_S64,
 						   .number = id_of(&workspace->ids, &stack) };
 		} else {
 			struct claim claim = claim_for(field, probe, stack.walk);

@@ -15,6 +15,7 @@
 /* The byte that precedes a value in the trace. */
 enum ust_tag {
 	UST_TAG_NONE = 0,
+	UST_TAG_S64 = 4,
 	UST_TAG_U64 = 8,
 	UST_TAG_STRING = 11,
 };

@@ -1,10 +1,39 @@
 #include "provider/pending.h"
 
+#include <sys/param.h>
+
 /* Beyond this many, an event that does not seem to be nested takes the oldest rather than a new
  * one. */
 enum {
 	FRUGAL_TEXTS = 4
 };
+
+COLD void pending_break(struct pending *pending, const struct promise *promise)
+{
+	if (!pending->broken)
+		pending->broken = pages_map(MAX_BROKEN_PROMISES * sizeof(*pending->broken));
+	if (!pending->broken)
+		return;
+	pending->broken[pending->broken_count % MAX_BROKEN_PROMISES] =
+		(struct broken_promise){ promise->claim.probe, promise->claim.field,
+					 promise->size };
+	signal_fence();
+	pending->broken_count++;
+}
+
+struct broken_promise *pending_find_broken(struct pending *pending,
+					   const struct lttng_ust_probe_ctx *probe,
+					   const struct ust_field *field)
+{
+	for (unsigned back = 1; back <= MIN(pending->broken_count, MAX_BROKEN_PROMISES); back++) {
+		struct broken_promise *broken =
+			&pending->broken[(pending->broken_count - back) % MAX_BROKEN_PROMISES];
+
+		if (broken->probe == probe && broken->field == field)
+			return broken;
+	}
+	return NULL;
+}
 
 static struct text *choose_text(struct pending *pending, const struct claim *claim,
 				enum nesting nesting, uint64_t content)

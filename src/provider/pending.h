@@ -28,6 +28,7 @@ enum {
 	TEXT_LARGE_SIZE = 32 << 10,
 	MAX_TEXTS = 16,
 	MAX_PROMISES = 32,
+	MAX_BROKEN_PROMISES = 256,
 };
 
 /* A tag byte, then a string. */
@@ -57,11 +58,20 @@ struct promise {
 	uint8_t text;
 };
 
+/* What is left of a promise that lost its place. Writing any other size would corrupt the trace. */
+struct broken_promise {
+	const struct lttng_ust_probe_ctx *probe;
+	const struct ust_field *field;
+	uint16_t size;
+};
+
 struct pending {
 	unsigned top;	/* the next place in the ring of promises */
 	unsigned depth; /* how many before it may be live */
 	unsigned text_count;
 	uint32_t clock;
+	unsigned broken_count;
+	struct broken_promise *broken; /* a ring, mapped when it is first needed */
 	struct promise promises[MAX_PROMISES];
 	struct text texts[MAX_TEXTS];
 };
@@ -86,7 +96,14 @@ static inline bool claim_is_over(const struct claim *old, const struct claim *ne
 	return new->floor < old->reach && old->reach <= new->reach;
 }
 
-/* When all are live, the oldest is lost. */
+void pending_break(struct pending *pending, const struct promise *promise);
+
+/* The latest broken promise for this value, or NULL. */
+struct broken_promise *pending_find_broken(struct pending *pending,
+					   const struct lttng_ust_probe_ctx *probe,
+					   const struct ust_field *field);
+
+/* When all are live, the oldest is broken. */
 static inline struct promise *pending_promise(struct pending *pending, const struct claim *claim)
 {
 	struct promise *promise;
@@ -104,6 +121,8 @@ static inline struct promise *pending_promise(struct pending *pending, const str
 			return promise;
 	}
 	promise = &pending->promises[pending->top % MAX_PROMISES];
+	if (unlikely(pending->depth == MAX_PROMISES) && promise->claim.probe)
+		pending_break(pending, promise);
 	promise->claim = *claim;
 	signal_fence();
 	pending->top++;

@@ -113,6 +113,7 @@ static void clear_for_new_owner(struct thread *thread)
 		recover(workspace);
 		workspace->holder = NULL;
 		workspace->pending.depth = 0;
+		workspace->pending.broken_count = 0;
 		for (int text = 0; text < MAX_TEXTS; text++)
 			workspace->pending.texts[text].claim.probe = NULL;
 	}

@@ -41,6 +41,8 @@ struct cfi_location {
 	int32_t offset;
 	uint16_t reg;
 	uint8_t place;
+	/* Of the return address: the function throws, by writing a handler's address over it. */
+	bool may_be_replaced;
 };
 
 /* reg + offset, or *(reg + offset) + addend. */

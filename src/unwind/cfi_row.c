@@ -57,7 +57,8 @@ struct machine {
 	uintptr_t location;
 	uintptr_t pc;
 	uint16_t registers[CFI_COLUMNS];
-	unsigned remembered_count;
+	uint8_t remembered_count;
+	bool saves_exception_register;
 	struct state state;
 	struct cfi_location initial[CFI_COLUMNS];
 	struct state remembered[MAX_REMEMBERED];
@@ -71,12 +72,14 @@ static void save(struct machine *machine, uint64_t column, enum cfi_place place,
 	for (int i = 0; i < CFI_COLUMNS; i++) {
 		if (machine->registers[i] == column)
 			machine->state.row.saved[i] =
-				(struct cfi_location){ (int32_t) offset, reg, place };
+				(struct cfi_location){ (int32_t) offset, reg, place, false };
 	}
 }
 
 static void save_at_cfa(struct machine *machine, uint64_t column, uint64_t factored_offset)
 {
+	/* No function but one that hands an exception to its handler saves register 0. */
+	machine->saves_exception_register |= column == 0;
 	save(machine, column, CFI_AT_CFA, 0, factored_offset * machine->function->data_alignment);
 }
 
@@ -267,5 +270,6 @@ bool cfi_find_row(const struct cfi_function *function, uintptr_t pc, unsigned tr
 	if (return_address->place == CFI_UNCHANGED)
 		*return_address = (struct cfi_location){ .reg = function->return_column,
 							 .place = CFI_IN_REGISTER };
+	return_address->may_be_replaced = machine.saves_exception_register;
 	return true;
 }

@@ -64,13 +64,27 @@ static ALWAYS_INLINE bool is_same_frame(const struct frame *a, const struct fram
 	       a->pc_slot == b->pc_slot;
 }
 
-/* Only once a frame has been joined: modules that it does not lead to may be going away. */
-static bool are_modules_current(const struct walk *walk, unsigned first)
+/* An instruction of the module in one of the frames from first to before end, or 0. */
+static uintptr_t instruction_in(const struct walk *walk, const struct walk_module *module,
+				unsigned first, unsigned end)
+{
+	for (unsigned i = MIN(module->last_frame + 1, end); i-- > first;) {
+		uintptr_t instruction = frame_instruction(walk->addresses, i);
+
+		if (instruction >= module->start && instruction < module->end)
+			return instruction;
+	}
+	return 0;
+}
+
+/* Asks only about frames that are known to be live: whatever else was there may be going away. */
+static bool are_modules_current(const struct walk *walk, unsigned first, unsigned end)
 {
 	for (unsigned i = 0; i < walk->module_count; i++) {
 		const struct walk_module *module = &walk->modules[i];
+		uintptr_t instruction = instruction_in(walk, module, first, end);
 
-		if (module->last_frame >= first && !walk_module_is_current(module))
+		if (instruction && !walk_module_is_current(module, instruction))
 			return false;
 	}
 	return true;
@@ -82,7 +96,7 @@ static void copy_modules(struct walk *walk, const struct walk *old, unsigned fir
 		const struct walk_module *module = &old->modules[i];
 		struct walk_module *listed = walk_module_at(walk, module->start);
 
-		if (module->last_frame < first)
+		if (!instruction_in(old, module, first, first + count))
 			continue;
 		if (!listed && walk->module_count == WALK_MAX_MODULES) {
 			walk->has_unlisted_code = true;
@@ -166,7 +180,7 @@ static NOINLINE void walk_and_join(struct walk *walk, const struct walk *old, un
 			   is_interrupted(old, next)) {
 			walk_advance(walk, &walker, limit, old->frames[next].sp);
 		} else {
-			if (are_modules_current(old, next)) {
+			if (are_modules_current(old, next, usable)) {
 				join(walk, old, next, MIN(usable - next, limit - walk->count));
 				if (walk->end == WALK_OPEN && walk->count < limit)
 					step_back(walk, &walker);
@@ -186,7 +200,7 @@ bool recall_walk(struct recall *recall, const struct frame *start, unsigned limi
 	unsigned first = first_unchanged(old, usable);
 
 	if (first == 0 && usable && usable == old->count && is_same_frame(old->frames, start) &&
-	    (old->end == WALK_COMPLETE || usable >= limit) && are_modules_current(old, 0))
+	    (old->end == WALK_COMPLETE || usable >= limit) && are_modules_current(old, 0, usable))
 		return false;
 	walk_and_join(walk, old, first, usable, start, limit, known_pages);
 	recall->last = walk;

@@ -46,7 +46,8 @@ rule_t rule_from_row(const struct cfi_row *row, bool is_exact)
 
 	if (return_address->place == CFI_UNDEFINED)
 		return plain(RULE_OUTERMOST);
-	if (!row->cfa.is_known || row->saved[CFI_STACK_POINTER].place != CFI_UNCHANGED)
+	if (!row->cfa.is_known || row->saved[CFI_STACK_POINTER].place != CFI_UNCHANGED ||
+	    return_address->may_be_replaced)
 		return plain(RULE_COMPLEX);
 	if (!is_in_link && (return_address->place != CFI_AT_CFA || return_offset >= 0))
 		return plain(RULE_COMPLEX);
@@ -82,12 +83,14 @@ void rule_to_row(rule_t rule, struct cfi_row *ret)
 		.cfa.is_loaded = rule_kind(rule) == RULE_REALIGNED,
 		.cfa.is_known = true,
 		.saved[CFI_RETURN_ADDRESS] = { return_offset, LINK_REGISTER,
-					       return_offset ? CFI_AT_CFA : CFI_IN_REGISTER },
+					       return_offset ? CFI_AT_CFA : CFI_IN_REGISTER,
+					       false },
 	};
 	if (ret->cfa.is_loaded)
-		ret->saved[CFI_TRACKED] = (struct cfi_location){ 0, ARCH_FP, CFI_AT_REGISTER };
+		ret->saved[CFI_TRACKED] =
+			(struct cfi_location){ 0, ARCH_FP, CFI_AT_REGISTER, false };
 	else if (fp_offset != return_offset)
-		ret->saved[CFI_TRACKED] = (struct cfi_location){ fp_offset, 0, CFI_AT_CFA };
+		ret->saved[CFI_TRACKED] = (struct cfi_location){ fp_offset, 0, CFI_AT_CFA, false };
 }
 
 #if NATIVE_WALKER

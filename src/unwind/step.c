@@ -175,6 +175,12 @@ static bool follow_row(struct walk *walk, struct walker *walker, const struct cf
 	return true;
 }
 
+static void mark_guess(struct walk *walk)
+{
+	if (walk->first_guess == WALK_NEVER)
+		walk->first_guess = walk->count - 1;
+}
+
 static NOINLINE bool follow_rule(struct walk *walk, struct walker *walker, rule_t rule)
 {
 	struct cfi_row row;
@@ -183,13 +189,11 @@ static NOINLINE bool follow_rule(struct walk *walk, struct walker *walker, rule_
 		rule_to_row(rule, &row);
 	else if (!read_row(arch_strip(walker->frame.raw_pc) - !walker->context, ARCH_FP, &row))
 		return false;
+	if (row.saved[CFI_RETURN_ADDRESS].may_be_replaced && walk->barrier_sp) {
+		mark_guess(walk);
+		walk_mark_unrepeatable(walk, walk->count - 1);
+	}
 	return follow_row(walk, walker, &row);
-}
-
-static void mark_guess(struct walk *walk)
-{
-	if (walk->first_guess == WALK_NEVER)
-		walk->first_guess = walk->count - 1;
 }
 
 /* Takes fp to point at the caller's fp, with the return address above it. */

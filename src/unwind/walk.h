@@ -125,8 +125,8 @@ void walk_advance(struct walk *walk, struct walker *walker, unsigned limit, uint
 rule_t walk_find_rule(struct walk *walk, uintptr_t pc, bool is_exact,
 		      struct walk_module **ret_module);
 
-/* Whether the module that a walk listed is still the one at its address. */
-bool walk_module_is_current(const struct walk_module *module);
+/* Whether the module that a walk listed is still the one that holds a live instruction. */
+bool walk_module_is_current(const struct walk_module *module, uintptr_t instruction);
 
 /* NULL if no listed module holds the address. */
 struct walk_module *walk_module_at(const struct walk *walk, uintptr_t address);

@@ -38,12 +38,12 @@ struct walk_module *walk_module_at(const struct walk *walk, uintptr_t address)
 	return NULL;
 }
 
-bool walk_module_is_current(const struct walk_module *module)
+bool walk_module_is_current(const struct walk_module *module, uintptr_t instruction)
 {
 	struct module loaded;
 	bool is_certain;
 
-	return module_find(module->start, &loaded) &&
+	return module_find(instruction, &loaded) &&
 	       module_identity(&loaded, &is_certain) == module->identity;
 }
 
