@@ -11,6 +11,7 @@ include src/model/local.mk
 include src/trace/local.mk
 include src/symbol/local.mk
 include src/output/local.mk
+include tests/analysis.mk
 
 ANALYSIS_COMMANDS = src/cli/analysis.c src/cli/analysis.h src/cli/report.c src/cli/view.c
 # libiberty has an xcalloc too, and libtool would put it before libutil.la. An object comes first.

@@ -33,6 +33,10 @@ static const char *const keepers[] = {
 	"_ZNSt@(8ios_base15sync_with_stdio|8ios_base4Init|6locale13_S_initialize|6locale6global)*",
 };
 
+/* Reserved names, and the public functions through which keepers allocate. */
+#define RUNTIME_NAMES \
+	"@(__*|_IO_*|_Zn[wa]*|_ZNSt*|str?(n)dup|wcsdup|?(v)asprintf|tsearch|fopen?(64)|get@(line|delim)|reallocarray)"
+
 static bool is_keeper(const char *symbol)
 {
 	char *name = xstrndup(symbol ?: "", strcspn(symbol ?: "", "@."));
@@ -64,11 +68,11 @@ static enum frame_owner classify(struct stack_table *stacks, const struct frame 
 		return FRAME_OF_TRACER;
 	if (starts_with(symbol, "_GLOBAL__sub_I_eh_alloc.cc"))
 		return FRAME_OF_KEEPER;
-	/* The names form gives no module, so go by the names that are reserved for the runtime. */
+	/* The names form gives no module, so go by the name. */
 	if (frame->kind == FRAME_NAME) {
 		if (is_keeper(symbol))
 			return FRAME_OF_KEEPER;
-		if (!fnmatch("_@(_*|IO_*|Zn[wa]*|ZNSt*)", symbol, FNM_EXTMATCH))
+		if (!fnmatch(RUNTIME_NAMES, symbol, FNM_EXTMATCH))
 			return FRAME_OF_RUNTIME;
 	}
 	/* A keeper that ends in a jump leaves no frame, and a stripped libc does not name the rest.

@@ -143,13 +143,14 @@ static void write_close(struct field_visitor *visitor, bool is_array)
 	((struct field_writer *) visitor)->needs_comma = true;
 }
 
-void text_write_fields(FILE *out, const struct event *event)
+bool text_write_fields(FILE *out, const struct event *event)
 {
 	struct field_writer writer = {
 		{ write_word, write_quoted, write_word, write_open, write_close }, out, false
 	};
 
 	event->visit_fields(event, &writer.visitor);
+	return writer.needs_comma;
 }
 
 const char *text_of_root(enum stack_root root, bool has_frames)

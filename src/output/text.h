@@ -37,8 +37,8 @@ void text_write_function(FILE *out, const struct text_style *style,
 /* "grow at parse.c:12 (inlined)", with no indentation and no newline. */
 void text_write_place(FILE *out, const struct text_style *style, const struct place *place);
 
-/* "size = 16, ptr = 0x55d0c0a112a0" */
-void text_write_fields(FILE *out, const struct event *event);
+/* "size = 16, ptr = 0x55d0c0a112a0". Returns whether there were any. */
+bool text_write_fields(FILE *out, const struct event *event);
 
 /* What stands for the frames beyond a root, such as "[cut]". NULL under a complete stack. */
 const char *text_of_root(enum stack_root root, bool has_frames);

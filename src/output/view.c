@@ -64,8 +64,7 @@ void view_write_text(const struct view *view, const struct event *event)
 	text_write(out, &view->style, event->kind == EVENT_TRACEPOINT ? COLOR_EVENT : COLOR_STRONG,
 		   string_pool_text(&recording->stacks->strings, event->name));
 	fputs(" { ", out);
-	text_write_fields(out, event);
-	fputs(" }", out);
+	fputs(text_write_fields(out, event) ? " }" : "}", out);
 	if (entered) {
 		putc(' ', out);
 		text_write_function(out, &view->style, entered->function);

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "trace/metadata.h"
+
 enum {
 	MAX_FOLDER_DEPTH = 12 /* also ends a loop of symbolic links */
 };
@@ -58,8 +60,9 @@ static void search(const char *path, int depth, trace_folders *folders, int *err
 		const char *name = entries[i]->d_name;
 
 		if (is_trace && strcmp(name, "metadata") != 0 && has_type(path, name, S_IFREG)) {
-			struct stream_file file = { .name = xstrdup(name) };
+			struct stream_file file = { .path = xformat("%s/%s", path, name) };
 
+			file.name = file.path + strlen(path) + 1;
 			packets_scan(path, name, &file.scan);
 			vector_push(&folder.files, file);
 		} else if (!is_trace && depth < MAX_FOLDER_DEPTH && has_type(path, name, S_IFDIR)) {
@@ -72,7 +75,12 @@ static void search(const char *path, int depth, trace_folders *folders, int *err
 	}
 	free(entries);
 	if (is_trace) {
+		char *metadata = xformat("%s/metadata", path);
+
 		folder.path = xstrdup(path);
+
+		folder.has_unsafe_metadata = metadata_needs_repair(metadata);
+		free(metadata);
 		folder.is_snapshot = looks_like_snapshot(&folder);
 		vector_push(folders, folder);
 	}
@@ -116,7 +124,7 @@ void trace_folders_deinit(trace_folders *folders)
 		vector_for_each(file, &folder->files) {
 			if (folder->repaired_path)
 				remove_repaired(folder, file->name);
-			free(file->name);
+			free(file->path);
 		}
 		if (folder->repaired_path) {
 			remove_repaired(folder, "metadata");
@@ -135,11 +143,13 @@ static bool carry_over(const struct trace_folder *folder, const char *name,
 {
 	char *from = xformat("%s/%s", folder->path, name);
 	char *to = xformat("%s/%s", folder->repaired_path, name);
-	bool is_sound = !access(from, R_OK) && (!scan || scan->whole_size == scan->file_size);
+	bool is_sound = scan && !access(from, R_OK) && scan->whole_size == scan->file_size;
 
-	if (is_sound)
+	if (!scan)
+		is_sound = !metadata_copy_readable(from, to);
+	else if (is_sound)
 		is_sound = !symlink(from, to);
-	else if (scan && !packets_copy_readable(from, scan, to))
+	else if (!packets_copy_readable(from, scan, to))
 		unlink(to);
 	free(from);
 	free(to);
@@ -153,12 +163,12 @@ unsigned trace_folder_repair(struct trace_folder *folder)
 		xformat("%s/lttng-callstack-XXXXXX", temporary && *temporary ? temporary : "/tmp");
 	unsigned damaged = 0;
 
-	if (!mkdtemp(path)) {
+	if (folder->repaired_path || !mkdtemp(path)) {
 		free(path);
 		return 0;
 	}
 	folder->repaired_path = path;
-	carry_over(folder, "metadata", NULL);
+	damaged += !carry_over(folder, "metadata", NULL);
 	vector_for_each(file, &folder->files)
 		damaged += !carry_over(folder, file->name, &file->scan);
 	return damaged;

@@ -6,7 +6,8 @@
 #include "util/vector.h"
 
 struct stream_file {
-	char *name;
+	char *path;
+	const char *name; /* the end of the path */
 	struct packet_scan scan;
 };
 
@@ -15,6 +16,7 @@ struct trace_folder {
 	char *repaired_path; /* or NULL */
 	VECTOR(struct stream_file) files;
 	bool is_snapshot;
+	bool has_unsafe_metadata; /* so that only a repaired copy may be opened */
 };
 
 typedef VECTOR(struct trace_folder) trace_folders;

@@ -1,10 +1,12 @@
 noinst_LTLIBRARIES += libtrace.la
 libtrace_la_SOURCES = \
+	src/trace/crash_guard.c src/trace/crash_guard.h \
 	src/trace/fields.c src/trace/fields.h \
 	src/trace/folders.c src/trace/folders.h \
 	src/trace/hindsight.c src/trace/hindsight.h \
 	src/trace/layout.c src/trace/layout.h \
 	src/trace/merge.c src/trace/merge.h \
+	src/trace/metadata.c src/trace/metadata.h \
 	src/trace/packets.c src/trace/packets.h \
 	src/trace/reader.c src/trace/reader.h \
 	src/trace/source.c src/trace/source.h \

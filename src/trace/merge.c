@@ -2,10 +2,13 @@
 
 #include <stdio.h>
 
+#include "trace/crash_guard.h"
+
 struct stream {
 	bt_message_iterator *iterator;
 	bt_message_array_const batch; /* we hold a reference to each from next on */
 	uint64_t next, count;
+	const char *file;
 	struct channel_layout *channel;
 	uint64_t overlap_cycles;
 	int64_t time; /* of the event at next */
@@ -89,22 +92,28 @@ static bool note_damage(struct merge *merge)
 	return false;
 }
 
+static bool read_batch(struct merge *merge, struct stream *stream)
+{
+	bt_message_iterator_next_status status;
+
+	crash_guard_watch(stream->file);
+	status = bt_message_iterator_next(stream->iterator, &stream->batch, &stream->count);
+	crash_guard_watch(NULL);
+	stream->next = 0;
+	if (status == BT_MESSAGE_ITERATOR_NEXT_STATUS_OK)
+		return true;
+	stream->count = 0;
+	return status < 0 ? note_damage(merge) : false;
+}
+
 /* Moves to the stream's next event. Returns false if it has none. */
 static bool seek_event(struct merge *merge, struct stream *stream)
 {
 	const bt_clock_snapshot *clock;
 
 	for (;; bt_message_put_ref(stream->batch[stream->next++])) {
-		if (stream->next == stream->count) {
-			bt_message_iterator_next_status status = bt_message_iterator_next(
-				stream->iterator, &stream->batch, &stream->count);
-
-			stream->next = 0;
-			if (status != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK) {
-				stream->count = 0;
-				return status < 0 ? note_damage(merge) : false;
-			}
-		}
+		if (stream->next == stream->count && !read_batch(merge, stream))
+			return false;
 		if (bt_message_get_type(stream->batch[stream->next]) == BT_MESSAGE_TYPE_EVENT)
 			break;
 		if (!note_message(merge, stream, stream->batch[stream->next]))
@@ -170,6 +179,7 @@ static void open_streams(struct merge *merge, bt_self_component_sink *sink)
 	for (size_t i = 0; i < merge->inputs->count; i++) {
 		struct stream *stream = &merge->streams[i];
 
+		stream->file = merge->inputs->items[i].file;
 		stream->overlap_cycles = merge->inputs->items[i].overlap_cycles;
 		if (bt_message_iterator_create_from_sink_component(
 			    sink, bt_self_component_sink_borrow_input_port_by_index(sink, i),
@@ -239,7 +249,9 @@ bool merge_run(bt_graph *graph, const merge_inputs *inputs, uint64_t packet_coun
 		is_fine = !bt_graph_connect_ports(
 			graph, inputs->items[i].port,
 			bt_component_sink_borrow_input_port_by_index_const(sink, i), NULL);
+	crash_guard_begin();
 	is_fine = is_fine && bt_graph_run(graph) == BT_GRAPH_RUN_STATUS_OK;
+	crash_guard_end();
 	vector_for_each(channel, &merge.channels) {
 		channel_layout_destroy(channel->layout);
 		bt_stream_class_put_ref(channel->class);

@@ -9,6 +9,7 @@
 
 struct merge_input {
 	const bt_port_output *port;
+	const char *file;	 /* the first of its files, for messages */
 	uint64_t overlap_cycles; /* from when all the streams of its trace are present */
 };
 

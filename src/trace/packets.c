@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "util/hash_map.h"
 #include "util/memory.h"
 
 static const uint32_t packet_magic = 0xc1fc1fc1;
@@ -72,7 +73,12 @@ void packets_scan(const char *folder, const char *name, struct packet_scan *ret)
 		if (size > ret->file_size - ret->whole_size)
 			break;
 		if (!ret->count++) {
-			ret->stream = (uint64_t) header.stream_class << 32 ^ header.stream_instance;
+			uint32_t class = header.magic == packet_magic
+						 ? header.stream_class
+						 : bswap_32(header.stream_class);
+
+			ret->stream =
+				hash_pair_key(class, ordered(&header, header.stream_instance));
 			ret->first_sequence = ordered(&header, header.sequence);
 			ret->first_cycles = ordered(&header, header.begin_cycles);
 		}

@@ -64,7 +64,7 @@ static char *query_group(struct source *source, const char *path)
 
 static void add_to_group(struct source *source, struct trace_folder *folder)
 {
-	struct group added = { .uuid = query_group(source, folder->path) };
+	struct group added = { .uuid = query_group(source, folder->repaired_path ?: folder->path) };
 
 	vector_for_each(group, &source->groups) {
 		if (!strcmp(group->uuid, added.uuid)) {
@@ -108,6 +108,24 @@ static uint64_t find_overlap(const struct group *group)
 	return cycles;
 }
 
+/* A port's name is "TRACE | STREAM CLASS | STREAM". */
+static const char *file_of_port(const struct group *group, const bt_port_output *port)
+{
+	const char *name = bt_port_get_name(bt_port_output_as_port_const(port));
+	const char *bar = strchr(name, '|');
+	uint64_t stream = bar ? hash_pair_key(strtoul(bar + 1, NULL, 10),
+					      strtoul(strrchr(bar, '|') + 1, NULL, 10))
+			      : UINT64_MAX;
+
+	vector_for_each(folder, &group->folders) {
+		vector_for_each(file, &(*folder)->files) {
+			if (file->scan.count && file->scan.stream == stream)
+				return file->path;
+		}
+	}
+	return name;
+}
+
 static bool add_group(struct source *source, const struct group *group)
 {
 	bt_value *parameters = bt_value_map_create(), *paths = NULL;
@@ -125,12 +143,13 @@ static bool add_group(struct source *source, const struct group *group)
 	bt_value_put_ref(parameters);
 	if (!is_added)
 		return false;
-	for (uint64_t i = 0; i < bt_component_source_get_output_port_count(component); i++)
-		vector_push(
-			&source->inputs,
-			(struct merge_input){
-				bt_component_source_borrow_output_port_by_index_const(component, i),
-				overlap });
+	for (uint64_t i = 0; i < bt_component_source_get_output_port_count(component); i++) {
+		const bt_port_output *port =
+			bt_component_source_borrow_output_port_by_index_const(component, i);
+
+		vector_push(&source->inputs,
+			    (struct merge_input){ port, file_of_port(group, port), overlap });
+	}
 	source->health->lacks_beginning |= overlap != 0;
 	return true;
 }
@@ -162,7 +181,12 @@ static bool read_folders(struct source *source, const struct source_listener *li
 	uint64_t packets = 0;
 
 	vector_for_each(folder, &source->folders) {
-		add_to_group(source, folder);
+		if (folder->has_unsafe_metadata)
+			source->repaired_files += trace_folder_repair(folder);
+		if (folder->has_unsafe_metadata && !folder->repaired_path)
+			source->repaired_files++;
+		else
+			add_to_group(source, folder);
 		health->is_snapshot |= folder->is_snapshot;
 		vector_for_each(file, &folder->files) {
 			packets += file->scan.count;

@@ -94,7 +94,7 @@ class Timeline {
       `H${this.x(time).toFixed(1)}V${this.y(highest).toFixed(1)}V${this.y(last).toFixed(1)}`);
     const outline = `M${this.x(points[0][0])} ${this.bottom}${steps.join("")}`;
     this.add("path", { d: `${outline}V${this.bottom}Z`, fill: color, opacity: 0.14 });
-    this.add("path", { class: "heap", d: outline, fill: "none", stroke: color, "stroke-width": 1.5 });
+    this.add("path", { class: "heap", d: outline, stroke: color });
   }
 
   drawMarks({ name, marks, color }, row) {
@@ -127,7 +127,8 @@ class Timeline {
       }
     }
     for (const { name, marks } of row < 0 ? this.series : this.series.slice(row, row + 1)) {
-      for (const [at, tid, fields] of marks.filter(([t]) => Math.abs(this.x(t) - x) < 4).slice(0, 3)) {
+      const near = marks.filter(([at]) => Math.abs(this.x(at) - x) < 4);
+      for (const [at, tid, fields] of near.slice(0, 3)) {
         lines.push(`${name} at ${formatAmount(at, "nanoseconds")}, thread ${tid}: ` +
           data.texts[fields]);
       }

@@ -1,0 +1,15 @@
+/*
+ * Metadata that libbabeltrace2 2.0 does not survive. It loops for ever on a packet that is cut
+ * short, and aborts on a channel that has one of our contexts and no event.
+ */
+#ifndef TRACE_METADATA_H
+#define TRACE_METADATA_H
+
+#include <stdbool.h>
+
+bool metadata_needs_repair(const char *path);
+
+/* Writes a safe copy of the declarations that are whole. Returns whether anything was left out. */
+bool metadata_copy_readable(const char *from, const char *to);
+
+#endif

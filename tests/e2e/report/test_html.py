@@ -1,0 +1,130 @@
+"""The HTML report, in Chromium."""
+
+import random
+
+import pytest
+from selenium.webdriver import ActionChains
+from selenium.webdriver.common.by import By
+
+WIDTHS = """return [...document.querySelectorAll(arguments[0])].map((frame) =>
+    [frame.node.name, frame.getBoundingClientRect().width / frame.parentNode.clientWidth]);"""
+
+
+class Page:
+    def __init__(self, browser, path):
+        self.browser, self.path = browser, path
+        browser.get_log("browser")
+        browser.get(path.as_uri())
+
+    def find(self, selector):
+        return self.browser.find_element(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
+        return self.browser.execute_script(script, selector)
+
+    def widths(self, selector=".frame"):
+        return dict(self.browser.execute_script(WIDTHS, selector))
+
+    def frame(self, name):
+        return self.browser.find_element(By.XPATH, f"//*[@id='flame']/*[text()='{name}']")
+
+    def hover(self, element):
+        ActionChains(self.browser, duration=0).move_to_element(element).perform()
+        return self.find("#tooltip").text
+
+
+@pytest.fixture
+def open_page(tool, browser, workdir):
+    """The page must log no error, which a blocked request would be too."""
+
+    def open_report(trace, *options):
+        tool.run("report", trace, *options, "-o", "report.html")
+        return Page(browser, workdir / "report.html")
+
+    yield open_report
+    assert browser.get_log("browser") == []
+
+
+def test_the_flame_graph_switches_measure_zooms_and_searches(open_page, heap_trace):
+    page = open_page(heap_trace)
+    assert page.widths()["temporaries"] == pytest.approx(100 / 117, abs=0.002)
+    page.find("button[name=peak]").click()
+    assert page.widths()["part_of_peak"] == pytest.approx(60000 / 80077, abs=0.002)
+    assert "temporaries" not in page.widths()
+    assert page.hover(page.frame("part_of_peak")).endswith("58.6 KiB (74.9%)")
+
+    page.frame("part_of_peak").click()
+    assert page.widths()["part_of_peak"] == pytest.approx(1, abs=0.002)
+    assert list(page.widths(".caller")) == ["all", "main", "peak"]
+    page.find("#reset").click()
+    assert page.widths(".caller") == {}
+
+    page.find("#search").send_keys("PART_")
+    assert list(page.widths(".match")) == ["part_of_peak"]
+    assert page.find("#matched").text == "Matched 58.6 KiB (74.9%)"
+    assert page.texts("td:first-child") == ["part_of_peak"]
+
+
+def test_the_table_of_call_sites_sorts(open_page, heap_trace):
+    page = open_page(heap_trace, "--by=leaks")
+    assert page.texts("td:first-child")[:2] == ["leak_three", "leak_after_failed_realloc"]
+    assert page.texts("td:nth-child(2)")[0].startswith("heap_cases.c:")
+    by_bytes = page.find(f"th:nth-child({page.texts('th').index('bytes') + 1}) button")
+    by_bytes.click()
+    assert page.texts("td:first-child")[:2] == ["large_but_later", "part_of_peak"]
+    by_bytes.click()
+    assert page.texts("td:first-child")[-1] == "large_but_later"
+
+
+def test_the_heap_over_time_carries_the_tracepoints(open_page, writer):
+    writer.malloc(2048, 0x10, time=0)
+    writer.event("app:halfway", time=500, turn=7)
+    writer.free(0x10, time=750)
+    writer.malloc(512, 0x10, time=1000)
+    page = open_page(writer.save())
+    heap, mark = page.find("path.heap").rect, page.find("path.mark").rect
+    assert mark["x"] == pytest.approx(heap["x"] + heap["width"] / 2, abs=3)
+    assert {"app:halfway", "2 KiB"} <= set(page.texts("#timeline text"))
+    assert page.hover(page.find("path.heap")).split("\n")[1:] == [
+        "[100]: 2 KiB",
+        "app:halfway at 500 ns, thread 100: turn = 7",
+    ]
+
+
+def test_a_comparison_shows_changes(open_page, version_traces):
+    page = open_page(version_traces[1], "--diff", version_traces[0], "--by=bytes")
+    assert page.hover(page.frame("growing")).endswith("Change: +400 B")
+    assert page.texts("td:first-child")[-1] == "removed" and "-30 B" in page.texts("td")
+
+
+def test_odd_names_stay_text(open_page, odd_trace, browser):
+    page = open_page(odd_trace)
+    names = page.texts(".frame")
+    assert "</script><script>document.title='broken'</script><!--" in names
+    assert "<img src=x onerror=\"document.title='broken'\">" in page.texts("td")
+    assert "std::vector<int, std::allocator<int> >::push_back" in names
+    assert "broken" not in browser.title and page.texts("img") == []
+    assert len(page.texts("script")) == 2
+
+
+def test_a_huge_trace_gives_a_small_page_that_says_what_it_left_out(open_page, writer):
+    chance = random.Random(3)
+    for number in range(1, 12001):
+        names = [f"f{chance.randrange(10**digits)}" for digits in (7, 6, 5, 1)]
+        stack = " ".join([names[0] + 60 * "%3c%22x", *names[1:]])
+        writer.malloc(chance.randrange(1, 10**6), number, stack, pid=100 + number % 20)
+        writer.event(f"app:event{number % 40}", stack, text=f"{number}" + 200 * "<")
+    writer.free(0)
+    page = open_page(writer.save())
+    assert page.path.stat().st_size < 10_000_000
+    for note in ("#flame-note", "#timeline-note", "#sites-note"):
+        assert "Left out: " in page.find(note).text
+    assert "14 smaller heaps" in page.find("#timeline-note").text
+    assert len(page.texts("body *")) < 5000, "the elements on the page are what keeps it responsive"
+
+
+def test_an_empty_selection_gives_a_page_with_its_warning(open_page, heap_trace):
+    page = open_page(heap_trace, "--event=nothing")
+    assert "No event matches --event" in page.find("#warnings").text
+    assert "nothing to show" in page.find("#flame-note").text
