@@ -64,7 +64,7 @@ def workloads(folder):
 
 def main(folder):
     bench = Bench(folder)
-    start = bench.best(["true"], {}, 2 * TURNS)
+    start = bench.best(["/bin/true"], {}, 2 * TURNS)
     print(f"\nrecord -- true: {start['record']:.2f} s (heaptrack: {start['heaptrack']:.2f} s)")
     print(f"{'':10}{'events':>12}{'trace':>10}{'plain':>9}{'record':>10}{'heaptrack':>11}  ratio")
     ratios = []

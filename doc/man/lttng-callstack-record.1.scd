@@ -1,0 +1,138 @@
+lttng-callstack-record(1)
+
+# NAME
+
+lttng-callstack-record - run a command, and record its events with their stacks
+
+# SYNOPSIS
+
+*lttng-callstack record* [_OPTIONS_] *--* _COMMAND_ [_ARGUMENTS_]
+
+# DESCRIPTION
+
+Runs _COMMAND_ and writes an ordinary LTTng trace of it and all its descendants.
+Events have a callstack, vpid, vtid and procname. It starts a session daemon of
+its own, needs no privileges, and leaves your daemon and sessions alone.
+
+The command keeps its standard streams, terminal, signals and *LD\_PRELOAD*. If it
+leaves processes running, as a daemon does, recording goes on until they end or
+until Ctrl-C, which leaves them running.
+
+The last line on stderr gives the trace's size, what was lost, where the trace is
+and the next command to type. The checks of *lttng-callstack-doctor*(1) run first,
+and an empty trace is explained.
+
+A _SIZE_ is a number of bytes, or of K, M or G.
+
+# WHAT TO RECORD
+
+With none of the first five options, it records the heap and the program's own
+tracepoints.
+
+*--heap*
+	Allocations and frees, those that a custom allocator reports included.
+
+*--locks*
+	pthread mutexes.
+
+*--functions*
+	Entries and exits of code built with *-finstrument-functions*.
+
+*--mmap*
+	Calls to *mmap*(2), *munmap*(2) and *mremap*(2).
+
+*-e*, *--event* _PATTERN_[,_PATTERN_...]
+	These tracepoints. A pattern that begins with "lttng\_ust\_" also preloads the
+	wrapper that has them.
+
+*-k*, *--kernel* _EVENT_[,_EVENT_...]
+	Adds these kernel tracepoints, with the kernel's callstack-user context. It
+	needs LTTng's kernel modules, and root, or the group "tracing" and a running
+	root daemon.
+
+*--filter* _EXPRESSION_
+	Keeps the user-space events that pass this filter: see *lttng-enable-event*(1).
+	An event that lacks one of its fields fails it. Frees are always kept.
+
+*--under* _FUNCTION_
+	Keeps the events that have this function in their stack. Give the whole name,
+	in C++ with its namespaces: "Parser::parse". An inlined function has no frame.
+
+*--under-library* _NAME_
+	Keeps the events that have this library in their stack: "libsqlite3".
+
+An event must pass every *--filter*, and any one *--under* or *--under-library*.
+
+# STACKS
+
+*--stacks* *id*|*user*|*names*|*modules*
+	The form of each stack. The default is *id*, or *user* for a snapshot.
+
+*--depth* _N_
+	The most frames, from 1 to 1024. The default is 128.
+
+*--unwinder* *auto*|*fp*|*libunwind*
+	How stacks are walked.
+
+# OUTPUT
+
+*-o*, *--output* _FOLDER_
+	Where the trace goes. The default is a new folder, trace-_COMMAND_-_DATE_-_PID_.
+
+*-f*, *--force*
+	Replaces the trace in that folder. A folder with anything else in it is never
+	touched.
+
+*--url* net://_HOST_[:_CONTROL\_PORT_:_DATA\_PORT_]
+	Streams to *lttng-relayd*(8) instead.
+
+*--buffer-size* _SIZE_
+	The buffer of each CPU, rounded up to a power of two. The default is 16M, or
+	less if /dev/shm is small or there are many CPUs.
+
+*--max-size* _SIZE_
+	Stops recording when the trace is this large; the command runs on. With
+	*--snapshot*, it bounds each snapshot.
+
+*--lossy*
+	Drops events when the buffer is full, instead of making the program wait.
+
+*--snapshot*
+	Keeps the last events in memory. They are written when the command exits or
+	crashes, and when *record* itself gets SIGUSR1.
+
+*--print-script*
+	Prints the equivalent *lttng*(1) commands as a shell script, and runs nothing.
+
+# EXIT STATUS
+
+The command's own, or 128+_N_ if signal _N_ ended it. 127 if it was not found, 126
+if it could not be run, and 125 if *record* itself failed, as on a full disk.
+
+# LIMITS
+
+A process that clears *LD\_PRELOAD* or *LTTNG\_HOME* is not recorded, nor is a
+static or setuid one. Allocations made by the constructors of libraries that start
+before lttng-ust, mostly those that the program needs only indirectly, are not
+recorded. If a thread is killed while writing an event, the events that other
+threads write after it on that CPU are lost, and *record* says so.
+
+# FILES
+
+_$XDG\_STATE\_HOME/lttng-callstack/last-trace_
+	A link to the last recording, which *view* and *report* take by default.
+	*XDG\_STATE\_HOME* defaults to ~/.local/state.
+
+# EXAMPLES
+
+```
+lttng-callstack record -o trace -- ./myapp args
+lttng-callstack record --locks -e 'myapp:*' -- ./myapp
+lttng-callstack record --filter 'size > 4096' --under Parser::parse -- ./myapp
+sudo lttng-callstack record --heap -k kmem_mm_page_alloc -- ./myapp
+```
+
+# SEE ALSO
+
+*lttng-callstack*(1), *lttng-callstack-doctor*(1), *lttng-callstack-report*(1),
+*lttng-callstack-view*(1)
