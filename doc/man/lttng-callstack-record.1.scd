@@ -129,7 +129,7 @@ _$XDG\_STATE\_HOME/lttng-callstack/last-trace_
 lttng-callstack record -o trace -- ./myapp args
 lttng-callstack record --locks -e 'myapp:*' -- ./myapp
 lttng-callstack record --filter 'size > 4096' --under Parser::parse -- ./myapp
-sudo lttng-callstack record --heap -k kmem_mm_page_alloc -- ./myapp
+sudo lttng-callstack record --heap -k x86_exceptions_page_fault_user -- ./myapp
 ```
 
 # SEE ALSO

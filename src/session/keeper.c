@@ -40,15 +40,15 @@ static void limit_descriptors(void)
 
 static void prepare_private_daemon(const struct daemon *daemon)
 {
-	char *short_naps = installation_library(PACKAGE "/lttng-callstack-short-naps.so");
+	char *preload = installation_library(PACKAGE "/lttng-callstack-daemon.so");
 
-	if (short_naps) {
-		char *path = preloadable_path(short_naps, daemon->home);
+	if (preload) {
+		char *path = preloadable_path(preload, daemon->home);
 
 		setenv("LD_PRELOAD", path, 1);
 		free(path);
 	}
-	free(short_naps);
+	free(preload);
 	setenv("LTTNG_HOME", daemon->home, 1);
 	limit_descriptors();
 }

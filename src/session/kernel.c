@@ -1,5 +1,6 @@
 #include "session/kernel.h"
 
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <lttng/lttng.h>
 #include <sched.h>
@@ -23,6 +24,17 @@ static char *mark_descendants(void)
 	if (unshare(CLONE_NEWTIME) || stat("/proc/self/ns/time_for_children", &namespace))
 		return NULL;
 	return xformat("$ctx.time_ns == %llu", (unsigned long long) namespace.st_ino);
+}
+
+/* Our own later children, which talk to the daemon, are not the command's. */
+static void stop_marking(void)
+{
+	int ours = open("/proc/self/ns/time", O_RDONLY | O_CLOEXEC);
+
+	if (ours >= 0) {
+		setns(ours, CLONE_NEWTIME);
+		close(ours);
+	}
 }
 
 /* Returns one more than the first such pattern's index, or 0. */
@@ -52,8 +64,13 @@ static void check_event_names(const struct session *session)
 	int64_t unmatched = DAEMON_CALL(&session->daemon, find_unmatched(patterns));
 
 	if (unmatched > 0)
-		message_fatal("the kernel has no tracepoint '%s'. See 'lttng list --kernel'.",
-			      patterns->items[unmatched - 1]);
+		message_fatal(
+			"the kernel has no tracepoint '%s'. See 'lttng list --kernel'.%s",
+			patterns->items[unmatched - 1],
+			string_starts_with(patterns->items[unmatched - 1], "kmem_")
+				? "\nFrom Linux 6.0 on, LTTng's kmem probes build only against the full "
+				  "kernel source. Try x86_exceptions_page_fault_user."
+				: "");
 }
 
 void kernel_session_create(struct kernel_session *kernel, const struct request *request,
@@ -72,6 +89,7 @@ void kernel_session_create(struct kernel_session *kernel, const struct request *
 			"'tracing' and start the root daemon: sudo lttng-sessiond --daemonize");
 	check_event_names(session);
 	filter = mark_descendants();
+	kernel->is_marking = filter;
 	kernel->tracks_by_pid = !filter;
 	session_create(session, plan, filter);
 	free(filter);
@@ -81,6 +99,9 @@ void kernel_session_follow(struct kernel_session *kernel, const struct program *
 {
 	process_list processes;
 
+	if (kernel->is_marking)
+		stop_marking();
+	kernel->is_marking = false;
 	if (!kernel->tracks_by_pid)
 		return;
 	processes = program_processes(program);

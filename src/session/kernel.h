@@ -7,13 +7,14 @@
 
 struct kernel_session {
 	struct session session;
+	bool is_marking; /* the processes that we start */
 	bool tracks_by_pid;
 	VECTOR(pid_t) tracked;
 };
 
 /*
  * Creates it, or ends the tool with a message that says what is missing. Call it last before
- * program_init: it marks every process that we start from now on.
+ * program_init: it marks every process that we start until kernel_session_follow.
  */
 void kernel_session_create(struct kernel_session *kernel, const struct request *request,
 			   const struct plan *plan);

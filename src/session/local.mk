@@ -26,6 +26,7 @@ libsession_la_CPPFLAGS = $(AM_CPPFLAGS) $(LTTNG_CTL_CFLAGS) $(LIBXML_CFLAGS) \
 	-DCONFIGURED_BINDIR='"$(bindir)"' -DCONFIGURED_LIBDIR='"$(libdir)"'
 libsession_la_LIBADD = $(LTTNG_CTL_LIBS) $(LIBXML_LIBS)
 
-pkglib_LTLIBRARIES = lttng-callstack-short-naps.la
-lttng_callstack_short_naps_la_SOURCES = src/session/short_naps.c
-lttng_callstack_short_naps_la_LDFLAGS = -module -avoid-version
+pkglib_LTLIBRARIES = lttng-callstack-daemon.la
+lttng_callstack_daemon_la_SOURCES = src/session/daemon_preload.c
+lttng_callstack_daemon_la_LDFLAGS = -module -avoid-version
+lttng_callstack_daemon_la_CPPFLAGS = $(AM_CPPFLAGS) $(LTTNG_CTL_CFLAGS)

@@ -1,9 +1,6 @@
-/*
- * Preloaded into a private daemon. LTTng's daemons poll for their own threads 100, 200 and 500 ms
- * at a time, which would add a second to every recording. Each of those waits checks its condition
- * again, so a shorter one changes nothing else; and without this library, recording is only slower.
- */
+/* Preloaded into a private daemon, for two things that LTTng has no option for. */
 #include <dlfcn.h>
+#include <lttng/lttng.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -15,6 +12,19 @@ enum {
 	CLOSING_CHECK_NANOSECONDS = 500 * 1000 * 1000,
 };
 
+/*
+ * A daemon refuses to start if another one answers, and for a member of the tracing group the root
+ * daemon does. A private daemon's home is new, so it has no rival.
+ */
+EXPORT int lttng_session_daemon_alive(void)
+{
+	return 0;
+}
+
+/*
+ * The daemons poll for their own threads 100, 200 and 500 ms at a time, which would add a second to
+ * every recording. Each of those waits checks its condition again, so a shorter one is safe.
+ */
 EXPORT int usleep(useconds_t microseconds)
 {
 	long nanoseconds =
