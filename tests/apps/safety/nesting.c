@@ -1,10 +1,13 @@
 /*
- * Usage: nesting EVENTS LEVELS sized|reserved|either same|above|below
+ * Usage: nesting EVENTS LEVELS sized|reserved|either same|above|below|inside|fiber
  *
  * Raises a signal between the sizing and the writing of an event, whose handler does the same, to
  * so many levels. The signal comes before LTTng reserves space, after it, or either. The handlers
- * run on the thread's stack, or on one above or below it. An event's number is its level.
+ * run on the thread's stack, or on one above, below or inside it, or each switches to a fiber, as a
+ * preemptive scheduler does. An event's number is its level.
  */
+#include <ucontext.h>
+
 #include "hook.h"
 #include "mark.h"
 #include "provider/branches.h"
@@ -19,6 +22,7 @@ static int levels, level, level_wanted;
 static const char *moment;
 static enum hook_phase phase_wanted[64];
 static unsigned seed;
+static char *fiber_stacks;
 
 FRAME static void emit(void)
 {
@@ -35,10 +39,25 @@ FRAME static void emit_somewhere(void)
 	STAY();
 }
 
+FRAME static void emit_in_a_fiber(void)
+{
+	ucontext_t own, fiber;
+
+	getcontext(&fiber);
+	fiber.uc_stack.ss_sp = fiber_stacks + level * STACK_BYTES;
+	fiber.uc_stack.ss_size = STACK_BYTES;
+	fiber.uc_link = &own;
+	makecontext(&fiber, emit_somewhere, 0);
+	REQUIRE(swapcontext(&own, &fiber) == 0);
+}
+
 FRAME static void on_signal(int number, siginfo_t *info, void *context)
 {
 	level++;
-	emit_somewhere();
+	if (fiber_stacks)
+		emit_in_a_fiber();
+	else
+		emit_somewhere();
 	level--;
 }
 
@@ -72,12 +91,17 @@ FRAME static void *work(void *signal_stack)
 int main(int argc, char **argv)
 {
 	char *low = map_memory(2 * STACK_BYTES), *high = low + STACK_BYTES;
+	char inside[STACK_BYTES];
 
 	events_left = atol(argv[1]);
 	levels = atoi(argv[2]);
 	moment = argv[3];
 	handle_signal(SIGUSR1, on_signal, SA_NODEFER | SA_ONSTACK);
-	if (is(argv[4], "below"))
+	if (is(argv[4], "fiber"))
+		fiber_stacks = map_memory(levels * STACK_BYTES);
+	if (is(argv[4], "inside"))
+		work(inside);
+	else if (is(argv[4], "below"))
 		join(start_thread_on(high, STACK_BYTES, work, low));
 	else
 		join(start_thread_on(low, STACK_BYTES, work, is(argv[4], "above") ? high : NULL));

@@ -32,7 +32,7 @@ static const struct call {
 	ALWAYS(openat),
 	ALWAYS(statx),
 	ALWAYS(lseek),
-	ALWAYS(pread64),
+	ALWAYS(read),
 	ALWAYS(close),
 	/* LTTng and the test programs cannot do without the ordinary uses of these. */
 	{ "rt_sigprocmask", SYS_rt_sigprocmask, 0, SIG_SETMASK + 1, UINT32_MAX },

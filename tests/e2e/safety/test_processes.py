@@ -57,6 +57,24 @@ def test_a_program_built_with_address_sanitizer(tracer):
     assert tracer.trace([program], env=env).assert_complete(*SAFE_FORMS).events == 500
 
 
+def test_the_libc_wrapper_fares_with_address_sanitizer_as_it_does_without_us(daemon, tracer):
+    """That of lttng-ust 2.13.5 crashes the program."""
+    program = tracer.program("allocating.c", flags=("-O1", "-fsanitize=address"))
+    daemon.create("--snapshot").channel(*SAFE_FORMS, events="lttng_ust_libc:*", options=()).start()
+    options = {"env": {"ASAN_OPTIONS": "verify_asan_link_order=0"}, "status": None}
+    alone = daemon.run([program], preload=(LIBC_WRAPPER,), **options)
+    with_us = daemon.run([program], preload=(LIBC_WRAPPER, PROVIDER), **options)
+    assert (with_us.returncode, with_us.stderr) == (alone.returncode, alone.stderr)
+
+
+def test_an_allocator_ahead_of_the_libc_wrapper_hides_its_calls(tracer):
+    preload = (ALLOCATORS[0], LIBC_WRAPPER, PROVIDER)
+    samples = tracer.trace(
+        [tracer.program("allocating.c")], preload=preload, channel=HEAP_AND_MARKS
+    )
+    assert {sample.name for sample in samples.assert_complete(*SAFE_FORMS)} == {"test:mark"}
+
+
 @each_form_and_all()
 def test_errno_signals_descriptors_threads_and_floating_point_are_untouched(daemon, tracer, forms):
     session = daemon.create().channel(*between_hooks(forms))

@@ -31,13 +31,45 @@ def test_a_million_events_nested_between_sizing_and_writing(tracer, stack):
     assert samples.where(lambda sample: sample.number == LTTNG_NESTS - 1).events > 50_000
 
 
-@pytest.mark.parametrize("stack", ["same", "above", "below"])
+@pytest.mark.parametrize("stack", ["same", "above", "below", "inside"])
 @pytest.mark.parametrize("forms", [*((form,) for form in SAFE_FORMS), TRUE_FORMS], ids="+".join)
 def test_nested_events_of_each_form(tracer, forms, stack):
     samples = nest(tracer, forms, 2000, stack).assert_complete(*forms)
     assert {sample.number for sample in samples} == set(range(LTTNG_NESTS))
     for sample in samples:
         assert sample.places.count(SIGNAL) == sample.number
+
+
+@pytest.mark.parametrize("stack", ["same", "above", "inside"])
+def test_nested_events_whose_walks_stop_short_of_the_signal(tracer, stack):
+    flags, forms = ("-O2", "-fno-omit-frame-pointer"), ("user_1", "id_2", "user_fp_1", "names_fp")
+    command = [
+        tracer.program("nesting.c", "hook.c", flags=flags),
+        5000,
+        LTTNG_NESTS,
+        "either",
+        stack,
+    ]
+    tracer.trace(command, between_hooks(forms)).assert_complete(*forms)
+
+
+def test_a_handler_that_switches_to_a_fiber_which_emits(tracer):
+    samples = nest(tracer, TRUE_FORMS, 2000, "fiber")
+    assert {sample.number for sample in samples} == set(range(LTTNG_NESTS))
+    for sample in samples:
+        sample.truth.mark = ""
+    # Nothing on the fiber's stack shows that another event is waiting, which may lose its stack.
+    unsure = samples.assert_true_unless_unsure(*TRUE_FORMS)
+    assert not unsure.where(lambda sample: sample.number == LTTNG_NESTS - 1)
+
+
+def test_a_timer_while_most_events_are_discarded(tracer):
+    program = tracer.program("many_sites.c", "sites.S", flags=("-O2", "-DSITES=100"))
+    samples = tracer.trace([program, 3000, "storm"], TRUE_FORMS, DIGEST, {"options": TINY_BUFFERS})
+    samples.labelled("outer").assert_agreed("user", "id")
+    for sample in samples.labelled("inner"):
+        assert sample.values["user"] == "agreed" or sample.stack().mark == "?"
+    assert samples.discarded > 0
 
 
 @pytest.mark.parametrize("moment", ["sized", "reserved", "either"])

@@ -12,7 +12,7 @@ PROBES = ["rt_sigprocmask", "process_vm_readv", "msync"]
 READLINK = "readlinkat" if x86_64_only.args[0] else "readlink,readlinkat"
 # The loader and LTTng do not start without the others.
 NOT_NEEDED_TO_START = [*PROBES, "sigaltstack", "getppid", "getcwd", READLINK]
-FILE_CALLS = ["openat", "statx", "lseek", "pread64", "close"]
+FILE_CALLS = ["openat", "statx", "lseek", "read", "close"]
 EVERY_CALL = [*NOT_NEEDED_TO_START, "mmap", "munmap", "getpid", "tgkill", *FILE_CALLS]
 WITH_NOTICES = "test:*,lttng_ust_callstack:*"
 
@@ -28,12 +28,12 @@ def documented_calls():
 def test_every_call_is_documented(tracer, workdir):
     callbacks = tracer.system_calls(SAFE_FORMS, workdir)
     made = {call for _, _, calls in callbacks for call in calls}
-    assert "mmap" in made and made <= documented_calls()
+    assert "mmap" in made and made - documented_calls() == set()
 
 
 def test_only_names_touches_files(tracer, workdir):
     callbacks = tracer.system_calls([form for form in SAFE_FORMS if form != "names"], workdir)
-    assert not {"openat", "pread64", "close"} & {call for *_, calls in callbacks for call in calls}
+    assert not {"openat", "read", "close"} & {call for *_, calls in callbacks for call in calls}
 
 
 def refusing(calls, error):
