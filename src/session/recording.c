@@ -145,9 +145,10 @@ static bool finish_sessions(struct recording *recording, bool writers_are_gone)
 	drain(recording);
 	if (!writers_are_gone && !recording->request->snapshot && !outcome->is_cut)
 		torn = rings_withheld(recording->buffers);
+	/* Before the end, at which LTTng 2.15 complains of folders that it has just removed. */
+	outcome->daemon_error = daemon_last_error(&recording->user.daemon);
 	for (EACH_SESSION(session, recording))
 		finished &= session_destroy(*session);
-	outcome->daemon_error = daemon_last_error(&recording->user.daemon);
 	progress_hide();
 	if (torn && finished)
 		note_torn_event(recording, torn);
@@ -216,6 +217,9 @@ static void stop(struct recording *recording, enum stop_reason reason, bool writ
 		report_max_size(recording);
 	if (request->output)
 		outcome->size = path_tree_size(request->output);
+	/* The buffers of a newer LTTng may not be understood. */
+	if (!outcome->registered && outcome->size)
+		outcome->registered = outcome->has_events = true;
 }
 
 void recording_stop(struct recording *recording, bool writers_are_gone)

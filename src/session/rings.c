@@ -7,7 +7,7 @@
 #include "session/plan.h"
 #include "util/path.h"
 
-/* Version 0.0 of lttng-ust's crash record. Offsets are from the start of the file. */
+/* lttng-ust's crash record, in its versions 0 and 1. Offsets are from the start of the file. */
 struct ring_layout {
 	uint8_t magic[16];
 	uint64_t length;
@@ -47,7 +47,7 @@ static bool is_understood(const struct ring_layout *layout)
 					 0x77, 0xbf, 0x17, 0x7b, 0xf1, 0x77, 0xbf, 0x17 };
 
 	return !memcmp(layout->magic, magic, sizeof(magic)) && layout->byte_order == 0x1234 &&
-	       layout->major == 0 && layout->word_size == sizeof(unsigned long) && layout->size &&
+	       layout->major <= 1 && layout->word_size == sizeof(unsigned long) && layout->size &&
 	       layout->size == layout->subbuffer_size * layout->subbuffer_count;
 }
 
@@ -102,11 +102,19 @@ struct ring_usage rings_measure(const char *folder)
 	return usage;
 }
 
+/* With version 1, LTTng recovers from a dead writer by itself. */
+static bool can_stall(const struct ring *ring)
+{
+	return ring->layout.major == 0;
+}
+
 static void mend(const struct ring *ring, void *lost)
 {
 	const struct ring_layout *layout = &ring->layout;
 	const unsigned long size = layout->subbuffer_size, end = get(ring, layout->reserved_at);
 
+	if (!can_stall(ring))
+		return;
 	for (unsigned long start = get(ring, layout->consumed_at) & -size; start < end;
 	     start += size) {
 		off_t counters = layout->counters_at +
@@ -141,7 +149,7 @@ static void add_withheld(const struct ring *ring, void *total)
 	unsigned long left =
 		get(ring, ring->layout.reserved_at) - get(ring, ring->layout.consumed_at);
 
-	if (left > ring->layout.packet_size_at + HEADER_TAIL)
+	if (can_stall(ring) && left > ring->layout.packet_size_at + HEADER_TAIL)
 		*(uint64_t *) total += left;
 }
 

@@ -24,7 +24,7 @@ class Tool:
         self.folder = folder
         self.tag = f"CALLSTACK_TEST={uuid.uuid4().hex}"
         self.env = {
-            "PATH": "/usr/bin:/bin",
+            "PATH": os.environ["PATH"],
             "HOME": str(folder),
             "TERM": "xterm",
             **dict([self.tag.split("=")]),

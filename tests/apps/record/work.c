@@ -11,7 +11,7 @@
 
 #define OWN_FRAME __attribute__((noinline))
 
-static void *volatile kept;
+static __thread void *volatile kept;
 static long amount;
 
 OWN_FRAME static void leak(void)
