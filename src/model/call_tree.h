@@ -24,10 +24,12 @@ enum stack_root {
 struct call_node {
 	uint32_t caller;
 	uint32_t item;
+	uint32_t first_callee; /* or 0 */
 };
 
 struct call_tree {
 	VECTOR(struct call_node) nodes; /* a caller comes before its callees */
+	/* Most nodes have one callee, which is then found with no lookup. These are the others. */
 	struct hash_map by_caller_and_item;
 };
 

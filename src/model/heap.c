@@ -28,7 +28,7 @@ static void grow(struct heap *heap)
 	size_t old_capacity = heap->capacity;
 
 	heap->capacity = old_capacity ? old_capacity * 2 : 64;
-	heap->blocks = xcalloc(heap->capacity, sizeof(*heap->blocks));
+	heap->blocks = hash_table_allocate(heap->capacity, sizeof(*heap->blocks));
 	for (size_t i = 0; i < old_capacity; i++) {
 		if (old[i].address)
 			*probe(heap, old[i].address) = old[i];

@@ -14,7 +14,8 @@ struct block {
 
 struct heap {
 	const struct process *process;
-	uint32_t name; /* in the strings; 0 for malloc */
+	uint32_t number; /* from 1, unique in the profile */
+	uint32_t name;	 /* in the strings; 0 for malloc */
 	struct ledger ledger;
 	int64_t allocations, bytes;
 	struct holding leaked;

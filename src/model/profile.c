@@ -27,6 +27,7 @@ void profile_deinit(struct profile *profile)
 	vector_deinit(&profile->spaces);
 	vector_deinit(&profile->activities);
 	vector_deinit(&profile->sites);
+	vector_deinit(&profile->first_sites);
 	hash_map_deinit(&profile->sites_by_key);
 	hash_map_deinit(&profile->heaps_by_key);
 	selector_deinit(&profile->selector);
@@ -34,9 +35,12 @@ void profile_deinit(struct profile *profile)
 
 uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event)
 {
-	uint64_t key = hash_pair_key(stack, event->name) ^ hash_number(event->heap);
-	uint32_t *number = hash_map_slot(&profile->sites_by_key, key);
+	uint32_t *number = annotation_at(&profile->first_sites, stack);
+	const struct site *first = *number ? &profile->sites.items[*number - 1] : NULL;
 
+	if (first && (first->event != event->name || first->heap != event->heap))
+		number = hash_map_slot(&profile->sites_by_key, hash_pair_key(stack, event->name) ^
+								       hash_number(event->heap));
 	if (!*number) {
 		vector_push(
 			&profile->sites,

@@ -9,6 +9,8 @@
 #include "model/suppressions.h"
 
 struct site {
+	uint32_t last_account,
+		last_heap; /* its account in the heap that it used last, and that heap's number */
 	uint32_t stack;
 	uint32_t event; /* its name, in the strings */
 	uint32_t heap;	/* likewise, for a custom allocator */
@@ -55,7 +57,8 @@ struct profile {
 	const struct recording *recording;
 	struct selector selector;
 	struct profile_observer observer;
-	VECTOR(struct site) sites; /* number N is at N - 1; 0 stands for what was not selected */
+	VECTOR(struct site) sites;    /* number N is at N - 1; 0 stands for what was not selected */
+	VECTOR(uint32_t) first_sites; /* by stack; most stacks have only one */
 	struct hash_map sites_by_key, heaps_by_key;
 	VECTOR(struct heap *) heaps;	       /* after profile_finish, the highest peak first */
 	VECTOR(struct address_space *) spaces; /* by process number; may be NULL */

@@ -16,7 +16,7 @@ static struct heap *find_heap(struct profile *profile, struct thread_activity *a
 		heap->name = event->heap;
 		heap->ledger.max_points = profile->observer.heap_points;
 		vector_push(&profile->heaps, heap);
-		*number = profile->heaps.count;
+		*number = heap->number = profile->heaps.count;
 	}
 	activity->heap = profile->heaps.items[*number - 1];
 	return activity->heap;
@@ -38,6 +38,17 @@ static void release(struct profile *profile, struct heap *heap, uint64_t *last_b
 	*last_block = 0;
 }
 
+static uint32_t find_account(struct profile *profile, struct heap *heap, uint32_t number)
+{
+	struct site *site = &profile->sites.items[number - 1];
+
+	if (site->last_heap != heap->number) {
+		site->last_heap = heap->number;
+		site->last_account = ledger_account(&heap->ledger, number);
+	}
+	return site->last_account;
+}
+
 static void allocate(struct profile *profile, struct heap *heap, const struct event *event,
 		     uint32_t site)
 {
@@ -53,7 +64,7 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 	if (event->precedes_overlap)
 		return;
 	if (site)
-		block.account = ledger_account(&heap->ledger, site);
+		block.account = find_account(profile, heap, site);
 	heap_allocate(heap, &block, event->time);
 }
 

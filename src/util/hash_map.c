@@ -1,6 +1,7 @@
 #include "util/hash_map.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -13,12 +14,25 @@ void hash_map_deinit(struct hash_map *map)
 	*map = (struct hash_map){ 0 };
 }
 
+void *hash_table_allocate(size_t count, size_t size)
+{
+	const size_t huge_page = 2 << 20;
+	char *table = xcalloc(count, size);
+	size_t skipped = -(uintptr_t) table % huge_page;
+
+	/* Large pages spare most lookups a miss in the TLB. */
+	if (count * size >= skipped + huge_page)
+		madvise(table + skipped, (count * size - skipped) / huge_page * huge_page,
+			MADV_HUGEPAGE);
+	return table;
+}
+
 static void grow(struct hash_map *map)
 {
 	struct hash_map old = *map;
 
 	map->capacity = old.capacity ? old.capacity * 2 : 16;
-	map->entries = xcalloc(map->capacity, sizeof(*map->entries));
+	map->entries = hash_table_allocate(map->capacity, sizeof(*map->entries));
 	for (size_t i = 0; i < old.capacity; i++) {
 		if (old.entries[i].is_used)
 			*hash_map_probe(map, old.entries[i].key) = old.entries[i];

@@ -22,6 +22,9 @@ void hash_map_deinit(struct hash_map *map);
 /* Where the key's value is kept, 0 at first. The pointer lasts until the next call. */
 uint32_t *hash_map_slot(struct hash_map *map, uint64_t key);
 
+/* xcalloc, for a table that is read at random. */
+void *hash_table_allocate(size_t count, size_t size);
+
 uint64_t hash_bytes(const void *bytes, size_t length, uint64_t seed);
 
 static inline uint64_t hash_number(uint64_t number)
