@@ -38,6 +38,9 @@ fuzz-cfi fuzz-rules fuzz-symbols: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%.corpu
 if NATIVE_WALKER
 FUZZ_TARGETS += fuzz-cfi fuzz-rules
 endif
+if BUILD_TOOL
+FUZZ_TARGETS += fuzz-decoder
+endif
 
 fuzz:
 	@for target in $(FUZZ_TARGETS); do $(MAKE) --no-print-directory $$target || exit; done

@@ -1,0 +1,113 @@
+lttng-ust-callstack(7)
+
+# NAME
+
+lttng-ust-callstack - callstacks on LTTng-UST events
+
+# SYNOPSIS
+
+```
+lttng add-context --userspace --type '$app.callstack:NAME'
+LD_PRELOAD=liblttng-ust-callstack.so PROGRAM
+```
+
+_NAME_ is _FORM_[*\_fp*|*\_libunwind*][*\_*_DEPTH_], such as *user*, *id\_32* or
+*names\_fp\_8*. Quote it, or the shell takes *$app* for a variable.
+
+# DESCRIPTION
+
+liblttng-ust-callstack.so is a context provider for *lttng-ust*(3). It adds the
+thread's stack to each event of the channels that ask for it, and costs other
+channels nothing. A filter or a trigger can use a context that no channel has.
+
+Preload it, link with it, or dlopen it, before or after the session starts. Until
+it is loaded the field is empty, and a filter that mentions it passes nothing.
+In *LD\_PRELOAD*, list it after LTTng's wrappers.
+
+The first frame is the application's: the function that holds the tracepoint, or
+the caller of the wrapped function. A function that left by a tail call has no
+frame, and nor has one that was inlined.
+
+# FORMS
+
+*user*
+	Return addresses, innermost first: "0x55d0c0a1118e 0x7f6d2f2b524a".
+
+*id*
+	A 64-bit number for each stack, which the trace spells out at most once a
+	second. The smallest and fastest form. Read it with *lttng-callstack*(1).
+
+*names*
+	Function names as the linker spells them, from .symtab or else .dynsym:
+	"parse\_header main". A frame that no symbol covers is written as in
+	*modules*. So are the frames of a file that is missing, replaced or
+	malformed.
+
+*modules*
+	The file's base name and the return address in that file:
+	"libssl.so.3+0x3f2a1". Subtract 1 to get the line of the call from
+	*addr2line*(1).
+
+A complete stack has no end mark. One that a limit cut ends in "...". One that
+could not be followed, or that rests on a guess, ends in "?". The word "<signal>"
+stands for the kernel's signal frame.
+
+_DEPTH_ is the most frames, from 1 to 1024; the default is 128. A *names* or
+*modules* value is also cut at 4000 bytes, which fits in a trigger's capture, or
+at 32000 if _DEPTH_ is over 128. A filter sees only what is left.
+
+A name that is not valid records a message that lists the valid ones. Keep to
+lower-case letters, digits and underscores: LTTng accepts a hyphen, and then writes
+a trace that nothing can read.
+
+# WALKERS
+
+No suffix
+	The provider's own unwinder. It follows .eh\_frame, so it needs no frame
+	pointers and no debug information. It is safe inside malloc, signal handlers
+	and fibers. In code with no .eh\_frame it guesses by the frame pointer.
+
+*\_fp*
+	Frame pointers, from the application's first frame on. It never faults, but
+	skips the callers of functions that keep no frame pointer.
+
+*\_libunwind*
+	libunwind.so.8, loaded privately. It cannot promise what the others do: it
+	takes the loader's lock and so can deadlock, holds descriptors, can fault on
+	a fiber or a damaged stack, and can lose frames after a dlclose. Use it to
+	cross-check a stack. An event that interrupts a capture is walked by the
+	provider's own unwinder.
+
+On architectures other than x86-64 and aarch64, libunwind does every walk.
+
+# ENVIRONMENT
+
+These are read once, at load, and not in a setuid program. A bad value gets one
+line on stderr, and the default.
+
+*LTTNG\_CALLSTACK\_UNWINDER*
+	*auto* (the default), *fp* or *libunwind*: the walker of a context whose name
+	states none.
+
+*LTTNG\_CALLSTACK\_DEPTH*
+	The depth of a context whose name states none.
+
+*LTTNG\_CALLSTACK\_DEBUG*
+	If it is not empty, the provider says on stderr whether it has registered.
+
+# EVENTS
+
+*lttng\_ust\_callstack:\**
+	Which files are mapped where, those loaded by dlopen included. Enable them,
+	with the *vpid* context, so that addresses can be named later.
+
+*lttng\_ust\_callstack\_heap:\**
+	The blocks of custom allocators. See *lttng-ust-callstack*(3).
+
+# SEE ALSO
+
+*lttng-callstack*(1), *lttng-ust-callstack*(3), *lttng-add-context*(1),
+*lttng-ust*(3)
+
+In the package's documentation: recipes.md for sessions, filters and triggers,
+trace-format.md for the values, and safety.md for the promise and its limits.
