@@ -1,7 +1,7 @@
 /*
  * A fixed-size map from 64-bit keys to 64-bit values, shared by threads and signal handlers without
  * a lock. Each entry seals its key with its value, so one that a race has torn matches no key, and
- * costs a recomputation. Reading writes nothing. Keys are never 0.
+ * costs a recomputation. Reading writes nothing.
  *
  * A key is first looked for at the place that its code address picks, which takes one instruction
  * to work out and keeps neighbours in the code together. Collisions go to a bucket picked by a
@@ -58,6 +58,9 @@ static ALWAYS_INLINE bool word_cache_get(struct word_cache *cache, uintptr_t add
 	uint64_t key = address ^ salt;
 	const struct word_cache_entry *bucket;
 
+	/* Junk on a stack can be our own salt, and would match an empty entry. */
+	if (unlikely(!key))
+		return false;
 	if (likely(word_cache_match(word_cache_home(cache, address), key, ret)))
 		return true;
 	bucket = word_cache_bucket(cache, key);

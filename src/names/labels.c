@@ -69,6 +69,12 @@ static char *write_offset(char *out, const char *end, const struct module *modul
 	return out ? encode_hex_digits(string_append(out, "+0x"), address - module->bias) : NULL;
 }
 
+static bool find_module(const struct label_request *request, unsigned index, struct module *ret)
+{
+	return walk_find_module(request->walk, request->first + index,
+				frame_instruction(request->frames, index), ret);
+}
+
 static NOINLINE char *make_word(const struct label_request *request, unsigned index, char *out,
 				const char *end, uint64_t salt)
 {
@@ -78,7 +84,7 @@ static NOINLINE char *make_word(const struct label_request *request, unsigned in
 	struct module module;
 	char *path_buffer, *word_end;
 
-	if (request->frames[index] == STACK_ADDRESS_SIGNAL || !module_find(instruction, &module))
+	if (request->frames[index] == STACK_ADDRESS_SIGNAL || !find_module(request, index, &module))
 		return encode_addresses(out, &request->frames[index], 1);
 	path_buffer = scratch_get(request->path_buffer, false, MODULE_PATH_SIZE);
 	if (request->wants_functions && path_buffer)
@@ -94,17 +100,18 @@ static NOINLINE char *make_word(const struct label_request *request, unsigned in
 }
 
 /* What ties a word to the module that it was made for, if that can be unloaded. */
-static NOINLINE uint64_t module_salt(const struct label_request *request, uintptr_t instruction)
+static NOINLINE uint64_t module_salt(const struct label_request *request, unsigned index)
 {
-	const struct walk_module *listed = walk_module_at(request->walk, instruction);
+	const struct walk_module *listed =
+		walk_module_at(request->walk, frame_instruction(request->frames, index));
 	struct module module;
 	uint64_t identity;
 	bool is_certain;
 
 	if (listed && (listed->is_certain || !request->wants_functions))
 		return listed->identity;
-	if ((!listed && !request->walk->has_unlisted_code) || !module_find(instruction, &module) ||
-	    module.is_permanent)
+	if ((!listed && !request->walk->has_unlisted_code) ||
+	    !find_module(request, index, &module) || module.is_permanent)
 		return 0;
 	identity = module_identity(&module, &is_certain);
 	return is_certain || !request->wants_functions ? identity
@@ -129,7 +136,7 @@ unsigned labels_write(const struct label_request *request, char **out, const cha
 		char *word_end;
 
 		if (unlikely(!is_all_permanent))
-			salt ^= module_salt(request, frames[i] - !is_exact);
+			salt ^= module_salt(request, i);
 		if (likely(cache && word_cache_get(&cache->places, frames[i], salt, &place))) {
 			const char *word = cache->arena + (place >> 32);
 			size_t length = (uint32_t) place;

@@ -11,6 +11,7 @@ struct label_request {
 	unsigned count;
 	bool wants_functions;
 	struct scratch *path_buffer; /* its small size is MODULE_PATH_SIZE */
+	unsigned first;		     /* the index of frames[0] in the walk */
 };
 
 /*

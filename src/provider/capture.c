@@ -12,21 +12,23 @@ enum {
 	MAX_OWN_WRAPPER_FRAMES = 4,
 };
 
-static enum module_role role_at(const struct walk *walk, uintptr_t address)
+static ALWAYS_INLINE enum module_role role_at(const struct walk *walk, unsigned index)
 {
+	uintptr_t address = walk->addresses[index];
 	struct module module;
 	rule_t rule;
 
 	if (likely(word_cache_get(&rule_cache, address, walk->salt, &rule)))
 		return rule_role(rule);
-	return module_find(address - 1, &module) ? module_role(&module) : MODULE_APPLICATION;
+	return walk_find_module(walk, index, address - 1, &module) ? module_role(&module)
+								   : MODULE_APPLICATION;
 }
 
 /*
  * ip is usually the application's first return address. But cyg-profile gives a function's entry,
  * which can equal a return address further out, and a program's own probes can give anything.
  */
-static ALWAYS_INLINE unsigned find_first_frame(const struct walk *walk, uintptr_t ip)
+static NOINLINE unsigned find_first_frame(const struct walk *walk, uintptr_t ip)
 {
 	enum module_role callee = MODULE_TRACER;
 	unsigned i;
@@ -36,7 +38,7 @@ static ALWAYS_INLINE unsigned find_first_frame(const struct walk *walk, uintptr_
 
 		if (walk->addresses[i] == ip)
 			return i;
-		role = role_at(walk, walk->addresses[i]);
+		role = role_at(walk, i);
 		if (role == MODULE_APPLICATION)
 			break;
 		callee = role;
@@ -60,9 +62,21 @@ static COLD bool is_return_address(uintptr_t address)
 				      false)) != RULE_NOT_RETURN;
 }
 
-static void trim(struct capturer *capturer, const struct walk *walk, uintptr_t ip)
+/* Nearly always, ip is where it was last time, and was called by a wrapper or by a probe. */
+static ALWAYS_INLINE bool is_first_frame(const struct walk *walk, unsigned index, uintptr_t ip)
 {
-	unsigned first = find_first_frame(walk, ip);
+	if (index < 2 || index >= walk->count || walk->addresses[index] != ip ||
+	    walk->addresses[index - 1] == ip)
+		return false;
+	return role_at(walk, index - 2) == MODULE_TRACER ||
+	       role_at(walk, index - 1) == MODULE_WRAPPER;
+}
+
+static ALWAYS_INLINE void trim(struct capturer *capturer, const struct walk *walk, uintptr_t ip)
+{
+	unsigned first = is_first_frame(walk, capturer->first_frame, ip)
+				 ? capturer->first_frame
+				 : find_first_frame(walk, ip);
 	bool has_reached_ip = first < walk->count && walk->addresses[first] == ip;
 
 	capturer->serial++;
@@ -204,14 +218,19 @@ void capture(struct capturer *capturer, const struct frame *start, uintptr_t ip,
 		trim(capturer, walk, ip);
 	ret->walk = capturer->trimmed_walk;
 	ret->serial = capturer->serial;
+	ret->first = capturer->first_frame;
 	ret->frames = ret->walk->addresses + capturer->first_frame;
 	ret->end = stack_window(ret->walk, capturer->first_frame, options->depth, &ret->count);
 	if (unlikely(capturer->has_only_ip)) {
 		/* A walk that lists no module for this frame would pass it off as permanent. */
 		static const struct walk unlisted = { .has_unlisted_code = true,
-						      .salt = HASH_KEY_0 };
+						      .salt = HASH_KEY_0,
+						      .first_unproven = WALK_NEVER };
 
-		*ret = (struct stack){ &capturer->trimmed_ip, 1, STACK_UNSURE, &unlisted,
-				       ret->serial };
+		*ret = (struct stack){ .frames = &capturer->trimmed_ip,
+				       .count = 1,
+				       .end = STACK_UNSURE,
+				       .walk = &unlisted,
+				       .serial = ret->serial };
 	}
 }

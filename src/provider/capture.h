@@ -14,6 +14,7 @@ enum {
 
 struct stack {
 	const uintptr_t *frames;
+	unsigned first; /* the index of frames[0] in the walk */
 	unsigned count;
 	enum stack_end end;
 	const struct walk *walk;

@@ -22,12 +22,10 @@ enum {
 
 extern uint64_t defined_ids[1 << DEFINED_BUCKET_BITS][DEFINED_WAYS];
 
+/* time is one load in the vDSO. If the clock is set, stacks are only defined again. */
 static inline uint32_t current_second(void)
 {
-	struct timespec now = { 0 };
-
-	clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-	return now.tv_sec;
+	return time(NULL);
 }
 
 static inline uint64_t id_of(struct id_maker *maker, const struct stack *stack)

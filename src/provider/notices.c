@@ -128,15 +128,17 @@ static void note_told(const struct module *module, uint64_t stamp)
 	store_relaxed(&has_told_any, true);
 }
 
-static NOINLINE void describe_address(uintptr_t address, uint64_t period,
-				      struct scratch *path_buffer)
+static NOINLINE void describe_frame(const struct stack *stack, unsigned index, uint64_t period,
+				    struct scratch *path_buffer)
 {
+	uintptr_t address = frame_instruction(stack->frames, index);
 	struct module module;
 	uint64_t stamp;
 	bool is_certain;
 
-	if (!module_find(address, &module)) {
-		/* Generated code where a library was must not get that library's names. */
+	if (!walk_find_module(stack->walk, stack->first + index, address, &module)) {
+		/* Code that we cannot vouch for must not get the names of a library that was there.
+		 */
 		if (take_overlapping(address, address + 1, &module)) {
 			module.start = address & -(uintptr_t) SMALLEST_PAGE;
 			module.end = module.start + SMALLEST_PAGE;
@@ -153,6 +155,20 @@ static NOINLINE void describe_address(uintptr_t address, uint64_t period,
 	note_told(&module, stamp);
 }
 
+static void describe_listed(const struct stack *stack, const struct walk_module *module,
+			    uint64_t period, struct scratch *path_buffer)
+{
+	if (was_told(module->start, module->identity ^ period))
+		return;
+	for (unsigned i = 0; i < stack->count; i++) {
+		if (frame_instruction(stack->frames, i) - module->start <
+		    module->end - module->start) {
+			describe_frame(stack, i, period, path_buffer);
+			return;
+		}
+	}
+}
+
 void notices_describe(const struct stack *stack, struct scratch *path_buffer)
 {
 	const struct walk *walk = stack->walk;
@@ -161,12 +177,10 @@ void notices_describe(const struct stack *stack, struct scratch *path_buffer)
 	if (!lttng_ust_tracepoint_enabled(lttng_ust_callstack, module))
 		return;
 	period = hash_pair(current_second(), load_relaxed(&introduction_count));
-	for (unsigned i = 0; i < walk->module_count; i++) {
-		if (!was_told(walk->modules[i].start, walk->modules[i].identity ^ period))
-			describe_address(walk->modules[i].start, period, path_buffer);
-	}
+	for (unsigned i = 0; i < walk->module_count; i++)
+		describe_listed(stack, &walk->modules[i], period, path_buffer);
 	for (unsigned i = 0; walk->has_unlisted_code && i < stack->count; i++) {
 		if (stack->frames[i] != STACK_ADDRESS_SIGNAL)
-			describe_address(frame_instruction(stack->frames, i), period, path_buffer);
+			describe_frame(stack, i, period, path_buffer);
 	}
 }

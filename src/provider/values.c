@@ -24,8 +24,12 @@ static enum nesting nesting_of(const struct walk *walk)
 static char *write_labels(struct workspace *workspace, const struct stack *stack,
 			  enum context_form form, char *out, size_t longest)
 {
-	struct label_request request = { stack->walk, stack->frames, stack->count,
-					 form == CONTEXT_FORM_NAMES, &workspace->path_buffer };
+	struct label_request request = { stack->walk,
+					 stack->frames,
+					 stack->count,
+					 form == CONTEXT_FORM_NAMES,
+					 &workspace->path_buffer,
+					 stack->first };
 	bool is_whole =
 		labels_write(&request, &out, out + longest - ENCODE_LONGEST_END) == stack->count;
 

@@ -41,8 +41,10 @@ void libunwind_walk(struct walk *walk, unsigned limit)
 
 		if (kind == RULE_NOT_RETURN)
 			break;
-		if (kind == RULE_NO_CFI && walk->first_guess == WALK_NEVER)
+		if (kind == RULE_NO_CFI && walk->first_guess == WALK_NEVER) {
 			walk->first_guess = walk->count;
+			walk->first_unproven = walk->count + 1;
+		}
 		is_exact = kind == RULE_SIGNAL;
 		if (is_exact)
 			*address = STACK_ADDRESS_SIGNAL;

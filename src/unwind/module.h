@@ -14,6 +14,7 @@ struct module {
 	const ElfW(Phdr) * headers;
 	const char *path; /* as the loader has it: empty for the program, and maybe relative */
 	uint16_t header_count;
+	bool is_loader;
 	bool is_permanent; /* loaded at start-up, and so never unloaded */
 };
 
@@ -33,6 +34,9 @@ const struct module *permanent_module_at(uintptr_t address);
  * glibc has no _dl_find_object, this takes the loader's lock unless the module is permanent.
  */
 bool module_find(uintptr_t address, struct module *ret);
+
+/* Reads nothing of the module, so this is safe while it is being unloaded. */
+bool module_is_loaded_at(uintptr_t address);
 
 void module_describe(const struct dl_phdr_info *info, struct module *ret);
 

@@ -31,6 +31,13 @@ static bool ask_loader(uintptr_t address, struct module *ret)
 	return true;
 }
 
+bool module_is_loaded_at(uintptr_t address)
+{
+	struct dl_find_object found;
+
+	return _dl_find_object((void *) address, &found) == 0;
+}
+
 #else
 
 struct search {
@@ -50,6 +57,13 @@ static int holds_address(struct dl_phdr_info *info, size_t size, void *data)
 static bool ask_loader(uintptr_t address, struct module *ret)
 {
 	return dl_iterate_phdr(holds_address, &(struct search){ address, ret });
+}
+
+bool module_is_loaded_at(uintptr_t address)
+{
+	struct module module;
+
+	return ask_loader(address, &module);
 }
 
 #endif

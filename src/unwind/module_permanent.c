@@ -51,7 +51,8 @@ static size_t count_start_up_modules(void)
 	if (modules[0].path[0])
 		return 0; /* We are in another namespace, where even the first module can go. */
 	for (size_t i = 0; i < loaded_count; i++) {
-		if (modules[i].bias == getauxval(AT_BASE) && modules[i].bias)
+		modules[i].is_loader = modules[i].bias && modules[i].start == getauxval(AT_BASE);
+		if (modules[i].is_loader)
 			count = i + 1;
 	}
 	for (size_t i = 0; i < count; i++) {

@@ -22,6 +22,14 @@ __attribute__((no_sanitize_address)) static inline uintptr_t stack_word(uintptr_
 	return *(const volatile uintptr_t *) slot;
 }
 
+/* The low 16 bits of a little-endian word. Loading them is faster than masking the whole. */
+__attribute__((no_sanitize_address)) static inline uint16_t stack_low_bits(uintptr_t slot)
+{
+	typedef uint16_t __attribute__((may_alias)) part_of_word;
+
+	return *(const volatile part_of_word *) slot;
+}
+
 /* What is known to be readable of the stack that the thread was created with. */
 struct own_stack {
 	uintptr_t low;

@@ -19,7 +19,7 @@ struct recall {
 static inline size_t recall_size(size_t capacity)
 {
 	return sizeof(struct recall) +
-	       2 * (capacity * (sizeof(uintptr_t) + sizeof(struct frame)) +
+	       2 * (capacity * (sizeof(uintptr_t) + sizeof(struct place)) +
 		    (capacity + WALK_SPARE_CHECKS) * sizeof(struct walk_check));
 }
 

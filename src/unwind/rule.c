@@ -6,6 +6,7 @@
 #include "unwind/readable.h"
 
 struct word_cache rule_cache;
+uint64_t frame_sizes[FRAME_SIZE_LIMIT];
 uint64_t rule_salt = HASH_KEY_3;
 
 /* Where aarch64 keeps the return address until the function saves it. */
@@ -21,6 +22,13 @@ static rule_t plain(enum rule_kind kind)
 void rules_forget(void)
 {
 	__atomic_fetch_add(&rule_salt, HASH_KEY_0, __ATOMIC_SEQ_CST);
+}
+
+void frame_size_put(uintptr_t pc, uint64_t salt, rule_t rule)
+{
+	if (ARCH_RETURN_ADDRESS_ON_TOP && rule_kind(rule) == RULE_FROM_SP &&
+	    is_frame_size(rule_offset(rule)))
+		store_relaxed(&frame_sizes[(uint16_t) pc], pc ^ salt ^ rule_offset(rule));
 }
 
 static bool is_realigned(const struct cfi_row *row)
@@ -63,7 +71,7 @@ rule_t rule_from_row(const struct cfi_row *row, bool is_exact)
 	if (fp_offset % WORD || fp_words != (int8_t) fp_words || row->cfa.offset % WORD)
 		return plain(RULE_COMPLEX);
 	rule |= (rule_t) fp_words << RULE_FP_SHIFT;
-	if (row->cfa.reg == ARCH_FP)
+	if (row->cfa.reg == ARCH_FP && fp_words)
 		return rule | plain(RULE_FROM_FP);
 	/* The fast loop trusts that both slots of such a rule lie between sp and the CFA. */
 	if (row->cfa.reg == ARCH_SP &&
@@ -175,6 +183,18 @@ static enum rule_kind classify_code(const struct module *module, uintptr_t pc, b
 
 #endif
 
+/* The loader's first instructions call the libraries' constructors, and may have no CFI. */
+static bool is_loader_entry(const struct module *module, uintptr_t instruction)
+{
+	enum {
+		ENTRY_CODE_SIZE = 96
+	};
+
+	return module->is_loader &&
+	       instruction - (module->bias + ((const ElfW(Ehdr) *) module->start)->e_entry) <
+		       ENTRY_CODE_SIZE;
+}
+
 rule_t rule_compute(const struct module *module, uintptr_t pc, bool is_exact)
 {
 	enum rule_kind kind = classify_code(module, pc, is_exact);
@@ -187,6 +207,9 @@ rule_t rule_compute(const struct module *module, uintptr_t pc, bool is_exact)
 
 	if (kind != RULE_COMPLEX)
 		return plain(kind);
+	if (module && is_loader_entry(module, instruction) &&
+	    !module_find_function(module, instruction, &function))
+		return plain(RULE_OUTERMOST);
 	if (!module || !module_find_function(module, instruction, &function) ||
 	    function.is_signal_frame || !cfi_find_row(&function, instruction, ARCH_FP, &row))
 		return role | plain(RULE_NO_CFI);

@@ -62,6 +62,32 @@ static inline intptr_t rule_return_to_fp(rule_t rule)
 extern struct word_cache rule_cache;
 extern uint64_t rule_salt;
 
+/*
+ * In front of that cache, for the usual x86 rule: each word is address ^ salt ^ frame size, at the
+ * address's low 16 bits. A step is then two loads, an xor and an add.
+ */
+enum {
+	FRAME_SIZE_LIMIT = 1 << 16
+};
+extern uint64_t frame_sizes[FRAME_SIZE_LIMIT];
+
+/* low_bits are pc's. The result is a frame size only if is_frame_size says so. */
+static ALWAYS_INLINE uint64_t frame_size_get(uintptr_t pc, uint16_t low_bits, uint64_t salt)
+{
+	uint64_t key = pc ^ salt;
+
+	/* Keeps the compiler from putting both xors after the load. */
+	__asm__("" : "+r"(key));
+	return load_relaxed(&frame_sizes[low_bits]) ^ key;
+}
+
+static ALWAYS_INLINE bool is_frame_size(uint64_t size)
+{
+	return size - WORD < FRAME_SIZE_LIMIT - WORD;
+}
+
+void frame_size_put(uintptr_t pc, uint64_t salt, rule_t rule);
+
 void rules_init(void);
 
 /* Forgets every rule, and with them every remembered walk. */

@@ -1,6 +1,7 @@
 #include "unwind/step.h"
 
 #include <stddef.h>
+#include <sys/param.h>
 
 #include "unwind/arch.h"
 #include "unwind/readable.h"
@@ -91,7 +92,6 @@ static uintptr_t find_register(struct walk *walk, struct walker *walker, unsigne
 		return 0;
 	if (walker->context)
 		return arch_context_slot(walker->context, reg);
-	walk_mark_unrepeatable(walk, walk->count - 1);
 	return retrace_register(walk, walker, reg);
 }
 
@@ -185,15 +185,28 @@ static NOINLINE bool follow_rule(struct walk *walk, struct walker *walker, rule_
 {
 	struct cfi_row row;
 
-	if (rule_kind(rule) != RULE_COMPLEX)
+	if (rule_kind(rule) != RULE_COMPLEX) {
 		rule_to_row(rule, &row);
-	else if (!read_row(arch_strip(walker->frame.raw_pc) - !walker->context, ARCH_FP, &row))
-		return false;
-	if (row.saved[CFI_RETURN_ADDRESS].may_be_replaced && walk->barrier_sp) {
-		mark_guess(walk);
-		walk_mark_unrepeatable(walk, walk->count - 1);
+		return follow_row(walk, walker, &row);
 	}
+	walk_mark_unrepeatable(walk, walk->count - 1);
+	if (!read_row(arch_strip(walker->frame.raw_pc) - !walker->context, ARCH_FP, &row))
+		return false;
+	if (row.saved[CFI_RETURN_ADDRESS].may_be_replaced && walk->barrier_sp)
+		mark_guess(walk);
 	return follow_row(walk, walker, &row);
+}
+
+/* Whether the function's rule shows that fp points at a record in its own frame. */
+static bool has_frame_record(const struct walker *walker, rule_t rule, uintptr_t fp)
+{
+	/* x86 code that keeps a frame pointer also finds its CFA by it. */
+	if (ARCH_RETURN_ADDRESS_ON_TOP || rule_kind(rule) != RULE_FROM_SP)
+		return rule_kind(rule) == RULE_FROM_FP;
+	/* x29 is saved beside x30 also in a prologue, and by code that keeps no frame pointer. */
+	return rule_return_to_fp(rule) == -WORD &&
+	       (walker->sp_is_loose ||
+		fp + WORD + rule_return_to_cfa(rule) == walker->frame.sp + rule_offset(rule));
 }
 
 /* Takes fp to point at the caller's fp, with the return address above it. */
@@ -201,14 +214,13 @@ static bool follow_frame_pointer(struct walk *walk, struct walker *walker, rule_
 {
 	uintptr_t fp = stack_word(walker->frame.fp_slot), cfa = fp + 2 * WORD;
 	bool has_rule = rule_kind(rule) <= RULE_FROM_FP;
-	/* x86 code that keeps a frame pointer also finds its CFA by it. */
-	bool has_record =
-		rule_kind(rule) == RULE_FROM_FP ||
-		(has_rule && !ARCH_RETURN_ADDRESS_ON_TOP && rule_return_to_fp(rule) == -WORD);
+	bool has_record = has_frame_record(walker, rule, fp);
 
 	walk_mark_unrepeatable(walk, walk->count - 1);
-	if (!has_record)
+	if (!has_record) {
 		mark_barrier(walk, walker);
+		walk->first_unproven = MIN(walk->first_unproven, walk->count);
+	}
 	if (!walker->by_frame_pointer || (has_rule && !has_record))
 		mark_guess(walk);
 	if (has_rule && !has_record && rule_return_to_fp(rule) && !walker->context)
@@ -231,19 +243,17 @@ static bool follow_frame_pointer(struct walk *walk, struct walker *walker, rule_
 
 static bool cross_signal_frame(struct walk *walk, struct walker *walker)
 {
-	uintptr_t sp = walker->frame.sp, context = arch_signal_context(sp);
+	uintptr_t context = arch_signal_context(walker->frame.sp);
 
 	walk->addresses[walk->count - 1] = STACK_ADDRESS_SIGNAL;
 	mark_barrier(walk, walker);
+	walk_mark_unrepeatable(walk, walk->count - 1);
 	/* The registers take less than a page, so their two ends vouch for them all. */
 	if (walker->sp_is_loose || !walker_can_read(walker, walk, context) ||
 	    !walker_can_read(walker, walk, arch_context_slot(context, ARCH_PC)))
 		return false;
 	walker_trust_probed_pages(walker, context);
-	read_logged(walk, arch_context_slot(context, ARCH_SP));
 	walker_enter_context(walker, context);
-	if (!walker->is_on_own_stack || walker->frame.sp <= sp)
-		walk_mark_unrepeatable(walk, walk->count - 1);
 	return true;
 }
 
@@ -264,8 +274,8 @@ void walk_step(struct walk *walk, struct walker *walker, rule_t rule)
 	}
 	walk->addresses[walk->count] = arch_strip(walker->frame.raw_pc);
 	if (walk->frames)
-		walk->frames[walk->count] = walker->frame;
-	walk->count++;
+		walk->frames[walk->count] = place_of(walker->frame.sp, walker->frame.pc_slot);
+	walker->fp_frame = ++walk->count;
 	if (rule_kind(rule) == RULE_OUTERMOST)
 		walk->end = WALK_COMPLETE;
 	else if (!find_caller(walk, walker, rule))

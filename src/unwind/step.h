@@ -17,11 +17,16 @@ void walker_switch_stack(struct walker *walker);
 /* Call on reaching a signal frame whose context is readable. */
 void walker_trust_probed_pages(struct walker *walker, uintptr_t context);
 
-/* Whether a function saves fp follows no pattern that a branch predictor could learn. */
-static ALWAYS_INLINE uintptr_t select_if(intptr_t condition, uintptr_t chosen, uintptr_t otherwise)
+/*
+ * Most frames neither need fp nor are worth the time to track it through. This catches up, by going
+ * back to the last frame that saved it.
+ */
+void walker_catch_up_fp(struct walker *walker, struct walk *walk);
+
+static inline void walker_settle_fp(struct walker *walker, struct walk *walk)
 {
-	__asm__("" : "+r"(chosen));
-	return __builtin_expect_with_probability(condition != 0, 1, 0.5) ? chosen : otherwise;
+	if (walker->fp_frame != walk->count)
+		walker_catch_up_fp(walker, walk);
 }
 
 #endif

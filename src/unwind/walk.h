@@ -10,6 +10,7 @@
 #include <limits.h>
 
 #include "format/stack_text.h"
+#include "unwind/arch.h"
 #include "unwind/rule.h"
 
 /* The registers of a frame. The frame pointer is loaded only if a rule uses it. */
@@ -19,6 +20,31 @@ struct frame {
 	uintptr_t sp;
 	uintptr_t fp_slot; /* always readable */
 };
+
+/* Where a logged frame is: its sp, and the slot of its address where sp does not imply that. */
+struct place {
+	uintptr_t words[ARCH_RETURN_ADDRESS_ON_TOP ? 1 : 2];
+};
+
+static inline struct place place_of(uintptr_t sp, uintptr_t pc_slot)
+{
+	struct place place;
+
+	place.words[ARRAY_SIZE(place.words) - 1] = pc_slot;
+	place.words[0] = sp;
+	return place;
+}
+
+static inline uintptr_t place_sp(struct place place)
+{
+	return place.words[0];
+}
+
+static inline uintptr_t place_pc_slot(struct place place)
+{
+	return ARCH_RETURN_ADDRESS_ON_TOP ? place_sp(place) - WORD
+					  : place.words[ARRAY_SIZE(place.words) - 1];
+}
 
 /* A word, other than a return address, that the step from a frame to its caller read. */
 struct walk_check {
@@ -51,7 +77,7 @@ enum {
 
 struct walk {
 	uintptr_t *addresses;
-	struct frame *frames; /* NULL if the walk keeps no log */
+	struct place *frames; /* NULL if the walk keeps no log */
 	struct walk_check *checks;
 	unsigned count;
 	unsigned check_count;
@@ -59,6 +85,7 @@ struct walk {
 	unsigned first_guess;	     /* the first frame whose caller was guessed, or WALK_NEVER */
 	unsigned first_unrepeatable; /* the first frame for which the log is not enough, or
 					WALK_NEVER */
+	unsigned first_unproven;     /* the first frame that may be junk, or WALK_NEVER */
 	enum walk_end end;
 	bool has_unlisted_code; /* generated, or in a module that the list had no room for */
 	uint64_t salt;		/* rule_salt as the walk began */
@@ -87,6 +114,7 @@ struct walker {
 	uintptr_t context; /* the ucontext_t that holds this frame's registers, or 0 */
 	uintptr_t floor;   /* memory from here up to ceiling is readable */
 	uintptr_t ceiling;
+	unsigned fp_frame; /* the frame that frame.fp_slot is right for; see walker_settle_fp */
 	bool is_on_own_stack;
 	bool by_frame_pointer;
 	bool sp_is_loose; /* frame.sp is only a lower bound, so only the frame pointer can lead on
@@ -114,7 +142,7 @@ void walker_init(struct walker *walker, const struct frame *start,
 /* Moves to the frame that a signal interrupted. The context must be readable. */
 void walker_enter_context(struct walker *walker, uintptr_t context);
 
-/* Adds frames, at least one, until the walk ends, has limit of them, or comes to sp >= stop_sp. */
+/* Adds frames until the walk ends, has limit of them, or comes to sp >= stop_sp. */
 void walk_advance(struct walk *walk, struct walker *walker, unsigned limit, uintptr_t stop_sp);
 
 /*
@@ -127,6 +155,13 @@ rule_t walk_find_rule(struct walk *walk, uintptr_t pc, bool is_exact,
 
 /* Whether the module that a walk listed is still the one that holds a live instruction. */
 bool walk_module_is_current(const struct walk_module *module, uintptr_t instruction);
+
+/*
+ * The module of a frame, if it is safe to read. A true frame keeps its module loaded, but junk can
+ * point into one that another thread is unloading.
+ */
+bool walk_find_module(const struct walk *walk, unsigned frame, uintptr_t instruction,
+		      struct module *ret);
 
 /* NULL if no listed module holds the address. */
 struct walk_module *walk_module_at(const struct walk *walk, uintptr_t address);

@@ -22,6 +22,7 @@ void walk_reset(struct walk *walk)
 	walk->module_count = 0;
 	walk->first_guess = WALK_NEVER;
 	walk->first_unrepeatable = WALK_NEVER;
+	walk->first_unproven = WALK_NEVER;
 	walk->end = WALK_OPEN;
 	walk->has_unlisted_code = false;
 	walk->salt = load_relaxed(&rule_salt);
@@ -47,6 +48,15 @@ bool walk_module_is_current(const struct walk_module *module, uintptr_t instruct
 	       module_identity(&loaded, &is_certain) == module->identity;
 }
 
+bool walk_find_module(const struct walk *walk, unsigned frame, uintptr_t instruction,
+		      struct module *ret)
+{
+	if (frame >= walk->first_unproven && !walk_module_at(walk, instruction) &&
+	    !permanent_module_at(instruction))
+		return false;
+	return module_find(instruction, ret);
+}
+
 static rule_t cached_or_computed(const struct module *module, uintptr_t pc, bool is_exact,
 				 uint64_t salt)
 {
@@ -56,8 +66,10 @@ static rule_t cached_or_computed(const struct module *module, uintptr_t pc, bool
 		return rule;
 	rule = rule_compute(module, pc, is_exact);
 	/* Junk would crowd out rules, and where there is no module there may be code tomorrow. */
-	if (rule_kind(rule) != RULE_NOT_RETURN || module)
+	if (module || (rule_kind(rule) != RULE_NOT_RETURN && !module_is_loaded_at(pc)))
 		word_cache_put(&rule_cache, pc, salt, rule);
+	if (!is_exact)
+		frame_size_put(pc, salt, rule);
 	return rule;
 }
 
@@ -67,7 +79,7 @@ static NOINLINE rule_t find_through_module(struct walk *walk, uintptr_t pc, bool
 	struct walk_module *listed = walk_module_at(walk, pc - !is_exact), unlisted;
 	struct module module;
 
-	if (!module_find(pc - !is_exact, &module)) {
+	if (!walk_find_module(walk, walk->count, pc - !is_exact, &module)) {
 		rule_t rule = cached_or_computed(NULL, pc, is_exact, salt ^ GENERATED_CODE_SALT);
 
 		walk->has_unlisted_code |= rule_kind(rule) == RULE_NO_CFI;
