@@ -1,4 +1,4 @@
-/* The report for programs. doc/reports.md lists the keys. */
+/* The report for programs. The man page of report lists the keys. */
 #include "output/json.h"
 #include "output/report.h"
 

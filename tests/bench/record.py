@@ -1,4 +1,4 @@
-"""What a lossless heap recording costs, beside heaptrack. doc/recording.md gives the method."""
+"""What a lossless heap recording costs, beside heaptrack. doc/performance.md gives the method."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""report's time beside babeltrace2's, and its memory. doc/reports.md gives the method."""
+"""report's time beside babeltrace2's, and its memory. doc/performance.md gives the method."""
 
 import os
 import shutil

@@ -1,0 +1,147 @@
+lttng-callstack-report(1)
+
+# NAME
+
+lttng-callstack-report - sum a trace up: totals, peak, leaks and the top call stacks
+
+# SYNOPSIS
+
+*lttng-callstack report* [_TRACE_] [_OPTIONS_]
+
+# DESCRIPTION
+
+Prints the totals, the largest call stacks by one measure, and every reason to
+distrust them. _TRACE_, *--output* and the options that select events and name frames
+are those of *lttng-callstack-view*(1). A selection picks allocations; their frees
+count wherever they happen.
+
+Each process, and each custom allocator in it, has a heap of its own. A block that a
+child inherits belongs to the parent. A heap that ends in an exec has no leaks.
+
+# MEASURES
+
+*-b*, *--by* _MEASURE_
+	The default is *allocations*, or in a trace that has none, the first that it
+	has of *time*, *lock-wait*, *mapped* and *events*.
+
+*events*
+	Events of any kind.
+
+*allocations*, *bytes*
+	Successful allocations, and their sizes. A realloc is a free and an allocation.
+
+*peak*
+	The bytes that were live at the highest point of the largest heap.
+
+*leaks*
+	The bytes that were never freed, whether or not the program could still reach
+	them. What the loader, libc, libstdc++ and LTTng keep until exit is left out.
+
+*temporary*
+	Blocks that were freed before their thread allocated or freed another.
+
+*mapped*, *still-mapped*
+	The bytes that were mapped at the highest point, and at the end. These need
+	*record --mmap*.
+
+*lock-wait*
+	The time from asking for a mutex to getting it. This needs *record --locks*.
+
+*time*
+	Each function's own and total time. This needs *record --functions*.
+
+# OPTIONS
+
+*-n*, *--top* _N_
+	Shows the _N_ largest stacks.
+
+*--diff* _OTHER_
+	Shows the change from the trace _OTHER_. Stacks are matched by function names,
+	so the two can be of different builds.
+
+*--fail-above* _N_
+	Exits with 1 if the total of the *--by* measure, or with *--diff* its growth,
+	exceeds _N_. A size can have K, M or G after it, and a time ns, us, ms or s.
+
+*--suppressions* _FILE_
+	Overlooks leaks, as LeakSanitizer does. Each line is "leak:_PATTERN_", or a
+	comment after "#". The pattern can be anywhere in the function, source file
+	or module of any frame; "\*" is any text, and "^" and "$" are the ends.
+
+*-f*, *--format* _FORMAT_
+	One of those below. The default follows the name of the *--output* file, and
+	is otherwise *text*.
+
+# FORMATS
+
+*text*
+	A summary that fits a screen.
+
+*folded*
+	A line for each stack, outermost first, for flame graph tools:
+	"main;parse;grow 4096".
+
+*pprof*
+	A gzipped profile, for *pprof -http*.
+
+*perfetto*
+	Trace-event JSON: heap counters, tracepoints and function slices on a
+	timeline. It cannot show a *--diff*.
+
+*html*
+	One page that works offline: a flame graph, the heap over time with your
+	tracepoints on it, and a table of call sites. It stays under 10 MB, and says
+	what it left out.
+
+*json*
+	One object, with the keys below. Sizes are in bytes and times in nanoseconds.
+
+# JSON KEYS
+
+*version*, *measure*, *unit*, *value*
+	1, and the measure's name, unit and total.
+
+*trace*
+	*path*, *begin\_ns*, *duration\_ns*, *events*, *lost\_events*, *lost\_packets*.
+
+*totals*
+	Each measure, with "\_" for "-". Also *peak\_blocks*, *leaked\_blocks*,
+	*lock\_waits*, *calls*, *failed\_allocations*, *foreign\_frees* (of blocks that
+	the trace did not see allocated), *kept\_bytes* (by the system libraries) and
+	*suppressed\_bytes*.
+
+*heaps*
+	For each: *host*, *process*, *pid*, *heap*, *allocations*, *bytes*, *peak*,
+	*peak\_elapsed\_ns*, *leaks*, *leaked\_blocks*, *ended\_in\_exec*.
+
+*stacks*
+	Largest first: *value*, *count*, and *frames* and *end* as in
+	*lttng-callstack-view*(1). Where it applies, also *event* or *heap*. With
+	*--diff*, also *before* and *after*.
+
+*functions*
+	For each: *function*, *self*, *total*, *count*.
+
+*warnings*
+	For each: a *code*, such as "lost-events", and a *message*.
+
+*base*
+	With *--diff*: the *trace*, *totals* and *heaps* of _OTHER_.
+
+# EXIT STATUS
+
+1 if the limit of *--fail-above* is exceeded. 2 on an error, or if the trace cannot
+settle that limit, as when events were lost or an option selects none. Otherwise 0.
+
+# EXAMPLES
+
+```
+lttng-callstack report trace --by leaks --fail-above 0 --suppressions known.supp
+lttng-callstack report trace --between loop_start loop_end --by allocations --fail-above 0
+lttng-callstack report after --diff before --by bytes
+lttng-callstack report trace -o report.html
+```
+
+# SEE ALSO
+
+*lttng-callstack*(1), *lttng-callstack-record*(1), *lttng-callstack-view*(1)

@@ -1,0 +1,112 @@
+lttng-callstack-view(1)
+
+# NAME
+
+lttng-callstack-view - print a trace's events, each with its named stack
+
+# SYNOPSIS
+
+*lttng-callstack view* [_TRACE_] [_OPTIONS_]
+
+# DESCRIPTION
+
+Prints the events in time order, across threads and processes: the seconds into the
+trace, the process and thread, the event and its fields, and then one frame to a
+line, innermost first. Kernel events with the callstack-user context are named too.
+
+_TRACE_ is a folder that *record* or a session made by hand wrote. A folder that
+holds several traces is read as one. The default is the last recording. A damaged
+trace is read as far as it goes, with a warning.
+
+*lttng-callstack-report*(1) takes all the options below except *--json*.
+
+# SELECTING
+
+An event must pass each kind of option that is given. One that is repeated passes
+any of its values. A _PATTERN_ matches a whole name, with the shell's wildcards.
+
+*-e*, *--event* _PATTERN_[,_PATTERN_...]
+	These events. The provider can be left out: "malloc".
+
+*-p*, *--pid* _PID_[,_PID_...], *-t*, *--tid* _TID_[,_TID_...]
+	These processes, or these threads.
+
+*--begin* _TIME_, *--end* _TIME_
+	_TIME_ is a time into the trace (1.5, 200ms), a local time (14:03:07, or
+	"2024-05-01 14:03:07"), or seconds since 1970.
+
+*--focus* _PATTERN_, *--ignore* _PATTERN_
+	Keeps, or leaves out, the stacks that hold such a function. Inlined
+	functions count.
+
+*--between* _EVENT\_A_ _EVENT\_B_
+	What each thread does from each of its own _EVENT\_A_ to its next
+	_EVENT\_B_, both included.
+
+*--heap* _NAME_
+	One allocator: "malloc", or a name given to the calls of
+	*lttng-ust-callstack*(3).
+
+*--all*
+	Includes what LTTng does for itself. In a report, what the system libraries
+	keep until exit then counts as leaked.
+
+# NAMING
+
+A trace holds addresses, so naming them takes the files that were run. A file whose
+build ID is not the recorded one is never used: its frames show as module+offset,
+with a warning. Without a build ID, the same goes for a file that has been modified
+since. Separate debug files are found by build ID and by debug link.
+
+*--sysroot* _FOLDER_
+	A copy of the traced machine's root file system.
+
+*--symbols* _FOLDER_
+	Another folder to search for binaries and debug files.
+
+*--full-names*
+	Shows parameters and every template argument.
+
+*--depth* _N_
+	Shows at most _N_ frames of a stack.
+
+# OUTPUT
+
+*-o*, *--output* _FILE_
+	Writes to _FILE_.
+
+*--json*
+	Prints one object to a line.
+
+An object has *time\_ns* (since 1970), *elapsed\_ns*, *host*, *process*, *pid*,
+*tid*, *event*, *fields*, *frames* and *end*. A function entry also has *function*.
+
+A frame has *function* and *inlined*, and where they are known, *signature*,
+*symbol*, *file*, *line*, *module* and *address* (a hex string, in the module).
+
+*end* is "complete", "cut" (by a limit), "incomplete" (the walk was lost, or guessed),
+"unknown" (an id that this part of the trace does not define), "malformed" or "none".
+
+# ENVIRONMENT
+
+*DEBUGINFOD\_URLS*
+	Servers to ask for the files and debug information that are missing here.
+
+*NO\_COLOR*
+	Turns colour off. Only a terminal ever gets it.
+
+# EXIT STATUS
+
+0, or 2 on an error.
+
+# EXAMPLES
+
+```
+lttng-callstack view trace | less
+lttng-callstack view trace --between request_start request_end --event malloc
+lttng-callstack view --json --focus 'Parser::*'
+```
+
+# SEE ALSO
+
+*lttng-callstack*(1), *lttng-callstack-report*(1), *babeltrace2*(1)
