@@ -11,6 +11,9 @@ from support.daemon import Daemon
 from support.product import Product
 
 
+pytest_plugins = ["support.samples", "support.oracle"]
+
+
 def pytest_configure(config):
     for name in list(os.environ):
         if name.startswith("LTTNG_") or name in ("DEBUGINFOD_URLS", "LD_PRELOAD"):

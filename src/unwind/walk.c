@@ -172,6 +172,14 @@ static NOINLINE struct walk_module *step_carefully(struct walk *walk, struct wal
 	return module;
 }
 
+/* A damaged signal frame can hold any sp, even the one that stands for no stop. */
+static bool should_stop(const struct walk *walk, const struct walker *walker, unsigned limit,
+			uintptr_t stop_sp)
+{
+	return walk->end != WALK_OPEN || walk->count >= limit ||
+	       (walker->frame.sp >= stop_sp && stop_sp != UINTPTR_MAX);
+}
+
 void walk_advance(struct walk *walk, struct walker *walker, unsigned limit, uintptr_t stop_sp)
 {
 	/* The next frames are most often in the module of the last one. */
@@ -187,9 +195,9 @@ void walk_advance(struct walk *walk, struct walker *walker, unsigned limit, uint
 				 module ? walk->salt ^ module->identity : walk->salt);
 		if (module && walk->count != before)
 			module->last_frame = walk->count - 1;
-		if (walk->end != WALK_OPEN || walk->count >= limit || walker->frame.sp >= stop_sp)
+		if (should_stop(walk, walker, limit, stop_sp))
 			break;
 		module = step_carefully(walk, walker);
-	} while (walk->end == WALK_OPEN && walk->count < limit && walker->frame.sp < stop_sp);
+	} while (!should_stop(walk, walker, limit, stop_sp));
 	walk->last_sp = walker->frame.sp;
 }

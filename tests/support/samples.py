@@ -7,7 +7,7 @@ import re
 import subprocess
 from dataclasses import dataclass
 
-from support.symbols import symbols_of
+from support.symbols import entry_of, symbols_of
 from support.trace import Stack
 
 SIGNAL = "<signal>"
@@ -32,6 +32,10 @@ class Place:
     def functions(self):
         has_file = self.path not in ("", "[vdso]")
         return symbols_of(self.path).at(self.offset - (not self.exact)) if has_file else set()
+
+    @property
+    def is_loader_entry(self):
+        return self.module.startswith("ld-linux") and 0 < self.offset - entry_of(self.path) < 128
 
     def spellings(self, form):
         if form in ("user", "id") or not self.path:
@@ -76,7 +80,9 @@ class Sample:
     def truth(self):
         """libgcc's stack, of Places."""
         words = Stack.parse(self.places.split())
-        return Stack([parse_place(*each) for each in after_signal(words.frames)], words.mark)
+        places = [parse_place(*each) for each in after_signal(words.frames)]
+        # libgcc gives up in the loader's entry code, which has no CFI and no caller.
+        return Stack(places, "" if places and places[-1].is_loader_entry else words.mark)
 
     @property
     def true_functions(self):

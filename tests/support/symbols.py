@@ -38,3 +38,8 @@ class Symbols:
 @functools.lru_cache(maxsize=None)
 def symbols_of(path):
     return Symbols(path)
+
+
+@functools.lru_cache(maxsize=None)
+def entry_of(path):
+    return int(re.search(r"Entry point address: +(\w+)", readelf("--file-header", path))[1], 16)

@@ -1,4 +1,3 @@
-from support.oracle import tracer  # noqa: F401
 from support.target import TARGET
 
 # On another machine, ".ci/jobs aarch64" runs these under an emulator.

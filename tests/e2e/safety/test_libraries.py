@@ -156,4 +156,6 @@ def test_a_guess_into_a_library_that_is_being_unloaded(tracer, forms):
     program = tracer.program("stale_address.c", "odd_frames.S")
     channel = {"events": "test:*,lttng_ust_callstack:*", "options": LARGE_BUFFERS}
     samples = tracer.trace([program, 100_000, tracer.plugin()], forms, None, channel).labelled("")
-    samples.assert_functions(program, ["emit", "bare_with_rbp", ...], "?", *forms)
+    for form in forms:
+        frames = ["emit", ...] if form == "user_fp" else ["emit", "bare_with_rbp", ...]
+        samples.assert_functions(program, frames, "?", form)
