@@ -184,7 +184,7 @@ static bool read_event(void *data, const struct source_event *source)
 	reader->process = event.thread->process;
 	update_version(reader);
 	event.stack = read_recorded_stack(reader, source);
-	if (unlikely(event.thread->is_tracers))
+	if (unlikely(event.thread->is_tracers) && !source->channel->is_kernel)
 		look_for_late_start(reader, &event);
 	if (event_kind_is_bookkeeping(event.kind)) {
 		event.stack = ROOT_NO_STACK;

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from support.ctf import TraceWriter
 from support.product import LIBC_WRAPPER, PROVIDER
 
 FORK_WRAPPER = "liblttng-ust-fork.so"
@@ -82,6 +83,19 @@ def test_hand_made_sessions_follow_fork_and_exec(tool, build, by_hand, modules):
     trace = by_hand(build("report/family.c"), modules=modules, preload=[FORK_WRAPPER])
     assert tool.folded(trace, "leaks") == FAMILY_LEAKS
     assert "began-late" not in tool.warnings(trace)
+
+
+def test_a_page_fault_in_the_state_dump_is_no_sign_of_a_late_start(tool, workdir):
+    user = TraceWriter(workdir / "both" / "ust")
+    user.event("lttng_ust_statedump:start", tid=101, time=10)
+    user.event("lttng_ust_statedump:end", tid=101, time=30)
+    user.malloc(5, 0x10)
+    user.save()
+    kernel = TraceWriter(workdir / "both" / "kernel", kernel=True)
+    kernel.event("x86_exceptions_page_fault_user", [0x1000], tid=101, time=20)
+    kernel.save()
+    assert tool.report(workdir / "both")["trace"]["events"] == 4
+    assert "began-late" not in tool.warnings(workdir / "both")
 
 
 def test_a_reused_pid_is_not_taken_for_an_exec(tool, writer):

@@ -1,0 +1,8 @@
+#include <stdlib.h>
+
+void *plugin_allocate(void);
+
+void *plugin_allocate(void)
+{
+	return calloc(3, 10);
+}

@@ -1,0 +1,42 @@
+"""Traces that were recorded with each version of the format still open, whole."""
+
+import itertools
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.analysis import Tool
+
+VERSIONS = sorted(path.parent for path in Path(__file__).parent.glob("*/traces.tar.xz"))
+OWN_FILES = ("program", "plugin.so")
+OWN_FUNCTIONS = ("main", "allocate_at_depth", "on_signal", "use_plugin", "plugin_allocate")
+
+
+def own_frames(stack):
+    """What libc's frames are called depends on the libc of the machine that reads the trace."""
+    names = [frame["function"] for frame in stack["frames"]]
+    own = [name for name in names if name in OWN_FUNCTIONS or name.split("+")[0] in OWN_FILES]
+    runs = [(name, len(list(run))) for name, run in itertools.groupby(own)]
+    words = [name if count == 1 else f"{name}*{count}" for name, count in runs]
+    return " ".join(words + ["<signal>"] * ("<signal>" in names) + [stack["end"]])
+
+
+def summary(tool, trace):
+    report = tool.report(trace, "--by=leaks", "--ignore=ld-linux*", "--ignore=_dl_*")
+    events = tool.view(trace, "--ignore=ld-linux*", "--ignore=_dl_*")
+    return {
+        "events": report["trace"]["events"],
+        "totals": {key: report["totals"][key] for key in ("allocations", "bytes", "peak", "leaks")},
+        "leaks": [f"{stack['value']} {own_frames(stack)}" for stack in report["stacks"]],
+        "stacks": [f"{each['event']} {own_frames(each)}" for each in events if each["frames"]],
+    }
+
+
+@pytest.mark.parametrize("form", ["user", "id", "names", "modules"])
+@pytest.mark.parametrize("version", VERSIONS, ids=lambda path: path.name)
+def test_an_old_trace_gives_its_expected_report(product, workdir, version, form):
+    subprocess.run(["tar", "-xf", version / "traces.tar.xz", "-C", workdir, form], check=True)
+    expected = json.loads((version / "expected.json").read_text())[form]
+    assert summary(Tool(product, workdir), workdir / form) == expected
