@@ -96,8 +96,15 @@ def test_recipe(reader, title):
     reader.follow(commands_in(RECIPES[title]))
 
 
-def test_tutorial(reader):
-    reader.follow(commands_in((SOURCE / "doc" / "tutorial.md").read_text()))
+@pytest.mark.parametrize("page", ["README", "doc/tutorial.md"])
+def test_page(reader, page):
+    reader.follow(commands_in((SOURCE / page).read_text()))
+
+
+def test_every_page_that_is_mentioned_exists():
+    pages = [SOURCE / "README", SOURCE / "CONTRIBUTING", *(SOURCE / "doc").glob("*.md")]
+    named = {name for page in pages for name in re.findall(r"[\w-]+\.(?:md|png)", page.read_text())}
+    assert named == {path.name for path in (SOURCE / "doc").glob("*.*")}
 
 
 def test_a_wrong_page_is_caught(reader):
