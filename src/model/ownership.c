@@ -93,6 +93,22 @@ static enum frame_owner owner_of_top(struct ownership *ownership, uint32_t stack
 	return *owner;
 }
 
+/* A name gives no module, and an unstripped tracer has functions of any name. */
+static bool is_named_under_tracer(struct ownership *ownership, uint32_t stack)
+{
+	if (stack_table_top(ownership->stacks, stack)->kind != FRAME_NAME)
+		return false;
+	for (; !is_root(stack); stack = call_tree_caller(&ownership->stacks->tree, stack)) {
+		enum frame_kind kind = stack_table_top(ownership->stacks, stack)->kind;
+
+		if (kind == FRAME_SIGNAL)
+			break;
+		if (kind == FRAME_NAME && owner_of_top(ownership, stack) == FRAME_OF_TRACER)
+			return true;
+	}
+	return false;
+}
+
 /* Walks outward through the runtime's frames, up to whoever called the runtime. */
 static unsigned find_owner(struct ownership *ownership, uint32_t stack)
 {
@@ -110,7 +126,7 @@ static unsigned find_owner(struct ownership *ownership, uint32_t stack)
 		case FRAME_OF_PROGRAM_CALLING_KEEPER:
 			return KEPT_BY_RUNTIME;
 		default:
-			return flags;
+			return is_named_under_tracer(ownership, stack) ? OWNED_BY_TRACER : flags;
 		}
 	}
 	return flags;

@@ -96,7 +96,7 @@ static void add_rule(const struct session *session, struct lttng_handle *handle,
 	result = CALL(session, lttng_enable_event_with_exclusions(handle, event, channel, filter,
 								  (int) rule->exclusions.count,
 								  rule->exclusions.items));
-	if (result == -LTTNG_ERR_FILTER_INVAL)
+	if (result == -LTTNG_ERR_FILTER_INVAL || (filter && result == -LTTNG_ERR_INVALID))
 		message_fatal("LTTng does not take the filter: %s\n"
 			      "See 'man lttng-enable-event', and put it in single quotes.",
 			      filter);

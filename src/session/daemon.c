@@ -74,6 +74,9 @@ char *daemon_last_error(const struct daemon *daemon)
 	char *log = process_log_read(daemon->log), *rest = log, *last = NULL;
 
 	for (char *line; (line = strsep(&rest, "\n"));) {
+		/* LTTng 2.15 says this of every new session's buffer folder, and then makes it. */
+		if (strstr(line, "Failed to initialize directory handle"))
+			continue;
 		if (strstr(line, "Error: ") || strstr(line, "PERROR"))
 			last = line;
 	}

@@ -3,6 +3,7 @@
 import itertools
 import os
 import pwd
+import re
 import shutil
 import subprocess
 import time
@@ -21,6 +22,11 @@ def ordinary_user():
         return {}
     nobody = pwd.getpwnam("nobody")
     return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+
+def lttng_version():
+    text = subprocess.check_output(["lttng", "--version"], text=True)
+    return tuple(map(int, re.search(r"(\d+)\.(\d+)", text).groups()))
 
 
 def wait_until(condition, what, seconds=60):

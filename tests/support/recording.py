@@ -24,7 +24,7 @@ class Tool:
         self.folder = folder
         self.tag = f"CALLSTACK_TEST={uuid.uuid4().hex}"
         self.env = {
-            "PATH": os.environ["PATH"],
+            **{key: os.environ[key] for key in ("PATH", "LD_LIBRARY_PATH") if key in os.environ},
             "HOME": str(folder),
             "TERM": "xterm",
             **dict([self.tag.split("=")]),

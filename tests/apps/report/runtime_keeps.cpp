@@ -38,7 +38,8 @@ int main()
 	try {
 		throw std::runtime_error("thrown");
 	} catch (const std::exception &error) {
-		lttng_ust_tracef("%s", error.what());
+		// Long, since newer tracers format a short message without allocating.
+		lttng_ust_tracef("%2000s", error.what());
 	}
 	fill_global_vector();
 	leak_a_copy();

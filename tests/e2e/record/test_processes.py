@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support.daemon import wait_until
+from support.daemon import lttng_version, wait_until
 from support.product import LIBC_WRAPPER, PROVIDER
 from support.recording import Recording, await_ready, finish
 
@@ -145,6 +145,9 @@ def test_events_behind_a_torn_one_are_reported_lost(tool, build):
     cpu = min(os.sched_getaffinity(0))
     command = ("taskset", "-c", cpu, "sh", "-c", f"{program} 5; {program} 7")
     recording = tool.record("-e", "torn:*", "--", *command, status=139)
+    if lttng_version() >= (2, 15):  # It closes the gap itself.
+        assert len(recording.events) == 12 and "died" not in recording.result.stderr
+        return
     assert len(recording.events) == 5
     assert "a thread died while writing an event" in recording.result.stderr
     assert "a thread died" in tool.run("doctor", tool.trace, status=1).stdout

@@ -98,6 +98,12 @@ def test_a_page_fault_in_the_state_dump_is_no_sign_of_a_late_start(tool, workdir
     assert "began-late" not in tool.warnings(workdir / "both")
 
 
+def test_names_tell_an_unstripped_tracer_from_the_program(tool, writer):
+    writer.malloc(5, 0x10, "register_event lttng_ust_probe_register main")
+    writer.malloc(7, 0x20, "on_signal <signal> register_event lttng_ust_probe_register main")
+    assert list(tool.folded(writer.save(), "leaks").values()) == [7]
+
+
 def test_a_reused_pid_is_not_taken_for_an_exec(tool, writer):
     writer.process(image=1, pid=10)
     writer.process(image=2, pid=20, parent_pid=10)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from support.daemon import lttng_version
 from support.oracle import (
     LARGE_BUFFERS,
     SAFE_FORMS,
@@ -46,7 +47,8 @@ def test_stack_with_notices_which_are_events_of_their_own(daemon, tracer):
     session.channel("user", name="notices", events="lttng_ust_callstack:*").start()
     size, path = most_stack_used(daemon.run(tracer.paths("watch_stack.c")).stdout)
     print(f"{size} bytes of stack, LTTng's frames included, on the path {path}")
-    assert session.events("lttng_ust_callstack:module") and size <= 3584
+    assert session.events("lttng_ust_callstack:module")
+    assert size <= (3584 if lttng_version() < (2, 14) else 5632)
 
 
 def test_static_tls(product):
