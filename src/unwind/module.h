@@ -35,6 +35,9 @@ const struct module *permanent_module_at(uintptr_t address);
  */
 bool module_find(uintptr_t address, struct module *ret);
 
+/* The same, for an address that is known to be in no permanent module. */
+bool module_find_unloadable(uintptr_t address, struct module *ret);
+
 /* Reads nothing of the module, so this is safe while it is being unloaded. */
 bool module_is_loaded_at(uintptr_t address);
 

@@ -7,7 +7,7 @@
 
 #if USE_DL_FIND_OBJECT
 
-static bool ask_loader(uintptr_t address, struct module *ret)
+bool module_find_unloadable(uintptr_t address, struct module *ret)
 {
 	struct dl_find_object found;
 	const ElfW(Ehdr) * elf;
@@ -54,7 +54,7 @@ static int holds_address(struct dl_phdr_info *info, size_t size, void *data)
 	return search->address >= search->module->start && search->address < search->module->end;
 }
 
-static bool ask_loader(uintptr_t address, struct module *ret)
+bool module_find_unloadable(uintptr_t address, struct module *ret)
 {
 	return dl_iterate_phdr(holds_address, &(struct search){ address, ret });
 }
@@ -63,7 +63,7 @@ bool module_is_loaded_at(uintptr_t address)
 {
 	struct module module;
 
-	return ask_loader(address, &module);
+	return module_find_unloadable(address, &module);
 }
 
 #endif
@@ -73,7 +73,7 @@ bool module_find(uintptr_t address, struct module *ret)
 	const struct module *permanent = permanent_module_at(address);
 
 	if (!permanent)
-		return ask_loader(address, ret);
+		return module_find_unloadable(address, ret);
 	*ret = *permanent;
 	return true;
 }

@@ -5,6 +5,12 @@
 
 #include "unwind/step.h"
 
+enum {
+	FRAMES_WORTH_JOINING = 10,
+	POOR_JOINS_TO_GIVE_UP = 8,
+	RETRY_PERIOD = 32,
+};
+
 void recall_init(struct recall *recall, size_t capacity)
 {
 	char *memory = (char *) (recall + 1);
@@ -196,6 +202,57 @@ static ALWAYS_INLINE unsigned walk_to_old_frame(struct walk *walk, struct walker
 	return usable;
 }
 
+static ALWAYS_INLINE bool is_check_shifted(struct walk_check *check, const struct walk *old,
+					   const struct walker *walker, uintptr_t shift)
+{
+	bool is_inherited = check->slot < place_sp(old->frames[0]);
+
+	check->slot += shift;
+	check->value += shift;
+	return (is_inherited ? check->slot == walker->frame.fp_slot
+			     : check->slot < walker->ceiling) &&
+	       stack_word(check->slot) == check->value;
+}
+
+/*
+ * The tracer's frames, and often an allocator's, are those of the last walk at another depth. Each
+ * that has the same address, and whose checks (all stack addresses) moved with it, has the same
+ * size.
+ */
+static ALWAYS_INLINE void take_shifted_frames(struct walk *walk, struct walker *walker,
+					      const struct walk *old, unsigned most)
+{
+	const uintptr_t shift = walker->frame.sp - place_sp(old->frames[0]);
+	uintptr_t sp = walker->frame.sp, pc_slot = walker->frame.pc_slot;
+	unsigned count = 0, checks = 0;
+
+	if (place_pc_slot(old->frames[0]) + shift != pc_slot)
+		return;
+	for (; count < most; count++) {
+		uintptr_t address = old->addresses[count];
+		uintptr_t next_sp = place_sp(old->frames[count + 1]) + shift;
+
+		if (arch_strip(stack_word(pc_slot)) != address || next_sp > walker->ceiling ||
+		    (old->module_count && walk_module_at(old, address - 1)))
+			break;
+		for (; checks < old->check_count && old->checks[checks].frame == count; checks++) {
+			walk->checks[checks] = old->checks[checks];
+			if (!is_check_shifted(&walk->checks[checks], old, walker, shift))
+				goto stop;
+		}
+		walk->check_count = checks;
+		walk->addresses[count] = address;
+		walk->frames[count] = place_of(sp, pc_slot);
+		sp = next_sp;
+		pc_slot = place_pc_slot(old->frames[count + 1]) + shift;
+	}
+stop:
+	walk->count = count;
+	walker->frame.sp = sp;
+	walker->frame.pc_slot = pc_slot;
+	walker->frame.raw_pc = stack_word(pc_slot);
+}
+
 static NOINLINE void walk_and_join(struct walk *walk, const struct walk *old, unsigned next,
 				   unsigned usable, const struct frame *start, unsigned limit,
 				   struct signal_stack_pages *known_pages)
@@ -208,6 +265,8 @@ static NOINLINE void walk_and_join(struct walk *walk, const struct walk *old, un
 		walk_mark_unrepeatable(walk, 0);
 		usable = 0;
 	}
+	if (usable && old->salt == walk->salt)
+		take_shifted_frames(walk, &walker, old, MIN(usable, limit) - 1);
 	next = walk_to_old_frame(walk, &walker, old, next, usable, limit);
 	if (next < usable && are_modules_current(old, next, usable) &&
 	    join(walk, old, next, MIN(usable - next, limit - walk->count)) &&
@@ -217,27 +276,11 @@ static NOINLINE void walk_and_join(struct walk *walk, const struct walk *old, un
 		walk_advance(walk, &walker, limit, UINTPTR_MAX);
 }
 
-/*
- * Other calls from the same functions, or from ones with frames as large, leave every frame in its
- * place. Then no load has to wait for another, and the old walk can be corrected where it lies.
- */
-static ALWAYS_INLINE bool update_in_place(struct walk *walk, unsigned changed)
+/* Looking for the old walk's outer frames costs as much as walking several. */
+static ALWAYS_INLINE bool is_worth_joining(struct recall *recall)
 {
-	const struct place *frames = walk->frames;
-	uintptr_t *addresses = walk->addresses;
-	const uint64_t salt = walk->salt;
-
-	if (!ARCH_RETURN_ADDRESS_ON_TOP || walk->check_count || walk->module_count ||
-	    changed == walk->count)
-		return false;
-	for (size_t i = 0; i < changed; i++) {
-		uintptr_t sp = place_sp(frames[i]), pc = stack_word(sp - WORD);
-
-		if (frame_size_get(pc, pc, salt) != place_sp(frames[i + 1]) - sp || pc >> 56)
-			return false;
-		addresses[i] = pc;
-	}
-	return true;
+	return recall->poor_joins < POOR_JOINS_TO_GIVE_UP ||
+	       ++recall->poor_joins % RETRY_PERIOD == 0;
 }
 
 bool recall_walk(struct recall *recall, const struct frame *start, unsigned limit,
@@ -247,17 +290,20 @@ bool recall_walk(struct recall *recall, const struct frame *start, unsigned limi
 	unsigned usable = old->salt == load_relaxed(&rule_salt)
 				  ? MIN(old->count, old->first_unrepeatable)
 				  : 0;
-	unsigned first = first_unchanged(old, usable);
+	bool is_in_place = usable && is_at(old, 0, start);
+	unsigned first = usable;
 
-	if (usable && usable == old->count && is_at(old, 0, start) &&
+	if (is_in_place || is_worth_joining(recall)) {
+		first = first_unchanged(old, usable);
+		recall->poor_joins =
+			usable - first < FRAMES_WORTH_JOINING ? recall->poor_joins + 1 : 0;
+	}
+	if (is_in_place && first == 0 && usable == old->count &&
 	    (old->end == WALK_COMPLETE || usable >= limit)) {
 		uintptr_t fp_slot = inherited_fp_slot(old, 0);
 
-		if (first == 0 && (!fp_slot || fp_slot == start->fp_slot) &&
-		    are_modules_current(old, 0, usable))
+		if ((!fp_slot || fp_slot == start->fp_slot) && are_modules_current(old, 0, usable))
 			return false;
-		if (first != 0 && update_in_place(old, first))
-			return true;
 	}
 	walk_and_join(walk, old, first, usable, start, limit, known_pages);
 	recall->last = walk;

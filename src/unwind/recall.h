@@ -13,6 +13,7 @@
 struct recall {
 	struct walk *last;
 	struct walk *spare;
+	unsigned poor_joins; /* in a row, counting those that were not tried */
 	struct walk walks[2];
 };
 

@@ -6,7 +6,7 @@
 #include "unwind/readable.h"
 
 struct word_cache rule_cache;
-uint64_t frame_sizes[FRAME_SIZE_LIMIT];
+union frame_size_entry frame_sizes[UINT16_MAX + 1];
 uint64_t rule_salt = HASH_KEY_3;
 
 /* Where aarch64 keeps the return address until the function saves it. */
@@ -27,8 +27,9 @@ void rules_forget(void)
 void frame_size_put(uintptr_t pc, uint64_t salt, rule_t rule)
 {
 	if (ARCH_RETURN_ADDRESS_ON_TOP && rule_kind(rule) == RULE_FROM_SP &&
-	    is_frame_size(rule_offset(rule)))
-		store_relaxed(&frame_sizes[(uint16_t) pc], pc ^ salt ^ rule_offset(rule));
+	    rule_offset(rule) == (uint16_t) rule_offset(rule))
+		store_relaxed(&frame_sizes[(uint16_t) pc].whole,
+			      frame_size_entry_for(pc, salt, rule_offset(rule)));
 }
 
 static bool is_realigned(const struct cfi_row *row)

@@ -63,27 +63,20 @@ extern struct word_cache rule_cache;
 extern uint64_t rule_salt;
 
 /*
- * In front of that cache, for the usual x86 rule: each word is address ^ salt ^ frame size, at the
- * address's low 16 bits. A step is then two loads, an xor and an add.
+ * In front of that cache, for the usual x86 rule. An address's low 16 bits pick an entry, which
+ * holds the frame's size in their place. So a step waits for two small loads, and its checks run
+ * beside.
  */
-enum {
-	FRAME_SIZE_LIMIT = 1 << 16
+union frame_size_entry {
+	uint64_t whole;
+	uint16_t size; /* 0 if the entry is empty */
 };
-extern uint64_t frame_sizes[FRAME_SIZE_LIMIT];
 
-/* low_bits are pc's. The result is a frame size only if is_frame_size says so. */
-static ALWAYS_INLINE uint64_t frame_size_get(uintptr_t pc, uint16_t low_bits, uint64_t salt)
+extern union frame_size_entry frame_sizes[UINT16_MAX + 1];
+
+static ALWAYS_INLINE uint64_t frame_size_entry_for(uintptr_t pc, uint64_t salt, size_t size)
 {
-	uint64_t key = pc ^ salt;
-
-	/* Keeps the compiler from putting both xors after the load. */
-	__asm__("" : "+r"(key));
-	return load_relaxed(&frame_sizes[low_bits]) ^ key;
-}
-
-static ALWAYS_INLINE bool is_frame_size(uint64_t size)
-{
-	return size - WORD < FRAME_SIZE_LIMIT - WORD;
+	return ((pc ^ salt) & ~(uint64_t) UINT16_MAX) | size;
 }
 
 void frame_size_put(uintptr_t pc, uint64_t salt, rule_t rule);

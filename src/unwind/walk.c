@@ -17,7 +17,6 @@ struct progress {
 	size_t count;
 };
 
-/* An empty entry can pass for the size of junk that is nearly our salt, but no code is up there. */
 static ALWAYS_INLINE void run_frame_sizes(struct walk *walk, struct progress *progress,
 					  size_t limit, uintptr_t bound, uint64_t salt,
 					  enum loop_kind loop)
@@ -25,18 +24,21 @@ static ALWAYS_INLINE void run_frame_sizes(struct walk *walk, struct progress *pr
 	uintptr_t *const addresses = walk->addresses;
 	struct place *const frames = walk->frames;
 	uintptr_t sp = progress->sp;
-	size_t count = progress->count;
+	size_t count = progress->count, low_bits = stack_low_bits(sp - WORD);
 
 	do {
+		size_t size = load_relaxed(&frame_sizes[low_bits].size);
 		uintptr_t pc = stack_word(sp - WORD);
-		uint64_t size = frame_size_get(pc, stack_low_bits(sp - WORD), salt);
 
-		if (unlikely(!is_frame_size(size) || sp + size > bound || pc >> 56))
+		if (unlikely(load_relaxed(&frame_sizes[low_bits].whole) !=
+				     frame_size_entry_for(pc, salt, size) ||
+			     !size || sp + size > bound))
 			break;
 		addresses[count] = pc;
 		if (loop == WITH_LOG)
 			frames[count] = place_of(sp, sp - WORD);
 		sp += size;
+		low_bits = stack_low_bits(sp - WORD);
 	} while (++count < limit);
 	*progress = (struct progress){ sp - WORD, sp, count };
 }
@@ -54,8 +56,15 @@ static ALWAYS_INLINE bool run_rule(struct walk *walk, struct walker *walker,
 		return false;
 	return_to_cfa = ARCH_RETURN_ADDRESS_ON_TOP ? WORD : rule_return_to_cfa(rule);
 	return_to_fp = rule_return_to_fp(rule);
-	if (rule_kind(rule) == RULE_FROM_FP && is_fp_settled) {
-		uintptr_t fp = stack_word(walker->frame.fp_slot);
+	if (rule_kind(rule) == RULE_FROM_FP) {
+		uintptr_t fp;
+
+		if (!is_fp_settled) {
+			walk->count = progress->count;
+			walker->frame.sp = progress->sp;
+			walker_catch_up_fp(walker, walk);
+		}
+		fp = stack_word(walker->frame.fp_slot);
 
 		cfa = fp + rule_offset(rule);
 		if (unlikely(cfa > walker->ceiling || cfa % WORD ||

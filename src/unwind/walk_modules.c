@@ -44,7 +44,7 @@ bool walk_module_is_current(const struct walk_module *module, uintptr_t instruct
 	struct module loaded;
 	bool is_certain;
 
-	return module_find(instruction, &loaded) &&
+	return module_find_unloadable(instruction, &loaded) &&
 	       module_identity(&loaded, &is_certain) == module->identity;
 }
 
