@@ -38,7 +38,10 @@ static inline uint64_t id_of(struct id_maker *maker, const struct stack *stack)
 	for (unsigned i = 0; i < stack->walk->module_count; i++)
 		seed += stack->walk->modules[i].identity;
 	maker->serial = stack->serial;
-	maker->stack = *stack;
+	/* Field by field: a wide load would wait for the narrow stores that have just filled it. */
+	maker->stack.frames = stack->frames;
+	maker->stack.count = stack->count;
+	maker->stack.end = stack->end;
 	maker->id = hash_words(stack->frames, stack->count, seed);
 	return maker->id;
 }
