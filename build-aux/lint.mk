@@ -31,17 +31,25 @@ lint-javascript:
 TIDY_FILES = $$(find doc src tests -name '*.c' -o -name '*.cpp')
 TIDY_JOBS = $$(nproc)
 TIDY_FLAGS = -include $(abs_top_builddir)/config.h -I$(abs_top_builddir) -Isrc -Iinclude \
-	-Itests/apps -Itests/unit $(CPPFLAGS) $(LTTNG_UST_CFLAGS) \
+	-Idoc/examples -Itests/apps -Itests/bench -Itests/unit $(CPPFLAGS) $(LTTNG_UST_CFLAGS) \
 	$(BABELTRACE_CFLAGS) $(LIBDW_CFLAGS) $(LIBXML_CFLAGS) $(LTTNG_CTL_CFLAGS) \
 	-DCONFIGURED_BINDIR=\"bin\" -DCONFIGURED_LIBDIR=\"lib\" -DPAGE_FOLDER=\"page\"
 
+# What the tests define when they build their programs.
+TIDY_APP_FLAGS = -DSIZE=1 -DSITES=1 -DPLUGIN=\"plugin\" -DENTRY=\"entry\"
+TIDY = xargs -r -P $(TIDY_JOBS) -I FILE clang-tidy --quiet FILE -- -fno-caret-diagnostics $(TIDY_FLAGS)
+
 lint-tidy: $(BUILT_SOURCES)
-	cd $(top_srcdir) && printf '%s\n' $(TIDY_FILES) | xargs -P $(TIDY_JOBS) -I FILE \
-		clang-tidy --quiet FILE -- -fno-caret-diagnostics $(TIDY_FLAGS)
+	cd $(top_srcdir) && status=0 && files=$$(printf '%s\n' $(TIDY_FILES)); \
+	echo "$$files" | grep '\.c$$' | grep -v ^tests/apps | $(TIDY) || status=1; \
+	echo "$$files" | grep '^tests/apps.*\.c$$' | $(TIDY) $(TIDY_APP_FLAGS) || status=1; \
+	echo "$$files" | grep '\.cpp$$' | \
+		$(TIDY) $(TIDY_APP_FLAGS) -std=gnu++17 -fsized-deallocation || status=1; \
+	exit $$status
 
 format:
 	$(LIST_C) | xargs clang-format -i
 	$(LIST_PY) | xargs black --quiet --line-length 100
 
 PHONY_TARGETS += lint $(LINTERS) format
-EXTRA_DIST += .clang-format .clang-tidy .eslintrc.json .flake8 build-aux/check_layers.py
+EXTRA_DIST += .clang-format .clang-tidy tests/.clang-tidy .eslintrc.json .flake8 build-aux/check_layers.py

@@ -59,7 +59,7 @@ static void check_context_names(struct findings *findings, const struct inspecte
 		bool is_misspelt =
 			string_starts_with(*context, CONTEXT_PREFIX)
 				? !context_name_parse(*context + strlen(CONTEXT_PREFIX), &options)
-				: **context == '$' && !callstack_of(channel) &&
+				: string_starts_with(*context, "$") && !callstack_of(channel) &&
 					  (strcasestr(*context, "call") ||
 					   strcasestr(*context, "stack"));
 

@@ -9,7 +9,7 @@
 
 #define EMBED(name, files) \
 	__asm__(".pushsection .rodata\n" #name ":\n" files ".byte 0\n.popsection\n"); \
-	extern const char name[] __attribute__((visibility("hidden")))
+	extern const char(name)[] __attribute__((visibility("hidden")))
 #define FILE_OF_PAGE(file) ".incbin \"" PAGE_FOLDER "/" file "\"\n"
 
 EMBED(page_body, FILE_OF_PAGE("page.html"));

@@ -105,11 +105,13 @@ static struct walk *empty_plain_walk(struct capturer *capturer, unsigned *limit)
 	return walk;
 }
 
+/* libunwind is not re-entered, whether by a signal or by its own traced calls. */
 static NOINLINE const struct walk *walk_by_libunwind(struct capturer *capturer, unsigned limit)
 {
 	struct walk *walk = empty_plain_walk(capturer, &limit);
 
-	libunwind_walk(walk, limit);
+	if (capturer->is_outermost)
+		libunwind_walk(walk, limit);
 	return walk;
 }
 
@@ -152,9 +154,9 @@ static ALWAYS_INLINE struct recall *get_recall(struct capturer *capturer, unsign
 {
 	bool is_deep = limit > SHALLOW_CAPACITY;
 	size_t capacity = is_deep ? DEEP_CAPACITY : SHALLOW_CAPACITY;
-	struct recall *recall = capturer->may_recall ? scratch_get(&capturer->recalls, is_deep,
-								   recall_size(capacity))
-						     : NULL;
+	struct recall *recall = capturer->is_outermost ? scratch_get(&capturer->recalls, is_deep,
+								     recall_size(capacity))
+						       : NULL;
 
 	if (recall && unlikely(!recall->last))
 		recall_init(recall, capacity);
@@ -170,8 +172,7 @@ static ALWAYS_INLINE const struct walk *take_walk(struct capturer *capturer,
 
 	if (unlikely(unwinder == CONTEXT_UNWINDER_FP))
 		return walk_by_frame_pointers(capturer, start, ip, limit);
-	/* libunwind is not re-entered, whether by a signal or by its own traced calls. */
-	if (unlikely(unwinder == CONTEXT_UNWINDER_LIBUNWIND) && capturer->may_recall &&
+	if (unlikely(unwinder == CONTEXT_UNWINDER_LIBUNWIND) && capturer->is_outermost &&
 	    libunwind_is_loaded())
 		return walk_by_libunwind(capturer, limit);
 	recall = get_recall(capturer, limit);

@@ -29,7 +29,8 @@ struct capturer {
 	uintptr_t trimmed_ip;
 	unsigned first_frame;
 	bool has_only_ip;
-	bool may_recall; /* which takes several pages */
+	bool is_outermost; /* it interrupts no other capture, and gets the pages that recall takes
+			    */
 	unsigned frames_before_fp;
 	struct scratch recalls;
 	struct scratch deep_addresses;

@@ -86,7 +86,7 @@ static struct thread *create_thread(void)
 		return NULL;
 	thread->owner = CHANGING_OWNER;
 	thread->workspaces[0] = &thread->first;
-	thread->first.capturer.may_recall = true;
+	thread->first.capturer.is_outermost = true;
 	thread->next = load_relaxed(&all_threads);
 	while (!__atomic_compare_exchange_n(&all_threads, &thread->next, thread, true,
 					    __ATOMIC_RELEASE, __ATOMIC_RELAXED))

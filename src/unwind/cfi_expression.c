@@ -51,10 +51,9 @@ static bool read_term(struct cursor *code, uint8_t opcode, uintptr_t pc, struct 
 
 	if (opcode >= OP_LIT0 && opcode < OP_LIT0 + OP_RANGE)
 		*ret = constant(opcode - OP_LIT0);
-	else if (reg < OP_RANGE && reg == ARCH_PC)
-		*ret = constant(pc + cursor_sleb(code));
 	else if (reg < OP_RANGE)
-		*ret = (struct term){ .number = cursor_sleb(code), .reg = reg };
+		*ret = reg == ARCH_PC ? constant(pc + cursor_sleb(code))
+				      : (struct term){ .number = cursor_sleb(code), .reg = reg };
 	else if (opcode == OP_CONST1U || opcode == OP_CONST1S)
 		*ret = constant(opcode == OP_CONST1U ? cursor_u8(code) : (int8_t) cursor_u8(code));
 	else if (opcode == OP_CONST2U || opcode == OP_CONST2S)

@@ -16,7 +16,7 @@
 #define vector_push(vector, ...) \
 	do { \
 		__auto_type grown_ = (vector); \
-		if (grown_->count == grown_->capacity) { \
+		if (!grown_->items || grown_->count == grown_->capacity) { \
 			grown_->capacity = grown_->capacity * 2 + 8; \
 			grown_->items = xreallocarray(grown_->items, grown_->capacity, \
 						      sizeof(__typeof__(*grown_->items))); \

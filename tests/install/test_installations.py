@@ -65,7 +65,7 @@ def assert_provider_works(product, workdir):
     source = workdir / "api.c"
     source.write_text(
         "#include <lttng/ust-callstack.h>\n"
-        "int main(void) { lttng_ust_callstack_code_changed(); }\n"
+        "int main(void) { lttng_ust_callstack_code_changed(0, 0); }\n"
     )
     search = {"PKG_CONFIG_PATH": str(product.lib / "pkgconfig")}
     places = (f"prefix={product.prefix}", f"libdir={product.lib}")

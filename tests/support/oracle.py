@@ -106,7 +106,7 @@ class Tracer:
 
     def read(self, path):
         sources = ("provider/tally.c", "provider/stack_ids.c")
-        return Samples.read(self.build(*sources, libs=("-lbabeltrace2",)), path)
+        return Samples.read(self.build.native(*sources, libs=("-lbabeltrace2",)), path)
 
     def finish(self, session):
         return self.read(session.finish())

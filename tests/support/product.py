@@ -34,6 +34,10 @@ class Product:
         return cls(prefix, lib, build_dir)
 
     @property
+    def has_own_walker(self):
+        return "#define NATIVE_WALKER 1" in (self.build_dir / "config.h").read_text()
+
+    @property
     def tool(self):
         return self.prefix / "bin" / "lttng-callstack"
 

@@ -134,7 +134,7 @@ static void await_line(void)
 
 static void crash(void)
 {
-	*(volatile int *) (kept = NULL) = 0;
+	*(volatile int *) (kept = NULL) = 0; /* NOLINT(clang-analyzer-core.NullDereference) */
 }
 
 static void quit(void)

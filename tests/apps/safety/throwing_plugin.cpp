@@ -13,7 +13,7 @@ struct Caller {
 
 FRAME static void throw_past(void (*callback)())
 {
-	Caller caller{ callback };
+	[[maybe_unused]] Caller caller{ callback };
 
 	throw 1;
 }

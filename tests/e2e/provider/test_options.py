@@ -64,7 +64,7 @@ def test_the_environment_sets_the_plain_depth(tracer, depth):
     samples.assert_true("user", "id", "user_20", depth=depth)
 
 
-def test_the_environment_sets_the_plain_walk(tracer):
+def test_the_environment_sets_the_plain_walk(tracer, product):
     def trace(unwinder):
         env = {"LTTNG_CALLSTACK_UNWINDER": unwinder}
         return tracer.trace([tracer.script, "descend=5"], ("user", "user_fp"), env=env)
@@ -73,7 +73,8 @@ def test_the_environment_sets_the_plain_walk(tracer):
     trace("libunwind").assert_complete("user")
     (sample,) = trace("fp")
     assert sample.values["user"] == sample.values["user_fp"]
-    assert len(sample.stack().frames) < len(sample.truth.frames), "the program has no such pointers"
+    # The program keeps no frame pointers. Without our walker, libunwind does every walk.
+    assert (len(sample.stack().frames) < len(sample.truth.frames)) == product.has_own_walker
 
 
 def test_the_environment_really_selects_libunwind(daemon, tracer):

@@ -13,6 +13,12 @@ enum {
 	ROOM = 256
 };
 
+#ifdef __arm__
+#define THUMB_BIT ((uintptr_t) 1)
+#else
+#define THUMB_BIT ((uintptr_t) 0)
+#endif
+
 static NOINLINE uintptr_t return_address(void)
 {
 	return (uintptr_t) __builtin_return_address(0);
@@ -90,7 +96,7 @@ START_TEST(an_offset_is_the_address_in_the_file)
 
 START_TEST(only_an_interrupted_instruction_is_looked_up_as_it_is)
 {
-	uintptr_t frames[] = { STACK_ADDRESS_SIGNAL, (uintptr_t) short_name & ~(uintptr_t) 1 };
+	uintptr_t frames[] = { STACK_ADDRESS_SIGNAL, (uintptr_t) short_name & ~THUMB_BIT };
 	char text[ROOM + ENCODE_OVERRUN] = "", *end = text;
 	struct scratch path_buffer = { 0 };
 	struct walk walk;

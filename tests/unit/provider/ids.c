@@ -117,7 +117,7 @@ START_TEST(definitions_read_back_as_their_stacks)
 
 START_TEST(an_id_covers_the_frames_the_end_and_loaded_libraries)
 {
-	const uintptr_t frames[] = { 0x1000, 0x2000, 0x1000 };
+	static const uintptr_t frames[] = { 0x1000, 0x2000, 0x1000 };
 	uint64_t plain = id_for(frames, 2, STACK_COMPLETE), in_library;
 
 	ck_assert_uint_ne(id_for(frames + 1, 2, STACK_COMPLETE), plain);
