@@ -56,12 +56,13 @@ static void check_context_names(struct findings *findings, const struct inspecte
 {
 	vector_for_each(context, &channel->contexts) {
 		struct context_options options = { 0 };
+		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no context is NULL */
+		bool looks_like_ours = **context == '$' && (strcasestr(*context, "call") ||
+							    strcasestr(*context, "stack"));
 		bool is_misspelt =
 			string_starts_with(*context, CONTEXT_PREFIX)
 				? !context_name_parse(*context + strlen(CONTEXT_PREFIX), &options)
-				: string_starts_with(*context, "$") && !callstack_of(channel) &&
-					  (strcasestr(*context, "call") ||
-					   strcasestr(*context, "stack"));
+				: looks_like_ours && !callstack_of(channel);
 
 		if (is_misspelt) {
 			finding_problem(findings, "the context %s of channel %s is misspelt.",

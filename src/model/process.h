@@ -4,7 +4,6 @@
 
 #include "model/module_map.h"
 #include "util/hash_map.h"
-#include "util/memory.h"
 
 struct thread {
 	struct process *process;
@@ -43,8 +42,7 @@ struct process *process_table_find(const struct process_table *table,
 				   const struct process_key *key);
 
 /* A new process, which takes the key from any that had it. */
-struct process *process_table_add(struct process_table *table,
-				  const struct process_key *key) NEVER_NULL;
+struct process *process_table_add(struct process_table *table, const struct process_key *key);
 struct thread *process_table_thread(struct process_table *table, struct process *process,
 				    int64_t tid);
 

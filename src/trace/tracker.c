@@ -44,6 +44,7 @@ static struct thread *find_thread(struct tracker *tracker, const struct source_e
 		process = process_table_find(table, &key) ?: process_table_add(table, &key);
 	if (!thread || thread->process != process || thread->tid != tid)
 		thread = tracker->last_thread = process_table_thread(table, process, tid);
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): adding never fails */
 	if (unlikely(!process->name) && tid == key.pid && !channel->is_kernel) {
 		const char *name =
 			channel->procname ?: member_text(event->contexts, channel->thread_name);

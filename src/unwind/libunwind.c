@@ -26,6 +26,16 @@ bool libunwind_is_missing(void)
 	return is_missing;
 }
 
+/* On aarch64, libunwind 1.6 gives each return address less one. */
+static uintptr_t whole_address(uintptr_t address)
+{
+#ifdef __aarch64__
+	return (address + 3) & ~(uintptr_t) 3;
+#else
+	return address;
+#endif
+}
+
 void libunwind_walk(struct walk *walk, unsigned limit)
 {
 	int saved_errno = errno;
@@ -37,8 +47,10 @@ void libunwind_walk(struct walk *walk, unsigned limit)
 	while ((int) walk->count < found) {
 		struct walk_module *module;
 		uintptr_t *address = &walk->addresses[walk->count];
-		enum rule_kind kind = rule_kind(walk_find_rule(walk, *address, is_exact, &module));
+		enum rule_kind kind;
 
+		*address = whole_address(*address);
+		kind = rule_kind(walk_find_rule(walk, *address, is_exact, &module));
 		if (kind == RULE_NOT_RETURN)
 			break;
 		if (kind == RULE_NO_CFI && walk->first_guess == WALK_NEVER) {

@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 
+import pytest
+
 from support.daemon import ordinary_user
 from support.trace import StackIds, read_events
 
@@ -175,3 +177,15 @@ class Recording:
             module = next(m for m in event.modules if 0 <= address - m["start"] < m["size"])
             names.append(function_at(module["path"], address - module["bias"]))
         return names
+
+
+@pytest.fixture
+def tool(product, workdir):
+    made = Tool(product.tool, workdir)
+    yield made
+    made.end_processes()
+
+
+@pytest.fixture(scope="session")
+def work(build):
+    return build.traced("record/work.c", flags=("-O1",))

@@ -8,6 +8,7 @@ import subprocess
 from dataclasses import dataclass
 
 from support.symbols import entry_of, symbols_of
+from support.target import TARGET
 from support.trace import Stack
 
 SIGNAL = "<signal>"
@@ -48,7 +49,7 @@ def parse_place(word, exact):
     if word == SIGNAL:
         return Place(SIGNAL, "", 0, exact)
     address, path, offset = word.split("=")
-    return Place(address, path, int(offset, 16), exact)
+    return Place(address, path and TARGET.file(path), int(offset, 16), exact)
 
 
 def after_signal(words):

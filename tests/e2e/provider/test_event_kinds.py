@@ -30,10 +30,10 @@ def test_tracepoints_logging_and_wrappers(build, tracer, product, preload):
     program = build.traced("provider/event_kinds.c", flags=FRAME_POINTERS)
     everything = tracer.trace([program], EVERY_WALK, channel={"events": "*"}, preload=preload)
     with_stacks = everything.where(lambda sample: sample.values and sample.places)
-    for sample in with_stacks.assert_true_unless_unsure(*SAFE_FORMS):
-        # libunwind cannot walk from the locks that it takes itself.
-        if product.has_own_walker or "libunwind" not in sample.places:
-            sample.assert_true("user")
+    if product.has_own_walker:
+        with_stacks.assert_true(*SAFE_FORMS)
+    else:  # libunwind cannot walk before it is loaded, or from the locks that it takes itself.
+        with_stacks.assert_true_unless_unsure(*SAFE_FORMS)
 
     for name, caller in CALLERS.items():
         samples = everything.where(

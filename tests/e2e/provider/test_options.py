@@ -5,6 +5,7 @@ import pytest
 from support.oracle import PLACES, TRUE_FORMS
 from support.product import PROVIDER
 from support.samples import SIGNAL
+from support.target import TARGET
 
 OTHER_FRAMES = 5  # of script.c: emit, main, two of libc, and _start
 
@@ -73,8 +74,9 @@ def test_the_environment_sets_the_plain_walk(tracer, product):
     trace("libunwind").assert_complete("user")
     (sample,) = trace("fp")
     assert sample.values["user"] == sample.values["user_fp"]
-    # The program keeps no frame pointers. Without our walker, libunwind does every walk.
-    assert (len(sample.stack().frames) < len(sample.truth.frames)) == product.has_own_walker
+    # Only x86 leaves frame pointers out by default. Without our walker, libunwind does every walk.
+    skips = product.has_own_walker and TARGET.machine == "x86_64"
+    assert (len(sample.stack().frames) < len(sample.truth.frames)) == skips
 
 
 def test_the_environment_really_selects_libunwind(daemon, tracer):

@@ -19,7 +19,7 @@ def test_the_stock_commands_with_default_channel(daemon, as_ordinary_user):
     daemon.lttng("add-context", "-u", "-t", "$app.callstack:user")
     daemon.lttng("start")
     result = daemon.run(
-        ["sqlite3", ":memory:", "select 1"],
+        ["/usr/bin/sqlite3", ":memory:", "select 1"],
         preload=(LIBC_WRAPPER, PROVIDER),
         as_ordinary_user=as_ordinary_user,
     )
