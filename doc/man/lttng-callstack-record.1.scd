@@ -11,8 +11,8 @@ lttng-callstack-record - run a command, and record its events with their stacks
 # DESCRIPTION
 
 Runs _COMMAND_ and writes an ordinary LTTng trace of it and all its descendants.
-Events have a callstack, vpid, vtid and procname. It starts a session daemon of
-its own, needs no privileges, and leaves your daemon and sessions alone.
+Events have a callstack, vpid, vtid and procname; frees have only the two ids. It
+starts a session daemon of its own, needs no privileges, and leaves your daemon and sessions alone.
 
 The command keeps its standard streams, terminal, signals and *LD\_PRELOAD*. If it
 leaves processes running, as a daemon does, recording goes on until they end or

@@ -42,7 +42,10 @@ static struct channel make_channel(const char *name, const struct request *reque
 				   .overwrites = request->snapshot,
 				   .blocks = !request->snapshot && !request->lossy };
 
-	strings_add_split(&channel.contexts, "vpid vtid procname", " ");
+	strings_add_split(&channel.contexts, "vpid vtid", " ");
+	/* It would be two fifths of a free, and the thread's other events have it. */
+	if (strcmp(name, CHANNEL_OF_FREES) != 0)
+		strings_add_split(&channel.contexts, "procname", " ");
 	return channel;
 }
 
@@ -102,7 +105,7 @@ static void size_channels(struct plan *plan, uint64_t buffer_size, const struct 
 
 		if (strstr(channel->name, "modules"))
 			size = for_modules;
-		else if (!strcmp(channel->name, "frees"))
+		else if (!strcmp(channel->name, CHANNEL_OF_FREES))
 			size /= 2;
 		size_channel(channel, size, request->max_size);
 	}
@@ -113,7 +116,7 @@ void plan_init(struct plan *plan, const struct request *request, uint64_t shared
 {
 	uint64_t budget = shared_memory / 3 < DEFAULT_MEMORY ? shared_memory / 3 : DEFAULT_MEMORY;
 	struct channel stacks = make_channel(CHANNEL_OF_STACKS, request);
-	struct channel frees = make_channel("frees", request);
+	struct channel frees = make_channel(CHANNEL_OF_FREES, request);
 	struct channel modules = make_channel("modules", request);
 
 	*plan = (struct plan){ 0 };

@@ -8,6 +8,7 @@
 #include "session/request.h"
 
 #define CHANNEL_OF_STACKS "stacks"
+#define CHANNEL_OF_FREES "frees"
 
 enum {
 	/*

@@ -93,21 +93,21 @@ struct cursor notes_find_build_id(struct cursor notes, size_t alignment)
 	return (struct cursor){ 0 };
 }
 
-/* A build ID note at this offset in the page that holds the program headers, or nothing. */
-static struct cursor build_id_at(const struct module *module, size_t offset, size_t size)
+/* Whether a build ID of this size is at this offset, in the page that holds the program headers. */
+static bool has_build_id_at(const struct module *module, size_t offset, size_t size)
 {
-	const struct {
+	struct {
 		ElfW(Nhdr) header;
 		char name[sizeof(ELF_NOTE_GNU)];
-	} expected = { { sizeof(ELF_NOTE_GNU), size, NT_GNU_BUILD_ID }, ELF_NOTE_GNU };
-	const char *bytes = (const char *) module->start + offset;
+	} note;
 
-	if ((uintptr_t) module->headers - module->start >= SMALLEST_PAGE ||
-	    offset < sizeof(expected) ||
-	    offset + size > MIN(SMALLEST_PAGE, module->end - module->start) ||
-	    __builtin_memcmp(bytes - sizeof(expected), &expected, sizeof(expected)) != 0)
-		return (struct cursor){ 0 };
-	return cursor_over(bytes, size);
+	if ((uintptr_t) module->headers - module->start >= SMALLEST_PAGE || offset < sizeof(note) ||
+	    offset + size > MIN(SMALLEST_PAGE, module->end - module->start))
+		return false;
+	__builtin_memcpy(&note, (const char *) module->start + offset - sizeof(note), sizeof(note));
+	return note.header.n_type == NT_GNU_BUILD_ID && note.header.n_descsz == size &&
+	       note.header.n_namesz == sizeof(note.name) &&
+	       !__builtin_memcmp(note.name, ELF_NOTE_GNU, sizeof(note.name));
 }
 
 struct cursor module_build_id(const struct module *module)
@@ -116,11 +116,11 @@ struct cursor module_build_id(const struct module *module)
 	 * size. */
 	static uint32_t hints[256];
 	uint32_t *hint = &hints[module->start * HASH_KEY_0 >> 56], place = load_relaxed(hint);
-	struct cursor build_id = build_id_at(module, place >> 16, (uint16_t) place);
+	struct cursor build_id = { 0 };
 	uintptr_t offset;
 
-	if (cursor_left(&build_id))
-		return build_id;
+	if (has_build_id_at(module, place >> 16, (uint16_t) place))
+		return cursor_over((const char *) module->start + (place >> 16), (uint16_t) place);
 	for (unsigned i = 0; i < module->header_count && !cursor_left(&build_id); i++) {
 		const ElfW(Phdr) *header = &module->headers[i];
 
@@ -128,7 +128,8 @@ struct cursor module_build_id(const struct module *module)
 			build_id = notes_find_build_id(contents(module, header), header->p_align);
 	}
 	offset = (uintptr_t) build_id.next - module->start;
-	if (offset < SMALLEST_PAGE && cursor_left(&build_id) < SMALLEST_PAGE - offset)
+	if (cursor_left(&build_id) && offset < SMALLEST_PAGE &&
+	    cursor_left(&build_id) < SMALLEST_PAGE - offset)
 		store_relaxed(hint, offset << 16 | cursor_left(&build_id));
 	return build_id;
 }

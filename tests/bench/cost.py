@@ -3,14 +3,16 @@
 Usage: cost.py [stacks] [scaling] [programs] [sizes] [start]
 """
 
+import contextlib
+import math
 import os
-import resource
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bench.programs import programs
@@ -23,7 +25,7 @@ YARDSTICK = "$app.rival:yardstick"
 # Buffers in memory, so that the time is the program's own and not that of a consumer or a disk.
 IN_MEMORY = ("--overwrite", "--subbuf-size=512K", "--num-subbuf=4")
 ALLOCATIONS = "lttng_ust_libc:malloc,lttng_ust_libc:calloc,lttng_ust_libc:realloc"
-TURNS = int(os.environ.get("BENCH_TURNS", "5"))
+TURNS = int(os.environ.get("BENCH_TURNS", "3"))
 
 
 def print_row(title, cells):
@@ -70,9 +72,15 @@ class Bench:
 
     def added(self, program, depth, stacks, functions=64, threads=1):
         command = [program, self.lane_count, depth, stacks, functions, threads]
-        runs = [map(float, self.daemon.run(command).stdout.split()) for _ in range(2)]
-        self.plain, *costs = map(min, zip(*runs))
-        return [cost - self.plain for cost in costs]
+        lines = [line for _ in range(2) for line in self.daemon.run(command).stdout.splitlines()]
+        rounds = sorted((list(map(float, line.split())) for line in lines), key=math.prod)
+        # Each lane's own best round may fall in a fast spell that the others missed.
+        best = rounds[: len(rounds) // 4]
+        self.plain = statistics.median(costs[0] for costs in best)
+        return [
+            statistics.median(costs[lane] - costs[0] for costs in best)
+            for lane in range(1, self.lane_count)
+        ]
 
     def stacks(self):
         slow = ["user_libunwind", "$app.rival:glibc"]
@@ -106,23 +114,49 @@ class Bench:
             added = self.added(self.without_fp, 32, **options)
             print_row(title, [f"{ns:.0f}" for ns in added + [ns + self.plain for ns in added]])
 
-    def trace_heap(self, program, context, in_memory):
-        """Returns the CPU seconds that the program took, and the session."""
-        self.daemon.destroy_sessions()
-        session = self.daemon.create(*(["--snapshot"] if in_memory else []))
+    def start_heap_session(self, daemon, context, in_memory):
+        daemon.destroy_sessions()
+        session = daemon.create(*(["--snapshot"] if in_memory else []))
         options = {"options": IN_MEMORY} if in_memory else {"max_megabytes_per_cpu": 16384}
         session.channel(*filter(None, [context]), events=ALLOCATIONS, **options)
         session.channel(events="lttng_ust_libc:free", name="frees", **options)
         session.channel(events="lttng_ust_callstack:*", name="modules", **options)
-        session.start()
+        return session.start()
+
+    def cpu_seconds(self, daemon, program, context):
         preload = [LIBC_WRAPPER, self.rivals if context == YARDSTICK else PROVIDER]
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        self.daemon.run(program[0], env=program[1], preload=preload, timeout=600)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, session
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": None}
+        process = daemon.spawn(program[0], env=program[1], preload=preload, **quiet)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        assert process.returncode == 0
+        return usage.ru_utime + usage.ru_stime
+
+    def trace_heap(self, program, context):
+        session = self.start_heap_session(self.daemon, context, in_memory=False)
+        self.cpu_seconds(self.daemon, program, context)
+        return session.finish()
+
+    def side_by_side(self, program, contexts):
+        """Mean CPU seconds. The runs share one CPU at once, so they share its slow spells too."""
+        runs = {context: [] for context in contexts}
+
+        def repeat(daemon, context):
+            os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+            while min(map(len, runs.values())) < TURNS:
+                runs[context].append(self.cpu_seconds(daemon, program, context))
+
+        with contextlib.ExitStack() as stack, ThreadPoolExecutor(len(contexts)) as pool:
+            homes = [Path(tempfile.mkdtemp(dir=self.daemon.home)) / "h" for _ in contexts]
+            daemons = []
+            for home, context in zip(homes, contexts):
+                home.parent.chmod(0o755)
+                daemons.append(stack.enter_context(Daemon(home, self.daemon.product)))
+                self.start_heap_session(daemons[-1], context, in_memory=True)
+            list(pool.map(repeat, daemons, contexts))
+        return [statistics.mean(seconds) for seconds in runs.values()]
 
     def count_allocations(self, program):
-        trace = self.trace_heap(program, None, in_memory=False)[1].finish()
+        trace = self.trace_heap(program, None)
         for stream in [*trace.rglob("frees_*"), *trace.rglob("modules_*")]:
             stream.unlink()
         command = ["babeltrace2", trace, "-c", "sink.utils.counter", "-p", "step=+0"]
@@ -134,11 +168,9 @@ class Bench:
         ratios = []
         for name, program in programs(1).items():
             count = self.count_allocations(program)
-            plain, *seconds = best_of_turns(
-                [None, *contexts], lambda each: self.trace_heap(program, each, in_memory=True)[0]
-            )
+            plain, *seconds = self.side_by_side(program, [None, *contexts])
             added = [(each - plain) * 1e9 / count for each in seconds]
-            ratios.append([max(each / added[0], 1e-3) for each in added])
+            ratios.append([each / added[0] for each in added])
             print_row(f"{name}, {count / 1e6:.1f} million", with_ratios(added, added[0]))
         print_row("geometric mean", [f"({statistics.geometric_mean(r):.2f})" for r in zip(*ratios)])
 
@@ -148,7 +180,7 @@ class Bench:
         for name, program in programs(1).items():
             count, sizes = self.count_allocations(program), []
             for context in [None, *contexts[1:]]:
-                trace = self.trace_heap(program, context, in_memory=False)[1].finish()
+                trace = self.trace_heap(program, context)
                 sizes.append(sum(file.stat().st_size for file in trace.rglob("*")) / count)
             print_row(name, with_ratios(sizes, sizes[0]))
 

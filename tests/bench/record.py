@@ -45,14 +45,14 @@ class Bench:
 
 
 def workloads(folder):
-    chosen = programs(scale=10)
+    chosen = {**programs(scale=8), "python3": programs(scale=4)["python3"]}
     # heaptrack does not follow the driver into the compiler proper, so both are given that.
     source = Path(chosen["g++"][0][-1])
     larger = folder / "templates.ii"
     others = "".join(
         f"template class std::map<Key<{i}>, std::vector<Key<{i}>>>;\n"
         f"template class std::vector<Key<{i}>>;\n"
-        for i in range(40)
+        for i in range(6)
     )
     key = "template <int> struct Key { std::string s; bool operator<(const Key &) const; };\n"
     text = source.read_text() + key + others

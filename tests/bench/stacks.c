@@ -1,7 +1,7 @@
 /*
  * stacks LANES DEPTH STACKS FUNCTIONS THREADS
- * Prints, for each lane, the nanoseconds per event of its best round. Each stack is a random chain
- * of functions with different frame sizes, so stacks share no more than their outermost four
+ * Prints a line for each round, with each lane's nanoseconds per event. Each stack is a random
+ * chain of functions with different frame sizes, so stacks share no more than their outermost four
  * frames.
  */
 #define LTTNG_UST_TRACEPOINT_CREATE_PROBES
@@ -135,16 +135,11 @@ int main(int argc, char **argv)
 		pthread_create(&threads[i], NULL, run, (void *) i);
 	for (int i = 0; i < thread_count; i++)
 		pthread_join(threads[i], NULL);
-	for (int lane = 0; lane < lane_count; lane++) {
-		double best = 1e18;
-
-		for (int round = 0; round < ROUNDS; round++) {
-			double cost =
-				(costs[round][lane][0] + costs[round][lane][1]) / thread_count;
-
-			best = cost < best ? cost : best;
-		}
-		printf("%.1f\n", best);
+	for (int round = 0; round < ROUNDS; round++) {
+		for (int lane = 0; lane < lane_count; lane++)
+			printf("%.1f ",
+			       (costs[round][lane][0] + costs[round][lane][1]) / thread_count);
+		putchar('\n');
 	}
 	return 0;
 }
