@@ -30,9 +30,14 @@ class Bench:
     def seconds(self, way, command, env):
         shutil.rmtree(self.output, ignore_errors=True)
         self.output.mkdir()
+        # heaptrack 1.4's interpreter takes all memory on the compiler, so there it is left out.
+        raw = ["--raw"] * (way == "heaptrack" and str(command[0]).endswith("cc1plus"))
         start = time.perf_counter()
         result = subprocess.run(
-            [*self.ways[way], *command], env={**self.env, **env}, capture_output=True, check=True
+            [*self.ways[way], *raw, *command],
+            env={**self.env, **env},
+            capture_output=True,
+            check=True,
         )
         elapsed = time.perf_counter() - start
         assert way != "record" or b"none lost" in result.stderr, result.stderr
