@@ -19,8 +19,11 @@ static void read_again(const struct hindsight *hindsight, const struct source_li
 
 static bool has_bookkeeping(void *tracker, struct channel_layout *channel)
 {
+	/* record enables that event, and never records it, in its largest channel. */
+	unsigned placeholder = channel->stacks.count ? 1U << EVENT_LIBRARY_UNLOAD : 0;
+
 	tracker_add_channel(tracker, channel);
-	return channel->kinds >> EVENT_PROCESS_NOTICE;
+	return (channel->kinds & ~placeholder) >> EVENT_PROCESS_NOTICE;
 }
 
 static bool follow(void *tracker, const struct source_event *event)
