@@ -151,7 +151,7 @@ static bool copy_checks(struct walk *walk, const struct walk *old, unsigned firs
 }
 
 /* Appends count of the old walk's frames, unless the log has no room for their checks. */
-static bool join(struct walk *walk, const struct walk *old, unsigned first, unsigned count)
+static NOINLINE bool join(struct walk *walk, const struct walk *old, unsigned first, unsigned count)
 {
 	unsigned own_checks = walk->check_count;
 
@@ -219,8 +219,8 @@ static ALWAYS_INLINE bool is_check_shifted(struct walk_check *check, const struc
  * that has the same address, and whose checks (all stack addresses) moved with it, has the same
  * size.
  */
-static ALWAYS_INLINE void take_shifted_frames(struct walk *walk, struct walker *walker,
-					      const struct walk *old, unsigned most)
+static NOINLINE void take_shifted_frames(struct walk *walk, struct walker *walker,
+					 const struct walk *old, unsigned most)
 {
 	const uintptr_t shift = walker->frame.sp - place_sp(old->frames[0]);
 	uintptr_t sp = walker->frame.sp, pc_slot = walker->frame.pc_slot;

@@ -208,11 +208,10 @@ rule_t rule_compute(const struct module *module, uintptr_t pc, bool is_exact)
 
 	if (kind != RULE_COMPLEX)
 		return plain(kind);
-	if (module && is_loader_entry(module, instruction) &&
-	    !module_find_function(module, instruction, &function))
-		return plain(RULE_OUTERMOST);
-	if (!module || !module_find_function(module, instruction, &function) ||
-	    function.is_signal_frame || !cfi_find_row(&function, instruction, ARCH_FP, &row))
+	if (!module || !module_find_function(module, instruction, &function))
+		return module && is_loader_entry(module, instruction) ? plain(RULE_OUTERMOST)
+								      : role | plain(RULE_NO_CFI);
+	if (function.is_signal_frame || !cfi_find_row(&function, instruction, ARCH_FP, &row))
 		return role | plain(RULE_NO_CFI);
 	return role | rule_from_row(&row, is_exact);
 }
