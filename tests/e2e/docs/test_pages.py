@@ -104,7 +104,7 @@ def test_page(reader, page):
 def test_every_page_that_is_mentioned_exists():
     pages = [SOURCE / "README", SOURCE / "CONTRIBUTING", *(SOURCE / "doc").glob("*.md")]
     named = {name for page in pages for name in re.findall(r"[\w-]+\.(?:md|png)", page.read_text())}
-    assert named == {path.name for path in (SOURCE / "doc").glob("*.*")}
+    assert named == {path.name for path in (SOURCE / "doc").glob("*.*")} - {"local.mk"}
 
 
 def test_a_wrong_page_is_caught(reader):

@@ -2,7 +2,7 @@
 
 import itertools
 import json
-import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -37,6 +37,7 @@ def summary(tool, trace):
 @pytest.mark.parametrize("form", ["user", "id", "names", "modules"])
 @pytest.mark.parametrize("version", VERSIONS, ids=lambda path: path.name)
 def test_an_old_trace_gives_its_expected_report(product, workdir, version, form):
-    subprocess.run(["tar", "-xf", version / "traces.tar.xz", "-C", workdir, form], check=True)
+    with tarfile.open(version / "traces.tar.xz") as archive:
+        archive.extractall(workdir)
     expected = json.loads((version / "expected.json").read_text())[form]
     assert summary(Tool(product, workdir), workdir / form) == expected
