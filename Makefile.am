@@ -32,6 +32,9 @@ include extras/local.mk
 include debian/local.mk
 include build-aux/lint.mk
 
+uninstall-hook:
+	rmdir "$(DESTDIR)$(examplesdir)" "$(DESTDIR)$(docdir)" "$(DESTDIR)$(pkglibdir)" 2>/dev/null || :
+
 dist-hook:
 	chmod -R u+w $(distdir)
 	find $(distdir) \( -name __pycache__ -o -name .pytest_cache \) -prune -exec rm -rf {} +

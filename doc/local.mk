@@ -15,9 +15,6 @@ endif
 $(MAN_PAGES): %: %.scd
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(SCDOC) <$< >$@.new && mv $@.new $@
 
-uninstall-hook:
-	rmdir "$(DESTDIR)$(examplesdir)" "$(DESTDIR)$(docdir)" 2>/dev/null || :
-
 CLEANFILES += $(MAN_PAGES)
 EXTRA_DIST += $(wildcard $(srcdir)/doc/*.* $(srcdir)/doc/man/*.scd $(srcdir)/CONTRIBUTING*) \
 	doc/examples
