@@ -99,13 +99,23 @@ static unsigned add_missing_events(const char *text, FILE *out)
 	return count;
 }
 
+/* LTTng 2.15 writes plain text, which has no packets to show that it is whole. */
+static bool ends_in_mid_declaration(const char *text)
+{
+	const char *end = strrchr(text, '}');
+
+	return !strncmp(text, SIGNATURE, strlen(SIGNATURE)) &&
+	       (!end || end[1] != ';' || end[2 + strspn(end + 2, " \t\n")]);
+}
+
 bool metadata_needs_repair(const char *path)
 {
 	characters text = { 0 };
 	bool is_whole = read_text(path, &text), needs_repair;
 
 	vector_push(&text, '\0');
-	needs_repair = !is_whole || (*text.items && add_missing_events(text.items, NULL));
+	needs_repair = !is_whole || ends_in_mid_declaration(text.items) ||
+		       (*text.items && add_missing_events(text.items, NULL));
 	vector_deinit(&text);
 	return needs_repair;
 }

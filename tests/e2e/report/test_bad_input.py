@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import subprocess
 
 import pytest
 
@@ -160,9 +161,13 @@ def test_a_stream_cut_between_packets_is_noticed(tool, copy):
     assert "damaged" in tool.warnings(copy)
 
 
-@pytest.mark.parametrize("missing", [1, 4000, 5000])
-def test_metadata_cut_short_gives_the_events_that_it_still_declares(tool, copy, missing):
+@pytest.mark.parametrize("as_text", [False, True], ids=["as written", "as text"])
+@pytest.mark.parametrize("missing", [20, 4000, 5000])
+def test_metadata_cut_short_gives_the_events_that_it_still_declares(tool, copy, missing, as_text):
     metadata = largest(copy, "metadata")
+    if as_text:
+        command = ["babeltrace2", "--output-format=ctf-metadata", metadata.parent]
+        metadata.write_bytes(subprocess.check_output(command))
     metadata.write_bytes(metadata.read_bytes()[:-missing])
     report = tool.report(copy, timeout=60)
     assert report["trace"]["events"] > 0 and report["warnings"][0]["code"] == "damaged"

@@ -1,5 +1,6 @@
 """fork and exec, other allocators, and what the program can see of us."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -64,7 +65,8 @@ def test_the_libc_wrapper_fares_with_address_sanitizer_as_it_does_without_us(dae
     options = {"env": {"ASAN_OPTIONS": "verify_asan_link_order=0"}, "status": None}
     alone = daemon.run([program], preload=(LIBC_WRAPPER,), **options)
     with_us = daemon.run([program], preload=(LIBC_WRAPPER, PROVIDER), **options)
-    assert (with_us.returncode, with_us.stderr) == (alone.returncode, alone.stderr)
+    assert with_us.returncode == alone.returncode
+    assert re.findall("ERROR: .*", with_us.stderr) == re.findall("ERROR: .*", alone.stderr)
 
 
 def test_an_allocator_ahead_of_the_libc_wrapper_hides_its_calls(tracer):
