@@ -6,4 +6,4 @@ libformat_la_SOURCES = \
 	src/format/encode.c src/format/encode.h \
 	src/format/encode_x86.c src/format/encode_x86.h \
 	src/format/escape.c src/format/escape.h \
-	src/format/stack_text.h
+	src/format/stack_text.h src/format/trace_files.h

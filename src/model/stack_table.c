@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "util/path.h"
+
 void stack_table_init(struct stack_table *table, struct namer *namer)
 {
 	*table = (struct stack_table){ .namer = namer };
@@ -32,8 +34,7 @@ void stack_table_deinit(struct stack_table *table)
 struct module *stack_table_add_module(struct stack_table *table, const struct module *description)
 {
 	struct string_pool *strings = &table->strings;
-	const char *slash = strrchr(description->path, '/');
-	const char *name = description->name ?: slash ? slash + 1 : description->path;
+	const char *name = description->name ?: path_base_name(description->path);
 	const char *build_id = description->build_id;
 	/* With no build ID, the same path in another trace may be another file. */
 	uint64_t identity[] = { string_pool_add(strings, description->path),

@@ -8,13 +8,13 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "format/trace_files.h"
 #include "session/streams.h"
 #include "util/message.h"
 #include "util/path.h"
 #include "util/size.h"
 #include "util/strings.h"
 
-#define INCOMPLETE_MARK ".incomplete"
 #define LEAST_FREE_SPACE (256 * KIBIBYTE)
 
 struct survey {

@@ -5,20 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "format/trace_files.h"
 #include "util/path.h"
 #include "util/strings.h"
-
-#define STREAM_MAGIC 0xc1fc1fc1
-#define METADATA_MAGIC 0x75d11d57
-#define INDEX_MAGIC 0xc1f1dcc1
-
-/* As both of LTTng's tracers write it. */
-struct packet_header {
-	uint32_t magic;
-	uint8_t uuid[16];
-	uint32_t stream_class;
-	uint64_t stream, begin_time, end_time, content_bits, packet_bits;
-};
 
 struct packet {
 	const char *path;
@@ -79,7 +68,7 @@ static bool list_packets(const char *path, const struct stat *status, void *cont
 	       header.magic == STREAM_MAGIC && header.packet_bits / 8 >= sizeof(header) &&
 	       header.packet_bits / 8 <= status->st_size - offset) {
 		struct packet packet = { inventory->paths.items[inventory->paths.count - 1], offset,
-					 header.packet_bits / 8, header.begin_time };
+					 header.packet_bits / 8, header.begin_cycles };
 
 		vector_push(&inventory->packets, packet);
 		offset += packet.size;

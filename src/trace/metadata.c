@@ -5,13 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "format/trace_files.h"
 #include "util/vector.h"
 
 #define SIGNATURE "/* CTF 1.8 */\n"
 #define START_OF_STREAM "\nstream {\n\tid = "
 #define END_OF_DECLARATION "\n};"
-
-static const uint32_t metadata_magic = 0x75d11d57;
 
 struct __attribute__((packed)) metadata_header {
 	uint32_t magic;
@@ -36,7 +35,7 @@ static bool take_bytes(FILE *file, size_t count, characters *text)
 
 static bool is_header(const struct metadata_header *header)
 {
-	return header->magic == metadata_magic || header->magic == bswap_32(metadata_magic);
+	return header->magic == METADATA_MAGIC || header->magic == bswap_32(METADATA_MAGIC);
 }
 
 static bool take_packet(FILE *file, characters *text)
@@ -46,10 +45,10 @@ static bool take_packet(FILE *file, characters *text)
 
 	if (fread(&header, sizeof(header), 1, file) != 1 || !is_header(&header))
 		return false;
-	content = (header.magic == metadata_magic ? header.content_bits
+	content = (header.magic == METADATA_MAGIC ? header.content_bits
 						  : bswap_32(header.content_bits)) /
 		  8;
-	size = (header.magic == metadata_magic ? header.packet_bits
+	size = (header.magic == METADATA_MAGIC ? header.packet_bits
 					       : bswap_32(header.packet_bits)) /
 	       8;
 	return content >= sizeof(header) && size >= content &&

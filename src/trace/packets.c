@@ -8,34 +8,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "format/trace_files.h"
 #include "util/hash_map.h"
 #include "util/memory.h"
 
-static const uint32_t packet_magic = 0xc1fc1fc1;
-
-/* As both of LTTng's tracers write it, in the traced machine's byte order. */
-struct packet_header {
-	uint32_t magic;
-	uint8_t uuid[16];
-	uint32_t stream_class;
-	uint64_t stream_instance;
-	uint64_t begin_cycles;
-	uint64_t end_cycles;
-	uint64_t content_bits;
-	uint64_t packet_bits;
-	uint64_t sequence;
-	uint64_t discarded_and_cpu[2];
-};
-
 static uint64_t ordered(const struct packet_header *header, uint64_t value)
 {
-	return header->magic == packet_magic ? value : bswap_64(value);
+	return header->magic == STREAM_MAGIC ? value : bswap_64(value);
 }
 
 static bool read_header(int fd, uint64_t offset, struct packet_header *ret)
 {
 	return pread(fd, ret, sizeof(*ret), offset) == sizeof(*ret) &&
-	       (ret->magic == packet_magic || ret->magic == bswap_32(packet_magic)) &&
+	       (ret->magic == STREAM_MAGIC || ret->magic == bswap_32(STREAM_MAGIC)) &&
 	       ordered(ret, ret->content_bits) <= ordered(ret, ret->packet_bits) &&
 	       ordered(ret, ret->packet_bits) / 8 >= sizeof(*ret);
 }
@@ -73,7 +58,7 @@ void packets_scan(const char *folder, const char *name, struct packet_scan *ret)
 		if (size > ret->file_size - ret->whole_size)
 			break;
 		if (!ret->count++) {
-			uint32_t class = header.magic == packet_magic
+			uint32_t class = header.magic == STREAM_MAGIC
 						 ? header.stream_class
 						 : bswap_32(header.stream_class);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "format/trace_files.h"
 #include "trace/folders.h"
 #include "trace/merge.h"
 #include "util/text_file.h"
@@ -211,10 +212,9 @@ static bool read_folders(struct source *source, const struct source_listener *li
 	return true;
 }
 
-/* record lists in this file the losses that LTTng's counters do not show. */
 static void read_gaps(const char *path, struct trace_health *health)
 {
-	char *name = xformat("%s/.incomplete", path);
+	char *name = xformat("%s/" INCOMPLETE_MARK, path);
 	char *text = text_file_read(name);
 
 	if (text) {
