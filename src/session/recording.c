@@ -133,7 +133,8 @@ static void drain(struct recording *recording)
 static bool finish_sessions(struct recording *recording, bool writers_are_gone)
 {
 	struct outcome *outcome = &recording->outcome;
-	uint64_t torn = writers_are_gone ? rings_mend(recording->buffers) : 0;
+	uint64_t torn =
+		writers_are_gone ? rings_mend(recording->buffers, recording->request->snapshot) : 0;
 	struct ring_usage usage = rings_measure(recording->buffers);
 	bool finished = true;
 

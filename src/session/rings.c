@@ -102,18 +102,24 @@ struct ring_usage rings_measure(const char *folder)
 	return usage;
 }
 
-/* With version 1, LTTng recovers from a dead writer by itself. */
+/* With version 1, LTTng recovers from a dead writer by itself, except for a snapshot. */
 static bool can_stall(const struct ring *ring)
 {
 	return ring->layout.major == 0;
 }
 
-static void mend(const struct ring *ring, void *lost)
+struct mending {
+	bool is_snapshot;
+	uint64_t lost;
+};
+
+static void mend(const struct ring *ring, void *context)
 {
+	struct mending *mending = context;
 	const struct ring_layout *layout = &ring->layout;
 	const unsigned long size = layout->subbuffer_size, end = get(ring, layout->reserved_at);
 
-	if (!can_stall(ring))
+	if (!can_stall(ring) && !mending->is_snapshot)
 		return;
 	for (unsigned long start = get(ring, layout->consumed_at) & -size; start < end;
 	     start += size) {
@@ -129,19 +135,22 @@ static void mend(const struct ring *ring, void *lost)
 			continue;
 		if (gapless > committed)
 			gapless = 0;
+		/* In version 1 the next word names the writer that holds the sub-buffer. */
+		if (layout->major == 1)
+			set(ring, counters + layout->gapless_at + layout->word_size, 0);
 		if (set(ring, counters, earlier + gapless) &&
 		    set(ring, layout->reserved_at, start + gapless))
-			*(uint64_t *) lost += (committed - gapless) + (end - start - reserved);
+			mending->lost += (committed - gapless) + (end - start - reserved);
 		return;
 	}
 }
 
-uint64_t rings_mend(const char *folder)
+uint64_t rings_mend(const char *folder, bool is_snapshot)
 {
-	uint64_t lost = 0;
+	struct mending mending = { .is_snapshot = is_snapshot };
 
-	each_ring(folder, mend, &lost);
-	return lost;
+	each_ring(folder, mend, &mending);
+	return mending.lost;
 }
 
 static void add_withheld(const struct ring *ring, void *total)

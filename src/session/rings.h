@@ -22,7 +22,7 @@ struct ring_usage rings_measure(const char *folder);
  * that whole sub-buffer and all after it. This winds each such ring back to its last whole event,
  * and returns the bytes of whole events beyond it, which are lost. No writer may be left.
  */
-uint64_t rings_mend(const char *folder);
+uint64_t rings_mend(const char *folder, bool is_snapshot);
 
 /* The bytes that a stopped and drained session has still not given up. */
 uint64_t rings_withheld(const char *folder);
