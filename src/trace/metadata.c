@@ -102,9 +102,12 @@ static unsigned add_missing_events(const char *text, FILE *out)
 static bool ends_in_mid_declaration(const char *text)
 {
 	const char *end = strrchr(text, '}');
+	long depth = 0;
 
+	for (const char *at = text; *at; at++)
+		depth += (*at == '{') - (*at == '}');
 	return !strncmp(text, SIGNATURE, strlen(SIGNATURE)) &&
-	       (!end || end[1] != ';' || end[2 + strspn(end + 2, " \t\n")]);
+	       (depth > 0 || !end || end[1] != ';' || end[2 + strspn(end + 2, " \t\n")]);
 }
 
 bool metadata_needs_repair(const char *path)
