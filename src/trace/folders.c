@@ -162,6 +162,7 @@ unsigned trace_folder_repair(struct trace_folder *folder)
 	char *path =
 		xformat("%s/lttng-callstack-XXXXXX", temporary && *temporary ? temporary : "/tmp");
 	unsigned damaged = 0;
+	char *metadata;
 
 	if (folder->repaired_path || !mkdtemp(path)) {
 		free(path);
@@ -169,7 +170,14 @@ unsigned trace_folder_repair(struct trace_folder *folder)
 	}
 	folder->repaired_path = path;
 	damaged += !carry_over(folder, "metadata", NULL);
-	vector_for_each(file, &folder->files)
-		damaged += !carry_over(folder, file->name, &file->scan);
+	metadata = xformat("%s/metadata", path);
+	vector_for_each(file, &folder->files) {
+		if (file->scan.count &&
+		    metadata_lacks_stream_class(metadata, file->scan.stream_class))
+			damaged++;
+		else
+			damaged += !carry_over(folder, file->name, &file->scan);
+	}
+	free(metadata);
 	return damaged;
 }

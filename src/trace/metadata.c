@@ -122,6 +122,21 @@ bool metadata_needs_repair(const char *path)
 	return needs_repair;
 }
 
+bool metadata_lacks_stream_class(const char *path, uint32_t id)
+{
+	char *declaration = xformat(START_OF_STREAM "%u;", (unsigned) id);
+	characters text = { 0 };
+	bool lacks;
+
+	read_text(path, &text);
+	vector_push(&text, '\0');
+	/* Metadata that LTTng did not lay out is left to libbabeltrace2. */
+	lacks = strstr(text.items, START_OF_STREAM) && !strstr(text.items, declaration);
+	vector_deinit(&text);
+	free(declaration);
+	return lacks;
+}
+
 bool metadata_copy_readable(const char *from, const char *to)
 {
 	characters text = { 0 };

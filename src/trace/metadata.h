@@ -6,10 +6,14 @@
 #define TRACE_METADATA_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 bool metadata_needs_repair(const char *path);
 
 /* Writes a safe copy of the declarations that are whole. Returns whether anything was left out. */
 bool metadata_copy_readable(const char *from, const char *to);
+
+/* One stream file of such a class makes libbabeltrace2 refuse the whole trace. */
+bool metadata_lacks_stream_class(const char *path, uint32_t id);
 
 #endif
