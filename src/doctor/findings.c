@@ -26,10 +26,8 @@ __attribute__((format(printf, 4, 0))) static void print(const struct findings *f
 							const char *warning_label,
 							const char *format, va_list arguments)
 {
-	char *text;
+	char *text = xvformat(format, arguments);
 
-	if (vasprintf(&text, format, arguments) < 0)
-		message_fatal("out of memory");
 	for (char *byte = text; *byte; byte++) {
 		if (iscntrl((unsigned char) *byte))
 			*byte = '?';

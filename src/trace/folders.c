@@ -137,21 +137,33 @@ void trace_folders_deinit(trace_folders *folders)
 	vector_deinit(folders);
 }
 
-/* Links to a sound file, or copies the readable part of a damaged one. Says if it was sound. */
-static bool carry_over(const struct trace_folder *folder, const char *name,
-		       const struct packet_scan *scan)
+/* Says if it was sound. The caller frees the text. */
+static bool carry_metadata_over(const struct trace_folder *folder, char **ret_text)
 {
-	char *from = xformat("%s/%s", folder->path, name);
-	char *to = xformat("%s/%s", folder->repaired_path, name);
-	bool is_sound = scan && !access(from, R_OK) && scan->whole_size == scan->file_size;
+	char *from = xformat("%s/metadata", folder->path);
+	char *to = xformat("%s/metadata", folder->repaired_path);
+	bool is_sound = !metadata_copy_readable(from, to, ret_text);
 
-	if (!scan)
-		is_sound = !metadata_copy_readable(from, to);
-	else if (is_sound)
-		is_sound = !symlink(from, to);
-	else if (!packets_copy_readable(from, scan, to))
-		unlink(to);
 	free(from);
+	free(to);
+	return is_sound;
+}
+
+/* Links to a sound file, or copies the readable part of a damaged one. Says if it was sound. */
+static bool carry_stream_over(const struct trace_folder *folder, const struct stream_file *file,
+			      const char *metadata)
+{
+	const struct packet_scan *scan = &file->scan;
+	bool is_sound = !access(file->path, R_OK) && scan->whole_size == scan->file_size;
+	char *to;
+
+	if (scan->count && metadata_lacks_stream_class(metadata, scan->stream >> 32))
+		return false;
+	to = xformat("%s/%s", folder->repaired_path, file->name);
+	if (is_sound)
+		is_sound = !symlink(file->path, to);
+	else if (!packets_copy_readable(file->path, scan, to))
+		unlink(to);
 	free(to);
 	return is_sound;
 }
@@ -169,15 +181,9 @@ unsigned trace_folder_repair(struct trace_folder *folder)
 		return 0;
 	}
 	folder->repaired_path = path;
-	damaged += !carry_over(folder, "metadata", NULL);
-	metadata = xformat("%s/metadata", path);
-	vector_for_each(file, &folder->files) {
-		if (file->scan.count &&
-		    metadata_lacks_stream_class(metadata, file->scan.stream_class))
-			damaged++;
-		else
-			damaged += !carry_over(folder, file->name, &file->scan);
-	}
+	damaged += !carry_metadata_over(folder, &metadata);
+	vector_for_each(file, &folder->files)
+		damaged += !carry_stream_over(folder, file, metadata);
 	free(metadata);
 	return damaged;
 }

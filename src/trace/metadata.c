@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "format/trace_files.h"
-#include "util/vector.h"
+#include "util/strings.h"
 
 #define SIGNATURE "/* CTF 1.8 */\n"
 #define START_OF_STREAM "\nstream {\n\tid = "
@@ -106,7 +106,7 @@ static bool ends_in_mid_declaration(const char *text)
 
 	for (const char *at = text; *at; at++)
 		depth += (*at == '{') - (*at == '}');
-	return !strncmp(text, SIGNATURE, strlen(SIGNATURE)) &&
+	return string_starts_with(text, SIGNATURE) &&
 	       (depth > 0 || !end || end[1] != ';' || end[2 + strspn(end + 2, " \t\n")]);
 }
 
@@ -122,22 +122,17 @@ bool metadata_needs_repair(const char *path)
 	return needs_repair;
 }
 
-bool metadata_lacks_stream_class(const char *path, uint32_t id)
+bool metadata_lacks_stream_class(const char *text, uint32_t id)
 {
 	char *declaration = xformat(START_OF_STREAM "%u;", (unsigned) id);
-	characters text = { 0 };
-	bool lacks;
-
-	read_text(path, &text);
-	vector_push(&text, '\0');
 	/* Metadata that LTTng did not lay out is left to libbabeltrace2. */
-	lacks = strstr(text.items, START_OF_STREAM) && !strstr(text.items, declaration);
-	vector_deinit(&text);
+	bool lacks = strstr(text, START_OF_STREAM) && !strstr(text, declaration);
+
 	free(declaration);
 	return lacks;
 }
 
-bool metadata_copy_readable(const char *from, const char *to)
+bool metadata_copy_readable(const char *from, const char *to, char **ret_text)
 {
 	characters text = { 0 };
 	bool is_whole = read_text(from, &text);
@@ -156,6 +151,6 @@ bool metadata_copy_readable(const char *from, const char *to)
 			add_missing_events(text.items, out);
 		fclose(out);
 	}
-	vector_deinit(&text);
+	*ret_text = text.items;
 	return !is_whole;
 }

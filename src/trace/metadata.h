@@ -10,10 +10,13 @@
 
 bool metadata_needs_repair(const char *path);
 
-/* Writes a safe copy of the declarations that are whole. Returns whether anything was left out. */
-bool metadata_copy_readable(const char *from, const char *to);
+/*
+ * Writes a safe copy of the declarations that are whole, and gives their text for the caller to
+ * free. Returns whether anything was left out.
+ */
+bool metadata_copy_readable(const char *from, const char *to, char **ret_text);
 
 /* One stream file of such a class makes libbabeltrace2 refuse the whole trace. */
-bool metadata_lacks_stream_class(const char *path, uint32_t id);
+bool metadata_lacks_stream_class(const char *text, uint32_t id);
 
 #endif

@@ -64,7 +64,6 @@ void packets_scan(const char *folder, const char *name, struct packet_scan *ret)
 
 			ret->stream =
 				hash_pair_key(class, ordered(&header, header.stream_instance));
-			ret->stream_class = class;
 			ret->first_sequence = ordered(&header, header.sequence);
 			ret->first_cycles = ordered(&header, header.begin_cycles);
 		}

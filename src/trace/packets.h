@@ -12,7 +12,6 @@ struct packet_scan {
 	uint64_t count;	     /* of whole packets */
 	uint64_t whole_size; /* in bytes, of those packets */
 	uint64_t file_size;
-	uint32_t stream_class;
 	uint64_t stream;	 /* its class in the high half, and its number in the low */
 	uint64_t first_sequence; /* 0 if the file holds the stream's first packet */
 	uint64_t first_cycles;

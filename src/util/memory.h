@@ -2,6 +2,7 @@
 #ifndef UTIL_MEMORY_H
 #define UTIL_MEMORY_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "base/compiler.h"
@@ -13,5 +14,7 @@ void *xreallocarray(void *block, size_t count, size_t size) NEVER_NULL;
 char *xstrdup(const char *text) NEVER_NULL;
 char *xstrndup(const char *text, size_t length) NEVER_NULL;
 char *xformat(const char *format, ...) PRINTF_LIKE(1) NEVER_NULL;
+char *xvformat(const char *format, va_list arguments)
+	__attribute__((format(printf, 1, 0))) NEVER_NULL;
 
 #endif

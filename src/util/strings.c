@@ -4,16 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "util/message.h"
-
 void strings_add(string_list *list, const char *format, ...)
 {
 	va_list arguments;
 	char *text;
 
 	va_start(arguments, format);
-	if (vasprintf(&text, format, arguments) < 0)
-		message_fatal("out of memory");
+	text = xvformat(format, arguments);
 	va_end(arguments);
 	if (strings_contain(list, text))
 		free(text);
