@@ -54,17 +54,25 @@ static inline uint64_t hash_words(const uintptr_t *words, size_t count, uint64_t
 
 static inline uint64_t hash_bytes(const void *bytes, size_t size, uint64_t seed)
 {
+	uint64_t even = HASH_KEY_1, odd = HASH_KEY_2, sum = hash_pair(seed, size), pair[2] = { 0 };
 	const uint8_t *next = bytes;
-	uint64_t word;
 
-	seed = hash_pair(seed, size);
-	for (; size >= sizeof(word); size -= sizeof(word), next += sizeof(word)) {
-		__builtin_memcpy(&word, next, sizeof(word));
-		seed = hash_pair(seed, word);
+	if (size < sizeof(pair)) {
+		for (size_t i = 0; i < size; i++)
+			pair[i / sizeof(*pair)] = pair[i / sizeof(*pair)] << 8 | next[i];
+	} else {
+		/* The last pair may overlap the one before. */
+		const uint8_t *last = next + size - sizeof(pair);
+
+		for (; next < last; next += sizeof(pair)) {
+			__builtin_memcpy(pair, next, sizeof(pair));
+			sum += hash_fold(pair[0] ^ even, pair[1] ^ odd);
+			even += HASH_KEY_0;
+			odd += HASH_KEY_3;
+		}
+		__builtin_memcpy(pair, last, sizeof(pair));
 	}
-	for (word = 0; size; size--)
-		word = word << 8 | *next++;
-	return hash_pair(seed, word);
+	return hash_pair(sum + hash_fold(pair[0] ^ even, pair[1] ^ odd), size);
 }
 
 #endif

@@ -61,25 +61,39 @@ static NOINLINE void withdraw_stale_promises(const struct workspace *except,
 	}
 }
 
-/* A tag and a reference to the id. Returns their size. */
-static ALWAYS_INLINE size_t spell_reference(char *out, uint64_t id)
+/* A tag and a reference to the id, for where an integer is not safe. Returns their size. */
+static size_t spell_reference(char *out, uint64_t id)
 {
-	char *end;
+	char *end = encode_id(out, id);
 
-	if (UST_INTEGERS_ARE_SAFE) {
-		out[0] = UST_TAG_U64;
-		memcpy(out + 1, &id, sizeof(id));
-		return 1 + sizeof(id);
-	}
-	end = encode_id(out, id);
 	out[0] = UST_TAG_STRING;
 	*end++ = '\0';
 	return end - out;
 }
 
+static ALWAYS_INLINE const struct sighting *take_stack(struct workspace *workspace,
+						       const struct shape_query *query,
+						       const struct context_options *options)
+{
+	struct capturer *capturer = &workspace->capturer;
+	struct sighting *seen = &workspace->seen;
+
+	if (likely(capture_by_shape(capturer, query, options, &seen->stack))) {
+		seen->id = capturer->shapes.value;
+		seen->note = capturer->shapes.note;
+		return seen;
+	}
+	capture(capturer, query->start, query->ip, options, &seen->stack);
+	seen->id = options->form == CONTEXT_FORM_ID ? id_of(&workspace->ids, &seen->stack) : 0;
+	if (seen->id)
+		id_prefetch(query->owner, seen->id);
+	seen->note = capture_keep(capturer, query, options, &seen->stack, seen->id);
+	return seen;
+}
+
 static ALWAYS_INLINE void promise_stack(struct workspace *workspace, const struct claim *claim,
 					const struct context_options *options,
-					const struct stack *stack, struct promise *promise)
+					const struct sighting *seen, struct promise *promise)
 {
 	char reference[ENCODE_LONGEST_ID + ENCODE_OVERRUN];
 	struct text *text;
@@ -87,15 +101,20 @@ static ALWAYS_INLINE void promise_stack(struct workspace *workspace, const struc
 	promise->kind = PROMISE_TEXT;
 	if (options->form == CONTEXT_FORM_ID) {
 		promise->second = current_second();
-		promise->id = id_of(&workspace->ids, stack);
-		if (likely(id_is_defined(claim->field, promise->id, promise->second))) {
+		promise->id = seen->id;
+		if (likely(id_is_noted(seen->note, claim->field, promise->id, promise->second))) {
 			promise->kind = PROMISE_ID;
-			promise->size = spell_reference(reference, promise->id);
+			promise->tag = UST_TAG_U64;
+			promise->size = UST_INTEGERS_ARE_SAFE
+						? 1 + sizeof(promise->id)
+						: spell_reference(reference, promise->id);
 			return;
 		}
 		promise->kind = PROMISE_DEFINITION;
+		id_assume(&workspace->ids, &seen->stack, seen->id);
+		workspace->ids.note = seen->note;
 	}
-	text = value_spell(workspace, claim, options, stack, promise->second);
+	text = value_spell(workspace, claim, options, &seen->stack, promise->second);
 	promise->text = text ? text - workspace->pending.texts : MAX_TEXTS;
 	promise->size = text ? text->size : NO_STACK_SIZE;
 }
@@ -120,7 +139,7 @@ static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx
 	struct known_field *known;
 	struct promise *promise;
 	struct claim claim;
-	struct stack stack;
+	const struct sighting *seen;
 	struct hold hold;
 	size_t size;
 
@@ -139,13 +158,14 @@ static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx
 	} else {
 		if (!known->is_introduced)
 			known->is_introduced = notices_introduce(field, &workspace->path_buffer);
-		capture(&workspace->capturer, &start, (uintptr_t) probe->ip, &known->options,
-			&stack);
-		if (stack.walk->module_count || stack.walk->has_unlisted_code)
-			notices_describe(&stack, &workspace->path_buffer);
-		claim = claim_for(field, probe, stack.walk);
+		seen = take_stack(workspace,
+				  &(struct shape_query){ &start, (uintptr_t) probe->ip, field },
+				  &known->options);
+		if (seen->stack.walk->module_count || seen->stack.walk->has_unlisted_code)
+			notices_describe(&seen->stack, &workspace->path_buffer);
+		claim = claim_for(field, probe, seen->stack.walk);
 		promise = pending_promise(&workspace->pending, &claim);
-		promise_stack(workspace, &claim, &known->options, &stack, promise);
+		promise_stack(workspace, &claim, &known->options, seen, promise);
 		size = promise->size;
 	}
 	workspace_release(workspace);
@@ -175,17 +195,20 @@ static ALWAYS_INLINE void keep_promise(struct workspace *workspace, struct promi
 				       struct writer writer)
 {
 	const struct claim *claim = &promise->claim;
-	struct text *text = workspace->pending.texts + promise->text;
+	struct text *texts = workspace->pending.texts;
 	char reference[ENCODE_LONGEST_ID + ENCODE_OVERRUN];
 
-	if (promise->kind == PROMISE_ID) {
+	if (promise->kind == PROMISE_ID && UST_INTEGERS_ARE_SAFE) {
+		write_bytes(writer, (const char *) promise + offsetof(struct promise, tag),
+			    1 + sizeof(promise->id));
+	} else if (promise->kind == PROMISE_ID) {
 		write_bytes(writer, reference, spell_reference(reference, promise->id));
 	} else if (unlikely(promise->kind == PROMISE_ERROR)) {
 		write_string(writer, field_error_text(promise->id), 0);
 	} else if (likely(promise->text < MAX_TEXTS &&
-			  claim_is_same(&text->claim, claim->probe, claim->field))) {
-		write_bytes(writer, text_bytes(text), promise->size);
-		text->claim.probe = NULL;
+			  claim_is_same(&texts[promise->text].claim, claim->probe, claim->field))) {
+		write_bytes(writer, text_bytes(&texts[promise->text]), promise->size);
+		texts[promise->text].claim.probe = NULL;
 		if (promise->kind == PROMISE_DEFINITION)
 			id_mark_defined(&workspace->ids, claim->field, promise->id, promise->second,
 					workspace->capturer.serial);
@@ -248,7 +271,7 @@ static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx 
 	ARCH_FRAME_HERE(start);
 	struct workspace *workspace;
 	struct known_field *known;
-	struct stack stack;
+	const struct sighting *seen;
 	struct hold hold;
 
 	*ret = (struct ust_value){ .tag = is_own_notice(probe) ? UST_TAG_NONE : UST_TAG_STRING,
@@ -261,16 +284,16 @@ static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx 
 		ret->string = field_error_text(known->error);
 		ret->tag = ret->string ? UST_TAG_STRING : UST_TAG_NONE;
 	} else {
-		capture(&workspace->capturer, &start, (uintptr_t) probe->ip, &known->options,
-			&stack);
+		seen = take_stack(workspace,
+				  &(struct shape_query){ &start, (uintptr_t) probe->ip, field },
+				  &known->options);
 		if (known->options.form == CONTEXT_FORM_ID) {
 			/* LTTng's filters reject every event whose value is unsigned. */
-			*ret = (struct ust_value){ .tag = UST_TAG_S64,
-						   .number = id_of(&workspace->ids, &stack) };
+			*ret = (struct ust_value){ .tag = UST_TAG_S64, .number = seen->id };
 		} else {
-			struct claim claim = claim_for(field, probe, stack.walk);
+			struct claim claim = claim_for(field, probe, seen->stack.walk);
 			struct text *text =
-				value_spell(workspace, &claim, &known->options, &stack, 0);
+				value_spell(workspace, &claim, &known->options, &seen->stack, 0);
 
 			ret->string = text ? text_bytes(text) + 1 : NO_STACK;
 		}

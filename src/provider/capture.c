@@ -82,6 +82,7 @@ static ALWAYS_INLINE void trim(struct capturer *capturer, const struct walk *wal
 	capturer->serial++;
 	capturer->trimmed_walk = walk;
 	capturer->trimmed_ip = ip;
+	capturer->trimmed_seal = 0;
 	capturer->first_frame = first;
 	/* A probe without CFI can stop the walk, or make it skip a frame. ip is still true. */
 	capturer->has_only_ip = !has_reached_ip &&
@@ -206,6 +207,9 @@ void capturer_forget(struct capturer *capturer)
 			recalls[i]->last = NULL;
 	}
 	capturer->trimmed_walk = NULL;
+	capturer->trimmed_seal = 0;
+	capturer->shapes.walk.salt = 0;
+	capturer->repeats = 0;
 	capturer->signal_stack_pages = (struct signal_stack_pages){ 0 };
 }
 
@@ -215,8 +219,14 @@ void capture(struct capturer *capturer, const struct frame *start, uintptr_t ip,
 	const struct walk *walk =
 		take_walk(capturer, start, ip, options->unwinder, options->depth + CAPTURE_SLACK);
 
-	if (walk)
+	if (walk) {
+		/* The first walk of a long run is new only because shapes have served until now. */
+		if (capturer->trimmed_walk || !capture_is_in_long_run(capturer))
+			capturer->repeats = 0;
 		trim(capturer, walk, ip);
+	} else if (!capture_is_in_long_run(capturer)) {
+		capturer->repeats++;
+	}
 	ret->walk = capturer->trimmed_walk;
 	ret->serial = capturer->serial;
 	ret->first = capturer->first_frame;

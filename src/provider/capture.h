@@ -5,11 +5,13 @@
 
 #include "base/system.h"
 #include "format/context_name.h"
-#include "unwind/walk.h"
+#include "unwind/shape.h"
 
-/* Room for the tracer's frames, and for one more that shows whether the stack goes on. */
 enum {
-	CAPTURE_SLACK = 12
+	/* Room for the tracer's frames, and for one more that shows whether the stack goes on. */
+	CAPTURE_SLACK = 12,
+	/* After this many events with one stack, checking the last walk beats checking a seal. */
+	CAPTURE_LONG_RUN = 16,
 };
 
 struct stack {
@@ -27,7 +29,9 @@ struct capturer {
 	uint64_t serial;
 	const struct walk *trimmed_walk;
 	uintptr_t trimmed_ip;
+	uint64_t trimmed_seal;
 	unsigned first_frame;
+	unsigned repeats; /* of the last stack, up to CAPTURE_LONG_RUN */
 	bool has_only_ip;
 	bool is_outermost; /* it interrupts no other capture, and gets the pages that recall takes
 			    */
@@ -36,8 +40,14 @@ struct capturer {
 	struct scratch deep_addresses;
 	struct signal_stack_pages signal_stack_pages;
 	struct walk plain_walk;
-	uintptr_t addresses[STACK_DEFAULT_DEPTH + CAPTURE_SLACK];
+	struct shape_finder shapes;
+	uintptr_t addresses[SHAPE_ROOM];
 };
+
+static inline bool capture_is_in_long_run(const struct capturer *capturer)
+{
+	return capturer->repeats >= CAPTURE_LONG_RUN;
+}
 
 /* For a capturer that was left in the middle of a capture. */
 void capturer_forget(struct capturer *capturer);
@@ -58,6 +68,42 @@ static inline enum stack_end stack_window(const struct walk *walk, unsigned firs
 	if (walk->end == WALK_LOST || walk->first_guess != WALK_NEVER || available == 0)
 		return STACK_UNSURE;
 	return walk->end == WALK_COMPLETE ? STACK_COMPLETE : STACK_CUT;
+}
+
+/* As capture, for a stack that capture_keep has seen. capturer->shapes then has what it was given.
+ */
+static ALWAYS_INLINE bool capture_by_shape(struct capturer *capturer,
+					   const struct shape_query *query,
+					   const struct context_options *options, struct stack *ret)
+{
+	struct shape_finder *shapes = &capturer->shapes;
+
+	shapes->walk.addresses = capturer->addresses;
+	if (!SHAPES_ARE_KEPT || options->unwinder != CONTEXT_UNWINDER_AUTO ||
+	    capture_is_in_long_run(capturer) || !shape_find(shapes, query))
+		return false;
+	capturer->serial += shapes->seal != capturer->trimmed_seal;
+	capturer->repeats =
+		(capturer->repeats + 1) & -(unsigned) (shapes->seal == capturer->trimmed_seal);
+	capturer->trimmed_seal = shapes->seal;
+	capturer->trimmed_walk = NULL;
+	ret->walk = &shapes->walk;
+	ret->serial = capturer->serial;
+	ret->first = shapes->first_frame;
+	ret->frames = capturer->addresses + ret->first;
+	ret->end = stack_window(ret->walk, ret->first, options->depth, &ret->count);
+	return true;
+}
+
+/* Keeps the shape of what capture has just given, if it can have one. */
+static inline uint32_t *capture_keep(struct capturer *capturer, const struct shape_query *query,
+				     const struct context_options *options,
+				     const struct stack *stack, uint64_t value)
+{
+	if (!SHAPES_ARE_KEPT || !stack->walk->frames || capture_is_in_long_run(capturer))
+		return NULL;
+	return shape_keep(&capturer->shapes, query, stack->walk, options->depth + CAPTURE_SLACK,
+			  stack->first, value);
 }
 
 #endif

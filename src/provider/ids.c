@@ -118,6 +118,8 @@ void id_mark_defined(struct id_maker *maker, const struct ust_field *field, uint
 			victim = way;
 	}
 	store_release(&bucket[victim], entry);
+	if (maker->note && maker->id == id)
+		store_release(maker->note, id_note(field, id, second));
 	/* Unless another capture has overwritten the frames since. */
 	if (maker->id == id && maker->serial == serial)
 		become_lender(maker, field, second);

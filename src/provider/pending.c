@@ -73,7 +73,7 @@ struct text *pending_claim_text(struct pending *pending, const struct claim *cla
 		text->claim.probe = NULL;
 		return NULL;
 	}
-	text->claim = *claim;
+	claim_copy(&text->claim, claim);
 	text->age = pending->clock++;
 	text->is_large = is_large;
 	return text;

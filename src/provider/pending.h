@@ -51,12 +51,17 @@ enum promise_kind {
 
 struct promise {
 	struct claim claim;
-	uint64_t id;
 	uint32_t second; /* of a definition */
 	uint16_t size;
 	uint8_t kind;
-	uint8_t text;
+	union {
+		uint8_t text;
+		uint8_t tag; /* with the id after it, an integer's value is ready to be written */
+	};
+	uint64_t id;
 };
+
+_Static_assert(offsetof(struct promise, id) == offsetof(struct promise, tag) + 1, "no padding");
 
 /* What is left of a promise that lost its place. Writing any other size would corrupt the trace. */
 struct broken_promise {
@@ -80,6 +85,15 @@ static inline bool claim_is_same(const struct claim *claim, const struct lttng_u
 				 const struct ust_field *field)
 {
 	return claim->probe == probe && claim->field == field;
+}
+
+/* Field by field: a wide load would wait for the narrow stores that have just filled it. */
+static inline void claim_copy(struct claim *to, const struct claim *from)
+{
+	to->probe = from->probe;
+	to->field = from->field;
+	to->floor = from->floor;
+	to->reach = from->reach;
 }
 
 static inline bool claim_is_over(const struct claim *old, const struct claim *new)
@@ -123,7 +137,7 @@ static inline struct promise *pending_promise(struct pending *pending, const str
 	promise = &pending->promises[pending->top % MAX_PROMISES];
 	if (unlikely(pending->depth == MAX_PROMISES) && promise->claim.probe)
 		pending_break(pending, promise);
-	promise->claim = *claim;
+	claim_copy(&promise->claim, claim);
 	signal_fence();
 	pending->top++;
 	pending->depth += pending->depth < MAX_PROMISES;

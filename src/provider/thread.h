@@ -29,6 +29,13 @@ struct hold {
 	volatile uintptr_t token;
 };
 
+/* An event's stack, and for the id form its id. */
+struct sighting {
+	struct stack stack;
+	uint64_t id;
+	uint32_t *note; /* see id_is_noted; NULL if the stack has no shape */
+};
+
 /*
  * A callback has a workspace to itself. A signal that interrupts one of our callbacks gets the next
  * workspace, so none is ever seen half-changed.
@@ -37,6 +44,7 @@ struct workspace {
 	struct hold *holder;
 	unsigned next_known_field;
 	struct known_field known_fields[KNOWN_FIELDS];
+	struct sighting seen; /* here to spare the program's stack */
 	struct id_maker ids;
 	struct scratch path_buffer;
 	struct pending pending;

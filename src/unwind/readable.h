@@ -22,6 +22,12 @@ __attribute__((no_sanitize_address)) static inline uintptr_t stack_word(uintptr_
 	return *(const volatile uintptr_t *) slot;
 }
 
+__attribute__((no_sanitize_address)) static inline uintptr_t stack_word_at(uintptr_t base,
+									   size_t index)
+{
+	return ((const uintptr_t *) base)[index];
+}
+
 /* The low 16 bits of a little-endian word. Loading them is faster than masking the whole. */
 __attribute__((no_sanitize_address)) static inline uint16_t stack_low_bits(uintptr_t slot)
 {

@@ -133,7 +133,20 @@ struct walker {
 /* Once, from a constructor. */
 void unwind_init(void);
 
-void walk_reset(struct walk *walk);
+static inline void walk_reset(struct walk *walk)
+{
+	walk->count = 0;
+	walk->check_count = 0;
+	walk->module_count = 0;
+	walk->first_guess = WALK_NEVER;
+	walk->first_unrepeatable = WALK_NEVER;
+	walk->first_unproven = WALK_NEVER;
+	walk->end = WALK_OPEN;
+	walk->has_unlisted_code = false;
+	walk->salt = load_relaxed(&rule_salt);
+	walk->barrier_sp = 0;
+	walk->last_sp = 0;
+}
 
 /* start must be the caller's own frame, from ARCH_FRAME_HERE. */
 void walker_init(struct walker *walker, const struct frame *start,

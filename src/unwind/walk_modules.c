@@ -3,6 +3,7 @@
  * which each walk reads afresh, so a module loaded in its place never sees them.
  */
 #include "unwind/readable.h"
+#include "unwind/shape.h"
 #include "unwind/walk.h"
 
 #define EXACT_SALT HASH_KEY_1
@@ -13,21 +14,8 @@ void unwind_init(void)
 	permanent_modules_init();
 	rules_init();
 	readable_init();
-}
-
-void walk_reset(struct walk *walk)
-{
-	walk->count = 0;
-	walk->check_count = 0;
-	walk->module_count = 0;
-	walk->first_guess = WALK_NEVER;
-	walk->first_unrepeatable = WALK_NEVER;
-	walk->first_unproven = WALK_NEVER;
-	walk->end = WALK_OPEN;
-	walk->has_unlisted_code = false;
-	walk->salt = load_relaxed(&rule_salt);
-	walk->barrier_sp = 0;
-	walk->last_sp = 0;
+	if (SHAPES_ARE_KEPT)
+		shapes_init();
 }
 
 struct walk_module *walk_module_at(const struct walk *walk, uintptr_t address)

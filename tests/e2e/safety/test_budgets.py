@@ -89,7 +89,7 @@ def test_threads_that_end_leave_nothing_behind(daemon, tracer, late):
     assert final[0] - early[0] < 1024 and final[1] - early[1] < 8192
 
 
-@pytest.mark.parametrize("forms, most_kib", [(("user", "id"), 4096), (("modules",), 12288)])
+@pytest.mark.parametrize("forms, most_kib", [(("user", "id"), 12288), (("modules",), 21504)])
 def test_shared_caches_stop_growing_with_call_sites(daemon, tracer, forms, most_kib):
     unread_session(daemon, *forms)
     # A long name fills the cache of words sooner.
