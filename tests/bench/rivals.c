@@ -1,7 +1,8 @@
 /*
  * What one would write without this project, to measure against: a provider that takes a backtrace
  * and prints it. $app.rival:yardstick uses libunwind's unw_backtrace, :glibc uses glibc's backtrace
- * and :fp follows frame pointers. It is not safe in signal handlers.
+ * and :fp follows frame pointers. It is not safe in signal handlers. :constant records a number and
+ * does nothing else, which shows what LTTng itself takes for a context.
  */
 #define UNW_LOCAL_ONLY
 #include <dlfcn.h>
@@ -13,6 +14,7 @@
 
 #define RIVAL "$app.rival"
 
+static const char constant[1 + sizeof(uint64_t)] = { UST_TAG_U64 };
 static int (*glibc_backtrace)(void **, int);
 static THREAD_LOCAL char value[STACK_DEFAULT_DEPTH * sizeof(" 0xffffffffffffffff")];
 static THREAD_LOCAL size_t value_size;
@@ -40,6 +42,8 @@ static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx
 	void *addresses[STACK_DEFAULT_DEPTH];
 	int count;
 
+	if (way == 'c')
+		return sizeof(constant);
 	if (way == 'y')
 		count = unw_backtrace(addresses, STACK_DEFAULT_DEPTH);
 	else if (way == 'g')
@@ -67,6 +71,10 @@ static void record(const struct ust_field *field, struct lttng_ust_probe_ctx *pr
 {
 	const char tag = UST_TAG_STRING;
 
+	if (field->name[sizeof(RIVAL)] == 'c') {
+		channel->ops->event_write(buffer, constant, sizeof(constant), 1);
+		return;
+	}
 	channel->ops->event_write(buffer, &tag, 1, 1);
 	channel->ops->event_write(buffer, value, value_size, 1);
 }

@@ -19,6 +19,7 @@
 enum {
 	MAX_LANES = 10,
 	ROUNDS = 30,
+	PASSES = 3,
 	ROUND_NANOSECONDS = 1000000,
 	BATCH = 256,
 	/* emit, then measure, run, and libc's two that start a thread. */
@@ -107,10 +108,12 @@ static void *run(void *thread)
 	for (int round = 0; round < ROUNDS; round++) {
 		for (int lane = 0; lane < lane_count; lane++) {
 			pthread_barrier_wait(&turn);
-			/* The other lanes have emptied the processor's caches. */
-			for (int warm_up = 0; warm_up < 2; warm_up++)
-				measure(lane, &random);
-			costs[round][lane][(uintptr_t) thread] = measure(lane, &random);
+			/*
+			 * The other lanes have emptied the processor's caches, so only the last
+			 * pass counts. From a second call site, its stacks would be other stacks.
+			 */
+			for (volatile int pass = 0; pass < PASSES; pass++)
+				costs[round][lane][(uintptr_t) thread] = measure(lane, &random);
 		}
 	}
 	return NULL;
