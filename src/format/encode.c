@@ -58,7 +58,7 @@ bool encode_use(enum encode_method method)
 
 void encode_use_fastest(void)
 {
-	if (!encode_use(ENCODE_AVX512))
+	if (!encode_use(ENCODE_AVX512) && !encode_use(ENCODE_AVX2))
 		encode_use(ENCODE_SSSE3);
 }
 

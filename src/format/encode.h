@@ -21,6 +21,7 @@ enum {
 enum encode_method {
 	ENCODE_PORTABLE,
 	ENCODE_SSSE3,
+	ENCODE_AVX2,
 	ENCODE_AVX512,
 };
 

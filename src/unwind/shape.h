@@ -45,9 +45,6 @@ struct shape_finder {
 	uint32_t habits[SHAPE_HABITS];
 };
 
-/* Once, from a constructor. */
-void shapes_init(void);
-
 bool shape_find(struct shape_finder *finder, const struct shape_query *query);
 
 /*

@@ -1,7 +1,6 @@
 /* Turns a walk into a shape. The seal is of the walk, never of what is read back from the table. */
 #include <sys/param.h>
 
-#include "base/system.h"
 #include "unwind/shape_table.h"
 
 enum {
@@ -147,19 +146,6 @@ static void learn_hops(const struct draft *draft, const struct shape_query *quer
 	for (unsigned i = first; i < MIN(first + SHAPE_KEY_FRAMES - 1, draft->outline.frame_count);
 	     i++)
 		set_hop(&shape_hops[(uint16_t) draft->walk->addresses[i]], hop_from(draft, i));
-}
-
-/*
- * A program with so many stacks touches all of the table, at random. Huge pages then cost it no
- * memory, and spare each lookup a walk of the page tables.
- */
-void shapes_init(void)
-{
-	uintptr_t start =
-		(uintptr_t) shape_lines[SHAPE_MOST_LINES / 8] & -(uintptr_t) SMALLEST_PAGE;
-	uintptr_t end = (uintptr_t) shape_lines[SHAPE_MOST_LINES] & -(uintptr_t) SMALLEST_PAGE;
-
-	system_call(SYS_madvise, start, end - start, MADV_HUGEPAGE);
 }
 
 /*

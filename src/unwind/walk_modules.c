@@ -3,7 +3,6 @@
  * which each walk reads afresh, so a module loaded in its place never sees them.
  */
 #include "unwind/readable.h"
-#include "unwind/shape.h"
 #include "unwind/walk.h"
 
 #define EXACT_SALT HASH_KEY_1
@@ -14,8 +13,6 @@ void unwind_init(void)
 	permanent_modules_init();
 	rules_init();
 	readable_init();
-	if (SHAPES_ARE_KEPT)
-		shapes_init();
 }
 
 struct walk_module *walk_module_at(const struct walk *walk, uintptr_t address)

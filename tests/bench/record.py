@@ -5,10 +5,10 @@ import shutil
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from bench.programs import programs
+from bench.turns import Runner, mean_seconds
 from support.recording import count_events, tree_size
 
 TURNS = int(os.environ.get("BENCH_TURNS", "3"))
@@ -16,37 +16,42 @@ LEAST_EVENTS = 10_000_000
 TOOL = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "lttng-callstack"
 
 
-class Bench:
-    def __init__(self, folder):
-        self.output = folder / "output"
-        self.trace = self.output / "trace"
-        self.env = {**os.environ, "XDG_STATE_HOME": str(folder), "DEBUGINFOD_URLS": ""}
-        self.ways = {
+class Way:
+    """One way to run a command, with a folder of its own for what it writes."""
+
+    def __init__(self, name, folder, command, env):
+        self.name, self.output = name, folder / name
+        self.trace, self.log = self.output / "trace", self.output / "log"
+        # heaptrack 1.4's interpreter takes all memory on the compiler, so there it is left out.
+        raw = ["--raw"] * str(command[0]).endswith("cc1plus")
+        prefix = {
             "plain": [],
             "record": [TOOL, "record", "--heap", "--max-size=8G", "-o", self.trace, "--"],
-            "heaptrack": ["heaptrack", "-o", self.output / "heaptrack"],
+            "heaptrack": ["heaptrack", "-o", self.output / "heaptrack", *raw],
         }
+        self.command = [*prefix[name], *command]
+        self.env = {**os.environ, "XDG_STATE_HOME": str(folder), "DEBUGINFOD_URLS": "", **env}
 
-    def seconds(self, way, command, env):
+    def start(self):
         shutil.rmtree(self.output, ignore_errors=True)
         self.output.mkdir()
-        # heaptrack 1.4's interpreter takes all memory on the compiler, so there it is left out.
-        raw = ["--raw"] * (way == "heaptrack" and str(command[0]).endswith("cc1plus"))
-        start = time.perf_counter()
-        result = subprocess.run(
-            [*self.ways[way], *raw, *command],
-            env={**self.env, **env},
-            capture_output=True,
-            check=True,
-        )
-        elapsed = time.perf_counter() - start
-        assert way != "record" or b"none lost" in result.stderr, result.stderr
-        return elapsed
+        with self.log.open("w") as log:
+            return subprocess.Popen(
+                self.command, env=self.env, stdout=subprocess.DEVNULL, stderr=log
+            )
 
-    def best(self, command, env, turns):
-        """The ways take turns, so that a noisy moment cannot favour one."""
-        runs = [{way: self.seconds(way, command, env) for way in self.ways} for _ in range(turns)]
-        return {way: min(run[way] for run in runs) for way in self.ways}
+    def check(self, process):
+        log = self.log.read_text()
+        assert process.returncode == 0 and (self.name != "record" or "none lost" in log), log
+
+    def seconds_alone(self):
+        runner = Runner(self.start, self.check)
+        runner.take_turn(None)
+        return runner.times[0]
+
+
+def each_way(folder, command, env):
+    return [Way(name, folder, command, env) for name in ("plain", "record", "heaptrack")]
 
 
 def workloads(folder):
@@ -68,20 +73,20 @@ def workloads(folder):
 
 
 def main(folder):
-    bench = Bench(folder)
-    start = bench.best(["/bin/true"], {}, 2 * TURNS)
-    print(f"\nrecord -- true: {start['record']:.2f} s (heaptrack: {start['heaptrack']:.2f} s)")
+    idle = each_way(folder, ["/bin/true"], {})[1:]
+    start = [min(way.seconds_alone() for _ in range(2 * TURNS)) for way in idle]
+    print(f"\nrecord -- true: {start[0]:.2f} s (heaptrack: {start[1]:.2f} s)")
     print(f"{'':10}{'events':>12}{'trace':>10}{'plain':>9}{'record':>10}{'heaptrack':>11}  ratio")
     ratios = []
     for name, (command, env) in workloads(folder).items():
-        bench.seconds("record", command, env)
-        (events, _), size = count_events(bench.trace), tree_size(bench.trace)
+        ways = each_way(folder, command, env)
+        plain, *traced = mean_seconds([Runner(way.start, way.check) for way in ways], TURNS)
+        (events, _), size = count_events(ways[1].trace), tree_size(ways[1].trace)
         assert events >= LEAST_EVENTS, f"{name} makes only {events} events"
-        best = bench.best(command, env, TURNS)
-        ours, theirs = (best[way] - start[way] - best["plain"] for way in ("record", "heaptrack"))
+        ours, theirs = (seconds - first - plain for seconds, first in zip(traced, start))
         ratios.append(ours / theirs)
         print(
-            f"{name:10}{events:12,}{size >> 20:6} MiB{best['plain']:7.2f} s"
+            f"{name:10}{events:12,}{size >> 20:6} MiB{plain:7.2f} s"
             f"{ours:+8.2f} s{theirs:+9.2f} s{ratios[-1]:7.2f}",
             flush=True,
         )
