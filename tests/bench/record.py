@@ -9,10 +9,12 @@ from pathlib import Path
 
 from bench.programs import programs
 from bench.turns import Runner, mean_seconds
+from support.product import LIBC_WRAPPER
 from support.recording import count_events, tree_size
 
 TURNS = int(os.environ.get("BENCH_TURNS", "3"))
 LEAST_EVENTS = 10_000_000
+WAYS = ("plain", "record", "LTTng", "heaptrack")
 TOOL = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "lttng-callstack"
 
 
@@ -24,9 +26,12 @@ class Way:
         self.trace, self.log = self.output / "trace", self.output / "log"
         # heaptrack 1.4's interpreter takes all memory on the compiler, so there it is left out.
         raw = ["--raw"] * str(command[0]).endswith("cc1plus")
+        record = [TOOL, "record", "--heap", "--max-size=8G", "-o", self.trace, "--"]
         prefix = {
             "plain": [],
-            "record": [TOOL, "record", "--heap", "--max-size=8G", "-o", self.trace, "--"],
+            "record": record,
+            # The same session with none of our code in the program, and so with no stacks.
+            "LTTng": [*record, "env", f"LD_PRELOAD={LIBC_WRAPPER}"],
             "heaptrack": ["heaptrack", "-o", self.output / "heaptrack", *raw],
         }
         self.command = [*prefix[name], *command]
@@ -42,7 +47,7 @@ class Way:
 
     def check(self, process):
         log = self.log.read_text()
-        assert process.returncode == 0 and (self.name != "record" or "none lost" in log), log
+        assert process.returncode == 0 and (TOOL not in self.command or "none lost" in log), log
 
     def seconds_alone(self):
         runner = Runner(self.start, self.check)
@@ -51,7 +56,7 @@ class Way:
 
 
 def each_way(folder, command, env):
-    return [Way(name, folder, command, env) for name in ("plain", "record", "heaptrack")]
+    return [Way(name, folder, command, env) for name in WAYS]
 
 
 def workloads(folder):
@@ -75,22 +80,21 @@ def workloads(folder):
 def main(folder):
     idle = each_way(folder, ["/bin/true"], {})[1:]
     start = [min(way.seconds_alone() for _ in range(2 * TURNS)) for way in idle]
-    print(f"\nrecord -- true: {start[0]:.2f} s (heaptrack: {start[1]:.2f} s)")
-    print(f"{'':10}{'events':>12}{'trace':>10}{'plain':>9}{'record':>10}{'heaptrack':>11}  ratio")
+    print(f"\nrecord -- true: {start[0]:.2f} s (heaptrack: {start[-1]:.2f} s)")
+    print("Added seconds (ratio to heaptrack). LTTng alone records no stacks.")
+    print(f"{'events':>22}{'trace':>10}{'plain':>9}" + "".join(f"{way:>15}" for way in WAYS[1:]))
     ratios = []
     for name, (command, env) in workloads(folder).items():
         ways = each_way(folder, command, env)
         plain, *traced = mean_seconds([Runner(way.start, way.check) for way in ways], TURNS)
         (events, _), size = count_events(ways[1].trace), tree_size(ways[1].trace)
         assert events >= LEAST_EVENTS, f"{name} makes only {events} events"
-        ours, theirs = (seconds - first - plain for seconds, first in zip(traced, start))
-        ratios.append(ours / theirs)
-        print(
-            f"{name:10}{events:12,}{size >> 20:6} MiB{plain:7.2f} s"
-            f"{ours:+8.2f} s{theirs:+9.2f} s{ratios[-1]:7.2f}",
-            flush=True,
-        )
-    print(f"geometric mean of the ratios: {statistics.geometric_mean(ratios):.2f}")
+        added = [seconds - first - plain for seconds, first in zip(traced, start)]
+        ratios.append([each / added[-1] for each in added])
+        cells = "".join(f"{each:+8.2f} ({each / added[-1]:.2f})" for each in added)
+        print(f"{name:10}{events:12,}{size >> 20:6} MiB{plain:7.2f} s{cells}", flush=True)
+    means = "".join(f"{'':9}({statistics.geometric_mean(each):.2f})" for each in zip(*ratios))
+    print(f"{'geometric mean':41}{means}")
 
 
 if __name__ == "__main__":
