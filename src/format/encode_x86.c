@@ -3,6 +3,7 @@
 
 #ifdef __x86_64__
 
+#include <cpuid.h>
 #include <immintrin.h>
 
 #include "base/compiler.h"
@@ -28,6 +29,57 @@ __attribute__((target("ssse3"))) static char *encode_ssse3(char *out, const uint
 		out += ENCODE_LONGEST_ADDRESS - unused_bits / 4;
 	}
 	return out;
+}
+
+#define AVX2 __attribute__((target("avx2,lzcnt")))
+#define BOTH_LANES(bytes) _mm256_broadcastsi128_si256(bytes)
+
+AVX2 static ALWAYS_INLINE char *put_word(char *out, __m128i text, uintptr_t address)
+{
+	_mm_storeu_si128((__m128i *) out, text);
+	return out + ENCODE_LONGEST_ADDRESS - _lzcnt_u64(address) / 4;
+}
+
+/* Until each has 13 digits. A double's exponent counts the bits, for which AVX2 has nothing else.
+ */
+AVX2 static ALWAYS_INLINE __m256i shift_left(__m256i four)
+{
+	const __m256d two_to_the_52 = _mm256_set1_pd(0x1p52);
+	__m256d exact = _mm256_or_pd(_mm256_castsi256_pd(four), two_to_the_52) - two_to_the_52;
+	__m256i exponents = _mm256_srli_epi64(_mm256_castpd_si256(exact), 52);
+
+	return _mm256_sllv_epi64(four, (1023 + 51 - exponents) & ~3);
+}
+
+/* Each address becomes 16 digits. The first three are zeroes, and make way for " 0x". */
+AVX2 static char *encode_avx2(char *out, const uintptr_t *addresses, size_t count)
+{
+	const __m256i prefix = BOTH_LANES(_mm_cvtsi32_si128((' ' ^ '0') | ('x' ^ '0') << 16));
+	const __m256i highest_first =
+		BOTH_LANES(_mm_setr_epi8(7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8));
+	const __m256i nibble = _mm256_set1_epi8(15);
+
+	for (; count >= 4; count -= 4, addresses += 4) {
+		__m256i four = _mm256_loadu_si256((const __m256i *) addresses);
+		__m256i bytes, high, low, even, odd;
+
+		if (unlikely(!_mm256_testz_si256(four | (four - 1),
+						 _mm256_set1_epi64x(-(1LL << 52))))) {
+			out = encode_addresses_portably(out, addresses, 4);
+			continue;
+		}
+		bytes = _mm256_shuffle_epi8(shift_left(four), highest_first);
+		high = _mm256_shuffle_epi8(BOTH_LANES(HEX_DIGITS),
+					   _mm256_srli_epi64(bytes, 4) & nibble);
+		low = _mm256_shuffle_epi8(BOTH_LANES(HEX_DIGITS), bytes & nibble);
+		even = _mm256_unpacklo_epi8(high, low) ^ prefix;
+		odd = _mm256_unpackhi_epi8(high, low) ^ prefix;
+		out = put_word(out, _mm256_castsi256_si128(even), addresses[0]);
+		out = put_word(out, _mm256_castsi256_si128(odd), addresses[1]);
+		out = put_word(out, _mm256_extracti128_si256(even, 1), addresses[2]);
+		out = put_word(out, _mm256_extracti128_si256(odd, 1), addresses[3]);
+	}
+	return encode_ssse3(out, addresses, count);
 }
 
 #define EACH_LANE(...) _mm512_broadcast_i32x4(_mm_setr_epi8(__VA_ARGS__))
@@ -68,11 +120,20 @@ encode_avx512(char *out, const uintptr_t *addresses, size_t count)
 	return out;
 }
 
+static bool has_lzcnt(void)
+{
+	unsigned eax, ebx, ecx, edx;
+
+	return __get_cpuid(0x80000001, &eax, &ebx, &ecx, &edx) && ecx & bit_LZCNT;
+}
+
 address_encoder *x86_address_encoder(enum encode_method method)
 {
 	__builtin_cpu_init();
 	if (method == ENCODE_SSSE3)
 		return __builtin_cpu_supports("ssse3") ? encode_ssse3 : NULL;
+	if (method == ENCODE_AVX2)
+		return __builtin_cpu_supports("avx2") && has_lzcnt() ? encode_avx2 : NULL;
 	if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512cd") &&
 	    __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
 	    __builtin_cpu_supports("avx512vbmi2"))

@@ -17,7 +17,7 @@ UNWINDER_FILES += \
 	src/unwind/arch/aarch64.c \
 	src/unwind/recall.c src/unwind/recall.h \
 	src/unwind/shape.h src/unwind/shape_find.c src/unwind/shape_keep.c \
-	src/unwind/shape_table.h \
+	src/unwind/shape_index.c src/unwind/shape_index.h src/unwind/shape_table.h \
 	src/unwind/step.c src/unwind/step.h \
 	src/unwind/walk.c src/unwind/walker.c
 endif

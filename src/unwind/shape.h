@@ -38,7 +38,6 @@ struct shape_finder {
 		note; /* the owner's to use. It is not sealed, and may be another shape's by now. */
 	unsigned first_frame;
 
-	unsigned clashes;
 	unsigned last_line; /* of the shape that was last found or kept */
 	unsigned next_line; /* that shape's successor */
 	/* What came after a shape in a context, where its successor did not: a tag above a line. */

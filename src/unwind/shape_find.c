@@ -1,8 +1,7 @@
 #include "unwind/shape_table.h"
 
-uint8_t shape_lines[SHAPE_MOST_LINES + SHAPE_SPARE_LINES][SHAPE_LINE]
+uint8_t shape_lines[SHAPE_LINES + SHAPE_SPARE_LINES][SHAPE_LINE]
 	__attribute__((aligned(SHAPE_LINE)));
-unsigned shape_line_count __attribute__((aligned(SHAPE_LINE))) = SHAPE_FEWEST_LINES;
 uint8_t shape_hops[UINT16_MAX + 1] __attribute__((aligned(SHAPE_LINE)));
 
 _Static_assert(SHAPE_LINE + sizeof(struct shape) + 2 * (SHAPE_ROOM + UINT8_MAX) +
@@ -124,14 +123,19 @@ static ALWAYS_INLINE bool fits(struct shape_finder *finder, unsigned line, uintp
 static NOINLINE bool find_by_key(struct shape_finder *finder, const struct shape_query *query,
 				 uint64_t context)
 {
-	unsigned line = shape_home(shape_key(query, context));
+	const uint64_t key = shape_key(query, context);
+	const uint32_t *bucket = shape_bucket(key);
 
-	if (!fits(finder, line, shape_base(query), context) &&
-	    !fits(finder, ++line, shape_base(query), context))
-		return false;
-	shape_learn_order(finder, context, line, false);
-	shape_move_on(finder, line);
-	return true;
+	for (unsigned ways = shape_ways_of(bucket, key); ways; ways &= ways - 1) {
+		unsigned line = shape_first_line(bucket, ways);
+
+		if (matches(finder, shape_at(line), shape_base(query), context)) {
+			shape_learn_order(finder, context, line, false);
+			shape_move_on(finder, line);
+			return true;
+		}
+	}
+	return false;
 }
 
 /* Programs repeat themselves: nine times in ten, the last shape and the context give the next. */
@@ -139,7 +143,7 @@ static ALWAYS_INLINE unsigned expected_line(struct shape_finder *finder, uint64_
 {
 	const uint64_t occasion = shape_occasion(finder, context);
 	const uint32_t line = *shape_habit(finder, occasion) ^ shape_habit_for(occasion, 0);
-	const uint32_t is_habit = -(uint32_t) (line < SHAPE_MOST_LINES);
+	const uint32_t is_habit = -(uint32_t) (line < SHAPE_LINES);
 
 	/* A branch here would often be mispredicted. */
 	return (line & is_habit) | (finder->next_line & ~is_habit);

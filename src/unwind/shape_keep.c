@@ -5,7 +5,6 @@
 
 enum {
 	LARGEST_FIRST_FRAME = 15,
-	CLASHES_FOR_EACH_EVICTION = 8,
 };
 
 /* A shape as it is being written. */
@@ -19,6 +18,18 @@ struct draft {
 static size_t place_of_frame(const struct draft *draft, unsigned frame)
 {
 	return (place_pc_slot(draft->walk->frames[frame]) - draft->base) / WORD;
+}
+
+static size_t place_of_check(const struct draft *draft, unsigned check)
+{
+	return (draft->walk->checks[check].slot - draft->base) / WORD;
+}
+
+static uint64_t identity_of_module(const struct draft *draft, unsigned module)
+{
+	const struct walk *walk = draft->walk;
+
+	return walk_module_at(walk, walk->addresses[draft->module_frames[module]] - 1)->identity;
 }
 
 /* The hop from a frame to the next, and 0 from the last. */
@@ -48,7 +59,7 @@ static bool outline_checks(struct draft *draft)
 	for (; count < walk->check_count &&
 	       walk->checks[count].frame + 1 < draft->outline.frame_count;
 	     count++) {
-		if ((walk->checks[count].slot - draft->base) / WORD > UINT16_MAX)
+		if (place_of_check(draft, count) > UINT16_MAX)
 			return false;
 	}
 	draft->outline.check_count = count;
@@ -93,38 +104,39 @@ static ALWAYS_INLINE void put_number(uint8_t **next, size_t number, bool is_wide
 	*next += 1 + is_wide;
 }
 
-/* Returns the body's terms of the seal. */
-static uint64_t write_body(const struct draft *draft, uint8_t *next)
+static void write_body(const struct draft *draft, uint8_t *next)
+{
+	const union shape_outline outline = draft->outline;
+
+	for (unsigned i = 0; i < (outline.frame_count & ~1u); i++)
+		put_number(&next, hop_from(draft, i), outline.has_wide_hops);
+	for (unsigned i = 0; i < outline.check_count; i++)
+		put_number(&next, place_of_check(draft, i), true);
+	for (unsigned i = 0; i < outline.module_count; i++) {
+		uint64_t identity = identity_of_module(draft, i);
+
+		put_number(&next, draft->module_frames[i], true);
+		for (int part = 0; part < 4; part++)
+			put_number(&next, (uint16_t) (identity >> 16 * part), true);
+	}
+}
+
+static uint64_t seal_of_body(const struct draft *draft)
 {
 	const union shape_outline outline = draft->outline;
 	const struct walk *walk = draft->walk;
-	size_t place = place_of_frame(draft, 0);
 	uint64_t seal = 0;
 
 	for (unsigned first = 1; first < outline.frame_count; first += 2) {
 		unsigned second = MIN(first + 1, outline.frame_count - 1u);
-		size_t first_place = place_of_frame(draft, first);
 
-		put_number(&next, first_place - place, outline.has_wide_hops);
-		place = place_of_frame(draft, second);
-		put_number(&next, place - first_place, outline.has_wide_hops);
-		seal += seal_of_frames(first_place, walk->addresses[first], place,
-				       walk->addresses[second]);
+		seal += seal_of_frames(place_of_frame(draft, first), walk->addresses[first],
+				       place_of_frame(draft, second), walk->addresses[second]);
 	}
-	for (unsigned i = 0; i < outline.check_count; i++) {
-		place = (walk->checks[i].slot - draft->base) / WORD;
-		put_number(&next, place, true);
-		seal += seal_of_check(place, walk->checks[i].value, draft->base);
-	}
-	for (unsigned i = 0; i < outline.module_count; i++) {
-		unsigned frame = draft->module_frames[i];
-		uint64_t identity = walk_module_at(walk, walk->addresses[frame] - 1)->identity;
-
-		put_number(&next, frame, true);
-		for (int part = 0; part < 4; part++)
-			put_number(&next, (uint16_t) (identity >> 16 * part), true);
-		seal += seal_of_module(i, frame, identity);
-	}
+	for (unsigned i = 0; i < outline.check_count; i++)
+		seal += seal_of_check(place_of_check(draft, i), walk->checks[i].value, draft->base);
+	for (unsigned i = 0; i < outline.module_count; i++)
+		seal += seal_of_module(i, draft->module_frames[i], identity_of_module(draft, i));
 	return seal;
 }
 
@@ -148,52 +160,50 @@ static void learn_hops(const struct draft *draft, const struct shape_query *quer
 		set_hop(&shape_hops[(uint16_t) draft->walk->addresses[i]], hop_from(draft, i));
 }
 
-/*
- * Only lines that were empty count, so stacks that keep pushing each other out do not make the
- * table grow. Doubling loses half of the shapes, which are then kept again.
- */
-static void occupy(unsigned line, unsigned count)
+/* Returns 0 if there is none. */
+static unsigned line_with_seal(uint64_t key, uint64_t seal)
 {
-	static unsigned occupied __attribute__((aligned(SHAPE_LINE)));
-	const unsigned lines = load_relaxed(&shape_line_count);
-	unsigned empty = 0;
+	const uint32_t *bucket = shape_bucket(key);
 
-	if (lines == SHAPE_MOST_LINES)
-		return;
-	for (unsigned i = line; i < line + count; i++)
-		empty += !load_relaxed(&shape_at(i)->seal);
-	if (empty && __atomic_add_fetch(&occupied, empty, __ATOMIC_RELAXED) > lines / 2)
-		store_relaxed(&shape_line_count, 2 * lines);
+	for (unsigned ways = shape_ways_of(bucket, key); ways; ways &= ways - 1) {
+		unsigned line = shape_first_line(bucket, ways);
+
+		if (load_relaxed(&shape_at(line)->seal) == seal)
+			return line;
+	}
+	return 0;
 }
 
-static void move_to_next_line(unsigned line)
+static unsigned start_shape(union shape_outline outline, uint64_t seal)
 {
-	typedef volatile uint64_t __attribute__((may_alias)) word;
+	static unsigned lines_given __attribute__((aligned(SHAPE_LINE)));
+	unsigned given = __atomic_fetch_add(&lines_given, lines_taken(outline), __ATOMIC_RELAXED);
+	unsigned line = 1 + given % (SHAPE_LINES - 1);
 
-	occupy(line + 1, 1);
-#pragma GCC unroll 8
-	for (size_t i = 0; i < SHAPE_LINE / sizeof(word); i++)
-		((word *) shape_at(line + 1))[i] = ((const word *) shape_at(line))[i];
+	shape_index_make_room(given);
+	store_relaxed(&shape_at(line)->seal, seal);
+	store_relaxed(&shape_at(line)->note, 0);
+	store_relaxed(&shape_at(line)->successor, 0);
+	return line;
 }
 
 /*
- * Stacks that differ only far out share a key. Those that would push each other from its home go to
- * lines of their own, where habits and successors still find them. A few take the home all the
- * same, since what is there may be out of use.
+ * Stacks that differ only far out share a key. One that has lost its place there is listed under
+ * its seal, so that it keeps the line that habits and successors lead to.
  */
-static unsigned make_room(struct shape_finder *finder, const struct draft *draft, unsigned home)
+static unsigned place_shape(union shape_outline outline, uint64_t key, uint64_t seal)
 {
-	const union shape_outline old = shape_outline_at(home), new = draft->outline;
-	const bool can_move = lines_taken(old) == 1 && lines_taken(new) == 1;
+	unsigned line = line_with_seal(key, seal), displaced;
 
-	if (!old.whole)
-		return home;
-	if (old.tag == new.tag && (!can_move || shape_outline_at(home + 1).tag == new.tag) &&
-	    ++finder->clashes % CLASHES_FOR_EACH_EVICTION)
-		return shape_home(hash_words(draft->walk->addresses, new.frame_count, home));
-	if (can_move)
-		move_to_next_line(home);
-	return home;
+	if (!line &&
+	    __builtin_popcount(shape_ways_of(shape_bucket(key), key)) >= SHAPES_FOR_EACH_KEY)
+		line = line_with_seal(seal, seal);
+	if (!line)
+		line = start_shape(outline, seal);
+	displaced = shape_index_add(key, line);
+	if (displaced)
+		shape_index_add(load_relaxed(&shape_at(displaced)->seal), displaced);
+	return line;
 }
 
 uint32_t *shape_keep(struct shape_finder *finder, const struct shape_query *query,
@@ -219,15 +229,11 @@ uint32_t *shape_keep(struct shape_finder *finder, const struct shape_query *quer
 
 	context = shape_context(query, walk->salt);
 	draft.outline.tag = shape_tag(context);
-	line = make_room(finder, &draft, shape_home(shape_key(query, context)));
-	occupy(line, lines_taken(draft.outline));
+	seal = seal_of_head(context, draft.outline, value) + seal_of_body(&draft);
+	line = place_shape(draft.outline, shape_key(query, context), seal);
 	shape = shape_at(line);
-	seal = seal_of_head(context, draft.outline, value) + write_body(&draft, shape->body);
-	if (seal != load_relaxed(&shape->seal)) {
-		store_relaxed(&shape->seal, seal);
-		store_relaxed(&shape->note, 0);
-		store_relaxed(&shape->successor, 0);
-	}
+	/* Even if it was there already: a race may have spoilt it. */
+	write_body(&draft, shape->body);
 	store_relaxed(&shape->value, value);
 	store_relaxed(&shape->outline, draft.outline.whole);
 	shape_learn_order(finder, context, line, true);

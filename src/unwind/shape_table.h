@@ -4,14 +4,12 @@
 
 #include "unwind/readable.h"
 #include "unwind/shape.h"
+#include "unwind/shape_index.h"
 
 enum {
 	/* Each costs a step of a walk, and tells more stacks apart. */
 	SHAPE_KEY_FRAMES = 5,
 	SHAPE_LINE = 64,
-	SHAPE_FEWEST_LINES = 1 << 10,
-	SHAPE_LINE_BITS = 17,
-	SHAPE_MOST_LINES = 1 << SHAPE_LINE_BITS,
 	/* Room for the longest shape that any outline can claim, when it starts in the last line.
 	 */
 	SHAPE_SPARE_LINES = 24,
@@ -52,10 +50,11 @@ struct shape_module {
 	uint16_t identity[4];
 };
 
-extern uint8_t shape_lines[SHAPE_MOST_LINES + SHAPE_SPARE_LINES][SHAPE_LINE];
-
-/* Only so many are in use, so that a program with few stacks touches few pages. */
-extern unsigned shape_line_count;
+/*
+ * A ring, in the order in which stacks were first seen. That is close to the order in which they
+ * come again, so the next shape is often in the same page. Line 0 stands for none.
+ */
+extern uint8_t shape_lines[SHAPE_LINES + SHAPE_SPARE_LINES][SHAPE_LINE];
 
 /* By an address's low bits, the hop that last followed it, or 0. */
 extern uint8_t shape_hops[UINT16_MAX + 1];
@@ -103,14 +102,6 @@ static ALWAYS_INLINE struct shape *shape_at(size_t line)
 	return (struct shape *) shape_lines[line];
 }
 
-/* A key's newest shape starts here, and the one before it in the next line. Neither is 0. */
-static ALWAYS_INLINE unsigned shape_home(uint64_t key)
-{
-	unsigned line = key >> 40 & (load_relaxed(&shape_line_count) - 1);
-
-	return line - 1 < SHAPE_MOST_LINES - 2 ? line : 1;
-}
-
 static ALWAYS_INLINE unsigned shape_tag(uint64_t context)
 {
 	return context >> 58;
@@ -141,7 +132,7 @@ static ALWAYS_INLINE uint32_t shape_habit_for(uint64_t occasion, unsigned line)
 static ALWAYS_INLINE void shape_move_on(struct shape_finder *finder, unsigned line)
 {
 	finder->last_line = line;
-	finder->next_line = load_relaxed(&shape_at(line)->successor) % SHAPE_MOST_LINES;
+	finder->next_line = load_relaxed(&shape_at(line)->successor) % SHAPE_LINES;
 	__builtin_prefetch(shape_at(finder->next_line));
 }
 
@@ -150,10 +141,9 @@ static ALWAYS_INLINE void shape_learn_order(struct shape_finder *finder, uint64_
 					    unsigned line, bool is_new)
 {
 	const uint64_t occasion = shape_occasion(finder, context);
-	const bool has_moved = finder->next_line + 1u == line;
 
 	*shape_habit(finder, occasion) = shape_habit_for(occasion, line);
-	if (line != finder->last_line && (is_new || has_moved || !finder->next_line))
+	if (line != finder->last_line && (is_new || !finder->next_line))
 		store_relaxed(&shape_at(finder->last_line)->successor, line);
 }
 
