@@ -71,26 +71,6 @@ static size_t spell_reference(char *out, uint64_t id)
 	return end - out;
 }
 
-static ALWAYS_INLINE const struct sighting *take_stack(struct workspace *workspace,
-						       const struct shape_query *query,
-						       const struct context_options *options)
-{
-	struct capturer *capturer = &workspace->capturer;
-	struct sighting *seen = &workspace->seen;
-
-	if (likely(capture_by_shape(capturer, query, options, &seen->stack))) {
-		seen->id = capturer->shapes.value;
-		seen->note = capturer->shapes.note;
-		return seen;
-	}
-	capture(capturer, query->start, query->ip, options, &seen->stack);
-	seen->id = options->form == CONTEXT_FORM_ID ? id_of(&workspace->ids, &seen->stack) : 0;
-	if (seen->id)
-		id_prefetch(query->owner, seen->id);
-	seen->note = capture_keep(capturer, query, options, &seen->stack, seen->id);
-	return seen;
-}
-
 static ALWAYS_INLINE void promise_stack(struct workspace *workspace, const struct claim *claim,
 					const struct context_options *options,
 					const struct sighting *seen, struct promise *promise)
@@ -158,9 +138,9 @@ static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx
 	} else {
 		if (!known->is_introduced)
 			known->is_introduced = notices_introduce(field, &workspace->path_buffer);
-		seen = take_stack(workspace,
-				  &(struct shape_query){ &start, (uintptr_t) probe->ip, field },
-				  &known->options);
+		seen = sighting_take(&workspace->seen, &workspace->capturer, &workspace->ids,
+				     &(struct shape_query){ &start, (uintptr_t) probe->ip, field },
+				     &known->options);
 		if (seen->stack.walk->module_count || seen->stack.walk->has_unlisted_code)
 			notices_describe(&seen->stack, &workspace->path_buffer);
 		claim = claim_for(field, probe, seen->stack.walk);
@@ -284,9 +264,9 @@ static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx 
 		ret->string = field_error_text(known->error);
 		ret->tag = ret->string ? UST_TAG_STRING : UST_TAG_NONE;
 	} else {
-		seen = take_stack(workspace,
-				  &(struct shape_query){ &start, (uintptr_t) probe->ip, field },
-				  &known->options);
+		seen = sighting_take(&workspace->seen, &workspace->capturer, &workspace->ids,
+				     &(struct shape_query){ &start, (uintptr_t) probe->ip, field },
+				     &known->options);
 		if (known->options.form == CONTEXT_FORM_ID) {
 			/* LTTng's filters reject every event whose value is unsigned. */
 			*ret = (struct ust_value){ .tag = UST_TAG_S64, .number = seen->id };

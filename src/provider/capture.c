@@ -3,7 +3,6 @@
 #include <sys/param.h>
 
 #include "unwind/libunwind.h"
-#include "unwind/recall.h"
 
 enum {
 	SHALLOW_CAPACITY = STACK_DEFAULT_DEPTH + CAPTURE_SLACK,

@@ -3,8 +3,11 @@
 #ifndef PROVIDER_CAPTURE_H
 #define PROVIDER_CAPTURE_H
 
+#include <sys/param.h>
+
 #include "base/system.h"
 #include "format/context_name.h"
+#include "unwind/recall.h"
 #include "unwind/shape.h"
 
 enum {
@@ -95,15 +98,26 @@ static ALWAYS_INLINE bool capture_by_shape(struct capturer *capturer,
 	return true;
 }
 
+/* Whether capture, which has just given one stack twice with the same options, would do so again.
+ */
+static ALWAYS_INLINE bool capture_repeats(const struct capturer *capturer,
+					  const struct shape_query *query)
+{
+	return NATIVE_WALKER && capture_is_in_long_run(capturer) &&
+	       query->ip == capturer->trimmed_ip &&
+	       recall_still_holds(capturer->trimmed_walk, query->start);
+}
+
 /* Keeps the shape of what capture has just given, if it can have one. */
 static inline uint32_t *capture_keep(struct capturer *capturer, const struct shape_query *query,
 				     const struct context_options *options,
 				     const struct stack *stack, uint64_t value)
 {
-	if (!SHAPES_ARE_KEPT || !stack->walk->frames || capture_is_in_long_run(capturer))
+	if (!SHAPES_ARE_KEPT || !stack->walk->frames)
 		return NULL;
-	return shape_keep(&capturer->shapes, query, stack->walk, options->depth + CAPTURE_SLACK,
-			  stack->first, value);
+	return shape_keep(&capturer->shapes, query, stack->walk,
+			  MIN(stack->first + 1, CAPTURE_SLACK) + options->depth, stack->first,
+			  value);
 }
 
 #endif

@@ -13,6 +13,7 @@ libprovider_la_SOURCES = \
 	src/provider/pending.c src/provider/pending.h \
 	src/provider/probes.c \
 	src/provider/settings.c src/provider/settings.h \
+	src/provider/sighting.h \
 	src/provider/thread.c src/provider/thread.h \
 	src/provider/values.c src/provider/values.h
 

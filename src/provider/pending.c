@@ -8,7 +8,7 @@ enum {
 	FRUGAL_TEXTS = 4
 };
 
-COLD void pending_break(struct pending *pending, const struct promise *promise)
+static COLD void break_promise(struct pending *pending, const struct promise *promise)
 {
 	if (!pending->broken)
 		pending->broken = pages_map(MAX_BROKEN_PROMISES * sizeof(*pending->broken));
@@ -19,6 +19,32 @@ COLD void pending_break(struct pending *pending, const struct promise *promise)
 					 promise->size };
 	signal_fence();
 	pending->broken_count++;
+}
+
+struct promise *pending_promise_among_others(struct pending *pending, const struct claim *claim)
+{
+	struct promise *promise;
+
+	while (pending->depth &&
+	       claim_is_over(&pending->promises[(pending->top - 1) % MAX_PROMISES].claim, claim)) {
+		pending->depth--;
+		pending->top--;
+	}
+	for (unsigned back = 1; back <= pending->depth; back++) {
+		promise = &pending->promises[(pending->top - back) % MAX_PROMISES];
+		if (promise->claim.probe && promise->claim.probe != claim->probe)
+			break;
+		if (promise->claim.probe && promise->claim.field == claim->field)
+			return promise;
+	}
+	promise = &pending->promises[pending->top % MAX_PROMISES];
+	if (unlikely(pending->depth == MAX_PROMISES) && promise->claim.probe)
+		break_promise(pending, promise);
+	claim_copy(&promise->claim, claim);
+	signal_fence();
+	pending->top++;
+	pending->depth += pending->depth < MAX_PROMISES;
+	return promise;
 }
 
 struct broken_promise *pending_find_broken(struct pending *pending,
@@ -35,8 +61,8 @@ struct broken_promise *pending_find_broken(struct pending *pending,
 	return NULL;
 }
 
-static struct text *choose_text(struct pending *pending, const struct claim *claim,
-				enum nesting nesting, uint64_t content)
+static NOINLINE struct text *choose_text(struct pending *pending, const struct claim *claim,
+					 enum nesting nesting, uint64_t content)
 {
 	struct text *unused = NULL, *oldest = NULL;
 
@@ -67,7 +93,9 @@ static struct text *choose_text(struct pending *pending, const struct claim *cla
 struct text *pending_claim_text(struct pending *pending, const struct claim *claim,
 				enum nesting nesting, uint64_t content, bool is_large)
 {
-	struct text *text = choose_text(pending, claim, nesting, content);
+	struct text *text = likely(pending->text_count == 1 && !pending->texts[0].claim.probe)
+				    ? &pending->texts[0]
+				    : choose_text(pending, claim, nesting, content);
 
 	if (!scratch_get(&text->memory, is_large, is_large ? TEXT_LARGE_SIZE : TEXT_SMALL_SIZE)) {
 		text->claim.probe = NULL;

@@ -110,37 +110,23 @@ static inline bool claim_is_over(const struct claim *old, const struct claim *ne
 	return new->floor < old->reach && old->reach <= new->reach;
 }
 
-void pending_break(struct pending *pending, const struct promise *promise);
-
 /* The latest broken promise for this value, or NULL. */
 struct broken_promise *pending_find_broken(struct pending *pending,
 					   const struct lttng_ust_probe_ctx *probe,
 					   const struct ust_field *field);
 
-/* When all are live, the oldest is broken. */
-static inline struct promise *pending_promise(struct pending *pending, const struct claim *claim)
-{
-	struct promise *promise;
+struct promise *pending_promise_among_others(struct pending *pending, const struct claim *claim);
 
-	while (pending->depth &&
-	       claim_is_over(&pending->promises[(pending->top - 1) % MAX_PROMISES].claim, claim)) {
-		pending->depth--;
-		pending->top--;
-	}
-	for (unsigned back = 1; back <= pending->depth; back++) {
-		promise = &pending->promises[(pending->top - back) % MAX_PROMISES];
-		if (promise->claim.probe && promise->claim.probe != claim->probe)
-			break;
-		if (promise->claim.probe && promise->claim.field == claim->field)
-			return promise;
-	}
-	promise = &pending->promises[pending->top % MAX_PROMISES];
-	if (unlikely(pending->depth == MAX_PROMISES) && promise->claim.probe)
-		pending_break(pending, promise);
+/* When all are live, the oldest is broken. */
+static ALWAYS_INLINE struct promise *pending_promise(struct pending *pending,
+						     const struct claim *claim)
+{
+	struct promise *promise = &pending->promises[(pending->top - 1) % MAX_PROMISES];
+
+	if (unlikely(pending->depth != 1 || promise->claim.probe))
+		return pending_promise_among_others(pending, claim);
 	claim_copy(&promise->claim, claim);
 	signal_fence();
-	pending->top++;
-	pending->depth += pending->depth < MAX_PROMISES;
 	return promise;
 }
 

@@ -6,9 +6,8 @@
 #ifndef PROVIDER_THREAD_H
 #define PROVIDER_THREAD_H
 
-#include "provider/capture.h"
-#include "provider/ids.h"
 #include "provider/pending.h"
+#include "provider/sighting.h"
 
 enum {
 	KNOWN_FIELDS = 8,
@@ -27,13 +26,6 @@ struct known_field {
  */
 struct hold {
 	volatile uintptr_t token;
-};
-
-/* An event's stack, and for the id form its id. */
-struct sighting {
-	struct stack stack;
-	uint64_t id;
-	uint32_t *note; /* see id_is_noted; NULL if the stack has no shape */
 };
 
 /*

@@ -103,7 +103,7 @@ static uintptr_t instruction_in(const struct walk *walk, const struct walk_modul
 }
 
 /* Asks only about frames that are known to be live: whatever else was there may be going away. */
-static ALWAYS_INLINE bool are_modules_current(const struct walk *walk, unsigned first, unsigned end)
+static NOINLINE bool are_modules_current(const struct walk *walk, unsigned first, unsigned end)
 {
 	for (unsigned i = 0; i < walk->module_count; i++) {
 		const struct walk_module *module = &walk->modules[i];
@@ -283,6 +283,20 @@ static ALWAYS_INLINE bool is_worth_joining(struct recall *recall)
 	       ++recall->poor_joins % RETRY_PERIOD == 0;
 }
 
+static ALWAYS_INLINE bool has_same_surroundings(const struct walk *walk, const struct frame *start)
+{
+	uintptr_t fp_slot = inherited_fp_slot(walk, 0);
+
+	return (!fp_slot || fp_slot == start->fp_slot) &&
+	       (!walk->module_count || are_modules_current(walk, 0, walk->count));
+}
+
+bool recall_still_holds(const struct walk *walk, const struct frame *start)
+{
+	return walk->salt == load_relaxed(&rule_salt) && is_at(walk, 0, start) &&
+	       first_unchanged(walk, walk->count) == 0 && has_same_surroundings(walk, start);
+}
+
 bool recall_walk(struct recall *recall, const struct frame *start, unsigned limit,
 		 struct signal_stack_pages *known_pages)
 {
@@ -299,12 +313,8 @@ bool recall_walk(struct recall *recall, const struct frame *start, unsigned limi
 			usable - first < FRAMES_WORTH_JOINING ? recall->poor_joins + 1 : 0;
 	}
 	if (is_in_place && first == 0 && usable == old->count &&
-	    (old->end == WALK_COMPLETE || usable >= limit)) {
-		uintptr_t fp_slot = inherited_fp_slot(old, 0);
-
-		if ((!fp_slot || fp_slot == start->fp_slot) && are_modules_current(old, 0, usable))
-			return false;
-	}
+	    (old->end == WALK_COMPLETE || usable >= limit) && has_same_surroundings(old, start))
+		return false;
 	walk_and_join(walk, old, first, usable, start, limit, known_pages);
 	recall->last = walk;
 	recall->spare = old;

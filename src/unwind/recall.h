@@ -34,4 +34,7 @@ void recall_init(struct recall *recall, size_t capacity);
 bool recall_walk(struct recall *recall, const struct frame *start, unsigned limit,
 		 struct signal_stack_pages *known_pages);
 
+/* The same question alone, for a walk that recall_walk has just left as it was. */
+bool recall_still_holds(const struct walk *walk, const struct frame *start);
+
 #endif

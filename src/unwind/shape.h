@@ -5,7 +5,7 @@
  * those places and words. The stack's depth and its innermost few frames pick a shape, which is
  * only a guess. If the words now at its places give its seal, a walk would read just these words.
  *
- * Threads share the shapes without a lock, and a new one overwrites whatever is in its way. So a
+ * Threads share the shapes without a lock, in a ring where the newest overwrites the oldest. So a
  * shape may be any bytes at all: nothing in it is trusted until the seal has matched.
  */
 #ifndef UNWIND_SHAPE_H
