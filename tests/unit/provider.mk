@@ -80,8 +80,12 @@ tests_unit_unwind_walk_test_SOURCES = tests/unit/unwind/walk.c
 tests_unit_unwind_walk_test_LDADD = tests/unit/unwind/libchain.la $(UNWIND_UNIT_LIBS)
 
 if NATIVE_WALKER
-UNIT_TESTS += tests/unit/unwind/recall.test tests/unit/unwind/readelf.test
-tests_unit_unwind_recall_test_SOURCES = tests/unit/unwind/recall.c
+CHURN_FILES = tests/unit/unwind/churn.c tests/unit/unwind/churn.h
+UNIT_TESTS += tests/unit/unwind/recall.test tests/unit/unwind/shape.test \
+	tests/unit/unwind/readelf.test
+tests_unit_unwind_shape_test_SOURCES = tests/unit/unwind/shape.c $(CHURN_FILES)
+tests_unit_unwind_shape_test_LDADD = tests/unit/unwind/libchain.la $(UNWIND_UNIT_LIBS)
+tests_unit_unwind_recall_test_SOURCES = tests/unit/unwind/recall.c $(CHURN_FILES)
 tests_unit_unwind_recall_test_LDADD = tests/unit/unwind/libchain.la $(UNWIND_UNIT_LIBS)
 tests_unit_unwind_readelf_test_SOURCES = tests/unit/unwind/readelf.c
 tests_unit_unwind_readelf_test_LDADD = $(UNWIND_UNIT_LIBS)

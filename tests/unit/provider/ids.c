@@ -143,6 +143,21 @@ START_TEST(a_definition_holds_for_one_channel_and_one_second)
 	ck_assert(!id_is_defined(&fields[0], HASH_KEY_2, 9 + 256));
 }
 
+START_TEST(a_note_answers_only_for_its_own_definition)
+{
+	uint32_t note = 0;
+
+	ck_assert(!id_is_noted(&note, &fields[0], HASH_KEY_2, 9));
+	id_mark_defined(&maker, &fields[0], HASH_KEY_2, 9, 1);
+	ck_assert(id_is_noted(NULL, &fields[0], HASH_KEY_2, 9));
+	ck_assert(id_is_noted(&note, &fields[0], HASH_KEY_2, 9));
+	memset(defined_ids, 0, sizeof(defined_ids));
+	ck_assert(id_is_noted(&note, &fields[0], HASH_KEY_2, 9));
+	ck_assert(!id_is_noted(&note, &fields[1], HASH_KEY_2, 9));
+	ck_assert(!id_is_noted(&note, &fields[0], HASH_KEY_1, 9));
+	ck_assert(!id_is_noted(&note, &fields[0], HASH_KEY_2, 10));
+}
+
 START_TEST(a_full_table_forgets_but_never_invents)
 {
 	uint64_t seed = 1;
@@ -163,5 +178,6 @@ void unit_add_tests(TCase *tests)
 	tcase_add_loop_test(tests, definitions_read_back_as_their_stacks, 0, 3);
 	tcase_add_test(tests, an_id_covers_the_frames_the_end_and_loaded_libraries);
 	tcase_add_test(tests, a_definition_holds_for_one_channel_and_one_second);
+	tcase_add_test(tests, a_note_answers_only_for_its_own_definition);
 	tcase_add_test(tests, a_full_table_forgets_but_never_invents);
 }
