@@ -39,7 +39,7 @@ LINKS_LIBRARY_FLAGS = -module -avoid-version -rpath /nowhere -Wl,--build-id
 EXTRA_LTLIBRARIES = \
 	tests/unit/unwind/libwith_fp.la tests/unit/unwind/libwithout_fp.la \
 	tests/unit/unwind/libwithout_cfi.la tests/unit/unwind/libchain.la \
-	tests/unit/unwind/links.la tests/unit/unwind/links_with_fp.la
+	tests/unit/unwind/links.la tests/unit/unwind/links_with_fp.la tests/unit/unwind/links_twin.la
 tests_unit_unwind_libwith_fp_la_SOURCES = $(LINKS_FILES)
 tests_unit_unwind_libwith_fp_la_CFLAGS = $(LINKS_FLAGS) -DLINKS=with_fp -fno-omit-frame-pointer
 tests_unit_unwind_libwithout_fp_la_SOURCES = $(LINKS_FILES)
@@ -50,6 +50,10 @@ tests_unit_unwind_libwithout_cfi_la_CFLAGS = $(AM_CFLAGS) -DLINKS=without_cfi \
 tests_unit_unwind_links_la_SOURCES = $(LINKS_FILES)
 tests_unit_unwind_links_la_CFLAGS = $(LINKS_FLAGS) -fomit-frame-pointer
 tests_unit_unwind_links_la_LDFLAGS = $(LINKS_LIBRARY_FLAGS)
+tests_unit_unwind_links_twin_la_SOURCES = $(LINKS_FILES)
+tests_unit_unwind_links_twin_la_CFLAGS = $(tests_unit_unwind_links_la_CFLAGS)
+tests_unit_unwind_links_twin_la_LDFLAGS = $(LINKS_LIBRARY_FLAGS) \
+	-Wl,--build-id=0x0123456789abcdef0123456789abcdef01234567
 tests_unit_unwind_links_with_fp_la_SOURCES = $(LINKS_FILES)
 tests_unit_unwind_links_with_fp_la_CFLAGS = $(LINKS_FLAGS) -fno-omit-frame-pointer
 tests_unit_unwind_links_with_fp_la_LDFLAGS = $(LINKS_LIBRARY_FLAGS)
@@ -61,7 +65,7 @@ tests_unit_unwind_libchain_la_CFLAGS = $(LINKS_FLAGS)
 tests_unit_unwind_libchain_la_LIBADD = tests/unit/unwind/libwith_fp.la \
 	tests/unit/unwind/libwithout_fp.la tests/unit/unwind/libwithout_cfi.la
 EXTRA_tests_unit_unwind_libchain_la_DEPENDENCIES = \
-	tests/unit/unwind/links.la tests/unit/unwind/links_with_fp.la
+	tests/unit/unwind/links.la tests/unit/unwind/links_with_fp.la tests/unit/unwind/links_twin.la
 
 CLEANFILES += $(EXTRA_LTLIBRARIES)
 

@@ -20,11 +20,13 @@ static char *trap_page;
 
 const struct links *chain_load_library(int number, void **ret_handle)
 {
+	static const char *const names[CHAIN_LIBRARIES] = { "links.so", "links_with_fp.so",
+							    "links_twin.so" };
 	const char *program = program_invocation_name;
 	char path[PATH_MAX];
 
 	snprintf(path, sizeof(path), "%.*s.libs/%s", (int) (string_base_name(program) - program),
-		 program, number ? "links_with_fp.so" : "links.so");
+		 program, names[number]);
 	*ret_handle = dlopen(path, RTLD_NOW);
 	ck_assert_msg(*ret_handle, "%s", dlerror());
 	return dlsym(*ret_handle, "loaded");

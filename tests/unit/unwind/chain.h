@@ -48,7 +48,11 @@ struct links {
 
 extern const struct links with_fp, without_fp, without_cfi;
 
-/* Loads one of the two libraries that links.c is also built as. */
+enum {
+	CHAIN_LIBRARIES = 3
+};
+
+/* links.c is also built as libraries. The last differs from the first only in its build ID. */
 const struct links *chain_load_library(int number, void **ret_handle);
 
 /* Call on each thread that will run the three links below. */

@@ -42,11 +42,25 @@ static unsigned recipe, round_number;
 static uint64_t seed;
 static const struct links *library;
 
+/* The same address in another library is another frame. */
+static bool has_same_modules(const struct walk *recalled, const struct walk *fresh)
+{
+	for (unsigned i = 0; i < MIN(recalled->count, fresh->count); i++) {
+		uintptr_t instruction = frame_instruction(fresh->addresses, i);
+		const struct walk_module *listed = walk_module_at(recalled, instruction);
+		const struct walk_module *loaded = walk_module_at(fresh, instruction);
+
+		if ((listed ? listed->identity : 0) != (loaded ? loaded->identity : 0))
+			return false;
+	}
+	return true;
+}
+
 /* Past a guess libgcc knows nothing, but a fresh walk still does. */
 static void check_against_fresh(const struct walk *recalled, const struct walk *fresh)
 {
 	bool is_same =
-		recalled->count <= fresh->count &&
+		recalled->count <= fresh->count && has_same_modules(recalled, fresh) &&
 		!memcmp(recalled->addresses, fresh->addresses, recalled->count * sizeof(uintptr_t));
 
 	if (recalled->end != WALK_OPEN || recalled->count < churn_limit)
@@ -175,7 +189,7 @@ static void replace_library(void)
 
 	if (handle)
 		dlclose(handle);
-	library = chain_load_library(number++ % 2, &handle);
+	library = chain_load_library(number++ % CHAIN_LIBRARIES, &handle);
 	for (unsigned i = 0; i < ALL_STEPS; i++) {
 		struct step *step = step_number(i);
 		int kind = 0;
@@ -196,7 +210,7 @@ void churn_run(unsigned recipe_number, link_function *probe)
 	for (unsigned i = 0; i < ALL_STEPS; i++)
 		*step_number(i) = random_step();
 	for (round_number = 0; round_number < CHURN_ROUNDS; round_number++) {
-		if (recipe & LIBRARY && round_number % 100 == 0)
+		if (recipe & LIBRARY && round_number % 50 == 0)
 			replace_library();
 		change_something();
 		run_chain(probe);
