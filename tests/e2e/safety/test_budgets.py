@@ -89,14 +89,14 @@ def test_threads_that_end_leave_nothing_behind(daemon, tracer, late):
     assert final[0] - early[0] < 1024 and final[1] - early[1] < 8192
 
 
-@pytest.mark.parametrize("forms, most_kib", [(("user", "id"), 12288), (("modules",), 21504)])
+@pytest.mark.parametrize("forms, most_kib", [(("user", "id"), 13 << 10), (("modules",), 21 << 10)])
 def test_shared_caches_stop_growing_with_call_sites(daemon, tracer, forms, most_kib):
     unread_session(daemon, *forms)
     # A long name fills the cache of words sooner.
-    flags, name = ("-O2", "-DSITES=100000"), "many_sites" * 20
+    flags, name = ("-O2", "-DSITES=300000"), "many_sites" * 20
     program = tracer.program("many_sites.c", "sites.S", flags=flags, name=name)
     start, half_way, end = map(int, daemon.run([program, 2]).stdout.split())
-    print(f"{half_way - start} KiB for 50,000 call sites, {end - start} KiB for 100,000")
+    print(f"{half_way - start} KiB for 150,000 call sites, {end - start} KiB for 300,000")
     assert end - half_way < 512 and end - start < most_kib
 
 
