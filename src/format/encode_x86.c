@@ -61,9 +61,10 @@ AVX2 static char *encode_avx2(char *out, const uintptr_t *addresses, size_t coun
 
 	for (; count >= 4; count -= 4, addresses += 4) {
 		__m256i four = _mm256_loadu_si256((const __m256i *) addresses);
+		__m256i less_one = _mm256_sub_epi64(four, _mm256_set1_epi64x(1));
 		__m256i bytes, high, low, even, odd;
 
-		if (unlikely(!_mm256_testz_si256(four | (four - 1),
+		if (unlikely(!_mm256_testz_si256(four | less_one,
 						 _mm256_set1_epi64x(-(1LL << 52))))) {
 			out = encode_addresses_portably(out, addresses, 4);
 			continue;
