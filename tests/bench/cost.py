@@ -98,9 +98,10 @@ class Bench:
                     print_row(f"depth {depth}, {stacks} stacks", with_ratios(added, added[0]))
 
     def scaling(self):
-        contexts = ["user", "id"]
+        contexts = [YARDSTICK, "user", "id"]
         print_heading(
-            "Scaling at depth 32: added ns per event, then the whole event's", contexts * 2
+            "Scaling at depth 32: added ns per event (ratio to the yardstick), and a plain event's",
+            [*contexts, "no context"],
         )
         self.start_lanes(contexts)
         for title, options in (
@@ -112,7 +113,7 @@ class Bench:
             ("  ten times the stacks", {"stacks": 40960}),
         ):
             added = self.added(self.without_fp, 32, **options)
-            print_row(title, [f"{ns:.0f}" for ns in added + [ns + self.plain for ns in added]])
+            print_row(title, [*with_ratios(added, added[0]), f"{self.plain:.0f}"])
 
     def start_heap_session(self, daemon, context, in_memory):
         daemon.destroy_sessions()
