@@ -41,10 +41,13 @@ def with_ratios(added, unit):
     return [f"{each:.0f} ({each / unit:.2f})" for each in added]
 
 
-def best_of_turns(contexts, measure, turns=TURNS):
-    """Interleaves the contexts, so that a slow spell of the machine falls on all of them."""
-    rows = [[measure(context) for context in contexts] for _ in range(turns)]
-    return [min(column) for column in zip(*rows)]
+def fastest_quarter(rounds):
+    """Whole rounds: each column's own best may fall in a fast spell that the others missed."""
+    return sorted(rounds, key=math.prod)[: len(rounds) // 4]
+
+
+def median_added(rounds, column):
+    return statistics.median(costs[column] - costs[0] for costs in rounds)
 
 
 class Bench:
@@ -73,14 +76,9 @@ class Bench:
     def added(self, program, depth, stacks, functions=64, threads=1):
         command = [program, self.lane_count, depth, stacks, functions, threads]
         lines = [line for _ in range(2) for line in self.daemon.run(command).stdout.splitlines()]
-        rounds = sorted((list(map(float, line.split())) for line in lines), key=math.prod)
-        # Each lane's own best round may fall in a fast spell that the others missed.
-        best = rounds[: len(rounds) // 4]
+        best = fastest_quarter([list(map(float, line.split())) for line in lines])
         self.plain = statistics.median(costs[0] for costs in best)
-        return [
-            statistics.median(costs[lane] - costs[0] for costs in best)
-            for lane in range(1, self.lane_count)
-        ]
+        return [median_added(best, lane) for lane in range(1, self.lane_count)]
 
     def stacks(self):
         slow = ["user_libunwind", "$app.rival:glibc"]
@@ -185,19 +183,26 @@ class Bench:
                 sizes.append(sum(file.stat().st_size for file in trace.rglob("*")) / count)
             print_row(name, with_ratios(sizes, sizes[0]))
 
-    def start_seconds(self, preload):
-        start = time.perf_counter()
-        self.daemon.run(["true"], preload=["liblttng-ust.so.1", *preload])
-        return time.perf_counter() - start
+    def start_ms(self, preload):
+        """The time until the program's own code runs, and until it has exited."""
+        spawned = time.time_ns()
+        output = self.daemon.run(["date", "+%s%N"], preload=["liblttng-ust.so.1", *preload]).stdout
+        return (int(output) - spawned) / 1e6, (time.time_ns() - spawned) / 1e6
 
     def start(self):
-        print_heading("Start and exit of a process that uses lttng-ust, in ms", ["alone", "added"])
+        columns = ["alone", "added", "in all rounds"]
+        print_heading("A process that uses lttng-ust, in ms: start, then with exit", columns * 2)
         for title, contexts in (("no session", None), ("a session with the context", ["user"])):
             self.daemon.destroy_sessions()
             if contexts:
                 self.daemon.start(*contexts, events="*")
-            alone, loaded = best_of_turns([[], [PROVIDER]], self.start_seconds, turns=200)
-            print_row(title, [f"{alone * 1e3:.2f}", f"{(loaded - alone) * 1e3:.2f}"])
+            pairs = [zip(self.start_ms([]), self.start_ms([PROVIDER])) for _ in range(600)]
+            cells = []
+            for rounds in zip(*pairs):
+                best = fastest_quarter(rounds)
+                alone = statistics.median(costs[0] for costs in best)
+                cells += [alone, median_added(best, 1), median_added(rounds, 1)]
+            print_row(title, [f"{each:.2f}" for each in cells])
 
 
 def main():
