@@ -192,10 +192,14 @@ class Bench:
     def start(self):
         columns = ["alone", "added", "in all rounds"]
         print_heading("A process that uses lttng-ust, in ms: start, then with exit", columns * 2)
-        for title, contexts in (("no session", None), ("a session with the context", ["user"])):
+        for title, events in (
+            ("no session", None),
+            ("a session for the heap", ALLOCATIONS),
+            ("a session for every event", "*"),
+        ):
             self.daemon.destroy_sessions()
-            if contexts:
-                self.daemon.start(*contexts, events="*")
+            if events:
+                self.daemon.start("user", events=events)
             pairs = [zip(self.start_ms([]), self.start_ms([PROVIDER])) for _ in range(600)]
             cells = []
             for rounds in zip(*pairs):
