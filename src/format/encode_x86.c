@@ -40,8 +40,7 @@ AVX2 static ALWAYS_INLINE char *put_word(char *out, __m128i text, uintptr_t addr
 	return out + ENCODE_LONGEST_ADDRESS - _lzcnt_u64(address) / 4;
 }
 
-/* Until each has 13 digits. A double's exponent counts the bits, for which AVX2 has nothing else.
- */
+/* Until each has 13 digits. AVX2 cannot count bits, but a double's exponent does. */
 AVX2 static ALWAYS_INLINE __m256i shift_left(__m256i four)
 {
 	const __m256d two_to_the_52 = _mm256_set1_pd(0x1p52);

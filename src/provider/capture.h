@@ -73,8 +73,7 @@ static inline enum stack_end stack_window(const struct walk *walk, unsigned firs
 	return walk->end == WALK_COMPLETE ? STACK_COMPLETE : STACK_CUT;
 }
 
-/* As capture, for a stack that capture_keep has seen. capturer->shapes then has what it was given.
- */
+/* As capture, for a stack that capture_keep has seen. Its value is then in capturer->shapes. */
 static ALWAYS_INLINE bool capture_by_shape(struct capturer *capturer,
 					   const struct shape_query *query,
 					   const struct context_options *options, struct stack *ret)
@@ -98,8 +97,7 @@ static ALWAYS_INLINE bool capture_by_shape(struct capturer *capturer,
 	return true;
 }
 
-/* Whether capture, which has just given one stack twice with the same options, would do so again.
- */
+/* Whether capture would give again the stack that it has just given twice, for one field. */
 static ALWAYS_INLINE bool capture_repeats(const struct capturer *capturer,
 					  const struct shape_query *query)
 {

@@ -10,8 +10,7 @@ enum {
 	/* Each costs a step of a walk, and tells more stacks apart. */
 	SHAPE_KEY_FRAMES = 5,
 	SHAPE_LINE = 64,
-	/* Room for the longest shape that any outline can claim, when it starts in the last line.
-	 */
+	/* Room for the longest shape that any outline can claim, from the last line. */
 	SHAPE_SPARE_LINES = 24,
 };
 
