@@ -20,7 +20,7 @@ tests_unit_trace_stack_values_test_LDADD = libtrace.la $(MODEL_TEST_LIBS)
 tests/fuzz/decoder.fuzzer: tests/fuzz/stack_decoder.c src/format/decode.c src/format/escape.c \
 		src/trace/stack_values.c src/model/call_tree.c src/model/module.c \
 		src/model/stack_table.c src/util/hash_map.c src/util/memory.c src/util/message.c \
-		src/util/string_pool.c
+		src/util/path.c src/util/string_pool.c
 	$(AM_V_CCLD)$(FUZZ_COMPILE) $(XXHASH_CFLAGS)
 
 tests/fuzz/decoder.corpus:
