@@ -8,7 +8,7 @@ unsigned shape_index_add(uint64_t key, unsigned line)
 	const uint32_t entry = shape_entry(key, line);
 	uint32_t *bucket = shape_bucket(key);
 	const unsigned same_key = shape_ways_of(bucket, key);
-	const bool is_crowded = __builtin_popcount(same_key) >= SHAPES_FOR_EACH_KEY;
+	const bool is_crowded = shape_ways_are_crowded(same_key);
 	uint32_t moving = entry;
 
 	for (unsigned way = 0; way < SHAPE_WAYS; way++) {

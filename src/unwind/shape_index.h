@@ -49,6 +49,11 @@ static ALWAYS_INLINE unsigned shape_ways_of(const uint32_t *bucket, uint64_t key
 	return ways;
 }
 
+static ALWAYS_INLINE bool shape_ways_are_crowded(unsigned ways)
+{
+	return __builtin_popcount(ways) >= SHAPES_FOR_EACH_KEY;
+}
+
 static ALWAYS_INLINE unsigned shape_first_line(const uint32_t *bucket, unsigned ways)
 {
 	return load_relaxed(&bucket[__builtin_ctz(ways)]) % SHAPE_LINES;

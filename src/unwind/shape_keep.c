@@ -195,8 +195,7 @@ static unsigned place_shape(union shape_outline outline, uint64_t key, uint64_t 
 {
 	unsigned line = line_with_seal(key, seal), displaced;
 
-	if (!line &&
-	    __builtin_popcount(shape_ways_of(shape_bucket(key), key)) >= SHAPES_FOR_EACH_KEY)
+	if (!line && shape_ways_are_crowded(shape_ways_of(shape_bucket(key), key)))
 		line = line_with_seal(seal, seal);
 	if (!line)
 		line = start_shape(outline, seal);
