@@ -18,12 +18,10 @@ static void probe(const struct step *step)
 	(void) step;
 	if (unchanged_limit == churn_limit && recall_still_holds(recall->last, &start)) {
 		held_count++;
-	} else {
-		bool has_changed = recall_walk(recall, &start, churn_limit, &known_pages);
-
-		unchanged_count += !has_changed;
-		unchanged_limit = has_changed ? 0 : churn_limit;
+		churn_check(recall->last, &start, __builtin_return_address(0));
 	}
+	unchanged_limit = recall_walk(recall, &start, churn_limit, &known_pages) ? 0 : churn_limit;
+	unchanged_count += unchanged_limit != 0;
 	churn_check(recall->last, &start, __builtin_return_address(0));
 }
 
@@ -33,7 +31,7 @@ START_TEST(a_recalled_walk_is_the_true_one)
 	recall_init(recall, CHURN_CAPACITY);
 	churn_run(_i, probe);
 	/* Or else nothing was put to the test. */
-	ck_assert_uint_gt(unchanged_count, CHURN_ROUNDS / 40);
+	ck_assert_uint_gt(unchanged_count, CHURN_ROUNDS / 20);
 	ck_assert_uint_gt(held_count, CHURN_ROUNDS / 40);
 	free(recall);
 }
