@@ -2,11 +2,12 @@
  * Usage: ending_threads THREADS [PROVIDER]
  *
  * Ends threads by return, pthread_exit and cancellation. Each frees memory in every round of key
- * destructors. Prints its resident and virtual KiB after a third of them, and at the end. A
- * provider given here is loaded after 40 keys exist.
+ * destructors. Prints its resident KiB, less LTTng's table of threads, and its virtual KiB after a
+ * third of them, and at the end. A provider given here is loaded after 40 keys exist.
  */
 #include <dlfcn.h>
 #include <limits.h>
+#include <sys/syscall.h>
 
 #include "provider/common.h"
 
@@ -20,6 +21,20 @@ enum {
 
 static pthread_key_t key;
 static __thread int destructor_rounds;
+
+static size_t lttng_table_size;
+
+/*
+ * lttng-ust never frees the entry of a thread that traces after its last destructor. Its table
+ * doubles in place or else gains a whole new part, so the address layout decides how large it gets.
+ */
+void *mremap(void *address, size_t old_size, size_t new_size, int flags, ...)
+{
+	void *moved = (void *) syscall(SYS_mremap, address, old_size, new_size, flags);
+
+	lttng_table_size += moved == MAP_FAILED ? new_size : new_size - old_size;
+	return moved;
+}
 
 FRAME static void free_late(void *block)
 {
@@ -62,7 +77,8 @@ static void run_batch(unsigned *seed)
 
 static void print_memory(void)
 {
-	printf("%ld %ld\n", resident_kib(), proc_figure("/proc/self/status", "VmData:"));
+	printf("%ld %ld\n", resident_kib() - (long) (lttng_table_size / KIB),
+	       proc_figure("/proc/self/status", "VmData:"));
 }
 
 int main(int argc, char **argv)

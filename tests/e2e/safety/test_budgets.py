@@ -86,7 +86,7 @@ def test_threads_that_end_leave_nothing_behind(daemon, tracer, late):
 
     early, final = (list(map(int, line.split())) for line in samples.output.splitlines())
     print(f"resident and mapped KiB: {early} after 1000 threads, {final} after 3000")
-    assert final[0] - early[0] < 1024 and final[1] - early[1] < 8192
+    assert final[0] - early[0] < 500 and final[1] - early[1] < 8192
 
 
 @pytest.mark.parametrize("forms, most_kib", [(("user", "id"), 13 << 10), (("modules",), 21 << 10)])
