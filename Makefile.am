@@ -7,6 +7,7 @@ SHELL_FILES = bootstrap quickstart build-aux/install-packages build-aux/make-sys
 # Each folder's local.mk adds to these.
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
+noinst_HEADERS =
 bin_PROGRAMS =
 EXTRA_PROGRAMS =
 BUILT_SOURCES =
@@ -16,15 +17,11 @@ PHONY_TARGETS =
 BENCH_TARGETS =
 UNIT_TESTS =
 
-include src/base/local.mk
-include src/format/local.mk
-include src/unwind/local.mk
-include src/names/local.mk
-include src/provider/local.mk
-include src/recording.mk
-include src/analysis.mk
-include src/util/local.mk
-include src/cli/local.mk
+include src/common/local.mk
+include src/inproc/local.mk
+if BUILD_TOOL
+include src/tool/local.mk
+endif
 include tests/local.mk
 include tests/safety.mk
 include doc/local.mk

@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
 AC_INIT([lttng-ust-callstack], [0.1.0])
-AC_CONFIG_SRCDIR([src/format/stack_text.h])
+AC_CONFIG_SRCDIR([src/common/format/stack_text.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
 AC_CONFIG_HEADERS([config.h])
@@ -29,6 +29,7 @@ CALLSTACK_PROVIDER
 AS_IF([test "$enable_tool" = yes], [
   CALLSTACK_RECORDING
   CALLSTACK_ANALYSIS
+  CALLSTACK_SYMBOLS
 ])
 CALLSTACK_TESTS
 
@@ -40,5 +41,5 @@ AM_CONDITIONAL([HAVE_SCDOC], [test -n "$SCDOC"])
 AS_IF([test -z "$SCDOC"],
   [AC_MSG_WARN([scdoc is missing, so there will be no man pages. Install the package scdoc.])])
 
-AC_CONFIG_FILES([Makefile lttng-ust-callstack.pc:src/provider/lttng-ust-callstack.pc.in])
+AC_CONFIG_FILES([Makefile lttng-ust-callstack.pc:src/inproc/provider/lttng-ust-callstack.pc.in])
 AC_OUTPUT

@@ -9,34 +9,58 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-MAY_INCLUDE = {
-    "base": "",
-    "format": "base",
-    # In the traced program.
-    "unwind": "base format",
-    "names": "base format unwind",
-    "provider": "base format unwind names",
-    "wrapper": "base",
-    # In the tool.
-    "util": "base",
-    "model": "base format util",
-    "session": "base format util",
-    "trace": "base format util model",
-    "symbol": "base util model",
-    "output": "base util model",
-    "doctor": "base format util model session trace symbol",
-    "cli": "base format util model session trace symbol output doctor",
+# A folder may include common/, the folders of its own part that are listed here, and all that those
+# may include. inproc/ and tool/ never include each other.
+BUILDS_ON = {
+    "common": {
+        "base": "",
+        "format": "base",
+    },
+    "inproc": {
+        "support": "",
+        "arch": "support",
+        "cfi": "arch",
+        "modules": "cfi",
+        "unwind": "modules",
+        "cache": "unwind",
+        "names": "unwind",
+        "capture": "cache",
+        "provider": "capture names",
+        "interpose": "support",
+        "lifetime": "interpose",
+        "supplement": "lifetime",
+    },
+    "tool": {
+        "util": "",
+        "system": "util",
+        "model": "system",
+        "files": "model",
+        "metadata": "files",
+        "decode": "metadata",
+        "ctf": "decode",
+        "trace": "ctf",
+        "symbol": "model",
+        "analysis": "model",
+        "output": "analysis",
+        "plan": "system",
+        "daemon": "plan",
+        "record": "daemon files",
+        "doctor": "record trace symbol analysis",
+        "cli": "doctor output",
+    },
 }
 
-# Each preloaded library has tracepoints of its own, so lttng-ust has two folders.
 LIBRARY_FOLDERS = {
-    r"lttng/(tracepoint|ust-).*": "provider wrapper",
-    r"lttng/.*|libxml/.*": "session",
-    r"babeltrace2/.*": "trace",
-    r"elfutils/.*|(dwarf|gelf|libelf)\.h|libiberty/.*": "symbol",
-    r"zlib\.h|json-c/.*": "output",
-    r"(xxhash|uthash)\.h": "util",
-    r"libunwind\.h": "unwind",
+    r"lttng/ust-callstack\.h": "inproc/capture inproc/provider",
+    r"lttng/(tracepoint|ust-).*": "inproc/provider inproc/interpose inproc/supplement",
+    r"lttng/.*": "tool/daemon tool/record",
+    r"libxml/.*": "tool/daemon",
+    r"babeltrace2/.*": "tool/ctf",
+    r"elfutils/.*|(dwarf|gelf|libelf|lzma|zstd)\.h|libiberty/.*": "tool/symbol",
+    r"json-c/.*": "tool/metadata tool/files",
+    r"zlib\.h": "tool/output",
+    r"xxhash\.h": "tool/util",
+    r"libunwind\.h": "inproc/unwind",
 }
 
 SYSTEM_HEADERS = re.compile(
@@ -48,12 +72,31 @@ SYSTEM_HEADERS = re.compile(
     )\.h""",
     re.VERBOSE,
 )
+TYPE = re.compile(r"^(?:struct|enum|union) (\w+) \{", re.MULTILINE)
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:<(?P<outside>.+?)>|"(?P<own>.+?)")')
 
 
+def allowed_folders() -> dict[str, set[str]]:
+    """Raises CycleError if the table itself goes round."""
+    allowed: dict[str, set[str]] = {}
+    for part, folders in BUILDS_ON.items():
+        common = {folder for folder in allowed if folder.startswith("common/")}
+        graph = {name: uses.split() for name, uses in folders.items()}
+        for name in graphlib.TopologicalSorter(graph).static_order():
+            below = [allowed[f"{part}/{used}"] for used in graph[name]]
+            allowed[f"{part}/{name}"] = common.union({f"{part}/{name}"}, *below)
+    return allowed
+
+
+MAY_INCLUDE = allowed_folders()
+
+
+def folder_of(path: str) -> str:
+    return "/".join(Path(path).parent.parts[:2])
+
+
 def fault_of_own_header(folder: str, header: str) -> str:
-    other = header.split("/")[0]
-    if other == folder or other in MAY_INCLUDE[folder].split():
+    if folder_of(header) in MAY_INCLUDE[folder]:
         return ""
     return f"{folder}/ may not include {header}"
 
@@ -84,13 +127,21 @@ def faults_of_file(path: Path, folder: str) -> Iterator[str]:
             yield f"{path}:{number}: {fault}"
 
 
+def shared_names(paths: list[Path]) -> Iterator[str]:
+    """One name for one thing, so that a search or a debugger finds the one that was meant."""
+    first: dict[str, Path] = {}
+    for path in paths:
+        for name in [path.name, *TYPE.findall(path.read_text())]:
+            if first.setdefault(name, path) != path:
+                yield f"{path}: the name {name} is taken by {first[name]}"
+
+
 def main(source: Path) -> int:
-    # Raises CycleError if the table itself goes round.
-    graphlib.TopologicalSorter({name: uses.split() for name, uses in MAY_INCLUDE.items()}).prepare()
     paths = sorted(source.rglob("*.[ch]"))
     faults = [] if paths else [f"{source}: no sources"]
     for path in paths:
-        faults += faults_of_file(path, path.relative_to(source).parts[0])
+        faults += faults_of_file(path, folder_of(str(path.relative_to(source))))
+    faults += shared_names(paths)
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

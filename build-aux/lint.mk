@@ -27,7 +27,7 @@ lint-shell:
 lint-javascript:
 	$(LIST_FILES) -name '*.js' | NODE_PATH=/usr/share/nodejs xargs eslint --format unix
 
-# make lint-tidy TIDY_FILES=src/cli/main.c checks one file.
+# make lint-tidy TIDY_FILES=src/tool/cli/main.c checks one file.
 TIDY_FILES = $$(find doc src tests -name '*.c' -o -name '*.cpp')
 TIDY_JOBS = $$(nproc)
 TIDY_FLAGS = -include $(abs_top_builddir)/config.h -I$(abs_top_builddir) -Isrc -Iinclude \

@@ -1,9 +1,6 @@
 # What view and report need.
 AC_DEFUN([CALLSTACK_ANALYSIS], [
   CALLSTACK_REQUIRE([BABELTRACE], [babeltrace2], [libbabeltrace2-dev])
-  CALLSTACK_REQUIRE([LIBDW], [libdw >= 0.178 libelf], [libdw-dev])
   CALLSTACK_REQUIRE([ZLIB], [zlib], [zlib1g-dev])
   CALLSTACK_REQUIRE([XXHASH], [libxxhash >= 0.8], [libxxhash-dev])
-  AC_CHECK_LIB([iberty], [rust_demangle_callback], [AC_SUBST([DEMANGLE_LIBS], [-liberty])],
-    [CALLSTACK_MISSING([libiberty], [libiberty-dev])])
 ])

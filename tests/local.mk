@@ -1,6 +1,15 @@
 UNIT_LIBS = libunit.la $(CHECK_LIBS)
 
-include tests/unit/provider.mk
+EXTRA_DIST += tests/unit/seeded.h
+
+include tests/unit/common/local.mk
+include tests/unit/inproc/local.mk
+include tests/fuzz/provider.mk
+include tests/bench/local.mk
+if BUILD_TOOL
+include tests/unit/tool/local.mk
+include tests/fuzz/tool.mk
+endif
 
 if HAVE_CHECK
 check_LTLIBRARIES = libunit.la
@@ -33,10 +42,3 @@ check-local:
 
 PHONY_TARGETS += check-unit check-e2e check-install
 EXTRA_DIST += tests/apps tests/conftest.py tests/e2e tests/install tests/pytest.ini tests/support
-
-bench-provider: all
-	CALLSTACK_BUILD_DIR="$(abs_top_builddir)" PYTHONPATH="$(abs_top_srcdir)/tests" \
-		$(PYTHON) -B -m bench.cost $(BENCH_PARTS)
-BENCH_TARGETS += bench-provider
-PHONY_TARGETS += bench-provider
-EXTRA_DIST += tests/bench

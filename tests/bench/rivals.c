@@ -8,9 +8,9 @@
 #include <dlfcn.h>
 #include <libunwind.h>
 
-#include "base/compiler.h"
-#include "format/stack_text.h"
-#include "provider/lttng_abi.h"
+#include "common/base/compiler.h"
+#include "common/format/stack_text.h"
+#include "inproc/provider/lttng_abi.h"
 
 #define RIVAL "$app.rival"
 

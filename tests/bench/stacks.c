@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "base/compiler.h"
+#include "common/base/compiler.h"
 
 enum {
 	MAX_LANES = 10,

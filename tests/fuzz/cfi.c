@@ -3,8 +3,8 @@
  * serve as bare instructions and as an expression, which gets the fuzzer to those sooner.
  */
 #include "fuzz.h"
-#include "unwind/arch.h"
-#include "unwind/rule.h"
+#include "inproc/arch/arch.h"
+#include "inproc/unwind/rule.h"
 
 enum {
 	TABLE_START = 12,

@@ -4,7 +4,8 @@ FUZZ_SECONDS = 60
 FUZZ_CC = clang
 FUZZ_COMPILE = $(MKDIR_P) tests/fuzz && $(FUZZ_CC) -std=gnu11 -g -O1 -I. $(AM_CPPFLAGS) \
 	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -o $@ $(filter %.c,$^)
-FUZZED_UNWINDER = $(UNWINDER_FILES) $(noinst_HEADERS) tests/fuzz/fuzz.h
+FUZZED_UNWINDER = $(libwalk_la_SOURCES) $(libcfi_la_SOURCES) $(libarch_la_SOURCES) \
+	$(libmodules_la_SOURCES) $(libformat_la_SOURCES) $(noinst_HEADERS) tests/fuzz/fuzz.h
 FUZZ_TARGETS = fuzz-symbols
 
 tests/fuzz/cfi.fuzzer: tests/fuzz/cfi.c $(FUZZED_UNWINDER)
@@ -13,12 +14,12 @@ tests/fuzz/cfi.fuzzer: tests/fuzz/cfi.c $(FUZZED_UNWINDER)
 tests/fuzz/rules.fuzzer: tests/fuzz/rules.c $(FUZZED_UNWINDER)
 	$(AM_V_CCLD)$(FUZZ_COMPILE) -Wl,--wrap=cfi_find_row
 
-tests/fuzz/symbols.fuzzer: tests/fuzz/symbols.c src/names/elf_file.c src/names/symbol_table.c \
-		src/format/escape.c src/unwind/module.c src/unwind/cfi_table.c $(noinst_HEADERS)
+tests/fuzz/symbols.fuzzer: tests/fuzz/symbols.c src/inproc/names/elf_file.c src/inproc/names/symbol_table.c \
+		src/common/format/name_escape.c src/inproc/modules/loaded_module.c src/inproc/cfi/cfi_table.c $(noinst_HEADERS)
 	$(AM_V_CCLD)$(FUZZ_COMPILE) -Dsyscall=fuzzed_syscall
 
 # The first inputs come from a small real library.
-tests/fuzz/seed.so: tests/unit/unwind/links.c
+tests/fuzz/seed.so: tests/unit/inproc/unwind/links.c
 	$(AM_V_CCLD)$(MKDIR_P) tests/fuzz && $(CC) -I. $(AM_CPPFLAGS) -O2 -fPIC \
 		-shared -nostdlib -Wl,-z,noseparate-code,-z,norelro -o $@ $<
 
@@ -37,9 +38,6 @@ fuzz-cfi fuzz-rules fuzz-symbols: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%.corpu
 
 if NATIVE_WALKER
 FUZZ_TARGETS += fuzz-cfi fuzz-rules
-endif
-if BUILD_TOOL
-FUZZ_TARGETS += fuzz-decoder
 endif
 
 fuzz:

@@ -1,17 +1,17 @@
 /*
  * The rule runner. The input gives a CFI row to each of a few return addresses, and fills a stack
  * that lies between unreadable pages. No walk may fault, and the careful step, the fast loop and a
- * recalled walk must all agree.
+ * reused walk must all agree.
  */
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "base/system.h"
 #include "fuzz.h"
-#include "unwind/arch.h"
-#include "unwind/readable.h"
-#include "unwind/recall.h"
+#include "inproc/arch/arch.h"
+#include "inproc/cache/last_walk.h"
+#include "inproc/support/system.h"
+#include "inproc/unwind/readable.h"
 
 enum {
 	SITES = 6,
@@ -34,7 +34,7 @@ enum word_kind {
 static uintptr_t code_addresses[SITES + 1], *stacks[2];
 static unsigned code_count;
 static struct cfi_row rows[SITES];
-static struct recall *recall;
+static struct last_walk *last_walk;
 
 /* The linker sends the unwinder's calls here. A row of all zeroes stands for no CFI. */
 bool __wrap_cfi_find_row(const struct cfi_function *function, uintptr_t pc, unsigned tracked,
@@ -64,7 +64,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 		mprotect(memory + i * STACK_DISTANCE, GUARD_SIZE, PROT_NONE);
 	for (int i = 0; i < 2; i++)
 		stacks[i] = (uintptr_t *) (memory + (i + 1) * STACK_DISTANCE) - FILLED_WORDS;
-	recall = malloc(recall_size(LIMIT));
+	last_walk = malloc(last_walk_size(LIMIT));
 	note_return_address(0);
 	note_return_address(1);
 	note_return_address(2);
@@ -126,15 +126,15 @@ static void take_word(struct cursor *input)
 		*word = (uintptr_t) stacks[kind == OTHER_STACK_POINTER] + take_offset(input);
 }
 
-static struct frame frame_on(uintptr_t *stack)
+static struct frame_state frame_on(uintptr_t *stack)
 {
-	return (struct frame){ .pc_slot = (uintptr_t) &stack[1],
-			       .raw_pc = stack[1],
-			       .sp = (uintptr_t) &stack[2],
-			       .fp_slot = (uintptr_t) stack };
+	return (struct frame_state){ .pc_slot = (uintptr_t) &stack[1],
+				     .raw_pc = stack[1],
+				     .sp = (uintptr_t) &stack[2],
+				     .fp_slot = (uintptr_t) stack };
 }
 
-static void walk_afresh(struct walk *walk, const struct frame *start, bool by_frame_pointer)
+static void walk_afresh(struct walk *walk, const struct frame_state *start, bool by_frame_pointer)
 {
 	struct walker walker;
 
@@ -152,7 +152,7 @@ static void assert_same(const struct walk *a, const struct walk *b)
 	assert(a->count == LIMIT || (a->end == b->end && a->first_guess == b->first_guess));
 }
 
-static void walk_every_way(const struct frame *start)
+static void walk_every_way(const struct frame_state *start)
 {
 	uintptr_t careful_addresses[LIMIT], cached_addresses[LIMIT];
 	struct walk careful = { .addresses = careful_addresses };
@@ -161,8 +161,8 @@ static void walk_every_way(const struct frame *start)
 	walk_afresh(&careful, start, false);
 	walk_afresh(&cached, start, false);
 	assert_same(&careful, &cached);
-	recall_walk(recall, start, LIMIT, NULL);
-	assert_same(&careful, recall->last);
+	last_walk_update(last_walk, start, LIMIT, NULL);
+	assert_same(&careful, last_walk->last);
 	walk_afresh(&cached, start, true);
 }
 
@@ -173,14 +173,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	own_stack = (struct own_stack){ .low = top - STACK_SIZE, .top = top };
 	rules_forget();
-	recall_init(recall, LIMIT);
+	last_walk_init(last_walk, LIMIT);
 	for (int i = 0; i < SITES; i++)
 		take_row(&input, &rows[i]);
 	for (int i = 0; i < 2 * FILLED_WORDS; i++)
 		stacks[i % 2][i / 2] = code_addresses[i / 2 % SITES];
 	for (int round = 0; round < 4 && cursor_left(&input); round++) {
 		uint8_t choice = cursor_u8(&input);
-		struct frame start;
+		struct frame_state start;
 
 		for (int changes = choice / 8; changes; changes--)
 			take_word(&input);

@@ -2,9 +2,9 @@
  */
 #include <string.h>
 
-#include "format/stack_text.h"
+#include "common/format/stack_text.h"
 #include "fuzz.h"
-#include "trace/stack_values.h"
+#include "tool/trace/stack_values.h"
 
 static struct mapping low_addresses = { .start = 0x10, .end = 0x1000, .bias = 0x10 };
 

@@ -7,10 +7,10 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "base/system.h"
-#include "format/escape.h"
+#include "common/format/name_escape.h"
 #include "fuzz.h"
-#include "names/symbol_table.h"
+#include "inproc/names/symbol_table.h"
+#include "inproc/support/system.h"
 
 enum {
 	MAX_LOOKUPS = 32,

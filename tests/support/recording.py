@@ -170,7 +170,7 @@ class Recording:
 
     @staticmethod
     def functions(event, count):
-        """The innermost frames' names, by the trace's own notices and addr2line."""
+        """The innermost frames' names, by the trace's own module events and addr2line."""
         names = []
         for word in event.resolved.frames[:count]:
             address = int(word, 16) - 1

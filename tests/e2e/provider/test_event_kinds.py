@@ -45,12 +45,12 @@ def test_tracepoints_logging_and_wrappers(build, tracer, product, preload):
             sample.assert_frames_true("user_fp", sample.true_functions.index("main") + 1)
 
 
-def test_our_notices_have_no_stack(tracer):
+def test_our_module_events_have_no_stack(tracer):
     events = {"events": "lttng_ust_callstack:*,test:mark"}
     samples = tracer.trace([tracer.script, "mark=x"], oracle=None, channel=events)
-    notices = samples.where(lambda sample: sample.name != "test:mark")
-    assert {notice.name.split(":")[1] for notice in notices} == {"process", "module"}
-    assert not notices.where(lambda notice: notice.values)
+    described = samples.where(lambda sample: sample.name != "test:mark")
+    assert {event.name.split(":")[1] for event in described} == {"process", "module"}
+    assert not described.where(lambda event: event.values)
 
 
 def trace_profile_hooks(build, tracer, wrapper, compiler, flags):

@@ -69,9 +69,9 @@ def browser(scratch):
 def by_hand(daemon):
     """Records the heap as a user's own script would, with the modules told one way or the other."""
 
-    def record(*command, context="user", modules="notices", preload=(), **options):
+    def record(*command, context="user", modules="provider", preload=(), **options):
         events = {
-            "notices": "lttng_ust_libc:*,lttng_ust_callstack:*",
+            "provider": "lttng_ust_libc:*,lttng_ust_callstack:*",
             "dump": "lttng_ust_libc:*,lttng_ust_statedump:*,lttng_ust_lib:*",
             None: "lttng_ust_libc:*",
         }

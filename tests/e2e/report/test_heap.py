@@ -78,7 +78,7 @@ def test_heaps_follow_fork_and_exec(tool, build):
     assert tool.folded(trace, "leaks", "--pid", child) == {"main;leak_in_child": 200}
 
 
-@pytest.mark.parametrize("modules", ["notices", "dump"])
+@pytest.mark.parametrize("modules", ["provider", "dump"])
 def test_hand_made_sessions_follow_fork_and_exec(tool, build, by_hand, modules):
     trace = by_hand(build("report/family.c"), modules=modules, preload=[FORK_WRAPPER])
     assert tool.folded(trace, "leaks") == FAMILY_LEAKS
@@ -152,15 +152,15 @@ def test_reallocs_recorded_late_in_any_order_give_the_exact_leaks(tool, writer):
 
 
 @pytest.fixture
-def keeper(build):
+def runtime_keeps(build):
     library = build.library("report/global_vector.cpp")
     libs = (library, f"-Wl,-rpath,{library.parent}", "-llttng-ust")
     return build("report/runtime_keeps.cpp", libs=libs)
 
 
 @pytest.mark.parametrize("form", ["id", "names"])
-def test_what_the_runtime_keeps_is_no_leak(tool, keeper, form):
-    trace = tool.record(keeper, options=("--stacks", form))
+def test_what_the_runtime_keeps_is_no_leak(tool, runtime_keeps, form):
+    trace = tool.record(runtime_keeps, options=("--stacks", form))
     ((stack, size),) = tool.folded(trace, "leaks").items()
     assert stack.startswith("main;leak_a_copy;") and size == 12
     assert tool.report(trace)["totals"]["kept_bytes"] > 4096
@@ -169,15 +169,15 @@ def test_what_the_runtime_keeps_is_no_leak(tool, keeper, form):
     assert [stack for stack in tool.folded(trace, "allocations", "--all") if "tracef" in stack]
 
 
-def test_what_a_libc_without_debug_symbols_keeps_is_no_leak(tool, keeper, workdir):
-    trace = tool.record(keeper)
+def test_what_a_libc_without_debug_symbols_keeps_is_no_leak(tool, runtime_keeps, workdir):
+    trace = tool.record(runtime_keeps)
     everything = tool.folded(trace, "leaks", "--all", "--sysroot", workdir)
     assert [stack for stack in everything if ";main;libc.so.6+0x" in stack], "a tail call in libc"
     assert list(tool.folded(trace, "leaks", "--sysroot", workdir).values()) == [12]
 
 
-def test_a_session_that_misses_destructors_says_so(tool, keeper, by_hand):
-    assert "late-frees" in tool.warnings(by_hand(keeper))
+def test_a_session_that_misses_destructors_says_so(tool, runtime_keeps, by_hand):
+    assert "late-frees" in tool.warnings(by_hand(runtime_keeps))
 
 
 def test_a_late_recording_ignores_older_blocks_and_the_tracers_threads(tool, build, daemon):

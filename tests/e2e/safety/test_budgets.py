@@ -42,9 +42,9 @@ def test_stack_on_every_path(daemon, tracer, forms):
         assert 256 < size <= 2048
 
 
-def test_stack_with_notices_which_are_events_of_their_own(daemon, tracer):
+def test_stack_with_module_events_which_are_events_of_their_own(daemon, tracer):
     session = daemon.create().channel(*between_hooks(SAFE_FORMS))
-    session.channel("user", name="notices", events="lttng_ust_callstack:*").start()
+    session.channel("user", name="modules", events="lttng_ust_callstack:*").start()
     size, path = most_stack_used(daemon.run(tracer.paths("watch_stack.c")).stdout)
     print(f"{size} bytes of stack, LTTng's frames included, on the path {path}")
     assert session.events("lttng_ust_callstack:module")

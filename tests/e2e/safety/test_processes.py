@@ -80,7 +80,7 @@ def test_an_allocator_ahead_of_the_libc_wrapper_hides_its_calls(tracer):
 @each_form_and_all()
 def test_errno_signals_descriptors_threads_and_floating_point_are_untouched(daemon, tracer, forms):
     session = daemon.create().channel(*between_hooks(forms))
-    session.channel(name="notices", events="lttng_ust_callstack:*").start()
+    session.channel(name="modules", events="lttng_ust_callstack:*").start()
     output = daemon.run(tracer.paths("watch_state.c")).stdout
     assert output.count("same") == 2 * len(session.events("test:mark")) > 0
 

@@ -14,7 +14,7 @@ READLINK = "readlinkat" if x86_64_only.args[0] else "readlink,readlinkat"
 NOT_NEEDED_TO_START = [*PROBES, "sigaltstack", "getppid", "getcwd", READLINK]
 FILE_CALLS = ["openat", "statx", "lseek", "read", "close"]
 EVERY_CALL = [*NOT_NEEDED_TO_START, "mmap", "munmap", "getpid", "tgkill", *FILE_CALLS]
-WITH_NOTICES = "test:*,lttng_ust_callstack:*"
+WITH_MODULE_EVENTS = "test:*,lttng_ust_callstack:*"
 
 
 def documented_calls():
@@ -60,7 +60,7 @@ def assert_no_false_frame(samples):
 )
 def test_a_call_that_starts_to_fail(tracer, calls, error):
     samples = tracer.trace(
-        tracer.paths(), env=refusing(calls, error), channel={"events": WITH_NOTICES}
+        tracer.paths(), env=refusing(calls, error), channel={"events": WITH_MODULE_EVENTS}
     )
     marks = assert_no_false_frame(samples)
     if len(calls) == 1 and calls != ["mmap"]:
@@ -73,7 +73,7 @@ def test_calls_that_fail_from_the_start(build, tracer, calls, error):
     launcher = build("safety/refuse_and_exec.c", "safety/refuse.c")
     command = [launcher, *tracer.paths()]
     assert_no_false_frame(
-        tracer.trace(command, env=refusing(calls, error), channel={"events": WITH_NOTICES})
+        tracer.trace(command, env=refusing(calls, error), channel={"events": WITH_MODULE_EVENTS})
     )
 
 

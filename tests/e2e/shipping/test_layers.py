@@ -11,13 +11,15 @@ from support.product import SOURCE
 @pytest.mark.parametrize(
     "path, header, complaint",
     [
-        ("provider/a.c", '"unwind/walk.h"', ""),
-        ("trace/a.c", "<babeltrace2/babeltrace.h>", ""),
-        ("unwind/arch/a.h", '"provider/ids.h"', "unwind/ may not include provider/ids.h"),
-        ("cli/a.c", '"../unwind/walk.h"', "cli/ may not include"),
-        ("cli/a.c", "<babeltrace2/babeltrace.h>", "is for trace only"),
-        ("cli/a.c", "<glib.h>", "from no library"),
-        ("misc/a.c", "<stdio.h>", "misc/ has no place"),
+        ("inproc/provider/a.c", '"inproc/unwind/walk.h"', ""),
+        ("tool/ctf/a.c", "<babeltrace2/babeltrace.h>", ""),
+        ("inproc/arch/a.h", '"inproc/capture/ids.h"', "inproc/arch/ may not include inproc/capt"),
+        ("tool/cli/a.c", '"../../inproc/unwind/walk.h"', "tool/cli/ may not include"),
+        ("tool/cli/a.c", '"inproc/support/system.h"', "tool/cli/ may not include"),
+        ("inproc/provider/a.c", '"tool/util/memory.h"', "inproc/provider/ may not include"),
+        ("tool/cli/a.c", "<babeltrace2/babeltrace.h>", "is for tool/ctf only"),
+        ("tool/cli/a.c", "<glib.h>", "from no library"),
+        ("tool/misc/a.c", "<stdio.h>", "tool/misc/ has no place"),
     ],
 )
 def test_an_include(workdir, path, header, complaint):
@@ -26,3 +28,13 @@ def test_an_include(workdir, path, header, complaint):
     command = [sys.executable, SOURCE / "build-aux/check_layers.py", workdir]
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, complaint in result.stderr) == (bool(complaint), True)
+
+
+@pytest.mark.parametrize("second, name", [("a.c", "a.c"), ("b.c", "thing")])
+def test_a_name_is_used_once(workdir, second, name):
+    for path in (workdir / "tool/cli/a.c", workdir / "tool/util" / second):
+        path.parent.mkdir(parents=True)
+        path.write_text("struct thing {\n};\n")
+    command = [sys.executable, SOURCE / "build-aux/check_layers.py", workdir]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, f"the name {name} is taken" in result.stderr) == (1, True)

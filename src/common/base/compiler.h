@@ -1,0 +1,26 @@
+#ifndef COMMON_BASE_COMPILER_H
+#define COMMON_BASE_COMPILER_H
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NOINLINE __attribute__((noinline))
+#define COLD __attribute__((cold, noinline))
+#define EXPORT __attribute__((visibility("default")))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* The other TLS models can call malloc on first access. */
+#define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+/* Keeps memory accesses in program order, as a signal handler on this thread sees them. */
+#define signal_fence() __atomic_signal_fence(__ATOMIC_SEQ_CST)
+
+#define load_relaxed(pointer) __atomic_load_n(pointer, __ATOMIC_RELAXED)
+#define store_relaxed(pointer, value) __atomic_store_n(pointer, value, __ATOMIC_RELAXED)
+#define load_acquire(pointer) __atomic_load_n(pointer, __ATOMIC_ACQUIRE)
+#define store_release(pointer, value) __atomic_store_n(pointer, value, __ATOMIC_RELEASE)
+
+#endif

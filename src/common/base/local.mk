@@ -1,0 +1,5 @@
+noinst_HEADERS += \
+	src/common/base/compiler.h \
+	src/common/base/cursor.h \
+	src/common/base/hash.h \
+	src/common/base/string.h

@@ -1,0 +1,109 @@
+#include "common/format/encode.h"
+
+#include "common/base/string.h"
+#include "common/format/encode_x86.h"
+
+char *encode_hex_digits(char *out, uint64_t number)
+{
+	for (int shift = (63 - __builtin_clzll(number | 1)) & ~3; shift >= 0; shift -= 4)
+		*out++ = "0123456789abcdef"[number >> shift & 15];
+	return out;
+}
+
+/* Spreads eight nibbles over eight bytes, and turns them into digits in the order of memory. */
+static uint64_t eight_hex_digits(uint32_t half)
+{
+	const uint64_t ones = UINT64_C(0x0101010101010101);
+	uint64_t digits = half;
+
+	digits = (digits | digits << 16) & UINT64_C(0x0000ffff0000ffff);
+	digits = (digits | digits << 8) & UINT64_C(0x00ff00ff00ff00ff);
+	digits = (digits | digits << 4) & ones * 15;
+	digits += ones * '0' + ((digits + ones * 6) >> 4 & ones) * ('a' - '0' - 10);
+	return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? __builtin_bswap64(digits) : digits;
+}
+
+char *encode_addresses_portably(char *out, const uintptr_t *addresses, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		uint64_t address = addresses[i];
+		int unused_bits = __builtin_clzll(address | 1) & ~3;
+		uint64_t high = eight_hex_digits(address << unused_bits >> 32);
+		uint64_t low = eight_hex_digits(address << unused_bits);
+
+		if (addresses[i] == STACK_ADDRESS_SIGNAL) {
+			out = string_append(out, " " STACK_WORD_SIGNAL);
+			continue;
+		}
+		__builtin_memcpy(out, " 0x", 4);
+		__builtin_memcpy(out + 3, &high, sizeof(high));
+		__builtin_memcpy(out + 11, &low, sizeof(low));
+		out += ENCODE_LONGEST_ADDRESS - unused_bits / 4;
+	}
+	return out;
+}
+
+char *(*encode_addresses)(char *out, const uintptr_t *addresses,
+			  size_t count) = encode_addresses_portably;
+
+bool encode_use(enum encode_method method)
+{
+	address_encoder *encoder =
+		method == ENCODE_PORTABLE ? encode_addresses_portably : x86_address_encoder(method);
+
+	if (encoder)
+		encode_addresses = encoder;
+	return encoder;
+}
+
+void encode_use_fastest(void)
+{
+	if (!encode_use(ENCODE_AVX512) && !encode_use(ENCODE_AVX2))
+		encode_use(ENCODE_SSSE3);
+}
+
+/* Four digits at a time, since a definition holds two 20-digit numbers. */
+static char *encode_decimal(char *out, uint64_t number)
+{
+	char digits[2 * 20] = { 0 }, *const end = digits + 20, *first = end;
+
+	do {
+		unsigned group = number % 10000, high = group / 100, low = group % 100;
+
+		first -= 4;
+		first[0] = (char) ('0' + high / 10);
+		first[1] = (char) ('0' + high % 10);
+		first[2] = (char) ('0' + low / 10);
+		first[3] = (char) ('0' + low % 10);
+		number /= 10000;
+	} while (number);
+	while (*first == '0' && first < end - 1)
+		first++;
+	__builtin_memcpy(out, first, 20);
+	return out + (end - first);
+}
+
+char *encode_id(char *out, uint64_t id)
+{
+	*out++ = ' ';
+	*out++ = STACK_SIGIL_ID;
+	return encode_decimal(out, id);
+}
+
+char *encode_borrow(char *out, uint64_t id, unsigned from, unsigned count)
+{
+	*out++ = ' ';
+	*out++ = STACK_SIGIL_BORROW;
+	out = encode_decimal(out, id);
+	*out++ = ':';
+	out = encode_decimal(out, from);
+	*out++ = ':';
+	return encode_decimal(out, count);
+}
+
+char *encode_end(char *out, enum stack_end end)
+{
+	if (end == STACK_COMPLETE)
+		return out;
+	return string_append(out, end == STACK_CUT ? " " STACK_WORD_CUT : " " STACK_WORD_UNSURE);
+}

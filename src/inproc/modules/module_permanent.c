@@ -1,0 +1,139 @@
+/*
+ * The modules that can never be unloaded: the program, the preloads and all that they need. What is
+ * cached about these needs no check. Being loaded already proves nothing, since an earlier
+ * constructor may have called dlopen, or we may have been dlopened ourselves.
+ */
+#include <string.h>
+#include <sys/auxv.h>
+
+#include "common/base/compiler.h"
+#include "common/base/string.h"
+#include "inproc/modules/loaded_module.h"
+
+/* Any more are treated as unloadable, which is only slower. */
+enum {
+	MAX_MODULES = 1024
+};
+
+static struct loaded_module modules[MAX_MODULES];
+static size_t loaded_count, permanent_count;
+
+static int collect(struct dl_phdr_info *info, size_t size, void *unused)
+{
+	(void) size;
+	(void) unused;
+	module_describe(info, &modules[loaded_count++]);
+	return loaded_count == MAX_MODULES;
+}
+
+static bool is_first_with_name(size_t index, const char *name)
+{
+	name = string_base_name(name);
+	if (strcmp(string_base_name(modules[index].path), name) != 0)
+		return false;
+	while (index--) {
+		const char *slash = strrchr(modules[index].path, '/');
+
+		if (slash && !strcmp(slash + 1, name))
+			return false;
+	}
+	return true;
+}
+
+/*
+ * The loader lists the start-up modules first, itself among them, in the order in which they were
+ * needed. So each one after the loader is the next name that an earlier one needs.
+ */
+static size_t count_start_up_modules(void)
+{
+	size_t count = 1;
+
+	if (modules[0].path[0])
+		return 0; /* We are in another namespace, where even the first module can go. */
+	for (size_t i = 0; i < loaded_count; i++) {
+		modules[i].is_loader = modules[i].bias && modules[i].start == getauxval(AT_BASE);
+		if (modules[i].is_loader)
+			count = i + 1;
+	}
+	for (size_t i = 0; i < count; i++) {
+		const char *strings = module_dynamic_strings(&modules[i]);
+
+		for (const ElfW(Dyn) *entry = module_dynamic_section(&modules[i]);
+		     strings && entry->d_tag != DT_NULL; entry++) {
+			if (entry->d_tag == DT_NEEDED && count < loaded_count &&
+			    is_first_with_name(count, strings + entry->d_un.d_val))
+				count++;
+		}
+	}
+	return count;
+}
+
+/* qsort would allocate, and show up in the trace before the provider can say from where. */
+static void sort_by_address(size_t count)
+{
+	for (size_t sorted = 1; sorted < count; sorted++) {
+		struct loaded_module next = modules[sorted];
+		size_t place = 0;
+
+		while (modules[place].start < next.start)
+			place++;
+		memmove(&modules[place + 1], &modules[place], (sorted - place) * sizeof(next));
+		modules[place] = next;
+	}
+}
+
+/* Runs under the loader's lock, so that no module goes while it is being read. */
+static int survey(struct dl_phdr_info *info, size_t size, void *ret_count)
+{
+	size_t count;
+
+	(void) info;
+	(void) size;
+	dl_iterate_phdr(collect, NULL);
+	count = count_start_up_modules();
+	/* We are linked so as to stay, and we keep lttng-ust. */
+	for (size_t i = count; i < loaded_count; i++) {
+		bool is_ours =
+			(uintptr_t) survey - modules[i].start < modules[i].end - modules[i].start;
+
+		if (is_ours || module_tracing_role(&modules[i]) == MODULE_TRACER)
+			modules[count++] = modules[i];
+	}
+	*(size_t *) ret_count = count;
+	return 1;
+}
+
+void permanent_modules_init(void)
+{
+	size_t count = 0;
+
+	dl_iterate_phdr(survey, &count);
+	for (size_t i = 0; i < count; i++)
+		modules[i].is_permanent = true;
+	sort_by_address(count);
+	store_release(&permanent_count, count);
+}
+
+const struct loaded_module *permanent_modules(size_t *ret_count)
+{
+	*ret_count = load_acquire(&permanent_count);
+	return modules;
+}
+
+const struct loaded_module *permanent_module_at(uintptr_t address)
+{
+	size_t count;
+	const struct loaded_module *module = permanent_modules(&count);
+
+	if (count == 0)
+		return NULL;
+	while (count > 1) {
+		size_t half = count / 2;
+
+		if (module[half].start <= address)
+			module += half;
+		count -= half;
+	}
+	/* Another module can be loaded into a gap between a program's segments. */
+	return module_segment(module, address, 0).end ? module : NULL;
+}

@@ -1,0 +1,23 @@
+/* Writes a stack's frames as function names, or as offsets in modules. */
+#ifndef INPROC_NAMES_LABELS_H
+#define INPROC_NAMES_LABELS_H
+
+#include "inproc/support/system.h"
+#include "inproc/unwind/walk.h"
+
+struct label_request {
+	const struct walk *walk; /* that found the frames */
+	const uintptr_t *frames;
+	unsigned count;
+	bool wants_functions;
+	struct scratch *path_buffer; /* its small size is MODULE_PATH_SIZE */
+	unsigned first;		     /* the index of frames[0] in the walk */
+};
+
+/*
+ * Writes words as common/format/encode.h does, from *out up to at most end, and moves *out past
+ * them. Returns how many frames there was room for.
+ */
+unsigned labels_write(const struct label_request *request, char **out, const char *end);
+
+#endif

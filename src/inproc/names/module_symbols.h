@@ -1,0 +1,18 @@
+/* The symbols of loaded modules: read once for each file, shared by all threads, and kept. */
+#ifndef INPROC_NAMES_MODULE_SYMBOLS_H
+#define INPROC_NAMES_MODULE_SYMBOLS_H
+
+#include "inproc/modules/module_path.h"
+#include "inproc/names/symbol_table.h"
+
+/*
+ * Stands for the state of the file at a module's path. It is all that tells apart two modules that
+ * have no build ID and look alike. 0 if there is no such file.
+ */
+uint64_t module_file_stamp(const struct loaded_module *module);
+
+/* NULL if none can be had. buffer is overwritten. */
+const struct symbol_table *module_symbols(const struct loaded_module *module,
+					  char buffer[MODULE_PATH_SIZE]);
+
+#endif

@@ -1,0 +1,186 @@
+#include "inproc/provider/module_events.h"
+
+#include <time.h>
+
+#include "inproc/capture/ids.h"
+#include "inproc/modules/module_path.h"
+#include "inproc/provider/module_tracepoints.h"
+
+enum {
+	FORMAT_VERSION = 1,
+	REMEMBERED_FIELDS = 64,
+	REMEMBERED_MODULES = 512,
+	MODULE_WAYS = 8,
+};
+
+/*
+ * What the trace was last told of a range. A module event is sent first and noted here afterwards,
+ * so a race can only repeat one.
+ */
+struct told_module {
+	uint64_t stamp;
+	uintptr_t start;
+	uintptr_t end;
+};
+
+const char module_event_ip;
+
+static uint64_t image;
+static const struct ust_field *introduced[REMEMBERED_FIELDS];
+static unsigned introduction_count;
+static struct told_module told[REMEMBERED_MODULES];
+static bool has_told_any;
+
+__attribute__((constructor(101))) static void draw_image(void)
+{
+	struct timespec now = { 0 };
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	image = hash_pair(now.tv_sec * UINT64_C(1000000000) + now.tv_nsec, getpid());
+}
+
+static NOINLINE void send_module(const struct loaded_module *module, const char *path)
+{
+	struct cursor build_id = module_build_id(module);
+
+	lttng_ust_tracepoint(lttng_ust_callstack, module, module, path, &build_id,
+			     (void *) &module_event_ip);
+}
+
+static void send_loaded_module(const struct loaded_module *module, struct scratch *path_buffer)
+{
+	char *path = scratch_get(path_buffer, false, MODULE_PATH_SIZE);
+
+	if (path)
+		module_path(module, path);
+	send_module(module, path ? path : module->path);
+}
+
+bool module_events_introduce(const struct ust_field *field, struct scratch *path_buffer)
+{
+	const struct loaded_module *modules;
+	size_t count;
+
+	if (!lttng_ust_tracepoint_enabled(lttng_ust_callstack, module) &&
+	    !lttng_ust_tracepoint_enabled(lttng_ust_callstack, process))
+		return false;
+	for (int i = 0; i < REMEMBERED_FIELDS; i++) {
+		if (load_acquire(&introduced[i]) == field)
+			return true;
+	}
+	lttng_ust_tracepoint(lttng_ust_callstack, process, image,
+			     (int32_t) system_call(SYS_getppid), FORMAT_VERSION,
+			     (void *) &module_event_ip);
+	modules = permanent_modules(&count);
+	for (size_t i = 0; i < count; i++)
+		send_loaded_module(&modules[i], path_buffer);
+	store_release(&introduced[__atomic_fetch_add(&introduction_count, 1, __ATOMIC_RELAXED) %
+				  REMEMBERED_FIELDS],
+		      field);
+	return true;
+}
+
+static struct told_module *told_way(uintptr_t start, unsigned way)
+{
+	return &told[((start * HASH_KEY_0 >> 32) + way) % REMEMBERED_MODULES];
+}
+
+static bool was_told(uintptr_t start, uint64_t stamp)
+{
+	for (unsigned way = 0; way < MODULE_WAYS; way++) {
+		if (load_acquire(&told_way(start, way)->stamp) == stamp)
+			return true;
+	}
+	return false;
+}
+
+/* Finds a module that the trace believes to be in the range, and forgets it. */
+static bool take_overlapping(uintptr_t start, uintptr_t end, struct loaded_module *ret)
+{
+	for (struct told_module *entry = told;
+	     load_relaxed(&has_told_any) && entry < told + REMEMBERED_MODULES; entry++) {
+		uintptr_t told_start = load_relaxed(&entry->start),
+			  told_end = load_relaxed(&entry->end);
+
+		if (told_start < end && start < told_end && load_relaxed(&entry->stamp)) {
+			store_relaxed(&entry->stamp, 0);
+			*ret = (struct loaded_module){ .start = told_start, .end = told_end };
+			return true;
+		}
+	}
+	return false;
+}
+
+static void note_told(const struct loaded_module *module, uint64_t stamp)
+{
+	struct told_module *entry = told_way(module->start, stamp % MODULE_WAYS);
+	struct loaded_module replaced;
+
+	while (take_overlapping(module->start, module->end, &replaced))
+		continue;
+	for (unsigned way = MODULE_WAYS; way--;) {
+		if (!load_relaxed(&told_way(module->start, way)->stamp))
+			entry = told_way(module->start, way);
+	}
+	store_relaxed(&entry->start, module->start);
+	store_relaxed(&entry->end, module->end);
+	store_release(&entry->stamp, stamp);
+	store_relaxed(&has_told_any, true);
+}
+
+static NOINLINE void describe_frame(const struct stack *stack, unsigned index, uint64_t period,
+				    struct scratch *path_buffer)
+{
+	uintptr_t address = frame_instruction(stack->frames, index);
+	struct loaded_module module;
+	uint64_t stamp;
+	bool is_certain;
+
+	if (!walk_find_module(stack->walk, stack->first + index, address, &module)) {
+		/* Code that we cannot vouch for must not get the names of a library that was there.
+		 */
+		if (take_overlapping(address, address + 1, &module)) {
+			module.start = address & -(uintptr_t) SMALLEST_PAGE;
+			module.end = module.start + SMALLEST_PAGE;
+			send_module(&module, "");
+		}
+		return;
+	}
+	if (module.is_permanent)
+		return;
+	stamp = module_identity(&module, &is_certain) ^ period;
+	if (was_told(module.start, stamp))
+		return;
+	send_loaded_module(&module, path_buffer);
+	note_told(&module, stamp);
+}
+
+static void describe_listed(const struct stack *stack, const struct walk_module *module,
+			    uint64_t period, struct scratch *path_buffer)
+{
+	if (was_told(module->start, module->identity ^ period))
+		return;
+	for (unsigned i = 0; i < stack->count; i++) {
+		if (frame_instruction(stack->frames, i) - module->start <
+		    module->end - module->start) {
+			describe_frame(stack, i, period, path_buffer);
+			return;
+		}
+	}
+}
+
+void module_events_describe(const struct stack *stack, struct scratch *path_buffer)
+{
+	const struct walk *walk = stack->walk;
+	uint64_t period;
+
+	if (!lttng_ust_tracepoint_enabled(lttng_ust_callstack, module))
+		return;
+	period = hash_pair(current_second(), load_relaxed(&introduction_count));
+	for (unsigned i = 0; i < walk->module_count; i++)
+		describe_listed(stack, &walk->modules[i], period, path_buffer);
+	for (unsigned i = 0; walk->has_unlisted_code && i < stack->count; i++) {
+		if (stack->frames[i] != STACK_ADDRESS_SIGNAL)
+			describe_frame(stack, i, period, path_buffer);
+	}
+}

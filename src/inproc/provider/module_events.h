@@ -1,0 +1,22 @@
+/*
+ * Tells the trace which modules the stacks' addresses are in. LTTng's own way to learn of a dlopen
+ * changes how libraries are found, whereas we meet each module anyway when we walk through it.
+ */
+#ifndef INPROC_PROVIDER_MODULE_EVENTS_H
+#define INPROC_PROVIDER_MODULE_EVENTS_H
+
+#include "inproc/capture/capture.h"
+#include "inproc/provider/lttng_abi.h"
+
+/* Our module events come back to us if their channel has the context. Their ip is this one's
+ * address. */
+extern const char module_event_ip;
+
+/* Describes the process and its permanent modules, once for a field. False if it should be retried.
+ */
+bool module_events_introduce(const struct ust_field *field, struct scratch *path_buffer);
+
+/* Describes the stack's other modules, unless that was done this second. */
+void module_events_describe(const struct stack *stack, struct scratch *path_buffer);
+
+#endif

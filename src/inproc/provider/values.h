@@ -1,0 +1,18 @@
+/* Spells a stack in the form that a context asks for. */
+#ifndef INPROC_PROVIDER_VALUES_H
+#define INPROC_PROVIDER_VALUES_H
+
+#include "inproc/provider/thread_state.h"
+
+/* The longest names or modules string. The first fits in a trigger's capture. */
+enum {
+	LONGEST_LABELS = 4000,
+	LONGEST_DEEP_LABELS = 32000
+};
+
+/* For the id form this is the definition. Returns NULL if there is no memory. */
+struct text *value_spell(struct workspace *workspace, const struct claim *claim,
+			 const struct context_options *options, const struct stack *stack,
+			 uint32_t second);
+
+#endif

@@ -1,0 +1,3 @@
+noinst_HEADERS += \
+	src/inproc/support/system.h \
+	src/inproc/support/word_cache.h

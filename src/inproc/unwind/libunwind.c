@@ -1,0 +1,71 @@
+#include "inproc/unwind/libunwind.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+
+static int (*take_backtrace)(void **addresses, int limit);
+static bool is_missing;
+
+const char *libunwind_load(void)
+{
+	void *library = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
+
+	if (library)
+		take_backtrace = dlsym(library, "unw_backtrace");
+	is_missing = !take_backtrace;
+	return is_missing ? dlerror() : NULL;
+}
+
+bool libunwind_is_loaded(void)
+{
+	return take_backtrace;
+}
+
+bool libunwind_is_missing(void)
+{
+	return is_missing;
+}
+
+/* On aarch64, libunwind 1.6 gives each return address less one. */
+static uintptr_t whole_address(uintptr_t address)
+{
+#ifdef __aarch64__
+	return (address + 3) & ~(uintptr_t) 3;
+#else
+	return address;
+#endif
+}
+
+void libunwind_walk(struct walk *walk, unsigned limit)
+{
+	int saved_errno = errno;
+	int found = take_backtrace ? take_backtrace((void **) walk->addresses, (int) limit) : 0;
+	bool is_exact = false;
+
+	errno = saved_errno;
+	/* libunwind says neither where signal frames are nor why it stopped, but our rules do. */
+	while ((int) walk->count < found) {
+		struct walk_module *module;
+		uintptr_t *address = &walk->addresses[walk->count];
+		enum rule_kind kind;
+
+		*address = whole_address(*address);
+		kind = rule_kind(walk_find_rule(walk, *address, is_exact, &module));
+		if (kind == RULE_NOT_RETURN)
+			break;
+		if (kind == RULE_NO_CFI && walk->first_guess == WALK_NEVER) {
+			walk->first_guess = walk->count;
+			walk->first_unproven = walk->count + 1;
+		}
+		is_exact = kind == RULE_SIGNAL;
+		if (is_exact)
+			*address = STACK_ADDRESS_SIGNAL;
+		walk->count++;
+		if (kind == RULE_OUTERMOST) {
+			walk->end = WALK_COMPLETE;
+			return;
+		}
+	}
+	if (walk->count < limit)
+		walk->end = WALK_LOST;
+}

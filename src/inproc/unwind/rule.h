@@ -1,0 +1,100 @@
+/* How to get from a frame to its caller, in one word, worked out once for each code address. */
+#ifndef INPROC_UNWIND_RULE_H
+#define INPROC_UNWIND_RULE_H
+
+#include "inproc/modules/loaded_module.h"
+#include "inproc/support/word_cache.h"
+
+enum rule_kind {
+	RULE_FROM_SP,	/* CFA = sp + offset */
+	RULE_FROM_FP,	/* CFA = fp + offset */
+	RULE_REALIGNED, /* CFA = *(fp + offset), and the caller's fp is at *fp */
+	RULE_COMPLEX,	/* does not fit in a word: read the CFI row each time */
+	RULE_SIGNAL,	/* the kernel's signal trampoline */
+	RULE_OUTERMOST,
+	RULE_NO_CFI,
+	RULE_NOT_RETURN, /* no call could have left this address on the stack */
+};
+
+/*
+ * From the low bits up: the offset (32), the kind (4), the module's role (2), the words from the
+ * return address's slot up to the CFA (18), and the words from that slot to the saved fp (8,
+ * signed, 0 if the function leaves fp alone).
+ */
+typedef uint64_t rule_t;
+
+enum {
+	RULE_KIND_SHIFT = 32,
+	RULE_ROLE_SHIFT = 36,
+	RULE_RETURN_SHIFT = 38,
+	RULE_FP_SHIFT = 56,
+	RULE_MAX_RETURN_WORDS = (1 << (RULE_FP_SHIFT - RULE_RETURN_SHIFT)) - 1,
+	WORD = sizeof(uintptr_t),
+};
+
+static inline int32_t rule_offset(rule_t rule)
+{
+	return (int32_t) rule;
+}
+
+static inline enum rule_kind rule_kind(rule_t rule)
+{
+	return rule >> RULE_KIND_SHIFT & 15;
+}
+
+static inline enum tracing_role rule_role(rule_t rule)
+{
+	return rule >> RULE_ROLE_SHIFT & 3;
+}
+
+/* In bytes. 0 only for an interrupted function whose return address is still in its register. */
+static inline uintptr_t rule_return_to_cfa(rule_t rule)
+{
+	return (rule >> RULE_RETURN_SHIFT & RULE_MAX_RETURN_WORDS) * WORD;
+}
+
+static inline intptr_t rule_return_to_fp(rule_t rule)
+{
+	return ((int64_t) rule >> RULE_FP_SHIFT) * WORD;
+}
+
+/* Rules are cached under their address and a salt, which is this one for permanent modules. */
+extern struct word_cache rule_cache;
+extern uint64_t rule_salt;
+
+/*
+ * In front of that cache, for the usual x86 rule. An address's low 16 bits pick an entry, which
+ * holds the frame's size in their place. So a step waits for two small loads, and its checks run
+ * beside.
+ */
+union frame_size_entry {
+	uint64_t whole;
+	uint16_t size; /* 0 if the entry is empty */
+};
+
+extern union frame_size_entry frame_sizes[UINT16_MAX + 1];
+
+static ALWAYS_INLINE uint64_t frame_size_entry_for(uintptr_t pc, uint64_t salt, size_t size)
+{
+	return ((pc ^ salt) & ~(uint64_t) UINT16_MAX) | size;
+}
+
+void frame_size_put(uintptr_t pc, uint64_t salt, rule_t rule);
+
+void rules_init(void);
+
+/* Forgets every rule, and with them every remembered walk. */
+void rules_forget(void);
+
+/*
+ * The slow path. pc is a return address, or else exact: an interrupted instruction. module holds
+ * it, or is NULL for generated code.
+ */
+rule_t rule_compute(const struct loaded_module *module, uintptr_t pc, bool is_exact);
+
+rule_t rule_from_row(const struct cfi_row *row, bool is_exact);
+
+/* The reverse, for the first three kinds. */
+void rule_to_row(rule_t rule, struct cfi_row *ret);
+
+#endif

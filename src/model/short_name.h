@@ -1,8 +1,0 @@
-/* Shorter spellings of C++ and Rust names. */
-#ifndef MODEL_SHORT_NAME_H
-#define MODEL_SHORT_NAME_H
-
-/* The name with each list of template arguments replaced, brackets and all. The caller frees it. */
-char *name_without_templates(const char *name, const char *replacement);
-
-#endif

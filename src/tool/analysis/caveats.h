@@ -1,0 +1,40 @@
+/* The reasons to distrust an answer, each with its cause and its cure. */
+#ifndef TOOL_ANALYSIS_CAVEATS_H
+#define TOOL_ANALYSIS_CAVEATS_H
+
+#include "tool/analysis/profile.h"
+
+/* What a caveat means for a verdict on a measure. */
+enum doubt {
+	DOUBT_NONE,
+	DOUBT_MAY_BE_HIGHER,
+	DOUBT_EITHER_WAY,
+};
+
+struct caveat {
+	const char *code; /* for programs; never changes */
+	char *message;
+	enum doubt doubt;
+};
+
+typedef VECTOR(struct caveat) caveat_list;
+
+#define caveats_add(caveats, code, doubt, ...) \
+	vector_push(caveats, (struct caveat){ code, xformat(__VA_ARGS__), doubt })
+
+void caveats_deinit(caveat_list *caveats);
+
+/* About how whole a trace's files are. record asks this too, for its last line. */
+void caveats_of_health(caveat_list *caveats, const struct trace_health *health, enum doubt doubt);
+
+/* About a trace and its selected events, of which events_by_root counts the kinds of stack. */
+void caveats_of_trace(caveat_list *caveats, const struct selector *selector,
+		      const int64_t *events_by_root, enum quantity measure);
+
+/* Those, and the ones about measuring. */
+void caveats_of_profile(caveat_list *caveats, const struct profile *profile, enum quantity measure);
+
+/* About the frames that have been named so far. */
+void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks);
+
+#endif

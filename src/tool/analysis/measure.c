@@ -1,0 +1,31 @@
+#include "tool/analysis/measure.h"
+
+/* clang-format off */
+const struct measure measures[MEASURE_COUNT] = {
+	[MEASURE_EVENTS] = { "events", "events", UNIT_COUNT,
+		"event", MEASURE_EVENTS, EVENT_TRACEPOINT, "-e PATTERN", true },
+	[MEASURE_ALLOCATIONS] = { "allocations", "allocations", UNIT_COUNT,
+		"allocation", MEASURE_ALLOCATIONS, EVENT_ALLOC, "--heap", true },
+	[MEASURE_BYTES] = { "bytes", "bytes allocated", UNIT_BYTES,
+		"allocation", MEASURE_ALLOCATIONS, EVENT_ALLOC, "--heap", true },
+	[MEASURE_PEAK] = { "peak", "bytes live at the peak", UNIT_BYTES,
+		"block", PEAK_BLOCKS, EVENT_ALLOC, "--heap", false },
+	[MEASURE_LEAKS] = { "leaks", "bytes leaked", UNIT_BYTES,
+		"block", LEAKED_BLOCKS, EVENT_ALLOC, "--heap", false },
+	[MEASURE_TEMPORARY] = { "temporary", "temporary allocations", UNIT_COUNT,
+		"allocation", MEASURE_TEMPORARY, EVENT_ALLOC, "--heap", false },
+	[MEASURE_MAPPED] = { "mapped", "bytes mapped at the peak", UNIT_BYTES,
+		0, MEASURE_MAPPED, EVENT_MMAP, "--mmap", false },
+	[MEASURE_STILL_MAPPED] = { "still-mapped", "bytes never unmapped", UNIT_BYTES,
+		0, MEASURE_STILL_MAPPED, EVENT_MMAP, "--mmap", false },
+	[MEASURE_LOCK_WAIT] = { "lock-wait", "time waiting for locks", UNIT_NANOSECONDS,
+		"wait", LOCK_WAITS, EVENT_LOCK_REQUEST, "--locks", false },
+	[MEASURE_TIME] = { "time", "time in functions", UNIT_NANOSECONDS,
+		"call", FUNCTION_CALLS, EVENT_FUNCTION_ENTRY, "--functions", false },
+};
+/* clang-format on */
+
+const char *unit_name(enum unit unit)
+{
+	return unit == UNIT_BYTES ? "bytes" : unit == UNIT_NANOSECONDS ? "nanoseconds" : "count";
+}

@@ -1,0 +1,49 @@
+/* The quantities that a report can rank call stacks by. */
+#ifndef TOOL_ANALYSIS_MEASURE_H
+#define TOOL_ANALYSIS_MEASURE_H
+
+#include "tool/model/event.h"
+
+/* What is summed for each call site. The measures come first. */
+enum quantity {
+	MEASURE_EVENTS,
+	MEASURE_ALLOCATIONS,
+	MEASURE_BYTES,
+	MEASURE_PEAK,
+	MEASURE_LEAKS,
+	MEASURE_TEMPORARY,
+	MEASURE_MAPPED,
+	MEASURE_STILL_MAPPED,
+	MEASURE_LOCK_WAIT,
+	MEASURE_TIME,
+	MEASURE_COUNT,
+
+	PEAK_BLOCKS = MEASURE_COUNT,
+	LEAKED_BLOCKS,
+	LOCK_WAITS,
+	FUNCTION_CALLS,
+	QUANTITY_COUNT
+};
+
+enum unit {
+	UNIT_COUNT,
+	UNIT_BYTES,
+	UNIT_NANOSECONDS,
+};
+
+struct measure {
+	const char *name;
+	const char *title;
+	enum unit unit;
+	const char *noun;	 /* for one of what is counted, or NULL if nothing is */
+	enum quantity counted;	 /* the quantity that counts them */
+	enum event_kind source;	 /* it needs events of this kind */
+	const char *record_with; /* the option of record that gets them */
+	bool only_grows;	 /* lost events can only make it smaller */
+};
+
+extern const struct measure measures[MEASURE_COUNT];
+
+const char *unit_name(enum unit unit);
+
+#endif

@@ -1,0 +1,32 @@
+/* The caveats about frames that could not be named. */
+#include "tool/analysis/caveats.h"
+
+void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks)
+{
+	vector_for_each(item, &stacks->modules) {
+		const struct module *module = *item;
+		const char *path = *module->path ? module->path : module->name;
+
+		if (module->trouble == MODULE_MISSING)
+			caveats_add(
+				caveats, "missing-module", DOUBT_NONE,
+				"%s was not found, so its frames are shown as offsets. Point --sysroot or --symbols at a copy.",
+				path);
+		else if (module->trouble == MODULE_OTHER_BUILD)
+			caveats_add(
+				caveats, "other-build", DOUBT_NONE,
+				"%s is not the recorded file (build ID %s), so its frames are shown as offsets. Point --symbols at a copy of that build.",
+				path,
+				module->build_id && *module->build_id ? module->build_id : "none");
+		else if (module->trouble == MODULE_MODIFIED)
+			caveats_add(
+				caveats, "other-build", DOUBT_NONE,
+				"%s changed after the recording, and no build ID was recorded, so its frames are shown as offsets. Point --symbols at a copy of that build.",
+				path);
+		else if (module->trouble == MODULE_STRIPPED && module->role == MODULE_OF_PROGRAM)
+			caveats_add(
+				caveats, "missing-symbols", DOUBT_NONE,
+				"%s is stripped, so some frames are shown as offsets. Install its debug symbols, set DEBUGINFOD_URLS, or use --symbols.",
+				path);
+	}
+}

@@ -1,0 +1,96 @@
+/* Sums every measure by call site as a trace's events stream past. */
+#ifndef TOOL_ANALYSIS_PROFILE_H
+#define TOOL_ANALYSIS_PROFILE_H
+
+#include "tool/analysis/measure.h"
+#include "tool/analysis/selection.h"
+#include "tool/analysis/suppressions.h"
+#include "tool/model/address_space.h"
+#include "tool/model/heap.h"
+
+struct site {
+	uint32_t last_account,
+		last_heap; /* its account in the heap that it used last, and that heap's number */
+	uint32_t stack;
+	uint32_t event; /* its name, in the strings */
+	uint32_t heap;	/* likewise, for a custom allocator */
+	int64_t sums[QUANTITY_COUNT];
+};
+
+/* A call of a function, or a wait for a lock. */
+struct span {
+	const struct thread *thread;
+	int64_t start, end;
+	uint32_t stack;
+	uint64_t mutex; /* 0 for a call */
+};
+
+/* For outputs that show single events. It hears of selected ones only. */
+struct profile_observer {
+	void (*event)(void *data, const struct event *event); /* or NULL */
+	void (*span)(void *data, const struct span *span);    /* or NULL */
+	void *data;
+	size_t heap_points; /* how many points of its size over time each heap keeps */
+};
+
+struct open_call {
+	uint64_t address;
+	int64_t start;
+	uint32_t stack;
+	uint32_t site;
+	bool is_selected;
+};
+
+/* What a thread is in the middle of. */
+struct thread_activity {
+	struct heap *heap;	/* the one it used last */
+	uint64_t last_block[2]; /* if its last call allocated: with malloc, with a custom allocator
+				 */
+	struct event last_realloc;
+	struct event lock_request;
+	bool is_request_selected;
+	VECTOR(struct open_call) calls;
+	int64_t clock; /* up to when its time has been given to a function */
+};
+
+struct profile {
+	const struct recording *recording;
+	struct selector selector;
+	struct profile_observer observer;
+	VECTOR(struct site) sites;    /* number N is at N - 1; 0 stands for what was not selected */
+	VECTOR(uint32_t) first_sites; /* by stack; most stacks have only one */
+	struct hash_map sites_by_key, heaps_by_key;
+	VECTOR(struct heap *) heaps;	       /* after profile_finish, the highest peak first */
+	VECTOR(struct address_space *) spaces; /* by process number; may be NULL */
+	VECTOR(struct thread_activity) activities; /* by thread number */
+	int64_t failed_allocations;
+	int64_t foreign_frees; /* of blocks whose allocation is not in the trace */
+
+	/* Set by profile_finish. */
+	int64_t totals[QUANTITY_COUNT];
+	int64_t events_by_root[ROOT_COUNT];
+	struct holding kept, suppressed; /* never freed, and not counted as leaks */
+	uint64_t missing_frees;
+	bool may_miss_destructors;
+};
+
+void profile_init(struct profile *profile, const struct recording *recording,
+		  const struct selection *selection);
+void profile_deinit(struct profile *profile);
+void profile_add(struct profile *profile, const struct event *event);
+void profile_finish(struct profile *profile, const struct suppressions *suppressions);
+
+/* Whether the trace has the events that the measure needs. */
+bool profile_can_measure(const struct profile *profile, enum quantity measure);
+
+/* For the files that make up the profile. */
+uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event);
+
+static inline void profile_count(struct profile *profile, uint32_t site, enum quantity quantity,
+				 int64_t amount)
+{
+	if (site)
+		profile->sites.items[site - 1].sums[quantity] += amount;
+}
+
+#endif

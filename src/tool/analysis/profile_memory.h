@@ -1,0 +1,12 @@
+/* The part of a profile that follows heaps and mappings. */
+#ifndef TOOL_ANALYSIS_PROFILE_MEMORY_H
+#define TOOL_ANALYSIS_PROFILE_MEMORY_H
+
+#include "tool/analysis/profile.h"
+
+void profile_add_heap_event(struct profile *profile, struct thread_activity *activity,
+			    const struct event *event, uint32_t site);
+void profile_add_mapping_event(struct profile *profile, const struct event *event, uint32_t site);
+void profile_finish_memory(struct profile *profile, const struct suppressions *suppressions);
+
+#endif

@@ -1,0 +1,178 @@
+#include "tool/analysis/ranking.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+void named_stacks_init(struct named_stacks *named, struct stack_table *table, enum grain grain,
+		       bool keeps_startup)
+{
+	*named = (struct named_stacks){ .table = table,
+					.grain = grain,
+					.keeps_startup = keeps_startup };
+	call_tree_init(&named->tree);
+}
+
+void named_stacks_deinit(struct named_stacks *named)
+{
+	call_tree_deinit(&named->tree);
+	vector_deinit(&named->places);
+	vector_deinit(&named->of_stacks);
+	hash_map_deinit(&named->places_by_identity);
+}
+
+/* The strings come from one pool, so their addresses tell them apart. */
+static uint32_t add_place(struct named_stacks *named, const struct place *place)
+{
+	const struct function *function = place->function;
+	uint64_t identity =
+		(uintptr_t) (named->grain == BY_NAME ? function->name : function->signature);
+	uint32_t *number;
+
+	if (named->grain == BY_LINE) {
+		uint64_t parts[] = { identity, (uintptr_t) place->file,
+				     place->line ?: place->address, place->is_inlined,
+				     place->module ? place->module->number : 0 };
+
+		identity = hash_buffer(parts, sizeof(parts), 0);
+	}
+	number = hash_map_slot(&named->places_by_identity, identity);
+	if (!*number) {
+		vector_push(&named->places, place);
+		*number = named->places.count;
+	}
+	return *number - 1;
+}
+
+static bool is_startup(const struct place *place)
+{
+	if (!place->function->symbol)
+		return place->module && place->module->role == MODULE_OF_RUNTIME;
+	return !fnmatch("@(_start|__libc_start_*|start_thread|?(__|__GI___)clone?(3)|thread_start)",
+			place->function->name, FNM_EXTMATCH);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a stack, which is bounded. */
+uint32_t named_stacks_add(struct named_stacks *named, uint32_t stack)
+{
+	const place_list *places;
+	uint32_t node;
+
+	if (is_root(stack))
+		return stack;
+	node = *annotation_at(&named->of_stacks, stack);
+	if (node)
+		return node;
+	node = named_stacks_add(named, call_tree_caller(&named->table->tree, stack));
+	places = stack_table_places(named->table, stack_table_top(named->table, stack));
+	for (size_t i = places->count; i-- > 0;) {
+		if (node != ROOT_COMPLETE || named->keeps_startup || !is_startup(&places->items[i]))
+			node = call_tree_add(&named->tree, node,
+					     add_place(named, &places->items[i]));
+	}
+	*annotation_at(&named->of_stacks, stack) = node;
+	return node;
+}
+
+struct ranking {
+	struct named_stacks *named;
+	enum quantity measure;
+	bool with_labels;
+	row_list rows;
+	struct hash_map rows_by_key; /* index + 1 */
+};
+
+static void add_sites(struct ranking *ranking, const struct profile *profile, bool is_base)
+{
+	vector_for_each(site, &profile->sites) {
+		int64_t amount = site->sums[ranking->measure];
+		int64_t count = site->sums[measures[ranking->measure].counted];
+		struct row added = { 0 }, *row;
+		uint32_t *number;
+
+		if (!amount && !count)
+			continue;
+		added.stack = named_stacks_add(ranking->named, site->stack);
+		if (ranking->with_labels)
+			added.label = ranking->measure == MEASURE_EVENTS ? site->event : site->heap;
+		number = hash_map_slot(&ranking->rows_by_key,
+				       hash_pair_key(added.stack, added.label));
+		if (!*number || !ranking->rows.items) {
+			vector_push(&ranking->rows, added);
+			*number = ranking->rows.count;
+		}
+		row = &ranking->rows.items[*number - 1];
+		*(is_base ? &row->base_amount : &row->amount) += amount;
+		*(is_base ? &row->base_count : &row->count) += count;
+	}
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+	const struct row *a = left, *b = right;
+
+	if (llabs(row_change(a)) != llabs(row_change(b)))
+		return llabs(row_change(a)) < llabs(row_change(b)) ? 1 : -1;
+	if (a->stack != b->stack)
+		return a->stack < b->stack ? -1 : 1;
+	return (a->label > b->label) - (a->label < b->label);
+}
+
+row_list rank_stacks(struct named_stacks *named, const struct profile *profile,
+		     const struct profile *base, enum quantity measure, bool with_labels)
+{
+	struct ranking ranking = { .named = named, .measure = measure, .with_labels = with_labels };
+
+	add_sites(&ranking, profile, false);
+	if (base)
+		add_sites(&ranking, base, true);
+	hash_map_deinit(&ranking.rows_by_key);
+	if (ranking.rows.count)
+		qsort(ranking.rows.items, ranking.rows.count, sizeof(struct row), compare_rows);
+	return ranking.rows;
+}
+
+static int compare_functions(const void *left, const void *right)
+{
+	const struct function_total *a = left, *b = right;
+
+	if (a->self != b->self)
+		return llabs(a->self) < llabs(b->self) ? 1 : -1;
+	if (a->total != b->total)
+		return llabs(a->total) < llabs(b->total) ? 1 : -1;
+	return strcmp(a->place->function->signature, b->place->function->signature);
+}
+
+function_totals rank_functions(const struct named_stacks *named, const row_list *rows)
+{
+	function_totals totals = { 0 };
+	struct hash_map by_signature = { 0 };
+	VECTOR(const struct row *) last_rows = { 0 };
+
+	vector_for_each(row, rows) {
+		for (uint32_t at = row->stack; !is_root(at);
+		     at = call_tree_caller(&named->tree, at)) {
+			const struct place *place = named_stacks_top(named, at);
+			uint32_t *number = hash_map_slot(&by_signature,
+							 (uintptr_t) place->function->signature);
+			struct function_total *function;
+
+			if (!*number || !totals.items) {
+				vector_push(&totals, (struct function_total){ .place = place });
+				*number = totals.count;
+			}
+			function = &totals.items[*number - 1];
+			if (*annotation_at(&last_rows, *number) != row)
+				function->total += row_change(row);
+			last_rows.items[*number] = row;
+			if (at == row->stack) {
+				function->self += row_change(row);
+				function->count += row->count - row->base_count;
+			}
+		}
+	}
+	hash_map_deinit(&by_signature);
+	vector_deinit(&last_rows);
+	if (totals.count)
+		qsort(totals.items, totals.count, sizeof(*totals.items), compare_functions);
+	return totals;
+}

@@ -1,0 +1,223 @@
+#include "tool/analysis/selection.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "tool/model/short_name.h"
+
+enum {
+	IS_KNOWN = 1 << 0,
+	IS_CHOSEN = 1 << 1,
+	IS_IGNORED = 1 << 2,
+	OPENS = 1 << 3,
+	CLOSES = 1 << 4,
+	IS_BETWEEN = 1 << 5,
+	IS_CHOSEN_HEAP = 1 << 6,
+};
+
+void selection_deinit(struct selection *selection)
+{
+	vector_deinit(&selection->events);
+	vector_deinit(&selection->focus);
+	vector_deinit(&selection->ignore);
+	vector_deinit(&selection->heaps);
+	vector_deinit(&selection->pids);
+	vector_deinit(&selection->tids);
+}
+
+void selector_init(struct selector *selector, const struct selection *selection,
+		   const struct recording *recording)
+{
+	*selector = (struct selector){ .selection = selection,
+				       .recording = recording,
+				       .ownership.stacks = recording->stacks };
+}
+
+void selector_deinit(struct selector *selector)
+{
+	ownership_deinit(&selector->ownership);
+	vector_deinit(&selector->of_names);
+	vector_deinit(&selector->of_frames);
+	vector_deinit(&selector->of_stacks);
+	vector_deinit(&selector->of_threads);
+}
+
+/* Names such as operator[] are not valid patterns for themselves. */
+static bool matches(const char *pattern, const char *name)
+{
+	return !strcmp(pattern, name) || !fnmatch(pattern, name, 0);
+}
+
+/* The provider's name may be left out. */
+static bool matches_event(const char *pattern, const char *name)
+{
+	const char *colon = strchr(name, ':');
+
+	return pattern && (matches(pattern, name) || (colon && matches(pattern, colon + 1)));
+}
+
+static unsigned name_flags(struct selector *selector, uint32_t number)
+{
+	const struct selection *selection = selector->selection;
+	uint8_t *flags = annotation_at(&selector->of_names, number);
+	const char *name;
+
+	if (*flags)
+		return *flags;
+	name = number ? string_pool_text(&selector->recording->stacks->strings, number) : "malloc";
+	*flags = IS_KNOWN | (selection->events.count ? 0 : IS_CHOSEN);
+	vector_for_each(pattern, &selection->events)
+		*flags |= matches_event(*pattern, name) ? IS_CHOSEN : 0;
+	vector_for_each(pattern, &selection->heaps)
+		*flags |= matches(*pattern, name) ? IS_CHOSEN_HEAP : 0;
+	*flags |= matches_event(selection->opening_event, name) ? OPENS : 0;
+	*flags |= matches_event(selection->closing_event, name) ? CLOSES : 0;
+	return *flags;
+}
+
+bool selector_takes_name(struct selector *selector, uint32_t name)
+{
+	return name_flags(selector, name) & IS_CHOSEN;
+}
+
+static bool matches_function(const pattern_list *patterns, const struct function *function)
+{
+	char *bare = name_without_templates(function->name, "");
+	bool is_found = false;
+
+	vector_for_each(pattern, patterns) {
+		is_found |= matches(*pattern, function->name) || matches(*pattern, bare) ||
+			    matches(*pattern, function->signature) ||
+			    (function->symbol && !strcmp(*pattern, function->symbol));
+	}
+	free(bare);
+	return is_found;
+}
+
+static unsigned frame_flags(struct selector *selector, uint32_t frame)
+{
+	struct stack_table *stacks = selector->recording->stacks;
+	uint8_t *flags = annotation_at(&selector->of_frames, frame);
+
+	if (!*flags) {
+		const place_list *places = stack_table_places(stacks, stacks->frames.items[frame]);
+
+		*flags = IS_KNOWN;
+		vector_for_each(place, places) {
+			if (matches_function(&selector->selection->focus, place->function))
+				*flags |= IS_CHOSEN;
+			if (matches_function(&selector->selection->ignore, place->function))
+				*flags |= IS_IGNORED;
+		}
+	}
+	return *flags;
+}
+
+bool selector_takes_stack(struct selector *selector, uint32_t stack)
+{
+	const struct selection *selection = selector->selection;
+	const struct call_tree *tree = &selector->recording->stacks->tree;
+	uint8_t *flags;
+
+	if (!selection->focus.count && !selection->ignore.count)
+		return true;
+	flags = annotation_at(&selector->of_stacks, stack);
+	if (!*flags) {
+		*flags = IS_KNOWN | (selection->focus.count ? 0 : IS_CHOSEN);
+		for (; !is_root(stack); stack = call_tree_caller(tree, stack))
+			*flags |= frame_flags(selector, call_tree_item(tree, stack));
+		selector->saw_focus |= *flags & IS_CHOSEN;
+	}
+	return (*flags & (IS_CHOSEN | IS_IGNORED)) == IS_CHOSEN;
+}
+
+static bool is_listed(const id_list *ids, int64_t id)
+{
+	vector_for_each(listed, ids) {
+		if (*listed == id)
+			return true;
+	}
+	return !ids->count;
+}
+
+static uint8_t *thread_flags(struct selector *selector, const struct thread *thread)
+{
+	const struct selection *selection = selector->selection;
+	uint8_t *flags = annotation_at(&selector->of_threads, thread->number);
+
+	if (!*flags) {
+		bool is_chosen = is_listed(&selection->pids, thread->process->key.pid) &&
+				 is_listed(&selection->tids, thread->tid);
+
+		*flags = IS_KNOWN | (is_chosen ? IS_CHOSEN : 0) |
+			 (selection->opening_event ? 0 : IS_BETWEEN);
+		selector->saw_thread |= is_chosen;
+	}
+	return flags;
+}
+
+bool selector_takes_thread_now(struct selector *selector, const struct thread *thread)
+{
+	return (*thread_flags(selector, thread) & (IS_CHOSEN | IS_BETWEEN)) ==
+	       (IS_CHOSEN | IS_BETWEEN);
+}
+
+/* Opens or closes the thread's interval. Both of its end events belong to it. */
+static bool pass_through_interval(struct selector *selector, const struct thread *thread,
+				  unsigned of_name)
+{
+	uint8_t *flags = thread_flags(selector, thread);
+	bool was_between = *flags & IS_BETWEEN;
+
+	if (of_name & (was_between ? CLOSES : OPENS))
+		*flags ^= IS_BETWEEN;
+	selector->saw_opening |= of_name & OPENS;
+	selector->saw_closing |= of_name & CLOSES;
+	return (*flags & IS_CHOSEN) && (was_between || *flags & IS_BETWEEN);
+}
+
+static bool is_internal(struct selector *selector, const struct event *event)
+{
+	if (event_kind_is_bookkeeping(event->kind))
+		return !selector->selection->events.count;
+	if (event->kind == EVENT_TRACEPOINT || event->kind >= EVENT_FUNCTION_ENTRY || event->heap)
+		return false;
+	return event->thread->is_tracers ||
+	       ownership_of(&selector->ownership, event->stack) & OWNED_BY_TRACER;
+}
+
+static bool takes_heap(struct selector *selector, const struct event *event)
+{
+	bool is_chosen;
+
+	if (!selector->selection->heaps.count || event->kind < EVENT_ALLOC ||
+	    event->kind > EVENT_FREE)
+		return true;
+	is_chosen = name_flags(selector, event->heap) & IS_CHOSEN_HEAP;
+	selector->saw_heap |= is_chosen;
+	return is_chosen;
+}
+
+bool selector_takes(struct selector *selector, const struct event *event)
+{
+	const struct selection *selection = selector->selection;
+	unsigned of_name = name_flags(selector, event->name);
+	bool is_in_time, is_taken;
+
+	if (unlikely(!selector->has_begun)) {
+		selector->has_begun = true;
+		selector->begin = moment_resolve(&selection->begin, selector->recording->first_time,
+						 INT64_MIN);
+		selector->end =
+			moment_resolve(&selection->end, selector->recording->first_time, INT64_MAX);
+	}
+	is_in_time = event->time >= selector->begin && event->time <= selector->end;
+	selector->saw_time |= is_in_time;
+	selector->saw_event |= of_name & IS_CHOSEN;
+	/* Each of these also notes what it has seen, so none is skipped. */
+	is_taken = pass_through_interval(selector, event->thread, of_name);
+	is_taken &= takes_heap(selector, event);
+	is_taken &= selector_takes_stack(selector, event->stack);
+	return is_taken && is_in_time && of_name & IS_CHOSEN &&
+	       (selection->includes_internals || !is_internal(selector, event));
+}

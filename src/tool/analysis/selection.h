@@ -1,0 +1,46 @@
+/* What the user asked to see, and the state that applies it to the events of one trace. */
+#ifndef TOOL_ANALYSIS_SELECTION_H
+#define TOOL_ANALYSIS_SELECTION_H
+
+#include "tool/analysis/ownership.h"
+#include "tool/model/moment.h"
+#include "tool/model/recording.h"
+
+typedef VECTOR(const char *) pattern_list;
+typedef VECTOR(int64_t) id_list;
+
+/* An empty list selects everything. */
+struct selection {
+	pattern_list events, focus, ignore, heaps;
+	id_list pids, tids;
+	struct moment begin, end;
+	const char *opening_event, *closing_event; /* both or neither */
+	bool includes_internals;
+};
+
+void selection_deinit(struct selection *selection);
+
+struct selector {
+	const struct selection *selection;
+	const struct recording *recording;
+	struct ownership ownership;
+	int64_t begin, end; /* set by the first event */
+	bool has_begun;
+	VECTOR(uint8_t) of_names, of_frames, of_stacks, of_threads;
+	/* Whether each kind of selector has matched anything, to catch mistyped ones. */
+	bool saw_event, saw_thread, saw_heap, saw_time, saw_focus, saw_opening, saw_closing;
+};
+
+void selector_init(struct selector *selector, const struct selection *selection,
+		   const struct recording *recording);
+void selector_deinit(struct selector *selector);
+
+/* Give it every event, in order. */
+bool selector_takes(struct selector *selector, const struct event *event);
+
+/* The parts of that, for time, which passes between events. */
+bool selector_takes_name(struct selector *selector, uint32_t name);
+bool selector_takes_stack(struct selector *selector, uint32_t stack);
+bool selector_takes_thread_now(struct selector *selector, const struct thread *thread);
+
+#endif

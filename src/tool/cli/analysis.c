@@ -1,0 +1,221 @@
+#include "tool/cli/analysis.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include <unistd.h>
+
+#include "tool/output/escape.h"
+#include "tool/system/last_trace.h"
+#include "tool/system/path.h"
+#include "tool/util/clock.h"
+#include "tool/util/message.h"
+
+enum {
+	PROGRESS_INTERVAL_MILLISECONDS = 250
+};
+
+const struct cli_option analysis_options[] = {
+	{ "event", 'e', "PATTERN", "only events with this name, such as malloc or 'myapp:*'" },
+	{ "pid", 'p', "PID[,PID...]", "only these processes" },
+	{ "tid", 't', "TID[,TID...]", "only these threads" },
+	{ "begin", 0, "TIME", "from this time: 1.5 or 200ms into the trace, or 14:03:07" },
+	{ "end", 0, "TIME", "up to this time" },
+	{ "focus", 0, "PATTERN", "only stacks that hold such a function" },
+	{ "ignore", 0, "PATTERN", "leave out stacks that hold such a function" },
+	{ "between", 0, "EVENT_A EVENT_B", "only what a thread does between these two events" },
+	{ "heap", 0, "NAME", "only this allocator: malloc, or a custom one's name" },
+	{ "all", 0, NULL, "include what LTTng and the system libraries do for themselves" },
+	{ "depth", 0, "N", "show at most N frames of a stack" },
+	{ "full-names", 0, NULL, "show parameters and every template argument" },
+	{ "sysroot", 0, "FOLDER", "where the traced machine's files are" },
+	{ "symbols", 0, "FOLDER", "also look here for binaries and debug files" },
+	{ "output", 'o', "FILE", "write to FILE, not to the standard output" },
+	{ 0 },
+};
+
+static int64_t parse_positive(const char *text, const char *option)
+{
+	char *end;
+	long long number = strtoll(text, &end, 10);
+
+	if (end == text || *end || number < 1)
+		message_fatal("--%s takes a whole number of at least 1, not '%s'", option, text);
+	return number;
+}
+
+size_t analysis_count_option(const struct cli_arguments *arguments, const char *name)
+{
+	const char *text = cli_value(arguments, name, NULL);
+
+	return text ? parse_positive(text, name) : 0;
+}
+
+static void add_ids(id_list *ids, const struct cli_use *use)
+{
+	char *copy = xstrdup(use->value), *rest = copy;
+
+	while (rest)
+		vector_push(ids, parse_positive(strsep(&rest, ","), use->option->name));
+	free(copy);
+}
+
+/* As in babeltrace2 and lttng, commas separate event names. They can be part of a function's. */
+static void add_event_patterns(struct analysis *analysis, const char *list)
+{
+	char *copy = xstrdup(list), *rest = copy;
+
+	while (rest)
+		vector_push(&analysis->selection.events,
+			    string_pool_keep(&analysis->stacks.strings, strsep(&rest, ",")));
+	free(copy);
+}
+
+static void parse_moment(const struct cli_use *use, struct moment *ret)
+{
+	if (!moment_parse(use->value, ret))
+		message_fatal(
+			"--%s takes seconds into the trace (1.5, 200ms) or a local time (14:03:07, '2024-05-01 14:03:07'), not '%s'",
+			use->option->name, use->value);
+}
+
+static char *parse_folder(const struct cli_use *use)
+{
+	char *expanded = path_expand_home(use->value);
+	char *folder = realpath(expanded, NULL);
+	struct stat status;
+
+	if (!folder || stat(folder, &status) || !S_ISDIR(status.st_mode))
+		message_fatal("--%s needs a folder, and '%s' is none: %s", use->option->name,
+			      use->value, strerror(folder ? ENOTDIR : errno));
+	free(expanded);
+	return folder;
+}
+
+static void apply_option(struct analysis *analysis, const struct cli_use *use)
+{
+	struct selection *selection = &analysis->selection;
+	const char *name = use->option->name;
+
+	if (!strcmp(name, "event")) {
+		add_event_patterns(analysis, use->value);
+	} else if (!strcmp(name, "pid") || !strcmp(name, "tid")) {
+		add_ids(*name == 'p' ? &selection->pids : &selection->tids, use);
+	} else if (!strcmp(name, "begin") || !strcmp(name, "end")) {
+		parse_moment(use, *name == 'b' ? &selection->begin : &selection->end);
+	} else if (!strcmp(name, "focus") || !strcmp(name, "ignore")) {
+		vector_push(*name == 'f' ? &selection->focus : &selection->ignore, use->value);
+	} else if (!strcmp(name, "heap")) {
+		vector_push(&selection->heaps, use->value);
+	} else if (!strcmp(name, "between")) {
+		selection->opening_event = use->value;
+		selection->closing_event = use->second_value;
+	} else if (!strcmp(name, "sysroot")) {
+		free(analysis->search.sysroot);
+		analysis->search.sysroot = parse_folder(use);
+	} else if (!strcmp(name, "symbols")) {
+		vector_push(&analysis->search.folders, parse_folder(use));
+	}
+}
+
+static char *choose_trace(const struct cli_arguments *arguments)
+{
+	char *path;
+
+	if (arguments->operand_count > 1)
+		message_fatal(
+			"give one trace, not both '%s' and '%s'. A folder that holds several is read as one.",
+			arguments->operands[0], arguments->operands[1]);
+	path = arguments->operand_count ? path_expand_home(arguments->operands[0])
+					: last_trace_path();
+	if (!path)
+		message_fatal(
+			"no trace was given, and there is no last recording. Give a trace's folder, or run '" TOOL_NAME
+			" record -- PROGRAM' first.");
+	return path;
+}
+
+static bool is_capable_terminal(int fd)
+{
+	return isatty(fd) && strcmp(getenv("TERM") ?: "", "dumb") != 0;
+}
+
+void analysis_init(struct analysis *analysis, const struct cli_arguments *arguments)
+{
+	const char *output = cli_value(arguments, "output", "-");
+	const struct selection *selection = &analysis->selection;
+
+	*analysis = (struct analysis){ .depth = analysis_count_option(arguments, "depth") };
+	stack_table_init(&analysis->stacks, NULL);
+	vector_for_each(use, &arguments->uses)
+		apply_option(analysis, use);
+	if (selection->end.origin && selection->begin.origin == selection->end.origin &&
+	    selection->begin.nanoseconds > selection->end.nanoseconds)
+		message_fatal("--begin is later than --end");
+	analysis->selection.includes_internals = cli_find(arguments, "all");
+	analysis->trace_path = choose_trace(arguments);
+	analysis->output_path = strcmp(output, "-") != 0 ? path_expand_home(output) : NULL;
+	analysis->stacks.namer = symbolizer_create(&analysis->search);
+	analysis->current_folder = getcwd(NULL, 0);
+	analysis->style = (struct text_style){
+		.has_color = !analysis->output_path && is_capable_terminal(STDOUT_FILENO) &&
+			     !*(getenv("NO_COLOR") ?: ""),
+		.has_full_names = cli_find(arguments, "full-names"),
+		.folder = analysis->current_folder,
+	};
+	destination_check(&(struct destination){ .path = analysis->output_path });
+}
+
+void analysis_deinit(struct analysis *analysis)
+{
+	symbolizer_destroy(analysis->stacks.namer);
+	stack_table_deinit(&analysis->stacks);
+	selection_deinit(&analysis->selection);
+	vector_for_each(folder, &analysis->search.folders)
+		free(*folder);
+	vector_deinit(&analysis->search.folders);
+	free(analysis->search.sysroot);
+	free(analysis->trace_path);
+	free(analysis->output_path);
+	free(analysis->current_folder);
+}
+
+static struct {
+	int64_t next_time;
+	bool is_shown;
+} progress;
+
+static void show_progress(double fraction)
+{
+	if (clock_milliseconds() < progress.next_time)
+		return;
+	progress.next_time = clock_milliseconds() + PROGRESS_INTERVAL_MILLISECONDS;
+	progress.is_shown = true;
+	fprintf(stderr, "\r" TOOL_NAME ": reading the trace: %.0f%%", fraction * 100);
+}
+
+void analysis_read(struct recording *recording, struct event_listener listener,
+		   bool may_show_progress)
+{
+	char *error;
+
+	progress.next_time = clock_milliseconds() + PROGRESS_INTERVAL_MILLISECONDS;
+	progress.is_shown = false;
+	if (may_show_progress && is_capable_terminal(STDERR_FILENO))
+		listener.progress = show_progress;
+	error = trace_read(recording, &listener);
+	if (progress.is_shown)
+		fputs("\r\033[K", stderr);
+	if (error)
+		message_fatal("%s", plain_text(error));
+}
+
+void analysis_warn(const caveat_list *caveats)
+{
+	vector_for_each(caveat, caveats) {
+		char *message = plain_text(caveat->message);
+
+		message_warning("%s", message);
+		free(message);
+	}
+}

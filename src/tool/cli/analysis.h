@@ -1,0 +1,40 @@
+/* What view and report share: their options, and the reading of a trace. */
+#ifndef TOOL_CLI_ANALYSIS_H
+#define TOOL_CLI_ANALYSIS_H
+
+#include "tool/analysis/caveats.h"
+#include "tool/cli/options.h"
+#include "tool/output/destination.h"
+#include "tool/output/text.h"
+#include "tool/symbol/symbolizer.h"
+#include "tool/trace/reader.h"
+
+enum {
+	ANALYSIS_FAILURE_STATUS = 2
+};
+
+extern const struct cli_option analysis_options[];
+
+struct analysis {
+	char *trace_path;
+	char *output_path; /* or NULL */
+	struct selection selection;
+	struct symbol_search search;
+	struct stack_table stacks;
+	struct text_style style;
+	size_t depth; /* or 0 */
+	char *current_folder;
+};
+
+/* These end the tool with a message on bad usage or a trace that cannot be read. */
+void analysis_init(struct analysis *analysis, const struct cli_arguments *arguments);
+void analysis_deinit(struct analysis *analysis);
+void analysis_read(struct recording *recording, struct event_listener listener,
+		   bool may_show_progress);
+
+/* A whole number of at least 1, or 0 if the option was not given. */
+size_t analysis_count_option(const struct cli_arguments *arguments, const char *name);
+
+void analysis_warn(const caveat_list *caveats);
+
+#endif

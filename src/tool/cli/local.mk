@@ -1,0 +1,16 @@
+bin_PROGRAMS += lttng-callstack
+lttng_callstack_SOURCES = \
+	src/tool/cli/analysis.c src/tool/cli/analysis.h \
+	src/tool/cli/command.h \
+	src/tool/cli/doctor_command.c \
+	src/tool/cli/main.c \
+	src/tool/cli/options.c src/tool/cli/options.h \
+	src/tool/cli/record_command.c \
+	src/tool/cli/record_request.c src/tool/cli/record_request.h \
+	src/tool/cli/report_command.c \
+	src/tool/cli/suggest.c src/tool/cli/suggest.h \
+	src/tool/cli/view_command.c
+# libiberty has an xcalloc too, and libtool would put it before libutil.la. An object comes first.
+lttng_callstack_LDADD = src/tool/util/libutil_la-memory.lo libdoctor.la librecord.la libdaemon.la \
+	libplan.la liboutput.la libtrace.la libsymbol.la libanalysis.la $(CTF_LIBS) $(MODEL_LIBS) \
+	$(DEMANGLE_LIBS)

@@ -1,0 +1,117 @@
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "tool/cli/command.h"
+#include "tool/cli/record_request.h"
+#include "tool/doctor/checks.h"
+#include "tool/plan/script.h"
+#include "tool/record/program.h"
+#include "tool/system/installation.h"
+#include "tool/system/last_trace.h"
+#include "tool/system/path.h"
+#include "tool/util/message.h"
+#include "tool/util/size.h"
+
+static char *describe_losses(const struct request *request, const struct plan *plan,
+			     const struct outcome *outcome)
+{
+	if (outcome->lost_events)
+		return xformat("%" PRIu64 " events lost (try --buffer-size %s%s)",
+			       outcome->lost_events, size_for_typing(4 * plan->buffer_size).text,
+			       request->lossy ? ", or leave out --lossy" : "");
+	if (outcome->is_cut)
+		return xstrdup("its end is lost");
+	return xstrdup(request->snapshot ? "a snapshot of the last ones" : "none lost");
+}
+
+static void print_summary(const struct request *request, const struct plan *plan,
+			  const struct outcome *outcome, struct findings *findings)
+{
+	char *losses = describe_losses(request, plan, outcome);
+	struct size_text size = size_for_reading(outcome->has_events ? outcome->size : 0);
+	const char *trace = request->url ? NULL : findings_quote(findings, request->output);
+
+	if (request->url)
+		message_note("%s of events, %s, sent to %s as %s. Next, there: " TOOL_NAME
+			     " report ~/lttng-traces/*/%s*",
+			     size.text, losses, request->url, request->session_name,
+			     request->session_name);
+	else if (outcome->has_events)
+		message_note("%s of events, %s, in %s. Next: " TOOL_NAME " report %s", size.text,
+			     losses, request->output, trace);
+	else
+		message_note("%s of events, %s, in %s. Next: " TOOL_NAME " doctor %s", size.text,
+			     losses, request->output,
+			     findings_quote(findings, request->command[0]));
+	free(losses);
+}
+
+static int record(const struct request *request, const struct plan *plan, struct findings *findings)
+{
+	struct outcome outcome = recorder_run(request, plan);
+
+	if (outcome.exec_error)
+		return program_refuse(request->command[0], outcome.exec_error);
+	if (!outcome.has_events && !outcome.has_failed)
+		explain_empty_recording(findings, request, &outcome);
+	if (request->output)
+		last_trace_remember(request->output);
+	print_summary(request, plan, &outcome, findings);
+	free(outcome.daemon_error);
+	return outcome.has_failed ? STATUS_OWN_FAILURE : outcome.status;
+}
+
+static int run(const struct cli_arguments *arguments)
+{
+	bool prints_script = cli_find(arguments, "print-script");
+	struct findings findings = { .as_warnings = true };
+	struct request request;
+	struct target target;
+	struct plan plan;
+	int status = 0;
+	char *program;
+
+	request_init(&request, arguments);
+	program = path_find_program(request.command[0]);
+	if (!program && !prints_script) {
+		status = program_refuse(request.command[0], errno);
+		request_deinit(&request);
+		return status;
+	}
+	target_init(&target, program ? program : request.command[0]);
+	check_program(&findings, &target, request.sources);
+	request_set_filter(&request, arguments, &target, &findings);
+	target_deinit(&target);
+
+	plan_init(&plan, &request, path_free_space(SHARED_MEMORY_FOLDER));
+	if (prints_script)
+		script_print(&request, &plan);
+	else if (!check_session_daemon(&findings))
+		message_fatal("cannot record without LTTng.");
+	else
+		status = record(&request, &plan, &findings);
+	plan_deinit(&plan);
+	findings_deinit(&findings);
+	request_deinit(&request);
+	free(program);
+	return status;
+}
+
+COMMAND(record) = {
+	.name = "record",
+	.rank = 1,
+	.summary = "Run a command, and record its heap and tracepoints with their stacks",
+	.usage = "[OPTIONS] -- COMMAND [ARGUMENTS]",
+	.examples = "  " TOOL_NAME " record -o trace -- ./myapp args\n"
+		    "  " TOOL_NAME " record --locks -e 'myapp:*' -- ./myapp\n"
+		    "  " TOOL_NAME
+		    " record --heap --filter 'size > 4096' --under Parser::parse -- ./myapp\n"
+		    "  " TOOL_NAME " record --snapshot -- ./server\n"
+		    "  " TOOL_NAME " record --print-script -- ./myapp > session.sh\n",
+	.option_tables = (const struct cli_option *const[]){ record_options, NULL },
+	.options_end_at_operand = true,
+	.failure_status = STATUS_OWN_FAILURE,
+	.run = run,
+};

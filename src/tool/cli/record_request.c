@@ -1,0 +1,195 @@
+#include "tool/cli/record_request.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "common/format/context_name.h"
+#include "common/format/stack_text.h"
+#include "tool/doctor/under.h"
+#include "tool/system/path.h"
+#include "tool/util/message.h"
+#include "tool/util/size.h"
+
+#define SMALLEST_MAX_SIZE (64 * KIBIBYTE)
+
+const struct cli_option record_options[] = {
+	{ "output", 'o', "FOLDER", "where the trace goes (default: a new folder here)" },
+	{ "force", 'f', NULL, "replace the trace that is there" },
+	{ "heap", 0, NULL, "record allocations and frees" },
+	{ "locks", 0, NULL, "record pthread mutexes" },
+	{ "functions", 0, NULL, "record entries and exits (needs -finstrument-functions)" },
+	{ "mmap", 0, NULL, "record mmap, munmap and mremap" },
+	{ "event", 'e', "PATTERN", "record these tracepoints, such as 'myapp:*'" },
+	{ "kernel", 'k', "EVENTS", "add these kernel tracepoints, with their user stacks" },
+	{ "filter", 0, "EXPRESSION", "keep the events that pass this LTTng filter" },
+	{ "under", 0, "FUNCTION", "keep the events with this function in their stack" },
+	{ "under-library", 0, "NAME", "keep the events with this library in their stack" },
+	{ "stacks", 0, "FORM", "id (default), user (default for a snapshot), names or modules" },
+	{ "depth", 0, "N", "the most frames in a stack (default: 128)" },
+	{ "unwinder", 0, "NAME", "auto (default), fp or libunwind" },
+	{ "buffer-size", 0, "SIZE", "of the event buffer of each CPU (default: up to 16M)" },
+	{ "max-size", 0, "SIZE", "stop recording when the trace is this large" },
+	{ "lossy", 0, NULL, "drop events rather than slow the program" },
+	{ "snapshot", 0, NULL, "keep the last events in memory; write at exit or on SIGUSR1" },
+	{ "url", 0, "net://HOST", "stream to lttng-relayd instead of a folder" },
+	{ "print-script", 0, NULL, "print the equivalent lttng commands, and run nothing" },
+	{ 0 },
+};
+
+static bool is_use_of(const struct cli_use *use, const char *name)
+{
+	return !strcmp(use->option->name, name);
+}
+
+static uint64_t size_option(const struct cli_arguments *arguments, const char *name)
+{
+	const char *text = cli_value(arguments, name, NULL);
+	uint64_t size = 0;
+
+	if (text && !size_parse(text, &size))
+		message_fatal("--%s takes a size such as 512K, 64M or 2G, not '%s'", name, text);
+	return size;
+}
+
+/* As it goes into a context's name. */
+static const char *unwinder_option(const struct cli_arguments *arguments)
+{
+	const char *text = cli_value(arguments, "unwinder", "auto");
+	enum context_unwinder unwinder;
+
+	if (!context_unwinder_parse(text, &unwinder))
+		message_fatal("--unwinder takes auto, fp or libunwind, not '%s'", text);
+	if (unwinder == CONTEXT_UNWINDER_AUTO)
+		return "";
+	return unwinder == CONTEXT_UNWINDER_FP ? "_fp" : "_libunwind";
+}
+
+static char *context_option(const struct cli_arguments *arguments, bool snapshot)
+{
+	const char *form = cli_value(arguments, "stacks", snapshot ? "user" : "id");
+	const char *depth_text = cli_value(arguments, "depth", NULL);
+	struct context_options options = { 0 };
+	unsigned depth;
+
+	if (strchr(form, '_') || !context_name_parse(form, &options))
+		message_fatal("--stacks takes id, user, names or modules, not '%s'", form);
+	if (!depth_text)
+		return xformat("%s%s", form, unwinder_option(arguments));
+	if (!context_depth_parse(depth_text, &depth))
+		message_fatal("--depth takes a number from 1 to %d, not '%s'", STACK_MAX_DEPTH,
+			      depth_text);
+	return xformat("%s%s_%u", form, unwinder_option(arguments), depth);
+}
+
+static void choose_events(struct request *request, const struct cli_arguments *arguments)
+{
+	request->sources = (cli_find(arguments, "heap") ? SOURCE_HEAP : 0) |
+			   (cli_find(arguments, "locks") ? SOURCE_LOCKS : 0) |
+			   (cli_find(arguments, "functions") ? SOURCE_FUNCTIONS : 0) |
+			   (cli_find(arguments, "mmap") ? SOURCE_MAPPINGS : 0);
+	vector_for_each(use, &arguments->uses) {
+		if (is_use_of(use, "event"))
+			strings_split_unique(&request->patterns, use->value, ", ");
+		else if (is_use_of(use, "kernel"))
+			strings_split_unique(&request->kernel_events, use->value, ", ");
+	}
+	if (!request->sources && !request->patterns.count) {
+		request->sources = SOURCE_HEAP;
+		strings_add_unique(&request->patterns, "*");
+	}
+}
+
+/* Such as "myapp-20250131-120000", of characters that LTTng takes in a session's name. */
+static char *name_after(const char *program)
+{
+	time_t now = time(NULL);
+	char date[32], *name;
+
+	strftime(date, sizeof(date), "%Y%m%d-%H%M%S", localtime(&now));
+	name = xformat("%.32s-%s", path_base_name(program), date);
+	for (char *byte = name; *byte; byte++) {
+		if (!isalnum((unsigned char) *byte) && (*byte != '-' || byte == name))
+			*byte = '_';
+	}
+	return name;
+}
+
+static void choose_output(struct request *request, const struct cli_arguments *arguments)
+{
+	const char *typed = cli_value(arguments, "output", NULL);
+	char *path;
+
+	request->url = cli_value(arguments, "url", NULL);
+	if (request->url && typed)
+		message_fatal("--url sends the trace to a relay, so it cannot go to -o as well");
+	if (request->url && !string_starts_with(request->url, "net://") &&
+	    !string_starts_with(request->url, "net6://"))
+		message_fatal(
+			"--url takes net://HOST or net://HOST:CONTROL_PORT:DATA_PORT, not '%s'",
+			request->url);
+	if (request->url)
+		return;
+	/* The process id keeps apart recordings that start in the same second. */
+	path = typed ? path_expand_home(typed)
+		     : xformat("trace-%s-%d", request->session_name, (int) getpid());
+	request->output = path_absolute(path);
+	free(path);
+	for (size_t end = strlen(request->output); end > 1 && request->output[end - 1] == '/';)
+		request->output[--end] = '\0';
+}
+
+void request_init(struct request *request, const struct cli_arguments *arguments)
+{
+	vector_for_each(use, &arguments->uses) {
+		if (use->option->values && !use->value[strspn(use->value, ", ")])
+			message_fatal("--%s needs a value: --%s %s", use->option->name,
+				      use->option->name, use->option->values);
+	}
+	*request = (struct request){
+		.command = arguments->operands,
+		.buffer_size = size_option(arguments, "buffer-size"),
+		.max_size = size_option(arguments, "max-size"),
+		.force = cli_find(arguments, "force"),
+		.lossy = cli_find(arguments, "lossy"),
+		.snapshot = cli_find(arguments, "snapshot"),
+	};
+	if (request->max_size && request->max_size < SMALLEST_MAX_SIZE)
+		message_fatal("--max-size must be at least %s",
+			      size_for_typing(SMALLEST_MAX_SIZE).text);
+	request->context = context_option(arguments, request->snapshot);
+	if (!arguments->operand_count)
+		message_fatal("no command to record. Put it last: " TOOL_NAME
+			      " record -- ./myapp args");
+	request->session_name = name_after(request->command[0]);
+	choose_events(request, arguments);
+	choose_output(request, arguments);
+}
+
+void request_set_filter(struct request *request, const struct cli_arguments *arguments,
+			const struct target *target, struct findings *findings)
+{
+	const char *unwinder = unwinder_option(arguments);
+	string_list all_of = { 0 }, any_of = { 0 };
+
+	vector_for_each(use, &arguments->uses) {
+		if (is_use_of(use, "filter"))
+			strings_add_unique(&all_of, "(%s)", use->value);
+		else if (is_use_of(use, "under"))
+			vector_push(&any_of,
+				    under_function(findings, target, use->value, unwinder));
+		else if (is_use_of(use, "under-library"))
+			vector_push(&any_of, under_library(findings, target, use->value, unwinder));
+	}
+	/* Last, since it is what walks the stack. */
+	if (any_of.count) {
+		char *under = strings_join(&any_of, " || ");
+
+		strings_add_unique(&all_of, "(%s)", under);
+		free(under);
+	}
+	request->filter = all_of.count ? strings_join(&all_of, " && ") : NULL;
+	strings_deinit(&any_of);
+	strings_deinit(&all_of);
+}

@@ -1,0 +1,247 @@
+#include "tool/output/report.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "tool/cli/analysis.h"
+#include "tool/cli/command.h"
+#include "tool/cli/suggest.h"
+#include "tool/system/path.h"
+#include "tool/util/message.h"
+#include "tool/util/size.h"
+
+#define MEASURE_NAMES \
+	"events, allocations, bytes, peak, leaks, temporary, mapped, still-mapped, lock-wait or time"
+#define FORMAT_NAMES "text, json, folded, pprof, perfetto or html"
+
+enum {
+	STATUS_ABOVE_LIMIT = 1,
+	STATUS_UNSAFE = 2,
+};
+
+static const struct cli_option report_options[] = {
+	{ "by", 'b', "MEASURE", MEASURE_NAMES },
+	{ "format", 'f', "FORMAT", FORMAT_NAMES },
+	{ "top", 'n', "N", "show the N largest stacks" },
+	{ "diff", 0, "OTHER", "show the change from the trace OTHER" },
+	{ "fail-above", 0, "N", "exit with 1 if the measure exceeds N, and 2 if that is not sure" },
+	{ "suppressions", 0, "FILE", "overlook the leaks that its leak:PATTERN lines match" },
+	{ 0 },
+};
+
+static _Noreturn void reject(const char *what, const struct suggestion *suggestion,
+			     const char *names)
+{
+	if (suggestion->best)
+		message_fatal("unknown %s '%s'. Did you mean '%s'?", what, suggestion->typed,
+			      suggestion->best);
+	message_fatal("unknown %s '%s'. Use %s.", what, suggestion->typed, names);
+}
+
+static enum quantity parse_measure(const char *name)
+{
+	struct suggestion suggestion = { .typed = name };
+
+	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
+		if (!strcmp(name, measures[i].name))
+			return i;
+		suggestion_consider(&suggestion, measures[i].name);
+	}
+	reject("measure", &suggestion, MEASURE_NAMES);
+}
+
+static enum quantity default_measure(const struct profile *profile)
+{
+	static const enum quantity preferred[] = { MEASURE_ALLOCATIONS, MEASURE_TIME,
+						   MEASURE_LOCK_WAIT, MEASURE_MAPPED };
+
+	for (size_t i = 0; i < ARRAY_SIZE(preferred); i++) {
+		if (profile->totals[preferred[i]])
+			return preferred[i];
+	}
+	return MEASURE_EVENTS;
+}
+
+/* With no --format, the output's name decides. */
+static const struct report_format *choose_format(const char *name, const char *path)
+{
+	struct suggestion suggestion = { .typed = name };
+
+	for (const struct report_format *const *format = report_formats; *format; format++) {
+		if (name ? !strcmp(name, (*format)->name)
+			 : path && !fnmatch((*format)->file_pattern, path, FNM_EXTMATCH))
+			return *format;
+		if (name)
+			suggestion_consider(&suggestion, (*format)->name);
+	}
+	if (name)
+		reject("format", &suggestion, FORMAT_NAMES);
+	return &text_format;
+}
+
+static int64_t parse_limit(const char *text, const struct report *report)
+{
+	static const char *const examples[] = {
+		[UNIT_COUNT] = "a whole number, such as 0 or 1000",
+		[UNIT_BYTES] = "a size, such as 0, 4096 or 1.5M",
+		[UNIT_NANOSECONDS] = "a time, such as 500us, 20ms or 1.5s",
+	};
+	enum unit unit = measures[report->measure].unit;
+	bool is_whole = !text[strspn(text, "0123456789")];
+	int64_t limit;
+	uint64_t size;
+
+	if (!report->is_measure_chosen)
+		message_fatal(
+			"--fail-above needs --by, to say which measure it limits: --by leaks --fail-above 0");
+	if ((is_whole || unit == UNIT_NANOSECONDS) && duration_parse(text, 1, &limit))
+		return limit;
+	if (unit == UNIT_BYTES && size_parse(text, &size) && size <= INT64_MAX)
+		return size;
+	message_fatal("with --by %s, --fail-above takes %s, not '%s'",
+		      measures[report->measure].name, examples[unit], text);
+}
+
+static void load_suppressions(const struct cli_arguments *arguments,
+			      struct suppressions *suppressions)
+{
+	vector_for_each(use, &arguments->uses) {
+		char *path, *error;
+
+		if (strcmp(use->option->name, "suppressions") != 0)
+			continue;
+		path = path_expand_home(use->value);
+		error = suppressions_load(suppressions, path);
+		if (error)
+			message_fatal("%s", error);
+		free(path);
+	}
+}
+
+static bool add_event(void *profile, const struct event *event)
+{
+	profile_add(profile, event);
+	return true;
+}
+
+static void read_profile(struct recording *recording, struct profile *profile,
+			 const struct suppressions *suppressions, bool may_show_progress)
+{
+	analysis_read(recording, (struct event_listener){ .event = add_event, .data = profile },
+		      may_show_progress);
+	profile_finish(profile, suppressions);
+}
+
+static int judge(const struct report *report, int64_t limit)
+{
+	const struct measure *measure = &measures[report->measure];
+	int64_t value = report_total(report, report->measure);
+	const char *unit = measure->unit == UNIT_NANOSECONDS ? " ns" : "";
+
+	vector_for_each(caveat, &report->caveats) {
+		if (caveat->doubt == DOUBT_EITHER_WAY || (caveat->doubt && value <= limit)) {
+			message_error("cannot tell whether '%s' is above the limit. %s",
+				      measure->name, caveat->message);
+			return STATUS_UNSAFE;
+		}
+	}
+	if (value <= limit)
+		return 0;
+	message_error("%s%s: %" PRId64 "%s is above the limit of %" PRId64 "%s",
+		      report->base ? "growth in " : "", measure->title, value, unit, limit, unit);
+	return STATUS_ABOVE_LIMIT;
+}
+
+static void check_format(const struct report_format *format, const struct report *report)
+{
+	if (report->base && !format->can_compare)
+		message_fatal(
+			"the %s format shows one trace over time, so it cannot be used with --diff",
+			format->name);
+	if (format->is_binary && destination_is_terminal(&report->destination))
+		message_fatal("the %s format is binary. Write it to a file with -o FILE.",
+			      format->name);
+}
+
+static void write_report(const struct report_format *format, struct report *report)
+{
+	bool has_reader;
+
+	format->write(report, destination_stream(&report->destination));
+	has_reader = destination_close(&report->destination);
+	report_caveats(report);
+	if (has_reader && (format != &text_format || report->destination.path))
+		analysis_warn(&report->caveats);
+}
+
+static int run_report(const struct cli_arguments *arguments)
+{
+	const char *by = cli_value(arguments, "by", NULL),
+		   *other = cli_value(arguments, "diff", NULL);
+	const char *limit_text = cli_value(arguments, "fail-above", NULL);
+	char *other_path = other ? path_expand_home(other) : NULL;
+	struct suppressions suppressions = { 0 };
+	struct recording recording, other_recording;
+	const struct report_format *format;
+	struct profile profile, base;
+	struct analysis analysis;
+	struct report report;
+	int64_t limit;
+	int status;
+
+	analysis_init(&analysis, arguments);
+	report = (struct report){ .profile = &profile,
+				  .base = other ? &base : NULL,
+				  .measure = by ? parse_measure(by) : MEASURE_EVENTS,
+				  .is_measure_chosen = by,
+				  .top = analysis_count_option(arguments, "top"),
+				  .depth = analysis.depth,
+				  .style = analysis.style,
+				  .destination.path = analysis.output_path };
+	format = choose_format(cli_value(arguments, "format", NULL), analysis.output_path);
+	check_format(format, &report);
+	limit = limit_text ? parse_limit(limit_text, &report) : 0;
+	load_suppressions(arguments, &suppressions);
+
+	recording = (struct recording){ .path = analysis.trace_path, .stacks = &analysis.stacks };
+	other_recording = (struct recording){ .path = other_path, .stacks = &analysis.stacks };
+	profile_init(&profile, &recording, &analysis.selection);
+	profile_init(&base, &other_recording, &analysis.selection);
+	if (format->begin)
+		format->begin(&report);
+	if (other)
+		read_profile(&other_recording, &base, &suppressions, true);
+	read_profile(&recording, &profile, &suppressions,
+		     !format->begin || destination_is_file(&report.destination));
+	if (!by)
+		report.measure = default_measure(&profile);
+	write_report(format, &report);
+	status = limit_text ? judge(&report, limit) : 0;
+
+	caveats_deinit(&report.caveats);
+	profile_deinit(&profile);
+	profile_deinit(&base);
+	recording_deinit(&recording);
+	recording_deinit(&other_recording);
+	suppressions_deinit(&suppressions);
+	analysis_deinit(&analysis);
+	free(other_path);
+	return status;
+}
+
+COMMAND(report) = {
+	.name = "report",
+	.rank = 2,
+	.summary = "Sum a trace up: totals, peak, leaks and the top call stacks",
+	.usage = "[TRACE] [OPTIONS]",
+	.examples = "  " TOOL_NAME " report trace\n"
+		    "  " TOOL_NAME " report trace --by leaks --fail-above 0\n"
+		    "  " TOOL_NAME " report trace --between loop_start loop_end --by allocations\n"
+		    "  " TOOL_NAME " report after --diff before --by bytes\n"
+		    "  " TOOL_NAME " report trace --format html -o report.html\n",
+	.option_tables = (const struct cli_option *const[]){ report_options, analysis_options,
+							     NULL },
+	.failure_status = ANALYSIS_FAILURE_STATUS,
+	.run = run_report,
+};

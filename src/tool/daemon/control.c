@@ -1,0 +1,266 @@
+#include "tool/daemon/control.h"
+
+#include <lttng/lttng.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/format/context_name.h"
+#include "tool/util/message.h"
+
+#define CALL(session, call) DAEMON_CALL(&(session)->daemon, call)
+
+static struct lttng_domain domain_of(const struct session *session)
+{
+	if (session->in_kernel)
+		return (struct lttng_domain){ .type = LTTNG_DOMAIN_KERNEL,
+					      .buf_type = LTTNG_BUFFER_GLOBAL };
+	/* Buffers of each process would cost every fork their memory, and die with it. */
+	return (struct lttng_domain){ .type = LTTNG_DOMAIN_UST, .buf_type = LTTNG_BUFFER_PER_UID };
+}
+
+static void *allocated(void *object)
+{
+	if (!object)
+		message_fatal("out of memory");
+	return object;
+}
+
+static struct lttng_handle *handle_of(const struct session *session)
+{
+	struct lttng_domain domain = domain_of(session);
+
+	return allocated(lttng_create_handle(session->name, &domain));
+}
+
+static void require(const struct session *session, int result, const char *action)
+{
+	const char *url = session->request->url;
+
+	if (result >= 0)
+		return;
+	if (url && (result == -LTTNG_ERR_RELAYD_CONNECT_FAIL || result == -LTTNG_ERR_URL_EXIST))
+		message_fatal("cannot reach a relay daemon at %s. Start lttng-relayd there.", url);
+	if (result == -LTTNG_ERR_KERN_NA || result == -LTTNG_ERR_KERN_VERSION)
+		message_fatal(
+			"-k needs LTTng's kernel modules, and the root daemon could not load them.\n"
+			"Install them, and restart the daemon if it runs: sudo apt install lttng-modules-dkms");
+	message_fatal("cannot %s: %s", action, lttng_strerror(result));
+}
+
+static struct lttng_session_descriptor *describe(const struct session *session)
+{
+	const struct request *request = session->request;
+
+	if (request->snapshot)
+		return lttng_session_descriptor_snapshot_create(session->name);
+	if (request->url)
+		return lttng_session_descriptor_network_create(session->name, request->url, NULL);
+	return lttng_session_descriptor_local_create(session->name, request->output);
+}
+
+static void add_context(const struct session *session, struct lttng_handle *handle,
+			const char *channel, const char *name)
+{
+	static char provider[] = CONTEXT_PROVIDER;
+	struct lttng_event_context context = { .ctx = LTTNG_EVENT_CONTEXT_APP_CONTEXT };
+
+	if (!strcmp(name, "vpid")) {
+		context.ctx = LTTNG_EVENT_CONTEXT_VPID;
+	} else if (!strcmp(name, "vtid")) {
+		context.ctx = LTTNG_EVENT_CONTEXT_VTID;
+	} else if (!strcmp(name, "pid_ns")) {
+		context.ctx = LTTNG_EVENT_CONTEXT_PID_NS;
+	} else if (!strcmp(name, "procname")) {
+		context.ctx = LTTNG_EVENT_CONTEXT_PROCNAME;
+	} else if (!strcmp(name, "callstack-user")) {
+		context.ctx = LTTNG_EVENT_CONTEXT_CALLSTACK_USER;
+	} else {
+		context.u.app_ctx.provider_name = provider + strlen("$app.");
+		context.u.app_ctx.ctx_name = (char *) name + strlen(CONTEXT_PREFIX);
+	}
+	require(session, CALL(session, lttng_add_context(handle, &context, NULL, channel)),
+		"add a context");
+}
+
+static void add_rule(const struct session *session, struct lttng_handle *handle,
+		     const char *channel, const struct rule *rule, const char *filter)
+{
+	struct lttng_event *event = allocated(lttng_event_create());
+	char *action = xformat("enable the event '%s'", rule->event);
+	int result;
+
+	event->type = LTTNG_EVENT_TRACEPOINT;
+	event->loglevel_type = LTTNG_EVENT_LOGLEVEL_ALL;
+	event->loglevel = -1;
+	if (strlen(rule->event) >= sizeof(event->name))
+		message_fatal("the event name '%s' is too long", rule->event);
+	snprintf(event->name, sizeof(event->name), "%s", rule->event);
+	result = CALL(session, lttng_enable_event_with_exclusions(handle, event, channel, filter,
+								  (int) rule->exclusions.count,
+								  rule->exclusions.items));
+	if (result == -LTTNG_ERR_FILTER_INVAL || (filter && result == -LTTNG_ERR_INVALID))
+		message_fatal("LTTng does not take the filter: %s\n"
+			      "See 'man lttng-enable-event', and put it in single quotes.",
+			      filter);
+	require(session, result, action);
+	free(action);
+	lttng_event_destroy(event);
+}
+
+static void add_channel(const struct session *session, struct lttng_handle *handle,
+			const struct channel *wanted, const char *extra_filter)
+{
+	struct lttng_domain domain = domain_of(session);
+	struct lttng_channel *channel = allocated(lttng_channel_create(&domain));
+
+	snprintf(channel->name, sizeof(channel->name), "%s", wanted->name);
+	channel->attr.overwrite = wanted->overwrites;
+	channel->attr.subbuf_size = wanted->subbuffer_size;
+	channel->attr.num_subbuf = wanted->subbuffer_count;
+	if (!session->in_kernel)
+		channel->attr.read_timer_interval = wanted->read_timer_microseconds;
+	if (session->request->snapshot)
+		channel->attr.output = LTTNG_EVENT_MMAP;
+	if (wanted->blocks)
+		lttng_channel_set_blocking_timeout(channel, PLAN_BLOCKING_MICROSECONDS);
+	require(session, CALL(session, lttng_enable_channel(handle, channel)), "make a channel");
+	lttng_channel_destroy(channel);
+	vector_for_each(context, &wanted->contexts)
+		add_context(session, handle, wanted->name, *context);
+	vector_for_each(rule, &wanted->rules)
+		add_rule(session, handle, wanted->name, rule,
+			 rule->filter ? rule->filter : extra_filter);
+}
+
+char *session_buffer_folder(const struct session *session)
+{
+	return xformat("%s/buffers", session->daemon.home);
+}
+
+void session_create(const struct session *session, const struct plan *plan,
+		    const char *extra_filter)
+{
+	struct lttng_session_descriptor *descriptor = describe(session);
+	struct lttng_handle *handle = handle_of(session);
+	int code;
+
+	code = descriptor ? CALL(session, lttng_create_session_ext(descriptor)) : LTTNG_ERR_INVALID;
+	lttng_session_descriptor_destroy(descriptor);
+	if (code == LTTNG_ERR_INVALID && session->request->url)
+		message_fatal("LTTng does not take the URL '%s'. Write net://HOST or "
+			      "net://HOST:CONTROL_PORT:DATA_PORT.",
+			      session->request->url);
+	if (code == LTTNG_ERR_INVALID)
+		message_fatal("LTTng does not take the path '%s'", session->request->output);
+	require(session, code == LTTNG_OK ? 0 : -abs(code), "create a session");
+	if (!session->in_kernel) {
+		char *folder = session_buffer_folder(session);
+
+		require(session, CALL(session, lttng_set_session_shm_path(session->name, folder)),
+			"place the buffers");
+		free(folder);
+	}
+	vector_for_each(channel, &plan->channels) {
+		if (channel->in_kernel == session->in_kernel)
+			add_channel(session, handle, channel, extra_filter);
+	}
+	lttng_destroy_handle(handle);
+}
+
+void session_start(const struct session *session)
+{
+	require(session, CALL(session, lttng_start_tracing(session->name)), "start the session");
+}
+
+bool session_stop(const struct session *session)
+{
+	return CALL(session, lttng_stop_tracing_no_wait(session->name)) >= 0;
+}
+
+bool session_is_draining(const struct session *session)
+{
+	return CALL(session, lttng_data_pending(session->name)) > 0;
+}
+
+bool session_snapshot(const struct session *session)
+{
+	const struct request *request = session->request;
+	struct lttng_snapshot_output *output = allocated(lttng_snapshot_output_create());
+	int result;
+
+	lttng_snapshot_output_set_name("snapshot", output);
+	lttng_snapshot_output_set_size(request->max_size, output);
+	lttng_snapshot_output_set_ctrl_url(request->url ? request->url : request->output, output);
+	result = CALL(session, lttng_snapshot_record(session->name, output, 0));
+	lttng_snapshot_output_destroy(output);
+	if (result == -LTTNG_ERR_MAX_SIZE_INVALID)
+		message_error("cannot write a snapshot as small as --max-size. Raise it.");
+	else if (result < 0 && result != -LTTNG_ERR_SNAPSHOT_NODATA)
+		message_error("cannot write a snapshot to %s: %s",
+			      request->url ? request->url : request->output,
+			      lttng_strerror(result));
+	return result >= 0 || result == -LTTNG_ERR_SNAPSHOT_NODATA;
+}
+
+static int track(const char *session_name, pid_t pid)
+{
+	struct lttng_process_attr_tracker_handle *tracker;
+	int status;
+
+	if (lttng_session_get_tracker_handle(session_name, LTTNG_DOMAIN_KERNEL,
+					     LTTNG_PROCESS_ATTR_VIRTUAL_PROCESS_ID,
+					     &tracker) != LTTNG_OK)
+		return -1;
+	lttng_process_attr_tracker_handle_set_tracking_policy(tracker,
+							      LTTNG_TRACKING_POLICY_INCLUDE_SET);
+	status = lttng_process_attr_virtual_process_id_tracker_handle_add_pid(tracker, pid);
+	lttng_process_attr_tracker_handle_destroy(tracker);
+	return status == LTTNG_PROCESS_ATTR_TRACKER_HANDLE_STATUS_OK ? 0 : -1;
+}
+
+bool session_track(const struct session *session, pid_t pid)
+{
+	return !CALL(session, track(session->name, pid));
+}
+
+static int64_t count_lost_events(const struct session *session)
+{
+	struct lttng_handle *handle = handle_of(session);
+	struct lttng_channel *channels = NULL;
+	int count = lttng_list_channels(handle, &channels);
+	uint64_t total = 0, lost;
+
+	for (int i = 0; i < count; i++) {
+		if (!lttng_channel_get_discarded_event_count(&channels[i], &lost))
+			total += lost;
+	}
+	free(channels);
+	lttng_destroy_handle(handle);
+	return (int64_t) total;
+}
+
+uint64_t session_lost_events(const struct session *session)
+{
+	int64_t count = CALL(session, count_lost_events(session));
+
+	return count > 0 ? count : 0;
+}
+
+static int destroy(const char *session_name)
+{
+	struct lttng_destruction_handle *destruction = NULL;
+	enum lttng_error_code code = lttng_destroy_session_ext(session_name, &destruction);
+
+	if (code == LTTNG_OK) {
+		code = LTTNG_ERR_UNK;
+		lttng_destruction_handle_wait_for_completion(destruction, -1);
+		lttng_destruction_handle_get_result(destruction, &code);
+	}
+	lttng_destruction_handle_destroy(destruction);
+	return code == LTTNG_OK ? 0 : -1;
+}
+
+bool session_destroy(const struct session *session)
+{
+	return !CALL(session, destroy(session->name));
+}

@@ -1,0 +1,38 @@
+/* One session on one daemon, through liblttng-ctl. */
+#ifndef TOOL_DAEMON_CONTROL_H
+#define TOOL_DAEMON_CONTROL_H
+
+#include <sys/types.h>
+
+#include "tool/daemon/daemon.h"
+#include "tool/plan/plan.h"
+
+struct session {
+	struct daemon daemon;
+	const struct request *request;
+	char *name;
+	bool in_kernel;
+};
+
+/* Where a user-space session's buffers are files. The caller frees it. */
+char *session_buffer_folder(const struct session *session);
+
+/*
+ * These end the tool with a message on failure. A session gets the plan's channels of its own
+ * domain; extra_filter (or NULL) is for rules that have none.
+ */
+void session_create(const struct session *session, const struct plan *plan,
+		    const char *extra_filter);
+void session_start(const struct session *session);
+
+/* The rest return false, and print nothing unless they say so, if the daemon fails them. */
+bool session_stop(const struct session *session);
+bool session_is_draining(const struct session *session);
+/* Prints an error on failure. */
+bool session_snapshot(const struct session *session);
+/* The kernel session records only processes named in this way, from the first call on. */
+bool session_track(const struct session *session, pid_t pid);
+uint64_t session_lost_events(const struct session *session);
+bool session_destroy(const struct session *session);
+
+#endif

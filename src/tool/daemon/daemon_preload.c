@@ -1,0 +1,46 @@
+/* Preloaded into a private daemon, for two things that LTTng has no option for. */
+#include <dlfcn.h>
+#include <lttng/lttng.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "common/base/compiler.h"
+
+enum {
+	NAP_NANOSECONDS = 2 * 1000 * 1000,
+	/* The timer after which the session daemon looks whether a trace has been closed. */
+	CLOSING_CHECK_NANOSECONDS = 500 * 1000 * 1000,
+};
+
+/*
+ * A daemon refuses to start if another one answers, and for a member of the tracing group the root
+ * daemon does. A private daemon's home is new, so it has no rival.
+ */
+EXPORT int lttng_session_daemon_alive(void)
+{
+	return 0;
+}
+
+/*
+ * The daemons poll for their own threads 100, 200 and 500 ms at a time, which would add a second to
+ * every recording. Each of those waits checks its condition again, so a shorter one is safe.
+ */
+EXPORT int usleep(useconds_t microseconds)
+{
+	long nanoseconds =
+		microseconds < NAP_NANOSECONDS / 1000 ? microseconds * 1000L : NAP_NANOSECONDS;
+
+	return nanosleep(&(struct timespec){ .tv_nsec = nanoseconds }, NULL);
+}
+
+EXPORT int timer_settime(timer_t timer, int flags, const struct itimerspec *setting,
+			 struct itimerspec *old)
+{
+	static const struct itimerspec nap = { .it_value.tv_nsec = NAP_NANOSECONDS };
+	__typeof__(timer_settime) *next = dlsym(RTLD_NEXT, "timer_settime");
+
+	if (!flags && !setting->it_interval.tv_sec && !setting->it_interval.tv_nsec &&
+	    !setting->it_value.tv_sec && setting->it_value.tv_nsec == CLOSING_CHECK_NANOSECONDS)
+		setting = &nap;
+	return next(timer, flags, setting, old);
+}

@@ -1,0 +1,185 @@
+#include "tool/daemon/supervisor.h"
+
+#include <errno.h>
+#include <lttng/lttng.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tool/daemon/identity.h"
+#include "tool/system/child_process.h"
+#include "tool/system/installation.h"
+#include "tool/system/path.h"
+#include "tool/util/clock.h"
+#include "tool/util/message.h"
+
+enum {
+	LIFELINE = PROCESS_KEPT_DESCRIPTOR,
+	EXIT_MILLISECONDS = 20000,
+	SHARED_POLL_MILLISECONDS = 200,
+};
+
+/* It needs several for each CPU and process, and closes every possible one when it starts. */
+static void limit_descriptors(void)
+{
+	rlim_t enough = 8192 + 64 * sysconf(_SC_NPROCESSORS_CONF);
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit))
+		return;
+	limit.rlim_cur = enough < limit.rlim_max ? enough : limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+static void prepare_private_daemon(const struct daemon *daemon)
+{
+	char *preload = installation_library(PACKAGE "/lttng-callstack-daemon.so");
+
+	if (preload) {
+		char *path = preloadable_path(preload, daemon->home);
+
+		setenv("LD_PRELOAD", path, 1);
+		free(path);
+	}
+	free(preload);
+	setenv("LTTNG_HOME", daemon->home, 1);
+	limit_descriptors();
+}
+
+static _Noreturn void run_daemon(const struct daemon *daemon, const char *program)
+{
+	sigset_t none;
+
+	/* A daemon that inherited a wrapper would trace itself. */
+	unsetenv("LD_PRELOAD");
+	/* LTTng 2.15 would write CTF 2, which babeltrace2 reads only from 2.1 on. */
+	setenv("LTTNG_SESSIOND_DEFAULT_TRACE_FORMAT", "ctf-1.8", 1);
+	/* It drops a program that does not answer in time: 5 s is short on a busy machine. */
+	setenv("LTTNG_APP_SOCKET_TIMEOUT", "30", 0);
+	if (daemon->home)
+		prepare_private_daemon(daemon);
+	setpgid(0, 0);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	if (!identity_become(daemon->user)) {
+		dprintf(STDERR_FILENO,
+			"Error: root needs a second user id for a private daemon, and cannot take %u: %s\n",
+			(unsigned) daemon->user, strerror(errno));
+		_exit(1);
+	}
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	if (daemon->home) {
+		/* Loading from its own home keeps the machine's automatic sessions out. */
+		execl(program, program, "--no-kernel", "--group=" NO_TRACING_GROUP, "--load",
+		      daemon->home, NULL);
+	} else {
+		execl(program, program, NULL);
+	}
+	dprintf(STDERR_FILENO, "Error: cannot run %s: %s\n", program, strerror(errno));
+	_exit(1);
+}
+
+/* Returns whether the lifeline closed before a child ended or the time ran out. */
+static bool await(int lifeline, int child_signals, int milliseconds)
+{
+	struct pollfd events[] = { { lifeline, POLLIN, 0 }, { child_signals, POLLIN, 0 } };
+	struct signalfd_siginfo signal;
+
+	poll(events, ARRAY_SIZE(events), milliseconds);
+	while (read(child_signals, &signal, sizeof(signal)) > 0)
+		continue;
+	return events[0].revents;
+}
+
+static bool has_ended(pid_t pid)
+{
+	siginfo_t child = { 0 };
+
+	/* It is left unreaped, so that its id still names its process group and no other. */
+	return pid && (waitid(P_PID, pid, &child, WEXITED | WNOHANG | WNOWAIT) || child.si_pid);
+}
+
+/* On SIGTERM a daemon ends its sessions in good order, which also frees a blocked program. */
+static void end_daemon(pid_t pid, int child_signals)
+{
+	int64_t deadline = clock_milliseconds() + EXIT_MILLISECONDS;
+
+	kill(pid, SIGTERM);
+	while (!has_ended(pid) && clock_milliseconds() < deadline)
+		await(-1, child_signals, EXIT_MILLISECONDS / 20);
+	kill(-pid, SIGKILL);
+	while (wait(NULL) > 0)
+		continue;
+}
+
+static int count_sessions(void)
+{
+	struct lttng_session *sessions = NULL;
+	int count = lttng_list_sessions(&sessions);
+
+	free(sessions);
+	return count;
+}
+
+static void leave_system_daemon(const struct daemon *daemon, const char *session_name, pid_t pid,
+				int child_signals)
+{
+	DAEMON_CALL(daemon, lttng_destroy_session(session_name));
+	/* Others may have joined a daemon that we started. It stays for them, but no longer. */
+	while (pid && DAEMON_CALL(daemon, count_sessions()) > 0) {
+		shutdown(LIFELINE, SHUT_RDWR);
+		await(-1, child_signals, SHARED_POLL_MILLISECONDS);
+	}
+}
+
+static _Noreturn void keep(const struct daemon *daemon, const struct supervisor_orders *orders)
+{
+	sigset_t signals;
+	int child_signals;
+	pid_t pid = 0;
+
+	setsid();
+	prctl(PR_SET_NAME, "lttng-keeper");
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	sigfillset(&signals);
+	sigprocmask(SIG_SETMASK, &signals, NULL);
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGCHLD);
+	child_signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+	if (orders->program && !(pid = fork()))
+		run_daemon(daemon, orders->program);
+	while (pid >= 0 && !has_ended(pid) && !await(LIFELINE, child_signals, -1))
+		continue;
+
+	if (!daemon->home)
+		leave_system_daemon(daemon, orders->session_name, pid, child_signals);
+	if (pid > 0)
+		end_daemon(pid, child_signals);
+	if (orders->output)
+		identity_take_back(daemon->user, orders->output);
+	if (daemon->home && path_empty_folder(daemon->home))
+		rmdir(daemon->home);
+	_exit(0);
+}
+
+void supervisor_start(struct daemon *daemon, const struct supervisor_orders *orders)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		message_fatal("cannot make a socket: %s", strerror(errno));
+	daemon->supervisor = process_fork();
+	if (!daemon->supervisor) {
+		process_drop_descriptors(daemon->log, ends[1]);
+		keep(daemon, orders);
+	}
+	close(ends[1]);
+	daemon->lifeline = ends[0];
+}

@@ -1,0 +1,19 @@
+/* The process that looks after one daemon: see daemon.h. */
+#ifndef TOOL_DAEMON_SUPERVISOR_H
+#define TOOL_DAEMON_SUPERVISOR_H
+
+#include "tool/daemon/daemon.h"
+
+/* Members of the tracing group would otherwise be sent to the root daemon. */
+#define NO_TRACING_GROUP "lttng-callstack-private"
+
+struct supervisor_orders {
+	const char *program;	  /* the daemon to start, or NULL if it is running */
+	const char *output;	  /* for a private daemon; or NULL */
+	const char *session_name; /* for the root daemon */
+};
+
+/* Sets daemon->supervisor and daemon->lifeline. */
+void supervisor_start(struct daemon *daemon, const struct supervisor_orders *orders);
+
+#endif

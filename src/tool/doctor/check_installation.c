@@ -1,0 +1,141 @@
+#include "tool/system/installation.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tool/doctor/checks.h"
+#include "tool/system/child_process.h"
+#include "tool/system/path.h"
+#include "tool/trace/summary.h"
+#include "tool/util/message.h"
+
+enum {
+	OLDEST_MAJOR = 2,
+	OLDEST_MINOR = 13,
+};
+
+static char trial_folder[] = "/tmp/" TOOL_NAME "-XXXXXX";
+
+static bool is_new_enough(const char *version)
+{
+	char *end;
+	long major = strtol(version, &end, 10);
+	long minor = *end == '.' ? strtol(end + 1, NULL, 10) : 0;
+
+	return major > OLDEST_MAJOR || (major == OLDEST_MAJOR && minor >= OLDEST_MINOR);
+}
+
+bool check_session_daemon(struct findings *findings)
+{
+	char *path = installation_session_daemon();
+	char *output = path ? process_output((const char *[]){ path, "--version", NULL }) : NULL;
+	char *version = output ? output + strcspn(output, "0123456789") : NULL;
+	bool is_usable = version && is_new_enough(version);
+
+	if (version)
+		version[strcspn(version, " \n")] = '\0';
+	if (is_usable)
+		finding_ok(findings, "%s is version %s.", path, version);
+	else if (version)
+		finding_problem(findings,
+				"LTTng is too old: %s is version %s, and %d.%d is needed.", path,
+				version, OLDEST_MAJOR, OLDEST_MINOR);
+	else if (path)
+		finding_problem(findings, "%s does not run.", path);
+	else
+		finding_problem(findings, "LTTng is missing: there is no lttng-sessiond in PATH.");
+	if (!is_usable)
+		finding_cure(findings,
+			     "Install lttng-tools %d.%d or later: sudo apt install lttng-tools",
+			     OLDEST_MAJOR, OLDEST_MINOR);
+	free(output);
+	free(path);
+	return is_usable;
+}
+
+static void check_libraries(struct findings *findings, const struct plan *plan)
+{
+	vector_for_each(name, &plan->preloads) {
+		char *path = installation_library(*name);
+
+		if (path) {
+			finding_ok(findings, "%s is there.", path);
+		} else {
+			finding_problem(findings, "%s is missing.", *name);
+			finding_cure(findings, "%s", installation_library_cure(*name));
+		}
+		free(path);
+	}
+}
+
+static void remove_trial(void)
+{
+	if (path_empty_folder(trial_folder))
+		rmdir(trial_folder);
+}
+
+static void check_trial_trace(struct findings *findings)
+{
+	struct trace_summary summary;
+	char *error = trace_summary_init(&summary, trial_folder, 0);
+
+	if (error) {
+		finding_problem(findings, "a trial recording cannot be read back: %s", error);
+		finding_cure(findings,
+			     "Install babeltrace2's plugins: sudo apt install babeltrace2");
+	} else if (!summary.contexts.count || !summary.contexts.items[0].stacks ||
+		   !summary.modules.count) {
+		finding_problem(findings,
+				"a trial recording has events, but no stacks that can be named.");
+		finding_cure(findings,
+			     "Ask the provider why: LTTNG_CALLSTACK_DEBUG=1 " TOOL_NAME " doctor");
+	} else {
+		finding_ok(findings, "a trial recording works: %" PRIu64 " events with stacks.",
+			   summary.contexts.items[0].stacks);
+	}
+	trace_summary_deinit(&summary);
+	free(error);
+}
+
+static void make_trial(struct findings *findings, const struct request *request,
+		       const struct plan *plan)
+{
+	struct outcome outcome;
+
+	if (!mkdtemp(trial_folder))
+		message_fatal("cannot make a folder in /tmp: %s", strerror(errno));
+	atexit(remove_trial);
+	outcome = recorder_run(request, plan);
+	if (outcome.has_events && !outcome.status) {
+		check_trial_trace(findings);
+	} else {
+		finding_problem(findings, "a trial recording of %s %s. %s", request->command[0],
+				outcome.status || outcome.exec_error ? "failed" : "is empty",
+				outcome.daemon_error ? outcome.daemon_error : "");
+		finding_cure(findings,
+			     "lttng-ust and lttng-tools must be of one version. See what they say: "
+			     "LTTNG_UST_DEBUG=1 " TOOL_NAME " record -- true");
+	}
+	free(outcome.daemon_error);
+}
+
+void check_installation(struct findings *findings)
+{
+	static const char *const command[] = { "/bin/sh", "-c", "allocated=1", NULL };
+	static char context[] = "id", session_name[] = "doctor";
+	const struct request request = { .command = (char *const *) command,
+					 .sources = SOURCE_HEAP,
+					 .context = context,
+					 .output = trial_folder,
+					 .session_name = session_name };
+	struct plan plan;
+
+	plan_init(&plan, &request, path_free_space(SHARED_MEMORY_FOLDER));
+	check_session_daemon(findings);
+	check_libraries(findings, &plan);
+	if (!findings->problems)
+		make_trial(findings, &request, &plan);
+	plan_deinit(&plan);
+}

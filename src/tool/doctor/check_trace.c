@@ -1,0 +1,179 @@
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/format/tracer_library.h"
+#include "tool/doctor/checks.h"
+#include "tool/doctor/cures.h"
+#include "tool/files/streams.h"
+#include "tool/trace/summary.h"
+#include "tool/util/message.h"
+
+enum {
+	EVENTS_OF_A_GLANCE = 100000
+};
+
+static void check_losses(struct findings *findings, const char *path,
+			 const struct trace_health *health)
+{
+	if (health->lost_events || (health->lost_packets && !health->is_snapshot)) {
+		finding_problem(findings,
+				"%" PRIu64 " events and %" PRIu64 " packets were lost, because the "
+				"buffers filled faster than they were written out.",
+				health->lost_events, health->lost_packets);
+		cure_lost_events(findings, streams_largest_packet(path));
+	}
+	if (health->damaged_files) {
+		finding_problem(findings, "%u of its files are cut short or damaged.",
+				health->damaged_files);
+		finding_cure(findings, "Copy a trace only after 'lttng destroy'. "
+				       "report and view read what is left.");
+	}
+	vector_for_each(gap, &health->gaps) {
+		finding_problem(findings, "the trace is incomplete: %s.", gap->cause);
+		finding_cure(findings, "%s", gap->cure);
+	}
+}
+
+static void check_events(struct findings *findings, const struct trace_summary *summary)
+{
+	if (summary->program_event_count) {
+		finding_ok(findings, "the trace has %" PRIu64 " events.",
+			   summary->program_event_count);
+		return;
+	}
+	finding_problem(findings, "the trace has no event of a program's: none was enabled, or no "
+				  "traced program fired one while the session ran.");
+	finding_cure(findings, "Let record set it up: " TOOL_NAME " record -- ./myapp");
+}
+
+static bool has_values(const struct trace_summary *summary)
+{
+	vector_for_each(context, &summary->contexts) {
+		if (context->stacks || context->empty || context->errors)
+			return true;
+	}
+	return false;
+}
+
+static void check_contexts(struct findings *findings, const struct trace_summary *summary)
+{
+	if (!summary->contexts.count && !summary->has_kernel_stacks) {
+		finding_problem(findings, "its events have no callstack context. It was not added, "
+					  "or its name was misspelt.");
+		finding_cure(findings,
+			     "Before lttng start: lttng add-context -u -t " USUAL_CONTEXT);
+	}
+	if (summary->contexts.count && !has_values(summary) && !summary->has_kernel_stacks) {
+		finding_problem(
+			findings,
+			"no event of a program's went to a channel with the callstack context.");
+		finding_cure(findings,
+			     "Check that channel's events and filters: lttng list SESSION");
+	}
+	vector_for_each(context, &summary->contexts) {
+		if (context->errors) {
+			finding_problem(findings, "the context " CONTEXT_PREFIX "%s is misspelt.",
+					context->name);
+			cure_context_name(findings);
+		} else if (context->empty && !context->stacks) {
+			finding_problem(findings,
+					"the context " CONTEXT_PREFIX
+					"%s was added, but the provider was "
+					"not loaded, so every stack is empty.",
+					context->name);
+			cure_missing_provider(findings);
+		} else if (context->empty) {
+			finding_note(findings,
+				     "%" PRIu64
+				     " events have no stack: their process had not loaded "
+				     "the provider.",
+				     context->empty);
+		} else if (context->stacks) {
+			finding_ok(findings,
+				   "%" PRIu64 " events have a stack, as " CONTEXT_PREFIX "%s.",
+				   context->stacks, context->name);
+		}
+	}
+}
+
+static bool has_addresses(const struct trace_summary *summary)
+{
+	vector_for_each(context, &summary->contexts) {
+		if (context->stacks && context_holds_addresses(context->name))
+			return true;
+	}
+	return false;
+}
+
+static void check_recorded_module(struct findings *findings, const struct summary_module *module)
+{
+	struct elf_info info;
+
+	if (module->path[0] != '/' || tracer_library_of(module->path))
+		return;
+	if (!elf_info_init(&info, module->path)) {
+		finding_problem(findings, "cannot read %s, so its frames have no names: %s.",
+				module->path, strerror(errno));
+		finding_cure(findings,
+			     "Put it back, or give report a copy of its tree with --sysroot.");
+		return;
+	}
+	if (*module->build_id && strcmp(module->build_id, info.build_id) != 0) {
+		finding_problem(findings,
+				"%s has changed since the recording, so its frames have no names.",
+				module->path);
+		finding_cure(findings,
+			     "Record again, or give report the old build with --sysroot.");
+	} else {
+		check_module(findings, module->path, &info);
+	}
+	elf_info_deinit(&info);
+}
+
+static void check_modules(struct findings *findings, const struct trace_summary *summary)
+{
+	if (has_addresses(summary) && !summary->modules.count) {
+		finding_problem(findings,
+				"it has no module events, so its addresses cannot be named.");
+		finding_cure(findings, "Before lttng start: lttng enable-event -u " MODULE_EVENTS);
+	}
+	if (has_addresses(summary) && summary->lacks_vpid)
+		finding_note(findings,
+			     "without the vpid context, two processes cannot be told apart: "
+			     "lttng add-context -u -t vpid -t vtid");
+	vector_for_each(module, &summary->modules)
+		check_recorded_module(findings, module);
+}
+
+void check_trace(struct findings *findings, const char *path)
+{
+	struct trace_summary summary;
+	char *error = trace_summary_init(&summary, path, 0);
+
+	if (error) {
+		finding_problem(findings, "%s", error);
+		finding_cure(findings, "If a recording left it empty, check the program: " TOOL_NAME
+				       " doctor ./myapp");
+	} else {
+		check_events(findings, &summary);
+		check_losses(findings, path, &summary.health);
+		if (summary.program_event_count)
+			check_contexts(findings, &summary);
+		check_modules(findings, &summary);
+	}
+	trace_summary_deinit(&summary);
+	free(error);
+}
+
+void check_trace_so_far(struct findings *findings, const char *path)
+{
+	struct trace_summary summary;
+	char *error = trace_summary_init(&summary, path, EVENTS_OF_A_GLANCE);
+
+	if (!error && summary.program_event_count)
+		check_contexts(findings, &summary);
+	trace_summary_deinit(&summary);
+	free(error);
+}

@@ -1,0 +1,22 @@
+/*
+ * The files in which record says what LTTng's own files cannot: that the recording is under way,
+ * which files it left, and which losses it knows of. doc/trace-format.md describes them.
+ */
+#ifndef TOOL_FILES_TRACE_MARKS_H
+#define TOOL_FILES_TRACE_MARKS_H
+
+#include "tool/model/trace_health.h"
+
+/* These take the top of a trace, which is record's -o. */
+void trace_marks_begin(const char *top);
+void trace_marks_add_gap(const char *top, const char *cause, const char *cure);
+/* Lists the trace's files, and then clears the mark that trace_marks_begin set. */
+void trace_marks_finish(const char *top);
+
+/* Adds to the health what the marks say. A folder with none adds nothing. */
+void trace_marks_read(const char *top, struct trace_health *health);
+
+/* Whether a file of this name is one of them. */
+bool is_trace_mark(const char *name);
+
+#endif

@@ -1,0 +1,64 @@
+/*
+ * Stacks that share their outer frames. A stack is the number of its innermost node, so equal
+ * stacks have equal numbers. What an item stands for is up to the tree's owner.
+ */
+#ifndef TOOL_MODEL_CALL_TREE_H
+#define TOOL_MODEL_CALL_TREE_H
+
+#include <stdbool.h>
+
+#include "tool/util/hash_map.h"
+#include "tool/util/vector.h"
+
+/* Every tree begins with these nodes, which hold no item. */
+enum stack_root {
+	ROOT_NO_STACK,
+	ROOT_COMPLETE,
+	ROOT_CUT,
+	ROOT_UNSURE,
+	ROOT_UNKNOWN_ID,
+	ROOT_MALFORMED,
+	ROOT_COUNT
+};
+
+struct call_node {
+	uint32_t caller;
+	uint32_t item;
+	uint32_t first_callee; /* or 0 */
+};
+
+struct call_tree {
+	VECTOR(struct call_node) nodes; /* a caller comes before its callees */
+	/* Most nodes have one callee, which is then found with no lookup. These are the others. */
+	struct hash_map by_caller_and_item;
+};
+
+void call_tree_init(struct call_tree *tree);
+void call_tree_deinit(struct call_tree *tree);
+uint32_t call_tree_add(struct call_tree *tree, uint32_t caller, uint32_t item);
+enum stack_root call_tree_root(const struct call_tree *tree, uint32_t node);
+
+static inline bool is_root(uint32_t node)
+{
+	return node < ROOT_COUNT;
+}
+
+static inline uint32_t call_tree_caller(const struct call_tree *tree, uint32_t node)
+{
+	return tree->nodes.items[node].caller;
+}
+
+static inline uint32_t call_tree_item(const struct call_tree *tree, uint32_t node)
+{
+	return tree->nodes.items[node].item;
+}
+
+/* The element at index of a vector that annotates nodes. It grows with zeroes as needed. */
+#define annotation_at(vector, index) \
+	({ \
+		while ((vector)->count <= (index)) \
+			vector_push(vector, (__typeof__(*(vector)->items)){ 0 }); \
+		&(vector)->items[index]; \
+	})
+
+#endif

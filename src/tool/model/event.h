@@ -1,0 +1,73 @@
+/* One event of a trace, as the analyses see it. */
+#ifndef TOOL_MODEL_EVENT_H
+#define TOOL_MODEL_EVENT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum event_kind {
+	EVENT_TRACEPOINT, /* the user's own, or the kernel's */
+	EVENT_ALLOC,
+	EVENT_REALLOC,
+	EVENT_FREE,
+	EVENT_MMAP,
+	EVENT_MREMAP,
+	EVENT_MUNMAP,
+	EVENT_LOCK_REQUEST,
+	EVENT_LOCK_ACQUIRED,
+	EVENT_LOCK_OTHER,
+	EVENT_FUNCTION_ENTRY,
+	EVENT_FUNCTION_EXIT,
+
+	/* Bookkeeping: what LTTng and the provider say about the process. */
+	EVENT_PROCESS,
+	EVENT_MODULE,
+	EVENT_DUMP_START,
+	EVENT_DUMP_END,
+	EVENT_DUMP_NAME,
+	EVENT_DUMP_MODULE,
+	EVENT_LIBRARY_LOAD,
+	EVENT_LIBRARY_UNLOAD,
+	EVENT_BUILD_ID,
+	EVENT_OTHER_BOOKKEEPING,
+	EVENT_KIND_COUNT
+};
+
+static inline bool event_kind_is_bookkeeping(enum event_kind kind)
+{
+	return kind >= EVENT_PROCESS;
+}
+
+/* Receives an event's fields. Inside an array, names are NULL. */
+struct field_visitor {
+	void (*number)(struct field_visitor *visitor, const char *name, const char *digits);
+	void (*text)(struct field_visitor *visitor, const char *name, const char *text);
+	/* A value that needs no quotes for people, but is no number in JSON: hexadecimal, NaN. */
+	void (*word)(struct field_visitor *visitor, const char *name, const char *word);
+	void (*open)(struct field_visitor *visitor, const char *name, bool is_array);
+	void (*close)(struct field_visitor *visitor, bool is_array);
+};
+
+struct event {
+	enum event_kind kind;
+	uint32_t name; /* in the stack table's strings */
+	int64_t time;  /* nanoseconds since 1970 */
+	struct thread *thread;
+	uint32_t stack; /* in the stack table */
+
+	uint64_t address; /* the block, mapping, mutex or function; 0 if the call failed */
+	uint64_t size;
+	uint64_t old_address;
+	uint64_t old_size;
+	uint64_t flags;
+	uint32_t heap;	   /* a custom allocator's name, in the strings; 0 for malloc */
+	uint32_t function; /* the frame that a function entry enters */
+
+	bool only_releases;    /* a realloc that a filter on the allocations left out */
+	bool precedes_overlap; /* other streams had been overwritten at this time */
+
+	void (*visit_fields)(const struct event *event, struct field_visitor *visitor);
+	const void *fields;
+};
+
+#endif

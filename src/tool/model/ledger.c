@@ -1,0 +1,67 @@
+#include "tool/model/ledger.h"
+
+void ledger_deinit(struct ledger *ledger)
+{
+	vector_deinit(&ledger->accounts);
+	vector_deinit(&ledger->points);
+	hash_map_deinit(&ledger->accounts_by_site);
+}
+
+uint32_t ledger_account(struct ledger *ledger, uint32_t site)
+{
+	uint32_t *number = hash_map_slot(&ledger->accounts_by_site, site);
+
+	if (!*number) {
+		vector_push(&ledger->accounts, (struct account){ .site = site });
+		*number = ledger->accounts.count;
+	}
+	return *number;
+}
+
+static void add_point(struct ledger *ledger, struct ledger_point point)
+{
+	struct ledger_point *last =
+		ledger->points.count ? &ledger->points.items[ledger->points.count - 1] : NULL;
+
+	if (!last || point.time - last->time >= ledger->point_width) {
+		vector_push(&ledger->points, point);
+		return;
+	}
+	if (point.highest > last->highest)
+		last->highest = point.highest;
+	last->last = point.last;
+}
+
+static void widen_points(struct ledger *ledger)
+{
+	size_t count = ledger->points.count;
+
+	ledger->point_width = ledger->point_width * 2 + 1;
+	ledger->points.count = 0;
+	for (size_t i = 0; i < count; i++)
+		add_point(ledger, ledger->points.items[i]);
+}
+
+void ledger_change(struct ledger *ledger, uint32_t number, struct holding change, int64_t time)
+{
+	struct account *account;
+
+	if (!number)
+		return;
+	/* A new peak touches no account: each takes its share just before it next changes. */
+	account = &ledger->accounts.items[number - 1];
+	account->at_peak = ledger_at_peak(ledger, account);
+	account->peak_at_change = ledger->peak;
+	account->now.bytes += change.bytes;
+	account->now.blocks += change.blocks;
+	ledger->live += change.bytes;
+	if (ledger->live > ledger->peak) {
+		ledger->peak = ledger->live;
+		ledger->peak_time = time;
+	}
+	if (!ledger->max_points)
+		return;
+	add_point(ledger, (struct ledger_point){ time, ledger->live, ledger->live });
+	while (ledger->points.count > ledger->max_points)
+		widen_points(ledger);
+}

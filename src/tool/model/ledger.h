@@ -1,0 +1,50 @@
+/*
+ * How much each call site holds of one resource: now, and when the total was highest. It also keeps
+ * the total over time, in a bounded number of points.
+ */
+#ifndef TOOL_MODEL_LEDGER_H
+#define TOOL_MODEL_LEDGER_H
+
+#include "tool/util/hash_map.h"
+#include "tool/util/vector.h"
+
+struct holding {
+	int64_t bytes, blocks;
+};
+
+struct account {
+	uint32_t site;
+	struct holding now;
+	struct holding at_peak; /* read it through ledger_at_peak */
+	int64_t peak_at_change; /* the ledger's peak when now last changed */
+};
+
+struct ledger_point {
+	int64_t time; /* of the first change that it covers */
+	int64_t highest, last;
+};
+
+struct ledger {
+	size_t max_points; /* set this, and zero the rest */
+	VECTOR(struct account) accounts;
+	struct hash_map accounts_by_site;
+	int64_t live, peak, peak_time;
+	VECTOR(struct ledger_point) points;
+	int64_t point_width;
+};
+
+void ledger_deinit(struct ledger *ledger);
+
+/* The number, from 1, of the site's account. */
+uint32_t ledger_account(struct ledger *ledger, uint32_t site);
+
+/* Account 0 is for what was not selected, and changes nothing. */
+void ledger_change(struct ledger *ledger, uint32_t account, struct holding change, int64_t time);
+
+static inline struct holding ledger_at_peak(const struct ledger *ledger,
+					    const struct account *account)
+{
+	return account->peak_at_change == ledger->peak ? account->at_peak : account->now;
+}
+
+#endif

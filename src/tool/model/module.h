@@ -1,0 +1,61 @@
+/* A program or library, and the interface through which its addresses get names. */
+#ifndef TOOL_MODEL_MODULE_H
+#define TOOL_MODEL_MODULE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum module_role {
+	MODULE_OF_PROGRAM,
+	MODULE_OF_LOADER,
+	MODULE_OF_RUNTIME, /* the C and C++ libraries, and LTTng's wrappers of them */
+	MODULE_OF_TRACER,
+};
+
+enum module_trouble {
+	MODULE_FINE,
+	MODULE_MISSING,
+	MODULE_OTHER_BUILD,
+	MODULE_MODIFIED, /* since the recording, and there is no build ID to compare */
+	MODULE_STRIPPED,
+};
+
+struct module {
+	const char *path;     /* empty if only the name was recorded */
+	const char *name;     /* the base name */
+	const char *build_id; /* in hexadecimal; empty if it has none; NULL if not recorded */
+	int64_t seen_at;      /* nanoseconds since 1970 */
+	bool counts_from_first_segment; /* its addresses leave out that segment's own address */
+
+	uint32_t number;
+	enum module_role role;
+	enum module_trouble trouble;
+	void *namer_data;
+};
+
+enum module_role module_role_of(const char *name);
+
+/* One of the functions, inlined or not, that hold an address. */
+struct source_position {
+	const char *symbol; /* as the linker spells it, or NULL */
+	const char *file;   /* or NULL */
+	unsigned line;
+	bool is_inlined;
+};
+
+typedef void position_visitor(void *data, const struct source_position *position);
+
+/* Its functions set a module's trouble when they first fail to open it. */
+struct namer {
+	/* By the symbol table alone, which is cheap. NULL if no symbol covers the address. */
+	const char *(*symbol_at)(struct namer *namer, struct module *module, uint64_t address);
+	/* The imported function that was called just before the return address, or NULL. */
+	const char *(*import_called)(struct namer *namer, struct module *module,
+				     uint64_t return_address);
+	/* Visits at least one position, innermost first. */
+	void (*describe)(struct namer *namer, struct module *module, uint64_t address,
+			 position_visitor *visit, void *data);
+	char *(*demangle)(const char *symbol, bool with_signature);
+};
+
+#endif

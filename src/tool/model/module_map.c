@@ -1,0 +1,84 @@
+#include "tool/model/module_map.h"
+
+#include <string.h>
+
+#include "tool/util/hash_map.h"
+
+void module_map_deinit(struct module_map *map)
+{
+	vector_deinit(&map->mappings);
+}
+
+static uint64_t hash_mapping(const struct mapping *mapping)
+{
+	uint64_t parts[] = { mapping->start, mapping->end, mapping->bias, mapping->module->number };
+
+	return hash_buffer(parts, sizeof(parts), 0);
+}
+
+static size_t first_ending_after(const struct module_map *map, uint64_t address)
+{
+	size_t low = 0, high = map->mappings.count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (map->mappings.items[middle].end <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+void module_map_set(struct module_map *map, const struct mapping *mapping)
+{
+	size_t first = first_ending_after(map, mapping->start), last = first;
+	size_t count = map->mappings.count;
+	size_t added = mapping->module != NULL;
+
+	if (mapping->end <= mapping->start)
+		return;
+	for (; last < count && map->mappings.items[last].start < mapping->end; last++)
+		map->hash ^= hash_mapping(&map->mappings.items[last]);
+	vector_push(&map->mappings, *mapping);
+	memmove(map->mappings.items + first + added, map->mappings.items + last,
+		(count - last) * sizeof(*mapping));
+	map->mappings.count = count - (last - first) + added;
+	if (added) {
+		map->mappings.items[first] = *mapping;
+		map->hash ^= hash_mapping(mapping);
+	}
+}
+
+const struct mapping *module_map_find(const struct module_map *map, uint64_t start, uint64_t end)
+{
+	size_t index = first_ending_after(map, start);
+
+	if (index == map->mappings.count || map->mappings.items[index].start >= end)
+		return NULL;
+	return &map->mappings.items[index];
+}
+
+bool module_goes_by(const struct module *module, const char *name)
+{
+	size_t length = strlen(name);
+
+	if (strncmp(module->name, name, length) != 0)
+		return false;
+	return !module->name[length] || (module->name[length] == '.' && strstr(name, ".so"));
+}
+
+struct module *module_map_find_name(const struct module_map *map, const char *name)
+{
+	struct module *found = NULL;
+
+	vector_for_each(mapping, &map->mappings) {
+		if (!module_goes_by(mapping->module, name))
+			continue;
+		if (found && found != mapping->module)
+			return NULL;
+		found = mapping->module;
+	}
+	return found;
+}

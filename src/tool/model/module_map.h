@@ -1,0 +1,35 @@
+/* Which module lies where in one process, now. All zeroes is an empty map. */
+#ifndef TOOL_MODEL_MODULE_MAP_H
+#define TOOL_MODEL_MODULE_MAP_H
+
+#include "tool/model/module.h"
+#include "tool/util/vector.h"
+
+struct mapping {
+	uint64_t start, end;
+	uint64_t bias; /* an address minus this is the address in the module */
+	struct module *module;
+	bool is_from_provider; /* read from memory, which is surer than LTTng's reading of the file
+				*/
+};
+
+struct module_map {
+	VECTOR(struct mapping) mappings; /* in order, and never overlapping */
+	uint64_t hash;			 /* equal maps have equal hashes */
+};
+
+void module_map_deinit(struct module_map *map);
+
+/* Replaces whatever overlaps the mapping. With no module, it only clears the range. */
+void module_map_set(struct module_map *map, const struct mapping *mapping);
+
+/* The first mapping that overlaps the range, or NULL. */
+const struct mapping *module_map_find(const struct module_map *map, uint64_t start, uint64_t end);
+
+/* Whether the loader could know the module by this name, as libx.so.1 for libx.so.1.2. */
+bool module_goes_by(const struct module *module, const char *name);
+
+/* NULL if no module goes by that name, or if several do. */
+struct module *module_map_find_name(const struct module_map *map, const char *name);
+
+#endif

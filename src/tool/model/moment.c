@@ -1,0 +1,93 @@
+#include "tool/model/moment.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <time.h>
+
+#include "common/base/compiler.h"
+
+/* No trace lasts this long, so a larger number of seconds is a date. */
+static const int64_t longest_trace = 1000000000 * NANOSECONDS_PER_SECOND;
+
+static int64_t parse_unit(const char *text, int64_t default_unit)
+{
+	static const char *const units[] = { "ns", "us", "ms", "s" };
+	int64_t unit = 1;
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++, unit *= 1000) {
+		if (!strcmp(text, units[i]))
+			return unit;
+	}
+	return *text ? 0 : default_unit;
+}
+
+bool duration_parse(const char *text, int64_t default_unit, int64_t *ret)
+{
+	const char *end = text + strspn(text, "0123456789.");
+	int64_t unit = parse_unit(end, default_unit);
+	bool has_digit = false;
+
+	for (*ret = 0; isdigit((unsigned char) *text); text++, has_digit = true) {
+		if (__builtin_mul_overflow(*ret, 10, ret) ||
+		    __builtin_add_overflow(*ret, (*text - '0') * unit, ret))
+			return false;
+	}
+	if (*text == '.')
+		text++;
+	for (int64_t place = unit / 10; isdigit((unsigned char) *text); text++, place /= 10) {
+		has_digit = true;
+		if (__builtin_add_overflow(*ret, (*text - '0') * place, ret))
+			return false;
+	}
+	return unit && has_digit && text == end;
+}
+
+static bool parse_clock(const char *text, const char *format, enum moment_origin origin,
+			struct moment *ret)
+{
+	struct tm parts = { .tm_isdst = -1 };
+	const char *rest = strptime(text, format, &parts);
+	int64_t seconds = 0, minute;
+
+	if (!rest || (*rest && (*rest != ':' ||
+				!duration_parse(rest + 1, NANOSECONDS_PER_SECOND, &seconds))))
+		return false;
+	minute = origin == SINCE_1970 ? mktime(&parts) : parts.tm_hour * 3600 + parts.tm_min * 60;
+	ret->origin = origin;
+	return seconds <= 61 * NANOSECONDS_PER_SECOND &&
+	       !__builtin_mul_overflow(minute, NANOSECONDS_PER_SECOND, &minute) &&
+	       !__builtin_add_overflow(minute, seconds, &ret->nanoseconds);
+}
+
+bool moment_parse(const char *text, struct moment *ret)
+{
+	if (duration_parse(text, NANOSECONDS_PER_SECOND, &ret->nanoseconds)) {
+		ret->origin = ret->nanoseconds < longest_trace ? SINCE_TRACE_BEGAN : SINCE_1970;
+		return true;
+	}
+	return parse_clock(text, "%H:%M", SINCE_MIDNIGHT, ret) ||
+	       parse_clock(text, "%Y-%m-%d %H:%M", SINCE_1970, ret) ||
+	       parse_clock(text, "%Y-%m-%dT%H:%M", SINCE_1970, ret);
+}
+
+int64_t moment_resolve(const struct moment *moment, int64_t trace_began, int64_t if_unset)
+{
+	time_t seconds = trace_began / NANOSECONDS_PER_SECOND;
+	struct tm day;
+
+	switch (moment->origin) {
+	case SINCE_TRACE_BEGAN:
+		return trace_began + moment->nanoseconds;
+	case SINCE_MIDNIGHT:
+		localtime_r(&seconds, &day);
+		day.tm_hour = day.tm_sec = 0;
+		day.tm_min = moment->nanoseconds / NANOSECONDS_PER_SECOND / 60;
+		day.tm_isdst = -1;
+		return mktime(&day) * NANOSECONDS_PER_SECOND +
+		       moment->nanoseconds % (60 * NANOSECONDS_PER_SECOND);
+	case SINCE_1970:
+		return moment->nanoseconds;
+	default:
+		return if_unset;
+	}
+}

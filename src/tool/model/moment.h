@@ -1,0 +1,31 @@
+/* Times and durations as users type them. */
+#ifndef TOOL_MODEL_MOMENT_H
+#define TOOL_MODEL_MOMENT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define NANOSECONDS_PER_SECOND INT64_C(1000000000)
+
+enum moment_origin {
+	MOMENT_UNSET,
+	SINCE_TRACE_BEGAN,
+	SINCE_MIDNIGHT,
+	SINCE_1970,
+};
+
+struct moment {
+	enum moment_origin origin;
+	int64_t nanoseconds;
+};
+
+/* A decimal number with ns, us, ms or s after it; with none, in units of this many nanoseconds. */
+bool duration_parse(const char *text, int64_t default_unit, int64_t *ret);
+
+/* "1.5", "200ms", "1714572187.25", or in local time "14:03:07.25" or "2024-05-01 14:03:07". */
+bool moment_parse(const char *text, struct moment *ret);
+
+/* In nanoseconds since 1970. */
+int64_t moment_resolve(const struct moment *moment, int64_t trace_began, int64_t if_unset);
+
+#endif

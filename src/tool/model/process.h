@@ -1,0 +1,51 @@
+/* The processes and threads of a trace. An exec ends one process and begins another. */
+#ifndef TOOL_MODEL_PROCESS_H
+#define TOOL_MODEL_PROCESS_H
+
+#include "tool/model/module_map.h"
+#include "tool/util/hash_map.h"
+
+struct thread {
+	struct process *process;
+	int64_t tid;	 /* 0 if the trace does not tell threads apart */
+	uint32_t number; /* from 1, unique in the trace */
+	bool is_tracers; /* one of LTTng's listener threads */
+};
+
+struct process_key {
+	const char *host; /* from a string pool, so equal names are equal pointers */
+	uint64_t pid_namespace;
+	int64_t pid; /* 0 if the trace does not tell processes apart */
+};
+
+struct process {
+	struct process_key key;
+	uint32_t number;  /* from 1, unique in the trace */
+	uint32_t ordinal; /* how many processes had this key before */
+	const char *name; /* or NULL */
+	bool ended_in_exec;
+	bool is_fork;
+	struct module_map modules;
+	struct hash_map threads_by_tid;
+};
+
+struct process_table {
+	VECTOR(struct process *) processes; /* number N is at N - 1 */
+	VECTOR(struct thread *) threads;
+	struct hash_map current_by_key;
+};
+
+void process_table_deinit(struct process_table *table);
+
+/* The process that has this key now, or NULL. */
+struct process *process_table_find(const struct process_table *table,
+				   const struct process_key *key);
+
+/* A new process, which takes the key from any that had it. */
+struct process *process_table_add(struct process_table *table, const struct process_key *key);
+struct thread *process_table_thread(struct process_table *table, struct process *process,
+				    int64_t tid);
+
+uint64_t process_key_hash(const struct process_key *key);
+
+#endif

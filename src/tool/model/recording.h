@@ -1,0 +1,48 @@
+/* What is known about one trace as a whole. Reading it fills this in. */
+#ifndef TOOL_MODEL_RECORDING_H
+#define TOOL_MODEL_RECORDING_H
+
+#include "tool/model/event.h"
+#include "tool/model/process.h"
+#include "tool/model/stack_table.h"
+#include "tool/model/trace_health.h"
+
+struct recording {
+	const char *path;
+	struct stack_table *stacks;
+	struct process_table processes;
+	struct trace_health health;
+
+	/* Known before the first event. */
+	uint32_t enabled_kinds; /* a bit for each kind of event */
+	bool has_stack_context;
+	bool has_late_frees; /* those of libraries' destructors, which LTTng's wrapper misses */
+	bool lacks_pid, lacks_tid;
+	bool has_several_hosts;
+
+	int64_t first_time, last_time;
+	uint64_t event_count;
+	uint64_t program_event_count; /* without bookkeeping */
+	uint64_t empty_values;	      /* the context was there, and the provider was not */
+	uint64_t stack_values;
+	const char *provider_error; /* or NULL */
+	bool has_modules;
+	bool has_newer_format;
+	bool began_late;
+	/* Those that could have said that they ended, and did not. 0 where record saw them end. */
+	unsigned unended_processes;
+	bool mixes_processes; /* several share one pid, or have none */
+};
+
+static inline void recording_deinit(struct recording *recording)
+{
+	process_table_deinit(&recording->processes);
+	trace_health_deinit(&recording->health);
+}
+
+static inline bool recording_has(const struct recording *recording, enum event_kind kind)
+{
+	return recording->enabled_kinds & 1U << kind;
+}
+
+#endif

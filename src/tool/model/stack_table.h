@@ -1,0 +1,74 @@
+/*
+ * Every distinct module, frame and stack of one or two traces, free of address layout. A frame is
+ * named when someone first asks, and only once.
+ */
+#ifndef TOOL_MODEL_STACK_TABLE_H
+#define TOOL_MODEL_STACK_TABLE_H
+
+#include "tool/model/call_tree.h"
+#include "tool/model/module.h"
+#include "tool/util/string_pool.h"
+
+enum frame_kind {
+	FRAME_RETURN, /* a return address, which lies after its call */
+	FRAME_EXACT,  /* an interrupted instruction */
+	FRAME_ENTRY,  /* the first instruction of a function */
+	FRAME_NAME,   /* the address is the number of a symbol in the strings */
+	FRAME_SIGNAL,
+};
+
+struct function {
+	const char *symbol;    /* as the linker spells it; NULL if the frame has no name */
+	const char *name;      /* "Parser::parse", or else "libx.so+0x12" or "0x7f0012" */
+	const char *signature; /* "Parser::parse(char const*)" */
+};
+
+/* A frame has one place for each function inlined at its address, and one for the real function. */
+struct place {
+	const struct function *function;
+	const char *file; /* or NULL */
+	unsigned line;
+	bool is_inlined;
+	const struct module *module; /* or NULL */
+	uint64_t address;	     /* as recorded: in the module's file, or in memory, or 0 */
+};
+
+typedef VECTOR(struct place) place_list;
+
+struct frame {
+	enum frame_kind kind;
+	struct module *module; /* or NULL */
+	uint64_t address;
+	place_list places; /* innermost first; read it through stack_table_places */
+};
+
+struct stack_table {
+	struct namer *namer;
+	struct string_pool strings;
+	struct call_tree tree; /* its items are frames */
+	VECTOR(struct frame *) frames;
+	VECTOR(struct module *) modules;
+	VECTOR(struct function *) functions;
+	struct hash_map frames_by_hash, modules_by_hash, functions_by_name; /* index + 1 */
+	bool has_homeless_frames; /* some address that was asked for lies in no module */
+};
+
+void stack_table_init(struct stack_table *table, struct namer *namer);
+void stack_table_deinit(struct stack_table *table);
+
+/* Reads the description's fields up to counts_from_first_segment. The name may be NULL. */
+struct module *stack_table_add_module(struct stack_table *table, const struct module *description);
+uint32_t stack_table_add_frame(struct stack_table *table, enum frame_kind kind,
+			       struct module *module, uint64_t address);
+
+/* The innermost frame of a stack that is not a root. */
+static inline struct frame *stack_table_top(const struct stack_table *table, uint32_t stack)
+{
+	return table->frames.items[call_tree_item(&table->tree, stack)];
+}
+
+/* The linker's name of the frame's real function, or NULL. Reads no debug information. */
+const char *stack_table_symbol(struct stack_table *table, const struct frame *frame);
+const place_list *stack_table_places(struct stack_table *table, struct frame *frame);
+
+#endif

@@ -1,0 +1,21 @@
+#include "tool/model/trace_health.h"
+
+#define USUAL_CURE "Record again; 'man lttng-callstack-record' lists the limits."
+
+void trace_health_add_gap(struct trace_health *health, const char *cause, const char *cure)
+{
+	vector_push(
+		&health->gaps,
+		(struct trace_gap){ xstrdup(cause), xstrdup(cure && *cure ? cure : USUAL_CURE) });
+}
+
+void trace_health_deinit(struct trace_health *health)
+{
+	vector_for_each(gap, &health->gaps) {
+		free(gap->cause);
+		free(gap->cure);
+	}
+	vector_deinit(&health->gaps);
+	strings_deinit(&health->missing_files);
+	*health = (struct trace_health){ 0 };
+}

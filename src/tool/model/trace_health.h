@@ -1,0 +1,33 @@
+/* What reading a trace's files shows about how whole it is. */
+#ifndef TOOL_MODEL_TRACE_HEALTH_H
+#define TOOL_MODEL_TRACE_HEALTH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "tool/util/strings.h"
+
+/* A loss that record knew of, and that LTTng's counters do not show. */
+struct trace_gap {
+	char *cause; /* a clause, with no capital or full stop */
+	char *cure;  /* a sentence */
+};
+
+struct trace_health {
+	uint64_t lost_events;
+	uint64_t lost_packets;
+	unsigned damaged_files; /* cut short or corrupt, and read as far as they go */
+	bool is_snapshot;
+	bool lacks_beginning; /* overwritten, cleared or rotated away */
+	bool is_finished;     /* by record, which says so if a process outlived the recording */
+	bool is_being_recorded;
+	bool was_abandoned; /* record was killed before it had finished the trace */
+	VECTOR(struct trace_gap) gaps;
+	string_list missing_files; /* gone, or shorter than record left them */
+};
+
+/* Copies both texts. The cure may be NULL. */
+void trace_health_add_gap(struct trace_health *health, const char *cause, const char *cure);
+void trace_health_deinit(struct trace_health *health);
+
+#endif

@@ -1,0 +1,23 @@
+/* A file or the standard output. It is opened late, so that an early error overwrites nothing. */
+#ifndef TOOL_OUTPUT_DESTINATION_H
+#define TOOL_OUTPUT_DESTINATION_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+struct destination {
+	const char *path; /* NULL for the standard output */
+	FILE *stream;	  /* NULL until it is needed */
+};
+
+/* Ends the tool with a message now, and not after long work, if the file cannot be written. */
+void destination_check(const struct destination *destination);
+bool destination_is_terminal(const struct destination *destination);
+bool destination_is_file(const struct destination *destination);
+FILE *destination_stream(struct destination *destination);
+
+/* Returns false if the reader has closed the pipe. Any other failure ends the tool with a message.
+ */
+bool destination_close(struct destination *destination);
+
+#endif

@@ -1,0 +1,235 @@
+#include "tool/output/html_data.h"
+
+#include <string.h>
+
+#include "tool/model/short_name.h"
+#include "tool/output/escape.h"
+
+enum {
+	FLAME_NODES = 10000,
+	SITES_PER_MEASURE = 300,
+	LONGEST_NAME = 300,
+	LONGEST_ESCAPE = 6, /* \u003c */
+};
+
+uint32_t html_data_text(struct html_data *data, const char *text, size_t longest)
+{
+	char *plain = plain_text(text);
+	size_t count = data->texts.strings.count;
+	uint32_t number;
+
+	if (strlen(plain) > longest) {
+		for (longest -= strlen("..."); (plain[longest] & 0xc0) == 0x80;)
+			longest--;
+		memcpy(plain + longest, "...", sizeof("..."));
+	}
+	number = string_pool_add(&data->texts, plain);
+	if (data->texts.strings.count > count) {
+		data->text_bytes += strlen("\"\",");
+		for (const char *at = plain; *at; at++)
+			data->text_bytes += strchr("<\"\\", *at) ? LONGEST_ESCAPE : 1;
+	}
+	free(plain);
+	return number;
+}
+
+static uint32_t add_name(struct html_data *data, const struct function *function)
+{
+	const char *name = report_function_name(data->report, function);
+	char *shortened =
+		strlen(name) > LONGEST_NAME ? name_without_templates(name, "<...>") : NULL;
+	uint32_t number = html_data_text(data, shortened ?: name, LONGEST_NAME);
+
+	free(shortened);
+	return number;
+}
+
+struct flame_node {
+	uint32_t stack;
+	int64_t amount, base_amount; /* with its callees */
+};
+
+/* The largest first, and so a caller before its callees. */
+static int compare_nodes(const void *left, const void *right)
+{
+	const struct flame_node *a = left, *b = right;
+
+	if (a->amount != b->amount)
+		return a->amount < b->amount ? 1 : -1;
+	return a->stack < b->stack ? -1 : 1;
+}
+
+/* Returns how many nodes have an amount; they come first. */
+static size_t sum_nodes(const struct named_stacks *named, const row_list *rows,
+			struct flame_node *nodes)
+{
+	size_t count = 0;
+
+	vector_for_each(row, rows) {
+		nodes[row->stack].amount += row->amount;
+		nodes[row->stack].base_amount += row->base_amount;
+	}
+	for (uint32_t stack = named->tree.nodes.count; stack-- > ROOT_COUNT;) {
+		nodes[call_tree_caller(&named->tree, stack)].amount += nodes[stack].amount;
+		nodes[call_tree_caller(&named->tree, stack)].base_amount +=
+			nodes[stack].base_amount;
+	}
+	for (uint32_t stack = 0; stack < named->tree.nodes.count; stack++) {
+		nodes[stack].stack = stack;
+		if (nodes[stack].amount > 0 && stack != ROOT_COMPLETE)
+			nodes[count++] = nodes[stack];
+	}
+	qsort(nodes, count, sizeof(*nodes), compare_nodes);
+	return count;
+}
+
+/* Four numbers for each node: its caller's position (0 is the whole), name, amount and base amount.
+ */
+void html_write_flame(struct html_data *data, struct named_stacks *named, enum quantity measure,
+		      size_t text_budget)
+{
+	row_list rows =
+		rank_stacks(named, data->report->profile, data->report->base, measure, false);
+	struct flame_node *nodes = xcalloc(named->tree.nodes.count, sizeof(*nodes));
+	uint32_t *positions = xcalloc(named->tree.nodes.count, sizeof(*positions));
+	size_t count = sum_nodes(named, &rows, nodes), shown = 0;
+	size_t text_limit = data->text_bytes + text_budget;
+	struct json *json = &data->json;
+
+	json_open(json, "nodes", '[');
+	for (; shown < count && shown < FLAME_NODES && data->text_bytes < text_limit; shown++) {
+		uint32_t stack = nodes[shown].stack;
+
+		json_number(json, NULL, positions[call_tree_caller(&named->tree, stack)]);
+		json_number(json, NULL,
+			    is_root(stack)
+				    ? html_data_text(data, text_of_root(stack, false), LONGEST_NAME)
+				    : add_name(data, named_stacks_top(named, stack)->function));
+		json_number(json, NULL, nodes[shown].amount);
+		json_number(json, NULL, nodes[shown].base_amount);
+		positions[stack] = shown + 1;
+	}
+	json_close(json, ']');
+	json_number(json, "nodesLeftOut", count - shown);
+	json_number(json, "largestLeftOut", shown < count ? nodes[shown].amount : 0);
+	free(positions);
+	free(nodes);
+	vector_deinit(&rows);
+}
+
+/* The innermost line of the program's own code, with the sums of all the stacks that end there. */
+struct call_site {
+	const struct place *place; /* or NULL */
+	enum stack_root root;	   /* if there is no place */
+	int64_t sums[MEASURE_COUNT];
+	bool is_shown;
+};
+
+struct site_table {
+	VECTOR(struct call_site) sites;
+	struct hash_map by_identity; /* index + 1 */
+};
+
+static const struct place *find_own_place(struct stack_table *stacks, uint32_t stack)
+{
+	const struct place *innermost = NULL;
+
+	for (; !is_root(stack); stack = call_tree_caller(&stacks->tree, stack)) {
+		const place_list *places =
+			stack_table_places(stacks, stack_table_top(stacks, stack));
+
+		vector_for_each(place, places) {
+			if (!place_is_in_runtime(place))
+				return place;
+			innermost = innermost ?: place;
+		}
+	}
+	return innermost;
+}
+
+static void add_sites(struct site_table *table, const struct report *report,
+		      const struct profile *profile, int sign)
+{
+	vector_for_each(site, &profile->sites) {
+		const struct place *place = find_own_place(profile->recording->stacks, site->stack);
+		bool has_line = place && !report->base;
+		uint64_t identity[] = { place ? (uintptr_t) place->function->name : site->stack,
+					has_line ? (uintptr_t) place->file : 0,
+					has_line ? place->line : 0 };
+		uint32_t *number = hash_map_slot(&table->by_identity,
+						 hash_buffer(identity, sizeof(identity), 0));
+
+		if (!*number || !table->sites.items) {
+			vector_push(&table->sites,
+				    (struct call_site){ .place = place,
+							.root = place ? 0 : site->stack });
+			*number = table->sites.count;
+		}
+		for (int i = 0; i < MEASURE_COUNT; i++)
+			table->sites.items[*number - 1].sums[i] += sign * site->sums[i];
+	}
+}
+
+static int compare_sites(const void *left, const void *right, void *measure)
+{
+	int64_t a = llabs(((const struct call_site *) left)->sums[*(enum quantity *) measure]);
+	int64_t b = llabs(((const struct call_site *) right)->sums[*(enum quantity *) measure]);
+
+	return (a < b) - (a > b);
+}
+
+/* Its function, file and line, then its amount for each measure. */
+static void write_site(struct html_data *data, const struct call_site *site)
+{
+	const struct place *place = site->place;
+	const char *where = !place || data->report->base ? NULL : place->file ?: place->module ? place->module->name : NULL;
+	struct json *json = &data->json;
+
+	json_open(json, NULL, '[');
+	json_number(json, NULL,
+		    place ? add_name(data, place->function)
+			  : html_data_text(data, text_of_root(site->root, false), LONGEST_NAME));
+	json_number(json, NULL, html_data_text(data, where ?: "", LONGEST_NAME));
+	json_number(json, NULL, where ? place->line : 0);
+	vector_for_each(measure, &data->measures)
+		json_number(json, NULL, site->sums[*measure]);
+	json_close(json, ']');
+}
+
+void html_write_sites(struct html_data *data, size_t text_budget)
+{
+	struct site_table table = { 0 };
+	size_t left_out = 0;
+
+	add_sites(&table, data->report, data->report->profile, 1);
+	if (data->report->base)
+		add_sites(&table, data->report, data->report->base, -1);
+	json_open(&data->json, "sites", '[');
+	vector_for_each(measure, &data->measures) {
+		size_t text_limit = data->text_bytes + text_budget / data->measures.count;
+
+		if (table.sites.count)
+			qsort_r(table.sites.items, table.sites.count, sizeof(struct call_site),
+				compare_sites, measure);
+		for (size_t i = 0; i < table.sites.count && i < SITES_PER_MEASURE &&
+				   data->text_bytes < text_limit;
+		     i++) {
+			struct call_site *site = &table.sites.items[i];
+
+			if (!site->is_shown && site->sums[*measure])
+				write_site(data, site);
+			site->is_shown |= site->sums[*measure] != 0;
+		}
+	}
+	json_close(&data->json, ']');
+	vector_for_each(site, &table.sites) {
+		bool has_amount = false;
+
+		vector_for_each(measure, &data->measures)
+			has_amount |= site->sums[*measure] != 0;
+		left_out += has_amount && !site->is_shown;
+	}
+	json_number(&data->json, "sitesLeftOut", left_out);
+	vector_deinit(&table.sites);
+	hash_map_deinit(&table.by_identity);
+}

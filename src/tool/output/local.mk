@@ -1,0 +1,30 @@
+noinst_LTLIBRARIES += liboutput.la
+liboutput_la_SOURCES = \
+	src/tool/output/destination.c src/tool/output/destination.h \
+	src/tool/output/escape.c src/tool/output/escape.h \
+	src/tool/output/folded.c \
+	src/tool/output/html.c \
+	src/tool/output/html_data.c src/tool/output/html_data.h \
+	src/tool/output/json.c src/tool/output/json.h \
+	src/tool/output/perfetto.c \
+	src/tool/output/pprof.c \
+	src/tool/output/report.c src/tool/output/report.h \
+	src/tool/output/report_json.c \
+	src/tool/output/report_text.c \
+	src/tool/output/text.c src/tool/output/text.h \
+	src/tool/output/view.c src/tool/output/view.h
+liboutput_la_CFLAGS = $(AM_CFLAGS) $(ZLIB_CFLAGS)
+liboutput_la_CPPFLAGS = $(AM_CPPFLAGS) -DPAGE_FOLDER='"$(srcdir)/src/tool/output/page"'
+liboutput_la_LIBADD = $(ZLIB_LIBS)
+
+# html.c embeds these.
+PAGE_FILES = \
+	src/tool/output/page/common.js \
+	src/tool/output/page/flame.js \
+	src/tool/output/page/main.js \
+	src/tool/output/page/page.css \
+	src/tool/output/page/page.html \
+	src/tool/output/page/sites.js \
+	src/tool/output/page/timeline.js
+src/tool/output/liboutput_la-html.lo: $(PAGE_FILES)
+liboutput_la_SOURCES += $(PAGE_FILES)

@@ -1,0 +1,215 @@
+/* Trace-event JSON, which Perfetto and Chromium open. It is written while the trace is read. */
+#include <inttypes.h>
+
+#include "tool/output/escape.h"
+#include "tool/output/json.h"
+#include "tool/output/report.h"
+
+enum {
+	POINTS_PER_HEAP = 20000,
+	FRAMES_PER_EVENT = 32,
+	PID_BITS = 22, /* Linux's limit */
+};
+
+struct perfetto {
+	struct report *report;
+	struct json json;
+	struct hash_map machines; /* a number from 1 for each host and pid namespace */
+	VECTOR(bool) is_process_used;
+};
+
+static struct json *begin_output(struct perfetto *perfetto)
+{
+	struct json *json = &perfetto->json;
+
+	if (!json->out) {
+		json->out = destination_stream(&perfetto->report->destination);
+		json_open(json, NULL, '{');
+		json_text(json, "displayTimeUnit", "ns");
+		json_open(json, "traceEvents", '[');
+	}
+	return json;
+}
+
+static void write_microseconds(struct json *json, const char *key, int64_t nanoseconds)
+{
+	char text[32];
+
+	snprintf(text, sizeof(text), "%" PRId64 ".%03d", nanoseconds / 1000,
+		 (int) llabs(nanoseconds % 1000));
+	json_literal(json, key, text);
+}
+
+/* Opens the event's object. Ids on the first machine are the real ones. */
+static struct json *begin_event(struct perfetto *perfetto, const char *phase, const char *name,
+				const struct process *process, int64_t tid, int64_t time)
+{
+	struct json *json = begin_output(perfetto);
+	struct process_key machine_key = { process->key.host, process->key.pid_namespace, 0 };
+	uint32_t *machine = hash_map_slot(&perfetto->machines, process_key_hash(&machine_key));
+	int64_t offset;
+
+	*machine = *machine ?: perfetto->machines.count;
+	offset = (int64_t) (*machine - 1) << PID_BITS;
+	*annotation_at(&perfetto->is_process_used, process->number) = true;
+	json_new_line(json);
+	json_open(json, NULL, '{');
+	json_text(json, "ph", phase);
+	json_text(json, "name", name);
+	json_number(json, "pid", offset + (process->key.pid ?: 1));
+	json_number(json, "tid", offset + (tid ?: process->key.pid ?: 1));
+	write_microseconds(json, "ts", time - perfetto->report->profile->recording->first_time);
+	return json;
+}
+
+static void write_stack(struct perfetto *perfetto, uint32_t stack)
+{
+	const struct report *report = perfetto->report;
+	struct stack_table *stacks = report->profile->recording->stacks;
+	struct text_style style = { .has_full_names = report->style.has_full_names };
+	size_t room = report->depth ?: FRAMES_PER_EVENT, length;
+	char *text = NULL;
+	FILE *out;
+
+	if (stack == ROOT_NO_STACK)
+		return;
+	out = memory_stream(&text, &length);
+	for (; !is_root(stack) && room; stack = call_tree_caller(&stacks->tree, stack), room--) {
+		const place_list *places =
+			stack_table_places(stacks, stack_table_top(stacks, stack));
+
+		vector_for_each(place, places) {
+			text_write_place(out, &style, place);
+			putc('\n', out);
+		}
+	}
+	fputs(text_of_root(is_root(stack) ? stack : ROOT_CUT, true) ?: "", out);
+	fclose(out);
+	json_text(&perfetto->json, "callstack", text);
+	free(text);
+}
+
+static void write_tracepoint(void *data, const struct event *event)
+{
+	struct perfetto *perfetto = data;
+	const struct string_pool *strings = &perfetto->report->profile->recording->stacks->strings;
+	struct json *json;
+
+	if (event->kind != EVENT_TRACEPOINT)
+		return;
+	json = begin_event(perfetto, "i", string_pool_text(strings, event->name),
+			   event->thread->process, event->thread->tid, event->time);
+	json_text(json, "cat", "tracepoint");
+	json_text(json, "s", "t");
+	json_open(json, "args", '{');
+	json_fields(json, event);
+	write_stack(perfetto, event->stack);
+	json_close(json, '}');
+	json_close(json, '}');
+}
+
+static void write_span(void *data, const struct span *span)
+{
+	struct perfetto *perfetto = data;
+	struct stack_table *stacks = perfetto->report->profile->recording->stacks;
+	const char *name = "lock wait";
+	struct json *json;
+
+	if (!span->mutex)
+		name = report_function_name(
+			perfetto->report,
+			stack_table_places(stacks, stack_table_top(stacks, span->stack))
+				->items->function);
+	json = begin_event(perfetto, "X", name, span->thread->process, span->thread->tid,
+			   span->start);
+	json_text(json, "cat", span->mutex ? "lock" : "function");
+	write_microseconds(json, "dur", span->end - span->start);
+	if (span->mutex) {
+		char address[24];
+
+		snprintf(address, sizeof(address), "0x%" PRIx64, span->mutex);
+		json_open(json, "args", '{');
+		json_text(json, "mutex", address);
+		write_stack(perfetto, span->stack);
+		json_close(json, '}');
+	}
+	json_close(json, '}');
+}
+
+static void write_counter(struct perfetto *perfetto, const struct heap *heap, const char *name,
+			  int64_t time, int64_t bytes)
+{
+	struct json *json = begin_event(perfetto, "C", name, heap->process, 0, time);
+
+	json_text(json, "cat", "heap");
+	json_open(json, "args", '{');
+	json_number(json, "bytes", bytes);
+	json_close(json, '}');
+	json_close(json, '}');
+}
+
+static void write_heap(struct perfetto *perfetto, const struct heap *heap)
+{
+	const struct string_pool *strings = &perfetto->report->profile->recording->stacks->strings;
+	char *name =
+		xformat("heap%s%s", heap->name ? " " : "", string_pool_text(strings, heap->name));
+
+	vector_for_each(point, &heap->ledger.points) {
+		write_counter(perfetto, heap, name, point->time, point->highest);
+		if (point->last != point->highest)
+			write_counter(perfetto, heap, name,
+				      point->time + heap->ledger.point_width - 1, point->last);
+	}
+	free(name);
+}
+
+static void write_process_name(struct perfetto *perfetto, const struct process *process)
+{
+	const struct recording *recording = perfetto->report->profile->recording;
+	struct json *json =
+		begin_event(perfetto, "M", "process_name", process, 0, recording->first_time);
+	char *name = text_of_process(process, recording->has_several_hosts);
+
+	json_text(json, "cat", "__metadata");
+	json_open(json, "args", '{');
+	json_text(json, "name", name);
+	json_close(json, '}');
+	json_close(json, '}');
+	free(name);
+}
+
+static void begin(struct report *report)
+{
+	struct perfetto *perfetto = xcalloc(1, sizeof(*perfetto));
+
+	perfetto->report = report;
+	report->format_data = perfetto;
+	report->profile->observer = (struct profile_observer){ write_tracepoint, write_span,
+							       perfetto, POINTS_PER_HEAP };
+}
+
+static void finish(struct report *report, FILE *out)
+{
+	struct perfetto *perfetto = report->format_data;
+	struct json *json = begin_output(perfetto);
+
+	vector_for_each(heap, &report->profile->heaps)
+		write_heap(perfetto, *heap);
+	vector_for_each(process, &report->profile->recording->processes.processes) {
+		if (*annotation_at(&perfetto->is_process_used, (*process)->number))
+			write_process_name(perfetto, *process);
+	}
+	json_close(json, ']');
+	json_close(json, '}');
+	putc('\n', out);
+	hash_map_deinit(&perfetto->machines);
+	vector_deinit(&perfetto->is_process_used);
+	free(perfetto);
+}
+
+const struct report_format perfetto_format = {
+	.name = "perfetto",
+	.file_pattern = "*.@(perfetto|perfetto.json)",
+	.begin = begin,
+	.write = finish,
+};

@@ -1,0 +1,65 @@
+#include "tool/output/report.h"
+
+const struct report_format *const report_formats[] = {
+	&text_format, &folded_format, &pprof_format, &perfetto_format,
+	&json_format, &html_format,   NULL,
+};
+
+const caveat_list *report_caveats(struct report *report)
+{
+	caveat_list *caveats = &report->caveats;
+
+	caveats_deinit(caveats);
+	*caveats = (caveat_list){ 0 };
+	if (report->base) {
+		caveats_of_profile(caveats, report->base, report->measure);
+		vector_for_each(caveat, caveats) {
+			char *message = xformat("In %s: %s", report->base->recording->path,
+						caveat->message);
+
+			free(caveat->message);
+			caveat->message = message;
+			if (caveat->doubt)
+				caveat->doubt = DOUBT_EITHER_WAY;
+		}
+	}
+	caveats_of_profile(caveats, report->profile, report->measure);
+	caveats_of_names(caveats, report->profile->recording->stacks);
+	return caveats;
+}
+
+int64_t report_total(const struct report *report, enum quantity quantity)
+{
+	return report->profile->totals[quantity] -
+	       (report->base ? report->base->totals[quantity] : 0);
+}
+
+void report_name_stacks(const struct report *report, enum grain grain, struct named_stacks *ret)
+{
+	/* Lines move between builds, so two traces are compared by their functions. */
+	if (report->base)
+		grain = report_function_grain(report);
+	named_stacks_init(ret, report->profile->recording->stacks, grain,
+			  report->profile->selector.selection->includes_internals);
+}
+
+enum grain report_function_grain(const struct report *report)
+{
+	return report->style.has_full_names ? BY_SIGNATURE : BY_NAME;
+}
+
+const char *report_function_name(const struct report *report, const struct function *function)
+{
+	return report->style.has_full_names ? function->signature : function->name;
+}
+
+char *report_heap_name(const struct report *report, const struct heap *heap)
+{
+	const struct recording *recording = report->profile->recording;
+	char *process = text_of_process(heap->process, recording->has_several_hosts);
+	char *name = xformat("%s%s%s", process, heap->name ? " " : "",
+			     string_pool_text(&recording->stacks->strings, heap->name));
+
+	free(process);
+	return name;
+}

@@ -1,0 +1,53 @@
+/* A report, and the formats that it can be written in. */
+#ifndef TOOL_OUTPUT_REPORT_H
+#define TOOL_OUTPUT_REPORT_H
+
+#include "tool/analysis/caveats.h"
+#include "tool/analysis/ranking.h"
+#include "tool/output/destination.h"
+#include "tool/output/text.h"
+
+struct report {
+	struct profile *profile;
+	struct profile *base; /* of the trace compared with, or NULL */
+	enum quantity measure;
+	bool is_measure_chosen; /* by the user */
+	size_t top, depth;	/* the most stacks and frames to show; 0 leaves it to the format */
+	struct text_style style;
+	struct destination destination;
+	caveat_list caveats; /* read it through report_caveats */
+	void *format_data;
+};
+
+struct report_format {
+	const char *name;
+	const char *file_pattern; /* of the names that imply this format */
+	bool is_binary;
+	bool can_compare;
+	/* Sets the profile's observer before the trace is read. May be NULL. */
+	void (*begin)(struct report *report);
+	void (*write)(struct report *report, FILE *out);
+};
+
+extern const struct report_format text_format, json_format, folded_format, pprof_format,
+	perfetto_format, html_format;
+
+/* Ends in NULL. */
+extern const struct report_format *const report_formats[];
+
+/* Call it after naming the frames that will be shown, since naming can add to them. */
+const caveat_list *report_caveats(struct report *report);
+
+/* With a base, the change from it. */
+int64_t report_total(const struct report *report, enum quantity quantity);
+
+void report_name_stacks(const struct report *report, enum grain grain, struct named_stacks *ret);
+
+/* For the formats that show functions and no lines. */
+enum grain report_function_grain(const struct report *report);
+const char *report_function_name(const struct report *report, const struct function *function);
+
+/* "server[1234]", and for a custom allocator its name too. The caller frees it. */
+char *report_heap_name(const struct report *report, const struct heap *heap);
+
+#endif

@@ -1,0 +1,174 @@
+/* The report for programs. The man page of report lists the keys. */
+#include "tool/output/json.h"
+#include "tool/output/report.h"
+
+enum {
+	SCHEMA_VERSION = 1
+};
+
+static void write_totals(struct json *json, const struct profile *profile)
+{
+	static const char *const keys[QUANTITY_COUNT] = {
+		[MEASURE_EVENTS] = "events",	   [MEASURE_ALLOCATIONS] = "allocations",
+		[MEASURE_BYTES] = "bytes",	   [MEASURE_PEAK] = "peak",
+		[MEASURE_LEAKS] = "leaks",	   [MEASURE_TEMPORARY] = "temporary",
+		[MEASURE_MAPPED] = "mapped",	   [MEASURE_STILL_MAPPED] = "still_mapped",
+		[MEASURE_LOCK_WAIT] = "lock_wait", [MEASURE_TIME] = "time",
+		[PEAK_BLOCKS] = "peak_blocks",	   [LEAKED_BLOCKS] = "leaked_blocks",
+		[LOCK_WAITS] = "lock_waits",	   [FUNCTION_CALLS] = "calls",
+	};
+
+	json_open(json, "totals", '{');
+	for (int i = 0; i < QUANTITY_COUNT; i++)
+		json_number(json, keys[i], profile->totals[i]);
+	json_number(json, "failed_allocations", profile->failed_allocations);
+	json_number(json, "foreign_frees", profile->foreign_frees);
+	json_number(json, "kept_bytes", profile->kept.bytes);
+	json_number(json, "suppressed_bytes", profile->suppressed.bytes);
+	json_close(json, '}');
+}
+
+static void write_heap(struct json *json, const struct recording *recording,
+		       const struct heap *heap)
+{
+	json_open(json, NULL, '{');
+	json_text(json, "host", heap->process->key.host);
+	json_text(json, "process", heap->process->name);
+	json_number(json, "pid", heap->process->key.pid);
+	json_text(json, "heap",
+		  heap->name ? string_pool_text(&recording->stacks->strings, heap->name)
+			     : "malloc");
+	json_number(json, "allocations", heap->allocations);
+	json_number(json, "bytes", heap->bytes);
+	json_number(json, "peak", heap->ledger.peak);
+	json_number(json, "peak_elapsed_ns",
+		    heap->ledger.peak ? heap->ledger.peak_time - recording->first_time : 0);
+	json_number(json, "leaks", heap->leaked.bytes);
+	json_number(json, "leaked_blocks", heap->leaked.blocks);
+	json_boolean(json, "ended_in_exec", heap->process->ended_in_exec);
+	json_close(json, '}');
+}
+
+static void write_profile(struct json *json, const struct profile *profile)
+{
+	const struct recording *recording = profile->recording;
+
+	json_open(json, "trace", '{');
+	json_text(json, "path", recording->path);
+	json_number(json, "begin_ns", recording->first_time);
+	json_number(json, "duration_ns", recording->last_time - recording->first_time);
+	json_number(json, "events", recording->event_count);
+	json_number(json, "lost_events", recording->health.lost_events);
+	json_number(json, "lost_packets", recording->health.lost_packets);
+	json_close(json, '}');
+	write_totals(json, profile);
+	json_open(json, "heaps", '[');
+	vector_for_each(heap, &profile->heaps) {
+		if ((*heap)->allocations)
+			write_heap(json, recording, *heap);
+	}
+	json_close(json, ']');
+}
+
+static void write_row(struct json *json, const struct report *report,
+		      const struct named_stacks *named, const struct row *row)
+{
+	uint32_t stack = row->stack;
+
+	json_new_line(json);
+	json_open(json, NULL, '{');
+	json_number(json, "value", row_change(row));
+	json_number(json, "count", row->count - row->base_count);
+	if (report->base) {
+		json_number(json, "before", row->base_amount);
+		json_number(json, "after", row->amount);
+	}
+	if (row->label)
+		json_text(json, report->measure == MEASURE_EVENTS ? "event" : "heap",
+			  string_pool_text(&named->table->strings, row->label));
+	json_open(json, "frames", '[');
+	for (size_t shown = 0; !is_root(stack) && shown < (report->depth ?: SIZE_MAX); shown++) {
+		const struct place *place = named_stacks_top(named, stack);
+
+		/* A merged frame stands for several lines and addresses, so it gives none. */
+		json_place(json,
+			   report->base ? &(struct place){ .function = place->function } : place);
+		stack = call_tree_caller(&named->tree, stack);
+	}
+	json_close(json, ']');
+	json_text(json, "end", json_end_of(is_root(stack) ? stack : ROOT_CUT));
+	json_close(json, '}');
+}
+
+static void write_functions(struct json *json, const struct report *report,
+			    const struct named_stacks *named, const row_list *rows)
+{
+	function_totals functions = rank_functions(named, rows);
+
+	json_open(json, "functions", '[');
+	for (size_t i = 0; i < functions.count && i < (report->top ?: SIZE_MAX); i++) {
+		const struct function_total *function = &functions.items[i];
+
+		json_new_line(json);
+		json_open(json, NULL, '{');
+		json_text(json, "function",
+			  report_function_name(report, function->place->function));
+		json_number(json, "self", function->self);
+		json_number(json, "total", function->total);
+		json_number(json, "count", function->count);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+	vector_deinit(&functions);
+}
+
+static void write_warnings(struct json *json, const caveat_list *caveats)
+{
+	json_open(json, "warnings", '[');
+	vector_for_each(caveat, caveats) {
+		json_new_line(json);
+		json_open(json, NULL, '{');
+		json_text(json, "code", caveat->code);
+		json_text(json, "message", caveat->message);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
+static void write_report(struct report *report, FILE *out)
+{
+	struct json json = { .out = out };
+	struct named_stacks named;
+	row_list rows;
+
+	report_name_stacks(report, BY_LINE, &named);
+	rows = rank_stacks(&named, report->profile, report->base, report->measure, true);
+	json_open(&json, NULL, '{');
+	json_number(&json, "version", SCHEMA_VERSION);
+	json_text(&json, "measure", measures[report->measure].name);
+	json_text(&json, "unit", unit_name(measures[report->measure].unit));
+	json_number(&json, "value", report_total(report, report->measure));
+	write_profile(&json, report->profile);
+	if (report->base) {
+		json_open(&json, "base", '{');
+		write_profile(&json, report->base);
+		json_close(&json, '}');
+	}
+	write_warnings(&json, report_caveats(report));
+	json_open(&json, "stacks", '[');
+	for (size_t i = 0; i < rows.count && i < (report->top ?: SIZE_MAX); i++)
+		write_row(&json, report, &named, &rows.items[i]);
+	json_close(&json, ']');
+	write_functions(&json, report, &named, &rows);
+	json_close(&json, '}');
+	putc('\n', out);
+	vector_deinit(&rows);
+	named_stacks_deinit(&named);
+}
+
+const struct report_format json_format = {
+	.name = "json",
+	.file_pattern = "*.json",
+	.can_compare = true,
+	.write = write_report,
+};

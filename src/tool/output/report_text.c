@@ -1,0 +1,332 @@
+/* The summary for people, which fits a screen unless they ask for more. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "tool/output/escape.h"
+#include "tool/output/report.h"
+
+enum {
+	STACKS_OF_CHOSEN_MEASURE = 5,
+	STACKS_IN_SUMMARY = 3,
+	LEAKS_IN_SUMMARY = 2,
+	FRAMES_OF_CHOSEN_MEASURE = 6,
+	FRAMES_IN_SUMMARY = 4,
+	HEAPS_SHOWN = 4,
+	FUNCTIONS_SHOWN = 10,
+	WARNINGS_OF_ONE_KIND = 5,
+};
+
+#define BYTES(amount) amount_for_reading(amount, UNIT_BYTES).text
+#define DURATION(amount) amount_for_reading(amount, UNIT_NANOSECONDS).text
+
+static const char *plural(int64_t count)
+{
+	return count == 1 || count == -1 ? "" : "s";
+}
+
+static void write_label(const struct report *report, FILE *out, const char *label)
+{
+	text_write(out, &report->style, COLOR_STRONG, label);
+	fprintf(out, "%*s", 13 - (int) strlen(label), "");
+}
+
+static void write_trace(const struct report *report, FILE *out, const char *label,
+			const struct profile *profile)
+{
+	const struct recording *recording = profile->recording;
+	int64_t events = profile->totals[MEASURE_EVENTS];
+
+	write_label(report, out, label);
+	write_plain(out, recording->path, "");
+	fprintf(out, ": %" PRId64 " event%s in %s\n", events, plural(events),
+		DURATION(recording->last_time - recording->first_time));
+}
+
+static void write_heap_totals(const struct report *report, FILE *out)
+{
+	const struct profile *profile = report->profile;
+	const int64_t *totals = profile->totals;
+
+	write_label(report, out, "Allocated");
+	fprintf(out, "%s in %" PRId64 " allocation%s, %" PRId64 " of them temporary",
+		BYTES(totals[MEASURE_BYTES]), totals[MEASURE_ALLOCATIONS],
+		plural(totals[MEASURE_ALLOCATIONS]), totals[MEASURE_TEMPORARY]);
+	if (profile->failed_allocations)
+		fprintf(out, "; %" PRId64 " more failed", profile->failed_allocations);
+	putc('\n', out);
+	write_label(report, out, "Peak");
+	fprintf(out, "%s in %" PRId64 " block%s", BYTES(totals[MEASURE_PEAK]), totals[PEAK_BLOCKS],
+		plural(totals[PEAK_BLOCKS]));
+	if (totals[MEASURE_PEAK])
+		fprintf(out, ", after %s",
+			DURATION(profile->heaps.items[0]->ledger.peak_time -
+				 profile->recording->first_time));
+	putc('\n', out);
+	write_label(report, out, "Leaked");
+	fprintf(out, "%s in %" PRId64 " block%s", BYTES(totals[MEASURE_LEAKS]),
+		totals[LEAKED_BLOCKS], plural(totals[LEAKED_BLOCKS]));
+	if (profile->suppressed.blocks)
+		fprintf(out, "; %s suppressed", BYTES(profile->suppressed.bytes));
+	if (profile->kept.blocks)
+		fprintf(out, "; system libraries keep %s more", BYTES(profile->kept.bytes));
+	putc('\n', out);
+}
+
+static void write_heaps(const struct report *report, FILE *out)
+{
+	size_t used = 0, shown = 0;
+	bool has_custom = false;
+
+	vector_for_each(heap, &report->profile->heaps) {
+		used += (*heap)->allocations > 0;
+		has_custom |= (*heap)->allocations && (*heap)->name;
+	}
+	if (used < 2 && !has_custom)
+		return;
+	fprintf(out, "\n%12s %12s %12s  %s\n", "Allocations", "Peak", "Leaked", "Heap");
+	vector_for_each(item, &report->profile->heaps) {
+		const struct heap *heap = *item;
+		char *name;
+
+		if (!heap->allocations || shown == (report->top ?: HEAPS_SHOWN))
+			continue;
+		shown++;
+		name = report_heap_name(report, heap);
+		fprintf(out, "%12" PRId64 " %12s %12s  ", heap->allocations,
+			BYTES(heap->ledger.peak), BYTES(heap->leaked.bytes));
+		write_plain(out, name, "");
+		putc('\n', out);
+		free(name);
+	}
+	if (used > shown)
+		fprintf(out, "%40s... and %zu more\n", "", used - shown);
+}
+
+static void write_totals(const struct report *report, FILE *out)
+{
+	const struct profile *profile = report->profile;
+	const int64_t *totals = profile->totals;
+
+	if (profile_can_measure(profile, MEASURE_ALLOCATIONS))
+		write_heap_totals(report, out);
+	if (profile_can_measure(profile, MEASURE_MAPPED)) {
+		write_label(report, out, "Mapped");
+		fprintf(out, "%s at the peak, %s never unmapped\n", BYTES(totals[MEASURE_MAPPED]),
+			BYTES(totals[MEASURE_STILL_MAPPED]));
+	}
+	if (profile_can_measure(profile, MEASURE_LOCK_WAIT)) {
+		write_label(report, out, "Lock waits");
+		fprintf(out, "%s in %" PRId64 " wait%s\n", DURATION(totals[MEASURE_LOCK_WAIT]),
+			totals[LOCK_WAITS], plural(totals[LOCK_WAITS]));
+	}
+	if (profile_can_measure(profile, MEASURE_TIME)) {
+		write_label(report, out, "Functions");
+		fprintf(out, "%s in %" PRId64 " call%s\n", DURATION(totals[MEASURE_TIME]),
+			totals[FUNCTION_CALLS], plural(totals[FUNCTION_CALLS]));
+	}
+	write_heaps(report, out);
+}
+
+static struct amount_text change_for_reading(int64_t change, enum unit unit)
+{
+	struct amount_text result;
+
+	snprintf(result.text, sizeof(result.text), "%s%.38s", change > 0 ? "+" : "",
+		 amount_for_reading(change, unit).text);
+	return result;
+}
+
+static void write_changes(const struct report *report, FILE *out)
+{
+	fprintf(out, "\n%-13s%12s %12s %12s\n", "", "Before", "After", "Change");
+	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
+		enum unit unit = measures[i].unit;
+
+		if (!profile_can_measure(report->profile, i) &&
+		    !profile_can_measure(report->base, i))
+			continue;
+		write_label(report, out, measures[i].name);
+		fprintf(out, "%12s %12s %12s\n",
+			amount_for_reading(report->base->totals[i], unit).text,
+			amount_for_reading(report->profile->totals[i], unit).text,
+			change_for_reading(report_total(report, i), unit).text);
+	}
+}
+
+/* The frames inside a standard container say little, so start at the one that the program called.
+ */
+static uint32_t skip_runtime_frames(const struct named_stacks *named, uint32_t stack)
+{
+	uint32_t entry = stack;
+
+	for (uint32_t at = stack; !is_root(at); at = call_tree_caller(&named->tree, at)) {
+		if (!place_is_in_runtime(named_stacks_top(named, at)))
+			return entry;
+		entry = at;
+	}
+	return stack;
+}
+
+static void write_frames(const struct report *report, FILE *out, const struct named_stacks *named,
+			 uint32_t stack)
+{
+	size_t depth = report->depth
+			       ?: report->is_measure_chosen ? FRAMES_OF_CHOSEN_MEASURE
+							    : FRAMES_IN_SUMMARY;
+	size_t count = 0;
+	const char *end;
+
+	if (!report->depth && !named->keeps_startup)
+		stack = skip_runtime_frames(named, stack);
+	for (; !is_root(stack); stack = call_tree_caller(&named->tree, stack)) {
+		const struct place *place = named_stacks_top(named, stack);
+
+		if (count++ >= depth)
+			continue;
+		fputs(count > 1 ? "\n      " : "      ", out);
+		if (report->base)
+			text_write_function(out, &report->style, place->function);
+		else
+			text_write_place(out, &report->style, place);
+	}
+	end = text_of_root(stack, count);
+	if (count > depth)
+		fprintf(out, " ... (%zu more)", count - depth);
+	else if (end)
+		fprintf(out, "%s      %s", count ? "\n" : "", end);
+	putc('\n', out);
+}
+
+static void write_row_heading(const struct report *report, FILE *out, const struct row *row,
+			      enum quantity measure)
+{
+	const struct measure *about = &measures[measure];
+	int64_t total = report->profile->totals[measure];
+
+	fputs("  ", out);
+	text_write(out, &report->style, COLOR_STRONG,
+		   (report->base ? change_for_reading : amount_for_reading)(row_change(row),
+									    about->unit)
+			   .text);
+	if (about->counted == measure && about->noun)
+		fprintf(out, " %s%s", about->noun, plural(row_change(row)));
+	if (report->base) {
+		fprintf(out, " (from %s to %s)",
+			amount_for_reading(row->base_amount, about->unit).text,
+			amount_for_reading(row->amount, about->unit).text);
+	} else {
+		fprintf(out, " (%.1f%%)", total ? 100.0 * row->amount / total : 0);
+		if (about->counted != measure)
+			fprintf(out, " in %" PRId64 " %s%s", row->count, about->noun,
+				plural(row->count));
+	}
+	if (row->label) {
+		fputs(measure == MEASURE_EVENTS ? ", " : ", heap ", out);
+		text_write(
+			out, &report->style, COLOR_EVENT,
+			string_pool_text(&report->profile->recording->stacks->strings, row->label));
+	}
+	putc('\n', out);
+}
+
+static void write_functions(const struct report *report, FILE *out,
+			    const struct named_stacks *named, const row_list *rows)
+{
+	function_totals functions = rank_functions(named, rows);
+
+	fprintf(out, "\n%12s %12s %12s  %s\n", "Self", "Total", "Calls", "Function");
+	for (size_t i = 0; i < functions.count && i < (report->top ?: FUNCTIONS_SHOWN); i++) {
+		const struct function_total *function = &functions.items[i];
+
+		fprintf(out, "%12s %12s %12" PRId64 "  ", DURATION(function->self),
+			DURATION(function->total), function->count);
+		text_write_function(out, &report->style, function->place->function);
+		putc('\n', out);
+	}
+	vector_deinit(&functions);
+}
+
+static void write_stacks(const struct report *report, FILE *out, struct named_stacks *named,
+			 enum quantity measure, size_t top)
+{
+	row_list rows = rank_stacks(named, report->profile, report->base, measure, true);
+	char *heading;
+
+	while (report->base && rows.count && !row_change(&rows.items[rows.count - 1]))
+		rows.count--;
+	if (measure == MEASURE_TIME && rows.count)
+		write_functions(report, out, named, &rows);
+	top = top < rows.count ? top : rows.count;
+	if (rows.count)
+		heading = xformat("%s call stacks by %s (%zu of %zu)",
+				  report->base ? "Most changed" : "Top", measures[measure].title,
+				  top, rows.count);
+	else
+		heading = xformat("No call stack has %s%s.", report->base ? "a change in " : "",
+				  measures[measure].title);
+	putc('\n', out);
+	text_write(out, &report->style, COLOR_STRONG, heading);
+	putc('\n', out);
+	for (size_t i = 0; i < top; i++) {
+		write_row_heading(report, out, &rows.items[i], measure);
+		write_frames(report, out, named, rows.items[i].stack);
+	}
+	free(heading);
+	vector_deinit(&rows);
+}
+
+static void write_warnings(struct report *report, FILE *out)
+{
+	const caveat_list *caveats = report_caveats(report);
+	size_t left_out = 0;
+
+	if (caveats->count)
+		putc('\n', out);
+	vector_for_each(caveat, caveats) {
+		size_t earlier = 0;
+
+		for (const struct caveat *other = caveats->items; other < caveat; other++)
+			earlier += !strcmp(other->code, caveat->code);
+		if (earlier >= WARNINGS_OF_ONE_KIND) {
+			left_out++;
+			continue;
+		}
+		text_write(out, &report->style, COLOR_WARNING, "Warning: ");
+		write_plain(out, caveat->message, "");
+		putc('\n', out);
+	}
+	if (left_out)
+		fprintf(out, "... and %zu more of the same kinds, which --format json lists.\n",
+			left_out);
+}
+
+static void write_report(struct report *report, FILE *out)
+{
+	bool is_brief = !report->is_measure_chosen || report->measure == MEASURE_TIME;
+	struct named_stacks named;
+
+	write_trace(report, out, "Trace", report->profile);
+	if (report->base) {
+		write_trace(report, out, "Compared to", report->base);
+		write_changes(report, out);
+	} else {
+		write_totals(report, out);
+	}
+	report_name_stacks(report, BY_LINE, &named);
+	write_stacks(report, out, &named, report->measure,
+		     report->top
+			     ?: is_brief ? STACKS_IN_SUMMARY
+					 : STACKS_OF_CHOSEN_MEASURE);
+	if (!report->is_measure_chosen &&
+	    (report_total(report, LEAKED_BLOCKS) || report_total(report, MEASURE_LEAKS)))
+		write_stacks(report, out, &named, MEASURE_LEAKS, report->top ?: LEAKS_IN_SUMMARY);
+	named_stacks_deinit(&named);
+	write_warnings(report, out);
+}
+
+const struct report_format text_format = {
+	.name = "text",
+	.file_pattern = "*.txt",
+	.can_compare = true,
+	.write = write_report,
+};

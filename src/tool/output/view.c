@@ -1,0 +1,110 @@
+#include "tool/output/view.h"
+
+#include <inttypes.h>
+
+#include "tool/model/moment.h"
+#include "tool/output/json.h"
+
+typedef void place_writer(const struct view *view, const struct place *place, void *data);
+
+/* Returns how the part that was written ends. */
+static enum stack_root write_stack(const struct view *view, uint32_t stack, place_writer *write,
+				   void *data)
+{
+	struct stack_table *stacks = view->recording->stacks;
+	size_t written = 0;
+
+	for (; !is_root(stack); stack = call_tree_caller(&stacks->tree, stack)) {
+		const place_list *places =
+			stack_table_places(stacks, stack_table_top(stacks, stack));
+
+		vector_for_each(place, places) {
+			if (written++ == view->depth)
+				return ROOT_CUT;
+			write(view, place, data);
+		}
+	}
+	return stack;
+}
+
+static const struct place *entered_place(const struct view *view, const struct event *event)
+{
+	struct stack_table *stacks = view->recording->stacks;
+
+	if (event->kind != EVENT_FUNCTION_ENTRY)
+		return NULL;
+	return stack_table_places(stacks, stacks->frames.items[event->function])->items;
+}
+
+static void write_text_place(const struct view *view, const struct place *place, void *data)
+{
+	(void) data;
+	fputs("    ", view->out);
+	text_write_place(view->out, &view->style, place);
+	putc('\n', view->out);
+}
+
+void view_write_text(const struct view *view, const struct event *event)
+{
+	const struct recording *recording = view->recording;
+	const struct process *process = event->thread->process;
+	const struct place *entered = entered_place(view, event);
+	int64_t time = event->time - recording->first_time;
+	char *who = text_of_process(process, recording->has_several_hosts);
+	enum stack_root root;
+	FILE *out = view->out;
+
+	fprintf(out, "%" PRId64 ".%09" PRId64 " ", time / NANOSECONDS_PER_SECOND,
+		time % NANOSECONDS_PER_SECOND);
+	text_write(out, &view->style, COLOR_NONE, who);
+	free(who);
+	if (event->thread->tid && event->thread->tid != process->key.pid)
+		fprintf(out, "/%" PRId64, event->thread->tid);
+	putc(' ', out);
+	text_write(out, &view->style, event->kind == EVENT_TRACEPOINT ? COLOR_EVENT : COLOR_STRONG,
+		   string_pool_text(&recording->stacks->strings, event->name));
+	fputs(" { ", out);
+	fputs(text_write_fields(out, event) ? " }" : "}", out);
+	if (entered) {
+		putc(' ', out);
+		text_write_function(out, &view->style, entered->function);
+	}
+	putc('\n', out);
+	root = write_stack(view, event->stack, write_text_place, NULL);
+	if (root != ROOT_COMPLETE && root != ROOT_NO_STACK)
+		fprintf(out, "    %s\n", text_of_root(root, true));
+}
+
+static void write_json_place(const struct view *view, const struct place *place, void *json)
+{
+	(void) view;
+	json_place(json, place);
+}
+
+void view_write_json(const struct view *view, const struct event *event)
+{
+	const struct process *process = event->thread->process;
+	const struct place *entered = entered_place(view, event);
+	struct json json = { .out = view->out };
+	enum stack_root root;
+
+	json_open(&json, NULL, '{');
+	json_number(&json, "time_ns", event->time);
+	json_number(&json, "elapsed_ns", event->time - view->recording->first_time);
+	json_text(&json, "host", process->key.host);
+	json_text(&json, "process", process->name);
+	json_number(&json, "pid", process->key.pid);
+	json_number(&json, "tid", event->thread->tid);
+	json_text(&json, "event", string_pool_text(&view->recording->stacks->strings, event->name));
+	json_open(&json, "fields", '{');
+	json_fields(&json, event);
+	json_close(&json, '}');
+	if (entered)
+		json_text(&json, "function", entered->function->name);
+	json_open(&json, "frames", '[');
+	root = write_stack(view, event->stack, write_json_place, &json);
+	json_close(&json, ']');
+	json_text(&json, "end", json_end_of(root));
+	json_close(&json, '}');
+	putc('\n', view->out);
+}

@@ -1,0 +1,39 @@
+#include "tool/plan/environment.h"
+
+#include "tool/system/installation.h"
+
+string_list environment_settings(const struct plan *plan)
+{
+	string_list settings = { 0 };
+
+	/* On a busy machine, the default of 3 s would let a program start untraced. */
+	strings_add_unique(&settings, "LTTNG_UST_REGISTER_TIMEOUT=30000");
+	vector_for_each(channel, &plan->channels) {
+		if (channel->blocks)
+			strings_add_unique(&settings, "LTTNG_UST_ALLOW_BLOCKING=1");
+	}
+	return settings;
+}
+
+string_list environment_for_program(const struct plan *plan, const char *home)
+{
+	string_list settings = environment_settings(plan), paths = { 0 };
+	const char *existing = getenv("LD_PRELOAD");
+	char *joined;
+
+	vector_for_each(name, &plan->preloads) {
+		char *path = installation_require_library(*name);
+
+		vector_push(&paths, preloadable_path(path, home));
+		free(path);
+	}
+	/* Last, so that the wrappers are in front of a preloaded allocator. */
+	if (existing && *existing)
+		strings_add_unique(&paths, "%s", existing);
+	joined = strings_join(&paths, ":");
+	strings_add_unique(&settings, "LD_PRELOAD=%s", joined);
+	strings_add_unique(&settings, "LTTNG_HOME=%s", home);
+	free(joined);
+	strings_deinit(&paths);
+	return settings;
+}

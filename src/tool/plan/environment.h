@@ -1,0 +1,13 @@
+/* The variables that make a program traced. They are set for it alone. */
+#ifndef TOOL_PLAN_ENVIRONMENT_H
+#define TOOL_PLAN_ENVIRONMENT_H
+
+#include "tool/plan/plan.h"
+
+/* NAME=VALUE for all but LD_PRELOAD and LTTNG_HOME. */
+string_list environment_settings(const struct plan *plan);
+
+/* All of them, for the daemon with this home, where links to libraries may be made. */
+string_list environment_for_program(const struct plan *plan, const char *home);
+
+#endif

@@ -1,0 +1,184 @@
+#include "tool/plan/event_rules.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+/* Lists of events are separated by spaces. */
+struct provider {
+	const char *name;
+	const char *events;
+	enum event_source source; /* 0 for those that describe modules */
+	const char *library;	  /* or NULL if it is always there */
+	const char *stackless;	  /* an event that a report needs no stack for */
+	const char *releasing;	  /* events that a report needs whatever the filter says */
+	const char *completes;	  /* another provider, whose patterns mean this one too */
+};
+
+static const struct provider providers[] = {
+	{ "lttng_ust_libc", "malloc calloc realloc memalign posix_memalign free", SOURCE_HEAP,
+	  LIBC_WRAPPER, "free", "free realloc", NULL },
+	{ "lttng_ust_callstack_libc", "malloc memalign free", SOURCE_HEAP, NULL, "free", "free",
+	  "lttng_ust_libc" },
+	{ "lttng_ust_callstack_heap", "alloc free", SOURCE_HEAP, NULL, "free", "free", NULL },
+	{ "lttng_ust_callstack_mmap", "mmap munmap mremap", SOURCE_MAPPINGS, NULL, NULL,
+	  "munmap mremap", NULL },
+	{ "lttng_ust_pthread",
+	  "pthread_mutex_lock_req pthread_mutex_lock_acq pthread_mutex_trylock pthread_mutex_unlock",
+	  SOURCE_LOCKS, "liblttng-ust-pthread-wrapper.so.1", NULL, "", NULL },
+	{ "lttng_ust_cyg_profile", "func_entry func_exit", SOURCE_FUNCTIONS,
+	  "liblttng-ust-cyg-profile.so.1", NULL, "", NULL },
+	{ .name = "lttng_ust_callstack", .events = "process module" },
+	{ .name = "lttng_ust_statedump",
+	  .events = "start end procname bin_info build_id debug_link" },
+	{ .name = "lttng_ust_lib", .events = "load unload build_id debug_link" },
+};
+
+#define EACH_PROVIDER(provider) \
+	const struct provider *provider = providers; \
+	(provider) < providers + ARRAY_SIZE(providers); \
+	(provider)++
+
+struct rule_maker {
+	const struct request *request;
+	struct channel *stacks;
+	struct channel *frees;
+};
+
+static string_list full_names(const char *provider, const char *events)
+{
+	string_list short_names = { 0 }, names = { 0 };
+
+	strings_split_unique(&short_names, events, " ");
+	vector_for_each(name, &short_names)
+		strings_add_unique(&names, "%s:%s", provider, *name);
+	strings_deinit(&short_names);
+	return names;
+}
+
+/* What a filter keeps out of the channel of stacks may still release a block that it let in. */
+static void add_remainder(const struct rule_maker *maker, const struct provider *provider,
+			  const char *event)
+{
+	string_list releasing = full_names(provider->name, provider->releasing);
+
+	if (maker->request->filter && strings_contain(&releasing, event)) {
+		char *opposite = xformat("!(%s)", maker->request->filter);
+
+		channel_add_rule(maker->frees, event, opposite);
+		free(opposite);
+	}
+	strings_deinit(&releasing);
+}
+
+static void select_whole(const struct rule_maker *maker, const struct provider *provider)
+{
+	const struct request *request = maker->request;
+	string_list events = full_names(provider->name, provider->events);
+	char *all = xformat("%s:*", provider->name);
+	struct rule *rule = channel_add_rule(maker->stacks, all, request->filter);
+
+	/* In a snapshot, two channels would reach back to different times. */
+	if (provider->stackless && (!request->snapshot || request->filter)) {
+		strings_add_unique(&rule->exclusions, "%s:%s", provider->name, provider->stackless);
+		channel_add_rule(maker->frees, rule->exclusions.items[0], NULL);
+	}
+	vector_for_each(event, &events)
+		add_remainder(maker, provider, *event);
+	free(all);
+	strings_deinit(&events);
+}
+
+/* Only a pattern that names LTTng brings in a wrapper: "*" means what the program has. */
+static bool is_asked_for(const struct request *request, const char *provider, const char *event)
+{
+	char *name = xformat("%s%s", provider, strchr(event, ':'));
+	bool asked = false;
+
+	vector_for_each(pattern, &request->patterns)
+		asked |= string_starts_with(*pattern, "lttng_ust_") && !fnmatch(*pattern, name, 0);
+	free(name);
+	return asked;
+}
+
+static bool select_by_patterns(const struct rule_maker *maker, const struct provider *provider)
+{
+	const struct request *request = maker->request;
+	string_list events = full_names(provider->name, provider->events);
+	bool selected = false;
+
+	vector_for_each(event, &events) {
+		if (is_asked_for(request, provider->name, *event) ||
+		    (provider->completes && is_asked_for(request, provider->completes, *event))) {
+			channel_add_rule(maker->stacks, *event, request->filter);
+			add_remainder(maker, provider, *event);
+			selected = true;
+		}
+	}
+	strings_deinit(&events);
+	return selected;
+}
+
+static bool matches_any_event(const char *pattern, const struct provider *provider)
+{
+	string_list events = full_names(provider->name, provider->events);
+	bool matches = false;
+
+	vector_for_each(event, &events)
+		matches |= !fnmatch(pattern, *event, 0);
+	strings_deinit(&events);
+	return matches;
+}
+
+/* Adds the rule for a pattern, less the providers that have rules of their own or are not wanted.
+ */
+static void select_pattern(const struct rule_maker *maker, const char *pattern,
+			   const string_list *preloads)
+{
+	string_list exclusions = { 0 };
+	size_t name_length = strcspn(pattern, ":");
+
+	for (EACH_PROVIDER(provider)) {
+		if (name_length == strlen(provider->name) &&
+		    string_starts_with(pattern, provider->name)) {
+			strings_deinit(&exclusions);
+			return;
+		}
+		if ((!provider->library || strings_contain(preloads, provider->library)) &&
+		    matches_any_event(pattern, provider))
+			strings_add_unique(&exclusions, "%s:*", provider->name);
+	}
+	channel_add_rule(maker->stacks, pattern, maker->request->filter)->exclusions = exclusions;
+}
+
+void select_events(const struct request *request, struct channel *stacks, struct channel *frees,
+		   string_list *preloads)
+{
+	const struct rule_maker maker = { request, stacks, frees };
+
+	for (EACH_PROVIDER(provider)) {
+		if (provider->source & request->sources)
+			select_whole(&maker, provider);
+		else if (!provider->source || !select_by_patterns(&maker, provider))
+			continue;
+		if (provider->library)
+			strings_add_unique(preloads, "%s", provider->library);
+	}
+	vector_for_each(pattern, &request->patterns)
+		select_pattern(&maker, *pattern, preloads);
+	/* babeltrace2 2.0 aborts on a channel that has our context and declares no event. */
+	channel_add_rule(stacks, "lttng_ust_lib:unload", "0 == 1");
+	/* Preloads start last to first, so the provider is ready for the wrappers' first event. */
+	strings_split_unique(
+		preloads, FORK_WRAPPER " " FD_WRAPPER " " ALLOC_LIBRARY " " PROVIDER_LIBRARY, " ");
+}
+
+void select_module_events(struct channel *channel)
+{
+	for (EACH_PROVIDER(provider)) {
+		char *all = xformat("%s:*", provider->name);
+
+		if (!provider->source)
+			channel_add_rule(channel, all, NULL);
+		free(all);
+	}
+}

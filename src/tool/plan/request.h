@@ -1,0 +1,45 @@
+/* What the user asked to have recorded. */
+#ifndef TOOL_PLAN_REQUEST_H
+#define TOOL_PLAN_REQUEST_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "tool/util/strings.h"
+
+enum event_source {
+	SOURCE_HEAP = 1 << 0,
+	SOURCE_LOCKS = 1 << 1,
+	SOURCE_FUNCTIONS = 1 << 2,
+	SOURCE_MAPPINGS = 1 << 3,
+};
+
+struct request {
+	char *const *command; /* ends in NULL */
+	unsigned sources;
+	string_list patterns; /* of user-space events */
+	string_list kernel_events;
+	char *filter;  /* or NULL */
+	char *context; /* what follows "$app.callstack:" */
+
+	char *output;	 /* absolute; NULL with a URL */
+	const char *url; /* of a relay daemon */
+	char *session_name;
+	uint64_t buffer_size; /* for each CPU; 0 to have it chosen */
+	uint64_t max_size;    /* or 0 */
+	bool force;
+	bool lossy;
+	bool snapshot;
+};
+
+static inline void request_deinit(struct request *request)
+{
+	strings_deinit(&request->patterns);
+	strings_deinit(&request->kernel_events);
+	free(request->filter);
+	free(request->context);
+	free(request->output);
+	free(request->session_name);
+}
+
+#endif

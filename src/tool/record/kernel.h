@@ -1,0 +1,25 @@
+/* The second session that -k needs, on the root daemon, kept to the command's processes. */
+#ifndef TOOL_RECORD_KERNEL_H
+#define TOOL_RECORD_KERNEL_H
+
+#include "tool/daemon/control.h"
+#include "tool/record/program.h"
+
+struct kernel_session {
+	struct session session;
+	bool is_marking; /* the processes that we start */
+	bool tracks_by_pid;
+	VECTOR(pid_t) tracked;
+};
+
+/*
+ * Creates it, or ends the tool with a message that says what is missing. Call it last before
+ * program_init: it marks every process that we start until kernel_session_follow.
+ */
+void kernel_session_create(struct kernel_session *kernel, const struct request *request,
+			   const struct plan *plan);
+
+/* Call it before the session starts, and often afterwards. */
+void kernel_session_follow(struct kernel_session *kernel, const struct program *program);
+
+#endif

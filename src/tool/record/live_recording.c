@@ -1,0 +1,260 @@
+#include "tool/record/live_recording.h"
+
+#include <poll.h>
+#include <string.h>
+
+#include "tool/files/streams.h"
+#include "tool/files/trace_marks.h"
+#include "tool/record/progress.h"
+#include "tool/record/ring_files.h"
+#include "tool/system/installation.h"
+#include "tool/system/path.h"
+#include "tool/util/message.h"
+#include "tool/util/size.h"
+
+#define LARGEST_DISK_RESERVE (64 * MEBIBYTE)
+/* Room for the mark that says why a trace was cut. */
+#define MARK_SIZE KIBIBYTE
+
+#define EACH_SESSION(session, recording) \
+	struct session *const *session = (recording)->sessions; \
+	*(session); \
+	(session)++
+
+static void check_shared_memory(const struct plan *plan)
+{
+	uint64_t needed = plan_shared_memory(plan), room = path_free_space(SHARED_MEMORY_FOLDER);
+
+	if (needed > room)
+		message_fatal("the buffers need %s in " SHARED_MEMORY_FOLDER
+			      ", which has %s free.\n"
+			      "Ask for less with --buffer-size, or enlarge it: "
+			      "mount -o remount,size=%s " SHARED_MEMORY_FOLDER
+			      " (for a container, docker run --shm-size).",
+			      size_for_reading(needed).text, size_for_reading(room).text,
+			      size_for_typing((2 * needed / MEBIBYTE + 16) * MEBIBYTE).text);
+}
+
+void live_recording_init(struct live_recording *recording, const struct request *request,
+			 const struct plan *plan)
+{
+	*recording = (struct live_recording){
+		.request = request,
+		.user = { .request = request, .name = xstrdup(request->session_name) },
+		.sessions = { &recording->user },
+	};
+	check_shared_memory(plan);
+	if (request->output)
+		output_claim(&recording->output, request->output, request->force);
+	daemon_open_private(&recording->user.daemon, request->output);
+	session_create(&recording->user, plan, NULL);
+	recording->buffers = session_buffer_folder(&recording->user);
+	if (request->kernel_events.count) {
+		recording->sessions[1] = &recording->kernel.session;
+		kernel_session_create(&recording->kernel, request, plan);
+	}
+}
+
+void live_recording_deinit(struct live_recording *recording)
+{
+	for (EACH_SESSION(session, recording)) {
+		daemon_close(&(*session)->daemon);
+		free((*session)->name);
+	}
+	if (recording->outcome.exec_error && recording->output.path)
+		path_empty_folder(recording->output.path);
+	output_release(&recording->output);
+	metadata_backup_deinit(&recording->backup);
+	vector_deinit(&recording->kernel.tracked);
+	free(recording->buffers);
+	*recording = (struct live_recording){ 0 };
+}
+
+void live_recording_start(struct live_recording *recording)
+{
+	const char *output = recording->request->output;
+
+	if (output) {
+		output_clear(&recording->output);
+		recording->disk_reserve = path_free_space(output) / 4;
+		if (recording->disk_reserve > LARGEST_DISK_RESERVE)
+			recording->disk_reserve = LARGEST_DISK_RESERVE;
+	}
+	for (EACH_SESSION(session, recording))
+		session_start(*session);
+	recording->is_on = true;
+}
+
+void live_recording_snapshot(struct live_recording *recording)
+{
+	for (EACH_SESSION(session, recording))
+		recording->outcome.has_failed |= !session_snapshot(*session);
+}
+
+static void note_cut(struct live_recording *recording, const char *reason)
+{
+	recording->outcome.is_cut = true;
+	if (recording->request->output)
+		trace_marks_add_gap(recording->request->output, reason, "");
+}
+
+static void note_torn_event(struct live_recording *recording, uint64_t lost)
+{
+	char *reason = xformat("a thread died while writing an event, and the events that followed "
+			       "it on its CPU (%s or more) are lost",
+			       size_for_reading(lost).text);
+
+	message_warning("%s.", reason);
+	note_cut(recording, reason);
+	free(reason);
+}
+
+static void drain(struct live_recording *recording)
+{
+	const char *output = recording->request->output;
+
+	for (EACH_SESSION(session, recording))
+		session_stop(*session);
+	if (recording->request->snapshot) {
+		live_recording_snapshot(recording);
+		return;
+	}
+	/* LTTng has no notice for this, and its own wait sleeps 200 ms at a time. */
+	for (EACH_SESSION(session, recording)) {
+		for (int pause = 1; session_is_draining(*session); pause += pause < 50) {
+			progress_show("writing",
+				      output ? path_tree_size(output) : recording->outcome.size);
+			poll(NULL, 0, pause);
+		}
+		recording->outcome.lost_events += session_lost_events(*session);
+	}
+}
+
+/* Returns whether the daemon was there to finish the trace. */
+static bool finish_sessions(struct live_recording *recording, bool writers_are_gone)
+{
+	struct outcome *outcome = &recording->outcome;
+	uint64_t torn = writers_are_gone
+				? ring_files_mend(recording->buffers, recording->request->snapshot)
+				: 0;
+	struct ring_usage usage = ring_files_measure(recording->buffers);
+	bool finished = true;
+
+	recording->is_on = false;
+	outcome->registered |= usage.count > 0;
+	outcome->has_events |= usage.has_stacks || recording->sessions[1];
+	outcome->size = usage.written;
+	metadata_backup_update(&recording->backup, recording->buffers);
+	drain(recording);
+	if (!writers_are_gone && !recording->request->snapshot && !outcome->is_cut)
+		torn = ring_files_withheld(recording->buffers);
+	/* Before the end, at which LTTng 2.15 complains of folders that it has just removed. */
+	outcome->daemon_error = daemon_last_error(&recording->user.daemon);
+	for (EACH_SESSION(session, recording))
+		finished &= session_destroy(*session);
+	progress_hide();
+	if (torn && finished)
+		note_torn_event(recording, torn);
+	return finished;
+}
+
+static void report_full_disk(struct live_recording *recording)
+{
+	const char *output = recording->request->output;
+
+	metadata_backup_restore(&recording->backup, output);
+	message_error("the disk that holds %s is full, so the recording ends early.\n"
+		      "Free some space, choose another disk with -o, or record less with "
+		      "--filter or --snapshot.",
+		      output);
+	note_cut(recording, "the disk filled up, and the recording ended early");
+	recording->outcome.has_failed = true;
+}
+
+static void report_max_size(struct live_recording *recording)
+{
+	if (recording->request->output)
+		streams_trim(recording->request->output, recording->request->max_size - MARK_SIZE);
+	message_warning("the trace has reached --max-size %s, so the recording ends early.",
+			size_for_typing(recording->request->max_size).text);
+	note_cut(recording, "the recording reached --max-size, and ended early");
+}
+
+static void report_daemon_failure(struct live_recording *recording)
+{
+	const char *error = recording->outcome.daemon_error;
+
+	if (recording->request->output)
+		metadata_backup_restore(&recording->backup, recording->request->output);
+	message_error("LTTng's daemon failed before the trace was complete%s%s", error ? ": " : ".",
+		      error ? error : "");
+	note_cut(recording, "LTTng's daemon failed before the trace was complete");
+	recording->outcome.has_failed = true;
+}
+
+enum stop_reason {
+	STOP_AT_END,
+	STOP_AT_MAX_SIZE,
+	STOP_AT_FULL_DISK,
+};
+
+static void stop(struct live_recording *recording, enum stop_reason reason, bool writers_are_gone)
+{
+	const struct request *request = recording->request;
+	struct outcome *outcome = &recording->outcome;
+	bool finished;
+
+	outcome->is_cut = reason != STOP_AT_END;
+	finished = finish_sessions(recording, writers_are_gone);
+	if (request->output && !path_free_space(request->output))
+		reason = STOP_AT_FULL_DISK;
+	else if (request->output && request->max_size && !request->snapshot &&
+		 path_tree_size(request->output) > request->max_size)
+		reason = STOP_AT_MAX_SIZE;
+
+	if (reason == STOP_AT_FULL_DISK)
+		report_full_disk(recording);
+	else if (!finished)
+		report_daemon_failure(recording);
+	else if (reason == STOP_AT_MAX_SIZE)
+		report_max_size(recording);
+	if (request->output)
+		outcome->size = path_tree_size(request->output);
+	/* The buffers of a newer LTTng may not be understood. */
+	if (!outcome->registered && outcome->size)
+		outcome->registered = outcome->has_events = true;
+}
+
+void live_recording_stop(struct live_recording *recording, bool writers_are_gone)
+{
+	if (recording->is_on)
+		stop(recording, STOP_AT_END, writers_are_gone);
+}
+
+void live_recording_check(struct live_recording *recording)
+{
+	const struct request *request = recording->request;
+	struct ring_usage usage;
+	uint64_t on_disk, size;
+
+	if (!recording->is_on)
+		return;
+	if (daemon_has_died(&recording->user.daemon)) {
+		stop(recording, STOP_AT_END, false);
+		return;
+	}
+	metadata_backup_update(&recording->backup, recording->buffers);
+	usage = ring_files_measure(recording->buffers);
+	recording->outcome.registered |= usage.count > 0;
+	recording->outcome.has_events |= usage.has_stacks;
+	on_disk = request->output ? path_tree_size(request->output) : 0;
+	size = usage.written > on_disk ? usage.written : on_disk;
+	progress_show("recording", size);
+	if (request->snapshot)
+		return;
+	if (request->max_size && size > request->max_size)
+		stop(recording, STOP_AT_MAX_SIZE, false);
+	else if (request->output &&
+		 path_free_space(request->output) < recording->disk_reserve + (size - on_disk))
+		stop(recording, STOP_AT_FULL_DISK, false);
+}

@@ -1,0 +1,37 @@
+/* The sessions and the output of a recording that is under way. */
+#ifndef TOOL_RECORD_LIVE_RECORDING_H
+#define TOOL_RECORD_LIVE_RECORDING_H
+
+#include "tool/record/kernel.h"
+#include "tool/record/metadata_backup.h"
+#include "tool/record/output_folder.h"
+#include "tool/record/recorder.h"
+
+struct live_recording {
+	const struct request *request;
+	struct session user;
+	struct kernel_session kernel;
+	struct session *sessions[3]; /* those in use; ends in NULL */
+	struct output_folder output;
+	char *buffers;
+	struct metadata_backup backup;
+	uint64_t disk_reserve; /* left free, so that what is in the buffers can be written */
+	bool is_on;
+	struct outcome outcome;
+};
+
+/* Sets everything up, short of starting. live_recording_deinit is safe at any point of it. */
+void live_recording_init(struct live_recording *recording, const struct request *request,
+			 const struct plan *plan);
+void live_recording_deinit(struct live_recording *recording);
+
+void live_recording_start(struct live_recording *recording);
+void live_recording_snapshot(struct live_recording *recording);
+
+/* Call it often. Shows progress, and stops the recording if it has met a limit. */
+void live_recording_check(struct live_recording *recording);
+
+/* Writes what is left and fills in the outcome. Does nothing the second time. */
+void live_recording_stop(struct live_recording *recording, bool writers_are_gone);
+
+#endif

@@ -1,0 +1,28 @@
+/*
+ * Makes a trace readable after its disk filled up or its daemon failed. LTTng writes the metadata
+ * last, so that is what goes missing; but it has a copy beside the buffers while the session lasts.
+ */
+#ifndef TOOL_RECORD_METADATA_BACKUP_H
+#define TOOL_RECORD_METADATA_BACKUP_H
+
+#include "tool/util/vector.h"
+
+struct kept_metadata {
+	char *place; /* the same within the buffers' folder and the trace's */
+	int file;
+};
+
+struct metadata_backup {
+	const char *buffers;
+	VECTOR(struct kept_metadata) kept;
+};
+
+/* Call it often while the session lasts. It holds each copy open. */
+void metadata_backup_update(struct metadata_backup *backup, const char *buffers);
+
+/* Once nothing writes to the trace any more. It makes room by dropping the latest events. */
+void metadata_backup_restore(const struct metadata_backup *backup, const char *output);
+
+void metadata_backup_deinit(struct metadata_backup *backup);
+
+#endif

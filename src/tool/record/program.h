@@ -1,0 +1,43 @@
+/* The recorded command and its descendants, which stay ours even when their parents exit. */
+#ifndef TOOL_RECORD_PROGRAM_H
+#define TOOL_RECORD_PROGRAM_H
+
+#include "tool/record/signals.h"
+#include "tool/system/child_process.h"
+#include "tool/util/strings.h"
+
+enum {
+	STATUS_OWN_FAILURE = 125,
+	STATUS_CANNOT_RUN = 126,
+	STATUS_NOT_FOUND = 127,
+};
+
+struct program {
+	pid_t pid;
+	int gate; /* a socket: one byte lets it run, and it answers only if it cannot */
+	bool has_ended;
+	int status;		/* as a shell would give it */
+	process_list strangers; /* children that we had before it */
+};
+
+/* Says why the command cannot be run, and returns the status for that. */
+int program_refuse(const char *name, int error);
+
+/* Makes its process, which waits. The settings are NAME=VALUE. */
+void program_init(struct program *program, char *const *command, const string_list *settings,
+		  const struct signals *signals);
+void program_deinit(struct program *program);
+
+/* Lets it run. Returns 0, or the errno with which exec failed. */
+int program_run(struct program *program);
+
+/* Collects the children that have ended. */
+void program_reap(struct program *program);
+
+/* The command, if it still runs, and its descendants. */
+process_list program_processes(const struct program *program);
+
+/* Passes on a signal that it has not had already. */
+void program_forward(const struct program *program, const struct arrival *arrival);
+
+#endif

@@ -1,0 +1,148 @@
+#include "tool/record/recorder.h"
+
+#include <unistd.h>
+
+#include "tool/plan/environment.h"
+#include "tool/record/live_recording.h"
+#include "tool/record/progress.h"
+#include "tool/util/clock.h"
+#include "tool/util/message.h"
+
+enum {
+	TICK_MILLISECONDS = 20,
+	/* How long descendants may outlive the command before we say so, or give up on them. */
+	GRACE_MILLISECONDS = 1000,
+};
+
+/* Static, so that they are cleaned up however the tool exits. */
+static struct live_recording recording;
+static struct signals signals;
+static pid_t owner;
+
+struct watch {
+	struct program program;
+	int64_t end_time; /* of the command itself */
+	int64_t asked_to_end_time;
+	bool said_waiting;
+	bool is_interrupted;
+};
+
+static void clean_up(void)
+{
+	if (getpid() != owner)
+		return;
+	live_recording_deinit(&recording);
+	signals_deinit(&signals);
+}
+
+static void handle(struct watch *watch, const struct arrival *arrival)
+{
+	if (arrival->number == SIGCHLD) {
+		program_reap(&watch->program);
+	} else if (arrival->number == SIGUSR1 && recording.request->snapshot) {
+		live_recording_snapshot(&recording);
+		progress_hide();
+		if (!recording.outcome.has_failed)
+			message_note("wrote a snapshot.");
+	} else if (arrival->number) {
+		if (signal_asks_to_end(arrival->number)) {
+			watch->asked_to_end_time = clock_milliseconds();
+			watch->is_interrupted = watch->program.has_ended;
+		}
+		program_forward(&watch->program, arrival);
+	}
+}
+
+static void say_waiting(const process_list *left)
+{
+	progress_hide();
+	message_note("the command has ended, but %s (pid %d)%s still running. "
+		     "Recording goes on until %s, or until Ctrl-C.",
+		     left->items[0].name, (int) left->items[0].pid,
+		     left->count > 1 ? " and others are" : " is",
+		     left->count > 1 ? "they end" : "it ends");
+}
+
+/* Once the command has ended: whether to wait longer for what it left running. */
+static bool waits_for(struct watch *watch, const process_list *left)
+{
+	int64_t now = clock_milliseconds();
+
+	if (!watch->end_time)
+		watch->end_time = now;
+	if (!left->count || !recording.is_on || watch->is_interrupted)
+		return false;
+	if (now - watch->end_time < GRACE_MILLISECONDS)
+		return true;
+	if (watch->asked_to_end_time)
+		return false;
+	if (!watch->said_waiting)
+		say_waiting(left);
+	watch->said_waiting = true;
+	return true;
+}
+
+/* Returns whether every process has ended. */
+static bool watch_until_end(struct watch *watch)
+{
+	/* Each check reads a file for every CPU. */
+	const int tick = TICK_MILLISECONDS + (int) sysconf(_SC_NPROCESSORS_CONF);
+
+	for (int64_t next_check = 0;;) {
+		struct arrival arrival = signals_next(&signals, tick);
+
+		handle(watch, &arrival);
+		/* The last descendant is always our child by then, so its end brings a signal. */
+		if (watch->program.has_ended &&
+		    (arrival.number || !watch->said_waiting || !recording.is_on)) {
+			process_list left = program_processes(&watch->program);
+			bool waits = waits_for(watch, &left);
+
+			vector_deinit(&left);
+			if (!waits)
+				return !left.count;
+		}
+		if (clock_milliseconds() >= next_check) {
+			live_recording_check(&recording);
+			if (recording.is_on && !watch->program.has_ended)
+				kernel_session_follow(&recording.kernel, &watch->program);
+			next_check = clock_milliseconds() + tick;
+		}
+	}
+}
+
+/* A signal that came while we were setting up has reached no program. */
+static void exit_if_asked_to(void)
+{
+	for (struct arrival arrival; (arrival = signals_next(&signals, 0)).number;) {
+		if (signal_asks_to_end(arrival.number))
+			exit(128 + arrival.number);
+	}
+}
+
+struct outcome recorder_run(const struct request *request, const struct plan *plan)
+{
+	struct watch watch = { 0 };
+	struct outcome outcome;
+	string_list settings;
+
+	owner = getpid();
+	atexit(clean_up);
+	signals_init(&signals);
+	live_recording_init(&recording, request, plan);
+	settings = environment_for_program(plan, recording.user.daemon.home);
+	program_init(&watch.program, request->command, &settings, &signals);
+	strings_deinit(&settings);
+	kernel_session_follow(&recording.kernel, &watch.program);
+	exit_if_asked_to();
+	live_recording_start(&recording);
+
+	recording.outcome.exec_error = program_run(&watch.program);
+	if (!recording.outcome.exec_error)
+		live_recording_stop(&recording, watch_until_end(&watch));
+	outcome = recording.outcome;
+	outcome.status = watch.program.status;
+	program_deinit(&watch.program);
+	clean_up();
+	return outcome;
+}

@@ -1,0 +1,22 @@
+/* Makes one recording, from starting the daemon to leaving nothing behind. */
+#ifndef TOOL_RECORD_RECORDER_H
+#define TOOL_RECORD_RECORDER_H
+
+#include "tool/plan/plan.h"
+
+struct outcome {
+	int status;	 /* the program's, as a shell would give it */
+	int exec_error;	 /* an errno if it could not be run; the rest is then unset */
+	bool has_failed; /* we could not record all that was asked for, and have said why */
+	bool registered; /* some process loaded lttng-ust and found the daemon */
+	bool has_events;
+	bool is_cut; /* events are missing for a reason that was printed */
+	uint64_t size;
+	uint64_t lost_events;
+	char *daemon_error; /* or NULL; the caller frees it */
+};
+
+/* Once for each run of the tool. Ends it with a message if the program cannot be started. */
+struct outcome recorder_run(const struct request *request, const struct plan *plan);
+
+#endif

@@ -1,0 +1,171 @@
+#include "tool/record/ring_files.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tool/plan/plan.h"
+#include "tool/system/path.h"
+
+/* lttng-ust's crash record, in its versions 0 and 1. Offsets are from the start of the file. */
+struct ring_layout {
+	uint8_t magic[16];
+	uint64_t length;
+	uint16_t byte_order, major, minor;
+	uint8_t word_size, tracer;
+	uint32_t reserved_at; /* the position up to which writers have taken room */
+	uint32_t consumed_at;
+	uint32_t counters_at; /* for each sub-buffer, beginning with its committed bytes */
+	uint32_t gapless_at;  /* within those counters: the bytes committed without a gap */
+	uint32_t unused_offsets[6];
+	uint32_t packet_size_at; /* within a packet's header */
+	uint8_t unused_lengths[8];
+	uint32_t counters_stride;
+	uint32_t unused_strides[2];
+	uint64_t size, subbuffer_size, subbuffer_count;
+} __attribute__((packed));
+
+/* From packet_size to the header's end: itself, a sequence number, a loss count and the CPU. */
+enum {
+	HEADER_TAIL = 32
+};
+
+struct ring {
+	int file;
+	const char *name;
+	struct ring_layout layout;
+};
+
+struct ring_walk {
+	void (*visit)(const struct ring *ring, void *context);
+	void *context;
+};
+
+static bool is_understood(const struct ring_layout *layout)
+{
+	static const uint8_t magic[] = { 0x17, 0x7b, 0xf1, 0x77, 0xbf, 0x17, 0x7b, 0xf1,
+					 0x77, 0xbf, 0x17, 0x7b, 0xf1, 0x77, 0xbf, 0x17 };
+
+	return !memcmp(layout->magic, magic, sizeof(magic)) && layout->byte_order == 0x1234 &&
+	       layout->major <= 1 && layout->word_size == sizeof(unsigned long) && layout->size &&
+	       layout->size == layout->subbuffer_size * layout->subbuffer_count;
+}
+
+static bool visit_file(const char *path, const struct stat *status, void *context)
+{
+	const struct ring_walk *walk = context;
+	struct ring ring = { .name = path_base_name(path) };
+
+	ring.file = S_ISREG(status->st_mode) ? open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW) : -1;
+	if (ring.file < 0)
+		return true;
+	if (pread(ring.file, &ring.layout, sizeof(ring.layout), 0) == sizeof(ring.layout) &&
+	    is_understood(&ring.layout))
+		walk->visit(&ring, walk->context);
+	close(ring.file);
+	return true;
+}
+
+static void each_ring(const char *folder, void (*visit)(const struct ring *, void *), void *context)
+{
+	path_walk(folder, visit_file, &(struct ring_walk){ visit, context });
+}
+
+static unsigned long get(const struct ring *ring, off_t at)
+{
+	unsigned long word;
+
+	return pread(ring->file, &word, sizeof(word), at) == sizeof(word) ? word : 0;
+}
+
+static bool set(const struct ring *ring, off_t at, unsigned long word)
+{
+	return pwrite(ring->file, &word, sizeof(word), at) == sizeof(word);
+}
+
+static void measure(const struct ring *ring, void *context)
+{
+	struct ring_usage *usage = context;
+	unsigned long written = get(ring, ring->layout.reserved_at);
+
+	usage->count++;
+	usage->written += written;
+	usage->has_stacks |= string_starts_with(ring->name, CHANNEL_OF_STACKS "_") &&
+			     written > ring->layout.packet_size_at + HEADER_TAIL;
+}
+
+struct ring_usage ring_files_measure(const char *folder)
+{
+	struct ring_usage usage = { 0 };
+
+	each_ring(folder, measure, &usage);
+	return usage;
+}
+
+/* With version 1, LTTng recovers from a dead writer by itself, except for a snapshot. */
+static bool can_stall(const struct ring *ring)
+{
+	return ring->layout.major == 0;
+}
+
+struct mending {
+	bool is_snapshot;
+	uint64_t lost;
+};
+
+static void mend(const struct ring *ring, void *context)
+{
+	struct mending *mending = context;
+	const struct ring_layout *layout = &ring->layout;
+	const unsigned long size = layout->subbuffer_size, end = get(ring, layout->reserved_at);
+
+	if (!can_stall(ring) && !mending->is_snapshot)
+		return;
+	for (unsigned long start = get(ring, layout->consumed_at) & -size; start < end;
+	     start += size) {
+		off_t counters = layout->counters_at +
+				 start / size % layout->subbuffer_count * layout->counters_stride;
+		/* The counters go on rising from lap to lap. */
+		unsigned long earlier = start / layout->size * size;
+		unsigned long reserved = end - start < size ? end - start : size;
+		unsigned long committed = get(ring, counters) - earlier;
+		unsigned long gapless = get(ring, counters + layout->gapless_at) - earlier;
+
+		if (committed >= reserved)
+			continue;
+		if (gapless > committed)
+			gapless = 0;
+		/* In version 1 the next word names the writer that holds the sub-buffer. */
+		if (layout->major == 1)
+			set(ring, counters + layout->gapless_at + layout->word_size, 0);
+		if (set(ring, counters, earlier + gapless) &&
+		    set(ring, layout->reserved_at, start + gapless))
+			mending->lost += (committed - gapless) + (end - start - reserved);
+		return;
+	}
+}
+
+uint64_t ring_files_mend(const char *folder, bool is_snapshot)
+{
+	struct mending mending = { .is_snapshot = is_snapshot };
+
+	each_ring(folder, mend, &mending);
+	return mending.lost;
+}
+
+static void add_withheld(const struct ring *ring, void *total)
+{
+	unsigned long left =
+		get(ring, ring->layout.reserved_at) - get(ring, ring->layout.consumed_at);
+
+	if (can_stall(ring) && left > ring->layout.packet_size_at + HEADER_TAIL)
+		*(uint64_t *) total += left;
+}
+
+uint64_t ring_files_withheld(const char *folder)
+{
+	uint64_t total = 0;
+
+	each_ring(folder, add_withheld, &total);
+	return total;
+}

@@ -1,0 +1,30 @@
+/*
+ * A session's ring buffers, as the files under its --shm-path. Each begins with a description of
+ * its own layout, which LTTng keeps stable for lttng-crash. A file that we do not understand is
+ * left alone.
+ */
+#ifndef TOOL_RECORD_RING_FILES_H
+#define TOOL_RECORD_RING_FILES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct ring_usage {
+	unsigned count;	  /* none exists before a program has registered */
+	uint64_t written; /* bytes, from the start */
+	bool has_stacks;  /* whether the channel of stacks has had an event */
+};
+
+struct ring_usage ring_files_measure(const char *folder);
+
+/*
+ * A thread that dies in the middle of an event leaves a gap, and LTTng then silently withholds
+ * that whole sub-buffer and all after it. This winds each such ring back to its last whole event,
+ * and returns the bytes of whole events beyond it, which are lost. No writer may be left.
+ */
+uint64_t ring_files_mend(const char *folder, bool is_snapshot);
+
+/* The bytes that a stopped and drained session has still not given up. */
+uint64_t ring_files_withheld(const char *folder);
+
+#endif

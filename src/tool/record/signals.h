@@ -1,0 +1,40 @@
+/*
+ * Signals meant for the program, which land on us because we hold its place. One that was sent to
+ * the whole process group, as Ctrl-C is, has reached the program already. Nothing in a signal says
+ * so, but a witness does: an idle process in the group, which only such signals reach.
+ */
+#ifndef TOOL_RECORD_SIGNALS_H
+#define TOOL_RECORD_SIGNALS_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct signals {
+	int queue; /* a signalfd */
+	pid_t witness;
+	int to_witness;
+	sigset_t inherited_mask;
+	struct sigaction inherited_child_action;
+};
+
+struct arrival {
+	int number; /* 0 if the time ran out */
+	pid_t sender;
+	bool reached_group;
+};
+
+/* From now on, signals wait for signals_next. */
+void signals_init(struct signals *signals);
+void signals_deinit(struct signals *signals);
+
+/* In the program's process: gives it the signal state that we were started with. */
+void signals_restore(const struct signals *signals);
+
+/* SIGCHLD arrives too. */
+struct arrival signals_next(const struct signals *signals, int milliseconds);
+
+/* Whether people send it to ask for an end, and we were not told to ignore it, as by nohup. */
+bool signal_asks_to_end(int number);
+
+#endif

@@ -1,0 +1,14 @@
+/* C++ and Rust names as people write them. */
+#ifndef TOOL_SYMBOL_DEMANGLE_H
+#define TOOL_SYMBOL_DEMANGLE_H
+
+#include <stdbool.h>
+
+/*
+ * "Parser::parse", or with the signature "Parser::parse(char const*)". Suffixes that compilers give
+ * to copies of a function (".constprop.0", ".cold") are dropped. A name that is not mangled comes
+ * back as it is. The caller frees the result.
+ */
+char *demangle(const char *symbol, bool with_signature);
+
+#endif

@@ -1,0 +1,157 @@
+#include "tool/symbol/elf_info.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwelf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void read_needed(struct elf_info *info, Elf_Scn *section, const GElf_Shdr *header)
+{
+	Elf_Data *data = elf_getdata(section, NULL);
+	GElf_Dyn entry;
+
+	for (int i = 0; data && gelf_getdyn(data, i, &entry); i++) {
+		const char *name = entry.d_tag == DT_NEEDED ? elf_strptr(info->elf, header->sh_link,
+									 entry.d_un.d_val)
+							    : NULL;
+
+		if (name)
+			vector_push(&info->needed, xstrdup(name));
+	}
+}
+
+static void read_sections(struct elf_info *info)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+	size_t names;
+
+	if (elf_getshdrstrndx(info->elf, &names))
+		return;
+	while ((section = elf_nextscn(info->elf, section)) && gelf_getshdr(section, &header)) {
+		const char *name = elf_strptr(info->elf, names, header.sh_name);
+
+		if (!name || header.sh_type == SHT_NOBITS)
+			continue;
+		if (header.sh_type == SHT_DYNAMIC)
+			read_needed(info, section, &header);
+		info->has_symtab |= header.sh_type == SHT_SYMTAB;
+		/* Four bytes are the terminator alone. */
+		info->has_eh_frame |= !strcmp(name, ".eh_frame") && header.sh_size > 4;
+		info->has_debug_info |=
+			!strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info");
+		info->has_debug_link |= !strcmp(name, ".gnu_debuglink");
+		info->is_go |= !strcmp(name, ".go.buildinfo") ||
+			       !strcmp(name, ".note.go.buildid") || !strcmp(name, ".gopclntab");
+	}
+}
+
+static void read_segments(struct elf_info *info)
+{
+	GElf_Phdr header;
+
+	for (int i = 0; gelf_getphdr(info->elf, i, &header); i++) {
+		Elf_Data *data;
+		const unsigned char *bytes;
+
+		if (header.p_type != PT_INTERP && header.p_type != PT_GNU_EH_FRAME)
+			continue;
+		data = elf_getdata_rawchunk(info->elf, header.p_offset, header.p_filesz,
+					    ELF_T_BYTE);
+		if (!data || data->d_size < 4)
+			continue;
+		bytes = data->d_buf;
+		if (header.p_type == PT_GNU_EH_FRAME) {
+			info->has_eh_frame = true;
+			info->has_eh_frame_table =
+				bytes[2] != DW_EH_PE_omit && bytes[3] != DW_EH_PE_omit;
+		} else if (!info->interpreter) {
+			info->interpreter = xstrndup(data->d_buf, data->d_size);
+		}
+	}
+}
+
+static char *read_build_id(Elf *elf)
+{
+	const void *bytes = NULL;
+	ssize_t length = dwelf_elf_gnu_build_id(elf, &bytes);
+	char *text = xcalloc(length > 0 ? length + 1 : 1, 2);
+
+	for (ssize_t i = 0; i < length; i++)
+		sprintf(text + 2 * i, "%02x", ((const unsigned char *) bytes)[i]);
+	return text;
+}
+
+bool elf_info_init(struct elf_info *info, const char *path)
+{
+	struct stat status;
+	GElf_Ehdr header;
+
+	/* The path may come from a trace, and name a pipe or a device. */
+	if (stat(path, &status))
+		return false;
+	if (!S_ISREG(status.st_mode)) {
+		errno = ENOEXEC;
+		return false;
+	}
+	*info = (struct elf_info){ .fd = open(path, O_RDONLY | O_CLOEXEC) };
+	if (info->fd < 0)
+		return false;
+	elf_version(EV_CURRENT);
+	info->elf = elf_begin(info->fd, ELF_C_READ_MMAP, NULL);
+	if (!info->elf || !gelf_getehdr(info->elf, &header)) {
+		elf_info_deinit(info);
+		errno = ENOEXEC;
+		return false;
+	}
+	info->bits = header.e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32;
+	info->machine = header.e_machine;
+	info->build_id = read_build_id(info->elf);
+	read_sections(info);
+	read_segments(info);
+	info->is_static = !info->interpreter && !info->needed.count;
+	return true;
+}
+
+void elf_info_deinit(struct elf_info *info)
+{
+	vector_for_each(name, &info->needed)
+		free(*name);
+	vector_deinit(&info->needed);
+	free(info->interpreter);
+	free(info->build_id);
+	elf_end(info->elf);
+	close(info->fd);
+}
+
+bool elf_info_find_symbol(const struct elf_info *info,
+			  bool (*visit)(const struct elf_symbol *symbol, void *data), void *data)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+
+	while ((section = elf_nextscn(info->elf, section)) && gelf_getshdr(section, &header)) {
+		bool is_table = header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM;
+		Elf_Data *table = is_table ? elf_getdata(section, NULL) : NULL;
+		GElf_Sym entry;
+
+		for (int i = 0; table && gelf_getsym(table, i, &entry); i++) {
+			int type = GELF_ST_TYPE(entry.st_info);
+			struct elf_symbol symbol = {
+				.name = elf_strptr(info->elf, header.sh_link, entry.st_name),
+				.is_defined = entry.st_shndx != SHN_UNDEF,
+				.is_function = type == STT_FUNC || type == STT_GNU_IFUNC,
+				.is_dynamic = header.sh_type == SHT_DYNSYM,
+			};
+
+			if (symbol.name && *symbol.name && type != STT_FILE && visit(&symbol, data))
+				return true;
+		}
+	}
+	return false;
+}

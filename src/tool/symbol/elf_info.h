@@ -1,0 +1,44 @@
+/* Facts about an ELF file. tool/symbol/demangle.h turns its symbols into names as people write
+ * them. */
+#ifndef TOOL_SYMBOL_ELF_INFO_H
+#define TOOL_SYMBOL_ELF_INFO_H
+
+#include <stdbool.h>
+
+#include "tool/util/vector.h"
+
+struct elf_info {
+	unsigned bits;	  /* 32 or 64 */
+	unsigned machine; /* EM_X86_64 and so on, from <elf.h> */
+	bool is_static;	  /* no interpreter and no needed library: nothing can be preloaded */
+	bool is_go;
+	bool has_eh_frame;
+	bool has_eh_frame_table; /* a .eh_frame_hdr segment with a search table */
+	bool has_symtab;
+	bool has_debug_info; /* in this file */
+	bool has_debug_link;
+	char *build_id;	       /* in hexadecimal; empty if there is none */
+	char *interpreter;     /* or NULL */
+	VECTOR(char *) needed; /* DT_NEEDED, in order */
+
+	struct Elf *elf;
+	int fd;
+};
+
+struct elf_symbol {
+	const char *name; /* as the linker spells it; in .symtab it may end in "@VERSION" */
+	bool is_defined;
+	bool is_function;
+	bool is_dynamic; /* from .dynsym, and not from .symtab */
+};
+
+/* Returns false, with errno set (ENOEXEC if the file is not ELF), and nothing to deinit. */
+bool elf_info_init(struct elf_info *info, const char *path);
+void elf_info_deinit(struct elf_info *info);
+
+/* Visits the named symbols of .dynsym and .symtab until visit returns true. Returns whether it did.
+ */
+bool elf_info_find_symbol(const struct elf_info *info,
+			  bool (*visit)(const struct elf_symbol *symbol, void *data), void *data);
+
+#endif

@@ -1,0 +1,23 @@
+/* Which imported function a call instruction calls, on x86-64 and aarch64. */
+#ifndef TOOL_SYMBOL_IMPORTS_H
+#define TOOL_SYMBOL_IMPORTS_H
+
+#include <libelf.h>
+#include <stdbool.h>
+
+#include "tool/util/hash_map.h"
+#include "tool/util/vector.h"
+
+struct imports {
+	Elf *elf; /* set this, and zero the rest */
+	bool is_indexed;
+	struct hash_map by_slot; /* index + 1 of the name, by address in the global offset table */
+	VECTOR(const char *) names;
+};
+
+void imports_deinit(struct imports *imports);
+
+/* NULL if what precedes the return address is no direct call of an import. */
+const char *imports_called_before(struct imports *imports, uint64_t return_address);
+
+#endif

@@ -1,0 +1,23 @@
+/* Address ranges, which may nest or overlap, searched by address. All zeroes is an empty set. */
+#ifndef TOOL_SYMBOL_RANGES_H
+#define TOOL_SYMBOL_RANGES_H
+
+#include <stdint.h>
+
+#include "tool/util/vector.h"
+
+struct range {
+	uint64_t start, end;
+	uint64_t value;
+	uint64_t rank;	/* among ranges with one start, the highest wins */
+	uint64_t reach; /* set by ranges_sort: the highest end up to here */
+};
+
+typedef VECTOR(struct range) range_set;
+
+void ranges_sort(range_set *ranges);
+
+/* Of the ranges that hold the address, the one that starts last; or NULL. */
+const struct range *ranges_find(const range_set *ranges, uint64_t address);
+
+#endif

@@ -1,0 +1,17 @@
+/* The namer that reads ELF and DWARF with libdw. It opens a module when first asked about it. */
+#ifndef TOOL_SYMBOL_SYMBOLIZER_H
+#define TOOL_SYMBOL_SYMBOLIZER_H
+
+#include "tool/model/module.h"
+#include "tool/util/vector.h"
+
+struct symbol_search {
+	char *sysroot;		/* absolute, or NULL */
+	VECTOR(char *) folders; /* absolute; they hold copies of modules, and debug files */
+};
+
+/* The search must outlive the namer. */
+struct namer *symbolizer_create(const struct symbol_search *search);
+void symbolizer_destroy(struct namer *namer);
+
+#endif

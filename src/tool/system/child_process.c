@@ -1,0 +1,158 @@
+#include "tool/system/child_process.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tool/util/message.h"
+
+pid_t process_fork(void)
+{
+	pid_t pid = fork();
+
+	if (pid < 0)
+		message_fatal("cannot start a process: %s", strerror(errno));
+	return pid;
+}
+
+static int number_of(const struct dirent *entry)
+{
+	return (int) strtol(entry->d_name, NULL, 10);
+}
+
+void process_drop_descriptors(int output, int kept)
+{
+	const int first_unwanted = PROCESS_KEPT_DESCRIPTOR + 1;
+	int nowhere = open("/dev/null", O_RDWR);
+	int wanted[] = { nowhere, output < 0 ? nowhere : output, output < 0 ? nowhere : output,
+			 kept < 0 ? nowhere : kept };
+	DIR *listing;
+
+	/* Copies first, since any of them may have a number that another is about to take. */
+	for (int i = 0; i < first_unwanted; i++)
+		wanted[i] = fcntl(wanted[i], F_DUPFD, first_unwanted);
+	for (int i = 0; i < first_unwanted; i++)
+		dup2(wanted[i], i);
+	fcntl(PROCESS_KEPT_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
+	listing = opendir("/proc/self/fd");
+	for (struct dirent *entry; listing && (entry = readdir(listing));) {
+		if (number_of(entry) >= first_unwanted && number_of(entry) != dirfd(listing))
+			close(number_of(entry));
+	}
+	if (listing)
+		closedir(listing);
+}
+
+int process_shell_status(int wait_status)
+{
+	return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
+int process_wait(pid_t pid)
+{
+	int status = 0;
+
+	while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+		continue;
+	return process_shell_status(status);
+}
+
+int process_log_create(void)
+{
+	int log = memfd_create("log", MFD_CLOEXEC);
+
+	if (log < 0 || fcntl(log, F_SETFL, O_APPEND))
+		message_fatal("cannot make a file in memory: %s", strerror(errno));
+	return log;
+}
+
+char *process_log_read(int log)
+{
+	struct stat status;
+	size_t size = fstat(log, &status) ? 0 : status.st_size;
+	char *text = xcalloc(size + 1, 1);
+
+	if (pread(log, text, size, 0) < 0)
+		*text = '\0';
+	return text;
+}
+
+char *process_output(const char *const *command)
+{
+	int log = process_log_create();
+	pid_t pid = process_fork();
+	char *output;
+
+	if (!pid) {
+		process_drop_descriptors(log, -1);
+		execvp(command[0], (char *const *) command);
+		_exit(127);
+	}
+	output = process_wait(pid) ? NULL : process_log_read(log);
+	close(log);
+	return output;
+}
+
+/* The line is "PID (NAME) STATE PARENT ...", and the name may hold anything. */
+static bool read_process(pid_t pid, struct running_process *ret)
+{
+	char path[32], line[128] = "";
+	const char *name, *name_end;
+	int file;
+
+	snprintf(path, sizeof(path), "/proc/%d/stat", (int) pid);
+	file = open(path, O_RDONLY | O_CLOEXEC);
+	if (file < 0)
+		return false;
+	if (read(file, line, sizeof(line) - 1) < 0)
+		*line = '\0';
+	close(file);
+	name = strchr(line, '(');
+	name_end = strrchr(line, ')');
+	if (!name || !name_end || strlen(name_end) < strlen(") S 1"))
+		return false;
+	*ret = (struct running_process){ pid, (pid_t) strtol(name_end + strlen(") S "), NULL, 10),
+					 "" };
+	snprintf(ret->name, sizeof(ret->name), "%.*s", (int) (name_end - name - 1), name + 1);
+	return true;
+}
+
+static bool is_listed(const process_list *list, pid_t pid)
+{
+	for (size_t i = 0; list && i < list->count; i++) {
+		if (list->items[i].pid == pid)
+			return true;
+	}
+	return false;
+}
+
+process_list process_descendants(const process_list *ignored)
+{
+	process_list all = { 0 }, found = { 0 };
+	DIR *listing = opendir("/proc");
+	pid_t parent = getpid();
+	struct running_process process;
+
+	for (struct dirent *entry; listing && (entry = readdir(listing));) {
+		if (number_of(entry) && read_process(number_of(entry), &process))
+			vector_push(&all, process);
+	}
+	if (listing)
+		closedir(listing);
+	for (size_t next = 0;; parent = found.items[next++].pid) {
+		vector_for_each(child, &all) {
+			if (child->parent == parent && !is_listed(ignored, child->pid))
+				vector_push(&found, *child);
+		}
+		if (next == found.count)
+			break;
+	}
+	vector_deinit(&all);
+	return found;
+}

@@ -1,0 +1,44 @@
+/* Child processes. */
+#ifndef TOOL_SYSTEM_CHILD_PROCESS_H
+#define TOOL_SYSTEM_CHILD_PROCESS_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "tool/util/vector.h"
+
+struct running_process {
+	pid_t pid;
+	pid_t parent;
+	char name[16];
+};
+
+typedef VECTOR(struct running_process) process_list;
+
+/* Like fork, but ends the tool with a message on failure. */
+pid_t process_fork(void);
+
+/*
+ * For a child that must not hold the user's pipes or terminal open: reads nothing, writes to
+ * output (or nowhere, given -1), and keeps one more descriptor (or none), which becomes number 3.
+ */
+enum {
+	PROCESS_KEPT_DESCRIPTOR = 3
+};
+void process_drop_descriptors(int output, int kept);
+
+/* Waits, and returns the status as a shell would give it. */
+int process_wait(pid_t pid);
+int process_shell_status(int wait_status);
+
+/* Runs a program to its end. Returns its stdout and stderr together, or NULL if it failed. */
+char *process_output(const char *const *command);
+
+/* A nameless file to collect a child's output, and all that it holds so far. */
+int process_log_create(void);
+char *process_log_read(int log);
+
+/* Our living descendants, but for those listed in ignored (or NULL) and theirs. */
+process_list process_descendants(const process_list *ignored);
+
+#endif

@@ -1,0 +1,47 @@
+#include "tool/system/last_trace.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "tool/system/path.h"
+#include "tool/util/memory.h"
+#include "tool/util/message.h"
+
+/* A symbolic link holds any path, and is replaced in one step. */
+static char *link_path(void)
+{
+	const char *state = getenv("XDG_STATE_HOME");
+	const char *home = path_home();
+
+	if (state && *state == '/')
+		return xformat("%s/" TOOL_NAME "/last-trace", state);
+	return home ? xformat("%s/.local/state/" TOOL_NAME "/last-trace", home) : NULL;
+}
+
+void last_trace_remember(const char *path)
+{
+	char *link = link_path();
+	char *folder, *draft;
+
+	if (!link)
+		return;
+	folder = path_parent(link);
+	draft = xformat("%s.%d", link, (int) getpid());
+	if (path_make_folders(folder) && !symlink(path, draft) && rename(draft, link))
+		unlink(draft);
+	free(draft);
+	free(folder);
+	free(link);
+}
+
+char *last_trace_path(void)
+{
+	char *link = link_path();
+	char target[PATH_MAX];
+	ssize_t length = link ? readlink(link, target, sizeof(target)) : -1;
+
+	free(link);
+	return length > 0 ? xstrndup(target, length) : NULL;
+}

@@ -1,0 +1,181 @@
+#include "tool/system/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <pwd.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "tool/util/memory.h"
+#include "tool/util/message.h"
+
+static const char *home_of(const struct passwd *user)
+{
+	return user ? user->pw_dir : NULL;
+}
+
+const char *path_home(void)
+{
+	const char *home = getenv("HOME");
+
+	return home && *home ? home : home_of(getpwuid(getuid()));
+}
+
+char *path_expand_home(const char *path)
+{
+	const char *rest = strchrnul(path, '/');
+	const char *home;
+	char *user;
+
+	if (*path != '~')
+		return xstrdup(path);
+	user = xstrndup(path + 1, rest - path - 1);
+	home = *user ? home_of(getpwnam(user)) : path_home();
+	free(user);
+	return home ? xformat("%s%s", home, rest) : xstrdup(path);
+}
+
+char *path_absolute(const char *path)
+{
+	char *folder, *absolute;
+
+	if (*path == '/')
+		return xstrdup(path);
+	folder = getcwd(NULL, 0);
+	if (!folder)
+		message_fatal("cannot find the current folder: %s", strerror(errno));
+	absolute = xformat("%s/%s", folder[1] ? folder : "", path);
+	free(folder);
+	return absolute;
+}
+
+const char *path_base_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+char *path_parent(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	if (!slash)
+		return xstrdup(".");
+	return xstrndup(path, slash == path ? 1 : slash - path);
+}
+
+/* Zero, or why the file cannot be run. */
+static int error_of_running(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) || access(path, X_OK))
+		return errno;
+	return S_ISDIR(status.st_mode) ? EISDIR : 0;
+}
+
+char *path_find_program(const char *name)
+{
+	const char *folders = getenv("PATH");
+	int error = ENOENT;
+
+	if (strchr(name, '/') || !*name) {
+		errno = error_of_running(name);
+		return errno ? NULL : xstrdup(name);
+	}
+	for (const char *start = folders ? folders : "/usr/local/bin:/usr/bin:/bin";;) {
+		const char *end = strchrnul(start, ':');
+		char *path = end == start ? xformat("./%s", name)
+					  : xformat("%.*s/%s", (int) (end - start), start, name);
+		int path_error = error_of_running(path);
+
+		if (!path_error)
+			return path;
+		/* A folder that cannot be searched does not make the program exist. */
+		if (path_error == EACCES && !access(path, F_OK))
+			error = EACCES;
+		free(path);
+		if (!*end)
+			break;
+		start = end + 1;
+	}
+	errno = error;
+	return NULL;
+}
+
+bool path_make_folders(const char *path)
+{
+	char *parent;
+	bool made;
+
+	if (!mkdir(path, 0777) || errno == EEXIST)
+		return true;
+	if (errno != ENOENT || !strchr(path, '/'))
+		return false;
+	parent = path_parent(path);
+	made = path_make_folders(parent) && (!mkdir(path, 0777) || errno == EEXIST);
+	free(parent);
+	return made;
+}
+
+bool path_walk(const char *folder, path_visitor *visit, void *context)
+{
+	DIR *listing = opendir(folder);
+	bool going = listing;
+
+	for (struct dirent *entry; going && (entry = readdir(listing));) {
+		struct stat status;
+		char *path;
+
+		if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, ".."))
+			continue;
+		path = xformat("%s/%s", folder, entry->d_name);
+		if (!lstat(path, &status))
+			going = (!S_ISDIR(status.st_mode) || path_walk(path, visit, context)) &&
+				visit(path, &status, context);
+		free(path);
+	}
+	if (listing)
+		closedir(listing);
+	return going;
+}
+
+static bool remove_entry(const char *path, const struct stat *status, void *context)
+{
+	(void) status, (void) context;
+	return !remove(path) || errno == ENOENT;
+}
+
+bool path_empty_folder(const char *folder)
+{
+	return path_walk(folder, remove_entry, NULL);
+}
+
+static bool add_size(const char *path, const struct stat *status, void *total)
+{
+	(void) path;
+	if (S_ISREG(status->st_mode))
+		*(uint64_t *) total += status->st_size;
+	return true;
+}
+
+uint64_t path_tree_size(const char *folder)
+{
+	uint64_t total = 0;
+
+	path_walk(folder, add_size, &total);
+	return total;
+}
+
+uint64_t path_free_space(const char *path)
+{
+	struct statvfs status;
+
+	if (statvfs(path, &status) || !status.f_blocks)
+		return UINT64_MAX;
+	return (uint64_t) status.f_bavail * status.f_frsize;
+}

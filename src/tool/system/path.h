@@ -1,0 +1,37 @@
+/* Paths and trees of files. The caller frees every string returned. */
+#ifndef TOOL_SYSTEM_PATH_H
+#define TOOL_SYSTEM_PATH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/stat.h>
+
+/* $HOME, or else the user's entry in the password file. NULL if there is neither. */
+const char *path_home(void);
+
+/* Expands a leading ~ or ~USER, as the shell does not after "--option=". */
+char *path_expand_home(const char *path);
+char *path_absolute(const char *path);
+const char *path_base_name(const char *path);
+char *path_parent(const char *path);
+
+/* The file that execvp would run. NULL, with errno set as it would be, if there is none. */
+char *path_find_program(const char *name);
+
+/* Makes the folder and its missing parents. Sets errno on failure. */
+bool path_make_folders(const char *path);
+
+/*
+ * Visits all that is under a folder, each folder after its contents, following no link.
+ * Returns false if a visit did, which ends the walk, or if a folder could not be read.
+ */
+typedef bool path_visitor(const char *path, const struct stat *status, void *context);
+bool path_walk(const char *folder, path_visitor *visit, void *context);
+
+/* Removes all that is under a folder. Sets errno on failure. */
+bool path_empty_folder(const char *folder);
+uint64_t path_tree_size(const char *folder);
+/* What an ordinary user may still write to its file system. UINT64_MAX if that is unknown. */
+uint64_t path_free_space(const char *path);
+
+#endif

@@ -1,0 +1,103 @@
+#include "tool/trace/lookahead.h"
+
+#include "common/format/stack_text.h"
+
+void lookahead_deinit(struct lookahead *lookahead)
+{
+	tracker_deinit(&lookahead->tracker);
+	process_table_deinit(&lookahead->whole.processes);
+	hash_map_deinit(&lookahead->processes);
+}
+
+/* The first reading reports any trouble. */
+static void read_again(const struct lookahead *lookahead, const struct source_listener *listener)
+{
+	struct trace_health ignored;
+
+	free(source_read(lookahead->present->path, listener, &ignored));
+	trace_health_deinit(&ignored);
+}
+
+static bool has_bookkeeping(void *tracker, struct channel_layout *channel)
+{
+	/* record enables that event, and never records it, in its largest channel. */
+	unsigned placeholder = channel->stacks.count ? 1U << EVENT_LIBRARY_UNLOAD : 0;
+
+	tracker_add_channel(tracker, channel);
+	return (channel->kinds & ~placeholder) >> EVENT_PROCESS;
+}
+
+static bool follow(void *tracker, const struct source_event *event)
+{
+	if (event_kind_is_bookkeeping(event->layout->kind))
+		tracker_follow(tracker, event);
+	return true;
+}
+
+static uint64_t identity_of(const struct process *process)
+{
+	return hash_number(process_key_hash(&process->key)) + process->ordinal;
+}
+
+static void read_modules(struct lookahead *lookahead)
+{
+	lookahead->has_modules = true;
+	lookahead->whole.stacks = lookahead->present->stacks;
+	lookahead->whole.first_time = lookahead->present->first_time;
+	lookahead->tracker =
+		(struct tracker){ .recording = &lookahead->whole, .keeps_history = true };
+	read_again(lookahead,
+		   &(struct source_listener){ has_bookkeeping, follow, NULL, &lookahead->tracker });
+	vector_for_each(process, &lookahead->whole.processes.processes)
+		*hash_map_slot(&lookahead->processes, identity_of(*process)) = (*process)->number;
+}
+
+const struct mapping *lookahead_find(struct lookahead *lookahead, const struct process *process,
+				     int64_t time, uint64_t address, const char *name)
+{
+	const struct tracked_process *state;
+	uint32_t number;
+
+	if (!lookahead->has_modules)
+		read_modules(lookahead);
+	number = hash_map_get(&lookahead->processes, identity_of(process));
+	state = annotation_at(&lookahead->tracker.processes, number);
+	vector_for_each(past, &state->history) {
+		const struct mapping *mapping = &past->mapping;
+
+		if (past->time < time)
+			continue;
+		if (name ? mapping->module && module_goes_by(mapping->module, name)
+			 : address >= mapping->start && address < mapping->end)
+			return mapping->module ? mapping : NULL;
+	}
+	return NULL;
+}
+
+static bool has_stacks(void *values, struct channel_layout *channel)
+{
+	(void) values;
+	return channel->stacks.count;
+}
+
+static bool define(void *values, const struct source_event *event)
+{
+	vector_for_each(context, &event->channel->stacks) {
+		bool is_text;
+		const bt_field *value = stack_context_value(event->contexts, context, &is_text);
+
+		if (is_text && *bt_field_string_get_value(value) == STACK_SIGIL_ID)
+			stack_values_add_text(values, bt_field_string_get_value(value),
+					      bt_field_string_get_length(value));
+	}
+	return true;
+}
+
+bool lookahead_define_ids(struct lookahead *lookahead, struct stack_values *values)
+{
+	if (lookahead->has_ids)
+		return false;
+	lookahead->has_ids = true;
+	read_again(lookahead, &(struct source_listener){ has_stacks, define, NULL, values });
+	return true;
+}

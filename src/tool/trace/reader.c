@@ -1,0 +1,248 @@
+#include "tool/trace/reader.h"
+
+#include <fnmatch.h>
+
+#include "common/format/stack_text.h"
+#include "tool/ctf/payload.h"
+#include "tool/trace/lookahead.h"
+
+struct reader {
+	struct locator locator; /* first, so that its functions can get back here */
+	struct recording *recording;
+	const struct event_listener *listener;
+	struct tracker tracker;
+	struct lookahead lookahead;
+	struct stack_values values;
+	bool allocations_have_stacks;
+	const char *host;	 /* of the latest channel */
+	struct process *process; /* of the event at hand */
+	int64_t time;
+};
+
+/* Without module events, lookahead can give two processes with equal maps different answers. */
+static void update_version(struct reader *reader)
+{
+	bool has_module_events =
+		tracker_state(&reader->tracker, reader->process)->has_module_events;
+
+	reader->locator.version =
+		reader->process->modules.hash + (has_module_events ? 0 : reader->process->number);
+}
+
+static const struct mapping *find_ahead(struct reader *reader, uint64_t address, const char *name)
+{
+	struct process *process = reader->process;
+	const struct mapping *mapping;
+
+	/* A module event comes before the first stack that needs it, so anything else is generated
+	 * code.
+	 */
+	if (tracker_state(&reader->tracker, process)->has_module_events &&
+	    !reader->recording->health.lacks_beginning)
+		return NULL;
+	mapping = lookahead_find(&reader->lookahead, process, reader->time, address, name);
+	if (!mapping || module_map_find(&process->modules, mapping->start, mapping->end))
+		return NULL;
+	module_map_set(&process->modules, mapping);
+	update_version(reader);
+	return mapping;
+}
+
+static const struct mapping *locate_address(struct locator *locator, uint64_t address)
+{
+	struct reader *reader = (struct reader *) locator;
+
+	return module_map_find(&reader->process->modules, address, address + 1)
+		       ?: find_ahead(reader, address, NULL);
+}
+
+static struct module *locate_name(struct locator *locator, const char *name)
+{
+	struct reader *reader = (struct reader *) locator;
+	const struct module_map *map = &reader->process->modules;
+
+	if (!module_map_find_name(map, name))
+		find_ahead(reader, 0, name);
+	return module_map_find_name(map, name);
+}
+
+static uint32_t read_value(struct reader *reader, const bt_field *value, bool is_text)
+{
+	if (is_text)
+		return stack_values_add_text(&reader->values, bt_field_string_get_value(value),
+					     bt_field_string_get_length(value));
+	return stack_values_find_id(&reader->values, bt_field_integer_unsigned_get_value(value));
+}
+
+/* The kernel follows frame pointers, so its stacks are never sure. It marks a cut with all ones. */
+static uint32_t read_kernel_stack(struct reader *reader, const bt_field *array)
+{
+	uint64_t length = bt_field_array_get_length(array);
+	uint32_t stack = length ? ROOT_UNSURE : ROOT_NO_STACK;
+
+	for (uint64_t i = length < STACK_MAX_DEPTH ? length : STACK_MAX_DEPTH; i-- > 0;) {
+		uint64_t address = bt_field_integer_unsigned_get_value(
+			bt_field_array_borrow_element_field_by_index_const(array, i));
+
+		if (address != UINT64_MAX && address != UINT32_MAX)
+			stack = stack_values_add_address(&reader->values, stack,
+							 i ? FRAME_RETURN : FRAME_EXACT, address);
+		else if (is_root(stack))
+			stack = ROOT_CUT;
+	}
+	return stack;
+}
+
+/* From the best of the channel's contexts that has a stack. */
+static uint32_t read_recorded_stack(struct reader *reader, const struct source_event *event)
+{
+	const struct channel_layout *channel = event->channel;
+	uint32_t best = ROOT_NO_STACK;
+
+	if (channel->kernel_stack.is_present)
+		return read_kernel_stack(reader,
+					 member_field(event->contexts, channel->kernel_stack));
+	vector_for_each(context, &channel->stacks) {
+		bool is_text;
+		const bt_field *value = stack_context_value(event->contexts, context, &is_text);
+		uint32_t stack = value ? read_value(reader, value, is_text) : ROOT_NO_STACK;
+
+		if (stack == ROOT_UNKNOWN_ID &&
+		    lookahead_define_ids(&reader->lookahead, &reader->values))
+			stack = read_value(reader, value, is_text);
+		if (!is_root(stack))
+			return stack;
+		best = best ?: stack;
+	}
+	return best;
+}
+
+static void read_payload(struct reader *reader, const struct source_event *source,
+			 struct event *event)
+{
+	const struct member *members = source->layout->payload;
+	const bt_field *payload = source->payload;
+	uint64_t count = member_number(payload, members[ROLE_COUNT], 1);
+
+	event->address = member_number(payload, members[ROLE_ADDRESS], 0);
+	event->old_address = member_number(payload, members[ROLE_OLD_ADDRESS], 0);
+	event->old_size = member_number(payload, members[ROLE_OLD_SIZE], 0);
+	event->flags = member_number(payload, members[ROLE_FLAGS], 0);
+	/* No call can succeed with such a size, and sums must not overflow. */
+	if (__builtin_mul_overflow(member_number(payload, members[ROLE_SIZE], 0), count,
+				   &event->size) ||
+	    event->size >> 56) {
+		event->size = 1;
+		event->address = 0;
+	}
+	if (member_number(payload, members[ROLE_RESULT], 0) || event->address == UINT64_MAX ||
+	    event->address == UINT32_MAX)
+		event->address = 0;
+	if (members[ROLE_TEXT].is_present) {
+		const char *heap = member_text(payload, members[ROLE_TEXT]);
+
+		event->heap = string_pool_add(&reader->recording->stacks->strings,
+					      *heap ? heap : "unnamed");
+	}
+	if (event->kind == EVENT_FUNCTION_ENTRY) {
+		uint32_t entry = stack_values_add_address(&reader->values, ROOT_COMPLETE,
+							  FRAME_ENTRY, event->address);
+
+		event->function = call_tree_item(
+			&reader->recording->stacks->tree,
+			stack_values_resolve(&reader->values, entry, &reader->locator));
+	}
+	event->only_releases = (event->kind == EVENT_REALLOC || event->kind == EVENT_MREMAP) &&
+			       reader->allocations_have_stacks && !source->channel->stacks.count;
+}
+
+/*
+ * LTTng dumps a starting program's state before any other library is set up. A first dump that has
+ * stacks, or whose own allocations are traced, is of a program that was already running.
+ */
+static void look_for_late_start(struct reader *reader, const struct event *event)
+{
+	struct tracked_process *state = tracker_state(&reader->tracker, reader->process);
+
+	if (state->is_dumping && state->dumps == 1 && (event->stack || event->kind == EVENT_ALLOC))
+		state->was_running_at_first_dump = true;
+}
+
+static bool read_event(void *data, const struct source_event *source)
+{
+	struct reader *reader = data;
+	struct recording *recording = reader->recording;
+	struct event event = { .kind = source->layout->kind,
+			       .name = source->layout->user_value,
+			       .time = source->time,
+			       .precedes_overlap = source->precedes_overlap,
+			       .visit_fields = fields_visit,
+			       .fields = source->payload };
+
+	if (!recording->event_count++)
+		recording->first_time = event.time;
+	recording->last_time = reader->time = event.time;
+	event.thread = tracker_follow(&reader->tracker, source);
+	reader->process = event.thread->process;
+	update_version(reader);
+	event.stack = read_recorded_stack(reader, source);
+	if (unlikely(event.thread->is_tracers) && !source->channel->is_kernel)
+		look_for_late_start(reader, &event);
+	if (event_kind_is_bookkeeping(event.kind)) {
+		event.stack = ROOT_NO_STACK;
+	} else {
+		recording->program_event_count++;
+		recording->stack_values += event.stack != ROOT_NO_STACK;
+		recording->empty_values += !event.stack && source->channel->stacks.count;
+		event.stack = stack_values_resolve(&reader->values, event.stack, &reader->locator);
+		read_payload(reader, source, &event);
+	}
+	return reader->listener->event(reader->listener->data, &event);
+}
+
+static bool add_channel(void *data, struct channel_layout *channel)
+{
+	struct reader *reader = data;
+	struct recording *recording = reader->recording;
+	bool has_stacks = channel->stacks.count || channel->kernel_stack.is_present;
+
+	tracker_add_channel(&reader->tracker, channel);
+	recording->has_several_hosts |= reader->host && reader->host != channel->host;
+	reader->host = channel->host;
+	recording->enabled_kinds |= channel->kinds;
+	recording->has_stack_context |= has_stacks;
+	reader->allocations_have_stacks |=
+		has_stacks && channel->kinds & (1U << EVENT_ALLOC | 1U << EVENT_MMAP);
+	if (channel->events.count && (has_stacks || !channel->is_kernel)) {
+		recording->lacks_pid |= !channel->vpid.is_present && !channel->pid;
+		recording->lacks_tid |=
+			!channel->vtid.is_present && channel->kinds & ((1U << EVENT_PROCESS) - 1);
+	}
+	vector_for_each(layout, &channel->events) {
+		layout->user_value = string_pool_add(&recording->stacks->strings, layout->name);
+		recording->has_late_frees |=
+			!fnmatch("lttng_ust_callstack_libc:*", layout->name, 0);
+	}
+	return true;
+}
+
+char *trace_read(struct recording *recording, const struct event_listener *listener)
+{
+	struct reader reader = { .locator = { locate_address, locate_name, 0 },
+				 .recording = recording,
+				 .listener = listener,
+				 .tracker.recording = recording,
+				 .lookahead.present = recording };
+	struct source_listener source = { add_channel, read_event, listener->progress, &reader };
+	char *error;
+
+	stack_values_init(&reader.values, recording->stacks);
+	error = source_read(recording->path, &source, &recording->health);
+	tracker_finish(&reader.tracker);
+	recording->provider_error = reader.values.error;
+	recording->has_modules |= reader.lookahead.whole.has_modules;
+	stack_values_deinit(&reader.values);
+	lookahead_deinit(&reader.lookahead);
+	tracker_deinit(&reader.tracker);
+	return error;
+}

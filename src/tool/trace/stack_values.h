@@ -1,0 +1,50 @@
+/*
+ * Turns the values of our contexts into stacks, in two steps. A value first becomes a recorded
+ * stack, which holds for the whole trace. That then becomes a stack of the stack table, by the
+ * modules that one process has at one time.
+ */
+#ifndef TOOL_TRACE_STACK_VALUES_H
+#define TOOL_TRACE_STACK_VALUES_H
+
+#include "tool/model/module_map.h"
+#include "tool/model/stack_table.h"
+
+/* Finds modules for one process at one time. Either function may return NULL. */
+struct locator {
+	const struct mapping *(*by_address)(struct locator *locator, uint64_t address);
+	struct module *(*by_name)(struct locator *locator, const char *name);
+	uint64_t version; /* the same whenever the answers are; the functions may change it */
+};
+
+struct resolution {
+	uint64_t version;
+	uint32_t stack; /* 0 until there is one */
+};
+
+/* A frame of the stack being read, and its node in the stack that it was borrowed from, or 0. */
+struct pending_frame {
+	uint32_t frame, node;
+};
+
+struct stack_values {
+	struct stack_table *table;
+	struct call_tree recorded; /* its items are the table's frames, not yet located */
+	struct hash_map by_id, by_text_hash;
+	VECTOR(struct resolution) resolutions; /* by recorded stack */
+	VECTOR(struct pending_frame) pending;
+	const char *error; /* the provider's first message, or NULL */
+};
+
+void stack_values_init(struct stack_values *values, struct stack_table *table);
+void stack_values_deinit(struct stack_values *values);
+
+/* These return recorded stacks. An id with no definition so far gives ROOT_UNKNOWN_ID. */
+uint32_t stack_values_add_text(struct stack_values *values, const char *text, size_t length);
+uint32_t stack_values_find_id(const struct stack_values *values, uint64_t id);
+uint32_t stack_values_add_address(struct stack_values *values, uint32_t caller,
+				  enum frame_kind kind, uint64_t address);
+
+uint32_t stack_values_resolve(struct stack_values *values, uint32_t recorded,
+			      struct locator *locator);
+
+#endif

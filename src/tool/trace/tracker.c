@@ -1,0 +1,312 @@
+#include "tool/trace/tracker.h"
+
+#include <string.h>
+
+#include "common/format/tracer_library.h"
+
+enum {
+	KNOWN_FORMAT = 1,
+	VDSO_BYTES = 0x2000, /* the state dump gives it no size */
+};
+
+#define AMBIGUOUS_MODULE "[ambiguous]"
+
+void tracker_deinit(struct tracker *tracker)
+{
+	vector_for_each(state, &tracker->processes) {
+		vector_deinit(&state->dumped);
+		vector_deinit(&state->history);
+	}
+	vector_deinit(&tracker->processes);
+	hash_map_deinit(&tracker->marks);
+}
+
+void tracker_add_channel(struct tracker *tracker, struct channel_layout *channel)
+{
+	channel->host = string_pool_keep(&tracker->recording->stacks->strings, channel->host);
+}
+
+static const char *keep(struct tracker *tracker, const char *text)
+{
+	return string_pool_keep(&tracker->recording->stacks->strings, text);
+}
+
+static struct thread *find_thread(struct tracker *tracker, const struct source_event *event)
+{
+	const struct channel_layout *channel = event->channel;
+	struct process_table *table = &tracker->recording->processes;
+	struct process_key key = { channel->host,
+				   member_number(event->contexts, channel->pid_namespace, 0),
+				   member_number(event->contexts, channel->vpid, channel->pid) };
+	int64_t tid = member_number(event->contexts, channel->vtid, 0);
+	struct thread *thread = tracker->last_thread;
+	struct process *process = thread ? thread->process : NULL;
+
+	if (!process || memcmp(&process->key, &key, sizeof(key)) != 0)
+		process = process_table_find(table, &key) ?: process_table_add(table, &key);
+	if (!thread || thread->process != process || thread->tid != tid)
+		thread = tracker->last_thread = process_table_thread(table, process, tid);
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): adding never fails */
+	if (unlikely(!process->name) && tid == key.pid && !channel->is_kernel) {
+		const char *name =
+			channel->procname ?: member_text(event->contexts, channel->thread_name);
+
+		process->name = *name ? keep(tracker, name) : NULL;
+	}
+	return thread;
+}
+
+/* The pid now belongs to another program. Returns the same thread in the new process. */
+static struct thread *replace_process(struct tracker *tracker, struct thread *thread, bool is_exec)
+{
+	struct process_table *table = &tracker->recording->processes;
+
+	thread->process->ended_in_exec = is_exec;
+	tracker->last_thread = process_table_thread(
+		table, process_table_add(table, &thread->process->key), thread->tid);
+	return tracker->last_thread;
+}
+
+/* The number of the first process of this host to have the mark, which only a fork hands on. */
+static uint32_t *first_with_mark(struct tracker *tracker, const struct process *process,
+				 uint64_t mark)
+{
+	return hash_map_slot(&tracker->marks, hash_number(mark) + (uintptr_t) process->key.host);
+}
+
+static void note_mark(struct tracker *tracker, struct process *process, uint64_t mark)
+{
+	uint32_t *first = first_with_mark(tracker, process, mark);
+
+	if (!*first)
+		*first = process->number;
+	process->is_fork |= *first != process->number;
+}
+
+static struct thread *note_process(struct tracker *tracker, struct thread *thread,
+				   const struct source_event *event)
+{
+	const struct member *members = event->layout->payload;
+	uint64_t image = member_number(event->payload, members[ROLE_IMAGE], 0);
+	int64_t parent_pid = member_number(event->payload, members[ROLE_PARENT], 0);
+	struct tracked_process *state = tracker_state(tracker, thread->process);
+	struct recording *recording = tracker->recording;
+
+	recording->has_newer_format |=
+		member_number(event->payload, members[ROLE_FORMAT], 0) > KNOWN_FORMAT;
+	if (!thread->process->key.pid) {
+		recording->mixes_processes |=
+			state->has_module_events &&
+			(state->image != image || state->parent_pid != parent_pid);
+	} else if (parent_pid == thread->process->key.pid) {
+		recording->mixes_processes = true;
+	} else if (state->has_module_events && state->image != image) {
+		/* An exec draws a new image. One seen before is a fork that has reused the pid. */
+		thread = replace_process(tracker, thread,
+					 !*first_with_mark(tracker, thread->process, image));
+		state = tracker_state(tracker, thread->process);
+	}
+	note_mark(tracker, thread->process, image);
+	state->has_module_events = true;
+	state->image = image;
+	state->parent_pid = parent_pid;
+	return thread;
+}
+
+static void install(struct tracker *tracker, struct process *process, struct mapping mapping,
+		    int64_t time)
+{
+	const struct mapping *old = module_map_find(&process->modules, mapping.start, mapping.end);
+	uint64_t hash = process->modules.hash;
+
+	if (old && old->is_from_provider && !mapping.is_from_provider && mapping.module)
+		return;
+	/* With no pids, two programs at one address cannot be told apart, so neither names it. */
+	if (old && !process->key.pid && tracker->recording->mixes_processes && mapping.module &&
+	    (old->module->name != mapping.module->name || old->bias != mapping.bias)) {
+		mapping.start = old->start < mapping.start ? old->start : mapping.start;
+		mapping.end = old->end > mapping.end ? old->end : mapping.end;
+		mapping.bias = 0;
+		mapping.module = stack_table_add_module(
+			tracker->recording->stacks, &(struct module){ .path = AMBIGUOUS_MODULE });
+	}
+	module_map_set(&process->modules, &mapping);
+	tracker->recording->has_modules = true;
+	if (tracker->keeps_history && (hash != process->modules.hash || !mapping.module))
+		vector_push(&tracker_state(tracker, process)->history,
+			    (struct past_mapping){ time, mapping });
+}
+
+static struct mapping read_range(const struct source_event *event)
+{
+	const struct member *members = event->layout->payload;
+	uint64_t start = member_number(event->payload, members[ROLE_ADDRESS], 0);
+
+	return (struct mapping){ .start = start,
+				 .end = start +
+					member_number(event->payload, members[ROLE_SIZE], 1),
+				 .bias = member_number(event->payload, members[ROLE_BIAS], start) };
+}
+
+static void note_module(struct tracker *tracker, struct process *process,
+			const struct source_event *event)
+{
+	const struct member *members = event->layout->payload;
+	char *build_id = member_hex(event->payload, members[ROLE_BYTES]);
+	struct module module = { .path = member_text(event->payload, members[ROLE_TEXT]),
+				 .build_id = build_id,
+				 .seen_at = tracker->recording->first_time };
+	struct mapping mapping = read_range(event);
+
+	mapping.is_from_provider = true;
+	if (*module.path)
+		mapping.module = stack_table_add_module(tracker->recording->stacks, &module);
+	if (mapping.module && !process->name && !strstr(mapping.module->name, ".so") &&
+	    *module.path == '/')
+		process->name = mapping.module->name;
+	install(tracker, process, mapping, event->time);
+	free(build_id);
+}
+
+static void install_dumped(struct tracker *tracker, struct process *process, struct mapping mapping,
+			   int64_t time)
+{
+	struct tracked_process *state = tracker_state(tracker, process);
+
+	if (state->is_dumping)
+		vector_push(&state->dumped, mapping);
+	install(tracker, process, mapping, time);
+}
+
+/* A state dump after an exec looks like one made on request, but the tracer has moved. */
+static struct thread *note_tracer(struct tracker *tracker, struct thread *thread, uint64_t address,
+				  int64_t time)
+{
+	struct tracked_process *state = tracker_state(tracker, thread->process);
+	bool has_moved = state->tracer_address && state->tracer_address != address;
+
+	if (has_moved && !thread->process->key.pid) {
+		tracker->recording->mixes_processes = true;
+	} else if (has_moved) {
+		struct tracked_process old = *state;
+
+		thread = replace_process(tracker, thread, true);
+		thread->is_tracers = thread->tid != 0;
+		state = tracker_state(tracker, thread->process);
+		*state = (struct tracked_process){ .dumps = 1,
+						   .is_dumping = true,
+						   .dumped_name = old.dumped_name };
+		vector_for_each(mapping, &old.dumped)
+			install(tracker, thread->process, *mapping, time);
+	}
+	state->tracer_address = address;
+	note_mark(tracker, thread->process, address);
+	return thread;
+}
+
+static struct thread *note_library(struct tracker *tracker, struct thread *thread,
+				   const struct source_event *event)
+{
+	const struct member *members = event->layout->payload;
+	bool has_build_id = member_number(event->payload, members[ROLE_HAS_BUILD_ID], 0);
+	struct module module = { .path = member_text(event->payload, members[ROLE_TEXT]),
+				 .build_id = has_build_id ? NULL : "",
+				 .seen_at = tracker->recording->first_time,
+				 .counts_from_first_segment =
+					 member_number(event->payload, members[ROLE_IS_PIC], 1) };
+	struct mapping mapping = read_range(event);
+
+	if (!module.counts_from_first_segment)
+		mapping.bias = 0;
+	if (*module.path == '[' && strstr(module.path, "vdso")) {
+		module.path = "[vdso]";
+		mapping.bias = mapping.start;
+		mapping.end = mapping.start + VDSO_BYTES;
+	}
+	mapping.module = stack_table_add_module(tracker->recording->stacks, &module);
+	if (event->layout->kind == EVENT_DUMP_MODULE &&
+	    tracer_library_of(module.path) == TRACER_CORE)
+		thread = note_tracer(tracker, thread, mapping.start, event->time);
+	if (has_build_id && event->channel->kinds & 1U << EVENT_BUILD_ID)
+		tracker_state(tracker, thread->process)->awaiting_build_id = mapping;
+	else
+		install_dumped(tracker, thread->process, mapping, event->time);
+	return thread;
+}
+
+static void note_build_id(struct tracker *tracker, struct process *process,
+			  const struct source_event *event)
+{
+	struct tracked_process *state = tracker_state(tracker, process);
+	struct mapping mapping = state->awaiting_build_id;
+	struct module module;
+	char *build_id;
+
+	if (!mapping.module || mapping.start != read_range(event).start)
+		return;
+	state->awaiting_build_id.module = NULL;
+	module = *mapping.module;
+	module.build_id = build_id = member_hex(event->payload, event->layout->payload[ROLE_BYTES]);
+	mapping.module = stack_table_add_module(tracker->recording->stacks, &module);
+	install_dumped(tracker, process, mapping, event->time);
+	free(build_id);
+}
+
+static struct thread *note_bookkeeping(struct tracker *tracker, struct thread *thread,
+				       const struct source_event *event)
+{
+	struct process *process = thread->process;
+	struct tracked_process *state = tracker_state(tracker, process);
+
+	switch (event->layout->kind) {
+	case EVENT_PROCESS:
+		return note_process(tracker, thread, event);
+	case EVENT_MODULE:
+		note_module(tracker, process, event);
+		break;
+	case EVENT_DUMP_START:
+		thread->is_tracers = thread->tid != 0;
+		state->is_dumping = true;
+		state->dumped.count = 0;
+		state->dumps++;
+		break;
+	case EVENT_DUMP_END:
+		state->is_dumping = false;
+		process->name = process->name ?: state->dumped_name;
+		break;
+	case EVENT_DUMP_NAME:
+		state->dumped_name = keep(
+			tracker, member_text(event->payload, event->layout->payload[ROLE_TEXT]));
+		break;
+	case EVENT_DUMP_MODULE:
+	case EVENT_LIBRARY_LOAD:
+		return note_library(tracker, thread, event);
+	case EVENT_LIBRARY_UNLOAD:
+		install(tracker, process, read_range(event), event->time);
+		break;
+	case EVENT_BUILD_ID:
+		note_build_id(tracker, process, event);
+		break;
+	default:
+		break;
+	}
+	return thread;
+}
+
+struct thread *tracker_follow(struct tracker *tracker, const struct source_event *event)
+{
+	struct thread *thread = find_thread(tracker, event);
+
+	return event_kind_is_bookkeeping(event->layout->kind)
+		       ? note_bookkeeping(tracker, thread, event)
+		       : thread;
+}
+
+void tracker_finish(struct tracker *tracker)
+{
+	vector_for_each(process, &tracker->recording->processes.processes) {
+		if (!(*process)->is_fork && !(*process)->ordinal)
+			tracker->recording->began_late |=
+				tracker_state(tracker, *process)->was_running_at_first_dump;
+	}
+}

@@ -1,7 +1,0 @@
-#ifndef UTIL_SHELL_H
-#define UTIL_SHELL_H
-
-/* The text as one word of a POSIX shell, quoted only if it must be. The caller frees it. */
-char *shell_quote(const char *text);
-
-#endif

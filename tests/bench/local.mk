@@ -1,0 +1,17 @@
+BENCH = CALLSTACK_BUILD_DIR="$(abs_top_builddir)" PYTHONPATH="$(abs_top_srcdir)/tests" $(PYTHON) -B -m
+
+bench-provider: all
+	$(BENCH) bench.cost $(BENCH_PARTS)
+
+bench-record: all
+	$(BENCH) bench.record
+
+bench-report: all
+	$(BENCH) bench.report
+
+BENCH_TARGETS += bench-provider
+if BUILD_TOOL
+BENCH_TARGETS += bench-record bench-report
+endif
+PHONY_TARGETS += bench-provider bench-record bench-report
+EXTRA_DIST += tests/bench
