@@ -56,6 +56,12 @@ struct namer {
 	void (*describe)(struct namer *namer, struct module *module, uint64_t address,
 			 position_visitor *visit, void *data);
 	char *(*demangle)(const char *symbol, bool with_signature);
+	/*
+	 * Whether any function of the module matches: by the symbol table, then by the debug
+	 * information, which is slow, and knows the functions that exist only inlined.
+	 */
+	bool (*has_function)(struct namer *namer, struct module *module,
+			     bool (*matches)(void *data, const char *symbol), void *data);
 };
 
 #endif

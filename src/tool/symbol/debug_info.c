@@ -3,6 +3,8 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "tool/util/hash_map.h"
+
 enum {
 	MAX_NESTING = 256
 };
@@ -192,4 +194,48 @@ void debug_info_describe(struct debug_info *info, uint64_t address, const char *
 	position.is_inlined = false;
 	visit_with_full_path(unit, position, visit, data);
 	vector_deinit(&chain);
+}
+
+struct function_search {
+	bool (*matches)(void *data, const char *symbol);
+	void *data;
+	struct hash_map tried; /* by the address of the name */
+};
+
+static bool is_match(struct function_search *search, Dwarf_Die *die)
+{
+	int tag = dwarf_tag(die);
+	const char *name;
+
+	if ((tag != DW_TAG_subprogram && tag != DW_TAG_inlined_subroutine) ||
+	    (!dwarf_hasattr(die, DW_AT_low_pc) && !dwarf_hasattr(die, DW_AT_ranges)))
+		return false;
+	name = name_of(die, NULL);
+	return name && !(*hash_map_slot(&search->tried, (uintptr_t) name))++ &&
+	       search->matches(search->data, name);
+}
+
+static bool holds_match(struct function_search *search, Dwarf_Die *parent, int depth)
+{
+	Dwarf_Die die;
+
+	if (depth > MAX_NESTING || dwarf_child(parent, &die))
+		return false;
+	do {
+		if (is_match(search, &die) || holds_match(search, &die, depth + 1))
+			return true;
+	} while (!dwarf_siblingof(&die, &die));
+	return false;
+}
+
+bool debug_info_has_function(struct debug_info *info,
+			     bool (*matches)(void *data, const char *symbol), void *data)
+{
+	struct function_search search = { .matches = matches, .data = data };
+	bool is_found = false;
+
+	for (size_t i = 0; i < info->units.count && !is_found; i++)
+		is_found = holds_match(&search, &info->units.items[i].root, 0);
+	hash_map_deinit(&search.tried);
+	return is_found;
 }

@@ -33,4 +33,8 @@ void debug_info_deinit(struct debug_info *info);
 void debug_info_describe(struct debug_info *info, uint64_t address, const char *symbol,
 			 position_visitor *visit, void *data);
 
+/* Whether a function that has code, inlined or not, matches. Reads every unit if none does. */
+bool debug_info_has_function(struct debug_info *info,
+			     bool (*matches)(void *data, const char *symbol), void *data);
+
 #endif

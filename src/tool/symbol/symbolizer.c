@@ -129,6 +129,15 @@ static const char *import_called(struct namer *namer, struct module *module,
 	return open ? imports_called_before(&open->imports, return_address + open->shift) : NULL;
 }
 
+static void index_debug_info(struct open_module *open)
+{
+	if (!open->has_debug_index) {
+		open->has_debug_index = true;
+		debug_info_init(&open->debug_info,
+				dwfl_module_getdwarf(open->handle, &open->debug_bias));
+	}
+}
+
 static void describe(struct namer *namer, struct module *module, uint64_t address,
 		     position_visitor *visit, void *data)
 {
@@ -139,22 +148,37 @@ static void describe(struct namer *namer, struct module *module, uint64_t addres
 		visit(data, &(struct source_position){ 0 });
 		return;
 	}
-	if (!open->has_debug_index) {
-		open->has_debug_index = true;
-		debug_info_init(&open->debug_info,
-				dwfl_module_getdwarf(open->handle, &open->debug_bias));
-	}
+	index_debug_info(open);
 	if (!symbol && !open->debug_info.units.count)
 		module->trouble = MODULE_STRIPPED;
 	debug_info_describe(&open->debug_info, address + open->shift - open->debug_bias, symbol,
 			    visit, data);
 }
 
+static bool has_function(struct namer *namer, struct module *module,
+			 bool (*matches)(void *data, const char *symbol), void *data)
+{
+	struct open_module *open = open_module(namer, module);
+	GElf_Sym symbol;
+	GElf_Addr start;
+
+	if (!open)
+		return false;
+	vector_for_each(range, &open->symbols) {
+		if (matches(data, dwfl_module_getsym_info(open->handle, range->value, &symbol,
+							  &start, NULL, NULL, NULL)))
+			return true;
+	}
+	index_debug_info(open);
+	return debug_info_has_function(&open->debug_info, matches, data);
+}
+
 struct namer *symbolizer_create(const struct symbol_search *search)
 {
 	struct symbolizer *symbolizer = xcalloc(1, sizeof(*symbolizer));
 
-	symbolizer->namer = (struct namer){ symbol_at, import_called, describe, demangle };
+	symbolizer->namer =
+		(struct namer){ symbol_at, import_called, describe, demangle, has_function };
 	file_finder_init(&symbolizer->finder, search);
 	return &symbolizer->namer;
 }
