@@ -42,6 +42,16 @@ static inline void id_assume(struct id_maker *maker, const struct stack *stack, 
 	maker->id = id;
 }
 
+/* Walks from different callers of ours reach differently far beyond a stack that is cut. */
+static inline bool id_counts_module(const struct stack *stack, const struct walk_module *module)
+{
+	for (unsigned i = 0; i < stack->count; i++) {
+		if (walk_module_holds(module, frame_instruction(stack->frames, i)))
+			return true;
+	}
+	return false;
+}
+
 static inline uint64_t id_of(struct id_maker *maker, const struct stack *stack)
 {
 	uint64_t seed = stack->end;
@@ -49,8 +59,10 @@ static inline uint64_t id_of(struct id_maker *maker, const struct stack *stack)
 	if (stack->serial == maker->serial && stack->count == maker->stack.count &&
 	    stack->end == maker->stack.end)
 		return maker->id;
-	for (unsigned i = 0; i < stack->walk->module_count; i++)
-		seed += stack->walk->modules[i].identity;
+	for (unsigned i = 0; i < stack->walk->module_count; i++) {
+		if (id_counts_module(stack, &stack->walk->modules[i]))
+			seed += stack->walk->modules[i].identity;
+	}
 	id_assume(maker, stack, hash_words(stack->frames, stack->count, seed));
 	return maker->id;
 }

@@ -8,6 +8,7 @@ libprovider_la_SOURCES = \
 	src/inproc/provider/module_events.c src/inproc/provider/module_events.h \
 	src/inproc/provider/module_tracepoints.h \
 	src/inproc/provider/pending.c src/inproc/provider/pending.h \
+	src/inproc/provider/private_api.c src/inproc/provider/private_api.h \
 	src/inproc/provider/provider_probes.c \
 	src/inproc/provider/settings.c src/inproc/provider/settings.h \
 	src/inproc/provider/thread_state.c src/inproc/provider/thread_state.h \

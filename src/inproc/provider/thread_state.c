@@ -24,7 +24,7 @@ static uint64_t own_identity(void)
 	return (uint64_t) system_call(SYS_getpid) << 32 | (uint32_t) system_call(SYS_gettid);
 }
 
-static void after_fork_in_child(void)
+void threads_after_fork_in_child(void)
 {
 	uint64_t self = own_identity();
 
@@ -34,7 +34,7 @@ static void after_fork_in_child(void)
 
 void threads_init(void)
 {
-	pthread_atfork(NULL, NULL, after_fork_in_child);
+	pthread_atfork(NULL, NULL, threads_after_fork_in_child);
 }
 
 static bool take_from(struct thread_state *thread, uint64_t owner)

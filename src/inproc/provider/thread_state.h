@@ -56,6 +56,9 @@ extern THREAD_LOCAL struct thread_state *this_thread;
 
 void threads_init(void);
 
+/* Frees the states of the parent's other threads for the child's. */
+void threads_after_fork_in_child(void);
+
 struct workspace *workspace_acquire_slowly(struct hold *hold);
 
 /* What a live hold contains. Anything else at its address shows that its callback was left. */

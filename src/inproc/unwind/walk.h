@@ -62,6 +62,11 @@ struct walk_module {
 	bool is_certain; /* see module_identity */
 };
 
+static inline bool walk_module_holds(const struct walk_module *module, uintptr_t address)
+{
+	return address - module->start < module->end - module->start;
+}
+
 enum walk_end {
 	WALK_OPEN,
 	WALK_COMPLETE,

@@ -18,7 +18,7 @@ void unwind_init(void)
 struct walk_module *walk_module_at(const struct walk *walk, uintptr_t address)
 {
 	for (unsigned i = 0; i < walk->module_count; i++) {
-		if (address >= walk->modules[i].start && address < walk->modules[i].end)
+		if (walk_module_holds(&walk->modules[i], address))
 			return (struct walk_module *) &walk->modules[i];
 	}
 	return NULL;

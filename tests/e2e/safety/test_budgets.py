@@ -119,7 +119,11 @@ def test_imported_symbols(product):
 
 
 def test_exported_symbols(product):
-    assert dynamic_symbols(product.provider, defined=True) == listed("exports.txt")
+    exported = dynamic_symbols(product.provider, defined=True)
+    private = {name for name in exported if name.startswith("lttng_ust_callstack_private_")}
+    assert exported - private == listed("exports.txt")
+    symbols = readelf("--dyn-syms", product.provider)
+    assert private == set(re.findall(r"(\w+)@@LTTNG_UST_CALLSTACK_PRIVATE", symbols))
 
 
 def test_nothing_is_bound_lazily_or_unloaded(product):
