@@ -1,11 +1,11 @@
 noinst_LTLIBRARIES += libctf.la
 libctf_la_SOURCES = \
 	src/tool/ctf/crash_guard.c src/tool/ctf/crash_guard.h \
-	src/tool/ctf/layout.c src/tool/ctf/layout.h \
 	src/tool/ctf/merge.c src/tool/ctf/merge.h \
 	src/tool/ctf/payload.c src/tool/ctf/payload.h \
+	src/tool/ctf/plain_values.c src/tool/ctf/plain_values.h \
 	src/tool/ctf/source.c src/tool/ctf/source.h
 libctf_la_CFLAGS = $(AM_CFLAGS) $(BABELTRACE_CFLAGS)
 libctf_la_LIBADD = $(BABELTRACE_LIBS)
 
-CTF_LIBS = libctf.la libfiles.la
+CTF_LIBS = libctf.la libdecode.la libfiles.la

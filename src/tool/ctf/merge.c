@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "tool/ctf/crash_guard.h"
+#include "tool/ctf/plain_values.h"
 
 struct stream {
 	bt_message_iterator *iterator;
@@ -30,6 +31,8 @@ struct merge {
 	VECTOR(struct known_channel) channels;
 	VECTOR(struct stream *) queue; /* a binary heap, earliest first */
 	uint64_t packets_begun, packet_count;
+	struct source_event event;
+	struct value_storage storage;
 };
 
 static const struct known_channel *find_channel(struct merge *merge, const bt_stream *stream)
@@ -43,7 +46,7 @@ static const struct known_channel *find_channel(struct merge *merge, const bt_st
 	}
 	bt_stream_class_get_ref(channel.class);
 	bt_trace_get_ref(channel.trace);
-	channel.layout = channel_layout_create(stream);
+	channel.layout = plain_channel_create(stream);
 	channel.is_wanted = merge->listener->channel(merge->listener->data, channel.layout) &&
 			    bt_stream_class_borrow_default_clock_class_const(channel.class);
 	vector_push(&merge->channels, channel);
@@ -150,19 +153,14 @@ static void sift_down(struct merge *merge, size_t at)
 static bool deliver(struct merge *merge, struct stream *stream)
 {
 	const bt_message *message = stream->batch[stream->next++];
-	const bt_event *event = bt_message_event_borrow_event_const(message);
-	uint64_t id = bt_event_class_get_id(bt_event_borrow_class_const(event));
-	struct channel_layout *channel = stream->channel;
-	struct source_event delivered = {
-		.channel = channel,
-		.layout = &channel->events.items[hash_map_get(&channel->events_by_id, id) - 1],
-		.contexts = bt_event_borrow_common_context_field_const(event),
-		.payload = bt_event_borrow_payload_field_const(event),
-		.time = stream->time,
-		.precedes_overlap = stream->precedes_overlap,
-	};
-	bool goes_on = merge->listener->event(merge->listener->data, &delivered);
+	bool goes_on;
 
+	merge->event.channel = stream->channel;
+	merge->event.time = stream->time;
+	merge->event.precedes_overlap = stream->precedes_overlap;
+	plain_values_take(&merge->event, bt_message_event_borrow_event_const(message),
+			  &merge->storage);
+	goes_on = merge->listener->event(merge->listener->data, &merge->event);
 	bt_message_put_ref(message);
 	return goes_on;
 }
@@ -260,6 +258,7 @@ bool merge_run(bt_graph *graph, const merge_inputs *inputs, uint64_t packet_coun
 	bt_component_class_sink_put_ref(class);
 	vector_deinit(&merge.channels);
 	vector_deinit(&merge.queue);
+	value_storage_deinit(&merge.storage);
 	free(merge.streams);
 	return is_fine;
 }

@@ -5,6 +5,8 @@
 #ifndef TOOL_CTF_MERGE_H
 #define TOOL_CTF_MERGE_H
 
+#include <babeltrace2/babeltrace.h>
+
 #include "tool/ctf/source.h"
 
 struct merge_input {

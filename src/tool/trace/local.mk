@@ -5,4 +5,3 @@ libtrace_la_SOURCES = \
 	src/tool/trace/stack_values.c src/tool/trace/stack_values.h \
 	src/tool/trace/summary.c src/tool/trace/summary.h \
 	src/tool/trace/tracker.c src/tool/trace/tracker.h
-libtrace_la_CFLAGS = $(AM_CFLAGS) $(BABELTRACE_CFLAGS)

@@ -1,6 +1,7 @@
 #include "tool/trace/lookahead.h"
 
 #include "common/format/stack_text.h"
+#include "tool/ctf/source.h"
 
 void lookahead_deinit(struct lookahead *lookahead)
 {
@@ -82,13 +83,11 @@ static bool has_stacks(void *values, struct channel_layout *channel)
 
 static bool define(void *values, const struct source_event *event)
 {
-	vector_for_each(context, &event->channel->stacks) {
-		bool is_text;
-		const bt_field *value = stack_context_value(event->contexts, context, &is_text);
+	for (size_t i = 0; i < event->channel->stacks.count; i++) {
+		const char *text = event->stacks[i].value.data;
 
-		if (is_text && *bt_field_string_get_value(value) == STACK_SIGIL_ID)
-			stack_values_add_text(values, bt_field_string_get_value(value),
-					      bt_field_string_get_length(value));
+		if (event->stacks[i].type == STACK_VALUE_TEXT && *text == STACK_SIGIL_ID)
+			stack_values_add_text(values, text, event->stacks[i].value.number);
 	}
 	return true;
 }

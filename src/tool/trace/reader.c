@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 
 #include "common/format/stack_text.h"
-#include "tool/ctf/payload.h"
+#include "tool/ctf/source.h"
 #include "tool/trace/lookahead.h"
 
 struct reader {
@@ -66,23 +66,24 @@ static struct module *locate_name(struct locator *locator, const char *name)
 	return module_map_find_name(map, name);
 }
 
-static uint32_t read_value(struct reader *reader, const bt_field *value, bool is_text)
+static uint32_t read_value(struct reader *reader, const struct stack_value *stack)
 {
-	if (is_text)
-		return stack_values_add_text(&reader->values, bt_field_string_get_value(value),
-					     bt_field_string_get_length(value));
-	return stack_values_find_id(&reader->values, bt_field_integer_unsigned_get_value(value));
+	if (stack->type == STACK_VALUE_ID)
+		return stack_values_find_id(&reader->values, stack->value.number);
+	if (stack->type == STACK_VALUE_TEXT)
+		return stack_values_add_text(&reader->values, stack->value.data,
+					     stack->value.number);
+	return ROOT_NO_STACK;
 }
 
 /* The kernel follows frame pointers, so its stacks are never sure. It marks a cut with all ones. */
-static uint32_t read_kernel_stack(struct reader *reader, const bt_field *array)
+static uint32_t read_kernel_stack(struct reader *reader, struct plain_value array)
 {
-	uint64_t length = bt_field_array_get_length(array);
+	uint64_t length = array.number;
 	uint32_t stack = length ? ROOT_UNSURE : ROOT_NO_STACK;
 
 	for (uint64_t i = length < STACK_MAX_DEPTH ? length : STACK_MAX_DEPTH; i-- > 0;) {
-		uint64_t address = bt_field_integer_unsigned_get_value(
-			bt_field_array_borrow_element_field_by_index_const(array, i));
+		uint64_t address = ((const uint64_t *) array.data)[i];
 
 		if (address != UINT64_MAX && address != UINT32_MAX)
 			stack = stack_values_add_address(&reader->values, stack,
@@ -99,17 +100,14 @@ static uint32_t read_recorded_stack(struct reader *reader, const struct source_e
 	const struct channel_layout *channel = event->channel;
 	uint32_t best = ROOT_NO_STACK;
 
-	if (channel->kernel_stack.is_present)
-		return read_kernel_stack(reader,
-					 member_field(event->contexts, channel->kernel_stack));
-	vector_for_each(context, &channel->stacks) {
-		bool is_text;
-		const bt_field *value = stack_context_value(event->contexts, context, &is_text);
-		uint32_t stack = value ? read_value(reader, value, is_text) : ROOT_NO_STACK;
+	if (channel_has(channel, ROLE_KERNEL_STACK))
+		return read_kernel_stack(reader, event->values[ROLE_KERNEL_STACK]);
+	for (size_t i = 0; i < channel->stacks.count; i++) {
+		uint32_t stack = read_value(reader, &event->stacks[i]);
 
 		if (stack == ROOT_UNKNOWN_ID &&
 		    lookahead_define_ids(&reader->lookahead, &reader->values))
-			stack = read_value(reader, value, is_text);
+			stack = read_value(reader, &event->stacks[i]);
 		if (!is_root(stack))
 			return stack;
 		best = best ?: stack;
@@ -120,26 +118,23 @@ static uint32_t read_recorded_stack(struct reader *reader, const struct source_e
 static void read_payload(struct reader *reader, const struct source_event *source,
 			 struct event *event)
 {
-	const struct member *members = source->layout->payload;
-	const bt_field *payload = source->payload;
-	uint64_t count = member_number(payload, members[ROLE_COUNT], 1);
+	uint64_t count = source_number(source, ROLE_COUNT, 1);
 
-	event->address = member_number(payload, members[ROLE_ADDRESS], 0);
-	event->old_address = member_number(payload, members[ROLE_OLD_ADDRESS], 0);
-	event->old_size = member_number(payload, members[ROLE_OLD_SIZE], 0);
-	event->flags = member_number(payload, members[ROLE_FLAGS], 0);
+	event->address = source_number(source, ROLE_ADDRESS, 0);
+	event->old_address = source_number(source, ROLE_OLD_ADDRESS, 0);
+	event->old_size = source_number(source, ROLE_OLD_SIZE, 0);
+	event->flags = source_number(source, ROLE_FLAGS, 0);
 	/* No call can succeed with such a size, and sums must not overflow. */
-	if (__builtin_mul_overflow(member_number(payload, members[ROLE_SIZE], 0), count,
-				   &event->size) ||
+	if (__builtin_mul_overflow(source_number(source, ROLE_SIZE, 0), count, &event->size) ||
 	    event->size >> 56) {
 		event->size = 1;
 		event->address = 0;
 	}
-	if (member_number(payload, members[ROLE_RESULT], 0) || event->address == UINT64_MAX ||
+	if (source_number(source, ROLE_RESULT, 0) || event->address == UINT64_MAX ||
 	    event->address == UINT32_MAX)
 		event->address = 0;
-	if (members[ROLE_TEXT].is_present) {
-		const char *heap = member_text(payload, members[ROLE_TEXT]);
+	if (source_has(source, ROLE_TEXT)) {
+		const char *heap = source_text(source, ROLE_TEXT);
 
 		event->heap = string_pool_add(&reader->recording->stacks->strings,
 					      *heap ? heap : "unnamed");
@@ -176,8 +171,8 @@ static bool read_event(void *data, const struct source_event *source)
 			       .name = source->layout->user_value,
 			       .time = source->time,
 			       .precedes_overlap = source->precedes_overlap,
-			       .visit_fields = fields_visit,
-			       .fields = source->payload };
+			       .visit_fields = source->visit_fields,
+			       .fields = source->fields };
 
 	if (!recording->event_count++)
 		recording->first_time = event.time;
@@ -204,7 +199,7 @@ static bool add_channel(void *data, struct channel_layout *channel)
 {
 	struct reader *reader = data;
 	struct recording *recording = reader->recording;
-	bool has_stacks = channel->stacks.count || channel->kernel_stack.is_present;
+	bool has_stacks = channel->stacks.count || channel_has(channel, ROLE_KERNEL_STACK);
 
 	tracker_add_channel(&reader->tracker, channel);
 	recording->has_several_hosts |= reader->host && reader->host != channel->host;
@@ -214,9 +209,9 @@ static bool add_channel(void *data, struct channel_layout *channel)
 	reader->allocations_have_stacks |=
 		has_stacks && channel->kinds & (1U << EVENT_ALLOC | 1U << EVENT_MMAP);
 	if (channel->events.count && (has_stacks || !channel->is_kernel)) {
-		recording->lacks_pid |= !channel->vpid.is_present && !channel->pid;
-		recording->lacks_tid |=
-			!channel->vtid.is_present && channel->kinds & ((1U << EVENT_PROCESS) - 1);
+		recording->lacks_pid |= !channel_has(channel, ROLE_PID) && !channel->pid;
+		recording->lacks_tid |= !channel_has(channel, ROLE_TID) &&
+					channel->kinds & ((1U << EVENT_PROCESS) - 1);
 	}
 	vector_for_each(layout, &channel->events) {
 		layout->user_value = string_pool_add(&recording->stacks->strings, layout->name);

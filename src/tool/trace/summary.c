@@ -27,8 +27,9 @@ static bool note_channel(void *data, struct channel_layout *channel)
 	struct summarizer *summarizer = data;
 	struct trace_summary *summary = summarizer->summary;
 
-	summary->has_kernel_stacks |= channel->kernel_stack.is_present;
-	summary->lacks_vpid |= !channel->is_kernel && !channel->vpid.is_present && !channel->pid;
+	summary->has_kernel_stacks |= channel_has(channel, ROLE_KERNEL_STACK);
+	summary->lacks_vpid |=
+		!channel->is_kernel && !channel_has(channel, ROLE_PID) && !channel->pid;
 	vector_for_each(context, &channel->stacks)
 		find_context(summary, context->name);
 	vector_for_each(layout, &channel->events) {
@@ -50,9 +51,7 @@ static bool note_channel(void *data, struct channel_layout *channel)
 static void note_module(struct summarizer *summarizer, const struct source_event *event)
 {
 	struct trace_summary *summary = summarizer->summary;
-	const struct member *members = event->layout->payload;
-	uint32_t path =
-		string_pool_add(&summary->strings, member_text(event->payload, members[ROLE_TEXT]));
+	uint32_t path = string_pool_add(&summary->strings, source_text(event, ROLE_TEXT));
 	uint32_t *number = hash_map_slot(&summarizer->modules_by_path, path);
 
 	if (!path)
@@ -63,8 +62,8 @@ static void note_module(struct summarizer *summarizer, const struct source_event
 			(struct summary_module){ string_pool_text(&summary->strings, path), "" });
 		*number = summary->modules.count;
 	}
-	if (members[ROLE_BYTES].is_present) {
-		char *build_id = member_hex(event->payload, members[ROLE_BYTES]);
+	if (source_has(event, ROLE_BYTES)) {
+		char *build_id = source_hex(event, ROLE_BYTES);
 
 		summary->modules.items[*number - 1].build_id =
 			string_pool_keep(&summary->strings, build_id);
@@ -72,15 +71,13 @@ static void note_module(struct summarizer *summarizer, const struct source_event
 	}
 }
 
-static void note_value(struct trace_summary *summary, const struct source_event *event,
-		       const struct stack_context *context)
+static void note_value(struct trace_summary *summary, const char *context,
+		       const struct stack_value *stack)
 {
-	struct summary_context *counts = find_context(summary, context->name);
-	bool is_text;
-	const bt_field *value = stack_context_value(event->contexts, context, &is_text);
-	const char *text = is_text ? bt_field_string_get_value(value) : "";
+	struct summary_context *counts = find_context(summary, context);
+	const char *text = stack->type == STACK_VALUE_TEXT ? stack->value.data : "";
 
-	if (!value)
+	if (stack->type == STACK_VALUE_NONE)
 		counts->empty++;
 	else if (strncmp(text, STACK_ERROR_PREFIX, strlen(STACK_ERROR_PREFIX)) != 0)
 		counts->stacks++;
@@ -101,8 +98,8 @@ static bool note_event(void *data, const struct source_event *event)
 		note_module(summarizer, event);
 	if (event_kind_is_bookkeeping(kind))
 		return true;
-	vector_for_each(context, &event->channel->stacks)
-		note_value(summary, event, context);
+	for (size_t i = 0; i < event->channel->stacks.count; i++)
+		note_value(summary, event->channel->stacks.items[i].name, &event->stacks[i]);
 	summary->is_partial = ++summary->program_event_count == summarizer->max_events;
 	return !summary->is_partial;
 }

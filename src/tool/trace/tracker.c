@@ -35,10 +35,9 @@ static struct thread *find_thread(struct tracker *tracker, const struct source_e
 {
 	const struct channel_layout *channel = event->channel;
 	struct process_table *table = &tracker->recording->processes;
-	struct process_key key = { channel->host,
-				   member_number(event->contexts, channel->pid_namespace, 0),
-				   member_number(event->contexts, channel->vpid, channel->pid) };
-	int64_t tid = member_number(event->contexts, channel->vtid, 0);
+	struct process_key key = { channel->host, source_number(event, ROLE_PID_NAMESPACE, 0),
+				   source_number(event, ROLE_PID, channel->pid) };
+	int64_t tid = source_number(event, ROLE_TID, 0);
 	struct thread *thread = tracker->last_thread;
 	struct process *process = thread ? thread->process : NULL;
 
@@ -48,8 +47,7 @@ static struct thread *find_thread(struct tracker *tracker, const struct source_e
 		thread = tracker->last_thread = process_table_thread(table, process, tid);
 	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): adding never fails */
 	if (unlikely(!process->name) && tid == key.pid && !channel->is_kernel) {
-		const char *name =
-			channel->procname ?: member_text(event->contexts, channel->thread_name);
+		const char *name = channel->procname ?: source_text(event, ROLE_THREAD_NAME);
 
 		process->name = *name ? keep(tracker, name) : NULL;
 	}
@@ -86,14 +84,12 @@ static void note_mark(struct tracker *tracker, struct process *process, uint64_t
 static struct thread *note_process(struct tracker *tracker, struct thread *thread,
 				   const struct source_event *event)
 {
-	const struct member *members = event->layout->payload;
-	uint64_t image = member_number(event->payload, members[ROLE_IMAGE], 0);
-	int64_t parent_pid = member_number(event->payload, members[ROLE_PARENT], 0);
+	uint64_t image = source_number(event, ROLE_IMAGE, 0);
+	int64_t parent_pid = source_number(event, ROLE_PARENT, 0);
 	struct tracked_process *state = tracker_state(tracker, thread->process);
 	struct recording *recording = tracker->recording;
 
-	recording->has_newer_format |=
-		member_number(event->payload, members[ROLE_FORMAT], 0) > KNOWN_FORMAT;
+	recording->has_newer_format |= source_number(event, ROLE_FORMAT, 0) > KNOWN_FORMAT;
 	if (!thread->process->key.pid) {
 		recording->mixes_processes |=
 			state->has_module_events &&
@@ -139,21 +135,18 @@ static void install(struct tracker *tracker, struct process *process, struct map
 
 static struct mapping read_range(const struct source_event *event)
 {
-	const struct member *members = event->layout->payload;
-	uint64_t start = member_number(event->payload, members[ROLE_ADDRESS], 0);
+	uint64_t start = source_number(event, ROLE_ADDRESS, 0);
 
 	return (struct mapping){ .start = start,
-				 .end = start +
-					member_number(event->payload, members[ROLE_SIZE], 1),
-				 .bias = member_number(event->payload, members[ROLE_BIAS], start) };
+				 .end = start + source_number(event, ROLE_SIZE, 1),
+				 .bias = source_number(event, ROLE_BIAS, start) };
 }
 
 static void note_module(struct tracker *tracker, struct process *process,
 			const struct source_event *event)
 {
-	const struct member *members = event->layout->payload;
-	char *build_id = member_hex(event->payload, members[ROLE_BYTES]);
-	struct module module = { .path = member_text(event->payload, members[ROLE_TEXT]),
+	char *build_id = source_hex(event, ROLE_BYTES);
+	struct module module = { .path = source_text(event, ROLE_TEXT),
 				 .build_id = build_id,
 				 .seen_at = tracker->recording->first_time };
 	struct mapping mapping = read_range(event);
@@ -207,13 +200,12 @@ static struct thread *note_tracer(struct tracker *tracker, struct thread *thread
 static struct thread *note_library(struct tracker *tracker, struct thread *thread,
 				   const struct source_event *event)
 {
-	const struct member *members = event->layout->payload;
-	bool has_build_id = member_number(event->payload, members[ROLE_HAS_BUILD_ID], 0);
-	struct module module = { .path = member_text(event->payload, members[ROLE_TEXT]),
+	bool has_build_id = source_number(event, ROLE_HAS_BUILD_ID, 0);
+	struct module module = { .path = source_text(event, ROLE_TEXT),
 				 .build_id = has_build_id ? NULL : "",
 				 .seen_at = tracker->recording->first_time,
 				 .counts_from_first_segment =
-					 member_number(event->payload, members[ROLE_IS_PIC], 1) };
+					 source_number(event, ROLE_IS_PIC, 1) };
 	struct mapping mapping = read_range(event);
 
 	if (!module.counts_from_first_segment)
@@ -246,7 +238,7 @@ static void note_build_id(struct tracker *tracker, struct process *process,
 		return;
 	state->awaiting_build_id.module = NULL;
 	module = *mapping.module;
-	module.build_id = build_id = member_hex(event->payload, event->layout->payload[ROLE_BYTES]);
+	module.build_id = build_id = source_hex(event, ROLE_BYTES);
 	mapping.module = stack_table_add_module(tracker->recording->stacks, &module);
 	install_dumped(tracker, process, mapping, event->time);
 	free(build_id);
@@ -275,8 +267,7 @@ static struct thread *note_bookkeeping(struct tracker *tracker, struct thread *t
 		process->name = process->name ?: state->dumped_name;
 		break;
 	case EVENT_DUMP_NAME:
-		state->dumped_name = keep(
-			tracker, member_text(event->payload, event->layout->payload[ROLE_TEXT]));
+		state->dumped_name = keep(tracker, source_text(event, ROLE_TEXT));
 		break;
 	case EVENT_DUMP_MODULE:
 	case EVENT_LIBRARY_LOAD:

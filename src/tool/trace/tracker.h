@@ -5,7 +5,7 @@
 #ifndef TOOL_TRACE_TRACKER_H
 #define TOOL_TRACE_TRACKER_H
 
-#include "tool/ctf/source.h"
+#include "tool/decode/source_event.h"
 #include "tool/model/recording.h"
 
 struct past_mapping {

@@ -1,0 +1,78 @@
+#include "tool/decode/known_events.h"
+
+#include <fnmatch.h>
+#include <stddef.h>
+
+#include "common/base/compiler.h"
+
+#define LIBC "lttng_ust_?(callstack_)libc:"
+#define MODULES "lttng_ust_@(statedump|lib):"
+
+/* clang-format off */
+static const struct known_event known_events[] = {
+	{ LIBC "free", EVENT_FREE, { [ROLE_ADDRESS] = "ptr" } },
+	{ LIBC "realloc", EVENT_REALLOC,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_OLD_ADDRESS] = "in_ptr" } },
+	{ LIBC "posix_memalign", EVENT_ALLOC,
+	  { [ROLE_ADDRESS] = "out_ptr", [ROLE_SIZE] = "size", [ROLE_RESULT] = "result" } },
+	{ LIBC "calloc", EVENT_ALLOC,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_COUNT] = "nmemb" } },
+	{ LIBC "*", EVENT_ALLOC, { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size" } },
+	{ "lttng_ust_callstack_heap:alloc", EVENT_ALLOC,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_TEXT] = "heap" } },
+	{ "lttng_ust_callstack_heap:free", EVENT_FREE,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_TEXT] = "heap" } },
+	{ "lttng_ust_callstack_mmap:mmap", EVENT_MMAP,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "length", [ROLE_FLAGS] = "flags" } },
+	{ "lttng_ust_callstack_mmap:munmap", EVENT_MUNMAP,
+	  { [ROLE_ADDRESS] = "addr", [ROLE_SIZE] = "length", [ROLE_RESULT] = "result" } },
+	{ "lttng_ust_callstack_mmap:mremap", EVENT_MREMAP,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "new_length", [ROLE_OLD_ADDRESS] = "old_addr",
+	    [ROLE_OLD_SIZE] = "old_length", [ROLE_FLAGS] = "flags" } },
+	{ "lttng_ust_pthread:*_lock_req", EVENT_LOCK_REQUEST, { [ROLE_ADDRESS] = "mutex" } },
+	{ "lttng_ust_pthread:*_lock_acq", EVENT_LOCK_ACQUIRED, { [ROLE_ADDRESS] = "mutex" } },
+	{ "lttng_ust_pthread:*", EVENT_LOCK_OTHER, { 0 } },
+	{ "lttng_ust_cyg_profile?(_fast):func_entry", EVENT_FUNCTION_ENTRY,
+	  { [ROLE_ADDRESS] = "addr" } },
+	{ "lttng_ust_cyg_profile:func_exit", EVENT_FUNCTION_EXIT, { [ROLE_ADDRESS] = "addr" } },
+	{ "lttng_ust_cyg_profile_fast:func_exit", EVENT_FUNCTION_EXIT, { 0 } },
+	{ "lttng_ust_callstack:process", EVENT_PROCESS,
+	  { [ROLE_IMAGE] = "image", [ROLE_PARENT] = "parent_pid", [ROLE_FORMAT] = "format" } },
+	{ "lttng_ust_callstack:module", EVENT_MODULE,
+	  { [ROLE_ADDRESS] = "start", [ROLE_SIZE] = "size", [ROLE_BIAS] = "bias",
+	    [ROLE_TEXT] = "path", [ROLE_BYTES] = "build_id" } },
+	{ "lttng_ust_statedump:start", EVENT_DUMP_START, { 0 } },
+	{ "lttng_ust_statedump:end", EVENT_DUMP_END, { 0 } },
+	{ "lttng_ust_statedump:procname", EVENT_DUMP_NAME, { [ROLE_TEXT] = "procname" } },
+	{ "lttng_ust_statedump:bin_info", EVENT_DUMP_MODULE,
+	  { [ROLE_ADDRESS] = "baddr", [ROLE_SIZE] = "memsz", [ROLE_TEXT] = "path",
+	    [ROLE_IS_PIC] = "is_pic", [ROLE_HAS_BUILD_ID] = "has_build_id" } },
+	{ "lttng_ust_lib:load", EVENT_LIBRARY_LOAD,
+	  { [ROLE_ADDRESS] = "baddr", [ROLE_SIZE] = "memsz", [ROLE_TEXT] = "path",
+	    [ROLE_HAS_BUILD_ID] = "has_build_id" } },
+	{ "lttng_ust_lib:unload", EVENT_LIBRARY_UNLOAD, { [ROLE_ADDRESS] = "baddr" } },
+	{ MODULES "build_id", EVENT_BUILD_ID, { [ROLE_ADDRESS] = "baddr", [ROLE_BYTES] = "build_id" } },
+	{ "lttng_ust_@(statedump|lib|callstack):*", EVENT_OTHER_BOOKKEEPING, { 0 } },
+	{ "lttng_ust_dl:@(build_id|debug_link)", EVENT_OTHER_BOOKKEEPING, { 0 } },
+};
+
+const struct known_context known_contexts[] = {
+	{ ROLE_PID, "vpid" },
+	{ ROLE_PID, "pid" },
+	{ ROLE_TID, "vtid" },
+	{ ROLE_TID, "tid" },
+	{ ROLE_PID_NAMESPACE, "pid_ns" },
+	{ ROLE_THREAD_NAME, "procname" },
+	{ ROLE_KERNEL_STACK, "callstack_user" },
+	{ 0 },
+};
+/* clang-format on */
+
+const struct known_event *known_event_find(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(known_events); i++) {
+		if (!fnmatch(known_events[i].pattern, name, FNM_EXTMATCH))
+			return &known_events[i];
+	}
+	return NULL;
+}
