@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "tool/plan/filter_fields.h"
+
 /* Lists of events are separated by spaces. */
 struct provider {
 	const char *name;
@@ -10,27 +12,37 @@ struct provider {
 	enum event_source source; /* 0 for those that describe modules */
 	const char *library;	  /* or NULL if it is always there */
 	const char *stackless;	  /* an event that a report needs no stack for */
-	const char *releasing;	  /* events that a report needs whatever the filter says */
 	const char *completes;	  /* another provider, whose patterns mean this one too */
 };
 
 static const struct provider providers[] = {
 	{ "lttng_ust_libc", "malloc calloc realloc memalign posix_memalign free", SOURCE_HEAP,
-	  LIBC_WRAPPER, "free", "free realloc", NULL },
-	{ "lttng_ust_callstack_libc", "malloc memalign free", SOURCE_HEAP, NULL, "free", "free",
+	  LIBC_WRAPPER, "free", NULL },
+	{ "lttng_ust_callstack_libc", "malloc memalign free", SOURCE_HEAP, NULL, "free",
 	  "lttng_ust_libc" },
-	{ "lttng_ust_callstack_heap", "alloc free", SOURCE_HEAP, NULL, "free", "free", NULL },
-	{ "lttng_ust_callstack_mmap", "mmap munmap mremap", SOURCE_MAPPINGS, NULL, NULL,
-	  "munmap mremap", NULL },
+	{ "lttng_ust_callstack_heap", "alloc free", SOURCE_HEAP, NULL, "free", NULL },
+	{ "lttng_ust_callstack_mmap", "mmap munmap mremap", SOURCE_MAPPINGS, NULL, NULL, NULL },
 	{ "lttng_ust_pthread",
 	  "pthread_mutex_lock_req pthread_mutex_lock_acq pthread_mutex_trylock pthread_mutex_unlock",
-	  SOURCE_LOCKS, "liblttng-ust-pthread-wrapper.so.1", NULL, "", NULL },
+	  SOURCE_LOCKS, "liblttng-ust-pthread-wrapper.so.1", NULL, NULL },
 	{ "lttng_ust_cyg_profile", "func_entry func_exit", SOURCE_FUNCTIONS,
-	  "liblttng-ust-cyg-profile.so.1", NULL, "", NULL },
+	  "liblttng-ust-cyg-profile.so.1", NULL, NULL },
 	{ .name = "lttng_ust_callstack", .events = "process module" },
 	{ .name = "lttng_ust_statedump",
 	  .events = "start end procname bin_info build_id debug_link" },
 	{ .name = "lttng_ust_lib", .events = "load unload build_id debug_link" },
+};
+
+/* The events that a report needs whatever the filter says. */
+static const struct {
+	const char *event, *fields;
+} releasing_events[] = {
+	{ "lttng_ust_libc:free", "ptr" },
+	{ "lttng_ust_libc:realloc", "in_ptr size ptr" },
+	{ "lttng_ust_callstack_libc:free", "ptr" },
+	{ "lttng_ust_callstack_heap:free", "heap ptr" },
+	{ "lttng_ust_callstack_mmap:munmap", "addr length result" },
+	{ "lttng_ust_callstack_mmap:mremap", "old_addr old_length new_length flags ptr" },
 };
 
 #define EACH_PROVIDER(provider) \
@@ -55,19 +67,24 @@ static string_list full_names(const char *provider, const char *events)
 	return names;
 }
 
-/* What a filter keeps out of the channel of stacks may still release a block that it let in. */
-static void add_remainder(const struct rule_maker *maker, const struct provider *provider,
-			  const char *event)
+/*
+ * What a filter keeps out of the channel of stacks may still release a block that it let in. An
+ * event that lacks one of the filter's fields fails both the filter and its opposite.
+ */
+static void add_remainder(const struct rule_maker *maker, const char *event)
 {
-	string_list releasing = full_names(provider->name, provider->releasing);
+	const char *filter = maker->request->filter;
 
-	if (maker->request->filter && strings_contain(&releasing, event)) {
-		char *opposite = xformat("!(%s)", maker->request->filter);
+	for (size_t i = 0; filter && i < ARRAY_SIZE(releasing_events); i++) {
+		char *opposite = NULL;
 
+		if (strcmp(event, releasing_events[i].event) != 0)
+			continue;
+		if (filter_reads_only(filter, releasing_events[i].fields))
+			opposite = xformat("!(%s)", filter);
 		channel_add_rule(maker->frees, event, opposite);
 		free(opposite);
 	}
-	strings_deinit(&releasing);
 }
 
 static void select_whole(const struct rule_maker *maker, const struct provider *provider)
@@ -83,7 +100,7 @@ static void select_whole(const struct rule_maker *maker, const struct provider *
 		channel_add_rule(maker->frees, rule->exclusions.items[0], NULL);
 	}
 	vector_for_each(event, &events)
-		add_remainder(maker, provider, *event);
+		add_remainder(maker, *event);
 	free(all);
 	strings_deinit(&events);
 }
@@ -110,7 +127,7 @@ static bool select_by_patterns(const struct rule_maker *maker, const struct prov
 		if (is_asked_for(request, provider->name, *event) ||
 		    (provider->completes && is_asked_for(request, provider->completes, *event))) {
 			channel_add_rule(maker->stacks, *event, request->filter);
-			add_remainder(maker, provider, *event);
+			add_remainder(maker, *event);
 			selected = true;
 		}
 	}
