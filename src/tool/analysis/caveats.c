@@ -10,6 +10,15 @@ void caveats_deinit(caveat_list *caveats)
 	vector_deinit(caveats);
 }
 
+bool caveats_are_sure(const caveat_list *caveats)
+{
+	vector_for_each(caveat, caveats) {
+		if (caveat->doubt)
+			return false;
+	}
+	return true;
+}
+
 void caveats_of_health(caveat_list *caveats, const struct trace_health *health, enum doubt doubt)
 {
 	if (health->lost_events)
@@ -32,6 +41,19 @@ void caveats_of_health(caveat_list *caveats, const struct trace_health *health, 
 			caveats, "damaged", doubt,
 			"%u of the trace's files are cut short or damaged, and were read as far as they go. Copy the trace again once its session has stopped, or record again.",
 			health->damaged_files);
+	vector_for_each(file, &health->missing_files)
+		caveats_add(
+			caveats, "missing-file", doubt,
+			"The trace's file %s is missing or shorter than it was recorded. Copy the whole folder again, or record again.",
+			*file);
+	if (health->is_being_recorded)
+		caveats_add(
+			caveats, "still-recording", doubt,
+			"The recording is still running, so its latest events are missing. Wait until record has ended.");
+	if (health->was_abandoned)
+		caveats_add(
+			caveats, "unfinished", doubt,
+			"record was killed before it had finished the trace, so events may be missing. Record again, and let it end by itself or with Ctrl-C.");
 	if (health->is_snapshot)
 		caveats_add(
 			caveats, "snapshot", health->lacks_beginning ? doubt : DOUBT_NONE,

@@ -24,6 +24,9 @@ typedef VECTOR(struct caveat) caveat_list;
 
 void caveats_deinit(caveat_list *caveats);
 
+/* Whether an answer with these caveats can be relied on. Nothing else decides that. */
+bool caveats_are_sure(const caveat_list *caveats);
+
 /* About how whole a trace's files are. record asks this too, for its last line. */
 void caveats_of_health(caveat_list *caveats, const struct trace_health *health, enum doubt doubt);
 

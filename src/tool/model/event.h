@@ -60,6 +60,7 @@ struct event {
 	uint64_t old_address;
 	uint64_t old_size;
 	uint64_t flags;
+	float weight;	   /* how many allocations a sampled one stands for; 0 is read as 1 */
 	uint32_t heap;	   /* a custom allocator's name, in the strings; 0 for malloc */
 	uint32_t function; /* the frame that a function entry enters */
 
