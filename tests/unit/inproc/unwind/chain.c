@@ -25,8 +25,8 @@ const struct links *chain_load_library(int number, void **ret_handle)
 	const char *program = program_invocation_name;
 	char path[PATH_MAX];
 
-	snprintf(path, sizeof(path), "%.*s.libs/%s", (int) (string_base_name(program) - program),
-		 program, names[number]);
+	snprintf(path, sizeof(path), "%.*s../unwind/.libs/%s",
+		 (int) (string_base_name(program) - program), program, names[number]);
 	*ret_handle = dlopen(path, RTLD_NOW);
 	ck_assert_msg(*ret_handle, "%s", dlerror());
 	return dlsym(*ret_handle, "loaded");
