@@ -56,7 +56,7 @@ LIBRARY_FOLDERS = {
     r"lttng/.*": "tool/daemon tool/record",
     r"libxml/.*": "tool/daemon",
     r"babeltrace2/.*": "tool/ctf",
-    r"elfutils/.*|(dwarf|gelf|libelf|lzma|zstd)\.h|libiberty/.*": "tool/symbol",
+    r"elfutils/.*|(dwarf|gelf|libdeflate|libelf|lzma|zstd)\.h|libiberty/.*": "tool/symbol",
     r"json-c/.*": "tool/metadata tool/files",
     r"zlib\.h": "tool/output",
     r"xxhash\.h": "tool/util",

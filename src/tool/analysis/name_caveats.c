@@ -26,7 +26,17 @@ void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks)
 		else if (module->trouble == MODULE_STRIPPED && module->role == MODULE_OF_PROGRAM)
 			caveats_add(
 				caveats, "missing-symbols", DOUBT_NONE,
-				"%s is stripped, so some frames are shown as offsets. Install its debug symbols, set DEBUGINFOD_URLS, or use --symbols.",
-				path);
+				"%s is stripped, so some frames are shown as offsets%s%s.", path,
+				module->debug_flaw ? ", and " : ". ",
+				module->debug_flaw
+					?: "Install its debug symbols, set DEBUGINFOD_URLS, or use --symbols");
+		else if (module->debug_flaw)
+			caveats_add(caveats, "unread-debug-info", DOUBT_NONE,
+				    "Frames in %s may lack lines or inlined functions: %s.", path,
+				    module->debug_flaw);
+		if (module->server_failure)
+			caveats_add(caveats, "debuginfod-failed", DOUBT_NONE,
+				    "Frames may lack names or lines: the debuginfod servers %s.",
+				    module->server_failure);
 	}
 }

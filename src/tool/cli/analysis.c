@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "tool/output/escape.h"
+#include "tool/symbol/elf_info.h"
 #include "tool/system/last_trace.h"
 #include "tool/system/path.h"
 #include "tool/util/clock.h"
@@ -29,7 +30,7 @@ const struct cli_option analysis_options[] = {
 	{ "depth", 0, "N", "show at most N frames of a stack" },
 	{ "full-names", 0, NULL, "show parameters and every template argument" },
 	{ "sysroot", 0, "FOLDER", "where the traced machine's files are" },
-	{ "symbols", 0, "FOLDER", "also look here for binaries and debug files" },
+	{ "symbols", 0, "PATH", "a binary or debug file to use, or a folder of them" },
 	{ "output", 'o', "FILE", "write to FILE, not to the standard output" },
 	{ 0 },
 };
@@ -92,6 +93,25 @@ static char *parse_folder(const struct cli_use *use)
 	return folder;
 }
 
+static void add_symbols(struct symbol_search *search, const char *value)
+{
+	char *expanded = path_expand_home(value), *path = path_absolute(expanded);
+	struct elf_info file;
+	struct stat status;
+
+	free(expanded);
+	if (!stat(path, &status) && S_ISDIR(status.st_mode)) {
+		vector_push(&search->folders, path);
+		return;
+	}
+	if (!elf_info_init(&file, path))
+		message_fatal(
+			"--symbols needs a folder, a binary or a debug file, and '%s' is none: %s",
+			value, errno == ENOEXEC ? "It is not an ELF file" : strerror(errno));
+	elf_info_deinit(&file);
+	vector_push(&search->files, path);
+}
+
 static void apply_option(struct analysis *analysis, const struct cli_use *use)
 {
 	struct selection *selection = &analysis->selection;
@@ -114,7 +134,7 @@ static void apply_option(struct analysis *analysis, const struct cli_use *use)
 		free(analysis->search.sysroot);
 		analysis->search.sysroot = parse_folder(use);
 	} else if (!strcmp(name, "symbols")) {
-		vector_push(&analysis->search.folders, parse_folder(use));
+		add_symbols(&analysis->search, use->value);
 	}
 }
 
@@ -140,6 +160,27 @@ static bool is_capable_terminal(int fd)
 	return isatty(fd) && strcmp(getenv("TERM") ?: "", "dumb") != 0;
 }
 
+static struct {
+	int64_t next_time;
+	bool is_shown;
+} progress;
+
+static void erase_progress(void)
+{
+	if (progress.is_shown)
+		fputs("\r\033[K", stderr);
+	progress.is_shown = false;
+}
+
+static void note_server_wait(const struct module *module)
+{
+	char *name = plain_text(module->name);
+
+	erase_progress();
+	message_note("waiting for debuginfod to send the debug information of %s", name);
+	free(name);
+}
+
 void analysis_init(struct analysis *analysis, const struct cli_arguments *arguments)
 {
 	const char *output = cli_value(arguments, "output", "-");
@@ -155,6 +196,7 @@ void analysis_init(struct analysis *analysis, const struct cli_arguments *argume
 	analysis->selection.includes_internals = cli_find(arguments, "all");
 	analysis->trace_path = choose_trace(arguments);
 	analysis->output_path = strcmp(output, "-") != 0 ? path_expand_home(output) : NULL;
+	analysis->search.note_wait = note_server_wait;
 	analysis->stacks.namer = symbolizer_create(&analysis->search);
 	analysis->current_folder = getcwd(NULL, 0);
 	analysis->style = (struct text_style){
@@ -174,16 +216,14 @@ void analysis_deinit(struct analysis *analysis)
 	vector_for_each(folder, &analysis->search.folders)
 		free(*folder);
 	vector_deinit(&analysis->search.folders);
+	vector_for_each(file, &analysis->search.files)
+		free(*file);
+	vector_deinit(&analysis->search.files);
 	free(analysis->search.sysroot);
 	free(analysis->trace_path);
 	free(analysis->output_path);
 	free(analysis->current_folder);
 }
-
-static struct {
-	int64_t next_time;
-	bool is_shown;
-} progress;
 
 static void show_progress(double fraction)
 {
@@ -204,8 +244,7 @@ void analysis_read(struct recording *recording, struct event_listener listener,
 	if (may_show_progress && is_capable_terminal(STDERR_FILENO))
 		listener.progress = show_progress;
 	error = trace_read(recording, &listener);
-	if (progress.is_shown)
-		fputs("\r\033[K", stderr);
+	erase_progress();
 	if (error)
 		message_fatal("%s", plain_text(error));
 }

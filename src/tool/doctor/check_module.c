@@ -49,7 +49,12 @@ static void check_symbols(struct findings *findings, const char *path, const str
 {
 	if (info->has_symtab || has_separate_symbols(info))
 		return;
-	if (is_distributed(path)) {
+	if (info->mini_symbols) {
+		finding_note(findings,
+			     "%s names its functions (MiniDebugInfo). For lines, install its "
+			     "debug package or set DEBUGINFOD_URLS.",
+			     path);
+	} else if (is_distributed(path)) {
 		finding_note(findings,
 			     "%s names only the functions that it exports. For the rest, "
 			     "install its debug package or set DEBUGINFOD_URLS.",

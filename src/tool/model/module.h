@@ -30,6 +30,9 @@ struct module {
 	uint32_t number;
 	enum module_role role;
 	enum module_trouble trouble;
+	/* Each is NULL, or a cause and a cure that last as long as the namer. */
+	const char *debug_flaw;	    /* why debug information that exists could not be used */
+	const char *server_failure; /* of debuginfod, on the one module that met it first */
 	void *namer_data;
 };
 

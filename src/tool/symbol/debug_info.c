@@ -1,83 +1,121 @@
 #include "tool/symbol/debug_info.h"
 
 #include <dwarf.h>
-#include <string.h>
 
+#include "tool/symbol/debug_units.h"
+#include "tool/symbol/demangle.h"
+#include "tool/symbol/function_name.h"
 #include "tool/util/hash_map.h"
 
-enum {
-	MAX_NESTING = 256
+struct debug_info {
+	struct debug_units units;
 };
 
-static void add_ranges(range_set *ranges, Dwarf_Die *die, uint64_t value)
+struct debug_info *debug_info_create(struct module_files *files)
 {
-	Dwarf_Addr base, start, end;
+	struct debug_info *info = xcalloc(1, sizeof(*info));
 
-	for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
-		/* Linkers leave the functions that they discard at address 0 or 1. */
-		if (start > 1 && end > start)
-			vector_push(ranges,
-				    (struct range){ .start = start, .end = end, .value = value });
-	}
+	debug_units_init(&info->units, files);
+	if (info->units.heads.count)
+		return info;
+	debug_info_destroy(info);
+	return NULL;
 }
 
-void debug_info_init(struct debug_info *info, Dwarf *dwarf)
+void debug_info_destroy(struct debug_info *info)
 {
-	Dwarf_CU *cursor = NULL;
-	Dwarf_Die die, split;
-	uint8_t type;
-
-	*info = (struct debug_info){ 0 };
-	while (dwarf && !dwarf_get_units(dwarf, cursor, &cursor, NULL, &type, &die, &split)) {
-		if (type != DW_UT_compile && type != DW_UT_skeleton)
-			continue;
-		add_ranges(&info->ranges, &die, info->units.count);
-		vector_push(&info->units,
-			    (struct debug_unit){
-				    .lines = die,
-				    .root = type == DW_UT_skeleton && split.addr ? split : die });
-	}
-	ranges_sort(&info->ranges);
+	if (info)
+		debug_units_deinit(&info->units);
+	free(info);
 }
 
-void debug_info_deinit(struct debug_info *info)
-{
-	vector_for_each(unit, &info->units) {
-		vector_deinit(&unit->ranges);
-		vector_deinit(&unit->functions);
-	}
-	vector_deinit(&info->units);
-	vector_deinit(&info->ranges);
-}
+/* How well a function agrees with the symbols at an address that it claims. */
+enum fit {
+	FIT_NONE,
+	FIT_COVERS,
+	FIT_STARTS_THERE,
+	FIT_IS_NAMED,
+};
 
-/* Functions sit in namespaces, in classes and, as lambdas do, in other functions. */
-static void index_functions(struct debug_unit *unit, Dwarf_Die *parent, int depth)
-{
+struct found_function {
+	enum fit fit;
+	struct debug_unit *unit;
 	Dwarf_Die die;
+	uint64_t start;
+};
 
-	if (depth > MAX_NESTING || dwarf_child(parent, &die))
-		return;
-	do {
-		int tag = dwarf_tag(&die);
-		size_t count = unit->ranges.count;
-
-		if (tag == DW_TAG_subprogram)
-			add_ranges(&unit->ranges, &die, unit->functions.count);
-		if (unit->ranges.count > count)
-			vector_push(&unit->functions, die);
-		if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type)
-			index_functions(unit, &die, depth + 1);
-	} while (!dwarf_siblingof(&die, &die));
+static enum fit fit_of(Dwarf_Die *function, uint64_t start, const struct aliases *aliases)
+{
+	if (aliases->names.count && start != aliases->start)
+		return FIT_COVERS;
+	return !aliases->names.count || is_mangled(function_name(function) ?: "") ||
+			       function_has_alias(function, aliases)
+		       ? FIT_IS_NAMED
+		       : FIT_STARTS_THERE;
 }
 
-static bool find_inner_scope(Dwarf_Die *scope, uint64_t address)
+/* Several claim an address if they were folded, or if gold left a dropped one at its offset. */
+static struct found_function find_function(struct debug_units *units, uint64_t address,
+					   const struct aliases *aliases)
+{
+	struct found_function best = { 0 };
+
+	for (const struct range *claim = ranges_find(&units->ranges, address); claim;
+	     claim = ranges_find_next(&units->ranges, claim, address)) {
+		struct debug_unit *unit = debug_units_read(units, claim->value);
+
+		best.unit = best.unit ?: unit;
+		for (const struct range *range = ranges_find(&unit->ranges, address); range;
+		     range = ranges_find_next(&unit->ranges, range, address)) {
+			Dwarf_Die *die = &unit->functions.items[range->value];
+			enum fit fit = fit_of(die, range->start, aliases);
+
+			if (fit > best.fit)
+				best = (struct found_function){ fit, unit, *die, range->start };
+			if (fit == FIT_IS_NAMED)
+				return best;
+		}
+	}
+	return best;
+}
+
+static Dwarf_Word number_or(Dwarf_Attribute *attribute, Dwarf_Word fallback)
+{
+	Dwarf_Word number;
+
+	return dwarf_formudata(attribute, &number) ? fallback : number;
+}
+
+static const struct line_row *find_row(struct found_function *function, uint64_t address,
+				       const struct aliases *aliases)
+{
+	struct line_table *lines = &function->unit->lines;
+	struct function_start start = { .address = function->start };
+	const struct line_row *row;
+	Dwarf_Attribute attribute;
+
+	if (!function->fit) {
+		/* A copy that gcc's -fipa-icf makes may have no rows, and follow another's last. */
+		row = line_table_find(lines, address, NULL);
+		return row && row->address >= aliases->start ? row : NULL;
+	}
+	start.line = number_or(function_attribute(&function->die, DW_AT_decl_line, &attribute), 0);
+	if (function_attribute(&function->die, DW_AT_decl_file, &attribute) &&
+	    attribute.cu == function->die.cu)
+		start.path = line_table_path(lines, number_or(&attribute, UINT64_MAX));
+	return line_table_find(lines, address, &start);
+}
+
+static bool move_to_inner_scope(const struct debug_unit *unit, Dwarf_Die *scope, uint64_t address)
 {
 	Dwarf_Die die;
 
 	if (dwarf_child(scope, &die))
 		return false;
 	do {
-		if (dwarf_tag(&die) != DW_TAG_subprogram && dwarf_haspc(&die, address) > 0) {
+		if (dwarf_tag(&die) != DW_TAG_subprogram &&
+		    (dwarf_hasattr(&die, DW_AT_low_pc) || dwarf_hasattr(&die, DW_AT_ranges)) &&
+		    debug_unit_covers(unit, &die, address)) {
 			*scope = die;
 			return true;
 		}
@@ -85,157 +123,91 @@ static bool find_inner_scope(Dwarf_Die *scope, uint64_t address)
 	return false;
 }
 
-/* The real function, then those inlined at the address, outermost first. */
-static die_list find_functions(struct debug_unit *unit, uint64_t address)
+/* Leaves the position at the outermost call. */
+static void visit_inlined(struct found_function *function, uint64_t address,
+			  struct source_position *position, position_visitor *visit, void *data)
 {
-	const struct range *range;
-	die_list chain = { 0 };
-	Dwarf_Die scope;
+	Dwarf_Die scope = function->die;
+	Dwarf_Attribute attribute;
+	die_list calls = { 0 };
 
-	if (!unit->is_indexed) {
-		unit->is_indexed = true;
-		index_functions(unit, &unit->root, 0);
-		ranges_sort(&unit->ranges);
-	}
-	range = ranges_find(&unit->ranges, address);
-	if (!range || !unit->functions.items)
-		return chain;
-	scope = unit->functions.items[range->value];
-	vector_push(&chain, scope);
-	while (find_inner_scope(&scope, address)) {
+	while (move_to_inner_scope(function->unit, &scope, address)) {
 		if (dwarf_tag(&scope) == DW_TAG_inlined_subroutine)
-			vector_push(&chain, scope);
+			vector_push(&calls, scope);
 	}
-	return chain;
+	while (calls.count) {
+		Dwarf_Die *call = &calls.items[--calls.count];
+
+		visit(data, &(struct source_position){ function_name(call), position->file,
+						       position->line, true });
+		position->line = number_or(dwarf_attr(call, DW_AT_call_line, &attribute), 0);
+		position->file = line_table_path(
+			&function->unit->lines,
+			number_or(dwarf_attr(call, DW_AT_call_file, &attribute), UINT64_MAX));
+	}
+	vector_deinit(&calls);
 }
 
-static const char *text_of(Dwarf_Die *die, unsigned name)
+/* glibc's source has private names (__GI___strdup) for what callers know by a symbol (strdup). */
+static bool goes_by_symbol(const struct debug_info *info, Dwarf_Die *function)
 {
-	Dwarf_Attribute attribute;
-
-	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+	return info->units.files->module->role != MODULE_OF_PROGRAM &&
+	       !is_mangled(function_name(function) ?: "");
 }
 
-static Dwarf_Word number_of(Dwarf_Die *die, unsigned name, Dwarf_Word fallback)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Word number;
-
-	return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) ? fallback : number;
-}
-
-/*
- * A mangled name says the most. Failing that, the symbol table has the name that callers use
- * (strdup, where the DWARF says __GI___strdup), and the scope of a static C++ function.
- */
-static const char *name_of(Dwarf_Die *die, const char *symbol)
-{
-	const char *linkage =
-		text_of(die, DW_AT_linkage_name) ?: text_of(die, DW_AT_MIPS_linkage_name);
-
-	if (linkage && (!strncmp(linkage, "_Z", 2) || !strncmp(linkage, "_R", 2)))
-		return linkage;
-	return symbol ?: text_of(die, DW_AT_name) ?: linkage;
-}
-
-static void move_to_caller(struct debug_unit *unit, Dwarf_Die *inlined,
-			   struct source_position *position)
-{
-	Dwarf_Files *files;
-	size_t count;
-	Dwarf_Word index = number_of(inlined, DW_AT_call_file, UINT64_MAX);
-
-	position->line = number_of(inlined, DW_AT_call_line, 0);
-	position->file = !dwarf_getsrcfiles(&unit->root, &files, &count) && index < count
-				 ? dwarf_filesrc(files, index, NULL, NULL)
-				 : NULL;
-}
-
-static void visit_with_full_path(struct debug_unit *unit, struct source_position position,
-				 position_visitor *visit, void *data)
-{
-	const char *folder = text_of(&unit->lines, DW_AT_comp_dir);
-	char *path = NULL;
-
-	if (position.file && *position.file != '/' && folder && *folder == '/')
-		position.file = path = xformat("%s/%s", folder, position.file);
-	visit(data, &position);
-	free(path);
-}
-
-void debug_info_describe(struct debug_info *info, uint64_t address, const char *symbol,
+void debug_info_describe(struct debug_info *info, uint64_t address, const struct aliases *aliases,
 			 position_visitor *visit, void *data)
 {
-	const struct range *range = ranges_find(&info->ranges, address);
-	struct source_position position = { .symbol = symbol };
-	struct debug_unit *unit;
-	Dwarf_Line *line;
-	die_list chain;
-	int number = 0;
+	struct found_function function = find_function(&info->units, address, aliases);
+	const struct line_row *row = function.unit ? find_row(&function, address, aliases) : NULL;
+	struct source_position position = { .symbol = aliases->names.count ? aliases->names.items[0]
+									   : NULL };
 
-	if (!range) {
-		visit(data, &position);
-		return;
+	if (row) {
+		position.file = line_table_path(&function.unit->lines, row->file);
+		position.line = row->line;
 	}
-	unit = &info->units.items[range->value];
-	line = dwarf_getsrc_die(&unit->lines, address);
-	if (line && !dwarf_lineno(line, &number)) {
-		position.file = dwarf_linesrc(line, NULL, NULL);
-		position.line = number;
+	if (function.fit) {
+		visit_inlined(&function, address, &position, visit, data);
+		if (!position.symbol || !goes_by_symbol(info, &function.die))
+			position.symbol = function_name_among(&function.die, aliases);
 	}
-	chain = find_functions(unit, address);
-	for (size_t i = chain.count; i-- > 1;) {
-		position.symbol = name_of(&chain.items[i], NULL);
-		position.is_inlined = true;
-		visit_with_full_path(unit, position, visit, data);
-		move_to_caller(unit, &chain.items[i], &position);
-	}
-	position.symbol = chain.count ? name_of(&chain.items[0], symbol) : symbol;
-	position.is_inlined = false;
-	visit_with_full_path(unit, position, visit, data);
-	vector_deinit(&chain);
+	visit(data, &position);
 }
 
-struct function_search {
+struct name_search {
 	bool (*matches)(void *data, const char *symbol);
 	void *data;
 	struct hash_map tried; /* by the address of the name */
 };
 
-static bool is_match(struct function_search *search, Dwarf_Die *die)
+static bool is_match(Dwarf_Die *die, void *data)
 {
-	int tag = dwarf_tag(die);
-	const char *name;
+	struct name_search *search = data;
+	const char *name = function_name(die);
 
-	if ((tag != DW_TAG_subprogram && tag != DW_TAG_inlined_subroutine) ||
-	    (!dwarf_hasattr(die, DW_AT_low_pc) && !dwarf_hasattr(die, DW_AT_ranges)))
-		return false;
-	name = name_of(die, NULL);
 	return name && !(*hash_map_slot(&search->tried, (uintptr_t) name))++ &&
 	       search->matches(search->data, name);
 }
 
-static bool holds_match(struct function_search *search, Dwarf_Die *parent, int depth)
+static bool is_inlined_match(Dwarf_Die *die, void *search)
 {
-	Dwarf_Die die;
-
-	if (depth > MAX_NESTING || dwarf_child(parent, &die))
-		return false;
-	do {
-		if (is_match(search, &die) || holds_match(search, &die, depth + 1))
-			return true;
-	} while (!dwarf_siblingof(&die, &die));
-	return false;
+	return dwarf_tag(die) == DW_TAG_inlined_subroutine && is_match(die, search);
 }
 
 bool debug_info_has_function(struct debug_info *info,
 			     bool (*matches)(void *data, const char *symbol), void *data)
 {
-	struct function_search search = { .matches = matches, .data = data };
+	struct name_search search = { .matches = matches, .data = data };
 	bool is_found = false;
 
-	for (size_t i = 0; i < info->units.count && !is_found; i++)
-		is_found = holds_match(&search, &info->units.items[i].root, 0);
+	for (size_t i = 0; i < info->units.heads.count && !is_found; i++) {
+		struct debug_unit *unit = debug_units_read(&info->units, i);
+
+		vector_for_each(function, &unit->functions)
+			is_found = is_found || is_match(function, &search) ||
+				   die_find_below(function, is_inlined_match, &search);
+	}
 	hash_map_deinit(&search.tried);
 	return is_found;
 }

@@ -5,32 +5,14 @@
 #ifndef TOOL_SYMBOL_DEBUG_INFO_H
 #define TOOL_SYMBOL_DEBUG_INFO_H
 
-#include <elfutils/libdw.h>
+#include "tool/symbol/symbol_index.h"
 
-#include "tool/model/module.h"
-#include "tool/symbol/ranges.h"
+/* NULL if the module has none that can be read. The files must outlive it. */
+struct debug_info *debug_info_create(struct module_files *files);
+void debug_info_destroy(struct debug_info *info);
 
-typedef VECTOR(Dwarf_Die) die_list;
-
-struct debug_unit {
-	Dwarf_Die lines; /* the skeleton, if the unit is split */
-	Dwarf_Die root;
-	bool is_indexed;
-	range_set ranges; /* the values index functions */
-	die_list functions;
-};
-
-struct debug_info {
-	VECTOR(struct debug_unit) units;
-	range_set ranges; /* the values index units */
-};
-
-/* Dwarf may be NULL. */
-void debug_info_init(struct debug_info *info, Dwarf *dwarf);
-void debug_info_deinit(struct debug_info *info);
-
-/* Visits at least one position, innermost first. The symbol table's name may be NULL. */
-void debug_info_describe(struct debug_info *info, uint64_t address, const char *symbol,
+/* Visits at least one position, innermost first. The aliases are the symbols at the address. */
+void debug_info_describe(struct debug_info *info, uint64_t address, const struct aliases *aliases,
 			 position_visitor *visit, void *data);
 
 /* Whether a function that has code, inlined or not, matches. Reads every unit if none does. */

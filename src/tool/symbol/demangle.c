@@ -23,7 +23,8 @@ static void append(const char *text, size_t length, void *data)
 static char *without_suffix(const char *symbol)
 {
 	static const char *const suffixes[] = { ".constprop.", ".isra.",      ".part.", ".cold",
-						".lto_priv.",  ".localalias", ".llvm.", "@" };
+						".lto_priv.",  ".localalias", ".llvm.", ".warm",
+						".org.",       ".__uniq.",    "@" };
 	char *name = xstrdup(symbol);
 
 	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
@@ -36,14 +37,43 @@ static char *without_suffix(const char *symbol)
 	return name;
 }
 
+#define FORTRAN_INFIX "_MOD_"
+
+/* gfortran writes __module_MOD_procedure, where both names are in lower case. */
+static const char *find_fortran_infix(const char *symbol)
+{
+	const char *infix = strncmp(symbol, "__", 2) != 0
+				    ? NULL
+				    : strpbrk(symbol, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+
+	return infix && infix > symbol + 3 &&
+			       !strncmp(infix - 1, FORTRAN_INFIX, strlen(FORTRAN_INFIX))
+		       ? infix - 1
+		       : NULL;
+}
+
+bool is_mangled(const char *symbol)
+{
+	return !strncmp(symbol, "_Z", 2) || !strncmp(symbol, "_R", 2) || find_fortran_infix(symbol);
+}
+
 char *demangle(const char *symbol, bool with_signature)
 {
 	int options = DMGL_ANSI | (with_signature ? DMGL_PARAMS : 0);
 	char *name = without_suffix(symbol);
 	characters text = { 0 };
-	/* Rust's older names are valid C++ names too, so Rust goes first. */
-	bool is_demangled = rust_demangle_callback(name, options, append, &text);
+	const char *infix = find_fortran_infix(name);
+	bool is_demangled;
 
+	if (infix) {
+		char *scoped = xformat("%.*s::%s", (int) (infix - name - 2), name + 2,
+				       infix + strlen(FORTRAN_INFIX));
+
+		free(name);
+		return scoped;
+	}
+	/* Rust's older names are valid C++ names too, so Rust goes first. */
+	is_demangled = rust_demangle_callback(name, options, append, &text);
 	if (!is_demangled) {
 		text.count = 0;
 		is_demangled = cplus_demangle_v3_callback(name, options, append, &text);

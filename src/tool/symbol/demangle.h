@@ -1,4 +1,4 @@
-/* C++ and Rust names as people write them. */
+/* C++, Rust and Fortran names as people write them. */
 #ifndef TOOL_SYMBOL_DEMANGLE_H
 #define TOOL_SYMBOL_DEMANGLE_H
 
@@ -10,5 +10,8 @@
  * back as it is. The caller frees the result.
  */
 char *demangle(const char *symbol, bool with_signature);
+
+/* Whether it looks like a name that holds its scope in one of those languages' ways. */
+bool is_mangled(const char *symbol);
 
 #endif

@@ -10,11 +10,53 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tool/symbol/dwarf_sections.h"
+
+static char *hexadecimal(struct cursor bytes)
+{
+	char *text = xcalloc(cursor_left(&bytes) + 1, 2);
+
+	for (size_t i = 0; i < cursor_left(&bytes); i++)
+		sprintf(text + 2 * i, "%02x", bytes.next[i]);
+	return text;
+}
+
+/* .debug_sup (section 7.3.6 of DWARF 5), or its forerunner .gnu_debugaltlink. */
+static void read_supplement_link(struct elf_info *info, Elf_Scn *section, bool is_standard)
+{
+	const Elf_Data *data;
+	struct cursor link;
+
+	elf_compress(section, 0, 0); /* fails, and does no harm, if it is not compressed */
+	data = elf_getdata(section, NULL);
+	if (!data || !data->d_buf || info->supplement_id)
+		return;
+	link = cursor_over(data->d_buf, data->d_size);
+	/* The version, and which of the two files this is. */
+	cursor_take(&link, is_standard ? 3 : 0);
+	info->supplement_name = take_string(&link);
+	info->supplement_id =
+		hexadecimal(is_standard ? cursor_take(&link, cursor_uleb(&link)) : link);
+}
+
+static bool is_in_note_segment(Elf *elf, const GElf_Shdr *section)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+		if (segment.p_type == PT_NOTE &&
+		    section->sh_addr - segment.p_vaddr < segment.p_memsz)
+			return true;
+	}
+	return false;
+}
+
 static void read_needed(struct elf_info *info, Elf_Scn *section, const GElf_Shdr *header)
 {
 	Elf_Data *data = elf_getdata(section, NULL);
 	GElf_Dyn entry;
 
+	info->is_loader = true; /* until something says otherwise */
 	for (int i = 0; data && gelf_getdyn(data, i, &entry); i++) {
 		const char *name = entry.d_tag == DT_NEEDED ? elf_strptr(info->elf, header->sh_link,
 									 entry.d_un.d_val)
@@ -22,6 +64,8 @@ static void read_needed(struct elf_info *info, Elf_Scn *section, const GElf_Shdr
 
 		if (name)
 			vector_push(&info->needed, xstrdup(name));
+		if (entry.d_tag == DT_FLAGS_1 && entry.d_un.d_val & DF_1_PIE)
+			info->is_loader = false;
 	}
 }
 
@@ -46,6 +90,12 @@ static void read_sections(struct elf_info *info)
 		info->has_debug_info |=
 			!strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info");
 		info->has_debug_link |= !strcmp(name, ".gnu_debuglink");
+		if (!strcmp(name, ".gnu_debugaltlink") || !strcmp(name, ".debug_sup"))
+			read_supplement_link(info, section, name[1] == 'd');
+		if (!strcmp(name, ".gnu_debugdata"))
+			info->mini_symbols = elf_rawdata(section, NULL);
+		if (!strcmp(name, ".note.gnu.build-id"))
+			info->has_loaded_build_id = is_in_note_segment(info->elf, &header);
 		info->is_go |= !strcmp(name, ".go.buildinfo") ||
 			       !strcmp(name, ".note.go.buildid") || !strcmp(name, ".gopclntab");
 	}
@@ -80,17 +130,24 @@ static char *read_build_id(Elf *elf)
 {
 	const void *bytes = NULL;
 	ssize_t length = dwelf_elf_gnu_build_id(elf, &bytes);
-	char *text = xcalloc(length > 0 ? length + 1 : 1, 2);
 
-	for (ssize_t i = 0; i < length; i++)
-		sprintf(text + 2 * i, "%02x", ((const unsigned char *) bytes)[i]);
-	return text;
+	return hexadecimal(length > 0 ? cursor_over(bytes, length) : (struct cursor){ 0 });
+}
+
+/* Debuggers follow the loading of libraries through these, in glibc and in musl. */
+static bool is_loader_hook(const struct elf_symbol *symbol, void *unused)
+{
+	(void) unused;
+	return symbol->is_dynamic && symbol->is_defined &&
+	       (!strcmp(symbol->name, "_r_debug") || !strcmp(symbol->name, "_dl_debug_state"));
 }
 
 bool elf_info_init(struct elf_info *info, const char *path)
 {
 	struct stat status;
 	GElf_Ehdr header;
+	bool is_read;
+	int fd;
 
 	/* The path may come from a trace, and name a pipe or a device. */
 	if (stat(path, &status))
@@ -99,12 +156,16 @@ bool elf_info_init(struct elf_info *info, const char *path)
 		errno = ENOEXEC;
 		return false;
 	}
-	*info = (struct elf_info){ .fd = open(path, O_RDONLY | O_CLOEXEC) };
-	if (info->fd < 0)
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
 		return false;
 	elf_version(EV_CURRENT);
-	info->elf = elf_begin(info->fd, ELF_C_READ_MMAP, NULL);
-	if (!info->elf || !gelf_getehdr(info->elf, &header)) {
+	*info = (struct elf_info){ .path = xstrdup(path),
+				   .elf = elf_begin(fd, ELF_C_READ_MMAP, NULL) };
+	/* A program may have more .dwo files than we may have descriptors. */
+	is_read = gelf_getehdr(info->elf, &header) && !elf_cntl(info->elf, ELF_C_FDREAD);
+	close(fd);
+	if (!is_read) {
 		elf_info_deinit(info);
 		errno = ENOEXEC;
 		return false;
@@ -112,9 +173,13 @@ bool elf_info_init(struct elf_info *info, const char *path)
 	info->bits = header.e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32;
 	info->machine = header.e_machine;
 	info->build_id = read_build_id(info->elf);
+	info->has_loaded_build_id = *info->build_id;
 	read_sections(info);
 	read_segments(info);
 	info->is_static = !info->interpreter && !info->needed.count;
+	info->is_loader = info->is_loader && info->is_static &&
+			  elf_info_find_symbol(info, is_loader_hook, NULL);
+	info->is_static &= !info->is_loader;
 	return true;
 }
 
@@ -125,8 +190,32 @@ void elf_info_deinit(struct elf_info *info)
 	vector_deinit(&info->needed);
 	free(info->interpreter);
 	free(info->build_id);
+	free(info->supplement_id);
+	free(info->path);
 	elf_end(info->elf);
-	close(info->fd);
+}
+
+struct elf_info *elf_info_create(const char *path)
+{
+	struct elf_info *info = xcalloc(1, sizeof(*info));
+
+	if (elf_info_init(info, path))
+		return info;
+	free(info);
+	return NULL;
+}
+
+void elf_info_destroy(struct elf_info *info)
+{
+	if (info)
+		elf_info_deinit(info);
+	free(info);
+}
+
+const char *elf_info_identity(const struct elf_info *info)
+{
+	return info->supplement_name && !*info->supplement_name ? info->supplement_id
+								: info->build_id;
 }
 
 bool elf_info_find_symbol(const struct elf_info *info,

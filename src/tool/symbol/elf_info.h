@@ -1,8 +1,8 @@
-/* Facts about an ELF file. tool/symbol/demangle.h turns its symbols into names as people write
- * them. */
+/* Facts about an ELF file. */
 #ifndef TOOL_SYMBOL_ELF_INFO_H
 #define TOOL_SYMBOL_ELF_INFO_H
 
+#include <libelf.h>
 #include <stdbool.h>
 
 #include "tool/util/vector.h"
@@ -11,18 +11,25 @@ struct elf_info {
 	unsigned bits;	  /* 32 or 64 */
 	unsigned machine; /* EM_X86_64 and so on, from <elf.h> */
 	bool is_static;	  /* no interpreter and no needed library: nothing can be preloaded */
+	bool is_loader;	  /* the dynamic loader, which has neither and yet is not static */
 	bool is_go;
 	bool has_eh_frame;
 	bool has_eh_frame_table; /* a .eh_frame_hdr segment with a search table */
 	bool has_symtab;
 	bool has_debug_info; /* in this file */
 	bool has_debug_link;
-	char *build_id;	       /* in hexadecimal; empty if there is none */
-	char *interpreter;     /* or NULL */
-	VECTOR(char *) needed; /* DT_NEEDED, in order */
+	bool has_loaded_build_id;     /* in a segment, where a running program can read it */
+	char *build_id;		      /* in hexadecimal; empty if there is none */
+	char *interpreter;	      /* or NULL */
+	VECTOR(char *) needed;	      /* DT_NEEDED, in order */
+	const Elf_Data *mini_symbols; /* .gnu_debugdata, or NULL */
 
-	struct Elf *elf;
-	int fd;
+	/* dwz's file of shared DWARF, or NULL. In that file itself, the name is empty. */
+	const char *supplement_name;
+	char *supplement_id; /* in hexadecimal */
+
+	char *path;
+	Elf *elf;
 };
 
 struct elf_symbol {
@@ -35,6 +42,13 @@ struct elf_symbol {
 /* Returns false, with errno set (ENOEXEC if the file is not ELF), and nothing to deinit. */
 bool elf_info_init(struct elf_info *info, const char *path);
 void elf_info_deinit(struct elf_info *info);
+
+/* The same on the heap: NULL on failure, which may be destroyed. */
+struct elf_info *elf_info_create(const char *path);
+void elf_info_destroy(struct elf_info *info);
+
+/* What other files know it by: its build ID, or a supplementary file's checksum. May be empty. */
+const char *elf_info_identity(const struct elf_info *info);
 
 /* Visits the named symbols of .dynsym and .symtab until visit returns true. Returns whether it did.
  */

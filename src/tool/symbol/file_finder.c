@@ -1,118 +1,347 @@
 #include "tool/symbol/file_finder.h"
 
-#include <fcntl.h>
+#include <dirent.h>
+#include <elfutils/libdwelf.h>
+#include <libdeflate.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "common/base/string.h"
 #include "tool/model/moment.h"
-#include "tool/symbol/elf_info.h"
+#include "tool/system/path.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
+enum {
+	MAX_COPY_DEPTH = 3 /* so that a home folder is not read to its end */
+};
+
 void file_finder_init(struct file_finder *finder, const struct symbol_search *search)
 {
-	*finder = (struct file_finder){ .search = search };
-	/* Beside the file, in .debug beside it, and in each of the folders that follow. */
-	finder->debug_path = xformat(":.debug:%s" DEBUG_ROOT, search->sysroot ?: "");
-	vector_for_each(folder, &search->folders) {
-		char *longer = xformat("%s:%s", finder->debug_path, *folder);
-
-		free(finder->debug_path);
-		finder->debug_path = longer;
-	}
-	finder->callbacks = (Dwfl_Callbacks){ .find_elf = dwfl_build_id_find_elf,
-					      .find_debuginfo = dwfl_standard_find_debuginfo,
-					      .debuginfo_path = &finder->debug_path };
+	*finder = (struct file_finder){ .search = search, .server.note_wait = search->note_wait };
+	if (search->sysroot)
+		vector_push(&finder->debug_folders, xformat("%s" DEBUG_ROOT, search->sysroot));
+	vector_push(&finder->debug_folders, xstrdup(DEBUG_ROOT));
+	vector_for_each(folder, &search->folders)
+		vector_push(&finder->debug_folders, xstrdup(*folder));
 }
 
 void file_finder_deinit(struct file_finder *finder)
 {
-	free(finder->debug_path);
+	vector_for_each(folder, &finder->debug_folders)
+		free(*folder);
+	vector_for_each(copy, &finder->copies) {
+		free(copy->path);
+		free(copy->build_id);
+	}
+	vector_deinit(&finder->debug_folders);
+	vector_deinit(&finder->copies);
+	symbol_server_deinit(&finder->server);
 }
 
-static bool was_modified_since(int fd, int64_t time)
+/* Takes the path over. */
+static void try_path(struct file_query *query, char *path)
 {
+	struct elf_info *file = query->found || !path ? NULL : elf_info_create(path);
+
+	if (file && query->fits(file, query->data))
+		query->found = file;
+	else
+		elf_info_destroy(file);
+	free(path);
+}
+
+static void try_given_files(const struct file_finder *finder, struct file_query *query)
+{
+	vector_for_each(path, &finder->search->files)
+		try_path(query, xstrdup(*path));
+}
+
+static void list_copies(struct file_finder *finder, const char *folder, int depth)
+{
+	DIR *entries = depth <= MAX_COPY_DEPTH ? opendir(folder) : NULL;
+
+	for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+		char *path;
+		struct elf_info *file;
+
+		if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, ".."))
+			continue;
+		path = xformat("%s/%s", folder, entry->d_name);
+		file = elf_info_create(path);
+		if (file && *elf_info_identity(file))
+			vector_push(&finder->copies,
+				    (struct file_copy){ xstrdup(path),
+							xstrdup(elf_info_identity(file)) });
+		else if (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN)
+			list_copies(finder, path, depth + 1);
+		elf_info_destroy(file);
+		free(path);
+	}
+	if (entries)
+		closedir(entries);
+}
+
+static void try_build_id_folders(const struct file_finder *finder, struct file_query *query,
+				 const char *id, const char *suffix)
+{
+	vector_for_each(folder, &finder->debug_folders) {
+		if (strlen(id) > 2)
+			try_path(query,
+				 xformat("%s/.build-id/%.2s/%s%s", *folder, id, id + 2, suffix));
+	}
+}
+
+static void try_renamed_copies(struct file_finder *finder, struct file_query *query, const char *id)
+{
+	if (query->found || !*id)
+		return;
+	if (!finder->has_listed_copies) {
+		finder->has_listed_copies = true;
+		vector_for_each(folder, &finder->search->folders)
+			list_copies(finder, *folder, 0);
+	}
+	vector_for_each(copy, &finder->copies) {
+		if (!strcmp(copy->build_id, id))
+			try_path(query, xstrdup(copy->path));
+	}
+}
+
+static void try_server(struct module_files *files, struct file_query *query, const char *id,
+		       bool wants_debug_file)
+{
+	if (!query->found && *id)
+		try_path(query, symbol_server_fetch(&files->finder->server, files->module, id,
+						    wants_debug_file));
+}
+
+static bool is_recorded_build(const struct elf_info *file, void *data)
+{
+	struct module *module = data;
+	const char *id = module->build_id;
+
+	if (!id || !strcmp(id, file->build_id) || (!*id && !file->has_loaded_build_id))
+		return true;
+	module->trouble = MODULE_OTHER_BUILD;
+	return false;
+}
+
+/* Unlike a copy that the user pointed to, the file in its own place has a date to go by. */
+static bool is_recorded_file(const struct elf_info *file, void *data)
+{
+	struct module *module = data;
 	struct stat status;
 
-	return !fstat(fd, &status) &&
-	       status.st_mtim.tv_sec * NANOSECONDS_PER_SECOND + status.st_mtim.tv_nsec > time;
+	if (!is_recorded_build(file, module))
+		return false;
+	if ((module->build_id && *module->build_id) || stat(file->path, &status) ||
+	    status.st_mtim.tv_sec * NANOSECONDS_PER_SECOND + status.st_mtim.tv_nsec <=
+		    module->seen_at)
+		return true;
+	module->trouble = MODULE_MODIFIED;
+	return false;
 }
 
-/* Takes the candidate's path over. A copy that the user pointed to has a date of its own. */
-static int try_file(struct module *module, char *candidate, bool is_copy, char **path)
+static bool has_identity(const struct elf_info *file, void *id)
 {
-	struct elf_info info;
-	int fd = -1;
-
-	if (elf_info_init(&info, candidate)) {
-		if (module->build_id && strcmp(module->build_id, info.build_id) != 0)
-			module->trouble = MODULE_OTHER_BUILD;
-		else if (!is_copy && !(module->build_id && *module->build_id) &&
-			 was_modified_since(info.fd, module->seen_at))
-			module->trouble = MODULE_MODIFIED;
-		else
-			fd = fcntl(info.fd, F_DUPFD_CLOEXEC, 0);
-		elf_info_deinit(&info);
-	}
-	if (fd < 0)
-		free(candidate);
-	else
-		*path = candidate;
-	return fd;
+	return !strcmp(elf_info_identity(file), id);
 }
 
-/* Looks in the .build-id folders and asks debuginfod: for the debug file, then for the file. */
-static int try_build_id(struct file_finder *finder, struct module *module, char **path)
+static struct elf_info *find_by_name(const struct symbol_search *search, struct module *module)
 {
-	size_t length = strlen(module->build_id) / 2;
-	unsigned char *bytes = xcalloc(length, 1);
-	Dwfl *dwfl = dwfl_begin(&finder->callbacks);
-	Dwfl_Module *wanted = dwfl_report_module(dwfl, module->name, 0, 1);
-	void *data = NULL;
-	Elf *elf = NULL;
-	int fd = -1;
+	struct file_query query = { .fits = search->sysroot ? is_recorded_build : is_recorded_file,
+				    .data = module };
 
-	for (size_t i = 0; i < length; i++)
-		bytes[i] =
-			strtoul((char[]){ module->build_id[2 * i], module->build_id[2 * i + 1], 0 },
-				NULL, 16);
-	*path = NULL;
-	if (wanted && !dwfl_module_report_build_id(wanted, bytes, length, 0)) {
-		fd = dwfl_standard_find_debuginfo(wanted, &data, module->name, 0, NULL, NULL, 0,
-						  path);
-		if (fd < 0)
-			fd = dwfl_build_id_find_elf(wanted, &data, module->name, 0, path, &elf);
-	}
-	elf_end(elf);
-	dwfl_end(dwfl);
-	free(bytes);
-	if (fd < 0)
-		free(*path);
-	else if (!*path)
-		*path = xstrdup(module->name);
-	return fd;
-}
-
-int file_finder_open(struct file_finder *finder, struct module *module, char **path)
-{
-	const struct symbol_search *search = finder->search;
-	int fd = -1;
-
-	module->trouble = MODULE_MISSING;
 	if (*module->path)
-		fd = try_file(module, xformat("%s%s", search->sysroot ?: "", module->path),
-			      search->sysroot, path);
-	vector_for_each(folder, &search->folders) {
-		if (fd < 0)
-			fd = try_file(module, xformat("%s/%s", *folder, module->name), true, path);
+		try_path(&query, xformat("%s%s", search->sysroot ?: "", module->path));
+	query.fits = is_recorded_build;
+	vector_for_each(path, &search->files) {
+		if (!strcmp(path_base_name(*path), module->name))
+			try_path(&query, xstrdup(*path));
 	}
-	if (fd < 0 && module->build_id && *module->build_id) {
-		if (search->sysroot)
-			fd = try_file(module, xstrdup(module->path), true, path);
-		if (fd < 0)
-			fd = try_build_id(finder, module, path);
+	vector_for_each(folder, &search->folders)
+		try_path(&query, xformat("%s/%s", *folder, module->name));
+	return query.found;
+}
+
+void module_files_init(struct module_files *files, struct file_finder *finder,
+		       struct module *module)
+{
+	const char *id = module->build_id ?: "";
+	struct file_query query = { .fits = has_identity, .data = (void *) id };
+
+	*files = (struct module_files){ .finder = finder, .module = module };
+	module->trouble = MODULE_MISSING;
+	query.found = find_by_name(finder->search, module);
+	if (*id) {
+		if (finder->search->sysroot)
+			try_path(&query, xstrdup(module->path));
+		try_given_files(finder, &query);
+		try_build_id_folders(finder, &query, id, ".debug");
+		try_build_id_folders(finder, &query, id, "");
+		try_renamed_copies(finder, &query, id);
+		try_server(files, &query, id, true);
+		try_server(files, &query, id, false);
 	}
-	if (fd >= 0)
+	files->main = query.found;
+	if (files->main)
 		module->trouble = MODULE_FINE;
-	return fd;
+}
+
+void module_files_deinit(struct module_files *files)
+{
+	if (files->debug != files->main)
+		elf_info_destroy(files->debug);
+	elf_info_destroy(files->main);
+	free(files->flaw);
+}
+
+void module_files_note_flaw(struct module_files *files, const char *format, ...)
+{
+	va_list arguments;
+
+	if (files->flaw)
+		return;
+	va_start(arguments, format);
+	files->module->debug_flaw = files->flaw = xvformat(format, arguments);
+	va_end(arguments);
+}
+
+struct debug_search {
+	const struct elf_info *main;
+	const char *link; /* or NULL */
+	GElf_Word checksum;
+	char *symbols_only; /* the path of a file that would fit if it had DWARF */
+	bool has_seen_other_build;
+};
+
+static bool is_debug_file(const struct elf_info *file, void *data)
+{
+	struct debug_search *search = data;
+	size_t size = 0;
+	const char *bytes = elf_rawfile(file->elf, &size);
+
+	if (!file->has_debug_info && !file->has_symtab)
+		return false;
+	if (*search->main->build_id
+		    ? strcmp(search->main->build_id, file->build_id) != 0
+		    : !search->link || libdeflate_crc32(0, bytes, size) != search->checksum) {
+		search->has_seen_other_build |=
+			search->link && !strcmp(path_base_name(file->path), search->link);
+		return false;
+	}
+	if (!file->has_debug_info && !search->symbols_only)
+		search->symbols_only = xstrdup(file->path);
+	return file->has_debug_info;
+}
+
+/* For /usr/bin/ls: in /usr/bin and its .debug, then in usr/bin, bin and . of each debug folder. */
+static void try_debug_link(const struct file_finder *finder, struct file_query *query,
+			   const char *path, const char *link)
+{
+	char *folder = path_parent(path);
+
+	try_path(query, xformat("%s/%s", folder, link));
+	try_path(query, xformat("%s/.debug/%s", folder, link));
+	vector_for_each(root, &finder->debug_folders) {
+		for (const char *tail = folder; tail && *tail; tail = strchr(tail + 1, '/'))
+			try_path(query, xformat("%s/%s/%s", *root, tail, link));
+		try_path(query, xformat("%s/%s", *root, link));
+	}
+	free(folder);
+}
+
+static struct elf_info *find_debug_file(struct module_files *files, struct debug_search *search)
+{
+	struct file_query query = { .fits = is_debug_file, .data = search };
+	const char *id = files->main->build_id;
+	char *link =
+		search->link ? xstrdup(search->link) : xformat("%s.debug", files->module->name);
+	char *real = realpath(files->main->path, NULL);
+	const char *paths[] = { files->main->path, real ?: "", files->module->path };
+
+	try_given_files(files->finder, &query);
+	try_build_id_folders(files->finder, &query, id, ".debug");
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
+		if (*paths[i] && (i == 0 || strcmp(paths[i], paths[0]) != 0))
+			try_debug_link(files->finder, &query, paths[i], link);
+	}
+	vector_for_each(folder, &files->finder->search->folders)
+		try_path(&query, xformat("%s/%s", *folder, files->module->name));
+	try_renamed_copies(files->finder, &query, id);
+	try_server(files, &query, id, true);
+	free(link);
+	free(real);
+	return query.found ?: search->symbols_only ? elf_info_create(search->symbols_only) : NULL;
+}
+
+struct elf_info *module_files_find_debug(struct module_files *files)
+{
+	struct debug_search search = { .main = files->main };
+
+	if (files->has_sought_debug)
+		return files->debug;
+	files->has_sought_debug = true;
+	if (files->main->has_debug_info)
+		return files->debug = files->main;
+	search.link = dwelf_elf_gnu_debuglink(files->main->elf, &search.checksum);
+	files->debug = find_debug_file(files, &search);
+	free(search.symbols_only);
+	/* A distribution's stripped files all name a debug file, which few people install. */
+	if (!files->debug && search.link &&
+	    (search.has_seen_other_build ||
+	     (files->main->has_symtab && files->module->role == MODULE_OF_PROGRAM)))
+		module_files_note_flaw(
+			files, "its debug file %s is %s. Point --symbols at a copy of that build's",
+			search.link, search.has_seen_other_build ? "of another build" : "missing");
+	return files->debug;
+}
+
+void module_files_find_part(struct module_files *files, struct file_query *query,
+			    const char *folder, const char *name)
+{
+	const struct symbol_search *search = files->finder->search;
+	char *path = *name == '/' || !folder ? xstrdup(name) : xformat("%s/%s", folder, name);
+	/* A link in .build-id leads to the place from which a relative name counts. */
+	char *real = realpath(files->debug->path, NULL);
+	char *near[] = { path_parent(real ?: files->debug->path), path_parent(files->debug->path),
+			 path_parent(files->main->path) };
+
+	if (*path == '/') {
+		if (search->sysroot)
+			try_path(query, xformat("%s%s", search->sysroot, path));
+		try_path(query, xstrdup(path));
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(near); i++) {
+		try_path(query, xformat("%s/%s", near[i], *path == '/' ? name : path));
+		try_path(query, xformat("%s/%s", near[i], path_base_name(name)));
+		free(near[i]);
+	}
+	vector_for_each(root, &files->finder->debug_folders) {
+		const char *below_root = string_after(name, DEBUG_ROOT "/");
+
+		try_path(query, xformat("%s/%s", *root, below_root ?: name));
+		try_path(query, xformat("%s/%s", *root, path_base_name(name)));
+	}
+	try_given_files(files->finder, query);
+	free(real);
+	free(path);
+}
+
+struct elf_info *module_files_find_supplement(struct module_files *files)
+{
+	const char *name = files->debug->supplement_name, *id = files->debug->supplement_id;
+	struct file_query query = { .fits = has_identity, .data = (void *) id };
+
+	if (!name)
+		return NULL;
+	module_files_find_part(files, &query, NULL, name);
+	try_build_id_folders(files->finder, &query, id, ".debug");
+	try_renamed_copies(files->finder, &query, id);
+	try_server(files, &query, id, true);
+	if (!query.found)
+		module_files_note_flaw(
+			files,
+			"%s, which holds part of its debug information, is missing or of another build. Point --symbols at a copy of that build's",
+			name);
+	return query.found;
 }

@@ -1,23 +1,59 @@
-/* Finds the very file that a trace recorded, and never another build of it. */
+/* Finds the very file that a trace recorded and its debug files, and never another build's. */
 #ifndef TOOL_SYMBOL_FILE_FINDER_H
 #define TOOL_SYMBOL_FILE_FINDER_H
 
-#include <elfutils/libdwfl.h>
-
-#include "tool/model/module.h"
+#include "tool/symbol/elf_info.h"
+#include "tool/symbol/symbol_server.h"
 #include "tool/symbol/symbolizer.h"
+
+struct file_copy {
+	char *path, *build_id;
+};
 
 struct file_finder {
 	const struct symbol_search *search;
-	char *debug_path;
-	Dwfl_Callbacks callbacks; /* with which libdw finds a file's debug information */
+	VECTOR(char *) debug_folders; /* the system's, then the user's */
+	bool has_listed_copies;
+	VECTOR(struct file_copy) copies; /* what is in the user's folders */
+	struct symbol_server server;
 };
 
 /* The finder must stay where it is. */
 void file_finder_init(struct file_finder *finder, const struct symbol_search *search);
 void file_finder_deinit(struct file_finder *finder);
 
-/* Returns a descriptor and a path for the caller to free, or -1 and sets the module's trouble. */
-int file_finder_open(struct file_finder *finder, struct module *module, char **path);
+struct module_files {
+	struct file_finder *finder;
+	struct module *module;
+	struct elf_info *main; /* NULL if it was not found; only a debug file if nothing else was */
+	struct elf_info *debug; /* may be main; NULL if there is none, or until it is looked for */
+	bool has_sought_debug;
+	char *flaw;
+};
+
+/* Looks for the main file, and sets the module's trouble. */
+void module_files_init(struct module_files *files, struct file_finder *finder,
+		       struct module *module);
+void module_files_deinit(struct module_files *files);
+
+/* Keeps the first, as the module's debug_flaw. */
+void module_files_note_flaw(struct module_files *files, const char *format, ...) PRINTF_LIKE(2);
+
+/* The file with the module's DWARF, or else one with its full symbol table; or NULL. */
+struct elf_info *module_files_find_debug(struct module_files *files);
+
+/* A search, which ends at the first file that fits. The caller destroys that. */
+struct file_query {
+	bool (*fits)(const struct elf_info *file, void *data);
+	void *data;
+	struct elf_info *found;
+};
+
+/* For a file that the debug file names, relative to a folder that may be NULL. */
+void module_files_find_part(struct module_files *files, struct file_query *query,
+			    const char *folder, const char *name);
+
+/* The file into which dwz moved what the debug file shares with others; or NULL. */
+struct elf_info *module_files_find_supplement(struct module_files *files);
 
 #endif

@@ -6,8 +6,6 @@ static int compare(const void *left, const void *right)
 
 	if (a->start != b->start)
 		return a->start < b->start ? -1 : 1;
-	if (a->rank != b->rank)
-		return a->rank < b->rank ? -1 : 1;
 	return (a->value < b->value) - (a->value > b->value);
 }
 
@@ -19,6 +17,16 @@ void ranges_sort(range_set *ranges)
 		qsort(ranges->items, ranges->count, sizeof(*ranges->items), compare);
 	vector_for_each(range, ranges)
 		reach = range->reach = range->end > reach ? range->end : reach;
+}
+
+const struct range *ranges_find_next(const range_set *ranges, const struct range *previous,
+				     uint64_t address)
+{
+	while (previous > ranges->items && previous[-1].reach > address) {
+		if ((--previous)->end > address)
+			return previous;
+	}
+	return NULL;
 }
 
 const struct range *ranges_find(const range_set *ranges, uint64_t address)
@@ -33,9 +41,5 @@ const struct range *ranges_find(const range_set *ranges, uint64_t address)
 		else
 			high = middle;
 	}
-	while (low-- > 0 && ranges->items[low].reach > address) {
-		if (ranges->items[low].end > address)
-			return &ranges->items[low];
-	}
-	return NULL;
+	return low ? ranges_find_next(ranges, ranges->items + low, address) : NULL;
 }

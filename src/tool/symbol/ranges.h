@@ -9,7 +9,6 @@
 struct range {
 	uint64_t start, end;
 	uint64_t value;
-	uint64_t rank;	/* among ranges with one start, the highest wins */
 	uint64_t reach; /* set by ranges_sort: the highest end up to here */
 };
 
@@ -19,5 +18,9 @@ void ranges_sort(range_set *ranges);
 
 /* Of the ranges that hold the address, the one that starts last; or NULL. */
 const struct range *ranges_find(const range_set *ranges, uint64_t address);
+
+/* The next that holds it, going by falling start and then by rising value; or NULL. */
+const struct range *ranges_find_next(const range_set *ranges, const struct range *previous,
+				     uint64_t address);
 
 #endif

@@ -8,6 +8,8 @@
 struct symbol_search {
 	char *sysroot;		/* absolute, or NULL */
 	VECTOR(char *) folders; /* absolute; they hold copies of modules, and debug files */
+	VECTOR(char *) files;	/* absolute; such copies and debug files, under any name */
+	void (*note_wait)(const struct module *module); /* a server is slow to send it; or NULL */
 };
 
 /* The search must outlive the namer. */

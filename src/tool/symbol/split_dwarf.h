@@ -1,0 +1,33 @@
+/* Finds the units that -gsplit-dwarf leaves in .dwo files, in objects, or in a .dwp package. */
+#ifndef TOOL_SYMBOL_SPLIT_DWARF_H
+#define TOOL_SYMBOL_SPLIT_DWARF_H
+
+#include "tool/symbol/dwarf_sections.h"
+#include "tool/symbol/file_finder.h"
+
+struct split_file {
+	struct elf_info *file;
+	struct dwarf_sections sections;
+};
+
+/* All zeroes is an empty one. */
+struct split_dwarf {
+	VECTOR(struct split_file) packages, objects;
+	VECTOR(Dwarf *) units;
+};
+
+/* What a skeleton unit says of the rest of itself. */
+struct skeleton {
+	uint64_t id;
+	const char *file_name;
+	const char *build_folder; /* or NULL */
+	/* Its parts of the module's .debug_addr and .debug_ranges. */
+	struct cursor addresses, ranges;
+};
+
+/* Returns false, and notes the module's flaw, if no file has the unit. */
+bool split_dwarf_find(struct split_dwarf *split, struct module_files *files,
+		      const struct skeleton *skeleton, Dwarf_Die *ret);
+void split_dwarf_deinit(struct split_dwarf *split);
+
+#endif
