@@ -29,6 +29,8 @@ enum event_kind {
 	EVENT_LIBRARY_LOAD,
 	EVENT_LIBRARY_UNLOAD,
 	EVENT_BUILD_ID,
+	EVENT_THREAD_CREATE,  /* of a thread that must be joined or detached */
+	EVENT_THREAD_RELEASE, /* it was joined or detached */
 	EVENT_OTHER_BOOKKEEPING,
 	EVENT_KIND_COUNT
 };

@@ -4,9 +4,16 @@
 
 void trace_health_add_gap(struct trace_health *health, const char *cause, const char *cure)
 {
-	vector_push(
-		&health->gaps,
-		(struct trace_gap){ xstrdup(cause), xstrdup(cure && *cure ? cure : USUAL_CURE) });
+	vector_push(&health->gaps,
+		    (struct trace_gap){ .cause = xstrdup(cause),
+					.cure = xstrdup(cure && *cure ? cure : USUAL_CURE) });
+}
+
+void trace_health_add_missing_process(struct trace_health *health, const char *cause,
+				      const char *cure)
+{
+	trace_health_add_gap(health, cause, cure);
+	health->gaps.items[health->gaps.count - 1].is_missing_process = true;
 }
 
 void trace_health_deinit(struct trace_health *health)

@@ -11,11 +11,14 @@
 struct trace_gap {
 	char *cause; /* a clause, with no capital or full stop */
 	char *cure;  /* a sentence */
+	/* Nothing is missing of the processes that were recorded, so their leaks are true. */
+	bool is_missing_process;
 };
 
 struct trace_health {
 	uint64_t lost_events;
 	uint64_t lost_packets;
+	uint64_t subbuffer_size; /* for the advice on lost events; 0 if it is not known */
 	unsigned damaged_files; /* cut short or corrupt, and read as far as they go */
 	bool is_snapshot;
 	bool lacks_beginning; /* overwritten, cleared or rotated away */
@@ -28,6 +31,8 @@ struct trace_health {
 
 /* Copies both texts. The cure may be NULL. */
 void trace_health_add_gap(struct trace_health *health, const char *cause, const char *cure);
+void trace_health_add_missing_process(struct trace_health *health, const char *cause,
+				      const char *cure);
 void trace_health_deinit(struct trace_health *health);
 
 #endif
