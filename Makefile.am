@@ -2,7 +2,8 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src -I$(top_srcdir)/include
 AM_CFLAGS = -std=gnu11 -fvisibility=hidden $(WARN_CFLAGS)
 
-SHELL_FILES = bootstrap quickstart build-aux/install-packages build-aux/make-sysroot
+SHELL_FILES = bootstrap quickstart build-aux/in-newest build-aux/install-packages \
+	build-aux/make-sysroot
 
 # Each folder's local.mk adds to these.
 lib_LTLIBRARIES =

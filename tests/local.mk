@@ -36,9 +36,14 @@ check-e2e: all
 check-install:
 	$(PYTEST) install
 
+# The same tests on Debian sid's LTTng and babeltrace2. Needs root, and: install-packages newest
+check-newest:
+	$(abs_top_srcdir)/build-aux/in-newest make check-e2e E2E_TESTS='$(E2E_TESTS)' \
+		E2E_JOBS='$(E2E_JOBS)' PYTEST_FLAGS="$(PYTEST_FLAGS)"
+
 check-local:
 	$(MAKE) check-unit
 	$(MAKE) check-e2e
 
-PHONY_TARGETS += check-unit check-e2e check-install
+PHONY_TARGETS += check-unit check-e2e check-install check-newest
 EXTRA_DIST += tests/apps tests/conftest.py tests/e2e tests/install tests/pytest.ini tests/support

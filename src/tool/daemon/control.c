@@ -89,6 +89,7 @@ static void add_rule(const struct session *session, struct lttng_handle *handle,
 	char *action = xformat("enable the event '%s'", rule->event);
 	int result;
 
+	event->enabled = 1;
 	event->type = LTTNG_EVENT_TRACEPOINT;
 	event->loglevel_type = LTTNG_EVENT_LOGLEVEL_ALL;
 	event->loglevel = -1;
@@ -114,6 +115,8 @@ static void add_channel(const struct session *session, struct lttng_handle *hand
 	struct lttng_channel *channel = allocated(lttng_channel_create(&domain));
 
 	snprintf(channel->name, sizeof(channel->name), "%s", wanted->name);
+	/* lttng_channel_create leaves it 0, which LTTng honours from 2.16 on. */
+	channel->enabled = 1;
 	channel->attr.overwrite = wanted->overwrites;
 	channel->attr.subbuf_size = wanted->subbuffer_size;
 	channel->attr.num_subbuf = wanted->subbuffer_count;
@@ -130,6 +133,40 @@ static void add_channel(const struct session *session, struct lttng_handle *hand
 	vector_for_each(rule, &wanted->rules)
 		add_rule(session, handle, wanted->name, rule,
 			 rule->filter ? rule->filter : extra_filter);
+}
+
+static bool has_attributes(struct lttng_channel *channel, const struct channel *wanted)
+{
+	int64_t timeout = 0;
+
+	lttng_channel_get_blocking_timeout(channel, &timeout);
+	return channel->attr.overwrite == wanted->overwrites &&
+	       channel->attr.subbuf_size >= wanted->subbuffer_size &&
+	       channel->attr.num_subbuf >= wanted->subbuffer_count && !timeout == !wanted->blocks;
+}
+
+/* Rules are not listed: lttng-sessiond 2.13.9 follows wild pointers to list their exclusions. */
+static bool is_as_planned(struct lttng_handle *handle, const struct channel *wanted)
+{
+	struct lttng_channel *channels = NULL;
+	int count = lttng_list_channels(handle, &channels);
+	bool is = false;
+
+	for (int i = 0; i < count; i++)
+		is |= !strcmp(channels[i].name, wanted->name) && channels[i].enabled &&
+		      has_attributes(&channels[i], wanted);
+	free(channels);
+	return is;
+}
+
+/* A daemon can take a request in another sense than it was meant, and still report success. */
+static _Noreturn void fail_as_misunderstood(const char *what, const char *name)
+{
+	message_fatal(
+		"LTTng accepted the %s '%s', but has not set it up as it was asked to, so events would be missing.\n"
+		"Build " TOOL_NAME " against the LTTng that runs; '" TOOL_NAME
+		" doctor' shows its version.",
+		what, name);
 }
 
 char *session_buffer_folder(const struct session *session)
@@ -161,15 +198,39 @@ void session_create(const struct session *session, const struct plan *plan,
 		free(folder);
 	}
 	vector_for_each(channel, &plan->channels) {
-		if (channel->in_kernel == session->in_kernel)
-			add_channel(session, handle, channel, extra_filter);
+		if (channel->in_kernel != session->in_kernel)
+			continue;
+		add_channel(session, handle, channel, extra_filter);
+		if (CALL(session, is_as_planned(handle, channel)) != 1)
+			fail_as_misunderstood("channel", channel->name);
 	}
 	lttng_destroy_handle(handle);
+}
+
+static bool is_recording(const struct session *session)
+{
+	struct lttng_handle *handle = handle_of(session);
+	struct lttng_session *sessions = NULL;
+	struct lttng_channel *channels = NULL;
+	int session_count = lttng_list_sessions(&sessions);
+	int channel_count = lttng_list_channels(handle, &channels);
+	bool is = false;
+
+	for (int i = 0; i < session_count; i++)
+		is |= !strcmp(sessions[i].name, session->name) && sessions[i].enabled;
+	for (int i = 0; i < channel_count; i++)
+		is = is && channels[i].enabled;
+	free(sessions);
+	free(channels);
+	lttng_destroy_handle(handle);
+	return is && channel_count > 0;
 }
 
 void session_start(const struct session *session)
 {
 	require(session, CALL(session, lttng_start_tracing(session->name)), "start the session");
+	if (CALL(session, is_recording(session)) != 1)
+		fail_as_misunderstood("session", session->name);
 }
 
 bool session_stop(const struct session *session)

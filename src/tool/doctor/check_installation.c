@@ -12,19 +12,23 @@
 #include "tool/util/message.h"
 
 enum {
-	OLDEST_MAJOR = 2,
+	MAJOR = 2,
 	OLDEST_MINOR = 13,
+	NEWEST_TRIED_MINOR = 16, /* by make check-newest; doc/platforms.md says it too */
 };
 
 static char trial_folder[] = "/tmp/" TOOL_NAME "-XXXXXX";
 
-static bool is_new_enough(const char *version)
+/* Negative if the version is older than MAJOR.minor, and positive if it is newer. */
+static int compare_version(const char *version, long minor)
 {
 	char *end;
-	long major = strtol(version, &end, 10);
-	long minor = *end == '.' ? strtol(end + 1, NULL, 10) : 0;
+	long its_major = strtol(version, &end, 10);
+	long its_minor = *end == '.' ? strtol(end + 1, NULL, 10) : 0;
 
-	return major > OLDEST_MAJOR || (major == OLDEST_MAJOR && minor >= OLDEST_MINOR);
+	if (its_major != MAJOR)
+		return its_major < MAJOR ? -1 : 1;
+	return (its_minor > minor) - (its_minor < minor);
 }
 
 bool check_session_daemon(struct findings *findings)
@@ -32,7 +36,7 @@ bool check_session_daemon(struct findings *findings)
 	char *path = installation_session_daemon();
 	char *output = path ? process_output((const char *[]){ path, "--version", NULL }) : NULL;
 	char *version = output ? output + strcspn(output, "0123456789") : NULL;
-	bool is_usable = version && is_new_enough(version);
+	bool is_usable = version && compare_version(version, OLDEST_MINOR) >= 0;
 
 	if (version)
 		version[strcspn(version, " \n")] = '\0';
@@ -41,15 +45,21 @@ bool check_session_daemon(struct findings *findings)
 	else if (version)
 		finding_problem(findings,
 				"LTTng is too old: %s is version %s, and %d.%d is needed.", path,
-				version, OLDEST_MAJOR, OLDEST_MINOR);
+				version, MAJOR, OLDEST_MINOR);
 	else if (path)
 		finding_problem(findings, "%s does not run.", path);
 	else
 		finding_problem(findings, "LTTng is missing: there is no lttng-sessiond in PATH.");
+	if (is_usable && compare_version(version, NEWEST_TRIED_MINOR) > 0)
+		finding_note(
+			findings,
+			"LTTng %s is newer than any that this version was tried with (%d.%d). If a recording goes wrong, look for a newer " TOOL_NAME
+			".",
+			version, MAJOR, NEWEST_TRIED_MINOR);
 	if (!is_usable)
 		finding_cure(findings,
 			     "Install lttng-tools %d.%d or later: sudo apt install lttng-tools",
-			     OLDEST_MAJOR, OLDEST_MINOR);
+			     MAJOR, OLDEST_MINOR);
 	free(output);
 	free(path);
 	return is_usable;
