@@ -41,7 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		uintptr_t pc = span.start + (int32_t) cursor_u32(&table) + last % 64;
 
 		cursor_u32(&table);
-		if (!cfi_find_function(all, span, pc, &function))
+		if (!cfi_find_function(cfi_find_entry(all, pc), span, pc, &function))
 			continue;
 		assert(pc - function.start < function.size);
 		read_row(&function, pc, last);

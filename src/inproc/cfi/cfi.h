@@ -66,11 +66,17 @@ struct cfi_row {
 	struct cfi_location saved[CFI_COLUMNS];
 };
 
-/* Where .eh_frame starts, according to the .eh_frame_hdr at header. 0 if that is malformed. */
-uintptr_t cfi_find_section(struct cursor header);
+/* A place in .eh_frame, of which a post-linker may leave several, in different segments. */
+struct cfi_entry {
+	uintptr_t address; /* 0 if there is none */
+	bool is_first;	   /* the header has no table, so any later entry may be the one */
+};
 
-/* Searches the header's table, or else the whole section. */
-bool cfi_find_function(struct cursor header, struct cfi_span section, uintptr_t pc,
+/* Where the .eh_frame_hdr at header says to look for the function at pc. */
+struct cfi_entry cfi_find_entry(struct cursor header, uintptr_t pc);
+
+/* Reads nothing outside the section. */
+bool cfi_find_function(struct cfi_entry entry, struct cfi_span section, uintptr_t pc,
 		       struct cfi_function *ret);
 
 /* Runs the function's instructions up to pc. */

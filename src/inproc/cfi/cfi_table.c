@@ -167,41 +167,21 @@ static struct search_row row_at(struct cursor table, size_t index)
 	return row;
 }
 
-/* Leaves the cursor at the table's row count. encodings are those of the count and of the rows. */
-static uintptr_t parse_header(struct cursor *header, uint8_t encodings[2])
-{
-	uint8_t version = cursor_u8(header);
-	uint8_t section_encoding = cursor_u8(header);
-	uintptr_t section;
-
-	encodings[0] = cursor_u8(header);
-	encodings[1] = cursor_u8(header);
-	section = cfi_read_pointer(header, section_encoding);
-	return version == 1 && !header->failed ? section : 0;
-}
-
-uintptr_t cfi_find_section(struct cursor header)
-{
-	uint8_t encodings[2];
-
-	return parse_header(&header, encodings);
-}
-
-bool cfi_find_function(struct cursor header, struct cfi_span section, uintptr_t pc,
-		       struct cfi_function *ret)
+struct cfi_entry cfi_find_entry(struct cursor header, uintptr_t pc)
 {
 	uintptr_t base = (uintptr_t) header.next;
-	uint8_t encodings[2];
-	uintptr_t first_entry = parse_header(&header, encodings);
+	uint8_t version = cursor_u8(&header), section_encoding = cursor_u8(&header);
+	uint8_t count_encoding = cursor_u8(&header), row_encoding = cursor_u8(&header);
+	uintptr_t section = cfi_read_pointer(&header, section_encoding);
 	size_t low = 0, count;
 
-	if (!first_entry)
-		return false;
-	if (encodings[0] == ENCODING_OMITTED || encodings[1] != (BASE_DATA | FORMAT_S32))
-		return scan_section(section, first_entry, pc, ret);
-	count = cfi_read_pointer(&header, encodings[0]);
+	if (version != 1 || header.failed)
+		return (struct cfi_entry){ 0 };
+	if (count_encoding == ENCODING_OMITTED || row_encoding != (BASE_DATA | FORMAT_S32))
+		return (struct cfi_entry){ .address = section, .is_first = true };
+	count = cfi_read_pointer(&header, count_encoding);
 	if (count == 0 || count > cursor_left(&header) / sizeof(struct search_row))
-		return false;
+		return (struct cfi_entry){ 0 };
 	while (count > 1) {
 		size_t half = count / 2;
 
@@ -209,6 +189,13 @@ bool cfi_find_function(struct cursor header, struct cfi_span section, uintptr_t 
 			low += half;
 		count -= half;
 	}
-	return parse_fde_covering(section, open_entry(section, base + row_at(header, low).entry),
-				  pc, ret);
+	return (struct cfi_entry){ .address = base + row_at(header, low).entry };
+}
+
+bool cfi_find_function(struct cfi_entry entry, struct cfi_span section, uintptr_t pc,
+		       struct cfi_function *ret)
+{
+	return entry.is_first
+		       ? scan_section(section, entry.address, pc, ret)
+		       : parse_fde_covering(section, open_entry(section, entry.address), pc, ret);
 }

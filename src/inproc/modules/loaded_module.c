@@ -59,14 +59,12 @@ bool module_find_function(const struct loaded_module *module, uintptr_t pc,
 			  struct cfi_function *ret)
 {
 	for (unsigned i = 0; i < module->header_count; i++) {
-		struct cursor header;
+		struct cfi_entry entry;
 
 		if (module->headers[i].p_type != PT_GNU_EH_FRAME)
 			continue;
-		header = contents(module, &module->headers[i]);
-		return cursor_left(&header) &&
-		       cfi_find_function(header,
-					 module_segment(module, cfi_find_section(header), PF_R), pc,
+		entry = cfi_find_entry(contents(module, &module->headers[i]), pc);
+		return cfi_find_function(entry, module_segment(module, entry.address, PF_R), pc,
 					 ret);
 	}
 	return false;
@@ -172,8 +170,9 @@ const char *module_dynamic_strings(const struct loaded_module *module)
 
 		/* The loader relocates this in place, except where the section is read-only. */
 		if (entry->d_tag == DT_STRTAB)
-			return (const char *) (address >= module->start ? address
-									: address + module->bias);
+			return (const char *) (module_segment(module, address, PF_R).end
+						       ? address
+						       : address + module->bias);
 	}
 	return NULL;
 }

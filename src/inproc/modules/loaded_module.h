@@ -41,6 +41,9 @@ bool module_find_unloadable(uintptr_t address, struct loaded_module *ret);
 /* Reads nothing of the module, so this is safe while it is being unloaded. */
 bool module_is_loaded_at(uintptr_t address);
 
+/* Part of permanent_modules_init: call it under the loader's lock, with all that is loaded. */
+void module_find_init(const struct loaded_module *modules, size_t count);
+
 void module_describe(const struct dl_phdr_info *info, struct loaded_module *ret);
 
 /* The loaded segment with all of these PF_ flags that holds the address. Empty if there is none. */

@@ -40,18 +40,30 @@ static bool is_first_with_name(size_t index, const char *name)
 	return true;
 }
 
+/* The kernel says 0 if the loader was run as the program. What it tells debuggers is right then. */
+static uintptr_t loader_address(const struct loaded_module *program)
+{
+	for (const ElfW(Dyn) *entry = module_dynamic_section(program); entry->d_tag != DT_NULL;
+	     entry++) {
+		if (entry->d_tag == DT_DEBUG && entry->d_un.d_ptr)
+			return ((const struct r_debug *) entry->d_un.d_ptr)->r_ldbase;
+	}
+	return getauxval(AT_BASE);
+}
+
 /*
  * The loader lists the start-up modules first, itself among them, in the order in which they were
  * needed. So each one after the loader is the next name that an earlier one needs.
  */
 static size_t count_start_up_modules(void)
 {
+	uintptr_t loader = loader_address(&modules[0]);
 	size_t count = 1;
 
 	if (modules[0].path[0])
 		return 0; /* We are in another namespace, where even the first module can go. */
 	for (size_t i = 0; i < loaded_count; i++) {
-		modules[i].is_loader = modules[i].bias && modules[i].start == getauxval(AT_BASE);
+		modules[i].is_loader = modules[i].bias && modules[i].start == loader;
 		if (modules[i].is_loader)
 			count = i + 1;
 	}
@@ -90,6 +102,7 @@ static int survey(struct dl_phdr_info *info, size_t size, void *ret_count)
 	(void) info;
 	(void) size;
 	dl_iterate_phdr(collect, NULL);
+	module_find_init(modules, loaded_count);
 	count = count_start_up_modules();
 	/* We are linked so as to stay, and we keep lttng-ust. */
 	for (size_t i = count; i < loaded_count; i++) {

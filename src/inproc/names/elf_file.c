@@ -4,7 +4,24 @@
 
 #include "inproc/support/system.h"
 
-bool elf_file_read(const struct elf_file *file, uint64_t offset, void *out, uint64_t size)
+bool is_passing_failure(long result)
+{
+	switch (-result) {
+	case EAGAIN:
+	case EINTR:
+	case EIO:
+	case EMFILE:
+	case ENFILE:
+	case ENOMEM:
+	case ESTALE:
+	case ETIMEDOUT:
+		return true;
+	default:
+		return false;
+	}
+}
+
+bool elf_file_read(struct elf_file *file, uint64_t offset, void *out, uint64_t size)
 {
 	if (offset > file->size || size > file->size - offset)
 		return false;
@@ -14,6 +31,7 @@ bool elf_file_read(const struct elf_file *file, uint64_t offset, void *out, uint
 	while (size) {
 		long done = system_call(SYS_read, file->descriptor, out, (size_t) size);
 
+		file->may_succeed_later |= is_passing_failure(done);
 		if (done <= 0)
 			return false;
 		out = (char *) out + done;
@@ -27,15 +45,16 @@ bool elf_file_init(struct elf_file *file, long descriptor)
 	/* Fails on a pipe or a socket, before anything has been taken from it. */
 	long size = system_call(SYS_lseek, descriptor, 0L, (long) SEEK_END);
 
-	file->descriptor = descriptor;
-	file->size = MAX(size, 0);
+	*file = (struct elf_file){ .descriptor = descriptor,
+				   .size = MAX(size, 0),
+				   .may_succeed_later = is_passing_failure(size) };
 	return elf_file_read(file, 0, &file->header, sizeof(file->header)) &&
 	       !__builtin_memcmp(file->header.e_ident, ELFMAG, SELFMAG) &&
 	       file->header.e_ident[EI_CLASS] == (sizeof(uintptr_t) == 8 ? ELFCLASS64 : ELFCLASS32);
 }
 
-static bool holds_bytes(const struct elf_file *file, uint64_t offset, const void *expected,
-			size_t size, char *buffer, size_t buffer_size)
+static bool holds_bytes(struct elf_file *file, uint64_t offset, const void *expected, size_t size,
+			char *buffer, size_t buffer_size)
 {
 	for (size_t done = 0; done < size; done += buffer_size) {
 		size_t part = MIN(buffer_size, size - done);
@@ -50,7 +69,7 @@ static bool holds_bytes(const struct elf_file *file, uint64_t offset, const void
 	return true;
 }
 
-bool elf_file_matches(const struct elf_file *file, const struct loaded_module *module, char *buffer,
+bool elf_file_matches(struct elf_file *file, const struct loaded_module *module, char *buffer,
 		      size_t buffer_size)
 {
 	struct cursor build_id = module_build_id(module);

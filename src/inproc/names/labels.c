@@ -76,7 +76,7 @@ static bool find_module(const struct label_request *request, unsigned index,
 				frame_instruction(request->frames, index), ret);
 }
 
-static NOINLINE char *make_word(const struct label_request *request, unsigned index, char *out,
+static NOINLINE char *make_word(struct label_request *request, unsigned index, char *out,
 				const char *end, uint64_t salt)
 {
 	uintptr_t instruction = frame_instruction(request->frames, index);
@@ -84,18 +84,21 @@ static NOINLINE char *make_word(const struct label_request *request, unsigned in
 	const char *function;
 	struct loaded_module module;
 	char *path_buffer, *word_end;
+	bool is_provisional;
 
 	if (request->frames[index] == STACK_ADDRESS_SIGNAL || !find_module(request, index, &module))
 		return encode_addresses(out, &request->frames[index], 1);
 	path_buffer = scratch_get(request->path_buffer, false, MODULE_PATH_SIZE);
+	is_provisional = !path_buffer;
 	if (request->wants_functions && path_buffer)
-		symbols = module_symbols(&module, path_buffer);
+		symbols = module_symbols(&module, path_buffer, &is_provisional);
+	request->is_provisional |= is_provisional;
 	function = symbols ? symbol_table_find(symbols, instruction - module.bias) : NULL;
 	if (function)
 		word_end = write_name(out, end, function, NAME_OF_FUNCTION);
 	else
 		word_end = write_offset(out, end, &module, request->frames[index], path_buffer);
-	if (word_end && path_buffer && shared_cache)
+	if (word_end && !is_provisional && shared_cache)
 		remember(shared_cache, request->frames[index], salt, out, word_end - out);
 	return word_end;
 }
@@ -119,7 +122,7 @@ static NOINLINE uint64_t module_salt(const struct label_request *request, unsign
 						       : identity ^ module_file_stamp(&module);
 }
 
-unsigned labels_write(const struct label_request *request, char **out, const char *end)
+unsigned labels_write(struct label_request *request, char **out, const char *end)
 {
 	struct label_cache *cache = get_cache();
 	const uintptr_t *frames = request->frames;

@@ -12,12 +12,13 @@ struct label_request {
 	bool wants_functions;
 	struct scratch *path_buffer; /* its small size is MODULE_PATH_SIZE */
 	unsigned first;		     /* the index of frames[0] in the walk */
+	bool is_provisional; /* set if a word may be better next time, so that none must be kept */
 };
 
 /*
  * Writes words as common/format/encode.h does, from *out up to at most end, and moves *out past
  * them. Returns how many frames there was room for.
  */
-unsigned labels_write(const struct label_request *request, char **out, const char *end);
+unsigned labels_write(struct label_request *request, char **out, const char *end);
 
 #endif

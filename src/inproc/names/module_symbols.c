@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #include "common/base/compiler.h"
 #include "common/base/hash.h"
@@ -17,6 +18,7 @@ enum {
 struct file_entry {
 	uintptr_t key;
 	const struct symbol_table *table; /* NULL until some thread has read the file */
+	uintptr_t failed_second; /* reading can be slow, so it is tried again only in another */
 };
 
 static struct file_entry files[MAX_FILES];
@@ -69,7 +71,9 @@ static struct file_entry *find_or_add(uintptr_t key)
 	return NULL;
 }
 
-static NOINLINE struct symbol_table *read_symbols(const struct loaded_module *module, char *buffer)
+static NOINLINE struct symbol_table *read_symbols(const struct loaded_module *module,
+						  struct file_entry *entry, char *buffer,
+						  bool *ret_may_succeed_later)
 {
 	struct cursor build_id = module_build_id(module);
 	size_t used = load_relaxed(&memory_used);
@@ -77,6 +81,9 @@ static NOINLINE struct symbol_table *read_symbols(const struct loaded_module *mo
 	struct elf_file file;
 	long descriptor;
 
+	*ret_may_succeed_later = load_relaxed(&entry->failed_second) == (uintptr_t) time(NULL);
+	if (*ret_may_succeed_later)
+		return NULL;
 	/* With no build ID, a file put in the module's place can have its code under other names.
 	 */
 	if (module_is_vdso(module) || (!module_path(module, buffer) && !cursor_left(&build_id)) ||
@@ -84,6 +91,7 @@ static NOINLINE struct symbol_table *read_symbols(const struct loaded_module *mo
 		return NULL;
 	descriptor = system_call(SYS_openat, (long) AT_FDCWD, buffer,
 				 (long) (O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+	*ret_may_succeed_later = is_passing_failure(descriptor);
 	if (descriptor < 0)
 		return NULL;
 	if (elf_file_init(&file, descriptor) &&
@@ -95,20 +103,27 @@ static NOINLINE struct symbol_table *read_symbols(const struct loaded_module *mo
 		table = NULL;
 	}
 	system_call(SYS_close, descriptor);
+	*ret_may_succeed_later = !table && file.may_succeed_later;
+	if (*ret_may_succeed_later)
+		store_relaxed(&entry->failed_second, (uintptr_t) time(NULL));
 	return table;
 }
 
 const struct symbol_table *module_symbols(const struct loaded_module *module,
-					  char buffer[MODULE_PATH_SIZE])
+					  char buffer[MODULE_PATH_SIZE], bool *is_provisional)
 {
 	struct file_entry *entry = find_or_add(file_key(module));
 	const struct symbol_table *table = entry ? load_acquire(&entry->table) : &no_symbols;
 
 	if (!table) {
-		/* Whoever else is reading it may be the code that we have interrupted, so never
-		 * wait. */
-		struct symbol_table *own = read_symbols(module, buffer);
+		/* Never wait: whoever else is reading it may be the code that we interrupted. */
+		bool may_succeed_later;
+		struct symbol_table *own = read_symbols(module, entry, buffer, &may_succeed_later);
 
+		if (may_succeed_later) {
+			*is_provisional = true;
+			return NULL;
+		}
 		if (__atomic_compare_exchange_n(&entry->table, &table, own ? own : &no_symbols,
 						false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
 			__atomic_fetch_add(&memory_used, own ? own->mapped_size : 0,

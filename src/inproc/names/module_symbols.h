@@ -11,8 +11,11 @@
  */
 uint64_t module_file_stamp(const struct loaded_module *module);
 
-/* NULL if none can be had. buffer is overwritten. */
+/*
+ * NULL if none can be had. If the cause may pass, such as a lack of descriptors, this sets
+ * *is_provisional, and the caller must not keep the answer. buffer is overwritten.
+ */
 const struct symbol_table *module_symbols(const struct loaded_module *module,
-					  char buffer[MODULE_PATH_SIZE]);
+					  char buffer[MODULE_PATH_SIZE], bool *is_provisional);
 
 #endif

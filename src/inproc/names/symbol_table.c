@@ -11,12 +11,12 @@ enum {
 	MAX_OVERLAPPING = 32,
 };
 
-static bool read_section(const struct elf_file *file, uint64_t index, ElfW(Shdr) * ret)
+static bool read_section(struct elf_file *file, uint64_t index, ElfW(Shdr) * ret)
 {
 	return elf_file_read(file, file->header.e_shoff + index * sizeof(*ret), ret, sizeof(*ret));
 }
 
-static bool find_sections(const struct elf_file *file, ElfW(Shdr) * symbols, ElfW(Shdr) * strings)
+static bool find_sections(struct elf_file *file, ElfW(Shdr) * symbols, ElfW(Shdr) * strings)
 {
 	uint64_t count = file->header.e_shnum;
 	ElfW(Shdr) section;
@@ -91,7 +91,7 @@ static void sort_by_start(struct symbol *symbols, size_t count)
 	}
 }
 
-struct symbol_table *symbol_table_create(const struct elf_file *file, size_t memory_limit)
+struct symbol_table *symbol_table_create(struct elf_file *file, size_t memory_limit)
 {
 	ElfW(Shdr) symbols, strings;
 	struct symbol_table *table;
@@ -104,8 +104,10 @@ struct symbol_table *symbol_table_create(const struct elf_file *file, size_t mem
 		return NULL;
 	symbols_offset = roundup(sizeof(*table) + strings.sh_size, sizeof(uint64_t));
 	table = pages_map(symbols_offset + symbols.sh_size);
-	if (!table)
+	if (!table) {
+		file->may_succeed_later = true;
 		return NULL;
+	}
 	text = (char *) (table + 1);
 	*table = (struct symbol_table){
 		.mapped_size = symbols_offset + symbols.sh_size,

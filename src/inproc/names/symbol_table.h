@@ -20,7 +20,7 @@ struct symbol_table {
 
 /* NULL if the file has no symbols, is malformed, or needs more memory than the limit or than there
  * is. */
-struct symbol_table *symbol_table_create(const struct elf_file *file, size_t memory_limit);
+struct symbol_table *symbol_table_create(struct elf_file *file, size_t memory_limit);
 void symbol_table_destroy(struct symbol_table *table);
 
 /* The function that covers an address in the file, or NULL. */

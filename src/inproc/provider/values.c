@@ -22,17 +22,20 @@ static enum nesting nesting_of(const struct walk *walk)
 }
 
 static char *write_labels(struct workspace *workspace, const struct stack *stack,
-			  enum context_form form, char *out, size_t longest)
+			  enum context_form form, char *out, size_t longest,
+			  bool *ret_is_provisional)
 {
 	struct label_request request = { stack->walk,
 					 stack->frames,
 					 stack->count,
 					 form == CONTEXT_FORM_NAMES,
 					 &workspace->path_buffer,
-					 stack->first };
+					 stack->first,
+					 false };
 	bool is_whole =
 		labels_write(&request, &out, out + longest - ENCODE_LONGEST_END) == stack->count;
 
+	*ret_is_provisional = request.is_provisional;
 	return encode_end(out, is_whole || stack->end == STACK_UNSURE ? stack->end : STACK_CUT);
 }
 
@@ -46,6 +49,7 @@ struct text *value_spell(struct workspace *workspace, const struct claim *claim,
 				   : stack->serial << 16 | options->depth << 2 | options->form;
 	struct text *text = pending_claim_text(&workspace->pending, claim, nesting_of(stack->walk),
 					       content, is_large);
+	bool is_provisional = false;
 	char *start, *end;
 
 	if (unlikely(!text) || (content && text->content == content))
@@ -57,11 +61,12 @@ struct text *value_spell(struct workspace *workspace, const struct claim *claim,
 		end = id_write_definition(&workspace->ids, claim->field, second, start);
 	else
 		end = write_labels(workspace, stack, options->form, start,
-				   is_large ? LONGEST_DEEP_LABELS : LONGEST_LABELS);
+				   is_large ? LONGEST_DEEP_LABELS : LONGEST_LABELS,
+				   &is_provisional);
 	/* In place of the space before the first word. */
 	*start = UST_TAG_STRING;
 	*end++ = '\0';
 	text->size = end - start;
-	text->content = content;
+	text->content = is_provisional ? 0 : content;
 	return text;
 }

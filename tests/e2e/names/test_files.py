@@ -6,6 +6,7 @@ import re
 import resource
 import shutil
 import struct
+import time
 
 import pytest
 
@@ -155,13 +156,35 @@ def test_a_malformed_section_table_gives_no_wrong_name(session, start_host, plug
     assert any(plugin_words(event) == plugin_words(event, "modules") for event in events)
 
 
-def test_no_free_descriptor_gives_offsets(session, start_host, plugin):
+def test_no_free_descriptor_gives_offsets_until_there_is_one(session, start_host, plugin):
     def limit():
         resource.setrlimit(resource.RLIMIT_NOFILE, (4096, 4096))
 
-    start_host(preexec_fn=limit).load(plugin()).send("exhaust").call().send("release").finish()
-    (event,) = session.events()
-    assert event.value("names") == event.value("modules")
+    host = start_host(preexec_fn=limit).load(plugin())
+    host.send("exhaust").call().call().send("release").call().finish()
+    *_, without, later = session.events()
+    assert without.value("names") == without.value("modules")
+    assert plugin_words(later) == NAMED
+
+
+@pytest.mark.parametrize(
+    "call, error, is_passing",
+    [("openat", "ENFILE", True), ("read", "EIO", True), ("openat", "EACCES", False)],
+)
+def test_only_a_lasting_failure_is_remembered(
+    session, start_host, host_program, plugin, workdir, call, error, is_passing
+):
+    library = plugin()
+    strace = ["strace", "-qq", "-o", workdir / "log", "-P", library, "-E", f"LD_PRELOAD={PROVIDER}"]
+    # The first such call is the loader's.
+    strace += [f"--inject={call}:error={error}:when=2"]
+    host = start_host(*strace, host_program, preload=()).load(library).call()
+    time.sleep(1.1 if call == "read" else 0)
+    host.call(2).finish()
+    failed, later = session.events()
+    assert failed.stack("names").frames[1] == failed.stack("modules").frames[1]
+    offsets = later.stack("modules").frames[1:4]
+    assert later.stack("names").frames[1:4] == (["hidden", *NAMED] if is_passing else offsets)
 
 
 @pytest.mark.parametrize("form, opens", [("names", 1), ("modules", 0)])

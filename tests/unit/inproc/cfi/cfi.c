@@ -138,7 +138,8 @@ static uintptr_t find_start(size_t size, uintptr_t pc)
 	char *copy = memcpy(malloc(size), &tables, size);
 	struct cfi_span section = { (uintptr_t) copy, (uintptr_t) copy + size };
 	struct cfi_function function;
-	bool is_found = cfi_find_function(cursor_over(copy, size), section, pc, &function);
+	bool is_found = cfi_find_function(cfi_find_entry(cursor_over(copy, size), pc), section, pc,
+					  &function);
 
 	free(copy);
 	return is_found ? function.start : 0;
