@@ -56,13 +56,25 @@ any of its values. A _PATTERN_ matches a whole name, with the shell's wildcards.
 A trace holds addresses, so naming them takes the files that were run. A file whose
 build ID is not the recorded one is never used: its frames show as module+offset,
 with a warning. Without a build ID, the same goes for a file that has been modified
-since. Separate debug files are found by build ID and by debug link.
+since.
+
+Lines and inlined functions come from DWARF 2 to 5, which may be compressed (zlib or
+zstd), in a separate file (found by build ID or debug link), split (.dwo files, the
+objects themselves, or _MODULE_.dwp), or shared through dwz. Without DWARF, functions
+are named by the symbol table, by MiniDebugInfo, or by what the module exports. Debug
+information that is referred to but cannot be read gets a warning, which names the
+file and the cause. The debug files of stripped system libraries get none.
+
+Where the linker folded identical functions into one, the trace cannot tell which was
+called: a frame has the name, the line and the inlined functions of one of them.
+C++ and Rust names are demangled, and Fortran's read _module_::_procedure_.
 
 *--sysroot* _FOLDER_
 	A copy of the traced machine's root file system.
 
-*--symbols* _FOLDER_
-	Another folder to search for binaries and debug files.
+*--symbols* _PATH_
+	A binary or a debug file, or a folder of them. May be repeated. A copy under
+	another name is known by its build ID, down to three folders below _PATH_.
 
 *--full-names*
 	Shows parameters and every template argument.
@@ -91,6 +103,11 @@ A frame has *function* and *inlined*, and where they are known, *signature*,
 
 *DEBUGINFOD\_URLS*
 	Servers to ask for the files and debug information that are missing here.
+	One that takes more than a second is announced on the standard error.
+
+*DEBUGINFOD\_TIMEOUT*
+	Seconds to wait for a server, 10 by default. Once that much has been spent on
+	requests that brought nothing, the servers are asked no more, with a warning.
 
 *NO\_COLOR*
 	Turns colour off. Only a terminal ever gets it.

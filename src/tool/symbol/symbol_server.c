@@ -17,7 +17,7 @@
 
 enum {
 	NOTICEABLE_MILLISECONDS = 900, /* the library reports progress once a second */
-	SLOW_MILLISECONDS = 2000,
+	GRACE_MILLISECONDS = 2000,
 };
 
 struct server_client {
@@ -51,7 +51,7 @@ static int watch_progress(debuginfod_client *handle, long progress, long total)
 	}
 	/* The library's own timeout comes first, but does not cover the wait for a connection. */
 	return client->timeout > 0 &&
-	       now - client->progress_time > client->timeout + SLOW_MILLISECONDS;
+	       now - client->progress_time > client->timeout + GRACE_MILLISECONDS;
 }
 
 static void note_failure(struct symbol_server *server, struct module *module, char *text)
@@ -95,7 +95,7 @@ static void judge_failure(struct symbol_server *server, struct module *module, i
 	struct server_client *client = server->client;
 	int64_t taken = clock_milliseconds() - client->start_time;
 
-	client->time_wasted += taken >= SLOW_MILLISECONDS || taken >= client->timeout ? taken : 0;
+	client->time_wasted += taken >= NOTICEABLE_MILLISECONDS ? taken : 0;
 	if (error == ETIME || (client->timeout > 0 && client->time_wasted >= client->timeout)) {
 		note_failure(
 			server, module,
