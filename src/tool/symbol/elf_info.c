@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tool/symbol/dwarf_sections.h"
+#include "tool/symbol/dwarf/dwarf_sections.h"
 
 static char *hexadecimal(struct cursor bytes)
 {

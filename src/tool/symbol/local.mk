@@ -1,16 +1,16 @@
 noinst_LTLIBRARIES += libsymbol.la
 libsymbol_la_SOURCES = \
-	src/tool/symbol/debug_info.c src/tool/symbol/debug_info.h \
-	src/tool/symbol/debug_units.c src/tool/symbol/debug_units.h \
+	src/tool/symbol/dwarf/debug_info.c src/tool/symbol/dwarf/debug_info.h \
+	src/tool/symbol/dwarf/debug_units.c src/tool/symbol/dwarf/debug_units.h \
 	src/tool/symbol/demangle.c src/tool/symbol/demangle.h \
-	src/tool/symbol/dwarf_sections.c src/tool/symbol/dwarf_sections.h \
+	src/tool/symbol/dwarf/dwarf_sections.c src/tool/symbol/dwarf/dwarf_sections.h \
 	src/tool/symbol/elf_info.c src/tool/symbol/elf_info.h \
 	src/tool/symbol/file_finder.c src/tool/symbol/file_finder.h \
-	src/tool/symbol/function_name.c src/tool/symbol/function_name.h \
+	src/tool/symbol/dwarf/function_name.c src/tool/symbol/dwarf/function_name.h \
 	src/tool/symbol/imports.c src/tool/symbol/imports.h \
-	src/tool/symbol/line_table.c src/tool/symbol/line_table.h \
+	src/tool/symbol/dwarf/line_table.c src/tool/symbol/dwarf/line_table.h \
 	src/tool/symbol/ranges.c src/tool/symbol/ranges.h \
-	src/tool/symbol/split_dwarf.c src/tool/symbol/split_dwarf.h \
+	src/tool/symbol/dwarf/split_dwarf.c src/tool/symbol/dwarf/split_dwarf.h \
 	src/tool/symbol/symbol_index.c src/tool/symbol/symbol_index.h \
 	src/tool/symbol/symbol_server.c src/tool/symbol/symbol_server.h \
 	src/tool/symbol/symbolizer.c src/tool/symbol/symbolizer.h \

@@ -1,7 +1,7 @@
 #include "tool/symbol/symbolizer.h"
 
-#include "tool/symbol/debug_info.h"
 #include "tool/symbol/demangle.h"
+#include "tool/symbol/dwarf/debug_info.h"
 #include "tool/symbol/imports.h"
 
 struct open_module {

@@ -2,8 +2,8 @@
  * Files, lines and inlined functions from DWARF. libdw's own lookups walk a whole unit for each
  * address, and need .debug_aranges, which clang leaves out; so this indexes what it visits.
  */
-#ifndef TOOL_SYMBOL_DEBUG_INFO_H
-#define TOOL_SYMBOL_DEBUG_INFO_H
+#ifndef TOOL_SYMBOL_DWARF_DEBUG_INFO_H
+#define TOOL_SYMBOL_DWARF_DEBUG_INFO_H
 
 #include "tool/symbol/symbol_index.h"
 

@@ -1,4 +1,4 @@
-#include "tool/symbol/dwarf_sections.h"
+#include "tool/symbol/dwarf/dwarf_sections.h"
 
 #include <dwarf.h>
 #include <gelf.h>

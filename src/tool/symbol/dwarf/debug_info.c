@@ -1,10 +1,10 @@
-#include "tool/symbol/debug_info.h"
+#include "tool/symbol/dwarf/debug_info.h"
 
 #include <dwarf.h>
 
-#include "tool/symbol/debug_units.h"
 #include "tool/symbol/demangle.h"
-#include "tool/symbol/function_name.h"
+#include "tool/symbol/dwarf/debug_units.h"
+#include "tool/symbol/dwarf/function_name.h"
 #include "tool/util/hash_map.h"
 
 struct debug_info {

@@ -1,9 +1,9 @@
 /* A module's compilation units and their functions, by address. Each is read when needed. */
-#ifndef TOOL_SYMBOL_DEBUG_UNITS_H
-#define TOOL_SYMBOL_DEBUG_UNITS_H
+#ifndef TOOL_SYMBOL_DWARF_DEBUG_UNITS_H
+#define TOOL_SYMBOL_DWARF_DEBUG_UNITS_H
 
-#include "tool/symbol/line_table.h"
-#include "tool/symbol/split_dwarf.h"
+#include "tool/symbol/dwarf/line_table.h"
+#include "tool/symbol/dwarf/split_dwarf.h"
 
 typedef VECTOR(Dwarf_Die) die_list;
 

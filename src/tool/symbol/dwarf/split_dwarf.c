@@ -1,4 +1,4 @@
-#include "tool/symbol/split_dwarf.h"
+#include "tool/symbol/dwarf/split_dwarf.h"
 
 #include <dwarf.h>
 

@@ -1,4 +1,4 @@
-#include "tool/symbol/debug_units.h"
+#include "tool/symbol/dwarf/debug_units.h"
 
 #include <dwarf.h>
 #include <gelf.h>

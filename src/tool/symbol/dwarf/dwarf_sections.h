@@ -2,8 +2,8 @@
  * The DWARF sections that naming needs, unpacked. Left to itself, libdw unpacks all that a file
  * has, and its older releases know neither zstd nor most forms of split DWARF.
  */
-#ifndef TOOL_SYMBOL_DWARF_SECTIONS_H
-#define TOOL_SYMBOL_DWARF_SECTIONS_H
+#ifndef TOOL_SYMBOL_DWARF_DWARF_SECTIONS_H
+#define TOOL_SYMBOL_DWARF_DWARF_SECTIONS_H
 
 #include <elfutils/libdw.h>
 

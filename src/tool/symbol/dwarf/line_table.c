@@ -1,5 +1,5 @@
 /* Follows section 6.2 of DWARF 5, and reads versions 2 to 5. */
-#include "tool/symbol/line_table.h"
+#include "tool/symbol/dwarf/line_table.h"
 
 #include <dwarf.h>
 #include <string.h>

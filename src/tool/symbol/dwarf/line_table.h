@@ -2,10 +2,10 @@
  * A unit's line table, with its sequences kept apart. libdw merges them, which mixes the lines of
  * code that the linker dropped or folded into those of the code that is there.
  */
-#ifndef TOOL_SYMBOL_LINE_TABLE_H
-#define TOOL_SYMBOL_LINE_TABLE_H
+#ifndef TOOL_SYMBOL_DWARF_LINE_TABLE_H
+#define TOOL_SYMBOL_DWARF_LINE_TABLE_H
 
-#include "tool/symbol/dwarf_sections.h"
+#include "tool/symbol/dwarf/dwarf_sections.h"
 #include "tool/symbol/ranges.h"
 
 struct line_row {

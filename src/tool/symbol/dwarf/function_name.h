@@ -1,6 +1,6 @@
 /* What to call a function that DWARF describes. */
-#ifndef TOOL_SYMBOL_FUNCTION_NAME_H
-#define TOOL_SYMBOL_FUNCTION_NAME_H
+#ifndef TOOL_SYMBOL_DWARF_FUNCTION_NAME_H
+#define TOOL_SYMBOL_DWARF_FUNCTION_NAME_H
 
 #include "tool/symbol/symbol_index.h"
 

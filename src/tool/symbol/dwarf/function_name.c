@@ -1,4 +1,4 @@
-#include "tool/symbol/function_name.h"
+#include "tool/symbol/dwarf/function_name.h"
 
 #include <dwarf.h>
 #include <stdio.h>

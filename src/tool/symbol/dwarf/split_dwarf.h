@@ -1,8 +1,8 @@
 /* Finds the units that -gsplit-dwarf leaves in .dwo files, in objects, or in a .dwp package. */
-#ifndef TOOL_SYMBOL_SPLIT_DWARF_H
-#define TOOL_SYMBOL_SPLIT_DWARF_H
+#ifndef TOOL_SYMBOL_DWARF_SPLIT_DWARF_H
+#define TOOL_SYMBOL_DWARF_SPLIT_DWARF_H
 
-#include "tool/symbol/dwarf_sections.h"
+#include "tool/symbol/dwarf/dwarf_sections.h"
 #include "tool/symbol/file_finder.h"
 
 struct split_file {
