@@ -22,6 +22,20 @@ select count(*), sum(length(names)) from
   (select group_concat(upper(name)) as names from item group by id % 1000);
 """
 
+# Each thread is an interpreter of its own, and is started by a module that perl has dlopened.
+PERL = r"""
+use threads; use Text::Wrap; use Data::Dumper;
+sub work {
+    for my $turn (1 .. $ARGV[0]) {
+        my %places;
+        my $text = join " ", map { sprintf "word%x", $_ * $turn % 509 } 1 .. 2000;
+        push @{$places{$1}}, { at => pos $text } while $text =~ /(\w+)/g;
+        length Dumper(\%places) > length wrap("", "", join " ", sort keys %places) or die;
+    }
+}
+$_->join for map { threads->create(\&work) } 1 .. 4;
+"""
+
 
 def programs(scale):
     """At a scale of 1, each makes roughly a million allocations."""
@@ -29,4 +43,5 @@ def programs(scale):
         "python3": (["/usr/bin/python3", "-c", PYTHON, str(6 * scale)], {"PYTHONMALLOC": "malloc"}),
         "sqlite3": (["sqlite3", ":memory:", SQL.format(rows=150_000 * scale)], {}),
         "g++": (["g++", "-O2", "-S", "-o", "/dev/null", str(HERE / "templates.cpp")], {}),
+        "perl, 4 threads": (["perl", "-e", PERL, str(10 * scale)], {}),
     }
