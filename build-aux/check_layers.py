@@ -40,7 +40,8 @@ BUILDS_ON = {
         "ctf": "decode",
         "trace": "ctf",
         "symbol": "model",
-        "analysis": "model",
+        "select": "model",
+        "analysis": "select",
         "output": "analysis",
         "plan": "system",
         "daemon": "plan",
@@ -59,7 +60,7 @@ LIBRARY_FOLDERS = {
     r"elfutils/.*|(dwarf|gelf|libdeflate|libelf|lzma|zstd)\.h|libiberty/.*": "tool/symbol",
     r"json-c/.*": "tool/metadata tool/files",
     r"zlib\.h": "tool/output",
-    r"xxhash\.h": "tool/util",
+    r"xxhash\.h|unicode/.*": "tool/util",
     r"libunwind\.h": "inproc/unwind",
 }
 

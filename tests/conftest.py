@@ -48,7 +48,29 @@ def workdir(scratch):
 
 
 @pytest.fixture(scope="session")
-def product(scratch):
+def sanitizer_logs(scratch):
+    """Tests expect all sorts of statuses, so a sanitizer's findings go to files."""
+    folder = scratch / "sanitizers"
+    folder.mkdir()
+    folder.chmod(0o777)
+    if "CALLSTACK_SANITIZED_TOOL" in os.environ:
+        for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+            os.environ[name] = f"log_path={folder}/log:exitcode=99:allocator_may_return_null=1"
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def no_sanitizer_findings(sanitizer_logs):
+    yield
+    findings = ""
+    for log in sanitizer_logs.iterdir():
+        findings += log.read_text(errors="replace")
+        log.unlink()
+    assert not findings, findings
+
+
+@pytest.fixture(scope="session")
+def product(scratch, sanitizer_logs):
     return Product.install(Path(os.environ["CALLSTACK_BUILD_DIR"]), scratch / "root")
 
 

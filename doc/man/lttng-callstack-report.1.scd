@@ -35,7 +35,10 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 
 *leaks*
 	The bytes that were never freed, whether or not the program could still reach
-	them. What the loader, libc, libstdc++ and LTTng keep until exit is left out.
+	them. What a runtime keeps for itself until exit is left out, unless you give
+	*--all*: the loader, libc, LTTng, an allocator, and the runtimes of C++, Rust,
+	Fortran and OpenMP. One that is linked into the program is known by its
+	symbols, so do not strip those.
 
 *temporary*
 	Blocks that were freed before their thread allocated or freed another.
@@ -61,12 +64,15 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 
 *--fail-above* _N_
 	Exits with 1 if the total of the *--by* measure, or with *--diff* its growth,
-	exceeds _N_. A size can have K, M or G after it, and a time ns, us, ms or s.
+	exceeds _N_, and with 2 if that is not sure. A size can have K, M or G after
+	it, and a time ns, us, ms or s.
 
 *--suppressions* _FILE_
 	Overlooks leaks, as LeakSanitizer does. Each line is "leak:_PATTERN_", or a
-	comment after "#". The pattern can be anywhere in the function, source file
-	or module of any frame; "\*" is any text, and "^" and "$" are the ends.
+	comment after "#". The pattern can be anywhere in the function (in C++, with
+	its parameters), source file or module's path of any frame, the allocator's
+	own included; "\*" is any text, and "^" and "$" are the ends. The file is in
+	UTF-8, or begins with a byte-order mark.
 
 *-f*, *--format* _FORMAT_
 	One of those below. The default follows the name of the *--output* file, and
@@ -86,7 +92,7 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 
 *perfetto*
 	Trace-event JSON: heap counters, tracepoints and function slices on a
-	timeline. It cannot show a *--diff*.
+	timeline, with *sure* and *warnings* in its *metadata*. It cannot show a *--diff*.
 
 *html*
 	One page that works offline: a flame graph, the heap over time with your
@@ -107,7 +113,7 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 *totals*
 	Each measure, with "\_" for "-". Also *peak\_blocks*, *leaked\_blocks*,
 	*lock\_waits*, *calls*, *failed\_allocations*, *foreign\_frees* (of blocks that
-	the trace did not see allocated), *kept\_bytes* (by the system libraries) and
+	the trace did not see allocated), *kept\_bytes* (by the runtimes) and
 	*suppressed\_bytes*.
 
 *heaps*
@@ -122,16 +128,37 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 *functions*
 	For each: *function*, *self*, *total*, *count*.
 
+*sure*
+	Whether *value* can be relied on.
+
 *warnings*
-	For each: a *code*, such as "lost-events", and a *message*.
+	For each: a *code*, such as "lost-events", a *message* and *makes\_unsure*.
 
 *base*
 	With *--diff*: the *trace*, *totals* and *heaps* of _OTHER_.
 
+# WHEN AN ANSWER IS NOT SURE
+
+Every format says so, with each cause and its cure, when:
+
+- events, a process or a file of the trace are missing, the recording is still
+  running, or *record* was killed;
+- the measure is *leaks* or *still-mapped*, and the session began after a process did
+  or ended before it;
+- the trace lacks the events that the measure needs, or an option selects none;
+- *--focus* matches no function of any recorded module. A function that exists and is
+  on no stack is a sure answer;
+- *--focus* or *--ignore* cannot be judged for a stack that adds to the measure,
+  because the stack is cut or unknown, or a binary is missing.
+
+An answer that is over the limit whatever is missing still counts as over it. That
+holds for leaks beside a missing process, but not for leaks whose frees may be among
+missing events.
+
 # EXIT STATUS
 
-1 if the limit of *--fail-above* is exceeded. 2 on an error, or if the trace cannot
-settle that limit, as when events were lost or an option selects none. Otherwise 0.
+1 if the limit of *--fail-above* is surely exceeded. 2 on an error, or if there is a
+limit and the answer is not sure. Otherwise 0.
 
 # EXAMPLES
 

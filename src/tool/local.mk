@@ -8,6 +8,7 @@ include src/tool/decode/local.mk
 include src/tool/ctf/local.mk
 include src/tool/trace/local.mk
 include src/tool/symbol/local.mk
+include src/tool/select/local.mk
 include src/tool/analysis/local.mk
 include src/tool/output/local.mk
 include src/tool/plan/local.mk

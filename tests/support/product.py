@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,7 +32,11 @@ class Product:
             )
         lib = next(destination.rglob(PROVIDER)).parent
         prefix = next(destination.rglob("include")).parent
-        return cls(prefix, lib, build_dir)
+        product = cls(prefix, lib, build_dir)
+        # Libraries that are built with a sanitizer cannot be preloaded, so only the tool is.
+        if "CALLSTACK_SANITIZED_TOOL" in os.environ:
+            shutil.copy(os.environ["CALLSTACK_SANITIZED_TOOL"], product.tool)
+        return product
 
     @property
     def has_own_walker(self):

@@ -4,6 +4,8 @@
 
 #include "common/base/string.h"
 
+#define PROVIDER_LIBRARY "liblttng-ust-callstack.so"
+
 enum tracer_library {
 	NOT_OF_TRACER,
 	TRACER_CORE,	/* liblttng-ust itself, which probes call */

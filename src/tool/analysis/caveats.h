@@ -1,8 +1,8 @@
-/* The reasons to distrust an answer, each with its cause and its cure. */
+/* The reasons to distrust an answer, each with its cause and its cure, and the verdict on it. */
 #ifndef TOOL_ANALYSIS_CAVEATS_H
 #define TOOL_ANALYSIS_CAVEATS_H
 
-#include "tool/analysis/profile.h"
+#include "tool/analysis/sums.h"
 
 /* What a caveat means for a verdict on a measure. */
 enum doubt {
@@ -15,17 +15,26 @@ struct caveat {
 	const char *code; /* for programs; never changes */
 	char *message;
 	enum doubt doubt;
+	int64_t excess; /* with DOUBT_MAY_BE_HIGHER: by how much the answer may be too high, too */
 };
 
 typedef VECTOR(struct caveat) caveat_list;
 
 #define caveats_add(caveats, code, doubt, ...) \
-	vector_push(caveats, (struct caveat){ code, xformat(__VA_ARGS__), doubt })
+	vector_push(caveats, (struct caveat){ code, xformat(__VA_ARGS__), doubt, 0 })
 
 void caveats_deinit(caveat_list *caveats);
 
 /* Whether an answer with these caveats can be relied on. Nothing else decides that. */
 bool caveats_are_sure(const caveat_list *caveats);
+
+enum verdict {
+	VERDICT_WITHIN,
+	VERDICT_ABOVE, /* whatever the caveats turn out to mean */
+	VERDICT_UNSURE,
+};
+
+enum verdict caveats_judge(const caveat_list *caveats, int64_t value, int64_t limit);
 
 /* About how whole a trace's files are. record asks this too, for its last line. */
 void caveats_of_health(caveat_list *caveats, const struct trace_health *health, enum doubt doubt);
@@ -35,7 +44,12 @@ void caveats_of_trace(caveat_list *caveats, const struct selector *selector,
 		      const int64_t *events_by_root, enum quantity measure);
 
 /* Those, and the ones about measuring. */
-void caveats_of_profile(caveat_list *caveats, const struct profile *profile, enum quantity measure);
+void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantity measure);
+
+/* Parts of those two: what the options matched, and which stacks they could not see whole. */
+void caveats_of_selection(caveat_list *caveats, const struct selector *selector);
+void caveats_of_unjudged_stacks(caveat_list *caveats, const struct sums *sums,
+				enum quantity measure);
 
 /* About the frames that have been named so far. */
 void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks);

@@ -8,9 +8,15 @@ void profile_init(struct profile *profile, const struct recording *recording,
 {
 	*profile = (struct profile){ .recording = recording };
 	selector_init(&profile->selector, selection, recording);
+	if (selection->focus.count) {
+		profile->overlooked = xcalloc(1, sizeof(*profile));
+		*profile->overlooked = *profile;
+		profile->overlooked->overlooked = NULL;
+		profile->overlooked->selector.takes_overlooked = true;
+	}
 }
 
-void profile_deinit(struct profile *profile)
+static void deinit_one(struct profile *profile)
 {
 	vector_for_each(heap, &profile->heaps) {
 		heap_deinit(*heap);
@@ -30,7 +36,18 @@ void profile_deinit(struct profile *profile)
 	vector_deinit(&profile->first_sites);
 	hash_map_deinit(&profile->sites_by_key);
 	hash_map_deinit(&profile->heaps_by_key);
+	vector_deinit(&profile->joinable_threads);
+	vector_deinit(&profile->thread_table_bytes);
+	hash_map_deinit(&profile->joinable_by_handle);
 	selector_deinit(&profile->selector);
+}
+
+void profile_deinit(struct profile *profile)
+{
+	if (profile->overlooked)
+		deinit_one(profile->overlooked);
+	free(profile->overlooked);
+	deinit_one(profile);
 }
 
 uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event)
@@ -50,7 +67,7 @@ uint32_t profile_site(struct profile *profile, uint32_t stack, const struct even
 	return *number;
 }
 
-void profile_add(struct profile *profile, const struct event *event)
+static void add_to_one(struct profile *profile, const struct event *event)
 {
 	struct thread_activity *activity =
 		annotation_at(&profile->activities, event->thread->number);
@@ -70,6 +87,10 @@ void profile_add(struct profile *profile, const struct event *event)
 	case EVENT_FREE:
 		profile_add_heap_event(profile, activity, event, site);
 		break;
+	case EVENT_THREAD_CREATE:
+	case EVENT_THREAD_RELEASE:
+		profile_add_thread_event(profile, event, site != 0);
+		break;
 	case EVENT_MMAP:
 	case EVENT_MREMAP:
 	case EVENT_MUNMAP:
@@ -77,7 +98,7 @@ void profile_add(struct profile *profile, const struct event *event)
 		break;
 	case EVENT_LOCK_REQUEST:
 	case EVENT_LOCK_ACQUIRED:
-		profile_add_lock_event(profile, activity, event, site != 0);
+		profile_add_lock_event(profile, activity, event, site);
 		break;
 	case EVENT_FUNCTION_ENTRY:
 	case EVENT_FUNCTION_EXIT:
@@ -88,21 +109,11 @@ void profile_add(struct profile *profile, const struct event *event)
 	}
 }
 
-void profile_finish(struct profile *profile, const struct suppressions *suppressions)
+void profile_add(struct profile *profile, const struct event *event)
 {
-	const struct call_tree *tree = &profile->recording->stacks->tree;
-	uint8_t *roots = xcalloc(tree->nodes.count, 1);
-
-	profile_finish_calls(profile);
-	profile_finish_memory(profile, suppressions);
-	for (uint32_t node = 0; node < tree->nodes.count; node++)
-		roots[node] = is_root(node) ? node : roots[call_tree_caller(tree, node)];
-	vector_for_each(site, &profile->sites) {
-		for (int i = 0; i < QUANTITY_COUNT; i++)
-			profile->totals[i] += site->sums[i];
-		profile->events_by_root[roots[site->stack]] += site->sums[MEASURE_EVENTS];
-	}
-	free(roots);
+	add_to_one(profile, event);
+	if (profile->overlooked)
+		add_to_one(profile->overlooked, event);
 }
 
 bool profile_can_measure(const struct profile *profile, enum quantity measure)

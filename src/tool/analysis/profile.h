@@ -1,16 +1,16 @@
-/* Sums every measure by call site as a trace's events stream past. */
+/* Follows every measure by call site as a trace's events stream past. sums.h reads it. */
 #ifndef TOOL_ANALYSIS_PROFILE_H
 #define TOOL_ANALYSIS_PROFILE_H
 
 #include "tool/analysis/measure.h"
-#include "tool/analysis/selection.h"
-#include "tool/analysis/suppressions.h"
 #include "tool/model/address_space.h"
 #include "tool/model/heap.h"
+#include "tool/select/selection.h"
 
 struct site {
-	uint32_t last_account,
-		last_heap; /* its account in the heap that it used last, and that heap's number */
+	/* Its account in the heap that it used last, and that heap's number. */
+	uint32_t last_account, last_heap;
+	float weight_carried; /* the part of a block that rounding has left over */
 	uint32_t stack;
 	uint32_t event; /* its name, in the strings */
 	uint32_t heap;	/* likewise, for a custom allocator */
@@ -48,9 +48,18 @@ struct thread_activity {
 				 */
 	struct event last_realloc;
 	struct event lock_request;
-	bool is_request_selected;
+	uint32_t request_site; /* 0 unless it is waiting, and was selected */
 	VECTOR(struct open_call) calls;
 	int64_t clock; /* up to when its time has been given to a function */
+};
+
+/* A thread that was created joinable. */
+struct joinable_thread {
+	const struct process *process;
+	uint32_t site;
+	int unreleased; /* a count, since a thread can be released before its creation is recorded
+			 */
+	int64_t table_bytes;
 };
 
 struct profile {
@@ -60,25 +69,22 @@ struct profile {
 	VECTOR(struct site) sites;    /* number N is at N - 1; 0 stands for what was not selected */
 	VECTOR(uint32_t) first_sites; /* by stack; most stacks have only one */
 	struct hash_map sites_by_key, heaps_by_key;
-	VECTOR(struct heap *) heaps;	       /* after profile_finish, the highest peak first */
-	VECTOR(struct address_space *) spaces; /* by process number; may be NULL */
+	VECTOR(struct heap *) heaps;
+	VECTOR(struct address_space *) spaces;	   /* by process number; may be NULL */
 	VECTOR(struct thread_activity) activities; /* by thread number */
+	VECTOR(struct joinable_thread) joinable_threads;
+	struct hash_map joinable_by_handle; /* index + 1 */
+	VECTOR(int64_t) thread_table_bytes; /* by process number: the size of its latest */
+	/* With --focus: the profile of what it leaves out, and might not if it saw more. */
+	struct profile *overlooked;
 	int64_t failed_allocations;
 	int64_t foreign_frees; /* of blocks whose allocation is not in the trace */
-
-	/* Set by profile_finish. */
-	int64_t totals[QUANTITY_COUNT];
-	int64_t events_by_root[ROOT_COUNT];
-	struct holding kept, suppressed; /* never freed, and not counted as leaks */
-	uint64_t missing_frees;
-	bool may_miss_destructors;
 };
 
 void profile_init(struct profile *profile, const struct recording *recording,
 		  const struct selection *selection);
 void profile_deinit(struct profile *profile);
 void profile_add(struct profile *profile, const struct event *event);
-void profile_finish(struct profile *profile, const struct suppressions *suppressions);
 
 /* Whether the trace has the events that the measure needs. */
 bool profile_can_measure(const struct profile *profile, enum quantity measure);

@@ -32,9 +32,11 @@ static void release(struct profile *profile, struct heap *heap, uint64_t *last_b
 			: heap_free_by_realloc(heap, event->old_address, thread, event->time);
 
 	profile->foreign_frees += !block.address && event->kind == EVENT_FREE;
-	if (block.account && block.address == *last_block && block.thread == thread)
-		profile_count(profile, heap->ledger.accounts.items[block.account - 1].site,
-			      MEASURE_TEMPORARY, 1);
+	if (block.account && block.address == *last_block && block.thread == thread) {
+		const struct account *account = &heap->ledger.accounts.items[block.account - 1];
+
+		profile_count(profile, account->site, MEASURE_TEMPORARY, account->weight);
+	}
 	*last_block = 0;
 }
 
@@ -49,22 +51,47 @@ static uint32_t find_account(struct profile *profile, struct heap *heap, uint32_
 	return site->last_account;
 }
 
+/* Carrying the remainder keeps the sum of the whole numbers at the sum of the weights. */
+static uint32_t round_weight(struct site *site, float weight)
+{
+	float exact = site->weight_carried + weight;
+
+	site->weight_carried = exact - (float) (uint32_t) exact;
+	return (uint32_t) exact;
+}
+
+static void note_thread_table(struct profile *profile, const struct event *event)
+{
+	if (ownership_of(&profile->selector.ownership, event->stack) & IS_THREAD_TABLE)
+		*annotation_at(&profile->thread_table_bytes, event->thread->process->number) =
+			event->size;
+}
+
 static void allocate(struct profile *profile, struct heap *heap, const struct event *event,
 		     uint32_t site)
 {
 	struct block block = { event->address, event->size, 0, event->thread->number };
+	uint32_t weight = 1;
 
+	if (unlikely(event->weight > 1) && site) {
+		block.size = (int64_t) ((double) event->size * event->weight + 0.5);
+		weight = round_weight(&profile->sites.items[site - 1], event->weight);
+	}
+	if (recording_has(profile->recording, EVENT_THREAD_CREATE))
+		note_thread_table(profile, event);
 	if (site) {
-		profile_count(profile, site, MEASURE_ALLOCATIONS, 1);
+		profile_count(profile, site, MEASURE_ALLOCATIONS, weight);
 		profile_count(profile, site, MEASURE_BYTES, block.size);
-		heap->allocations++;
+		heap->allocations += weight;
 		heap->bytes += block.size;
 	}
 	/* Its free may have been in a stream that was overwritten, so it cannot be called live. */
 	if (event->precedes_overlap)
 		return;
 	if (site)
-		block.account = find_account(profile, heap, site);
+		block.account = likely(weight == 1)
+					? find_account(profile, heap, site)
+					: ledger_weighted_account(&heap->ledger, site, weight);
 	heap_allocate(heap, &block, event->time);
 }
 
@@ -121,106 +148,36 @@ void profile_add_mapping_event(struct profile *profile, const struct event *even
 				    site ? ledger_account(&(*space)->ledger, site) : 0);
 }
 
-static void add_holding(struct holding *sum, struct holding part)
+/* The event's stack begins at the caller, and people look for the function that it called. */
+static uint32_t site_of_creation(struct profile *profile, const struct event *event)
 {
-	sum->bytes += part.bytes;
-	sum->blocks += part.blocks;
+	struct stack_table *stacks = profile->recording->stacks;
+	uint32_t frame = stack_table_add_frame(stacks, FRAME_NAME, NULL,
+					       string_pool_add(&stacks->strings, "pthread_create"));
+	uint32_t stack = call_tree_add(&stacks->tree, event->stack, frame);
+
+	selector_takes_stack(&profile->selector, stack);
+	return profile_site(profile, stack, event);
 }
 
-static bool is_kept_until_exit(struct profile *profile, uint32_t stack)
+void profile_add_thread_event(struct profile *profile, const struct event *event, bool is_selected)
 {
-	struct ownership *ownership = &profile->selector.ownership;
+	const struct process *process = event->thread->process;
+	uint32_t *number = hash_map_slot(&profile->joinable_by_handle,
+					 event->address ^ hash_number(process->number));
+	struct joinable_thread *thread;
 
-	if (profile->selector.selection->includes_internals)
-		return false;
-	/* What a constructor allocates, its destructor frees, too late for LTTng's wrapper. */
-	return ownership_of(ownership, stack) & KEPT_BY_RUNTIME ||
-	       (!profile->recording->has_late_frees &&
-		ownership_of_callers(ownership, stack) & UNDER_LOADER);
-}
-
-static void count_leaks(struct profile *profile, struct heap *heap,
-			const struct suppressions *suppressions)
-{
-	vector_for_each(account, &heap->ledger.accounts) {
-		uint32_t stack = profile->sites.items[account->site - 1].stack;
-
-		if (!account->now.blocks)
-			continue;
-		if (!heap->name && is_kept_until_exit(profile, stack)) {
-			add_holding(&profile->kept, account->now);
-		} else if (suppressions_cover(suppressions, profile->recording->stacks, stack)) {
-			add_holding(&profile->suppressed, account->now);
-		} else {
-			add_holding(&heap->leaked, account->now);
-			profile_count(profile, account->site, MEASURE_LEAKS, account->now.bytes);
-			profile_count(profile, account->site, LEAKED_BLOCKS, account->now.blocks);
-			profile->may_miss_destructors |=
-				!heap->name && !profile->recording->has_late_frees &&
-				ownership_of_callers(&profile->selector.ownership, stack) &
-					THROUGH_LIBRARY;
-		}
+	if (!*number) {
+		vector_push(&profile->joinable_threads,
+			    (struct joinable_thread){ .process = process });
+		*number = profile->joinable_threads.count;
 	}
-}
-
-static int compare_heaps(const void *left, const void *right)
-{
-	const struct heap *a = *(struct heap *const *) left, *b = *(struct heap *const *) right;
-
-	if (a->ledger.peak != b->ledger.peak)
-		return a->ledger.peak < b->ledger.peak ? 1 : -1;
-	if (a->process != b->process)
-		return a->process->number < b->process->number ? -1 : 1;
-	return (a->name > b->name) - (a->name < b->name);
-}
-
-static void finish_heaps(struct profile *profile, const struct suppressions *suppressions)
-{
-	const struct ledger *highest;
-
-	if (!profile->heaps.count)
+	thread = &profile->joinable_threads.items[*number - 1];
+	if (event->kind == EVENT_THREAD_RELEASE) {
+		thread->unreleased--;
 		return;
-	qsort(profile->heaps.items, profile->heaps.count, sizeof(struct heap *), compare_heaps);
-	highest = &profile->heaps.items[0]->ledger;
-	vector_for_each(account, &highest->accounts) {
-		struct holding held = ledger_at_peak(highest, account);
-
-		profile_count(profile, account->site, MEASURE_PEAK, held.bytes);
-		profile_count(profile, account->site, PEAK_BLOCKS, held.blocks);
 	}
-	vector_for_each(heap, &profile->heaps) {
-		/* A pool that is reset hands its addresses out again without freeing them. */
-		if (!(*heap)->name)
-			profile->missing_frees += (*heap)->owed;
-		if (!(*heap)->process->ended_in_exec)
-			count_leaks(profile, *heap, suppressions);
-	}
-}
-
-static void finish_mappings(struct profile *profile)
-{
-	const struct ledger *highest = NULL;
-
-	vector_for_each(space, &profile->spaces) {
-		if (!*space)
-			continue;
-		if (!highest || (*space)->ledger.peak > highest->peak)
-			highest = &(*space)->ledger;
-		if ((*space)->process->ended_in_exec)
-			continue;
-		vector_for_each(account, &(*space)->ledger.accounts)
-			profile_count(profile, account->site, MEASURE_STILL_MAPPED,
-				      account->now.bytes);
-	}
-	if (!highest)
-		return;
-	vector_for_each(account, &highest->accounts)
-		profile_count(profile, account->site, MEASURE_MAPPED,
-			      ledger_at_peak(highest, account).bytes);
-}
-
-void profile_finish_memory(struct profile *profile, const struct suppressions *suppressions)
-{
-	finish_heaps(profile, suppressions);
-	finish_mappings(profile);
+	thread->unreleased += !event->precedes_overlap;
+	thread->site = is_selected ? site_of_creation(profile, event) : 0;
+	thread->table_bytes = *annotation_at(&profile->thread_table_bytes, process->number);
 }

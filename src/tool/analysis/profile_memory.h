@@ -1,4 +1,4 @@
-/* The part of a profile that follows heaps and mappings. */
+/* The part of a profile that follows heaps, mappings and threads that must be joined. */
 #ifndef TOOL_ANALYSIS_PROFILE_MEMORY_H
 #define TOOL_ANALYSIS_PROFILE_MEMORY_H
 
@@ -7,6 +7,6 @@
 void profile_add_heap_event(struct profile *profile, struct thread_activity *activity,
 			    const struct event *event, uint32_t site);
 void profile_add_mapping_event(struct profile *profile, const struct event *event, uint32_t site);
-void profile_finish_memory(struct profile *profile, const struct suppressions *suppressions);
+void profile_add_thread_event(struct profile *profile, const struct event *event, bool is_selected);
 
 #endif

@@ -43,13 +43,13 @@ static void enter(struct profile *profile, struct thread_activity *activity,
 	activity->clock = event->time;
 }
 
-static void leave_down_to(struct profile *profile, struct thread_activity *activity,
-			  const struct thread *thread, size_t depth)
+static void show_calls(const struct profile *profile, const struct thread_activity *activity,
+		       const struct thread *thread, size_t depth)
 {
-	for (; activity->calls.count > depth; activity->calls.count--) {
-		const struct open_call *call = running_call(activity);
+	for (size_t i = activity->calls.count; profile->observer.span && i-- > depth;) {
+		const struct open_call *call = &activity->calls.items[i];
 
-		if (call->is_selected && profile->observer.span)
+		if (call->is_selected)
 			profile->observer.span(profile->observer.data,
 					       &(struct span){ thread, call->start, activity->clock,
 							       call->stack, 0 });
@@ -66,28 +66,28 @@ void profile_add_call_event(struct profile *profile, struct thread_activity *act
 	/* A longjmp skips exits, and a late recording has exits with no entry. */
 	for (size_t depth = activity->calls.count; depth-- > 0;) {
 		if (!event->address || activity->calls.items[depth].address == event->address) {
-			leave_down_to(profile, activity, event->thread, depth);
+			show_calls(profile, activity, event->thread, depth);
+			activity->calls.count = depth;
 			return;
 		}
 	}
 }
 
 void profile_add_lock_event(struct profile *profile, struct thread_activity *activity,
-			    const struct event *event, bool is_selected)
+			    const struct event *event, uint32_t site)
 {
 	const struct event *request = &activity->lock_request;
 	struct span span = { event->thread, request->time, event->time,
 			     request->stack ?: event->stack, event->address };
-	uint32_t site;
 
 	if (event->kind == EVENT_LOCK_REQUEST) {
 		activity->lock_request = *event;
-		activity->is_request_selected = is_selected;
+		activity->request_site = site;
 		return;
 	}
-	if (!activity->is_request_selected || request->address != event->address)
+	if (!activity->request_site || request->address != event->address)
 		return;
-	activity->is_request_selected = false;
+	activity->request_site = 0;
 	site = profile_site(profile, span.stack, request);
 	profile_count(profile, site, MEASURE_LOCK_WAIT, span.end - span.start);
 	profile_count(profile, site, LOCK_WAITS, 1);
@@ -95,22 +95,29 @@ void profile_add_lock_event(struct profile *profile, struct thread_activity *act
 		profile->observer.span(profile->observer.data, &span);
 }
 
-void profile_finish_calls(struct profile *profile)
+int64_t profile_open_wait(const struct profile *profile, const struct thread_activity *activity)
+{
+	const struct event *request = &activity->lock_request;
+
+	if (!activity->request_site || !recording_has(profile->recording, EVENT_LOCK_ACQUIRED) ||
+	    request->thread->process->ended_in_exec)
+		return -1;
+	return profile->recording->last_time - request->time;
+}
+
+void profile_show_open_spans(const struct profile *profile)
 {
 	const struct recording *recording = profile->recording;
 
 	for (size_t number = 1; number < profile->activities.count; number++) {
-		struct thread_activity *activity = &profile->activities.items[number];
-		struct event end = activity->lock_request;
+		const struct thread_activity *activity = &profile->activities.items[number];
+		const struct event *request = &activity->lock_request;
 
-		leave_down_to(profile, activity, recording->processes.threads.items[number - 1], 0);
-		/* A lock that was never acquired, as in a deadlock, is waited for until the trace
-		 * ends. */
-		end.kind = EVENT_LOCK_ACQUIRED;
-		end.time = recording->last_time;
-		if (activity->is_request_selected &&
-		    recording_has(recording, EVENT_LOCK_ACQUIRED) &&
-		    !end.thread->process->ended_in_exec)
-			profile_add_lock_event(profile, activity, &end, true);
+		show_calls(profile, activity, recording->processes.threads.items[number - 1], 0);
+		if (profile->observer.span && profile_open_wait(profile, activity) >= 0)
+			profile->observer.span(profile->observer.data,
+					       &(struct span){ request->thread, request->time,
+							       recording->last_time, request->stack,
+							       request->address });
 	}
 }

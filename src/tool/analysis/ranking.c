@@ -81,9 +81,9 @@ struct ranking {
 	struct hash_map rows_by_key; /* index + 1 */
 };
 
-static void add_sites(struct ranking *ranking, const struct profile *profile, bool is_base)
+static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_base)
 {
-	vector_for_each(site, &profile->sites) {
+	vector_for_each(site, &sums->sites) {
 		int64_t amount = site->sums[ranking->measure];
 		int64_t count = site->sums[measures[ranking->measure].counted];
 		struct row added = { 0 }, *row;
@@ -117,12 +117,12 @@ static int compare_rows(const void *left, const void *right)
 	return (a->label > b->label) - (a->label < b->label);
 }
 
-row_list rank_stacks(struct named_stacks *named, const struct profile *profile,
-		     const struct profile *base, enum quantity measure, bool with_labels)
+row_list rank_stacks(struct named_stacks *named, const struct sums *sums, const struct sums *base,
+		     enum quantity measure, bool with_labels)
 {
 	struct ranking ranking = { .named = named, .measure = measure, .with_labels = with_labels };
 
-	add_sites(&ranking, profile, false);
+	add_sites(&ranking, sums, false);
 	if (base)
 		add_sites(&ranking, base, true);
 	hash_map_deinit(&ranking.rows_by_key);
@@ -131,14 +131,22 @@ row_list rank_stacks(struct named_stacks *named, const struct profile *profile,
 	return ranking.rows;
 }
 
+/* The larger change first, and of two of one size the growth. */
+static int compare_changes(int64_t a, int64_t b)
+{
+	if (llabs(a) != llabs(b))
+		return llabs(a) < llabs(b) ? 1 : -1;
+	return (a < b) - (a > b);
+}
+
 static int compare_functions(const void *left, const void *right)
 {
 	const struct function_total *a = left, *b = right;
 
 	if (a->self != b->self)
-		return llabs(a->self) < llabs(b->self) ? 1 : -1;
+		return compare_changes(a->self, b->self);
 	if (a->total != b->total)
-		return llabs(a->total) < llabs(b->total) ? 1 : -1;
+		return compare_changes(a->total, b->total);
 	return strcmp(a->place->function->signature, b->place->function->signature);
 }
 

@@ -2,7 +2,7 @@
 #ifndef TOOL_ANALYSIS_RANKING_H
 #define TOOL_ANALYSIS_RANKING_H
 
-#include "tool/analysis/profile.h"
+#include "tool/analysis/sums.h"
 
 /* What must differ for two frames to stay apart. */
 enum grain {
@@ -54,8 +54,8 @@ static inline int64_t row_change(const struct row *row)
 }
 
 /* The largest first, or with a base the largest change first. The base may be NULL. */
-row_list rank_stacks(struct named_stacks *named, const struct profile *profile,
-		     const struct profile *base, enum quantity measure, bool with_labels);
+row_list rank_stacks(struct named_stacks *named, const struct sums *sums, const struct sums *base,
+		     enum quantity measure, bool with_labels);
 
 /* The largest self amount first. A recursive function's total counts each stack once. */
 function_totals rank_functions(const struct named_stacks *named, const row_list *rows);

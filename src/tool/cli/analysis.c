@@ -190,8 +190,7 @@ void analysis_init(struct analysis *analysis, const struct cli_arguments *argume
 	stack_table_init(&analysis->stacks, NULL);
 	vector_for_each(use, &arguments->uses)
 		apply_option(analysis, use);
-	if (selection->end.origin && selection->begin.origin == selection->end.origin &&
-	    selection->begin.nanoseconds > selection->end.nanoseconds)
+	if (period_is_backwards(&selection->begin, &selection->end))
 		message_fatal("--begin is later than --end");
 	analysis->selection.includes_internals = cli_find(arguments, "all");
 	analysis->trace_path = choose_trace(arguments);

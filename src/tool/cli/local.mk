@@ -12,5 +12,5 @@ lttng_callstack_SOURCES = \
 	src/tool/cli/view_command.c
 # libiberty has an xcalloc too, and libtool would put it before libutil.la. An object comes first.
 lttng_callstack_LDADD = src/tool/util/libutil_la-memory.lo libdoctor.la librecord.la libdaemon.la \
-	libplan.la liboutput.la libtrace.la libsymbol.la libanalysis.la $(CTF_LIBS) $(MODEL_LIBS) \
+	libplan.la liboutput.la libtrace.la libsymbol.la libanalysis.la libselect.la $(CTF_LIBS) $(MODEL_LIBS) \
 	$(DEMANGLE_LIBS)

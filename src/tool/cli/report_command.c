@@ -7,6 +7,7 @@
 #include "tool/cli/analysis.h"
 #include "tool/cli/command.h"
 #include "tool/cli/suggest.h"
+#include "tool/output/escape.h"
 #include "tool/system/path.h"
 #include "tool/util/message.h"
 #include "tool/util/size.h"
@@ -51,13 +52,13 @@ static enum quantity parse_measure(const char *name)
 	reject("measure", &suggestion, MEASURE_NAMES);
 }
 
-static enum quantity default_measure(const struct profile *profile)
+static enum quantity default_measure(const struct sums *sums)
 {
 	static const enum quantity preferred[] = { MEASURE_ALLOCATIONS, MEASURE_TIME,
 						   MEASURE_LOCK_WAIT, MEASURE_MAPPED };
 
 	for (size_t i = 0; i < ARRAY_SIZE(preferred); i++) {
-		if (profile->totals[preferred[i]])
+		if (sums->totals[preferred[i]])
 			return preferred[i];
 	}
 	return MEASURE_EVENTS;
@@ -126,11 +127,25 @@ static bool add_event(void *profile, const struct event *event)
 }
 
 static void read_profile(struct recording *recording, struct profile *profile,
-			 const struct suppressions *suppressions, bool may_show_progress)
+			 const struct suppressions *suppressions, bool may_show_progress,
+			 struct sums *ret)
 {
 	analysis_read(recording, (struct event_listener){ .event = add_event, .data = profile },
 		      may_show_progress);
-	profile_finish(profile, suppressions);
+	sums_init(ret, profile, suppressions);
+}
+
+static void explain_doubt(const struct report *report)
+{
+	message_error("cannot tell whether '%s' is above the limit.",
+		      measures[report->measure].name);
+	vector_for_each(caveat, &report->caveats) {
+		char *message = plain_text(caveat->message);
+
+		if (caveat->doubt)
+			message_note("%s", message);
+		free(message);
+	}
 }
 
 static int judge(const struct report *report, int64_t limit)
@@ -138,16 +153,14 @@ static int judge(const struct report *report, int64_t limit)
 	const struct measure *measure = &measures[report->measure];
 	int64_t value = report_total(report, report->measure);
 	const char *unit = measure->unit == UNIT_NANOSECONDS ? " ns" : "";
+	enum verdict verdict = caveats_judge(&report->caveats, value, limit);
 
-	vector_for_each(caveat, &report->caveats) {
-		if (caveat->doubt == DOUBT_EITHER_WAY || (caveat->doubt && value <= limit)) {
-			message_error("cannot tell whether '%s' is above the limit. %s",
-				      measure->name, caveat->message);
-			return STATUS_UNSAFE;
-		}
-	}
-	if (value <= limit)
+	if (verdict == VERDICT_WITHIN)
 		return 0;
+	if (verdict == VERDICT_UNSURE) {
+		explain_doubt(report);
+		return STATUS_UNSAFE;
+	}
 	message_error("%s%s: %" PRId64 "%s is above the limit of %" PRId64 "%s",
 		      report->base ? "growth in " : "", measure->title, value, unit, limit, unit);
 	return STATUS_ABOVE_LIMIT;
@@ -171,8 +184,11 @@ static void write_report(const struct report_format *format, struct report *repo
 	format->write(report, destination_stream(&report->destination));
 	has_reader = destination_close(&report->destination);
 	report_caveats(report);
-	if (has_reader && (format != &text_format || report->destination.path))
-		analysis_warn(&report->caveats);
+	if (!has_reader || (format == &text_format && !report->destination.path))
+		return;
+	analysis_warn(&report->caveats);
+	if (!caveats_are_sure(&report->caveats))
+		message_warning(UNSURE_ANSWER);
 }
 
 static int run_report(const struct cli_arguments *arguments)
@@ -185,14 +201,16 @@ static int run_report(const struct cli_arguments *arguments)
 	struct recording recording, other_recording;
 	const struct report_format *format;
 	struct profile profile, base;
+	struct sums sums, base_sums = { 0 };
 	struct analysis analysis;
 	struct report report;
 	int64_t limit;
 	int status;
 
 	analysis_init(&analysis, arguments);
-	report = (struct report){ .profile = &profile,
-				  .base = other ? &base : NULL,
+	report = (struct report){ .recording = &recording,
+				  .sums = &sums,
+				  .base = other ? &base_sums : NULL,
 				  .measure = by ? parse_measure(by) : MEASURE_EVENTS,
 				  .is_measure_chosen = by,
 				  .top = analysis_count_option(arguments, "top"),
@@ -209,17 +227,19 @@ static int run_report(const struct cli_arguments *arguments)
 	profile_init(&profile, &recording, &analysis.selection);
 	profile_init(&base, &other_recording, &analysis.selection);
 	if (format->begin)
-		format->begin(&report);
+		profile.observer = format->begin(&report);
 	if (other)
-		read_profile(&other_recording, &base, &suppressions, true);
+		read_profile(&other_recording, &base, &suppressions, true, &base_sums);
 	read_profile(&recording, &profile, &suppressions,
-		     !format->begin || destination_is_file(&report.destination));
+		     !format->begin || destination_is_file(&report.destination), &sums);
 	if (!by)
-		report.measure = default_measure(&profile);
+		report.measure = default_measure(&sums);
 	write_report(format, &report);
 	status = limit_text ? judge(&report, limit) : 0;
 
 	caveats_deinit(&report.caveats);
+	sums_deinit(&sums);
+	sums_deinit(&base_sums);
 	profile_deinit(&profile);
 	profile_deinit(&base);
 	recording_deinit(&recording);

@@ -14,26 +14,19 @@ enum {
 	EVENTS_OF_A_GLANCE = 100000
 };
 
-static void check_losses(struct findings *findings, const char *path,
-			 const struct trace_health *health)
+static void check_losses(struct findings *findings, const char *path, struct trace_health *health)
 {
-	if (health->lost_events || (health->lost_packets && !health->is_snapshot)) {
-		finding_problem(findings,
-				"%" PRIu64 " events and %" PRIu64 " packets were lost, because the "
-				"buffers filled faster than they were written out.",
-				health->lost_events, health->lost_packets);
-		cure_lost_events(findings, streams_largest_packet(path));
+	diagnosis_list diagnoses;
+
+	if (health->lost_events)
+		health->subbuffer_size = streams_largest_packet(path);
+	diagnoses = diagnose_health(health);
+	vector_for_each(diagnosis, &diagnoses) {
+		/* A snapshot is made by overwriting. */
+		if (!health->is_snapshot || strcmp(diagnosis->code, "lost-packets") != 0)
+			finding_of_diagnosis(findings, diagnosis);
 	}
-	if (health->damaged_files) {
-		finding_problem(findings, "%u of its files are cut short or damaged.",
-				health->damaged_files);
-		finding_cure(findings, "Copy a trace only after 'lttng destroy'. "
-				       "report and view read what is left.");
-	}
-	vector_for_each(gap, &health->gaps) {
-		finding_problem(findings, "the trace is incomplete: %s.", gap->cause);
-		finding_cure(findings, "%s", gap->cure);
-	}
+	diagnoses_deinit(&diagnoses);
 }
 
 static void check_events(struct findings *findings, const struct trace_summary *summary)
@@ -43,9 +36,7 @@ static void check_events(struct findings *findings, const struct trace_summary *
 			   summary->program_event_count);
 		return;
 	}
-	finding_problem(findings, "the trace has no event of a program's: none was enabled, or no "
-				  "traced program fired one while the session ran.");
-	finding_cure(findings, "Let record set it up: " TOOL_NAME " record -- ./myapp");
+	finding_of_fault(findings, FAULT_NO_EVENTS);
 }
 
 static bool has_values(const struct trace_summary *summary)
@@ -59,12 +50,8 @@ static bool has_values(const struct trace_summary *summary)
 
 static void check_contexts(struct findings *findings, const struct trace_summary *summary)
 {
-	if (!summary->contexts.count && !summary->has_kernel_stacks) {
-		finding_problem(findings, "its events have no callstack context. It was not added, "
-					  "or its name was misspelt.");
-		finding_cure(findings,
-			     "Before lttng start: lttng add-context -u -t " USUAL_CONTEXT);
-	}
+	if (!summary->contexts.count && !summary->has_kernel_stacks)
+		finding_of_fault(findings, FAULT_NO_CONTEXT);
 	if (summary->contexts.count && !has_values(summary) && !summary->has_kernel_stacks) {
 		finding_problem(
 			findings,
@@ -134,15 +121,14 @@ static void check_recorded_module(struct findings *findings, const struct summar
 
 static void check_modules(struct findings *findings, const struct trace_summary *summary)
 {
-	if (has_addresses(summary) && !summary->modules.count) {
-		finding_problem(findings,
-				"it has no module events, so its addresses cannot be named.");
-		finding_cure(findings, "Before lttng start: lttng enable-event -u " MODULE_EVENTS);
+	if (has_addresses(summary) && !summary->modules.count)
+		finding_of_fault(findings, FAULT_NO_MODULES);
+	if (has_addresses(summary) && summary->lacks_vpid) {
+		struct diagnosis diagnosis = diagnose_session_fault(FAULT_NO_PID);
+
+		finding_note(findings, "%s. %s", diagnosis.cause, diagnosis.cure);
+		diagnosis_deinit(&diagnosis);
 	}
-	if (has_addresses(summary) && summary->lacks_vpid)
-		finding_note(findings,
-			     "without the vpid context, two processes cannot be told apart: "
-			     "lttng add-context -u -t vpid -t vtid");
 	vector_for_each(module, &summary->modules)
 		check_recorded_module(findings, module);
 }

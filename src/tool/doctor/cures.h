@@ -2,14 +2,14 @@
 #ifndef TOOL_DOCTOR_CURES_H
 #define TOOL_DOCTOR_CURES_H
 
-#include <stdint.h>
-
-#include "common/format/context_name.h"
+#include "tool/analysis/diagnosis.h"
 #include "tool/doctor/findings.h"
 
-#define USUAL_CONTEXT "'" CONTEXT_PREFIX "user'"
-#define MODULE_EVENTS "'lttng_ust_callstack:*,lttng_ust_statedump:*'"
+/* A problem and its cure. */
+void finding_of_diagnosis(struct findings *findings, const struct diagnosis *diagnosis);
+void finding_of_fault(struct findings *findings, enum session_fault fault);
 
+/* Cures alone, for a problem that the caller has put more exactly. */
 void cure_context_name(struct findings *findings);
 void cure_missing_provider(struct findings *findings);
 void cure_lost_events(struct findings *findings, uint64_t subbuffer_size);

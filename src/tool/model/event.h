@@ -18,6 +18,8 @@ enum event_kind {
 	EVENT_LOCK_OTHER,
 	EVENT_FUNCTION_ENTRY,
 	EVENT_FUNCTION_EXIT,
+	EVENT_THREAD_CREATE,  /* of a thread that must be joined or detached */
+	EVENT_THREAD_RELEASE, /* it was joined or detached */
 
 	/* Bookkeeping: what LTTng and the provider say about the process. */
 	EVENT_PROCESS,
@@ -29,8 +31,6 @@ enum event_kind {
 	EVENT_LIBRARY_LOAD,
 	EVENT_LIBRARY_UNLOAD,
 	EVENT_BUILD_ID,
-	EVENT_THREAD_CREATE,  /* of a thread that must be joined or detached */
-	EVENT_THREAD_RELEASE, /* it was joined or detached */
 	EVENT_OTHER_BOOKKEEPING,
 	EVENT_KIND_COUNT
 };
@@ -57,7 +57,7 @@ struct event {
 	struct thread *thread;
 	uint32_t stack; /* in the stack table */
 
-	uint64_t address; /* the block, mapping, mutex or function; 0 if the call failed */
+	uint64_t address; /* the block, mapping, mutex, function or thread; 0 if the call failed */
 	uint64_t size;
 	uint64_t old_address;
 	uint64_t old_size;

@@ -7,15 +7,20 @@ void ledger_deinit(struct ledger *ledger)
 	hash_map_deinit(&ledger->accounts_by_site);
 }
 
-uint32_t ledger_account(struct ledger *ledger, uint32_t site)
+uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t weight)
 {
-	uint32_t *number = hash_map_slot(&ledger->accounts_by_site, site);
+	uint32_t *number = hash_map_slot(&ledger->accounts_by_site, hash_pair_key(site, weight));
 
 	if (!*number) {
-		vector_push(&ledger->accounts, (struct account){ .site = site });
+		vector_push(&ledger->accounts, (struct account){ .site = site, .weight = weight });
 		*number = ledger->accounts.count;
 	}
 	return *number;
+}
+
+uint32_t ledger_account(struct ledger *ledger, uint32_t site)
+{
+	return ledger_weighted_account(ledger, site, 1);
 }
 
 static void add_point(struct ledger *ledger, struct ledger_point point)
@@ -53,7 +58,7 @@ void ledger_change(struct ledger *ledger, uint32_t number, struct holding change
 	account->at_peak = ledger_at_peak(ledger, account);
 	account->peak_at_change = ledger->peak;
 	account->now.bytes += change.bytes;
-	account->now.blocks += change.blocks;
+	account->now.blocks += change.blocks * account->weight;
 	ledger->live += change.bytes;
 	if (ledger->live > ledger->peak) {
 		ledger->peak = ledger->live;

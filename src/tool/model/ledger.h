@@ -14,6 +14,7 @@ struct holding {
 
 struct account {
 	uint32_t site;
+	uint32_t weight; /* how many blocks each of its own stands for */
 	struct holding now;
 	struct holding at_peak; /* read it through ledger_at_peak */
 	int64_t peak_at_change; /* the ledger's peak when now last changed */
@@ -37,6 +38,9 @@ void ledger_deinit(struct ledger *ledger);
 
 /* The number, from 1, of the site's account. */
 uint32_t ledger_account(struct ledger *ledger, uint32_t site);
+
+/* Likewise, for the site's blocks that stand for several each. */
+uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t weight);
 
 /* Account 0 is for what was not selected, and changes nothing. */
 void ledger_change(struct ledger *ledger, uint32_t account, struct holding change, int64_t time);

@@ -9,6 +9,9 @@
 /* No trace lasts this long, so a larger number of seconds is a date. */
 static const int64_t longest_trace = 1000000000 * NANOSECONDS_PER_SECOND;
 
+/* People round down, so a time of day this shortly before a trace began is not the next day's. */
+static const int64_t longest_head_start = 6 * (3600 * NANOSECONDS_PER_SECOND);
+
 static int64_t parse_unit(const char *text, int64_t default_unit)
 {
 	static const char *const units[] = { "ns", "us", "ms", "s" };
@@ -70,24 +73,57 @@ bool moment_parse(const char *text, struct moment *ret)
 	       parse_clock(text, "%Y-%m-%dT%H:%M", SINCE_1970, ret);
 }
 
-int64_t moment_resolve(const struct moment *moment, int64_t trace_began, int64_t if_unset)
+static int64_t time_on_day(const struct moment *moment, int64_t trace_began, int days_later)
 {
 	time_t seconds = trace_began / NANOSECONDS_PER_SECOND;
 	struct tm day;
 
+	localtime_r(&seconds, &day);
+	day.tm_mday += days_later;
+	day.tm_hour = day.tm_sec = 0;
+	day.tm_min = moment->nanoseconds / NANOSECONDS_PER_SECOND / 60;
+	day.tm_isdst = -1;
+	return mktime(&day) * NANOSECONDS_PER_SECOND +
+	       moment->nanoseconds % (60 * NANOSECONDS_PER_SECOND);
+}
+
+/* The first time that the clock shows this, from the earliest on. */
+static int64_t next_time_of_day(const struct moment *moment, int64_t earliest)
+{
+	int64_t time = time_on_day(moment, earliest, 0);
+
+	return time >= earliest ? time : time_on_day(moment, earliest, 1);
+}
+
+static int64_t resolve(const struct moment *moment, int64_t trace_began, int64_t earliest,
+		       int64_t if_unset)
+{
 	switch (moment->origin) {
 	case SINCE_TRACE_BEGAN:
 		return trace_began + moment->nanoseconds;
 	case SINCE_MIDNIGHT:
-		localtime_r(&seconds, &day);
-		day.tm_hour = day.tm_sec = 0;
-		day.tm_min = moment->nanoseconds / NANOSECONDS_PER_SECOND / 60;
-		day.tm_isdst = -1;
-		return mktime(&day) * NANOSECONDS_PER_SECOND +
-		       moment->nanoseconds % (60 * NANOSECONDS_PER_SECOND);
+		return next_time_of_day(moment, earliest);
 	case SINCE_1970:
 		return moment->nanoseconds;
 	default:
 		return if_unset;
 	}
+}
+
+struct period period_resolve(const struct moment *begin, const struct moment *end,
+			     int64_t trace_began)
+{
+	int64_t earliest = trace_began - longest_head_start;
+	struct period period = { .begin = resolve(begin, trace_began, earliest, INT64_MIN) };
+
+	period.end = resolve(end, trace_began, begin->origin ? period.begin : earliest, INT64_MAX);
+	return period;
+}
+
+bool period_is_backwards(const struct moment *begin, const struct moment *end)
+{
+	int64_t excess = begin->nanoseconds - end->nanoseconds;
+
+	return end->origin && begin->origin == end->origin && excess > 0 &&
+	       (end->origin != SINCE_MIDNIGHT || excess < longest_head_start);
 }

@@ -26,6 +26,15 @@ bool duration_parse(const char *text, int64_t default_unit, int64_t *ret);
 bool moment_parse(const char *text, struct moment *ret);
 
 /* In nanoseconds since 1970. */
-int64_t moment_resolve(const struct moment *moment, int64_t trace_began, int64_t if_unset);
+struct period {
+	int64_t begin, end;
+};
+
+/* A time of day is the next one: for the end, from the beginning on. Either may be unset. */
+struct period period_resolve(const struct moment *begin, const struct moment *end,
+			     int64_t trace_began);
+
+/* From 23:55 to 00:05 is not: it passes midnight. */
+bool period_is_backwards(const struct moment *begin, const struct moment *end);
 
 #endif

@@ -37,3 +37,20 @@ char *name_without_templates(const char *name, const char *replacement)
 	vector_deinit(&result);
 	return xstrdup(name);
 }
+
+char *name_without_abi_tags(const char *name)
+{
+	char *result = xstrdup(name), *out = result;
+
+	for (const char *at = name; *at; at++) {
+		const char *end =
+			strncmp(at, "[abi:", strlen("[abi:")) != 0 ? NULL : strchr(at, ']');
+
+		if (end)
+			at = end;
+		else
+			*out++ = *at;
+	}
+	*out = '\0';
+	return result;
+}

@@ -5,4 +5,7 @@
 /* The name with each list of template arguments replaced, brackets and all. The caller frees it. */
 char *name_without_templates(const char *name, const char *replacement);
 
+/* "label" for "label[abi:cxx11]". The caller frees it. */
+char *name_without_abi_tags(const char *name);
+
 #endif

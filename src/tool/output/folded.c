@@ -33,7 +33,7 @@ static void write_report(struct report *report, FILE *out)
 	row_list rows;
 
 	report_name_stacks(report, report_function_grain(report), &named);
-	rows = rank_stacks(&named, report->profile, report->base, report->measure, false);
+	rows = rank_stacks(&named, report->sums, report->base, report->measure, false);
 	for (size_t i = 0; i < rows.count && i < (report->top ?: SIZE_MAX); i++) {
 		if (rows.items[i].amount || rows.items[i].base_amount)
 			write_row(report, out, &named, &rows.items[i]);

@@ -100,7 +100,7 @@ static void write_text(struct html_data *data, const char *key, const char *text
 /* Three numbers for each mark: time, thread and fields. Frees them. */
 static void write_marks(struct html_data *data, struct marks *marks)
 {
-	const struct recording *recording = data->report->profile->recording;
+	const struct recording *recording = data->report->recording;
 	size_t text_limit = data->text_bytes + MARK_TEXT_BYTES;
 	struct json *json = &data->json;
 	uint64_t shown = 0;
@@ -134,24 +134,24 @@ static void write_marks(struct html_data *data, struct marks *marks)
 /* Three numbers for each point: time, highest size and last size. */
 static void write_heaps(struct html_data *data)
 {
-	const struct profile *profile = data->report->profile;
+	const struct sums *sums = data->report->sums;
 	struct json *json = &data->json;
 	size_t count = 0;
 
 	json_open(json, "heaps", '[');
-	vector_for_each(item, &profile->heaps) {
-		const struct ledger *ledger = &(*item)->ledger;
+	vector_for_each(item, &sums->heaps) {
+		const struct ledger *ledger = &item->heap->ledger;
 		char *name;
 
 		if (!ledger->peak || ++count > HEAPS_SHOWN)
 			continue;
-		name = report_heap_name(data->report, *item);
+		name = report_heap_name(data->report, item->heap);
 		json_open(json, NULL, '{');
 		write_text(data, "name", name, LONGEST_FIELDS);
 		json_number(json, "peak", ledger->peak);
 		json_open(json, "points", '[');
 		vector_for_each(point, &ledger->points) {
-			json_number(json, NULL, point->time - profile->recording->first_time);
+			json_number(json, NULL, point->time - sums->recording->first_time);
 			json_number(json, NULL, point->highest);
 			json_number(json, NULL, point->last);
 		}
@@ -170,7 +170,7 @@ static void write_measures(struct html_data *data)
 	struct named_stacks named;
 
 	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
-		if (i == report->measure || profile_can_measure(report->profile, i))
+		if (i == report->measure || profile_can_measure(report->sums->profile, i))
 			vector_push(&data->measures, i);
 	}
 	report_name_stacks(report, report_function_grain(report), &named);
@@ -180,7 +180,7 @@ static void write_measures(struct html_data *data)
 		json_text(json, "name", measures[*measure].name);
 		json_text(json, "title", measures[*measure].title);
 		json_text(json, "unit", unit_name(measures[*measure].unit));
-		json_number(json, "total", report->profile->totals[*measure]);
+		json_number(json, "total", report->sums->totals[*measure]);
 		json_number(json, "base", report->base ? report->base->totals[*measure] : 0);
 		html_write_flame(data, &named, *measure, FLAME_TEXT_BYTES / data->measures.count);
 		json_close(json, '}');
@@ -191,7 +191,7 @@ static void write_measures(struct html_data *data)
 
 static void write_data(struct report *report, FILE *out)
 {
-	const struct recording *recording = report->profile->recording;
+	const struct recording *recording = report->recording;
 	struct html_data data = { .report = report, .json = { .out = out, .is_in_html = true } };
 	struct json *json = &data.json;
 	const caveat_list *caveats;
@@ -208,6 +208,8 @@ static void write_data(struct report *report, FILE *out)
 	write_marks(&data, report->format_data);
 	caveats = report_caveats(report);
 	json_open(json, "warnings", '[');
+	if (!caveats_are_sure(caveats))
+		write_text(&data, NULL, UNSURE_ANSWER, LONGEST_MESSAGE);
 	for (size_t i = 0; i < caveats->count && i < WARNINGS_SHOWN; i++)
 		write_text(&data, NULL, caveats->items[i].message, LONGEST_MESSAGE);
 	json_close(json, ']');
@@ -222,12 +224,11 @@ static void write_data(struct report *report, FILE *out)
 	string_pool_deinit(&data.texts);
 }
 
-static void begin(struct report *report)
+static struct profile_observer begin(struct report *report)
 {
 	report->format_data = xcalloc(1, sizeof(struct marks));
-	report->profile->observer =
-		(struct profile_observer){ note_tracepoint, NULL, report->format_data,
-					   POINTS_PER_HEAP };
+	return (struct profile_observer){ note_tracepoint, NULL, report->format_data,
+					  POINTS_PER_HEAP };
 }
 
 static void write_page(struct report *report, FILE *out)

@@ -88,8 +88,7 @@ static size_t sum_nodes(const struct named_stacks *named, const row_list *rows,
 void html_write_flame(struct html_data *data, struct named_stacks *named, enum quantity measure,
 		      size_t text_budget)
 {
-	row_list rows =
-		rank_stacks(named, data->report->profile, data->report->base, measure, false);
+	row_list rows = rank_stacks(named, data->report->sums, data->report->base, measure, false);
 	struct flame_node *nodes = xcalloc(named->tree.nodes.count, sizeof(*nodes));
 	uint32_t *positions = xcalloc(named->tree.nodes.count, sizeof(*positions));
 	size_t count = sum_nodes(named, &rows, nodes), shown = 0;
@@ -148,10 +147,10 @@ static const struct place *find_own_place(struct stack_table *stacks, uint32_t s
 }
 
 static void add_sites(struct site_table *table, const struct report *report,
-		      const struct profile *profile, int sign)
+		      const struct sums *sums, int sign)
 {
-	vector_for_each(site, &profile->sites) {
-		const struct place *place = find_own_place(profile->recording->stacks, site->stack);
+	vector_for_each(site, &sums->sites) {
+		const struct place *place = find_own_place(sums->recording->stacks, site->stack);
 		bool has_line = place && !report->base;
 		uint64_t identity[] = { place ? (uintptr_t) place->function->name : site->stack,
 					has_line ? (uintptr_t) place->file : 0,
@@ -201,7 +200,7 @@ void html_write_sites(struct html_data *data, size_t text_budget)
 	struct site_table table = { 0 };
 	size_t left_out = 0;
 
-	add_sites(&table, data->report, data->report->profile, 1);
+	add_sites(&table, data->report, data->report->sums, 1);
 	if (data->report->base)
 		add_sites(&table, data->report, data->report->base, -1);
 	json_open(&data->json, "sites", '[');

@@ -138,3 +138,18 @@ const char *json_end_of(enum stack_root root)
 
 	return names[root];
 }
+
+void json_caveats(struct json *json, const caveat_list *caveats)
+{
+	json_boolean(json, "sure", caveats_are_sure(caveats));
+	json_open(json, "warnings", '[');
+	vector_for_each(caveat, caveats) {
+		json_new_line(json);
+		json_open(json, NULL, '{');
+		json_text(json, "code", caveat->code);
+		json_text(json, "message", caveat->message);
+		json_boolean(json, "makes_unsure", caveat->doubt);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}

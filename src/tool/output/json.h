@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "tool/analysis/caveats.h"
 #include "tool/model/event.h"
 #include "tool/model/stack_table.h"
 
@@ -28,6 +29,9 @@ void json_new_line(struct json *json);
 
 /* The event's fields, as members of the open object. */
 void json_fields(struct json *json, const struct event *event);
+
+/* "sure" and "warnings", as members of the open object. */
+void json_caveats(struct json *json, const caveat_list *caveats);
 
 /* One frame, as an item of the open array. */
 void json_place(struct json *json, const struct place *place);

@@ -1,6 +1,7 @@
 /* Trace-event JSON, which Perfetto and Chromium open. It is written while the trace is read. */
 #include <inttypes.h>
 
+#include "tool/analysis/profile_time.h"
 #include "tool/output/escape.h"
 #include "tool/output/json.h"
 #include "tool/output/report.h"
@@ -58,14 +59,14 @@ static struct json *begin_event(struct perfetto *perfetto, const char *phase, co
 	json_text(json, "name", name);
 	json_number(json, "pid", offset + (process->key.pid ?: 1));
 	json_number(json, "tid", offset + (tid ?: process->key.pid ?: 1));
-	write_microseconds(json, "ts", time - perfetto->report->profile->recording->first_time);
+	write_microseconds(json, "ts", time - perfetto->report->recording->first_time);
 	return json;
 }
 
 static void write_stack(struct perfetto *perfetto, uint32_t stack)
 {
 	const struct report *report = perfetto->report;
-	struct stack_table *stacks = report->profile->recording->stacks;
+	struct stack_table *stacks = report->recording->stacks;
 	struct text_style style = { .has_full_names = report->style.has_full_names };
 	size_t room = report->depth ?: FRAMES_PER_EVENT, length;
 	char *text = NULL;
@@ -92,7 +93,7 @@ static void write_stack(struct perfetto *perfetto, uint32_t stack)
 static void write_tracepoint(void *data, const struct event *event)
 {
 	struct perfetto *perfetto = data;
-	const struct string_pool *strings = &perfetto->report->profile->recording->stacks->strings;
+	const struct string_pool *strings = &perfetto->report->recording->stacks->strings;
 	struct json *json;
 
 	if (event->kind != EVENT_TRACEPOINT)
@@ -111,7 +112,7 @@ static void write_tracepoint(void *data, const struct event *event)
 static void write_span(void *data, const struct span *span)
 {
 	struct perfetto *perfetto = data;
-	struct stack_table *stacks = perfetto->report->profile->recording->stacks;
+	struct stack_table *stacks = perfetto->report->recording->stacks;
 	const char *name = "lock wait";
 	struct json *json;
 
@@ -150,7 +151,7 @@ static void write_counter(struct perfetto *perfetto, const struct heap *heap, co
 
 static void write_heap(struct perfetto *perfetto, const struct heap *heap)
 {
-	const struct string_pool *strings = &perfetto->report->profile->recording->stacks->strings;
+	const struct string_pool *strings = &perfetto->report->recording->stacks->strings;
 	char *name =
 		xformat("heap%s%s", heap->name ? " " : "", string_pool_text(strings, heap->name));
 
@@ -165,7 +166,7 @@ static void write_heap(struct perfetto *perfetto, const struct heap *heap)
 
 static void write_process_name(struct perfetto *perfetto, const struct process *process)
 {
-	const struct recording *recording = perfetto->report->profile->recording;
+	const struct recording *recording = perfetto->report->recording;
 	struct json *json =
 		begin_event(perfetto, "M", "process_name", process, 0, recording->first_time);
 	char *name = text_of_process(process, recording->has_several_hosts);
@@ -178,14 +179,13 @@ static void write_process_name(struct perfetto *perfetto, const struct process *
 	free(name);
 }
 
-static void begin(struct report *report)
+static struct profile_observer begin(struct report *report)
 {
 	struct perfetto *perfetto = xcalloc(1, sizeof(*perfetto));
 
 	perfetto->report = report;
 	report->format_data = perfetto;
-	report->profile->observer = (struct profile_observer){ write_tracepoint, write_span,
-							       perfetto, POINTS_PER_HEAP };
+	return (struct profile_observer){ write_tracepoint, write_span, perfetto, POINTS_PER_HEAP };
 }
 
 static void finish(struct report *report, FILE *out)
@@ -193,13 +193,17 @@ static void finish(struct report *report, FILE *out)
 	struct perfetto *perfetto = report->format_data;
 	struct json *json = begin_output(perfetto);
 
-	vector_for_each(heap, &report->profile->heaps)
-		write_heap(perfetto, *heap);
-	vector_for_each(process, &report->profile->recording->processes.processes) {
+	profile_show_open_spans(report->sums->profile);
+	vector_for_each(heap, &report->sums->heaps)
+		write_heap(perfetto, heap->heap);
+	vector_for_each(process, &report->recording->processes.processes) {
 		if (*annotation_at(&perfetto->is_process_used, (*process)->number))
 			write_process_name(perfetto, *process);
 	}
 	json_close(json, ']');
+	json_open(json, "metadata", '{');
+	json_caveats(json, report_caveats(report));
+	json_close(json, '}');
 	json_close(json, '}');
 	putc('\n', out);
 	hash_map_deinit(&perfetto->machines);

@@ -136,8 +136,8 @@ static void put_sample(struct pprof *pprof, const struct row *row, enum quantity
 
 static void put_measure(struct pprof *pprof, enum quantity measure)
 {
-	row_list rows = rank_stacks(&pprof->named, pprof->report->profile, pprof->report->base,
-				    measure, true);
+	row_list rows =
+		rank_stacks(&pprof->named, pprof->report->sums, pprof->report->base, measure, true);
 	message type = { 0 };
 
 	put_text(pprof, &type, TYPE_NAME, measures[measure].name);
@@ -175,14 +175,14 @@ static void write_gzipped(FILE *out, const message *bytes)
 
 static void write_report(struct report *report, FILE *out)
 {
-	const struct recording *recording = report->profile->recording;
+	const struct recording *recording = report->recording;
 	struct pprof pprof = { .report = report };
 	const caveat_list *caveats;
 
 	report_name_stacks(report, BY_LINE, &pprof.named);
 	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
 		if (i == report->measure ||
-		    (!report->is_measure_chosen && profile_can_measure(report->profile, i)))
+		    (!report->is_measure_chosen && profile_can_measure(report->sums->profile, i)))
 			vector_push(&pprof.measures, i);
 	}
 	vector_for_each(measure, &pprof.measures)
@@ -192,6 +192,8 @@ static void write_report(struct report *report, FILE *out)
 	put_number(&pprof.profile, PROFILE_DURATION, recording->last_time - recording->first_time);
 	put_text(&pprof, &pprof.profile, PROFILE_DEFAULT_TYPE, measures[report->measure].name);
 	caveats = report_caveats(report);
+	if (!caveats_are_sure(caveats))
+		put_text(&pprof, &pprof.profile, PROFILE_COMMENT, UNSURE_ANSWER);
 	vector_for_each(caveat, caveats)
 		put_text(&pprof, &pprof.profile, PROFILE_COMMENT, caveat->message);
 	for (uint32_t i = 0; i <= pprof.strings.strings.count; i++) {

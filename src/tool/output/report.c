@@ -12,7 +12,7 @@ const caveat_list *report_caveats(struct report *report)
 	caveats_deinit(caveats);
 	*caveats = (caveat_list){ 0 };
 	if (report->base) {
-		caveats_of_profile(caveats, report->base, report->measure);
+		caveats_of_sums(caveats, report->base, report->measure);
 		vector_for_each(caveat, caveats) {
 			char *message = xformat("In %s: %s", report->base->recording->path,
 						caveat->message);
@@ -23,15 +23,14 @@ const caveat_list *report_caveats(struct report *report)
 				caveat->doubt = DOUBT_EITHER_WAY;
 		}
 	}
-	caveats_of_profile(caveats, report->profile, report->measure);
-	caveats_of_names(caveats, report->profile->recording->stacks);
+	caveats_of_sums(caveats, report->sums, report->measure);
+	caveats_of_names(caveats, report->recording->stacks);
 	return caveats;
 }
 
 int64_t report_total(const struct report *report, enum quantity quantity)
 {
-	return report->profile->totals[quantity] -
-	       (report->base ? report->base->totals[quantity] : 0);
+	return report->sums->totals[quantity] - (report->base ? report->base->totals[quantity] : 0);
 }
 
 void report_name_stacks(const struct report *report, enum grain grain, struct named_stacks *ret)
@@ -39,8 +38,8 @@ void report_name_stacks(const struct report *report, enum grain grain, struct na
 	/* Lines move between builds, so two traces are compared by their functions. */
 	if (report->base)
 		grain = report_function_grain(report);
-	named_stacks_init(ret, report->profile->recording->stacks, grain,
-			  report->profile->selector.selection->includes_internals);
+	named_stacks_init(ret, report->recording->stacks, grain,
+			  report->sums->profile->selector.selection->includes_internals);
 }
 
 enum grain report_function_grain(const struct report *report)
@@ -55,7 +54,7 @@ const char *report_function_name(const struct report *report, const struct funct
 
 char *report_heap_name(const struct report *report, const struct heap *heap)
 {
-	const struct recording *recording = report->profile->recording;
+	const struct recording *recording = report->recording;
 	char *process = text_of_process(heap->process, recording->has_several_hosts);
 	char *name = xformat("%s%s%s", process, heap->name ? " " : "",
 			     string_pool_text(&recording->stacks->strings, heap->name));

@@ -8,8 +8,9 @@
 #include "tool/output/text.h"
 
 struct report {
-	struct profile *profile;
-	struct profile *base; /* of the trace compared with, or NULL */
+	const struct recording *recording;
+	const struct sums *sums; /* filled in once the trace has been read */
+	const struct sums *base; /* of the trace compared with, or NULL */
 	enum quantity measure;
 	bool is_measure_chosen; /* by the user */
 	size_t top, depth;	/* the most stacks and frames to show; 0 leaves it to the format */
@@ -24,8 +25,8 @@ struct report_format {
 	const char *file_pattern; /* of the names that imply this format */
 	bool is_binary;
 	bool can_compare;
-	/* Sets the profile's observer before the trace is read. May be NULL. */
-	void (*begin)(struct report *report);
+	/* Gives the profile's observer, before the trace is read. May be NULL. */
+	struct profile_observer (*begin)(struct report *report);
 	void (*write)(struct report *report, FILE *out);
 };
 
@@ -37,6 +38,9 @@ extern const struct report_format *const report_formats[];
 
 /* Call it after naming the frames that will be shown, since naming can add to them. */
 const caveat_list *report_caveats(struct report *report);
+
+/* What every format says, beside the caveats, of an answer that is not sure. */
+#define UNSURE_ANSWER "These figures are not sure: see the warnings."
 
 /* With a base, the change from it. */
 int64_t report_total(const struct report *report, enum quantity quantity);

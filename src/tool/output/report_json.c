@@ -6,7 +6,7 @@ enum {
 	SCHEMA_VERSION = 1
 };
 
-static void write_totals(struct json *json, const struct profile *profile)
+static void write_totals(struct json *json, const struct sums *sums)
 {
 	static const char *const keys[QUANTITY_COUNT] = {
 		[MEASURE_EVENTS] = "events",	   [MEASURE_ALLOCATIONS] = "allocations",
@@ -20,17 +20,20 @@ static void write_totals(struct json *json, const struct profile *profile)
 
 	json_open(json, "totals", '{');
 	for (int i = 0; i < QUANTITY_COUNT; i++)
-		json_number(json, keys[i], profile->totals[i]);
-	json_number(json, "failed_allocations", profile->failed_allocations);
-	json_number(json, "foreign_frees", profile->foreign_frees);
-	json_number(json, "kept_bytes", profile->kept.bytes);
-	json_number(json, "suppressed_bytes", profile->suppressed.bytes);
+		json_number(json, keys[i], sums->totals[i]);
+	json_number(json, "failed_allocations", sums->profile->failed_allocations);
+	json_number(json, "foreign_frees", sums->profile->foreign_frees);
+	json_number(json, "unjoined_threads", sums->unjoined_threads);
+	json_number(json, "kept_bytes", sums->kept.bytes);
+	json_number(json, "suppressed_bytes", sums->suppressed.bytes);
 	json_close(json, '}');
 }
 
 static void write_heap(struct json *json, const struct recording *recording,
-		       const struct heap *heap)
+		       const struct heap_sums *sums)
 {
+	const struct heap *heap = sums->heap;
+
 	json_open(json, NULL, '{');
 	json_text(json, "host", heap->process->key.host);
 	json_text(json, "process", heap->process->name);
@@ -43,15 +46,15 @@ static void write_heap(struct json *json, const struct recording *recording,
 	json_number(json, "peak", heap->ledger.peak);
 	json_number(json, "peak_elapsed_ns",
 		    heap->ledger.peak ? heap->ledger.peak_time - recording->first_time : 0);
-	json_number(json, "leaks", heap->leaked.bytes);
-	json_number(json, "leaked_blocks", heap->leaked.blocks);
+	json_number(json, "leaks", sums->leaked.bytes);
+	json_number(json, "leaked_blocks", sums->leaked.blocks);
 	json_boolean(json, "ended_in_exec", heap->process->ended_in_exec);
 	json_close(json, '}');
 }
 
-static void write_profile(struct json *json, const struct profile *profile)
+static void write_profile(struct json *json, const struct sums *sums)
 {
-	const struct recording *recording = profile->recording;
+	const struct recording *recording = sums->recording;
 
 	json_open(json, "trace", '{');
 	json_text(json, "path", recording->path);
@@ -61,11 +64,11 @@ static void write_profile(struct json *json, const struct profile *profile)
 	json_number(json, "lost_events", recording->health.lost_events);
 	json_number(json, "lost_packets", recording->health.lost_packets);
 	json_close(json, '}');
-	write_totals(json, profile);
+	write_totals(json, sums);
 	json_open(json, "heaps", '[');
-	vector_for_each(heap, &profile->heaps) {
-		if ((*heap)->allocations)
-			write_heap(json, recording, *heap);
+	vector_for_each(heap, &sums->heaps) {
+		if (heap->heap->allocations)
+			write_heap(json, recording, heap);
 	}
 	json_close(json, ']');
 }
@@ -122,19 +125,6 @@ static void write_functions(struct json *json, const struct report *report,
 	vector_deinit(&functions);
 }
 
-static void write_warnings(struct json *json, const caveat_list *caveats)
-{
-	json_open(json, "warnings", '[');
-	vector_for_each(caveat, caveats) {
-		json_new_line(json);
-		json_open(json, NULL, '{');
-		json_text(json, "code", caveat->code);
-		json_text(json, "message", caveat->message);
-		json_close(json, '}');
-	}
-	json_close(json, ']');
-}
-
 static void write_report(struct report *report, FILE *out)
 {
 	struct json json = { .out = out };
@@ -142,19 +132,19 @@ static void write_report(struct report *report, FILE *out)
 	row_list rows;
 
 	report_name_stacks(report, BY_LINE, &named);
-	rows = rank_stacks(&named, report->profile, report->base, report->measure, true);
+	rows = rank_stacks(&named, report->sums, report->base, report->measure, true);
 	json_open(&json, NULL, '{');
 	json_number(&json, "version", SCHEMA_VERSION);
 	json_text(&json, "measure", measures[report->measure].name);
 	json_text(&json, "unit", unit_name(measures[report->measure].unit));
 	json_number(&json, "value", report_total(report, report->measure));
-	write_profile(&json, report->profile);
+	write_profile(&json, report->sums);
 	if (report->base) {
 		json_open(&json, "base", '{');
 		write_profile(&json, report->base);
 		json_close(&json, '}');
 	}
-	write_warnings(&json, report_caveats(report));
+	json_caveats(&json, report_caveats(report));
 	json_open(&json, "stacks", '[');
 	for (size_t i = 0; i < rows.count && i < (report->top ?: SIZE_MAX); i++)
 		write_row(&json, report, &named, &rows.items[i]);

@@ -31,10 +31,10 @@ static void write_label(const struct report *report, FILE *out, const char *labe
 }
 
 static void write_trace(const struct report *report, FILE *out, const char *label,
-			const struct profile *profile)
+			const struct sums *sums)
 {
-	const struct recording *recording = profile->recording;
-	int64_t events = profile->totals[MEASURE_EVENTS];
+	const struct recording *recording = sums->recording;
+	int64_t events = sums->totals[MEASURE_EVENTS];
 
 	write_label(report, out, label);
 	write_plain(out, recording->path, "");
@@ -44,31 +44,34 @@ static void write_trace(const struct report *report, FILE *out, const char *labe
 
 static void write_heap_totals(const struct report *report, FILE *out)
 {
-	const struct profile *profile = report->profile;
-	const int64_t *totals = profile->totals;
+	const struct sums *sums = report->sums;
+	const int64_t *totals = sums->totals;
 
 	write_label(report, out, "Allocated");
 	fprintf(out, "%s in %" PRId64 " allocation%s, %" PRId64 " of them temporary",
 		BYTES(totals[MEASURE_BYTES]), totals[MEASURE_ALLOCATIONS],
 		plural(totals[MEASURE_ALLOCATIONS]), totals[MEASURE_TEMPORARY]);
-	if (profile->failed_allocations)
-		fprintf(out, "; %" PRId64 " more failed", profile->failed_allocations);
+	if (sums->profile->failed_allocations)
+		fprintf(out, "; %" PRId64 " more failed", sums->profile->failed_allocations);
 	putc('\n', out);
 	write_label(report, out, "Peak");
 	fprintf(out, "%s in %" PRId64 " block%s", BYTES(totals[MEASURE_PEAK]), totals[PEAK_BLOCKS],
 		plural(totals[PEAK_BLOCKS]));
 	if (totals[MEASURE_PEAK])
 		fprintf(out, ", after %s",
-			DURATION(profile->heaps.items[0]->ledger.peak_time -
-				 profile->recording->first_time));
+			DURATION(sums->heaps.items[0].heap->ledger.peak_time -
+				 sums->recording->first_time));
 	putc('\n', out);
 	write_label(report, out, "Leaked");
 	fprintf(out, "%s in %" PRId64 " block%s", BYTES(totals[MEASURE_LEAKS]),
 		totals[LEAKED_BLOCKS], plural(totals[LEAKED_BLOCKS]));
-	if (profile->suppressed.blocks)
-		fprintf(out, "; %s suppressed", BYTES(profile->suppressed.bytes));
-	if (profile->kept.blocks)
-		fprintf(out, "; system libraries keep %s more", BYTES(profile->kept.bytes));
+	if (sums->unjoined_threads)
+		fprintf(out, ", with %" PRId64 " thread%s that nobody joined",
+			sums->unjoined_threads, plural(sums->unjoined_threads));
+	if (sums->suppressed.blocks)
+		fprintf(out, "; %s suppressed", BYTES(sums->suppressed.bytes));
+	if (sums->kept.blocks)
+		fprintf(out, "; system libraries keep %s more", BYTES(sums->kept.bytes));
 	putc('\n', out);
 }
 
@@ -77,15 +80,15 @@ static void write_heaps(const struct report *report, FILE *out)
 	size_t used = 0, shown = 0;
 	bool has_custom = false;
 
-	vector_for_each(heap, &report->profile->heaps) {
-		used += (*heap)->allocations > 0;
-		has_custom |= (*heap)->allocations && (*heap)->name;
+	vector_for_each(heap, &report->sums->heaps) {
+		used += heap->heap->allocations > 0;
+		has_custom |= heap->heap->allocations && heap->heap->name;
 	}
 	if (used < 2 && !has_custom)
 		return;
 	fprintf(out, "\n%12s %12s %12s  %s\n", "Allocations", "Peak", "Leaked", "Heap");
-	vector_for_each(item, &report->profile->heaps) {
-		const struct heap *heap = *item;
+	vector_for_each(item, &report->sums->heaps) {
+		const struct heap *heap = item->heap;
 		char *name;
 
 		if (!heap->allocations || shown == (report->top ?: HEAPS_SHOWN))
@@ -93,7 +96,7 @@ static void write_heaps(const struct report *report, FILE *out)
 		shown++;
 		name = report_heap_name(report, heap);
 		fprintf(out, "%12" PRId64 " %12s %12s  ", heap->allocations,
-			BYTES(heap->ledger.peak), BYTES(heap->leaked.bytes));
+			BYTES(heap->ledger.peak), BYTES(item->leaked.bytes));
 		write_plain(out, name, "");
 		putc('\n', out);
 		free(name);
@@ -104,22 +107,22 @@ static void write_heaps(const struct report *report, FILE *out)
 
 static void write_totals(const struct report *report, FILE *out)
 {
-	const struct profile *profile = report->profile;
-	const int64_t *totals = profile->totals;
+	const struct sums *sums = report->sums;
+	const int64_t *totals = sums->totals;
 
-	if (profile_can_measure(profile, MEASURE_ALLOCATIONS))
+	if (profile_can_measure(sums->profile, MEASURE_ALLOCATIONS))
 		write_heap_totals(report, out);
-	if (profile_can_measure(profile, MEASURE_MAPPED)) {
+	if (profile_can_measure(sums->profile, MEASURE_MAPPED)) {
 		write_label(report, out, "Mapped");
 		fprintf(out, "%s at the peak, %s never unmapped\n", BYTES(totals[MEASURE_MAPPED]),
 			BYTES(totals[MEASURE_STILL_MAPPED]));
 	}
-	if (profile_can_measure(profile, MEASURE_LOCK_WAIT)) {
+	if (profile_can_measure(sums->profile, MEASURE_LOCK_WAIT)) {
 		write_label(report, out, "Lock waits");
 		fprintf(out, "%s in %" PRId64 " wait%s\n", DURATION(totals[MEASURE_LOCK_WAIT]),
 			totals[LOCK_WAITS], plural(totals[LOCK_WAITS]));
 	}
-	if (profile_can_measure(profile, MEASURE_TIME)) {
+	if (profile_can_measure(sums->profile, MEASURE_TIME)) {
 		write_label(report, out, "Functions");
 		fprintf(out, "%s in %" PRId64 " call%s\n", DURATION(totals[MEASURE_TIME]),
 			totals[FUNCTION_CALLS], plural(totals[FUNCTION_CALLS]));
@@ -142,13 +145,13 @@ static void write_changes(const struct report *report, FILE *out)
 	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
 		enum unit unit = measures[i].unit;
 
-		if (!profile_can_measure(report->profile, i) &&
-		    !profile_can_measure(report->base, i))
+		if (!profile_can_measure(report->sums->profile, i) &&
+		    !profile_can_measure(report->base->profile, i))
 			continue;
 		write_label(report, out, measures[i].name);
 		fprintf(out, "%12s %12s %12s\n",
 			amount_for_reading(report->base->totals[i], unit).text,
-			amount_for_reading(report->profile->totals[i], unit).text,
+			amount_for_reading(report->sums->totals[i], unit).text,
 			change_for_reading(report_total(report, i), unit).text);
 	}
 }
@@ -201,7 +204,7 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 			      enum quantity measure)
 {
 	const struct measure *about = &measures[measure];
-	int64_t total = report->profile->totals[measure];
+	int64_t total = report->sums->totals[measure];
 
 	fputs("  ", out);
 	text_write(out, &report->style, COLOR_STRONG,
@@ -222,9 +225,8 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 	}
 	if (row->label) {
 		fputs(measure == MEASURE_EVENTS ? ", " : ", heap ", out);
-		text_write(
-			out, &report->style, COLOR_EVENT,
-			string_pool_text(&report->profile->recording->stacks->strings, row->label));
+		text_write(out, &report->style, COLOR_EVENT,
+			   string_pool_text(&report->recording->stacks->strings, row->label));
 	}
 	putc('\n', out);
 }
@@ -249,7 +251,7 @@ static void write_functions(const struct report *report, FILE *out,
 static void write_stacks(const struct report *report, FILE *out, struct named_stacks *named,
 			 enum quantity measure, size_t top)
 {
-	row_list rows = rank_stacks(named, report->profile, report->base, measure, true);
+	row_list rows = rank_stacks(named, report->sums, report->base, measure, true);
 	char *heading;
 
 	while (report->base && rows.count && !row_change(&rows.items[rows.count - 1]))
@@ -298,6 +300,10 @@ static void write_warnings(struct report *report, FILE *out)
 	if (left_out)
 		fprintf(out, "... and %zu more of the same kinds, which --format json lists.\n",
 			left_out);
+	if (!caveats_are_sure(caveats)) {
+		text_write(out, &report->style, COLOR_STRONG, UNSURE_ANSWER);
+		putc('\n', out);
+	}
 }
 
 static void write_report(struct report *report, FILE *out)
@@ -305,7 +311,7 @@ static void write_report(struct report *report, FILE *out)
 	bool is_brief = !report->is_measure_chosen || report->measure == MEASURE_TIME;
 	struct named_stacks named;
 
-	write_trace(report, out, "Trace", report->profile);
+	write_trace(report, out, "Trace", report->sums);
 	if (report->base) {
 		write_trace(report, out, "Compared to", report->base);
 		write_changes(report, out);

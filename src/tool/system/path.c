@@ -1,7 +1,7 @@
 #include "tool/system/path.h"
 
-#include <dirent.h>
 #include <errno.h>
+#include <fts.h>
 #include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -124,23 +124,36 @@ bool path_make_folders(const char *path)
 
 bool path_walk(const char *folder, path_visitor *visit, void *context)
 {
-	DIR *listing = opendir(folder);
-	bool going = listing;
+	char *tops[] = { xstrdup(folder), NULL };
+	FTS *tree = fts_open(tops, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+	int error = tree ? 0 : errno;
+	size_t top_length = 0;
+	bool going = tree;
 
-	for (struct dirent *entry; going && (entry = readdir(listing));) {
-		struct stat status;
-		char *path;
+	for (FTSENT *entry; going && (entry = fts_read(tree));) {
+		bool is_top = entry->fts_level == FTS_ROOTLEVEL;
+		int kind = entry->fts_info;
 
-		if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, ".."))
-			continue;
-		path = xformat("%s/%s", folder, entry->d_name);
-		if (!lstat(path, &status))
-			going = (!S_ISDIR(status.st_mode) || path_walk(path, visit, context)) &&
-				visit(path, &status, context);
-		free(path);
+		if (kind == FTS_DNR || kind == FTS_ERR ||
+		    (is_top && kind != FTS_D && kind != FTS_DP)) {
+			going = false;
+			errno = entry->fts_errno ?: ENOTDIR;
+		} else if (is_top) {
+			top_length = entry->fts_pathlen;
+		} else if (kind != FTS_D && kind != FTS_NS) {
+			/* Visitors count on one slash after the folder as they spelt it. */
+			const char *inside = entry->fts_path + top_length;
+			char *path = xformat("%s/%s", folder, inside + (*inside == '/'));
+
+			going = visit(path, entry->fts_statp, context);
+			free(path);
+		}
+		error = errno;
 	}
-	if (listing)
-		closedir(listing);
+	if (tree)
+		fts_close(tree);
+	free(tops[0]);
+	errno = error;
 	return going;
 }
 

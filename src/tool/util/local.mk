@@ -10,4 +10,5 @@ libutil_la_SOURCES = \
 	src/tool/util/strings.c src/tool/util/strings.h \
 	src/tool/util/text_file.c src/tool/util/text_file.h \
 	src/tool/util/vector.h
-libutil_la_CFLAGS = $(AM_CFLAGS) $(XXHASH_CFLAGS)
+libutil_la_CFLAGS = $(AM_CFLAGS) $(XXHASH_CFLAGS) $(ICU_CFLAGS)
+libutil_la_LIBADD = $(ICU_LIBS)

@@ -1,108 +1,81 @@
 #include "tool/util/text_file.h"
 
 #include <errno.h>
-#include <iconv.h>
-#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unicode/ucnv.h>
 
-#include "tool/util/vector.h"
+#include "tool/util/memory.h"
 
 enum {
 	MAX_BYTES = 64 << 20,
-	DOS_END_OF_FILE = 0x1a,
+	MAX_GROWTH = 3, /* a byte that is not UTF-8 becomes U+FFFD */
 };
 
-/* Takes the bytes over. Returns NULL if they are not in that encoding. */
-static char *convert(const char *encoding, char *bytes, size_t *length)
+static char *decode(const char *bytes, int32_t size)
 {
-	iconv_t converter = iconv_open("UTF-8", encoding);
-	size_t room = *length * 2;
-	char *text = xcalloc(room + 1, 1), *in = bytes, *out = text;
-	bool is_open = converter != (iconv_t) -1; /* NOLINT(performance-no-int-to-ptr) */
-	bool is_converted = is_open && iconv(converter, &in, length, &out, &room) != (size_t) -1;
+	UErrorCode status = U_ZERO_ERROR;
+	const char *marked = ucnv_detectUnicodeSignature(bytes, size, NULL, &status);
+	char *text = xcalloc(size + 1, MAX_GROWTH);
+	size_t length = ucnv_convert("UTF-8", marked ?: "UTF-8", text, size * MAX_GROWTH + 1, bytes,
+				     size, &status);
 
-	if (is_open)
-		iconv_close(converter);
-	free(bytes);
-	*length = out - text;
-	if (is_converted)
+	if (U_SUCCESS(status) && strlen(text) == length)
 		return text;
 	free(text);
 	return NULL;
 }
 
-/* By the byte-order mark, or by where the zero byte of a first ASCII letter is. */
-static const char *wide_encoding(const char *bytes, size_t length)
-{
-	if (length >= 4 && (!memcmp(bytes, "\xff\xfe\0\0", 4) || !memcmp(bytes, "\0\0\xfe\xff", 4)))
-		return "UTF-32";
-	if (length < 2)
-		return NULL;
-	if (!memcmp(bytes, "\xff\xfe", 2) || (bytes[0] && !bytes[1]))
-		return "UTF-16LE";
-	return !memcmp(bytes, "\xfe\xff", 2) || (!bytes[0] && bytes[1]) ? "UTF-16BE" : NULL;
-}
-
-static void unify_line_ends(char *text)
-{
-	char *out = text;
-
-	for (const char *in = text; *in && *in != DOS_END_OF_FILE; in++) {
-		if (*in != '\r')
-			*out++ = *in;
-		else if (in[1] != '\n')
-			*out++ = '\n';
-	}
-	*out = '\0';
-}
-
-char *text_file_read(const char *path)
+char *text_file_read(const char *path, const char **cause)
 {
 	FILE *file = fopen(path, "re");
-	VECTOR(char) bytes = { 0 };
-	const char *encoding;
-	size_t length;
-	int error;
-	char *text;
+	char *bytes = xcalloc(MAX_BYTES, 1), *text = NULL;
+	size_t size = file ? fread(bytes, 1, MAX_BYTES, file) : 0;
 
-	if (!file)
-		return NULL;
-	for (int byte; bytes.count < MAX_BYTES && (byte = getc(file)) != EOF;)
-		vector_push(&bytes, byte);
-	error = ferror(file) ? errno : bytes.count == MAX_BYTES ? EFBIG : 0;
-	fclose(file);
-	length = bytes.count;
-	vector_push(&bytes, '\0');
-	encoding = wide_encoding(bytes.items, length);
-	text = encoding ? convert(encoding, bytes.items, &length) : bytes.items;
-	if (error || !text || strlen(text) != length) {
-		free(text);
-		errno = error ?: EILSEQ;
-		return NULL;
-	}
-	if (!strncmp(text, "\xef\xbb\xbf", 3))
-		memmove(text, text + 3, length - 2);
-	unify_line_ends(text);
+	if (!file || ferror(file))
+		*cause = strerror(errno);
+	else if (size == MAX_BYTES)
+		*cause = "it is 64 MiB or larger.";
+	else if (!(text = decode(bytes, (int32_t) size)))
+		*cause =
+			"it holds zero bytes, as UTF-16 with no byte-order mark does. Save it as UTF-8.";
+	if (file)
+		fclose(file);
+	free(bytes);
 	return text;
 }
 
-static const char *const blanks[] = { " ", "\t", "\f", "\xc2\xa0", "\xe2\x80\x8b", "\xef\xbb\xbf" };
+char *text_next_line(char **rest)
+{
+	char *line = *rest, *end = line + strcspn(line, "\r\n");
+
+	*rest = *end ? end + 1 + (end[0] == '\r' && end[1] == '\n') : NULL;
+	*end = '\0';
+	return line;
+}
+
+/* Ctrl-Z ends a file from DOS. */
+static const char *const blanks[] = { " ",	  "\t",		  "\f",		 "\x1a",
+				      "\xc2\xa0", "\xe2\x80\x8b", "\xef\xbb\xbf" };
 
 char *text_trim(char *text)
 {
+	size_t length = strlen(text);
+
 	for (size_t i = 0; i < ARRAY_SIZE(blanks);) {
-		size_t size = strlen(blanks[i]), length = strlen(text);
+		size_t size = strlen(blanks[i]);
 
 		if (!strncmp(text, blanks[i], size)) {
 			text += size;
-			i = 0;
 		} else if (length >= size && !strcmp(text + length - size, blanks[i])) {
 			text[length - size] = '\0';
-			i = 0;
 		} else {
 			i++;
+			continue;
 		}
+		length -= size;
+		i = 0;
 	}
 	return text;
 }

@@ -3,12 +3,15 @@
 #define TOOL_UTIL_TEXT_FILE_H
 
 /*
- * The text in UTF-8, with no byte-order mark and with "\n" ending its lines. The caller frees it.
- * Returns NULL and sets errno if the file cannot be read or is not text.
+ * The text of a file that is in UTF-8 or begins with a byte-order mark, in UTF-8. The caller frees
+ * it. Returns NULL, and says why, if the file cannot be read or is not such text.
  */
-char *text_file_read(const char *path);
+char *text_file_read(const char *path, const char **cause);
 
-/* Cuts blanks from both ends in place, no-break and zero-width spaces included. */
+/* Like strsep, for lines that end in LF, CR or both. */
+char *text_next_line(char **rest);
+
+/* Cuts blanks from both ends in place, no-break spaces and byte-order marks included. */
 char *text_trim(char *text);
 
 #endif

@@ -1,3 +1,5 @@
+import re
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -57,6 +59,19 @@ def version_traces(shared_tool, build):
     first = build("report/versions.c")
     second = build("report/versions.c", flags=("-O1", "-DSECOND", "-no-pie"))
     return shared_tool.record(first), shared_tool.record(second)
+
+
+@pytest.fixture(scope="session")
+def with_stripped_libc(scratch):
+    """Words to put before a command, for a copy of libc that no debug file belongs to."""
+    loaded = subprocess.check_output(["ldd", "/bin/sh"], text=True)
+    libc = Path(re.search(r"libc\.so\.6 => (\S+)", loaded)[1])
+    notes = subprocess.check_output(["readelf", "--notes", libc], text=True)
+    build_id = bytes.fromhex(re.search(r"Build ID: (\w+)", notes)[1])
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    changed = libc.read_bytes().replace(build_id, build_id[::-1])
+    (folder / libc.name).write_bytes(changed.replace(b".gnu_debuglink", b".gnu_otherlink"))
+    return "env", f"LD_LIBRARY_PATH={folder}"
 
 
 @pytest.fixture(scope="module")

@@ -169,11 +169,13 @@ def test_what_the_runtime_keeps_is_no_leak(tool, runtime_keeps, form):
     assert [stack for stack in tool.folded(trace, "allocations", "--all") if "tracef" in stack]
 
 
-def test_what_a_libc_without_debug_symbols_keeps_is_no_leak(tool, runtime_keeps, workdir):
-    trace = tool.record(runtime_keeps)
-    everything = tool.folded(trace, "leaks", "--all", "--sysroot", workdir)
+def test_what_a_libc_without_debug_symbols_keeps_is_no_leak(
+    tool, runtime_keeps, with_stripped_libc
+):
+    trace = tool.record(*with_stripped_libc, runtime_keeps)
+    everything = tool.folded(trace, "leaks", "--all")
     assert [stack for stack in everything if ";main;libc.so.6+0x" in stack], "a tail call in libc"
-    assert list(tool.folded(trace, "leaks", "--sysroot", workdir).values()) == [12]
+    assert list(tool.folded(trace, "leaks").values()) == [12]
 
 
 def test_a_session_that_misses_destructors_says_so(tool, runtime_keeps, by_hand):
@@ -192,6 +194,9 @@ def test_a_late_recording_ignores_older_blocks_and_the_tracers_threads(tool, bui
     assert (report["totals"]["allocations"], report["totals"]["leaks"]) == (2000, 0)
     assert report["totals"]["foreign_frees"] >= 1000
     assert [warning["code"] for warning in report["warnings"]] == ["began-late"]
+    assert (
+        "began after" in tool.run("report", trace, "--by=leaks", "--fail-above=0", status=2).stderr
+    )
     assert tool.report(trace, "--all")["totals"]["allocations"] > 2000
 
 

@@ -1,6 +1,12 @@
-"""--fail-above, --suppressions and --diff."""
+"""--fail-above, what makes it unsure, and --diff."""
+
+import gzip
+import json
+import shutil
 
 import pytest
+
+from support.ctf import TraceWriter
 
 LEAKS = ("--by=leaks", "--fail-above=0")
 BETWEEN = ("--between", "loop_start", "loop_end")
@@ -75,43 +81,87 @@ def test_a_recording_stopped_by_its_size_limit_is_unsafe(tool, build):
     tool.run("report", trace, *LEAKS, status=2)
 
 
-SUPPRESSIONS = "# Known leaks\nleak:leak_three\n\nleak:^leak_after_*_realloc$\n"
+def test_every_format_says_that_an_answer_is_not_sure(tool, writer, heap_trace):
+    writer.malloc(10, 0x10)
+    for trace, is_sure in ((writer.save(lost_events=7), False), (heap_trace, True)):
+        for name in ("text", "folded", "pprof", "html"):
+            result = tool.run("report", trace, "--format", name, text=False)
+            written = gzip.decompress(result.stdout) if name == "pprof" else result.stdout
+            assert (b"are not sure" in (result.stderr if name == "folded" else written)) != is_sure
+        perfetto = json.loads(tool.run("report", trace, "--format=perfetto").stdout)
+        assert tool.report(trace)["sure"] == perfetto["metadata"]["sure"] == is_sure
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        SUPPRESSIONS.encode(),
-        SUPPRESSIONS.rstrip().encode("utf-8-sig"),
-        SUPPRESSIONS.replace("\n", "\r\n").encode(),
-        SUPPRESSIONS.replace("\n", "\r").encode(),
-        SUPPRESSIONS.replace("\n", "\r\n").encode("utf-16"),
-        SUPPRESSIONS.encode("utf-16-be"),
-        SUPPRESSIONS.replace("\n", " \u00a0\n\t").replace("leak:", "leak: ").encode(),
-        SUPPRESSIONS.replace("Known", "Caf\xe9").replace("three", "three # old").encode("latin-1"),
-        b"leak:heap_cases.c\n",
-        b"leak:/heap_cases$\n",
-        b"leak:^main$\n",
-    ],
-)
-def test_suppressions_hold_however_they_were_saved(tool, heap_trace, workdir, content):
-    (workdir / "leaks.supp").write_bytes(content)
-    report = tool.report(heap_trace, *LEAKS, "--suppressions=leaks.supp")
-    assert (report["value"], report["totals"]["suppressed_bytes"]) == (0, 3077)
+def test_a_mistyped_function_does_not_pass_and_an_idle_one_does(tool, loop_trace):
+    check = ("report", loop_trace, "--by=allocations", "--fail-above=0")
+    assert "--focus in_lop." in tool.run(*check, "--focus=in_lop", status=2).stderr
+    tool.run(*check, *BETWEEN, "--focus=between_turns", "--focus=in_lop", status=2)
+    tool.run(*check, "--focus=in_loop", "--focus=in_lop", status=1)
+    tool.run(*check, *BETWEEN, "--focus=between_turns")
+    tool.run(*check, "--focus=qsort", "--focus=used")
 
 
-def test_suppressions_hide_nothing_else(tool, heap_trace, workdir):
-    (workdir / "one").write_text("leak:three\nleak:^after_failed\nleak:leak_after$\nleak:l?ak\n")
-    leaks = tool.folded(heap_trace, "leaks", "--suppressions=one")
-    assert leaks == {"main;leak_after_failed_realloc": 77}
-    assert tool.folded(heap_trace, "bytes", "--suppressions=one")["main;leak_three"] == 3000
+def test_a_missing_binary_keeps_focus_and_ignore_from_passing(tool, build, workdir):
+    program = shutil.copy(build("report/under.c"), workdir / "program")
+    check = ("report", tool.record(program), "--by=leaks")
+    tool.run(*check, "--ignore=elsewhere", "--fail-above=40")
+    tool.run(*check, "--focus=qsort", "--fail-above=0")
+    program.unlink()
+    for option in ("--focus=chosen", "--focus=qsort", "--ignore=elsewhere"):
+        for limit in ("--fail-above=40", "--fail-above=1G"):
+            said = tool.run(*check, option, limit, status=2).stderr
+            assert "binary is missing" in said and "--symbols" in said
+    tool.run(*check, "--fail-above=1G")
 
 
-@pytest.mark.parametrize("line", ["leak_three", "leak:", "race:main", "{"])
-def test_a_bad_suppression_is_named_by_its_line(tool, heap_trace, workdir, line):
-    (workdir / "bad").write_text(f"# fine\r\n{line}\n")
-    error = tool.run("report", heap_trace, "--suppressions=bad", status=2).stderr
-    assert f"bad:2: '{line}'" in error and "leak:PATTERN" in error
+def test_a_stripped_programs_function_is_not_taken_for_libcs(tool, build):
+    trace = tool.record(build("report/under.c", flags=("-O2", "-s", "-Dchosen=step")))
+    for name in ("elsewhere", "step"):
+        assert "stripped" in tool.run("report", trace, *LEAKS, "--focus", name, status=2).stderr
+
+
+@pytest.mark.parametrize("stack", ["inner ...", "inner ?", 12345, None])
+def test_only_stacks_that_might_decide_it_make_an_answer_unsure(tool, writer, stack):
+    writer.malloc(10, 0x10, "parse main")
+    writer.malloc(20, 0x20, "other main")
+    writer.malloc(40, 0x30, stack)
+    writer.free(0x30)
+    trace = writer.save()
+
+    def status(measure, option, limit):
+        options = ("--by", measure, option, "--fail-above", limit)
+        return tool.run("report", trace, *options, status=None).returncode
+
+    assert [status("bytes", "--focus=parse", limit) for limit in (9, 10, 99)] == [1, 2, 2]
+    assert [status("bytes", "--ignore=parse", limit) for limit in (19, 20, 99)] == [1, 2, 2]
+    assert [status("leaks", "--focus=parse", limit) for limit in (9, 10)] == [1, 0]
+    assert [status("leaks", "--ignore=parse", limit) for limit in (19, 20)] == [1, 0]
+    assert [status("events", "--focus=parse", limit) for limit in (0, 1)] == [1, 2]
+
+
+def test_a_time_of_day_may_be_the_next_days(tool, writer):
+    """The trace begins at 22:13:20."""
+    for hour in range(4):
+        writer.malloc(1 << hour, 0x10 << hour, time=hour * 3600 * 10**9)
+    trace = writer.save()
+
+    def total(*options):
+        return tool.report(trace, "--by=bytes", *options, env={"TZ": "UTC"})["value"]
+
+    assert total("--begin=00:05") == 4 + 8
+    assert total("--end=00:05") == 1 + 2
+    assert total("--begin=23:00", "--end=01:00") == 2 + 4
+    assert total("--begin=22:00", "--end=23:00") == 1
+    assert total("--end=22:00") == 0
+    tool.run("report", trace, "--begin=23:00", "--end=22:59", status=2)
+
+
+def test_functions_that_changed_by_opposite_amounts_have_one_order(tool, workdir):
+    traces = [TraceWriter(workdir / name) for name in ("before", "after")]
+    for number, name in enumerate("badc"):
+        traces[name in "ac"].malloc(5, 0x10 << number, name)
+    report = tool.report(traces[1].save(), "--diff", traces[0].save(), "--by=bytes")
+    assert [row["function"] for row in report["functions"]] == list("acbd")
 
 
 def test_diff_compares_builds_by_function(tool, version_traces):

@@ -1,12 +1,12 @@
 /* What the user asked to see, and the state that applies it to the events of one trace. */
-#ifndef TOOL_ANALYSIS_SELECTION_H
-#define TOOL_ANALYSIS_SELECTION_H
+#ifndef TOOL_SELECT_SELECTION_H
+#define TOOL_SELECT_SELECTION_H
 
-#include "tool/analysis/ownership.h"
 #include "tool/model/moment.h"
 #include "tool/model/recording.h"
+#include "tool/select/function_patterns.h"
+#include "tool/select/ownership.h"
 
-typedef VECTOR(const char *) pattern_list;
 typedef VECTOR(int64_t) id_list;
 
 /* An empty list selects everything. */
@@ -26,6 +26,8 @@ struct selector {
 	struct ownership ownership;
 	int64_t begin, end; /* set by the first event */
 	bool has_begun;
+	/* In place of the stacks that --focus chooses, those that it may have overlooked. */
+	bool takes_overlooked;
 	VECTOR(uint8_t) of_names, of_frames, of_stacks, of_threads;
 	/* Whether each kind of selector has matched anything, to catch mistyped ones. */
 	bool saw_event, saw_thread, saw_heap, saw_time, saw_focus, saw_opening, saw_closing;
@@ -42,5 +44,15 @@ bool selector_takes(struct selector *selector, const struct event *event);
 bool selector_takes_name(struct selector *selector, uint32_t name);
 bool selector_takes_stack(struct selector *selector, uint32_t stack);
 bool selector_takes_thread_now(struct selector *selector, const struct thread *thread);
+
+/* What keeps --focus and --ignore from seeing all of a stack's functions. */
+enum {
+	LACKS_FRAMES = 1 << 0,	/* it is cut, unsure or unknown */
+	LACKS_BINARY = 1 << 1,	/* a frame's file is gone, or is another build */
+	LACKS_SYMBOLS = 1 << 2, /* a frame lies in a stripped module of the program's */
+};
+
+/* For a stack that the selector has been asked about. */
+unsigned selector_lacks(const struct selector *selector, uint32_t stack);
 
 #endif

@@ -1,9 +1,6 @@
-#include "tool/analysis/selection.h"
+#include "tool/select/selection.h"
 
-#include <fnmatch.h>
 #include <string.h>
-
-#include "tool/model/short_name.h"
 
 enum {
 	IS_KNOWN = 1 << 0,
@@ -13,6 +10,7 @@ enum {
 	CLOSES = 1 << 4,
 	IS_BETWEEN = 1 << 5,
 	IS_CHOSEN_HEAP = 1 << 6,
+	LACKS_SHIFT = 3, /* the flags of frames and stacks use the bits from here on for LACKS_* */
 };
 
 void selection_deinit(struct selection *selection)
@@ -42,18 +40,13 @@ void selector_deinit(struct selector *selector)
 	vector_deinit(&selector->of_threads);
 }
 
-/* Names such as operator[] are not valid patterns for themselves. */
-static bool matches(const char *pattern, const char *name)
-{
-	return !strcmp(pattern, name) || !fnmatch(pattern, name, 0);
-}
-
 /* The provider's name may be left out. */
 static bool matches_event(const char *pattern, const char *name)
 {
 	const char *colon = strchr(name, ':');
 
-	return pattern && (matches(pattern, name) || (colon && matches(pattern, colon + 1)));
+	return pattern &&
+	       (pattern_matches(pattern, name) || (colon && pattern_matches(pattern, colon + 1)));
 }
 
 static unsigned name_flags(struct selector *selector, uint32_t number)
@@ -69,7 +62,7 @@ static unsigned name_flags(struct selector *selector, uint32_t number)
 	vector_for_each(pattern, &selection->events)
 		*flags |= matches_event(*pattern, name) ? IS_CHOSEN : 0;
 	vector_for_each(pattern, &selection->heaps)
-		*flags |= matches(*pattern, name) ? IS_CHOSEN_HEAP : 0;
+		*flags |= pattern_matches(*pattern, name) ? IS_CHOSEN_HEAP : 0;
 	*flags |= matches_event(selection->opening_event, name) ? OPENS : 0;
 	*flags |= matches_event(selection->closing_event, name) ? CLOSES : 0;
 	return *flags;
@@ -80,34 +73,35 @@ bool selector_takes_name(struct selector *selector, uint32_t name)
 	return name_flags(selector, name) & IS_CHOSEN;
 }
 
-static bool matches_function(const pattern_list *patterns, const struct function *function)
+static unsigned lacks_of_place(const struct place *place)
 {
-	char *bare = name_without_templates(function->name, "");
-	bool is_found = false;
+	const struct module *module = place->module;
 
-	vector_for_each(pattern, patterns) {
-		is_found |= matches(*pattern, function->name) || matches(*pattern, bare) ||
-			    matches(*pattern, function->signature) ||
-			    (function->symbol && !strcmp(*pattern, function->symbol));
-	}
-	free(bare);
-	return is_found;
+	if (place->function->symbol)
+		return 0;
+	if (!module || module->trouble == MODULE_MISSING || module->trouble == MODULE_OTHER_BUILD ||
+	    module->trouble == MODULE_MODIFIED)
+		return LACKS_BINARY;
+	return module->role == MODULE_OF_PROGRAM ? LACKS_SYMBOLS : 0;
 }
 
-static unsigned frame_flags(struct selector *selector, uint32_t frame)
+static unsigned frame_flags(struct selector *selector, uint32_t number)
 {
 	struct stack_table *stacks = selector->recording->stacks;
-	uint8_t *flags = annotation_at(&selector->of_frames, frame);
+	struct frame *frame = stacks->frames.items[number];
+	uint8_t *flags = annotation_at(&selector->of_frames, number);
 
 	if (!*flags) {
-		const place_list *places = stack_table_places(stacks, stacks->frames.items[frame]);
+		const place_list *places = stack_table_places(stacks, frame);
 
 		*flags = IS_KNOWN;
 		vector_for_each(place, places) {
-			if (matches_function(&selector->selection->focus, place->function))
+			if (patterns_match_function(&selector->selection->focus, place->function))
 				*flags |= IS_CHOSEN;
-			if (matches_function(&selector->selection->ignore, place->function))
+			if (patterns_match_function(&selector->selection->ignore, place->function))
 				*flags |= IS_IGNORED;
+			if (frame->kind != FRAME_SIGNAL)
+				*flags |= lacks_of_place(place) << LACKS_SHIFT;
 		}
 	}
 	return *flags;
@@ -126,9 +120,18 @@ bool selector_takes_stack(struct selector *selector, uint32_t stack)
 		*flags = IS_KNOWN | (selection->focus.count ? 0 : IS_CHOSEN);
 		for (; !is_root(stack); stack = call_tree_caller(tree, stack))
 			*flags |= frame_flags(selector, call_tree_item(tree, stack));
+		*flags |= stack == ROOT_COMPLETE ? 0 : LACKS_FRAMES << LACKS_SHIFT;
 		selector->saw_focus |= *flags & IS_CHOSEN;
 	}
+	if (selector->takes_overlooked)
+		return !(*flags & (IS_CHOSEN | IS_IGNORED)) && *flags >> LACKS_SHIFT;
 	return (*flags & (IS_CHOSEN | IS_IGNORED)) == IS_CHOSEN;
+}
+
+unsigned selector_lacks(const struct selector *selector, uint32_t stack)
+{
+	return stack < selector->of_stacks.count ? selector->of_stacks.items[stack] >> LACKS_SHIFT
+						 : 0;
 }
 
 static bool is_listed(const id_list *ids, int64_t id)
@@ -180,7 +183,8 @@ static bool is_internal(struct selector *selector, const struct event *event)
 {
 	if (event_kind_is_bookkeeping(event->kind))
 		return !selector->selection->events.count;
-	if (event->kind == EVENT_TRACEPOINT || event->kind >= EVENT_FUNCTION_ENTRY || event->heap)
+	if (event->kind == EVENT_TRACEPOINT || event->kind == EVENT_FUNCTION_ENTRY ||
+	    event->kind == EVENT_FUNCTION_EXIT || event->heap)
 		return false;
 	return event->thread->is_tracers ||
 	       ownership_of(&selector->ownership, event->stack) & OWNED_BY_TRACER;
@@ -188,14 +192,24 @@ static bool is_internal(struct selector *selector, const struct event *event)
 
 static bool takes_heap(struct selector *selector, const struct event *event)
 {
+	bool is_of_heap = (event->kind >= EVENT_ALLOC && event->kind <= EVENT_FREE) ||
+			  event->kind == EVENT_THREAD_CREATE;
 	bool is_chosen;
 
-	if (!selector->selection->heaps.count || event->kind < EVENT_ALLOC ||
-	    event->kind > EVENT_FREE)
+	if (!selector->selection->heaps.count || !is_of_heap)
 		return true;
 	is_chosen = name_flags(selector, event->heap) & IS_CHOSEN_HEAP;
 	selector->saw_heap |= is_chosen;
 	return is_chosen;
+}
+
+/* record leaves the stacks of these out, and nobody expects --focus to find them. */
+static bool is_stackless_by_design(const struct event *event)
+{
+	return event->stack == ROOT_NO_STACK &&
+	       (event->only_releases || event->kind == EVENT_FREE || event->kind == EVENT_MUNMAP ||
+		event->kind >= EVENT_LOCK_ACQUIRED) &&
+	       event->kind != EVENT_THREAD_CREATE;
 }
 
 bool selector_takes(struct selector *selector, const struct event *event)
@@ -205,11 +219,12 @@ bool selector_takes(struct selector *selector, const struct event *event)
 	bool is_in_time, is_taken;
 
 	if (unlikely(!selector->has_begun)) {
+		struct period period = period_resolve(&selection->begin, &selection->end,
+						      selector->recording->first_time);
+
 		selector->has_begun = true;
-		selector->begin = moment_resolve(&selection->begin, selector->recording->first_time,
-						 INT64_MIN);
-		selector->end =
-			moment_resolve(&selection->end, selector->recording->first_time, INT64_MAX);
+		selector->begin = period.begin;
+		selector->end = period.end;
 	}
 	is_in_time = event->time >= selector->begin && event->time <= selector->end;
 	selector->saw_time |= is_in_time;
@@ -218,6 +233,8 @@ bool selector_takes(struct selector *selector, const struct event *event)
 	is_taken = pass_through_interval(selector, event->thread, of_name);
 	is_taken &= takes_heap(selector, event);
 	is_taken &= selector_takes_stack(selector, event->stack);
+	if (selector->takes_overlooked && is_stackless_by_design(event))
+		return false;
 	return is_taken && is_in_time && of_name & IS_CHOSEN &&
 	       (selection->includes_internals || !is_internal(selector, event));
 }

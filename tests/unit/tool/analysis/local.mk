@@ -1,0 +1,3 @@
+UNIT_TESTS += tests/unit/tool/analysis/sums.test
+tests_unit_tool_analysis_sums_test_SOURCES = tests/unit/tool/analysis/sums.c
+tests_unit_tool_analysis_sums_test_LDADD = libanalysis.la libselect.la $(MODEL_LIBS) $(UNIT_LIBS)
