@@ -15,6 +15,7 @@ BUILDS_ON = {
     "common": {
         "base": "",
         "format": "base",
+        "recording": "base",
     },
     "inproc": {
         "support": "",
@@ -29,6 +30,11 @@ BUILDS_ON = {
         "interpose": "support",
         "lifetime": "interpose",
         "supplement": "lifetime",
+        "rebind": "support",
+        "ust": "rebind interpose",
+        "process": "ust provider",
+        "heap": "process",
+        "preload": "heap",
     },
     "tool": {
         "util": "",
@@ -53,7 +59,9 @@ BUILDS_ON = {
 
 LIBRARY_FOLDERS = {
     r"lttng/ust-callstack\.h": "inproc/capture inproc/provider",
-    r"lttng/(tracepoint|ust-).*": "inproc/provider inproc/interpose inproc/supplement",
+    r"lttng/(tracepoint|ust-|urcu/).*": (
+        "inproc/provider inproc/interpose inproc/supplement inproc/ust inproc/process inproc/heap"
+    ),
     r"lttng/.*": "tool/daemon tool/record",
     r"libxml/.*": "tool/daemon",
     r"babeltrace2/.*": "tool/ctf",
@@ -65,11 +73,11 @@ LIBRARY_FOLDERS = {
 }
 
 SYSTEM_HEADERS = re.compile(
-    r"""(sys|linux|arpa|netinet)/.* | (
+    r"""(sys|linux|arpa|netinet|gnu)/.* | (
         alloca|assert|byteswap|cpuid|ctype|dirent|dlfcn|elf|endian|errno|fcntl|float|fnmatch|fts|ftw
         |getopt|glob|grp|iconv|\w*intrin|inttypes|langinfo|libgen|limits|link|locale|malloc|math
-        |mntent|netdb|poll|pthread|pwd|regex|sched|search|setjmp|signal|spawn|std\w+|strings?|termios
-        |time|ucontext|unistd|unwind|wchar|wctype
+        |mntent|netdb|paths|poll|pthread|pty|pwd|regex|sched|search|semaphore|setjmp|signal|spawn
+        |std\w+|strings?|termios|time|ucontext|unistd|unwind|wchar|wctype
     )\.h""",
     re.VERBOSE,
 )

@@ -6,3 +6,4 @@ IN_PROCESS_CFLAGS = $(AM_CFLAGS) -fasynchronous-unwind-tables -fno-plt -ffunctio
 
 include src/common/base/local.mk
 include src/common/format/local.mk
+include src/common/recording/local.mk

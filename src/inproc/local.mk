@@ -1,5 +1,7 @@
 # The compiler must not reason about malloc and its kin where they are defined.
 INTERPOSER_CFLAGS = -fno-builtin
+# Until a sanitizer has started, its wrappers of libc's functions crash, so none may creep in.
+PRELOAD_CFLAGS = $(IN_PROCESS_CFLAGS) $(LTTNG_UST_CFLAGS) -ffreestanding
 
 include src/inproc/support/local.mk
 include src/inproc/arch/local.mk
@@ -13,5 +15,10 @@ include src/inproc/provider/local.mk
 include src/inproc/interpose/local.mk
 include src/inproc/lifetime/local.mk
 include src/inproc/supplement/local.mk
+include src/inproc/rebind/local.mk
+include src/inproc/ust/local.mk
+include src/inproc/process/local.mk
+include src/inproc/heap/local.mk
+include src/inproc/preload/local.mk
 
 UNWINDER_LIBS = $(CACHE_LIBS) libwalk.la libmodules.la libcfi.la libarch.la libformat.la

@@ -6,30 +6,17 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "inproc/interpose/high_descriptor.h"
 #include "inproc/interpose/wrap.h"
-
-enum {
-	FIRST_TRACER_DESCRIPTOR = 512
-};
 
 /* lttng-ust hands each new descriptor to this, and uses the one that it gets back. */
 EXPORT int lttng_ust_add_fd_to_tracker(int descriptor);
 int lttng_ust_add_fd_to_tracker(int descriptor)
 {
-	rlim_t first = FIRST_TRACER_DESCRIPTOR;
-	struct rlimit limit;
-	int moved;
-
-	if (!getrlimit(RLIMIT_NOFILE, &limit) && limit.rlim_cur / 2 < first)
-		first = limit.rlim_cur / 2;
-	moved = fcntl(descriptor, F_DUPFD_CLOEXEC, (int) first);
-	if (moved >= 0)
-		close(descriptor);
-	return NEXT(lttng_ust_add_fd_to_tracker)(moved < 0 ? descriptor : moved);
+	return NEXT(lttng_ust_add_fd_to_tracker)(move_descriptor_high(descriptor));
 }
 
 static unsigned number_of(const char *name)

@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += libprovider.la
 libprovider_la_SOURCES = \
+	src/inproc/provider/announce_api.h \
 	src/inproc/provider/api_heap.c \
 	src/inproc/provider/callbacks.c src/inproc/provider/callbacks.h \
 	src/inproc/provider/context_fields.c src/inproc/provider/context_fields.h \

@@ -4,10 +4,10 @@
 
 #include "inproc/capture/ids.h"
 #include "inproc/modules/module_path.h"
+#include "inproc/provider/announce_api.h"
 #include "inproc/provider/module_tracepoints.h"
 
 enum {
-	FORMAT_VERSION = 1,
 	REMEMBERED_FIELDS = 64,
 	REMEMBERED_MODULES = 512,
 	MODULE_WAYS = 8,
@@ -25,18 +25,29 @@ struct told_module {
 
 const char module_event_ip;
 
-static uint64_t image;
+static uint64_t image, instance;
+static bool is_announced_for_good, was_heard_at_start;
 static const struct ust_field *introduced[REMEMBERED_FIELDS];
 static unsigned introduction_count;
 static struct told_module told[REMEMBERED_MODULES];
 static bool has_told_any;
 
-__attribute__((constructor(101))) static void draw_image(void)
+static uint64_t draw_number(void)
 {
 	struct timespec now = { 0 };
 
 	clock_gettime(CLOCK_REALTIME, &now);
-	image = hash_pair(now.tv_sec * UINT64_C(1000000000) + now.tv_nsec, getpid());
+	return hash_pair(now.tv_sec * UINT64_C(1000000000) + now.tv_nsec, getpid()) | 1;
+}
+
+__attribute__((constructor(101))) static void draw_image(void)
+{
+	image = draw_number();
+}
+
+void module_events_start(void)
+{
+	was_heard_at_start = lttng_ust_tracepoint_enabled(lttng_ust_callstack, process);
 }
 
 static NOINLINE void send_module(const struct loaded_module *module, const char *path)
@@ -56,7 +67,7 @@ static void send_loaded_module(const struct loaded_module *module, struct scratc
 	send_module(module, path ? path : module->path);
 }
 
-bool module_events_introduce(const struct ust_field *field, struct scratch *path_buffer)
+static bool describe_process(struct scratch *path_buffer)
 {
 	const struct loaded_module *modules;
 	size_t count;
@@ -64,16 +75,48 @@ bool module_events_introduce(const struct ust_field *field, struct scratch *path
 	if (!lttng_ust_tracepoint_enabled(lttng_ust_callstack, module) &&
 	    !lttng_ust_tracepoint_enabled(lttng_ust_callstack, process))
 		return false;
+	lttng_ust_tracepoint(lttng_ust_callstack, process, image,
+			     (int32_t) system_call(SYS_getppid), TRACE_FORMAT_VERSION, instance,
+			     getpagesize(), !was_heard_at_start, (void *) &module_event_ip);
+	modules = permanent_modules(&count);
+	for (size_t i = 0; i < count; i++)
+		send_loaded_module(&modules[i], path_buffer);
+	return true;
+}
+
+EXPORT bool lttng_ust_callstack_private_announce(bool is_new, bool is_for_good)
+{
+	static struct scratch path_buffer;
+
+	if (is_new)
+		instance = draw_number();
+	is_announced_for_good = is_for_good;
+	/* The modules that come and go are then told anew. */
+	__atomic_fetch_add(&introduction_count, 1, __ATOMIC_RELAXED);
+	return describe_process(&path_buffer);
+}
+
+EXPORT void lttng_ust_callstack_private_end(enum process_ending ending)
+{
+	lttng_ust_tracepoint(lttng_ust_callstack, end, ending == ENDING_EXEC,
+			     (void *) &module_event_ip);
+}
+
+EXPORT const struct lttng_ust_tracepoint *lttng_ust_callstack_private_process_tracepoint(void)
+{
+	return &lttng_ust_tracepoint_lttng_ust_callstack___process;
+}
+
+bool module_events_introduce(const struct ust_field *field, struct scratch *path_buffer)
+{
+	if (is_announced_for_good)
+		return true;
 	for (int i = 0; i < REMEMBERED_FIELDS; i++) {
 		if (load_acquire(&introduced[i]) == field)
 			return true;
 	}
-	lttng_ust_tracepoint(lttng_ust_callstack, process, image,
-			     (int32_t) system_call(SYS_getppid), FORMAT_VERSION,
-			     (void *) &module_event_ip);
-	modules = permanent_modules(&count);
-	for (size_t i = 0; i < count; i++)
-		send_loaded_module(&modules[i], path_buffer);
+	if (!describe_process(path_buffer))
+		return false;
 	store_release(&introduced[__atomic_fetch_add(&introduction_count, 1, __ATOMIC_RELAXED) %
 				  REMEMBERED_FIELDS],
 		      field);

@@ -12,6 +12,9 @@
  * address. */
 extern const char module_event_ip;
 
+/* Call it as soon as the probes are registered. */
+void module_events_start(void);
+
 /* Describes the process and its permanent modules, once for a field. False if it should be retried.
  */
 bool module_events_introduce(const struct ust_field *field, struct scratch *path_buffer);

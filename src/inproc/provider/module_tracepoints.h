@@ -14,11 +14,21 @@
 
 /* clang-format off */
 LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack, process,
-	LTTNG_UST_TP_ARGS(uint64_t, image, int32_t, parent_pid, uint32_t, format, void *, ip),
+	LTTNG_UST_TP_ARGS(uint64_t, image, int32_t, parent_pid, uint32_t, format,
+			  uint64_t, instance, uint32_t, page_size, uint8_t, is_late, void *, ip),
 	LTTNG_UST_TP_FIELDS(
 		lttng_ust_field_integer_hex(uint64_t, image, image)
 		lttng_ust_field_integer(int32_t, parent_pid, parent_pid)
 		lttng_ust_field_integer(uint32_t, format, format)
+		lttng_ust_field_integer_hex(uint64_t, instance, instance)
+		lttng_ust_field_integer(uint32_t, page_size, page_size)
+		lttng_ust_field_integer(uint8_t, is_late, is_late)
+		lttng_ust_field_unused(ip)))
+
+LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack, end,
+	LTTNG_UST_TP_ARGS(uint8_t, by_exec, void *, ip),
+	LTTNG_UST_TP_FIELDS(
+		lttng_ust_field_integer(uint8_t, by_exec, by_exec)
 		lttng_ust_field_unused(ip)))
 
 LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack, module,

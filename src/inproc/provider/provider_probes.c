@@ -3,4 +3,11 @@
 #define LTTNG_UST_TP_IP_PARAM ip
 
 #include "inproc/provider/heap_events.h"
+#include "inproc/provider/module_events.h"
 #include "inproc/provider/module_tracepoints.h"
+
+/* After the constructors that those headers have defined. */
+__attribute__((constructor)) static void after_probes(void)
+{
+	module_events_start();
+}

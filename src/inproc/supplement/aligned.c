@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "inproc/interpose/supplement_events.h"
 #include "inproc/interpose/wrap.h"
-#include "inproc/supplement/supplement_events.h"
 
 /*
  * An allocator may build these on its public memalign or posix_memalign. LTTng's wrapper then

@@ -7,8 +7,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "inproc/interpose/supplement_events.h"
 #include "inproc/interpose/wrap.h"
-#include "inproc/supplement/supplement_events.h"
 
 #if __SIZEOF_SIZE_T__ == 8
 #define SIZE "m"

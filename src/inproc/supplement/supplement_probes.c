@@ -6,4 +6,4 @@
 #define LTTNG_UST_TP_IP_PARAM ip
 
 #include "inproc/interpose/mapping_events.h"
-#include "inproc/supplement/supplement_events.h"
+#include "inproc/interpose/supplement_events.h"

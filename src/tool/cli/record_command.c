@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "tool/analysis/caveats.h"
 #include "tool/cli/command.h"
 #include "tool/cli/record_request.h"
 #include "tool/doctor/checks.h"
@@ -14,16 +15,33 @@
 #include "tool/util/message.h"
 #include "tool/util/size.h"
 
+static bool is_sure(const struct trace_health *health)
+{
+	caveat_list caveats = { 0 };
+	bool answer;
+
+	caveats_of_health(&caveats, health, DOUBT_EITHER_WAY);
+	answer = caveats_are_sure(&caveats);
+	caveats_deinit(&caveats);
+	return answer;
+}
+
 static char *describe_losses(const struct request *request, const struct plan *plan,
 			     const struct outcome *outcome)
 {
-	if (outcome->lost_events)
-		return xformat("%" PRIu64 " events lost (try --buffer-size %s%s)",
-			       outcome->lost_events, size_for_typing(4 * plan->buffer_size).text,
-			       request->lossy ? ", or leave out --lossy" : "");
+	const struct trace_health *health = &outcome->health;
+
+	if (is_sure(health))
+		return xstrdup(request->snapshot ? "a snapshot of the last ones" : "none lost");
+	/* After a cut, the buffers fill up whatever their size. */
 	if (outcome->is_cut)
 		return xstrdup("its end is lost");
-	return xstrdup(request->snapshot ? "a snapshot of the last ones" : "none lost");
+	if (!health->lost_events)
+		return xstrdup("incomplete");
+	return xformat("%" PRIu64 " events lost (try --buffer-size %s%s)%s", health->lost_events,
+		       size_for_typing(4 * plan->buffer_size).text,
+		       request->lossy ? ", or leave out --lossy" : "",
+		       health->gaps.count ? ", incomplete" : "");
 }
 
 static void print_summary(const struct request *request, const struct plan *plan,
@@ -60,6 +78,7 @@ static int record(const struct request *request, const struct plan *plan, struct
 		last_trace_remember(request->output);
 	print_summary(request, plan, &outcome, findings);
 	free(outcome.daemon_error);
+	trace_health_deinit(&outcome.health);
 	return outcome.has_failed ? STATUS_OWN_FAILURE : outcome.status;
 }
 

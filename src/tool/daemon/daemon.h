@@ -34,6 +34,9 @@ void daemon_close(struct daemon *daemon);
 
 bool daemon_has_died(const struct daemon *daemon);
 
+/* Whether a private daemon's consumer daemon is running. */
+bool daemon_has_consumer(const struct daemon *daemon);
+
 /* The last error that it printed, or NULL. The caller frees it. */
 char *daemon_last_error(const struct daemon *daemon);
 

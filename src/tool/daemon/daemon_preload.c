@@ -1,6 +1,8 @@
-/* Preloaded into a private daemon, for two things that LTTng has no option for. */
+/* Preloaded into a private daemon, for three things that LTTng has no option for. */
 #include <dlfcn.h>
 #include <lttng/lttng.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -19,6 +21,19 @@ enum {
 EXPORT int lttng_session_daemon_alive(void)
 {
 	return 0;
+}
+
+/*
+ * The file on which programs wait for a daemon has a fixed name for each user, and is never
+ * removed. Ours start after the daemon and need none, and one that someone else has left there
+ * would keep the daemon from starting.
+ */
+EXPORT int shm_open(const char *name, int flags, mode_t mode)
+{
+	__typeof__(shm_open) *next = dlsym(RTLD_NEXT, "shm_open");
+
+	return strstr(name, "lttng-ust-wait") ? memfd_create("lttng-ust-wait", MFD_CLOEXEC)
+					      : next(name, flags, mode);
 }
 
 /*

@@ -139,14 +139,14 @@ static void leave_system_daemon(const struct daemon *daemon, const char *session
 	}
 }
 
-static _Noreturn void keep(const struct daemon *daemon, const struct supervisor_orders *orders)
+static _Noreturn void supervise(const struct daemon *daemon, const struct supervisor_orders *orders)
 {
 	sigset_t signals;
 	int child_signals;
 	pid_t pid = 0;
 
 	setsid();
-	prctl(PR_SET_NAME, "lttng-keeper");
+	prctl(PR_SET_NAME, "lttng-supervise");
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	sigfillset(&signals);
 	sigprocmask(SIG_SETMASK, &signals, NULL);
@@ -178,7 +178,7 @@ void supervisor_start(struct daemon *daemon, const struct supervisor_orders *ord
 	daemon->supervisor = process_fork();
 	if (!daemon->supervisor) {
 		process_drop_descriptors(daemon->log, ends[1]);
-		keep(daemon, orders);
+		supervise(daemon, orders);
 	}
 	close(ends[1]);
 	daemon->lifeline = ends[0];

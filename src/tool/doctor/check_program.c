@@ -1,9 +1,12 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 
+#include "common/recording/exec_check.h"
 #include "tool/doctor/checks.h"
+#include "tool/record/obstacles.h"
 
 static bool check_readable(struct findings *findings, const struct target *target)
 {
@@ -26,34 +29,30 @@ static bool check_readable(struct findings *findings, const struct target *targe
 	return false;
 }
 
+static void report_obstacle(struct findings *findings, const char *path, enum obstacle obstacle)
+{
+	finding_problem(findings, "%s %s.", path, obstacle_text(obstacle)->cause);
+	finding_cure(findings, "%s", obstacle_text(obstacle)->cure);
+}
+
+/* It depends on who runs it, and doctor may be run by someone else. */
 static void check_privileges(struct findings *findings, const char *path)
 {
 	struct stat status;
-	const char *reason = NULL;
 
-	if (stat(path, &status))
-		return;
-	if (status.st_mode & S_ISUID)
-		reason = "is setuid";
-	else if ((status.st_mode & S_ISGID) && (status.st_mode & S_IXGRP))
-		reason = "is setgid";
-	else if (getxattr(path, "security.capability", NULL, 0) > 0)
-		reason = "has file capabilities";
-	if (!reason)
-		return;
-	finding_problem(findings,
-			"%s %s, and the loader ignores LD_PRELOAD for a program that gains rights.",
-			path, reason);
-	finding_cure(findings,
-		     "Record a plain copy, as the user it needs to be: install -m 755 %s ./copy",
-		     findings_quote(findings, path));
+	if (!stat(path, &status) && ((status.st_mode & S_ISUID) ||
+				     ((status.st_mode & S_ISGID) && (status.st_mode & S_IXGRP)) ||
+				     getxattr(path, "security.capability", NULL, 0) > 0))
+		report_obstacle(findings, path, OBSTACLE_PRIVILEGED);
 }
 
 static bool check_preloadable(struct findings *findings, const struct target *target)
 {
 	const struct elf_info *info = &target->modules.items[0].info;
 	const char *path = target->path;
+	struct exec_check check;
 
+	exec_check_file(&check, AT_FDCWD, path);
 	if (info->is_go) {
 		finding_problem(
 			findings,
@@ -72,11 +71,8 @@ static bool check_preloadable(struct findings *findings, const struct target *ta
 		finding_cure(
 			findings,
 			"Record it on its own machine, and read the trace here with --sysroot.");
-	} else if (info->is_static) {
-		finding_problem(findings,
-				"%s is statically linked, so no library can be preloaded into it.",
-				path);
-		finding_cure(findings, "Link it without -static.");
+	} else if (check.obstacle == OBSTACLE_STATIC || check.obstacle == OBSTACLE_OTHER_LIBC) {
+		report_obstacle(findings, path, check.obstacle);
 	} else if (target->lacks_libraries) {
 		finding_problem(findings, "the loader cannot find all the libraries of %s.", path);
 		finding_cure(findings, "See which, and add its folder to LD_LIBRARY_PATH: ldd %s",
@@ -90,23 +86,19 @@ static bool check_preloadable(struct findings *findings, const struct target *ta
 static void check_allocator(struct findings *findings, const struct target *target,
 			    unsigned sources)
 {
+	static const char *const sanitizers[] = { "__asan_init", "__hwasan_init", "__lsan_init",
+						  "__msan_init", "__tsan_init" };
 	const struct target_module *program = &target->modules.items[0];
 
-	if (module_has_symbol(program, "__asan_init", false)) {
-		finding_problem(
-			findings,
-			"%s uses AddressSanitizer, which refuses to start after another preload.",
-			target->path);
-		finding_cure(findings, "Build it without -fsanitize=address.");
-	} else if ((sources & SOURCE_HEAP) && module_has_symbol(program, "malloc", true)) {
-		finding_problem(
-			findings,
-			"%s has its own built-in malloc, so the libc wrapper sees nothing of its heap.",
-			target->path);
-		finding_cure(findings,
-			     "Link the allocator as a shared library, or report its blocks through "
-			     "<lttng/ust-callstack.h> (man 3 lttng-ust-callstack).");
+	for (size_t i = 0; i < ARRAY_SIZE(sanitizers); i++) {
+		if (module_has_symbol(program, sanitizers[i], false) ||
+		    module_has_symbol(program, sanitizers[i], true)) {
+			report_obstacle(findings, target->path, OBSTACLE_SANITIZER);
+			return;
+		}
 	}
+	if ((sources & SOURCE_HEAP) && module_has_symbol(program, "malloc", true))
+		report_obstacle(findings, target->path, OBSTACLE_OWN_MALLOC);
 }
 
 static void check_instrumentation(struct findings *findings, const struct target *target)
@@ -160,9 +152,9 @@ void explain_empty_recording(struct findings *findings, const struct request *re
 		finding_problem(findings, "the trace is empty, and LTTng's daemon said: %s",
 				outcome->daemon_error);
 		finding_cure(findings, "Check the installation: lttng-callstack doctor");
-	} else if (findings->problems) {
+	} else if (findings->problems || outcome->health.gaps.count) {
 		finding_problem(findings, "the trace is empty.");
-		finding_cure(findings, "See the warning from before the program started.");
+		finding_cure(findings, "See the warning above.");
 	} else if (!outcome->registered) {
 		finding_problem(findings,
 				"the trace is empty, because no process loaded the tracer.");
@@ -183,8 +175,6 @@ void explain_empty_recording(struct findings *findings, const struct request *re
 			findings,
 			"the trace is empty: the program ran with the tracer loaded, and did "
 			"nothing of the kind that was chosen.");
-		finding_cure(findings,
-			     "Choose other events. If it starts the real program with a cleared "
-			     "environment, as sudo and env -i do, record that program directly.");
+		finding_cure(findings, "Choose other events.");
 	}
 }

@@ -4,7 +4,7 @@
 
 /* As Linux has them on every common architecture; the trace may come from another machine. */
 enum {
-	PAGE_BYTES = 4096,
+	USUAL_PAGE_SIZE = 4096, /* for a trace that does not say */
 	FLAG_MAP_FIXED = 0x10,
 	FLAG_MREMAP_FIXED = 2,
 	FLAG_MREMAP_DONTUNMAP = 4,
@@ -16,9 +16,11 @@ void address_space_deinit(struct address_space *space)
 	vector_deinit(&space->ranges);
 }
 
-static uint64_t end_of(uint64_t start, uint64_t length)
+static uint64_t end_of(const struct event *event, uint64_t start, uint64_t length)
 {
-	return (start + length + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+	uint64_t page = event->thread->process->page_size ?: USUAL_PAGE_SIZE;
+
+	return (start + length + page - 1) / page * page;
 }
 
 static size_t first_starting_before(const struct address_space *space, uint64_t address)
@@ -76,8 +78,8 @@ static bool unmap(struct address_space *space, uint64_t start, uint64_t end, uin
 
 void address_space_apply(struct address_space *space, const struct event *event, uint32_t account)
 {
-	struct mapped_range range = { event->address, end_of(event->address, event->size), account,
-				      0 };
+	struct mapped_range range = { event->address, end_of(event, event->address, event->size),
+				      account, 0 };
 	uint32_t thread = event->thread->number;
 	bool is_fixed =
 		event->flags & (event->kind == EVENT_MMAP ? FLAG_MAP_FIXED : FLAG_MREMAP_FIXED);
@@ -89,7 +91,7 @@ void address_space_apply(struct address_space *space, const struct event *event,
 		return;
 	}
 	if (event->kind == EVENT_MREMAP && !(event->flags & FLAG_MREMAP_DONTUNMAP))
-		unmap(space, event->old_address, end_of(event->old_address, event->old_size),
+		unmap(space, event->old_address, end_of(event, event->old_address, event->old_size),
 		      thread, event->time);
 	if (unmap(space, range.start, range.end, 0, event->time) && !is_fixed)
 		range.early_thread = thread;

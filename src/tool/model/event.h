@@ -23,6 +23,7 @@ enum event_kind {
 
 	/* Bookkeeping: what LTTng and the provider say about the process. */
 	EVENT_PROCESS,
+	EVENT_PROCESS_END,
 	EVENT_MODULE,
 	EVENT_DUMP_START,
 	EVENT_DUMP_END,

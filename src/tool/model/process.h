@@ -20,9 +20,10 @@ struct process_key {
 
 struct process {
 	struct process_key key;
-	uint32_t number;  /* from 1, unique in the trace */
-	uint32_t ordinal; /* how many processes had this key before */
-	const char *name; /* or NULL */
+	uint32_t number;    /* from 1, unique in the trace */
+	uint32_t ordinal;   /* how many processes had this key before */
+	const char *name;   /* or NULL */
+	uint32_t page_size; /* 0 if the trace does not say */
 	bool ended_in_exec;
 	bool is_fork;
 	struct module_map modules;

@@ -1,5 +1,6 @@
 #include "tool/plan/environment.h"
 
+#include "common/recording/recording_state.h"
 #include "tool/system/installation.h"
 
 string_list environment_settings(const struct plan *plan)
@@ -15,7 +16,8 @@ string_list environment_settings(const struct plan *plan)
 	return settings;
 }
 
-string_list environment_for_program(const struct plan *plan, const char *home)
+string_list environment_for_program(const struct plan *plan, const char *home,
+				    const char *state_path)
 {
 	string_list settings = environment_settings(plan), paths = { 0 };
 	const char *existing = getenv("LD_PRELOAD");
@@ -27,12 +29,12 @@ string_list environment_for_program(const struct plan *plan, const char *home)
 		vector_push(&paths, preloadable_path(path, home));
 		free(path);
 	}
-	/* Last, so that the wrappers are in front of a preloaded allocator. */
 	if (existing && *existing)
 		strings_add_unique(&paths, "%s", existing);
 	joined = strings_join(&paths, ":");
 	strings_add_unique(&settings, "LD_PRELOAD=%s", joined);
 	strings_add_unique(&settings, "LTTNG_HOME=%s", home);
+	strings_add_unique(&settings, RECORDING_VARIABLE "=%s", state_path);
 	free(joined);
 	strings_deinit(&paths);
 	return settings;

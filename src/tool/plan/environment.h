@@ -4,10 +4,11 @@
 
 #include "tool/plan/plan.h"
 
-/* NAME=VALUE for all but LD_PRELOAD and LTTNG_HOME. */
+/* NAME=VALUE for all that are the same in every recording, but LD_PRELOAD. */
 string_list environment_settings(const struct plan *plan);
 
 /* All of them, for the daemon with this home, where links to libraries may be made. */
-string_list environment_for_program(const struct plan *plan, const char *home);
+string_list environment_for_program(const struct plan *plan, const char *home,
+				    const char *state_path);
 
 #endif

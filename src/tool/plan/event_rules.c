@@ -16,8 +16,8 @@ struct provider {
 };
 
 static const struct provider providers[] = {
-	{ "lttng_ust_libc", "malloc calloc realloc memalign posix_memalign free", SOURCE_HEAP,
-	  LIBC_WRAPPER, "free", NULL },
+	{ "lttng_ust_libc", "malloc calloc realloc memalign posix_memalign free", SOURCE_HEAP, NULL,
+	  "free", NULL },
 	{ "lttng_ust_callstack_libc", "malloc memalign free", SOURCE_HEAP, NULL, "free",
 	  "lttng_ust_libc" },
 	{ "lttng_ust_callstack_heap", "alloc free", SOURCE_HEAP, NULL, "free", NULL },
@@ -27,7 +27,7 @@ static const struct provider providers[] = {
 	  SOURCE_LOCKS, "liblttng-ust-pthread-wrapper.so.1", NULL, NULL },
 	{ "lttng_ust_cyg_profile", "func_entry func_exit", SOURCE_FUNCTIONS,
 	  "liblttng-ust-cyg-profile.so.1", NULL, NULL },
-	{ .name = "lttng_ust_callstack", .events = "process module" },
+	{ .name = "lttng_ust_callstack", .events = "process end module" },
 	{ .name = "lttng_ust_statedump",
 	  .events = "start end procname bin_info build_id debug_link" },
 	{ .name = "lttng_ust_lib", .events = "load unload build_id debug_link" },
@@ -184,9 +184,16 @@ void select_events(const struct request *request, struct channel *stacks, struct
 		select_pattern(&maker, *pattern, preloads);
 	/* babeltrace2 2.0 aborts on a channel that has our context and declares no event. */
 	channel_add_rule(stacks, "lttng_ust_lib:unload", "0 == 1");
-	/* Preloads start last to first, so the provider is ready for the wrappers' first event. */
-	strings_split_unique(
-		preloads, FORK_WRAPPER " " FD_WRAPPER " " ALLOC_LIBRARY " " PROVIDER_LIBRARY, " ");
+	strings_split_unique(preloads, PRELOAD_LIBRARY " " PROVIDER_LIBRARY, " ");
+}
+
+bool channel_selects_heap(const struct channel *channel)
+{
+	vector_for_each(rule, &channel->rules) {
+		if (strstr(rule->event, "libc:") && string_starts_with(rule->event, "lttng_ust_"))
+			return true;
+	}
+	return false;
 }
 
 void select_module_events(struct channel *channel)

@@ -10,6 +10,8 @@
 #define SMALLEST_SUBBUFFER ((uint64_t) getpagesize())
 #define LARGEST_SUBBUFFER MEBIBYTE
 #define SUBBUFFERS 8
+/* With a timer, a program needs no descriptor to wake the consumer, and may close any. */
+#define READ_TIMER_MICROSECONDS 10000
 #define DEFAULT_BUFFER (16 * MEBIBYTE)
 #define SMALLEST_DEFAULT_BUFFER (128 * KIBIBYTE)
 #define DEFAULT_MEMORY (512 * MEBIBYTE)
@@ -40,9 +42,10 @@ static struct channel make_channel(const char *name, const struct request *reque
 {
 	struct channel channel = { .name = name,
 				   .overwrites = request->snapshot,
+				   .read_timer_microseconds = READ_TIMER_MICROSECONDS,
 				   .blocks = !request->snapshot && !request->lossy };
 
-	strings_split_unique(&channel.contexts, "vpid vtid", " ");
+	strings_split_unique(&channel.contexts, "vpid vtid pid_ns", " ");
 	/* It would be two fifths of a free, and the thread's other events have it. */
 	if (strcmp(name, CHANNEL_OF_FREES) != 0)
 		strings_split_unique(&channel.contexts, "procname", " ");
@@ -63,6 +66,7 @@ static struct channel kernel_channel(const struct request *request)
 
 	channel.in_kernel = true;
 	channel.blocks = false;
+	channel.read_timer_microseconds = 0;
 	strings_add_unique(&channel.contexts, "callstack-user");
 	vector_for_each(event, &request->kernel_events)
 		channel_add_rule(&channel, *event, NULL);
@@ -122,6 +126,7 @@ void plan_init(struct plan *plan, const struct request *request, uint64_t shared
 	*plan = (struct plan){ 0 };
 	strings_add_unique(&stacks.contexts, CONTEXT_PREFIX "%s", request->context);
 	select_events(request, &stacks, &frees, &plan->preloads);
+	plan->has_heap = channel_selects_heap(&stacks);
 	select_module_events(&modules);
 	add_channel(plan, stacks);
 	add_channel(plan, frees);

@@ -39,6 +39,7 @@ struct channel {
 struct plan {
 	VECTOR(struct channel) channels;
 	string_list preloads; /* file names, in LD_PRELOAD's order */
+	bool has_heap;
 	uint64_t buffer_size; /* of the channel of stacks, for each CPU */
 };
 

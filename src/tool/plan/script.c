@@ -71,6 +71,8 @@ static void print_channel(const struct channel *channel, const char *filter, uin
 	       channel->overwrites ? "--overwrite" : "--discard");
 	if (channel->blocks)
 		printf(" --blocking-timeout=%d", PLAN_BLOCKING_MICROSECONDS);
+	if (channel->read_timer_microseconds)
+		printf(" --read-timer=%u", channel->read_timer_microseconds);
 	if (max_size)
 		print_bound(channel, max_size);
 	putchar('\n');

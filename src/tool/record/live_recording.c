@@ -9,12 +9,14 @@
 #include "tool/record/ring_files.h"
 #include "tool/system/installation.h"
 #include "tool/system/path.h"
+#include "tool/util/clock.h"
 #include "tool/util/message.h"
 #include "tool/util/size.h"
 
 #define LARGEST_DISK_RESERVE (64 * MEBIBYTE)
-/* Room for the mark that says why a trace was cut. */
-#define MARK_SIZE KIBIBYTE
+/* Room for the marks, which say why a trace was cut. */
+#define MARK_SIZE (4 * KIBIBYTE)
+#define CONSUMER_CHECK_MILLISECONDS 500
 
 #define EACH_SESSION(session, recording) \
 	struct session *const *session = (recording)->sessions; \
@@ -47,6 +49,7 @@ void live_recording_init(struct live_recording *recording, const struct request 
 	if (request->output)
 		output_claim(&recording->output, request->output, request->force);
 	daemon_open_private(&recording->user.daemon, request->output);
+	process_notes_init(&recording->notes, recording->user.daemon.home, plan);
 	session_create(&recording->user, plan, NULL);
 	recording->buffers = session_buffer_folder(&recording->user);
 	if (request->kernel_events.count) {
@@ -57,6 +60,7 @@ void live_recording_init(struct live_recording *recording, const struct request 
 
 void live_recording_deinit(struct live_recording *recording)
 {
+	process_notes_deinit(&recording->notes);
 	for (EACH_SESSION(session, recording)) {
 		daemon_close(&(*session)->daemon);
 		free((*session)->name);
@@ -76,6 +80,9 @@ void live_recording_start(struct live_recording *recording)
 
 	if (output) {
 		output_clear(&recording->output);
+		/* Each snapshot is whole as soon as it is there. */
+		if (!recording->request->snapshot)
+			trace_marks_begin(output);
 		recording->disk_reserve = path_free_space(output) / 4;
 		if (recording->disk_reserve > LARGEST_DISK_RESERVE)
 			recording->disk_reserve = LARGEST_DISK_RESERVE;
@@ -91,11 +98,11 @@ void live_recording_snapshot(struct live_recording *recording)
 		recording->outcome.has_failed |= !session_snapshot(*session);
 }
 
-static void note_cut(struct live_recording *recording, const char *reason)
+/* For a gap that has been spoken of. */
+static void note_cut(struct live_recording *recording, const char *reason, const char *cure)
 {
 	recording->outcome.is_cut = true;
-	if (recording->request->output)
-		trace_marks_add_gap(recording->request->output, reason, "");
+	trace_health_add_gap(&recording->outcome.health, reason, cure);
 }
 
 static void note_torn_event(struct live_recording *recording, uint64_t lost)
@@ -105,7 +112,7 @@ static void note_torn_event(struct live_recording *recording, uint64_t lost)
 			       size_for_reading(lost).text);
 
 	message_warning("%s.", reason);
-	note_cut(recording, reason);
+	note_cut(recording, reason, "Let the program exit by itself, or record with --compact.");
 	free(reason);
 }
 
@@ -126,7 +133,7 @@ static void drain(struct live_recording *recording)
 				      output ? path_tree_size(output) : recording->outcome.size);
 			poll(NULL, 0, pause);
 		}
-		recording->outcome.lost_events += session_lost_events(*session);
+		recording->outcome.health.lost_events += session_lost_events(*session);
 	}
 }
 
@@ -140,6 +147,7 @@ static bool finish_sessions(struct live_recording *recording, bool writers_are_g
 	struct ring_usage usage = ring_files_measure(recording->buffers);
 	bool finished = true;
 
+	process_notes_end(&recording->notes);
 	recording->is_on = false;
 	outcome->registered |= usage.count > 0;
 	outcome->has_events |= usage.has_stacks || recording->sessions[1];
@@ -167,7 +175,8 @@ static void report_full_disk(struct live_recording *recording)
 		      "Free some space, choose another disk with -o, or record less with "
 		      "--filter or --snapshot.",
 		      output);
-	note_cut(recording, "the disk filled up, and the recording ended early");
+	note_cut(recording, "the disk filled up, and the recording ended early",
+		 "Free some space, and record again.");
 	recording->outcome.has_failed = true;
 }
 
@@ -177,7 +186,8 @@ static void report_max_size(struct live_recording *recording)
 		streams_trim(recording->request->output, recording->request->max_size - MARK_SIZE);
 	message_warning("the trace has reached --max-size %s, so the recording ends early.",
 			size_for_typing(recording->request->max_size).text);
-	note_cut(recording, "the recording reached --max-size, and ended early");
+	note_cut(recording, "the recording reached --max-size, and ended early",
+		 "Raise it, or record less with --filter.");
 }
 
 static void report_daemon_failure(struct live_recording *recording)
@@ -188,7 +198,7 @@ static void report_daemon_failure(struct live_recording *recording)
 		metadata_backup_restore(&recording->backup, recording->request->output);
 	message_error("LTTng's daemon failed before the trace was complete%s%s", error ? ": " : ".",
 		      error ? error : "");
-	note_cut(recording, "LTTng's daemon failed before the trace was complete");
+	note_cut(recording, "LTTng's daemon failed before the trace was complete", "Record again.");
 	recording->outcome.has_failed = true;
 }
 
@@ -196,6 +206,7 @@ enum stop_reason {
 	STOP_AT_END,
 	STOP_AT_MAX_SIZE,
 	STOP_AT_FULL_DISK,
+	STOP_AT_DEAD_CONSUMER,
 };
 
 static void stop(struct live_recording *recording, enum stop_reason reason, bool writers_are_gone)
@@ -205,7 +216,7 @@ static void stop(struct live_recording *recording, enum stop_reason reason, bool
 	bool finished;
 
 	outcome->is_cut = reason != STOP_AT_END;
-	finished = finish_sessions(recording, writers_are_gone);
+	finished = finish_sessions(recording, writers_are_gone) && reason != STOP_AT_DEAD_CONSUMER;
 	if (request->output && !path_free_space(request->output))
 		reason = STOP_AT_FULL_DISK;
 	else if (request->output && request->max_size && !request->snapshot &&
@@ -225,10 +236,47 @@ static void stop(struct live_recording *recording, enum stop_reason reason, bool
 		outcome->registered = outcome->has_events = true;
 }
 
-void live_recording_stop(struct live_recording *recording, bool writers_are_gone)
+static void note_survivors(struct live_recording *recording, const process_list *left)
 {
-	if (recording->is_on)
-		stop(recording, STOP_AT_END, writers_are_gone);
+	char *cause =
+		xformat("%s (pid %d)%s still running when the recording ended", left->items[0].name,
+			(int) left->items[0].pid, left->count > 1 ? " and others were" : " was");
+
+	trace_health_add_gap(&recording->outcome.health, cause,
+			     "End them first, so that what they free on the way out is recorded.");
+	free(cause);
+}
+
+void live_recording_stop(struct live_recording *recording, const process_list *left)
+{
+	struct trace_health *health = &recording->outcome.health;
+	const char *output = recording->request->output;
+	bool was_on = recording->is_on;
+	size_t spoken;
+
+	if (was_on)
+		stop(recording, STOP_AT_END, !left->count);
+	spoken = health->gaps.count;
+	if (was_on && left->count)
+		note_survivors(recording, left);
+	process_notes_explain(&recording->notes, health);
+	vector_for_each(gap, &health->gaps) {
+		if (gap >= health->gaps.items + spoken)
+			message_warning("%s.\n%s", gap->cause, gap->cure);
+		if (output)
+			trace_marks_add_gap(output, gap->cause, gap->cure);
+	}
+	if (output)
+		trace_marks_finish(output);
+}
+
+/* The session daemon starts it for the first program, and outlives it without a word. */
+static bool consumer_has_died(struct live_recording *recording)
+{
+	if (!recording->outcome.registered || clock_milliseconds() < recording->next_consumer_check)
+		return false;
+	recording->next_consumer_check = clock_milliseconds() + CONSUMER_CHECK_MILLISECONDS;
+	return !daemon_has_consumer(&recording->user.daemon);
 }
 
 void live_recording_check(struct live_recording *recording)
@@ -241,6 +289,10 @@ void live_recording_check(struct live_recording *recording)
 		return;
 	if (daemon_has_died(&recording->user.daemon)) {
 		stop(recording, STOP_AT_END, false);
+		return;
+	}
+	if (consumer_has_died(recording)) {
+		stop(recording, STOP_AT_DEAD_CONSUMER, false);
 		return;
 	}
 	metadata_backup_update(&recording->backup, recording->buffers);

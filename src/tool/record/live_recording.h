@@ -5,6 +5,7 @@
 #include "tool/record/kernel.h"
 #include "tool/record/metadata_backup.h"
 #include "tool/record/output_folder.h"
+#include "tool/record/process_notes.h"
 #include "tool/record/recorder.h"
 
 struct live_recording {
@@ -14,6 +15,8 @@ struct live_recording {
 	struct session *sessions[3]; /* those in use; ends in NULL */
 	struct output_folder output;
 	char *buffers;
+	struct process_notes notes;
+	int64_t next_consumer_check;
 	struct metadata_backup backup;
 	uint64_t disk_reserve; /* left free, so that what is in the buffers can be written */
 	bool is_on;
@@ -31,7 +34,7 @@ void live_recording_snapshot(struct live_recording *recording);
 /* Call it often. Shows progress, and stops the recording if it has met a limit. */
 void live_recording_check(struct live_recording *recording);
 
-/* Writes what is left and fills in the outcome. Does nothing the second time. */
-void live_recording_stop(struct live_recording *recording, bool writers_are_gone);
+/* Writes what is left and fills in the outcome, given the processes that are still running. */
+void live_recording_stop(struct live_recording *recording, const process_list *left);
 
 #endif

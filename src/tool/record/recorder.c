@@ -82,8 +82,8 @@ static bool waits_for(struct watch *watch, const process_list *left)
 	return true;
 }
 
-/* Returns whether every process has ended. */
-static bool watch_until_end(struct watch *watch)
+/* Returns the processes that are still running. */
+static process_list watch_until_end(struct watch *watch)
 {
 	/* Each check reads a file for every CPU. */
 	const int tick = TICK_MILLISECONDS + (int) sysconf(_SC_NPROCESSORS_CONF);
@@ -96,11 +96,10 @@ static bool watch_until_end(struct watch *watch)
 		if (watch->program.has_ended &&
 		    (arrival.number || !watch->said_waiting || !recording.is_on)) {
 			process_list left = program_processes(&watch->program);
-			bool waits = waits_for(watch, &left);
 
+			if (!waits_for(watch, &left))
+				return left;
 			vector_deinit(&left);
-			if (!waits)
-				return !left.count;
 		}
 		if (clock_milliseconds() >= next_check) {
 			live_recording_check(&recording);
@@ -130,7 +129,8 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	atexit(clean_up);
 	signals_init(&signals);
 	live_recording_init(&recording, request, plan);
-	settings = environment_for_program(plan, recording.user.daemon.home);
+	settings = environment_for_program(plan, recording.user.daemon.home, recording.notes.path);
+	process_notes_expect(&recording.notes, request->command[0], &settings);
 	program_init(&watch.program, request->command, &settings, &signals);
 	strings_deinit(&settings);
 	kernel_session_follow(&recording.kernel, &watch.program);
@@ -138,8 +138,12 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	live_recording_start(&recording);
 
 	recording.outcome.exec_error = program_run(&watch.program);
-	if (!recording.outcome.exec_error)
-		live_recording_stop(&recording, watch_until_end(&watch));
+	if (!recording.outcome.exec_error) {
+		process_list left = watch_until_end(&watch);
+
+		live_recording_stop(&recording, &left);
+		vector_deinit(&left);
+	}
 	outcome = recording.outcome;
 	outcome.status = watch.program.status;
 	program_deinit(&watch.program);

@@ -2,6 +2,7 @@
 #ifndef TOOL_RECORD_RECORDER_H
 #define TOOL_RECORD_RECORDER_H
 
+#include "tool/model/trace_health.h"
 #include "tool/plan/plan.h"
 
 struct outcome {
@@ -12,8 +13,8 @@ struct outcome {
 	bool has_events;
 	bool is_cut; /* events are missing for a reason that was printed */
 	uint64_t size;
-	uint64_t lost_events;
-	char *daemon_error; /* or NULL; the caller frees it */
+	struct trace_health health; /* the caller frees it */
+	char *daemon_error;	    /* or NULL; the caller frees it */
 };
 
 /* Once for each run of the tool. Ends it with a message if the program cannot be started. */

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "common/format/process_events.h"
 #include "common/format/tracer_library.h"
 
 enum {
-	KNOWN_FORMAT = 1,
 	VDSO_BYTES = 0x2000, /* the state dump gives it no size */
 };
 
@@ -54,12 +54,16 @@ static struct thread *find_thread(struct tracker *tracker, const struct source_e
 	return thread;
 }
 
-/* The pid now belongs to another program. Returns the same thread in the new process. */
+/*
+ * The pid now belongs to another program. Returns the same thread in the new process. is_exec is a
+ * guess, for a process that could not say how it ended.
+ */
 static struct thread *replace_process(struct tracker *tracker, struct thread *thread, bool is_exec)
 {
 	struct process_table *table = &tracker->recording->processes;
 
-	thread->process->ended_in_exec = is_exec;
+	if (!tracker_state(tracker, thread->process)->instance)
+		thread->process->ended_in_exec = is_exec;
 	tracker->last_thread = process_table_thread(
 		table, process_table_add(table, &thread->process->key), thread->tid);
 	return tracker->last_thread;
@@ -85,18 +89,20 @@ static struct thread *note_process(struct tracker *tracker, struct thread *threa
 				   const struct source_event *event)
 {
 	uint64_t image = source_number(event, ROLE_IMAGE, 0);
+	uint64_t instance = source_number(event, ROLE_INSTANCE, 0);
 	int64_t parent_pid = source_number(event, ROLE_PARENT, 0);
 	struct tracked_process *state = tracker_state(tracker, thread->process);
 	struct recording *recording = tracker->recording;
 
-	recording->has_newer_format |= source_number(event, ROLE_FORMAT, 0) > KNOWN_FORMAT;
+	recording->has_newer_format |= source_number(event, ROLE_FORMAT, 0) > TRACE_FORMAT_VERSION;
 	if (!thread->process->key.pid) {
 		recording->mixes_processes |=
 			state->has_module_events &&
 			(state->image != image || state->parent_pid != parent_pid);
-	} else if (parent_pid == thread->process->key.pid) {
+	} else if (parent_pid == thread->process->key.pid && !instance) {
 		recording->mixes_processes = true;
-	} else if (state->has_module_events && state->image != image) {
+	} else if (state->has_module_events &&
+		   (state->image != image || state->instance != instance)) {
 		/* An exec draws a new image. One seen before is a fork that has reused the pid. */
 		thread = replace_process(tracker, thread,
 					 !*first_with_mark(tracker, thread->process, image));
@@ -105,6 +111,11 @@ static struct thread *note_process(struct tracker *tracker, struct thread *threa
 	note_mark(tracker, thread->process, image);
 	state->has_module_events = true;
 	state->image = image;
+	state->instance = instance;
+	state->is_late |= source_number(event, ROLE_FLAGS, 0);
+	/* It says this again after an exec that has failed. */
+	state->has_ended = thread->process->ended_in_exec = false;
+	thread->process->page_size = source_number(event, ROLE_PAGE_SIZE, 0);
 	state->parent_pid = parent_pid;
 	return thread;
 }
@@ -171,6 +182,12 @@ static void install_dumped(struct tracker *tracker, struct process *process, str
 	install(tracker, process, mapping, time);
 }
 
+/* The thread that dumps the state is LTTng's, except under record, where it is the first one. */
+static bool is_listener(const struct thread *thread)
+{
+	return thread->tid && thread->tid != thread->process->key.pid;
+}
+
 /* A state dump after an exec looks like one made on request, but the tracer has moved. */
 static struct thread *note_tracer(struct tracker *tracker, struct thread *thread, uint64_t address,
 				  int64_t time)
@@ -184,7 +201,7 @@ static struct thread *note_tracer(struct tracker *tracker, struct thread *thread
 		struct tracked_process old = *state;
 
 		thread = replace_process(tracker, thread, true);
-		thread->is_tracers = thread->tid != 0;
+		thread->is_tracers = is_listener(thread);
 		state = tracker_state(tracker, thread->process);
 		*state = (struct tracked_process){ .dumps = 1,
 						   .is_dumping = true,
@@ -256,8 +273,18 @@ static struct thread *note_bookkeeping(struct tracker *tracker, struct thread *t
 	case EVENT_MODULE:
 		note_module(tracker, process, event);
 		break;
+	case EVENT_PROCESS_END:
+		state->has_ended = true;
+		process->ended_in_exec = source_number(event, ROLE_FLAGS, 0);
+		break;
 	case EVENT_DUMP_START:
-		thread->is_tracers = thread->tid != 0;
+		/* A new program's first events. It announces itself once lttng-ust has started. */
+		if (process->key.pid && state->instance &&
+		    (state->has_ended || thread->tid == process->key.pid)) {
+			thread = replace_process(tracker, thread, false);
+			state = tracker_state(tracker, thread->process);
+		}
+		thread->is_tracers = is_listener(thread);
 		state->is_dumping = true;
 		state->dumped.count = 0;
 		state->dumps++;
@@ -295,9 +322,14 @@ struct thread *tracker_follow(struct tracker *tracker, const struct source_event
 
 void tracker_finish(struct tracker *tracker)
 {
-	vector_for_each(process, &tracker->recording->processes.processes) {
+	struct recording *recording = tracker->recording;
+
+	vector_for_each(process, &recording->processes.processes) {
+		const struct tracked_process *state = tracker_state(tracker, *process);
+
 		if (!(*process)->is_fork && !(*process)->ordinal)
-			tracker->recording->began_late |=
-				tracker_state(tracker, *process)->was_running_at_first_dump;
+			recording->began_late |= state->was_running_at_first_dump || state->is_late;
+		if (state->instance && !state->has_ended && !recording->health.is_finished)
+			recording->unended_processes++;
 	}
 }

@@ -16,6 +16,9 @@ struct past_mapping {
 struct tracked_process {
 	bool has_module_events;
 	uint64_t image;
+	uint64_t instance; /* 0 without the preload library, which also tells of the end */
+	bool has_ended;
+	bool is_late;
 	int64_t parent_pid;
 	uint64_t tracer_address; /* where the state dump saw liblttng-ust, or 0 */
 	unsigned dumps;

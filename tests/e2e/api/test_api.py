@@ -87,6 +87,7 @@ def test_every_declared_symbol_is_exported_with_a_version(product):
     exported = re.findall(
         r" [^A] (\S+)$", output_of("nm", "-D", "--defined-only", product.provider), re.M
     )
+    exported = [name for name in exported if not name.endswith("@@LTTNG_UST_CALLSTACK_PRIVATE")]
     assert "lttng_ust_callstack_capture" in declared
     assert sorted(exported) == sorted(f"{name}@@LTTNG_UST_CALLSTACK_1" for name in declared)
 

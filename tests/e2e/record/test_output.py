@@ -168,7 +168,7 @@ def test_sigusr1_takes_a_snapshot(tool, work):
         assert first.leaked_sizes(3000, 4000) == [3001]
         assert first.functions(first.allocation(3001), 1) == ["leak"]
         finish(record)
-    assert len(list(tool.trace.iterdir())) == 2
+    assert len(list(tool.trace.glob("[!.]*"))) == 2
     assert Recording(tool.trace).allocation(3001) and Recording(tool.trace).allocation(3002)
     tool.record("--force", "--snapshot", "--max-size=512K", work, "churn=50000")
     assert 100_000 < tree_size(tool.trace) <= 1 << 19

@@ -238,6 +238,6 @@ def test_a_real_snapshot_of_ids_misnames_nothing(tool, build):
 
 
 def test_a_newer_format_is_flagged(tool, writer):
-    writer.process(format=2)
+    writer.process(format=3)
     writer.event("app:tick", "main")
     assert tool.warnings(writer.save()) == ["newer-format"]

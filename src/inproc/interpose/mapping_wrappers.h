@@ -1,6 +1,10 @@
-/* mmap, munmap and mremap. Both mmap and mmap64 are defined here, so neither may be renamed. */
-#undef _FILE_OFFSET_BITS
-#undef _TIME_BITS
+/*
+ * The wrappers of mmap, munmap and mremap, for a file that defines WRAPPER(type, f), which begins
+ * a wrapper, and ORIGINAL(f). That file must leave _FILE_OFFSET_BITS unset, so that mmap is not
+ * renamed.
+ */
+#ifndef INPROC_INTERPOSE_MAPPING_WRAPPERS_H
+#define INPROC_INTERPOSE_MAPPING_WRAPPERS_H
 
 #include <stdarg.h>
 #include <sys/mman.h>
@@ -17,32 +21,33 @@
 			RECORD(lttng_ust_callstack_mmap, event, __VA_ARGS__, CALLER()); \
 	} while (0)
 
-EXPORT void *mmap(void *address, size_t length, int protection, int flags, int file, off_t offset)
+WRAPPER(void *, mmap)
+(void *address, size_t length, int protection, int flags, int file, off_t offset)
 {
-	void *mapped = NEXT(mmap)(address, length, protection, flags, file, offset);
+	void *mapped = ORIGINAL(mmap)(address, length, protection, flags, file, offset);
 
 	RECORD_MAPPING(mmap, address, length, protection, flags, file, mapped);
 	return mapped;
 }
 
-EXPORT void *mmap64(void *address, size_t length, int protection, int flags, int file,
-		    off64_t offset)
+WRAPPER(void *, mmap64)
+(void *address, size_t length, int protection, int flags, int file, off64_t offset)
 {
-	void *mapped = NEXT(mmap64)(address, length, protection, flags, file, offset);
+	void *mapped = ORIGINAL(mmap64)(address, length, protection, flags, file, offset);
 
 	RECORD_MAPPING(mmap, address, length, protection, flags, file, mapped);
 	return mapped;
 }
 
-EXPORT int munmap(void *address, size_t length)
+WRAPPER(int, munmap)(void *address, size_t length)
 {
-	int result = NEXT(munmap)(address, length);
+	int result = ORIGINAL(munmap)(address, length);
 
 	RECORD_MAPPING(munmap, address, length, result);
 	return result;
 }
 
-EXPORT void *mremap(void *address, size_t old_length, size_t new_length, int flags, ...)
+WRAPPER(void *, mremap)(void *address, size_t old_length, size_t new_length, int flags, ...)
 {
 	void *wanted = NULL, *mapped;
 	va_list arguments;
@@ -51,7 +56,9 @@ EXPORT void *mremap(void *address, size_t old_length, size_t new_length, int fla
 	if (flags & ~MREMAP_MAYMOVE)
 		wanted = va_arg(arguments, void *);
 	va_end(arguments);
-	mapped = NEXT(mremap)(address, old_length, new_length, flags, wanted);
+	mapped = ORIGINAL(mremap)(address, old_length, new_length, flags, wanted);
 	RECORD_MAPPING(mremap, address, old_length, new_length, flags, mapped);
 	return mapped;
 }
+
+#endif

@@ -1,0 +1,26 @@
+/*
+ * Foresees whether a program will be able to load our libraries. It runs after vfork and in signal
+ * handlers, so it allocates nothing and has no cancellation point. It changes errno.
+ */
+#ifndef COMMON_RECORDING_EXEC_CHECK_H
+#define COMMON_RECORDING_EXEC_CHECK_H
+
+#include "common/recording/recording_state.h"
+
+struct exec_check {
+	enum obstacle obstacle;
+	bool is_runnable;
+	bool is_loader;	       /* which runs the program that its arguments name */
+	char interpreter[128]; /* of a script; or empty */
+};
+
+/* As execveat takes them: an empty path means the descriptor itself. */
+void exec_check_file(struct exec_check *check, int folder, const char *path);
+
+/* Looks a name up in PATH, as execvp does. */
+void exec_check_command(struct exec_check *check, const char *name);
+
+/* Whether the limit on address space leaves the program room beside the buffers. */
+bool exec_has_address_space(uint64_t buffer_bytes);
+
+#endif

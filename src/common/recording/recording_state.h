@@ -1,0 +1,80 @@
+/*
+ * What record and the processes that it records tell each other, in a file that all of them map. It
+ * works where LTTng cannot be reached. Any of those processes can write anything here, so nothing
+ * in it may steer another one further than to stop recording.
+ */
+#ifndef COMMON_RECORDING_RECORDING_STATE_H
+#define COMMON_RECORDING_RECORDING_STATE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The file's path. Its folder is the private daemon's home. */
+#define RECORDING_VARIABLE "LTTNG_CALLSTACK_RECORDING"
+/*
+ * From one program to the next, which removes it. Three numbers, with colons between: a note's,
+ * the handover flags, and how long the LD_PRELOAD entry was before we extended it, or 0.
+ */
+#define HANDOVER_VARIABLE "LTTNG_CALLSTACK_HANDOVER"
+
+enum {
+	RECORDING_STATE_VERSION = 1,
+	RECORDING_NOTES = 4096,
+	NO_NOTE = RECORDING_NOTES,
+};
+
+/* Why a process is missing from the trace, wholly or in part. */
+enum obstacle {
+	OBSTACLE_NONE,
+	OBSTACLE_PRIVILEGED,
+	OBSTACLE_STATIC,
+	/* With these, the loader would complain of our libraries, or they would do harm. */
+	OBSTACLE_FOREIGN,
+	OBSTACLE_OTHER_LIBC,
+	OBSTACLE_OUT_OF_REACH,
+	OBSTACLE_ADDRESS_SPACE,
+	OBSTACLE_SECCOMP,
+	/* These are found by the process itself. */
+	OBSTACLE_SANITIZER,
+	OBSTACLE_OTHER_RECORDING,
+	OBSTACLE_DESCRIPTORS,
+	OBSTACLE_NO_SESSION,
+	OBSTACLE_LATE_PROBES,
+	OBSTACLE_OWN_MALLOC,
+	OBSTACLE_HEAP_DESTROYED,
+	OBSTACLE_CANNOT_REBIND,
+	OBSTACLE_COUNT
+};
+
+static inline bool obstacle_bars_preload(enum obstacle obstacle)
+{
+	return obstacle >= OBSTACLE_FOREIGN && obstacle <= OBSTACLE_SECCOMP;
+}
+
+/*
+ * Each exec leaves a note, which the new program takes away as it starts. So a note that is left at
+ * the end is a hole in the trace, whether or not its obstacle was foreseen.
+ */
+struct process_note {
+	uint32_t is_taken;
+	uint32_t obstacle;
+	int32_t pid; /* or 0, for a child whose pid was not known yet */
+	char program[116];
+};
+
+struct recording_state {
+	uint32_t version;
+	uint32_t wants_heap;
+	uint64_t buffer_bytes; /* that each process maps */
+	uint32_t is_over;
+	uint32_t next_note __attribute__((aligned(64)));
+	uint32_t notes_without_room;
+	struct process_note notes[RECORDING_NOTES];
+};
+
+/* Returns the note's number, or NO_NOTE. Makes no system call. */
+unsigned recording_add_note(struct recording_state *state, enum obstacle obstacle, int pid,
+			    const char *program);
+void recording_remove_note(struct recording_state *state, unsigned number);
+
+#endif

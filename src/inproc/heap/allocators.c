@@ -1,0 +1,154 @@
+#include "inproc/heap/allocators.h"
+
+#include <gnu/lib-names.h>
+#include <string.h>
+
+#include "inproc/heap/heap_hooks.h"
+#include "inproc/process/write_gate.h"
+#include "inproc/rebind/known_modules.h"
+
+enum {
+	/* A library's symbols lie this near its header, if that is mapped at its address 0. */
+	HEADER_REACH = 1 << 16
+};
+
+/* glibc's r_debug_extended, which it has had since 2.35. */
+struct loader_namespace {
+	struct r_debug base;
+	struct loader_namespace *next;
+};
+
+static const struct loader_namespace *first_namespace;
+static unsigned long long modules_seen;
+
+static bool is_hook(const struct dynamic_module *module, const ElfW(Sym) * symbol)
+{
+	return dynamic_module_holds(&known_modules.own, (void *) (module->bias + symbol->st_value));
+}
+
+static bool is_unhooked_allocator(const struct dynamic_module *module)
+{
+	for (const char *const *mark = allocator_marks; *mark; mark++) {
+		const ElfW(Sym) *symbol = dynamic_next_function(module, *mark, NULL);
+
+		if (symbol)
+			return !is_hook(module, symbol);
+	}
+	return false;
+}
+
+static void hook_function(struct dynamic_module *module, const struct entry_point *entry,
+			  const char *name, bool calls_itself)
+{
+	for (ElfW(Sym) *symbol = NULL; (symbol = dynamic_next_function(module, name, symbol));) {
+		void *hook = is_hook(module, symbol)
+				     ? NULL
+				     : heap_hook_for(entry, rebind_address_of(module, symbol),
+						     module, calls_itself);
+
+		if (hook)
+			rebind_definition(module, symbol, hook);
+		if (!is_hook(module, symbol))
+			recording_link_report(OBSTACLE_CANNOT_REBIND);
+	}
+}
+
+static void hook_allocator(struct dynamic_module *module)
+{
+	bool is_libc = !strcmp(dynamic_name(module), LIBC_SO);
+
+	for (const struct entry_point *entry = entry_points; entry->names; entry++) {
+		for (const char *rest = entry->names; *rest && !(is_libc && entry->is_extension);) {
+			size_t length = strcspn(rest, " ");
+			char name[64];
+
+			*(char *) mempcpy(name, rest, length) = '\0';
+			/* Of libc's, only the sized frees go through another entry point. */
+			hook_function(module, entry, name, !is_libc || strstr(name, "_sized"));
+			rest += length + !!rest[length];
+		}
+	}
+}
+
+/* A program calls its own malloc directly. To see only its libraries' calls would invent leaks. */
+static void consider_at_start(struct dynamic_module *module, void *unused)
+{
+	(void) unused;
+	if (module->start == known_modules.loader.start || !is_unhooked_allocator(module))
+		return;
+	if (module->start != known_modules.program.start)
+		hook_allocator(module);
+	else
+		recording_link_report(OBSTACLE_OWN_MALLOC);
+}
+
+/* dl_iterate_phdr shows only our own namespace, and a link map has no headers. */
+static void consider_late(const struct link_map *map)
+{
+	const ElfW(Ehdr) *header = (const ElfW(Ehdr) *) map->l_addr;
+	struct dynamic_module module;
+
+	dynamic_module_init(&module, map->l_name, map->l_addr, map->l_ld);
+	if (map->l_ld == known_modules.program.dynamic ||
+	    map->l_ld == known_modules.loader.dynamic || !is_unhooked_allocator(&module))
+		return;
+	if (!header || (uintptr_t) module.symbols - map->l_addr > HEADER_REACH ||
+	    memcmp(header->e_ident, ELFMAG, SELFMAG) != 0) {
+		recording_link_report(OBSTACLE_CANNOT_REBIND);
+		return;
+	}
+	dynamic_module_set_headers(&module, (const ElfW(Phdr) *) (map->l_addr + header->e_phoff),
+				   header->e_phnum);
+	hook_allocator(&module);
+	dynamic_module_protect(&module);
+}
+
+static const struct loader_namespace *next_namespace(const struct loader_namespace *namespace)
+{
+	return namespace->base.r_version >= 2 ? load_acquire(&namespace->next) : NULL;
+}
+
+/* Runs under the lock that guards the loader's lists. New modules are at their ends. */
+static int consider_new_modules(struct dl_phdr_info *info, size_t size, void *unused)
+{
+	(void) size, (void) unused;
+	for (const struct loader_namespace *each = first_namespace;
+	     each && info->dlpi_adds != modules_seen; each = next_namespace(each)) {
+		const struct link_map *map = each->base.r_map;
+
+		while (map && map->l_next)
+			map = map->l_next;
+		for (unsigned long long left = info->dlpi_adds - modules_seen; map && left;
+		     left--) {
+			consider_late(map);
+			map = map->l_prev;
+		}
+	}
+	modules_seen = info->dlpi_adds;
+	return 1;
+}
+
+/*
+ * The loader allocates after it has mapped a library and before it binds anything to it, so that is
+ * our chance. Wrapping dlopen would change how libraries are found.
+ */
+static void on_loader_allocation(void)
+{
+	for (const struct loader_namespace *each = first_namespace; each;
+	     each = next_namespace(each)) {
+		if (load_relaxed(&each->base.r_state) == RT_ADD && !write_gate_is_stopped()) {
+			dl_iterate_phdr(consider_new_modules, NULL);
+			return;
+		}
+	}
+}
+
+void allocators_hook(void)
+{
+	const ElfW(Dyn) *debug = dynamic_entry(&known_modules.program, DT_DEBUG);
+
+	/* The program may have a copy of the variable, which the loader does not keep up. */
+	first_namespace = debug && debug->d_un.d_ptr ? (void *) debug->d_un.d_ptr : &_r_debug;
+	heap_hooks_watch_loader(on_loader_allocation);
+	dynamic_modules_visit(consider_at_start, NULL);
+}

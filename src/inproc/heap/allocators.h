@@ -1,0 +1,13 @@
+/* Finds the process's allocators, those that are loaded later too, and hooks their entry points. */
+#ifndef INPROC_HEAP_ALLOCATORS_H
+#define INPROC_HEAP_ALLOCATORS_H
+
+#include "inproc/rebind/rebind.h"
+
+/* Changes the definitions. References that are bound already are left to rebind_references. */
+void allocators_hook(void);
+
+extern const struct hook mapping_hooks[];
+bool mappings_are_recorded(void);
+
+#endif

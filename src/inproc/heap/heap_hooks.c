@@ -1,0 +1,228 @@
+#include "inproc/heap/heap_hooks.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "inproc/heap/heap_record.h"
+#include "inproc/rebind/known_modules.h"
+
+enum {
+	HOOK_COUNT = 512,
+	MAX_ARGUMENTS = 6,
+};
+
+/* Every argument and result of an allocator is an integer or a pointer, so one type serves all. */
+typedef uintptr_t word;
+typedef word any_function(word, word, word, word, word, word);
+
+struct heap_hook {
+	/* For the usual functions, whose frame is then the only one of ours on the stack. */
+	word (*direct)(word first, word second, word third, word fourth,
+		       const struct heap_hook *hook, void *caller);
+	any_function *original;
+	const struct entry_point *entry;
+	uintptr_t allocator_start, allocator_size; /* 0 if it never calls its own entry points */
+};
+
+const void *heap_guarded_probes;
+
+static struct heap_hook hooks[HOOK_COUNT];
+static size_t hook_count;
+static void (*loader_watcher)(void);
+
+/* The hook whose original this thread is in, if that may call another entry point. */
+static THREAD_LOCAL const struct heap_hook *outer_hook;
+
+/* One entry point that is built on another. After a tail call, the caller is the outer hook. */
+static ALWAYS_INLINE bool is_inner_call(const void *caller)
+{
+	return outer_hook &&
+	       (dynamic_module_holds(&known_modules.own, caller) ||
+		(uintptr_t) caller - outer_hook->allocator_start < outer_hook->allocator_size);
+}
+
+#define CALL_ORIGINAL(hook, ...) \
+	({ \
+		const struct heap_hook *outer_ = outer_hook; \
+		word result_; \
+\
+		if ((hook)->allocator_size) \
+			outer_hook = (hook); \
+		result_ = (hook)->original(__VA_ARGS__); \
+		outer_hook = outer_; \
+		result_; \
+	})
+
+static ALWAYS_INLINE void record_allocation(struct heap_call call, void *caller)
+{
+	if (unlikely(is_inner_call(caller)))
+		return;
+	if (unlikely(dynamic_module_holds(&known_modules.loader, caller)))
+		loader_watcher();
+	heap_record(call, caller);
+}
+
+/* Before the block goes, so that no other thread's allocation of it can be recorded first. */
+static ALWAYS_INLINE void record_free(enum heap_event event, word block, void *caller)
+{
+	if (block && likely(!is_inner_call(caller)))
+		heap_record((struct heap_call){ .event = event, .block = block }, caller);
+}
+
+#define DIRECT(name) \
+	static word name(word first, word second, word third, word fourth, \
+			 const struct heap_hook *hook, void *caller)
+#define PASS_ON() CALL_ORIGINAL(hook, first, second, third, fourth, 0, 0)
+
+#define DIRECT_ALLOCATION(name, event, size, extra) \
+	DIRECT(name) \
+	{ \
+		word block = PASS_ON(); \
+\
+		record_allocation((struct heap_call){ event, 0, block, size, extra }, caller); \
+		return block; \
+	}
+#define DIRECT_FREE(name, event) \
+	DIRECT(name) \
+	{ \
+		record_free(event, first, caller); \
+		return PASS_ON(); \
+	}
+
+DIRECT_ALLOCATION(direct_malloc, HEAP_MALLOC, first, 0)
+DIRECT_ALLOCATION(direct_new, HEAP_OTHER_MALLOC, first, 0)
+DIRECT_ALLOCATION(direct_calloc, HEAP_CALLOC, second, first)
+DIRECT_ALLOCATION(direct_realloc, HEAP_REALLOC, second, first)
+DIRECT_FREE(direct_free, HEAP_FREE)
+DIRECT_FREE(direct_delete, HEAP_OTHER_FREE)
+
+static word argument(const struct entry_point *entry, const word *arguments, char letter,
+		     word fallback)
+{
+	for (size_t i = 0; entry->arguments[i]; i++) {
+		if (entry->arguments[i] == letter)
+			return arguments[i];
+	}
+	return fallback;
+}
+
+/* Returns whether there is anything to record. */
+static bool describe_call(struct heap_call *call, const struct entry_point *entry,
+			  const word *arguments, word result)
+{
+	word count = argument(entry, arguments, 'n', 1), old = argument(entry, arguments, 'p', 0);
+	word page = getpagesize();
+
+	*call = (struct heap_call){ .event = entry->event,
+				    .block = result,
+				    .size = argument(entry, arguments, 's', 0),
+				    .extra = argument(entry, arguments, 'a', old) };
+	if (entry->event == HEAP_CALLOC)
+		call->extra = count;
+	else if (__builtin_mul_overflow(call->size, count, &call->size))
+		call->size = UINTPTR_MAX;
+	if (entry->event == HEAP_POSIX_MEMALIGN) {
+		call->error = (int) result;
+		call->block = call->error ? 0 : *(word *) argument(entry, arguments, 'o', 0);
+	}
+	switch (entry->variant) {
+	case VARIANT_WHOLE_PAGES:
+		if (call->size + page > call->size)
+			call->size = (call->size + page - 1) & -page;
+		/* fall through */
+	case VARIANT_PAGE_ALIGNED:
+		call->extra = page;
+		return true;
+	case VARIANT_COPIES_TEXT:
+		call->size = result ? strlen((const char *) result) + 1 : 0;
+		return result && !old;
+	case VARIANT_RESIZES_IN_PLACE:
+		call->block = old;
+		return result >= call->size;
+	case VARIANT_FREES_A_HEAP:
+		recording_link_report(OBSTACLE_HEAP_DESTROYED);
+		return false;
+	default:
+		return true;
+	}
+}
+
+static NOINLINE word call_any(word a, word b, word c, word d, word e, word f,
+			      const struct heap_hook *hook, void *caller)
+{
+	word result = CALL_ORIGINAL(hook, a, b, c, d, e, f);
+	struct heap_call call;
+
+	if (describe_call(&call, hook->entry, (word[MAX_ARGUMENTS]){ a, b, c, d, e, f }, result))
+		record_allocation(call, caller);
+	return result;
+}
+
+#define STAND_IN(number) \
+	static word stand_in_##number(word a, word b, word c, word d, word e, word f) \
+	{ \
+		const struct heap_hook *hook = &hooks[number]; \
+		void *caller = __builtin_extract_return_addr(__builtin_return_address(0)); \
+\
+		return likely(hook->direct) ? hook->direct(a, b, c, d, hook, caller) \
+					    : call_any(a, b, c, d, e, f, hook, caller); \
+	}
+#define STAND_IN_NAME(number) stand_in_##number,
+
+/* The numbers are octal. */
+/* clang-format off */
+#define TIMES_8(macro, n) \
+	macro(n##0) macro(n##1) macro(n##2) macro(n##3) macro(n##4) macro(n##5) macro(n##6) macro(n##7)
+#define TIMES_64(macro, n) \
+	TIMES_8(macro, n##0) TIMES_8(macro, n##1) TIMES_8(macro, n##2) TIMES_8(macro, n##3) \
+	TIMES_8(macro, n##4) TIMES_8(macro, n##5) TIMES_8(macro, n##6) TIMES_8(macro, n##7)
+#define TIMES_512(macro) \
+	TIMES_64(macro, 00) TIMES_64(macro, 01) TIMES_64(macro, 02) TIMES_64(macro, 03) \
+	TIMES_64(macro, 04) TIMES_64(macro, 05) TIMES_64(macro, 06) TIMES_64(macro, 07)
+/* clang-format on */
+
+TIMES_512(STAND_IN)
+
+static any_function *const stand_ins[HOOK_COUNT] = { TIMES_512(STAND_IN_NAME) };
+
+static void choose_direct(struct heap_hook *hook)
+{
+	static const struct {
+		enum heap_event event;
+		const char *arguments;
+		__typeof__(hook->direct) direct;
+	} usual[] = {
+		{ HEAP_MALLOC, "s", direct_malloc },  { HEAP_OTHER_MALLOC, "s", direct_new },
+		{ HEAP_CALLOC, "ns", direct_calloc }, { HEAP_REALLOC, "ps", direct_realloc },
+		{ HEAP_FREE, "p", direct_free },      { HEAP_OTHER_FREE, "p", direct_delete },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(usual) && hook->entry->variant == VARIANT_PLAIN; i++) {
+		if (usual[i].event == hook->entry->event &&
+		    !strcmp(usual[i].arguments, hook->entry->arguments))
+			hook->direct = usual[i].direct;
+	}
+}
+
+void *heap_hook_for(const struct entry_point *entry, void *original,
+		    const struct dynamic_module *allocator, bool calls_itself)
+{
+	struct heap_hook *hook = hooks;
+
+	while (hook < hooks + hook_count && (hook->original != original || hook->entry != entry))
+		hook++;
+	if (hook == hooks + HOOK_COUNT)
+		return NULL;
+	hook_count += hook == hooks + hook_count;
+	hook->original = original;
+	hook->entry = entry;
+	hook->allocator_start = allocator->start;
+	hook->allocator_size = calls_itself ? allocator->end - allocator->start : 0;
+	choose_direct(hook);
+	return stand_ins[hook - hooks];
+}
+
+void heap_hooks_watch_loader(void (*watcher)(void))
+{
+	loader_watcher = watcher;
+}

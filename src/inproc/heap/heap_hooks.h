@@ -1,0 +1,18 @@
+/*
+ * The functions that stand in for an allocator's. A process can have several allocators, each with
+ * its own malloc, so there is a pool of them, and each is tied to one original.
+ */
+#ifndef INPROC_HEAP_HEAP_HOOKS_H
+#define INPROC_HEAP_HEAP_HOOKS_H
+
+#include "inproc/heap/entry_points.h"
+#include "inproc/rebind/dynamic_module.h"
+
+/* NULL if the pool has run out. The caller keeps other threads out of here. */
+void *heap_hook_for(const struct entry_point *entry, void *original,
+		    const struct dynamic_module *allocator, bool calls_itself);
+
+/* The function is called on each allocation that the loader makes. */
+void heap_hooks_watch_loader(void (*watcher)(void));
+
+#endif

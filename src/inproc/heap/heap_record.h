@@ -1,0 +1,73 @@
+/* Where every call of an allocator is recorded. */
+#ifndef INPROC_HEAP_HEAP_RECORD_H
+#define INPROC_HEAP_HEAP_RECORD_H
+
+#include <errno.h>
+
+#include "common/format/heap_call.h"
+#include "inproc/heap/libc_events.h"
+#include "inproc/interpose/supplement_events.h"
+#include "inproc/process/write_gate.h"
+
+#define MALLOC_TRACEPOINT lttng_ust_tracepoint_lttng_ust_libc___malloc
+
+/* The probes of malloc's tracepoint, when we last put the gate before their channels. */
+extern const void *heap_guarded_probes;
+
+/* With a constant event, this is one tracepoint. */
+static ALWAYS_INLINE void heap_fire(struct heap_call call, void *caller)
+{
+	void *block = (void *) call.block;
+
+	switch (call.event) {
+	case HEAP_FREE:
+		lttng_ust_tracepoint(lttng_ust_libc, free, block, caller);
+		break;
+	case HEAP_MALLOC:
+		lttng_ust_tracepoint(lttng_ust_libc, malloc, call.size, block, caller);
+		break;
+	case HEAP_CALLOC:
+		lttng_ust_tracepoint(lttng_ust_libc, calloc, call.extra, call.size, block, caller);
+		break;
+	case HEAP_REALLOC:
+		lttng_ust_tracepoint(lttng_ust_libc, realloc, (void *) call.extra, call.size, block,
+				     caller);
+		break;
+	case HEAP_MEMALIGN:
+		lttng_ust_tracepoint(lttng_ust_libc, memalign, call.extra, call.size, block,
+				     caller);
+		break;
+	case HEAP_POSIX_MEMALIGN:
+		lttng_ust_tracepoint(lttng_ust_libc, posix_memalign, block, call.extra, call.size,
+				     call.error, caller);
+		break;
+	case HEAP_OTHER_FREE:
+		lttng_ust_tracepoint(lttng_ust_callstack_libc, free, block, caller);
+		break;
+	case HEAP_OTHER_MALLOC:
+		lttng_ust_tracepoint(lttng_ust_callstack_libc, malloc, call.size, block, caller);
+		break;
+	default:
+		lttng_ust_tracepoint(lttng_ust_callstack_libc, memalign, call.extra, call.size,
+				     block, caller);
+		break;
+	}
+}
+
+static ALWAYS_INLINE void heap_record(struct heap_call call, void *caller)
+{
+	int *error = &errno, saved_errno = *error;
+
+	if (unlikely(!write_gate_passes()))
+		return;
+	/* A session that is run by hand can come at any time. */
+	if (unlikely(load_relaxed(&MALLOC_TRACEPOINT.probes) !=
+		     load_relaxed(&heap_guarded_probes))) {
+		store_relaxed(&heap_guarded_probes, load_relaxed(&MALLOC_TRACEPOINT.probes));
+		write_gate_guard(&MALLOC_TRACEPOINT);
+	}
+	heap_fire(call, caller);
+	*error = saved_errno;
+}
+
+#endif

@@ -1,0 +1,118 @@
+/* What the preload library does before any other code of the process has run. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "inproc/heap/allocators.h"
+#include "inproc/interpose/tracer_modules.h"
+#include "inproc/preload/sanitizer.h"
+#include "inproc/process/process_hooks.h"
+#include "inproc/process/write_gate.h"
+#include "inproc/rebind/known_modules.h"
+#include "inproc/ust/registration.h"
+#include "inproc/ust/tracer_descriptors.h"
+#include "inproc/ust/tracer_start.h"
+#include "inproc/ust/tracer_tls.h"
+#include "inproc/ust/tracer_variables.h"
+
+/* Returns why the process is not recorded, if it should be. */
+static enum obstacle start_tracer(int count, char **arguments, char **environment)
+{
+	bool joins_recording = recording_link.is_under_record && !tracer_has_started();
+	enum obstacle obstacle = OBSTACLE_NONE;
+
+	if (!tracer_has_started()) {
+		tracer_variables_install();
+		tracer_descriptors_install();
+	}
+	if (joins_recording)
+		registration_install();
+	tracer_tls_install();
+	fork_prepare(joins_recording);
+	tracer_start(count, arguments, environment);
+	if (joins_recording)
+		obstacle = registration_finish();
+	if (!process_begin() && !obstacle)
+		obstacle = OBSTACLE_NO_SESSION;
+	return obstacle;
+}
+
+/* Our own calls, and the tracer's, stay with the originals. Its blocks are still recorded. */
+static void follow_definitions(struct dynamic_module *module, void *spares_tracer)
+{
+	if (module->start != known_modules.own.start &&
+	    !(spares_tracer && is_tracer_module(module)))
+		rebind_references(module);
+}
+
+static void hook_heap(void)
+{
+	allocators_hook();
+	dynamic_modules_visit(follow_definitions, NULL);
+	rebind_loader_variables(&known_modules.loader);
+	dynamic_module_protect(&known_modules.loader);
+}
+
+static void hook_process(void)
+{
+	const struct hook *const lists[] = { fork_hooks, exit_hooks, exec_hooks, close_hooks,
+					     system_call_hooks };
+	struct dynamic_module *libc = &known_modules.libc;
+	size_t count;
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		rebind_definitions(libc, lists[i]);
+	if (!recording_link.is_under_record)
+		rebind_definitions(libc, identity_hooks);
+	if (!recording_link.is_under_record || mappings_are_recorded()) {
+		tracer_modules(&count);
+		rebind_definitions(libc, mapping_hooks);
+	}
+	dynamic_module_protect(libc);
+	rebind_definitions(&known_modules.ust, ust_fork_hooks);
+	dynamic_module_protect(&known_modules.ust);
+	dynamic_modules_visit(follow_definitions, &known_modules);
+}
+
+/* Our DT_INIT. The library is marked to be started first. */
+void preload_start(int count, char **arguments, char **environment);
+void preload_start(int count, char **arguments, char **environment)
+{
+	static bool has_run;
+	int saved_errno = errno;
+	enum obstacle obstacle;
+
+	if (has_run)
+		return;
+	has_run = true;
+	recording_link_open(environment);
+	if (sanitizer_is_present() && recording_link.is_under_record) {
+		recording_link_report(OBSTACLE_SANITIZER);
+		if (arguments)
+			sanitizer_run_without_tracer(arguments, environment);
+	}
+	known_modules_find();
+	if (!environ)
+		tracer_start_libc(count, arguments, environment);
+	exit_prepare();
+	obstacle = start_tracer(count, arguments, environment);
+	if (obstacle)
+		recording_link_report(obstacle);
+	if (recording_link.state ? recording_link.state->wants_heap
+				 : !recording_link.is_under_record)
+		hook_heap();
+	hook_process();
+	if (rebind_has_failed())
+		recording_link_report(OBSTACLE_CANNOT_REBIND);
+	errno = saved_errno;
+}
+
+/*
+ * The loader honours that mark for one library only, and libpthread had it until glibc 2.34. But
+ * every library calls this, if there is one, just before its constructors.
+ */
+EXPORT void __gmon_start__(void);
+void __gmon_start__(void)
+{
+	if (environ)
+		preload_start(0, NULL, environ);
+}

@@ -1,0 +1,172 @@
+/* A new process, made by exec or by any kind of fork. */
+#include <lttng/ust-fork.h>
+#include <pty.h>
+#include <setjmp.h>
+
+#include "inproc/process/process_hooks.h"
+#include "inproc/process/write_gate.h"
+#include "inproc/provider/announce_api.h"
+#include "inproc/provider/private_api.h"
+#include "inproc/rebind/known_modules.h"
+#include "inproc/support/system.h"
+
+void lttng_ust_urcu_after_fork_child(void);
+void lttng_ust_urcu_after_fork_parent(void);
+
+HOOKED(fork);
+HOOKED(forkpty);
+HOOKED(daemon);
+
+/* Whether a child keeps its parent's buffers, or registers with the daemon by itself. */
+static bool inherits_buffers;
+static THREAD_LOCAL jmp_buf *after_reset;
+static THREAD_LOCAL bool is_unlocking_in_child;
+
+static void hook_lttng_ust_urcu_after_fork_child(void)
+{
+	if (after_reset)
+		_longjmp(*after_reset, 1);
+	lttng_ust_urcu_after_fork_child();
+}
+
+static void hook_lttng_ust_urcu_after_fork_parent(void)
+{
+	if (is_unlocking_in_child)
+		lttng_ust_urcu_after_fork_child();
+	else
+		lttng_ust_urcu_after_fork_parent();
+}
+
+/*
+ * lttng-ust remembers the pid, the thread's id and the namespaces. It forgets them only as the
+ * first step of leaving every session, so we stop it before the second.
+ */
+static void forget_identity(void)
+{
+	jmp_buf place;
+
+	after_reset = &place;
+	if (!_setjmp(place))
+		lttng_ust_after_fork_child(NULL);
+	after_reset = NULL;
+}
+
+static void begin_child(void)
+{
+	int saved_errno = errno;
+
+	forget_identity();
+	lttng_ust_callstack_private_forked();
+	lttng_ust_callstack_private_announce(true, inherits_buffers);
+	errno = saved_errno;
+}
+
+void fork_prepare(bool is_inheriting)
+{
+	const struct hook hooks[] = {
+		REPLACEMENT(lttng_ust_urcu_after_fork_child),
+		REPLACEMENT(lttng_ust_urcu_after_fork_parent),
+		/* Bound now, so that its own helper process never comes through our hook. */
+		{ .name = "fork", .replacement = fork },
+		{ 0 },
+	};
+
+	inherits_buffers = is_inheriting;
+	rebind_imports(&known_modules.ust, hooks);
+}
+
+bool process_begin(void)
+{
+	write_gate_init(begin_child);
+	write_gate_guard(lttng_ust_callstack_private_process_tracepoint());
+	return lttng_ust_callstack_private_announce(true, inherits_buffers);
+}
+
+void process_resume(void)
+{
+	int saved_errno = errno;
+
+	lttng_ust_callstack_private_announce(false, inherits_buffers);
+	write_gate_reopen();
+	errno = saved_errno;
+}
+
+static void after_fork(bool is_child, sigset_t *signals)
+{
+	int saved_errno = errno;
+
+	if (is_child)
+		write_gate_notice_fork(true);
+	if (is_child && !inherits_buffers) {
+		lttng_ust_after_fork_child(signals);
+		lttng_ust_callstack_private_announce(false, false);
+	} else {
+		is_unlocking_in_child = is_child;
+		lttng_ust_after_fork_parent(signals);
+		is_unlocking_in_child = false;
+	}
+	errno = saved_errno;
+}
+
+/* lttng-ust's locks are held across the fork, so that the child gets none from another thread. */
+#define FORKING(call, is_child) \
+	({ \
+		sigset_t signals; \
+		int result; \
+\
+		write_gate_notice_fork(false); \
+		if (write_gate_is_stopped()) \
+			return call; \
+		lttng_ust_before_fork(&signals); \
+		result = (call); \
+		after_fork(is_child, &signals); \
+		result; \
+	})
+
+static pid_t hook_fork(void)
+{
+	return FORKING(real_fork(), !result);
+}
+
+static int hook_forkpty(int *terminal, char *name, const struct termios *mode,
+			const struct winsize *size)
+{
+	return FORKING(real_forkpty(terminal, name, mode, size), !result);
+}
+
+static int fork_as_daemon(int keeps_folder, int keeps_streams)
+{
+	const int parent = recording_link.pid;
+
+	return FORKING(real_daemon(keeps_folder, keeps_streams), system_call(SYS_getpid) != parent);
+}
+
+/* The parent exits inside, where no hook sees it, unless it cannot fork. */
+static int hook_daemon(int keeps_folder, int keeps_streams)
+{
+	bool is_ending = is_own_process();
+	int result;
+
+	if (is_ending) {
+		write_gate_close(GATE_PAUSED);
+		lttng_ust_callstack_private_end(ENDING_EXIT);
+	}
+	result = fork_as_daemon(keeps_folder, keeps_streams);
+	if (is_ending && result)
+		process_resume();
+	return result;
+}
+
+const struct hook fork_hooks[] = { HOOK(fork), HOOK(forkpty), HOOK(daemon), { 0 } };
+
+static void ignore_fork(sigset_t *signals)
+{
+	(void) signals;
+}
+
+const struct hook ust_fork_hooks[] = {
+	{ .name = "lttng_ust_before_fork", .replacement = ignore_fork },
+	{ .name = "lttng_ust_after_fork_parent", .replacement = ignore_fork },
+	{ .name = "lttng_ust_after_fork_child", .replacement = ignore_fork },
+	{ 0 },
+};

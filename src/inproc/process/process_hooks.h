@@ -1,0 +1,33 @@
+/* The functions of libc by which a process begins, ends, and changes what the tracer relies on. */
+#ifndef INPROC_PROCESS_PROCESS_HOOKS_H
+#define INPROC_PROCESS_PROCESS_HOOKS_H
+
+#include "inproc/rebind/rebind.h"
+
+extern const struct hook fork_hooks[], identity_hooks[], exit_hooks[], exec_hooks[], close_hooks[];
+extern const struct hook system_call_hooks[];
+
+/* These replace lttng-ust's, for LTTng's own fork wrapper, whose work we do. */
+extern const struct hook ust_fork_hooks[];
+
+/* Call it before lttng-ust starts, and say whether children are to keep their parent's buffers. */
+void fork_prepare(bool is_inheriting);
+
+/* Call it once the tracer has started. Returns whether a session has heard of the process. */
+bool process_begin(void);
+
+/* Takes back the end of a process whose gate is paused. */
+void process_resume(void);
+
+/* Call it before any other code can add an exit handler. */
+void exit_prepare(void);
+
+/* Call it just before the process exits. */
+void process_end(void);
+
+/* These do what the system calls do, and set errno. */
+int exec_at(int folder, const char *path, char *const *arguments, char *const *environment,
+	    int flags);
+int close_range_sparing_tracer(unsigned first, unsigned last, int flags);
+
+#endif

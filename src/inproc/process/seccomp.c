@@ -1,0 +1,184 @@
+#include "inproc/process/seccomp.h"
+
+#include <linux/audit.h>
+#include <linux/seccomp.h>
+#include <stddef.h>
+
+#include "inproc/process/write_gate.h"
+#include "inproc/support/system.h"
+
+#ifdef __x86_64__
+#define OWN_ARCHITECTURE AUDIT_ARCH_X86_64
+#elif defined __aarch64__
+#define OWN_ARCHITECTURE AUDIT_ARCH_AARCH64
+#endif
+
+enum {
+	MAX_BRANCHINGS = 32,
+	MAX_STEPS = 1 << 16,
+};
+
+/* What an event, a fork, an exec or an exit may call. One that merely fails does no harm. */
+static const int calls_while_recording[] = {
+	SYS_close,
+	SYS_faccessat,
+	SYS_fgetxattr,
+	SYS_futex,
+	SYS_getcwd,
+	SYS_getegid,
+	SYS_geteuid,
+	SYS_getgid,
+	SYS_getpid,
+	SYS_getppid,
+	SYS_gettid,
+	SYS_getuid,
+	SYS_lseek,
+	SYS_msync,
+	SYS_munmap,
+	SYS_openat,
+	SYS_ppoll,
+	SYS_prctl,
+	SYS_prlimit64,
+	SYS_read,
+	SYS_readlinkat,
+	SYS_rt_sigprocmask,
+	SYS_process_vm_readv,
+	SYS_sigaltstack,
+	SYS_tgkill,
+#ifdef SYS_newfstatat
+	SYS_newfstatat,
+	SYS_fstat,
+	SYS_mmap,
+#endif
+#ifdef SYS_statx
+	SYS_statx,
+#endif
+};
+
+/* What lttng-ust calls besides as it starts, or when a library brings new probes. */
+static const int calls_at_start[] = {
+	SYS_connect, SYS_fcntl,	  SYS_getdents64,	 SYS_madvise, SYS_membarrier, SYS_mprotect,
+	SYS_pipe2,   SYS_recvmsg, SYS_sched_getaffinity, SYS_sendmsg, SYS_setsockopt, SYS_shutdown,
+	SYS_socket,  SYS_write,	  SYS_get_mempolicy,
+#ifdef SYS_poll
+	SYS_poll,
+#endif
+};
+
+static bool bars_start;
+
+struct value {
+	uint32_t number;
+	bool is_known;
+};
+
+struct filter_run {
+	const struct sock_fprog *filter;
+	int call;
+	unsigned steps;
+};
+
+static struct value load_from_call(int call, uint32_t offset)
+{
+	/* The low and high words of mmap's protection and flags, as pages_map gives them. */
+	const union {
+		uint64_t wide[2];
+		uint32_t words[4];
+	} __attribute__((unused))
+	of_mmap = { { PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK } };
+	__attribute__((unused)) uint32_t in_mmap = offset - offsetof(struct seccomp_data, args[2]);
+
+	if (offset == offsetof(struct seccomp_data, nr))
+		return (struct value){ call, true };
+#ifdef OWN_ARCHITECTURE
+	if (offset == offsetof(struct seccomp_data, arch))
+		return (struct value){ OWN_ARCHITECTURE, true };
+#endif
+#ifdef SYS_newfstatat
+	if (call == SYS_mmap && in_mmap < sizeof(of_mmap))
+		return (struct value){ of_mmap.words[in_mmap / sizeof(uint32_t)], true };
+#endif
+	return (struct value){ 0 };
+}
+
+static bool is_fatal(uint32_t verdict)
+{
+	uint32_t action = verdict & SECCOMP_RET_ACTION_FULL;
+
+	return action != SECCOMP_RET_ALLOW && action != SECCOMP_RET_LOG &&
+	       action != SECCOMP_RET_ERRNO;
+}
+
+static bool holds(const struct sock_filter *step, uint32_t number)
+{
+	switch (BPF_OP(step->code)) {
+	case BPF_JEQ:
+		return number == step->k;
+	case BPF_JGT:
+		return number > step->k;
+	case BPF_JGE:
+		return number >= step->k;
+	default:
+		return number & step->k;
+	}
+}
+
+/* Takes both ways where it does not know a value. What it cannot follow counts as fatal. */
+static bool may_be_fatal(struct filter_run *run, unsigned next, struct value value, int branchings)
+{
+	while (next < run->filter->len && run->steps++ < MAX_STEPS) {
+		const struct sock_filter *step = &run->filter->filter[next++];
+
+		if (step->code == (BPF_RET | BPF_K))
+			return is_fatal(step->k);
+		if (step->code == (BPF_RET | BPF_A))
+			return !value.is_known || is_fatal(value.number);
+		if (step->code == (BPF_JMP | BPF_JA)) {
+			next += step->k;
+		} else if (BPF_CLASS(step->code) == BPF_JMP) {
+			bool is_decided = value.is_known && BPF_SRC(step->code) == BPF_K;
+
+			if (!is_decided &&
+			    (branchings == MAX_BRANCHINGS ||
+			     may_be_fatal(run, next + step->jt, value, branchings + 1)))
+				return true;
+			next += is_decided && holds(step, value.number) ? step->jt : step->jf;
+		} else if (step->code == (BPF_LD | BPF_W | BPF_ABS)) {
+			value = load_from_call(run->call, step->k);
+		} else if (step->code == (BPF_ALU | BPF_AND | BPF_K)) {
+			value.number &= step->k;
+		} else {
+			value.is_known = false;
+		}
+	}
+	return true;
+}
+
+static bool forbids_any(const struct sock_fprog *filter, const int *calls, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (!filter || may_be_fatal(&(struct filter_run){ filter, calls[i], 0 }, 0,
+					    (struct value){ 0 }, 0))
+			return true;
+	}
+	return false;
+}
+
+void seccomp_consider(const struct sock_fprog *filter)
+{
+	bars_start |= forbids_any(filter, calls_at_start, ARRAY_SIZE(calls_at_start));
+	if (write_gate_is_stopped() ||
+	    !forbids_any(filter, calls_while_recording, ARRAY_SIZE(calls_while_recording)))
+		return;
+	bars_start = true;
+	/* After a vfork the filter is the child's alone, and it has only its exec left to do. */
+	if (!is_own_process())
+		return;
+	recording_link_report(OBSTACLE_SECCOMP);
+	write_gate_stop();
+}
+
+bool seccomp_bars_start(void)
+{
+	return bars_start;
+}

@@ -1,0 +1,15 @@
+/* Foresees whether a filter of system calls would kill the program for a call that the tracer
+ * makes. */
+#ifndef INPROC_PROCESS_SECCOMP_H
+#define INPROC_PROCESS_SECCOMP_H
+
+#include <linux/filter.h>
+#include <stdbool.h>
+
+/* Call it before the filter is installed. NULL stands for the strict mode. */
+void seccomp_consider(const struct sock_fprog *filter);
+
+/* Whether the tracer could not start in a program that this process runs. */
+bool seccomp_bars_start(void);
+
+#endif

@@ -1,0 +1,79 @@
+/* What programs do through syscall and prctl that the other hooks must hear of. */
+#include <fcntl.h>
+#include <linux/seccomp.h>
+#include <stdarg.h>
+#include <sys/prctl.h>
+
+#include "inproc/process/process_hooks.h"
+#include "inproc/process/seccomp.h"
+#include "inproc/support/system.h"
+
+HOOKED(syscall);
+HOOKED(prctl);
+
+/* A null filter is how programs ask whether the kernel has the feature. */
+static void consider_mode(bool is_strict, bool is_filter, long filter)
+{
+	if (is_strict || (is_filter && filter))
+		seccomp_consider(is_strict ? NULL : (const struct sock_fprog *) filter);
+}
+
+static void consider_prctl(const long *arguments)
+{
+	if ((int) arguments[0] == PR_SET_SECCOMP)
+		consider_mode((int) arguments[1] == SECCOMP_MODE_STRICT,
+			      (int) arguments[1] == SECCOMP_MODE_FILTER, arguments[2]);
+}
+
+/* Like libc's own, these two take every argument that there could be. */
+static int hook_prctl(int option, ...)
+{
+	long all[5] = { option };
+	va_list arguments;
+
+	va_start(arguments, option);
+	for (int i = 1; i < 5; i++)
+		all[i] = va_arg(arguments, long);
+	va_end(arguments);
+	consider_prctl(all);
+	return real_prctl(option, all[1], all[2], all[3], all[4]);
+}
+
+static long hook_syscall(long number, ...)
+{
+	va_list arguments;
+	long all[6];
+
+	va_start(arguments, number);
+	for (int i = 0; i < 6; i++)
+		all[i] = va_arg(arguments, long);
+	va_end(arguments);
+
+	switch (number) {
+	case SYS_execve:
+		return exec_at(AT_FDCWD, (char *) all[0], (char **) all[1], (char **) all[2], 0);
+	case SYS_execveat:
+		return exec_at(all[0], (char *) all[1], (char **) all[2], (char **) all[3], all[4]);
+#ifdef SYS_close_range
+	case SYS_close_range:
+		return close_range_sparing_tracer(all[0], all[1], all[2]);
+#endif
+	case SYS_exit_group:
+		process_end();
+		break;
+	case SYS_prctl:
+		consider_prctl(all);
+		break;
+	case SYS_seccomp:
+		/* libseccomp finds the call by asking for the strict mode with a flag, which fails.
+		 */
+		consider_mode((int) all[0] == SECCOMP_SET_MODE_STRICT && !(int) all[1],
+			      (int) all[0] == SECCOMP_SET_MODE_FILTER, all[2]);
+		break;
+	default:
+		break;
+	}
+	return real_syscall(number, all[0], all[1], all[2], all[3], all[4], all[5]);
+}
+
+const struct hook system_call_hooks[] = { HOOK(syscall), HOOK(prctl), { 0 } };

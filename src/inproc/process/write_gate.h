@@ -1,0 +1,70 @@
+/*
+ * Every event of the process passes here, the program's own too. A thread that is ended between
+ * reserving an event's room and committing it leaves a hole, behind which LTTng withholds what all
+ * other processes write. So exit and exec first shut the gate, and wait for those who are inside.
+ */
+#ifndef INPROC_PROCESS_WRITE_GATE_H
+#define INPROC_PROCESS_WRITE_GATE_H
+
+#include <stdbool.h>
+
+#include "common/base/compiler.h"
+#include "inproc/ust/recording_link.h"
+
+struct lttng_ust_tracepoint;
+
+enum gate_position {
+	GATE_FORKED, /* the kernel zeroes it in a child, however that was made */
+	GATE_OPEN,
+	GATE_PAUSED, /* other threads wait */
+	GATE_SHUT,   /* other threads' events are dropped */
+	GATE_STOPPED /* for good, in children too: nothing is recorded, and no system call is made
+		      */
+};
+
+extern struct gate {
+	int position;
+	struct {
+		int count;
+	} __attribute__((aligned(64))) inside[32];
+} * gate;
+
+/* Since glibc 2.32. */
+extern char __libc_single_threaded __attribute__((weak));
+
+static ALWAYS_INLINE bool is_single_threaded(void)
+{
+	return &__libc_single_threaded && __libc_single_threaded;
+}
+
+/* after_fork is called in a child before its first event. */
+void write_gate_init(void (*after_fork)(void));
+
+/* Puts the gate before the channels that the tracepoint writes to, and all others of their type. */
+void write_gate_guard(const struct lttng_ust_tracepoint *tracepoint);
+
+/* For a child. Does nothing the second time, unless it is certain that this is a new child. */
+void write_gate_notice_fork(bool is_certain);
+
+/* Returns once the other threads have left, or after a second. */
+void write_gate_close(enum gate_position position);
+void write_gate_reopen(void);
+void write_gate_stop(void);
+
+bool write_gate_passes_slowly(void);
+
+static inline bool write_gate_is_stopped(void)
+{
+	return load_relaxed(&gate->position) == GATE_STOPPED;
+}
+
+/* Whether this thread may record now. It may wait. */
+static ALWAYS_INLINE bool write_gate_passes(void)
+{
+	return likely(load_relaxed(&gate->position) == GATE_OPEN) || write_gate_passes_slowly();
+}
+
+/* Whether this is the process itself, and not a child that shares its memory after a vfork. */
+bool is_own_process(void);
+
+#endif

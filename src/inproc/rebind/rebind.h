@@ -1,0 +1,52 @@
+/*
+ * Sends calls of a function to a replacement, whatever the order of the loader's search. A preload
+ * that exports the name is passed over by RTLD_DEEPBIND, by dlsym on a handle, by another
+ * namespace, and by an allocator that is preloaded before it. So we change the address in the
+ * symbol table of the module that defines the function, which every later lookup finds, and then
+ * the references that are already bound. No instruction is changed. The caller keeps other threads
+ * out of here.
+ */
+#ifndef INPROC_REBIND_REBIND_H
+#define INPROC_REBIND_REBIND_H
+
+#include "inproc/rebind/dynamic_module.h"
+
+struct hook {
+	const char *name;
+	void *replacement;
+	void *original; /* the address of a variable that gets the function, or NULL */
+};
+
+/* For a function f: its replacement hook_f, and the variable real_f that HOOKED declares. */
+#define HOOKED(function) static __typeof__(&(function)) real_##function
+#define HOOK(function) \
+	{ \
+		.name = #function, .replacement = hook_##function, .original = &real_##function \
+	}
+/* The same, where the replacement needs no original. */
+#define REPLACEMENT(function) \
+	{ \
+		.name = #function, .replacement = hook_##function \
+	}
+
+void *rebind_address_of(const struct dynamic_module *module, const ElfW(Sym) * symbol);
+
+/* For lookups from now on. */
+void rebind_definition(struct dynamic_module *module, ElfW(Sym) * symbol, void *replacement);
+
+/* The same for the default version of each function that the module has. A null name ends them. */
+void rebind_definitions(struct dynamic_module *module, const struct hook *hooks);
+
+/* Makes the module's bound references follow every definition that has been changed so far. */
+void rebind_references(struct dynamic_module *module);
+
+/* The same for the loader, which keeps the allocator's functions in variables of its own. */
+void rebind_loader_variables(struct dynamic_module *loader);
+
+/* Replaces the functions for this module's calls alone. A null name ends them. */
+void rebind_imports(struct dynamic_module *module, const struct hook *hooks);
+
+/* Whether the kernel has refused a change. */
+bool rebind_has_failed(void);
+
+#endif

@@ -1,0 +1,59 @@
+#include "inproc/ust/tracer_variables.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "inproc/rebind/known_modules.h"
+#include "inproc/rebind/rebind.h"
+#include "inproc/ust/recording_link.h"
+
+/* Settings, each with its NUL. The first for a name counts; a name alone unsets it. */
+static char settings[4 * LINK_TEXT_SIZE];
+static size_t settings_size;
+
+static void keep(const char *start, const char *rest, size_t rest_length)
+{
+	size_t size = strlen(start) + rest_length + 1;
+
+	if (size <= sizeof(settings) - settings_size) {
+		memcpy(stpcpy(settings + settings_size, start), rest, rest_length);
+		settings_size += size;
+	}
+}
+
+static char *hook_getenv(const char *name)
+{
+	for (char *each = settings; each < settings + settings_size; each += strlen(each) + 1) {
+		if (setting_value(each, name))
+			return each + strlen(name) + 1;
+		if (!strcmp(each, name))
+			break;
+	}
+	return NULL;
+}
+
+static void keep_those_of_recording(void)
+{
+	const char *path = recording_link_path(), *slash = strrchr(path, '/');
+
+	keep("LTTNG_HOME=", path, slash ? slash - path : 0);
+	keep("LTTNG_UST_APP_PATH", "", 0);
+	keep("LTTNG_UST_ALLOW_BLOCKING=1", "", 0);
+	keep("LTTNG_UST_REGISTER_TIMEOUT=30000", "", 0);
+}
+
+void tracer_variables_install(void)
+{
+	static const struct hook hooks[] = { REPLACEMENT(getenv), { 0 } };
+
+	if (recording_link.is_under_record)
+		keep_those_of_recording();
+	for (char **entry = environ; *entry; entry++) {
+		if (!strncmp(*entry, "LTTNG_", strlen("LTTNG_")) || setting_value(*entry, "HOME"))
+			keep(*entry, "", 0);
+	}
+	rebind_imports(&known_modules.ust, hooks);
+	rebind_imports(&known_modules.ust_common, hooks);
+	rebind_imports(&known_modules.ust_tracepoint, hooks);
+}

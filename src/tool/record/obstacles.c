@@ -1,0 +1,59 @@
+#include "tool/record/obstacles.h"
+
+/* clang-format off */
+static const struct obstacle_text texts[OBSTACLE_COUNT] = {
+	[OBSTACLE_NONE] = {
+		"was started, but never loaded the tracer",
+		"Unless it was killed as it started, check it with: lttng-callstack doctor PROGRAM", true },
+	[OBSTACLE_PRIVILEGED] = {
+		"is setuid or setgid or has file capabilities, and the loader ignores LD_PRELOAD for a program that gains rights",
+		"Record a plain copy, as the user it needs to be.", true },
+	[OBSTACLE_STATIC] = {
+		"is statically linked, so no library can be preloaded into it",
+		"Link it without -static.", true },
+	[OBSTACLE_FOREIGN] = {
+		"is for another processor or word size, and cannot load our libraries",
+		"Build it for this machine's own, or record it with a lttng-callstack that is built as it is.", true },
+	[OBSTACLE_OTHER_LIBC] = {
+		"does not use glibc, and cannot load our libraries",
+		"Build it against glibc.", true },
+	[OBSTACLE_OUT_OF_REACH] = {
+		"was started in a sandbox, a root or as a user that cannot open our libraries or /dev/shm",
+		"Install lttng-callstack where every user can read it, or run it inside the sandbox.", true },
+	[OBSTACLE_ADDRESS_SPACE] = {
+		"has too low a limit on its address space to map the buffers",
+		"Raise ulimit -v, or record with a smaller --buffer-size.", true },
+	[OBSTACLE_SECCOMP] = {
+		"is under a seccomp filter that forbids system calls of the tracer's, and was not recorded from then on",
+		"Turn its sandbox off while you record.", false },
+	[OBSTACLE_SANITIZER] = {
+		"is built with AddressSanitizer, ThreadSanitizer or their like, which must own the heap, so it and what it starts run unrecorded",
+		"Build it without -fsanitize=address, thread, memory or leak.", true },
+	[OBSTACLE_OTHER_RECORDING] = {
+		"belongs to another recording that was started inside this one",
+		"Look in that recording's trace.", true },
+	[OBSTACLE_DESCRIPTORS] = {
+		"had too few descriptors left to join the recording",
+		"Raise ulimit -n.", true },
+	[OBSTACLE_NO_SESSION] = {
+		"loaded the tracer, but LTTng's daemon did not let it join the recording",
+		"Check the installation, and the room in /dev/shm: lttng-callstack doctor", true },
+	[OBSTACLE_LATE_PROBES] = {
+		"loaded tracepoints after it had lost its connection to LTTng's daemon, and their events are missing",
+		"Link or preload the library that has them.", false },
+	[OBSTACLE_OWN_MALLOC] = {
+		"has its own built-in malloc, whose heap cannot be seen",
+		"Link the allocator as a shared library, or report its blocks through <lttng/ust-callstack.h> (man 3 lttng-ust-callstack).", true },
+	[OBSTACLE_HEAP_DESTROYED] = {
+		"freed a whole heap with mi_heap_destroy, so that heap's blocks look leaked",
+		"Leave the stacks that allocate from it out with --ignore.", false },
+	[OBSTACLE_CANNOT_REBIND] = {
+		"would not let all of its allocator's functions be redirected, so calls are missing",
+		"Turn off what forbids writable code, such as systemd's MemoryDenyWriteExecute.", false },
+};
+/* clang-format on */
+
+const struct obstacle_text *obstacle_text(unsigned obstacle)
+{
+	return &texts[obstacle < OBSTACLE_COUNT ? obstacle : OBSTACLE_NONE];
+}
