@@ -36,6 +36,10 @@ check-e2e: all
 check-install:
 	$(PYTEST) install
 
+# The same tests, with each trace that they leave read both directly and with libbabeltrace2.
+check-readers:
+	$(MAKE) check-e2e PYTEST_FLAGS="-p support.readers $(PYTEST_FLAGS)"
+
 # The same tests on Debian sid's LTTng and babeltrace2. Needs root, and: install-packages newest
 check-newest:
 	$(abs_top_srcdir)/build-aux/in-newest make check-e2e E2E_TESTS='$(E2E_TESTS)' \
@@ -45,5 +49,5 @@ check-local:
 	$(MAKE) check-unit
 	$(MAKE) check-e2e
 
-PHONY_TARGETS += check-unit check-e2e check-install check-newest
+PHONY_TARGETS += check-unit check-e2e check-install check-newest check-readers
 EXTRA_DIST += tests/apps tests/conftest.py tests/e2e tests/install tests/pytest.ini tests/support

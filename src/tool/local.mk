@@ -4,6 +4,7 @@ include src/tool/util/local.mk
 include src/tool/system/local.mk
 include src/tool/files/local.mk
 include src/tool/model/local.mk
+include src/tool/metadata/local.mk
 include src/tool/decode/local.mk
 include src/tool/ctf/local.mk
 include src/tool/trace/local.mk

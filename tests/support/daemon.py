@@ -24,9 +24,13 @@ def ordinary_user():
     return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
 
-def lttng_version():
-    text = subprocess.check_output(["lttng", "--version"], text=True)
+def version_of(program):
+    text = subprocess.check_output([program, "--version"], text=True)
     return tuple(map(int, re.search(r"(\d+)\.(\d+)", text).groups()))
+
+
+def lttng_version():
+    return version_of("lttng")
 
 
 def wait_until(condition, what, seconds=60):
@@ -47,8 +51,9 @@ class Daemon:
         home.mkdir()
         home.chmod(0o777)
         self.env = {**os.environ, "LTTNG_HOME": str(home), "HOME": str(home)}
-        # LTTng 2.15 would write CTF 2, which babeltrace2 reads only from 2.1 on.
-        self.env["LTTNG_SESSIOND_DEFAULT_TRACE_FORMAT"] = "ctf-1.8"
+        # LTTng would write CTF 2 from 2.15 on, and the tests read traces back with babeltrace2.
+        if version_of("babeltrace2") < (2, 1):
+            self.env["LTTNG_SESSIOND_DEFAULT_TRACE_FORMAT"] = "ctf-1.8"
 
     def __enter__(self):
         options = TARGET.daemon_options(self.home)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 MARKS = ("...", "?")
 HEAD = re.compile(r"\[(\d+\.\d+)\] (?:\S+ )??(\S+): ")
+CTF2_CONTEXT = re.compile(r"\$app\.(\w+):(?=\w+ = )")
 FIELD = re.compile(
     r'(\w+) = (?:\{ ){0,2}("[^"\\]*(?:\\.[^"\\]*)*"|-?\w+(?=,| \})|\[.*?\](?=,| \})|\})'
 )
@@ -86,6 +87,7 @@ def read_events(path):
             command, stdout=subprocess.PIPE, stderr=errors, text=True, errors="replace"
         ) as reader:
             for line in reader.stdout:
+                line = CTF2_CONTEXT.sub(r"_app_\1_", line)
                 head = HEAD.match(line)
                 fields = FIELD.findall(line, head.end())
                 values = {name: parse_value(text) for name, text in fields if name != "container"}

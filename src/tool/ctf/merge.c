@@ -4,6 +4,7 @@
 
 #include "tool/ctf/crash_guard.h"
 #include "tool/ctf/plain_values.h"
+#include "tool/decode/time_queue.h"
 
 struct stream {
 	bt_message_iterator *iterator;
@@ -14,6 +15,7 @@ struct stream {
 	uint64_t overlap_cycles;
 	int64_t time; /* of the event at next */
 	bool precedes_overlap;
+	bool has_failed; /* after the messages of this batch */
 };
 
 struct known_channel {
@@ -27,9 +29,10 @@ struct merge {
 	const merge_inputs *inputs;
 	const struct source_listener *listener;
 	struct trace_health *health;
+	string_list *damaged_files;
 	struct stream *streams;
 	VECTOR(struct known_channel) channels;
-	VECTOR(struct stream *) queue; /* a binary heap, earliest first */
+	time_queue queue;
 	uint64_t packets_begun, packet_count;
 	struct source_event event;
 	struct value_storage storage;
@@ -88,9 +91,9 @@ static bool note_message(struct merge *merge, struct stream *stream, const bt_me
 	return true;
 }
 
-static bool note_damage(struct merge *merge)
+static bool note_damage(struct merge *merge, const struct stream *stream)
 {
-	merge->health->damaged_files++;
+	strings_add_unique(merge->damaged_files, "%s", stream->file);
 	bt_current_thread_clear_error();
 	return false;
 }
@@ -98,15 +101,24 @@ static bool note_damage(struct merge *merge)
 static bool read_batch(struct merge *merge, struct stream *stream)
 {
 	bt_message_iterator_next_status status;
+	const bt_error *error;
 
+	if (stream->has_failed)
+		return false;
 	crash_guard_watch(stream->file);
 	status = bt_message_iterator_next(stream->iterator, &stream->batch, &stream->count);
 	crash_guard_watch(NULL);
 	stream->next = 0;
-	if (status == BT_MESSAGE_ITERATOR_NEXT_STATUS_OK)
-		return true;
-	stream->count = 0;
-	return status < 0 ? note_damage(merge) : false;
+	if (status != BT_MESSAGE_ITERATOR_NEXT_STATUS_OK)
+		stream->count = 0;
+	/* Version 2.0 may report success and leave an error, on which its next call would abort. */
+	error = bt_current_thread_take_error();
+	stream->has_failed = status < 0 || error;
+	if (error)
+		bt_error_release(error);
+	if (stream->has_failed)
+		note_damage(merge, stream);
+	return stream->count;
 }
 
 /* Moves to the stream's next event. Returns false if it has none. */
@@ -125,29 +137,9 @@ static bool seek_event(struct merge *merge, struct stream *stream)
 	clock = bt_message_event_borrow_default_clock_snapshot_const(stream->batch[stream->next]);
 	stream->precedes_overlap = stream->overlap_cycles &&
 				   bt_clock_snapshot_get_value(clock) < stream->overlap_cycles;
-	return bt_clock_snapshot_get_ns_from_origin(clock, &stream->time) ? note_damage(merge)
-									  : true;
-}
-
-static bool is_earlier(const struct stream *a, const struct stream *b)
-{
-	return a->time < b->time || (a->time == b->time && a < b);
-}
-
-static void sift_down(struct merge *merge, size_t at)
-{
-	struct stream **queue = merge->queue.items;
-
-	for (size_t child; (child = 2 * at + 1) < merge->queue.count; at = child) {
-		struct stream *parent = queue[at];
-
-		if (child + 1 < merge->queue.count && is_earlier(queue[child + 1], queue[child]))
-			child++;
-		if (is_earlier(parent, queue[child]))
-			break;
-		queue[at] = queue[child];
-		queue[child] = parent;
-	}
+	return bt_clock_snapshot_get_ns_from_origin(clock, &stream->time)
+		       ? note_damage(merge, stream)
+		       : true;
 }
 
 static bool deliver(struct merge *merge, struct stream *stream)
@@ -182,14 +174,13 @@ static void open_streams(struct merge *merge, bt_self_component_sink *sink)
 		if (bt_message_iterator_create_from_sink_component(
 			    sink, bt_self_component_sink_borrow_input_port_by_index(sink, i),
 			    &stream->iterator))
-			note_damage(merge);
+			note_damage(merge, stream);
 		else if (seek_event(merge, stream))
-			vector_push(&merge->queue, stream);
+			time_queue_add(&merge->queue,
+				       (struct queued_stream){ stream->time, stream });
 		else
 			close_stream(stream);
 	}
-	for (size_t i = merge->queue.count / 2; i-- > 0;)
-		sift_down(merge, i);
 }
 
 static bt_component_class_sink_consume_method_status consume(bt_self_component_sink *sink)
@@ -198,15 +189,19 @@ static bt_component_class_sink_consume_method_status consume(bt_self_component_s
 		bt_self_component_get_data(bt_self_component_sink_as_self_component(sink));
 
 	open_streams(merge, sink);
-	while (merge->queue.count && deliver(merge, merge->queue.items[0])) {
-		if (!seek_event(merge, merge->queue.items[0])) {
-			close_stream(merge->queue.items[0]);
-			merge->queue.items[0] = merge->queue.items[--merge->queue.count];
+	while (merge->queue.count && deliver(merge, merge->queue.items[0].stream)) {
+		struct stream *stream = merge->queue.items[0].stream;
+
+		if (seek_event(merge, stream)) {
+			time_queue_replace_first(&merge->queue,
+						 (struct queued_stream){ stream->time, stream });
+		} else {
+			close_stream(stream);
+			time_queue_remove_first(&merge->queue);
 		}
-		sift_down(merge, 0);
 	}
-	vector_for_each(stream, &merge->queue)
-		close_stream(*stream);
+	vector_for_each(queued, &merge->queue)
+		close_stream(queued->stream);
 	return BT_COMPONENT_CLASS_SINK_CONSUME_METHOD_STATUS_END;
 }
 
@@ -230,11 +225,13 @@ initialize(bt_self_component_sink *sink, bt_self_component_sink_configuration *c
 }
 
 bool merge_run(bt_graph *graph, const merge_inputs *inputs, uint64_t packet_count,
-	       const struct source_listener *listener, struct trace_health *health)
+	       const struct source_listener *listener, struct trace_health *health,
+	       string_list *damaged_files)
 {
 	struct merge merge = { .inputs = inputs,
 			       .listener = listener,
 			       .health = health,
+			       .damaged_files = damaged_files,
 			       .packet_count = packet_count,
 			       .streams = xcalloc(inputs->count, sizeof(struct stream)) };
 	bt_component_class_sink *class = bt_component_class_sink_create("merge", consume);

@@ -7,11 +7,13 @@
 
 #include <babeltrace2/babeltrace.h>
 
-#include "tool/ctf/source.h"
+#include "tool/decode/source_event.h"
+#include "tool/model/trace_health.h"
 
 struct merge_input {
 	const bt_port_output *port;
-	const char *file;	 /* the first of its files, for messages */
+	const char *file; /* the last of its files, for messages */
+	uint64_t stream;
 	uint64_t overlap_cycles; /* from when all the streams of its trace are present */
 };
 
@@ -19,6 +21,7 @@ typedef VECTOR(struct merge_input) merge_inputs;
 
 /* Adds the sink to the graph and runs it. Returns false on an error of the library's. */
 bool merge_run(bt_graph *graph, const merge_inputs *inputs, uint64_t packet_count,
-	       const struct source_listener *listener, struct trace_health *health);
+	       const struct source_listener *listener, struct trace_health *health,
+	       string_list *damaged_files);
 
 #endif

@@ -1,11 +1,7 @@
 #include "tool/ctf/payload.h"
 
-#include <babeltrace2/babeltrace.h>
-#include <fnmatch.h>
-#include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include "tool/ctf/library_versions.h"
+#include "tool/decode/field_text.h"
 
 static void visit_field(const bt_field *field, const char *name, struct field_visitor *visitor);
 
@@ -18,39 +14,29 @@ static void visit_integer(const bt_field *field, bt_field_class_type type, const
 				   : bt_field_integer_unsigned_get_value(field);
 	bt_field_class_enumeration_mapping_label_array labels = NULL;
 	uint64_t label_count = 0;
-	char text[32];
+	struct integer_form form = {
+		bt_field_class_integer_get_field_value_range(class), is_signed,
+		bt_field_class_integer_get_preferred_display_base(class) ==
+			BT_FIELD_CLASS_INTEGER_PREFERRED_DISPLAY_BASE_HEXADECIMAL
+	};
 
 	if (type == BT_FIELD_CLASS_TYPE_SIGNED_ENUMERATION)
 		bt_field_enumeration_signed_get_mapping_labels(field, &labels, &label_count);
 	else if (type == BT_FIELD_CLASS_TYPE_UNSIGNED_ENUMERATION)
 		bt_field_enumeration_unsigned_get_mapping_labels(field, &labels, &label_count);
-	if (label_count) {
+	if (label_count)
 		visitor->text(visitor, name, labels[0]);
-	} else if (bt_field_class_integer_get_preferred_display_base(class) ==
-		   BT_FIELD_CLASS_INTEGER_PREFERRED_DISPLAY_BASE_HEXADECIMAL) {
-		value &= UINT64_MAX >> (64 - bt_field_class_integer_get_field_value_range(class));
-		snprintf(text, sizeof(text), "0x%" PRIx64, value);
-		visitor->word(visitor, name, text);
-	} else {
-		snprintf(text, sizeof(text), is_signed ? "%" PRId64 : "%" PRIu64, value);
-		visitor->number(visitor, name, text);
-	}
+	else
+		field_text_integer(visitor, name, value, form);
 }
 
-/* With as few digits as give the same number back. */
-static void visit_real(const bt_field *field, bool is_double, const char *name,
-		       struct field_visitor *visitor)
+static void visit_bytes(struct plain_value bytes, const char *name, struct field_visitor *visitor)
 {
-	double value = is_double ? bt_field_real_double_precision_get_value(field)
-				 : bt_field_real_single_precision_get_value(field);
-	char text[32];
-
-	for (int digits = 6; digits <= 17; digits++) {
-		snprintf(text, sizeof(text), "%.*g", digits, value);
-		if ((is_double ? strtod(text, NULL) : strtof(text, NULL)) == value)
-			break;
-	}
-	(isfinite(value) ? visitor->number : visitor->word)(visitor, name, text);
+	visitor->open(visitor, name, true);
+	for (uint64_t i = 0; i < bytes.number; i++)
+		field_text_integer(visitor, NULL, ((const uint8_t *) bytes.data)[i],
+				   (struct integer_form){ .bits = 8, .is_hexadecimal = true });
+	visitor->close(visitor, true);
 }
 
 static void visit_members(const bt_field *structure, struct field_visitor *visitor)
@@ -61,8 +47,7 @@ static void visit_members(const bt_field *structure, struct field_visitor *visit
 		const char *name = bt_field_class_structure_member_get_name(
 			bt_field_class_structure_borrow_member_by_index_const(class, i));
 
-		/* LTTng adds "_NAME_length" before each sequence. */
-		if (fnmatch("_*_length", name, 0) != 0)
+		if (!field_text_is_hidden(name))
 			visit_field(
 				bt_field_structure_borrow_member_field_by_index_const(structure, i),
 				name, visitor);
@@ -75,10 +60,16 @@ static void visit_field(const bt_field *field, const char *name, struct field_vi
 
 	if (bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_INTEGER)) {
 		visit_integer(field, type, name, visitor);
-	} else if (bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_REAL)) {
-		visit_real(field, type == BT_FIELD_CLASS_TYPE_DOUBLE_PRECISION_REAL, name, visitor);
+	} else if (type == BT_FIELD_CLASS_TYPE_DOUBLE_PRECISION_REAL) {
+		field_text_real(visitor, name, bt_field_real_double_precision_get_value(field),
+				true);
+	} else if (type == BT_FIELD_CLASS_TYPE_SINGLE_PRECISION_REAL) {
+		field_text_real(visitor, name, bt_field_real_single_precision_get_value(field),
+				false);
+	} else if (is_blob(bt_field_borrow_class_const(field))) {
+		visit_bytes(blob_bytes(field), name, visitor);
 	} else if (type == BT_FIELD_CLASS_TYPE_STRING) {
-		visitor->text(visitor, name, bt_field_string_get_value(field));
+		visitor->text(visitor, name, string_text(field));
 	} else if (type == BT_FIELD_CLASS_TYPE_STRUCTURE) {
 		visitor->open(visitor, name, false);
 		visit_members(field, visitor);

@@ -1,7 +1,6 @@
 #include "tool/ctf/plain_values.h"
 
-#include <string.h>
-
+#include "tool/ctf/library_versions.h"
 #include "tool/ctf/payload.h"
 
 void value_storage_deinit(struct value_storage *storage)
@@ -24,6 +23,8 @@ static enum member_type type_of_member(const bt_field_class *class)
 		return MEMBER_TEXT;
 	if (has_type(class, BT_FIELD_CLASS_TYPE_VARIANT))
 		return MEMBER_VARIANT;
+	if (is_blob(class))
+		return MEMBER_BYTES;
 	if (!has_type(class, BT_FIELD_CLASS_TYPE_ARRAY))
 		return MEMBER_OTHER;
 	class = bt_field_class_array_borrow_element_field_class_const(class);
@@ -66,18 +67,17 @@ struct channel_layout *plain_channel_create(const bt_stream *stream)
 	struct channel_layout *channel = channel_layout_create(list_members(
 		bt_stream_class_borrow_event_common_context_field_class_const(class), &members));
 
-	channel->host = environment_text(trace, "hostname") ?: "";
-	channel->procname = environment_text(trace, "procname");
-	channel->is_kernel = !strcmp(environment_text(trace, "domain") ?: "", "kernel");
-	if (pid && bt_value_is_signed_integer(pid))
-		channel->pid = bt_value_integer_signed_get(pid);
+	channel_layout_set_origin(
+		channel, environment_text(trace, "hostname"), environment_text(trace, "domain"),
+		environment_text(trace, "procname"),
+		pid && bt_value_is_signed_integer(pid) ? bt_value_integer_signed_get(pid) : 0);
 	for (uint64_t i = 0; i < bt_stream_class_get_event_class_count(class); i++) {
 		const bt_event_class *event =
 			bt_stream_class_borrow_event_class_by_index_const(class, i);
 
 		list_members(bt_event_class_borrow_payload_field_class_const(event), &members);
 		channel_layout_add_event(channel, bt_event_class_get_id(event),
-					 bt_event_class_get_name(event) ?: "unnamed", &members);
+					 bt_event_class_get_name(event), &members);
 	}
 	vector_deinit(&members);
 	return channel;
@@ -104,7 +104,9 @@ static struct plain_value take_value(const bt_field *field, enum member_type typ
 {
 	if (type == MEMBER_TEXT)
 		return (struct plain_value){ bt_field_string_get_length(field),
-					     bt_field_string_get_value(field) };
+					     string_text(field) };
+	if (is_blob(bt_field_borrow_class_const(field)))
+		return blob_bytes(field);
 	if (type != MEMBER_INTEGER)
 		return take_array(field, type == MEMBER_BYTES, room);
 	if (has_type(bt_field_borrow_class_const(field), BT_FIELD_CLASS_TYPE_SIGNED_INTEGER))
@@ -143,12 +145,13 @@ void plain_values_take(struct source_event *plain, const bt_event *event,
 			is_context ? contexts : plain->fields,
 			is_context ? channel->members[role] : plain->layout->members[role]);
 
-		plain->values[role] = take_value(field, role_type(role), &storage->arrays[role]);
+		storage->values[role] = take_value(field, role_type(role), &storage->arrays[role]);
 	}
 	storage->stacks.count = 0;
 	vector_for_each(context, &channel->stacks)
 		vector_push(&storage->stacks,
 			    take_stack(bt_field_structure_borrow_member_field_by_index_const(
 				    contexts, context->index)));
+	plain->values = storage->values;
 	plain->stacks = storage->stacks.items;
 }

@@ -35,13 +35,13 @@ static bool fits(const struct known_event *known, const member_list *payload,
 void channel_layout_add_event(struct channel_layout *channel, uint64_t id, const char *name,
 			      const member_list *payload)
 {
-	const struct known_event *known = known_event_find(name);
-	struct event_layout layout = { .name = name };
+	struct event_layout layout = { .name = name ?: "unnamed" };
+	const struct known_event *known = known_event_find(layout.name);
 
 	if (known && fits(known, payload, &layout))
 		layout.kind = known->kind;
 	else
-		layout = (struct event_layout){ .name = name, .kind = EVENT_TRACEPOINT };
+		layout = (struct event_layout){ .name = layout.name, .kind = EVENT_TRACEPOINT };
 	layout.roles |= channel->roles;
 	vector_push(&channel->events, layout);
 	*hash_map_slot(&channel->events_by_id, id) = channel->events.count;
@@ -98,6 +98,15 @@ struct channel_layout *channel_layout_create(const member_list *contexts)
 		qsort(channel->stacks.items, channel->stacks.count, sizeof(*channel->stacks.items),
 		      compare_contexts);
 	return channel;
+}
+
+void channel_layout_set_origin(struct channel_layout *channel, const char *host, const char *domain,
+			       const char *procname, int64_t pid)
+{
+	channel->host = host ?: "";
+	channel->is_kernel = domain && !strcmp(domain, "kernel");
+	channel->procname = procname;
+	channel->pid = pid;
 }
 
 void channel_layout_destroy(struct channel_layout *channel)

@@ -55,6 +55,9 @@ struct channel_layout {
 
 /* The names, here and in the events, must last as long as the layout. */
 struct channel_layout *channel_layout_create(const member_list *contexts);
+/* From the trace's environment. Each text may be NULL, as may an event's name. */
+void channel_layout_set_origin(struct channel_layout *channel, const char *host, const char *domain,
+			       const char *procname, int64_t pid);
 void channel_layout_add_event(struct channel_layout *channel, uint64_t id, const char *name,
 			      const member_list *payload);
 void channel_layout_destroy(struct channel_layout *channel);

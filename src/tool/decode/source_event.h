@@ -5,7 +5,8 @@
 #include "tool/decode/layout.h"
 
 struct plain_value {
-	uint64_t number;  /* an integer, with its sign extended, or else how many items there are */
+	uint64_t
+		number; /* an integer, with its sign extended; a count of items; a stack's length */
 	const void *data; /* a text, with a NUL after it; bytes; or an array of uint64_t */
 };
 
@@ -30,7 +31,7 @@ struct source_event {
 	/* Walks the whole payload. The event's fields member must be this one's. */
 	void (*visit_fields)(const struct event *event, struct field_visitor *visitor);
 	const void *fields;
-	struct plain_value values[ROLE_LIMIT]; /* only those that the layout has are set */
+	const struct plain_value *values; /* by role; only those that the layout has are set */
 };
 
 struct source_listener {

@@ -3,100 +3,213 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
-#include <stdio.h>
+#include <ftw.h>
+#include <grp.h>
+#include <pwd.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "tool/files/metadata.h"
+#include "tool/files/trace_marks.h"
+#include "tool/system/path.h"
+
+#define SIX_DIGITS "[0-9][0-9][0-9][0-9][0-9][0-9]"
+/* NAME-DATE-TIME-NUMBER */
+#define SNAPSHOT "*-[0-9][0-9]" SIX_DIGITS "-" SIX_DIGITS "-+([0-9])"
+/* Wherever LTTng writes under a session's output, and the folders on the way there. */
+#define INSIDE_A_TRACE \
+	"@(archives|?(archives/+([!/])/|" SNAPSHOT \
+	"/)@(ust|ust/*|kernel)|archives/+([!/])|" SNAPSHOT ")"
 
 enum {
-	MAX_FOLDER_DEPTH = 12 /* also ends a loop of symbolic links */
+	MAX_FOLDER_DEPTH = 12,
+	MAX_DEPTH_IN_A_TRACE = 6,
+	OPEN_FOLDERS = 16,
 };
+
+struct folder_search {
+	trace_folders *folders;
+	struct trace_health *health;
+	string_list finished; /* the tops of traces that record finished */
+	char *denied;	      /* the first file or folder that we may not open */
+};
+
+/* nftw hands its visitor nothing of ours. */
+static struct folder_search *search;
 
 static int is_visible(const struct dirent *entry)
 {
 	return entry->d_name[0] != '.';
 }
 
-static bool has_type(const char *folder, const char *name, mode_t type)
+static bool is_file(const char *path)
 {
-	char *path = xformat("%s/%s", folder, name);
 	struct stat status;
-	bool has = !stat(path, &status) && (status.st_mode & S_IFMT) == type;
 
-	free(path);
-	return has;
+	return !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
-/* LTTng names a snapshot's folder NAME-DATE-TIME-NUMBER, and writes no index for it. */
-static bool looks_like_snapshot(const struct trace_folder *folder)
+static bool may_open(const char *path, int mode)
 {
-#define DIGITS "[0-9][0-9][0-9][0-9][0-9][0-9]"
-	bool has_index = false;
-
-	vector_for_each(file, &folder->files) {
-		char *index = xformat("index/%s.idx", file->name);
-
-		has_index |= has_type(folder->path, index, S_IFREG);
-		free(index);
-	}
-	return !has_index &&
-	       !fnmatch("*-[0-9][0-9]" DIGITS "-" DIGITS "-[0-9]*/*", folder->path, 0);
+	if (!access(path, mode) || errno != EACCES)
+		return true;
+	search->denied = search->denied ?: xstrdup(path);
+	return false;
 }
 
-static void search(const char *path, int depth, trace_folders *folders, int *error)
+/* The paths of what a folder holds, in an order that does not depend on the file system. */
+static string_list list_folder(const char *path)
 {
-	struct trace_folder folder = { 0 };
-	bool is_trace = has_type(path, "metadata", S_IFREG);
-	struct dirent **entries;
+	string_list paths = { 0 };
+	struct dirent **entries = NULL;
 	int count = scandir(path, &entries, is_visible, versionsort);
 
-	if (count < 0) {
-		*error = errno;
-		return;
-	}
 	for (int i = 0; i < count; i++) {
-		const char *name = entries[i]->d_name;
-
-		if (is_trace && strcmp(name, "metadata") != 0 && has_type(path, name, S_IFREG)) {
-			struct stream_file file = { .path = xformat("%s/%s", path, name) };
-
-			file.name = file.path + strlen(path) + 1;
-			packets_scan(path, name, &file.scan);
-			vector_push(&folder.files, file);
-		} else if (!is_trace && depth < MAX_FOLDER_DEPTH && has_type(path, name, S_IFDIR)) {
-			char *child = xformat("%s/%s", path, name);
-
-			search(child, depth + 1, folders, error);
-			free(child);
-		}
+		vector_push(&paths, xformat("%s/%s", path, entries[i]->d_name));
 		free(entries[i]);
 	}
 	free(entries);
-	if (is_trace) {
-		char *metadata = xformat("%s/metadata", path);
-
-		folder.path = xstrdup(path);
-
-		folder.has_unsafe_metadata = metadata_needs_repair(metadata);
-		free(metadata);
-		folder.is_snapshot = looks_like_snapshot(&folder);
-		vector_push(folders, folder);
-	}
+	return paths;
 }
 
-char *trace_folders_find(const char *path, trace_folders *ret)
+/* An index with packets in it shows what was there. Returns whether the folder has any. */
+static bool check_indexes(const char *folder, const char *metadata)
 {
-	char *absolute = realpath(path, NULL);
-	int error = absolute ? 0 : errno;
+	char *index_folder = xformat("%s/index", folder);
+	string_list indexes = list_folder(index_folder);
+	bool has_any = indexes.count;
 
-	*ret = (trace_folders){ 0 };
-	if (absolute)
-		search(absolute, 0, ret, &error);
-	free(absolute);
-	if (ret->count)
-		return NULL;
+	vector_for_each(index, &indexes) {
+		const char *name = path_base_name(*index), *dot = strrchr(name, '.');
+		char *stream = xformat("%s/%.*s", folder, dot ? (int) (dot - name) : 0, name);
+		const char *missing = !is_file(metadata) ? metadata
+				      : !is_file(stream) ? stream
+							 : NULL;
+
+		if (missing && packets_count_indexed(*index))
+			strings_add_unique(&search->health->missing_files, "%s", missing);
+		free(stream);
+	}
+	strings_deinit(&indexes);
+	free(index_folder);
+	return has_any;
+}
+
+static void add_file(struct trace_folder *folder, const char *path)
+{
+	struct stream_file file = { .path = xstrdup(path) };
+	char *index = packets_index_path(path);
+
+	file.scan = packets_scan(file.path, NULL, NULL);
+	/* A file that ends inside a packet is counted by whoever decodes it. */
+	if (file.scan.whole_size == file.scan.file_size &&
+	    file.scan.count < packets_count_indexed(index))
+		search->health->damaged_files++;
+	if (file.scan.largest_size > search->health->subbuffer_size)
+		search->health->subbuffer_size = file.scan.largest_size;
+	vector_push(&folder->files, file);
+	free(index);
+}
+
+static void add_folder(const char *path, const char *metadata)
+{
+	struct trace_folder folder = { .path = xstrdup(path) };
+	string_list paths = list_folder(path);
+
+	vector_for_each(each, &paths) {
+		if (strcmp(*each, metadata) != 0 && is_file(*each) && may_open(*each, R_OK))
+			add_file(&folder, *each);
+	}
+	strings_deinit(&paths);
+	vector_push(search->folders, folder);
+}
+
+static void read_marks(const char *top)
+{
+	if (trace_marks_read(top, search->health))
+		vector_push(&search->finished, xstrdup(top));
+}
+
+static int visit(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+	const char *name = path + place->base;
+	bool is_trace, has_indexes;
+	char *metadata;
+
+	(void) status;
+	if ((type != FTW_D && type != FTW_DNR) ||
+	    (place->level && (*name == '.' || !strcmp(name, "lost+found"))) ||
+	    !may_open(path, R_OK | X_OK))
+		return type == FTW_D ? FTW_SKIP_SUBTREE : FTW_CONTINUE;
+	read_marks(path);
+	metadata = xformat("%s/metadata", path);
+	is_trace = is_file(metadata);
+	has_indexes = check_indexes(path, metadata);
+	if (is_trace && may_open(metadata, R_OK)) {
+		add_folder(path, metadata);
+		/* LTTng writes no index for a snapshot. */
+		search->health->is_snapshot |=
+			!has_indexes && !fnmatch(SNAPSHOT "/*", path, FNM_EXTMATCH);
+	}
+	free(metadata);
+	return is_trace || place->level == MAX_FOLDER_DEPTH ? FTW_SKIP_SUBTREE : FTW_CONTINUE;
+}
+
+/* The path may name a part of a trace, whose marks are at its top. */
+static void read_marks_above(const char *path)
+{
+	char *top = xstrdup(path), *slash;
+
+	for (int i = 0; i < MAX_DEPTH_IN_A_TRACE && (slash = strrchr(top, '/')); i++) {
+		*slash = '\0';
+		if (!fnmatch(INSIDE_A_TRACE, path + (slash - top) + 1, FNM_EXTMATCH))
+			read_marks(top);
+	}
+	free(top);
+}
+
+static bool are_all_finished(void)
+{
+	bool are_all = true;
+
+	vector_for_each(folder, search->folders) {
+		char *top = xstrdup(folder->path), *slash;
+
+		while (!strings_contain(&search->finished, top) && (slash = strrchr(top, '/')))
+			*slash = '\0';
+		are_all &= *top != '\0';
+		free(top);
+	}
+	return are_all;
+}
+
+/* The first folder on the way that we may not enter, or else the path itself. */
+static char *find_barrier(const char *path)
+{
+	char *barrier = path_absolute(path), *slash;
+
+	while (access(barrier, F_OK) && (slash = strrchr(barrier, '/')) > barrier)
+		*slash = '\0';
+	return barrier;
+}
+
+static char *describe_denial(const char *path)
+{
+	struct stat status = { 0 };
+	const struct passwd *user = stat(path, &status) ? NULL : getpwuid(status.st_uid);
+	const struct group *group = getgrgid(status.st_gid);
+
+	return xformat("you may not open '%s', which belongs to %s:%s and has the mode %04o", path,
+		       user ? user->pw_name : "another user", group ? group->gr_name : "its group",
+		       (unsigned) status.st_mode & 07777);
+}
+
+#define CURE_FOR_DENIAL \
+	"LTTng lets only a trace's owner and group read it. Read it as its owner, or have it handed over with 'sudo chown -R'."
+
+static char *explain_absence(const char *path, int error, const char *denial)
+{
+	if (denial)
+		return xformat("cannot read the trace '%s': %s. " CURE_FOR_DENIAL, path, denial);
 	if (error == ENOTDIR)
 		return xformat(
 			"'%s' is not a folder. A trace is the folder that 'record -o' or 'lttng create --output' was given.",
@@ -105,85 +218,74 @@ char *trace_folders_find(const char *path, trace_folders *ret)
 		return xformat(
 			"cannot read the trace '%s': %s. Give the folder that 'record -o' or 'lttng create --output' wrote.",
 			path, strerror(error));
+	if (search->health->is_being_recorded)
+		return xformat(
+			"'%s' is still being recorded, and holds no events yet. Wait for record to end.",
+			path);
+	if (search->health->missing_files.count)
+		return xformat(
+			"cannot read the trace '%s': '%s' is missing. Copy the whole folder.", path,
+			search->health->missing_files.items[0]);
 	return xformat(
 		"'%s' holds no trace: there is no 'metadata' file under it. If it is a session's output, no traced program ran while the session was started.",
 		path);
 }
 
-static void remove_repaired(const struct trace_folder *folder, const char *name)
+static int compare_folders(const void *left, const void *right)
 {
-	char *path = xformat("%s/%s", folder->repaired_path, name);
+	return strverscmp(((const struct trace_folder *) left)->path,
+			  ((const struct trace_folder *) right)->path);
+}
 
-	unlink(path);
-	free(path);
+/* Returns 0 or an errno. */
+static int walk(const char *path)
+{
+	char *absolute = realpath(path, NULL);
+	int error = absolute ? is_file(absolute) ? ENOTDIR : 0 : errno;
+
+	if (error == EACCES)
+		search->denied = find_barrier(path);
+	if (absolute && !error) {
+		read_marks_above(absolute);
+		if (nftw(absolute, visit, OPEN_FOLDERS, FTW_ACTIONRETVAL) < 0)
+			error = errno;
+	}
+	free(absolute);
+	return error;
+}
+
+char *trace_folders_find(const char *path, trace_folders *ret, struct trace_health *health)
+{
+	struct folder_search state = { .folders = ret, .health = health };
+	char *denial, *message = NULL;
+	int error;
+
+	*ret = (trace_folders){ 0 };
+	search = &state;
+	error = walk(path);
+	denial = state.denied ? describe_denial(state.denied) : NULL;
+	if (error || !ret->count) {
+		message = explain_absence(path, error, denial);
+	} else {
+		qsort(ret->items, ret->count, sizeof(*ret->items), compare_folders);
+		health->is_finished = are_all_finished();
+		if (denial)
+			trace_health_add_gap(health, denial, CURE_FOR_DENIAL);
+	}
+	search = NULL;
+	strings_deinit(&state.finished);
+	free(state.denied);
+	free(denial);
+	return message;
 }
 
 void trace_folders_deinit(trace_folders *folders)
 {
 	vector_for_each(folder, folders) {
-		vector_for_each(file, &folder->files) {
-			if (folder->repaired_path)
-				remove_repaired(folder, file->name);
+		vector_for_each(file, &folder->files)
 			free(file->path);
-		}
-		if (folder->repaired_path) {
-			remove_repaired(folder, "metadata");
-			rmdir(folder->repaired_path);
-		}
 		vector_deinit(&folder->files);
-		free(folder->repaired_path);
 		free(folder->path);
 	}
 	vector_deinit(folders);
-}
-
-/* Says if it was sound. The caller frees the text. */
-static bool carry_metadata_over(const struct trace_folder *folder, char **ret_text)
-{
-	char *from = xformat("%s/metadata", folder->path);
-	char *to = xformat("%s/metadata", folder->repaired_path);
-	bool is_sound = !metadata_copy_readable(from, to, ret_text);
-
-	free(from);
-	free(to);
-	return is_sound;
-}
-
-/* Links to a sound file, or copies the readable part of a damaged one. Says if it was sound. */
-static bool carry_stream_over(const struct trace_folder *folder, const struct stream_file *file,
-			      const char *metadata)
-{
-	const struct packet_scan *scan = &file->scan;
-	bool is_sound = !access(file->path, R_OK) && scan->whole_size == scan->file_size;
-	char *to;
-
-	if (scan->count && metadata_lacks_stream_class(metadata, scan->stream >> 32))
-		return false;
-	to = xformat("%s/%s", folder->repaired_path, file->name);
-	if (is_sound)
-		is_sound = !symlink(file->path, to);
-	else if (!packets_copy_readable(file->path, scan, to))
-		unlink(to);
-	free(to);
-	return is_sound;
-}
-
-unsigned trace_folder_repair(struct trace_folder *folder)
-{
-	const char *temporary = getenv("TMPDIR");
-	char *path =
-		xformat("%s/lttng-callstack-XXXXXX", temporary && *temporary ? temporary : "/tmp");
-	unsigned damaged = 0;
-	char *metadata;
-
-	if (folder->repaired_path || !mkdtemp(path)) {
-		free(path);
-		return 0;
-	}
-	folder->repaired_path = path;
-	damaged += !carry_metadata_over(folder, &metadata);
-	vector_for_each(file, &folder->files)
-		damaged += !carry_stream_over(folder, file, metadata);
-	free(metadata);
-	return damaged;
 }

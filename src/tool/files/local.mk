@@ -1,7 +1,7 @@
 noinst_LTLIBRARIES += libfiles.la
 libfiles_la_SOURCES = \
 	src/tool/files/folders.c src/tool/files/folders.h \
-	src/tool/files/metadata.c src/tool/files/metadata.h \
+	src/tool/files/metadata_text.c src/tool/files/metadata_text.h \
 	src/tool/files/packets.c src/tool/files/packets.h \
 	src/tool/files/streams.c src/tool/files/streams.h \
 	src/tool/files/trace_files.h \

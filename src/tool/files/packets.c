@@ -9,8 +9,32 @@
 #include <unistd.h>
 
 #include "tool/files/trace_files.h"
+#include "tool/system/path.h"
 #include "tool/util/hash_map.h"
 #include "tool/util/memory.h"
+
+/* As both of LTTng's tracers write it, in the traced machine's byte order. */
+struct packet_header {
+	uint32_t magic;
+	uint8_t uuid[16];
+	uint32_t stream_class;
+	uint64_t stream_instance;
+	uint64_t begin_cycles;
+	uint64_t end_cycles;
+	uint64_t content_bits;
+	uint64_t packet_bits;
+	uint64_t sequence;
+};
+
+enum {
+	/* A count of discarded events and a processor follow, each of 32 or 64 bits. */
+	LONGEST_HEADER = sizeof(struct packet_header) + 16
+};
+
+static bool has_magic(const struct packet_header *header)
+{
+	return header->magic == STREAM_MAGIC || header->magic == bswap_32(STREAM_MAGIC);
+}
 
 static uint64_t ordered(const struct packet_header *header, uint64_t value)
 {
@@ -19,59 +43,79 @@ static uint64_t ordered(const struct packet_header *header, uint64_t value)
 
 static bool read_header(int fd, uint64_t offset, struct packet_header *ret)
 {
-	return pread(fd, ret, sizeof(*ret), offset) == sizeof(*ret) &&
-	       (ret->magic == STREAM_MAGIC || ret->magic == bswap_32(STREAM_MAGIC)) &&
+	return pread(fd, ret, sizeof(*ret), offset) == sizeof(*ret) && has_magic(ret) &&
 	       ordered(ret, ret->content_bits) <= ordered(ret, ret->packet_bits) &&
 	       ordered(ret, ret->packet_bits) / 8 >= sizeof(*ret);
 }
 
-static uint64_t count_indexed_packets(const char *folder, const char *name)
+char *packets_index_path(const char *stream_path)
 {
-	char *path = xformat("%s/index/%s.idx", folder, name);
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	char *folder = path_parent(stream_path);
+	char *index = xformat("%s/index/%s.idx", folder, path_base_name(stream_path));
+
+	free(folder);
+	return index;
+}
+
+uint64_t packets_count_indexed(const char *index_path)
+{
+	int fd = open(index_path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	uint32_t header[4]; /* magic, major, minor, size of an entry */
 	uint64_t count = 0;
 
-	free(path);
 	if (fd < 0)
 		return 0;
-	if (read(fd, header, sizeof(header)) == sizeof(header) && header[3])
+	if (read(fd, header, sizeof(header)) == sizeof(header) &&
+	    be32toh(header[0]) == INDEX_MAGIC && header[3])
 		count = (lseek(fd, 0, SEEK_END) - sizeof(header)) / be32toh(header[3]);
 	close(fd);
 	return count;
 }
 
-void packets_scan(const char *folder, const char *name, struct packet_scan *ret)
+static struct packet describe(const struct packet_header *header, const char *path, uint64_t offset)
 {
-	char *path = xformat("%s/%s", folder, name);
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	struct packet_header header;
+	uint32_t class = header->magic == STREAM_MAGIC ? header->stream_class
+						       : bswap_32(header->stream_class);
 
-	free(path);
-	*ret = (struct packet_scan){ 0 };
+	return (struct packet){
+		.path = path,
+		.offset = offset,
+		.size = ordered(header, header->packet_bits) / 8,
+		.stream = hash_pair_key(class, ordered(header, header->stream_instance)),
+		.sequence = ordered(header, header->sequence),
+		.begin_cycles = ordered(header, header->begin_cycles),
+	};
+}
+
+struct packet_scan packets_scan(const char *path,
+				void (*visit)(const struct packet *packet, void *context),
+				void *context)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	struct packet_header header = { 0 };
+	struct packet_scan scan = { 0 };
+	struct stat status;
+
 	if (fd < 0)
-		return;
-	ret->file_size = lseek(fd, 0, SEEK_END);
-	while (read_header(fd, ret->whole_size, &header)) {
-		uint64_t size = ordered(&header, header.packet_bits) / 8;
+		return scan;
+	scan.file_size = fstat(fd, &status) ? 0 : status.st_size;
+	while (read_header(fd, scan.whole_size, &header)) {
+		struct packet packet = describe(&header, path, scan.whole_size);
 
-		if (size > ret->file_size - ret->whole_size)
+		if (!scan.count)
+			scan.first = packet;
+		if (packet.size > scan.file_size - scan.whole_size)
 			break;
-		if (!ret->count++) {
-			uint32_t class = header.magic == STREAM_MAGIC
-						 ? header.stream_class
-						 : bswap_32(header.stream_class);
-
-			ret->stream =
-				hash_pair_key(class, ordered(&header, header.stream_instance));
-			ret->first_sequence = ordered(&header, header.sequence);
-			ret->first_cycles = ordered(&header, header.begin_cycles);
-		}
-		ret->whole_size += size;
+		scan.count++;
+		if (packet.size > scan.largest_size)
+			scan.largest_size = packet.size;
+		if (visit)
+			visit(&packet, context);
+		scan.whole_size += packet.size;
 	}
+	scan.is_stream = scan.count || has_magic(&header);
 	close(fd);
-	ret->is_shorter_than_index = ret->whole_size == ret->file_size &&
-				     ret->count < count_indexed_packets(folder, name);
+	return scan;
 }
 
 static bool copy_bytes(int in, int out, uint64_t size)
@@ -88,7 +132,7 @@ static bool copy_packets(int in, const struct packet_scan *scan, int out)
 	uint64_t bits_left = (scan->file_size - scan->whole_size) * 8;
 	struct packet_header header;
 
-	if (!read_header(in, scan->whole_size, &header))
+	if (bits_left / 8 < LONGEST_HEADER || !read_header(in, scan->whole_size, &header))
 		return copy_bytes(in, out, scan->whole_size);
 	header.packet_bits = ordered(&header, bits_left);
 	if (ordered(&header, header.content_bits) > bits_left)

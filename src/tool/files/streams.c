@@ -5,17 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tool/files/packets.h"
 #include "tool/files/trace_files.h"
 #include "tool/system/path.h"
 #include "tool/util/strings.h"
 
-struct packet {
-	const char *path;
-	uint64_t offset, size, begin_time;
-};
-
 struct inventory {
-	bool cuts; /* each stream after its last whole packet */
 	string_list paths;
 	VECTOR(struct packet) packets;
 };
@@ -45,38 +40,31 @@ bool is_trace_file(const char *path)
 /* Readers do without an index, but not with one that is wrong. */
 static void cut(const char *path, uint64_t size)
 {
-	char *folder = path_parent(path);
-	char *index = xformat("%s/index/%s.idx", folder, path_base_name(path));
+	char *index = packets_index_path(path);
 
 	if (!truncate(path, (off_t) size))
 		unlink(index);
 	free(index);
-	free(folder);
 }
 
-static bool list_packets(const char *path, const struct stat *status, void *context)
+static void add_packet(const struct packet *packet, void *inventory)
+{
+	vector_push(&((struct inventory *) inventory)->packets, *packet);
+}
+
+static bool keep_whole_packets(const char *path, const struct stat *status, void *context)
 {
 	struct inventory *inventory = context;
-	int file = S_ISREG(status->st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-	struct packet_header header = { 0 };
-	uint64_t offset = 0;
+	struct packet_scan scan;
 
-	if (file < 0)
+	if (!S_ISREG(status->st_mode))
 		return true;
 	vector_push(&inventory->paths, xstrdup(path));
-	while (pread(file, &header, sizeof(header), (off_t) offset) == sizeof(header) &&
-	       header.magic == STREAM_MAGIC && header.packet_bits / 8 >= sizeof(header) &&
-	       header.packet_bits / 8 <= status->st_size - offset) {
-		struct packet packet = { inventory->paths.items[inventory->paths.count - 1], offset,
-					 header.packet_bits / 8, header.begin_cycles };
-
-		vector_push(&inventory->packets, packet);
-		offset += packet.size;
-	}
-	close(file);
+	scan = packets_scan(inventory->paths.items[inventory->paths.count - 1], add_packet,
+			    inventory);
 	/* On a full disk, even a whole stream's index may have been cut short. */
-	if (inventory->cuts && (offset || header.magic == STREAM_MAGIC))
-		cut(path, offset);
+	if (scan.is_stream)
+		cut(path, scan.whole_size);
 	return true;
 }
 
@@ -84,17 +72,17 @@ static int latest_first(const void *left, const void *right)
 {
 	const struct packet *a = left, *b = right;
 
-	if (a->begin_time != b->begin_time)
-		return a->begin_time < b->begin_time ? 1 : -1;
+	if (a->begin_cycles != b->begin_cycles)
+		return a->begin_cycles < b->begin_cycles ? 1 : -1;
 	return (a->offset < b->offset) - (a->offset > b->offset);
 }
 
 void streams_trim(const char *folder, uint64_t max_size)
 {
-	struct inventory inventory = { .cuts = true };
+	struct inventory inventory = { 0 };
 	uint64_t size;
 
-	path_walk(folder, list_packets, &inventory);
+	path_walk(folder, keep_whole_packets, &inventory);
 	size = path_tree_size(folder);
 	if (inventory.packets.count)
 		qsort(inventory.packets.items, inventory.packets.count, sizeof(struct packet),
@@ -109,15 +97,19 @@ void streams_trim(const char *folder, uint64_t max_size)
 	strings_deinit(&inventory.paths);
 }
 
+static bool find_largest(const char *path, const struct stat *status, void *context)
+{
+	uint64_t *largest = context;
+	uint64_t size = S_ISREG(status->st_mode) ? packets_scan(path, NULL, NULL).largest_size : 0;
+
+	*largest = size > *largest ? size : *largest;
+	return true;
+}
+
 uint64_t streams_largest_packet(const char *folder)
 {
-	struct inventory inventory = { 0 };
 	uint64_t largest = 0;
 
-	path_walk(folder, list_packets, &inventory);
-	vector_for_each(packet, &inventory.packets)
-		largest = packet->size > largest ? packet->size : largest;
-	vector_deinit(&inventory.packets);
-	strings_deinit(&inventory.paths);
+	path_walk(folder, find_largest, &largest);
 	return largest;
 }

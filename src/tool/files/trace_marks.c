@@ -1,5 +1,6 @@
 #include "tool/files/trace_marks.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,6 +13,7 @@
 #define GAPS_MARK ".incomplete"
 #define UNFINISHED_MARK ".unfinished"
 #define CONTENTS_MARK ".contents"
+#define KIND_OF_MISSING_PROCESS "process"
 
 bool is_trace_mark(const char *name)
 {
@@ -37,7 +39,7 @@ void trace_marks_begin(const char *top)
 		fclose(mark);
 }
 
-void trace_marks_add_gap(const char *top, const char *cause, const char *cure)
+static void add_line(const char *top, const char *cause, const char *cure, const char *ending)
 {
 	FILE *mark = open_mark(top, GAPS_MARK, true);
 
@@ -46,8 +48,18 @@ void trace_marks_add_gap(const char *top, const char *cause, const char *cure)
 	/* A process chooses its own name. */
 	for (; *cause; cause++)
 		fputc(*cause == '\t' || *cause == '\n' ? '?' : *cause, mark);
-	fprintf(mark, "\t%s\n", cure);
+	fprintf(mark, "\t%s%s\n", cure, ending);
 	fclose(mark);
+}
+
+void trace_marks_add_gap(const char *top, const char *cause, const char *cure)
+{
+	add_line(top, cause, cure, "");
+}
+
+void trace_marks_add_missing_process(const char *top, const char *cause, const char *cure)
+{
+	add_line(top, cause, cure, "\t" KIND_OF_MISSING_PROCESS);
 }
 
 struct contents_listing {
@@ -99,11 +111,13 @@ static void read_lines(const char *top, const char *name, struct trace_health *h
 
 static void read_gap(const char *top, char *line, struct trace_health *health)
 {
-	const char *cause = strsep(&line, "\t");
+	const char *cause = strsep(&line, "\t"), *cure = strsep(&line, "\t");
 
 	(void) top;
-	if (*cause)
-		trace_health_add_gap(health, cause, line);
+	if (*cause && line && !strcmp(line, KIND_OF_MISSING_PROCESS))
+		trace_health_add_missing_process(health, cause, cure);
+	else if (*cause)
+		trace_health_add_gap(health, cause, cure);
 }
 
 static void check_listed_file(const char *top, char *line, struct trace_health *health)
@@ -112,16 +126,20 @@ static void check_listed_file(const char *top, char *line, struct trace_health *
 	char *path = xformat("%s/%s", top, line ?: "");
 	struct stat status;
 
-	if (line && (stat(path, &status) || status.st_size < strtoll(size, NULL, 10)))
+	if (line &&
+	    (stat(path, &status) ? errno != EACCES : status.st_size < strtoll(size, NULL, 10)))
 		strings_add_unique(&health->missing_files, "%s", path);
 	free(path);
 }
 
 static bool has_mark(const char *top, const char *name)
 {
-	FILE *mark = open_mark(top, name, false);
+	char *path = xformat("%s/%s", top, name);
+	struct stat status;
+	bool has = !stat(path, &status) && S_ISREG(status.st_mode);
 
-	return mark && !fclose(mark);
+	free(path);
+	return has;
 }
 
 /* record holds the folder's lock for as long as it lives. */
@@ -135,7 +153,7 @@ static bool is_locked(const char *top)
 	return is_held;
 }
 
-void trace_marks_read(const char *top, struct trace_health *health)
+bool trace_marks_read(const char *top, struct trace_health *health)
 {
 	size_t gaps_before = health->gaps.count;
 
@@ -143,7 +161,7 @@ void trace_marks_read(const char *top, struct trace_health *health)
 	if (health->gaps.count == gaps_before && has_mark(top, GAPS_MARK))
 		trace_health_add_gap(health, "no reason was given", NULL);
 	read_lines(top, CONTENTS_MARK, health, check_listed_file);
-	health->is_finished |= has_mark(top, CONTENTS_MARK);
 	if (has_mark(top, UNFINISHED_MARK))
 		*(is_locked(top) ? &health->is_being_recorded : &health->was_abandoned) = true;
+	return has_mark(top, CONTENTS_MARK);
 }

@@ -10,11 +10,13 @@
 /* These take the top of a trace, which is record's -o. */
 void trace_marks_begin(const char *top);
 void trace_marks_add_gap(const char *top, const char *cause, const char *cure);
+/* A gap that takes nothing from the processes that were recorded. */
+void trace_marks_add_missing_process(const char *top, const char *cause, const char *cure);
 /* Lists the trace's files, and then clears the mark that trace_marks_begin set. */
 void trace_marks_finish(const char *top);
 
-/* Adds to the health what the marks say. A folder with none adds nothing. */
-void trace_marks_read(const char *top, struct trace_health *health);
+/* Adds to the health what the marks say, if any. Returns whether record finished a trace there. */
+bool trace_marks_read(const char *top, struct trace_health *health);
 
 /* Whether a file of this name is one of them. */
 bool is_trace_mark(const char *name);

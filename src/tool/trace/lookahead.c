@@ -1,7 +1,7 @@
 #include "tool/trace/lookahead.h"
 
 #include "common/format/stack_text.h"
-#include "tool/ctf/source.h"
+#include "tool/trace/source.h"
 
 void lookahead_deinit(struct lookahead *lookahead)
 {

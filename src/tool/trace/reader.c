@@ -3,8 +3,8 @@
 #include <fnmatch.h>
 
 #include "common/format/stack_text.h"
-#include "tool/ctf/source.h"
 #include "tool/trace/lookahead.h"
+#include "tool/trace/source.h"
 
 struct reader {
 	struct locator locator; /* first, so that its functions can get back here */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/format/stack_text.h"
-#include "tool/ctf/source.h"
+#include "tool/trace/source.h"
 
 struct summarizer {
 	struct trace_summary *summary;

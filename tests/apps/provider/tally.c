@@ -35,12 +35,40 @@ static void add_pair(const char *key, const char *value)
 	line_length = end - line;
 }
 
+/* CTF 2 keeps the name "$app.a:b", which CTF 1.8 spells "_app_a_b". */
+static const char *member_name(const bt_field *structure, uint64_t index, char plain[256])
+{
+	const bt_field_class *layout = bt_field_borrow_class_const(structure);
+	const char *name = bt_field_class_structure_member_get_name(
+		bt_field_class_structure_borrow_member_by_index_const(layout, index));
+
+	if (*name != '$')
+		return name;
+	*stpncpy(plain, name, 255) = '\0';
+	for (char *at = plain; (at = strpbrk(at, "$.:"));)
+		*at = '_';
+	return plain;
+}
+
+static uint64_t member_count(const bt_field *structure)
+{
+	return structure ? bt_field_class_structure_get_member_count(
+				   bt_field_borrow_class_const(structure))
+			 : 0;
+}
+
 static const bt_field *member(const bt_field *structure, const char *name)
 {
 	const bt_field *field =
 		structure ? bt_field_structure_borrow_member_field_by_name_const(structure, name)
 			  : NULL;
+	char kept[256] = "$app.";
 
+	if (!field && structure && strncmp(name, "_app_", 5) == 0) {
+		stpncpy(kept + 5, name + 5, sizeof(kept) - 6);
+		*strchr(kept, '_') = ':';
+		field = bt_field_structure_borrow_member_field_by_name_const(structure, kept);
+	}
 	if (field &&
 	    bt_field_class_type_is(bt_field_get_class_type(field), BT_FIELD_CLASS_TYPE_VARIANT))
 		return bt_field_variant_borrow_selected_option_field_const(field);
@@ -115,7 +143,6 @@ static void count_event(const bt_event *event)
 {
 	const bt_field *contexts = bt_event_borrow_common_context_field_const(event);
 	const bt_field *payload = bt_event_borrow_payload_field_const(event);
-	const bt_field_class *layout = bt_field_borrow_class_const(contexts);
 	const char *digest = text_of(member(contexts, "_app_oracle_digest"));
 
 	line_length = 0;
@@ -124,9 +151,9 @@ static void count_event(const bt_event *event)
 	add_member(contexts, "_app_oracle_places");
 	add_member(payload, "label");
 	add_member(payload, "number");
-	for (uint64_t i = 0; i < bt_field_class_structure_get_member_count(layout); i++) {
-		const char *name = bt_field_class_structure_member_get_name(
-			bt_field_class_structure_borrow_member_by_index_const(layout, i));
+	for (uint64_t i = 0; i < member_count(contexts); i++) {
+		char plain[256];
+		const char *name = member_name(contexts, i, plain);
 
 		if (strncmp(name, OURS, strlen(OURS)) == 0 && !strstr(name, "_tag"))
 			add_stack(name, member(contexts, name), digest);
@@ -194,7 +221,7 @@ static void add_trace(bt_graph *graph, const bt_plugin *ctf, const char *path,
 int main(int argc, char **argv)
 {
 	const bt_plugin *ctf = find_plugin("ctf"), *utils = find_plugin("utils");
-	bt_graph *graph = bt_graph_create(0);
+	bt_graph *graph = bt_graph_create(bt_get_maximal_mip_version());
 	const bt_component_filter *muxer;
 	const bt_component_sink *sink;
 

@@ -2,14 +2,16 @@
 
 import itertools
 import json
-import tarfile
-from pathlib import Path
 
 import pytest
 
 from support.analysis import Tool
+from support.readers import KEPT_TRACES, unpack_kept
 
-VERSIONS = sorted(path.parent for path in Path(__file__).parent.glob("*/traces.tar.xz"))
+EXPECTED = {
+    path.parent.name: json.loads(path.read_text()) for path in KEPT_TRACES.glob("*/expected.json")
+}
+TRACES = sorted((version, name) for version, traces in EXPECTED.items() for name in traces)
 OWN_FILES = ("program", "plugin.so")
 OWN_FUNCTIONS = ("main", "allocate_at_depth", "on_signal", "use_plugin", "plugin_allocate")
 
@@ -34,10 +36,7 @@ def summary(tool, trace):
     }
 
 
-@pytest.mark.parametrize("form", ["user", "id", "names", "modules"])
-@pytest.mark.parametrize("version", VERSIONS, ids=lambda path: path.name)
-def test_an_old_trace_gives_its_expected_report(product, workdir, version, form):
-    with tarfile.open(version / "traces.tar.xz") as archive:
-        archive.extractall(workdir)
-    expected = json.loads((version / "expected.json").read_text())[form]
-    assert summary(Tool(product, workdir), workdir / form) == expected
+@pytest.mark.parametrize("version, name", TRACES)
+def test_an_old_trace_gives_its_expected_report(product, workdir, version, name):
+    trace = unpack_kept(version, workdir) / name
+    assert summary(Tool(product, workdir), trace) == EXPECTED[version][name]

@@ -9,6 +9,7 @@ import pytest
 
 from support.analysis import functions
 from support.product import LIBC_WRAPPER, PROVIDER
+from support.readers import using
 
 
 @pytest.fixture
@@ -200,7 +201,8 @@ def test_a_length_that_libbabeltrace2_cannot_survive_names_its_file(tool, writer
     writer.event("app:bytes", data=b"marker")
     stream = writer.save() / "channel_0"
     stream.write_bytes(stream.read_bytes().replace(b"\6\0\0\0marker", length + b"marker"))
-    result = tool.run("view", stream.parent, status=None)
+    assert "damaged" in tool.run("view", stream.parent).stderr
+    result = tool.run("view", stream.parent, status=None, **using("babeltrace2"))
     assert "damaged" in result.stderr or (result.returncode == 2 and str(stream) in result.stderr)
 
 

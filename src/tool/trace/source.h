@@ -1,6 +1,6 @@
-/* Reads all the traces under a path with libbabeltrace2, as one series of events. */
-#ifndef TOOL_CTF_SOURCE_H
-#define TOOL_CTF_SOURCE_H
+/* Reads all the traces under a path as one series of events, with whichever reader can. */
+#ifndef TOOL_TRACE_SOURCE_H
+#define TOOL_TRACE_SOURCE_H
 
 #include "tool/decode/source_event.h"
 #include "tool/model/trace_health.h"

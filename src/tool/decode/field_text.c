@@ -1,0 +1,39 @@
+#include "tool/decode/field_text.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void field_text_integer(struct field_visitor *visitor, const char *name, uint64_t value,
+			struct integer_form form)
+{
+	char text[32];
+
+	if (form.is_hexadecimal) {
+		snprintf(text, sizeof(text), "0x%" PRIx64, value & UINT64_MAX >> (64 - form.bits));
+		visitor->word(visitor, name, text);
+	} else {
+		snprintf(text, sizeof(text), form.is_signed ? "%" PRId64 : "%" PRIu64, value);
+		visitor->number(visitor, name, text);
+	}
+}
+
+/* With as few digits as give the same number back. */
+void field_text_real(struct field_visitor *visitor, const char *name, double value, bool is_double)
+{
+	char text[32];
+
+	for (int digits = 6; digits <= 17; digits++) {
+		snprintf(text, sizeof(text), "%.*g", digits, value);
+		if ((is_double ? strtod(text, NULL) : strtof(text, NULL)) == value)
+			break;
+	}
+	(isfinite(value) ? visitor->number : visitor->word)(visitor, name, text);
+}
+
+bool field_text_is_hidden(const char *name)
+{
+	return *name == '_' && !fnmatch("_*_length", name, 0);
+}

@@ -1,0 +1,19 @@
+/* Spells the numbers of a payload for a visitor, alike for either reader. */
+#ifndef TOOL_DECODE_FIELD_TEXT_H
+#define TOOL_DECODE_FIELD_TEXT_H
+
+#include "tool/model/event.h"
+
+struct integer_form {
+	unsigned bits;
+	bool is_signed, is_hexadecimal;
+};
+
+void field_text_integer(struct field_visitor *visitor, const char *name, uint64_t value,
+			struct integer_form form);
+void field_text_real(struct field_visitor *visitor, const char *name, double value, bool is_double);
+
+/* LTTng adds "_NAME_length" before each sequence. */
+bool field_text_is_hidden(const char *name);
+
+#endif
