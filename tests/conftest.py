@@ -54,8 +54,11 @@ def sanitizer_logs(scratch):
     folder.mkdir()
     folder.chmod(0o777)
     if "CALLSTACK_SANITIZED_TOOL" in os.environ:
-        for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
-            os.environ[name] = f"log_path={folder}/log:exitcode=99:allocator_may_return_null=1"
+        os.environ["UBSAN_OPTIONS"] = f"log_path={folder}/log:exitcode=99"
+        # On an error the tool exits without freeing, and some tests preload a library into it.
+        os.environ["ASAN_OPTIONS"] = (
+            os.environ["UBSAN_OPTIONS"] + ":detect_leaks=0:verify_asan_link_order=0"
+        )
     return folder
 
 

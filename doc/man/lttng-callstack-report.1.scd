@@ -74,6 +74,12 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 	own included; "\*" is any text, and "^" and "$" are the ends. The file is in
 	UTF-8, or begins with a byte-order mark.
 
+*--allocator* _PATTERN_
+	Folds such functions, and what they call, into their caller: "xmalloc", or
+	"zmalloc\*". Text, HTML and pprof do that anyway for the allocator's own frames
+	(operator new, std::allocator, Rust's alloc), unless you give *--all*. JSON's
+	*frames* are always whole.
+
 *-f*, *--format* _FORMAT_
 	One of those below. The default follows the name of the *--output* file, and
 	is otherwise *text*.
@@ -81,7 +87,7 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 # FORMATS
 
 *text*
-	A summary that fits a screen.
+	A summary that fits a screen. Stacks whose shown frames are the same are one row.
 
 *folded*
 	A line for each stack, outermost first, for flame graph tools:

@@ -56,3 +56,11 @@ class Tool:
 
 def functions(frames):
     return [frame["function"] for frame in frames]
+
+
+def pprof(tool, trace, *options, ask=("-traces",)):
+    tool.run("report", trace, *options, "-o", "out.pb.gz")
+    command = ["go", "tool", "pprof", *ask, "out.pb.gz"]
+    result = subprocess.run(command, cwd=tool.folder, env=tool.env, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result.stdout

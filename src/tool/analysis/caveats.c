@@ -193,6 +193,8 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 			"%" PRIu64
 			" addresses were allocated again with no free between, so some leaks may be false. Leave free and realloc unfiltered, and enable each event in one channel only.",
 			sums->missing_frees);
+	if (about->source == EVENT_ALLOC)
+		caveats_of_pools(caveats, sums);
 	if (sums->may_miss_destructors)
 		caveats_add(
 			caveats, "late-frees", DOUBT_NONE,

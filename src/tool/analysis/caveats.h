@@ -51,6 +51,9 @@ void caveats_of_selection(caveat_list *caveats, const struct selector *selector)
 void caveats_of_unjudged_stacks(caveat_list *caveats, const struct sums *sums,
 				enum quantity measure);
 
+/* Another part: allocations that never reach malloc. */
+void caveats_of_pools(caveat_list *caveats, const struct sums *sums);
+
 /* About the frames that have been named so far. */
 void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks);
 

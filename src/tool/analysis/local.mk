@@ -4,6 +4,7 @@ libanalysis_la_SOURCES = \
 	src/tool/analysis/diagnosis.c src/tool/analysis/diagnosis.h \
 	src/tool/analysis/measure.c src/tool/analysis/measure.h \
 	src/tool/analysis/name_caveats.c \
+	src/tool/analysis/pool_caveats.c \
 	src/tool/analysis/profile.c src/tool/analysis/profile.h \
 	src/tool/analysis/profile_memory.c src/tool/analysis/profile_memory.h \
 	src/tool/analysis/profile_time.c src/tool/analysis/profile_time.h \

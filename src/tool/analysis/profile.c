@@ -59,9 +59,12 @@ uint32_t profile_site(struct profile *profile, uint32_t stack, const struct even
 		number = hash_map_slot(&profile->sites_by_key, hash_pair_key(stack, event->name) ^
 								       hash_number(event->heap));
 	if (!*number) {
-		vector_push(
-			&profile->sites,
-			(struct site){ .stack = stack, .event = event->name, .heap = event->heap });
+		vector_push(&profile->sites,
+			    (struct site){ .stack = stack,
+					   .event = event->name,
+					   .heap = event->heap,
+					   .is_allocation = event->kind == EVENT_ALLOC ||
+							    event->kind == EVENT_REALLOC });
 		*number = profile->sites.count;
 	}
 	return *number;

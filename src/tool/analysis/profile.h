@@ -14,6 +14,7 @@ struct site {
 	uint32_t stack;
 	uint32_t event; /* its name, in the strings */
 	uint32_t heap;	/* likewise, for a custom allocator */
+	bool is_allocation;
 	int64_t sums[QUANTITY_COUNT];
 };
 

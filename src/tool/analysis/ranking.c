@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "tool/select/runtime_names.h"
+
 void named_stacks_init(struct named_stacks *named, struct stack_table *table, enum grain grain,
 		       bool keeps_startup)
 {
@@ -17,6 +19,7 @@ void named_stacks_deinit(struct named_stacks *named)
 	call_tree_deinit(&named->tree);
 	vector_deinit(&named->places);
 	vector_deinit(&named->of_stacks);
+	vector_deinit(&named->of_places);
 	hash_map_deinit(&named->places_by_identity);
 }
 
@@ -73,6 +76,46 @@ uint32_t named_stacks_add(struct named_stacks *named, uint32_t stack)
 	return node;
 }
 
+enum place_role {
+	PLACE_UNSEEN,
+	PLACE_OF_CALLER,
+	PLACE_OF_ALLOCATOR,
+	PLACE_OF_WRAPPER,
+};
+
+static enum place_role role_of_top(struct named_stacks *named, uint32_t stack)
+{
+	const struct function *function = named_stacks_top(named, stack)->function;
+	uint8_t *role = annotation_at(&named->of_places, call_tree_item(&named->tree, stack));
+
+	if (*role != PLACE_UNSEEN)
+		return *role;
+	if (patterns_match_function(named->allocators, function))
+		*role = PLACE_OF_WRAPPER;
+	else if (is_runtime_name(ALLOCATOR_FUNCTION, function->name))
+		*role = PLACE_OF_ALLOCATOR;
+	else
+		*role = PLACE_OF_CALLER;
+	return *role;
+}
+
+uint32_t named_stacks_add_site(struct named_stacks *named, const struct site *site)
+{
+	uint32_t whole = named_stacks_add(named, site->stack), stack = whole;
+
+	if (!named->allocators || !site->is_allocation)
+		return whole;
+	/* What a wrapper calls goes with it. */
+	for (uint32_t at = whole; named->allocators->count && !is_root(at);
+	     at = call_tree_caller(&named->tree, at)) {
+		if (role_of_top(named, at) == PLACE_OF_WRAPPER)
+			stack = call_tree_caller(&named->tree, at);
+	}
+	while (!is_root(stack) && role_of_top(named, stack) == PLACE_OF_ALLOCATOR)
+		stack = call_tree_caller(&named->tree, stack);
+	return is_root(stack) ? whole : stack;
+}
+
 struct ranking {
 	struct named_stacks *named;
 	enum quantity measure;
@@ -91,7 +134,7 @@ static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_
 
 		if (!amount && !count)
 			continue;
-		added.stack = named_stacks_add(ranking->named, site->stack);
+		added.stack = named_stacks_add_site(ranking->named, site);
 		if (ranking->with_labels)
 			added.label = ranking->measure == MEASURE_EVENTS ? site->event : site->heap;
 		number = hash_map_slot(&ranking->rows_by_key,
@@ -106,7 +149,7 @@ static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_
 	}
 }
 
-static int compare_rows(const void *left, const void *right)
+int compare_rows(const void *left, const void *right)
 {
 	const struct row *a = left, *b = right;
 

@@ -15,11 +15,14 @@ enum grain {
 struct named_stacks {
 	struct stack_table *table;
 	enum grain grain;
-	bool keeps_startup;    /* the frames outside main, or outside a thread's function */
+	bool keeps_startup; /* the frames outside main, or outside a thread's function */
+	/* If set, an allocation's stack begins outside these, and the allocator's own frames. */
+	const pattern_list *allocators;
 	struct call_tree tree; /* its items index places */
 	VECTOR(const struct place *) places;
 	struct hash_map places_by_identity; /* index + 1 */
 	VECTOR(uint32_t) of_stacks;	    /* by the table's stack */
+	VECTOR(uint8_t) of_places;	    /* whether each is the allocator's */
 };
 
 struct row {
@@ -43,6 +46,9 @@ void named_stacks_init(struct named_stacks *named, struct stack_table *table, en
 void named_stacks_deinit(struct named_stacks *named);
 uint32_t named_stacks_add(struct named_stacks *named, uint32_t stack);
 
+/* Likewise for a site's stack, with the allocator's frames folded into their caller if asked. */
+uint32_t named_stacks_add_site(struct named_stacks *named, const struct site *site);
+
 static inline const struct place *named_stacks_top(const struct named_stacks *named, uint32_t stack)
 {
 	return named->places.items[call_tree_item(&named->tree, stack)];
@@ -52,6 +58,9 @@ static inline int64_t row_change(const struct row *row)
 {
 	return row->amount - row->base_amount;
 }
+
+/* For qsort, of rows or of what begins with one: the largest change first. */
+int compare_rows(const void *left, const void *right);
 
 /* The largest first, or with a base the largest change first. The base may be NULL. */
 row_list rank_stacks(struct named_stacks *named, const struct sums *sums, const struct sums *base,

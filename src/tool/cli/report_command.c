@@ -28,6 +28,7 @@ static const struct cli_option report_options[] = {
 	{ "diff", 0, "OTHER", "show the change from the trace OTHER" },
 	{ "fail-above", 0, "N", "exit with 1 if the measure exceeds N, and 2 if that is not sure" },
 	{ "suppressions", 0, "FILE", "overlook the leaks that its leak:PATTERN lines match" },
+	{ "allocator", 0, "PATTERN", "fold such a wrapper of malloc into its caller" },
 	{ 0 },
 };
 
@@ -221,6 +222,10 @@ static int run_report(const struct cli_arguments *arguments)
 	check_format(format, &report);
 	limit = limit_text ? parse_limit(limit_text, &report) : 0;
 	load_suppressions(arguments, &suppressions);
+	vector_for_each(use, &arguments->uses) {
+		if (!strcmp(use->option->name, "allocator"))
+			vector_push(&report.allocators, use->value);
+	}
 
 	recording = (struct recording){ .path = analysis.trace_path, .stacks = &analysis.stacks };
 	other_recording = (struct recording){ .path = other_path, .stacks = &analysis.stacks };
@@ -238,6 +243,7 @@ static int run_report(const struct cli_arguments *arguments)
 	status = limit_text ? judge(&report, limit) : 0;
 
 	caveats_deinit(&report.caveats);
+	vector_deinit(&report.allocators);
 	sums_deinit(&sums);
 	sums_deinit(&base_sums);
 	profile_deinit(&profile);

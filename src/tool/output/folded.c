@@ -32,7 +32,10 @@ static void write_report(struct report *report, FILE *out)
 	struct named_stacks named;
 	row_list rows;
 
-	report_name_stacks(report, report_function_grain(report), &named);
+	if (report->allocators.count)
+		report_name_callers(report, report_function_grain(report), &named);
+	else
+		report_name_stacks(report, report_function_grain(report), &named);
 	rows = rank_stacks(&named, report->sums, report->base, report->measure, false);
 	for (size_t i = 0; i < rows.count && i < (report->top ?: SIZE_MAX); i++) {
 		if (rows.items[i].amount || rows.items[i].base_amount)

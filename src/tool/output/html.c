@@ -173,7 +173,7 @@ static void write_measures(struct html_data *data)
 		if (i == report->measure || profile_can_measure(report->sums->profile, i))
 			vector_push(&data->measures, i);
 	}
-	report_name_stacks(report, report_function_grain(report), &named);
+	report_name_callers(report, report_function_grain(report), &named);
 	json_open(json, "measures", '[');
 	vector_for_each(measure, &data->measures) {
 		json_open(json, NULL, '{');

@@ -129,39 +129,23 @@ struct site_table {
 	struct hash_map by_identity; /* index + 1 */
 };
 
-static const struct place *find_own_place(struct stack_table *stacks, uint32_t stack)
-{
-	const struct place *innermost = NULL;
-
-	for (; !is_root(stack); stack = call_tree_caller(&stacks->tree, stack)) {
-		const place_list *places =
-			stack_table_places(stacks, stack_table_top(stacks, stack));
-
-		vector_for_each(place, places) {
-			if (!place_is_in_runtime(place))
-				return place;
-			innermost = innermost ?: place;
-		}
-	}
-	return innermost;
-}
-
-static void add_sites(struct site_table *table, const struct report *report,
-		      const struct sums *sums, int sign)
+static void add_sites(struct site_table *table, struct named_stacks *named, const struct sums *sums,
+		      int sign)
 {
 	vector_for_each(site, &sums->sites) {
-		const struct place *place = find_own_place(sums->recording->stacks, site->stack);
-		bool has_line = place && !report->base;
-		uint64_t identity[] = { place ? (uintptr_t) place->function->name : site->stack,
+		uint32_t stack = report_call_site(named, named_stacks_add_site(named, site));
+		const struct place *place = is_root(stack) ? NULL : named_stacks_top(named, stack);
+		bool has_line = place && named->grain == BY_LINE;
+		uint64_t identity[] = { place ? (uintptr_t) place->function->name : stack,
 					has_line ? (uintptr_t) place->file : 0,
-					has_line ? place->line : 0 };
+					has_line ? place->line : 0,
+					has_line && place->module ? place->module->number : 0 };
 		uint32_t *number = hash_map_slot(&table->by_identity,
 						 hash_buffer(identity, sizeof(identity), 0));
 
 		if (!*number || !table->sites.items) {
-			vector_push(&table->sites,
-				    (struct call_site){ .place = place,
-							.root = place ? 0 : site->stack });
+			vector_push(&table->sites, (struct call_site){ .place = place,
+								       .root = place ? 0 : stack });
 			*number = table->sites.count;
 		}
 		for (int i = 0; i < MEASURE_COUNT; i++)
@@ -198,11 +182,13 @@ static void write_site(struct html_data *data, const struct call_site *site)
 void html_write_sites(struct html_data *data, size_t text_budget)
 {
 	struct site_table table = { 0 };
+	struct named_stacks named;
 	size_t left_out = 0;
 
-	add_sites(&table, data->report, data->report->sums, 1);
+	report_name_callers(data->report, BY_LINE, &named);
+	add_sites(&table, &named, data->report->sums, 1);
 	if (data->report->base)
-		add_sites(&table, data->report, data->report->base, -1);
+		add_sites(&table, &named, data->report->base, -1);
 	json_open(&data->json, "sites", '[');
 	vector_for_each(measure, &data->measures) {
 		size_t text_limit = data->text_bytes + text_budget / data->measures.count;
@@ -231,4 +217,5 @@ void html_write_sites(struct html_data *data, size_t text_budget)
 	json_number(&data->json, "sitesLeftOut", left_out);
 	vector_deinit(&table.sites);
 	hash_map_deinit(&table.by_identity);
+	named_stacks_deinit(&named);
 }

@@ -12,6 +12,7 @@ liboutput_la_SOURCES = \
 	src/tool/output/report_json.c \
 	src/tool/output/report_text.c \
 	src/tool/output/text.c src/tool/output/text.h \
+	src/tool/output/text_stacks.c src/tool/output/text_stacks.h \
 	src/tool/output/view.c src/tool/output/view.h
 liboutput_la_CFLAGS = $(AM_CFLAGS) $(ZLIB_CFLAGS)
 liboutput_la_CPPFLAGS = $(AM_CPPFLAGS) -DPAGE_FOLDER='"$(srcdir)/src/tool/output/page"'

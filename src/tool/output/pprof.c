@@ -179,7 +179,7 @@ static void write_report(struct report *report, FILE *out)
 	struct pprof pprof = { .report = report };
 	const caveat_list *caveats;
 
-	report_name_stacks(report, BY_LINE, &pprof.named);
+	report_name_callers(report, BY_LINE, &pprof.named);
 	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
 		if (i == report->measure ||
 		    (!report->is_measure_chosen && profile_can_measure(report->sums->profile, i)))

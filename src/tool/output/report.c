@@ -42,6 +42,22 @@ void report_name_stacks(const struct report *report, enum grain grain, struct na
 			  report->sums->profile->selector.selection->includes_internals);
 }
 
+void report_name_callers(const struct report *report, enum grain grain, struct named_stacks *ret)
+{
+	report_name_stacks(report, grain, ret);
+	if (!ret->keeps_startup || report->allocators.count)
+		ret->allocators = &report->allocators;
+}
+
+uint32_t report_call_site(const struct named_stacks *named, uint32_t stack)
+{
+	for (uint32_t at = stack; !is_root(at); at = call_tree_caller(&named->tree, at)) {
+		if (!place_is_in_runtime(named_stacks_top(named, at)))
+			return at;
+	}
+	return stack;
+}
+
 enum grain report_function_grain(const struct report *report)
 {
 	return report->style.has_full_names ? BY_SIGNATURE : BY_NAME;

@@ -15,6 +15,7 @@ struct report {
 	bool is_measure_chosen; /* by the user */
 	size_t top, depth;	/* the most stacks and frames to show; 0 leaves it to the format */
 	struct text_style style;
+	pattern_list allocators; /* the program's own wrappers of malloc */
 	struct destination destination;
 	caveat_list caveats; /* read it through report_caveats */
 	void *format_data;
@@ -46,6 +47,13 @@ const caveat_list *report_caveats(struct report *report);
 int64_t report_total(const struct report *report, enum quantity quantity);
 
 void report_name_stacks(const struct report *report, enum grain grain, struct named_stacks *ret);
+
+/* Likewise, with the allocator's frames folded into their callers, unless the user asked for all.
+ */
+void report_name_callers(const struct report *report, enum grain grain, struct named_stacks *ret);
+
+/* The innermost frame outside the standard libraries, or else the stack itself. */
+uint32_t report_call_site(const struct named_stacks *named, uint32_t stack);
 
 /* For the formats that show functions and no lines. */
 enum grain report_function_grain(const struct report *report);

@@ -3,14 +3,12 @@
 #include <string.h>
 
 #include "tool/output/escape.h"
-#include "tool/output/report.h"
+#include "tool/output/text_stacks.h"
 
 enum {
 	STACKS_OF_CHOSEN_MEASURE = 5,
 	STACKS_IN_SUMMARY = 3,
 	LEAKS_IN_SUMMARY = 2,
-	FRAMES_OF_CHOSEN_MEASURE = 6,
-	FRAMES_IN_SUMMARY = 4,
 	HEAPS_SHOWN = 4,
 	FUNCTIONS_SHOWN = 10,
 	WARNINGS_OF_ONE_KIND = 5,
@@ -18,11 +16,6 @@ enum {
 
 #define BYTES(amount) amount_for_reading(amount, UNIT_BYTES).text
 #define DURATION(amount) amount_for_reading(amount, UNIT_NANOSECONDS).text
-
-static const char *plural(int64_t count)
-{
-	return count == 1 || count == -1 ? "" : "s";
-}
 
 static void write_label(const struct report *report, FILE *out, const char *label)
 {
@@ -130,15 +123,6 @@ static void write_totals(const struct report *report, FILE *out)
 	write_heaps(report, out);
 }
 
-static struct amount_text change_for_reading(int64_t change, enum unit unit)
-{
-	struct amount_text result;
-
-	snprintf(result.text, sizeof(result.text), "%s%.38s", change > 0 ? "+" : "",
-		 amount_for_reading(change, unit).text);
-	return result;
-}
-
 static void write_changes(const struct report *report, FILE *out)
 {
 	fprintf(out, "\n%-13s%12s %12s %12s\n", "", "Before", "After", "Change");
@@ -154,81 +138,6 @@ static void write_changes(const struct report *report, FILE *out)
 			amount_for_reading(report->sums->totals[i], unit).text,
 			change_for_reading(report_total(report, i), unit).text);
 	}
-}
-
-/* The frames inside a standard container say little, so start at the one that the program called.
- */
-static uint32_t skip_runtime_frames(const struct named_stacks *named, uint32_t stack)
-{
-	uint32_t entry = stack;
-
-	for (uint32_t at = stack; !is_root(at); at = call_tree_caller(&named->tree, at)) {
-		if (!place_is_in_runtime(named_stacks_top(named, at)))
-			return entry;
-		entry = at;
-	}
-	return stack;
-}
-
-static void write_frames(const struct report *report, FILE *out, const struct named_stacks *named,
-			 uint32_t stack)
-{
-	size_t depth = report->depth
-			       ?: report->is_measure_chosen ? FRAMES_OF_CHOSEN_MEASURE
-							    : FRAMES_IN_SUMMARY;
-	size_t count = 0;
-	const char *end;
-
-	if (!report->depth && !named->keeps_startup)
-		stack = skip_runtime_frames(named, stack);
-	for (; !is_root(stack); stack = call_tree_caller(&named->tree, stack)) {
-		const struct place *place = named_stacks_top(named, stack);
-
-		if (count++ >= depth)
-			continue;
-		fputs(count > 1 ? "\n      " : "      ", out);
-		if (report->base)
-			text_write_function(out, &report->style, place->function);
-		else
-			text_write_place(out, &report->style, place);
-	}
-	end = text_of_root(stack, count);
-	if (count > depth)
-		fprintf(out, " ... (%zu more)", count - depth);
-	else if (end)
-		fprintf(out, "%s      %s", count ? "\n" : "", end);
-	putc('\n', out);
-}
-
-static void write_row_heading(const struct report *report, FILE *out, const struct row *row,
-			      enum quantity measure)
-{
-	const struct measure *about = &measures[measure];
-	int64_t total = report->sums->totals[measure];
-
-	fputs("  ", out);
-	text_write(out, &report->style, COLOR_STRONG,
-		   (report->base ? change_for_reading : amount_for_reading)(row_change(row),
-									    about->unit)
-			   .text);
-	if (about->counted == measure && about->noun)
-		fprintf(out, " %s%s", about->noun, plural(row_change(row)));
-	if (report->base) {
-		fprintf(out, " (from %s to %s)",
-			amount_for_reading(row->base_amount, about->unit).text,
-			amount_for_reading(row->amount, about->unit).text);
-	} else {
-		fprintf(out, " (%.1f%%)", total ? 100.0 * row->amount / total : 0);
-		if (about->counted != measure)
-			fprintf(out, " in %" PRId64 " %s%s", row->count, about->noun,
-				plural(row->count));
-	}
-	if (row->label) {
-		fputs(measure == MEASURE_EVENTS ? ", " : ", heap ", out);
-		text_write(out, &report->style, COLOR_EVENT,
-			   string_pool_text(&report->recording->stacks->strings, row->label));
-	}
-	putc('\n', out);
 }
 
 static void write_functions(const struct report *report, FILE *out,
@@ -252,28 +161,26 @@ static void write_stacks(const struct report *report, FILE *out, struct named_st
 			 enum quantity measure, size_t top)
 {
 	row_list rows = rank_stacks(named, report->sums, report->base, measure, true);
+	shown_rows shown = text_merge_rows(report, named, &rows);
 	char *heading;
 
-	while (report->base && rows.count && !row_change(&rows.items[rows.count - 1]))
-		rows.count--;
-	if (measure == MEASURE_TIME && rows.count)
+	if (measure == MEASURE_TIME && shown.count)
 		write_functions(report, out, named, &rows);
-	top = top < rows.count ? top : rows.count;
-	if (rows.count)
+	top = top < shown.count ? top : shown.count;
+	if (shown.count)
 		heading = xformat("%s call stacks by %s (%zu of %zu)",
 				  report->base ? "Most changed" : "Top", measures[measure].title,
-				  top, rows.count);
+				  top, shown.count);
 	else
 		heading = xformat("No call stack has %s%s.", report->base ? "a change in " : "",
 				  measures[measure].title);
 	putc('\n', out);
 	text_write(out, &report->style, COLOR_STRONG, heading);
 	putc('\n', out);
-	for (size_t i = 0; i < top; i++) {
-		write_row_heading(report, out, &rows.items[i], measure);
-		write_frames(report, out, named, rows.items[i].stack);
-	}
+	for (size_t i = 0; i < top; i++)
+		text_write_row(report, out, named, &shown.items[i], measure);
 	free(heading);
+	vector_deinit(&shown);
 	vector_deinit(&rows);
 }
 
@@ -318,7 +225,7 @@ static void write_report(struct report *report, FILE *out)
 	} else {
 		write_totals(report, out);
 	}
-	report_name_stacks(report, BY_LINE, &named);
+	report_name_callers(report, BY_LINE, &named);
 	write_stacks(report, out, &named, report->measure,
 		     report->top
 			     ?: is_brief ? STACKS_IN_SUMMARY

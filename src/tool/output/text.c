@@ -39,6 +39,15 @@ struct amount_text amount_for_reading(int64_t amount, enum unit unit)
 	return result;
 }
 
+struct amount_text change_for_reading(int64_t change, enum unit unit)
+{
+	struct amount_text result;
+
+	snprintf(result.text, sizeof(result.text), "%s%.38s", change > 0 ? "+" : "",
+		 amount_for_reading(change, unit).text);
+	return result;
+}
+
 static void set_color(FILE *out, const struct text_style *style, enum color color)
 {
 	static const char *const codes[] = {

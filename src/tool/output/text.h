@@ -29,6 +29,14 @@ struct amount_text {
 /* "1234", "1.5 MiB" or "2.35 ms". The text lasts until the end of the calling statement. */
 struct amount_text amount_for_reading(int64_t amount, enum unit unit);
 
+/* Likewise, with a plus sign before a growth. */
+struct amount_text change_for_reading(int64_t change, enum unit unit);
+
+static inline const char *plural(int64_t count)
+{
+	return count == 1 || count == -1 ? "" : "s";
+}
+
 /* Escapes the text. */
 void text_write(FILE *out, const struct text_style *style, enum color color, const char *text);
 void text_write_function(FILE *out, const struct text_style *style,

@@ -51,6 +51,14 @@ static const char *const *const patterns[RUNTIME_NAME_KINDS] = {
 	[PASSING_MODULE] = PATTERNS("lib@(jemalloc|tcmalloc*|mimalloc*|gfortran|quadmath).so*"),
 	[RETAINING_MODULE] = PATTERNS("lib@(gomp|omp|iomp5).so*"),
 	[HANDING_SYMBOL] = PATTERNS("@(omp_*alloc|omp_init_*|GOMP_alloc|kmp_*alloc)"),
+	[ALLOCATOR_FUNCTION] = PATTERNS(
+		"operator new", "operator new[[]]",
+		"std::?(__1::|__cxx11::)@(allocator|allocator_traits|__new_allocator)<*",
+		"__gnu_cxx::@(new_allocator|malloc_allocator|__alloc_traits)<*",
+		"std::__1::__libcpp_@(allocate|operator_new)*",
+		"?(<|<* as )alloc::@(alloc|boxed|raw_vec|vec|string|sync|rc|slice|str|fmt|borrow|collections|ffi)::*",
+		"?(__rustc::)@(__rust|__rdl|__rg)_@(alloc|alloc_zeroed|realloc)",
+		"?(<)std::@(alloc::|sys::*alloc::)*"),
 };
 /* clang-format on */
 

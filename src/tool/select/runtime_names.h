@@ -28,6 +28,8 @@ enum runtime_name_kind {
 	/* Libraries that keep what they allocate, unless through a HANDING_SYMBOL. */
 	RETAINING_MODULE,
 	HANDING_SYMBOL,
+	/* Demangled names of what only passes a request for memory on. */
+	ALLOCATOR_FUNCTION,
 	RUNTIME_NAME_KINDS
 };
 

@@ -7,16 +7,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from support.analysis import pprof
+
 FLAMEGRAPH = "/usr/share/perl5/Devel/NYTProf/flamegraph.pl"
 CONTROLS = re.compile("[\0-\t\v-\x1f\x7f-\x9f\u202e]")
-
-
-def pprof(tool, trace, *options, ask=("-traces",)):
-    tool.run("report", trace, *options, "-o", "out.pb.gz")
-    command = ["go", "tool", "pprof", *ask, "out.pb.gz"]
-    result = subprocess.run(command, cwd=tool.folder, env=tool.env, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    return result.stdout
 
 
 def pprof_stacks(text):

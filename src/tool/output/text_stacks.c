@@ -1,0 +1,180 @@
+#include "tool/output/text_stacks.h"
+
+#include <inttypes.h>
+
+#include "tool/output/escape.h"
+
+enum {
+	FRAMES_OF_CHOSEN_MEASURE = 6,
+	FRAMES_IN_SUMMARY = 4,
+};
+
+static size_t frames_shown(const struct report *report)
+{
+	return report->depth
+		       ?: report->is_measure_chosen ? FRAMES_OF_CHOSEN_MEASURE
+						    : FRAMES_IN_SUMMARY;
+}
+
+/* The frames inside a standard container say little, so start at the one that the program called.
+ */
+static uint32_t skip_runtime_frames(const struct named_stacks *named, uint32_t stack)
+{
+	uint32_t entry = stack;
+
+	for (uint32_t at = stack; !is_root(at); at = call_tree_caller(&named->tree, at)) {
+		if (!place_is_in_runtime(named_stacks_top(named, at)))
+			return entry;
+		entry = at;
+	}
+	return stack;
+}
+
+static void write_frame(const struct report *report, FILE *out, const struct place *place)
+{
+	if (report->base)
+		text_write_function(out, &report->style, place->function);
+	else
+		text_write_place(out, &report->style, place);
+}
+
+struct row_merger {
+	const struct report *report;
+	const struct named_stacks *named;
+	struct string_pool looks;
+	VECTOR(uint32_t) looks_of_places;
+	struct call_tree screens; /* its items are looks, and its stacks run outward */
+};
+
+static uint32_t look_of_top(struct row_merger *merger, uint32_t stack)
+{
+	uint32_t *look = annotation_at(&merger->looks_of_places,
+				       call_tree_item(&merger->named->tree, stack));
+
+	if (!*look) {
+		char *text;
+		size_t length;
+		FILE *out = memory_stream(&text, &length);
+
+		write_frame(merger->report, out, named_stacks_top(merger->named, stack));
+		fclose(out);
+		*look = string_pool_add(&merger->looks, text);
+		free(text);
+	}
+	return *look;
+}
+
+/* A number that rows share if they look the same, but for how many frames are left out. */
+static uint32_t look_of_row(struct row_merger *merger, struct shown_row *shown)
+{
+	uint32_t stack = shown->row.stack, screen = ROOT_COMPLETE;
+	size_t room = frames_shown(merger->report);
+
+	for (; !is_root(stack); stack = call_tree_caller(&merger->named->tree, stack)) {
+		if (room) {
+			screen =
+				call_tree_add(&merger->screens, screen, look_of_top(merger, stack));
+			room--;
+		} else {
+			shown->fewest = ++shown->most;
+		}
+	}
+	return call_tree_add(&merger->screens, screen,
+			     UINT32_MAX - (shown->most ? ROOT_COUNT : stack));
+}
+
+static void absorb(struct shown_row *sum, const struct shown_row *part)
+{
+	sum->row.amount += part->row.amount;
+	sum->row.count += part->row.count;
+	sum->row.base_amount += part->row.base_amount;
+	sum->row.base_count += part->row.base_count;
+	sum->fewest = part->fewest < sum->fewest ? part->fewest : sum->fewest;
+	sum->most = part->most > sum->most ? part->most : sum->most;
+}
+
+shown_rows text_merge_rows(const struct report *report, const struct named_stacks *named,
+			   const row_list *rows)
+{
+	struct row_merger merger = { .report = report, .named = named };
+	struct hash_map by_look = { 0 };
+	shown_rows merged = { 0 };
+
+	call_tree_init(&merger.screens);
+	vector_for_each(row, rows) {
+		struct shown_row shown = { .row = *row };
+		uint32_t *number;
+
+		if (!report->depth && !named->keeps_startup)
+			shown.row.stack = skip_runtime_frames(named, row->stack);
+		number = hash_map_slot(&by_look,
+				       hash_pair_key(look_of_row(&merger, &shown), row->label));
+		if (*number && merged.items) {
+			absorb(&merged.items[*number - 1], &shown);
+		} else {
+			vector_push(&merged, shown);
+			*number = merged.count;
+		}
+	}
+	if (merged.count)
+		qsort(merged.items, merged.count, sizeof(*merged.items), compare_rows);
+	while (report->base && merged.count && !row_change(&merged.items[merged.count - 1].row))
+		merged.count--;
+	hash_map_deinit(&by_look);
+	call_tree_deinit(&merger.screens);
+	string_pool_deinit(&merger.looks);
+	vector_deinit(&merger.looks_of_places);
+	return merged;
+}
+
+static void write_row_heading(const struct report *report, FILE *out, const struct row *row,
+			      enum quantity measure)
+{
+	const struct measure *about = &measures[measure];
+	int64_t total = report->sums->totals[measure];
+
+	fputs("  ", out);
+	text_write(out, &report->style, COLOR_STRONG,
+		   (report->base ? change_for_reading : amount_for_reading)(row_change(row),
+									    about->unit)
+			   .text);
+	if (about->counted == measure && about->noun)
+		fprintf(out, " %s%s", about->noun, plural(row_change(row)));
+	if (report->base) {
+		fprintf(out, " (from %s to %s)",
+			amount_for_reading(row->base_amount, about->unit).text,
+			amount_for_reading(row->amount, about->unit).text);
+	} else {
+		fprintf(out, " (%.1f%%)", total ? 100.0 * row->amount / total : 0);
+		if (about->counted != measure)
+			fprintf(out, " in %" PRId64 " %s%s", row->count, about->noun,
+				plural(row->count));
+	}
+	if (row->label) {
+		fputs(measure == MEASURE_EVENTS ? ", " : ", heap ", out);
+		text_write(out, &report->style, COLOR_EVENT,
+			   string_pool_text(&report->recording->stacks->strings, row->label));
+	}
+	putc('\n', out);
+}
+
+void text_write_row(const struct report *report, FILE *out, const struct named_stacks *named,
+		    const struct shown_row *shown, enum quantity measure)
+{
+	uint32_t stack = shown->row.stack;
+	size_t count = 0;
+
+	write_row_heading(report, out, &shown->row, measure);
+	for (; !is_root(stack) && count < frames_shown(report);
+	     stack = call_tree_caller(&named->tree, stack)) {
+		fputs(count++ ? "\n      " : "      ", out);
+		write_frame(report, out, named_stacks_top(named, stack));
+	}
+	if (shown->fewest != shown->most)
+		fprintf(out, " ... (%zu to %zu more)", shown->fewest, shown->most);
+	else if (shown->most)
+		fprintf(out, " ... (%zu more)", shown->most);
+	else if (text_of_root(stack, count))
+		fprintf(out, "%s      %s", count ? "\n" : "", text_of_root(stack, count));
+	putc('\n', out);
+}

@@ -1,0 +1,21 @@
+/* The call stacks of the text report, where those that look the same are one row. */
+#ifndef TOOL_OUTPUT_TEXT_STACKS_H
+#define TOOL_OUTPUT_TEXT_STACKS_H
+
+#include "tool/output/report.h"
+
+struct shown_row {
+	struct row row;	     /* its stack begins at the first frame that is shown */
+	size_t fewest, most; /* of the frames that its stacks have beyond those shown */
+};
+
+typedef VECTOR(struct shown_row) shown_rows;
+
+/* The largest first. A comparison has only those that changed. */
+shown_rows text_merge_rows(const struct report *report, const struct named_stacks *named,
+			   const row_list *rows);
+
+void text_write_row(const struct report *report, FILE *out, const struct named_stacks *named,
+		    const struct shown_row *shown, enum quantity measure);
+
+#endif
