@@ -1,6 +1,7 @@
 """The commands in the README, the tutorial and the recipes, run as a reader would type them."""
 
 import contextlib
+import json
 import os
 import re
 import shlex
@@ -17,6 +18,7 @@ from support.transcript import Command, Shell, commands_in
 
 PREAMBLE, *SECTIONS = re.split(r"^## ", (SOURCE / "doc" / "recipes.md").read_text(), flags=re.M)
 RECIPES = {section.splitlines()[0]: section for section in SECTIONS}
+SERVICE = "A systemd service, traced on demand"
 
 
 def free_ports(count):
@@ -56,10 +58,13 @@ class Reader:
         }
         self.shell = Shell(folder, env)
 
-    def add_options(self, name, *options):
+    def add_command(self, name, text):
         script = self.commands / name
-        script.write_text(f'#!/bin/sh\nexec {shlex.join([shutil.which(name), *options])} "$@"\n')
+        script.write_text(f"#!/bin/sh\n{text}\n")
         script.chmod(0o755)
+
+    def add_options(self, name, *options):
+        self.add_command(name, f'exec {shlex.join([shutil.which(name), *options])} "$@"')
 
     def follow(self, commands):
         assert commands
@@ -74,9 +79,10 @@ class Reader:
             if command.text.startswith("lttng-relayd"):
                 wait_until(lambda: all(map(is_listening, self.ports)), "the relay daemon listens")
 
-    def start_service(self, variable):
+    def start_service(self, section):
         """Stands in for systemd, which starts the program with the unit's Environment."""
-        self.shell.run(f"env {variable} ./robot 2>service.log &")
+        variables = " ".join(re.findall(r"^    Environment=(.*)", section, re.M))
+        self.shell.run(f"env SERVICE=1 {variables} ./robot 2>service.log &")
         wait_until(lambda: self.shell.run("grep Running service.log")[0] == 0, "the service runs")
 
 
@@ -91,9 +97,59 @@ def reader(workdir, product):
 @pytest.mark.parametrize("title", RECIPES)
 def test_recipe(reader, title):
     reader.follow(commands_in(PREAMBLE))
-    for variable in re.findall(r"^    Environment=(.*)", RECIPES[title], re.M):
-        reader.start_service(variable)
+    if title == SERVICE:
+        reader.start_service(RECIPES[title])
     reader.follow(commands_in(RECIPES[title]))
+
+
+@pytest.mark.parametrize("title", ["Only the events under a function", "Snapshots"])
+def test_the_preload_library_can_stand_in_for_the_others(reader, title):
+    reader.follow(commands_in(PREAMBLE))
+    reader.shell.run("HEAP=liblttng-ust-callstack-preload.so")
+    reader.follow(commands_in(RECIPES[title]))
+
+
+def up_to_the_trace(text):
+    commands = commands_in(text)
+    start = next(n for n, each in enumerate(commands) if each.text.startswith("lttng create"))
+    end = [each.text for each in commands].index("lttng destroy")
+    return commands[start : end + 1]
+
+
+def assert_nothing_is_missing(reader, folder, trace):
+    workers = (folder / "workers").read_text().split()
+    _, counted = reader.shell.run(
+        f"babeltrace2 {trace} | grep -F 'size = 4321,' | grep -o 'vpid = [0-9]*, vtid = [0-9]*,'"
+        " | sort | uniq -c"
+    )
+    assert sorted(line.strip() for line in counted.splitlines()) == sorted(
+        f"100000 vpid = {pid}, vtid = {pid}," for pid in workers
+    )
+    status, output = reader.shell.run(
+        f"lttng-callstack report {trace} --by=allocations --focus=serve --format=json 2>/dev/null"
+    )
+    report = json.loads(output)
+    assert (status, report["value"], report["trace"]["lost_events"]) == (0, 300000, 0)
+
+
+@pytest.fixture
+def server(build):
+    return build("docs/forking_server.c")
+
+
+def test_lttngs_own_wrappers_hold_a_busy_program_that_forks(reader, workdir, server):
+    reader.follow(commands_in(PREAMBLE))
+    shutil.copy(server, workdir / "robot")
+    reader.follow(commands_in(RECIPES["Every allocation of every process"]))
+    assert_nothing_is_missing(reader, workdir, "trace")
+
+
+def test_the_service_recipe_holds_busy_workers(reader, workdir, server):
+    shutil.copy(server, workdir / "robot")
+    reader.add_command("sleep", f"touch go; until [ -e done ]; do {shutil.which('sleep')} .1; done")
+    reader.start_service(RECIPES[SERVICE])
+    reader.follow(up_to_the_trace(RECIPES[SERVICE]))
+    assert_nothing_is_missing(reader, workdir, "trace")
 
 
 @pytest.mark.parametrize("page", ["README", "doc/tutorial.md"])
