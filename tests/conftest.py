@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from support.build import Builder
-from support.daemon import Daemon
+from support.daemon import Daemon, ordinary_user
+from support.leftovers import avoid_leftovers
 from support.product import Product
 
 
@@ -18,6 +19,8 @@ def pytest_configure(config):
     for name in list(os.environ):
         if name.startswith("LTTNG_") or name in ("DEBUGINFOD_URLS", "LD_PRELOAD"):
             del os.environ[name]
+    for path in avoid_leftovers({os.getuid(), ordinary_user().get("user")}):
+        pytest.exit(f"{path} has the wrong owner or mode, so nothing can be traced. Remove it.", 1)
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -17,7 +17,9 @@ Prints its findings on stdout. Each begins with "ok:", "note:" or "problem:", an
 each problem is followed by a "cure:". It changes nothing.
 
 With no argument, it checks that LTTng 2.13 or later and the preload libraries are
-there, then makes a tiny recording and reads it back.
+there, then makes a tiny recording and reads it back. It also names a file that
+earlier tracing left in /dev/shm, if its owner or mode stops sessions made by hand.
+With *--session*, that is a problem.
 
 Given a _PROGRAM_, which it does not run, it looks for one that is static, setuid,
 32-bit, written in Go, built with AddressSanitizer or with its own malloc. It also

@@ -42,6 +42,8 @@ static int run(const struct cli_arguments *arguments)
 	if (sources == SOURCE_FUNCTIONS && !arguments->operand_count)
 		message_fatal("--functions needs a program: " TOOL_NAME
 			      " doctor --functions ./myapp");
+	if (session || !arguments->operand_count)
+		check_leftovers(&findings, session);
 	if (session && check_session_daemon(&findings))
 		check_session(&findings, session);
 	if (arguments->operand_count)

@@ -11,6 +11,9 @@ bool check_session_daemon(struct findings *findings);
 /* Ends with a tiny real recording. */
 void check_installation(struct findings *findings);
 
+/* What earlier tracing left in shared memory, and keeps programs from sessions made by hand. */
+void check_leftovers(struct findings *findings, bool is_problem);
+
 /* Whether these sources of events (see tool/plan/request.h) can be recorded from it. */
 void check_program(struct findings *findings, const struct target *target, unsigned sources);
 

@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += libdoctor.la
 libdoctor_la_SOURCES = \
 	src/tool/doctor/check_installation.c \
+	src/tool/doctor/check_leftovers.c \
 	src/tool/doctor/check_module.c \
 	src/tool/doctor/check_program.c \
 	src/tool/doctor/check_session.c \
