@@ -56,16 +56,36 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 # OPTIONS
 
 *-n*, *--top* _N_
-	Shows the _N_ largest stacks.
+	Shows the _N_ largest stacks, groups or stretches.
+
+*-g*, *--group-by* _WHAT_
+	Sums the measure by one of these, in text and JSON:
+
+	- *thread* or *process*: the one that allocated, waited or fired the event.
+	  Each process shows its own *peak*.
+	- *module*, *function* or *file*: of the call site, which is the innermost frame
+	  outside the allocator and the standard libraries.
+	- *size*: a histogram of blocks or mappings, in powers of two.
+	- *lifetime*: a histogram of the time until the free, in powers of ten, for
+	  *allocations* and *bytes*.
+	- *event*: its name.
+
+*--each*
+	With *--between*, takes each stretch as one case, in text and JSON. Shows their
+	number; the median, 99th percentile and maximum of the measure (by default
+	*allocations*) and of the duration; and the worst three, each with its time,
+	its thread, the fields of its first event and its stacks. A stretch's *peak*
+	and *leaks* are those of the blocks that it allocated. One that has not ended
+	lasts until the trace does. The trace is read twice.
 
 *--diff* _OTHER_
 	Shows the change from the trace _OTHER_. Stacks are matched by function names,
 	so the two can be of different builds.
 
 *--fail-above* _N_
-	Exits with 1 if the total of the *--by* measure, or with *--diff* its growth,
-	exceeds _N_, and with 2 if that is not sure. A size can have K, M or G after
-	it, and a time ns, us, ms or s.
+	Exits with 1 if the total of the *--by* measure (with *--diff* its growth, and
+	with *--each* the worst stretch) exceeds _N_, and with 2 if that is not sure.
+	A size can have K, M or G after it, and a time ns, us, ms or s.
 
 *--suppressions* _FILE_
 	Overlooks leaks, as LeakSanitizer does. Each line is "leak:_PATTERN_", or a
@@ -134,6 +154,15 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 *functions*
 	For each: *function*, *self*, *total*, *count*.
 
+*group\_by*, *groups*
+	With *--group-by*. For each: *name*, *value*, *count*, and what applies of *module*,
+	*host*, *process*, *pid*, *tid*, *thread*, a bin's *min* and *max*, *before* and *after*.
+
+*each*
+	With *--each*: *count*; *value* and *duration\_ns*, each with *median*, *p99* and
+	*max*; and *worst*. For each of those: *value*, *time\_ns*, *elapsed\_ns*,
+	*duration\_ns*, *ended*, *host*, *process*, *pid*, *tid*, *thread*, *fields*, *stacks*.
+
 *sure*
 	Whether *value* can be relied on.
 
@@ -171,6 +200,8 @@ limit and the answer is not sure. Otherwise 0.
 ```
 lttng-callstack report trace --by leaks --fail-above 0 --suppressions known.supp
 lttng-callstack report trace --between loop_start loop_end --by allocations --fail-above 0
+lttng-callstack report trace --between request_start request_end --each --by bytes
+lttng-callstack report trace --by peak --group-by thread
 lttng-callstack report after --diff before --by bytes
 lttng-callstack report trace -o report.html
 ```

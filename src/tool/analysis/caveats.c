@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "tool/analysis/diagnosis.h"
-
 void caveats_deinit(caveat_list *caveats)
 {
 	vector_for_each(caveat, caveats)
@@ -43,7 +41,7 @@ static void add_diagnosis(caveat_list *caveats, const struct diagnosis *diagnosi
 		    diagnosis->cure);
 }
 
-static void add_fault(caveat_list *caveats, enum session_fault fault, enum doubt doubt)
+void caveats_add_fault(caveat_list *caveats, enum session_fault fault, enum doubt doubt)
 {
 	struct diagnosis diagnosis = diagnose_session_fault(fault);
 
@@ -97,24 +95,25 @@ static void check_contexts(caveat_list *caveats, const struct recording *recordi
 			   enum doubt of_names, enum doubt of_processes, enum doubt of_threads)
 {
 	if (!recording->program_event_count) {
-		add_fault(caveats, FAULT_NO_EVENTS, DOUBT_MAY_BE_HIGHER);
+		caveats_add_fault(caveats, FAULT_NO_EVENTS, DOUBT_MAY_BE_HIGHER);
 		return;
 	}
 	if (!recording->has_stack_context)
-		add_fault(caveats, FAULT_NO_CONTEXT, of_names);
+		caveats_add_fault(caveats, FAULT_NO_CONTEXT, of_names);
 	else if (recording->provider_error)
-		add_fault(caveats, FAULT_BAD_CONTEXT, of_names);
+		caveats_add_fault(caveats, FAULT_BAD_CONTEXT, of_names);
 	else if (recording->empty_values && !recording->stack_values)
-		add_fault(caveats, FAULT_NO_PROVIDER, of_names);
+		caveats_add_fault(caveats, FAULT_NO_PROVIDER, of_names);
 	else if (!recording->has_modules && recording->stacks->has_homeless_frames)
-		add_fault(caveats, FAULT_NO_MODULES, of_names);
+		caveats_add_fault(caveats, FAULT_NO_MODULES, of_names);
 	if (recording->mixes_processes)
-		add_fault(caveats, recording->lacks_pid ? FAULT_MIXED_PROCESSES : FAULT_UNSEEN_FORK,
-			  of_processes);
+		caveats_add_fault(caveats,
+				  recording->lacks_pid ? FAULT_MIXED_PROCESSES : FAULT_UNSEEN_FORK,
+				  of_processes);
 	else if (recording->lacks_pid)
-		add_fault(caveats, FAULT_NO_PID, DOUBT_NONE);
+		caveats_add_fault(caveats, FAULT_NO_PID, DOUBT_NONE);
 	if (recording->lacks_tid && of_threads)
-		add_fault(caveats, FAULT_NO_TID, of_threads);
+		caveats_add_fault(caveats, FAULT_NO_TID, of_threads);
 }
 
 static void check_stacks(caveat_list *caveats, const int64_t *events_by_root)
@@ -150,7 +149,7 @@ void caveats_of_trace(caveat_list *caveats, const struct selector *selector,
 {
 	const struct selection *selection = selector->selection;
 	bool only_grows = measures[measure].only_grows && !selection->opening_event;
-	bool needs_threads = selection->opening_event || selection->tids.count ||
+	bool needs_threads = selection->opening_event || selection_picks_threads(selection) ||
 			     measure == MEASURE_LOCK_WAIT || measure == MEASURE_TIME;
 	bool needs_names = selection->focus.count || selection->ignore.count;
 

@@ -2,6 +2,7 @@
 #ifndef TOOL_ANALYSIS_CAVEATS_H
 #define TOOL_ANALYSIS_CAVEATS_H
 
+#include "tool/analysis/diagnosis.h"
 #include "tool/analysis/sums.h"
 
 /* What a caveat means for a verdict on a measure. */
@@ -23,6 +24,7 @@ typedef VECTOR(struct caveat) caveat_list;
 #define caveats_add(caveats, code, doubt, ...) \
 	vector_push(caveats, (struct caveat){ code, xformat(__VA_ARGS__), doubt, 0 })
 
+void caveats_add_fault(caveat_list *caveats, enum session_fault fault, enum doubt doubt);
 void caveats_deinit(caveat_list *caveats);
 
 /* Whether an answer with these caveats can be relied on. Nothing else decides that. */

@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += libanalysis.la
 libanalysis_la_SOURCES = \
 	src/tool/analysis/caveats.c src/tool/analysis/caveats.h \
 	src/tool/analysis/diagnosis.c src/tool/analysis/diagnosis.h \
+	src/tool/analysis/grouping.c src/tool/analysis/grouping.h \
 	src/tool/analysis/measure.c src/tool/analysis/measure.h \
 	src/tool/analysis/name_caveats.c \
 	src/tool/analysis/pool_caveats.c \
@@ -10,4 +11,5 @@ libanalysis_la_SOURCES = \
 	src/tool/analysis/profile_time.c src/tool/analysis/profile_time.h \
 	src/tool/analysis/ranking.c src/tool/analysis/ranking.h \
 	src/tool/analysis/selection_caveats.c \
+	src/tool/analysis/stretches.c src/tool/analysis/stretches.h \
 	src/tool/analysis/sums.c src/tool/analysis/sums.h

@@ -63,8 +63,8 @@ static bool sees_everything(const struct sums *sums)
 
 	return !sums->recording->began_late && !sums->recording->health.lacks_beginning &&
 	       !selection->events.count && !selection->focus.count && !selection->ignore.count &&
-	       !selection->tids.count && !selection->begin.origin && !selection->end.origin &&
-	       !selection->opening_event;
+	       !selection_picks_threads(selection) && !selection->begin.origin &&
+	       !selection->end.origin && !selection->opening_event;
 }
 
 static bool is_in_use(const struct sums *sums, const struct runtime_pool *pool)

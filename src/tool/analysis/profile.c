@@ -3,15 +3,20 @@
 #include "tool/analysis/profile_memory.h"
 #include "tool/analysis/profile_time.h"
 
-void profile_init(struct profile *profile, const struct recording *recording,
-		  const struct selection *selection)
+void profile_init_part(struct profile *profile, const struct recording *recording,
+		       const struct selection *selection)
 {
 	*profile = (struct profile){ .recording = recording };
 	selector_init(&profile->selector, selection, recording);
+}
+
+void profile_init(struct profile *profile, const struct recording *recording,
+		  const struct selection *selection)
+{
+	profile_init_part(profile, recording, selection);
 	if (selection->focus.count) {
 		profile->overlooked = xcalloc(1, sizeof(*profile));
-		*profile->overlooked = *profile;
-		profile->overlooked->overlooked = NULL;
+		profile_init_part(profile->overlooked, recording, selection);
 		profile->overlooked->selector.takes_overlooked = true;
 	}
 }
@@ -36,6 +41,8 @@ static void deinit_one(struct profile *profile)
 	vector_deinit(&profile->first_sites);
 	hash_map_deinit(&profile->sites_by_key);
 	hash_map_deinit(&profile->heaps_by_key);
+	vector_deinit(&profile->births);
+	hash_map_deinit(&profile->births_by_block);
 	vector_deinit(&profile->joinable_threads);
 	vector_deinit(&profile->thread_table_bytes);
 	hash_map_deinit(&profile->joinable_by_handle);
@@ -50,24 +57,57 @@ void profile_deinit(struct profile *profile)
 	deinit_one(profile);
 }
 
-uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event)
+static ALWAYS_INLINE uint32_t find_site(struct profile *profile, uint32_t stack, uint32_t event,
+					uint32_t heap, uint32_t group, bool is_allocation)
 {
 	uint32_t *number = annotation_at(&profile->first_sites, stack);
 	const struct site *first = *number ? &profile->sites.items[*number - 1] : NULL;
 
-	if (first && (first->event != event->name || first->heap != event->heap))
-		number = hash_map_slot(&profile->sites_by_key, hash_pair_key(stack, event->name) ^
-								       hash_number(event->heap));
+	if (first && (first->event != event || first->heap != heap || first->group != group))
+		number = hash_map_slot(&profile->sites_by_key,
+				       hash_pair_key(stack, event) ^
+					       hash_number(hash_pair_key(group, heap)));
 	if (!*number) {
-		vector_push(&profile->sites,
-			    (struct site){ .stack = stack,
-					   .event = event->name,
-					   .heap = event->heap,
-					   .is_allocation = event->kind == EVENT_ALLOC ||
-							    event->kind == EVENT_REALLOC });
+		vector_push(&profile->sites, (struct site){ .stack = stack,
+							    .event = event,
+							    .heap = heap,
+							    .group = group,
+							    .is_allocation = is_allocation });
 		*number = profile->sites.count;
 	}
 	return *number;
+}
+
+static uint32_t group_of(const struct profile *profile, const struct event *event)
+{
+	switch (profile->grouping) {
+	case GROUP_THREAD:
+		return event->thread->number;
+	case GROUP_PROCESS:
+		return event->thread->process->number;
+	case GROUP_SIZE:
+		return bin_of(GROUP_SIZE, event->size);
+	case GROUP_LIFETIME:
+		return ENDLESS_BIN;
+	default:
+		return 0;
+	}
+}
+
+uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event)
+{
+	if (unlikely(profile->choose_site))
+		return profile->choose_site(profile, stack, event);
+	return find_site(profile, stack, event->name, event->heap,
+			 unlikely(profile->grouping) ? group_of(profile, event) : 0,
+			 event->kind == EVENT_ALLOC || event->kind == EVENT_REALLOC);
+}
+
+uint32_t profile_site_in_group(struct profile *profile, uint32_t number, uint32_t group)
+{
+	const struct site *site = &profile->sites.items[number - 1];
+
+	return find_site(profile, site->stack, site->event, site->heap, group, site->is_allocation);
 }
 
 static void add_to_one(struct profile *profile, const struct event *event)

@@ -2,7 +2,7 @@
 #ifndef TOOL_ANALYSIS_PROFILE_H
 #define TOOL_ANALYSIS_PROFILE_H
 
-#include "tool/analysis/measure.h"
+#include "tool/analysis/grouping.h"
 #include "tool/model/address_space.h"
 #include "tool/model/heap.h"
 #include "tool/select/selection.h"
@@ -14,6 +14,8 @@ struct site {
 	uint32_t stack;
 	uint32_t event; /* its name, in the strings */
 	uint32_t heap;	/* likewise, for a custom allocator */
+	uint32_t
+		group; /* its thread's or process's number or its bin, if the grouping is by that */
 	bool is_allocation;
 	int64_t sums[QUANTITY_COUNT];
 };
@@ -39,7 +41,8 @@ struct open_call {
 	int64_t start;
 	uint32_t stack;
 	uint32_t site;
-	bool is_selected;
+	bool is_wanted;	  /* by its name and its stack */
+	bool is_selected; /* by its time and its thread too */
 };
 
 /* What a thread is in the middle of. */
@@ -54,6 +57,11 @@ struct thread_activity {
 	int64_t clock; /* up to when its time has been given to a function */
 };
 
+struct birth {
+	int64_t time, size;
+	uint32_t account; /* 0 once the block is freed */
+};
+
 /* A thread that was created joinable. */
 struct joinable_thread {
 	const struct process *process;
@@ -66,7 +74,12 @@ struct joinable_thread {
 struct profile {
 	const struct recording *recording;
 	struct selector selector;
+	/* Set these before the first event. */
 	struct profile_observer observer;
+	enum grouping grouping;
+	/* If set, it takes the place of profile_site's own choice. It may return 0. */
+	uint32_t (*choose_site)(struct profile *profile, uint32_t stack, const struct event *event);
+
 	VECTOR(struct site) sites;    /* number N is at N - 1; 0 stands for what was not selected */
 	VECTOR(uint32_t) first_sites; /* by stack; most stacks have only one */
 	struct hash_map sites_by_key, heaps_by_key;
@@ -76,6 +89,9 @@ struct profile {
 	VECTOR(struct joinable_thread) joinable_threads;
 	struct hash_map joinable_by_handle; /* index + 1 */
 	VECTOR(int64_t) thread_table_bytes; /* by process number: the size of its latest */
+	/* For lifetimes: when the latest block at each address of each heap was allocated. */
+	struct hash_map births_by_block; /* index + 1 */
+	VECTOR(struct birth) births;
 	/* With --focus: the profile of what it leaves out, and might not if it saw more. */
 	struct profile *overlooked;
 	int64_t failed_allocations;
@@ -84,6 +100,9 @@ struct profile {
 
 void profile_init(struct profile *profile, const struct recording *recording,
 		  const struct selection *selection);
+/* For one of several profiles of a trace, which leaves it to another to say how sure it is. */
+void profile_init_part(struct profile *profile, const struct recording *recording,
+		       const struct selection *selection);
 void profile_deinit(struct profile *profile);
 void profile_add(struct profile *profile, const struct event *event);
 
@@ -92,6 +111,9 @@ bool profile_can_measure(const struct profile *profile, enum quantity measure);
 
 /* For the files that make up the profile. */
 uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event);
+
+/* The site that is like this one, but for its group. */
+uint32_t profile_site_in_group(struct profile *profile, uint32_t number, uint32_t group);
 
 static inline void profile_count(struct profile *profile, uint32_t site, enum quantity quantity,
 				 int64_t amount)

@@ -22,6 +22,48 @@ static struct heap *find_heap(struct profile *profile, struct thread_activity *a
 	return activity->heap;
 }
 
+static struct birth *birth_of(struct profile *profile, const struct heap *heap, uint64_t address)
+{
+	uint32_t *number =
+		hash_map_slot(&profile->births_by_block, address ^ hash_number(heap->number));
+
+	if (!*number) {
+		vector_push(&profile->births, (struct birth){ 0 });
+		*number = profile->births.count;
+	}
+	return &profile->births.items[*number - 1];
+}
+
+/* A block counts as never freed until it is. */
+static void end_life(struct profile *profile, const struct heap *heap, struct birth *birth,
+		     int64_t time)
+{
+	const struct account *account;
+	uint32_t site;
+
+	if (!birth->account)
+		return;
+	account = &heap->ledger.accounts.items[birth->account - 1];
+	site = profile_site_in_group(
+		profile, account->site,
+		bin_of(GROUP_LIFETIME, time > birth->time ? time - birth->time : 0));
+	profile_count(profile, account->site, MEASURE_ALLOCATIONS, -(int64_t) account->weight);
+	profile_count(profile, account->site, MEASURE_BYTES, -birth->size);
+	profile_count(profile, site, MEASURE_ALLOCATIONS, account->weight);
+	profile_count(profile, site, MEASURE_BYTES, birth->size);
+	birth->account = 0;
+}
+
+/* A realloc that is recorded late finds its old block ended by the next one at that address. */
+static void note_birth(struct profile *profile, struct heap *heap, const struct block *block,
+		       int64_t time)
+{
+	struct birth *birth = birth_of(profile, heap, block->address);
+
+	end_life(profile, heap, birth, time);
+	*birth = (struct birth){ time, block->size, block->account };
+}
+
 static void release(struct profile *profile, struct heap *heap, uint64_t *last_block,
 		    const struct event *event)
 {
@@ -37,6 +79,8 @@ static void release(struct profile *profile, struct heap *heap, uint64_t *last_b
 
 		profile_count(profile, account->site, MEASURE_TEMPORARY, account->weight);
 	}
+	if (unlikely(profile->grouping == GROUP_LIFETIME) && block.account)
+		end_life(profile, heap, birth_of(profile, heap, block.address), event->time);
 	*last_block = 0;
 }
 
@@ -88,10 +132,15 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 	/* Its free may have been in a stream that was overwritten, so it cannot be called live. */
 	if (event->precedes_overlap)
 		return;
+	/* There can be many profiles of one stretch each, so they keep only their own blocks. */
+	if (!site && profile->selector.only_stretch)
+		return;
 	if (site)
 		block.account = likely(weight == 1)
 					? find_account(profile, heap, site)
 					: ledger_weighted_account(&heap->ledger, site, weight);
+	if (unlikely(profile->grouping == GROUP_LIFETIME))
+		note_birth(profile, heap, &block, event->time);
 	heap_allocate(heap, &block, event->time);
 }
 

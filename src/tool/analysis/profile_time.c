@@ -15,11 +15,15 @@ void profile_pass_time(struct profile *profile, struct thread_activity *activity
 		       const struct event *event)
 {
 	struct selector *selector = &profile->selector;
+	const struct open_call *call = running_call(activity);
 	int64_t from = activity->clock > selector->begin ? activity->clock : selector->begin;
 	int64_t to = event->time < selector->end ? event->time : selector->end;
 
-	if (to > from && selector_takes_thread_now(selector, event->thread))
-		profile_count(profile, running_call(activity)->site, MEASURE_TIME, to - from);
+	if (to > from && call->is_wanted && selector_takes_thread_now(selector, event->thread))
+		profile_count(profile,
+			      profile->choose_site ? profile_site(profile, call->stack, event)
+						   : call->site,
+			      MEASURE_TIME, to - from);
 	activity->clock = event->time;
 }
 
@@ -33,8 +37,9 @@ static void enter(struct profile *profile, struct thread_activity *activity,
 	if (activity->calls.count < MAX_CALL_DEPTH)
 		call.stack = call_tree_add(&profile->recording->stacks->tree, call.stack,
 					   event->function);
-	if (selector_takes_name(selector, event->name) &&
-	    selector_takes_stack(selector, call.stack))
+	call.is_wanted = selector_takes_name(selector, event->name) &&
+			 selector_takes_stack(selector, call.stack);
+	if (call.is_wanted)
 		call.site = profile_site(profile, call.stack, event);
 	call.is_selected = call.site && selector_takes_thread_now(selector, event->thread) &&
 			   event->time >= selector->begin && event->time <= selector->end;

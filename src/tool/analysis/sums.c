@@ -19,14 +19,27 @@ static void add_holding(struct holding *sum, struct holding part)
 	sum->blocks += part.blocks;
 }
 
-static bool is_kept_until_exit(struct summer *summer, uint32_t stack, struct holding held)
+static bool is_kept_until_exit(const struct profile *profile, struct ownership *ownership,
+			       uint32_t stack, struct holding held)
 {
-	if (summer->sums->profile->selector.selection->includes_internals)
+	if (profile->selector.selection->includes_internals)
 		return false;
 	/* What a constructor allocates, its destructor frees, too late for LTTng's wrapper. */
-	return is_kept_by_runtime(&summer->ownership, stack, held) ||
-	       (!summer->sums->recording->has_late_frees &&
-		ownership_of_callers(&summer->ownership, stack) & UNDER_LOADER);
+	return is_kept_by_runtime(ownership, stack, held) ||
+	       (!profile->recording->has_late_frees &&
+		ownership_of_callers(ownership, stack) & UNDER_LOADER);
+}
+
+bool would_be_leak(struct profile *profile, const struct suppressions *suppressions, uint32_t stack,
+		   const struct event *event)
+{
+	bool may_be_kept = !event->heap && event->kind != EVENT_THREAD_CREATE;
+
+	if (may_be_kept && is_kept_until_exit(profile, &profile->selector.ownership, stack,
+					      (struct holding){ (int64_t) event->size, 1 }))
+		return false;
+	return !suppressions_cover(suppressions, profile->recording->stacks, stack,
+				   event->heap ? 0 : event->name);
 }
 
 /* Returns false if it is suppressed. */
@@ -57,7 +70,8 @@ static void count_leaks(struct summer *summer, struct heap_sums *item)
 
 		if (!account->now.blocks)
 			continue;
-		if (!heap->name && is_kept_until_exit(summer, stack, account->now))
+		if (!heap->name &&
+		    is_kept_until_exit(sums->profile, &summer->ownership, stack, account->now))
 			add_holding(&sums->kept, account->now);
 		else if (count_leak(summer, item, account->site, account->now))
 			sums->may_miss_destructors |=

@@ -31,4 +31,9 @@ void sums_init(struct sums *sums, const struct profile *profile,
 	       const struct suppressions *suppressions);
 void sums_deinit(struct sums *sums);
 
+/* Whether a block of this event's, if it is never freed, is a leak: not kept, and not suppressed.
+ */
+bool would_be_leak(struct profile *profile, const struct suppressions *suppressions, uint32_t stack,
+		   const struct event *event);
+
 #endif

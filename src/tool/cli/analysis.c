@@ -19,7 +19,7 @@ enum {
 const struct cli_option analysis_options[] = {
 	{ "event", 'e', "PATTERN", "only events with this name, such as malloc or 'myapp:*'" },
 	{ "pid", 'p', "PID[,PID...]", "only these processes" },
-	{ "tid", 't', "TID[,TID...]", "only these threads" },
+	{ "tid", 't', "TID[,TID...]", "only these threads, by number or by name" },
 	{ "begin", 0, "TIME", "from this time: 1.5 or 200ms into the trace, or 14:03:07" },
 	{ "end", 0, "TIME", "up to this time" },
 	{ "focus", 0, "PATTERN", "only stacks that hold such a function" },
@@ -52,12 +52,22 @@ size_t analysis_count_option(const struct cli_arguments *arguments, const char *
 	return text ? parse_positive(text, name) : 0;
 }
 
-static void add_ids(id_list *ids, const struct cli_use *use)
+static void add_ids(struct analysis *analysis, const struct cli_use *use)
 {
+	struct selection *selection = &analysis->selection;
+	bool is_thread = !strcmp(use->option->name, "tid");
 	char *copy = xstrdup(use->value), *rest = copy;
 
-	while (rest)
-		vector_push(ids, parse_positive(strsep(&rest, ","), use->option->name));
+	while (rest) {
+		const char *word = strsep(&rest, ",");
+
+		if (is_thread && word[strspn(word, " +-0123456789")])
+			vector_push(&selection->thread_names,
+				    string_pool_keep(&analysis->stacks.strings, word));
+		else
+			vector_push(is_thread ? &selection->tids : &selection->pids,
+				    parse_positive(word, use->option->name));
+	}
 	free(copy);
 }
 
@@ -120,7 +130,7 @@ static void apply_option(struct analysis *analysis, const struct cli_use *use)
 	if (!strcmp(name, "event")) {
 		add_event_patterns(analysis, use->value);
 	} else if (!strcmp(name, "pid") || !strcmp(name, "tid")) {
-		add_ids(*name == 'p' ? &selection->pids : &selection->tids, use);
+		add_ids(analysis, use);
 	} else if (!strcmp(name, "begin") || !strcmp(name, "end")) {
 		parse_moment(use, *name == 'b' ? &selection->begin : &selection->end);
 	} else if (!strcmp(name, "focus") || !strcmp(name, "ignore")) {
@@ -233,8 +243,8 @@ static void show_progress(double fraction)
 	fprintf(stderr, "\r" TOOL_NAME ": reading the trace: %.0f%%", fraction * 100);
 }
 
-void analysis_read(struct recording *recording, struct event_listener listener,
-		   bool may_show_progress)
+static void read_once(struct recording *recording, struct event_listener listener,
+		      bool may_show_progress)
 {
 	char *error;
 
@@ -246,6 +256,32 @@ void analysis_read(struct recording *recording, struct event_listener listener,
 	erase_progress();
 	if (error)
 		message_fatal("%s", plain_text(error));
+}
+
+static bool skip_event(void *data, const struct event *event)
+{
+	(void) data, (void) event;
+	return true;
+}
+
+/* A thread may get its name after the events that are to be selected by it. */
+static void find_thread_names(struct recording *recording, bool may_show_progress)
+{
+	struct recording whole = { .path = recording->path, .stacks = recording->stacks };
+
+	read_once(&whole, (struct event_listener){ .event = skip_event }, may_show_progress);
+	vector_for_each(thread, &whole.processes.threads)
+		*annotation_at(&recording->final_thread_names, (*thread)->number) =
+			thread_name(*thread);
+	recording_deinit(&whole);
+}
+
+void analysis_read(const struct analysis *analysis, struct recording *recording,
+		   struct event_listener listener, bool may_show_progress)
+{
+	if (analysis->selection.thread_names.count)
+		find_thread_names(recording, may_show_progress);
+	read_once(recording, listener, may_show_progress);
 }
 
 void analysis_warn(const caveat_list *caveats)

@@ -29,8 +29,8 @@ struct analysis {
 /* These end the tool with a message on bad usage or a trace that cannot be read. */
 void analysis_init(struct analysis *analysis, const struct cli_arguments *arguments);
 void analysis_deinit(struct analysis *analysis);
-void analysis_read(struct recording *recording, struct event_listener listener,
-		   bool may_show_progress);
+void analysis_read(const struct analysis *analysis, struct recording *recording,
+		   struct event_listener listener, bool may_show_progress);
 
 /* A whole number of at least 1, or 0 if the option was not given. */
 size_t analysis_count_option(const struct cli_arguments *arguments, const char *name);

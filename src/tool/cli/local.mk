@@ -8,6 +8,7 @@ lttng_callstack_SOURCES = \
 	src/tool/cli/record_command.c \
 	src/tool/cli/record_request.c src/tool/cli/record_request.h \
 	src/tool/cli/report_command.c \
+	src/tool/cli/report_reading.c src/tool/cli/report_reading.h \
 	src/tool/cli/suggest.c src/tool/cli/suggest.h \
 	src/tool/cli/view_command.c
 # libiberty has an xcalloc too, and libtool would put it before libutil.la. An object comes first.

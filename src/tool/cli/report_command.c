@@ -1,11 +1,9 @@
-#include "tool/output/report.h"
-
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
-#include "tool/cli/analysis.h"
 #include "tool/cli/command.h"
+#include "tool/cli/report_reading.h"
 #include "tool/cli/suggest.h"
 #include "tool/output/escape.h"
 #include "tool/system/path.h"
@@ -14,6 +12,7 @@
 
 #define MEASURE_NAMES \
 	"events, allocations, bytes, peak, leaks, temporary, mapped, still-mapped, lock-wait or time"
+#define GROUPING_NAMES "thread, process, module, function, file, size, lifetime or event"
 #define FORMAT_NAMES "text, json, folded, pprof, perfetto or html"
 
 enum {
@@ -23,8 +22,10 @@ enum {
 
 static const struct cli_option report_options[] = {
 	{ "by", 'b', "MEASURE", MEASURE_NAMES },
+	{ "group-by", 'g', "WHAT", GROUPING_NAMES },
+	{ "each", 0, NULL, "with --between: how the stretches differ, and the worst of them" },
 	{ "format", 'f', "FORMAT", FORMAT_NAMES },
-	{ "top", 'n', "N", "show the N largest stacks" },
+	{ "top", 'n', "N", "show the N largest stacks, groups or stretches" },
 	{ "diff", 0, "OTHER", "show the change from the trace OTHER" },
 	{ "fail-above", 0, "N", "exit with 1 if the measure exceeds N, and 2 if that is not sure" },
 	{ "suppressions", 0, "FILE", "overlook the leaks that its leak:PATTERN lines match" },
@@ -51,6 +52,18 @@ static enum quantity parse_measure(const char *name)
 		suggestion_consider(&suggestion, measures[i].name);
 	}
 	reject("measure", &suggestion, MEASURE_NAMES);
+}
+
+static enum grouping parse_grouping(const char *name)
+{
+	struct suggestion suggestion = { .typed = name };
+
+	for (enum grouping i = GROUP_NONE + 1; i < GROUPING_COUNT; i++) {
+		if (!strcmp(name, grouping_names[i]))
+			return i;
+		suggestion_consider(&suggestion, grouping_names[i]);
+	}
+	reject("grouping", &suggestion, GROUPING_NAMES);
 }
 
 static enum quantity default_measure(const struct sums *sums)
@@ -121,21 +134,6 @@ static void load_suppressions(const struct cli_arguments *arguments,
 	}
 }
 
-static bool add_event(void *profile, const struct event *event)
-{
-	profile_add(profile, event);
-	return true;
-}
-
-static void read_profile(struct recording *recording, struct profile *profile,
-			 const struct suppressions *suppressions, bool may_show_progress,
-			 struct sums *ret)
-{
-	analysis_read(recording, (struct event_listener){ .event = add_event, .data = profile },
-		      may_show_progress);
-	sums_init(ret, profile, suppressions);
-}
-
 static void explain_doubt(const struct report *report)
 {
 	message_error("cannot tell whether '%s' is above the limit.",
@@ -152,7 +150,8 @@ static void explain_doubt(const struct report *report)
 static int judge(const struct report *report, int64_t limit)
 {
 	const struct measure *measure = &measures[report->measure];
-	int64_t value = report_total(report, report->measure);
+	int64_t value = report->each ? report->each->ranking.values.maximum
+				     : report_total(report, report->measure);
 	const char *unit = measure->unit == UNIT_NANOSECONDS ? " ns" : "";
 	enum verdict verdict = caveats_judge(&report->caveats, value, limit);
 
@@ -163,7 +162,10 @@ static int judge(const struct report *report, int64_t limit)
 		return STATUS_UNSAFE;
 	}
 	message_error("%s%s: %" PRId64 "%s is above the limit of %" PRId64 "%s",
-		      report->base ? "growth in " : "", measure->title, value, unit, limit, unit);
+		      report->base   ? "growth in "
+		      : report->each ? "the worst stretch's "
+				     : "",
+		      measure->title, value, unit, limit, unit);
 	return STATUS_ABOVE_LIMIT;
 }
 
@@ -176,6 +178,24 @@ static void check_format(const struct report_format *format, const struct report
 	if (format->is_binary && destination_is_terminal(&report->destination))
 		message_fatal("the %s format is binary. Write it to a file with -o FILE.",
 			      format->name);
+}
+
+static void check_tables(const struct report_format *format, const struct report *report,
+			 const struct selection *selection)
+{
+	if ((report->each || report->grouping) && !format->has_tables)
+		message_fatal("the %s format has no place for %s. Use --format text or json.",
+			      format->name, report->each ? "--each" : "--group-by");
+	if (report->each && !selection->opening_event)
+		message_fatal(
+			"--each needs --between, to say where a stretch begins and ends: --between request_start request_end --each");
+	if (report->each && report->base)
+		message_fatal(
+			"--each cannot be used with --diff. Run it on each of the two traces.");
+	if (!grouping_suits(report->grouping, report->measure))
+		message_fatal(
+			"--group-by %s does not apply to --by %s. Use --by allocations or bytes.",
+			grouping_names[report->grouping], measures[report->measure].name);
 }
 
 static void write_report(const struct report_format *format, struct report *report)
@@ -192,64 +212,68 @@ static void write_report(const struct report_format *format, struct report *repo
 		message_warning(UNSURE_ANSWER);
 }
 
+static void report_init(struct report *report, const struct cli_arguments *arguments,
+			const struct analysis *analysis)
+{
+	const char *by = cli_value(arguments, "by", NULL);
+	const char *group_by = cli_value(arguments, "group-by", NULL);
+
+	*report = (struct report){ .measure = by ? parse_measure(by) : MEASURE_ALLOCATIONS,
+				   .is_measure_chosen = by,
+				   .grouping = group_by ? parse_grouping(group_by) : GROUP_NONE,
+				   .top = analysis_count_option(arguments, "top"),
+				   .depth = analysis->depth,
+				   .style = analysis->style,
+				   .destination.path = analysis->output_path };
+	vector_for_each(use, &arguments->uses) {
+		if (!strcmp(use->option->name, "allocator"))
+			vector_push(&report->allocators, use->value);
+	}
+}
+
 static int run_report(const struct cli_arguments *arguments)
 {
-	const char *by = cli_value(arguments, "by", NULL),
-		   *other = cli_value(arguments, "diff", NULL);
+	const char *other = cli_value(arguments, "diff", NULL);
 	const char *limit_text = cli_value(arguments, "fail-above", NULL);
 	char *other_path = other ? path_expand_home(other) : NULL;
 	struct suppressions suppressions = { 0 };
-	struct recording recording, other_recording;
+	struct report_reading reading, base;
 	const struct report_format *format;
-	struct profile profile, base;
-	struct sums sums, base_sums = { 0 };
 	struct analysis analysis;
 	struct report report;
 	int64_t limit;
 	int status;
 
 	analysis_init(&analysis, arguments);
-	report = (struct report){ .recording = &recording,
-				  .sums = &sums,
-				  .base = other ? &base_sums : NULL,
-				  .measure = by ? parse_measure(by) : MEASURE_EVENTS,
-				  .is_measure_chosen = by,
-				  .top = analysis_count_option(arguments, "top"),
-				  .depth = analysis.depth,
-				  .style = analysis.style,
-				  .destination.path = analysis.output_path };
+	report_init(&report, arguments, &analysis);
+	report_reading_init(&reading, &analysis, analysis.trace_path);
+	report_reading_init(&base, &analysis, other_path);
+	report.recording = &reading.recording;
+	report.sums = &reading.sums;
+	report.base = other ? &base.sums : NULL;
+	report.each = cli_find(arguments, "each") ? &reading.each : NULL;
 	format = choose_format(cli_value(arguments, "format", NULL), analysis.output_path);
 	check_format(format, &report);
+	check_tables(format, &report, &analysis.selection);
 	limit = limit_text ? parse_limit(limit_text, &report) : 0;
 	load_suppressions(arguments, &suppressions);
-	vector_for_each(use, &arguments->uses) {
-		if (!strcmp(use->option->name, "allocator"))
-			vector_push(&report.allocators, use->value);
-	}
 
-	recording = (struct recording){ .path = analysis.trace_path, .stacks = &analysis.stacks };
-	other_recording = (struct recording){ .path = other_path, .stacks = &analysis.stacks };
-	profile_init(&profile, &recording, &analysis.selection);
-	profile_init(&base, &other_recording, &analysis.selection);
 	if (format->begin)
-		profile.observer = format->begin(&report);
+		reading.profile.observer = format->begin(&report);
 	if (other)
-		read_profile(&other_recording, &base, &suppressions, true, &base_sums);
-	read_profile(&recording, &profile, &suppressions,
-		     !format->begin || destination_is_file(&report.destination), &sums);
-	if (!by)
-		report.measure = default_measure(&sums);
+		report_read(&base, &analysis, &report, &suppressions, true);
+	report_read(&reading, &analysis, &report, &suppressions,
+		    !format->begin || destination_is_file(&report.destination));
+	if (!report.is_measure_chosen && !report.each &&
+	    grouping_suits(report.grouping, default_measure(report.sums)))
+		report.measure = default_measure(report.sums);
 	write_report(format, &report);
 	status = limit_text ? judge(&report, limit) : 0;
 
 	caveats_deinit(&report.caveats);
 	vector_deinit(&report.allocators);
-	sums_deinit(&sums);
-	sums_deinit(&base_sums);
-	profile_deinit(&profile);
-	profile_deinit(&base);
-	recording_deinit(&recording);
-	recording_deinit(&other_recording);
+	report_reading_deinit(&reading);
+	report_reading_deinit(&base);
 	suppressions_deinit(&suppressions);
 	analysis_deinit(&analysis);
 	free(other_path);
@@ -264,6 +288,9 @@ COMMAND(report) = {
 	.examples = "  " TOOL_NAME " report trace\n"
 		    "  " TOOL_NAME " report trace --by leaks --fail-above 0\n"
 		    "  " TOOL_NAME " report trace --between loop_start loop_end --by allocations\n"
+		    "  " TOOL_NAME
+		    " report trace --between request_start request_end --each --by bytes\n"
+		    "  " TOOL_NAME " report trace --by peak --group-by thread\n"
 		    "  " TOOL_NAME " report after --diff before --by bytes\n"
 		    "  " TOOL_NAME " report trace --format html -o report.html\n",
 	.option_tables = (const struct cli_option *const[]){ report_options, analysis_options,

@@ -43,7 +43,8 @@ static int run_view(const struct cli_arguments *arguments)
 	viewer.destination.path = analysis.output_path;
 	selector_init(&viewer.selector, &analysis.selection, &recording);
 	/* Progress would get in among the events on a terminal, or in a pager. */
-	analysis_read(&recording, (struct event_listener){ .event = show_event, .data = &viewer },
+	analysis_read(&analysis, &recording,
+		      (struct event_listener){ .event = show_event, .data = &viewer },
 		      destination_is_file(&viewer.destination));
 	if (destination_close(&viewer.destination)) {
 		caveats_of_trace(&caveats, &viewer.selector, viewer.events_by_root, MEASURE_EVENTS);

@@ -59,6 +59,8 @@ void ledger_change(struct ledger *ledger, uint32_t number, struct holding change
 	account->peak_at_change = ledger->peak;
 	account->now.bytes += change.bytes;
 	account->now.blocks += change.blocks * account->weight;
+	if (account->now.bytes > account->own_peak)
+		account->own_peak = account->now.bytes;
 	ledger->live += change.bytes;
 	if (ledger->live > ledger->peak) {
 		ledger->peak = ledger->live;

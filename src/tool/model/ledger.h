@@ -17,6 +17,7 @@ struct account {
 	uint32_t weight; /* how many blocks each of its own stands for */
 	struct holding now;
 	struct holding at_peak; /* read it through ledger_at_peak */
+	int64_t own_peak;	/* the most bytes that it has held */
 	int64_t peak_at_change; /* the ledger's peak when now last changed */
 };
 

@@ -7,9 +7,10 @@
 
 struct thread {
 	struct process *process;
-	int64_t tid;	 /* 0 if the trace does not tell threads apart */
-	uint32_t number; /* from 1, unique in the trace */
-	bool is_tracers; /* one of LTTng's listener threads */
+	int64_t tid;	  /* 0 if the trace does not tell threads apart */
+	uint32_t number;  /* from 1, unique in the trace */
+	const char *name; /* the latest that it was given, or NULL */
+	bool is_tracers;  /* one of LTTng's listener threads */
 };
 
 struct process_key {
@@ -29,6 +30,12 @@ struct process {
 	struct module_map modules;
 	struct hash_map threads_by_tid;
 };
+
+/* One that was given no name has its process's, as Linux shows it. May be NULL. */
+static inline const char *thread_name(const struct thread *thread)
+{
+	return thread->name ?: thread->process->name;
+}
 
 struct process_table {
 	VECTOR(struct process *) processes; /* number N is at N - 1 */

@@ -20,6 +20,9 @@ struct recording {
 	bool lacks_pid, lacks_tid;
 	bool has_several_hosts;
 
+	/* By number, as an earlier reading found them at the end. Empty unless --tid needs them. */
+	VECTOR(const char *) final_thread_names;
+
 	int64_t first_time, last_time;
 	uint64_t event_count;
 	uint64_t program_event_count; /* without bookkeeping */
@@ -37,6 +40,7 @@ struct recording {
 static inline void recording_deinit(struct recording *recording)
 {
 	process_table_deinit(&recording->processes);
+	vector_deinit(&recording->final_thread_names);
 	trace_health_deinit(&recording->health);
 }
 

@@ -2,6 +2,7 @@
  * One page that works offline. Its parts are in page/, and are embedded here. At their limits the
  * flame graphs take 4 MB, the texts 3.6 MB and the rest about 1 MB.
  */
+#include <inttypes.h>
 #include <string.h>
 
 #include "tool/output/escape.h"
@@ -114,8 +115,13 @@ static void write_marks(struct html_data *data, struct marks *marks)
 		json_number(json, "count", series->count);
 		json_open(json, "marks", '[');
 		vector_for_each(mark, &series->marks) {
+			const char *name = mark->thread->name;
+			char *thread = xformat("%" PRId64 "%s%s%s", mark->thread->tid,
+					       name ? " (" : "", name ?: "", name ? ")" : "");
+
 			json_number(json, NULL, mark->time - recording->first_time);
-			json_number(json, NULL, mark->thread->tid);
+			write_text(data, NULL, thread, LONGEST_FIELDS);
+			free(thread);
 			write_text(data, NULL, data->text_bytes < text_limit ? mark->fields : "...",
 				   LONGEST_FIELDS);
 			free(mark->fields);

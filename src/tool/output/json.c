@@ -153,3 +153,17 @@ void json_caveats(struct json *json, const caveat_list *caveats)
 	}
 	json_close(json, ']');
 }
+
+void json_process(struct json *json, const struct process *process)
+{
+	json_text(json, "host", process->key.host);
+	json_text(json, "process", process->name);
+	json_number(json, "pid", process->key.pid);
+}
+
+void json_thread(struct json *json, const struct thread *thread)
+{
+	json_process(json, thread->process);
+	json_number(json, "tid", thread->tid);
+	json_text(json, "thread", thread_name(thread));
+}

@@ -30,6 +30,10 @@ void json_new_line(struct json *json);
 /* The event's fields, as members of the open object. */
 void json_fields(struct json *json, const struct event *event);
 
+/* Who it is, as members of the open object. */
+void json_process(struct json *json, const struct process *process);
+void json_thread(struct json *json, const struct thread *thread);
+
 /* "sure" and "warnings", as members of the open object. */
 void json_caveats(struct json *json, const caveat_list *caveats);
 

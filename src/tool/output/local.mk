@@ -3,6 +3,7 @@ liboutput_la_SOURCES = \
 	src/tool/output/destination.c src/tool/output/destination.h \
 	src/tool/output/escape.c src/tool/output/escape.h \
 	src/tool/output/folded.c \
+	src/tool/output/groups.c src/tool/output/groups.h \
 	src/tool/output/html.c \
 	src/tool/output/html_data.c src/tool/output/html_data.h \
 	src/tool/output/json.c src/tool/output/json.h \
@@ -13,6 +14,7 @@ liboutput_la_SOURCES = \
 	src/tool/output/report_text.c \
 	src/tool/output/text.c src/tool/output/text.h \
 	src/tool/output/text_stacks.c src/tool/output/text_stacks.h \
+	src/tool/output/text_tables.c src/tool/output/text_tables.h \
 	src/tool/output/view.c src/tool/output/view.h
 liboutput_la_CFLAGS = $(AM_CFLAGS) $(ZLIB_CFLAGS)
 liboutput_la_CPPFLAGS = $(AM_CPPFLAGS) -DPAGE_FOLDER='"$(srcdir)/src/tool/output/page"'

@@ -179,6 +179,18 @@ static void write_process_name(struct perfetto *perfetto, const struct process *
 	free(name);
 }
 
+static void write_thread_name(struct perfetto *perfetto, const struct thread *thread)
+{
+	struct json *json = begin_event(perfetto, "M", "thread_name", thread->process, thread->tid,
+					perfetto->report->recording->first_time);
+
+	json_text(json, "cat", "__metadata");
+	json_open(json, "args", '{');
+	json_text(json, "name", thread->name);
+	json_close(json, '}');
+	json_close(json, '}');
+}
+
 static struct profile_observer begin(struct report *report)
 {
 	struct perfetto *perfetto = xcalloc(1, sizeof(*perfetto));
@@ -199,6 +211,11 @@ static void finish(struct report *report, FILE *out)
 	vector_for_each(process, &report->recording->processes.processes) {
 		if (*annotation_at(&perfetto->is_process_used, (*process)->number))
 			write_process_name(perfetto, *process);
+	}
+	vector_for_each(thread, &report->recording->processes.threads) {
+		if ((*thread)->name && !(*thread)->is_tracers &&
+		    *annotation_at(&perfetto->is_process_used, (*thread)->process->number))
+			write_thread_name(perfetto, *thread);
 	}
 	json_close(json, ']');
 	json_open(json, "metadata", '{');

@@ -24,6 +24,13 @@ const caveat_list *report_caveats(struct report *report)
 		}
 	}
 	caveats_of_sums(caveats, report->sums, report->measure);
+	if (report->each && !report->each->ranking.stretches.count &&
+	    report->sums->profile->selector.saw_opening)
+		caveats_add(
+			caveats, "no-match", DOUBT_EITHER_WAY,
+			"No stretch begins in the threads and the time that were selected. Widen --pid, --tid, --begin or --end.");
+	if (report->grouping == GROUP_THREAD && report->recording->lacks_tid)
+		caveats_add_fault(caveats, FAULT_NO_TID, DOUBT_NONE);
 	caveats_of_names(caveats, report->recording->stacks);
 	return caveats;
 }

@@ -4,13 +4,29 @@
 
 #include "tool/analysis/caveats.h"
 #include "tool/analysis/ranking.h"
+#include "tool/analysis/stretches.h"
 #include "tool/output/destination.h"
 #include "tool/output/text.h"
 
+/* One of the worst stretches, as a second reading of the trace shows it. */
+struct worst_stretch {
+	const struct stretch *stretch;
+	struct profile profile;
+	struct sums sums;
+	char *fields, *json_fields; /* of its opening event */
+};
+
+struct stretch_report {
+	struct stretch_ranking ranking;
+	VECTOR(struct worst_stretch) worst;
+};
+
 struct report {
 	const struct recording *recording;
-	const struct sums *sums; /* filled in once the trace has been read */
-	const struct sums *base; /* of the trace compared with, or NULL */
+	const struct sums *sums;	   /* filled in once the trace has been read */
+	const struct sums *base;	   /* of the trace compared with, or NULL */
+	const struct stretch_report *each; /* or NULL */
+	enum grouping grouping;
 	enum quantity measure;
 	bool is_measure_chosen; /* by the user */
 	size_t top, depth;	/* the most stacks and frames to show; 0 leaves it to the format */
@@ -26,6 +42,7 @@ struct report_format {
 	const char *file_pattern; /* of the names that imply this format */
 	bool is_binary;
 	bool can_compare;
+	bool has_tables; /* for --each and --group-by */
 	/* Gives the profile's observer, before the trace is read. May be NULL. */
 	struct profile_observer (*begin)(struct report *report);
 	void (*write)(struct report *report, FILE *out);

@@ -1,6 +1,6 @@
 /* The report for programs. The man page of report lists the keys. */
+#include "tool/output/groups.h"
 #include "tool/output/json.h"
-#include "tool/output/report.h"
 
 enum {
 	SCHEMA_VERSION = 1
@@ -35,9 +35,7 @@ static void write_heap(struct json *json, const struct recording *recording,
 	const struct heap *heap = sums->heap;
 
 	json_open(json, NULL, '{');
-	json_text(json, "host", heap->process->key.host);
-	json_text(json, "process", heap->process->name);
-	json_number(json, "pid", heap->process->key.pid);
+	json_process(json, heap->process);
 	json_text(json, "heap",
 		  heap->name ? string_pool_text(&recording->stacks->strings, heap->name)
 			     : "malloc");
@@ -73,6 +71,16 @@ static void write_profile(struct json *json, const struct sums *sums)
 	json_close(json, ']');
 }
 
+static void write_amounts(struct json *json, const struct report *report, const struct row *row)
+{
+	json_number(json, "value", row_change(row));
+	json_number(json, "count", row->count - row->base_count);
+	if (report->base) {
+		json_number(json, "before", row->base_amount);
+		json_number(json, "after", row->amount);
+	}
+}
+
 static void write_row(struct json *json, const struct report *report,
 		      const struct named_stacks *named, const struct row *row)
 {
@@ -80,12 +88,7 @@ static void write_row(struct json *json, const struct report *report,
 
 	json_new_line(json);
 	json_open(json, NULL, '{');
-	json_number(json, "value", row_change(row));
-	json_number(json, "count", row->count - row->base_count);
-	if (report->base) {
-		json_number(json, "before", row->base_amount);
-		json_number(json, "after", row->amount);
-	}
+	write_amounts(json, report, row);
 	if (row->label)
 		json_text(json, report->measure == MEASURE_EVENTS ? "event" : "heap",
 			  string_pool_text(&named->table->strings, row->label));
@@ -125,6 +128,84 @@ static void write_functions(struct json *json, const struct report *report,
 	vector_deinit(&functions);
 }
 
+static void write_groups(struct json *json, const struct report *report)
+{
+	group_list groups = report_groups(report);
+	size_t top = is_histogram(report->grouping) ? SIZE_MAX : report->top ?: SIZE_MAX;
+
+	json_text(json, "group_by", grouping_names[report->grouping]);
+	json_open(json, "groups", '[');
+	for (size_t i = 0; i < groups.count && i < top; i++) {
+		const struct group *group = &groups.items[i];
+
+		json_new_line(json);
+		json_open(json, NULL, '{');
+		json_text(json, "name", group->name);
+		write_amounts(json, report, &group->row);
+		if (group->module)
+			json_text(json, "module", group->module);
+		if (group->thread)
+			json_thread(json, group->thread);
+		if (group->process)
+			json_process(json, group->process);
+		if (group->bin && group->bin != ENDLESS_BIN) {
+			json_number(json, "min", bin_limit(report->grouping, group->bin - 1) + 1);
+			json_number(json, "max", bin_limit(report->grouping, group->bin));
+		}
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+	groups_deinit(&groups);
+}
+
+static void write_spread(struct json *json, const char *key, const struct spread *spread)
+{
+	json_open(json, key, '{');
+	json_number(json, "median", spread->median);
+	json_number(json, "p99", spread->percentile_99);
+	json_number(json, "max", spread->maximum);
+	json_close(json, '}');
+}
+
+static void write_worst(struct json *json, const struct report *report, struct named_stacks *named,
+			const struct worst_stretch *worst)
+{
+	const struct stretch *stretch = worst->stretch;
+	row_list rows = rank_stacks(named, &worst->sums, NULL, report->measure, true);
+
+	json_new_line(json);
+	json_open(json, NULL, '{');
+	json_number(json, "value", stretch->value);
+	json_number(json, "time_ns", stretch->start);
+	json_number(json, "elapsed_ns", stretch->start - report->recording->first_time);
+	json_number(json, "duration_ns", stretch->end - stretch->start);
+	json_boolean(json, "ended", stretch->has_ended);
+	json_thread(json, stretch->thread);
+	json_literal(json, "fields", worst->json_fields ?: "{}");
+	json_open(json, "stacks", '[');
+	vector_for_each(row, &rows)
+		write_row(json, report, named, row);
+	json_close(json, ']');
+	json_close(json, '}');
+	vector_deinit(&rows);
+}
+
+static void write_stretches(struct json *json, const struct report *report,
+			    struct named_stacks *named)
+{
+	const struct stretch_ranking *ranking = &report->each->ranking;
+
+	json_open(json, "each", '{');
+	json_number(json, "count", ranking->stretches.count);
+	write_spread(json, "value", &ranking->values);
+	write_spread(json, "duration_ns", &ranking->durations);
+	json_open(json, "worst", '[');
+	vector_for_each(worst, &report->each->worst)
+		write_worst(json, report, named, worst);
+	json_close(json, ']');
+	json_close(json, '}');
+}
+
 static void write_report(struct report *report, FILE *out)
 {
 	struct json json = { .out = out };
@@ -144,6 +225,10 @@ static void write_report(struct report *report, FILE *out)
 		write_profile(&json, report->base);
 		json_close(&json, '}');
 	}
+	if (report->grouping)
+		write_groups(&json, report);
+	if (report->each)
+		write_stretches(&json, report, &named);
 	json_caveats(&json, report_caveats(report));
 	json_open(&json, "stacks", '[');
 	for (size_t i = 0; i < rows.count && i < (report->top ?: SIZE_MAX); i++)
@@ -160,5 +245,6 @@ const struct report_format json_format = {
 	.name = "json",
 	.file_pattern = "*.json",
 	.can_compare = true,
+	.has_tables = true,
 	.write = write_report,
 };

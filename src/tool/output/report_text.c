@@ -4,6 +4,7 @@
 
 #include "tool/output/escape.h"
 #include "tool/output/text_stacks.h"
+#include "tool/output/text_tables.h"
 
 enum {
 	STACKS_OF_CHOSEN_MEASURE = 5,
@@ -213,18 +214,11 @@ static void write_warnings(struct report *report, FILE *out)
 	}
 }
 
-static void write_report(struct report *report, FILE *out)
+static void write_top_stacks(const struct report *report, FILE *out)
 {
 	bool is_brief = !report->is_measure_chosen || report->measure == MEASURE_TIME;
 	struct named_stacks named;
 
-	write_trace(report, out, "Trace", report->sums);
-	if (report->base) {
-		write_trace(report, out, "Compared to", report->base);
-		write_changes(report, out);
-	} else {
-		write_totals(report, out);
-	}
 	report_name_callers(report, BY_LINE, &named);
 	write_stacks(report, out, &named, report->measure,
 		     report->top
@@ -234,6 +228,23 @@ static void write_report(struct report *report, FILE *out)
 	    (report_total(report, LEAKED_BLOCKS) || report_total(report, MEASURE_LEAKS)))
 		write_stacks(report, out, &named, MEASURE_LEAKS, report->top ?: LEAKS_IN_SUMMARY);
 	named_stacks_deinit(&named);
+}
+
+static void write_report(struct report *report, FILE *out)
+{
+	write_trace(report, out, "Trace", report->sums);
+	if (report->base) {
+		write_trace(report, out, "Compared to", report->base);
+		write_changes(report, out);
+	} else {
+		write_totals(report, out);
+	}
+	if (report->grouping)
+		text_write_groups(report, out);
+	if (report->each)
+		text_write_stretches(report, out);
+	if (!report->grouping && !report->each)
+		write_top_stacks(report, out);
 	write_warnings(report, out);
 }
 
@@ -241,5 +252,6 @@ const struct report_format text_format = {
 	.name = "text",
 	.file_pattern = "*.txt",
 	.can_compare = true,
+	.has_tables = true,
 	.write = write_report,
 };

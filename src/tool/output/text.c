@@ -11,6 +11,7 @@
 enum {
 	LONGEST_EXACT_BYTES = 99999,
 	LONGEST_TEMPLATE_NAME = 60,
+	LONGEST_THREAD_NAME = 15, /* Linux cuts a program's name to this for its threads */
 };
 
 struct amount_text amount_for_reading(int64_t amount, enum unit unit)
@@ -78,7 +79,7 @@ void text_write_function(FILE *out, const struct text_style *style, const struct
 	free(shortened);
 }
 
-static const char *relative_path(const struct text_style *style, const char *path)
+const char *text_of_path(const struct text_style *style, const char *path)
 {
 	size_t length = style->folder ? strlen(style->folder) : 0;
 
@@ -93,7 +94,7 @@ void text_write_place(FILE *out, const struct text_style *style, const struct pl
 	set_color(out, style, COLOR_FAINT);
 	if (place->file) {
 		fputs(" at ", out);
-		write_plain(out, relative_path(style, place->file), "");
+		write_plain(out, text_of_path(style, place->file), "");
 		if (place->line)
 			fprintf(out, ":%u", place->line);
 	} else if (place->module && place->function->symbol) {
@@ -184,6 +185,22 @@ char *text_of_process(const struct process *process, bool with_host)
 		return xformat("%s%s%s", host, *host ? ":" : "", process->name ?: "process");
 	return xformat("%s%s%s[%" PRId64 "]", host, *host ? ":" : "", process->name ?: "",
 		       process->key.pid);
+}
+
+char *text_of_thread(const struct thread *thread, bool with_host)
+{
+	const struct process *process = thread->process;
+	bool is_named = thread->name &&
+			strncmp(thread->name, process->name ?: "", LONGEST_THREAD_NAME) != 0;
+	char *who = text_of_process(process, with_host), *text;
+	char number[24] = "";
+
+	if (thread->tid && thread->tid != process->key.pid)
+		snprintf(number, sizeof(number), "/%" PRId64, thread->tid);
+	text = is_named ? xformat("%s%s (%s)", who, number, thread->name)
+			: xformat("%s%s", who, number);
+	free(who);
+	return text;
 }
 
 bool place_is_in_runtime(const struct place *place)

@@ -42,6 +42,9 @@ void text_write(FILE *out, const struct text_style *style, enum color color, con
 void text_write_function(FILE *out, const struct text_style *style,
 			 const struct function *function);
 
+/* Relative to the style's folder, if it is under that. */
+const char *text_of_path(const struct text_style *style, const char *path);
+
 /* "grow at parse.c:12 (inlined)", with no indentation and no newline. */
 void text_write_place(FILE *out, const struct text_style *style, const struct place *place);
 
@@ -53,6 +56,9 @@ const char *text_of_root(enum stack_root root, bool has_frames);
 
 /* "server[1234]", with the host in front if asked. The caller frees it. */
 char *text_of_process(const struct process *process, bool with_host);
+
+/* "server[1234]/1240 (worker)". A main thread has no number, and most have no name of their own. */
+char *text_of_thread(const struct thread *thread, bool with_host);
 
 /* Whether the place is in the C or C++ runtime, or in a standard library's inline code. */
 bool place_is_in_runtime(const struct place *place);

@@ -47,10 +47,9 @@ static void write_text_place(const struct view *view, const struct place *place,
 void view_write_text(const struct view *view, const struct event *event)
 {
 	const struct recording *recording = view->recording;
-	const struct process *process = event->thread->process;
 	const struct place *entered = entered_place(view, event);
 	int64_t time = event->time - recording->first_time;
-	char *who = text_of_process(process, recording->has_several_hosts);
+	char *who = text_of_thread(event->thread, recording->has_several_hosts);
 	enum stack_root root;
 	FILE *out = view->out;
 
@@ -58,8 +57,6 @@ void view_write_text(const struct view *view, const struct event *event)
 		time % NANOSECONDS_PER_SECOND);
 	text_write(out, &view->style, COLOR_NONE, who);
 	free(who);
-	if (event->thread->tid && event->thread->tid != process->key.pid)
-		fprintf(out, "/%" PRId64, event->thread->tid);
 	putc(' ', out);
 	text_write(out, &view->style, event->kind == EVENT_TRACEPOINT ? COLOR_EVENT : COLOR_STRONG,
 		   string_pool_text(&recording->stacks->strings, event->name));
@@ -83,7 +80,6 @@ static void write_json_place(const struct view *view, const struct place *place,
 
 void view_write_json(const struct view *view, const struct event *event)
 {
-	const struct process *process = event->thread->process;
 	const struct place *entered = entered_place(view, event);
 	struct json json = { .out = view->out };
 	enum stack_root root;
@@ -91,10 +87,7 @@ void view_write_json(const struct view *view, const struct event *event)
 	json_open(&json, NULL, '{');
 	json_number(&json, "time_ns", event->time);
 	json_number(&json, "elapsed_ns", event->time - view->recording->first_time);
-	json_text(&json, "host", process->key.host);
-	json_text(&json, "process", process->name);
-	json_number(&json, "pid", process->key.pid);
-	json_number(&json, "tid", event->thread->tid);
+	json_thread(&json, event->thread);
 	json_text(&json, "event", string_pool_text(&view->recording->stacks->strings, event->name));
 	json_open(&json, "fields", '{');
 	json_fields(&json, event);

@@ -41,14 +41,14 @@ bool patterns_match_function(const pattern_list *patterns, const struct function
 	return false;
 }
 
-struct function_search {
+struct symbol_matcher {
 	const char *pattern;
 	struct namer *namer;
 };
 
 static bool matches_symbol(void *data, const char *symbol)
 {
-	const struct function_search *search = data;
+	const struct symbol_matcher *search = data;
 	char *name = search->namer->demangle(symbol, false);
 	char *signature = search->namer->demangle(symbol, true);
 	bool is_found =
@@ -66,7 +66,7 @@ static bool is_of_program(const struct module *module)
 
 static bool is_found_in(const char *pattern, struct stack_table *stacks, bool in_program)
 {
-	struct function_search search = { pattern, stacks->namer };
+	struct symbol_matcher search = { pattern, stacks->namer };
 
 	vector_for_each(frame, &stacks->frames) {
 		vector_for_each(place, &(*frame)->places) {

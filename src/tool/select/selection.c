@@ -19,6 +19,7 @@ void selection_deinit(struct selection *selection)
 	vector_deinit(&selection->focus);
 	vector_deinit(&selection->ignore);
 	vector_deinit(&selection->heaps);
+	vector_deinit(&selection->thread_names);
 	vector_deinit(&selection->pids);
 	vector_deinit(&selection->tids);
 }
@@ -38,6 +39,7 @@ void selector_deinit(struct selector *selector)
 	vector_deinit(&selector->of_frames);
 	vector_deinit(&selector->of_stacks);
 	vector_deinit(&selector->of_threads);
+	vector_deinit(&selector->stretches_of_threads);
 }
 
 /* The provider's name may be left out. */
@@ -143,6 +145,22 @@ static bool is_listed(const id_list *ids, int64_t id)
 	return !ids->count;
 }
 
+static bool is_picked(const struct selector *selector, const struct thread *thread)
+{
+	const struct selection *selection = selector->selection;
+	const struct recording *recording = selector->recording;
+	const char *name = thread->number < recording->final_thread_names.count
+				   ? recording->final_thread_names.items[thread->number]
+				   : NULL;
+
+	vector_for_each(pattern, &selection->thread_names) {
+		if (name && pattern_matches(*pattern, name))
+			return true;
+	}
+	return selection->tids.count ? is_listed(&selection->tids, thread->tid)
+				     : !selection->thread_names.count;
+}
+
 static uint8_t *thread_flags(struct selector *selector, const struct thread *thread)
 {
 	const struct selection *selection = selector->selection;
@@ -150,7 +168,7 @@ static uint8_t *thread_flags(struct selector *selector, const struct thread *thr
 
 	if (!*flags) {
 		bool is_chosen = is_listed(&selection->pids, thread->process->key.pid) &&
-				 is_listed(&selection->tids, thread->tid);
+				 is_picked(selector, thread);
 
 		*flags = IS_KNOWN | (is_chosen ? IS_CHOSEN : 0) |
 			 (selection->opening_event ? 0 : IS_BETWEEN);
@@ -159,24 +177,52 @@ static uint8_t *thread_flags(struct selector *selector, const struct thread *thr
 	return flags;
 }
 
+uint32_t selector_stretch(struct selector *selector, const struct thread *thread)
+{
+	return *annotation_at(&selector->stretches_of_threads, thread->number);
+}
+
+bool selector_is_between(struct selector *selector, const struct thread *thread)
+{
+	return *thread_flags(selector, thread) & IS_BETWEEN;
+}
+
+static bool takes_stretch(struct selector *selector, const struct thread *thread)
+{
+	return !selector->only_stretch ||
+	       selector_stretch(selector, thread) == selector->only_stretch;
+}
+
 bool selector_takes_thread_now(struct selector *selector, const struct thread *thread)
 {
 	return (*thread_flags(selector, thread) & (IS_CHOSEN | IS_BETWEEN)) ==
-	       (IS_CHOSEN | IS_BETWEEN);
+		       (IS_CHOSEN | IS_BETWEEN) &&
+	       takes_stretch(selector, thread);
 }
 
-/* Opens or closes the thread's interval. Both of its end events belong to it. */
-static bool pass_through_interval(struct selector *selector, const struct thread *thread,
-				  unsigned of_name)
+/* Opens or closes the thread's stretch. Both of its end events belong to it. */
+static bool pass_through_stretch(struct selector *selector, const struct thread *thread,
+				 unsigned of_name, bool is_in_time)
 {
+	const struct selection *selection = selector->selection;
 	uint8_t *flags = thread_flags(selector, thread);
 	bool was_between = *flags & IS_BETWEEN;
 
-	if (of_name & (was_between ? CLOSES : OPENS))
-		*flags ^= IS_BETWEEN;
-	selector->saw_opening |= of_name & OPENS;
-	selector->saw_closing |= of_name & CLOSES;
-	return (*flags & IS_CHOSEN) && (was_between || *flags & IS_BETWEEN);
+	if (unlikely(of_name & (OPENS | CLOSES))) {
+		/* Between an event and itself, each one ends a stretch and begins the next. */
+		if (of_name & OPENS &&
+		    (!was_between || !strcmp(selection->opening_event, selection->closing_event))) {
+			*flags |= IS_BETWEEN;
+			*annotation_at(&selector->stretches_of_threads, thread->number) =
+				*flags & IS_CHOSEN && is_in_time ? ++selector->stretch_count : 0;
+		} else if (of_name & CLOSES) {
+			*flags &= ~IS_BETWEEN;
+		}
+		selector->saw_opening |= of_name & OPENS;
+		selector->saw_closing |= of_name & CLOSES;
+	}
+	return (*flags & IS_CHOSEN) && (was_between || *flags & IS_BETWEEN) &&
+	       takes_stretch(selector, thread);
 }
 
 static bool is_internal(struct selector *selector, const struct event *event)
@@ -230,7 +276,7 @@ bool selector_takes(struct selector *selector, const struct event *event)
 	selector->saw_time |= is_in_time;
 	selector->saw_event |= of_name & IS_CHOSEN;
 	/* Each of these also notes what it has seen, so none is skipped. */
-	is_taken = pass_through_interval(selector, event->thread, of_name);
+	is_taken = pass_through_stretch(selector, event->thread, of_name, is_in_time);
 	is_taken &= takes_heap(selector, event);
 	is_taken &= selector_takes_stack(selector, event->stack);
 	if (selector->takes_overlooked && is_stackless_by_design(event))

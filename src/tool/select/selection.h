@@ -11,7 +11,7 @@ typedef VECTOR(int64_t) id_list;
 
 /* An empty list selects everything. */
 struct selection {
-	pattern_list events, focus, ignore, heaps;
+	pattern_list events, focus, ignore, heaps, thread_names;
 	id_list pids, tids;
 	struct moment begin, end;
 	const char *opening_event, *closing_event; /* both or neither */
@@ -19,6 +19,11 @@ struct selection {
 };
 
 void selection_deinit(struct selection *selection);
+
+static inline bool selection_picks_threads(const struct selection *selection)
+{
+	return selection->tids.count || selection->thread_names.count;
+}
 
 struct selector {
 	const struct selection *selection;
@@ -29,6 +34,10 @@ struct selector {
 	/* In place of the stacks that --focus chooses, those that it may have overlooked. */
 	bool takes_overlooked;
 	VECTOR(uint8_t) of_names, of_frames, of_stacks, of_threads;
+	/* A stretch runs from an opening event to its thread's closing one. They count from 1. */
+	uint32_t stretch_count;
+	uint32_t only_stretch;		       /* or 0 for all */
+	VECTOR(uint32_t) stretches_of_threads; /* the latest of each; 0 if it was not selected */
 	/* Whether each kind of selector has matched anything, to catch mistyped ones. */
 	bool saw_event, saw_thread, saw_heap, saw_time, saw_focus, saw_opening, saw_closing;
 };
@@ -44,6 +53,10 @@ bool selector_takes(struct selector *selector, const struct event *event);
 bool selector_takes_name(struct selector *selector, uint32_t name);
 bool selector_takes_stack(struct selector *selector, uint32_t stack);
 bool selector_takes_thread_now(struct selector *selector, const struct thread *thread);
+
+/* The number of the thread's latest stretch, or 0; and whether the thread is still in it. */
+uint32_t selector_stretch(struct selector *selector, const struct thread *thread);
+bool selector_is_between(struct selector *selector, const struct thread *thread);
 
 /* What keeps --focus and --ignore from seeing all of a stack's functions. */
 enum {

@@ -128,9 +128,9 @@ class Timeline {
     }
     for (const { name, marks } of row < 0 ? this.series : this.series.slice(row, row + 1)) {
       const near = marks.filter(([at]) => Math.abs(this.x(at) - x) < 4);
-      for (const [at, tid, fields] of near.slice(0, 3)) {
-        lines.push(`${name} at ${formatAmount(at, "nanoseconds")}, thread ${tid}: ` +
-          data.texts[fields]);
+      for (const [at, thread, fields] of near.slice(0, 3)) {
+        lines.push(`${name} at ${formatAmount(at, "nanoseconds")}, ` +
+          `thread ${data.texts[thread]}: ${data.texts[fields]}`);
       }
     }
     if (lines.length) showTooltip(event, lines.slice(0, 16).join("\n"));
