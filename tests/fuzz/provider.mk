@@ -4,7 +4,7 @@ FUZZ_SECONDS = 60
 FUZZ_CC = clang
 FUZZ_COMPILE = $(MKDIR_P) tests/fuzz && $(FUZZ_CC) -std=gnu11 -g -O1 -I. $(AM_CPPFLAGS) \
 	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -o $@ $(filter %.c,$^)
-FUZZED_UNWINDER = $(libwalk_la_SOURCES) $(libcfi_la_SOURCES) $(libarch_la_SOURCES) \
+FUZZED_UNWINDER = $(libcache_la_SOURCES) $(libwalk_la_SOURCES) $(libcfi_la_SOURCES) $(libarch_la_SOURCES) \
 	$(libmodules_la_SOURCES) $(libformat_la_SOURCES) $(noinst_HEADERS) tests/fuzz/fuzz.h
 FUZZ_TARGETS = fuzz-symbols
 

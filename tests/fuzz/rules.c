@@ -1,15 +1,15 @@
 /*
  * The rule runner. The input gives a CFI row to each of a few return addresses, and fills a stack
- * that lies between unreadable pages. No walk may fault, and the careful step, the fast loop and a
- * reused walk must all agree.
+ * that lies between unreadable pages. No walk may fault, and the careful step, the fast loop, a
+ * reused walk and a shape must all agree.
  */
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "fuzz.h"
 #include "inproc/arch/arch.h"
 #include "inproc/cache/last_walk.h"
+#include "inproc/cache/shape_find.h"
 #include "inproc/support/system.h"
 #include "inproc/unwind/readable.h"
 
@@ -34,7 +34,8 @@ enum word_kind {
 static uintptr_t code_addresses[SITES + 1], *stacks[2];
 static unsigned code_count;
 static struct cfi_row rows[SITES];
-static struct last_walk *last_walk;
+static struct shape_finder finder;
+static bool is_last_walk_kept;
 
 /* The linker sends the unwinder's calls here. A row of all zeroes stands for no CFI. */
 bool __wrap_cfi_find_row(const struct cfi_function *function, uintptr_t pc, unsigned tracked,
@@ -64,7 +65,6 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 		mprotect(memory + i * STACK_DISTANCE, GUARD_SIZE, PROT_NONE);
 	for (int i = 0; i < 2; i++)
 		stacks[i] = (uintptr_t *) (memory + (i + 1) * STACK_DISTANCE) - FILLED_WORDS;
-	last_walk = malloc(last_walk_size(LIMIT));
 	note_return_address(0);
 	note_return_address(1);
 	note_return_address(2);
@@ -141,7 +141,7 @@ static void walk_afresh(struct walk *walk, const struct frame_state *start, bool
 	walk_reset(walk);
 	walker_init(&walker, start, NULL);
 	walker.by_frame_pointer = by_frame_pointer;
-	walk_advance(walk, &walker, LIMIT, UINTPTR_MAX);
+	walk_advance(walk, &walker, LIMIT);
 	assert(walk->count <= LIMIT && (walk->end != WALK_OPEN || walk->count == LIMIT));
 }
 
@@ -150,6 +150,24 @@ static void assert_same(const struct walk *a, const struct walk *b)
 	assert(a->count == b->count);
 	assert(!memcmp(a->addresses, b->addresses, a->count * sizeof(*a->addresses)));
 	assert(a->count == LIMIT || (a->end == b->end && a->first_guess == b->first_guess));
+}
+
+/* Against what earlier rounds have kept, on a stack that has changed since. */
+static void try_caches(const struct frame_state *start, const struct walk *truth)
+{
+	static uintptr_t found[SHAPE_ROOM], addresses[LIMIT], slots[LIMIT];
+	static struct walk_check checks[LIMIT + WALK_SPARE_CHECKS];
+	static struct walk last = { .addresses = addresses, .slots = slots, .checks = checks };
+	const struct shape_query query = { *start };
+
+	finder.walk.addresses = found;
+	if (shape_find(&finder, &query, true))
+		assert_same(truth, &finder.walk);
+	if (is_last_walk_kept && last_walk_still_holds(&last, start->pc_slot, &finder.modules))
+		assert_same(truth, &last);
+	walk_afresh(&last, start, false);
+	assert_same(truth, &last);
+	is_last_walk_kept = shape_keep(&finder, &query, &last, LIMIT, 1, 0);
 }
 
 static void walk_every_way(const struct frame_state *start)
@@ -161,8 +179,7 @@ static void walk_every_way(const struct frame_state *start)
 	walk_afresh(&careful, start, false);
 	walk_afresh(&cached, start, false);
 	assert_same(&careful, &cached);
-	last_walk_update(last_walk, start, LIMIT, NULL);
-	assert_same(&careful, last_walk->last);
+	try_caches(start, &careful);
 	walk_afresh(&cached, start, true);
 }
 
@@ -173,7 +190,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	own_stack = (struct own_stack){ .low = top - STACK_SIZE, .top = top };
 	rules_forget();
-	last_walk_init(last_walk, LIMIT);
 	for (int i = 0; i < SITES; i++)
 		take_row(&input, &rows[i]);
 	for (int i = 0; i < 2 * FILLED_WORDS; i++)

@@ -10,6 +10,8 @@
 #define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 #define EXPORT __attribute__((visibility("default")))
+/* For the declaration of a variable of ours, which then needs no entry in the GOT. */
+#define HIDDEN __attribute__((visibility("hidden")))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* The other TLS models can call malloc on first access. */

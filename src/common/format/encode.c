@@ -46,20 +46,13 @@ char *encode_addresses_portably(char *out, const uintptr_t *addresses, size_t co
 char *(*encode_addresses)(char *out, const uintptr_t *addresses,
 			  size_t count) = encode_addresses_portably;
 
-bool encode_use(enum encode_method method)
+bool encode_use_vectors(void)
 {
-	address_encoder *encoder =
-		method == ENCODE_PORTABLE ? encode_addresses_portably : x86_address_encoder(method);
+	address_encoder *encoder = x86_address_encoder();
 
 	if (encoder)
 		encode_addresses = encoder;
 	return encoder;
-}
-
-void encode_use_fastest(void)
-{
-	if (!encode_use(ENCODE_AVX512) && !encode_use(ENCODE_AVX2))
-		encode_use(ENCODE_SSSE3);
 }
 
 /* Four digits at a time, since a definition holds two 20-digit numbers. */

@@ -18,16 +18,8 @@ enum {
 	ENCODE_LONGEST_END = sizeof(" " STACK_WORD_CUT) - 1,
 };
 
-enum encode_method {
-	ENCODE_PORTABLE,
-	ENCODE_SSSE3,
-	ENCODE_AVX2,
-	ENCODE_AVX512,
-};
-
-/* Returns false, and changes nothing, if this processor lacks the method. */
-bool encode_use(enum encode_method method);
-void encode_use_fastest(void);
+/* Returns false, and changes nothing, if we have no vector code for this processor. */
+bool encode_use_vectors(void);
 
 extern char *(*encode_addresses)(char *out, const uintptr_t *addresses, size_t count);
 char *encode_id(char *out, uint64_t id);

@@ -8,7 +8,7 @@ typedef char *address_encoder(char *out, const uintptr_t *addresses, size_t coun
 
 address_encoder encode_addresses_portably;
 
-/* NULL if this processor lacks the method. */
-address_encoder *x86_address_encoder(enum encode_method method);
+/* NULL if this processor lacks AVX2. */
+address_encoder *x86_address_encoder(void);
 
 #endif

@@ -55,6 +55,14 @@ static inline uintptr_t arch_strip(uintptr_t return_address)
 	return link;
 }
 
+static inline uintptr_t arch_address_mask(void)
+{
+	/* xpaclri copies this bit over the signature. It is 0 in all of a program's addresses. */
+	const uintptr_t kernel_half = (uintptr_t) 1 << 55;
+
+	return arch_strip(~kernel_half) | kernel_half;
+}
+
 /* Stores the caller's x29, x30 and sp. No builtin gives the CFA on both gcc and clang. */
 void arch_save_registers(uintptr_t registers[3]);
 

@@ -10,8 +10,9 @@
  *   arch_signal_context         the ucontext_t of the trampoline's frame, from its stack pointer
  *   arch_context_slot           where a ucontext_t keeps a register, or 0
  *   arch_strip                  a return address without its authentication bits
- *   ARCH_FRAME_HERE             declares a struct frame_state for the calling function or its
- * caller arch_fiber_return           the return address that makecontext gave a new fiber
+ *   arch_address_mask           the bits that arch_strip keeps, for use on many addresses
+ *   ARCH_FRAME_HERE             declares a struct frame_state for this function or its caller
+ *   arch_fiber_return           the return address that makecontext gave a new fiber
  *
  * generic.h defines only enough to classify the addresses that libunwind finds.
  */

@@ -9,6 +9,11 @@ enum {
 	ARCH_RETURN_ADDRESS_ON_TOP = false,
 };
 
+static inline uintptr_t arch_address_mask(void)
+{
+	return UINTPTR_MAX;
+}
+
 /* libunwind finds its own start. */
 #define ARCH_FRAME_HERE(name) struct frame_state name = { 0 }
 

@@ -72,6 +72,11 @@ static inline uintptr_t arch_strip(uintptr_t return_address)
 	return return_address;
 }
 
+static inline uintptr_t arch_address_mask(void)
+{
+	return UINTPTR_MAX;
+}
+
 #define ARCH_FRAME_HERE(name) \
 	const uintptr_t *name##_record = __builtin_frame_address(0); \
 	struct frame_state name = { \

@@ -1,40 +1,55 @@
 /*
- * Walks by way of the thread's previous walk. A walk is a chain of loads that each wait for the
- * last; reading again the words that a past walk read is a set of independent loads, and several
- * times faster. So find how much of the old walk still holds, from its outer end in, and walk only
- * until the new walk joins that part. A dead word can keep its value, which is why a frame is
- * joined only if the new walk arrives at it, and only if every word beyond it is unchanged.
+ * For a stack that comes many times in a row. Comparing the words that the last walk read takes
+ * half the time of checksumming them.
  */
 #ifndef INPROC_CACHE_LAST_WALK_H
 #define INPROC_CACHE_LAST_WALK_H
 
+#include "inproc/modules/module_recheck.h"
+#include "inproc/unwind/readable.h"
 #include "inproc/unwind/walk.h"
 
-struct last_walk {
-	struct walk *last;
-	struct walk *spare;
-	unsigned poor_joins; /* in a row, counting those that were not tried */
-	struct walk walks[2];
-};
-
-static inline size_t last_walk_size(size_t capacity)
+/* Innermost first: a frame is known to be live only if the modules before it are unchanged. */
+static inline bool last_walk_has_same_modules(const struct walk *walk,
+					      struct module_recheck *recheck)
 {
-	return sizeof(struct last_walk) +
-	       2 * (capacity * (sizeof(uintptr_t) + sizeof(struct walk_place)) +
-		    (capacity + WALK_SPARE_CHECKS) * sizeof(struct walk_check));
+	for (unsigned i = 0; i < walk->module_count; i++) {
+		const struct walk_module *module = &walk->modules[i];
+		struct module_range range;
+
+		if (!module_recheck(recheck, walk->addresses[module->first_frame] - 1,
+				    module->identity, &range))
+			return false;
+	}
+	return true;
 }
 
-/* Also forgets the last walk. The memory has last_walk_size(capacity) bytes. */
-void last_walk_init(struct last_walk *last_walk, size_t capacity);
+static ALWAYS_INLINE uintptr_t last_walk_change(const struct walk *walk, size_t frame)
+{
+	return stack_word(walk->slots[frame]) ^ walk->addresses[frame];
+}
 
 /*
- * Leaves in last_walk->last a walk that has ended or has at least limit frames, and returns whether
- * that differs from what was there. limit is at most the capacity.
+ * Whether a walk from pc_slot would be the same. The walk is one that could be kept as a shape, so
+ * all its words are in the thread's own stack, and are still mapped.
  */
-bool last_walk_update(struct last_walk *last_walk, const struct frame_state *start, unsigned limit,
-		      struct signal_stack_pages *known_pages);
+static ALWAYS_INLINE bool last_walk_still_holds(const struct walk *walk, uintptr_t pc_slot,
+						struct module_recheck *recheck)
+{
+	uintptr_t change = 0;
+	size_t left = walk->count;
 
-/* The same question alone, for a walk that last_walk_update has just left as it was. */
-bool last_walk_still_holds(const struct walk *walk, const struct frame_state *start);
+	if (walk->slots[0] != pc_slot || walk->salt != load_relaxed(&rule_salt))
+		return false;
+	for (; left >= 4; left -= 4)
+		change |= last_walk_change(walk, left - 1) | last_walk_change(walk, left - 2) |
+			  last_walk_change(walk, left - 3) | last_walk_change(walk, left - 4);
+	while (left--)
+		change |= last_walk_change(walk, left);
+	change &= arch_address_mask();
+	for (unsigned i = 0; i < walk->check_count; i++)
+		change |= stack_word(walk->checks[i].slot) ^ walk->checks[i].value;
+	return !change && last_walk_has_same_modules(walk, recheck);
+}
 
 #endif

@@ -21,10 +21,10 @@ enum {
 };
 
 /* An entry is 0, or a tag above a line. A bucket has its newest first. */
-extern uint32_t shape_buckets[SHAPE_MOST_BUCKETS][SHAPE_WAYS];
+extern HIDDEN uint32_t shape_buckets[SHAPE_MOST_BUCKETS][SHAPE_WAYS];
 
 /* Only so many are in use, so that those of a program with few stacks stay in the caches. */
-extern unsigned shape_bucket_count;
+extern HIDDEN unsigned shape_bucket_count;
 
 static ALWAYS_INLINE uint32_t *shape_bucket(uint64_t key)
 {

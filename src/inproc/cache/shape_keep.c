@@ -1,5 +1,4 @@
-/* Turns a walk into a shape. The checksum is of the walk, never of what is read back from the
- * table. */
+/* Turns a walk into a shape. The checksum is of the walk, and not of what is in the table. */
 #include <sys/param.h>
 
 #include "inproc/cache/shape_table.h"
@@ -13,12 +12,11 @@ struct draft {
 	const struct walk *walk;
 	uintptr_t base;
 	union shape_outline outline;
-	uint8_t module_frames[WALK_MAX_MODULES];
 };
 
-static size_t place_of_frame(const struct draft *draft, unsigned frame)
+static ALWAYS_INLINE size_t place_of_frame(const struct draft *draft, unsigned frame)
 {
-	return (place_pc_slot(draft->walk->frames[frame]) - draft->base) / WORD;
+	return (draft->walk->slots[frame] - draft->base) / WORD;
 }
 
 static size_t place_of_check(const struct draft *draft, unsigned check)
@@ -26,27 +24,25 @@ static size_t place_of_check(const struct draft *draft, unsigned check)
 	return (draft->walk->checks[check].slot - draft->base) / WORD;
 }
 
-static uint64_t identity_of_module(const struct draft *draft, unsigned module)
+static size_t place_of_module(const struct draft *draft, unsigned module)
 {
-	const struct walk *walk = draft->walk;
-
-	return walk_module_at(walk, walk->addresses[draft->module_frames[module]] - 1)->identity;
+	return place_of_frame(draft, draft->walk->modules[module].first_frame);
 }
 
-/* The hop from a frame to the next, and 0 from the last. */
-static size_t hop_from(const struct draft *draft, unsigned frame)
+/* The frame that is paired with an odd one. The last may be paired with itself. */
+static ALWAYS_INLINE unsigned partner_of(const struct draft *draft, unsigned frame)
 {
-	return place_of_frame(draft, MIN(frame + 1, draft->outline.frame_count - 1u)) -
-	       place_of_frame(draft, frame);
+	return MIN(frame + 1, draft->outline.frame_count - 1u);
 }
 
 static bool outline_frames(struct draft *draft)
 {
-	const struct walk_place *frames = draft->walk->frames;
-	uintptr_t all_hops = 0;
+	const unsigned count = draft->outline.frame_count;
+	const uintptr_t *slots = draft->walk->slots;
+	uintptr_t all_hops = slots[1] - draft->base;
 
-	for (unsigned i = 1; i < draft->outline.frame_count; i++)
-		all_hops |= place_pc_slot(frames[i]) - place_pc_slot(frames[i - 1]);
+	for (unsigned i = 2; i < count; i++)
+		all_hops |= slots[i] - slots[i - 1];
 	draft->outline.has_wide_hops = all_hops / WORD > UINT8_MAX;
 	return all_hops / WORD <= UINT16_MAX;
 }
@@ -67,21 +63,19 @@ static bool outline_checks(struct draft *draft)
 	return true;
 }
 
-/* Lists the modules in the order of their first frames. */
-static void outline_modules(struct draft *draft)
+static bool outline_modules(struct draft *draft)
 {
 	const struct walk *walk = draft->walk;
-	unsigned count = 0, seen = 0;
+	unsigned count = 0;
 
-	for (unsigned i = 0; i < draft->outline.frame_count && count < walk->module_count; i++) {
-		const struct walk_module *module = walk_module_at(walk, walk->addresses[i] - 1);
-		unsigned bit = module ? 1u << (module - walk->modules) : 0;
-
-		if (bit & ~seen)
-			draft->module_frames[count++] = i;
-		seen |= bit;
+	for (; count < walk->module_count &&
+	       walk->modules[count].first_frame < draft->outline.frame_count;
+	     count++) {
+		if (place_of_module(draft, count) > UINT32_MAX)
+			return false;
 	}
 	draft->outline.module_count = count;
+	return true;
 }
 
 static unsigned lines_taken(union shape_outline outline)
@@ -108,46 +102,50 @@ static ALWAYS_INLINE void put_number(uint8_t **next, size_t number, bool is_wide
 static void write_body(const struct draft *draft, uint8_t *next)
 {
 	const union shape_outline outline = draft->outline;
+	volatile struct shape_module *modules;
+	size_t place = 0;
 
-	for (unsigned i = 0; i < (outline.frame_count & ~1u); i++)
-		put_number(&next, hop_from(draft, i), outline.has_wide_hops);
+	for (unsigned first = 1; first < outline.frame_count; first += 2) {
+		const size_t first_place = place_of_frame(draft, first);
+
+		put_number(&next, first_place - place, outline.has_wide_hops);
+		place = place_of_frame(draft, partner_of(draft, first));
+		put_number(&next, place - first_place, outline.has_wide_hops);
+	}
 	for (unsigned i = 0; i < outline.check_count; i++)
 		put_number(&next, place_of_check(draft, i), true);
+	modules = (void *) next;
 	for (unsigned i = 0; i < outline.module_count; i++) {
-		uint64_t identity = identity_of_module(draft, i);
-
-		put_number(&next, draft->module_frames[i], true);
-		for (int part = 0; part < 4; part++)
-			put_number(&next, (uint16_t) (identity >> 16 * part), true);
+		modules[i].place = place_of_module(draft, i);
+		modules[i].identity = draft->walk->modules[i].identity;
 	}
 }
 
-static uint64_t checksum_of_body(const struct draft *draft)
+static uint64_t checksum_of_draft(const struct draft *draft, uint64_t context, uint64_t value)
 {
 	const union shape_outline outline = draft->outline;
 	const struct walk *walk = draft->walk;
-	uint64_t checksum = 0;
+	struct shape_checksum checksum = checksum_start(context, outline, value);
 
 	for (unsigned first = 1; first < outline.frame_count; first += 2) {
-		unsigned second = MIN(first + 1, outline.frame_count - 1u);
+		unsigned second = partner_of(draft, first);
 
-		checksum +=
-			checksum_of_frames(place_of_frame(draft, first), walk->addresses[first],
-					   place_of_frame(draft, second), walk->addresses[second]);
+		checksum_add_frames(&checksum, place_of_frame(draft, first), walk->addresses[first],
+				    place_of_frame(draft, second), walk->addresses[second]);
 	}
 	for (unsigned i = 0; i < outline.check_count; i++)
-		checksum += checksum_of_check(place_of_check(draft, i), walk->checks[i].value,
-					      draft->base);
+		checksum.sum += checksum_of_check(place_of_check(draft, i), walk->checks[i].value,
+						  draft->base);
 	for (unsigned i = 0; i < outline.module_count; i++)
-		checksum += checksum_of_module(i, draft->module_frames[i],
-					       identity_of_module(draft, i));
-	return checksum;
+		checksum.sum +=
+			checksum_of_module(i, place_of_module(draft, i), walk->modules[i].identity);
+	return checksum.sum;
 }
 
 /* Other threads are reading these, and most are right already. */
-static void set_hop(uint8_t *hop, size_t words)
+static void set_hop(uint16_t *hop, size_t words)
 {
-	uint8_t value = words <= UINT8_MAX ? words : 0;
+	uint16_t value = words <= UINT16_MAX ? words : 0;
 
 	if (load_relaxed(hop) != value)
 		store_relaxed(hop, value);
@@ -156,12 +154,13 @@ static void set_hop(uint8_t *hop, size_t words)
 static void learn_hops(const struct draft *draft, const struct shape_query *query)
 {
 	const unsigned first = draft->outline.first_frame;
+	const uintptr_t *addresses = draft->walk->addresses;
 
-	set_hop(shape_first_hop(query),
-		(place_of_frame(draft, first) - place_of_frame(draft, 0)) / 2);
+	set_hop(shape_first_hop(query), place_of_frame(draft, first));
 	for (unsigned i = first; i < MIN(first + SHAPE_KEY_FRAMES - 1, draft->outline.frame_count);
 	     i++)
-		set_hop(&shape_hops[(uint16_t) draft->walk->addresses[i]], hop_from(draft, i));
+		set_hop(shape_hop_after(i > first ? addresses[i - 1] : 0, addresses[i]),
+			place_of_frame(draft, partner_of(draft, i)) - place_of_frame(draft, i));
 }
 
 /* Returns 0 if there is none. */
@@ -209,8 +208,8 @@ static unsigned place_shape(union shape_outline outline, uint64_t key, uint64_t 
 	return line;
 }
 
-uint32_t *shape_keep(struct shape_finder *finder, const struct shape_query *query,
-		     const struct walk *walk, unsigned limit, unsigned first_frame, uint64_t value)
+bool shape_keep(struct shape_finder *finder, const struct shape_query *query,
+		const struct walk *walk, unsigned limit, unsigned first_frame, uint64_t value)
 {
 	const unsigned count = MIN(walk->count, limit);
 	struct draft draft = { .walk = walk, .base = shape_base(query) };
@@ -218,21 +217,20 @@ uint32_t *shape_keep(struct shape_finder *finder, const struct shape_query *quer
 	uint64_t context, checksum;
 	unsigned line;
 
-	if (walk->first_unrepeatable != WALK_NEVER || walk->end == WALK_LOST ||
+	if (!walk->slots || walk->is_unrepeatable || walk->end == WALK_LOST || count < 2 ||
 	    count > SHAPE_MAX_FRAMES || first_frame > MIN(count - 1, LARGEST_FIRST_FRAME) ||
 	    !own_stack_holds(draft.base))
-		return NULL;
+		return false;
 	draft.outline.frame_count = count;
 	draft.outline.first_frame = first_frame;
 	draft.outline.is_complete = count == walk->count && walk->end == WALK_COMPLETE;
-	if (!outline_frames(&draft) || !outline_checks(&draft))
-		return NULL;
-	outline_modules(&draft);
+	if (!outline_frames(&draft) || !outline_checks(&draft) || !outline_modules(&draft))
+		return false;
 	learn_hops(&draft, query);
 
 	context = shape_context(query, walk->salt);
 	draft.outline.tag = shape_tag(context);
-	checksum = checksum_of_head(context, draft.outline, value) + checksum_of_body(&draft);
+	checksum = checksum_of_draft(&draft, context, value);
 	line = place_shape(draft.outline, shape_key(query, context), checksum);
 	shape = shape_at(line);
 	/* Even if it was there already: a race may have spoilt it. */
@@ -241,5 +239,6 @@ uint32_t *shape_keep(struct shape_finder *finder, const struct shape_query *quer
 	store_relaxed(&shape->outline, draft.outline.whole);
 	shape_learn_order(finder, context, line, true);
 	shape_move_on(finder, line);
-	return &shape->note;
+	finder->checksum = checksum;
+	return true;
 }

@@ -39,19 +39,18 @@ static ALWAYS_INLINE size_t capture_into(uintptr_t ip, uintptr_t context, uintpt
 	struct walker walker;
 	uintptr_t own_frame;
 
-	walk.frames = NULL;
+	walk.slots = NULL;
 	walk_reset(&walk);
 	walker_init(&walker, &start, NULL);
 	if (context) {
 		walker_enter_context(&walker, context);
 	} else if (arch_strip(start.raw_pc) != ip) {
 		walk.addresses = &own_frame;
-		walk_advance(&walk, &walker, 1, UINTPTR_MAX);
+		walk_advance(&walk, &walker, 1);
 		walk.count = 0;
 	}
 	walk.addresses = addresses;
-	if (walk.end == WALK_OPEN && capacity)
-		walk_advance(&walk, &walker, depth_for(capacity), UINTPTR_MAX);
+	walk_advance(&walk, &walker, depth_for(capacity));
 	return give_window(&walk, 0, depth_for(capacity), end);
 }
 

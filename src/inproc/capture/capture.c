@@ -5,7 +5,6 @@
 #include "inproc/unwind/libunwind.h"
 
 enum {
-	SHALLOW_CAPACITY = STACK_DEFAULT_DEPTH + CAPTURE_SLACK,
 	DEEP_CAPACITY = STACK_MAX_DEPTH + CAPTURE_SLACK,
 	/* How many frames of its own a program's wrapper may put between its probe and its ip. */
 	MAX_OWN_WRAPPER_FRAMES = 4,
@@ -61,46 +60,20 @@ static COLD bool is_return_address(uintptr_t address)
 				      false)) != RULE_NOT_RETURN;
 }
 
-/* Nearly always, ip is where it was last time, and was called by a wrapper or by a probe. */
-static ALWAYS_INLINE bool is_first_frame(const struct walk *walk, unsigned index, uintptr_t ip)
-{
-	if (index < 2 || index >= walk->count || walk->addresses[index] != ip ||
-	    walk->addresses[index - 1] == ip)
-		return false;
-	return role_at(walk, index - 2) == MODULE_TRACER ||
-	       role_at(walk, index - 1) == MODULE_WRAPPER;
-}
-
-static ALWAYS_INLINE void trim(struct capturer *capturer, const struct walk *walk, uintptr_t ip)
-{
-	unsigned first = is_first_frame(walk, capturer->first_frame, ip)
-				 ? capturer->first_frame
-				 : find_first_frame(walk, ip);
-	bool has_reached_ip = first < walk->count && walk->addresses[first] == ip;
-
-	capturer->serial++;
-	capturer->trimmed_walk = walk;
-	capturer->trimmed_ip = ip;
-	capturer->trimmed_checksum = 0;
-	capturer->first_frame = first;
-	/* A probe without CFI can stop the walk, or make it skip a frame. ip is still true. */
-	capturer->has_only_ip = !has_reached_ip &&
-				(first >= walk->count || walk->first_guess < first) &&
-				is_return_address(ip);
-}
-
 /* Lowers *limit if there is no memory for so many frames. */
-static struct walk *empty_plain_walk(struct capturer *capturer, unsigned *limit)
+static struct walk *empty_walk(struct capturer *capturer, unsigned *limit)
 {
-	struct walk *walk = &capturer->plain_walk;
+	struct walk *walk = &capturer->walk;
 
-	walk->addresses = *limit > SHALLOW_CAPACITY ? scratch_get(&capturer->deep_addresses, true,
-								  DEEP_CAPACITY * sizeof(uintptr_t))
-						    : NULL;
+	walk->addresses = *limit > CAPTURE_LOGGED_FRAMES
+				  ? scratch_get(&capturer->deep_addresses, true,
+						DEEP_CAPACITY * sizeof(uintptr_t))
+				  : NULL;
 	if (!walk->addresses) {
 		walk->addresses = capturer->addresses;
-		*limit = MIN(*limit, SHALLOW_CAPACITY);
+		*limit = MIN(*limit, CAPTURE_LOGGED_FRAMES);
 	}
+	walk->slots = NULL;
 	walk_reset(walk);
 	return walk;
 }
@@ -108,7 +81,7 @@ static struct walk *empty_plain_walk(struct capturer *capturer, unsigned *limit)
 /* libunwind is not re-entered, whether by a signal or by its own traced calls. */
 static NOINLINE const struct walk *walk_by_libunwind(struct capturer *capturer, unsigned limit)
 {
-	struct walk *walk = empty_plain_walk(capturer, &limit);
+	struct walk *walk = empty_walk(capturer, &limit);
 
 	if (capturer->is_outermost)
 		libunwind_walk(walk, limit);
@@ -117,19 +90,37 @@ static NOINLINE const struct walk *walk_by_libunwind(struct capturer *capturer, 
 
 #if NATIVE_WALKER
 
+static NOINLINE const struct walk *walk_by_cfi(struct capturer *capturer,
+					       const struct frame_state *start, unsigned limit)
+{
+	struct walk *walk = empty_walk(capturer, &limit);
+	struct walker walker;
+
+	walker_init(&walker, start, &capturer->signal_stack_pages);
+	if (walker.is_on_own_stack) {
+		walk->slots = capturer->slots;
+		walk->checks = capturer->checks;
+	}
+	walk_advance(walk, &walker, MIN(limit, CAPTURE_LOGGED_FRAMES));
+	if (unlikely(walk_is_short_of(walk, limit))) {
+		walk->slots = NULL;
+		walk_advance(walk, &walker, limit);
+	}
+	return walk;
+}
+
 /* By CFI for so many frames, and then by frame pointers. */
 static NOINLINE const struct walk *walk_afresh(struct capturer *capturer,
 					       const struct frame_state *start,
 					       unsigned frames_by_cfi, unsigned limit)
 {
-	struct walk *walk = empty_plain_walk(capturer, &limit);
+	struct walk *walk = empty_walk(capturer, &limit);
 	struct walker walker;
 
 	walker_init(&walker, start, &capturer->signal_stack_pages);
-	walk_advance(walk, &walker, MIN(frames_by_cfi, limit), UINTPTR_MAX);
+	walk_advance(walk, &walker, MIN(frames_by_cfi, limit));
 	walker.by_frame_pointer = true;
-	if (walk->end == WALK_OPEN && walk->count < limit)
-		walk_advance(walk, &walker, limit, UINTPTR_MAX);
+	walk_advance(walk, &walker, limit);
 	return walk;
 }
 
@@ -151,39 +142,16 @@ static NOINLINE const struct walk *walk_by_frame_pointers(struct capturer *captu
 	return walk_afresh(capturer, start, capturer->frames_before_fp, limit);
 }
 
-static ALWAYS_INLINE struct last_walk *get_last_walk(struct capturer *capturer, unsigned limit)
-{
-	bool is_deep = limit > SHALLOW_CAPACITY;
-	size_t capacity = is_deep ? DEEP_CAPACITY : SHALLOW_CAPACITY;
-	struct last_walk *last_walk =
-		capturer->is_outermost
-			? scratch_get(&capturer->last_walks, is_deep, last_walk_size(capacity))
-			: NULL;
-
-	if (last_walk && unlikely(!last_walk->last))
-		last_walk_init(last_walk, capacity);
-	return last_walk;
-}
-
-/* Returns NULL for a walk that is the same as the one last trimmed. */
 static ALWAYS_INLINE const struct walk *take_walk(struct capturer *capturer,
 						  const struct frame_state *start, uintptr_t ip,
 						  enum context_unwinder unwinder, unsigned limit)
 {
-	struct last_walk *last_walk;
-
 	if (unlikely(unwinder == CONTEXT_UNWINDER_FP))
 		return walk_by_frame_pointers(capturer, start, ip, limit);
 	if (unlikely(unwinder == CONTEXT_UNWINDER_LIBUNWIND) && capturer->is_outermost &&
 	    libunwind_is_loaded())
 		return walk_by_libunwind(capturer, limit);
-	last_walk = get_last_walk(capturer, limit);
-	if (unlikely(!last_walk))
-		return walk_afresh(capturer, start, limit, limit);
-	if (last_walk_update(last_walk, start, limit, &capturer->signal_stack_pages) ||
-	    last_walk->last != capturer->trimmed_walk || ip != capturer->trimmed_ip)
-		return last_walk->last;
-	return NULL;
+	return walk_by_cfi(capturer, start, limit);
 }
 
 #else
@@ -199,50 +167,30 @@ static const struct walk *take_walk(struct capturer *capturer, const struct fram
 
 #endif
 
-void capturer_forget(struct capturer *capturer)
-{
-	struct last_walk *last_walks[] = { capturer->last_walks.small, capturer->last_walks.large };
-
-	for (size_t i = 0; i < ARRAY_SIZE(last_walks); i++) {
-		if (last_walks[i])
-			last_walks[i]->last = NULL;
-	}
-	capturer->trimmed_walk = NULL;
-	capturer->trimmed_checksum = 0;
-	capturer->shapes.walk.salt = 0;
-	capturer->repeats = 0;
-	capturer->signal_stack_pages = (struct signal_stack_pages){ 0 };
-}
-
 void capture(struct capturer *capturer, const struct frame_state *start, uintptr_t ip,
 	     const struct context_options *options, struct stack *ret)
 {
+	/* A walk that lists no module for this frame would pass it off as permanent. */
+	static const struct walk unlisted = { .has_unlisted_code = true,
+					      .salt = HASH_KEY_0,
+					      .first_unproven = WALK_NEVER };
 	const struct walk *walk =
 		take_walk(capturer, start, ip, options->unwinder, options->depth + CAPTURE_SLACK);
+	const unsigned first = find_first_frame(walk, ip);
 
-	if (walk) {
-		/* The first walk of a long run is new only because shapes have served until now. */
-		if (capturer->trimmed_walk || !capture_is_in_long_run(capturer))
-			capturer->repeats = 0;
-		trim(capturer, walk, ip);
-	} else if (!capture_is_in_long_run(capturer)) {
-		capturer->repeats++;
-	}
-	ret->walk = capturer->trimmed_walk;
-	ret->serial = capturer->serial;
-	ret->first = capturer->first_frame;
-	ret->frames = ret->walk->addresses + capturer->first_frame;
-	ret->end = stack_window(ret->walk, capturer->first_frame, options->depth, &ret->count);
-	if (unlikely(capturer->has_only_ip)) {
-		/* A walk that lists no module for this frame would pass it off as permanent. */
-		static const struct walk unlisted = { .has_unlisted_code = true,
-						      .salt = HASH_KEY_0,
-						      .first_unproven = WALK_NEVER };
-
-		*ret = (struct stack){ .frames = &capturer->trimmed_ip,
+	/* A probe without CFI can stop the walk, or make it skip a frame. ip is still true. */
+	if (unlikely(first >= walk->count ||
+		     (walk->addresses[first] != ip && walk->first_guess < first)) &&
+	    is_return_address(ip)) {
+		capturer->only_frame = ip;
+		*ret = (struct stack){ .frames = &capturer->only_frame,
 				       .count = 1,
 				       .end = STACK_UNSURE,
-				       .walk = &unlisted,
-				       .serial = ret->serial };
+				       .walk = &unlisted };
+		return;
 	}
+	ret->walk = walk;
+	ret->first = first;
+	ret->frames = walk->addresses + first;
+	ret->end = stack_window(walk, first, options->depth, &ret->count);
 }

@@ -106,7 +106,7 @@ static void become_lender(struct id_maker *maker, const struct ust_field *field,
 }
 
 void id_mark_defined(struct id_maker *maker, const struct ust_field *field, uint64_t id,
-		     uint32_t second, uint64_t serial)
+		     uint32_t second)
 {
 	uint64_t entry, *bucket = defined_bucket(field, id, second, &entry);
 	unsigned victim = id % DEFINED_WAYS;
@@ -121,6 +121,7 @@ void id_mark_defined(struct id_maker *maker, const struct ust_field *field, uint
 	if (maker->note && maker->id == id)
 		store_release(maker->note, id_note(field, id, second));
 	/* Unless another capture has overwritten the frames since. */
-	if (maker->id == id && maker->serial == serial)
+	if (maker->id == id &&
+	    hash_words(maker->stack.frames, maker->stack.count, 0) == maker->frames_hash)
 		become_lender(maker, field, second);
 }

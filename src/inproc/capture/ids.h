@@ -5,16 +5,17 @@
 #include <time.h>
 
 #include "inproc/capture/capture.h"
+#include "inproc/support/shortcuts.h"
 
 /* Here only its address matters: it stands for a channel. */
 struct ust_field;
 
 /* One thread's means of making ids and definitions. All zeroes is a new one. */
 struct id_maker {
-	uint64_t serial; /* of the stack that id was worked out for */
 	uint64_t id;
 	struct stack stack;
-	uint32_t *note; /* of the last definition that was promised */
+	uint64_t frames_hash; /* shows whether a later capture has changed them */
+	uint32_t *note;	      /* of the last definition that was promised */
 	struct scratch lenders;
 };
 
@@ -31,10 +32,10 @@ static inline uint32_t current_second(void)
 	return time(NULL);
 }
 
-/* Has the effect of id_of, for a stack whose id is known. */
-static inline void id_assume(struct id_maker *maker, const struct stack *stack, uint64_t id)
+/* Call before id_write_definition. */
+static inline void id_prepare(struct id_maker *maker, const struct stack *stack, uint64_t id)
 {
-	maker->serial = stack->serial;
+	maker->frames_hash = hash_words(stack->frames, stack->count, 0);
 	/* Field by field: a wide load would wait for the narrow stores that have just filled it. */
 	maker->stack.frames = stack->frames;
 	maker->stack.count = stack->count;
@@ -52,19 +53,15 @@ static inline bool id_counts_module(const struct stack *stack, const struct walk
 	return false;
 }
 
-static inline uint64_t id_of(struct id_maker *maker, const struct stack *stack)
+static inline uint64_t id_of(const struct stack *stack)
 {
 	uint64_t seed = stack->end;
 
-	if (stack->serial == maker->serial && stack->count == maker->stack.count &&
-	    stack->end == maker->stack.end)
-		return maker->id;
 	for (unsigned i = 0; i < stack->walk->module_count; i++) {
 		if (id_counts_module(stack, &stack->walk->modules[i]))
 			seed += stack->walk->modules[i].identity;
 	}
-	id_assume(maker, stack, hash_words(stack->frames, stack->count, seed));
-	return maker->id;
+	return hash_words(stack->frames, stack->count, seed);
 }
 
 /* The entry that says that a field has defined an id. Its low byte shows its age. */
@@ -109,7 +106,7 @@ static inline bool id_is_noted(uint32_t *note, const struct ust_field *field, ui
 {
 	uint32_t mark = id_note(field, id, second);
 
-	if (likely(note && load_acquire(note) == mark))
+	if (likely(USES(SHORTCUT_NOTES) && note && load_acquire(note) == mark))
 		return true;
 	if (!id_is_defined(field, id, second))
 		return false;
@@ -118,14 +115,12 @@ static inline bool id_is_noted(uint32_t *note, const struct ust_field *field, ui
 	return true;
 }
 
-/* Writes the definition of the stack that id_of was last given, as common/format/encode.h writes
- * words. */
+/* Writes the definition of the stack that id_prepare was last given, as encode.h writes words. */
 char *id_write_definition(struct id_maker *maker, const struct ust_field *field, uint32_t second,
 			  char *out);
 
-/* Call only once the definition has its place in the trace. serial is the capturer's present one.
- */
+/* Call only once the definition has its place in the trace. */
 void id_mark_defined(struct id_maker *maker, const struct ust_field *field, uint64_t id,
-		     uint32_t second, uint64_t serial);
+		     uint32_t second);
 
 #endif

@@ -2,51 +2,80 @@
 #ifndef INPROC_CAPTURE_STACK_LOOKUP_H
 #define INPROC_CAPTURE_STACK_LOOKUP_H
 
+#include "inproc/cache/last_walk.h"
+#include "inproc/cache/shape_find.h"
 #include "inproc/capture/capture.h"
-#include "inproc/capture/ids.h"
 
-struct stack_lookup {
-	struct stack stack;
-	uint64_t id;		     /* for that form only */
-	uint32_t *note;		     /* see id_is_noted, or NULL */
-	const void *repeating_owner; /* set while one field gets one stack again and again */
-	uint32_t repeating_note;
+enum {
+	/* After so many events with one stack, a walk pays for itself by way of last_walk.h. */
+	LOOKUP_LONG_RUN = 64,
 };
 
-static ALWAYS_INLINE void stack_lookup_walk(struct stack_lookup *seen, struct capturer *capturer,
-					    struct id_maker *ids, const struct shape_query *query,
-					    const struct context_options *options)
-{
-	const uint64_t last_serial = capturer->serial;
+/* One thread's last lookup, and its means of making the next. All zeroes is a new one. */
+struct stack_lookup {
+	const void *repeating_owner; /* set while one owner gets one stack again and again */
+	uintptr_t repeating_ip;
+	uint64_t id;	 /* for that form only */
+	uint32_t *note;	 /* see id_is_noted, or NULL */
+	bool has_frames; /* or else stack has only its walk's modules, barrier_sp and last_sp */
+	struct stack stack;
+	uint64_t checksum; /* the same only for the same owner and stack, or 0; comes with frames */
+	struct shape_finder shapes;
+	struct capturer capturer;
+};
 
-	capture(capturer, query->start, query->ip, options, &seen->stack);
-	seen->id = options->form == CONTEXT_FORM_ID ? id_of(ids, &seen->stack) : 0;
-	if (capture_is_in_long_run(capturer)) {
-		seen->repeating_owner = capturer->serial == last_serial ? query->owner : NULL;
-		seen->repeating_note = 0;
-		seen->note = &seen->repeating_note;
-		return;
-	}
-	if (seen->id)
-		id_prefetch(query->owner, seen->id);
-	seen->note = capture_keep(capturer, query, options, &seen->stack, seen->id);
+/* For a lookup that was left in the middle, or that passes to another thread. */
+void stack_lookup_forget(struct stack_lookup *lookup);
+
+/* The rest of stack_lookup_find. */
+void stack_lookup_walk(struct stack_lookup *lookup, const struct shape_query *query,
+		       const struct context_options *options);
+
+/* For a lookup that has none. The query is the same. */
+void stack_lookup_add_frames(struct stack_lookup *lookup, const struct shape_query *query,
+			     const struct context_options *options);
+
+static ALWAYS_INLINE void stack_lookup_take_frames(struct stack_lookup *lookup, unsigned depth)
+{
+	struct stack *stack = &lookup->stack;
+
+	lookup->checksum = lookup->shapes.checksum;
+	stack->first = lookup->shapes.first_frame;
+	stack->frames = lookup->capturer.addresses + stack->first;
+	stack->end = stack_window(&lookup->shapes.walk, stack->first, depth, &stack->count);
 }
 
-/* seen holds the capturer's last lookup. The query's owner is the field. */
-static ALWAYS_INLINE const struct stack_lookup *
-stack_lookup_find(struct stack_lookup *seen, struct capturer *capturer, struct id_maker *ids,
-		  const struct shape_query *query, const struct context_options *options)
+/* An owner must always come with the same options. */
+static ALWAYS_INLINE void stack_lookup_find(struct stack_lookup *lookup,
+					    const struct shape_query *query,
+					    const struct context_options *options,
+					    bool wants_frames)
 {
-	if (seen->repeating_owner == query->owner && capture_repeats(capturer, query))
-		return seen;
-	seen->repeating_owner = NULL;
-	if (likely(capture_by_shape(capturer, query, options, &seen->stack))) {
-		seen->id = capturer->shapes.value;
-		seen->note = capturer->shapes.note;
-	} else {
-		stack_lookup_walk(seen, capturer, ids, query, options);
+	struct shape_finder *shapes = &lookup->shapes;
+
+	wants_frames |= !USES(SHORTCUT_ID_ALONE);
+	if (NATIVE_WALKER && lookup->repeating_owner) {
+		if (lookup->repeating_owner == query->owner && lookup->repeating_ip == query->ip &&
+		    last_walk_still_holds(&lookup->capturer.walk, query->start.pc_slot,
+					  &shapes->modules))
+			return;
+		lookup->repeating_owner = NULL;
 	}
-	return seen;
+	if (wants_frames)
+		shapes->walk.addresses = lookup->capturer.addresses;
+	if (unlikely(!NATIVE_WALKER || !USES(SHORTCUT_SHAPES) ||
+		     options->unwinder != CONTEXT_UNWINDER_AUTO ||
+		     (USES(SHORTCUT_LAST_WALK) && shapes->repeats >= LOOKUP_LONG_RUN) ||
+		     !shape_find(shapes, query, wants_frames))) {
+		stack_lookup_walk(lookup, query, options);
+		return;
+	}
+	lookup->id = shapes->value;
+	lookup->note = shape_note(shapes);
+	lookup->stack.walk = &shapes->walk;
+	lookup->has_frames = wants_frames;
+	if (wants_frames)
+		stack_lookup_take_frames(lookup, options->depth);
 }
 
 #endif

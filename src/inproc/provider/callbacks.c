@@ -71,42 +71,98 @@ static size_t spell_reference(char *out, uint64_t id)
 	return end - out;
 }
 
-static ALWAYS_INLINE void promise_stack(struct workspace *workspace, const struct claim *claim,
-					const struct context_options *options,
-					const struct stack_lookup *seen, struct promise *promise)
+/* Of an id that this channel has defined. */
+static ALWAYS_INLINE size_t promise_id(struct workspace *workspace, const struct ust_field *field,
+				       const struct lttng_ust_probe_ctx *probe)
 {
+	const struct claim claim = claim_for(field, probe, workspace->lookup.stack.walk);
+	struct promise *promise = pending_promise(&workspace->pending, &claim);
 	char reference[ENCODE_LONGEST_ID + ENCODE_OVERRUN];
-	struct text *text;
 
-	promise->kind = PROMISE_TEXT;
-	if (options->form == CONTEXT_FORM_ID) {
-		promise->second = current_second();
-		promise->id = seen->id;
-		if (likely(id_is_noted(seen->note, claim->field, promise->id, promise->second))) {
-			promise->kind = PROMISE_ID;
-			promise->tag = UST_TAG_U64;
-			promise->size = UST_INTEGERS_ARE_SAFE
-						? 1 + sizeof(promise->id)
-						: spell_reference(reference, promise->id);
-			return;
-		}
-		promise->kind = PROMISE_DEFINITION;
-		id_assume(&workspace->ids, &seen->stack, seen->id);
-		workspace->ids.note = seen->note;
-	}
-	text = value_spell(workspace, claim, options, &seen->stack, promise->second);
-	promise->text = text ? text - workspace->pending.texts : MAX_TEXTS;
-	promise->size = text ? text->size : NO_STACK_SIZE;
+	promise->kind = PROMISE_ID;
+	promise->tag = UST_TAG_U64;
+	promise->id = workspace->lookup.id;
+	promise->size = UST_INTEGERS_ARE_SAFE ? 1 + sizeof(promise->id)
+					      : spell_reference(reference, promise->id);
+	return promise->size;
 }
 
-static COLD size_t promise_error(struct workspace *workspace, const struct claim *claim,
-				 enum field_error error)
+static ALWAYS_INLINE size_t promise_text(struct workspace *workspace,
+					 const struct known_field *known,
+					 const struct lttng_ust_probe_ctx *probe,
+					 enum promise_kind kind, uint32_t second)
 {
-	struct promise *promise = pending_promise(&workspace->pending, claim);
-	const char *message = field_error_text(error);
+	const struct claim claim = claim_for(known->field, probe, workspace->lookup.stack.walk);
+	struct promise *promise = pending_promise(&workspace->pending, &claim);
+	const struct text *text = value_spell(workspace, &claim, &known->options, second);
+
+	promise->kind = kind;
+	promise->second = second;
+	promise->id = workspace->lookup.id;
+	promise->text = text ? text - workspace->pending.texts : MAX_TEXTS;
+	promise->size = text ? text->size : NO_STACK_SIZE;
+	return promise->size;
+}
+
+static ALWAYS_INLINE bool has_modules(const struct walk *walk)
+{
+	return walk->module_count || walk->has_unlisted_code;
+}
+
+/* For when the trace lacks the id's definition, or one of its modules. */
+static NOINLINE size_t size_new_id(struct workspace *workspace, const struct known_field *known,
+				   const struct lttng_ust_probe_ctx *probe,
+				   const struct shape_query *query, uint32_t second)
+{
+	struct stack_lookup *lookup = &workspace->lookup;
+
+	if (!lookup->has_frames)
+		stack_lookup_add_frames(lookup, query, &known->options);
+	if (has_modules(lookup->stack.walk))
+		module_events_describe(&lookup->stack, &workspace->path_buffer);
+	if (id_is_noted(lookup->note, known->field, lookup->id, second))
+		return promise_id(workspace, known->field, probe);
+	id_prepare(&workspace->ids, &lookup->stack, lookup->id);
+	workspace->ids.note = lookup->note;
+	return promise_text(workspace, known, probe, PROMISE_DEFINITION, second);
+}
+
+static ALWAYS_INLINE size_t size_id(struct workspace *workspace, const struct known_field *known,
+				    const struct lttng_ust_probe_ctx *probe,
+				    const struct shape_query *query)
+{
+	const uint32_t second = current_second();
+	struct stack_lookup *lookup = &workspace->lookup;
+
+	stack_lookup_find(lookup, query, &known->options, false);
+	if (likely(id_is_noted(lookup->note, query->owner, lookup->id, second) &&
+		   (!has_modules(lookup->stack.walk) ||
+		    module_events_are_sent(lookup->stack.walk, second))))
+		return promise_id(workspace, query->owner, probe);
+	return size_new_id(workspace, known, probe, query, second);
+}
+
+static ALWAYS_INLINE size_t size_text(struct workspace *workspace, const struct known_field *known,
+				      const struct lttng_ust_probe_ctx *probe,
+				      const struct shape_query *query)
+{
+	struct stack_lookup *lookup = &workspace->lookup;
+
+	stack_lookup_find(lookup, query, &known->options, true);
+	if (has_modules(lookup->stack.walk))
+		module_events_describe(&lookup->stack, &workspace->path_buffer);
+	return promise_text(workspace, known, probe, PROMISE_TEXT, 0);
+}
+
+static COLD size_t promise_error(struct workspace *workspace, const struct known_field *known,
+				 const struct lttng_ust_probe_ctx *probe)
+{
+	const struct claim claim = claim_for(known->field, probe, NULL);
+	struct promise *promise = pending_promise(&workspace->pending, &claim);
+	const char *message = field_error_text(known->error);
 
 	promise->kind = PROMISE_ERROR;
-	promise->id = error;
+	promise->id = known->error;
 	promise->size = message ? 2 + strlen(message) : 1;
 	return promise->size;
 }
@@ -117,9 +173,6 @@ static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx
 	ARCH_FRAME_HERE(start);
 	struct workspace *workspace;
 	struct known_field *known;
-	struct promise *promise;
-	struct claim claim;
-	const struct stack_lookup *seen;
 	struct hold hold;
 	size_t size;
 
@@ -133,22 +186,16 @@ static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx
 		return NO_STACK_SIZE;
 	known = field_find(workspace, field);
 	if (unlikely(known->error)) {
-		claim = claim_for(field, probe, NULL);
-		size = promise_error(workspace, &claim, known->error);
+		size = promise_error(workspace, known, probe);
 	} else {
+		const struct shape_query query = { start, (uintptr_t) probe->ip, field };
+
 		if (!known->is_introduced)
 			known->is_introduced =
 				module_events_introduce(field, &workspace->path_buffer);
-		seen = stack_lookup_find(
-			&workspace->seen, &workspace->capturer, &workspace->ids,
-			&(struct shape_query){ &start, (uintptr_t) probe->ip, field },
-			&known->options);
-		if (seen->stack.walk->module_count || seen->stack.walk->has_unlisted_code)
-			module_events_describe(&seen->stack, &workspace->path_buffer);
-		claim = claim_for(field, probe, seen->stack.walk);
-		promise = pending_promise(&workspace->pending, &claim);
-		promise_stack(workspace, &claim, &known->options, seen, promise);
-		size = promise->size;
+		size = known->options.form == CONTEXT_FORM_ID
+			       ? size_id(workspace, known, probe, &query)
+			       : size_text(workspace, known, probe, &query);
 	}
 	workspace_release(workspace);
 	return size;
@@ -192,8 +239,8 @@ static ALWAYS_INLINE void keep_promise(struct workspace *workspace, struct promi
 		write_bytes(writer, text_bytes(&texts[promise->text]), promise->size);
 		texts[promise->text].claim.probe = NULL;
 		if (promise->kind == PROMISE_DEFINITION)
-			id_mark_defined(&workspace->ids, claim->field, promise->id, promise->second,
-					workspace->capturer.serial);
+			id_mark_defined(&workspace->ids, claim->field, promise->id,
+					promise->second);
 	} else {
 		write_string(writer, NO_STACK, promise->size);
 	}
@@ -216,9 +263,9 @@ static COLD void write_without_promise(const struct ust_field *field,
 	write_string(writer, size < NO_STACK_SIZE ? NULL : NO_STACK, size);
 }
 
-static void record(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
-		   struct lttng_ust_ring_buffer_ctx *buffer,
-		   struct lttng_ust_channel_buffer *channel)
+static NOINLINE void record_any(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
+				struct lttng_ust_ring_buffer_ctx *buffer,
+				struct lttng_ust_channel_buffer *channel)
 {
 	struct writer writer = { buffer, channel };
 	struct thread_state *thread = this_thread;
@@ -247,13 +294,38 @@ static void record(const struct ust_field *field, struct lttng_ust_probe_ctx *pr
 	write_without_promise(field, probe, writer);
 }
 
+/* Nearly always, the promise is the latest one of the first workspace. */
+static void record(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
+		   struct lttng_ust_ring_buffer_ctx *buffer,
+		   struct lttng_ust_channel_buffer *channel)
+{
+	struct thread_state *thread = this_thread;
+
+	if (likely(thread && !thread->first.holder)) {
+		struct workspace *workspace = &thread->first;
+		struct promise *promise;
+		struct hold hold;
+
+		workspace_hold(workspace, &hold);
+		promise = pending_latest(&workspace->pending);
+		if (likely(workspace->pending.depth &&
+			   claim_is_same(&promise->claim, probe, field)) &&
+		    !is_own_module_event(probe)) {
+			keep_promise(workspace, promise, (struct writer){ buffer, channel });
+			workspace_release(workspace);
+			return;
+		}
+		workspace_release(workspace);
+	}
+	record_any(field, probe, buffer, channel);
+}
+
 static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
 		      struct ust_value *ret)
 {
 	ARCH_FRAME_HERE(start);
 	struct workspace *workspace;
 	struct known_field *known;
-	const struct stack_lookup *seen;
 	struct hold hold;
 
 	*ret = (struct ust_value){ .tag = is_own_module_event(probe) ? UST_TAG_NONE
@@ -267,17 +339,18 @@ static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx 
 		ret->string = field_error_text(known->error);
 		ret->tag = ret->string ? UST_TAG_STRING : UST_TAG_NONE;
 	} else {
-		seen = stack_lookup_find(
-			&workspace->seen, &workspace->capturer, &workspace->ids,
-			&(struct shape_query){ &start, (uintptr_t) probe->ip, field },
-			&known->options);
-		if (known->options.form == CONTEXT_FORM_ID) {
+		const bool is_id = known->options.form == CONTEXT_FORM_ID;
+
+		stack_lookup_find(&workspace->lookup,
+				  &(struct shape_query){ start, (uintptr_t) probe->ip, field },
+				  &known->options, !is_id);
+		if (is_id) {
 			/* LTTng's filters reject every event whose value is unsigned. */
-			*ret = (struct ust_value){ .tag = UST_TAG_S64, .number = seen->id };
+			*ret = (struct ust_value){ .tag = UST_TAG_S64,
+						   .number = workspace->lookup.id };
 		} else {
-			struct claim claim = claim_for(field, probe, seen->stack.walk);
-			struct text *text =
-				value_spell(workspace, &claim, &known->options, &seen->stack, 0);
+			struct claim claim = claim_for(field, probe, workspace->lookup.stack.walk);
+			struct text *text = value_spell(workspace, &claim, &known->options, 0);
 
 			ret->string = text ? text_bytes(text) + 1 : NO_STACK;
 		}

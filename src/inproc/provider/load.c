@@ -7,6 +7,7 @@
 #include "inproc/provider/callbacks.h"
 #include "inproc/provider/settings.h"
 #include "inproc/provider/thread_state.h"
+#include "inproc/support/shortcuts.h"
 #include "inproc/unwind/libunwind.h"
 
 static bool is_abi_known(void)
@@ -53,7 +54,8 @@ __attribute__((constructor(101))) static void load(void)
 
 	settings_init();
 	unwind_init();
-	encode_use_fastest();
+	if (USES(SHORTCUT_VECTOR_HEX))
+		encode_use_vectors();
 	threads_init();
 	if (is_abi_known())
 		register_provider();

@@ -212,6 +212,23 @@ static void describe_listed(const struct stack *stack, const struct walk_module 
 	}
 }
 
+static uint64_t period_of(uint32_t second)
+{
+	return hash_pair(second, load_relaxed(&introduction_count));
+}
+
+bool module_events_are_sent(const struct walk *walk, uint32_t second)
+{
+	if (!lttng_ust_tracepoint_enabled(lttng_ust_callstack, module))
+		return true;
+	for (unsigned i = 0; i < walk->module_count; i++) {
+		if (!was_told(walk->modules[i].start,
+			      walk->modules[i].identity ^ period_of(second)))
+			return false;
+	}
+	return !walk->has_unlisted_code;
+}
+
 void module_events_describe(const struct stack *stack, struct scratch *path_buffer)
 {
 	const struct walk *walk = stack->walk;
@@ -219,7 +236,7 @@ void module_events_describe(const struct stack *stack, struct scratch *path_buff
 
 	if (!lttng_ust_tracepoint_enabled(lttng_ust_callstack, module))
 		return;
-	period = hash_pair(current_second(), load_relaxed(&introduction_count));
+	period = period_of(current_second());
 	for (unsigned i = 0; i < walk->module_count; i++)
 		describe_listed(stack, &walk->modules[i], period, path_buffer);
 	for (unsigned i = 0; walk->has_unlisted_code && i < stack->count; i++) {

@@ -22,4 +22,7 @@ bool module_events_introduce(const struct ust_field *field, struct scratch *path
 /* Describes the stack's other modules, unless that was done this second. */
 void module_events_describe(const struct stack *stack, struct scratch *path_buffer);
 
+/* True only if module_events_describe has nothing to say of any stack within this walk. */
+bool module_events_are_sent(const struct walk *walk, uint32_t second);
+
 #endif

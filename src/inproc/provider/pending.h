@@ -117,11 +117,16 @@ struct broken_promise *pending_find_broken(struct pending *pending,
 
 struct promise *pending_promise_among_others(struct pending *pending, const struct claim *claim);
 
+static ALWAYS_INLINE struct promise *pending_latest(struct pending *pending)
+{
+	return &pending->promises[(pending->top - 1) % MAX_PROMISES];
+}
+
 /* When all are live, the oldest is broken. */
 static ALWAYS_INLINE struct promise *pending_promise(struct pending *pending,
 						     const struct claim *claim)
 {
-	struct promise *promise = &pending->promises[(pending->top - 1) % MAX_PROMISES];
+	struct promise *promise = pending_latest(pending);
 
 	if (unlikely(pending->depth != 1 || promise->claim.probe))
 		return pending_promise_among_others(pending, claim);

@@ -9,14 +9,13 @@ EXPORT uint64_t lttng_ust_callstack_private_id(uintptr_t ip, const struct contex
 	const struct context_options as_id = { CONTEXT_FORM_ID, options->unwinder, options->depth };
 	struct hold hold;
 	struct workspace *workspace = workspace_acquire(&hold);
-	const struct stack_lookup *seen;
 	uint64_t id;
 
 	if (unlikely(!workspace))
 		return 0;
-	seen = stack_lookup_find(&workspace->seen, &workspace->capturer, &workspace->ids,
-				 &(struct shape_query){ &start, ip, options }, &as_id);
-	id = seen->id;
+	stack_lookup_find(&workspace->lookup, &(struct shape_query){ start, ip, options }, &as_id,
+			  false);
+	id = workspace->lookup.id;
 	workspace_release(workspace);
 	return id;
 }

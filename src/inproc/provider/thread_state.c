@@ -86,7 +86,7 @@ static struct thread_state *create_thread(void)
 		return NULL;
 	thread->owner = CHANGING_OWNER;
 	thread->workspaces[0] = &thread->first;
-	thread->first.capturer.is_outermost = true;
+	thread->first.lookup.capturer.is_outermost = true;
 	thread->next = load_relaxed(&all_threads);
 	while (!__atomic_compare_exchange_n(&all_threads, &thread->next, thread, true,
 					    __ATOMIC_RELEASE, __ATOMIC_RELAXED))
@@ -97,8 +97,7 @@ static struct thread_state *create_thread(void)
 /* Drops whatever a callback that never finished may have left half-made. */
 static void recover(struct workspace *workspace)
 {
-	capturer_forget(&workspace->capturer);
-	workspace->ids.serial = 0;
+	stack_lookup_forget(&workspace->lookup);
 	for (int i = 0; i < KNOWN_FIELDS; i++)
 		workspace->known_fields[i].field = NULL;
 	for (int i = 0; i < MAX_TEXTS; i++)

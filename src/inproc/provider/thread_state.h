@@ -6,6 +6,7 @@
 #ifndef INPROC_PROVIDER_THREAD_STATE_H
 #define INPROC_PROVIDER_THREAD_STATE_H
 
+#include "inproc/capture/ids.h"
 #include "inproc/capture/stack_lookup.h"
 #include "inproc/provider/pending.h"
 
@@ -36,11 +37,10 @@ struct workspace {
 	struct hold *holder;
 	unsigned next_known_field;
 	struct known_field known_fields[KNOWN_FIELDS];
-	struct stack_lookup seen; /* here to spare the program's stack */
 	struct id_maker ids;
 	struct scratch path_buffer;
 	struct pending pending;
-	struct capturer capturer;
+	struct stack_lookup lookup;
 };
 
 struct thread_state {

@@ -40,13 +40,13 @@ static char *write_labels(struct workspace *workspace, const struct stack *stack
 }
 
 struct text *value_spell(struct workspace *workspace, const struct claim *claim,
-			 const struct context_options *options, const struct stack *stack,
-			 uint32_t second)
+			 const struct context_options *options, uint32_t second)
 {
+	const struct stack *stack = &workspace->lookup.stack;
 	bool is_large = options->depth > STACK_DEFAULT_DEPTH;
-	uint64_t content = options->form == CONTEXT_FORM_ID
-				   ? 0
-				   : stack->serial << 16 | options->depth << 2 | options->form;
+	uint64_t content = USES(SHORTCUT_TEXT_REUSE) && options->form != CONTEXT_FORM_ID
+				   ? workspace->lookup.checksum
+				   : 0;
 	struct text *text = pending_claim_text(&workspace->pending, claim, nesting_of(stack->walk),
 					       content, is_large);
 	bool is_provisional = false;

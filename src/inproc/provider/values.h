@@ -10,9 +10,9 @@ enum {
 	LONGEST_DEEP_LABELS = 32000
 };
 
-/* For the id form this is the definition. Returns NULL if there is no memory. */
+/* Spells the workspace's last lookup. For the id form this is the definition. Returns NULL if there
+ * is no memory. */
 struct text *value_spell(struct workspace *workspace, const struct claim *claim,
-			 const struct context_options *options, const struct stack *stack,
-			 uint32_t second);
+			 const struct context_options *options, uint32_t second);
 
 #endif

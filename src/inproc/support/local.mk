@@ -1,3 +1,4 @@
 noinst_HEADERS += \
+	src/inproc/support/shortcuts.h \
 	src/inproc/support/system.h \
 	src/inproc/support/word_cache.h

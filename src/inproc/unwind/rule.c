@@ -6,7 +6,6 @@
 #include "inproc/unwind/readable.h"
 
 struct word_cache rule_cache;
-union frame_size_entry frame_sizes[UINT16_MAX + 1];
 uint64_t rule_salt = HASH_KEY_3;
 
 /* Where aarch64 keeps the return address until the function saves it. */
@@ -22,14 +21,6 @@ static rule_t plain(enum rule_kind kind)
 void rules_forget(void)
 {
 	__atomic_fetch_add(&rule_salt, HASH_KEY_0, __ATOMIC_SEQ_CST);
-}
-
-void frame_size_put(uintptr_t pc, uint64_t salt, rule_t rule)
-{
-	if (ARCH_RETURN_ADDRESS_ON_TOP && rule_kind(rule) == RULE_FROM_SP &&
-	    rule_offset(rule) == (uint16_t) rule_offset(rule))
-		store_relaxed(&frame_sizes[(uint16_t) pc].whole,
-			      frame_size_entry_for(pc, salt, rule_offset(rule)));
 }
 
 static bool is_realigned(const struct cfi_row *row)

@@ -59,27 +59,8 @@ static inline intptr_t rule_return_to_fp(rule_t rule)
 }
 
 /* Rules are cached under their address and a salt, which is this one for permanent modules. */
-extern struct word_cache rule_cache;
-extern uint64_t rule_salt;
-
-/*
- * In front of that cache, for the usual x86 rule. An address's low 16 bits pick an entry, which
- * holds the frame's size in their place. So a step waits for two small loads, and its checks run
- * beside.
- */
-union frame_size_entry {
-	uint64_t whole;
-	uint16_t size; /* 0 if the entry is empty */
-};
-
-extern union frame_size_entry frame_sizes[UINT16_MAX + 1];
-
-static ALWAYS_INLINE uint64_t frame_size_entry_for(uintptr_t pc, uint64_t salt, size_t size)
-{
-	return ((pc ^ salt) & ~(uint64_t) UINT16_MAX) | size;
-}
-
-void frame_size_put(uintptr_t pc, uint64_t salt, rule_t rule);
+extern HIDDEN struct word_cache rule_cache;
+extern HIDDEN uint64_t rule_salt;
 
 void rules_init(void);
 

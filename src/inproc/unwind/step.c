@@ -19,11 +19,11 @@ static uintptr_t read_logged(struct walk *walk, uintptr_t slot)
 {
 	uintptr_t value = stack_word(slot);
 
-	if (walk->frames && walk->check_count + 1 < walk->count + WALK_SPARE_CHECKS)
+	if (walk->slots && walk->check_count + 1 < walk->count + WALK_SPARE_CHECKS)
 		walk->checks[walk->check_count++] =
 			(struct walk_check){ slot, value, walk->count - 1 };
 	else
-		walk_mark_unrepeatable(walk, walk->count - 1);
+		walk->is_unrepeatable = true;
 	return value;
 }
 
@@ -189,7 +189,7 @@ static NOINLINE bool follow_rule(struct walk *walk, struct walker *walker, rule_
 		rule_to_row(rule, &row);
 		return follow_row(walk, walker, &row);
 	}
-	walk_mark_unrepeatable(walk, walk->count - 1);
+	walk->is_unrepeatable = true;
 	if (!read_row(arch_strip(walker->frame.raw_pc) - !walker->context, ARCH_FP, &row))
 		return false;
 	if (row.saved[CFI_RETURN_ADDRESS].may_be_replaced && walk->barrier_sp)
@@ -216,7 +216,7 @@ static bool follow_frame_pointer(struct walk *walk, struct walker *walker, rule_
 	bool has_rule = rule_kind(rule) <= RULE_FROM_FP;
 	bool has_record = has_frame_record(walker, rule, fp);
 
-	walk_mark_unrepeatable(walk, walk->count - 1);
+	walk->is_unrepeatable = true;
 	if (!has_record) {
 		mark_barrier(walk, walker);
 		walk->first_unproven = MIN(walk->first_unproven, walk->count);
@@ -247,7 +247,7 @@ static bool cross_signal_frame(struct walk *walk, struct walker *walker)
 
 	walk->addresses[walk->count - 1] = STACK_ADDRESS_SIGNAL;
 	mark_barrier(walk, walker);
-	walk_mark_unrepeatable(walk, walk->count - 1);
+	walk->is_unrepeatable = true;
 	/* The registers take less than a page, so their two ends vouch for them all. */
 	if (walker->sp_is_loose || !walker_can_read(walker, walk, context) ||
 	    !walker_can_read(walker, walk, arch_context_slot(context, ARCH_PC)))
@@ -273,9 +273,9 @@ void walk_step(struct walk *walk, struct walker *walker, rule_t rule)
 		return;
 	}
 	walk->addresses[walk->count] = arch_strip(walker->frame.raw_pc);
-	if (walk->frames)
-		walk->frames[walk->count] = place_of(walker->frame.sp, walker->frame.pc_slot);
-	walker->fp_frame = ++walk->count;
+	if (walk->slots)
+		walk->slots[walk->count] = walker->frame.pc_slot;
+	walk->count++;
 	if (rule_kind(rule) == RULE_OUTERMOST)
 		walk->end = WALK_COMPLETE;
 	else if (!find_caller(walk, walker, rule))

@@ -17,16 +17,4 @@ void walker_switch_stack(struct walker *walker);
 /* Call on reaching a signal frame whose context is readable. */
 void walker_trust_probed_pages(struct walker *walker, uintptr_t context);
 
-/*
- * Most frames neither need fp nor are worth the time to track it through. This catches up, by going
- * back to the last frame that saved it.
- */
-void walker_catch_up_fp(struct walker *walker, struct walk *walk);
-
-static inline void walker_settle_fp(struct walker *walker, struct walk *walk)
-{
-	if (walker->fp_frame != walk->count)
-		walker_catch_up_fp(walker, walk);
-}
-
 #endif

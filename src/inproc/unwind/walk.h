@@ -2,7 +2,7 @@
  * One walk up the stack. All of it is async-signal-safe.
  *
  * A walk can log every word of the stack that it depended on. While those words and its modules
- * stay the same, so does the walk, and last_walk.h reuses it.
+ * stay the same, so does the walk, which is what src/inproc/cache builds on.
  */
 #ifndef INPROC_UNWIND_WALK_H
 #define INPROC_UNWIND_WALK_H
@@ -21,31 +21,6 @@ struct frame_state {
 	uintptr_t fp_slot; /* always readable */
 };
 
-/* Where a logged frame is: its sp, and the slot of its address where sp does not imply that. */
-struct walk_place {
-	uintptr_t words[ARCH_RETURN_ADDRESS_ON_TOP ? 1 : 2];
-};
-
-static inline struct walk_place place_of(uintptr_t sp, uintptr_t pc_slot)
-{
-	struct walk_place place;
-
-	place.words[ARRAY_SIZE(place.words) - 1] = pc_slot;
-	place.words[0] = sp;
-	return place;
-}
-
-static inline uintptr_t place_sp(struct walk_place place)
-{
-	return place.words[0];
-}
-
-static inline uintptr_t place_pc_slot(struct walk_place place)
-{
-	return ARCH_RETURN_ADDRESS_ON_TOP ? place_sp(place) - WORD
-					  : place.words[ARRAY_SIZE(place.words) - 1];
-}
-
 /* A word, other than a return address, that the step from a frame to its caller read. */
 struct walk_check {
 	uintptr_t slot;
@@ -58,7 +33,7 @@ struct walk_module {
 	uintptr_t start;
 	uintptr_t end;
 	uint64_t identity;
-	unsigned last_frame;
+	unsigned first_frame;
 	bool is_certain; /* see module_identity */
 };
 
@@ -82,21 +57,20 @@ enum {
 
 struct walk {
 	uintptr_t *addresses;
-	struct walk_place *frames; /* NULL if the walk keeps no log */
+	uintptr_t *slots; /* where each address was read, or NULL if the walk keeps no log */
 	struct walk_check *checks;
 	unsigned count;
 	unsigned check_count;
 	unsigned module_count;
-	unsigned first_guess;	     /* the first frame whose caller was guessed, or WALK_NEVER */
-	unsigned first_unrepeatable; /* the first frame for which the log is not enough, or
-					WALK_NEVER */
-	unsigned first_unproven;     /* the first frame that may be junk, or WALK_NEVER */
+	unsigned first_guess;	 /* the first frame whose caller was guessed, or WALK_NEVER */
+	unsigned first_unproven; /* the first frame that may be junk, or WALK_NEVER */
 	enum walk_end end;
+	bool is_unrepeatable;	/* it depended on more than the log holds */
 	bool has_unlisted_code; /* generated, or in a module that the list had no room for */
 	uint64_t salt;		/* rule_salt as the walk began */
 	uintptr_t barrier_sp;	/* where it first met, or may have skipped, a signal frame; or 0 */
 	uintptr_t last_sp;
-	struct walk_module modules[WALK_MAX_MODULES];
+	struct walk_module modules[WALK_MAX_MODULES]; /* in the order of their first frames */
 };
 
 enum {
@@ -119,7 +93,6 @@ struct walker {
 	uintptr_t context; /* the ucontext_t that holds this frame's registers, or 0 */
 	uintptr_t floor;   /* memory from here up to ceiling is readable */
 	uintptr_t ceiling;
-	unsigned fp_frame; /* the frame that frame.fp_slot is right for; see walker_settle_fp */
 	bool is_on_own_stack;
 	bool by_frame_pointer;
 	bool sp_is_loose; /* frame.sp is only a lower bound, so only the frame pointer can lead on
@@ -144,9 +117,9 @@ static inline void walk_reset(struct walk *walk)
 	walk->check_count = 0;
 	walk->module_count = 0;
 	walk->first_guess = WALK_NEVER;
-	walk->first_unrepeatable = WALK_NEVER;
 	walk->first_unproven = WALK_NEVER;
 	walk->end = WALK_OPEN;
+	walk->is_unrepeatable = false;
 	walk->has_unlisted_code = false;
 	walk->salt = load_relaxed(&rule_salt);
 	walk->barrier_sp = 0;
@@ -160,8 +133,8 @@ void walker_init(struct walker *walker, const struct frame_state *start,
 /* Moves to the frame that a signal interrupted. The context must be readable. */
 void walker_enter_context(struct walker *walker, uintptr_t context);
 
-/* Adds frames until the walk ends, has limit of them, or comes to sp >= stop_sp. */
-void walk_advance(struct walk *walk, struct walker *walker, unsigned limit, uintptr_t stop_sp);
+/* Adds frames until the walk ends or has limit of them. */
+void walk_advance(struct walk *walk, struct walker *walker, unsigned limit);
 
 /*
  * The rule for the frame that will be addresses[count], from the cache if it can be trusted. Lists
@@ -170,9 +143,6 @@ void walk_advance(struct walk *walk, struct walker *walker, unsigned limit, uint
  */
 rule_t walk_find_rule(struct walk *walk, uintptr_t pc, bool is_exact,
 		      struct walk_module **ret_module);
-
-/* Whether the module that a walk listed is still the one that holds a live instruction. */
-bool walk_module_is_current(const struct walk_module *module, uintptr_t instruction);
 
 /*
  * The module of a frame, if it is safe to read. A true frame keeps its module loaded, but junk can
@@ -184,10 +154,9 @@ bool walk_find_module(const struct walk *walk, unsigned frame, uintptr_t instruc
 /* NULL if no listed module holds the address. */
 struct walk_module *walk_module_at(const struct walk *walk, uintptr_t address);
 
-static inline void walk_mark_unrepeatable(struct walk *walk, unsigned frame)
+static inline bool walk_is_short_of(const struct walk *walk, unsigned limit)
 {
-	if (frame < walk->first_unrepeatable)
-		walk->first_unrepeatable = frame;
+	return walk->end == WALK_OPEN && walk->count < limit;
 }
 
 /* The address by which a frame's function and module are found. */

@@ -2,6 +2,7 @@
  * Finds rules for a walk. Those of a module that can be unloaded are cached under its identity,
  * which each walk reads afresh, so a module loaded in its place never sees them.
  */
+#include "inproc/support/shortcuts.h"
 #include "inproc/unwind/readable.h"
 #include "inproc/unwind/walk.h"
 
@@ -24,15 +25,6 @@ struct walk_module *walk_module_at(const struct walk *walk, uintptr_t address)
 	return NULL;
 }
 
-bool walk_module_is_current(const struct walk_module *module, uintptr_t instruction)
-{
-	struct loaded_module loaded;
-	bool is_certain;
-
-	return module_find_unloadable(instruction, &loaded) &&
-	       module_identity(&loaded, &is_certain) == module->identity;
-}
-
 bool walk_find_module(const struct walk *walk, unsigned frame, uintptr_t instruction,
 		      struct loaded_module *ret)
 {
@@ -51,10 +43,9 @@ static rule_t cached_or_computed(const struct loaded_module *module, uintptr_t p
 		return rule;
 	rule = rule_compute(module, pc, is_exact);
 	/* Junk would crowd out rules, and where there is no module there may be code tomorrow. */
-	if (module || (rule_kind(rule) != RULE_NOT_RETURN && !module_is_loaded_at(pc)))
+	if (USES(SHORTCUT_RULE_CACHE) &&
+	    (module || (rule_kind(rule) != RULE_NOT_RETURN && !module_is_loaded_at(pc))))
 		word_cache_put(&rule_cache, pc, salt, rule);
-	if (!is_exact)
-		frame_size_put(pc, salt, rule);
 	return rule;
 }
 
@@ -68,7 +59,7 @@ static NOINLINE rule_t find_through_module(struct walk *walk, uintptr_t pc, bool
 		rule_t rule = cached_or_computed(NULL, pc, is_exact, salt ^ GENERATED_CODE_SALT);
 
 		walk->has_unlisted_code |= rule_kind(rule) == RULE_NO_CFI;
-		walk_mark_unrepeatable(walk, walk->count);
+		walk->is_unrepeatable = true;
 		return rule;
 	}
 	if (module.is_permanent)
@@ -80,11 +71,11 @@ static NOINLINE rule_t find_through_module(struct walk *walk, uintptr_t pc, bool
 		listed->start = module.start;
 		listed->end = module.end;
 		listed->identity = module_identity(&module, &listed->is_certain);
+		listed->first_frame = walk->count;
 	}
-	listed->last_frame = walk->count;
 	walk->has_unlisted_code |= listed == &unlisted;
 	if (listed == &unlisted || !listed->is_certain)
-		walk_mark_unrepeatable(walk, walk->count);
+		walk->is_unrepeatable = true;
 	else
 		*ret_module = listed;
 	if (!listed->is_certain)
@@ -102,8 +93,6 @@ rule_t walk_find_rule(struct walk *walk, uintptr_t pc, bool is_exact,
 	*ret_module = NULL;
 	if (!word_cache_get(&rule_cache, pc, listed ? salt ^ listed->identity : salt, &rule))
 		return find_through_module(walk, pc, is_exact, salt, ret_module);
-	if (listed)
-		listed->last_frame = walk->count;
 	*ret_module = listed;
 	return rule;
 }

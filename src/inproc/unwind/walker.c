@@ -27,7 +27,6 @@ void walker_init(struct walker *walker, const struct frame_state *start,
 	walker->frame = walker->origin = *start;
 	walker->context = walker->origin_context = 0;
 	walker->by_frame_pointer = walker->sp_is_loose = false;
-	walker->fp_frame = 0;
 	walker->known_pages = known_pages;
 	walker_switch_stack(walker);
 	if (!walker->is_on_own_stack) {

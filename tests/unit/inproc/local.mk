@@ -53,6 +53,11 @@ UNIT_TESTS += tests/unit/inproc/unwind/walk.test
 tests_unit_inproc_unwind_walk_test_SOURCES = tests/unit/inproc/unwind/walk.c
 tests_unit_inproc_unwind_walk_test_LDADD = tests/unit/inproc/unwind/libchain.la $(UNWIND_UNIT_LIBS)
 
+UNIT_TESTS += tests/unit/inproc/modules/module_recheck.test
+tests_unit_inproc_modules_module_recheck_test_SOURCES = tests/unit/inproc/modules/module_recheck.c
+tests_unit_inproc_modules_module_recheck_test_LDADD = \
+	tests/unit/inproc/unwind/libchain.la $(UNWIND_UNIT_LIBS)
+
 if NATIVE_WALKER
 UNIT_TESTS += tests/unit/inproc/unwind/readelf.test
 tests_unit_inproc_unwind_readelf_test_SOURCES = tests/unit/inproc/unwind/readelf.c

@@ -51,9 +51,8 @@ START_TEST(each_method_writes_addresses_as_printf_does)
 	char *input_end = map_before_fence(), *output_end = map_before_fence();
 	uint64_t seed = 1;
 
-	if (!encode_use(_i)) {
-		ck_assert_int_ne(_i, ENCODE_PORTABLE);
-		printf("Not tried: this processor lacks encoding method %d\n", _i);
+	if (_i && !encode_use_vectors()) {
+		printf("Not tried: there is no vector encoder for this processor\n");
 		fflush(stdout);
 		return;
 	}
@@ -113,8 +112,7 @@ START_TEST(only_a_complete_stack_has_no_mark)
 
 void unit_add_tests(TCase *tests)
 {
-	tcase_add_loop_test(tests, each_method_writes_addresses_as_printf_does, ENCODE_PORTABLE,
-			    ENCODE_AVX512 + 1);
+	tcase_add_loop_test(tests, each_method_writes_addresses_as_printf_does, 0, 2);
 	tcase_add_test(tests, ids_and_offsets_are_as_printf_writes_them);
 	tcase_add_test(tests, only_a_complete_stack_has_no_mark);
 }

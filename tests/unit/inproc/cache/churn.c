@@ -72,6 +72,20 @@ static void check_against_fresh(const struct walk *reused, const struct walk *fr
 			     fresh->end);
 }
 
+const struct walk *churn_walk(const struct frame_state *start)
+{
+	static uintptr_t addresses[CHURN_CAPACITY], slots[CHURN_CAPACITY];
+	static struct walk_check checks[CHURN_CAPACITY + WALK_SPARE_CHECKS];
+	static struct walk walk = { .addresses = addresses, .slots = slots, .checks = checks };
+	struct walker walker;
+
+	walk_reset(&walk);
+	walker_init(&walker, start, NULL);
+	walk.is_unrepeatable = !walker.is_on_own_stack;
+	walk_advance(&walk, &walker, churn_limit);
+	return &walk;
+}
+
 void churn_check(const struct walk *walk, const struct frame_state *start, void *return_address)
 {
 	static uintptr_t addresses[CHURN_CAPACITY];

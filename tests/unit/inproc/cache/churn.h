@@ -23,6 +23,9 @@ extern unsigned churn_limit;
 /* Calls probe at the end of each round's chain. */
 void churn_run(unsigned recipe_number, link_function *probe);
 
+/* A fresh walk with its log, to the round's limit. It lasts until the next. */
+const struct walk *churn_walk(const struct frame_state *start);
+
 /* Fails the test unless libgcc and a fresh walk agree with a walk from the probe. */
 void churn_check(const struct walk *walk, const struct frame_state *start, void *return_address);
 

@@ -1,16 +1,13 @@
 /* The shapes of all earlier stacks, under chains that change a little in each round. */
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "../../seeded.h"
 #include "../../unit.h"
 #include "churn.h"
-#include "inproc/cache/last_walk.h"
-#include "inproc/cache/shape_table.h"
+#include "inproc/cache/shape_find.h"
 
 static struct shape_finder finder;
-static struct last_walk *last_walk;
 static unsigned returns_to_older_stacks, last_line_used;
 static bool is_table_spoilt;
 static uint64_t seed;
@@ -37,7 +34,7 @@ static void spoil_table(void)
 			line[offset] = seeded_next(&seed);
 		break;
 	case 4:
-		shape_hops[seeded_below(&seed, sizeof(shape_hops))] = seeded_next(&seed);
+		shape_hops[seeded_below(&seed, ARRAY_SIZE(shape_hops))] = seeded_next(&seed);
 		break;
 	default:
 		/* Worse than any race: a guess that is right only by chance. */
@@ -54,24 +51,25 @@ static uint64_t value_of(const struct walk *walk)
 
 static void probe(const struct step *step)
 {
-	static struct signal_stack_pages known_pages;
 	static const char owner_for_limit[CHURN_CAPACITY + 1];
 	static uint64_t last_value;
+	const bool wants_frames = seeded_below(&seed, 2);
 	ARCH_FRAME_HERE(start);
 	/* The probe's caller is left out of the query, so that nothing but the checksum tells it.
 	 */
-	const struct shape_query query = { &start, 1, &owner_for_limit[churn_limit] };
+	const struct shape_query query = { start, 1, &owner_for_limit[churn_limit] };
 	const struct walk *walk = &finder.walk;
 
 	(void) step;
-	if (shape_find(&finder, &query)) {
-		if (finder.value != value_of(walk) || finder.first_frame != (walk->count > 1))
+	if (shape_find(&finder, &query, wants_frames)) {
+		if (!wants_frames && !shape_add_frames(&finder, &query))
+			ck_abort_msg("a match had no frames to add");
+		if (finder.value != value_of(walk) || finder.first_frame != 1)
 			ck_abort_msg("a match gave back what was kept with another stack");
 		returns_to_older_stacks += finder.value != last_value;
 	} else {
-		last_walk_update(last_walk, &start, churn_limit, &known_pages);
-		walk = last_walk->last;
-		shape_keep(&finder, &query, walk, churn_limit, churn_limit > 1, value_of(walk));
+		walk = churn_walk(&start);
+		shape_keep(&finder, &query, walk, churn_limit, 1, value_of(walk));
 		last_line_used = MAX(last_line_used, finder.last_line);
 	}
 	churn_check(walk, &start, __builtin_return_address(0));
@@ -85,14 +83,11 @@ START_TEST(a_stack_found_by_its_shape_is_the_true_one)
 	static uintptr_t addresses[SHAPE_ROOM];
 
 	finder.walk.addresses = addresses;
-	last_walk = calloc(1, last_walk_size(CHURN_CAPACITY));
-	last_walk_init(last_walk, CHURN_CAPACITY);
 	is_table_spoilt = _i >= CHURN_RECIPES;
 	seed = _i;
 	churn_run(_i % CHURN_RECIPES, probe);
 	/* Or else nothing was put to the test. */
 	ck_assert_uint_gt(returns_to_older_stacks, CHURN_ROUNDS / 150);
-	free(last_walk);
 }
 
 static bool is_listed(uint64_t key, unsigned line)
@@ -141,10 +136,8 @@ START_TEST(a_crowded_key_gives_up_its_oldest_line_and_no_other_keys)
 void unit_add_tests(TCase *tests)
 {
 	unwind_init();
-	/* Elsewhere shapes are not kept, and the index is all that can run. */
-	if (SHAPES_ARE_KEPT)
-		tcase_add_loop_test(tests, a_stack_found_by_its_shape_is_the_true_one, 0,
-				    2 * CHURN_RECIPES);
+	tcase_add_loop_test(tests, a_stack_found_by_its_shape_is_the_true_one, 0,
+			    2 * CHURN_RECIPES);
 	tcase_add_test(tests, the_index_keeps_its_entries_as_it_grows);
 	tcase_add_test(tests, a_crowded_key_gives_up_its_oldest_line_and_no_other_keys);
 }

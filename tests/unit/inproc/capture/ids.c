@@ -32,15 +32,13 @@ static unsigned definition_count, borrowed_frames;
 static const struct ust_field fields[2];
 static struct id_maker maker;
 static struct walk walk;
-static uint64_t serial;
 
 static uint64_t id_for(const uintptr_t *frames, unsigned count, enum stack_end end)
 {
-	return id_of(&maker, &(struct stack){ .frames = frames,
-					      .count = count,
-					      .end = end,
-					      .walk = &walk,
-					      .serial = ++serial });
+	const struct stack stack = { .frames = frames, .count = count, .end = end, .walk = &walk };
+
+	id_prepare(&maker, &stack, id_of(&stack));
+	return maker.id;
 }
 
 static void borrow(struct definition *borrower, const struct stack_word *word)
@@ -109,11 +107,24 @@ START_TEST(definitions_read_back_as_their_stacks)
 			  !memcmp(read->frames, calls + DEEPEST - depth, count * sizeof(*calls)));
 		all_frames += count;
 		if (seeded_below(&seed, 8)) {
-			id_mark_defined(&maker, read->field, id, read->second, serial);
+			id_mark_defined(&maker, read->field, id, read->second);
 			definition_count++;
 		}
 	}
 	ck_assert_uint_gt(borrowed_frames, all_frames / 3);
+}
+
+START_TEST(frames_that_were_overwritten_are_not_lent)
+{
+	uintptr_t frames[] = { 0x10, 0x20, 0x30, 0x40, 0x50 };
+	char text[TEXT_SIZE];
+	uint64_t id = id_for(frames, ARRAY_SIZE(frames), STACK_COMPLETE);
+
+	frames[2] += _i;
+	id_mark_defined(&maker, fields, id, 9);
+	id_for(frames + 1, ARRAY_SIZE(frames) - 1, STACK_COMPLETE);
+	*id_write_definition(&maker, fields, 9, text) = '\0';
+	ck_assert_int_eq(!strchr(text, STACK_SIGIL_BORROW), _i);
 }
 
 START_TEST(an_id_covers_the_frames_the_end_and_loaded_libraries)
@@ -137,7 +148,7 @@ START_TEST(an_id_covers_the_frames_the_end_and_loaded_libraries)
 START_TEST(a_definition_holds_for_one_channel_and_one_second)
 {
 	ck_assert(!id_is_defined(&fields[0], HASH_KEY_2, 9));
-	id_mark_defined(&maker, &fields[0], HASH_KEY_2, 9, 1);
+	id_mark_defined(&maker, &fields[0], HASH_KEY_2, 9);
 	ck_assert(id_is_defined(&fields[0], HASH_KEY_2, 9));
 	ck_assert(!id_is_defined(&fields[1], HASH_KEY_2, 9));
 	ck_assert(!id_is_defined(&fields[0], HASH_KEY_2, 10));
@@ -149,7 +160,7 @@ START_TEST(a_note_answers_only_for_its_own_definition)
 	uint32_t note = 0;
 
 	ck_assert(!id_is_noted(&note, &fields[0], HASH_KEY_2, 9));
-	id_mark_defined(&maker, &fields[0], HASH_KEY_2, 9, 1);
+	id_mark_defined(&maker, &fields[0], HASH_KEY_2, 9);
 	ck_assert(id_is_noted(NULL, &fields[0], HASH_KEY_2, 9));
 	ck_assert(id_is_noted(&note, &fields[0], HASH_KEY_2, 9));
 	memset(defined_ids, 0, sizeof(defined_ids));
@@ -168,7 +179,7 @@ START_TEST(a_full_table_forgets_but_never_invents)
 
 		if (id_is_defined(fields, id, 9))
 			ck_abort_msg("a new id passes for defined");
-		id_mark_defined(&maker, fields, id, 9, 1);
+		id_mark_defined(&maker, fields, id, 9);
 		if (!id_is_defined(fields, id, 9))
 			ck_abort_msg("the latest id is not defined");
 	}
@@ -177,6 +188,7 @@ START_TEST(a_full_table_forgets_but_never_invents)
 void unit_add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, definitions_read_back_as_their_stacks, 0, 3);
+	tcase_add_loop_test(tests, frames_that_were_overwritten_are_not_lent, 0, 2);
 	tcase_add_test(tests, an_id_covers_the_frames_the_end_and_loaded_libraries);
 	tcase_add_test(tests, a_definition_holds_for_one_channel_and_one_second);
 	tcase_add_test(tests, a_note_answers_only_for_its_own_definition);

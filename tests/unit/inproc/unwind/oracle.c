@@ -92,13 +92,13 @@ void oracle_check(const struct oracle *oracle, const struct walk *walk, unsigned
 void walk_plainly(struct walk *walk, uintptr_t *addresses, const struct frame_state *start,
 		  unsigned limit)
 {
-	*walk = (struct walk){ .addresses = addresses, .frames = NULL };
+	*walk = (struct walk){ .addresses = addresses };
 	walk_reset(walk);
 #if NATIVE_WALKER
 	struct walker walker;
 
 	walker_init(&walker, start, NULL);
-	walk_advance(walk, &walker, limit, UINTPTR_MAX);
+	walk_advance(walk, &walker, limit);
 #else
 	(void) start;
 	if (!libunwind_is_loaded())

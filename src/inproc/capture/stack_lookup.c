@@ -1,0 +1,54 @@
+#include "inproc/capture/stack_lookup.h"
+
+#include <sys/param.h>
+
+#include "inproc/capture/ids.h"
+
+_Static_assert(sizeof(((struct capturer *) NULL)->addresses) >= SHAPE_ROOM * sizeof(uintptr_t),
+	       "a shape's frames go where a walk's do");
+
+void stack_lookup_forget(struct stack_lookup *lookup)
+{
+	lookup->repeating_owner = NULL;
+	lookup->shapes.walk.salt = 0;
+	lookup->capturer.signal_stack_pages = (struct signal_stack_pages){ 0 };
+}
+
+void stack_lookup_walk(struct stack_lookup *lookup, const struct shape_query *query,
+		       const struct context_options *options)
+{
+	const bool is_long_run = lookup->shapes.repeats >= LOOKUP_LONG_RUN;
+	const struct stack *stack = &lookup->stack;
+
+	lookup->shapes.repeats = 0;
+	capture(&lookup->capturer, &query->start, query->ip, options, &lookup->stack);
+	lookup->has_frames = true;
+	lookup->id = options->form == CONTEXT_FORM_ID ? id_of(stack) : 0;
+	lookup->note = NULL;
+	lookup->checksum = 0;
+	if (lookup->id)
+		id_prefetch(query->owner, lookup->id);
+	if (!NATIVE_WALKER || !USES(SHORTCUT_SHAPES) ||
+	    !shape_keep(&lookup->shapes, query, stack->walk,
+			MIN(stack->first + 1, CAPTURE_SLACK) + options->depth, stack->first,
+			lookup->id))
+		return;
+	lookup->note = shape_note(&lookup->shapes);
+	lookup->checksum = lookup->shapes.checksum;
+	if (is_long_run) {
+		lookup->repeating_ip = query->ip;
+		lookup->repeating_owner = query->owner;
+	}
+}
+
+void stack_lookup_add_frames(struct stack_lookup *lookup, const struct shape_query *query,
+			     const struct context_options *options)
+{
+	lookup->shapes.walk.addresses = lookup->capturer.addresses;
+	if (NATIVE_WALKER && shape_add_frames(&lookup->shapes, query)) {
+		lookup->has_frames = true;
+		stack_lookup_take_frames(lookup, options->depth);
+	} else {
+		stack_lookup_walk(lookup, query, options);
+	}
+}

@@ -1,0 +1,96 @@
+#include "inproc/modules/module_recheck.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+#include "common/base/compiler.h"
+#include "inproc/modules/loaded_module.h"
+#include "inproc/support/shortcuts.h"
+#include "inproc/support/system.h"
+
+#if USE_DL_FIND_OBJECT
+
+static ALWAYS_INLINE bool is_at(const struct rechecked_module *known, uintptr_t address)
+{
+	struct dl_find_object found;
+	uint64_t words[RECHECKED_ID_WORDS], change = 0;
+
+	if (_dl_find_object((void *) address, &found) != 0 || !found.dlfo_link_map ||
+	    (uintptr_t) found.dlfo_map_start != known->range.start ||
+	    (uintptr_t) found.dlfo_map_end != known->range.end ||
+	    strcmp(found.dlfo_link_map->l_name, known->path) != 0)
+		return false;
+	__builtin_memcpy(words, known->id_place, sizeof(words));
+#pragma GCC unroll 4
+	for (int i = 0; i < RECHECKED_ID_WORDS; i++)
+		change |= words[i] ^ known->id_words[i];
+	return !change;
+}
+
+#else
+
+/* Finding the module takes the loader's lock, beside which hashing it is cheap. */
+static bool is_at(const struct rechecked_module *known, uintptr_t address)
+{
+	(void) known;
+	(void) address;
+	return false;
+}
+
+#endif
+
+static void remember(struct module_recheck *recheck, const struct loaded_module *module,
+		     uint64_t identity)
+{
+	const struct cursor build_id = module_build_id(module);
+	const size_t id_end = (uintptr_t) build_id.next + cursor_left(&build_id) - module->start;
+	const size_t path_size = strlen(module->path) + 1;
+	const unsigned index = recheck->next % RECHECKED_MODULES;
+	struct rechecked_module *known = &recheck->modules[index];
+
+	/* Of another module in its place, only the first page is sure to be there. */
+	if (id_end > SMALLEST_PAGE || id_end < sizeof(known->id_words) ||
+	    !module_segment(module, module->start, PF_R).end ||
+	    cursor_left(&build_id) > sizeof(known->id_words) || path_size > sizeof(known->path))
+		return;
+	/* A handler may jump out of this and never come back. */
+	recheck->identities[index] = 0;
+	signal_fence();
+	known->range = (struct module_range){ module->start, module->end };
+	known->id_place = (const char *) module->start + id_end - sizeof(known->id_words);
+	__builtin_memcpy(known->id_words, known->id_place, sizeof(known->id_words));
+	memcpy(known->path, module->path, path_size);
+	signal_fence();
+	recheck->identities[index] = identity;
+	recheck->next++;
+}
+
+static NOINLINE bool hash_again(struct module_recheck *recheck, uintptr_t address,
+				uint64_t identity, struct module_range *ret)
+{
+	struct loaded_module module;
+	bool is_certain;
+
+	if (!module_find_unloadable(address, &module) ||
+	    module_identity(&module, &is_certain) != identity || !is_certain)
+		return false;
+	if (USE_DL_FIND_OBJECT && USES(SHORTCUT_MODULE_RECHECK))
+		remember(recheck, &module, identity);
+	*ret = (struct module_range){ module.start, module.end };
+	return true;
+}
+
+bool module_recheck(struct module_recheck *recheck, uintptr_t address, uint64_t identity,
+		    struct module_range *ret)
+{
+	/* The latest first, since a program's early modules are seldom its busy ones. */
+	for (unsigned back = 1; back <= RECHECKED_MODULES; back++) {
+		const unsigned index = (recheck->next - back) % RECHECKED_MODULES;
+
+		if (recheck->identities[index] == identity) {
+			*ret = recheck->modules[index].range;
+			return is_at(&recheck->modules[index], address);
+		}
+	}
+	return hash_again(recheck, address, identity, ret);
+}

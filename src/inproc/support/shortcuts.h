@@ -1,0 +1,30 @@
+/*
+ * The caches and fast paths. None changes what a stack is recorded as, so each can be left out of a
+ * build, as in CPPFLAGS=-DWITHOUT=SHORTCUT_HABITS. That tells what it buys (make bench-shortcuts),
+ * and whether it is at fault.
+ */
+#ifndef INPROC_SUPPORT_SHORTCUTS_H
+#define INPROC_SUPPORT_SHORTCUTS_H
+
+enum shortcut {
+	SHORTCUT_NONE,
+	SHORTCUT_RULE_CACHE,
+	SHORTCUT_FAST_LOOP,
+	SHORTCUT_SHAPES,
+	SHORTCUT_SUCCESSORS,
+	SHORTCUT_HABITS,
+	SHORTCUT_ID_ALONE,
+	SHORTCUT_NOTES,
+	SHORTCUT_MODULE_RECHECK,
+	SHORTCUT_LAST_WALK,
+	SHORTCUT_TEXT_REUSE,
+	SHORTCUT_VECTOR_HEX,
+};
+
+#ifndef WITHOUT
+#define WITHOUT SHORTCUT_NONE
+#endif
+
+#define USES(shortcut) ((shortcut) != (WITHOUT))
+
+#endif
