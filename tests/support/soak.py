@@ -25,6 +25,8 @@ def check(tracer, path, figures):
     shutil.rmtree(path)
     unsure = samples.assert_true_unless_unsure(*SAFE_FORMS)
     assert unsure.labels <= {"signal"}, unsure[:3]
+    in_handlers = samples.where(lambda sample: sample.label == "signal").events
+    figures.update(in_handlers=in_handlers)
     figures.update(events=samples.events, unsure=unsure.events, discarded=samples.discarded)
     return samples.labels
 
@@ -55,5 +57,8 @@ def soak(tracer, seconds, session_seconds):
                 seen |= checked.result()
                 session.start()
         check(tracer, session.finish(), figures)
+    # A handler's stack is unsure only where it interrupts code without CFI, which is rare.
+    assert figures["unsure"] < figures["in_handlers"] / 10, figures
+    assert figures["discarded"] < figures["events"], figures
     figures.update({key: int(n) for key, n in (pair.split("=") for pair in process.output.split())})
     return figures

@@ -61,6 +61,7 @@ def test_a_handler_that_switches_to_a_fiber_which_emits(tracer):
     # Nothing on the fiber's stack shows that another event is waiting, which may lose its stack.
     unsure = samples.assert_true_unless_unsure(*TRUE_FORMS)
     assert not unsure.where(lambda sample: sample.number == LTTNG_NESTS - 1)
+    assert unsure.events < 0.7 * samples.events
 
 
 def test_a_timer_while_most_events_are_discarded(tracer):
@@ -69,6 +70,8 @@ def test_a_timer_while_most_events_are_discarded(tracer):
     samples.labelled("outer").assert_agreed("user", "id")
     for sample in samples.labelled("inner"):
         assert sample.values["user"] == "agreed" or sample.stack().mark == "?"
+    inner = samples.labelled("inner")
+    assert inner.where(lambda sample: sample.values["user"] == "agreed").events > 0.8 * inner.events
     assert samples.discarded > 0
 
 
@@ -76,7 +79,11 @@ def test_a_timer_while_most_events_are_discarded(tracer):
 def test_nesting_deeper_than_lttng_does(tracer, moment):
     samples = nest(tracer, SAFE_FORMS, 2000, "above", levels=9, moment=moment)
     unsure = samples.assert_true_unless_unsure(*SAFE_FORMS)
-    assert unsure.events < samples.events
+    # The outermost events give up their texts, and the innermost keep theirs.
+    deepest = max(sample.number for sample in samples)
+    assert deepest >= LTTNG_NESTS - 1 and samples.events > 1000
+    assert not unsure.where(lambda sample: sample.number > deepest - 2)
+    assert unsure.events < 0.6 * samples.events
 
 
 @pytest.mark.parametrize("stack", ["above", "below"])
@@ -132,7 +139,7 @@ def test_a_timer_that_lands_in_the_vdso(tracer):
     for sample in in_vdso.assert_complete(*SAFE_FORMS):
         assert sample.stack("modules").frames[2].startswith("[vdso]+0x")
         assert "main" in sample.stack("names").frames
-    samples.assert_true_unless_unsure(*SAFE_FORMS)
+    assert samples.assert_true_unless_unsure(*SAFE_FORMS).events < samples.events / 20
 
 
 @pytest.mark.parametrize("late", [False, True], ids=["preloaded", "dlopened after 40 keys"])

@@ -14,6 +14,15 @@ READLINK = "readlinkat" if x86_64_only.args[0] else "readlink,readlinkat"
 NOT_NEEDED_TO_START = [*PROBES, "sigaltstack", "getppid", "getcwd", READLINK]
 FILE_CALLS = ["openat", "statx", "lseek", "read", "close"]
 EVERY_CALL = [*NOT_NEEDED_TO_START, "mmap", "munmap", "getpid", "tgkill", *FILE_CALLS]
+DAMAGES = [
+    "return address",
+    "saved rbp",
+    "bare",
+    "cfa",
+    "loaded cfa",
+    "interrupted sp",
+    "forged signal frame",
+]
 WITH_MODULE_EVENTS = "test:*,lttng_ust_callstack:*"
 
 
@@ -54,6 +63,18 @@ def assert_no_false_frame(samples):
     return marks
 
 
+def assert_enough_frames(marks, refused):
+    """With no probe at all, a walk ends where it leaves what is known of the thread's stack."""
+    if set(refused) >= set(PROBES):
+        for sample in marks:
+            sample.assert_frames_true("user", 1)
+        whole = marks.where(lambda sample: not sample.stack("user").mark)
+        assert whole.assert_fibers_true("user", "id").events >= marks.events / 3
+    else:
+        with_cfi = marks.where(lambda sample: sample.label != "without_cfi")
+        with_cfi.assert_fibers_true("user", "id")
+
+
 @pytest.mark.parametrize("error", [errno.EPERM, errno.ENOSYS], ids=errno.errorcode.get)
 @pytest.mark.parametrize(
     "calls", [*([call] for call in EVERY_CALL), PROBES, EVERY_CALL], ids=lambda c: "+".join(c)[:40]
@@ -63,8 +84,8 @@ def test_a_call_that_starts_to_fail(tracer, calls, error):
         tracer.paths(), env=refusing(calls, error), channel={"events": WITH_MODULE_EVENTS}
     )
     marks = assert_no_false_frame(samples)
-    if len(calls) == 1 and calls != ["mmap"]:
-        marks.labelled("plain", "deep", "realigned", "handler").assert_true("user", "id")
+    if "mmap" not in calls:
+        assert_enough_frames(marks, calls)
 
 
 @pytest.mark.parametrize("error", [errno.EPERM, errno.ENOSYS], ids=errno.errorcode.get)
@@ -72,9 +93,9 @@ def test_a_call_that_starts_to_fail(tracer, calls, error):
 def test_calls_that_fail_from_the_start(build, tracer, calls, error):
     launcher = build("safety/refuse_and_exec.c", "safety/refuse.c")
     command = [launcher, *tracer.paths()]
-    assert_no_false_frame(
-        tracer.trace(command, env=refusing(calls, error), channel={"events": WITH_MODULE_EVENTS})
-    )
+    channel = {"events": WITH_MODULE_EVENTS}
+    samples = tracer.trace(command, env=refusing(calls, error), channel=channel)
+    assert_enough_frames(assert_no_false_frame(samples), calls)
 
 
 @x86_64_only
@@ -82,8 +103,14 @@ def test_calls_that_fail_from_the_start(build, tracer, calls, error):
 @pytest.mark.parametrize("calls", [PROBES[:1], PROBES[:2], PROBES], ids=len)
 def test_damaged_stacks_when_probes_fail(tracer, calls, error):
     samples = tracer.trace([tracer.damaged], oracle=None, env=refusing(calls, error))
-    for sample in samples.where(lambda sample: sample.label != "intact"):
-        assert {sample.stack(form).mark for form in TRUE_FORMS} == {"?"}
+    damaged = samples.labelled(*DAMAGES)
+    damaged.assert_functions(tracer.damaged, ["emit", ...], "?", *TRUE_FORMS)
+    intact = samples.labelled("intact")
+    whole = intact.where(lambda sample: not sample.stack().mark)
+    whole.assert_functions(tracer.damaged, ["emit", "smash", ...], "", *TRUE_FORMS)
+    # With no probe at all, only the thread that is not the main one is sure to know its stack.
+    assert whole.events >= intact.events / (2 if calls == PROBES else 1)
+    assert damaged.events + intact.events == samples.events
 
 
 def test_no_link_to_the_program_in_proc(build, tracer):
@@ -98,5 +125,5 @@ def test_stacks_come_back_when_memory_does(daemon, tracer):
     steps = ["memory=none", *["mark=starved"] * 3, "memory=any", "mark=fed"]
     tracer.run([tracer.script, *steps], preload=(PROVIDER,))
     samples = tracer.finish(session)
-    samples.labelled("starved").assert_true_unless_unsure("user", "id")
+    assert samples.labelled("starved").assert_true_unless_unsure("user", "id").events == 3
     samples.labelled("fed").assert_complete(*SAFE_FORMS)

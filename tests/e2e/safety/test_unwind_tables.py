@@ -52,6 +52,7 @@ def test_a_guess_by_the_frame_pointer_goes_on_and_says_so(tracer):
         ],
         "generated without a frame": ["emit", ELSEWHERE],
     }
+    assert samples.labels == set(expected)
     for label, frames in expected.items():
         samples.labelled(label).assert_true(*SAFE_FORMS)
         samples.labelled(label).assert_functions(program, frames, "?", *TRUE_FORMS)
@@ -84,6 +85,7 @@ def call_through(tracer, *plugins):
 
 
 def assert_whole_or_unsure(tracer, samples):
+    assert samples.events == 2
     for sample in samples:
         for form in TRUE_FORMS:
             stack = sample.functions(form, tracer.script)
