@@ -3,6 +3,9 @@ BENCH = CALLSTACK_BUILD_DIR="$(abs_top_builddir)" PYTHONPATH="$(abs_top_srcdir)/
 bench-provider: all
 	$(BENCH) bench.cost $(BENCH_PARTS)
 
+bench-shortcuts: all
+	$(BENCH) bench.shortcuts $(BENCH_PARTS)
+
 bench-record: all
 	$(BENCH) bench.record
 
@@ -13,5 +16,5 @@ BENCH_TARGETS += bench-provider
 if BUILD_TOOL
 BENCH_TARGETS += bench-record bench-report
 endif
-PHONY_TARGETS += bench-provider bench-record bench-report
+PHONY_TARGETS += bench-provider bench-shortcuts bench-record bench-report
 EXTRA_DIST += tests/bench
