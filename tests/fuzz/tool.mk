@@ -11,6 +11,23 @@ fuzz-decoder: tests/fuzz/decoder.fuzzer tests/fuzz/decoder.corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -artifact_prefix=tests/fuzz/decoder- \
 		tests/fuzz/decoder.corpus
 
-FUZZ_TARGETS += fuzz-decoder
-PHONY_TARGETS += fuzz-decoder
-EXTRA_DIST += tests/fuzz/stack_decoder.c
+FUZZED_READER = $(libdecode_la_SOURCES) $(libmetadata_la_SOURCES) $(libfiles_la_SOURCES) \
+	src/tool/model/trace_health.c src/tool/system/path.c src/common/format/context_name.c \
+	$(filter-out %/text_file.c,$(libutil_la_SOURCES)) tests/fuzz/fuzz.h
+
+tests/fuzz/metadata.fuzzer tests/fuzz/streams.fuzzer: tests/fuzz/%.fuzzer: tests/fuzz/trace_%.c \
+		$(FUZZED_READER)
+	$(AM_V_CCLD)$(FUZZ_COMPILE) $(XXHASH_CFLAGS) $(JSON_C_CFLAGS) $(JSON_C_LIBS)
+
+tests/fuzz/metadata.corpus tests/fuzz/streams.corpus: tests/fuzz/%.corpus:
+	$(AM_V_GEN)PYTHONPATH="$(abs_top_srcdir)/tests" $(PYTHON) -B \
+		$(top_srcdir)/tests/fuzz/trace_seeds.py $* $@
+
+fuzz-metadata fuzz-streams: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%.corpus
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -artifact_prefix=tests/fuzz/$*- \
+		tests/fuzz/$*.corpus
+
+FUZZ_TARGETS += fuzz-decoder fuzz-metadata fuzz-streams
+PHONY_TARGETS += fuzz-decoder fuzz-metadata fuzz-streams
+EXTRA_DIST += tests/fuzz/stack_decoder.c tests/fuzz/trace_metadata.c tests/fuzz/trace_seeds.py \
+	tests/fuzz/trace_streams.c

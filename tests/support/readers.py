@@ -4,22 +4,13 @@ As a plugin of pytest's (make check-readers), it does so on whatever traces each
 """
 
 import json
-import tarfile
 
 import pytest
 
 from support.analysis import Tool
 from support.daemon import version_of
-from support.product import SOURCE
 
-KEPT_TRACES = SOURCE / "tests" / "e2e" / "old_traces"
 LIBRARY_READS_CTF2 = version_of("babeltrace2") >= (2, 1)
-
-
-def unpack_kept(version, folder):
-    with tarfile.open(KEPT_TRACES / version / "traces.tar.xz") as archive:
-        archive.extractall(folder)
-    return folder
 
 
 def using(reader):

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from support.analysis import Tool
-from support.readers import KEPT_TRACES, unpack_kept
+from support.kept_traces import KEPT_TRACES, unpack_kept
 
 EXPECTED = {
     path.parent.name: json.loads(path.read_text()) for path in KEPT_TRACES.glob("*/expected.json")

@@ -2,7 +2,7 @@ import pytest
 
 from support.analysis import Tool
 from support.ctf import TraceWriter
-from support.readers import unpack_kept
+from support.kept_traces import unpack_kept
 
 
 @pytest.fixture
