@@ -164,6 +164,7 @@ void profile_add_heap_event(struct profile *profile, struct thread_activity *act
 	struct heap *heap = find_heap(profile, activity, event);
 	uint64_t *last_block = &activity->last_block[event->heap != 0];
 
+	heap_prefetch(heap, event->upcoming_address);
 	if (repeats_last_realloc(activity, event))
 		return;
 	if (event->kind == EVENT_FREE) {

@@ -144,14 +144,19 @@ void plain_values_take(struct source_event *plain, const bt_event *event,
 		const bt_field *field = bt_field_structure_borrow_member_field_by_index_const(
 			is_context ? contexts : plain->fields,
 			is_context ? channel->members[role] : plain->layout->members[role]);
+		struct plain_value value =
+			take_value(field, role_type(role), &storage->arrays[role]);
+		union source_word *words = &storage->words[plain->layout->places[role]];
 
-		storage->values[role] = take_value(field, role_type(role), &storage->arrays[role]);
+		words[0].number = value.number;
+		if (value.data)
+			words[1].data = value.data;
 	}
 	storage->stacks.count = 0;
 	vector_for_each(context, &channel->stacks)
 		vector_push(&storage->stacks,
 			    take_stack(bt_field_structure_borrow_member_field_by_index_const(
 				    contexts, context->index)));
-	plain->values = storage->values;
+	plain->words = storage->words;
 	plain->stacks = storage->stacks.items;
 }

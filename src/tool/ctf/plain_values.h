@@ -9,7 +9,7 @@
 /* Room for what an event's values point to. All zeroes is an empty one. */
 struct value_storage {
 	VECTOR(struct stack_value) stacks;
-	struct plain_value values[ROLE_LIMIT];
+	union source_word words[2 * ROLE_LIMIT];
 	void *arrays[ROLE_LIMIT];
 };
 

@@ -17,140 +17,159 @@ static const struct decoding_step *choose(const struct decoding_step *step, uint
 	return NULL;
 }
 
-static COLD const void *copy_text(void **room, const uint8_t *text, size_t size)
+static COLD const void *copy_text(block_list *copies, const uint8_t *text, size_t size)
 {
-	free(*room);
-	return *room = xstrndup((const char *) text, size);
+	vector_push(copies, xstrndup((const char *) text, size));
+	return copies->items[copies->count - 1];
 }
 
-static NOINLINE const void *widen_numbers(void **room, const struct decoding_step *step,
+static NOINLINE const void *widen_numbers(block_list *copies, const struct decoding_step *step,
 					  const uint8_t *at, size_t count)
 {
-	uint64_t *numbers = *room = xreallocarray(*room, count + 1, sizeof(*numbers));
+	uint64_t *numbers = xcalloc(count + 1, sizeof(*numbers));
 
 	for (size_t i = 0; i < count; i++)
 		numbers[i] = integer_load_from(&step->element, at + i * step->element_size);
+	vector_push(copies, numbers);
 	return numbers;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): a trace's class has a bounded depth. */
 
-static NOINLINE enum decoding_result repeat(struct decoding *decoding,
-					    const struct decoding_step *body, uint64_t count,
-					    size_t *position)
+/* Returns the position after them. */
+static NOINLINE size_t repeat(struct decoding inner, const struct decoding_step *body,
+			      uint64_t count, enum decoding_result *ret)
 {
-	enum decoding_result result = DECODED;
-	size_t start = decoding->position;
-
-	for (decoding->position = *position; count && !result; count--)
-		result = decoding_run(decoding, body);
-	*position = decoding->position;
-	decoding->position = start;
-	return result;
+	for (*ret = DECODED; count && !*ret; count--)
+		*ret = decoding_run(&inner, body);
+	return inner.position;
 }
 
-static ALWAYS_INLINE enum decoding_result
-take_array(struct decoding *decoding, const struct decoding_step *step, size_t *position)
+static ALWAYS_INLINE enum decoding_result take_array(struct decoding *decoding,
+						     const struct decoding_step *step)
 {
 	uint64_t count = step->source ? decoding->slots[step->source].number : step->operand, size;
-	const uint8_t *at = decoding->bytes + *position;
-	struct plain_value *value = &decoding->slots[step->slot];
+	const uint8_t *at = decoding->bytes + decoding->position;
+	union source_word *value = &decoding->slots[step->slot];
+	enum decoding_result result;
 
 	if (__builtin_mul_overflow(count, step->element_size, &size) ||
-	    size > decoding->limit - *position)
+	    size > decoding->limit - decoding->position)
 		return DECODING_NEEDS_MORE;
-	*value = (struct plain_value){ count, at };
-	if (step->action == STEP_TEXT && unlikely(!count || at[count - 1])) {
-		value->data = copy_text(&decoding->rooms[step->slot], at, count);
+	value[0].number = count;
+	value[1].data = at;
+	if (likely(step->action == STEP_TEXT)) {
+		if (unlikely(!count || at[count - 1]))
+			value[1].data = copy_text(decoding->copies, at, count);
 	} else if (step->action == STEP_NUMBERS) {
-		value->data = widen_numbers(&decoding->rooms[step->slot], step, at, count);
+		value[1].data = widen_numbers(decoding->copies, step, at, count);
 	} else if (step->action == STEP_REPEAT) {
-		size_t end = *position;
-		enum decoding_result result = repeat(decoding, step->body, count, &end);
-
-		*position = end;
+		decoding->position = repeat(*decoding, step->body, count, &result);
 		return result;
 	}
-	*position += size;
+	decoding->position += size;
 	return DECODED;
 }
 
-static ALWAYS_INLINE bool take_string(struct decoding *decoding, const struct decoding_step *step,
-				      size_t *position)
+static ALWAYS_INLINE bool take_string(struct decoding *decoding, const struct decoding_step *step)
 {
-	const uint8_t *at = decoding->bytes + *position;
-	const uint8_t *end = memchr(at, '\0', decoding->limit - *position);
+	const uint8_t *at = decoding->bytes + decoding->position;
+	const uint8_t *end = memchr(at, '\0', decoding->limit - decoding->position);
 
 	if (!end)
 		return false;
-	decoding->slots[step->slot] = (struct plain_value){ end - at, at };
-	*position += end - at + 1;
+	decoding->slots[step->slot].number = end - at;
+	decoding->slots[step->slot + 1].data = at;
+	decoding->position += end - at + 1;
 	return true;
 }
 
-static ALWAYS_INLINE const struct decoding_step *find_payload(struct decoding *decoding,
-							      size_t position)
+static ALWAYS_INLINE const struct decoding_step *find_payload(const struct decoding *decoding)
 {
 	const struct channel_plan *channel = decoding->channel;
 	uint32_t number = hash_map_get(&channel->layout->events_by_id,
 				       decoding_meaning(decoding, MEANS_EVENT_CLASS));
 
-	decoding->event_index = number - 1;
-	decoding->payload_position = position;
+	*(struct decoded_event *) decoding->slots =
+		(struct decoded_event){ .time = decoding->clock,
+					.payload_position = decoding->position,
+					.event_index = number - 1 };
 	return number ? channel->events[number - 1].steps : NULL;
 }
 
-enum decoding_result decoding_run(struct decoding *decoding, const struct decoding_step *step)
+/* The callers give it a copy, which then stays in registers. */
+static ALWAYS_INLINE enum decoding_result run_steps(struct decoding *decoding,
+						    const struct decoding_step *step)
 {
-	struct plain_value *const slots = decoding->slots;
-	size_t position = decoding->position;
-	uint64_t clock = decoding->clock;
+	union source_word *const slots = decoding->slots;
 	enum decoding_result result;
 
 	do {
 		const struct decoding_step *next = step->next;
-		const uint8_t *at;
+		size_t start = (decoding->position + step->alignment_mask) & ~step->alignment_mask;
 
-		position = (position + step->alignment_mask) & ~(size_t) step->alignment_mask;
-		if (unlikely(position + step->needed > decoding->limit))
+		if (unlikely(start + step->needed > decoding->limit))
 			return DECODING_NEEDS_MORE;
-		at = decoding->bytes + position;
-		for (uint32_t i = 0; i < step->load_count; i++)
-			slots[step->loads[i].slot].number = integer_load_from(&step->loads[i], at);
-		position += step->advance;
+		for (const struct integer_load *load = step->loads, *end = step->loads_end;
+		     load != end; load++)
+			slots[load->slot].number = integer_load_from(load, decoding->bytes + start);
+		decoding->position = start + step->advance;
 		switch (step->action) {
 		case STEP_GO_ON:
 			break;
 		case STEP_CLOCK:
-			clock = advance_clock(clock, decoding_meaning(decoding, MEANS_CLOCK),
-					      step->operand);
+			decoding->clock = advance_clock(decoding->clock,
+							decoding_meaning(decoding, MEANS_CLOCK),
+							step->operand);
 			break;
 		case STEP_CHOOSE:
 			if (!(next = choose(step, slots[step->source].number)))
 				return DECODING_FAILED;
 			break;
 		case STEP_PAYLOAD:
-			if (!(next = find_payload(decoding, position)))
+			if (!(next = find_payload(decoding)))
 				return DECODING_FAILED;
 			break;
 		case STEP_STACK:
-			decoding->stacks[step->slot].type = step->operand;
-			decoding->stacks[step->slot].value.number = slots[SLOT_OF_STACK].number;
-			decoding->stacks[step->slot].value.data = slots[SLOT_OF_STACK].data;
+			*(enum stack_value_type *) &slots[step->slot] = step->operand;
 			break;
 		case STEP_STRING:
-			if (!take_string(decoding, step, &position))
+			if (!take_string(decoding, step))
 				return DECODING_NEEDS_MORE;
 			break;
 		default:
-			if ((result = take_array(decoding, step, &position)))
+			if ((result = take_array(decoding, step)))
 				return result;
 		}
 		step = next;
 	} while (step);
-	decoding->position = position;
-	decoding->clock = clock;
 	return DECODED;
 }
 
+enum decoding_result decoding_run(struct decoding *decoding, const struct decoding_step *step)
+{
+	struct decoding copy = *decoding;
+	enum decoding_result result = run_steps(&copy, step);
+
+	if (result == DECODED)
+		*decoding = copy;
+	return result;
+}
+
 /* NOLINTEND(misc-no-recursion) */
+
+enum decoding_result decoding_run_events(struct decoding *decoding, size_t *count)
+{
+	enum decoding_result result = DECODED;
+	struct decoding copy = *decoding;
+	size_t done = 0, most = *count;
+
+	/* An event's header has bits, so each event moves the position. */
+	for (; done < most && !(result = run_steps(&copy, copy.channel->event)); done++) {
+		decoding->position = copy.position;
+		decoding->clock = copy.clock;
+		copy.slots += copy.channel->event_words;
+	}
+	*count = done;
+	return result;
+}

@@ -4,6 +4,8 @@
 
 #include "tool/decode/decoding_plan.h"
 
+typedef VECTOR(void *) block_list;
+
 struct decoding {
 	/* They start at an aligned place in their packet, and LOAD_OVERRUN more follow the limit.
 	 */
@@ -11,13 +13,8 @@ struct decoding {
 	size_t position, limit;
 	uint64_t clock;
 	const struct channel_plan *channel;
-	struct plain_value *slots;
-	struct stack_value *stacks;
-	void *rooms[ROLE_LIMIT]; /* for the values that cannot be used where they lie */
-
-	/* Of the last event. */
-	uint32_t event_index;
-	size_t payload_position;
+	union source_word *slots;
+	block_list *copies; /* takes the values that cannot be used where they lie */
 };
 
 enum decoding_result {
@@ -26,8 +23,12 @@ enum decoding_result {
 	DECODING_FAILED,
 };
 
-/* Moves the position only if it succeeds. */
+/* Moves the position and the clock only if it succeeds. */
 enum decoding_result decoding_run(struct decoding *decoding, const struct decoding_step *step);
+
+/* Decodes up to *count of the channel's events, each into the slots after the last one's. Sets it.
+ */
+enum decoding_result decoding_run_events(struct decoding *decoding, size_t *count);
 
 static inline uint64_t decoding_meaning(const struct decoding *decoding, enum field_meaning meaning)
 {

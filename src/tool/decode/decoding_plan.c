@@ -93,10 +93,12 @@ struct integer_load integer_load_of(const struct field_class *field, uint64_t bi
 static void add_load(struct plan_compiler *compiler, const struct field_class *field, unsigned slot)
 {
 	struct decoding_step *step = compiler->step;
+	size_t count = step->loads ? step->loads_end - step->loads : 0;
 
-	step->loads = xreallocarray(step->loads, step->load_count + 1, sizeof(*step->loads));
-	step->loads[step->load_count] = integer_load_of(field, compiler->bits);
-	step->loads[step->load_count++].slot = slot;
+	step->loads = xreallocarray(step->loads, count + 1, sizeof(*step->loads));
+	step->loads[count] = integer_load_of(field, compiler->bits);
+	step->loads[count].slot = slot;
+	step->loads_end = step->loads + count + 1;
 }
 
 static void compile_number(struct plan_compiler *compiler, const struct field_class *field,
@@ -176,7 +178,7 @@ static void compile_array(struct plan_compiler *compiler, const struct field_cla
 }
 
 static void compile_stack_option(struct plan_compiler *compiler, const struct field_class *option,
-				 unsigned index)
+				 unsigned slot)
 {
 	enum stack_value_type type = STACK_VALUE_NONE;
 	struct decoding_step *step;
@@ -187,15 +189,15 @@ static void compile_stack_option(struct plan_compiler *compiler, const struct fi
 		type = STACK_VALUE_ID;
 	else if (field_is_text_array(option))
 		decline(compiler, "a stack of a stated length");
-	compile_field(compiler, option, type ? SLOT_OF_STACK : NO_SLOT);
+	compile_field(compiler, option, type ? slot + 1 : NO_SLOT);
 	step = end_step(compiler, STEP_STACK);
-	step->slot = index;
+	step->slot = slot;
 	step->operand = type;
 }
 
-/* The stack is its index among the channel's, or negative if the variant is none of ours. */
+/* With a slot, it is one of our contexts. */
 static void compile_variant(struct plan_compiler *compiler, const struct field_class *field,
-			    int stack)
+			    unsigned slot)
 {
 	struct decoding_step *choice = end_step(compiler, STEP_CHOOSE), *join = compiler->step;
 	unsigned used_bits = compiler->bits;
@@ -206,10 +208,10 @@ static void compile_variant(struct plan_compiler *compiler, const struct field_c
 	for (const struct field_class *option = field->children; option; option = option->next) {
 		vector_push(&starts, begin_step(compiler, used_bits));
 		*hash_map_slot(&by_option, (uintptr_t) option) = starts.count;
-		if (stack < 0)
+		if (slot == NO_SLOT)
 			compile_field(compiler, option, NO_SLOT);
 		else
-			compile_stack_option(compiler, option, stack);
+			compile_stack_option(compiler, option, slot);
 		end_steps(compiler, join);
 	}
 	for (const struct value_range *range = field->ranges; range && starts.items;
@@ -248,43 +250,61 @@ static void compile_field(struct plan_compiler *compiler, const struct field_cla
 		compile_array(compiler, field, slot);
 		break;
 	case FIELD_VARIANT:
-		compile_variant(compiler, field, -1);
+		compile_variant(compiler, field, slot);
 		break;
 	}
 }
 
 /* NOLINTEND(misc-no-recursion) */
 
-static unsigned role_of_member(uint64_t roles, const unsigned *members, unsigned index)
-{
-	for (; roles; roles &= roles - 1) {
-		if (members[__builtin_ctzll(roles)] == index)
-			return __builtin_ctzll(roles);
-	}
-	return NO_SLOT;
-}
-
-/* The channel is given if the scope is its contexts. */
+/* There is a slot for each member, unless slots is NULL. */
 static void compile_scope(struct plan_compiler *compiler, const struct field_class *scope,
-			  uint64_t roles, const unsigned *members,
-			  const struct channel_layout *channel)
+			  const uint16_t *slots)
 {
-	unsigned index = 0;
-
 	if (!scope)
 		return;
 	align(compiler, scope->alignment);
-	for (const struct field_class *member = scope->children; member;
-	     member = member->next, index++) {
-		int stack = channel ? (int) channel->stacks.count - 1 : -1;
+	for (const struct field_class *member = scope->children; member; member = member->next)
+		compile_field(compiler, member, slots && *slots++ ? slots[-1] : NO_SLOT);
+}
 
-		while (stack >= 0 && channel->stacks.items[stack].index != index)
-			stack--;
-		if (stack >= 0)
-			compile_variant(compiler, member, stack);
-		else
-			compile_field(compiler, member, role_of_member(roles, members, index));
+static void assign_slots(uint16_t *slots, uint64_t roles, const unsigned *members,
+			 const uint8_t *places)
+{
+	for (; roles; roles &= roles - 1)
+		slots[members[__builtin_ctzll(roles)]] =
+			SLOT_OF_ROLES + places[__builtin_ctzll(roles)];
+}
+
+static void compile_contexts(struct plan_compiler *compiler, struct channel_plan *channel)
+{
+	const struct channel_layout *layout = channel->layout;
+	uint16_t slots[MAX_MEMBERS] = { 0 };
+
+	if (layout->stacks.count > MAX_STACK_CONTEXTS)
+		decline(compiler, "very many stacks in one event");
+	assign_slots(slots, layout->roles, layout->members, layout->places);
+	channel->event_words = channel->stack_slot = SLOT_OF_ROLES + layout->word_count;
+	vector_for_each(stack, &layout->stacks) {
+		slots[stack->index] = channel->event_words;
+		channel->event_words += WORDS_OF_A_STACK;
 	}
+	compile_scope(compiler, channel->class->event_context, slots);
+}
+
+static struct event_plan compile_payload(struct plan_compiler *compiler,
+					 const struct channel_plan *channel, size_t index)
+{
+	const struct event_layout *layout = &channel->layout->events.items[index];
+	struct event_plan plan = { begin_step(compiler, 0),
+				   channel->class->events.items[index]->payload };
+	uint16_t slots[MAX_MEMBERS] = { 0 };
+
+	assign_slots(slots, layout->roles & ~channel->layout->roles, layout->members,
+		     layout->places);
+	compile_scope(compiler, plan.payload, slots);
+	end_steps(compiler, NULL);
+	return plan;
 }
 
 static enum member_type type_of_member(const struct field_class *field)
@@ -342,7 +362,7 @@ static const struct decoding_step *compile_header(struct plan_compiler *compiler
 
 	compiler->meanings = required | optional;
 	compiler->found_meanings = 0;
-	compile_scope(compiler, scope, 0, NULL, NULL);
+	compile_scope(compiler, scope, NULL);
 	if (required & ~compiler->found_meanings)
 		decline(compiler, "a header that lacks some of LTTng's fields");
 	compiler->meanings = 0;
@@ -364,22 +384,14 @@ static void compile_channel(struct plan_compiler *compiler, struct channel_plan 
 	end_steps(compiler, NULL);
 	channel->event = compile_header(compiler, stream->event_header,
 					MEANING(EVENT_CLASS) | MEANING(CLOCK), 0);
-	compile_scope(compiler, stream->event_context, layout->roles, layout->members, layout);
+	compile_contexts(compiler, channel);
 	end_step(compiler, STEP_PAYLOAD);
 	end_steps(compiler, NULL);
 	if (layout->events_by_id.count != stream->events.count)
 		decline(compiler, "two events with one id");
 	channel->events = xcalloc(stream->events.count + 1, sizeof(*channel->events));
-	for (size_t i = 0; i < stream->events.count; i++) {
-		const struct event_layout *event = &layout->events.items[i];
-		const struct decoding_step *first = begin_step(compiler, 0);
-
-		channel->events[i].payload = stream->events.items[i]->payload;
-		compile_scope(compiler, channel->events[i].payload, event->roles & ~layout->roles,
-			      event->members, NULL);
-		end_steps(compiler, NULL);
-		channel->events[i].steps = first;
-	}
+	for (size_t i = 0; i < stream->events.count; i++)
+		channel->events[i] = compile_payload(compiler, channel, i);
 }
 
 static void shorten_paths(struct decoding_step *step)

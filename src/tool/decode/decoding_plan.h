@@ -11,12 +11,22 @@
 #include "tool/decode/source_event.h"
 #include "tool/metadata/trace_class.h"
 
-/* Where values go. A role's slot is its number. */
+/* The head of a decoded event. Its roles' words follow, and then its stacks. */
+struct __attribute__((may_alias)) decoded_event {
+	uint64_t time; /* in cycles at first */
+	uint32_t payload_position;
+	uint32_t event_index : 31, precedes_overlap : 1;
+};
+
+/* A slot is a word, counted from a decoded event's start. The last ones are needed only meanwhile.
+ */
 enum {
-	SLOT_OF_MEANINGS = ROLE_LIMIT,
-	SLOT_OF_STACK = SLOT_OF_MEANINGS + MEANING_LIMIT,
-	SLOT_UNUSED,
-	SLOT_OF_SOURCES = SLOT_UNUSED, /* they count from 1 */
+	MAX_STACK_CONTEXTS = 32,
+	WORDS_OF_A_STACK = sizeof(struct stack_value) / sizeof(union source_word),
+	SLOT_OF_ROLES = sizeof(struct decoded_event) / sizeof(union source_word),
+	SLOT_OF_MEANINGS = SLOT_OF_ROLES + 2 * ROLE_LIMIT + WORDS_OF_A_STACK * MAX_STACK_CONTEXTS,
+	SLOT_UNUSED = SLOT_OF_MEANINGS + MEANING_LIMIT,
+	SLOT_OF_SOURCES = SLOT_UNUSED + 1, /* they count from 1 */
 };
 
 enum {
@@ -38,7 +48,7 @@ enum step_action {
 	STEP_CLOCK,   /* its operand is a mask of the bits that were given */
 	STEP_CHOOSE,  /* by the value in the source */
 	STEP_PAYLOAD, /* goes on with the event class that the header gave */
-	STEP_STACK,   /* the operand is the type, and the slot is the index among the stacks */
+	STEP_STACK,   /* the operand is its type */
 	STEP_STRING,
 	/* Arrays. The length is in the source, or if that is 0 in the operand. */
 	STEP_BYTES, /* also skips numbers */
@@ -53,10 +63,9 @@ struct step_choice {
 };
 
 struct decoding_step {
-	uint32_t alignment_mask;
+	size_t alignment_mask;
 	uint32_t needed, advance; /* in bytes; they differ if it ends inside one */
-	uint32_t load_count;
-	struct integer_load *loads;
+	struct integer_load *loads, *loads_end;
 	const struct decoding_step *next; /* NULL at the end */
 
 	enum step_action action;
@@ -79,7 +88,8 @@ struct channel_plan {
 	struct channel_layout *layout;
 	const struct decoding_step *packet_context, *event;
 	struct event_plan *events; /* in the layout's order */
-	uint32_t meanings;	   /* a bit for each that a packet gives */
+	unsigned stack_slot, event_words;
+	uint32_t meanings; /* a bit for each that a packet gives */
 };
 
 struct decoding_plan {

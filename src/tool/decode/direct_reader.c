@@ -1,13 +1,14 @@
 #include "tool/decode/direct_reader.h"
 
-#include "tool/decode/stream_cursor.h"
+#include "tool/decode/payload_walk.h"
+#include "tool/decode/read_ahead.h"
 #include "tool/decode/time_queue.h"
 
-/* A window should stay in the processor's cache from its reading to its decoding. */
+/* A batch should stay in the processor's cache from its reading to its use. */
 enum {
-	SMALLEST_WINDOW = 4 << 10,
-	LARGEST_WINDOW = 64 << 10,
-	ROOM_FOR_WINDOWS = 16 << 20,
+	SMALLEST_WINDOW = 2 << 10,
+	LARGEST_WINDOW = 128 << 10,
+	ROOM_FOR_WINDOWS = 4 << 20,
 };
 
 struct planned_trace {
@@ -16,14 +17,24 @@ struct planned_trace {
 	VECTOR(struct stream_part) parts; /* by channel, stream and time */
 };
 
+struct direct_stream {
+	struct source_event event;
+	struct decoded_payload payload;
+	const union source_word *next, *end; /* in the batch */
+	struct event_batch batch;
+	struct batch_supply supply;
+};
+
 struct direct_reader {
 	const struct source_listener *listener;
-	struct reading_state reading;
+	struct trace_health *health;
 	struct planned_trace *traces;
 	size_t trace_count;
-	struct stream_cursor *cursors;
-	size_t cursor_count;
+	struct direct_stream *streams;
+	size_t stream_count;
+	uint64_t bytes_passed, bytes_in_all;
 	time_queue queue;
+	struct read_ahead ahead;
 };
 
 static int compare_numbers(uint64_t a, uint64_t b)
@@ -64,72 +75,133 @@ static void find_parts(struct planned_trace *trace, struct trace_health *health)
 		      compare_parts);
 }
 
-static void add_cursors(struct direct_reader *reader, const struct planned_trace *trace)
+static void add_streams(struct direct_reader *reader, const struct planned_trace *trace)
 {
 	const struct stream_part *parts = trace->parts.items;
 	bool is_wanted = false;
 
 	for (size_t first = 0, end; first < trace->parts.count; first = end) {
-		struct stream_cursor *cursor = &reader->cursors[reader->cursor_count];
+		const struct channel_plan *channel = parts[first].channel;
+		struct direct_stream *stream = &reader->streams[reader->stream_count];
 		uint64_t size = 0;
 
-		if (!first || parts[first].channel != parts[first - 1].channel)
-			is_wanted = reader->listener->channel(reader->listener->data,
-							      parts[first].channel->layout);
-		for (end = first;
-		     end < trace->parts.count && parts[end].channel == parts[first].channel &&
-		     parts[end].stream == parts[first].stream;
+		if (!first || channel != parts[first - 1].channel)
+			is_wanted =
+				reader->listener->channel(reader->listener->data, channel->layout);
+		for (end = first; end < trace->parts.count && parts[end].channel == channel &&
+				  parts[end].stream == parts[first].stream;
 		     end++)
 			size += parts[end].file->scan.file_size;
 		if (!is_wanted)
 			continue;
-		stream_cursor_init(cursor, &trace->plan, parts + first, end - first,
-				   &reader->reading);
-		cursor->overlap_cycles = trace->group->overlap_cycles;
-		reader->cursor_count++;
-		reader->reading.bytes_in_all += size;
+		stream->event = (struct source_event){ .channel = channel->layout,
+						       .visit_fields = payload_walk,
+						       .fields = &stream->payload };
+		stream->payload.channel = channel;
+		stream->supply.cursor =
+			(struct stream_cursor){ .plan = &trace->plan,
+						.part = parts + first,
+						.parts_end = parts + end,
+						.overlap_cycles = trace->group->overlap_cycles };
+		reader->stream_count++;
+		reader->bytes_in_all += size;
 	}
 }
 
-static void open_cursors(struct direct_reader *reader)
+static void close_stream(struct direct_stream *stream)
+{
+	event_batch_deinit(&stream->batch);
+	event_batch_deinit(&stream->supply.next);
+}
+
+/* Returns false at the stream's end. */
+static NOINLINE bool take_batch(struct direct_reader *reader, struct direct_stream *stream)
+{
+	const struct event_batch *batch = &stream->batch;
+
+	read_ahead_exchange(&reader->ahead, &stream->supply, &stream->batch);
+	reader->health->lost_events += batch->notes.lost_events;
+	reader->health->lost_packets += batch->notes.lost_packets;
+	reader->health->damaged_files += batch->notes.damaged_files;
+	reader->bytes_passed += batch->notes.bytes_passed;
+	if (reader->listener->progress && reader->bytes_passed < reader->bytes_in_all)
+		reader->listener->progress((double) reader->bytes_passed / reader->bytes_in_all);
+	if (!batch->count) {
+		close_stream(stream);
+		return false;
+	}
+	stream->payload.bytes = batch->bytes;
+	stream->next = batch->words;
+	stream->end = batch->words + batch->count * stream->payload.channel->event_words;
+	return true;
+}
+
+static struct queued_stream by_next_time(struct direct_stream *stream)
+{
+	return (struct queued_stream){ ((const struct decoded_event *) stream->next)->time,
+				       stream };
+}
+
+static void open_streams(struct direct_reader *reader)
 {
 	size_t part_count = 1, window;
 
 	for (size_t i = 0; i < reader->trace_count; i++) {
-		find_parts(&reader->traces[i], reader->reading.health);
+		find_parts(&reader->traces[i], reader->health);
 		part_count += reader->traces[i].parts.count;
 	}
-	reader->cursors = xcalloc(part_count, sizeof(*reader->cursors));
+	reader->streams = xcalloc(part_count, sizeof(*reader->streams));
 	for (size_t i = 0; i < reader->trace_count; i++)
-		add_cursors(reader, &reader->traces[i]);
-	window = ROOM_FOR_WINDOWS / (reader->cursor_count + 1);
+		add_streams(reader, &reader->traces[i]);
+	window = ROOM_FOR_WINDOWS / (reader->stream_count + 1);
 	window = window < SMALLEST_WINDOW ? SMALLEST_WINDOW : window;
-	reader->reading.window_size = window < LARGEST_WINDOW ? window : LARGEST_WINDOW;
-	for (size_t i = 0; i < reader->cursor_count; i++) {
-		struct stream_cursor *cursor = &reader->cursors[i];
+	for (size_t i = 0; i < reader->stream_count; i++) {
+		struct direct_stream *stream = &reader->streams[i];
 
-		if (stream_cursor_next(cursor))
-			time_queue_add(&reader->queue,
-				       (struct queued_stream){ cursor->event.time, cursor });
-		else
-			stream_cursor_deinit(cursor);
+		stream->supply.cursor.window_size =
+			window < LARGEST_WINDOW ? window : LARGEST_WINDOW;
+		if (take_batch(reader, stream))
+			time_queue_add(&reader->queue, by_next_time(stream));
 	}
 }
 
-static void merge_by_time(time_queue *queue, const struct source_listener *listener)
+static ALWAYS_INLINE const struct source_event *take_event(struct direct_stream *stream)
 {
-	while (queue->count) {
-		struct stream_cursor *cursor = queue->items[0].stream;
+	const struct channel_plan *channel = stream->payload.channel;
+	const union source_word *words = stream->next;
+	const union source_word *upcoming = words + BATCH_OVERRUN / 2 * channel->event_words;
+	const struct decoded_event *decoded = (const struct decoded_event *) words;
+	struct source_event *event = &stream->event;
 
-		if (!listener->event(listener->data, &cursor->event))
+	/* Another processor wrote them. */
+	__builtin_prefetch(words + BATCH_OVERRUN * channel->event_words);
+	__builtin_prefetch(words + BATCH_OVERRUN * channel->event_words + 8);
+	stream->next += channel->event_words;
+	stream->payload.event = decoded;
+	event->layout = &event->channel->events.items[decoded->event_index];
+	event->time = decoded->time;
+	event->precedes_overlap = decoded->precedes_overlap;
+	event->words = words + SLOT_OF_ROLES;
+	event->stacks = (const struct stack_value *) (words + channel->stack_slot);
+	/* An address is the first of a payload's roles. */
+	event->upcoming_address = upcoming[SLOT_OF_ROLES + event->channel->payload_place].number;
+	event->upcoming_id = upcoming[channel->stack_slot + 1].number;
+	return event;
+}
+
+static void merge_by_time(struct direct_reader *reader)
+{
+	const struct source_listener listener = *reader->listener;
+
+	while (reader->queue.count) {
+		struct direct_stream *stream = reader->queue.items[0].stream;
+
+		if (!listener.event(listener.data, take_event(stream)))
 			return;
-		if (likely(stream_cursor_next(cursor))) {
-			time_queue_replace_first(
-				queue, (struct queued_stream){ cursor->event.time, cursor });
-		} else {
-			stream_cursor_deinit(cursor);
-			time_queue_remove_first(queue);
-		}
+		if (likely(stream->next != stream->end) || take_batch(reader, stream))
+			time_queue_replace_first(&reader->queue, by_next_time(stream));
+		else
+			time_queue_remove_first(&reader->queue);
 	}
 }
 
@@ -154,23 +226,25 @@ bool direct_reader_run(const trace_groups *groups, const struct source_listener 
 {
 	struct direct_reader reader = {
 		.listener = listener,
-		.reading = { .health = health, .progress = listener->progress },
+		.health = health,
 		.traces = xcalloc(groups->count + 1, sizeof(*reader.traces)),
 	};
 	bool is_accepted = make_plans(&reader, groups);
 
 	if (is_accepted) {
-		open_cursors(&reader);
-		merge_by_time(&reader.queue, listener);
+		read_ahead_init(&reader.ahead);
+		open_streams(&reader);
+		merge_by_time(&reader);
+		read_ahead_deinit(&reader.ahead);
 	}
-	for (size_t i = 0; i < reader.cursor_count; i++)
-		stream_cursor_deinit(&reader.cursors[i]);
+	for (size_t i = 0; i < reader.stream_count; i++)
+		close_stream(&reader.streams[i]);
 	for (size_t i = 0; i < reader.trace_count; i++) {
 		decoding_plan_deinit(&reader.traces[i].plan);
 		vector_deinit(&reader.traces[i].parts);
 	}
 	vector_deinit(&reader.queue);
-	free(reader.cursors);
+	free(reader.streams);
 	free(reader.traces);
 	return is_accepted;
 }

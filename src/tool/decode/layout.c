@@ -32,16 +32,30 @@ static bool fits(const struct known_event *known, const member_list *payload,
 	return true;
 }
 
+/* An integer takes one word, and any other value two. Returns the place after them. */
+static unsigned place_roles(uint64_t roles, unsigned place, uint8_t *places)
+{
+	for (; roles; roles &= roles - 1) {
+		places[__builtin_ctzll(roles)] = place;
+		place += role_type(__builtin_ctzll(roles)) == MEMBER_INTEGER ? 1 : 2;
+	}
+	return place;
+}
+
 void channel_layout_add_event(struct channel_layout *channel, uint64_t id, const char *name,
 			      const member_list *payload)
 {
 	struct event_layout layout = { .name = name ?: "unnamed" };
 	const struct known_event *known = known_event_find(layout.name);
+	unsigned end;
 
 	if (known && fits(known, payload, &layout))
 		layout.kind = known->kind;
 	else
 		layout = (struct event_layout){ .name = layout.name, .kind = EVENT_TRACEPOINT };
+	memcpy(layout.places, channel->places, sizeof(layout.places));
+	end = place_roles(layout.roles & ~channel->roles, channel->payload_place, layout.places);
+	channel->word_count = end > channel->word_count ? end : channel->word_count;
 	layout.roles |= channel->roles;
 	vector_push(&channel->events, layout);
 	*hash_map_slot(&channel->events_by_id, id) = channel->events.count;
@@ -86,6 +100,8 @@ struct channel_layout *channel_layout_create(const member_list *contexts)
 				&channel->members[known->role]))
 			channel->roles |= UINT64_C(1) << known->role;
 	}
+	channel->word_count = channel->payload_place =
+		place_roles(channel->roles, 0, channel->places);
 	vector_for_each(member, contexts) {
 		const char *name = name_of_context(member->name);
 

@@ -36,6 +36,7 @@ struct event_layout {
 	enum event_kind kind;
 	uint64_t roles;		      /* a bit for each that it has, the channel's included */
 	unsigned members[ROLE_LIMIT]; /* indexes in the payload, of those not the channel's */
+	uint8_t places[ROLE_LIMIT];   /* where its value begins among the event's words */
 	uint64_t user_value;	      /* free for whoever reads the events */
 };
 
@@ -45,8 +46,10 @@ struct channel_layout {
 	const char *procname; /* of per-process buffers, or NULL */
 	int64_t pid;	      /* of per-process buffers, or 0 */
 	bool is_kernel;
-	uint64_t roles;			     /* a bit for each that a context plays */
-	unsigned members[ROLE_LIMIT];	     /* their indexes among the contexts */
+	uint64_t roles;		      /* a bit for each that a context plays */
+	unsigned members[ROLE_LIMIT]; /* their indexes among the contexts */
+	uint8_t places[ROLE_LIMIT];
+	unsigned payload_place, word_count;  /* the latter is the most that any event needs */
 	VECTOR(struct stack_context) stacks; /* best first */
 	VECTOR(struct event_layout) events;
 	struct hash_map events_by_id; /* index + 1 */

@@ -7,7 +7,9 @@ libdecode_la_SOURCES = \
 	src/tool/decode/known_events.c src/tool/decode/known_events.h \
 	src/tool/decode/layout.c src/tool/decode/layout.h \
 	src/tool/decode/payload_walk.c src/tool/decode/payload_walk.h \
+	src/tool/decode/read_ahead.c src/tool/decode/read_ahead.h \
 	src/tool/decode/source_event.c src/tool/decode/source_event.h \
 	src/tool/decode/stream_cursor.c src/tool/decode/stream_cursor.h \
 	src/tool/decode/time_queue.h \
 	src/tool/decode/trace_groups.c src/tool/decode/trace_groups.h
+libdecode_la_LIBADD = -lpthread

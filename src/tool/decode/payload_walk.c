@@ -1,6 +1,5 @@
 #include "tool/decode/payload_walk.h"
 
-#include "tool/decode/decoding.h"
 #include "tool/decode/field_text.h"
 
 /* NOLINTBEGIN(misc-no-recursion): a trace's class has a bounded depth. */
@@ -110,11 +109,11 @@ static void walk_field(struct payload_walker *walker, const struct field_class *
 
 void payload_walk(const struct event *event, struct field_visitor *visitor)
 {
-	const struct decoding *decoding = event->fields;
+	const struct decoded_payload *decoded = event->fields;
 	const struct field_class *payload =
-		decoding->channel->events[decoding->event_index].payload;
-	struct payload_walker walker = { .bytes = decoding->bytes,
-					 .bit = 8 * (uint64_t) decoding->payload_position };
+		decoded->channel->events[decoded->event->event_index].payload;
+	struct payload_walker walker = { .bytes = decoded->bytes,
+					 .bit = 8 * (uint64_t) decoded->event->payload_position };
 
 	if (!payload)
 		return;

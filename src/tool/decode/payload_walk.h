@@ -2,9 +2,15 @@
 #ifndef TOOL_DECODE_PAYLOAD_WALK_H
 #define TOOL_DECODE_PAYLOAD_WALK_H
 
-#include "tool/model/event.h"
+#include "tool/decode/decoding_plan.h"
 
-/* The event's fields are the struct decoding that has just decoded it, and so checked its bounds.
+struct decoded_payload {
+	const struct channel_plan *channel;
+	const uint8_t *bytes;
+	const struct decoded_event *event;
+};
+
+/* The event's fields are a struct decoded_payload, whose bounds its decoding has checked.
  */
 void payload_walk(const struct event *event, struct field_visitor *visitor);
 

@@ -10,6 +10,12 @@ struct plain_value {
 	const void *data; /* a text, with a NUL after it; bytes; or an array of uint64_t */
 };
 
+/* An integer is one of these. Any other value is two, in the order of a plain value. */
+union __attribute__((may_alias)) source_word {
+	uint64_t number;
+	const void *data;
+};
+
 enum stack_value_type {
 	STACK_VALUE_NONE,
 	STACK_VALUE_ID,
@@ -27,11 +33,13 @@ struct source_event {
 	struct event_layout *layout;
 	int64_t time;
 	bool precedes_overlap;
-	struct stack_value *stacks; /* one for each of the channel's */
+	const struct stack_value *stacks; /* one for each of the channel's */
 	/* Walks the whole payload. The event's fields member must be this one's. */
 	void (*visit_fields)(const struct event *event, struct field_visitor *visitor);
 	const void *fields;
-	const struct plain_value *values; /* by role; only those that the layout has are set */
+	const union source_word *words; /* read them through the functions below */
+	/* Guesses at an event that is soon to come, good for nothing but to prefetch by. */
+	uint64_t upcoming_address, upcoming_id;
 };
 
 struct source_listener {
@@ -51,18 +59,19 @@ static inline bool source_has(const struct source_event *event, enum role role)
 static inline uint64_t source_number(const struct source_event *event, enum role role,
 				     uint64_t fallback)
 {
-	return source_has(event, role) ? event->values[role].number : fallback;
+	return source_has(event, role) ? event->words[event->layout->places[role]].number
+				       : fallback;
 }
 
 /* These give an empty one if the event lacks the role. */
 static inline const char *source_text(const struct source_event *event, enum role role)
 {
-	return source_has(event, role) ? event->values[role].data : "";
+	return source_has(event, role) ? event->words[event->layout->places[role] + 1].data : "";
 }
 
 static inline struct plain_value source_array(const struct source_event *event, enum role role)
 {
-	return source_has(event, role) ? event->values[role] : (struct plain_value){ 0, "" };
+	return (struct plain_value){ source_number(event, role, 0), source_text(event, role) };
 }
 
 /* Bytes in hexadecimal, for the caller to free. */

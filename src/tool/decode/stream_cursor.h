@@ -1,6 +1,6 @@
 /*
- * Reads the events of one stream from its files, a window of bytes at a time. It keeps no file open
- * and maps none, so neither thousands of streams nor a file that shrinks can hurt it.
+ * Decodes one stream from its files, a batch of events at a time. It keeps no file open and maps
+ * none, so neither thousands of streams nor a file that shrinks can hurt it.
  */
 #ifndef TOOL_DECODE_STREAM_CURSOR_H
 #define TOOL_DECODE_STREAM_CURSOR_H
@@ -8,13 +8,27 @@
 #include "tool/decode/decoding.h"
 #include "tool/files/folders.h"
 
-/* What the cursors of one reading share. */
-struct reading_state {
-	struct trace_health *health;
-	size_t window_size;
-	uint64_t bytes_done, bytes_in_all;
-	void (*progress)(double fraction); /* or NULL */
+enum {
+	BATCH_OVERRUN = 16 /* so many events past a batch's last may be read, and hold anything */
 };
+
+/* What was met on the way to a batch's events. */
+struct batch_notes {
+	uint64_t lost_events, lost_packets, bytes_passed;
+	unsigned damaged_files;
+};
+
+/* All zeroes is an empty one. */
+struct event_batch {
+	size_t count;		  /* 0 at the stream's end */
+	union source_word *words; /* of decoded events, whose times are in nanoseconds */
+	uint8_t *bytes;
+	size_t word_capacity, byte_capacity;
+	block_list copies;
+	struct batch_notes notes;
+};
+
+void event_batch_deinit(struct event_batch *batch);
 
 /* A file, and what its first packet says. */
 struct stream_part {
@@ -24,21 +38,20 @@ struct stream_part {
 	uint64_t begin_cycles;
 };
 
-struct stream_cursor {
-	struct source_event event;
-	struct decoding decoding;
-	const struct decoding_plan *plan;
-	struct reading_state *reading;
-	uint64_t overlap_cycles;
-	int64_t clock_origin; /* in nanoseconds */
-	uint64_t frequency;
+/* Returns false if the file does not begin with a packet of this trace. */
+bool stream_part_identify(struct stream_part *ret, const struct decoding_plan *plan,
+			  const struct stream_file *file);
 
+struct stream_cursor {
+	/* Set these, and zero the rest. The parts are those of one stream, earliest first. */
+	const struct decoding_plan *plan;
 	const struct stream_part *part, *parts_end;
+	uint64_t overlap_cycles;
+	size_t window_size; /* how many bytes make a batch */
+
+	uint64_t packet_start, offset, content_end, packet_end; /* in the file */
+	uint64_t clock;
 	bool is_part_damaged;
-	/* Offsets in the file. */
-	uint64_t packet_start, content_end, packet_end, window_start;
-	uint8_t *window;
-	size_t window_capacity;
 
 	/* Of the packets so far. */
 	bool has_begun;
@@ -47,17 +60,7 @@ struct stream_cursor {
 	uint64_t last_filled_sequence;
 };
 
-/* Returns false if the file does not begin with a packet of this trace. */
-bool stream_part_identify(struct stream_part *ret, const struct decoding_plan *plan,
-			  const struct stream_file *file);
-
-/* The parts are those of one stream, earliest first. The cursor may not be moved afterwards. */
-void stream_cursor_init(struct stream_cursor *cursor, const struct decoding_plan *plan,
-			const struct stream_part *parts, size_t count,
-			struct reading_state *reading);
-void stream_cursor_deinit(struct stream_cursor *cursor);
-
-/* Decodes the next event into the cursor's. Returns false if there is none. */
-bool stream_cursor_next(struct stream_cursor *cursor);
+/* Replaces what the batch held. It touches nothing else, so any thread may do it. */
+void stream_cursor_fill(struct stream_cursor *cursor, struct event_batch *batch);
 
 #endif

@@ -67,8 +67,9 @@ struct event {
 	uint32_t heap;	   /* a custom allocator's name, in the strings; 0 for malloc */
 	uint32_t function; /* the frame that a function entry enters */
 
-	bool only_releases;    /* a realloc that a filter on the allocations left out */
-	bool precedes_overlap; /* other streams had been overwritten at this time */
+	uint64_t upcoming_address; /* a guess at a later event's, to prefetch by */
+	bool only_releases;	   /* a realloc that a filter on the allocations left out */
+	bool precedes_overlap;	   /* other streams had been overwritten at this time */
 
 	void (*visit_fields)(const struct event *event, struct field_visitor *visitor);
 	const void *fields;

@@ -34,6 +34,16 @@ struct heap {
 void heap_deinit(struct heap *heap);
 void heap_allocate(struct heap *heap, const struct block *block, int64_t time);
 
+/* Most of a lookup's time goes to waiting for memory. */
+static inline void heap_prefetch(const struct heap *heap, uint64_t address)
+{
+	uintptr_t home = (uintptr_t) heap->blocks +
+			 (hash_number(address) & (heap->capacity - 1)) * sizeof(struct block);
+
+	__builtin_prefetch((void *) home);
+	__builtin_prefetch((void *) (home + 64));
+}
+
 /* Each returns the block that it ended, or one with no address if it knows none. */
 struct block heap_free(struct heap *heap, uint64_t address, int64_t time);
 struct block heap_free_by_realloc(struct heap *heap, uint64_t address, uint32_t thread,

@@ -101,10 +101,11 @@ static uint32_t read_recorded_stack(struct reader *reader, const struct source_e
 	uint32_t best = ROOT_NO_STACK;
 
 	if (channel_has(channel, ROLE_KERNEL_STACK))
-		return read_kernel_stack(reader, event->values[ROLE_KERNEL_STACK]);
+		return read_kernel_stack(reader, source_array(event, ROLE_KERNEL_STACK));
 	for (size_t i = 0; i < channel->stacks.count; i++) {
 		uint32_t stack = read_value(reader, &event->stacks[i]);
 
+		hash_map_prefetch(&reader->values.by_id, event->upcoming_id);
 		if (stack == ROOT_UNKNOWN_ID &&
 		    lookahead_define_ids(&reader->lookahead, &reader->values))
 			stack = read_value(reader, &event->stacks[i]);
@@ -170,6 +171,7 @@ static bool read_event(void *data, const struct source_event *source)
 	struct event event = { .kind = source->layout->kind,
 			       .name = source->layout->user_value,
 			       .time = source->time,
+			       .upcoming_address = source->upcoming_address,
 			       .precedes_overlap = source->precedes_overlap,
 			       .visit_fields = source->visit_fields,
 			       .fields = source->fields };

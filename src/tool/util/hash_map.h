@@ -49,6 +49,12 @@ static inline struct hash_map_entry *hash_map_probe(const struct hash_map *map, 
 	}
 }
 
+static inline void hash_map_prefetch(const struct hash_map *map, uint64_t key)
+{
+	if (map->count)
+		__builtin_prefetch(&map->entries[hash_number(key) & (map->capacity - 1)]);
+}
+
 static inline uint32_t hash_map_get(const struct hash_map *map, uint64_t key)
 {
 	return map->count ? hash_map_probe(map, key)->value : 0;
