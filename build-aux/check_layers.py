@@ -15,7 +15,7 @@ BUILDS_ON = {
     "common": {
         "base": "",
         "format": "base",
-        "recording": "base",
+        "recording": "format",
     },
     "inproc": {
         "support": "",
@@ -35,6 +35,7 @@ BUILDS_ON = {
         "process": "ust provider",
         "heap": "process",
         "preload": "heap",
+        "packer": "ust",
     },
     "tool": {
         "util": "",
@@ -61,6 +62,7 @@ LIBRARY_FOLDERS = {
     r"lttng/ust-callstack\.h": "inproc/capture inproc/provider",
     r"lttng/(tracepoint|ust-|urcu/).*": (
         "inproc/provider inproc/interpose inproc/supplement inproc/ust inproc/process inproc/heap"
+        " inproc/packer"
     ),
     r"lttng/.*": "tool/daemon tool/record",
     r"libxml/.*": "tool/daemon",

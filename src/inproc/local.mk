@@ -20,5 +20,6 @@ include src/inproc/ust/local.mk
 include src/inproc/process/local.mk
 include src/inproc/heap/local.mk
 include src/inproc/preload/local.mk
+include src/inproc/packer/local.mk
 
 UNWINDER_LIBS = $(CACHE_LIBS) libwalk.la libmodules.la libcfi.la libarch.la libformat.la

@@ -64,7 +64,7 @@ struct process_note {
 
 struct recording_state {
 	uint32_t version;
-	uint32_t wants_heap;
+	uint16_t wants_heap, is_compact;
 	uint64_t buffer_bytes; /* that each process maps */
 	uint32_t is_over;
 	uint32_t next_note __attribute__((aligned(64)));

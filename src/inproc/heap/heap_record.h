@@ -6,6 +6,7 @@
 
 #include "common/format/heap_call.h"
 #include "inproc/heap/libc_events.h"
+#include "inproc/heap/packing.h"
 #include "inproc/interpose/supplement_events.h"
 #include "inproc/process/write_gate.h"
 
@@ -60,6 +61,11 @@ static ALWAYS_INLINE void heap_record(struct heap_call call, void *caller)
 
 	if (unlikely(!write_gate_passes()))
 		return;
+	if (packing.view.pool) {
+		packing_record(call, caller);
+		*error = saved_errno;
+		return;
+	}
 	/* A session that is run by hand can come at any time. */
 	if (unlikely(load_relaxed(&MALLOC_TRACEPOINT.probes) !=
 		     load_relaxed(&heap_guarded_probes))) {

@@ -6,5 +6,6 @@ libheap_la_SOURCES = \
 	src/inproc/heap/heap_probes.c \
 	src/inproc/heap/heap_record.h \
 	src/inproc/heap/libc_events.h \
-	src/inproc/heap/mapping_hooks.c
+	src/inproc/heap/mapping_hooks.c \
+	src/inproc/heap/packing.c src/inproc/heap/packing.h
 libheap_la_CFLAGS = $(PRELOAD_CFLAGS)

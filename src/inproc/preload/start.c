@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "inproc/heap/allocators.h"
+#include "inproc/heap/packing.h"
 #include "inproc/interpose/tracer_modules.h"
 #include "inproc/preload/sanitizer.h"
 #include "inproc/process/process_hooks.h"
@@ -62,7 +63,7 @@ static void hook_process(void)
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		rebind_definitions(libc, lists[i]);
 	if (!recording_link.is_under_record)
-		rebind_definitions(libc, identity_hooks);
+		rebind_definitions(libc, credential_hooks);
 	if (!recording_link.is_under_record || mappings_are_recorded()) {
 		tracer_modules(&count);
 		rebind_definitions(libc, mapping_hooks);
@@ -95,6 +96,8 @@ void preload_start(int count, char **arguments, char **environment)
 		tracer_start_libc(count, arguments, environment);
 	exit_prepare();
 	obstacle = start_tracer(count, arguments, environment);
+	if (!obstacle && recording_link.state && recording_link.state->is_compact)
+		obstacle = packing_start();
 	if (obstacle)
 		recording_link_report(obstacle);
 	if (recording_link.state ? recording_link.state->wants_heap

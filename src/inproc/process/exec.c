@@ -202,14 +202,14 @@ SPAWN(hook_posix_spawn, false)
 SPAWN(hook_posix_spawnp, true)
 
 /* system and popen take no environment. Only if the process's own will not do, we lend it one. */
-struct loan {
+struct lent_environment {
 	char **own, **lent;
 	size_t size;
 };
 
-static struct loan lend_environment(void)
+static struct lent_environment lend_environment(void)
 {
-	struct loan loan = { .own = environ };
+	struct lent_environment loan = { .own = environ };
 	int saved_errno = errno;
 	struct handover handover;
 	struct exec_check check;
@@ -229,7 +229,7 @@ static struct loan lend_environment(void)
 }
 
 /* If another thread has changed the environment meanwhile, its copy needs our strings. */
-static void take_back(const struct loan *loan)
+static void take_back(const struct lent_environment *loan)
 {
 	if (loan->lent && environ == loan->lent) {
 		environ = loan->own;
@@ -240,7 +240,7 @@ static void take_back(const struct loan *loan)
 
 static int hook_system(const char *command)
 {
-	struct loan loan = lend_environment();
+	struct lent_environment loan = lend_environment();
 	int status = real_system(command);
 
 	take_back(&loan);
@@ -249,7 +249,7 @@ static int hook_system(const char *command)
 
 static FILE *hook_popen(const char *command, const char *mode)
 {
-	struct loan loan = lend_environment();
+	struct lent_environment loan = lend_environment();
 	FILE *stream = real_popen(command, mode);
 
 	take_back(&loan);

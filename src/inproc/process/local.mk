@@ -1,11 +1,11 @@
 noinst_LTLIBRARIES += libprocess.la
 libprocess_la_SOURCES = \
 	src/inproc/process/close.c \
+	src/inproc/process/credentials.c \
 	src/inproc/process/exec.c \
 	src/inproc/process/exit.c \
 	src/inproc/process/fork.c \
 	src/inproc/process/handover.c src/inproc/process/handover.h \
-	src/inproc/process/identity.c \
 	src/inproc/process/process_hooks.h \
 	src/inproc/process/seccomp.c src/inproc/process/seccomp.h \
 	src/inproc/process/system_calls.c \

@@ -4,7 +4,8 @@
 
 #include "inproc/rebind/rebind.h"
 
-extern const struct hook fork_hooks[], identity_hooks[], exit_hooks[], exec_hooks[], close_hooks[];
+extern const struct hook fork_hooks[], credential_hooks[], exit_hooks[], exec_hooks[],
+	close_hooks[];
 extern const struct hook system_call_hooks[];
 
 /* These replace lttng-ust's, for LTTng's own fork wrapper, whose work we do. */

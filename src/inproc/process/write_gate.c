@@ -8,9 +8,8 @@
 #include "inproc/support/system.h"
 
 enum {
-	NAP_NANOSECONDS = 100 * 1000,
 	/* A thread may be held in a signal handler for ever, or have jumped out of one. */
-	MAX_NAPS = 10000,
+	MAX_NAPS = 1000 * 1000 / GATE_NAP_MICROSECONDS,
 	CHANNEL_TYPES = 8,
 };
 
@@ -22,6 +21,7 @@ static bool is_stopped;
 static const uint32_t never;
 static const uint32_t *is_over = &never;
 
+THREAD_LOCAL bool has_written_event;
 static THREAD_LOCAL bool holds_gate;
 static THREAD_LOCAL int own_count; /* of this thread's events that are counted as inside */
 
@@ -65,9 +65,9 @@ void write_gate_notice_fork(bool is_certain)
 	after_fork();
 }
 
-static void nap(void)
+void write_gate_nap(void)
 {
-	system_call(SYS_ppoll, NULL, 0L, (long[]){ 0, NAP_NANOSECONDS }, NULL, 0L);
+	system_call(SYS_ppoll, NULL, 0L, (long[]){ 0, GATE_NAP_MICROSECONDS * 1000L }, NULL, 0L);
 }
 
 COLD bool write_gate_passes_slowly(void)
@@ -75,7 +75,7 @@ COLD bool write_gate_passes_slowly(void)
 	write_gate_notice_fork(false);
 	/* One who is inside already, and was interrupted, is being waited for. */
 	while (load_relaxed(&gate->position) == GATE_PAUSED && !holds_gate && !own_count)
-		nap();
+		write_gate_nap();
 	return load_relaxed(&gate->position) == GATE_SHUT ? holds_gate : !write_gate_is_stopped();
 }
 
@@ -126,6 +126,7 @@ static ALWAYS_INLINE bool enter(void)
 	static void commit_##index(struct lttng_ust_ring_buffer_ctx *event) \
 	{ \
 		channel_types[index].commit(event); \
+		has_written_event = true; \
 		leave(); \
 	}
 #define EACH_TYPE(macro) macro(0) macro(1) macro(2) macro(3) macro(4) macro(5) macro(6) macro(7)
@@ -180,7 +181,7 @@ void write_gate_close(enum gate_position position)
 	holds_gate = true;
 	__atomic_store_n(&gate->position, position, __ATOMIC_SEQ_CST);
 	for (int naps = 0; naps < MAX_NAPS && are_others_inside(); naps++)
-		nap();
+		write_gate_nap();
 }
 
 void write_gate_reopen(void)

@@ -51,6 +51,16 @@ void write_gate_close(enum gate_position position);
 void write_gate_reopen(void);
 void write_gate_stop(void);
 
+enum {
+	GATE_NAP_MICROSECONDS = 200
+};
+
+/* Sleeps for that long, and is no cancellation point. */
+void write_gate_nap(void);
+
+/* Set by each event of this thread's. Whoever wants to know clears it. */
+extern THREAD_LOCAL bool has_written_event;
+
 bool write_gate_passes_slowly(void);
 
 static inline bool write_gate_is_stopped(void)

@@ -12,6 +12,7 @@ libprovider_la_SOURCES = \
 	src/inproc/provider/private_api.c src/inproc/provider/private_api.h \
 	src/inproc/provider/provider_probes.c \
 	src/inproc/provider/settings.c src/inproc/provider/settings.h \
+	src/inproc/provider/stack_numbers.c src/inproc/provider/stack_numbers.h \
 	src/inproc/provider/thread_state.c src/inproc/provider/thread_state.h \
 	src/inproc/provider/values.c src/inproc/provider/values.h
 libprovider_la_CFLAGS = $(IN_PROCESS_CFLAGS) $(LTTNG_UST_CFLAGS)

@@ -1,4 +1,5 @@
 noinst_HEADERS += \
 	src/inproc/support/shortcuts.h \
 	src/inproc/support/system.h \
+	src/inproc/support/ticks.h \
 	src/inproc/support/word_cache.h

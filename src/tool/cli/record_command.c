@@ -15,6 +15,8 @@
 #include "tool/util/message.h"
 #include "tool/util/size.h"
 
+#define LARGE_TRACE (64 * MEBIBYTE)
+
 static bool is_sure(const struct trace_health *health)
 {
 	caveat_list caveats = { 0 };
@@ -44,6 +46,14 @@ static char *describe_losses(const struct request *request, const struct plan *p
 		       health->gaps.count ? ", incomplete" : "");
 }
 
+static bool would_compact_help(const struct request *request, const struct outcome *outcome)
+{
+	return outcome->size >= LARGE_TRACE && (request->sources & SOURCE_HEAP) &&
+	       !request->compact && !request->filter && !request->snapshot &&
+	       (string_starts_with(request->context, "id") ||
+		string_starts_with(request->context, "user"));
+}
+
 static void print_summary(const struct request *request, const struct plan *plan,
 			  const struct outcome *outcome, struct findings *findings)
 {
@@ -56,6 +66,11 @@ static void print_summary(const struct request *request, const struct plan *plan
 			     " report ~/lttng-traces/*/%s*",
 			     size.text, losses, request->url, request->session_name,
 			     request->session_name);
+	else if (would_compact_help(request, outcome))
+		message_note(
+			"%s of events, %s, in %s (--compact is faster, and far smaller). Next: " TOOL_NAME
+			" report %s",
+			size.text, losses, request->output, trace);
 	else if (outcome->has_events)
 		message_note("%s of events, %s, in %s. Next: " TOOL_NAME " report %s", size.text,
 			     losses, request->output, trace);
@@ -84,7 +99,6 @@ static int record(const struct request *request, const struct plan *plan, struct
 
 static int run(const struct cli_arguments *arguments)
 {
-	bool prints_script = cli_find(arguments, "print-script");
 	struct findings findings = { .as_warnings = true };
 	struct request request;
 	struct target target;
@@ -94,7 +108,7 @@ static int run(const struct cli_arguments *arguments)
 
 	request_init(&request, arguments);
 	program = path_find_program(request.command[0]);
-	if (!program && !prints_script) {
+	if (!program && !request.prints_script) {
 		status = program_refuse(request.command[0], errno);
 		request_deinit(&request);
 		return status;
@@ -105,7 +119,7 @@ static int run(const struct cli_arguments *arguments)
 	target_deinit(&target);
 
 	plan_init(&plan, &request, path_free_space(SHARED_MEMORY_FOLDER));
-	if (prints_script)
+	if (request.prints_script)
 		script_print(&request, &plan);
 	else if (!check_session_daemon(&findings))
 		message_fatal("cannot record without LTTng.");

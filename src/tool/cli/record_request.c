@@ -29,6 +29,8 @@ const struct cli_option record_options[] = {
 	{ "stacks", 0, "FORM", "id (default), user (default for a snapshot), names or modules" },
 	{ "depth", 0, "N", "the most frames in a stack (default: 128)" },
 	{ "unwinder", 0, "NAME", "auto (default), fp or libunwind" },
+	{ "compact", 0, NULL,
+	  "pack the heap's calls: far faster and smaller, for this tool alone" },
 	{ "buffer-size", 0, "SIZE", "of the event buffer of each CPU (default: up to 16M)" },
 	{ "max-size", 0, "SIZE", "stop recording when the trace is this large" },
 	{ "lossy", 0, NULL, "drop events rather than slow the program" },
@@ -101,6 +103,36 @@ static void choose_events(struct request *request, const struct cli_arguments *a
 	}
 }
 
+static void check_compact(const struct request *request, const struct cli_arguments *arguments)
+{
+	static const char unfiltered[] =
+		"LTTng filters whole events, and a packed one holds thousands of calls";
+	static const struct {
+		const char *option, *reason;
+	} refused[] = {
+		{ "filter", unfiltered },
+		{ "under", unfiltered },
+		{ "under-library", unfiltered },
+		{ "snapshot",
+		  "a packed stack is spelled out once, and a snapshot may have lost that" },
+		{ "print-script", "the packed calls reach LTTng through record itself" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(refused); i++) {
+		if (cli_find(arguments, refused[i].option))
+			message_fatal("--compact cannot go with --%s: %s. Leave one of them out.",
+				      refused[i].option, refused[i].reason);
+	}
+	if (string_starts_with(request->context, "names") ||
+	    string_starts_with(request->context, "modules"))
+		message_fatal(
+			"--compact cannot go with --stacks %s: it packs addresses, which are named when the trace is read. Leave one of them out.",
+			cli_value(arguments, "stacks", NULL));
+	if (!(request->sources & SOURCE_HEAP))
+		message_fatal(
+			"--compact packs the calls of the heap, which is not being recorded. Add --heap.");
+}
+
 /* Such as "myapp-20250131-120000", of characters that LTTng takes in a session's name. */
 static char *name_after(const char *program)
 {
@@ -151,6 +183,8 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 		.command = arguments->operands,
 		.buffer_size = size_option(arguments, "buffer-size"),
 		.max_size = size_option(arguments, "max-size"),
+		.compact = cli_find(arguments, "compact"),
+		.prints_script = cli_find(arguments, "print-script"),
 		.force = cli_find(arguments, "force"),
 		.lossy = cli_find(arguments, "lossy"),
 		.snapshot = cli_find(arguments, "snapshot"),
@@ -164,6 +198,8 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 			      " record -- ./myapp args");
 	request->session_name = name_after(request->command[0]);
 	choose_events(request, arguments);
+	if (request->compact)
+		check_compact(request, arguments);
 	choose_output(request, arguments);
 }
 

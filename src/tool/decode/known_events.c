@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <stddef.h>
 
-#include "common/base/compiler.h"
+#include "common/format/packed_calls.h"
 
 #define LIBC "lttng_ust_?(callstack_)libc:"
 #define MODULES "lttng_ust_@(statedump|lib):"
@@ -44,6 +44,9 @@ static const struct known_event known_events[] = {
 	{ "lttng_ust_callstack:module", EVENT_MODULE,
 	  { [ROLE_ADDRESS] = "start", [ROLE_SIZE] = "size", [ROLE_BIAS] = "bias",
 	    [ROLE_TEXT] = "path", [ROLE_BYTES] = "build_id" } },
+	{ PACKED_PROVIDER ":calls", EVENT_PACKED, { [ROLE_BYTES] = "bytes" } },
+	{ PACKED_PROVIDER ":gap", EVENT_PACKED,
+	  { [ROLE_FLAGS] = "is_whole_process", [ROLE_TEXT] = "cause", [ROLE_SECOND_TEXT] = "cure" } },
 	{ "lttng_ust_statedump:start", EVENT_DUMP_START, { 0 } },
 	{ "lttng_ust_statedump:end", EVENT_DUMP_END, { 0 } },
 	{ "lttng_ust_statedump:procname", EVENT_DUMP_NAME, { [ROLE_TEXT] = "procname" } },

@@ -27,6 +27,7 @@ enum role {
 	ROLE_PID_NAMESPACE,
 	/* Texts, from this one on */
 	ROLE_TEXT,
+	ROLE_SECOND_TEXT,
 	ROLE_THREAD_NAME,
 	/* Arrays of bytes, from this one on */
 	ROLE_BYTES,

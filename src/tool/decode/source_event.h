@@ -2,6 +2,7 @@
 #ifndef TOOL_DECODE_SOURCE_EVENT_H
 #define TOOL_DECODE_SOURCE_EVENT_H
 
+#include "common/format/stack_text.h"
 #include "tool/decode/layout.h"
 
 struct plain_value {
@@ -49,6 +50,9 @@ struct source_listener {
 	bool (*event)(void *data, const struct source_event *event);
 	void (*progress)(double fraction); /* or NULL */
 	void *data;
+	/* For an id that no event's text defines. The frames are outermost first. May be NULL. */
+	void (*define_stack)(void *data, uint64_t id, enum stack_end end, const uint64_t *frames,
+			     unsigned count);
 };
 
 static inline bool source_has(const struct source_event *event, enum role role)

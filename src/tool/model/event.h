@@ -33,6 +33,7 @@ enum event_kind {
 	EVENT_LIBRARY_UNLOAD,
 	EVENT_BUILD_ID,
 	EVENT_OTHER_BOOKKEEPING,
+	EVENT_PACKED, /* the packer's, which never get past the unpacker */
 	EVENT_KIND_COUNT
 };
 

@@ -3,13 +3,14 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "common/format/packed_calls.h"
 #include "tool/plan/filter_fields.h"
 
 /* Lists of events are separated by spaces. */
 struct provider {
 	const char *name;
 	const char *events;
-	enum event_source source; /* 0 for those that describe modules */
+	enum event_source source; /* 0 for those that describe modules, and the packer */
 	const char *library;	  /* or NULL if it is always there */
 	const char *stackless;	  /* an event that a report needs no stack for */
 	const char *completes;	  /* another provider, whose patterns mean this one too */
@@ -28,6 +29,7 @@ static const struct provider providers[] = {
 	{ "lttng_ust_cyg_profile", "func_entry func_exit", SOURCE_FUNCTIONS,
 	  "liblttng-ust-cyg-profile.so.1", NULL, NULL },
 	{ .name = "lttng_ust_callstack", .events = "process end module" },
+	{ .name = PACKED_PROVIDER, .events = "calls gap" },
 	{ .name = "lttng_ust_statedump",
 	  .events = "start end procname bin_info build_id debug_link" },
 	{ .name = "lttng_ust_lib", .events = "load unload build_id debug_link" },
@@ -173,6 +175,8 @@ void select_events(const struct request *request, struct channel *stacks, struct
 	const struct rule_maker maker = { request, stacks, frees };
 
 	for (EACH_PROVIDER(provider)) {
+		if (request->compact && strstr(provider->name, "libc"))
+			continue;
 		if (provider->source & request->sources)
 			select_whole(&maker, provider);
 		else if (!provider->source || !select_by_patterns(&maker, provider))
@@ -196,13 +200,19 @@ bool channel_selects_heap(const struct channel *channel)
 	return false;
 }
 
-void select_module_events(struct channel *channel)
+void select_module_events(struct channel *channel, bool has_packer)
 {
+	/* Its state dump would make it one of the program's processes. Names have 15 letters. */
+	char *not_packer = xformat("$ctx.procname != \"%.15s\"", PACKER_PROGRAM);
+
 	for (EACH_PROVIDER(provider)) {
 		char *all = xformat("%s:*", provider->name);
 
-		if (!provider->source)
-			channel_add_rule(channel, all, NULL);
+		if (!provider->source && strcmp(provider->name, PACKED_PROVIDER) != 0)
+			channel_add_rule(channel, all,
+					 has_packer && !strstr(all, "callstack") ? not_packer
+										 : NULL);
 		free(all);
 	}
+	free(not_packer);
 }

@@ -13,7 +13,7 @@ void select_events(const struct request *request, struct channel *stacks, struct
 		   string_list *preloads);
 
 /* The events that let a reader name the frames. */
-void select_module_events(struct channel *channel);
+void select_module_events(struct channel *channel, bool has_packer);
 
 bool channel_selects_heap(const struct channel *channel);
 

@@ -1,15 +1,18 @@
 #include "tool/plan/plan.h"
 
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "common/format/context_name.h"
+#include "common/recording/chunk_pool.h"
 #include "tool/plan/event_rules.h"
 #include "tool/util/size.h"
 
 #define SMALLEST_SUBBUFFER ((uint64_t) getpagesize())
 #define LARGEST_SUBBUFFER MEBIBYTE
 #define SUBBUFFERS 8
+#define FEWEST_CHUNKS 16
 /* With a timer, a program needs no descriptor to wake the consumer, and may close any. */
 #define READ_TIMER_MICROSECONDS 10000
 #define DEFAULT_BUFFER (16 * MEBIBYTE)
@@ -80,16 +83,32 @@ static struct channel first_modules_channel(const struct request *request)
 
 	channel.overwrites = false;
 	if (request->snapshot)
-		select_module_events(&channel);
+		select_module_events(&channel, false);
 	return channel;
 }
 
-static void size_channel(struct channel *channel, uint64_t buffer_size, uint64_t max_size)
+/* It waits for room even with --lossy: calls are then dropped, and counted, before they are packed.
+ */
+static struct channel packer_channel(const struct request *request, bool is_wanted)
+{
+	struct channel channel = { .name = CHANNEL_OF_PACKER,
+				   .blocks = true,
+				   .read_timer_microseconds = READ_TIMER_MICROSECONDS };
+
+	if (is_wanted)
+		channel_add_rule(&channel,
+				 request->compact ? PACKED_PROVIDER ":*" : PACKED_PROVIDER ":gap",
+				 NULL);
+	return channel;
+}
+
+static void size_channel(struct channel *channel, uint64_t buffer_size, uint64_t smallest,
+			 uint64_t max_size)
 {
 	uint64_t size = LARGEST_SUBBUFFER;
 
 	/* A trace is cut to its limit by whole sub-buffers. */
-	while (size > SMALLEST_SUBBUFFER &&
+	while (size > smallest && size > SMALLEST_SUBBUFFER &&
 	       (size * SUBBUFFERS > buffer_size || (max_size && size * 32 > max_size)))
 		size /= 2;
 	channel->subbuffer_size = size;
@@ -111,8 +130,14 @@ static void size_channels(struct plan *plan, uint64_t buffer_size, const struct 
 			size = for_modules;
 		else if (!strcmp(channel->name, CHANNEL_OF_FREES))
 			size /= 2;
-		size_channel(channel, size, request->max_size);
+		if (strcmp(channel->name, CHANNEL_OF_PACKER) != 0)
+			size_channel(channel, size, 0, request->max_size);
+		else
+			size_channel(channel, request->compact ? size / 4 : 0, 2 * CHUNK_BYTES,
+				     request->max_size);
 	}
+	if (request->compact)
+		plan->chunk_count = MIN(MAX(buffer_size / CHUNK_BYTES, FEWEST_CHUNKS), MAX_CHUNKS);
 	plan->buffer_size = buffer_size;
 }
 
@@ -126,11 +151,14 @@ void plan_init(struct plan *plan, const struct request *request, uint64_t shared
 	*plan = (struct plan){ 0 };
 	strings_add_unique(&stacks.contexts, CONTEXT_PREFIX "%s", request->context);
 	select_events(request, &stacks, &frees, &plan->preloads);
-	plan->has_heap = channel_selects_heap(&stacks);
-	select_module_events(&modules);
+	plan->has_heap = request->compact || channel_selects_heap(&stacks);
+	plan->has_packer =
+		request->compact || (request->url && !request->snapshot && !request->prints_script);
+	select_module_events(&modules, plan->has_packer);
 	add_channel(plan, stacks);
 	add_channel(plan, frees);
 	add_channel(plan, modules);
+	add_channel(plan, packer_channel(request, plan->has_packer));
 	add_channel(plan, first_modules_channel(request));
 	add_channel(plan, kernel_channel(request));
 
@@ -157,5 +185,6 @@ uint64_t plan_shared_memory(const struct plan *plan)
 		if (!channel->in_kernel)
 			for_each_cpu += channel->subbuffer_size * (channel->subbuffer_count + 1);
 	}
-	return for_each_cpu * sysconf(_SC_NPROCESSORS_CONF);
+	return for_each_cpu * sysconf(_SC_NPROCESSORS_CONF) +
+	       (plan->chunk_count ? chunk_pool_size(plan->chunk_count) : 0);
 }

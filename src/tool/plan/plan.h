@@ -9,6 +9,8 @@
 
 #define CHANNEL_OF_STACKS "stacks"
 #define CHANNEL_OF_FREES "frees"
+#define CHANNEL_OF_PACKER "packed"
+#define PACKER_PROGRAM "lttng-callstack-packer"
 
 enum {
 	/*
@@ -40,6 +42,8 @@ struct plan {
 	VECTOR(struct channel) channels;
 	string_list preloads; /* file names, in LD_PRELOAD's order */
 	bool has_heap;
+	bool has_packer;
+	uint64_t chunk_count; /* 0 without --compact */
 	uint64_t buffer_size; /* of the channel of stacks, for each CPU */
 };
 
@@ -47,7 +51,7 @@ struct plan {
 void plan_init(struct plan *plan, const struct request *request, uint64_t shared_memory);
 void plan_deinit(struct plan *plan);
 
-/* What the user-space channels take, on all CPUs together. */
+/* What the user-space channels take, on all CPUs together, and the chunks. */
 uint64_t plan_shared_memory(const struct plan *plan);
 
 /* Takes a copy of the filter, which may be NULL. Returns the rule, which is not added twice. */

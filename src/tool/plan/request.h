@@ -27,9 +27,11 @@ struct request {
 	char *session_name;
 	uint64_t buffer_size; /* for each CPU; 0 to have it chosen */
 	uint64_t max_size;    /* or 0 */
+	bool compact;
 	bool force;
 	bool lossy;
 	bool snapshot;
+	bool prints_script;
 };
 
 static inline void request_deinit(struct request *request)

@@ -61,6 +61,7 @@ void live_recording_init(struct live_recording *recording, const struct request 
 void live_recording_deinit(struct live_recording *recording)
 {
 	process_notes_deinit(&recording->notes);
+	packer_finish(&recording->packer, NULL);
 	for (EACH_SESSION(session, recording)) {
 		daemon_close(&(*session)->daemon);
 		free((*session)->name);
@@ -74,7 +75,7 @@ void live_recording_deinit(struct live_recording *recording)
 	*recording = (struct live_recording){ 0 };
 }
 
-void live_recording_start(struct live_recording *recording)
+void live_recording_start(struct live_recording *recording, const struct plan *plan)
 {
 	const char *output = recording->request->output;
 
@@ -89,6 +90,8 @@ void live_recording_start(struct live_recording *recording)
 	}
 	for (EACH_SESSION(session, recording))
 		session_start(*session);
+	if (plan->has_packer)
+		packer_start(&recording->packer, recording->request, plan, recording->notes.path);
 	recording->is_on = true;
 }
 
@@ -147,8 +150,6 @@ static bool finish_sessions(struct live_recording *recording, bool writers_are_g
 	struct ring_usage usage = ring_files_measure(recording->buffers);
 	bool finished = true;
 
-	process_notes_end(&recording->notes);
-	recording->is_on = false;
 	outcome->registered |= usage.count > 0;
 	outcome->has_events |= usage.has_stacks || recording->sessions[1];
 	outcome->size = usage.written;
@@ -182,8 +183,6 @@ static void report_full_disk(struct live_recording *recording)
 
 static void report_max_size(struct live_recording *recording)
 {
-	if (recording->request->output)
-		streams_trim(recording->request->output, recording->request->max_size - MARK_SIZE);
 	message_warning("the trace has reached --max-size %s, so the recording ends early.",
 			size_for_typing(recording->request->max_size).text);
 	note_cut(recording, "the recording reached --max-size, and ended early",
@@ -206,68 +205,87 @@ enum stop_reason {
 	STOP_AT_END,
 	STOP_AT_MAX_SIZE,
 	STOP_AT_FULL_DISK,
-	STOP_AT_DEAD_CONSUMER,
+	STOP_AT_DEAD_DAEMON,
 };
 
-static void stop(struct live_recording *recording, enum stop_reason reason, bool writers_are_gone)
-{
-	const struct request *request = recording->request;
-	struct outcome *outcome = &recording->outcome;
-	bool finished;
-
-	outcome->is_cut = reason != STOP_AT_END;
-	finished = finish_sessions(recording, writers_are_gone) && reason != STOP_AT_DEAD_CONSUMER;
-	if (request->output && !path_free_space(request->output))
-		reason = STOP_AT_FULL_DISK;
-	else if (request->output && request->max_size && !request->snapshot &&
-		 path_tree_size(request->output) > request->max_size)
-		reason = STOP_AT_MAX_SIZE;
-
-	if (reason == STOP_AT_FULL_DISK)
-		report_full_disk(recording);
-	else if (!finished)
-		report_daemon_failure(recording);
-	else if (reason == STOP_AT_MAX_SIZE)
-		report_max_size(recording);
-	if (request->output)
-		outcome->size = path_tree_size(request->output);
-	/* The buffers of a newer LTTng may not be understood. */
-	if (!outcome->registered && outcome->size)
-		outcome->registered = outcome->has_events = true;
-}
-
-static void note_survivors(struct live_recording *recording, const process_list *left)
+static void note_survivors(struct trace_health *health, const process_list *left)
 {
 	char *cause =
 		xformat("%s (pid %d)%s still running when the recording ended", left->items[0].name,
 			(int) left->items[0].pid, left->count > 1 ? " and others were" : " was");
 
-	trace_health_add_gap(&recording->outcome.health, cause,
+	trace_health_add_gap(health, cause,
 			     "End them first, so that what they free on the way out is recorded.");
 	free(cause);
 }
 
-void live_recording_stop(struct live_recording *recording, const process_list *left)
+/* The first half of stopping, while the trace can still be written to. */
+static void end_writers(struct live_recording *recording, enum stop_reason reason,
+			const process_list *left)
 {
 	struct trace_health *health = &recording->outcome.health;
-	const char *output = recording->request->output;
-	bool was_on = recording->is_on;
-	size_t spoken;
 
-	if (was_on)
-		stop(recording, STOP_AT_END, !left->count);
-	spoken = health->gaps.count;
-	if (was_on && left->count)
-		note_survivors(recording, left);
+	recording->is_on = false;
+	progress_hide();
+	if (left && left->count)
+		note_survivors(health, left);
 	process_notes_explain(&recording->notes, health);
+	vector_for_each(gap, &health->gaps)
+		message_warning("%s.\n%s", gap->cause, gap->cure);
+	if (reason == STOP_AT_MAX_SIZE)
+		report_max_size(recording);
+	/* With nobody to make room, the packer must not wait for any. */
+	if (reason == STOP_AT_DEAD_DAEMON)
+		process_notes_end(&recording->notes);
+	health->lost_events +=
+		packer_finish(&recording->packer, recording->request->url ? health : NULL);
+	process_notes_end(&recording->notes);
+}
+
+static void write_marks(const char *output, const struct trace_health *health)
+{
 	vector_for_each(gap, &health->gaps) {
-		if (gap >= health->gaps.items + spoken)
-			message_warning("%s.\n%s", gap->cause, gap->cure);
-		if (output)
-			trace_marks_add_gap(output, gap->cause, gap->cure);
+		(gap->is_missing_process ? trace_marks_add_missing_process
+					 : trace_marks_add_gap)(output, gap->cause, gap->cure);
 	}
-	if (output)
-		trace_marks_finish(output);
+	trace_marks_finish(output);
+}
+
+/* left is NULL unless the command has ended. */
+static void stop(struct live_recording *recording, enum stop_reason reason,
+		 const process_list *left)
+{
+	const struct request *request = recording->request;
+	struct outcome *outcome = &recording->outcome;
+	bool finished, is_too_large;
+
+	outcome->is_cut = reason != STOP_AT_END;
+	end_writers(recording, reason, left);
+	finished =
+		finish_sessions(recording, left && !left->count) && reason != STOP_AT_DEAD_DAEMON;
+	is_too_large = request->output && request->max_size && !request->snapshot &&
+		       path_tree_size(request->output) > request->max_size - MARK_SIZE;
+	if (reason == STOP_AT_FULL_DISK || (request->output && !path_free_space(request->output)))
+		report_full_disk(recording);
+	else if (!finished)
+		report_daemon_failure(recording);
+	else if (is_too_large && reason != STOP_AT_MAX_SIZE)
+		report_max_size(recording);
+	if (is_too_large)
+		streams_trim(request->output, request->max_size - MARK_SIZE);
+	if (request->output) {
+		outcome->size = path_tree_size(request->output);
+		write_marks(request->output, &outcome->health);
+	}
+	/* The buffers of a newer LTTng may not be understood. */
+	if (!outcome->registered && outcome->size)
+		outcome->registered = outcome->has_events = true;
+}
+
+void live_recording_stop(struct live_recording *recording, const process_list *left)
+{
+	if (recording->is_on)
+		stop(recording, STOP_AT_END, left);
 }
 
 /* The session daemon starts it for the first program, and outlives it without a word. */
@@ -287,12 +305,9 @@ void live_recording_check(struct live_recording *recording)
 
 	if (!recording->is_on)
 		return;
-	if (daemon_has_died(&recording->user.daemon)) {
-		stop(recording, STOP_AT_END, false);
-		return;
-	}
-	if (consumer_has_died(recording)) {
-		stop(recording, STOP_AT_DEAD_CONSUMER, false);
+	if (daemon_has_died(&recording->user.daemon) || consumer_has_died(recording) ||
+	    packer_has_died(&recording->packer)) {
+		stop(recording, STOP_AT_DEAD_DAEMON, NULL);
 		return;
 	}
 	metadata_backup_update(&recording->backup, recording->buffers);
@@ -305,8 +320,8 @@ void live_recording_check(struct live_recording *recording)
 	if (request->snapshot)
 		return;
 	if (request->max_size && size > request->max_size)
-		stop(recording, STOP_AT_MAX_SIZE, false);
+		stop(recording, STOP_AT_MAX_SIZE, NULL);
 	else if (request->output &&
 		 path_free_space(request->output) < recording->disk_reserve + (size - on_disk))
-		stop(recording, STOP_AT_FULL_DISK, false);
+		stop(recording, STOP_AT_FULL_DISK, NULL);
 }

@@ -5,6 +5,7 @@
 #include "tool/record/kernel.h"
 #include "tool/record/metadata_backup.h"
 #include "tool/record/output_folder.h"
+#include "tool/record/packer_process.h"
 #include "tool/record/process_notes.h"
 #include "tool/record/recorder.h"
 
@@ -16,6 +17,7 @@ struct live_recording {
 	struct output_folder output;
 	char *buffers;
 	struct process_notes notes;
+	struct packer_process packer;
 	int64_t next_consumer_check;
 	struct metadata_backup backup;
 	uint64_t disk_reserve; /* left free, so that what is in the buffers can be written */
@@ -28,7 +30,7 @@ void live_recording_init(struct live_recording *recording, const struct request 
 			 const struct plan *plan);
 void live_recording_deinit(struct live_recording *recording);
 
-void live_recording_start(struct live_recording *recording);
+void live_recording_start(struct live_recording *recording, const struct plan *plan);
 void live_recording_snapshot(struct live_recording *recording);
 
 /* Call it often. Shows progress, and stops the recording if it has met a limit. */

@@ -5,6 +5,7 @@ librecord_la_SOURCES = \
 	src/tool/record/metadata_backup.c src/tool/record/metadata_backup.h \
 	src/tool/record/obstacles.c src/tool/record/obstacles.h \
 	src/tool/record/output_folder.c src/tool/record/output_folder.h \
+	src/tool/record/packer_process.c src/tool/record/packer_process.h \
 	src/tool/record/process_notes.c src/tool/record/process_notes.h \
 	src/tool/record/program.c src/tool/record/program.h \
 	src/tool/record/progress.c src/tool/record/progress.h \

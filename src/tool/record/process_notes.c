@@ -17,27 +17,35 @@ enum {
 	MAX_NAMED_PROGRAMS = 20
 };
 
+/* Root's programs may change user. Others can enter the home, but cannot list it. */
+int make_shared_file(const char *path, size_t size)
+{
+	int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+	if (file < 0 || (!getuid() && fchmod(file, 0666)) ||
+	    (errno = posix_fallocate(file, 0, size)))
+		message_fatal("cannot make %s: %s", path, strerror(errno));
+	return file;
+}
+
 void process_notes_init(struct process_notes *notes, const char *home, const struct plan *plan)
 {
-	uint64_t secret[2] = { 0 };
-	void *mapped = MAP_FAILED;
-	int file = -1;
+	uint64_t secret[2];
+	void *mapped;
+	int file;
 
-	/* Root's programs may change user. Others can enter the home, but cannot list it. */
-	if (!getentropy(secret, sizeof(secret))) {
-		notes->path = xformat("%s/%016" PRIx64 "%016" PRIx64, home, secret[0], secret[1]);
-		file = open(notes->path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-	}
-	if (file >= 0 && (getuid() || !fchmod(file, 0666)) &&
-	    !(errno = posix_fallocate(file, 0, sizeof(*notes->state))))
-		mapped = mmap(NULL, sizeof(*notes->state), PROT_READ | PROT_WRITE, MAP_SHARED, file,
-			      0);
+	if (getentropy(secret, sizeof(secret)))
+		message_fatal("cannot get random bytes: %s", strerror(errno));
+	notes->path = xformat("%s/%016" PRIx64 "%016" PRIx64, home, secret[0], secret[1]);
+	file = make_shared_file(notes->path, sizeof(*notes->state));
+	mapped = mmap(NULL, sizeof(*notes->state), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
 	if (mapped == MAP_FAILED)
-		message_fatal("cannot make a file in %s: %s", home, strerror(errno));
+		message_fatal("cannot map %s: %s", notes->path, strerror(errno));
 	close(file);
 	notes->state = mapped;
 	notes->state->version = RECORDING_STATE_VERSION;
 	notes->state->wants_heap = plan->has_heap;
+	notes->state->is_compact = plan->chunk_count > 0;
 	notes->state->buffer_bytes = plan_shared_memory(plan);
 }
 

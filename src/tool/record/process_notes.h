@@ -11,6 +11,9 @@ struct process_notes {
 	struct recording_state *state;
 };
 
+/* A file that every recorded process can open by its path. Ends the tool on failure. */
+int make_shared_file(const char *path, size_t size);
+
 /* Makes the file in the daemon's home. process_notes_deinit also takes one that is all zeroes. */
 void process_notes_init(struct process_notes *notes, const char *home, const struct plan *plan);
 void process_notes_deinit(struct process_notes *notes);

@@ -64,6 +64,12 @@ void program_deinit(struct program *program)
 	*program = (struct program){ 0 };
 }
 
+void program_ignore(struct program *program, pid_t pid)
+{
+	if (pid)
+		vector_push(&program->strangers, (struct running_process){ .pid = pid });
+}
+
 int program_run(struct program *program)
 {
 	int error = 0;

@@ -40,4 +40,7 @@ process_list program_processes(const struct program *program);
 /* Passes on a signal that it has not had already. */
 void program_forward(const struct program *program, const struct arrival *arrival);
 
+/* For a child of ours that was made after program_init, or 0. */
+void program_ignore(struct program *program, pid_t pid);
+
 #endif

@@ -135,7 +135,8 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	strings_deinit(&settings);
 	kernel_session_follow(&recording.kernel, &watch.program);
 	exit_if_asked_to();
-	live_recording_start(&recording);
+	live_recording_start(&recording, plan);
+	program_ignore(&watch.program, recording.packer.pid);
 
 	recording.outcome.exec_error = program_run(&watch.program);
 	if (!recording.outcome.exec_error) {

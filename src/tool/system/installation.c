@@ -56,6 +56,9 @@ static char *our_library(const char *name)
 	char *way = way_to_libraries();
 	char *path = file_in(folder, ".libs", path_base_name(name));
 
+	/* The build tree has programs outside .libs. */
+	if (!path && !strstr(name, ".so"))
+		path = file_in(folder, ".", path_base_name(name));
 	if (!path)
 		path = file_in(folder, way, name);
 	if (!path)

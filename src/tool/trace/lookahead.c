@@ -47,8 +47,8 @@ static void read_modules(struct lookahead *lookahead)
 	lookahead->whole.first_time = lookahead->present->first_time;
 	lookahead->tracker =
 		(struct tracker){ .recording = &lookahead->whole, .keeps_history = true };
-	read_again(lookahead,
-		   &(struct source_listener){ has_bookkeeping, follow, NULL, &lookahead->tracker });
+	read_again(lookahead, &(struct source_listener){ has_bookkeeping, follow, NULL,
+							 &lookahead->tracker, NULL });
 	vector_for_each(process, &lookahead->whole.processes.processes)
 		*hash_map_slot(&lookahead->processes, identity_of(*process)) = (*process)->number;
 }
@@ -97,6 +97,6 @@ bool lookahead_define_ids(struct lookahead *lookahead, struct stack_values *valu
 	if (lookahead->has_ids)
 		return false;
 	lookahead->has_ids = true;
-	read_again(lookahead, &(struct source_listener){ has_stacks, define, NULL, values });
+	read_again(lookahead, &(struct source_listener){ has_stacks, define, NULL, values, NULL });
 	return true;
 }

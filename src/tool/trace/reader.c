@@ -223,6 +223,12 @@ static bool add_channel(void *data, struct channel_layout *channel)
 	return true;
 }
 
+static void define_stack(void *reader, uint64_t id, enum stack_end end, const uint64_t *frames,
+			 unsigned count)
+{
+	stack_values_define(&((struct reader *) reader)->values, id, end, frames, count);
+}
+
 char *trace_read(struct recording *recording, const struct event_listener *listener)
 {
 	struct reader reader = { .locator = { locate_address, locate_name, 0 },
@@ -230,7 +236,8 @@ char *trace_read(struct recording *recording, const struct event_listener *liste
 				 .listener = listener,
 				 .tracker.recording = recording,
 				 .lookahead.present = recording };
-	struct source_listener source = { add_channel, read_event, listener->progress, &reader };
+	struct source_listener source = { add_channel, read_event, listener->progress, &reader,
+					  define_stack };
 	char *error;
 
 	stack_values_init(&reader.values, recording->stacks);

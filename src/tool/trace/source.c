@@ -4,6 +4,7 @@
 
 #include "tool/ctf/library_reader.h"
 #include "tool/decode/direct_reader.h"
+#include "tool/trace/unpacker.h"
 
 #define READER_VARIABLE "LTTNG_CALLSTACK_READER"
 
@@ -90,8 +91,12 @@ char *source_read(const char *path, const struct source_listener *listener,
 	*ret = (struct trace_health){ 0 };
 	error = trace_folders_find(path, &folders, ret);
 	if (!error) {
+		struct unpacker unpacker;
+		struct source_listener unpacking = unpacker_init(&unpacker, listener, ret);
+
 		trace_groups_init(&groups, &folders, ret);
-		error = read_groups(path, &groups, listener, ret);
+		error = read_groups(path, &groups, &unpacking, ret);
+		unpacker_finish(&unpacker);
 		trace_groups_deinit(&groups);
 	}
 	trace_folders_deinit(&folders);

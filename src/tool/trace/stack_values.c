@@ -17,6 +17,7 @@ void stack_values_deinit(struct stack_values *values)
 	hash_map_deinit(&values->by_text_hash);
 	vector_deinit(&values->resolutions);
 	vector_deinit(&values->pending);
+	vector_deinit(&values->last_defined);
 }
 
 uint32_t stack_values_find_id(const struct stack_values *values, uint64_t id)
@@ -168,6 +169,29 @@ uint32_t stack_values_add_address(struct stack_values *values, uint32_t caller,
 {
 	return call_tree_add(&values->recorded, caller,
 			     stack_table_add_frame(values->table, kind, NULL, address));
+}
+
+void stack_values_define(struct stack_values *values, uint64_t id, enum stack_end end,
+			 const uint64_t *frames, unsigned count)
+{
+	uint32_t node = end == STACK_CUT      ? ROOT_CUT
+			: end == STACK_UNSURE ? ROOT_UNSURE
+					      : ROOT_COMPLETE;
+
+	for (unsigned i = 0; i < count; i++) {
+		struct defined_frame *last = annotation_at(&values->last_defined, i);
+		bool is_signal = frames[i] == UINT64_MAX;
+
+		if (!last->node || last->address != frames[i] || last->caller != node)
+			*last = (struct defined_frame){
+				frames[i], node,
+				stack_values_add_address(values, node,
+							 is_signal ? FRAME_SIGNAL : FRAME_RETURN,
+							 is_signal ? 0 : frames[i])
+			};
+		node = last->node;
+	}
+	*hash_map_slot(&values->by_id, id) = node == ROOT_COMPLETE ? ROOT_UNSURE : node;
 }
 
 static uint32_t locate(struct stack_table *table, const struct frame *frame, enum frame_kind kind,

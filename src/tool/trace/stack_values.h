@@ -6,6 +6,7 @@
 #ifndef TOOL_TRACE_STACK_VALUES_H
 #define TOOL_TRACE_STACK_VALUES_H
 
+#include "common/format/stack_text.h"
 #include "tool/model/module_map.h"
 #include "tool/model/stack_table.h"
 
@@ -26,13 +27,19 @@ struct pending_frame {
 	uint32_t frame, node;
 };
 
+struct defined_frame {
+	uint64_t address;
+	uint32_t caller, node;
+};
+
 struct stack_values {
 	struct stack_table *table;
 	struct call_tree recorded; /* its items are the table's frames, not yet located */
 	struct hash_map by_id, by_text_hash;
 	VECTOR(struct resolution) resolutions; /* by recorded stack */
 	VECTOR(struct pending_frame) pending;
-	const char *error; /* the provider's first message, or NULL */
+	VECTOR(struct defined_frame) last_defined; /* outermost first */
+	const char *error;			   /* the provider's first message, or NULL */
 };
 
 void stack_values_init(struct stack_values *values, struct stack_table *table);
@@ -43,6 +50,10 @@ uint32_t stack_values_add_text(struct stack_values *values, const char *text, si
 uint32_t stack_values_find_id(const struct stack_values *values, uint64_t id);
 uint32_t stack_values_add_address(struct stack_values *values, uint32_t caller,
 				  enum frame_kind kind, uint64_t address);
+
+/* The frames are outermost first, with all ones for a signal's. */
+void stack_values_define(struct stack_values *values, uint64_t id, enum stack_end end,
+			 const uint64_t *frames, unsigned count);
 
 uint32_t stack_values_resolve(struct stack_values *values, uint32_t recorded,
 			      struct locator *locator);

@@ -107,7 +107,7 @@ static bool note_event(void *data, const struct source_event *event)
 char *trace_summary_init(struct trace_summary *summary, const char *path, uint64_t max_events)
 {
 	struct summarizer summarizer = { .summary = summary, .max_events = max_events };
-	struct source_listener listener = { note_channel, note_event, NULL, &summarizer };
+	struct source_listener listener = { note_channel, note_event, NULL, &summarizer, NULL };
 	char *error;
 
 	*summary = (struct trace_summary){ 0 };

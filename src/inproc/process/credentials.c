@@ -28,7 +28,7 @@ CHANGE(setresgid, (gid_t real, gid_t effective, gid_t saved), (real, effective, 
 CHANGE(setns, (int descriptor, int type), (descriptor, type))
 CHANGE(unshare, (int flags), (flags))
 
-const struct hook identity_hooks[] = {
+const struct hook credential_hooks[] = {
 	HOOK(setuid), HOOK(seteuid), HOOK(setreuid), HOOK(setresuid),
 	HOOK(setgid), HOOK(setegid), HOOK(setregid), HOOK(setresgid),
 	HOOK(setns),  HOOK(unshare), { 0 },

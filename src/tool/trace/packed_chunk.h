@@ -1,0 +1,43 @@
+/* Decodes the calls in one packed event, which may come from anywhere. */
+#ifndef TOOL_TRACE_PACKED_CHUNK_H
+#define TOOL_TRACE_PACKED_CHUNK_H
+
+#include "common/base/cursor.h"
+#include "common/format/packed_calls.h"
+#include "tool/decode/source_event.h"
+
+struct packed_chunk {
+	uint64_t lost_calls; /* since the last event that told of any */
+	uint64_t sequence, process;
+	uint64_t pid_namespace, pid, tid;
+	char name[PACKED_NAME_SIZE + 1];
+
+	/* The call at hand. */
+	int64_t time;
+	struct heap_call_values {
+		enum heap_event event;
+		uint64_t block, size, extra, error;
+		uint64_t stack_id; /* 0 for none */
+	} call;
+
+	int64_t clock_offset;
+	const uint8_t *first_new; /* what is before it was in an earlier event too */
+	struct cursor rest;
+	struct packed_previous previous;
+	uint64_t defined[PACKED_SHARED_FRAMES];
+	unsigned defined_count;
+	uint8_t bytes[];
+};
+
+/* Takes a copy. salt keeps the ids of one recording's stacks apart from another's. */
+struct packed_chunk *packed_chunk_create(struct plain_value bytes, int64_t time, uint64_t salt);
+
+/* Moves to the next call, and passes on the definitions before it. False at the end, or damage. */
+bool packed_chunk_next(struct packed_chunk *chunk, const struct source_listener *listener);
+
+static inline bool packed_chunk_is_damaged(const struct packed_chunk *chunk)
+{
+	return chunk->rest.failed;
+}
+
+#endif
