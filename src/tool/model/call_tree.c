@@ -1,5 +1,7 @@
 #include "tool/model/call_tree.h"
 
+#include <string.h>
+
 void call_tree_init(struct call_tree *tree)
 {
 	*tree = (struct call_tree){ 0 };
@@ -31,4 +33,15 @@ enum stack_root call_tree_root(const struct call_tree *tree, uint32_t node)
 	while (!is_root(node))
 		node = call_tree_caller(tree, node);
 	return node;
+}
+
+void *annotations_extend(void *items, size_t *count, size_t *capacity, size_t index, size_t size)
+{
+	if (!items || index >= *capacity) {
+		*capacity = 2 * index + 8;
+		items = xreallocarray(items, *capacity, size);
+	}
+	memset((char *) items + *count * size, 0, (index + 1 - *count) * size);
+	*count = index + 1;
+	return items;
 }

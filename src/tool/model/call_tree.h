@@ -53,11 +53,16 @@ static inline uint32_t call_tree_item(const struct call_tree *tree, uint32_t nod
 	return tree->nodes.items[node].item;
 }
 
+void *annotations_extend(void *items, size_t *count, size_t *capacity, size_t index,
+			 size_t size) COLD NEVER_NULL;
+
 /* The element at index of a vector that annotates nodes. It grows with zeroes as needed. */
 #define annotation_at(vector, index) \
 	({ \
-		while ((vector)->count <= (index)) \
-			vector_push(vector, (__typeof__(*(vector)->items)){ 0 }); \
+		if (unlikely((vector)->count <= (index))) \
+			(vector)->items = annotations_extend( \
+				(vector)->items, &(vector)->count, &(vector)->capacity, index, \
+				sizeof(__typeof__(*(vector)->items))); \
 		&(vector)->items[index]; \
 	})
 

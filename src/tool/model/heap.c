@@ -13,7 +13,7 @@ static size_t home_of(const struct heap *heap, uint64_t address)
 }
 
 /* The address's slot, or the unused one where it belongs. */
-static struct block *probe(const struct heap *heap, uint64_t address)
+static ALWAYS_INLINE struct block *probe(const struct heap *heap, uint64_t address)
 {
 	size_t i = home_of(heap, address);
 
@@ -22,7 +22,7 @@ static struct block *probe(const struct heap *heap, uint64_t address)
 	return &heap->blocks[i];
 }
 
-static void grow(struct heap *heap)
+static COLD void grow(struct heap *heap)
 {
 	struct block *old = heap->blocks;
 	size_t old_capacity = heap->capacity;
@@ -37,7 +37,7 @@ static void grow(struct heap *heap)
 }
 
 /* Moves later blocks back into the gap, so that no probe stops short of them. */
-static void vacate(struct heap *heap, struct block *slot)
+static ALWAYS_INLINE void vacate(struct heap *heap, struct block *slot)
 {
 	size_t mask = heap->capacity - 1, gap = slot - heap->blocks;
 
@@ -56,20 +56,24 @@ static void credit(struct heap *heap, const struct block *block, int64_t time)
 	ledger_change(&heap->ledger, block->account, (struct holding){ -block->size, -1 }, time);
 }
 
+static COLD void end_unfreed_block(struct heap *heap, const struct block *old, int64_t time)
+{
+	credit(heap, old, time);
+	++*hash_map_slot(&heap->owed_by_address, old->address);
+	heap->owed++;
+	heap->count--;
+}
+
 void heap_allocate(struct heap *heap, const struct block *block, int64_t time)
 {
 	struct block *slot;
 
-	if (heap->count * 3 >= heap->capacity * 2)
+	if (unlikely(heap->count * 2 >= heap->capacity))
 		grow(heap);
 	slot = probe(heap, block->address);
-	if (slot->address) {
-		credit(heap, slot, time);
-		++*hash_map_slot(&heap->owed_by_address, block->address);
-		heap->owed++;
-	} else {
-		heap->count++;
-	}
+	if (unlikely(slot->address))
+		end_unfreed_block(heap, slot, time);
+	heap->count++;
 	*slot = *block;
 	ledger_change(&heap->ledger, block->account, (struct holding){ block->size, 1 }, time);
 }

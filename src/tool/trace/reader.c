@@ -6,6 +6,11 @@
 #include "tool/trace/lookahead.h"
 #include "tool/trace/source.h"
 
+/* No call can succeed with more, and sums must not overflow. */
+#define LARGEST_SIZE ((UINT64_C(1) << 56) - 1)
+
+#define ROLE(name) (UINT64_C(1) << ROLE_##name)
+
 struct reader {
 	struct locator locator; /* first, so that its functions can get back here */
 	struct recording *recording;
@@ -17,10 +22,11 @@ struct reader {
 	const char *host;	 /* of the latest channel */
 	struct process *process; /* of the event at hand */
 	int64_t time;
+	struct event usual; /* only read_usual_event sets it, and what it does not set stays 0 */
 };
 
 /* Without module events, lookahead can give two processes with equal maps different answers. */
-static void update_version(struct reader *reader)
+static ALWAYS_INLINE void update_version(struct reader *reader)
 {
 	bool has_module_events =
 		tracker_state(&reader->tracker, reader->process)->has_module_events;
@@ -95,7 +101,8 @@ static uint32_t read_kernel_stack(struct reader *reader, struct plain_value arra
 }
 
 /* From the best of the channel's contexts that has a stack. */
-static uint32_t read_recorded_stack(struct reader *reader, const struct source_event *event)
+static NOINLINE uint32_t read_recorded_stack(struct reader *reader,
+					     const struct source_event *event)
 {
 	const struct channel_layout *channel = event->channel;
 	uint32_t best = ROOT_NO_STACK;
@@ -105,7 +112,6 @@ static uint32_t read_recorded_stack(struct reader *reader, const struct source_e
 	for (size_t i = 0; i < channel->stacks.count; i++) {
 		uint32_t stack = read_value(reader, &event->stacks[i]);
 
-		hash_map_prefetch(&reader->values.by_id, event->upcoming_id);
 		if (stack == ROOT_UNKNOWN_ID &&
 		    lookahead_define_ids(&reader->lookahead, &reader->values))
 			stack = read_value(reader, &event->stacks[i]);
@@ -116,8 +122,13 @@ static uint32_t read_recorded_stack(struct reader *reader, const struct source_e
 	return best;
 }
 
-static void read_payload(struct reader *reader, const struct source_event *source,
-			 struct event *event)
+static bool says_failure(uint64_t address)
+{
+	return address == UINT64_MAX || address == UINT32_MAX;
+}
+
+static NOINLINE void read_payload(struct reader *reader, const struct source_event *source,
+				  struct event *event)
 {
 	uint64_t count = source_number(source, ROLE_COUNT, 1);
 
@@ -125,14 +136,12 @@ static void read_payload(struct reader *reader, const struct source_event *sourc
 	event->old_address = source_number(source, ROLE_OLD_ADDRESS, 0);
 	event->old_size = source_number(source, ROLE_OLD_SIZE, 0);
 	event->flags = source_number(source, ROLE_FLAGS, 0);
-	/* No call can succeed with such a size, and sums must not overflow. */
 	if (__builtin_mul_overflow(source_number(source, ROLE_SIZE, 0), count, &event->size) ||
-	    event->size >> 56) {
+	    event->size > LARGEST_SIZE) {
 		event->size = 1;
 		event->address = 0;
 	}
-	if (source_number(source, ROLE_RESULT, 0) || event->address == UINT64_MAX ||
-	    event->address == UINT32_MAX)
+	if (source_number(source, ROLE_RESULT, 0) || says_failure(event->address))
 		event->address = 0;
 	if (source_has(source, ROLE_TEXT)) {
 		const char *heap = source_text(source, ROLE_TEXT);
@@ -164,23 +173,19 @@ static void look_for_late_start(struct reader *reader, const struct event *event
 		state->was_running_at_first_dump = true;
 }
 
-static bool read_event(void *data, const struct source_event *source)
+static NOINLINE bool read_any_event(struct reader *reader, const struct source_event *source,
+				    struct thread *thread)
 {
-	struct reader *reader = data;
 	struct recording *recording = reader->recording;
 	struct event event = { .kind = source->layout->kind,
 			       .name = source->layout->user_value,
 			       .time = source->time,
+			       .thread = thread,
 			       .upcoming_address = source->upcoming_address,
 			       .precedes_overlap = source->precedes_overlap,
 			       .visit_fields = source->visit_fields,
 			       .fields = source->fields };
 
-	if (!recording->event_count++)
-		recording->first_time = event.time;
-	recording->last_time = reader->time = event.time;
-	event.thread = tracker_follow(&reader->tracker, source);
-	reader->process = event.thread->process;
 	update_version(reader);
 	event.stack = read_recorded_stack(reader, source);
 	if (unlikely(event.thread->is_tracers) && !source->channel->is_kernel)
@@ -195,6 +200,69 @@ static bool read_event(void *data, const struct source_event *source)
 		read_payload(reader, source, &event);
 	}
 	return reader->listener->event(reader->listener->data, &event);
+}
+
+/*
+ * Nearly every event is a plain malloc or free, with no stack or with a known id. This gives the
+ * same as read_any_event, sooner. Returns NULL for any other.
+ */
+static ALWAYS_INLINE const struct event *
+read_usual_event(struct reader *reader, const struct source_event *source, struct thread *thread)
+{
+	const struct event_layout *layout = source->layout;
+	const struct channel_layout *channel = source->channel;
+	uint64_t roles = layout->roles & ~channel->roles;
+	struct event *event = &reader->usual;
+	uint32_t stack = ROOT_NO_STACK;
+
+	if (!(layout->kind == EVENT_FREE
+		      ? roles == ROLE(ADDRESS)
+		      : layout->kind == EVENT_ALLOC && roles == (ROLE(ADDRESS) | ROLE(SIZE))) ||
+	    thread->is_tracers || channel->is_kernel)
+		return NULL;
+	event->address = source->words[layout->places[ROLE_ADDRESS]].number;
+	event->size =
+		layout->kind == EVENT_ALLOC ? source->words[layout->places[ROLE_SIZE]].number : 0;
+	if (event->size > LARGEST_SIZE || says_failure(event->address))
+		return NULL;
+	if (channel->stacks.count) {
+		hash_map_prefetch(&reader->values.by_id, source->upcoming_id);
+		if (source->stacks->type != STACK_VALUE_ID ||
+		    is_root(stack = stack_values_find_id(&reader->values,
+							 source->stacks->value.number)))
+			return NULL;
+		update_version(reader);
+		stack = stack_values_resolve(&reader->values, stack, &reader->locator);
+		reader->recording->stack_values++;
+	}
+	reader->recording->program_event_count++;
+	event->kind = layout->kind;
+	event->name = layout->user_value;
+	event->time = source->time;
+	event->thread = thread;
+	event->stack = stack;
+	event->upcoming_address = source->upcoming_address;
+	event->precedes_overlap = source->precedes_overlap;
+	event->visit_fields = source->visit_fields;
+	event->fields = source->fields;
+	return event;
+}
+
+static bool read_event(void *data, const struct source_event *source)
+{
+	struct reader *reader = data;
+	struct recording *recording = reader->recording;
+	const struct event *event;
+	struct thread *thread;
+
+	if (unlikely(!recording->event_count++))
+		recording->first_time = source->time;
+	recording->last_time = reader->time = source->time;
+	thread = tracker_follow(&reader->tracker, source);
+	reader->process = thread->process;
+	event = read_usual_event(reader, source, thread);
+	return event ? reader->listener->event(reader->listener->data, event)
+		     : read_any_event(reader, source, thread);
 }
 
 static bool add_channel(void *data, struct channel_layout *channel)

@@ -20,11 +20,6 @@ void stack_values_deinit(struct stack_values *values)
 	vector_deinit(&values->last_defined);
 }
 
-uint32_t stack_values_find_id(const struct stack_values *values, uint64_t id)
-{
-	return hash_map_get(&values->by_id, id) ?: ROOT_UNKNOWN_ID;
-}
-
 static uint32_t keep_name(struct stack_values *values, const struct stack_word *word)
 {
 	char *name = xcalloc(word->name_length + 1, 1);
@@ -215,19 +210,12 @@ static uint32_t locate(struct stack_table *table, const struct frame *frame, enu
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as a stack, which is bounded. */
-uint32_t stack_values_resolve(struct stack_values *values, uint32_t recorded,
-			      struct locator *locator)
+uint32_t stack_values_resolve_anew(struct stack_values *values, uint32_t recorded,
+				   struct locator *locator)
 {
 	struct stack_table *table = values->table;
-	const struct resolution *known;
 	const struct frame *frame;
 	uint32_t caller, stack;
-
-	if (is_root(recorded))
-		return recorded;
-	known = annotation_at(&values->resolutions, recorded);
-	if (likely(known->stack && known->version == locator->version))
-		return known->stack;
 
 	frame = table->frames.items[call_tree_item(&values->recorded, recorded)];
 	caller = call_tree_caller(&values->recorded, recorded);

@@ -47,7 +47,6 @@ void stack_values_deinit(struct stack_values *values);
 
 /* These return recorded stacks. An id with no definition so far gives ROOT_UNKNOWN_ID. */
 uint32_t stack_values_add_text(struct stack_values *values, const char *text, size_t length);
-uint32_t stack_values_find_id(const struct stack_values *values, uint64_t id);
 uint32_t stack_values_add_address(struct stack_values *values, uint32_t caller,
 				  enum frame_kind kind, uint64_t address);
 
@@ -55,7 +54,26 @@ uint32_t stack_values_add_address(struct stack_values *values, uint32_t caller,
 void stack_values_define(struct stack_values *values, uint64_t id, enum stack_end end,
 			 const uint64_t *frames, unsigned count);
 
-uint32_t stack_values_resolve(struct stack_values *values, uint32_t recorded,
-			      struct locator *locator);
+static inline uint32_t stack_values_find_id(const struct stack_values *values, uint64_t id)
+{
+	return hash_map_get(&values->by_id, id) ?: ROOT_UNKNOWN_ID;
+}
+
+uint32_t stack_values_resolve_anew(struct stack_values *values, uint32_t recorded,
+				   struct locator *locator);
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a stack, which is bounded. */
+static inline uint32_t stack_values_resolve(struct stack_values *values, uint32_t recorded,
+					    struct locator *locator)
+{
+	const struct resolution *known;
+
+	if (is_root(recorded))
+		return recorded;
+	known = annotation_at(&values->resolutions, recorded);
+	return likely(known->stack && known->version == locator->version)
+		       ? known->stack
+		       : stack_values_resolve_anew(values, recorded, locator);
+}
 
 #endif
