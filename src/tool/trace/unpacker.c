@@ -86,6 +86,11 @@ static struct channel_layout *make_channel(struct unpacker *unpacker,
 			channel_layout_add_event(channel, event, call_events[event].name, &payload);
 		vector_deinit(&payload);
 	}
+	/* pass_on gives a plain value for every role. */
+	vector_for_each(layout, &channel->events) {
+		for (int role = 0; role < ROLE_LIMIT; role++)
+			layout->places[role] = 2 * role;
+	}
 	if (unpacker->listener->channel(unpacker->listener->data, channel)) {
 		for (int event = 0; event < HEAP_EVENT_COUNT; event++) {
 			uint32_t number = hash_map_get(&channel->events_by_id, event);
@@ -179,7 +184,7 @@ static ALWAYS_INLINE bool pass_on(const struct unpacker *unpacker, struct queued
 		.stacks = &stack,
 		.visit_fields = visit_call,
 		.fields = call,
-		.values = values,
+		.words = (const union source_word *) values,
 	};
 
 	values[ROLE_ADDRESS].number = call->block;
