@@ -14,6 +14,7 @@ include src/tool/analysis/local.mk
 include src/tool/output/local.mk
 include src/tool/plan/local.mk
 include src/tool/daemon/local.mk
+include src/tool/coverage/local.mk
 include src/tool/record/local.mk
 include src/tool/doctor/local.mk
 include src/tool/cli/local.mk

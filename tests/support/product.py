@@ -9,6 +9,7 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
 PROVIDER = "liblttng-ust-callstack.so"
+PRELOAD = "liblttng-ust-callstack-preload.so"
 LIBC_WRAPPER = "liblttng-ust-libc-wrapper.so"
 
 

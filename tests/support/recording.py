@@ -3,15 +3,16 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import uuid
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 
 import pytest
 
-from support.daemon import ordinary_user
+from support.daemon import ordinary_user, wait_until
 from support.trace import StackIds, read_events
 
 HEAP = ("lttng_ust_libc:", "lttng_ust_callstack_libc:")
@@ -93,6 +94,34 @@ def await_ready(process):
     word, pid = process.stdout.readline().split()
     assert word == "ready"
     return int(pid)
+
+
+def free_ports(count):
+    with ExitStack() as stack:
+        sockets = [
+            stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
+        ]
+        return [each.getsockname()[1] for each in sockets]
+
+
+def is_listening(port):
+    with open("/proc/net/tcp") as table:
+        return f"0100007F:{port:04X} 00000000:0000 0A" in table.read()
+
+
+@contextmanager
+def relay(folder):
+    """Gives the URL of a relay daemon that writes to relay/ in the folder."""
+    control, data, _ = ports = free_ports(3)
+    command = ["lttng-relayd", "--output", folder / "relay"]
+    for option, port in zip(("-C", "-D", "-L"), ports):
+        command += [option, f"tcp://127.0.0.1:{port}"]
+    with subprocess.Popen(command, env={"HOME": str(folder)}) as process:
+        try:
+            wait_until(lambda: is_listening(control) and is_listening(data), "the relay listens")
+            yield f"net://127.0.0.1:{control}:{data}"
+        finally:
+            process.terminate()
 
 
 def tree_size(folder):

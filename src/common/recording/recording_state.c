@@ -3,6 +3,11 @@
 #include <stddef.h>
 
 #include "common/base/compiler.h"
+#include "common/base/string.h"
+
+enum {
+	LONGEST_PROCESS_NAME = 15
+};
 
 /* The end of a path says the most. No libc function is called: a sanitizer may not be ready. */
 static void copy_end(char *out, size_t room, const char *text)
@@ -34,6 +39,22 @@ unsigned recording_add_note(struct recording_state *state, enum obstacle obstacl
 	}
 	__atomic_fetch_add(&state->notes_without_room, 1, __ATOMIC_RELAXED);
 	return NO_NOTE;
+}
+
+unsigned recording_count_index(const char *path)
+{
+	const char *name = string_base_name(path);
+	unsigned hash = 0;
+
+	for (int i = 0; i < LONGEST_PROCESS_NAME && name[i]; i++)
+		hash = hash * 31 + (unsigned char) name[i];
+	return hash % RECORDING_COUNTS;
+}
+
+void recording_count_exec(struct recording_state *state, const char *path, int change)
+{
+	__atomic_fetch_add(&state->known_execs[recording_count_index(path)], change,
+			   __ATOMIC_RELAXED);
 }
 
 void recording_remove_note(struct recording_state *state, unsigned number)

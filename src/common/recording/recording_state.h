@@ -20,6 +20,7 @@
 enum {
 	RECORDING_STATE_VERSION = 1,
 	RECORDING_NOTES = 4096,
+	RECORDING_COUNTS = 1024,
 	NO_NOTE = RECORDING_NOTES,
 };
 
@@ -70,7 +71,13 @@ struct recording_state {
 	uint32_t next_note __attribute__((aligned(64)));
 	uint32_t notes_without_room;
 	struct process_note notes[RECORDING_NOTES];
+	/* Of the programs that started the tracer, or that run no code of their own. */
+	uint32_t known_execs[RECORDING_COUNTS];
 };
+
+/* By the name that the kernel gives a process that runs this path. */
+unsigned recording_count_index(const char *path);
+void recording_count_exec(struct recording_state *state, const char *path, int change);
 
 /* Returns the note's number, or NO_NOTE. Makes no system call. */
 unsigned recording_add_note(struct recording_state *state, enum obstacle obstacle, int pid,

@@ -98,6 +98,8 @@ int main(void)
 	    !lttng_ust_tracepoint_enabled(lttng_ust_callstack_packed, gap) ||
 	    (state->is_compact && !chunk_pool_map(&view, recording_link_path())))
 		return 1;
+	/* We are no descendant of the command's. */
+	recording_count_exec(state, recording_link.program, -1);
 	if (view.pool) {
 		view.pool->ticks_to_nanoseconds = measure_ticks();
 		sweep_init();

@@ -75,9 +75,13 @@ void handover_begin(struct handover *handover, const struct exec_check *check, c
 	struct recording_state *state = recording_link.state;
 
 	*handover = (struct handover){ .note = NO_NOTE };
-	if (!state || load_relaxed(&state->is_over) ||
-	    only_asks_loader(check, arguments, environment))
+	if (!state || load_relaxed(&state->is_over))
 		return;
+	if (program && only_asks_loader(check, arguments, environment)) {
+		handover->excused = program;
+		recording_count_exec(state, program, 1);
+		return;
+	}
 	handover->obstacle = foresee(check, environment);
 	handover->keeps_preload = !obstacle_bars_preload(handover->obstacle);
 	if (program)
@@ -90,6 +94,8 @@ void handover_cancel(const struct handover *handover)
 {
 	if (recording_link.state)
 		recording_remove_note(recording_link.state, handover->note);
+	if (handover->excused)
+		recording_count_exec(recording_link.state, handover->excused, -1);
 }
 
 static bool has_our_libraries(const char *preload)

@@ -14,6 +14,7 @@ struct handover {
 	enum obstacle obstacle;
 	bool keeps_preload;
 	unsigned note;
+	const char *excused; /* the program, if it will run no code of its own */
 };
 
 /* program is what the note calls it, and pid is 0 for a child that does not exist yet. */

@@ -141,6 +141,8 @@ void recording_link_open(char **environment)
 				  true);
 	copy_program_name();
 	recording_link.state = map_state();
+	if (recording_link.state)
+		recording_count_exec(recording_link.state, recording_link.program, 1);
 	if (handover)
 		take_handover(environment, handover + sizeof(HANDOVER_VARIABLE));
 }

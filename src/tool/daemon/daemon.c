@@ -78,6 +78,7 @@ bool daemon_has_consumer(const struct daemon *daemon)
 		has_supervisor |= parent->pid == daemon->supervisor;
 		for (size_t i = 0; parent->parent == daemon->supervisor && i < all.count; i++)
 			has_consumer |= all.items[i].parent == parent->pid &&
+					!all.items[i].is_zombie &&
 					!strcmp(all.items[i].name, "lttng-consumerd");
 	}
 	vector_deinit(&all);

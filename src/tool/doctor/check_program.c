@@ -5,8 +5,8 @@
 #include <sys/xattr.h>
 
 #include "common/recording/exec_check.h"
+#include "tool/coverage/obstacles.h"
 #include "tool/doctor/checks.h"
-#include "tool/record/obstacles.h"
 
 static bool check_readable(struct findings *findings, const struct target *target)
 {

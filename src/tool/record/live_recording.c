@@ -62,6 +62,7 @@ void live_recording_deinit(struct live_recording *recording)
 {
 	process_notes_deinit(&recording->notes);
 	packer_finish(&recording->packer, NULL);
+	exec_census_deinit(&recording->census);
 	for (EACH_SESSION(session, recording)) {
 		daemon_close(&(*session)->daemon);
 		free((*session)->name);
@@ -110,12 +111,13 @@ static void note_cut(struct live_recording *recording, const char *reason, const
 
 static void note_torn_event(struct live_recording *recording, uint64_t lost)
 {
-	char *reason = xformat("a thread died while writing an event, and the events that followed "
+	char *reason = xformat("a thread died while writing an event, and the events around "
 			       "it on its CPU (%s or more) are lost",
 			       size_for_reading(lost).text);
 
 	message_warning("%s.", reason);
-	note_cut(recording, reason, "Let the program exit by itself, or record with --compact.");
+	trace_health_add_gap(&recording->outcome.health, reason,
+			     "Record with --compact, which a kill cannot harm.");
 	free(reason);
 }
 
@@ -144,26 +146,27 @@ static void drain(struct live_recording *recording)
 static bool finish_sessions(struct live_recording *recording, bool writers_are_gone)
 {
 	struct outcome *outcome = &recording->outcome;
-	uint64_t torn = writers_are_gone
-				? ring_files_mend(recording->buffers, recording->request->snapshot)
-				: 0;
-	struct ring_usage usage = ring_files_measure(recording->buffers);
+	struct ring_usage usage;
 	bool finished = true;
 
+	if (writers_are_gone)
+		torn_events_mend(&recording->torn, recording->buffers,
+				 recording->request->snapshot);
+	usage = ring_files_measure(recording->buffers);
 	outcome->registered |= usage.count > 0;
 	outcome->has_events |= usage.has_stacks || recording->sessions[1];
 	outcome->size = usage.written;
 	metadata_backup_update(&recording->backup, recording->buffers);
 	drain(recording);
 	if (!writers_are_gone && !recording->request->snapshot && !outcome->is_cut)
-		torn = ring_files_withheld(recording->buffers);
+		recording->torn.lost += ring_files_withheld(recording->buffers);
 	/* Before the end, at which LTTng 2.15 complains of folders that it has just removed. */
 	outcome->daemon_error = daemon_last_error(&recording->user.daemon);
 	for (EACH_SESSION(session, recording))
 		finished &= session_destroy(*session);
 	progress_hide();
-	if (torn && finished)
-		note_torn_event(recording, torn);
+	if (recording->torn.lost && finished)
+		note_torn_event(recording, recording->torn.lost);
 	return finished;
 }
 
@@ -230,6 +233,8 @@ static void end_writers(struct live_recording *recording, enum stop_reason reaso
 	if (left && left->count)
 		note_survivors(health, left);
 	process_notes_explain(&recording->notes, health);
+	if (left && !health->gaps.count)
+		exec_census_explain(&recording->census, recording->notes.state, health);
 	vector_for_each(gap, &health->gaps)
 		message_warning("%s.\n%s", gap->cause, gap->cure);
 	if (reason == STOP_AT_MAX_SIZE)
@@ -317,8 +322,10 @@ void live_recording_check(struct live_recording *recording)
 	on_disk = request->output ? path_tree_size(request->output) : 0;
 	size = usage.written > on_disk ? usage.written : on_disk;
 	progress_show("recording", size);
+	exec_census_read(&recording->census);
 	if (request->snapshot)
 		return;
+	torn_events_check(&recording->torn, recording->buffers);
 	if (request->max_size && size > request->max_size)
 		stop(recording, STOP_AT_MAX_SIZE, NULL);
 	else if (request->output &&

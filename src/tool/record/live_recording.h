@@ -2,12 +2,14 @@
 #ifndef TOOL_RECORD_LIVE_RECORDING_H
 #define TOOL_RECORD_LIVE_RECORDING_H
 
+#include "tool/coverage/exec_census.h"
+#include "tool/coverage/process_notes.h"
 #include "tool/record/kernel.h"
 #include "tool/record/metadata_backup.h"
 #include "tool/record/output_folder.h"
 #include "tool/record/packer_process.h"
-#include "tool/record/process_notes.h"
 #include "tool/record/recorder.h"
+#include "tool/record/torn_events.h"
 
 struct live_recording {
 	const struct request *request;
@@ -17,7 +19,9 @@ struct live_recording {
 	struct output_folder output;
 	char *buffers;
 	struct process_notes notes;
+	struct exec_census census;
 	struct packer_process packer;
+	struct torn_events torn;
 	int64_t next_consumer_check;
 	struct metadata_backup backup;
 	uint64_t disk_reserve; /* left free, so that what is in the buffers can be written */

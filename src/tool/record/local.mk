@@ -3,14 +3,12 @@ librecord_la_SOURCES = \
 	src/tool/record/kernel.c src/tool/record/kernel.h \
 	src/tool/record/live_recording.c src/tool/record/live_recording.h \
 	src/tool/record/metadata_backup.c src/tool/record/metadata_backup.h \
-	src/tool/record/obstacles.c src/tool/record/obstacles.h \
 	src/tool/record/output_folder.c src/tool/record/output_folder.h \
 	src/tool/record/packer_process.c src/tool/record/packer_process.h \
-	src/tool/record/process_notes.c src/tool/record/process_notes.h \
 	src/tool/record/program.c src/tool/record/program.h \
 	src/tool/record/progress.c src/tool/record/progress.h \
 	src/tool/record/recorder.c src/tool/record/recorder.h \
 	src/tool/record/ring_files.c src/tool/record/ring_files.h \
-	src/tool/record/signals.c src/tool/record/signals.h
+	src/tool/record/signals.c src/tool/record/signals.h \
+	src/tool/record/torn_events.c src/tool/record/torn_events.h
 librecord_la_CFLAGS = $(AM_CFLAGS) $(LTTNG_CTL_CFLAGS)
-librecord_la_LIBADD = librecording.la

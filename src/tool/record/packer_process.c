@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "common/format/context_name.h"
-#include "tool/record/process_notes.h"
+#include "tool/coverage/process_notes.h"
 #include "tool/system/child_process.h"
 #include "tool/system/installation.h"
 #include "tool/util/message.h"

@@ -134,6 +134,7 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	program_init(&watch.program, request->command, &settings, &signals);
 	strings_deinit(&settings);
 	kernel_session_follow(&recording.kernel, &watch.program);
+	exec_census_init(&recording.census, watch.program.pid);
 	exit_if_asked_to();
 	live_recording_start(&recording, plan);
 	program_ignore(&watch.program, recording.packer.pid);

@@ -6,6 +6,7 @@
 
 #include "tool/plan/plan.h"
 #include "tool/system/path.h"
+#include "tool/util/hash_map.h"
 
 /* lttng-ust's crash record, in its versions 0 and 1. Offsets are from the start of the file. */
 struct ring_layout {
@@ -152,6 +153,51 @@ uint64_t ring_files_mend(const char *folder, bool is_snapshot)
 
 	each_ring(folder, mend, &mending);
 	return mending.lost;
+}
+
+/* The counters that say when a sub-buffer may be read follow those that the layout describes. */
+static off_t delivery_counter(const struct ring_layout *layout, unsigned long start)
+{
+	return layout->counters_at + (layout->subbuffer_count +
+				      start / layout->subbuffer_size % layout->subbuffer_count) *
+					     layout->counters_stride;
+}
+
+static void look_for_stall(const struct ring *ring, void *context)
+{
+	struct ring_stalls *stalls = context;
+	const struct ring_layout *layout = &ring->layout;
+	const unsigned long size = layout->subbuffer_size, end = get(ring, layout->reserved_at);
+	const unsigned long first = get(ring, layout->consumed_at) & -size;
+
+	for (unsigned long start = first;
+	     can_stall(ring) && start < end && end - start > 2 * size - 1; start += size) {
+		unsigned long whole = start / layout->size * size + size;
+		off_t delivery = delivery_counter(layout, start);
+
+		if (get(ring, delivery) == whole)
+			continue;
+		stalls->count++;
+		if (start != first)
+			return;
+		stalls->signature +=
+			hash_number(start + hash_buffer(ring->name, strlen(ring->name), 0));
+		/* In this order, so that the consumer never takes the sub-buffer. */
+		if (stalls->skips &&
+		    set(ring, delivery - layout->subbuffer_count * layout->counters_stride,
+			whole) &&
+		    set(ring, layout->consumed_at, start + size) && set(ring, delivery, whole))
+			stalls->skipped += size;
+		return;
+	}
+}
+
+struct ring_stalls ring_files_find_stalls(const char *folder, bool skips)
+{
+	struct ring_stalls stalls = { .skips = skips };
+
+	each_ring(folder, look_for_stall, &stalls);
+	return stalls;
 }
 
 static void add_withheld(const struct ring *ring, void *total)

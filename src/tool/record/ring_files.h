@@ -24,6 +24,19 @@ struct ring_usage ring_files_measure(const char *folder);
  */
 uint64_t ring_files_mend(const char *folder, bool is_snapshot);
 
+struct ring_stalls {
+	bool skips;
+	unsigned count;	    /* of rings in which later sub-buffers wait behind an unfinished one */
+	uint64_t signature; /* of those that the consumer has come to; 0 if there are none */
+	uint64_t skipped;   /* bytes */
+};
+
+/*
+ * If it skips, it gives up each unfinished sub-buffer that the consumer has come to, so that the
+ * later ones get through. Whoever was writing in it must be dead. Not for a snapshot.
+ */
+struct ring_stalls ring_files_find_stalls(const char *folder, bool skips);
+
 /* The bytes that a stopped and drained session has still not given up. */
 uint64_t ring_files_withheld(const char *folder);
 

@@ -118,7 +118,7 @@ static bool read_process(pid_t pid, struct running_process *ret)
 	if (!name || !name_end || strlen(name_end) < strlen(") S 1"))
 		return false;
 	*ret = (struct running_process){ pid, (pid_t) strtol(name_end + strlen(") S "), NULL, 10),
-					 "" };
+					 "", strchr("Tt", name_end[2]), name_end[2] == 'Z' };
 	snprintf(ret->name, sizeof(ret->name), "%.*s", (int) (name_end - name - 1), name + 1);
 	return true;
 }

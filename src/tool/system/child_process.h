@@ -11,6 +11,8 @@ struct running_process {
 	pid_t pid;
 	pid_t parent;
 	char name[16];
+	bool is_stopped;
+	bool is_zombie;
 };
 
 typedef VECTOR(struct running_process) process_list;

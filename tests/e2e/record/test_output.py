@@ -5,12 +5,10 @@ import re
 import signal
 import socket
 import subprocess
-from contextlib import ExitStack
 
 import pytest
 
-from support.daemon import wait_until
-from support.recording import Recording, await_ready, count_events, finish, tree_size
+from support.recording import Recording, await_ready, count_events, finish, relay, tree_size
 
 
 def listing(folder):
@@ -174,34 +172,12 @@ def test_sigusr1_takes_a_snapshot(tool, work):
     assert 100_000 < tree_size(tool.trace) <= 1 << 19
 
 
-def free_ports(count):
-    with ExitStack() as stack:
-        sockets = [
-            stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
-        ]
-        return [each.getsockname()[1] for each in sockets]
-
-
-def is_listening(port):
-    with open("/proc/net/tcp") as table:
-        return f"0100007F:{port:04X} 00000000:0000 0A" in table.read()
-
-
 @pytest.mark.parametrize("options", [[], ["--snapshot"]])
 def test_streaming_to_a_relay(tool, work, options):
-    control, data, live = ports = free_ports(3)
-    command = ["lttng-relayd", "--output", tool.folder / "relay"]
-    for option, port in zip(("-C", "-D", "-L"), ports):
-        command += [option, f"tcp://127.0.0.1:{port}"]
-    with subprocess.Popen(command, env={"HOME": str(tool.folder)}) as relay:
-        try:
-            wait_until(lambda: is_listening(control) and is_listening(data), "the relay listens")
-            url = f"net://127.0.0.1:{control}:{data}"
-            result = tool.run("record", "--url", url, *options, work, "leak=3001")
-            recording = Recording(tool.folder / "relay")
-            assert recording.functions(recording.allocation(3001), 1) == ["leak"]
-        finally:
-            relay.terminate()
+    with relay(tool.folder) as url:
+        result = tool.run("record", "--url", url, *options, work, "leak=3001")
+        recording = Recording(tool.folder / "relay")
+        assert recording.functions(recording.allocation(3001), 1) == ["leak"]
     name = re.search(rf"sent to {url} as (\S+)\. ", result.stderr)[1]
     assert list(tool.folder.glob(f"relay/*/{name}*"))
 

@@ -1,6 +1,6 @@
 /* record's side of the file in which processes leave word of what could not be recorded. */
-#ifndef TOOL_RECORD_PROCESS_NOTES_H
-#define TOOL_RECORD_PROCESS_NOTES_H
+#ifndef TOOL_COVERAGE_PROCESS_NOTES_H
+#define TOOL_COVERAGE_PROCESS_NOTES_H
 
 #include "common/recording/recording_state.h"
 #include "tool/model/trace_health.h"

@@ -1,6 +1,6 @@
 /* What record and doctor say of each thing that keeps a process from being recorded. */
-#ifndef TOOL_RECORD_OBSTACLES_H
-#define TOOL_RECORD_OBSTACLES_H
+#ifndef TOOL_COVERAGE_OBSTACLES_H
+#define TOOL_COVERAGE_OBSTACLES_H
 
 #include "common/recording/recording_state.h"
 

@@ -1,4 +1,4 @@
-#include "tool/record/obstacles.h"
+#include "tool/coverage/obstacles.h"
 
 /* clang-format off */
 static const struct obstacle_text texts[OBSTACLE_COUNT] = {

@@ -1,4 +1,4 @@
-#include "tool/record/process_notes.h"
+#include "tool/coverage/process_notes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "common/recording/exec_check.h"
-#include "tool/record/obstacles.h"
+#include "tool/coverage/obstacles.h"
 #include "tool/util/message.h"
 
 enum {

@@ -1,0 +1,233 @@
+/*
+ * Does each thing that its arguments name, as NAME or NAME=VALUE. The ways to make a process go on
+ * with the next step in the child, and the ways to run a program take the rest as its command.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <pthread.h>
+#include <pty.h>
+#include <sched.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static __thread void *volatile kept;
+static char **rest;
+static long value;
+
+static _Noreturn void go_on(void);
+
+static void require(int holds)
+{
+	if (!holds) {
+		perror(rest[-1]);
+		_exit(99);
+	}
+}
+
+static void await_child(long pid)
+{
+	int status;
+
+	require(pid >= 0);
+	if (pid) {
+		require(waitpid(pid, &status, 0) == pid);
+		exit(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
+	}
+}
+
+/* Not even through libc's syscall. */
+static long direct_call(long number, long first, long second, long third)
+{
+#ifdef __x86_64__
+	__asm__ volatile("syscall"
+			 : "+a"(number)
+			 : "D"(first), "S"(second), "d"(third)
+			 : "rcx", "r11", "memory");
+	return number;
+#else
+	register long x8 __asm__("x8") = number, x0 __asm__("x0") = first;
+	register long x1 __asm__("x1") = second, x2 __asm__("x2") = third;
+
+	__asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
+	return x0;
+#endif
+}
+
+static int cloned(void *unused)
+{
+	(void) unused;
+	go_on();
+}
+
+static void *go_on_later(void *unused)
+{
+	usleep(20000);
+	cloned(unused);
+	return NULL;
+}
+
+static void *churn(void *unused)
+{
+	for (;;) {
+		kept = malloc(29);
+		free(kept);
+	}
+	return unused;
+}
+
+static void move_environment(void)
+{
+	for (char **entry = environ; *entry; entry++) {
+		char *old = *entry;
+
+		*entry = strdup(old);
+		memset(old, 0, strlen(old));
+	}
+}
+
+static void forbid(long number, unsigned action)
+{
+	struct sock_filter steps[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, action),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+
+	require(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
+		!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){ 4, steps }));
+}
+
+static void limit(int resource)
+{
+	require(!setrlimit(resource, &(struct rlimit){ value, value }));
+}
+
+static char *joined_rest(void)
+{
+	static char line[4096];
+
+	snprintf(line, sizeof(line), "%s %s", rest[0], rest[1]);
+	return line;
+}
+
+#define STEP(name) if (length == strlen(name) && !strncmp(step, name, length))
+
+static void change_process(const char *step, size_t length)
+{
+	pthread_t thread;
+
+	STEP("title") move_environment();
+	STEP("clearenv") clearenv();
+	STEP("setuid") require(!setgid(value) && !setuid(value));
+	STEP("chroot") require(!chroot(".") && !chdir("/"));
+	STEP("newuser") require(!unshare(CLONE_NEWUSER));
+	STEP("closefrom") closefrom(3);
+	STEP("close_range") require(!syscall(SYS_close_range, 3, ~0U, 0));
+	STEP("close_directly") require(!direct_call(SYS_close_range, 3, ~0U, 0));
+	STEP("descriptors") limit(RLIMIT_NOFILE);
+	STEP("address_space") limit(RLIMIT_AS);
+	STEP("file_size") limit(RLIMIT_FSIZE);
+	STEP("kill_socket") forbid(SYS_socket, SECCOMP_RET_KILL_PROCESS);
+	STEP("fail_socket") forbid(SYS_socket, SECCOMP_RET_ERRNO | EPERM);
+	STEP("kill_getppid") forbid(SYS_getppid, SECCOMP_RET_KILL_PROCESS);
+	STEP("busy")
+	{
+		for (int i = 0; i < 3; i++)
+			require(!pthread_create(&thread, NULL, churn, NULL));
+		usleep(3000);
+	}
+	STEP("pthread_exit")
+	{
+		require(!pthread_create(&thread, NULL, go_on_later, NULL));
+		pthread_exit(NULL);
+	}
+}
+
+static void make_process(const char *step, size_t length)
+{
+	static char stack[1 << 18] __attribute__((aligned(16)));
+	int terminal;
+
+	STEP("fork") await_child(fork());
+	STEP("_Fork") await_child(_Fork());
+	STEP("forkpty") await_child(forkpty(&terminal, NULL, NULL, NULL));
+	STEP("clone") await_child(clone(cloned, stack + sizeof(stack), SIGCHLD, NULL));
+	STEP("syscall_clone") await_child(syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0));
+	STEP("direct_clone") await_child(direct_call(SYS_clone, SIGCHLD, 0, 0));
+	STEP("daemon") require(!daemon(1, 1));
+}
+
+static void run_program(const char *step, size_t length)
+{
+	char *none[] = { NULL };
+	pid_t pid;
+
+	STEP("execv") require(!execv(*rest, rest));
+	STEP("execve") require(!execve(*rest, rest, none));
+	STEP("execvp") require(!execvp(*rest, rest));
+	STEP("execle") require(!execle(*rest, rest[0], rest[1], NULL, none));
+	STEP("execlp") require(!execlp(*rest, rest[0], rest[1], NULL));
+	STEP("fexecve") require(!fexecve(open(*rest, O_RDONLY), rest, none));
+	STEP("syscall_exec") require(!syscall(SYS_execve, *rest, rest, none));
+	STEP("direct_exec")
+	require(!direct_call(SYS_execve, (long) *rest, (long) rest, (long) none));
+	STEP("failed_exec") require(execv("./not-a-program", none) && errno == ENOEXEC);
+	STEP("system") exit(!!system(joined_rest())); /* NOLINT(cert-env33-c) */
+	STEP("popen") exit(!!pclose(popen(joined_rest(), "w")));
+	STEP("spawn")
+	{
+		require(!posix_spawnp(&pid, *rest, NULL, NULL, rest, none));
+		await_child(pid);
+	}
+	STEP("vfork")
+	{
+		pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+		if (!pid)
+			_exit(execve(*rest, rest, none));
+		await_child(pid);
+	}
+}
+
+static _Noreturn void go_on(void)
+{
+	while (*rest) {
+		const char *step = *rest++;
+		size_t length = strcspn(step, "=");
+
+		value = step[length] ? strtol(step + length + 1, NULL, 10) : 0;
+		change_process(step, length);
+		make_process(step, length);
+		run_program(step, length);
+		STEP("leak") kept = malloc(value);
+		STEP("free") free(kept);
+		STEP("many")
+		{
+			for (long i = 0; i < value; i++)
+				kept = malloc(16);
+		}
+		STEP("_exit") _exit(0);
+		STEP("quick_exit") quick_exit(0);
+		STEP("exit_group") syscall(SYS_exit_group, 0);
+		STEP("kill") raise(SIGKILL);
+	}
+	exit(0);
+}
+
+int main(int count, char **arguments)
+{
+	rest = arguments + !!count;
+	require(!errno);
+	go_on();
+}

@@ -1,0 +1,151 @@
+"""--compact gives the answers that ordinary events give, and loses nothing."""
+
+import json
+import os
+import re
+import signal
+from collections import Counter
+
+import pytest
+
+from support.daemon import wait_until
+from support.recording import await_ready, finish, relay, tree_size
+
+ADDRESSES = ("ptr", "in_ptr", "out_ptr")
+
+
+@pytest.fixture(scope="session")
+def varied(build):
+    return build.traced("record/varied.c", flags=("-O1", "-fno-optimize-sibling-calls"))
+
+
+def viewed(tool, trace):
+    return list(map(json.loads, tool.run("view", "--json", trace).stdout.splitlines()))
+
+
+def comparable(events):
+    """Ids and blocks are numbered in their order, since they differ from run to run."""
+    ids, births, kept = {}, {}, []
+    for event in events:
+        fields = dict(event["fields"])
+        for name in ADDRESSES:
+            if int(str(fields.get(name, 0)), 0):
+                key = (event["pid"], fields[name])
+                if name != "in_ptr" and not event["event"].endswith("free"):
+                    births[key] = len(kept)
+                fields[name] = births.get(key)
+        who = [ids.setdefault(event[name], len(ids)) for name in ("pid", "tid")]
+        rest = {k: v for k, v in event.items() if k not in ("pid", "tid", "fields") and "_ns" not in k}
+        kept.append((who, fields, rest))
+    return kept
+
+
+def value(tool, trace, *options):
+    return json.loads(tool.run("report", trace, "-f", "json", *options).stdout)["value"]
+
+
+@pytest.mark.parametrize("steps", ["mix fork mix", "plugin mix other plugin", "mix relay"])
+def test_the_same_answers_as_ordinary_events(tool, build, varied, steps):
+    plugins = {
+        name: build.library("record/binding.c", flags=("-DPLUGIN",), name=f"lib{name}.so")
+        for name in ("plugin", "other")
+    }
+    command = [varied, *(plugins.get(step, step) for step in steps.split())]
+    traces = [tool.folder / name for name in ("events", "packed")]
+    for trace, options in zip(traces, ([], ["--compact"])):
+        assert "none lost" in tool.run("record", "-o", trace, *options, *command).stderr
+    ordinary, packed = (comparable(viewed(tool, trace)) for trace in traces)
+    assert len(ordinary) > 8000 and len(ordinary) == len(packed)
+    assert [(i, a, b) for i, (a, b) in enumerate(zip(ordinary, packed)) if a != b][:1] == []
+    between = ("--between", "test:mark", "test:mark")
+    for options in (("--by", "peak"), ("--by", "leaks"), ("--by", "bytes", *between)):
+        first, second = (tool.run("report", t, "-f", "folded", *options).stdout for t in traces)
+        assert first and first == second
+
+
+def test_a_few_bytes_for_each_call(tool, work):
+    tool.record("--compact", work, "churn=500000")
+    assert value(tool, tool.trace, "--by", "allocations", "--focus", "churn") == 500000
+    assert tree_size(tool.trace) < 4 * 1000000
+
+
+def test_racing_threads_with_few_chunks(tool, work):
+    said = tool.record("--compact", "--buffer-size=64K", work, "threads=200000").result.stderr
+    assert "none lost" in said
+    assert value(tool, tool.trace, "--by", "allocations", "--focus", "churn") == 800000
+    assert value(tool, tool.trace, "--by", "leaks", "--focus", "churn") == 0
+
+
+def test_calls_in_signal_handlers(tool, varied):
+    handled = int(tool.record("--compact", varied, "signals").result.stdout)
+    lines = tool.run("view", "--depth", "1", tool.trace).stdout
+    sizes = Counter(re.findall(r"malloc \{ size = (\d+)", lines))
+    assert handled > 50 and (sizes["77"], sizes[str(1 << 63)]) == (300000, handled)
+
+
+@pytest.mark.parametrize("ending, status", [("kill", 137), ("execv /bin/true", 0), ("_exit", 0)])
+def test_the_last_calls_before_a_sudden_end(tool, build, ending, status):
+    lives = build("record/lives.c", flags=("-O1",))
+    steps = ("busy", "many=1000", *ending.split())
+    assert "none lost" in tool.record("--compact", lives, *steps, status=status).result.stderr
+    options = ("--by", "allocations", "--focus", "go_on", "--ignore", "change_process")
+    assert value(tool, tool.trace, *options) == 1000
+
+
+def test_a_sleeping_threads_calls_reach_the_trace(tool, work):
+    """The second process fills the sub-buffers, so that LTTng writes them while the first sleeps."""
+    script = f"exec 3<&0; {work} background=9 wait <&3 & {work} leak=3001 ready wait"
+    options = ("--compact", "--buffer-size=64K", "--max-size=200M", "-o", tool.trace)
+    with tool.start("record", *options, "sh", "-c", script) as record:
+        await_ready(record)
+        focus = ("report", tool.trace, "--by", "bytes", "--focus", "leak")
+        wait_until(lambda: "3001 B" in tool.run(*focus, status=None).stdout, "the call is written")
+        finish(record)
+
+
+def test_lossy_counts_what_it_drops(tool, work):
+    steps = ("ready", "wait", "churn=300000", "ready", "wait")
+    options = ("--compact", "--lossy", "--buffer-size=64K", "-o", tool.trace)
+    with tool.start("record", *options, work, *steps) as record:
+        await_ready(record)
+        processes = tool.processes().items()
+        (packer,) = (p for p, name in processes if name == "lttng-callstack" and p != record.pid)
+        os.kill(packer, signal.SIGSTOP)
+        print(file=record.stdin, flush=True)
+        await_ready(record)
+        os.kill(packer, signal.SIGCONT)
+        lost = int(re.search(r"(\d+) events lost", finish(record).stderr)[1])
+    report = tool.run("report", tool.trace, "--by", "allocations", "--fail-above", "1G", status=2)
+    assert f"{lost} events were lost" in report.stderr
+    heap = [event for event in viewed(tool, tool.trace) if "libc:" in event["event"]]
+    assert lost > 400000 and 0 <= len(heap) + lost - 600000 < 20
+
+
+def test_max_size(tool, work):
+    said = tool.record("--compact", "--max-size=1M", work, "churn=5000000").result.stderr
+    assert "reached --max-size" in said and 300_000 < tree_size(tool.trace) <= 1 << 20
+    assert value(tool, tool.trace, "--by", "allocations", "--focus", "churn") > 20000
+
+
+@pytest.mark.parametrize("options", [[], ["--compact"]])
+def test_a_relay_gets_the_calls_and_the_gaps(tool, build, work, options):
+    static = build("record/plain.c", flags=("-static",))
+    with relay(tool.folder) as url:
+        tool.run("record", "--url", url, *options, "sh", "-c", f"{work} leak=3001; {static}")
+        gate = ("report", tool.folder / "relay", "--by", "leaks", "--focus", "leak")
+        result = tool.run(*gate, "--fail-above", "1G", status=2)
+    assert "3001 B" in result.stdout and "statically linked" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["--filter size>1", "--under main", "--snapshot", "--stacks names", "--locks", "--print-script"],
+)
+def test_what_cannot_go_with_it(tool, work, options):
+    result = tool.run("record", "--compact", *options.split(), work, "ready", status=125)
+    assert "--compact" in result.stderr and not result.stdout
+
+
+def test_a_large_trace_suggests_it(tool, work):
+    assert "--compact" in tool.record(work, "churn=1000000").result.stderr.splitlines()[-1]
+    assert "--compact" not in tool.record("--force", work, "churn=1000").result.stderr
