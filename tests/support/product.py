@@ -1,6 +1,7 @@
 """The product under test, installed away from the build tree."""
 
 import fcntl
+import ctypes.util
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 PROVIDER = "liblttng-ust-callstack.so"
 PRELOAD = "liblttng-ust-callstack-preload.so"
+MIMALLOC = ctypes.util.find_library("mimalloc") or "libmimalloc.so.2"
 LIBC_WRAPPER = "liblttng-ust-libc-wrapper.so"
 
 

@@ -2,9 +2,8 @@
 
 import pytest
 
-from support.product import LIBC_WRAPPER, PROVIDER
+from support.product import LIBC_WRAPPER, MIMALLOC, PROVIDER
 
-MIMALLOC = "libmimalloc.so.2"
 ALLOCATORS = ["", "libjemalloc.so.2", "libtcmalloc_minimal.so.4", MIMALLOC]
 
 

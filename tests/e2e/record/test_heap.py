@@ -5,11 +5,11 @@ import subprocess
 
 import pytest
 
-from support.product import LIBC_WRAPPER, PROVIDER
+from support.product import LIBC_WRAPPER, MIMALLOC, PROVIDER
 from support.recording import Recording
 
 ALLOC_LIBRARY = "liblttng-ust-callstack-alloc.so"
-ALLOCATORS = ["", "libjemalloc.so.2", "libtcmalloc_minimal.so.4", "libmimalloc.so.2"]
+ALLOCATORS = ["", "libjemalloc.so.2", "libtcmalloc_minimal.so.4", MIMALLOC]
 OPERATOR_SIZES = (6000, 6001, 6002, 6003, 6016, 6080, 6100, 6144)
 
 
