@@ -6,6 +6,10 @@ bench-provider: all
 bench-shortcuts: all
 	$(BENCH) bench.shortcuts $(BENCH_PARTS)
 
+# Needs build-aux/install-packages ci.
+bench-aarch64: config.h
+	$(BENCH) bench.aarch64
+
 bench-record: all
 	$(BENCH) bench.record
 
@@ -16,5 +20,5 @@ BENCH_TARGETS += bench-provider
 if BUILD_TOOL
 BENCH_TARGETS += bench-record bench-report
 endif
-PHONY_TARGETS += bench-provider bench-shortcuts bench-record bench-report
+PHONY_TARGETS += bench-provider bench-shortcuts bench-aarch64 bench-record bench-report
 EXTRA_DIST += tests/bench

@@ -159,7 +159,7 @@ static void learn_hops(const struct draft *draft, const struct shape_query *quer
 	set_hop(shape_first_hop(query), place_of_frame(draft, first));
 	for (unsigned i = first; i < MIN(first + SHAPE_KEY_FRAMES - 1, draft->outline.frame_count);
 	     i++)
-		set_hop(shape_hop_after(i > first ? addresses[i - 1] : 0, addresses[i]),
+		set_hop(&shape_hops[(uint16_t) addresses[i]],
 			place_of_frame(draft, partner_of(draft, i)) - place_of_frame(draft, i));
 }
 
@@ -226,7 +226,8 @@ bool shape_keep(struct shape_finder *finder, const struct shape_query *query,
 	draft.outline.is_complete = count == walk->count && walk->end == WALK_COMPLETE;
 	if (!outline_frames(&draft) || !outline_checks(&draft) || !outline_modules(&draft))
 		return false;
-	learn_hops(&draft, query);
+	if (ARCH_RETURN_ADDRESS_ON_TOP)
+		learn_hops(&draft, query);
 
 	context = shape_context(query, walk->salt);
 	draft.outline.tag = shape_tag(context);

@@ -10,6 +10,8 @@
 enum {
 	/* Each costs a step of a walk, and tells more stacks apart. */
 	SHAPE_KEY_FRAMES = 5,
+	/* Between ours and the program's: LTTng's, the probe's and an interposer's. */
+	SHAPE_TRACER_FRAMES = 3,
 	/* Room for the longest shape that any outline can claim, from the last line. */
 	SHAPE_SPARE_LINES = 24,
 };
@@ -56,7 +58,7 @@ struct shape_module {
  */
 extern HIDDEN uint8_t shape_lines[SHAPE_LINES + SHAPE_SPARE_LINES][SHAPE_LINE];
 
-/* The hop that last followed an address, or 0. */
+/* By an address's low bits, the hop that last followed it, or 0. */
 extern HIDDEN uint16_t shape_hops[UINT16_MAX + 1];
 
 /* No walk reads below this word. */
@@ -80,20 +82,11 @@ static ALWAYS_INLINE uint16_t *shape_first_hop(const struct shape_query *query)
 	return &shape_hops[(uint16_t) (query->ip ^ query->start.raw_pc)];
 }
 
-/*
- * Where a function saves its own return address, and does so below its locals, the hop starts in
- * the callee's frame and so depends on the address before too.
- */
-static ALWAYS_INLINE uint16_t *shape_hop_after(uint16_t previous, uint16_t address)
+/* Trusts the hops blindly: a wrong one only leads to a wrong guess. */
+static ALWAYS_INLINE uint64_t shape_key_by_hops(const struct shape_query *query, uint64_t context)
 {
-	return &shape_hops[ARCH_RETURN_ADDRESS_ON_TOP ? address : address ^ previous >> 2];
-}
-
-/* Of the innermost frames. Trusts the hops blindly: a wrong one only leads to a wrong guess. */
-static ALWAYS_INLINE uint64_t shape_key(const struct shape_query *query, uint64_t context)
-{
-	const uintptr_t top = own_stack.top, mask = arch_address_mask();
-	uintptr_t slot = shape_base(query), previous = 0;
+	const uintptr_t top = own_stack.top;
+	uintptr_t slot = shape_base(query);
 	size_t hop = load_relaxed(shape_first_hop(query));
 	uint64_t key = context;
 
@@ -102,11 +95,39 @@ static ALWAYS_INLINE uint64_t shape_key(const struct shape_query *query, uint64_
 		slot += hop * WORD;
 		if (unlikely(slot >= top))
 			break;
-		hop = load_relaxed(shape_hop_after(previous, stack_low_bits(slot)));
-		previous = stack_word(slot) & mask;
-		key = (key + previous) * HASH_KEY_0;
+		hop = load_relaxed(&shape_hops[stack_low_bits(slot)]);
+		key = (key + stack_word(slot)) * HASH_KEY_0;
 	}
 	return key;
+}
+
+/* As blindly. */
+static ALWAYS_INLINE uint64_t shape_key_by_frame_pointers(const struct shape_query *query,
+							  uint64_t context)
+{
+	const uintptr_t base = shape_base(query), size = own_stack.top - base,
+			mask = arch_address_mask();
+	uintptr_t record = stack_word(query->start.fp_slot);
+	uint64_t key = context;
+
+#pragma GCC unroll 8
+	for (int i = 0; i < SHAPE_TRACER_FRAMES + SHAPE_KEY_FRAMES; i++) {
+		if (unlikely(record % WORD || record - base >= size - WORD))
+			break;
+		key = (key + (stack_word(record + WORD) & mask)) * HASH_KEY_0;
+		record = stack_word(record);
+	}
+	return key;
+}
+
+/*
+ * Of the innermost frames. Where each function saves its own return address, an address does not
+ * say how far it is to the next; but there nearly all code keeps frame pointers.
+ */
+static ALWAYS_INLINE uint64_t shape_key(const struct shape_query *query, uint64_t context)
+{
+	return ARCH_RETURN_ADDRESS_ON_TOP ? shape_key_by_hops(query, context)
+					  : shape_key_by_frame_pointers(query, context);
 }
 
 static ALWAYS_INLINE struct shape *shape_at(size_t line)
