@@ -67,13 +67,18 @@ static void send_loaded_module(const struct loaded_module *module, struct scratc
 	send_module(module, path ? path : module->path);
 }
 
-static bool describe_process(struct scratch *path_buffer)
+static bool is_listened_to(void)
+{
+	return lttng_ust_tracepoint_enabled(lttng_ust_callstack, module) ||
+	       lttng_ust_tracepoint_enabled(lttng_ust_callstack, process);
+}
+
+static NOINLINE bool describe_process(struct scratch *path_buffer)
 {
 	const struct loaded_module *modules;
 	size_t count;
 
-	if (!lttng_ust_tracepoint_enabled(lttng_ust_callstack, module) &&
-	    !lttng_ust_tracepoint_enabled(lttng_ust_callstack, process))
+	if (!is_listened_to())
 		return false;
 	lttng_ust_tracepoint(lttng_ust_callstack, process, image,
 			     (int32_t) system_call(SYS_getppid), TRACE_FORMAT_VERSION, instance,
@@ -111,6 +116,9 @@ bool module_events_introduce(const struct ust_field *field, struct scratch *path
 {
 	if (is_announced_for_good)
 		return true;
+	/* Every event asks again until then. */
+	if (!is_listened_to())
+		return false;
 	for (int i = 0; i < REMEMBERED_FIELDS; i++) {
 		if (load_acquire(&introduced[i]) == field)
 			return true;

@@ -3,17 +3,43 @@
 #define LTTNG_UST_TRACEPOINT_DEFINE
 #define LTTNG_UST_TP_IP_PARAM number
 #include "inproc/provider/private_api.h"
+#include "inproc/provider/stack_numbers.h"
 #include "mark.h"
 #include "provider/common.h"
 
-static const struct context_options options = { .depth = DEPTH };
+enum {
+	MAX_STACKS = 1024
+};
+
+static struct stack_numbers numbers;
+static uint64_t ids[MAX_STACKS];
+static unsigned defined_count;
+
+static uint64_t define(uint64_t id, const uintptr_t *frames, unsigned count, enum stack_end end)
+{
+	struct numbered_stack *entry = stack_number_entry(numbers.table, id);
+
+	REQUIRE(!entry->number && count && ++defined_count < MAX_STACKS);
+	ids[defined_count] = id;
+	*entry = (struct numbered_stack){ id, defined_count };
+	return defined_count;
+}
+
+__attribute__((constructor)) static void load(void)
+{
+	numbers.options = (struct context_options){ .form = CONTEXT_FORM_ID, .depth = DEPTH };
+	numbers.table = calloc(1 + MAX_STACKS, sizeof(struct numbered_stack));
+	numbers.table->mask = MAX_STACKS - 1;
+	numbers.define = define;
+}
 
 void ask(void)
 {
 	uintptr_t ip = (uintptr_t) __builtin_return_address(0);
 	char label[32];
 
-	snprintf(label, sizeof(label), "%lu", lttng_ust_callstack_private_id(ip, &options));
+	snprintf(label, sizeof(label), "%lu",
+		 ids[lttng_ust_callstack_private_number(ip, &numbers)]);
 	MARK(label, (long) ip);
 }
 

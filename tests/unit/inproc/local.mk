@@ -69,6 +69,12 @@ tests_unit_inproc_cache_last_walk_test_SOURCES = tests/unit/inproc/cache/last_wa
 tests_unit_inproc_cache_last_walk_test_LDADD = \
 	tests/unit/inproc/unwind/libchain.la $(UNWIND_UNIT_LIBS)
 
+UNIT_TESTS += tests/unit/inproc/capture/stack_lookup.test
+tests_unit_inproc_capture_stack_lookup_test_SOURCES = tests/unit/inproc/capture/stack_lookup.c \
+	tests/unit/inproc/cache/churn.c tests/unit/inproc/cache/churn.h
+tests_unit_inproc_capture_stack_lookup_test_LDADD = \
+	tests/unit/inproc/unwind/libchain.la libcapture.la $(UNWIND_UNIT_LIBS)
+
 UNIT_TESTS += tests/unit/inproc/cache/shape.test
 tests_unit_inproc_cache_shape_test_SOURCES = tests/unit/inproc/cache/shape.c \
 	tests/unit/inproc/cache/churn.c tests/unit/inproc/cache/churn.h
