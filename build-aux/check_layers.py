@@ -80,7 +80,7 @@ SYSTEM_HEADERS = re.compile(
         alloca|assert|byteswap|cpuid|ctype|dirent|dlfcn|elf|endian|errno|fcntl|float|fnmatch|fts|ftw
         |getopt|glob|grp|iconv|\w*intrin|inttypes|langinfo|libgen|limits|link|locale|malloc|math
         |mntent|netdb|paths|poll|pthread|pty|pwd|regex|sched|search|semaphore|setjmp|signal|spawn
-        |std\w+|strings?|termios|time|ucontext|unistd|unwind|wchar|wctype
+        |std\w+|strings?|termios|threads|time|ucontext|unistd|unwind|wchar|wctype
     )\.h""",
     re.VERBOSE,
 )

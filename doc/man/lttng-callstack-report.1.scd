@@ -38,7 +38,8 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 	them. What a runtime keeps for itself until exit is left out, unless you give
 	*--all*: the loader, libc, LTTng, an allocator, and the runtimes of C++, Rust,
 	Fortran and OpenMP. One that is linked into the program is known by its
-	symbols, so do not strip those.
+	symbols, so do not strip those. A thread that nobody joined or detached leaks
+	what libc allocated for it; LTTng's own libc wrapper does not show that.
 
 *temporary*
 	Blocks that were freed before their thread allocated or freed another.
@@ -139,7 +140,8 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 *totals*
 	Each measure, with "\_" for "-". Also *peak\_blocks*, *leaked\_blocks*,
 	*lock\_waits*, *calls*, *failed\_allocations*, *foreign\_frees* (of blocks that
-	the trace did not see allocated), *kept\_bytes* (by the runtimes) and
+	the trace did not see allocated), *unjoined\_threads*,
+	*kept\_bytes* (by the runtimes) and
 	*suppressed\_bytes*.
 
 *heaps*

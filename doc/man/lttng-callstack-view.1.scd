@@ -29,19 +29,22 @@ any of its values. A _PATTERN_ matches a whole name, with the shell's wildcards.
 	These events. The provider can be left out: "malloc".
 
 *-p*, *--pid* _PID_[,_PID_...], *-t*, *--tid* _TID_[,_TID_...]
-	These processes, or these threads.
+	These processes, or these threads. A _TID_ can be a pattern for the last name
+	that a thread was given, or else its program's: "worker-\*". The trace is then
+	read twice.
 
 *--begin* _TIME_, *--end* _TIME_
 	_TIME_ is a time into the trace (1.5, 200ms), a local time (14:03:07, or
-	"2024-05-01 14:03:07"), or seconds since 1970.
+	"2024-05-01 14:03:07"), or seconds since 1970. A time of day is the next one,
+	unless it is at most six hours before the trace began.
 
 *--focus* _PATTERN_, *--ignore* _PATTERN_
 	Keeps, or leaves out, the stacks that hold such a function. Inlined
-	functions count.
+	functions count. A C++ name needs no template arguments or ABI tag.
 
 *--between* _EVENT\_A_ _EVENT\_B_
 	What each thread does from each of its own _EVENT\_A_ to its next
-	_EVENT\_B_, both included.
+	_EVENT\_B_, both included. If the two are the same, each begins a new stretch.
 
 *--heap* _NAME_
 	One allocator: "malloc", or a name given to the calls of
@@ -91,7 +94,8 @@ C++ and Rust names are demangled, and Fortran's read _module_::_procedure_.
 	Prints one object to a line.
 
 An object has *time\_ns* (since 1970), *elapsed\_ns*, *host*, *process*, *pid*,
-*tid*, *event*, *fields*, *frames* and *end*. A function entry also has *function*.
+*tid*, *thread* (its name so far), *event*, *fields*, *frames* and *end*. A function
+entry also has *function*.
 
 A frame has *function* and *inlined*, and where they are known, *signature*,
 *symbol*, *file*, *line*, *module* and *address* (a hex string, in the module).

@@ -8,3 +8,5 @@
 #include "inproc/heap/libc_events.h"
 #include "inproc/interpose/mapping_events.h"
 #include "inproc/interpose/supplement_events.h"
+#include "inproc/process/name_events.h"
+#include "inproc/process/thread_events.h"

@@ -55,8 +55,8 @@ static void hook_heap(void)
 
 static void hook_process(void)
 {
-	const struct hook *const lists[] = { fork_hooks, exit_hooks, exec_hooks, close_hooks,
-					     system_call_hooks };
+	const struct hook *const lists[] = { fork_hooks,  exit_hooks,	     exec_hooks,
+					     close_hooks, system_call_hooks, thread_hooks };
 	struct dynamic_module *libc = &known_modules.libc;
 	size_t count;
 

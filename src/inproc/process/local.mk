@@ -9,5 +9,6 @@ libprocess_la_SOURCES = \
 	src/inproc/process/process_hooks.h \
 	src/inproc/process/seccomp.c src/inproc/process/seccomp.h \
 	src/inproc/process/system_calls.c \
+	src/inproc/process/thread_hooks.c src/inproc/process/thread_events.h src/inproc/process/name_events.h \
 	src/inproc/process/write_gate.c src/inproc/process/write_gate.h
 libprocess_la_CFLAGS = $(PRELOAD_CFLAGS)

@@ -6,7 +6,7 @@
 
 extern const struct hook fork_hooks[], credential_hooks[], exit_hooks[], exec_hooks[],
 	close_hooks[];
-extern const struct hook system_call_hooks[];
+extern const struct hook system_call_hooks[], thread_hooks[];
 
 /* These replace lttng-ust's, for LTTng's own fork wrapper, whose work we do. */
 extern const struct hook ust_fork_hooks[];
@@ -25,6 +25,9 @@ void exit_prepare(void);
 
 /* Call it just before the process exits. */
 void process_end(void);
+
+/* For a name that the calling thread has given itself through prctl. */
+void thread_note_own_name(const char *name);
 
 /* These do what the system calls do, and set errno. */
 int exec_at(int folder, const char *path, char *const *arguments, char *const *environment,

@@ -30,13 +30,17 @@ static int hook_prctl(int option, ...)
 {
 	long all[5] = { option };
 	va_list arguments;
+	int result;
 
 	va_start(arguments, option);
 	for (int i = 1; i < 5; i++)
 		all[i] = va_arg(arguments, long);
 	va_end(arguments);
 	consider_prctl(all);
-	return real_prctl(option, all[1], all[2], all[3], all[4]);
+	result = real_prctl(option, all[1], all[2], all[3], all[4]);
+	if (option == PR_SET_NAME && !result)
+		thread_note_own_name((const char *) all[1]);
+	return result;
 }
 
 static long hook_syscall(long number, ...)

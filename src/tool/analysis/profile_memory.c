@@ -228,6 +228,8 @@ void profile_add_thread_event(struct profile *profile, const struct event *event
 		return;
 	}
 	thread->unreleased += !event->precedes_overlap;
-	thread->site = is_selected ? site_of_creation(profile, event) : 0;
+	thread->site = is_selected && !is_runtimes_thread(profile->recording->stacks, event->stack)
+			       ? site_of_creation(profile, event)
+			       : 0;
 	thread->table_bytes = *annotation_at(&profile->thread_table_bytes, process->number);
 }

@@ -54,10 +54,18 @@ static bool is_startup(const struct place *place)
 			place->function->name, FNM_EXTMATCH);
 }
 
+/* Our preload library stands between the program and such functions as pthread_create. */
+static bool is_hook(const struct frame *frame)
+{
+	return frame->module &&
+	       string_starts_with(frame->module->name, "liblttng-ust-callstack-preload.");
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as a stack, which is bounded. */
 uint32_t named_stacks_add(struct named_stacks *named, uint32_t stack)
 {
 	const place_list *places;
+	struct frame *frame;
 	uint32_t node;
 
 	if (is_root(stack))
@@ -66,8 +74,9 @@ uint32_t named_stacks_add(struct named_stacks *named, uint32_t stack)
 	if (node)
 		return node;
 	node = named_stacks_add(named, call_tree_caller(&named->table->tree, stack));
-	places = stack_table_places(named->table, stack_table_top(named->table, stack));
-	for (size_t i = places->count; i-- > 0;) {
+	frame = stack_table_top(named->table, stack);
+	places = stack_table_places(named->table, frame);
+	for (size_t i = named->keeps_startup || !is_hook(frame) ? places->count : 0; i-- > 0;) {
 		if (node != ROOT_COMPLETE || named->keeps_startup || !is_startup(&places->items[i]))
 			node = call_tree_add(&named->tree, node,
 					     add_place(named, &places->items[i]));

@@ -88,12 +88,18 @@ static void count_unjoined_threads(struct summer *summer)
 {
 	struct sums *sums = summer->sums;
 	const struct profile *profile = sums->profile;
+	VECTOR(int) unreleased = { 0 };
 
+	/* No more than were created and not released, even if some handle was misread. */
+	vector_for_each(thread, &profile->joinable_threads)
+		*annotation_at(&unreleased, thread->process->number) += thread->unreleased;
 	vector_for_each(thread, &profile->joinable_threads) {
 		uint32_t heap = hash_map_get(&profile->heaps_by_key,
 					     hash_pair_key(thread->process->number, 0));
 
-		if (thread->unreleased < 1 || !thread->site || !thread->table_bytes || !heap ||
+		if (thread->unreleased < 1 || unreleased.items[thread->process->number]-- < 1)
+			continue;
+		if (!thread->site || !thread->table_bytes || !heap ||
 		    thread->process->ended_in_exec ||
 		    profile->selector.selection->includes_internals)
 			continue;
@@ -103,6 +109,7 @@ static void count_unjoined_threads(struct summer *summer)
 		if (sums->kept.bytes >= thread->table_bytes)
 			add_holding(&sums->kept, (struct holding){ -thread->table_bytes, -1 });
 	}
+	vector_deinit(&unreleased);
 }
 
 static int compare_heaps(const void *left, const void *right)

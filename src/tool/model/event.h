@@ -32,6 +32,7 @@ enum event_kind {
 	EVENT_LIBRARY_LOAD,
 	EVENT_LIBRARY_UNLOAD,
 	EVENT_BUILD_ID,
+	EVENT_THREAD_NAME,
 	EVENT_OTHER_BOOKKEEPING,
 	EVENT_PACKED, /* the packer's, which never get past the unpacker */
 	EVENT_KIND_COUNT

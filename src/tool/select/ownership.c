@@ -211,6 +211,15 @@ bool is_kept_by_runtime(struct ownership *ownership, uint32_t stack, struct hold
 	       is_nameless_exception_pool(ownership, stack, held);
 }
 
+bool is_runtimes_thread(const struct stack_table *stacks, uint32_t stack)
+{
+	const struct module *module =
+		is_root(stack) ? NULL : stack_table_top(stacks, stack)->module;
+
+	return module && (is_runtime_name(PASSING_MODULE, module->name) ||
+			  is_runtime_name(RETAINING_MODULE, module->name));
+}
+
 void ownership_deinit(struct ownership *ownership)
 {
 	vector_deinit(&ownership->of_stacks);

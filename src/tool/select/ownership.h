@@ -30,4 +30,7 @@ unsigned ownership_of_callers(const struct ownership *ownership, uint32_t stack)
 /* Whether some runtime, shared or linked in, holds these until exit. Names the whole stack. */
 bool is_kept_by_runtime(struct ownership *ownership, uint32_t stack, struct holding held);
 
+/* Whether a thread that this stack created is one of a runtime's or an allocator's own. */
+bool is_runtimes_thread(const struct stack_table *stacks, uint32_t stack);
+
 #endif

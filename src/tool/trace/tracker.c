@@ -51,6 +51,8 @@ static struct thread *find_thread(struct tracker *tracker, const struct source_e
 
 		process->name = *name ? keep(tracker, name) : NULL;
 	}
+	if (unlikely(channel_has(channel, ROLE_THREAD_NAME)) && !thread->name)
+		thread->name = keep(tracker, source_text(event, ROLE_THREAD_NAME));
 	return thread;
 }
 
@@ -261,6 +263,16 @@ static void note_build_id(struct tracker *tracker, struct process *process,
 	free(build_id);
 }
 
+static void note_thread_name(struct tracker *tracker, struct thread *thread,
+			     const struct source_event *event)
+{
+	int64_t tid = source_number(event, ROLE_ADDRESS, 0);
+
+	if (tid && thread->tid)
+		thread = process_table_thread(&tracker->recording->processes, thread->process, tid);
+	thread->name = keep(tracker, source_text(event, ROLE_TEXT));
+}
+
 static struct thread *note_bookkeeping(struct tracker *tracker, struct thread *thread,
 				       const struct source_event *event)
 {
@@ -292,6 +304,9 @@ static struct thread *note_bookkeeping(struct tracker *tracker, struct thread *t
 	case EVENT_DUMP_END:
 		state->is_dumping = false;
 		process->name = process->name ?: state->dumped_name;
+		break;
+	case EVENT_THREAD_NAME:
+		note_thread_name(tracker, thread, event);
 		break;
 	case EVENT_DUMP_NAME:
 		state->dumped_name = keep(tracker, source_text(event, ROLE_TEXT));

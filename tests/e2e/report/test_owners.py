@@ -73,3 +73,22 @@ def test_rusts_runtime_leaks_nothing(tool, workdir, flags):
     source = SOURCE / "tests/apps/report/linked_runtime.rs"
     subprocess.run(["rustc", *flags, source, "-o", workdir / "rust"], check=True)
     assert leaks(tool, tool.record(workdir / "rust", stdin=subprocess.DEVNULL)) == 40
+
+
+def test_a_thread_that_nobody_joined_leaks_where_it_was_created(tool, owners, with_stripped_libc):
+    """The first of them takes over the table of a thread that was joined."""
+    for prefix in ((), with_stripped_libc):
+        trace = tool.record(*prefix, owners, "threads", "forget")
+        stacks = tool.folded(trace, "leaks")
+        assert list(stacks) == ["main;use_threads;pthread_create"]
+        assert sum(stacks.values()) >= 2 * 272
+    assert "in 2 blocks, with 2 threads that nobody joined" in tool.run("report", trace).stdout
+    assert leaks(tool, trace, "--ignore=use_threads") == 0
+
+
+def test_threads_that_are_released_in_any_way_and_order_leak_nothing(tool, build):
+    assert tool.folded(tool.record(build("report/named_threads.c")), "leaks") == {}
+
+
+def test_openmp_leaks_neither_its_tables_nor_its_threads(tool, build):
+    assert leaks(tool, tool.record(build("report/parallel.c", flags=("-O2", "-fopenmp")))) == 40

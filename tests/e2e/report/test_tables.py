@@ -171,6 +171,16 @@ def test_each_process_has_its_own_peak(tool, build):
     assert [row["value"] for row in rows["groups"]] == [5000, 2000, 200, 30]
 
 
+def test_threads_go_by_their_names_even_those_given_later(tool, build):
+    trace = tool.record(build("report/named_threads.c"))
+    by_name = groups(tool, trace, "thread", "bytes", "--tid=worker-*,late", key="thread")
+    assert by_name == {"worker-1": 100, "worker-2 has a ": 20, "late": 3}
+    assert re.search(r"\]/\d+ \(worker-1\) lttng_ust_libc:malloc", tool.run("view", trace).stdout)
+    assert [each["fields"]["size"] for each in tool.view(trace, "-tlate", "-emalloc")] == [3]
+    assert '"name":"late"' in tool.run("report", trace, "--format=perfetto").stdout
+    tool.run("report", trace, "--tid=wroker", "--by=bytes", "--fail-above=0", status=2)
+
+
 def test_groups_compare_by_name(tool, version_traces):
     first, second = version_traces
     changes = groups(tool, second, "function", "bytes", "--diff", first)

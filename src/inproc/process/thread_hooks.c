@@ -1,0 +1,127 @@
+/* The creation, the release and the naming of threads. */
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <threads.h>
+
+#include "inproc/interpose/wrap.h"
+#include "inproc/process/name_events.h"
+#include "inproc/process/process_hooks.h"
+#include "inproc/process/thread_events.h"
+#include "inproc/process/write_gate.h"
+#include "inproc/support/system.h"
+
+enum {
+	LONGEST_NAME = 15,
+	CLOCK_KIND_BITS = 3,
+};
+
+#define NOTE(provider, event, ...) \
+	do { \
+		int saved_errno = errno; \
+\
+		if (lttng_ust_tracepoint_enabled(provider, event) && write_gate_passes()) \
+			lttng_ust_do_tracepoint(provider, event, __VA_ARGS__); \
+		errno = saved_errno; \
+	} while (0)
+
+HOOKED(pthread_create);
+HOOKED(thrd_create);
+HOOKED(pthread_setname_np);
+
+/*
+ * By the time its creator goes on, a new thread may have detached itself and unmapped the memory
+ * that held its handle. Readers allow for a wrong handle, by counting.
+ */
+static pthread_t read_handle(pthread_t *place)
+{
+	pthread_t handle = 0;
+	struct iovec to = { &handle, sizeof(handle) }, from = { place, sizeof(handle) };
+	long tid = system_call(SYS_gettid);
+	long result = system_call(SYS_process_vm_readv, tid, &to, 1L, &from, 1L, 0L);
+
+	return result >= 0 || result == -EFAULT ? handle : *place;
+}
+
+static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+			       void *(*run)(void *), void *argument)
+{
+	/* First, since GCC may split the rest off into a function whose caller is this one. */
+	void *caller = CALLER();
+	int state = PTHREAD_CREATE_JOINABLE, error;
+
+	if (attributes)
+		pthread_attr_getdetachstate(attributes, &state);
+	error = real_pthread_create(thread, attributes, run, argument);
+	if (!error && state == PTHREAD_CREATE_JOINABLE)
+		NOTE(lttng_ust_callstack_thread, create, read_handle(thread), caller);
+	return error;
+}
+
+static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
+{
+	void *caller = CALLER();
+	int result = real_thrd_create(thread, run, argument);
+
+	if (result == thrd_success)
+		NOTE(lttng_ust_callstack_thread, create, read_handle(thread), caller);
+	return result;
+}
+
+#define RELEASE(function, parameters, arguments) \
+	HOOKED(function); \
+	static int hook_##function parameters \
+	{ \
+		void *caller = CALLER(); \
+		int error = real_##function arguments; \
+\
+		if (!error) \
+			NOTE(lttng_ust_callstack_thread, release, thread, caller); \
+		return error; \
+	}
+
+RELEASE(pthread_detach, (pthread_t thread), (thread))
+RELEASE(pthread_join, (pthread_t thread, void **result), (thread, result))
+RELEASE(pthread_tryjoin_np, (pthread_t thread, void **result), (thread, result))
+RELEASE(pthread_timedjoin_np, (pthread_t thread, void **result, const struct timespec *until),
+	(thread, result, until))
+RELEASE(pthread_clockjoin_np,
+	(pthread_t thread, void **result, clockid_t clock, const struct timespec *until),
+	(thread, result, clock, until))
+RELEASE(thrd_detach, (thrd_t thread), (thread))
+RELEASE(thrd_join, (thrd_t thread, int *result), (thread, result))
+
+/* Linux makes the id of a thread's clock from the thread's own, which libc does not give out. */
+static int hook_pthread_setname_np(pthread_t thread, const char *name)
+{
+	clockid_t clock;
+	bool is_known = !pthread_getcpuclockid(thread, &clock);
+	int error = real_pthread_setname_np(thread, name);
+
+	if (!error && is_known)
+		NOTE(lttng_ust_callstack_name, thread, ~(clock >> CLOCK_KIND_BITS), name, NULL);
+	return error;
+}
+
+void thread_note_own_name(const char *name)
+{
+	char cut[LONGEST_NAME + 1] = "";
+
+	memcpy(cut, name, strnlen(name, LONGEST_NAME));
+	NOTE(lttng_ust_callstack_name, thread, 0, cut, NULL);
+}
+
+const struct hook thread_hooks[] = {
+	HOOK(pthread_create),
+	HOOK(pthread_detach),
+	HOOK(pthread_join),
+	HOOK(pthread_tryjoin_np),
+	HOOK(pthread_timedjoin_np),
+	HOOK(pthread_clockjoin_np),
+	HOOK(thrd_create),
+	HOOK(thrd_detach),
+	HOOK(thrd_join),
+	HOOK(pthread_setname_np),
+	{ 0 },
+};
