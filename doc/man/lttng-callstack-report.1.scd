@@ -124,7 +124,8 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 *html*
 	One page that works offline: a flame graph, the heap over time with your
 	tracepoints on it, and a table of call sites. It stays under 10 MB, and says
-	what it left out.
+	what it left out, and which options selected its events. Its search sums every
+	stack that has a matching function or file.
 
 *json*
 	One object, with the keys below. Sizes are in bytes and times in nanoseconds.

@@ -116,6 +116,7 @@ static void add_to_one(struct profile *profile, const struct event *event)
 		annotation_at(&profile->activities, event->thread->number);
 	uint32_t site = 0;
 
+	activity->last_time = event->time;
 	if (activity->calls.count)
 		profile_pass_time(profile, activity, event);
 	if (selector_takes(&profile->selector, event)) {
@@ -146,6 +147,9 @@ static void add_to_one(struct profile *profile, const struct event *event)
 	case EVENT_FUNCTION_ENTRY:
 	case EVENT_FUNCTION_EXIT:
 		profile_add_call_event(profile, activity, event);
+		break;
+	case EVENT_PROCESS_END:
+		activity->has_ended_process = true;
 		break;
 	default:
 		break;

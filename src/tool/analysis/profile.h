@@ -54,6 +54,8 @@ struct thread_activity {
 	struct event lock_request;
 	uint32_t request_site; /* 0 unless it is waiting, and was selected */
 	VECTOR(struct open_call) calls;
+	int64_t last_time; /* of its latest event */
+	bool has_ended_process;
 	int64_t clock; /* up to when its time has been given to a function */
 };
 

@@ -1,6 +1,7 @@
 #include "tool/cli/analysis.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include "tool/system/path.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
+#include "tool/util/shell.h"
 
 enum {
 	PROGRESS_INTERVAL_MILLISECONDS = 250
@@ -148,6 +150,26 @@ static void apply_option(struct analysis *analysis, const struct cli_use *use)
 	}
 }
 
+static char *quote_selecting_options(const struct cli_arguments *arguments)
+{
+	string_list words = { 0 };
+	char *text;
+
+	vector_for_each(use, &arguments->uses) {
+		if (fnmatch("@(event|pid|tid|begin|end|focus|ignore|between|heap|all|suppressions)",
+			    use->option->name, FNM_EXTMATCH))
+			continue;
+		vector_push(&words, xformat("--%s", use->option->name));
+		if (use->option->values)
+			vector_push(&words, shell_quote(use->value));
+		if (use->second_value)
+			vector_push(&words, shell_quote(use->second_value));
+	}
+	text = strings_join(&words, " ");
+	strings_deinit(&words);
+	return text;
+}
+
 static char *choose_trace(const struct cli_arguments *arguments)
 {
 	char *path;
@@ -203,6 +225,7 @@ void analysis_init(struct analysis *analysis, const struct cli_arguments *argume
 	if (period_is_backwards(&selection->begin, &selection->end))
 		message_fatal("--begin is later than --end");
 	analysis->selection.includes_internals = cli_find(arguments, "all");
+	analysis->selecting_options = quote_selecting_options(arguments);
 	analysis->trace_path = choose_trace(arguments);
 	analysis->output_path = strcmp(output, "-") != 0 ? path_expand_home(output) : NULL;
 	analysis->search.note_wait = note_server_wait;
@@ -229,6 +252,7 @@ void analysis_deinit(struct analysis *analysis)
 		free(*file);
 	vector_deinit(&analysis->search.files);
 	free(analysis->search.sysroot);
+	free(analysis->selecting_options);
 	free(analysis->trace_path);
 	free(analysis->output_path);
 	free(analysis->current_folder);

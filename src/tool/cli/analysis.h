@@ -22,7 +22,8 @@ struct analysis {
 	struct symbol_search search;
 	struct stack_table stacks;
 	struct text_style style;
-	size_t depth; /* or 0 */
+	char *selecting_options; /* as a shell would take them */
+	size_t depth;		 /* or 0 */
 	char *current_folder;
 };
 

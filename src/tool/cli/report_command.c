@@ -224,6 +224,7 @@ static void report_init(struct report *report, const struct cli_arguments *argum
 				   .top = analysis_count_option(arguments, "top"),
 				   .depth = analysis->depth,
 				   .style = analysis->style,
+				   .selecting_options = analysis->selecting_options,
 				   .destination.path = analysis->output_path };
 	vector_for_each(use, &arguments->uses) {
 		if (!strcmp(use->option->name, "allocator"))

@@ -4,9 +4,10 @@ liboutput_la_SOURCES = \
 	src/tool/output/escape.c src/tool/output/escape.h \
 	src/tool/output/folded.c \
 	src/tool/output/groups.c src/tool/output/groups.h \
-	src/tool/output/html.c \
-	src/tool/output/html_data.c src/tool/output/html_data.h \
 	src/tool/output/json.c src/tool/output/json.h \
+	src/tool/output/page/html.c \
+	src/tool/output/page/html_data.c src/tool/output/page/html_data.h \
+	src/tool/output/page/html_tree.c \
 	src/tool/output/perfetto.c \
 	src/tool/output/pprof.c \
 	src/tool/output/report.c src/tool/output/report.h \
@@ -29,5 +30,5 @@ PAGE_FILES = \
 	src/tool/output/page/page.html \
 	src/tool/output/page/sites.js \
 	src/tool/output/page/timeline.js
-src/tool/output/liboutput_la-html.lo: $(PAGE_FILES)
+src/tool/output/page/liboutput_la-html.lo: $(PAGE_FILES)
 liboutput_la_SOURCES += $(PAGE_FILES)

@@ -31,7 +31,8 @@ struct report {
 	bool is_measure_chosen; /* by the user */
 	size_t top, depth;	/* the most stacks and frames to show; 0 leaves it to the format */
 	struct text_style style;
-	pattern_list allocators; /* the program's own wrappers of malloc */
+	const char *selecting_options; /* as they were typed; empty if there are none */
+	pattern_list allocators;       /* the program's own wrappers of malloc */
 	struct destination destination;
 	caveat_list caveats; /* read it through report_caveats */
 	void *format_data;

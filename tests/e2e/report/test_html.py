@@ -120,6 +120,8 @@ def test_a_huge_trace_gives_a_small_page_that_says_what_it_left_out(open_page, w
     assert page.path.stat().st_size < 10_000_000
     for note in ("#flame-note", "#timeline-note", "#sites-note"):
         assert "Left out: " in page.find(note).text
+    page.find("#search").send_keys("f1")
+    assert page.find("#matched").text.startswith("Matched between ")
     assert "14 smaller heaps" in page.find("#timeline-note").text
     assert len(page.texts("body *")) < 5000, "the elements on the page are what keeps it responsive"
 
@@ -128,3 +130,86 @@ def test_an_empty_selection_gives_a_page_with_its_warning(open_page, heap_trace)
     page = open_page(heap_trace, "--event=nothing")
     assert "No event matches --event" in page.find("#warnings").text
     assert "nothing to show" in page.find("#flame-note").text
+
+
+def test_a_search_gives_the_share_that_focus_gives(open_page, tool, writer):
+    """The function is deep in many stacks, each too small to draw."""
+    chance = random.Random(5)
+    for address in range(1, 8001):
+        names = [f"f{chance.randrange(60)}_" for _ in range(6)]
+        writer.malloc(1, address, " ".join(["wanted"] * (chance.random() < 0.4) + names))
+    writer.free(0)
+    page = open_page(writer.save())
+    for name in ("wanted", "f7_"):
+        expected = tool.report(writer.path, "--focus", name)["value"]
+        page.find("#search").clear()
+        page.find("#search").send_keys(name)
+        assert page.find("#matched").text == f"Matched {expected:,} ({expected / 80:.1f}%)"
+
+
+def test_a_file_matches_in_the_graph_as_in_the_table(open_page, heap_trace):
+    page = open_page(heap_trace, "--by=leaks")
+    page.find("#search").send_keys("heap_cases.c")
+    assert set(page.widths(".match")) == {"main", "leak_three", "leak_after_failed_realloc"}
+    assert page.find("#matched").text.endswith("(100.0%)") and "leak_three" in page.texts("td")
+
+
+def test_one_name_in_two_modules_is_two_rows(open_page, tool, build):
+    twins = [build("report/under.c", flags=(flag,), name=flag[1:]) for flag in ("-O1", "-O2")]
+    page = open_page(tool.record("sh", "-c", '"$0"; "$1"', *twins), "--focus=chosen")
+    assert page.texts("td:first-child") == ["chosen", "chosen"]
+    assert sorted(text.split()[-1] for text in page.texts("td:nth-child(2)")) == ["O1", "O2"]
+
+
+def test_the_page_says_what_it_shows(open_page, heap_trace):
+    page = open_page(heap_trace, "--by=events")
+    assert page.find("#program").text == "heap_cases" and not page.find("#selection").is_displayed()
+    for note in ("#flame-note", "#sites-note"):
+        assert "[no stack] stands for" in page.find(note).text
+    page = open_page(heap_trace, "--focus", "leak_*", "--heap=malloc", "--top=3")
+    assert page.find("#selection code").text == "--focus 'leak_*' --heap malloc"
+
+
+def test_a_process_that_has_ended_is_not_listed(open_page, writer):
+    for pid in (100, 200, 300):
+        writer.malloc(pid, 0x10, pid=pid, time=0)
+    writer.event("lttng_ust_callstack:end", pid=200, time=100, by_exec=0)
+    writer.free(0x10, pid=300, time=1000)
+    page = open_page(writer.save())
+    listed = page.hover(page.find("path.heap")).split("\n")[1:]
+    assert listed == ["[300]: 300 B", "[100]: 100 B when last seen"]
+
+
+def test_resetting_the_zoom_brings_the_top_into_view(open_page, writer, browser):
+    writer.malloc(5, 0x10, " ".join(f"f{depth}" for depth in range(100)))
+    writer.free(0)
+    page = open_page(writer.save())
+    page.frame("f3").click()
+    assert page.find("#flame-scroll").get_property("scrollTop") > 1000
+    page.find("#reset").click()
+    assert page.find("#flame-scroll").get_property("scrollTop") == 0
+
+
+CONTRASTS = """
+const luminance = (color) => color.match(/[\\d.]+/g).slice(0, 3).map((value) => value / 255)
+  .map((value) => value < 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4)
+  .reduce((sum, value, i) => sum + value * [0.2126, 0.7152, 0.0722][i], 0.05);
+const behind = (e) => getComputedStyle(e).backgroundColor.startsWith("rgba")
+  ? behind(e.parentNode) : getComputedStyle(e).backgroundColor;
+return [...document.querySelectorAll("body :not(script)")]
+  .filter((e) => e.firstChild?.data?.trim() && e.getClientRects().length).map((e) => {
+    const style = getComputedStyle(e);
+    const ratio = luminance(e.tagName === "text" ? style.fill : style.color) / luminance(behind(e));
+    return [style.opacity < 1 ? 1 : Math.max(ratio, 1 / ratio), e.textContent];
+  });"""
+
+
+@pytest.mark.parametrize("scheme", ["dark", "light"])
+def test_all_text_has_the_contrast_that_wcag_asks(open_page, heap_trace, browser, scheme):
+    features = [{"name": "prefers-color-scheme", "value": scheme}]
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+    page = open_page(heap_trace, "--by=peak", "--ignore=none")
+    contrasts = browser.execute_script(CONTRASTS)
+    page.frame("part_of_peak").click()
+    contrasts += browser.execute_script(CONTRASTS)
+    assert len(contrasts) > 100 and min(contrasts)[0] >= 4.5, min(contrasts)

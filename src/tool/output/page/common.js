@@ -1,6 +1,6 @@
 "use strict";
 /* exported data, isComparison, byId, element, groups, formatAmount, formatChange, formatShare,
-   showTooltip, hideTooltip, matcher */
+   showTooltip, hideTooltip, matcher, explainMarks */
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const isComparison = data.basePath !== 0;
@@ -54,8 +54,23 @@ function hideTooltip() {
   byId("tooltip").hidden = true;
 }
 
-// A test of whether a text holds what is in the search box, or null if that is empty.
+// A test of whether a function or its file holds what is searched for, or null if nothing is.
 function matcher() {
   const wanted = byId("search").value.trim().toLowerCase();
-  return wanted ? (text) => text.toLowerCase().includes(wanted) : null;
+  return wanted ? (...texts) => texts.some((text) => text.toLowerCase().includes(wanted)) : null;
+}
+
+const MARKS = {
+  "[no stack]": "events that were recorded without a stack, as frees are",
+  "[startup code]": "what ran before main, or before a thread's function",
+  "[cut]": "stacks that are deeper than record's --depth",
+  "[incomplete]": "stacks that could not be followed to their end",
+  "[unknown stack]": "stacks whose ids this part of the trace does not define",
+  "[malformed stack]": "stacks that could not be read",
+};
+
+// Sentences for those of the names that stand for no function.
+function explainMarks(names) {
+  return [...new Set(names)].filter((name) => Object.hasOwn(MARKS, name))
+    .map((name) => `${name} stands for ${MARKS[name]}.`).join(" ");
 }

@@ -6,9 +6,12 @@ const timeline = new Timeline();
 
 function showHeader() {
   const path = data.texts[data.path];
-  document.title = `${path} - lttng-callstack`;
-  byId("path").textContent = path;
-  byId("subtitle").textContent = `${formatAmount(data.duration, "nanoseconds")} of trace` +
+  const program = data.texts[data.program] || path;
+  document.title = `${program} - lttng-callstack`;
+  byId("program").textContent = program;
+  byId("selection").hidden = !data.selection;
+  byId("selection").lastChild.textContent = data.texts[data.selection];
+  byId("subtitle").textContent = `${formatAmount(data.duration, "nanoseconds")} in ${path}` +
     (isComparison ? `, compared with ${data.texts[data.basePath]}` : "");
   const warnings = data.warnings.map((text) => data.texts[text]);
   if (data.warningsLeftOut) {

@@ -1,4 +1,5 @@
-/* global data, isComparison, byId, element, formatAmount, formatChange, matcher */
+/* global data, isComparison, byId, element, formatAmount, formatChange, matcher,
+   explainMarks */
 /* exported Sites */
 
 const TEXT_COLUMNS = ["function", "location"];
@@ -7,9 +8,10 @@ const MORE_ROWS = 250;
 
 class Sites {
   constructor() {
-    this.rows = data.sites.map(([name, file, line, ...amounts]) => {
+    this.rows = data.sites.map(([name, file, line, module, ...amounts]) => {
       const path = data.texts[file] + (line ? `:${line}` : "");
-      return { path, cells: [data.texts[name], path.split("/").pop(), ...amounts] };
+      const location = path.split("/").pop() + (module ? ` in ${data.texts[module]}` : "");
+      return { path, file: data.texts[file], cells: [data.texts[name], location, ...amounts] };
     });
     this.limit = FIRST_ROWS;
     this.table = byId("sites");
@@ -56,13 +58,14 @@ class Sites {
 
   draw() {
     const matches = matcher();
-    const rows = this.rows.filter((row) => !matches || matches(row.cells[0]) || matches(row.path));
+    const rows = this.rows.filter((row) => !matches || matches(row.cells[0], row.file));
     const shown = rows.slice(0, this.limit);
     this.table.tBodies[0].replaceChildren(...shown.map((row) => this.makeRow(row)));
     byId("more").hidden = shown.length === rows.length;
     byId("sites-note").textContent =
       `${shown.length} of ${rows.length}${matches ? " that match" : ""}. ` +
-      "A call site is a stack's innermost frame outside the standard libraries." +
+      "A call site is a stack's innermost frame outside the standard libraries. " +
+      explainMarks(shown.map((row) => row.cells[0])) +
       (data.sitesLeftOut
         ? ` Left out: ${formatAmount(data.sitesLeftOut, "count")} that are small by every measure.`
         : "");

@@ -18,8 +18,9 @@ function ticks(limit, count, isBinary) {
 class Timeline {
   constructor() {
     this.svg = byId("timeline");
-    this.heaps = data.heaps.map((heap, i) =>
-      ({ name: data.texts[heap.name], points: groups(heap.points, 3), color: HEAP_COLORS[i] }));
+    this.heaps = data.heaps.map((heap, i) => ({
+      ...heap, name: data.texts[heap.name], points: groups(heap.points, 3), color: HEAP_COLORS[i],
+    }));
     this.series = data.tracepoints.map((each, i) => ({
       name: data.texts[each.name],
       marks: groups(each.marks, 3),
@@ -89,10 +90,10 @@ class Timeline {
     }
   }
 
-  drawHeap({ points, color }) {
+  drawHeap({ points, color, lastSeen }) {
     const steps = points.map(([time, highest, last]) =>
       `H${this.x(time).toFixed(1)}V${this.y(highest).toFixed(1)}V${this.y(last).toFixed(1)}`);
-    const outline = `M${this.x(points[0][0])} ${this.bottom}${steps.join("")}`;
+    const outline = `M${this.x(points[0][0])} ${this.bottom}${steps.join("")}H${this.x(lastSeen)}`;
     this.add("path", { d: `${outline}V${this.bottom}Z`, fill: color, opacity: 0.14 });
     this.add("path", { class: "heap", d: outline, stroke: color });
   }
@@ -121,9 +122,11 @@ class Timeline {
     const lines = [];
     if (row < 0 && time >= 0 && time <= data.duration) {
       lines.push(formatAmount(Math.round(time), "nanoseconds"));
-      for (const { name, points } of this.heaps) {
+      for (const { name, points, lastSeen, hasEnded } of this.heaps) {
         const point = points.findLast(([start]) => start <= time);
-        if (point) lines.push(`${name}: ${formatAmount(point[2], "bytes")}`);
+        if (!point || (hasEnded && time > lastSeen)) continue;
+        lines.push(`${name}: ${formatAmount(point[2], "bytes")}` +
+          (time > lastSeen ? " when last seen" : ""));
       }
     }
     for (const { name, marks } of row < 0 ? this.series : this.series.slice(row, row + 1)) {

@@ -1,12 +1,12 @@
 /*
- * One page that works offline. Its parts are in page/, and are embedded here. At their limits the
- * flame graphs take 4 MB, the texts 3.6 MB and the rest about 1 MB.
+ * One page that works offline. Its parts are beside this file, and are embedded here. At their
+ * limits the call tree takes 4 MB, the texts 3.6 MB and the rest about 1 MB.
  */
 #include <inttypes.h>
 #include <string.h>
 
 #include "tool/output/escape.h"
-#include "tool/output/html_data.h"
+#include "tool/output/page/html_data.h"
 
 #define EMBED(name, files) \
 	__asm__(".pushsection .rodata\n" #name ":\n" files ".byte 0\n.popsection\n"); \
@@ -26,7 +26,7 @@ enum {
 	WARNINGS_SHOWN = 30,
 	LONGEST_FIELDS = 120,
 	LONGEST_MESSAGE = 600,
-	FLAME_TEXT_BYTES = 2000000,
+	TREE_TEXT_BYTES = 2000000,
 	SITE_TEXT_BYTES = 1000000,
 	MARK_TEXT_BYTES = 500000,
 };
@@ -137,6 +137,26 @@ static void write_marks(struct html_data *data, struct marks *marks)
 	free(marks);
 }
 
+/* When the process was last heard of, and whether that is known to be its end. */
+static void write_end(struct json *json, const struct profile *profile,
+		      const struct process *process)
+{
+	const struct recording *recording = profile->recording;
+	bool has_ended = process->ended_in_exec || recording->health.is_finished;
+	int64_t last = recording->first_time;
+
+	for (size_t number = 1; number < profile->activities.count; number++) {
+		const struct thread_activity *activity = &profile->activities.items[number];
+
+		if (recording->processes.threads.items[number - 1]->process != process)
+			continue;
+		has_ended |= activity->has_ended_process;
+		last = activity->last_time > last ? activity->last_time : last;
+	}
+	json_number(json, "lastSeen", last - recording->first_time);
+	json_boolean(json, "hasEnded", has_ended);
+}
+
 /* Three numbers for each point: time, highest size and last size. */
 static void write_heaps(struct html_data *data)
 {
@@ -155,6 +175,7 @@ static void write_heaps(struct html_data *data)
 		json_open(json, NULL, '{');
 		write_text(data, "name", name, LONGEST_FIELDS);
 		json_number(json, "peak", ledger->peak);
+		write_end(json, sums->profile, item->heap->process);
 		json_open(json, "points", '[');
 		vector_for_each(point, &ledger->points) {
 			json_number(json, NULL, point->time - sums->recording->first_time);
@@ -173,13 +194,11 @@ static void write_measures(struct html_data *data)
 {
 	const struct report *report = data->report;
 	struct json *json = &data->json;
-	struct named_stacks named;
 
 	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
 		if (i == report->measure || profile_can_measure(report->sums->profile, i))
 			vector_push(&data->measures, i);
 	}
-	report_name_callers(report, report_function_grain(report), &named);
 	json_open(json, "measures", '[');
 	vector_for_each(measure, &data->measures) {
 		json_open(json, NULL, '{');
@@ -188,11 +207,21 @@ static void write_measures(struct html_data *data)
 		json_text(json, "unit", unit_name(measures[*measure].unit));
 		json_number(json, "total", report->sums->totals[*measure]);
 		json_number(json, "base", report->base ? report->base->totals[*measure] : 0);
-		html_write_flame(data, &named, *measure, FLAME_TEXT_BYTES / data->measures.count);
 		json_close(json, '}');
 	}
 	json_close(json, ']');
-	named_stacks_deinit(&named);
+}
+
+/* What the first process became, since it may be a shell or env that goes on to exec. */
+static const char *program_of(const struct recording *recording)
+{
+	const struct process *program = NULL;
+
+	vector_for_each(process, &recording->processes.processes) {
+		if (!program || (program->ended_in_exec && (*process)->key.pid == program->key.pid))
+			program = *process;
+	}
+	return program && program->name ? program->name : "";
 }
 
 static void write_data(struct report *report, FILE *out)
@@ -208,7 +237,10 @@ static void write_data(struct report *report, FILE *out)
 		   LONGEST_MESSAGE);
 	json_number(json, "duration", recording->last_time - recording->first_time);
 	json_text(json, "measure", measures[report->measure].name);
+	write_text(&data, "program", program_of(recording), LONGEST_FIELDS);
+	write_text(&data, "selection", report->selecting_options, LONGEST_MESSAGE);
 	write_measures(&data);
+	html_write_tree(&data, TREE_TEXT_BYTES);
 	html_write_sites(&data, SITE_TEXT_BYTES);
 	write_heaps(&data);
 	write_marks(&data, report->format_data);

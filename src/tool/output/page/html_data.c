@@ -1,4 +1,4 @@
-#include "tool/output/html_data.h"
+#include "tool/output/page/html_data.h"
 
 #include <string.h>
 
@@ -6,7 +6,6 @@
 #include "tool/output/escape.h"
 
 enum {
-	FLAME_NODES = 10000,
 	SITES_PER_MEASURE = 300,
 	LONGEST_NAME = 300,
 	LONGEST_ESCAPE = 6, /* \u003c */
@@ -33,7 +32,7 @@ uint32_t html_data_text(struct html_data *data, const char *text, size_t longest
 	return number;
 }
 
-static uint32_t add_name(struct html_data *data, const struct function *function)
+uint32_t html_data_name(struct html_data *data, const struct function *function)
 {
 	const char *name = report_function_name(data->report, function);
 	char *shortened =
@@ -44,76 +43,17 @@ static uint32_t add_name(struct html_data *data, const struct function *function
 	return number;
 }
 
-struct flame_node {
-	uint32_t stack;
-	int64_t amount, base_amount; /* with its callees */
-};
-
-/* The largest first, and so a caller before its callees. */
-static int compare_nodes(const void *left, const void *right)
+/* A frame of a comparison stands for both builds, whose files may differ. */
+uint32_t html_data_file(struct html_data *data, const struct place *place)
 {
-	const struct flame_node *a = left, *b = right;
+	const char *file = place->file ?: place->module ? place->module->name : "";
 
-	if (a->amount != b->amount)
-		return a->amount < b->amount ? 1 : -1;
-	return a->stack < b->stack ? -1 : 1;
+	return html_data_text(data, data->report->base ? "" : file, LONGEST_NAME);
 }
 
-/* Returns how many nodes have an amount; they come first. */
-static size_t sum_nodes(const struct named_stacks *named, const row_list *rows,
-			struct flame_node *nodes)
+uint32_t html_data_root(struct html_data *data, enum stack_root root)
 {
-	size_t count = 0;
-
-	vector_for_each(row, rows) {
-		nodes[row->stack].amount += row->amount;
-		nodes[row->stack].base_amount += row->base_amount;
-	}
-	for (uint32_t stack = named->tree.nodes.count; stack-- > ROOT_COUNT;) {
-		nodes[call_tree_caller(&named->tree, stack)].amount += nodes[stack].amount;
-		nodes[call_tree_caller(&named->tree, stack)].base_amount +=
-			nodes[stack].base_amount;
-	}
-	for (uint32_t stack = 0; stack < named->tree.nodes.count; stack++) {
-		nodes[stack].stack = stack;
-		if (nodes[stack].amount > 0 && stack != ROOT_COMPLETE)
-			nodes[count++] = nodes[stack];
-	}
-	qsort(nodes, count, sizeof(*nodes), compare_nodes);
-	return count;
-}
-
-/* Four numbers for each node: its caller's position (0 is the whole), name, amount and base amount.
- */
-void html_write_flame(struct html_data *data, struct named_stacks *named, enum quantity measure,
-		      size_t text_budget)
-{
-	row_list rows = rank_stacks(named, data->report->sums, data->report->base, measure, false);
-	struct flame_node *nodes = xcalloc(named->tree.nodes.count, sizeof(*nodes));
-	uint32_t *positions = xcalloc(named->tree.nodes.count, sizeof(*positions));
-	size_t count = sum_nodes(named, &rows, nodes), shown = 0;
-	size_t text_limit = data->text_bytes + text_budget;
-	struct json *json = &data->json;
-
-	json_open(json, "nodes", '[');
-	for (; shown < count && shown < FLAME_NODES && data->text_bytes < text_limit; shown++) {
-		uint32_t stack = nodes[shown].stack;
-
-		json_number(json, NULL, positions[call_tree_caller(&named->tree, stack)]);
-		json_number(json, NULL,
-			    is_root(stack)
-				    ? html_data_text(data, text_of_root(stack, false), LONGEST_NAME)
-				    : add_name(data, named_stacks_top(named, stack)->function));
-		json_number(json, NULL, nodes[shown].amount);
-		json_number(json, NULL, nodes[shown].base_amount);
-		positions[stack] = shown + 1;
-	}
-	json_close(json, ']');
-	json_number(json, "nodesLeftOut", count - shown);
-	json_number(json, "largestLeftOut", shown < count ? nodes[shown].amount : 0);
-	free(positions);
-	free(nodes);
-	vector_deinit(&rows);
+	return html_data_text(data, text_of_root(root, false), LONGEST_NAME);
 }
 
 /* The innermost line of the program's own code, with the sums of all the stacks that end there. */
@@ -161,19 +101,23 @@ static int compare_sites(const void *left, const void *right, void *measure)
 	return (a < b) - (a > b);
 }
 
-/* Its function, file and line, then its amount for each measure. */
+/* Its function, file, line and module, then its amount for each measure. */
 static void write_site(struct html_data *data, const struct call_site *site)
 {
 	const struct place *place = site->place;
-	const char *where = !place || data->report->base ? NULL : place->file ?: place->module ? place->module->name : NULL;
+	bool has_line = place && place->file && !data->report->base;
 	struct json *json = &data->json;
 
 	json_open(json, NULL, '[');
 	json_number(json, NULL,
-		    place ? add_name(data, place->function)
-			  : html_data_text(data, text_of_root(site->root, false), LONGEST_NAME));
-	json_number(json, NULL, html_data_text(data, where ?: "", LONGEST_NAME));
-	json_number(json, NULL, where ? place->line : 0);
+		    place ? html_data_name(data, place->function)
+			  : html_data_root(data, site->root));
+	json_number(json, NULL, place ? html_data_file(data, place) : 0);
+	json_number(json, NULL, has_line ? place->line : 0);
+	json_number(json, NULL,
+		    has_line && place->module
+			    ? html_data_text(data, place->module->name, LONGEST_NAME)
+			    : 0);
 	vector_for_each(measure, &data->measures)
 		json_number(json, NULL, site->sums[*measure]);
 	json_close(json, ']');
