@@ -110,7 +110,19 @@ uint32_t profile_site_in_group(struct profile *profile, uint32_t number, uint32_
 	return find_site(profile, site->stack, site->event, site->heap, group, site->is_allocation);
 }
 
-static void add_to_one(struct profile *profile, const struct event *event)
+/* Most stacks have one site, and most events find it made. */
+static ALWAYS_INLINE uint32_t site_of_event(struct profile *profile, const struct event *event)
+{
+	uint32_t number = *annotation_at(&profile->first_sites, event->stack);
+	const struct site *first = number ? &profile->sites.items[number - 1] : NULL;
+
+	if (likely(first && first->event == event->name && first->heap == event->heap &&
+		   !profile->grouping && !profile->choose_site))
+		return number;
+	return profile_site(profile, event->stack, event);
+}
+
+static ALWAYS_INLINE void add_to_one(struct profile *profile, const struct event *event)
 {
 	struct thread_activity *activity =
 		annotation_at(&profile->activities, event->thread->number);
@@ -120,7 +132,7 @@ static void add_to_one(struct profile *profile, const struct event *event)
 	if (activity->calls.count)
 		profile_pass_time(profile, activity, event);
 	if (selector_takes(&profile->selector, event)) {
-		site = profile_site(profile, event->stack, event);
+		site = site_of_event(profile, event);
 		profile_count(profile, site, MEASURE_EVENTS, 1);
 		if (profile->observer.event)
 			profile->observer.event(profile->observer.data, event);

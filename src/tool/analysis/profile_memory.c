@@ -1,13 +1,11 @@
 #include "tool/analysis/profile_memory.h"
 
-static struct heap *find_heap(struct profile *profile, struct thread_activity *activity,
-			      const struct event *event)
+static NOINLINE struct heap *find_heap(struct profile *profile, struct thread_activity *activity,
+				       const struct event *event)
 {
 	const struct process *process = event->thread->process;
 	uint32_t *number;
 
-	if (likely(activity->heap && activity->heap->name == event->heap))
-		return activity->heap;
 	number = hash_map_slot(&profile->heaps_by_key, hash_pair_key(process->number, event->heap));
 	if (!*number) {
 		struct heap *heap = xcalloc(1, sizeof(*heap));
@@ -35,8 +33,8 @@ static struct birth *birth_of(struct profile *profile, const struct heap *heap, 
 }
 
 /* A block counts as never freed until it is. */
-static void end_life(struct profile *profile, const struct heap *heap, struct birth *birth,
-		     int64_t time)
+static NOINLINE void end_life(struct profile *profile, const struct heap *heap, struct birth *birth,
+			      int64_t time)
 {
 	const struct account *account;
 	uint32_t site;
@@ -55,8 +53,8 @@ static void end_life(struct profile *profile, const struct heap *heap, struct bi
 }
 
 /* A realloc that is recorded late finds its old block ended by the next one at that address. */
-static void note_birth(struct profile *profile, struct heap *heap, const struct block *block,
-		       int64_t time)
+static NOINLINE void note_birth(struct profile *profile, struct heap *heap,
+				const struct block *block, int64_t time)
 {
 	struct birth *birth = birth_of(profile, heap, block->address);
 
@@ -64,8 +62,8 @@ static void note_birth(struct profile *profile, struct heap *heap, const struct 
 	*birth = (struct birth){ time, block->size, block->account };
 }
 
-static void release(struct profile *profile, struct heap *heap, uint64_t *last_block,
-		    const struct event *event)
+static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, uint64_t *last_block,
+				  const struct event *event)
 {
 	uint32_t thread = event->thread->number;
 	struct block block =
@@ -161,7 +159,9 @@ static bool repeats_last_realloc(struct thread_activity *activity, const struct 
 void profile_add_heap_event(struct profile *profile, struct thread_activity *activity,
 			    const struct event *event, uint32_t site)
 {
-	struct heap *heap = find_heap(profile, activity, event);
+	struct heap *heap = likely(activity->heap && activity->heap->name == event->heap)
+				    ? activity->heap
+				    : find_heap(profile, activity, event);
 	uint64_t *last_block = &activity->last_block[event->heap != 0];
 
 	heap_prefetch(heap, event->upcoming_address);

@@ -47,6 +47,13 @@ static void widen_points(struct ledger *ledger)
 		add_point(ledger, ledger->points.items[i]);
 }
 
+static NOINLINE void keep_point(struct ledger *ledger, int64_t time)
+{
+	add_point(ledger, (struct ledger_point){ time, ledger->live, ledger->live });
+	while (ledger->points.count > ledger->max_points)
+		widen_points(ledger);
+}
+
 void ledger_change(struct ledger *ledger, uint32_t number, struct holding change, int64_t time)
 {
 	struct account *account;
@@ -66,9 +73,6 @@ void ledger_change(struct ledger *ledger, uint32_t number, struct holding change
 		ledger->peak = ledger->live;
 		ledger->peak_time = time;
 	}
-	if (!ledger->max_points)
-		return;
-	add_point(ledger, (struct ledger_point){ time, ledger->live, ledger->live });
-	while (ledger->points.count > ledger->max_points)
-		widen_points(ledger);
+	if (ledger->max_points)
+		keep_point(ledger, time);
 }

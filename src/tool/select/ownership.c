@@ -5,10 +5,6 @@
 #include "tool/select/runtime_names.h"
 #include "tool/util/strings.h"
 
-enum {
-	IS_KNOWN = 1 << 7
-};
-
 enum frame_owner {
 	FRAME_UNSEEN,
 	FRAME_OF_PROGRAM,
@@ -131,13 +127,12 @@ static unsigned find_owner(struct ownership *ownership, uint32_t stack)
 	return flags;
 }
 
-unsigned ownership_of(struct ownership *ownership, uint32_t stack)
+unsigned ownership_find(struct ownership *ownership, uint32_t stack)
 {
-	uint8_t *flags = annotation_at(&ownership->of_stacks, stack);
+	unsigned flags = find_owner(ownership, stack);
 
-	if (!*flags)
-		*flags = find_owner(ownership, stack) | IS_KNOWN;
-	return *flags & ~IS_KNOWN;
+	*annotation_at(&ownership->of_stacks, stack) = flags | OWNER_IS_KNOWN;
+	return flags;
 }
 
 unsigned ownership_of_callers(const struct ownership *ownership, uint32_t stack)

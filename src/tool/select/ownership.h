@@ -11,6 +11,7 @@ enum {
 	IS_THREAD_TABLE = 1 << 2, /* libc holds it until the thread is joined, and then for reuse */
 	UNDER_LOADER = 1 << 3,	  /* in a library's constructor or destructor */
 	THROUGH_LIBRARY = 1 << 4, /* a shared library of the program's is on the stack */
+	OWNER_IS_KNOWN = 1 << 7,  /* only in of_stacks */
 };
 
 struct ownership {
@@ -21,8 +22,15 @@ struct ownership {
 
 void ownership_deinit(struct ownership *ownership);
 
+unsigned ownership_find(struct ownership *ownership, uint32_t stack);
+
 /* The first three flags, for which the symbols of the innermost frames are enough. */
-unsigned ownership_of(struct ownership *ownership, uint32_t stack);
+static inline unsigned ownership_of(struct ownership *ownership, uint32_t stack)
+{
+	unsigned flags = *annotation_at(&ownership->of_stacks, stack);
+
+	return likely(flags) ? flags & ~OWNER_IS_KNOWN : ownership_find(ownership, stack);
+}
 
 /* The other two flags. */
 unsigned ownership_of_callers(const struct ownership *ownership, uint32_t stack);

@@ -258,7 +258,16 @@ static bool is_stackless_by_design(const struct event *event)
 	       event->kind != EVENT_THREAD_CREATE;
 }
 
-bool selector_takes(struct selector *selector, const struct event *event)
+static bool leaves_out_only_internals(const struct selection *selection)
+{
+	return !selection->events.count && !selection->focus.count && !selection->ignore.count &&
+	       !selection->heaps.count && !selection->pids.count &&
+	       !selection_picks_threads(selection) && !selection->begin.origin &&
+	       !selection->end.origin && !selection->opening_event &&
+	       !selection->includes_internals;
+}
+
+bool selector_judge(struct selector *selector, const struct event *event)
 {
 	const struct selection *selection = selector->selection;
 	unsigned of_name = name_flags(selector, event->name);
@@ -269,6 +278,7 @@ bool selector_takes(struct selector *selector, const struct event *event)
 						      selector->recording->first_time);
 
 		selector->has_begun = true;
+		selector->is_plain = leaves_out_only_internals(selection);
 		selector->begin = period.begin;
 		selector->end = period.end;
 	}

@@ -31,6 +31,7 @@ struct selector {
 	struct ownership ownership;
 	int64_t begin, end; /* set by the first event */
 	bool has_begun;
+	bool is_plain; /* it has begun, and no option narrows or widens it */
 	/* In place of the stacks that --focus chooses, those that it may have overlooked. */
 	bool takes_overlooked;
 	VECTOR(uint8_t) of_names, of_frames, of_stacks, of_threads;
@@ -46,8 +47,17 @@ void selector_init(struct selector *selector, const struct selection *selection,
 		   const struct recording *recording);
 void selector_deinit(struct selector *selector);
 
+bool selector_judge(struct selector *selector, const struct event *event);
+
 /* Give it every event, in order. */
-bool selector_takes(struct selector *selector, const struct event *event);
+static inline bool selector_takes(struct selector *selector, const struct event *event)
+{
+	if (selector->is_plain && event->kind >= EVENT_ALLOC && event->kind <= EVENT_FREE &&
+	    !event->heap)
+		return !event->thread->is_tracers &&
+		       !(ownership_of(&selector->ownership, event->stack) & OWNED_BY_TRACER);
+	return selector_judge(selector, event);
+}
 
 /* The parts of that, for time, which passes between events. */
 bool selector_takes_name(struct selector *selector, uint32_t name);
