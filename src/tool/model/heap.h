@@ -34,14 +34,15 @@ struct heap {
 void heap_deinit(struct heap *heap);
 void heap_allocate(struct heap *heap, const struct block *block, int64_t time);
 
-/* Most of a lookup's time goes to waiting for memory. */
-static inline void heap_prefetch(const struct heap *heap, uint64_t address)
+/* Most of a lookup's time is spent waiting for memory. gcc drops a call that only prefetches. */
+static ALWAYS_INLINE void heap_prefetch(const struct heap *heap, uint64_t address)
 {
-	uintptr_t home = (uintptr_t) heap->blocks +
-			 (hash_number(address) & (heap->capacity - 1)) * sizeof(struct block);
+	size_t home = hash_number(address) & (heap->capacity - 1);
 
-	__builtin_prefetch((void *) home);
-	__builtin_prefetch((void *) (home + 64));
+	if (heap->capacity) {
+		__builtin_prefetch(&heap->blocks[home]);
+		__builtin_prefetch(&heap->blocks[(home + 2) & (heap->capacity - 1)]);
+	}
 }
 
 /* Each returns the block that it ended, or one with no address if it knows none. */
