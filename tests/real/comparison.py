@@ -31,6 +31,10 @@ def without_records_lines(text):
     return "".join(line for line in text.splitlines(True) if not line.startswith(PREFIX))
 
 
+def sum_of(pattern, text):
+    return sum(int(number.replace(",", "")) for number in re.findall(pattern, text))
+
+
 class Comparison:
     """Each run has an empty folder of its own."""
 
@@ -100,19 +104,25 @@ class Comparison:
     def assert_every_process(self, command, **options):
         assert len(self.allocations_by_pid()) == self.count_processes(command, **options)
 
-    def assert_counts_match_valgrind(self, command, **options):
+    def assert_counts_match_valgrind(self, command, except_under=None, **options):
         """Not for a program that forks without exec: valgrind counts its past in the child too."""
         logs = self.new_folder()
-        flags = ["--trace-children=yes", "--undef-value-errors=no", f"--log-file={logs}/%p"]
+        flags = ["--trace-children=yes", "--undef-value-errors=no", f"--log-file={logs}/%p.log"]
+        if except_under:
+            flags += ["--xtree-memory=full", f"--xtree-memory-file={logs}/tree"]
         self.run(["valgrind", *flags, *command], **options)
-        text = "".join(log.read_text() for log in logs.iterdir())
-        totals = re.findall(r"total heap usage: ([\d,]+) allocs", text)
-        theirs = sum(int(total.replace(",", "")) for total in totals)
-        ours = self.report("--by=allocations")["value"]
+        text = "".join(log.read_text() for log in logs.glob("*.log"))
+        theirs = sum_of(r"total heap usage: ([\d,]+) allocs", text)
+        if except_under:
+            columns = ["--show=totBk", "--sort=totBk", "--inclusive=yes", "--threshold=100"]
+            text = self.run(["callgrind_annotate", *columns, logs / "tree"]).stdout
+            theirs -= sum_of(rf"([\d,]+) \(.*:{except_under}\(", text)
+        ignored = ["--ignore", except_under] if except_under else []
+        ours = self.report("--by=allocations", *ignored)["value"]
         print(f"{ours} allocations, and {theirs} by valgrind")
         assert theirs > 1000 and abs(ours - theirs) <= theirs / 100
 
-    def assert_all(self, command, **options):
+    def assert_all(self, command, except_under=None, **options):
         self.assert_complete(self.assert_same_behaviour(command, **options))
         self.assert_every_process(command, **options)
-        self.assert_counts_match_valgrind(command, **options)
+        self.assert_counts_match_valgrind(command, except_under, **options)

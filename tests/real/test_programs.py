@@ -10,6 +10,11 @@ import pytest
 from real.comparison import INPUTS, SYSTEM_PATH, as_user
 from support.examples import EXAMPLES
 
+# GLib gives up its pool under valgrind, and libhwy times the clock until the result is steady.
+REPEATABLE_FFMPEG = {
+    "env": {"G_SLICE": "always-malloc"},
+    "except_under": "hwy::platform::TimerResolution",
+}
 TRANSCODE = (
     "-nostdin -v error -cpuflags 0 -filter_threads 1 -f lavfi -i testsrc=d=2:s=160x120"
     " -f lavfi -i sine=d=2 -threads 2 -c:v mpeg4 -c:a flac -bitexact -f framecrc -"
@@ -17,16 +22,16 @@ TRANSCODE = (
 
 
 def test_ffmpeg_which_allocates_in_constructors(compare):
-    compare.assert_all(["ffmpeg", "-version"])
+    compare.assert_all(["ffmpeg", "-version"], **REPEATABLE_FFMPEG)
 
 
 def test_ffmpeg_transcoding(compare):
-    compare.assert_all(["ffmpeg", *TRANSCODE.split()])
+    compare.assert_all(["ffmpeg", *TRANSCODE.split()], **REPEATABLE_FFMPEG)
 
 
 @pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
 def test_python_with_multiprocessing(compare, method):
-    command = ["/usr/bin/python3", "-B", INPUTS / "workers.py", method]
+    command = ["/usr/bin/python3", "-B", "-S", INPUTS / "workers.py", method]
     env = {"PYTHONMALLOC": "malloc", "PYTHONHASHSEED": "0"}
     compare.assert_complete(compare.assert_same_behaviour(command, env=env))
     compare.assert_every_process(command, env=env)

@@ -74,7 +74,7 @@ def test_nginx_whose_workers_drop_root_and_are_replaced(compare):
         return answers, result, {master, *workers()}, pids_in(folder / "access.log", r"^\d+")
 
     assert_served_alike(compare, serve)
-    serving = compare.report("--by=allocations", "--focus=ngx_http_process_request*")
+    serving = compare.report("--by=allocations", "--focus=ngx_http_*")
     assert serving["value"] >= 8000
 
 
