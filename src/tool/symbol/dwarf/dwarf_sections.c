@@ -3,9 +3,13 @@
 #include <dwarf.h>
 #include <gelf.h>
 #include <libdeflate.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
+
+#include "common/base/compiler.h"
+#include "tool/util/memory.h"
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
@@ -172,53 +176,103 @@ void dwarf_sections_deinit(struct dwarf_sections *sections)
 		free(sections->unpacked[which]);
 }
 
-static bool add_section(Elf *elf, unsigned type, size_t name, struct cursor bytes)
-{
-	Elf_Scn *section = elf_newscn(elf);
-	Elf_Data *data = elf_newdata(section);
+/* libdw reads only ELF files. This is one whose sections have a byte each, until they are set. */
+struct stand_in {
+	Elf64_Ehdr header;
+	Elf64_Shdr sections[2 + SECTION_CU_INDEX];
+	char names[sizeof(*section_names)];
+};
 
-	if (!data)
-		return false;
-	data->d_buf = (void *) bytes.next;
-	data->d_size = cursor_left(&bytes);
-	return gelf_update_shdr(
-		section, &(GElf_Shdr){ .sh_name = name, .sh_type = type, .sh_size = data->d_size });
+static bool to_file_order(void *items, size_t size, Elf_Type type, unsigned order)
+{
+	Elf_Data data = { .d_buf = items, .d_size = size, .d_type = type, .d_version = EV_CURRENT };
+
+	return elf64_xlatetof(&data, &data, order);
+}
+
+static Elf *stand_in_begin(struct stand_in *file, const struct dwarf_sections *sections,
+			   const struct cursor *bytes)
+{
+	unsigned order = sections->is_big_endian ? ELFDATA2MSB : ELFDATA2LSB;
+	GElf_Ehdr real;
+
+	if (!gelf_getehdr(sections->elf, &real))
+		return NULL;
+	file->header = (Elf64_Ehdr){
+		.e_ident = { ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, order, EV_CURRENT },
+		.e_type = real.e_type,
+		.e_machine = real.e_machine,
+		.e_version = EV_CURRENT,
+		.e_shoff = offsetof(struct stand_in, sections),
+		.e_ehsize = sizeof(file->header),
+		.e_shentsize = sizeof(*file->sections),
+		.e_shnum = ARRAY_SIZE(file->sections),
+		.e_shstrndx = 1,
+	};
+	memcpy(file->names, section_names[sections->is_split], sizeof(file->names));
+	file->sections[1] = (Elf64_Shdr){ .sh_type = SHT_STRTAB,
+					  .sh_offset = offsetof(struct stand_in, names),
+					  .sh_size = sizeof(file->names) };
+	for (int which = 0; which < SECTION_CU_INDEX; which++) {
+		file->sections[2 + which] = (Elf64_Shdr){
+			.sh_name = which * sizeof(**section_names),
+			.sh_type = cursor_left(&bytes[which]) ? SHT_PROGBITS : SHT_NOBITS,
+			.sh_size = 1,
+		};
+	}
+	file->sections[0].sh_name = file->sections[1].sh_name = sizeof(file->names) - 1;
+	if (!to_file_order(&file->header, sizeof(file->header), ELF_T_EHDR, order) ||
+	    !to_file_order(file->sections, sizeof(file->sections), ELF_T_SHDR, order))
+		return NULL;
+	return elf_memory((char *) file, sizeof(*file));
+}
+
+/* Older releases of libdw take a section by the first of these calls, and newer by the second. */
+static bool set_section(Elf_Scn *section, struct cursor bytes)
+{
+	Elf_Data *views[] = { elf_getdata(section, NULL), elf_rawdata(section, NULL) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
+		if (!views[i])
+			return false;
+		views[i]->d_buf = (void *) bytes.next;
+		views[i]->d_size = cursor_left(&bytes);
+	}
+	return true;
 }
 
 Dwarf *dwarf_sections_begin(const struct dwarf_sections *sections)
 {
-	const char(*names)[sizeof(**section_names)] = section_names[sections->is_split];
-	Elf *image = elf_clone(sections->elf, ELF_C_EMPTY);
-	GElf_Ehdr header;
+	struct stand_in *file = xcalloc(1, sizeof(*file));
+	struct cursor bytes[SECTION_COUNT];
 	Dwarf *dwarf = NULL;
-	bool is_built = gelf_getehdr(sections->elf, &header) &&
-			gelf_newehdr(image, gelf_getclass(sections->elf));
+	bool is_built = true;
+	Elf *image;
 
-	header.e_shnum = header.e_phnum = 0;
-	header.e_shstrndx = 1;
-	is_built = is_built && gelf_update_ehdr(image, &header) &&
-		   add_section(image, SHT_STRTAB, sizeof(*section_names) - 1,
-			       cursor_over(names, sizeof(*section_names)));
+	memcpy(bytes, sections->bytes, sizeof(bytes));
+	/* libdw refuses a file of nothing but strings, which dwz may write. */
+	if (!sections->is_split && !cursor_left(&bytes[SECTION_LINE]))
+		bytes[SECTION_LINE] = cursor_over("", 1);
+	image = stand_in_begin(file, sections, bytes);
 	for (int which = 0; which < SECTION_CU_INDEX && is_built; which++) {
-		struct cursor bytes = sections->bytes[which];
-
-		/* libdw refuses a file of nothing but strings, which dwz may write. */
-		if (which == SECTION_LINE && !sections->is_split && !cursor_left(&bytes))
-			bytes = cursor_over("", 1);
-		if (cursor_left(&bytes))
-			is_built = add_section(image, SHT_PROGBITS, which * sizeof(*names), bytes);
+		if (cursor_left(&bytes[which]))
+			is_built = set_section(elf_getscn(image, 2 + which), bytes[which]);
 	}
-	if (is_built)
+	if (image && is_built)
 		dwarf = dwarf_begin_elf(image, DWARF_C_READ, NULL);
-	if (!dwarf)
+	if (!dwarf) {
 		elf_end(image);
+		free(file);
+	}
 	return dwarf;
 }
 
 void dwarf_sections_end(Dwarf *dwarf)
 {
 	Elf *image = dwarf_getelf(dwarf);
+	char *file = dwarf ? elf_rawfile(image, NULL) : NULL;
 
 	dwarf_end(dwarf);
 	elf_end(image);
+	free(file);
 }
