@@ -17,4 +17,4 @@ libsymbol_la_SOURCES = \
 	src/tool/symbol/unwind_coverage.c src/tool/symbol/unwind_coverage.h
 libsymbol_la_CFLAGS = $(AM_CFLAGS) $(LIBDW_CFLAGS) $(LIBDEFLATE_CFLAGS) $(LZMA_CFLAGS) \
 	$(ZSTD_CFLAGS)
-libsymbol_la_LIBADD = $(LIBDW_LIBS) $(LIBDEFLATE_LIBS) $(LZMA_LIBS) $(ZSTD_LIBS) -ldl
+libsymbol_la_LIBADD = $(LIBDW_LIBS) $(LIBDEFLATE_LIBS) $(LZMA_LIBS) $(ZSTD_LIBS) -ldl -lpthread

@@ -3,8 +3,11 @@
 #include <dlfcn.h>
 #include <elfutils/debuginfod.h>
 #include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "tool/util/clock.h"
@@ -16,7 +19,7 @@
 #define DEFAULT_TIMEOUT_SECONDS "10"
 
 enum {
-	NOTICEABLE_MILLISECONDS = 900, /* the library reports progress once a second */
+	NOTICEABLE_SECONDS = 1,
 	GRACE_MILLISECONDS = 2000,
 };
 
@@ -25,7 +28,8 @@ struct server_client {
 	int64_t timeout, time_wasted; /* in milliseconds; a timeout of 0 or less is none */
 
 	/* Of the request under way. */
-	const struct module *unannounced;
+	const struct module *module;
+	sem_t has_ended;
 	int64_t start_time, progress_time;
 	long progress;
 };
@@ -38,11 +42,6 @@ static int watch_progress(debuginfod_client *handle, long progress, long total)
 	struct server_client *client = server->client;
 	int64_t now = clock_milliseconds();
 
-	if (client->unannounced && server->note_wait &&
-	    now - client->start_time >= NOTICEABLE_MILLISECONDS) {
-		server->note_wait(client->unannounced);
-		client->unannounced = NULL;
-	}
 	/* Until a server answers there is no address, and progress only counts the calls. */
 	if ((total > 0 || CLIENT_FUNCTION(debuginfod_get_url)(handle)) &&
 	    progress != client->progress) {
@@ -52,6 +51,19 @@ static int watch_progress(debuginfod_client *handle, long progress, long total)
 	/* The library's own timeout comes first, but does not cover the wait for a connection. */
 	return client->timeout > 0 &&
 	       now - client->progress_time > client->timeout + GRACE_MILLISECONDS;
+}
+
+/* A thread, since newer releases of the library report no progress until a server answers. */
+static void *announce_if_slow(void *data)
+{
+	struct symbol_server *server = data;
+	struct timespec deadline;
+
+	clock_gettime(CLOCK_MONOTONIC, &deadline);
+	deadline.tv_sec += NOTICEABLE_SECONDS;
+	if (sem_clockwait(&server->client->has_ended, CLOCK_MONOTONIC, &deadline))
+		server->note_wait(server->client->module);
+	return NULL;
 }
 
 static void note_failure(struct symbol_server *server, struct module *module, char *text)
@@ -95,7 +107,7 @@ static void judge_failure(struct symbol_server *server, struct module *module, i
 	struct server_client *client = server->client;
 	int64_t taken = clock_milliseconds() - client->start_time;
 
-	client->time_wasted += taken >= NOTICEABLE_MILLISECONDS ? taken : 0;
+	client->time_wasted += taken >= 1000 * NOTICEABLE_SECONDS ? taken : 0;
 	if (error == ETIME || (client->timeout > 0 && client->time_wasted >= client->timeout)) {
 		note_failure(
 			server, module,
@@ -114,6 +126,8 @@ char *symbol_server_fetch(struct symbol_server *server, struct module *module, c
 {
 	struct server_client *client;
 	char *path = NULL;
+	pthread_t announcer;
+	bool has_announcer;
 	int result;
 
 	if (!server->is_started)
@@ -121,11 +135,18 @@ char *symbol_server_fetch(struct symbol_server *server, struct module *module, c
 	client = server->client;
 	if (!client)
 		return NULL;
-	client->unannounced = module;
+	client->module = module;
+	sem_init(&client->has_ended, false, 0);
+	has_announcer =
+		server->note_wait && !pthread_create(&announcer, NULL, announce_if_slow, server);
 	client->start_time = client->progress_time = clock_milliseconds();
 	result = (wants_debug_file ? CLIENT_FUNCTION(debuginfod_find_debuginfo)
 				   : CLIENT_FUNCTION(debuginfod_find_executable))(
 		client->handle, (const unsigned char *) build_id, 0, &path);
+	sem_post(&client->has_ended);
+	if (has_announcer)
+		pthread_join(announcer, NULL);
+	sem_destroy(&client->has_ended);
 	if (result < 0) {
 		judge_failure(server, module, -result);
 		return NULL;

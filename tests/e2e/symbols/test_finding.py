@@ -58,7 +58,7 @@ def report_with_server(tool, trace, port, timeout):
         "DEBUGINFOD_TIMEOUT": str(timeout),
         "no_proxy": "127.0.0.1",
     }
-    return tool.run("report", trace, env=env, timeout=120)
+    return tool.run("report", trace, env=env, timeout=60)
 
 
 @contextmanager
@@ -88,6 +88,13 @@ def test_a_silent_server_is_announced_and_asked_once(tool, many_missing):
     assert len(requests) == 1
     said = " ".join((result.stderr + result.stdout).split())
     assert said.count("waiting for debuginfod") == said.count("did not deliver within 2 s") == 1
+
+
+def test_a_server_that_takes_no_connection_is_given_up(tool, many_missing):
+    with socket.create_server(("127.0.0.1", 0), backlog=0) as full:
+        with socket.create_connection(full.getsockname()):
+            result = report_with_server(tool, many_missing, full.getsockname()[1], timeout=1)
+    assert "were asked no more" in " ".join((result.stderr + result.stdout).split())
 
 
 def test_a_server_that_is_slow_to_say_no_is_given_up(tool, many_missing):
