@@ -64,7 +64,10 @@ static struct group group_of_code(struct grouper *grouper, const struct site *si
 				       report->grouping == GROUP_FILE
 					       ? "[no file]"
 					       : report_function_name(report, place->function)),
-			       .module = report->base ? NULL : module };
+			       .module = report->base || (report->grouping == GROUP_FUNCTION &&
+							  !place->function->symbol)
+						 ? NULL
+						 : module };
 }
 
 static struct group group_of_site(struct grouper *grouper, const struct recording *recording,

@@ -3,10 +3,12 @@
 import gzip
 import json
 import shutil
+import subprocess
 
 import pytest
 
 from support.ctf import TraceWriter
+from support.product import LIBC_WRAPPER, PROVIDER
 
 LEAKS = ("--by=leaks", "--fail-above=0")
 BETWEEN = ("--between", "loop_start", "loop_end")
@@ -137,6 +139,29 @@ def test_only_stacks_that_might_decide_it_make_an_answer_unsure(tool, writer, st
     assert [status("leaks", "--focus=parse", limit) for limit in (9, 10)] == [1, 0]
     assert [status("leaks", "--ignore=parse", limit) for limit in (19, 20)] == [1, 0]
     assert [status("events", "--focus=parse", limit) for limit in (0, 1)] == [1, 2]
+
+
+OURS, STOCK = ("liblttng-ust-callstack-preload.so", PROVIDER), (LIBC_WRAPPER, PROVIDER)
+
+
+@pytest.mark.parametrize(
+    "code, preloads", [("began-late", STOCK), ("began-late", OURS), ("ended-early", OURS)]
+)
+def test_leaks_are_not_sure_in_a_part_of_a_programs_life(tool, build, daemon, code, preloads):
+    def start():
+        return daemon.start("user", events="lttng_ust_libc:*,lttng_ust_callstack:*")
+
+    session = start() if code == "ended-early" else None
+    command = [build("report/churn.c"), 3000, 0]
+    with daemon.spawn(command, preload=preloads, stdin=subprocess.PIPE) as program:
+        assert program.stdout.readline() == "ready\n"
+        trace = session and session.finish()
+        session = session or start()
+        program.communicate("\n")
+    trace = trace or session.finish()
+    assert tool.warnings(trace) == [code]
+    tool.run("report", trace, *LEAKS, status=2)
+    tool.run("report", trace, "--by=allocations", "--fail-above=9999")
 
 
 def test_a_time_of_day_may_be_the_next_days(tool, writer):

@@ -18,7 +18,7 @@ class Flame {
 
   // The data's tree is in flat arrays, where a caller comes before its callees and 0 is the whole.
   callerAt(position) {
-    return data.nodes[2 * position - 2];
+    return position - data.nodes[2 * position - 2];
   }
 
   frameAt(position) {
@@ -29,7 +29,9 @@ class Flame {
     const count = data.nodes.length / 2 + 1;
     [this.amounts, this.bases, this.leftOut] = [0, 1, 2].map(() => new Float64Array(count));
     const numbers = data.amounts[data.measures.indexOf(measure)];
-    for (const [at, own, base, leftOut] of groups(numbers, 4)) {
+    for (let i = 0, at = 0; i < numbers.length; i += 4) {
+      const [step, own, base, leftOut] = numbers.slice(i, i + 4);
+      at += step;
       [this.amounts[at], this.bases[at], this.leftOut[at]] = [own + leftOut, base, leftOut];
     }
     for (let at = count - 1; at > 0; at--) {

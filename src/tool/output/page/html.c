@@ -1,6 +1,6 @@
 /*
  * One page that works offline. Its parts are beside this file, and are embedded here. At their
- * limits the call tree takes 4 MB, the texts 3.6 MB and the rest about 1 MB.
+ * limits the call tree takes 5.4 MB, the texts 3.2 MB and the rest about 1 MB.
  */
 #include <inttypes.h>
 #include <string.h>
@@ -26,7 +26,7 @@ enum {
 	WARNINGS_SHOWN = 30,
 	LONGEST_FIELDS = 120,
 	LONGEST_MESSAGE = 600,
-	TREE_TEXT_BYTES = 2000000,
+	TREE_TEXT_BYTES = 1600000,
 	SITE_TEXT_BYTES = 1000000,
 	MARK_TEXT_BYTES = 500000,
 };

@@ -5,9 +5,9 @@
 #include "tool/output/page/html_data.h"
 
 enum {
-	MOST_NODES = 300000,
-	TREE_BYTES = 4000000,
-	NODE_BYTES = 14, /* two numbers of at most six digits, with their commas */
+	MOST_NODES = 500000,
+	TREE_BYTES = 5400000,
+	FRAME_BYTES = 14, /* two numbers of at most six digits, with their commas */
 };
 
 struct tree_node {
@@ -126,7 +126,9 @@ static size_t printed_size(int64_t number)
 	return snprintf(NULL, 0, "%lld,", (long long) number);
 }
 
-/* Four numbers for each node that has an amount: its position and those three. Returns their size.
+/*
+ * Four numbers for each node that has an amount: how far it is from the last such node, and those
+ * three. Returns their size.
  */
 static size_t put_amounts(const struct page_tree *page, const row_list *rows, struct json *json)
 {
@@ -143,12 +145,14 @@ static size_t put_amounts(const struct page_tree *page, const row_list *rows, st
 		*(node == row->stack ? &sum->own : &sum->left_out) += row->amount;
 		sum->base += row->base_amount;
 	}
-	for (size_t i = 0; i <= page->shown; i++) {
-		const int64_t numbers[] = { (int64_t) i, amounts[i].own, amounts[i].base,
+	for (size_t i = 0, last = 0; i <= page->shown; i++) {
+		const int64_t numbers[] = { (int64_t) (i - last), amounts[i].own, amounts[i].base,
 					    amounts[i].left_out };
 
-		for (size_t j = 0;
-		     j < ARRAY_SIZE(numbers) && (numbers[1] || numbers[2] || numbers[3]); j++) {
+		if (!numbers[1] && !numbers[2] && !numbers[3])
+			continue;
+		last = i;
+		for (size_t j = 0; j < ARRAY_SIZE(numbers); j++) {
 			size += printed_size(numbers[j]);
 			if (json)
 				json_number(json, NULL, numbers[j]);
@@ -158,18 +162,27 @@ static size_t put_amounts(const struct page_tree *page, const row_list *rows, st
 	return size;
 }
 
+/* How many positions before a shown node its caller is. The whole is at position 0. */
+static uint32_t distance_to_caller(const struct page_tree *page, uint32_t node)
+{
+	return page->positions[node] -
+	       (is_root(node) ? 0 : page->positions[call_tree_caller(&page->tree, node)]);
+}
+
 static size_t size_of_tree(const struct page_tree *page)
 {
-	size_t size = page->shown * NODE_BYTES;
+	size_t size = page->shown * printed_size(ROOT_COUNT + page->places.count);
 
+	for (size_t i = 0; i < page->shown; i++)
+		size += printed_size(distance_to_caller(page, page->order[i].number));
 	vector_for_each(rows, &page->rows)
 		size += put_amounts(page, rows, NULL);
 	return size;
 }
 
 /*
- * Two numbers for each frame: its name and its file. Then two for each node: its caller's position
- * (0 is the whole) and its frame. Stops early if the texts outgrow their budget.
+ * Two numbers for each frame: its name and its file. Then two for each node: the distance to its
+ * caller and its frame. Stops early if the texts outgrow their budget.
  */
 static void write_nodes(struct page_tree *page, size_t text_limit)
 {
@@ -187,14 +200,13 @@ static void write_nodes(struct page_tree *page, size_t text_limit)
 
 		if (!*frame) {
 			*frame = ++frame_count;
-			data->text_bytes += NODE_BYTES;
+			data->text_bytes += FRAME_BYTES;
 			json_number(&data->json, NULL,
 				    place ? html_data_name(data, place->function)
 					  : html_data_root(data, node));
 			json_number(&data->json, NULL, place ? html_data_file(data, place) : 0);
 		}
-		vector_push(&numbers,
-			    place ? page->positions[call_tree_caller(&page->tree, node)] : 0);
+		vector_push(&numbers, distance_to_caller(page, node));
 		vector_push(&numbers, *frame - 1);
 	}
 	json_close(&data->json, ']');
@@ -218,7 +230,7 @@ void html_write_tree(struct html_data *data, size_t text_budget)
 	page.positions = xcalloc(page.tree.nodes.count, sizeof(*page.positions));
 	show_nodes(&page, page.count < MOST_NODES ? page.count : MOST_NODES);
 	while (size_of_tree(&page) > TREE_BYTES)
-		show_nodes(&page, page.shown / 4 * 3);
+		show_nodes(&page, page.shown / 8 * 7);
 	write_nodes(&page, data->text_bytes + text_budget);
 	json_number(json, "nodesLeftOut", page.count - page.shown);
 	json_open(json, "amounts", '[');
