@@ -63,7 +63,6 @@ struct chunk_body {
 /* The headers follow, and then the bodies. Their number comes from the size of the file. */
 struct chunk_pool {
 	uint32_t depth, unwinder;
-	uint32_t is_lossy;
 	uint32_t ticks_to_nanoseconds; /* a little too low; 0 if the ticks are of no use */
 	uint32_t next_chunk __attribute__((aligned(128)));
 	uint32_t last_process;

@@ -50,6 +50,7 @@ static void check_elf(struct exec_check *check, int file, const ElfW(Ehdr) * hea
 	if (header->e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS] ||
 	    header->e_machine != __ehdr_start.e_machine) {
 		check->obstacle = OBSTACLE_FOREIGN;
+		check->is_loader = is_loader_name(path);
 		return;
 	}
 	for (unsigned i = 0; i < header->e_phnum; i++) {

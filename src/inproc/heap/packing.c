@@ -156,7 +156,7 @@ struct held_chunk packing_take_new_chunk(void)
 
 	for (int naps = 0; !load_relaxed(&recording_link.state->is_over); naps++) {
 		held = try_new_chunk();
-		if (held.header || pool->is_lossy || naps == MAX_NAPS)
+		if (held.header || recording_link.state->is_lossy || naps == MAX_NAPS)
 			break;
 		write_gate_nap();
 	}

@@ -10,6 +10,8 @@
 enum {
 	/* A thread may be held in a signal handler for ever, or have jumped out of one. */
 	MAX_NAPS = 1000 * 1000 / GATE_NAP_MICROSECONDS,
+	NAPS_BETWEEN_RETRIES = MAX_NAPS / 4,
+	MAX_RETRIES = 16,
 	CHANNEL_TYPES = 8,
 };
 
@@ -109,6 +111,29 @@ static ALWAYS_INLINE bool enter(void)
 	return false;
 }
 
+/*
+ * LTTng waits for the consumer, but drops an event at once if the ring has come round to an event
+ * that is still unfinished. Its writer will go on, or record will find it dead.
+ */
+static COLD int reserve_again(const struct channel_type *type,
+			      struct lttng_ust_ring_buffer_ctx *event, int error)
+{
+	const struct recording_state *state = recording_link.state;
+
+	leave();
+	for (int tries = 0; error == -EIO && state && !state->is_lossy && tries < MAX_RETRIES;
+	     tries++) {
+		for (int naps = 0; naps < NAPS_BETWEEN_RETRIES; naps++)
+			write_gate_nap();
+		if (!enter())
+			break;
+		error = type->reserve(event);
+		if (error < 0)
+			leave();
+	}
+	return error;
+}
+
 #define GUARDS(index) \
 	static int reserve_##index(struct lttng_ust_ring_buffer_ctx *event) \
 	{ \
@@ -116,12 +141,9 @@ static ALWAYS_INLINE bool enter(void)
 \
 		if (unlikely(!enter())) \
 			return -EPERM; \
-		if (!own_count) \
-			return channel_types[index].reserve(event); \
 		error = channel_types[index].reserve(event); \
-		if (unlikely(error < 0)) \
-			leave(); \
-		return error; \
+		return likely(error >= 0) ? error \
+					  : reserve_again(&channel_types[index], event, error); \
 	} \
 	static void commit_##index(struct lttng_ust_ring_buffer_ctx *event) \
 	{ \

@@ -39,6 +39,19 @@ static size_t hide_list(struct dynamic_module *module, long size_tag)
 	return size / sizeof(constructor *);
 }
 
+static void do_nothing(void)
+{
+}
+
+static void hide_destructors(struct dynamic_module *module)
+{
+	ElfW(Dyn) *last = dynamic_entry(module, DT_FINI);
+
+	hide_list(module, DT_FINI_ARRAYSZ);
+	if (last && dynamic_module_unprotect(module, last))
+		last->d_un.d_ptr = (uintptr_t) do_nothing - module->bias;
+}
+
 /* These have the events that we have. Never started, they only pass their calls on. */
 static bool is_superseded(const char *name)
 {
@@ -73,7 +86,7 @@ static void take_over(struct dynamic_module *module)
 	count = hide_list(module, DT_INIT_ARRAYSZ);
 	if (!count)
 		return;
-	hide_list(module, DT_FINI_ARRAYSZ);
+	hide_destructors(module);
 	dynamic_module_protect(module);
 	if (!tracer_has_started())
 		take_over_needs(module);

@@ -38,7 +38,7 @@ static char *describe_losses(const struct request *request, const struct plan *p
 	/* After a cut, the buffers fill up whatever their size. */
 	if (outcome->is_cut)
 		return xstrdup("its end is lost");
-	if (!health->lost_events)
+	if (!health->lost_events || outcome->is_torn)
 		return xstrdup("incomplete");
 	return xformat("%" PRIu64 " events lost (try --buffer-size %s%s)%s", health->lost_events,
 		       size_for_typing(4 * plan->buffer_size).text,

@@ -64,6 +64,13 @@ static bool supervisor_finishes_within(const struct daemon *daemon, int millisec
 	return poll(&event, 1, milliseconds) > 0;
 }
 
+void daemon_kill(const struct daemon *daemon)
+{
+	send(daemon->lifeline, "", 1, MSG_NOSIGNAL);
+	while (!supervisor_finishes_within(daemon, -1))
+		continue;
+}
+
 bool daemon_has_died(const struct daemon *daemon)
 {
 	return supervisor_finishes_within(daemon, 0);

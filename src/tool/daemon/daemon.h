@@ -32,6 +32,9 @@ bool daemon_open_system(struct daemon *daemon, const char *session_name);
 /* Returns once nothing of ours is left in it. */
 void daemon_close(struct daemon *daemon);
 
+/* Ends a private daemon that cannot end in good order, and waits until all of it is gone. */
+void daemon_kill(const struct daemon *daemon);
+
 bool daemon_has_died(const struct daemon *daemon);
 
 /* Whether a private daemon's consumer daemon is running. */

@@ -109,7 +109,8 @@ static bool has_ended(pid_t pid)
 /* On SIGTERM a daemon ends its sessions in good order, which also frees a blocked program. */
 static void end_daemon(pid_t pid, int child_signals)
 {
-	int64_t deadline = clock_milliseconds() + EXIT_MILLISECONDS;
+	bool is_hopeless = recv(LIFELINE, &(char){ 0 }, 1, MSG_DONTWAIT) > 0;
+	int64_t deadline = clock_milliseconds() + (is_hopeless ? 0 : EXIT_MILLISECONDS);
 
 	kill(pid, SIGTERM);
 	while (!has_ended(pid) && clock_milliseconds() < deadline)

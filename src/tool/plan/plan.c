@@ -133,8 +133,8 @@ static void size_channels(struct plan *plan, uint64_t buffer_size, const struct 
 		if (strcmp(channel->name, CHANNEL_OF_PACKER) != 0)
 			size_channel(channel, size, 0, request->max_size);
 		else
-			size_channel(channel, request->compact ? size / 4 : 0, 2 * CHUNK_BYTES,
-				     request->max_size);
+			size_channel(channel, request->compact ? MAX(size / 4, MEBIBYTE) : 0,
+				     2 * CHUNK_BYTES, request->max_size);
 	}
 	if (request->compact)
 		plan->chunk_count = MIN(MAX(buffer_size / CHUNK_BYTES, FEWEST_CHUNKS), MAX_CHUNKS);

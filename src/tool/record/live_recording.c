@@ -50,6 +50,7 @@ void live_recording_init(struct live_recording *recording, const struct request 
 		output_claim(&recording->output, request->output, request->force);
 	daemon_open_private(&recording->user.daemon, request->output);
 	process_notes_init(&recording->notes, recording->user.daemon.home, plan);
+	recording->notes.state->is_lossy = request->lossy || request->snapshot;
 	session_create(&recording->user, plan, NULL);
 	recording->buffers = session_buffer_folder(&recording->user);
 	if (request->kernel_events.count) {
@@ -116,6 +117,7 @@ static void note_torn_event(struct live_recording *recording, uint64_t lost)
 			       size_for_reading(lost).text);
 
 	message_warning("%s.", reason);
+	recording->outcome.is_torn = true;
 	trace_health_add_gap(&recording->outcome.health, reason,
 			     "Record with --compact, which a kill cannot harm.");
 	free(reason);
@@ -209,6 +211,7 @@ enum stop_reason {
 	STOP_AT_MAX_SIZE,
 	STOP_AT_FULL_DISK,
 	STOP_AT_DEAD_DAEMON,
+	STOP_AT_DEAD_PACKER,
 };
 
 static void note_survivors(struct trace_health *health, const process_list *left)
@@ -264,10 +267,18 @@ static void stop(struct live_recording *recording, enum stop_reason reason,
 	struct outcome *outcome = &recording->outcome;
 	bool finished, is_too_large;
 
+	if (recording->outcome.registered && !daemon_has_consumer(&recording->user.daemon))
+		reason = STOP_AT_DEAD_DAEMON;
+	else if (!reason && packer_has_died(&recording->packer))
+		reason = STOP_AT_DEAD_PACKER;
 	outcome->is_cut = reason != STOP_AT_END;
 	end_writers(recording, reason, left);
-	finished =
-		finish_sessions(recording, left && !left->count) && reason != STOP_AT_DEAD_DAEMON;
+	/* Without its consumer, the session daemon would try for ever to finish the trace. */
+	if (reason == STOP_AT_DEAD_DAEMON) {
+		metadata_backup_update(&recording->backup, recording->buffers);
+		daemon_kill(&recording->user.daemon);
+	}
+	finished = finish_sessions(recording, left && !left->count) && reason < STOP_AT_DEAD_DAEMON;
 	is_too_large = request->output && request->max_size && !request->snapshot &&
 		       path_tree_size(request->output) > request->max_size - MARK_SIZE;
 	if (reason == STOP_AT_FULL_DISK || (request->output && !path_free_space(request->output)))
@@ -310,11 +321,12 @@ void live_recording_check(struct live_recording *recording)
 
 	if (!recording->is_on)
 		return;
-	if (daemon_has_died(&recording->user.daemon) || consumer_has_died(recording) ||
-	    packer_has_died(&recording->packer)) {
+	if (daemon_has_died(&recording->user.daemon) || consumer_has_died(recording))
 		stop(recording, STOP_AT_DEAD_DAEMON, NULL);
+	else if (packer_has_died(&recording->packer))
+		stop(recording, STOP_AT_DEAD_PACKER, NULL);
+	if (!recording->is_on)
 		return;
-	}
 	metadata_backup_update(&recording->backup, recording->buffers);
 	usage = ring_files_measure(recording->buffers);
 	recording->outcome.registered |= usage.count > 0;

@@ -30,7 +30,6 @@ static void make_chunks(struct packer_process *packer, const struct request *req
 	context_name_parse(request->context, &options);
 	packer->chunks.pool->depth = options.depth;
 	packer->chunks.pool->unwinder = options.unwinder;
-	packer->chunks.pool->is_lossy = request->lossy;
 }
 
 static _Noreturn void run_packer(const char *program, const char *state_path, int socket)

@@ -18,7 +18,8 @@ struct ring_layout {
 	uint32_t consumed_at;
 	uint32_t counters_at; /* for each sub-buffer, beginning with its committed bytes */
 	uint32_t gapless_at;  /* within those counters: the bytes committed without a gap */
-	uint32_t unused_offsets[6];
+	uint32_t slots_at;    /* a word for each sub-buffer, and then how often each was filled */
+	uint32_t unused_offsets[5];
 	uint32_t packet_size_at; /* within a packet's header */
 	uint8_t unused_lengths[8];
 	uint32_t counters_stride;
@@ -163,6 +164,22 @@ static off_t delivery_counter(const struct ring_layout *layout, unsigned long st
 					     layout->counters_stride;
 }
 
+/* The order keeps the consumer from taking the sub-buffer. It checks that packets' numbers rise. */
+static bool skip_subbuffer(const struct ring *ring, unsigned long start)
+{
+	const struct ring_layout *layout = &ring->layout;
+	const uint64_t count = layout->subbuffer_count, fillings = start / layout->size + 1;
+	const off_t delivery = delivery_counter(layout, start);
+	const off_t fillings_at = layout->slots_at + count * layout->word_size +
+				  start / layout->subbuffer_size % count * sizeof(fillings);
+
+	return pwrite(ring->file, &fillings, sizeof(fillings), fillings_at) > 0 &&
+	       set(ring, delivery - count * layout->counters_stride,
+		   fillings * layout->subbuffer_size) &&
+	       set(ring, layout->consumed_at, start + layout->subbuffer_size) &&
+	       set(ring, delivery, fillings * layout->subbuffer_size);
+}
+
 static void look_for_stall(const struct ring *ring, void *context)
 {
 	struct ring_stalls *stalls = context;
@@ -172,21 +189,15 @@ static void look_for_stall(const struct ring *ring, void *context)
 
 	for (unsigned long start = first;
 	     can_stall(ring) && start < end && end - start > 2 * size - 1; start += size) {
-		unsigned long whole = start / layout->size * size + size;
-		off_t delivery = delivery_counter(layout, start);
-
-		if (get(ring, delivery) == whole)
+		if (get(ring, delivery_counter(layout, start)) ==
+		    start / layout->size * size + size)
 			continue;
 		stalls->count++;
 		if (start != first)
 			return;
 		stalls->signature +=
 			hash_number(start + hash_buffer(ring->name, strlen(ring->name), 0));
-		/* In this order, so that the consumer never takes the sub-buffer. */
-		if (stalls->skips &&
-		    set(ring, delivery - layout->subbuffer_count * layout->counters_stride,
-			whole) &&
-		    set(ring, layout->consumed_at, start + size) && set(ring, delivery, whole))
+		if (stalls->skips && skip_subbuffer(ring, start))
 			stalls->skipped += size;
 		return;
 	}

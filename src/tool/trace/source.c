@@ -65,6 +65,12 @@ static char *read_groups(const char *path, const trace_groups *groups,
 		return xformat(READER_VARIABLE
 			       " is '%s'. Make it direct or babeltrace2, or unset it.",
 			       choice);
+	if (!groups->count && (health->is_being_recorded || health->was_abandoned))
+		return xformat(
+			"cannot read the trace '%s': %s", path,
+			health->is_being_recorded
+				? "the recording is still running, and LTTng has not described its events yet. Wait until record has ended."
+				: "record was killed before LTTng had described its events. Record again.");
 	if (!groups->count)
 		return explain_damage(path, "It ends before it declares a stream.");
 	if (too_large)

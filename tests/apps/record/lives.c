@@ -86,6 +86,25 @@ static void *churn(void *unused)
 	return unused;
 }
 
+static void *doze(void *all_have_allocated)
+{
+	kept = malloc(3001);
+	pthread_barrier_wait(all_have_allocated);
+	sleep(3600);
+	return NULL;
+}
+
+static void start_sleepers(void)
+{
+	static pthread_barrier_t all_have_allocated;
+	pthread_t thread;
+
+	pthread_barrier_init(&all_have_allocated, NULL, value + 1);
+	for (long i = 0; i < value; i++)
+		require(!pthread_create(&thread, NULL, doze, &all_have_allocated));
+	pthread_barrier_wait(&all_have_allocated);
+}
+
 static void move_environment(void)
 {
 	for (char **entry = environ; *entry; entry++) {
@@ -129,6 +148,7 @@ static void change_process(const char *step, size_t length)
 	pthread_t thread;
 
 	STEP("title") move_environment();
+	STEP("sleepers") start_sleepers();
 	STEP("clearenv") clearenv();
 	STEP("setuid") require(!setgid(value) && !setuid(value));
 	STEP("chroot") require(!chroot(".") && !chdir("/"));

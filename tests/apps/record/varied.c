@@ -19,7 +19,7 @@
 enum {
 	SLOTS = 64,
 	THREADS = 3,
-	TURNS = 300
+	TURNS = 100
 };
 
 static void *volatile slots[SLOTS];
@@ -123,7 +123,7 @@ int main(int count, char **arguments)
 {
 	for (int i = 1; i < count; i++) {
 		if (!strcmp(arguments[i], "mix"))
-			mix(4000);
+			mix(1800);
 		else if (!strcmp(arguments[i], "relay"))
 			run_threads();
 		else if (!strcmp(arguments[i], "signals"))

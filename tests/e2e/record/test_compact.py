@@ -8,10 +8,9 @@ from collections import Counter
 
 import pytest
 
-from support.daemon import wait_until
 from support.recording import await_ready, finish, relay, tree_size
 
-ADDRESSES = ("ptr", "in_ptr", "out_ptr")
+ADDRESSES = ("in_ptr", "ptr", "out_ptr")
 
 
 @pytest.fixture(scope="session")
@@ -55,7 +54,7 @@ def test_the_same_answers_as_ordinary_events(tool, build, varied, steps):
     for trace, options in zip(traces, ([], ["--compact"])):
         assert "none lost" in tool.run("record", "-o", trace, *options, *command).stderr
     ordinary, packed = (comparable(viewed(tool, trace)) for trace in traces)
-    assert len(ordinary) > 8000 and len(ordinary) == len(packed)
+    assert len(ordinary) > 3000 and len(ordinary) == len(packed)
     assert [(i, a, b) for i, (a, b) in enumerate(zip(ordinary, packed)) if a != b][:1] == []
     between = ("--between", "test:mark", "test:mark")
     for options in (("--by", "peak"), ("--by", "leaks"), ("--by", "bytes", *between)):
@@ -92,19 +91,15 @@ def test_the_last_calls_before_a_sudden_end(tool, build, ending, status):
     assert value(tool, tool.trace, *options) == 1000
 
 
-def test_a_sleeping_threads_calls_reach_the_trace(tool, work):
-    """The second process fills the sub-buffers, so that LTTng writes them while the first sleeps."""
-    script = f"exec 3<&0; {work} background=9 wait <&3 & {work} leak=3001 ready wait"
-    options = ("--compact", "--buffer-size=64K", "--max-size=200M", "-o", tool.trace)
-    with tool.start("record", *options, "sh", "-c", script) as record:
-        await_ready(record)
-        focus = ("report", tool.trace, "--by", "bytes", "--focus", "leak")
-        wait_until(lambda: "3001 B" in tool.run(*focus, status=None).stdout, "the call is written")
-        finish(record)
+def test_sleeping_threads_keep_no_chunk_from_others(tool, build):
+    lives = build("record/lives.c", flags=("-O1",))
+    options = ("--compact", "--buffer-size=64K")
+    assert "none lost" in tool.record(*options, lives, "sleepers=100", "kill", status=137).result.stderr
+    assert value(tool, tool.trace, "--by", "leaks", "--focus", "doze") == 100 * 3001
 
 
 def test_lossy_counts_what_it_drops(tool, work):
-    steps = ("ready", "wait", "churn=300000", "ready", "wait")
+    steps = ("ready", "wait", "churn=60000", "ready", "wait")
     options = ("--compact", "--lossy", "--buffer-size=64K", "-o", tool.trace)
     with tool.start("record", *options, work, *steps) as record:
         await_ready(record)
@@ -115,10 +110,10 @@ def test_lossy_counts_what_it_drops(tool, work):
         await_ready(record)
         os.kill(packer, signal.SIGCONT)
         lost = int(re.search(r"(\d+) events lost", finish(record).stderr)[1])
-    report = tool.run("report", tool.trace, "--by", "allocations", "--fail-above", "1G", status=2)
+    report = tool.run("report", tool.trace, "--by", "bytes", "--fail-above", "1G", status=2)
     assert f"{lost} events were lost" in report.stderr
     heap = [event for event in viewed(tool, tool.trace) if "libc:" in event["event"]]
-    assert lost > 400000 and 0 <= len(heap) + lost - 600000 < 20
+    assert lost > 10000 and 0 <= len(heap) + lost - 120000 < 20
 
 
 def test_max_size(tool, work):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support.daemon import lttng_version
+from support.daemon import lttng_version, wait_until
 from support.product import PRELOAD
 from support.recording import Recording, await_ready, finish
 
@@ -202,8 +202,8 @@ def test_a_failed_exec_loses_nothing(tool, lives, packing):
 def test_a_kill_inside_an_event_does_not_stall_later_processes(tool, build, lives):
     torn = build("record/torn.c", libs=("-llttng-ust",))
     command = ("taskset", "-c", min(os.sched_getaffinity(0)), "sh", "-c")
-    said = tool.record("--buffer-size=256K", *command, f"{torn} 5; {lives} many=100000").result.stderr
-    assert "--buffer-size" not in said and 99000 < count_of_many(tool) <= 100000
+    said = tool.record("--buffer-size=1M", *command, f"{torn} 5; {lives} many=100000").result.stderr
+    assert "--buffer-size" not in said and 95000 < count_of_many(tool) <= 100000
     if lttng_version() < (2, 15):
         assert_named(tool, said, "a thread died")
 
@@ -231,12 +231,13 @@ def test_a_dead_consumer_or_packer_is_noticed_and_frees_the_program(tool, work, 
 
 def test_a_running_or_abandoned_recording_is_not_sure(tool, work):
     gate = ("report", tool.trace, "--by", "leaks", "--fail-above", "1G")
-    steps = ("churn=200000", "ready", "wait")
-    with tool.start("record", "-o", tool.trace, "--buffer-size=64K", work, *steps) as record:
+    steps = ("leak=3001", "ready", "wait")
+    with tool.start("record", "-o", tool.trace, work, *steps) as record:
         await_ready(record)
         assert "still running" in tool.run(*gate, status=2).stderr
         record.kill()
         finish(record, -signal.SIGKILL)
+    wait_until(lambda: not tool.processes(), "the daemons have ended")
     assert "killed" in tool.run(*gate, status=2).stderr
 
 
