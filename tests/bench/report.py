@@ -1,56 +1,94 @@
-"""report's time beside babeltrace2's, and its memory. doc/performance.md gives the method."""
+"""report's time beside babeltrace2's and heaptrack_print's. doc/performance.md gives the method."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
-from bench.record import TOOL, TURNS, workloads
+from bench.record import TOOL, workloads
 from support.build import Builder
-from support.recording import count_events
 
-MOST_TIME = 1.3
+TURNS = 3
+MOST_OF_BABELTRACE, MOST_OF_HEAPTRACK = 0.15, 1.0
+CAPPED = ["prlimit", f"--as={4 << 30}"]
+
+
+@dataclass
+class Usage:
+    wall: float
+    processor: float
+    mebibytes: float
 
 
 def measure(command, folder):
-    """Wall seconds, processor seconds and the most MiB resident."""
     start = time.perf_counter()
     # Through time(1), since a child of this process would start with its resident size.
     timed = ["/usr/bin/time", "--format=%U %S %M", f"--output={folder}/usage", *command]
-    subprocess.run(timed, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
     elapsed = time.perf_counter() - start
     user, system, kibibytes = map(float, (folder / "usage").read_text().split())
-    return elapsed, user + system, kibibytes / 1024
+    return Usage(elapsed, user + system, kibibytes / 1024)
 
 
-def compare(name, command, env, form, folder):
+def best_in_turns(commands, folder):
+    runs = [[measure(command, folder) for command in commands] for _ in range(TURNS)]
+    return [min(usages, key=lambda usage: usage.wall) for usages in zip(*runs)]
+
+
+def record(prefix, command, env):
+    subprocess.run([*prefix, *command], env={**os.environ, **env}, capture_output=True, check=True)
+
+
+def record_trace(command, env, folder):
     trace = folder / "trace"
-    record = [TOOL, "record", "--heap", "--stacks", form, "--max-size=8G", "-o", trace, "--"]
-    subprocess.run([*record, *command], env={**os.environ, **env}, capture_output=True, check=True)
-    ways = (["babeltrace2", "-o", "dummy", trace], [TOOL, "report", trace])
-    runs = [[measure(way, folder) for way in ways] for _ in range(TURNS)]
-    theirs, ours = ([min(column) for column in zip(*way)] for way in zip(*runs))
-    ratio = ours[0] / theirs[0]
-    print(
-        f"{name:10}{form:6}{count_events(trace)[0]:12,}{theirs[0]:11.2f} s{ours[0]:7.2f} s"
-        f"{ratio:7.2f}{ours[1] / theirs[1]:11.2f}{ours[2]:7.0f} MiB"
-        f"{'  misses ' + str(MOST_TIME) if ratio > MOST_TIME else ''}",
-        flush=True,
-    )
-    shutil.rmtree(trace)
+    shutil.rmtree(trace, ignore_errors=True)
+    record([TOOL, "record", "--heap", "--max-size=8G", "-o", trace, "--"], command, env)
+    return trace
+
+
+def print_row(name, trace, ours, rival, theirs, most):
+    report = subprocess.run([TOOL, "report", trace], capture_output=True, text=True).stdout
+    events = int(re.search(r"(\d+) events", report)[1])
+    row = f"{name:16}{events:12,}{ours.wall:7.2f} s{ours.mebibytes:5.0f} MiB"
+    if theirs:
+        ratio = ours.wall / theirs.wall
+        row += f"  {rival:16}{theirs.wall:6.2f} s{ratio:7.2f}"
+        row += f"{ours.processor / theirs.processor:11.2f}{f'  misses {most}' * (ratio > most)}"
+    print(row, flush=True)
+
+
+def beside_babeltrace(churn, allocations, folder):
+    """babeltrace2 is slow enough to be run once, and only at the size that the goal names."""
+    trace = record_trace([churn, str(allocations)], {}, folder)
+    (ours,) = best_in_turns([[TOOL, "report", trace]], folder)
+    is_large = allocations >= 5_000_000
+    theirs = measure(["babeltrace2", "-o", "dummy", trace], folder) if is_large else None
+    print_row("churn", trace, ours, "babeltrace2", theirs, MOST_OF_BABELTRACE)
+
+
+def beside_heaptrack(name, command, env, folder):
+    trace = record_trace(command, env, folder)
+    record([*CAPPED, "heaptrack", "-o", folder / "theirs"], command, env)
+    (profile,) = folder.glob("theirs.*")
+    commands = [[TOOL, "report", trace], [*CAPPED, "heaptrack_print", profile]]
+    ours, theirs = best_in_turns(commands, folder)
+    print_row(name, trace, ours, "heaptrack_print", theirs, MOST_OF_HEAPTRACK)
+    profile.unlink()
 
 
 def main(folder):
     os.environ.update(XDG_STATE_HOME=str(folder), DEBUGINFOD_URLS="")
     churn = Builder(folder / "apps")("report/churn.c")
-    print(f"\n{'':16}{'events':>12}{'babeltrace2':>13}{'report':>9}  ratio  CPU ratio     memory")
-    for form in ("id", "user"):
-        for allocations in (500_000, 5_000_000):
-            compare("churn", [churn, str(allocations)], {}, form, folder)
+    print(f"\n{'events':>28}{'report':>9}{'memory':>9}  {'beside':24}  ratio  CPU ratio")
+    for allocations in (500_000, 5_000_000):
+        beside_babeltrace(churn, allocations, folder)
     for name, (command, env) in workloads(folder).items():
-        compare(name, command, env, "id", folder)
+        if name.split(",")[0] in os.environ.get("BENCH_PROGRAMS", "python3 sqlite3 g++").split():
+            beside_heaptrack(name, command, env, folder)
 
 
 if __name__ == "__main__":

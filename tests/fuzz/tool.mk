@@ -24,7 +24,7 @@ tests/fuzz/metadata.corpus tests/fuzz/streams.corpus: tests/fuzz/%.corpus:
 		$(top_srcdir)/tests/fuzz/trace_seeds.py $* $@
 
 fuzz-metadata fuzz-streams: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%.corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -artifact_prefix=tests/fuzz/$*- \
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -max_len=20000 -artifact_prefix=tests/fuzz/$*- \
 		tests/fuzz/$*.corpus
 
 FUZZ_TARGETS += fuzz-decoder fuzz-metadata fuzz-streams

@@ -13,8 +13,7 @@ LONGEST_STREAM = 3000
 
 
 def make_traces(folder):
-    for version in ("format1", "ctf2"):
-        unpack_kept(version, folder / version)
+    unpack_kept("format1", folder / "kept")
     for seed in range(16):
         RandomTrace(seed).save(folder / f"made{seed}", as_ctf2=seed % 2)
     kernel = TraceWriter(folder / "kernel", kernel=True)

@@ -31,11 +31,21 @@ static int compare_version(const char *version, long minor)
 	return (its_minor > minor) - (its_minor < minor);
 }
 
+/* It is on the last line. The loader may have had something to say before. */
+static char *find_version(char *output)
+{
+	char *last = output;
+
+	for (char *line; (line = strsep(&output, "\n"));)
+		last = *line ? line : last;
+	return last + strcspn(last, "0123456789");
+}
+
 bool check_session_daemon(struct findings *findings)
 {
 	char *path = installation_session_daemon();
 	char *output = path ? process_output((const char *[]){ path, "--version", NULL }) : NULL;
-	char *version = output ? output + strcspn(output, "0123456789") : NULL;
+	char *version = output ? find_version(output) : NULL;
 	bool is_usable = version && compare_version(version, OLDEST_MINOR) >= 0;
 
 	if (version)

@@ -171,7 +171,9 @@ def test_metadata_cut_short_gives_the_events_that_it_still_declares(tool, copy, 
         metadata.write_bytes(subprocess.check_output(command))
     metadata.write_bytes(metadata.read_bytes()[:-missing])
     report = tool.report(copy, timeout=60)
-    assert report["trace"]["events"] > 0 and report["warnings"][0]["code"] == "damaged"
+    assert report["warnings"][0]["code"] == "damaged"
+    # A packet is read up to its first event that is not declared, and LTTng's order varies.
+    assert report["trace"]["events"] > 0 or b'statedump:start"' not in metadata.read_bytes()
 
 
 def test_one_unreadable_trace_does_not_hide_another(tool, copy):

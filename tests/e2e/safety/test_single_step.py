@@ -97,12 +97,14 @@ def test_our_own_code(tracer, forms):
 
 def test_a_thrown_exception(build, tracer):
     steps, _ = step(tracer, "plugin", build.library("safety/throwing_plugin.cpp"))
-    steps.assert_true_unless_unsure(*SAFE_FORMS)
+    assert steps.assert_true_unless_unsure(*SAFE_FORMS).events < 0.8 * steps.events
     assert "libgcc_s.so.1" in interrupted_modules(steps)
 
 
 def test_code_without_cfi(tracer):
     steps, _ = step(tracer, "plugin", tracer.plugin(flags=WITHOUT_CFI))
-    steps.assert_true_unless_unsure(*SAFE_FORMS)
-    for sample in steps.where(lambda sample: "libplugin" in sample.places):
+    unsure = steps.assert_true_unless_unsure(*SAFE_FORMS)
+    inside = steps.where(lambda sample: "libplugin" in sample.places)
+    assert inside and unsure.events < 0.8 * steps.events
+    for sample in inside:
         assert {sample.stack(form).mark for form in TRUE_FORMS} == {"?"}
