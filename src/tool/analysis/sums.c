@@ -97,7 +97,8 @@ static void count_unjoined_threads(struct summer *summer)
 		uint32_t heap = hash_map_get(&profile->heaps_by_key,
 					     hash_pair_key(thread->process->number, 0));
 
-		if (thread->unreleased < 1 || unreleased.items[thread->process->number]-- < 1)
+		if (thread->unreleased < 1 ||
+		    (*annotation_at(&unreleased, thread->process->number))-- < 1)
 			continue;
 		if (!thread->site || !thread->table_bytes || !heap ||
 		    thread->process->ended_in_exec ||

@@ -6,7 +6,6 @@
 #include "common/format/tracer_library.h"
 #include "tool/doctor/checks.h"
 #include "tool/doctor/cures.h"
-#include "tool/files/streams.h"
 #include "tool/trace/summary.h"
 #include "tool/util/message.h"
 
@@ -14,13 +13,10 @@ enum {
 	EVENTS_OF_A_GLANCE = 100000
 };
 
-static void check_losses(struct findings *findings, const char *path, struct trace_health *health)
+static void check_losses(struct findings *findings, const struct trace_health *health)
 {
-	diagnosis_list diagnoses;
+	diagnosis_list diagnoses = diagnose_health(health);
 
-	if (health->lost_events)
-		health->subbuffer_size = streams_largest_packet(path);
-	diagnoses = diagnose_health(health);
 	vector_for_each(diagnosis, &diagnoses) {
 		/* A snapshot is made by overwriting. */
 		if (!health->is_snapshot || strcmp(diagnosis->code, "lost-packets") != 0)
@@ -144,7 +140,7 @@ void check_trace(struct findings *findings, const char *path)
 				       " doctor ./myapp");
 	} else {
 		check_events(findings, &summary);
-		check_losses(findings, path, &summary.health);
+		check_losses(findings, &summary.health);
 		if (summary.program_event_count)
 			check_contexts(findings, &summary);
 		check_modules(findings, &summary);

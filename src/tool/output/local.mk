@@ -30,5 +30,7 @@ PAGE_FILES = \
 	src/tool/output/page/page.html \
 	src/tool/output/page/sites.js \
 	src/tool/output/page/timeline.js
-src/tool/output/page/liboutput_la-html.lo: $(PAGE_FILES)
+# Through a variable, since automake leaves out its own rule for a target that it sees here.
+PAGE_OBJECT = src/tool/output/page/liboutput_la-html.lo
+$(PAGE_OBJECT): $(PAGE_FILES)
 liboutput_la_SOURCES += $(PAGE_FILES)

@@ -1,6 +1,8 @@
 /* Leaks a power of two through each of the allocator's functions. */
 #include "common.h"
 
+/* NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the leaks are meant */
+
 namespace shop
 {
 APART void stock(int size)
@@ -27,3 +29,4 @@ int main()
 	used(aligned);
 	return 0;
 }
+/* NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks) */

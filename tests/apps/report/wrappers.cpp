@@ -5,6 +5,8 @@
 
 #include "common.h"
 
+/* NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the leaks are meant */
+
 APART static void *checked(size_t size)
 {
 	return used(malloc(size));
@@ -40,3 +42,4 @@ int main()
 	used(__gnu_cxx::__pool_alloc<char>().allocate(8));
 	return 0;
 }
+/* NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks) */
