@@ -1,21 +1,31 @@
-"""What a lossless heap recording costs, beside heaptrack. doc/performance.md gives the method."""
+"""From the command to the answer, beside heaptrack. doc/performance.md gives the method."""
 
 import os
+import re
+import resource
 import shutil
 import statistics
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from bench.programs import programs
 from bench.turns import Runner, mean_seconds
 from support.product import LIBC_WRAPPER
-from support.recording import count_events, tree_size
+from support.recording import tree_size
 
 TURNS = int(os.environ.get("BENCH_TURNS", "3"))
-LEAST_EVENTS = 10_000_000
-WAYS = ("plain", "record", "LTTng", "heaptrack")
+WAYS = ("plain", "record", "compact", "LTTng", "heaptrack")
 TOOL = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "lttng-callstack"
+MEMORY_CAP = 6 << 30
+# With a recording of its own, which is none, a program keeps the LD_PRELOAD that it is given.
+STOCK = ["env", "LTTNG_CALLSTACK_RECORDING=", f"LD_PRELOAD={LIBC_WRAPPER} liblttng-ust-fork.so.1"]
+SPAWNS = 200
+
+
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
 
 
 class Way:
@@ -25,14 +35,15 @@ class Way:
         self.name, self.output = name, folder / name
         self.trace, self.log = self.output / "trace", self.output / "log"
         # heaptrack 1.4's interpreter takes all memory on the compiler, so there it is left out.
-        raw = ["--raw"] * str(command[0]).endswith("cc1plus")
-        record = [TOOL, "record", "--heap", "--max-size=8G", "-o", self.trace, "--"]
+        self.is_raw = name == "heaptrack" and str(command[0]).endswith("cc1plus")
+        record = [TOOL, "record", "--heap", "--max-size=8G", "-o", self.trace]
         prefix = {
             "plain": [],
-            "record": record,
+            "record": [*record, "--"],
+            "compact": [*record, "--compact", "--"],
             # The same session with none of our code in the program, and so with no stacks.
-            "LTTng": [*record, "env", f"LD_PRELOAD={LIBC_WRAPPER}"],
-            "heaptrack": ["heaptrack", "-o", self.output / "heaptrack", *raw],
+            "LTTng": [*record, "--", *STOCK],
+            "heaptrack": ["heaptrack", "-o", self.output / "heaptrack", *["--raw"] * self.is_raw],
         }
         self.command = [*prefix[name], *command]
         self.env = {**os.environ, "XDG_STATE_HOME": str(folder), "DEBUGINFOD_URLS": "", **env}
@@ -40,23 +51,44 @@ class Way:
     def start(self):
         shutil.rmtree(self.output, ignore_errors=True)
         self.output.mkdir()
+        cap = cap_memory if self.name == "heaptrack" else None
         with self.log.open("w") as log:
             return subprocess.Popen(
-                self.command, env=self.env, stdout=subprocess.DEVNULL, stderr=log
+                self.command, env=self.env, stdout=subprocess.DEVNULL, stderr=log, preexec_fn=cap
             )
 
     def check(self, process):
         log = self.log.read_text()
-        assert process.returncode == 0 and (TOOL not in self.command or "none lost" in log), log
+        assert process.returncode == 0 and "events lost" not in log, log
+        assert self.name not in ("record", "compact") or "none lost" in log, log
 
     def seconds_alone(self):
         runner = Runner(self.start, self.check)
         runner.take_turn(None)
         return runner.times[0]
 
+    def answer(self):
+        """The seconds that reading the last run's output takes, and what is printed."""
+        command = [TOOL, "report", self.trace]
+        if self.name == "heaptrack":
+            command = ["heaptrack_print", *self.output.glob("heaptrack*")]
+        times = []
+        for _ in range(TURNS):
+            start = time.perf_counter()
+            text = subprocess.run(
+                command, env=self.env, check=True, capture_output=True, preexec_fn=cap_memory
+            ).stdout
+            times.append(time.perf_counter() - start)
+        return min(times), text.decode(errors="replace")
 
-def each_way(folder, command, env):
-    return [Way(name, folder, command, env) for name in WAYS]
+
+def each_way(folder, command, env, names=WAYS):
+    return {name: Way(name, folder, command, env) for name in names}
+
+
+def time_in_turns(ways):
+    runners = [Runner(way.start, way.check) for way in ways.values()]
+    return dict(zip(ways, mean_seconds(runners, TURNS)))
 
 
 def workloads(folder):
@@ -77,24 +109,60 @@ def workloads(folder):
     return chosen
 
 
+def compare(name, ways, idle):
+    """Prints a row, and returns its ratios to heaptrack; None where that gives no answer."""
+    whole = time_in_turns(ways)
+    added = {way: whole[way] - idle[way] - whole["plain"] for way in WAYS[1:]}
+    ratios = [added[way] / added["heaptrack"] for way in ("LTTng", "record", "compact")]
+    answers = {way: ways[way].answer() for way in ("record", "compact")}
+    theirs = None if ways["heaptrack"].is_raw else whole["heaptrack"] + ways["heaptrack"].answer()[0]
+    ratios += [theirs and (whole[way] + answers[way][0]) / theirs for way in answers]
+    calls = int(re.search(r"(\d+) events", answers["compact"][1])[1])
+    sizes = "".join(f"{tree_size(ways[way].trace) / calls:9.1f}" for way in answers)
+    print(f"{name:16}{calls:11,}{whole['plain']:6.2f} s{added['heaptrack']:+8.2f} s", end="")
+    print(cells(ratios) + sizes, flush=True)
+    return ratios
+
+
+def cells(ratios):
+    return "".join(f"{each:9.2f}" if each else f"{'-':>9}" for each in ratios)
+
+
+def compare_heaps(folder):
+    idle_ways = each_way(folder, ["/bin/true"], {})
+    idle = {n: min(way.seconds_alone() for _ in range(2 * TURNS)) for n, way in idle_ways.items()}
+    print("\nSeconds for /bin/true: " + ", ".join(f"{way} {idle[way]:.2f}" for way in WAYS[1:]))
+    print(f"{'':35}{'heaptrack':>10}{'added time / heaptrack':>27}{'to the answer':>18}", end="")
+    print(f"{'bytes a call':>18}\n{'calls':>27}{'plain':>8}{'adds':>10}{'LTTng':>9}", end="")
+    print(f"{'record':>9}{'compact':>9}" * 3)
+    rows = [
+        compare(name, each_way(folder, command, env), idle)
+        for name, (command, env) in workloads(folder).items()
+    ]
+    means = [statistics.geometric_mean(filter(None, column)) for column in zip(*rows)]
+    print(f"{'geometric mean':45}{cells(means)}")
+
+
+def compare_spawns(folder):
+    names, loop = WAYS[:-1], "for i in $(seq $0); do /bin/true; done"
+    few, many = (
+        time_in_turns(each_way(folder, ["sh", "-c", loop, str(count)], {}, names))
+        for count in (1, 1 + SPAWNS)
+    )
+    each = {way: (many[way] - few[way]) / SPAWNS for way in names}
+    print("\nA fork and an exec: ", end="")
+    print(", ".join(f"{way} {each[way] * 1000:.1f} ms" for way in names), end="")
+    print(f". record / LTTng: {each['record'] / each['LTTng']:.2f}")
+    resident = {}
+    for name, way in each_way(folder, ["sh", "-c", "grep VmRSS /proc/self/status >&2"], {}, names).items():
+        way.seconds_alone()
+        resident[name] = int(re.search(r"VmRSS:\s*(\d+)", way.log.read_text())[1]) / 1024
+    print("grep, resident: " + ", ".join(f"{way} {resident[way]:.1f} MiB" for way in names))
+
+
 def main(folder):
-    idle = each_way(folder, ["/bin/true"], {})[1:]
-    start = [min(way.seconds_alone() for _ in range(2 * TURNS)) for way in idle]
-    print(f"\nrecord -- true: {start[0]:.2f} s (heaptrack: {start[-1]:.2f} s)")
-    print("Added seconds (ratio to heaptrack). LTTng alone records no stacks.")
-    print(f"{'events':>22}{'trace':>10}{'plain':>9}" + "".join(f"{way:>15}" for way in WAYS[1:]))
-    ratios = []
-    for name, (command, env) in workloads(folder).items():
-        ways = each_way(folder, command, env)
-        plain, *traced = mean_seconds([Runner(way.start, way.check) for way in ways], TURNS)
-        (events, _), size = count_events(ways[1].trace), tree_size(ways[1].trace)
-        assert events >= LEAST_EVENTS, f"{name} makes only {events} events"
-        added = [seconds - first - plain for seconds, first in zip(traced, start)]
-        ratios.append([each / added[-1] for each in added])
-        cells = "".join(f"{each:+8.2f} ({each / added[-1]:.2f})" for each in added)
-        print(f"{name:10}{events:12,}{size >> 20:6} MiB{plain:7.2f} s{cells}", flush=True)
-    means = "".join(f"{'':9}({statistics.geometric_mean(each):.2f})" for each in zip(*ratios))
-    print(f"{'geometric mean':41}{means}")
+    compare_spawns(folder)
+    compare_heaps(folder)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@
 #include "inproc/ust/tracer_variables.h"
 
 /* Returns why the process is not recorded, if it should be. */
-static enum obstacle start_tracer(int count, char **arguments, char **environment)
+static enum obstacle start_tracer(const struct start_arguments *with)
 {
 	bool joins_recording = recording_link.is_under_record && !tracer_has_started();
 	enum obstacle obstacle = OBSTACLE_NONE;
@@ -29,7 +29,7 @@ static enum obstacle start_tracer(int count, char **arguments, char **environmen
 		registration_install();
 	tracer_tls_install();
 	fork_prepare(joins_recording);
-	tracer_start(count, arguments, environment);
+	tracer_start(with);
 	if (joins_recording)
 		obstacle = registration_finish();
 	if (!process_begin() && !obstacle)
@@ -78,6 +78,7 @@ static void hook_process(void)
 void preload_start(int count, char **arguments, char **environment);
 void preload_start(int count, char **arguments, char **environment)
 {
+	const struct start_arguments with = { count, arguments, environment };
 	static bool has_run;
 	int saved_errno = errno;
 	enum obstacle obstacle;
@@ -93,9 +94,9 @@ void preload_start(int count, char **arguments, char **environment)
 	}
 	known_modules_find();
 	if (!environ)
-		tracer_start_libc(count, arguments, environment);
+		tracer_start_libc(&with);
 	exit_prepare();
-	obstacle = start_tracer(count, arguments, environment);
+	obstacle = start_tracer(&with);
 	if (!obstacle && recording_link.state && recording_link.state->is_compact)
 		obstacle = packing_start();
 	if (obstacle)
@@ -106,6 +107,7 @@ void preload_start(int count, char **arguments, char **environment)
 	hook_process();
 	if (rebind_has_failed())
 		recording_link_report(OBSTACLE_CANNOT_REBIND);
+	tracer_start_shared_libraries(&with);
 	errno = saved_errno;
 }
 

@@ -44,10 +44,11 @@ void write_gate_init(void (*in_child)(void))
 		is_over = &recording_link.state->is_over;
 }
 
+/* Such a child can have no thread-local storage at all, as Chromium's has, and so no errno. */
 bool is_own_process(void)
 {
 	write_gate_notice_fork(false);
-	return !is_stopped && system_call(SYS_getpid) == recording_link.pid;
+	return !is_stopped && getpid() == recording_link.pid;
 }
 
 void write_gate_notice_fork(bool is_certain)

@@ -23,7 +23,8 @@ struct stack_number_table {
 
 struct stack_numbers {
 	struct context_options options;
-	struct stack_number_table *table; /* never full, and never unmapped */
+	struct stack_number_table
+		*table; /* never full or unmapped; a mask of 0 starts the numbers over */
 	/* Returns the new number, or 0. The frames are innermost first. */
 	uint64_t (*define)(uint64_t id, const uintptr_t *frames, unsigned count,
 			   enum stack_end end);

@@ -9,11 +9,19 @@
 
 #include <stdbool.h>
 
+struct start_arguments {
+	int count;
+	char **arguments, **environment;
+};
+
 /* libc's own initialisation, which sets environ. It does no harm when the loader runs it again. */
-void tracer_start_libc(int count, char **arguments, char **environment);
+void tracer_start_libc(const struct start_arguments *with);
 
 /* If lttng-ust has started already, so have the other libraries, and this starts only our own. */
-void tracer_start(int count, char **arguments, char **environment);
+void tracer_start(const struct start_arguments *with);
+
+/* Those that the program needs too. Call it once what they allocate would be recorded. */
+void tracer_start_shared_libraries(const struct start_arguments *with);
 
 bool tracer_has_started(void);
 

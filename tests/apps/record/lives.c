@@ -175,6 +175,11 @@ static void change_process(const char *step, size_t length)
 	}
 }
 
+static int exit_at_once(void *unused)
+{
+	_exit(unused != NULL);
+}
+
 static void make_process(const char *step, size_t length)
 {
 	static char stack[1 << 18] __attribute__((aligned(16)));
@@ -186,6 +191,13 @@ static void make_process(const char *step, size_t length)
 	STEP("clone") await_child(clone(cloned, stack + sizeof(stack), SIGCHLD, NULL));
 	STEP("syscall_clone") await_child(syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0));
 	STEP("direct_clone") await_child(direct_call(SYS_clone, SIGCHLD, 0, 0));
+	STEP("no_storage")
+	{
+		int flags = CLONE_VM | CLONE_VFORK | CLONE_SETTLS | SIGCHLD;
+
+		await_child(clone(exit_at_once, stack + sizeof(stack), flags, NULL, NULL,
+				  stack + 4096));
+	}
 	STEP("daemon") require(!daemon(1, 1));
 }
 

@@ -137,6 +137,12 @@ def server(build):
     return build("docs/forking_server.c")
 
 
+def test_the_readmes_session_holds_a_busy_program_that_forks(reader, workdir, server):
+    shutil.copy(server, reader.commands / "sqlite3")
+    reader.follow(up_to_the_trace((SOURCE / "README").read_text()))
+    assert_nothing_is_missing(reader, workdir, "~/lttng-traces")
+
+
 def test_lttngs_own_wrappers_hold_a_busy_program_that_forks(reader, workdir, server):
     reader.follow(commands_in(PREAMBLE))
     shutil.copy(server, workdir / "robot")

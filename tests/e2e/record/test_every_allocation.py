@@ -41,6 +41,12 @@ def test_lttngs_own_wrappers_beside_ours_record_nothing_twice(tool, work):
     assert recording.leaked_sizes(7000, 7100) == [7002, 7040] and recording.allocation(7002)
 
 
+def test_a_library_that_the_tracer_needs_too(tool, build):
+    program = build("record/plain.c", libs=("-Wl,--no-as-needed", "-l:libnuma.so.1"))
+    tool.record(program)
+    assert "libnuma" in tool.run("view", tool.trace, "--json", "--event", "*alloc").stdout
+
+
 def test_no_event_for_freeing_nothing(tool, build):
     recording = tool.record(build("record/lives.c", flags=("-O1",)), "free", "leak=3001", "free")
     assert [e["ptr"] for e in recording.named("lttng_ust_libc:free")] == [

@@ -59,6 +59,10 @@ def test_each_kind_of_fork_makes_a_process_of_its_own(tool, lives, packing):
     assert json.loads(leaks.stdout)["value"] == sum(range(3000, 3001 + len(FORKS)))
 
 
+def test_a_child_without_thread_local_storage(tool, build):
+    record_whole(tool, build("record/lives.c", flags=("-O1", "-Wl,-z,now")), "no_storage")
+
+
 def test_each_kind_of_exec_is_followed_out_of_an_empty_environment(tool, lives):
     script = "; ".join(
         f"{lives} clearenv {way} {lives} leak={3000 + i}" for i, way in enumerate(EXECS)
