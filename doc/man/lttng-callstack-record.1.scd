@@ -11,8 +11,8 @@ lttng-callstack-record - run a command, and record its events with their stacks
 # DESCRIPTION
 
 Runs _COMMAND_ and writes an ordinary LTTng trace of it and all its descendants.
-Events have a callstack, vpid, vtid and procname; frees have only the two ids. It
-starts a session daemon of its own, needs no privileges, and leaves your daemon and sessions alone.
+Events have a callstack, vpid, vtid, pid\_ns and procname; frees have only the ids.
+It starts a session daemon of its own, needs no privileges, and leaves your daemon and sessions alone.
 
 The command keeps its standard streams, terminal, signals and *LD\_PRELOAD*. If it
 leaves processes running, as a daemon does, recording goes on until they end or
@@ -86,6 +86,13 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 *--url* net://_HOST_[:_CONTROL\_PORT_:_DATA\_PORT_]
 	Streams to *lttng-relayd*(8) instead.
 
+*--compact*
+	Packs the heap's calls, thousands to an event. That is several times faster and
+	smaller, and a killed process loses nothing. *view* and *report* give the same
+	answers, but other readers see only the packed events. It cannot go with
+	*--filter*, *--under*, *--snapshot*, *--print-script*, or the forms *names* and
+	*modules*.
+
 *--buffer-size* _SIZE_
 	The buffer of each CPU, rounded up to a power of two. The default is 16M, or
 	less if /dev/shm is small or there are many CPUs.
@@ -111,11 +118,17 @@ if it could not be run, and 125 if *record* itself failed, as on a full disk.
 
 # LIMITS
 
-A process that clears *LD\_PRELOAD* or *LTTNG\_HOME* is not recorded, nor is a
-static or setuid one. Allocations made by the constructors of libraries that start
-before lttng-ust, mostly those that the program needs only indirectly, are not
-recorded. If a thread is killed while writing an event, the events that other
-threads write after it on that CPU are lost, and *record* says so.
+A process that cannot be recorded, such as a static or setuid one or a sanitizer's
+build, runs as it would alone. *record* names it with the cause, and marks the trace
+as incomplete. It does the same if a thread is killed while writing an event, which
+can cost others on that CPU a sub-buffer. See recording.md in the package's
+documentation.
+
+# ENVIRONMENT
+
+*LTTNG\_CALLSTACK\_RECORDING*
+	Is set for the command. A program that is run with an empty one, and without
+	our libraries in *LD\_PRELOAD*, is not recorded.
 
 # FILES
 
@@ -127,6 +140,7 @@ _$XDG\_STATE\_HOME/lttng-callstack/last-trace_
 
 ```
 lttng-callstack record -o trace -- ./myapp args
+lttng-callstack record --compact -- make -j8
 lttng-callstack record --locks -e 'myapp:*' -- ./myapp
 lttng-callstack record --filter 'size > 4096' --under Parser::parse -- ./myapp
 sudo lttng-callstack record --heap -k x86_exceptions_page_fault_user -- ./myapp

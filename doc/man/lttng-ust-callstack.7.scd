@@ -24,6 +24,10 @@ Preload it, link with it, or dlopen it, before or after the session starts. Unti
 it is loaded the field is empty, and a filter that mentions it passes nothing.
 In *LD\_PRELOAD*, list it after LTTng's wrappers.
 
+*liblttng-ust-callstack-preload.so* loads it, and also does the work of LTTng's libc,
+fork and fd wrappers, from the first constructor to the last destructor. It can only
+be preloaded.
+
 The first frame is the application's: the function that holds the tracepoint, or
 the caller of the wrapped function. A function that left by a tail call has no
 frame, and nor has one that was inlined.
@@ -103,6 +107,9 @@ line on stderr, and the default.
 
 *lttng\_ust\_callstack\_heap:\**
 	The blocks of custom allocators. See *lttng-ust-callstack*(3).
+
+*lttng\_ust\_libc:\**, *lttng\_ust\_callstack\_libc:\**, *lttng\_ust\_callstack\_mmap:\**
+	From the preload library: the heap's calls, and those to *mmap*(2) and its kin.
 
 # SEE ALSO
 
