@@ -6,7 +6,8 @@ static uint64_t advance_clock(uint64_t clock, uint64_t low_bits, uint64_t mask)
 	return clock + ((low_bits - clock) & mask);
 }
 
-static const struct decoding_step *choose(const struct decoding_step *step, uint64_t value)
+static ALWAYS_INLINE const struct decoding_step *choose(const struct decoding_step *step,
+							uint64_t value)
 {
 	if (likely(value < QUICK_CHOICES))
 		return step->quick_choices[value];
@@ -87,8 +88,10 @@ static ALWAYS_INLINE bool take_string(struct decoding *decoding, const struct de
 static ALWAYS_INLINE const struct decoding_step *find_payload(const struct decoding *decoding)
 {
 	const struct channel_plan *channel = decoding->channel;
-	uint32_t number = hash_map_get(&channel->layout->events_by_id,
-				       decoding_meaning(decoding, MEANS_EVENT_CLASS));
+	uint64_t id = decoding_meaning(decoding, MEANS_EVENT_CLASS);
+	uint32_t number = likely(id < QUICK_EVENTS)
+				  ? channel->quick_events[id]
+				  : hash_map_get(&channel->layout->events_by_id, id);
 
 	*(struct decoded_event *) decoding->slots =
 		(struct decoded_event){ .time = decoding->clock,
@@ -126,10 +129,6 @@ static ALWAYS_INLINE enum decoding_result run_steps(struct decoding *decoding,
 			if (!(next = choose(step, slots[step->source].number)))
 				return DECODING_FAILED;
 			break;
-		case STEP_PAYLOAD:
-			if (!(next = find_payload(decoding)))
-				return DECODING_FAILED;
-			break;
 		case STEP_STACK:
 			*(enum stack_value_type *) &slots[step->slot] = step->operand;
 			break;
@@ -141,6 +140,8 @@ static ALWAYS_INLINE enum decoding_result run_steps(struct decoding *decoding,
 			if ((result = take_array(decoding, step)))
 				return result;
 		}
+		if (step->precedes_payload && !(next = find_payload(decoding)))
+			return DECODING_FAILED;
 		step = next;
 	} while (step);
 	return DECODED;

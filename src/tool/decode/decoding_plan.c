@@ -346,10 +346,14 @@ static struct channel_layout *lay_out(const struct trace_class *trace,
 	return channel;
 }
 
-/* Skips the steps that do nothing. */
+static bool is_idle(const struct decoding_step *step)
+{
+	return step && step->action == STEP_GO_ON && !step->needed && !step->alignment_mask;
+}
+
 static const struct decoding_step *first_busy(const struct decoding_step *step)
 {
-	while (step && step->action == STEP_GO_ON && !step->needed && !step->alignment_mask)
+	while (is_idle(step) && !step->precedes_payload)
 		step = step->next;
 	return step;
 }
@@ -385,10 +389,12 @@ static void compile_channel(struct plan_compiler *compiler, struct channel_plan 
 	channel->event = compile_header(compiler, stream->event_header,
 					MEANING(EVENT_CLASS) | MEANING(CLOCK), 0);
 	compile_contexts(compiler, channel);
-	end_step(compiler, STEP_PAYLOAD);
+	compiler->step->precedes_payload = true;
 	end_steps(compiler, NULL);
 	if (layout->events_by_id.count != stream->events.count)
 		decline(compiler, "two events with one id");
+	for (uint64_t id = 0; id < QUICK_EVENTS; id++)
+		channel->quick_events[id] = hash_map_get(&layout->events_by_id, id);
 	channel->events = xcalloc(stream->events.count + 1, sizeof(*channel->events));
 	for (size_t i = 0; i < stream->events.count; i++)
 		channel->events[i] = compile_payload(compiler, channel, i);
@@ -397,8 +403,10 @@ static void compile_channel(struct plan_compiler *compiler, struct channel_plan 
 static void shorten_paths(struct decoding_step *step)
 {
 	step->next = first_busy(step->next);
-	if (step->action != STEP_CHOOSE)
+	if (step->action != STEP_CHOOSE) {
+		step->precedes_payload |= is_idle(step->next);
 		return;
+	}
 	step->quick_choices = xcalloc(QUICK_CHOICES, sizeof(struct decoding_step *));
 	vector_for_each(choice, &step->choices) {
 		choice->step = first_busy(choice->step) ?: choice->step;

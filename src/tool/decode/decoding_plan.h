@@ -32,6 +32,7 @@ enum {
 enum {
 	LOAD_OVERRUN = sizeof(uint64_t), /* a load may read this far past its field's start */
 	QUICK_CHOICES = 16,
+	QUICK_EVENTS = 64,
 };
 
 struct integer_load {
@@ -45,10 +46,9 @@ struct integer_load {
 /* What a step does after its loads. */
 enum step_action {
 	STEP_GO_ON,
-	STEP_CLOCK,   /* its operand is a mask of the bits that were given */
-	STEP_CHOOSE,  /* by the value in the source */
-	STEP_PAYLOAD, /* goes on with the event class that the header gave */
-	STEP_STACK,   /* the operand is its type */
+	STEP_CLOCK,  /* its operand is a mask of the bits that were given */
+	STEP_CHOOSE, /* by the value in the source */
+	STEP_STACK,  /* the operand is its type */
 	STEP_STRING,
 	/* Arrays. The length is in the source, or if that is 0 in the operand. */
 	STEP_BYTES, /* also skips numbers */
@@ -68,6 +68,7 @@ struct decoding_step {
 	struct integer_load *loads, *loads_end;
 	const struct decoding_step *next; /* NULL at the end */
 
+	bool precedes_payload; /* then the event class that the header gave is next */
 	enum step_action action;
 	uint16_t slot, source;
 	uint64_t operand;
@@ -87,7 +88,8 @@ struct channel_plan {
 	const struct stream_class *class;
 	struct channel_layout *layout;
 	const struct decoding_step *packet_context, *event;
-	struct event_plan *events; /* in the layout's order */
+	struct event_plan *events;	     /* in the layout's order */
+	uint32_t quick_events[QUICK_EVENTS]; /* the layout's events_by_id, for small ids */
 	unsigned stack_slot, event_words;
 	uint32_t meanings; /* a bit for each that a packet gives */
 };

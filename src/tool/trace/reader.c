@@ -226,13 +226,13 @@ read_usual_event(struct reader *reader, const struct source_event *source, struc
 	if (event->size > LARGEST_SIZE || says_failure(event->address))
 		return NULL;
 	if (channel->stacks.count) {
-		hash_map_prefetch(&reader->values.by_id, source->upcoming_id);
-		if (source->stacks->type != STACK_VALUE_ID ||
-		    is_root(stack = stack_values_find_id(&reader->values,
-							 source->stacks->value.number)))
+		if (source->stacks->type != STACK_VALUE_ID)
 			return NULL;
 		update_version(reader);
-		stack = stack_values_resolve(&reader->values, stack, &reader->locator);
+		stack = stack_values_resolve_id(&reader->values, source->stacks->value.number,
+						source->upcoming_id, &reader->locator);
+		if (is_root(stack))
+			return NULL;
 		reader->recording->stack_values++;
 	}
 	reader->recording->program_event_count++;
@@ -248,6 +248,27 @@ read_usual_event(struct reader *reader, const struct source_event *source, struc
 	return event;
 }
 
+/* The tracker has nothing to learn from a program's event in the thread of the one before. */
+static ALWAYS_INLINE struct thread *follow_thread(struct reader *reader,
+						  const struct source_event *source)
+{
+	const struct channel_layout *channel = source->channel;
+	struct thread *last = reader->tracker.last_thread;
+	const uint64_t ids = ROLE(PID) | ROLE(TID);
+
+	if (likely(last && (channel->roles & ids) == ids &&
+		   !event_kind_is_bookkeeping(source->layout->kind) &&
+		   last->tid == (int64_t) source->words[channel->places[ROLE_TID]].number &&
+		   last->process->key.pid ==
+			   (int64_t) source->words[channel->places[ROLE_PID]].number &&
+		   last->process->key.pid_namespace ==
+			   source_number(source, ROLE_PID_NAMESPACE, 0) &&
+		   last->process->key.host == channel->host && last->process->name &&
+		   (last->name || !channel_has(channel, ROLE_THREAD_NAME))))
+		return last;
+	return tracker_follow(&reader->tracker, source);
+}
+
 static bool read_event(void *data, const struct source_event *source)
 {
 	struct reader *reader = data;
@@ -258,7 +279,7 @@ static bool read_event(void *data, const struct source_event *source)
 	if (unlikely(!recording->event_count++))
 		recording->first_time = source->time;
 	recording->last_time = reader->time = source->time;
-	thread = tracker_follow(&reader->tracker, source);
+	thread = follow_thread(reader, source);
 	reader->process = thread->process;
 	event = read_usual_event(reader, source, thread);
 	return event ? reader->listener->event(reader->listener->data, event)

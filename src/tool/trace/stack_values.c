@@ -7,6 +7,7 @@
 void stack_values_init(struct stack_values *values, struct stack_table *table)
 {
 	*values = (struct stack_values){ .table = table };
+	values->resolved_ids = xcalloc(RESOLVED_IDS, sizeof(*values->resolved_ids));
 	call_tree_init(&values->recorded);
 }
 
@@ -16,6 +17,7 @@ void stack_values_deinit(struct stack_values *values)
 	hash_map_deinit(&values->by_id);
 	hash_map_deinit(&values->by_text_hash);
 	vector_deinit(&values->resolutions);
+	free(values->resolved_ids);
 	vector_deinit(&values->pending);
 	vector_deinit(&values->last_defined);
 }
@@ -172,6 +174,7 @@ void stack_values_define(struct stack_values *values, uint64_t id, enum stack_en
 	uint32_t node = end == STACK_CUT      ? ROOT_CUT
 			: end == STACK_UNSURE ? ROOT_UNSURE
 					      : ROOT_COMPLETE;
+	uint32_t *known;
 
 	for (unsigned i = 0; i < count; i++) {
 		struct defined_frame *last = annotation_at(&values->last_defined, i);
@@ -186,7 +189,11 @@ void stack_values_define(struct stack_values *values, uint64_t id, enum stack_en
 			};
 		node = last->node;
 	}
-	*hash_map_slot(&values->by_id, id) = node == ROOT_COMPLETE ? ROOT_UNSURE : node;
+	node = node == ROOT_COMPLETE ? ROOT_UNSURE : node;
+	known = hash_map_slot(&values->by_id, id);
+	if (*known && *known != node)
+		values->redefinitions = hash_number(values->redefinitions + 1);
+	*known = node;
 }
 
 static uint32_t locate(struct stack_table *table, const struct frame *frame, enum frame_kind kind,
@@ -230,5 +237,16 @@ uint32_t stack_values_resolve_anew(struct stack_values *values, uint32_t recorde
 	}
 	stack = call_tree_add(&table->tree, stack, locate(table, frame, frame->kind, locator));
 	values->resolutions.items[recorded] = (struct resolution){ locator->version, stack };
+	return stack;
+}
+
+uint32_t stack_values_resolve_id_anew(struct stack_values *values, uint64_t id,
+				      struct locator *locator)
+{
+	uint32_t stack = stack_values_resolve(values, stack_values_find_id(values, id), locator);
+	uint64_t key = resolved_id_key(values, id, locator);
+
+	if (!is_root(stack))
+		*resolved_id_place(values, key) = (struct resolved_id){ key, stack };
 	return stack;
 }

@@ -32,11 +32,23 @@ struct defined_frame {
 	uint32_t caller, node;
 };
 
+/* What an id was last resolved to. One load finds it, and that load can be begun early. */
+struct resolved_id {
+	uint64_t key; /* of the id and the locator's version */
+	uint32_t stack;
+};
+
+enum {
+	RESOLVED_IDS = 1 << 16
+};
+
 struct stack_values {
 	struct stack_table *table;
 	struct call_tree recorded; /* its items are the table's frames, not yet located */
 	struct hash_map by_id, by_text_hash;
 	VECTOR(struct resolution) resolutions; /* by recorded stack */
+	struct resolved_id *resolved_ids;
+	uint64_t redefinitions; /* changes when an id is given another stack */
 	VECTOR(struct pending_frame) pending;
 	VECTOR(struct defined_frame) last_defined; /* outermost first */
 	const char *error;			   /* the provider's first message, or NULL */
@@ -74,6 +86,33 @@ static inline uint32_t stack_values_resolve(struct stack_values *values, uint32_
 	return likely(known->stack && known->version == locator->version)
 		       ? known->stack
 		       : stack_values_resolve_anew(values, recorded, locator);
+}
+
+static inline uint64_t resolved_id_key(const struct stack_values *values, uint64_t id,
+				       const struct locator *locator)
+{
+	return id ^ hash_number(locator->version + values->redefinitions);
+}
+
+static inline struct resolved_id *resolved_id_place(const struct stack_values *values, uint64_t key)
+{
+	return &values->resolved_ids[key % RESOLVED_IDS];
+}
+
+uint32_t stack_values_resolve_id_anew(struct stack_values *values, uint64_t id,
+				      struct locator *locator);
+
+/* Finds an id and resolves it. The upcoming one is a guess, to prefetch by. */
+static ALWAYS_INLINE uint32_t stack_values_resolve_id(struct stack_values *values, uint64_t id,
+						      uint64_t upcoming, struct locator *locator)
+{
+	uint64_t key = resolved_id_key(values, id, locator);
+	const struct resolved_id *known = resolved_id_place(values, key);
+
+	__builtin_prefetch(resolved_id_place(values, key ^ id ^ upcoming));
+	return likely(known->key == key && known->stack)
+		       ? known->stack
+		       : stack_values_resolve_id_anew(values, id, locator);
 }
 
 #endif

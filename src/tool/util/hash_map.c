@@ -1,6 +1,7 @@
 #include "tool/util/hash_map.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #define XXH_INLINE_ALL
@@ -14,17 +15,17 @@ void hash_map_deinit(struct hash_map *map)
 	*map = (struct hash_map){ 0 };
 }
 
+/* Large pages spare most lookups a miss in the TLB. */
 void *hash_table_allocate(size_t count, size_t size)
 {
 	const size_t huge_page = 2 << 20;
-	char *table = xcalloc(count, size);
-	size_t skipped = -(uintptr_t) table % huge_page;
+	size_t bytes = (count * size + huge_page - 1) / huge_page * huge_page;
+	void *table = count * size >= huge_page / 2 ? aligned_alloc(huge_page, bytes) : NULL;
 
-	/* Large pages spare most lookups a miss in the TLB. */
-	if (count * size >= skipped + huge_page)
-		madvise(table + skipped, (count * size - skipped) / huge_page * huge_page,
-			MADV_HUGEPAGE);
-	return table;
+	if (!table)
+		return xcalloc(count, size);
+	madvise(table, bytes, MADV_HUGEPAGE);
+	return memset(table, 0, count * size);
 }
 
 static void grow(struct hash_map *map)

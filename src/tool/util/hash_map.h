@@ -5,8 +5,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/base/compiler.h"
-
 struct hash_map_entry {
 	uint64_t key;
 	uint32_t value;
@@ -49,13 +47,6 @@ static inline struct hash_map_entry *hash_map_probe(const struct hash_map *map, 
 		if (!entry->is_used || entry->key == key)
 			return entry;
 	}
-}
-
-/* gcc drops a call that only prefetches. */
-static ALWAYS_INLINE void hash_map_prefetch(const struct hash_map *map, uint64_t key)
-{
-	if (map->count)
-		__builtin_prefetch(&map->entries[hash_number(key) & (map->capacity - 1)]);
 }
 
 static inline uint32_t hash_map_get(const struct hash_map *map, uint64_t key)
