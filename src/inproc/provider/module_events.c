@@ -107,6 +107,12 @@ EXPORT void lttng_ust_callstack_private_end(enum process_ending ending)
 			     (void *) &module_event_ip);
 }
 
+void module_events_stop(void)
+{
+	if (!instance && load_relaxed(&introduction_count))
+		lttng_ust_callstack_private_end(ENDING_EXIT);
+}
+
 EXPORT const struct lttng_ust_tracepoint *lttng_ust_callstack_private_process_tracepoint(void)
 {
 	return &lttng_ust_tracepoint_lttng_ust_callstack___process;

@@ -15,6 +15,9 @@ extern const char module_event_ip;
 /* Call it as soon as the probes are registered. */
 void module_events_start(void);
 
+/* Call it at exit. Tells of the process's end, unless the preload library will. */
+void module_events_stop(void);
+
 /* Describes the process and its permanent modules, once for a field. False if it should be retried.
  */
 bool module_events_introduce(const struct ust_field *field, struct scratch *path_buffer);

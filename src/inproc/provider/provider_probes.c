@@ -11,3 +11,9 @@ __attribute__((constructor)) static void after_probes(void)
 {
 	module_events_start();
 }
+
+/* Before their destructors. */
+__attribute__((destructor)) static void before_probes_go(void)
+{
+	module_events_stop();
+}

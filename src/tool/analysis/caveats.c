@@ -87,7 +87,7 @@ static void check_coverage(caveat_list *caveats, const struct selector *selector
 	if (recording->unended_processes && !health->is_being_recorded && !health->was_abandoned)
 		caveats_add(
 			caveats, "ended-early", is_about_end ? DOUBT_EITHER_WAY : DOUBT_NONE,
-			"The trace does not show the end of %u process%s, so a 'leak' may be a block that was still in use. Stop the session after the program has exited, or use 'lttng-callstack record'.",
+			"The trace does not show the end of %u process%s, so a 'leak' may be a block that was still in use. Stop the session after the program has exited. If it calls _exit, as shells do, or is killed, use 'lttng-callstack record'.",
 			recording->unended_processes, recording->unended_processes > 1 ? "es" : "");
 }
 

@@ -114,6 +114,8 @@ static struct thread *note_process(struct tracker *tracker, struct thread *threa
 	state->has_module_events = true;
 	state->image = image;
 	state->instance = instance;
+	state->tells_of_exit =
+		!recording->has_newer_format && source_number(event, ROLE_FORMAT, 0) > 1;
 	state->is_late |= source_number(event, ROLE_FLAGS, 0);
 	/* It says this again after an exec that has failed. */
 	state->has_ended = thread->process->ended_in_exec = false;
@@ -335,6 +337,13 @@ struct thread *tracker_follow(struct tracker *tracker, const struct source_event
 		       : thread;
 }
 
+/* The provider alone hears of no exec, and of no _exit, which is how most forks end. */
+static bool should_have_ended(const struct tracked_process *state, const struct process *process)
+{
+	return state->instance ||
+	       (state->tells_of_exit && !process->is_fork && !process->ended_in_exec);
+}
+
 void tracker_finish(struct tracker *tracker)
 {
 	struct recording *recording = tracker->recording;
@@ -344,7 +353,8 @@ void tracker_finish(struct tracker *tracker)
 
 		if (!(*process)->is_fork && !(*process)->ordinal)
 			recording->began_late |= state->was_running_at_first_dump || state->is_late;
-		if (state->instance && !state->has_ended && !recording->health.is_finished)
+		if (should_have_ended(state, *process) && !state->has_ended &&
+		    !recording->health.is_finished)
 			recording->unended_processes++;
 	}
 }

@@ -16,7 +16,8 @@ struct past_mapping {
 struct tracked_process {
 	bool has_module_events;
 	uint64_t image;
-	uint64_t instance; /* 0 without the preload library, which also tells of the end */
+	uint64_t instance;  /* 0 without the preload library, which also tells of the end */
+	bool tells_of_exit; /* without it, from format 2 on, the provider does at least that */
 	bool has_ended;
 	bool is_late;
 	int64_t parent_pid;

@@ -141,19 +141,15 @@ def test_only_stacks_that_might_decide_it_make_an_answer_unsure(tool, writer, st
     assert [status("events", "--focus=parse", limit) for limit in (0, 1)] == [1, 2]
 
 
-OURS, STOCK = ("liblttng-ust-callstack-preload.so", PROVIDER), (LIBC_WRAPPER, PROVIDER)
-
-
-@pytest.mark.parametrize(
-    "code, preloads", [("began-late", STOCK), ("began-late", OURS), ("ended-early", OURS)]
-)
-def test_leaks_are_not_sure_in_a_part_of_a_programs_life(tool, build, daemon, code, preloads):
+@pytest.mark.parametrize("code", ["began-late", "ended-early"])
+@pytest.mark.parametrize("wrapper", [LIBC_WRAPPER, "liblttng-ust-callstack-preload.so"])
+def test_leaks_are_not_sure_in_a_part_of_a_programs_life(tool, build, daemon, code, wrapper):
     def start():
         return daemon.start("user", events="lttng_ust_libc:*,lttng_ust_callstack:*")
 
     session = start() if code == "ended-early" else None
     command = [build("report/churn.c"), 3000, 0]
-    with daemon.spawn(command, preload=preloads, stdin=subprocess.PIPE) as program:
+    with daemon.spawn(command, preload=(wrapper, PROVIDER), stdin=subprocess.PIPE) as program:
         assert program.stdout.readline() == "ready\n"
         trace = session and session.finish()
         session = session or start()
