@@ -19,15 +19,22 @@ tests/fuzz/metadata.fuzzer tests/fuzz/streams.fuzzer: tests/fuzz/%.fuzzer: tests
 		$(FUZZED_READER)
 	$(AM_V_CCLD)$(FUZZ_COMPILE) $(XXHASH_CFLAGS) $(JSON_C_CFLAGS) $(JSON_C_LIBS)
 
+tests/fuzz/packed.fuzzer: tests/fuzz/trace_packed.c src/tool/trace/packed_chunk.c \
+		src/tool/trace/unpacker.c $(FUZZED_READER)
+	$(AM_V_CCLD)$(FUZZ_COMPILE) $(XXHASH_CFLAGS) $(JSON_C_CFLAGS) $(JSON_C_LIBS)
+
+tests/fuzz/packed.corpus:
+	$(AM_V_GEN)$(MKDIR_P) $@
+
 tests/fuzz/metadata.corpus tests/fuzz/streams.corpus: tests/fuzz/%.corpus:
 	$(AM_V_GEN)PYTHONPATH="$(abs_top_srcdir)/tests" $(PYTHON) -B \
 		$(top_srcdir)/tests/fuzz/trace_seeds.py $* $@
 
-fuzz-metadata fuzz-streams: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%.corpus
+fuzz-metadata fuzz-packed fuzz-streams: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%.corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -max_len=20000 -artifact_prefix=tests/fuzz/$*- \
 		tests/fuzz/$*.corpus
 
-FUZZ_TARGETS += fuzz-decoder fuzz-metadata fuzz-streams
-PHONY_TARGETS += fuzz-decoder fuzz-metadata fuzz-streams
+FUZZ_TARGETS += fuzz-decoder fuzz-metadata fuzz-packed fuzz-streams
+PHONY_TARGETS += fuzz-decoder fuzz-metadata fuzz-packed fuzz-streams
 EXTRA_DIST += tests/fuzz/stack_decoder.c tests/fuzz/trace_metadata.c tests/fuzz/trace_seeds.py \
-	tests/fuzz/trace_streams.c
+	tests/fuzz/trace_packed.c tests/fuzz/trace_streams.c

@@ -96,20 +96,3 @@ void streams_trim(const char *folder, uint64_t max_size)
 	vector_deinit(&inventory.packets);
 	strings_deinit(&inventory.paths);
 }
-
-static bool find_largest(const char *path, const struct stat *status, void *context)
-{
-	uint64_t *largest = context;
-	uint64_t size = S_ISREG(status->st_mode) ? packets_scan(path, NULL, NULL).largest_size : 0;
-
-	*largest = size > *largest ? size : *largest;
-	return true;
-}
-
-uint64_t streams_largest_packet(const char *folder)
-{
-	uint64_t largest = 0;
-
-	path_walk(folder, find_largest, &largest);
-	return largest;
-}

@@ -14,7 +14,4 @@ bool is_trace_file(const char *path);
  */
 void streams_trim(const char *folder, uint64_t max_size);
 
-/* In bytes. In a trace that lost events, it is the size of a sub-buffer. */
-uint64_t streams_largest_packet(const char *folder);
-
 #endif

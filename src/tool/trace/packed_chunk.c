@@ -35,6 +35,10 @@ static ALWAYS_INLINE uint64_t next_number(struct cursor *cursor)
 {
 	if (likely(cursor->next < cursor->end && *cursor->next < 0x80))
 		return *cursor->next++;
+	if (likely(cursor_left(cursor) >= 2 && cursor->next[1] < 0x80)) {
+		cursor->next += 2;
+		return (cursor->next[-2] & 0x7f) | cursor->next[-1] << 7;
+	}
 	return cursor_uleb(cursor);
 }
 
@@ -43,8 +47,8 @@ static uint64_t stack_id(const struct packed_chunk *chunk, uint64_t number)
 	return number ? chunk->process + number : 0;
 }
 
-static void read_definition(struct packed_chunk *chunk, unsigned end,
-			    const struct source_listener *listener)
+static NOINLINE void read_definition(struct packed_chunk *chunk, unsigned end,
+				     const struct source_listener *listener)
 {
 	struct cursor *rest = &chunk->rest;
 	uint64_t number = next_number(rest), shared = next_number(rest), added = next_number(rest);
@@ -65,10 +69,10 @@ static void read_definition(struct packed_chunk *chunk, unsigned end,
 				       shared + added);
 }
 
-static ALWAYS_INLINE void read_call(struct packed_chunk *chunk, struct cursor *rest, uint8_t first)
+static ALWAYS_INLINE void read_call(struct packed_chunk *chunk, struct cursor *rest, uint8_t first,
+				    struct heap_call_values *call)
 {
 	struct packed_previous *previous = &chunk->previous;
-	struct heap_call_values *call = &chunk->call;
 
 	*call = (struct heap_call_values){ .event = first & PACKED_KIND_MASK };
 	previous->time += next_number(rest);
@@ -92,11 +96,12 @@ static ALWAYS_INLINE void read_call(struct packed_chunk *chunk, struct cursor *r
 		call->error = (int32_t) next_number(rest);
 }
 
-bool packed_chunk_next(struct packed_chunk *chunk, const struct source_listener *listener)
+bool packed_chunk_fill(struct packed_chunk *chunk, const struct source_listener *listener)
 {
 	struct cursor *rest = &chunk->rest;
 
-	while (rest->next < rest->end) {
+	while (chunk->decoded - chunk->used < PACKED_CALLS_KEPT && rest->next < rest->end) {
+		struct heap_call_values *call = &chunk->calls[chunk->decoded % PACKED_CALLS_KEPT];
 		bool is_new = rest->next >= chunk->first_new;
 		uint8_t first = *rest->next++;
 		int64_t time;
@@ -108,14 +113,14 @@ bool packed_chunk_next(struct packed_chunk *chunk, const struct source_listener 
 				cursor_fail(rest);
 			continue;
 		}
-		read_call(chunk, rest, first);
+		read_call(chunk, rest, first, call);
 		if (unlikely(!is_new || rest->failed))
 			continue;
 		time = (uint64_t) chunk->clock_offset +
 		       (chunk->previous.time << PACKED_TIME_SHIFT) % LATEST_TIME;
 		/* One whose time is before its event's was still under way then. */
-		chunk->time = MAX(chunk->time, time);
-		return true;
+		call->time = chunk->time = MAX(chunk->time, time);
+		chunk->decoded++;
 	}
-	return false;
+	return chunk->used < chunk->decoded;
 }

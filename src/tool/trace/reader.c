@@ -258,9 +258,9 @@ static ALWAYS_INLINE struct thread *follow_thread(struct reader *reader,
 
 	if (likely(last && (channel->roles & ids) == ids &&
 		   !event_kind_is_bookkeeping(source->layout->kind) &&
-		   last->tid == (int64_t) source->words[channel->places[ROLE_TID]].number &&
+		   last->tid == (int64_t) source->words[source->layout->places[ROLE_TID]].number &&
 		   last->process->key.pid ==
-			   (int64_t) source->words[channel->places[ROLE_PID]].number &&
+			   (int64_t) source->words[source->layout->places[ROLE_PID]].number &&
 		   last->process->key.pid_namespace ==
 			   source_number(source, ROLE_PID_NAMESPACE, 0) &&
 		   last->process->key.host == channel->host && last->process->name &&

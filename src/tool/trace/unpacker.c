@@ -130,8 +130,7 @@ static bool add_channel(void *data, struct channel_layout *channel)
 
 static bool precedes(struct queued_chunk a, struct queued_chunk b)
 {
-	return a.chunk->time != b.chunk->time ? a.chunk->time < b.chunk->time
-					      : a.chunk->sequence < b.chunk->sequence;
+	return a.time != b.time ? a.time < b.time : a.chunk->sequence < b.chunk->sequence;
 }
 
 static void enqueue(struct unpacker *unpacker, struct queued_chunk added)
@@ -160,33 +159,43 @@ static ALWAYS_INLINE void sink_first(struct unpacker *unpacker, struct queued_ch
 }
 
 /* Frees a chunk that has no more calls. */
-static ALWAYS_INLINE bool advance(struct unpacker *unpacker, struct packed_chunk *chunk)
+static ALWAYS_INLINE bool has_call(struct unpacker *unpacker, struct queued_chunk *queued)
 {
-	if (likely(packed_chunk_next(chunk, unpacker->listener)))
+	if (likely(queued->chunk->decoded - queued->chunk->used > PACKED_CALLS_AHEAD) ||
+	    packed_chunk_fill(queued->chunk, unpacker->listener)) {
+		queued->time = packed_chunk_call(queued->chunk)->time;
 		return true;
-	unpacker->has_met_damage |= packed_chunk_is_damaged(chunk);
-	free(chunk);
+	}
+	unpacker->has_met_damage |= packed_chunk_is_damaged(queued->chunk);
+	free(queued->chunk);
 	return false;
 }
 
-static ALWAYS_INLINE bool pass_on(const struct unpacker *unpacker, struct queued_chunk queued)
-{
-	const struct packed_chunk *chunk = queued.chunk;
-	const struct heap_call_values *call = &chunk->call;
-	struct stack_value stack = { call->stack_id ? STACK_VALUE_ID : STACK_VALUE_TEXT,
-				     { call->stack_id ?: 1, STACK_WORD_UNSURE } };
+/* It is used for one call after another. */
+struct unpacked_event {
+	struct source_event event;
+	struct stack_value stack;
 	struct plain_value values[ROLE_LIMIT];
-	struct source_event event = {
-		.channel = heap_event_frees(call->event) ? queued.channels->frees
-							 : queued.channels->with_stacks,
-		.layout = queued.channels->layouts[call->event],
-		.time = chunk->time,
-		.stacks = &stack,
-		.visit_fields = visit_call,
-		.fields = call,
-		.words = (const union source_word *) values,
-	};
+};
 
+static ALWAYS_INLINE bool pass_on(const struct source_listener *listener,
+				  const struct queued_chunk *queued,
+				  struct unpacked_event *unpacked)
+{
+	const struct packed_chunk *chunk = queued->chunk;
+	const struct heap_call_values *call = packed_chunk_call(chunk);
+	struct source_event *event = &unpacked->event;
+	struct plain_value *values = unpacked->values;
+
+	event->channel = heap_event_frees(call->event) ? queued->channels->frees
+						       : queued->channels->with_stacks;
+	event->layout = queued->channels->layouts[call->event];
+	event->time = call->time;
+	event->fields = call;
+	event->upcoming_address = packed_chunk_upcoming(chunk)->block;
+	event->upcoming_id = packed_chunk_upcoming(chunk)->stack_id;
+	unpacked->stack.type = call->stack_id ? STACK_VALUE_ID : STACK_VALUE_TEXT;
+	unpacked->stack.value.number = call->stack_id ?: 1;
 	values[ROLE_ADDRESS].number = call->block;
 	values[ROLE_SIZE].number = call->size;
 	values[ROLE_COUNT].number = values[ROLE_OLD_ADDRESS].number = call->extra;
@@ -195,19 +204,28 @@ static ALWAYS_INLINE bool pass_on(const struct unpacker *unpacker, struct queued
 	values[ROLE_TID].number = chunk->tid;
 	values[ROLE_PID_NAMESPACE].number = chunk->pid_namespace;
 	values[ROLE_THREAD_NAME].data = chunk->name;
-	return !event.layout || unpacker->listener->event(unpacker->listener->data, &event);
+	return !event->layout || listener->event(listener->data, event);
 }
 
-static void pass_on_before(struct unpacker *unpacker, int64_t time)
+static NOINLINE void pass_on_before(struct unpacker *unpacker, int64_t time)
 {
-	while (unpacker->queue.count && !unpacker->is_stopped &&
-	       unpacker->queue.items[0].chunk->time < time) {
-		struct queued_chunk first = unpacker->queue.items[0];
+	struct unpacked_event unpacked = {
+		.event = { .stacks = &unpacked.stack,
+			   .visit_fields = visit_call,
+			   .words = (const union source_word *) unpacked.values },
+		.stack.value.data = STACK_WORD_UNSURE,
+	};
 
-		unpacker->is_stopped = !pass_on(unpacker, first);
-		if (!advance(unpacker, first.chunk))
-			first = unpacker->queue.items[--unpacker->queue.count];
-		sink_first(unpacker, first);
+	while (unpacker->queue.count && !unpacker->is_stopped &&
+	       unpacker->queue.items[0].time < time) {
+		struct queued_chunk *first = unpacker->queue.items;
+
+		unpacker->is_stopped = !pass_on(unpacker->listener, first, &unpacked);
+		first->chunk->used++;
+		if (!has_call(unpacker, first))
+			*first = unpacker->queue.items[--unpacker->queue.count];
+		if (unpacker->queue.count > 1)
+			sink_first(unpacker, *first);
 	}
 }
 
@@ -223,15 +241,15 @@ static void take_packed(struct unpacker *unpacker, const struct source_event *ev
 		return;
 	}
 	vector_for_each(channels, &unpacker->channels) {
-		struct packed_chunk *chunk;
+		struct queued_chunk queued = { .channels = *channels };
 
 		if ((*channels)->packed != event->channel)
 			continue;
-		chunk = packed_chunk_create(source_array(event, ROLE_BYTES), event->time,
-					    channels - unpacker->channels.items + 1);
-		health->lost_events += chunk->lost_calls;
-		if (advance(unpacker, chunk))
-			enqueue(unpacker, (struct queued_chunk){ chunk, *channels });
+		queued.chunk = packed_chunk_create(source_array(event, ROLE_BYTES), event->time,
+						   channels - unpacker->channels.items + 1);
+		health->lost_events += queued.chunk->lost_calls;
+		if (has_call(unpacker, &queued))
+			enqueue(unpacker, queued);
 	}
 }
 

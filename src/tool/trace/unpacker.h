@@ -9,6 +9,7 @@
 #include "tool/model/trace_health.h"
 
 struct queued_chunk {
+	int64_t time; /* of its next call */
 	struct packed_chunk *chunk;
 	struct unpacked_channels *channels;
 };

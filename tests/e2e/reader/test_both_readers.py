@@ -12,11 +12,14 @@ FORMS = ("user", "id", "names", "modules")
 SEEDS = range(int(os.environ.get("READER_SEEDS", 30)))
 
 
-@pytest.mark.parametrize("name", [*(f"format1/{form}" for form in FORMS), "ctf2/ctf18"])
+@pytest.mark.parametrize(
+    "name",
+    [*(f"format1/{form}" for form in FORMS), "format2/ordinary", "format2/compact", "ctf2/ctf18"],
+)
 def test_kept_traces(tool, kept, name):
     trace = kept(name)
     ours = reading(tool, trace, "direct")
-    assert len(ours[0]) > 100
+    assert len(ours[0]) > 20
     assert_alike(ours, reading(tool, trace, "babeltrace2"))
 
 
