@@ -28,7 +28,7 @@ static NOINLINE void take_id(uintptr_t ip)
 	return;
 #endif
 	stack_lookup_find(&lookup, &(struct shape_query){ start, ip, &options }, &options, false);
-	if (!lookup.id || lookup.stack.walk->end == WALK_LOST)
+	if (!lookup.value || lookup.stack.walk->end == WALK_LOST)
 		abort();
 }
 

@@ -14,24 +14,27 @@ void stack_lookup_forget(struct stack_lookup *lookup)
 	lookup->capturer.signal_stack_pages = (struct signal_stack_pages){ 0 };
 }
 
-void stack_lookup_walk(struct stack_lookup *lookup, const struct shape_query *query,
-		       const struct context_options *options)
+void stack_lookup_capture(struct stack_lookup *lookup, const struct shape_query *query,
+			  const struct context_options *options)
+{
+	lookup->repeating_owner = NULL;
+	capture(&lookup->capturer, &query->start, query->ip, options, &lookup->stack);
+	lookup->has_frames = true;
+	lookup->note = NULL;
+	lookup->checksum = 0;
+}
+
+void stack_lookup_keep(struct stack_lookup *lookup, const struct shape_query *query,
+		       const struct context_options *options, uint64_t value)
 {
 	const bool is_long_run = lookup->shapes.repeats >= LOOKUP_LONG_RUN;
 	const struct stack *stack = &lookup->stack;
 
 	lookup->shapes.repeats = 0;
-	capture(&lookup->capturer, &query->start, query->ip, options, &lookup->stack);
-	lookup->has_frames = true;
-	lookup->id = options->form == CONTEXT_FORM_ID ? id_of(stack) : 0;
-	lookup->note = NULL;
-	lookup->checksum = 0;
-	if (lookup->id)
-		id_prefetch(query->owner, lookup->id);
+	lookup->value = value;
 	if (!NATIVE_WALKER || !USES(SHORTCUT_SHAPES) ||
 	    !shape_keep(&lookup->shapes, query, stack->walk,
-			MIN(stack->first + 1, CAPTURE_SLACK) + options->depth, stack->first,
-			lookup->id))
+			MIN(stack->first + 1, CAPTURE_SLACK) + options->depth, stack->first, value))
 		return;
 	lookup->note = shape_note(&lookup->shapes);
 	lookup->checksum = lookup->shapes.checksum;
@@ -41,14 +44,30 @@ void stack_lookup_walk(struct stack_lookup *lookup, const struct shape_query *qu
 	}
 }
 
-void stack_lookup_add_frames(struct stack_lookup *lookup, const struct shape_query *query,
+void stack_lookup_walk(struct stack_lookup *lookup, const struct shape_query *query,
+		       const struct context_options *options)
+{
+	uint64_t id = 0;
+
+	stack_lookup_capture(lookup, query, options);
+	if (options->form == CONTEXT_FORM_ID) {
+		id = id_of(&lookup->stack);
+		id_prefetch(query->owner, id);
+	}
+	stack_lookup_keep(lookup, query, options, id);
+}
+
+bool stack_lookup_add_frames(struct stack_lookup *lookup, const struct shape_query *query,
 			     const struct context_options *options)
 {
+	if (!NATIVE_WALKER || lookup->has_frames)
+		return true;
 	lookup->shapes.walk.addresses = lookup->capturer.addresses;
-	if (NATIVE_WALKER && shape_add_frames(&lookup->shapes, query)) {
-		lookup->has_frames = true;
-		stack_lookup_take_frames(lookup, options->depth);
-	} else {
-		stack_lookup_walk(lookup, query, options);
-	}
+	if (!shape_add_frames(&lookup->shapes, query))
+		return false;
+	/* The line may hold this stack's shape anew, with another value. */
+	lookup->value = lookup->shapes.value;
+	lookup->has_frames = true;
+	stack_lookup_take_frames(lookup, options->depth);
+	return true;
 }

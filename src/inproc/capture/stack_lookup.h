@@ -15,7 +15,7 @@ enum {
 struct stack_lookup {
 	const void *repeating_owner; /* set while one owner gets one stack again and again */
 	uintptr_t repeating_ip;
-	uint64_t id;	 /* for that form only */
+	uint64_t value;	 /* what the stack was kept with */
 	uint32_t *note;	 /* see id_is_noted, or NULL */
 	bool has_frames; /* or else stack has only its walk's modules, barrier_sp and last_sp */
 	struct stack stack;
@@ -27,12 +27,20 @@ struct stack_lookup {
 /* For a lookup that was left in the middle, or that passes to another thread. */
 void stack_lookup_forget(struct stack_lookup *lookup);
 
-/* The rest of stack_lookup_find. */
+/* For a stack that was not recognized: walks, and gives the lookup its frames. */
+void stack_lookup_capture(struct stack_lookup *lookup, const struct shape_query *query,
+			  const struct context_options *options);
+
+/* Then gives it a value, and lets it be recognized next time if it can have a shape. */
+void stack_lookup_keep(struct stack_lookup *lookup, const struct shape_query *query,
+		       const struct context_options *options, uint64_t value);
+
+/* Both, with the id for a value if that is the form. */
 void stack_lookup_walk(struct stack_lookup *lookup, const struct shape_query *query,
 		       const struct context_options *options);
 
-/* For a lookup that has none. The query is the same. */
-void stack_lookup_add_frames(struct stack_lookup *lookup, const struct shape_query *query,
+/* For a stack that was recognized, under the same query. If it fails, the stack must be walked. */
+bool stack_lookup_add_frames(struct stack_lookup *lookup, const struct shape_query *query,
 			     const struct context_options *options);
 
 static ALWAYS_INLINE void stack_lookup_take_frames(struct stack_lookup *lookup, unsigned depth)
@@ -46,10 +54,10 @@ static ALWAYS_INLINE void stack_lookup_take_frames(struct stack_lookup *lookup, 
 }
 
 /* An owner must always come with the same options. */
-static ALWAYS_INLINE void stack_lookup_find(struct stack_lookup *lookup,
-					    const struct shape_query *query,
-					    const struct context_options *options,
-					    bool wants_frames)
+static ALWAYS_INLINE bool stack_lookup_recognize(struct stack_lookup *lookup,
+						 const struct shape_query *query,
+						 const struct context_options *options,
+						 bool wants_frames)
 {
 	struct shape_finder *shapes = &lookup->shapes;
 
@@ -58,7 +66,7 @@ static ALWAYS_INLINE void stack_lookup_find(struct stack_lookup *lookup,
 		if (lookup->repeating_owner == query->owner && lookup->repeating_ip == query->ip &&
 		    last_walk_still_holds(&lookup->capturer.walk, query->start.pc_slot,
 					  &shapes->modules))
-			return;
+			return true;
 		lookup->repeating_owner = NULL;
 	}
 	if (wants_frames)
@@ -66,16 +74,24 @@ static ALWAYS_INLINE void stack_lookup_find(struct stack_lookup *lookup,
 	if (unlikely(!NATIVE_WALKER || !USES(SHORTCUT_SHAPES) ||
 		     options->unwinder != CONTEXT_UNWINDER_AUTO ||
 		     (USES(SHORTCUT_LAST_WALK) && shapes->repeats >= LOOKUP_LONG_RUN) ||
-		     !shape_find(shapes, query, wants_frames))) {
-		stack_lookup_walk(lookup, query, options);
-		return;
-	}
-	lookup->id = shapes->value;
+		     !shape_find(shapes, query, wants_frames)))
+		return false;
+	lookup->value = shapes->value;
 	lookup->note = shape_note(shapes);
 	lookup->stack.walk = &shapes->walk;
 	lookup->has_frames = wants_frames;
 	if (wants_frames)
 		stack_lookup_take_frames(lookup, options->depth);
+	return true;
+}
+
+static ALWAYS_INLINE void stack_lookup_find(struct stack_lookup *lookup,
+					    const struct shape_query *query,
+					    const struct context_options *options,
+					    bool wants_frames)
+{
+	if (unlikely(!stack_lookup_recognize(lookup, query, options, wants_frames)))
+		stack_lookup_walk(lookup, query, options);
 }
 
 #endif

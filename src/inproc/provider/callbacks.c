@@ -81,7 +81,7 @@ static ALWAYS_INLINE size_t promise_id(struct workspace *workspace, const struct
 
 	promise->kind = PROMISE_ID;
 	promise->tag = UST_TAG_U64;
-	promise->id = workspace->lookup.id;
+	promise->id = workspace->lookup.value;
 	promise->size = UST_INTEGERS_ARE_SAFE ? 1 + sizeof(promise->id)
 					      : spell_reference(reference, promise->id);
 	return promise->size;
@@ -98,15 +98,10 @@ static ALWAYS_INLINE size_t promise_text(struct workspace *workspace,
 
 	promise->kind = kind;
 	promise->second = second;
-	promise->id = workspace->lookup.id;
+	promise->id = workspace->lookup.value;
 	promise->text = text ? text - workspace->pending.texts : MAX_TEXTS;
 	promise->size = text ? text->size : NO_STACK_SIZE;
 	return promise->size;
-}
-
-static ALWAYS_INLINE bool has_modules(const struct walk *walk)
-{
-	return walk->module_count || walk->has_unlisted_code;
 }
 
 /* For when the trace lacks the id's definition, or one of its modules. */
@@ -116,13 +111,13 @@ static NOINLINE size_t size_new_id(struct workspace *workspace, const struct kno
 {
 	struct stack_lookup *lookup = &workspace->lookup;
 
-	if (!lookup->has_frames)
-		stack_lookup_add_frames(lookup, query, &known->options);
-	if (has_modules(lookup->stack.walk))
+	if (!stack_lookup_add_frames(lookup, query, &known->options))
+		stack_lookup_walk(lookup, query, &known->options);
+	if (walk_has_transient_code(lookup->stack.walk))
 		module_events_describe(&lookup->stack, &workspace->path_buffer);
-	if (id_is_noted(lookup->note, known->field, lookup->id, second))
+	if (id_is_noted(lookup->note, known->field, lookup->value, second))
 		return promise_id(workspace, known->field, probe);
-	id_prepare(&workspace->ids, &lookup->stack, lookup->id);
+	id_prepare(&workspace->ids, &lookup->stack, lookup->value);
 	workspace->ids.note = lookup->note;
 	return promise_text(workspace, known, probe, PROMISE_DEFINITION, second);
 }
@@ -135,8 +130,8 @@ static ALWAYS_INLINE size_t size_id(struct workspace *workspace, const struct kn
 	struct stack_lookup *lookup = &workspace->lookup;
 
 	stack_lookup_find(lookup, query, &known->options, false);
-	if (likely(id_is_noted(lookup->note, query->owner, lookup->id, second) &&
-		   (!has_modules(lookup->stack.walk) ||
+	if (likely(id_is_noted(lookup->note, query->owner, lookup->value, second) &&
+		   (!walk_has_transient_code(lookup->stack.walk) ||
 		    module_events_are_sent(lookup->stack.walk, second))))
 		return promise_id(workspace, query->owner, probe);
 	return size_new_id(workspace, known, probe, query, second);
@@ -149,7 +144,7 @@ static ALWAYS_INLINE size_t size_text(struct workspace *workspace, const struct 
 	struct stack_lookup *lookup = &workspace->lookup;
 
 	stack_lookup_find(lookup, query, &known->options, true);
-	if (has_modules(lookup->stack.walk))
+	if (walk_has_transient_code(lookup->stack.walk))
 		module_events_describe(&lookup->stack, &workspace->path_buffer);
 	return promise_text(workspace, known, probe, PROMISE_TEXT, 0);
 }
@@ -347,7 +342,7 @@ static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx 
 		if (is_id) {
 			/* LTTng's filters reject every event whose value is unsigned. */
 			*ret = (struct ust_value){ .tag = UST_TAG_S64,
-						   .number = workspace->lookup.id };
+						   .number = workspace->lookup.value };
 		} else {
 			struct claim claim = claim_for(field, probe, workspace->lookup.stack.walk);
 			struct text *text = value_spell(workspace, &claim, &known->options, 0);

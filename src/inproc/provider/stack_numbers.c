@@ -12,38 +12,63 @@ static ALWAYS_INLINE uint64_t known_number(const struct stack_numbers *numbers, 
 	return load_relaxed(&entry->id) == id ? number : 0;
 }
 
-/* For when the trace lacks the stack's definition, or one of its modules. */
-static NOINLINE uint64_t new_number(struct workspace *workspace, const struct shape_query *query,
-				    const struct stack_numbers *numbers)
+/* The numbers start over, as in a forked child, from a table with no room. Older shapes then go. */
+static ALWAYS_INLINE const void *owner_of(const struct stack_numbers *numbers)
 {
-	struct stack_lookup *lookup = &workspace->lookup;
+	static uintptr_t generation;
 
-	if (!lookup->has_frames)
-		stack_lookup_add_frames(lookup, query, &numbers->options);
-	module_events_describe(&lookup->stack, &workspace->path_buffer);
-	return known_number(numbers, lookup->id)
-		       ?: numbers->define(lookup->id, lookup->stack.frames, lookup->stack.count,
-					  lookup->stack.end);
+	if (unlikely(!load_acquire(&numbers->table)->mask))
+		__atomic_fetch_add(&generation, (uintptr_t) HASH_KEY_0, __ATOMIC_RELAXED);
+	return (const void *) ((uintptr_t) numbers + load_relaxed(&generation));
 }
 
+/* For when the stack has no shape, or the trace lacks one of its modules. */
+static NOINLINE uint64_t number_slowly(struct workspace *workspace, const struct shape_query *query,
+				       const struct stack_numbers *numbers, bool is_recognized)
+{
+	struct stack_lookup *lookup = &workspace->lookup;
+	const struct stack *stack = &lookup->stack;
+	uint64_t id, number;
+
+	is_recognized = is_recognized && stack_lookup_add_frames(lookup, query, &numbers->options);
+	if (!is_recognized)
+		stack_lookup_capture(lookup, query, &numbers->options);
+	if (walk_has_transient_code(stack->walk))
+		module_events_describe(stack, &workspace->path_buffer);
+	if (is_recognized)
+		return lookup->value;
+	id = id_of(stack);
+	number = known_number(numbers, id)
+			 ?: numbers->define(id, stack->frames, stack->count, stack->end);
+	/* Whoever finds the number in a shape also sees its definition. */
+	__atomic_thread_fence(__ATOMIC_RELEASE);
+	if (number)
+		stack_lookup_keep(lookup, query, &numbers->options, number);
+	return number;
+}
+
+/* A shape holds the number itself, since looking up an id would miss the processor's caches. */
 EXPORT uint64_t lttng_ust_callstack_private_number(uintptr_t ip,
 						   const struct stack_numbers *numbers)
 {
 	ARCH_FRAME_HERE(start);
-	const struct shape_query query = { start, ip, numbers };
+	const struct shape_query query = { start, ip, owner_of(numbers) };
 	struct hold hold;
 	struct workspace *workspace = workspace_acquire(&hold);
-	const struct walk *walk;
+	struct stack_lookup *lookup;
+	bool is_recognized;
 	uint64_t number;
 
 	if (unlikely(!workspace))
 		return 0;
-	stack_lookup_find(&workspace->lookup, &query, &numbers->options, false);
-	walk = workspace->lookup.stack.walk;
-	number = known_number(numbers, workspace->lookup.id);
-	if (unlikely(!number || ((walk->module_count || walk->has_unlisted_code) &&
-				 !module_events_are_sent(walk, current_second()))))
-		number = new_number(workspace, &query, numbers);
+	lookup = &workspace->lookup;
+	is_recognized = stack_lookup_recognize(lookup, &query, &numbers->options, false);
+	if (likely(is_recognized && (!walk_has_transient_code(lookup->stack.walk) ||
+				     module_events_are_sent(lookup->stack.walk, current_second()))))
+		number = lookup->value;
+	else
+		number = number_slowly(workspace, &query, numbers, is_recognized);
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
 	workspace_release(workspace);
 	return number;
 }

@@ -159,6 +159,12 @@ static inline bool walk_is_short_of(const struct walk *walk, unsigned limit)
 	return walk->end == WALK_OPEN && walk->count < limit;
 }
 
+/* Whether it passed through code that may be gone, or be other code, by the next walk. */
+static inline bool walk_has_transient_code(const struct walk *walk)
+{
+	return walk->module_count || walk->has_unlisted_code;
+}
+
 /* The address by which a frame's function and module are found. */
 static inline uintptr_t frame_instruction(const uintptr_t *addresses, unsigned index)
 {

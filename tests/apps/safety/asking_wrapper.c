@@ -15,10 +15,21 @@ static struct stack_numbers numbers;
 static uint64_t ids[MAX_STACKS];
 static unsigned defined_count;
 
+static struct stack_number_table *make_table(size_t size)
+{
+	struct stack_number_table *table = calloc(1 + size, sizeof(struct numbered_stack));
+
+	table->mask = size - 1;
+	return table;
+}
+
 static uint64_t define(uint64_t id, const uintptr_t *frames, unsigned count, enum stack_end end)
 {
-	struct numbered_stack *entry = stack_number_entry(numbers.table, id);
+	struct numbered_stack *entry;
 
+	if (!numbers.table->mask)
+		numbers.table = make_table(MAX_STACKS);
+	entry = stack_number_entry(numbers.table, id);
 	REQUIRE(!entry->number && count && ++defined_count < MAX_STACKS);
 	ids[defined_count] = id;
 	*entry = (struct numbered_stack){ id, defined_count };
@@ -28,8 +39,7 @@ static uint64_t define(uint64_t id, const uintptr_t *frames, unsigned count, enu
 __attribute__((constructor)) static void load(void)
 {
 	numbers.options = (struct context_options){ .form = CONTEXT_FORM_ID, .depth = DEPTH };
-	numbers.table = calloc(1 + MAX_STACKS, sizeof(struct numbered_stack));
-	numbers.table->mask = MAX_STACKS - 1;
+	numbers.table = make_table(1);
 	numbers.define = define;
 }
 
@@ -46,4 +56,7 @@ void ask(void)
 void tell_of_fork(void)
 {
 	lttng_ust_callstack_private_forked();
+	/* The numbers start over, and each now stands for another stack than it did. */
+	numbers.table = make_table(1);
+	defined_count = 1;
 }

@@ -40,11 +40,10 @@ static void probe(const struct step *step)
 		by_last_walk += was_repeating && lookup.repeating_owner;
 		runs_broken += was_repeating && !lookup.repeating_owner;
 		without_frames += !lookup.has_frames;
-		if (lookup.id != id_of(&truth))
+		if (lookup.value != id_of(&truth))
 			ck_abort_msg("another stack's id");
-		if (!lookup.has_frames)
-			stack_lookup_add_frames(&lookup, &query, options);
-		if (!is_same(&lookup.stack, &truth))
+		if (!stack_lookup_add_frames(&lookup, &query, options) ||
+		    !is_same(&lookup.stack, &truth))
 			ck_abort_msg("another stack's frames");
 	}
 }
