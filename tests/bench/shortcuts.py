@@ -6,12 +6,13 @@ The provider is built once without each shortcut of src/inproc/support/shortcuts
 few percent are lost in a program's CPU time, so perf counts the provider's samples against the rest.
 """
 
+import functools
 import os
 import re
-import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from bench.cost import YARDSTICK, open_bench, print_heading, print_row
 from bench.programs import programs
@@ -19,6 +20,8 @@ from support.product import LIBC_WRAPPER, PROVIDER, SOURCE
 
 # The others are tried with id.
 FOR_TEXT = {"TEXT_REUSE", "VECTOR_HEX"}
+FOLDERS = ["arch", "cfi", "modules", "unwind", "cache", "names", "capture", "provider"]
+FLAGS = "-O2 -shared -fPIC -fvisibility=hidden -fno-plt -fno-tree-slp-vectorize -Wl,-z,now".split()
 # What the provider calls counts as its own.
 OURS = re.compile(r"ust-callstack|ld-linux|__vdso_time")
 
@@ -28,16 +31,15 @@ def all_shortcuts():
     return re.findall(r"^\tSHORTCUT_(?!NONE)(\w+),", header, re.M)
 
 
-def build_without(name, tree):
-    quiet = {"cwd": tree, "check": True, "stdout": subprocess.DEVNULL}
-    if not tree.exists():
-        tree.mkdir()
-        subprocess.run([SOURCE / "configure", "--disable-tool", "--disable-static"], **quiet)
-    subprocess.run(["make", "mostlyclean"], **quiet)
-    flags = f"CPPFLAGS=-DWITHOUT=SHORTCUT_{name}"
-    subprocess.run(["make", f"-j{os.cpu_count()}", flags, "liblttng-ust-callstack.la"], **quiet)
-    (tree.parent / name).mkdir()
-    return shutil.copy(tree / ".libs" / PROVIDER, tree.parent / name)
+def build_without(name, folder):
+    sources = [file for each in FOLDERS for file in (SOURCE / "src/inproc" / each).glob("*.c")]
+    sources += (SOURCE / "src/common/format").glob("*.c")
+    config = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "config.h"
+    flags = [*FLAGS, f"-DWITHOUT=SHORTCUT_{name}", "-include", config]
+    (folder / name).mkdir()
+    command = ["gcc", *flags, "-Isrc", "-Iinclude", "-o", folder / name / PROVIDER, *sources]
+    subprocess.run([*command, "-llttng-ust", "-ldl"], cwd=SOURCE, check=True)
+    return folder / name / PROVIDER
 
 
 def share_of_samples(daemon, program, provider):
@@ -52,37 +54,37 @@ def share_of_samples(daemon, program, provider):
     return ours / (len(samples) - ours)
 
 
-def on_program(daemon, program, providers):
-    """At once, so that they share the machine's slow spells."""
-    with ThreadPoolExecutor() as pool:
-        without, whole = pool.map(lambda each: share_of_samples(daemon, program, each), providers)
-    return without / whole
+def made_up_cost(bench, stacks, provider):
+    yardstick, ours = bench.added(bench.without_fp, 32, stacks, preload=[provider])
+    return ours / yardstick
 
 
-def on_made_up_stacks(bench, stacks, providers):
-    def cost(provider):
-        yardstick, ours = bench.added(bench.without_fp, 32, stacks, preload=[provider])
-        return ours / yardstick
-
-    return cost(providers[0]) / cost(providers[1])
+def print_rows(bench, form, providers):
+    """The first provider is whole. A program runs under all at once, to share the slow spells."""
+    bench.start_heap_session(bench.daemon, form, in_memory=True)
+    columns = []
+    with ThreadPoolExecutor(len(providers)) as pool:
+        for program in programs(1).values():
+            share = functools.partial(share_of_samples, bench.daemon, program)
+            columns.append(list(pool.map(share, providers)))
+    bench.start_lanes([YARDSTICK, form])
+    columns += [[made_up_cost(bench, stacks, each) for each in providers] for stacks in (1, 4096)]
+    for row, provider in enumerate(providers[1:], 1):
+        print_row(provider.parent.name, [form, *(f"{each[row] / each[0]:.2f}" for each in columns)])
 
 
 def main():
+    names = sys.argv[1:] or all_shortcuts()
     with open_bench() as bench:
-        tree = bench.daemon.home.parent / "build"
-        whole = build_without("NONE", tree)
+        build = functools.partial(build_without, folder=bench.daemon.home.parent)
+        with ThreadPoolExecutor() as pool:
+            whole, *others = pool.map(build, ["NONE", *names])
         columns = ["form", *programs(1), "1 stack", "4096 stacks"]
-        print_heading(
-            "What each shortcut buys: the cost without it, over the cost with it", columns
-        )
-        for name in sys.argv[1:] or all_shortcuts():
-            form = "user" if name in FOR_TEXT else "id"
-            providers = [build_without(name, tree), whole]
-            bench.start_heap_session(bench.daemon, form, in_memory=True)
-            ratios = [on_program(bench.daemon, each, providers) for each in programs(1).values()]
-            bench.start_lanes([YARDSTICK, form])
-            ratios += [on_made_up_stacks(bench, stacks, providers) for stacks in (1, 4096)]
-            print_row(name, [form, *(f"{ratio:.2f}" for ratio in ratios)])
+        print_heading("What each shortcut buys: the cost without it, over that with it", columns)
+        for form in ("id", "user"):
+            chosen = [each for each in others if (each.parent.name in FOR_TEXT) == (form == "user")]
+            if chosen:
+                print_rows(bench, form, [whole, *chosen])
 
 
 if __name__ == "__main__":
