@@ -8,6 +8,7 @@
 #include "inproc/heap/libc_events.h"
 #include "inproc/heap/packing.h"
 #include "inproc/interpose/supplement_events.h"
+#include "inproc/process/channel_guard.h"
 #include "inproc/process/write_gate.h"
 
 #define MALLOC_TRACEPOINT lttng_ust_tracepoint_lttng_ust_libc___malloc
@@ -70,7 +71,7 @@ static ALWAYS_INLINE void heap_record(struct heap_call call, void *caller)
 	if (unlikely(load_relaxed(&MALLOC_TRACEPOINT.probes) !=
 		     load_relaxed(&heap_guarded_probes))) {
 		store_relaxed(&heap_guarded_probes, load_relaxed(&MALLOC_TRACEPOINT.probes));
-		write_gate_guard(&MALLOC_TRACEPOINT);
+		channel_guard_install(&MALLOC_TRACEPOINT);
 	}
 	heap_fire(call, caller);
 	*error = saved_errno;

@@ -3,6 +3,7 @@
 #include <pty.h>
 #include <setjmp.h>
 
+#include "inproc/process/channel_guard.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/provider/announce_api.h"
@@ -78,7 +79,7 @@ void fork_prepare(bool is_inheriting)
 bool process_begin(void)
 {
 	write_gate_init(begin_child);
-	write_gate_guard(lttng_ust_callstack_private_process_tracepoint());
+	channel_guard_install(lttng_ust_callstack_private_process_tracepoint());
 	return lttng_ust_callstack_private_announce(true, inherits_buffers);
 }
 

@@ -11,8 +11,6 @@
 #include "common/base/compiler.h"
 #include "inproc/ust/recording_link.h"
 
-struct lttng_ust_tracepoint;
-
 enum gate_position {
 	GATE_FORKED, /* the kernel zeroes it in a child, however that was made */
 	GATE_OPEN,
@@ -39,9 +37,6 @@ static ALWAYS_INLINE bool is_single_threaded(void)
 
 /* after_fork is called in a child before its first event. */
 void write_gate_init(void (*after_fork)(void));
-
-/* Puts the gate before the channels that the tracepoint writes to, and all others of their type. */
-void write_gate_guard(const struct lttng_ust_tracepoint *tracepoint);
 
 /* For a child. Does nothing the second time, unless it is certain that this is a new child. */
 void write_gate_notice_fork(bool is_certain);
@@ -72,6 +67,40 @@ static inline bool write_gate_is_stopped(void)
 static ALWAYS_INLINE bool write_gate_passes(void)
 {
 	return likely(load_relaxed(&gate->position) == GATE_OPEN) || write_gate_passes_slowly();
+}
+
+extern const uint32_t *recording_is_over;
+extern THREAD_LOCAL bool holds_gate;
+extern THREAD_LOCAL int own_events_inside;
+
+static ALWAYS_INLINE int *write_gate_own_counter(void)
+{
+	return &gate->inside[((uintptr_t) &own_events_inside >> 12) * 0x9e3779b1U / 0x8000000 %
+			     ARRAY_SIZE(gate->inside)]
+			.count;
+}
+
+static ALWAYS_INLINE void write_gate_leave(void)
+{
+	if (own_events_inside) {
+		__atomic_fetch_sub(write_gate_own_counter(), 1, __ATOMIC_RELEASE);
+		own_events_inside--;
+	}
+}
+
+static ALWAYS_INLINE bool write_gate_enter(void)
+{
+	while (write_gate_passes() && likely(!load_relaxed(recording_is_over))) {
+		if (is_single_threaded())
+			return true;
+		own_events_inside++;
+		__atomic_fetch_add(write_gate_own_counter(), 1, __ATOMIC_SEQ_CST);
+		if (likely(__atomic_load_n(&gate->position, __ATOMIC_SEQ_CST) == GATE_OPEN) ||
+		    holds_gate || own_events_inside > 1)
+			return true;
+		write_gate_leave();
+	}
+	return false;
 }
 
 /* Whether this is the process itself, and not a child that shares its memory after a vfork. */

@@ -129,15 +129,18 @@ static void size_channels(struct plan *plan, uint64_t buffer_size, const struct 
 		if (strstr(channel->name, "modules"))
 			size = for_modules;
 		else if (!strcmp(channel->name, CHANNEL_OF_FREES))
-			size /= 2;
+			size /= request->compact ? 16 : 2;
+		else if (request->compact && !request->buffer_size)
+			size /= 4;
 		if (strcmp(channel->name, CHANNEL_OF_PACKER) != 0)
 			size_channel(channel, size, 0, request->max_size);
 		else
-			size_channel(channel, request->compact ? MAX(size / 4, MEBIBYTE) : 0,
+			size_channel(channel, request->compact ? MAX(buffer_size / 8, MEBIBYTE) : 0,
 				     2 * CHUNK_BYTES, request->max_size);
 	}
 	if (request->compact)
-		plan->chunk_count = MIN(MAX(buffer_size / CHUNK_BYTES, FEWEST_CHUNKS), MAX_CHUNKS);
+		plan->chunk_count =
+			MIN(MAX(buffer_size / 2 / CHUNK_BYTES, FEWEST_CHUNKS), MAX_CHUNKS);
 	plan->buffer_size = buffer_size;
 }
 

@@ -17,6 +17,9 @@
 /* Room for the marks, which say why a trace was cut. */
 #define MARK_SIZE (4 * KIBIBYTE)
 #define CONSUMER_CHECK_MILLISECONDS 500
+/* A check reads several files for each CPU, so it is made more often only near a limit. */
+#define CHECK_MILLISECONDS 100
+#define AMPLE_ROOM (1024 * MEBIBYTE)
 
 #define EACH_SESSION(session, recording) \
 	struct session *const *session = (recording)->sessions; \
@@ -317,10 +320,14 @@ void live_recording_check(struct live_recording *recording)
 {
 	const struct request *request = recording->request;
 	struct ring_usage usage;
-	uint64_t on_disk, size;
+	bool is_due = clock_milliseconds() >= recording->next_check;
+	uint64_t on_disk, size, room;
 
-	if (!recording->is_on)
+	exec_census_read(&recording->census);
+	if (!recording->is_on || (recording->has_ample_room && !is_due))
 		return;
+	if (is_due)
+		recording->next_check = clock_milliseconds() + CHECK_MILLISECONDS;
 	if (daemon_has_died(&recording->user.daemon) || consumer_has_died(recording))
 		stop(recording, STOP_AT_DEAD_DAEMON, NULL);
 	else if (packer_has_died(&recording->packer))
@@ -334,13 +341,15 @@ void live_recording_check(struct live_recording *recording)
 	on_disk = request->output ? path_tree_size(request->output) : 0;
 	size = usage.written > on_disk ? usage.written : on_disk;
 	progress_show("recording", size);
-	exec_census_read(&recording->census);
 	if (request->snapshot)
 		return;
-	torn_events_check(&recording->torn, recording->buffers);
+	if (is_due)
+		torn_events_check(&recording->torn, recording->buffers);
+	room = request->output ? path_free_space(request->output) : UINT64_MAX;
+	recording->has_ample_room =
+		room > AMPLE_ROOM && (!request->max_size || request->max_size > size + AMPLE_ROOM);
 	if (request->max_size && size > request->max_size)
 		stop(recording, STOP_AT_MAX_SIZE, NULL);
-	else if (request->output &&
-		 path_free_space(request->output) < recording->disk_reserve + (size - on_disk))
+	else if (room < recording->disk_reserve + (size - on_disk))
 		stop(recording, STOP_AT_FULL_DISK, NULL);
 }

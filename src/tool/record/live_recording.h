@@ -22,7 +22,8 @@ struct live_recording {
 	struct exec_census census;
 	struct packer_process packer;
 	struct torn_events torn;
-	int64_t next_consumer_check;
+	int64_t next_check, next_consumer_check;
+	bool has_ample_room;
 	struct metadata_backup backup;
 	uint64_t disk_reserve; /* left free, so that what is in the buffers can be written */
 	bool is_on;

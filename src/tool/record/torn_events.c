@@ -7,7 +7,7 @@
 
 enum {
 	/* Checks are counted, not timed, since we may have been stopped along with the writer. */
-	CHECKS_UNTIL_DEAD = 64,
+	CHECKS_UNTIL_DEAD = 12,
 	MAX_WAITS_FOR_CONSUMER = 5000,
 };
 

@@ -16,7 +16,7 @@ struct torn_events {
 	uint64_t lost;	 /* bytes */
 };
 
-/* Call it every few hundredths of a second while processes may write. */
+/* Call it ten times a second while processes may write. */
 void torn_events_check(struct torn_events *torn, const char *buffers);
 
 /* Call it once no writer is left. */
