@@ -115,7 +115,9 @@ def compare(name, ways, idle):
     added = {way: whole[way] - idle[way] - whole["plain"] for way in WAYS[1:]}
     ratios = [added[way] / added["heaptrack"] for way in ("LTTng", "record", "compact")]
     answers = {way: ways[way].answer() for way in ("record", "compact")}
-    theirs = None if ways["heaptrack"].is_raw else whole["heaptrack"] + ways["heaptrack"].answer()[0]
+    theirs = (
+        None if ways["heaptrack"].is_raw else whole["heaptrack"] + ways["heaptrack"].answer()[0]
+    )
     ratios += [theirs and (whole[way] + answers[way][0]) / theirs for way in answers]
     calls = int(re.search(r"(\d+) events", answers["compact"][1])[1])
     sizes = "".join(f"{tree_size(ways[way].trace) / calls:9.1f}" for way in answers)
@@ -154,7 +156,9 @@ def compare_spawns(folder):
     print(", ".join(f"{way} {each[way] * 1000:.1f} ms" for way in names), end="")
     print(f". record / LTTng: {each['record'] / each['LTTng']:.2f}")
     resident = {}
-    for name, way in each_way(folder, ["sh", "-c", "grep VmRSS /proc/self/status >&2"], {}, names).items():
+    for name, way in each_way(
+        folder, ["sh", "-c", "grep VmRSS /proc/self/status >&2"], {}, names
+    ).items():
         way.seconds_alone()
         resident[name] = int(re.search(r"VmRSS:\s*(\d+)", way.log.read_text())[1]) / 1024
     print("grep, resident: " + ", ".join(f"{way} {resident[way]:.1f} MiB" for way in names))

@@ -163,7 +163,9 @@ void exec_check_command(struct exec_check *check, const char *name)
 
 bool exec_has_address_space(uint64_t buffer_bytes)
 {
-	struct rlimit limit;
+	struct rlimit all = { .rlim_cur = RLIM_INFINITY }, data = all;
 
-	return getrlimit(RLIMIT_AS, &limit) || limit.rlim_cur / 2 > buffer_bytes + LIBRARY_BYTES;
+	getrlimit(RLIMIT_AS, &all);
+	getrlimit(RLIMIT_DATA, &data);
+	return all.rlim_cur / 2 > buffer_bytes + LIBRARY_BYTES && data.rlim_cur > LIBRARY_BYTES;
 }

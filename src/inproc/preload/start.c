@@ -1,4 +1,5 @@
 /* What the preload library does before any other code of the process has run. */
+#include <dlfcn.h>
 #include <errno.h>
 #include <unistd.h>
 
@@ -30,6 +31,9 @@ static enum obstacle start_tracer(const struct start_arguments *with)
 	tracer_tls_install();
 	fork_prepare(joins_recording);
 	tracer_start(with);
+	/* lttng-ust looks for symbols that are not there. The second call frees the message. */
+	dlerror();
+	dlerror();
 	if (joins_recording)
 		obstacle = registration_finish();
 	if (!process_begin() && !obstacle)

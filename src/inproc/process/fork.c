@@ -1,5 +1,6 @@
 /* A new process, made by exec or by any kind of fork. */
 #include <lttng/ust-fork.h>
+#include <pthread.h>
 #include <pty.h>
 #include <setjmp.h>
 
@@ -21,7 +22,8 @@ HOOKED(daemon);
 /* Whether a child keeps its parent's buffers, or registers with the daemon by itself. */
 static bool inherits_buffers;
 static THREAD_LOCAL jmp_buf *after_reset;
-static THREAD_LOCAL bool is_unlocking_in_child;
+static THREAD_LOCAL bool has_locked, is_unlocking_in_child;
+static THREAD_LOCAL sigset_t signals_before;
 
 static void hook_lttng_ust_urcu_after_fork_child(void)
 {
@@ -76,13 +78,6 @@ void fork_prepare(bool is_inheriting)
 	rebind_imports(&known_modules.ust, hooks);
 }
 
-bool process_begin(void)
-{
-	write_gate_init(begin_child);
-	channel_guard_install(lttng_ust_callstack_private_process_tracepoint());
-	return lttng_ust_callstack_private_announce(true, inherits_buffers);
-}
-
 void process_resume(void)
 {
 	int saved_errno = errno;
@@ -92,35 +87,61 @@ void process_resume(void)
 	errno = saved_errno;
 }
 
-static void after_fork(bool is_child, sigset_t *signals)
+/* lttng-ust's locks are held across a fork, so that the child gets none from another thread. */
+static void lock_tracer(void)
+{
+	write_gate_notice_fork(false);
+	has_locked = !write_gate_is_stopped();
+	if (has_locked)
+		lttng_ust_before_fork(&signals_before);
+}
+
+static void unlock_tracer(void)
 {
 	int saved_errno = errno;
 
-	if (is_child)
-		write_gate_notice_fork(true);
-	if (is_child && !inherits_buffers) {
-		lttng_ust_after_fork_child(signals);
+	if (has_locked)
+		lttng_ust_after_fork_parent(&signals_before);
+	errno = saved_errno;
+}
+
+static void unlock_in_child(void)
+{
+	int saved_errno = errno;
+
+	write_gate_notice_fork(has_locked);
+	if (has_locked && !inherits_buffers) {
+		lttng_ust_after_fork_child(&signals_before);
 		lttng_ust_callstack_private_announce(false, false);
 	} else {
-		is_unlocking_in_child = is_child;
-		lttng_ust_after_fork_parent(signals);
+		is_unlocking_in_child = true;
+		unlock_tracer();
 		is_unlocking_in_child = false;
 	}
 	errno = saved_errno;
 }
 
-/* lttng-ust's locks are held across the fork, so that the child gets none from another thread. */
+bool process_begin(void)
+{
+	write_gate_init(begin_child);
+	channel_guard_install(lttng_ust_callstack_private_process_tracepoint());
+	/* The first to be added are the innermost, so no lock of the program's is taken under ours.
+	 */
+	if (inherits_buffers)
+		pthread_atfork(lock_tracer, unlock_tracer, unlock_in_child);
+	return lttng_ust_callstack_private_announce(true, inherits_buffers);
+}
+
+/* A child that registers anew allocates, so it must wait for the allocator's own fork handlers. */
 #define FORKING(call, is_child) \
 	({ \
-		sigset_t signals; \
 		int result; \
 \
-		write_gate_notice_fork(false); \
-		if (write_gate_is_stopped()) \
+		if (inherits_buffers) \
 			return call; \
-		lttng_ust_before_fork(&signals); \
+		lock_tracer(); \
 		result = (call); \
-		after_fork(is_child, &signals); \
+		((is_child) ? unlock_in_child : unlock_tracer)(); \
 		result; \
 	})
 
@@ -149,7 +170,7 @@ static int hook_daemon(int keeps_folder, int keeps_streams)
 	int result;
 
 	if (is_ending) {
-		write_gate_close(GATE_PAUSED);
+		write_gate_close(GATE_SHUT);
 		lttng_ust_callstack_private_end(ENDING_EXIT);
 	}
 	result = fork_as_daemon(keeps_folder, keeps_streams);

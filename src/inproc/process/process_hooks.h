@@ -17,7 +17,7 @@ void fork_prepare(bool is_inheriting);
 /* Call it once the tracer has started. Returns whether a session has heard of the process. */
 bool process_begin(void);
 
-/* Takes back the end of a process whose gate is paused. */
+/* Takes back the end of a process that has closed its gate. */
 void process_resume(void);
 
 /* Call it before any other code can add an exit handler. */

@@ -89,10 +89,7 @@ void write_gate_close(enum gate_position position)
 
 void write_gate_reopen(void)
 {
-	int position = GATE_PAUSED;
-
-	__atomic_compare_exchange_n(&gate->position, &position, GATE_OPEN, false, __ATOMIC_RELAXED,
-				    __ATOMIC_RELAXED);
+	store_relaxed(&gate->position, is_stopped ? GATE_STOPPED : GATE_OPEN);
 	holds_gate = false;
 }
 

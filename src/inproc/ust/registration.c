@@ -77,7 +77,8 @@ static int hook_shm_open(const char *name, int flags, mode_t mode)
 }
 
 /* Filling in the page tables of every buffer would be most of a short process's cost. */
-static void *hook_mmap(void *address, size_t size, int protection, int flags, int file, long offset)
+static void *hook_mmap64(void *address, size_t size, int protection, int flags, int file,
+			 off64_t offset)
 {
 	static const int32_t daemon_is_up = 1;
 	void *mapped;
@@ -86,10 +87,15 @@ static void *hook_mmap(void *address, size_t size, int protection, int flags, in
 		wait_pipe = -1;
 		return (void *) &daemon_is_up;
 	}
-	mapped = mmap(address, size, protection, flags & ~MAP_POPULATE, file, offset);
+	mapped = mmap64(address, size, protection, flags & ~MAP_POPULATE, file, offset);
 	if (mapped == MAP_FAILED)
 		fail(errno);
 	return mapped;
+}
+
+static void *hook_mmap(void *address, size_t size, int protection, int flags, int file, long offset)
+{
+	return hook_mmap64(address, size, protection, flags, file, offset);
 }
 
 static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
@@ -241,6 +247,7 @@ void registration_install(void)
 	static const struct hook hooks[] = {
 		REPLACEMENT(shm_open),
 		REPLACEMENT(mmap),
+		REPLACEMENT(mmap64),
 		REPLACEMENT(pthread_create),
 		REPLACEMENT(pthread_setname_np),
 		REPLACEMENT(socket),

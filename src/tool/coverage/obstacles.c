@@ -22,7 +22,7 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 		"Install lttng-callstack where every user can read it, or run it inside the sandbox.", true },
 	[OBSTACLE_ADDRESS_SPACE] = {
 		"has too low a limit on its address space to map the buffers",
-		"Raise ulimit -v, or record with a smaller --buffer-size.", true },
+		"Raise ulimit -v and -d, or record with a smaller --buffer-size.", true },
 	[OBSTACLE_SECCOMP] = {
 		"is under a seccomp filter that forbids system calls of the tracer's, and was not recorded from then on",
 		"Turn its sandbox off while you record.", false },

@@ -9,6 +9,9 @@ void *volatile kept;
 /* A table that the loader fills in, and a program may get a copy of. */
 void *(*plugin_allocate)(size_t) = malloc;
 
+#ifdef AS_CONSTRUCTOR
+__attribute__((constructor))
+#endif
 void plugin_leak(void)
 {
 	kept = malloc(4002);

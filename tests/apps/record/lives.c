@@ -2,6 +2,7 @@
  * Does each thing that its arguments name, as NAME or NAME=VALUE. The ways to make a process go on
  * with the next step in the child, and the ways to run a program take the rest as its command.
  */
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/filter.h>
@@ -105,6 +106,37 @@ static void start_sleepers(void)
 	pthread_barrier_wait(&all_have_allocated);
 }
 
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock(void)
+{
+	pthread_mutex_lock(&mutex);
+}
+
+static void unlock(void)
+{
+	pthread_mutex_unlock(&mutex);
+}
+
+static void *allocate_under_lock(void *unused)
+{
+	lock();
+	usleep(200000);
+	kept = malloc(29);
+	unlock();
+	return unused;
+}
+
+/* The next fork waits for a lock, whose holder is about to have its first event. */
+static void contend_with_fork(void)
+{
+	pthread_t thread;
+
+	pthread_atfork(lock, unlock, unlock);
+	require(!pthread_create(&thread, NULL, allocate_under_lock, NULL));
+	usleep(50000);
+}
+
 static void move_environment(void)
 {
 	for (char **entry = environ; *entry; entry++) {
@@ -147,29 +179,48 @@ static void change_process(const char *step, size_t length)
 {
 	pthread_t thread;
 
-	STEP("title") move_environment();
-	STEP("sleepers") start_sleepers();
-	STEP("clearenv") clearenv();
-	STEP("setuid") require(!setgid(value) && !setuid(value));
-	STEP("chroot") require(!chroot(".") && !chdir("/"));
-	STEP("newuser") require(!unshare(CLONE_NEWUSER));
-	STEP("closefrom") closefrom(3);
-	STEP("close_range") require(!syscall(SYS_close_range, 3, ~0U, 0));
-	STEP("close_directly") require(!direct_call(SYS_close_range, 3, ~0U, 0));
-	STEP("descriptors") limit(RLIMIT_NOFILE);
-	STEP("address_space") limit(RLIMIT_AS);
-	STEP("file_size") limit(RLIMIT_FSIZE);
-	STEP("kill_socket") forbid(SYS_socket, SECCOMP_RET_KILL_PROCESS);
-	STEP("fail_socket") forbid(SYS_socket, SECCOMP_RET_ERRNO | EPERM);
-	STEP("kill_getppid") forbid(SYS_getppid, SECCOMP_RET_KILL_PROCESS);
-	STEP("busy")
-	{
+	STEP("title")
+		move_environment();
+	STEP("contend")
+		contend_with_fork();
+	STEP("sleepers")
+		start_sleepers();
+	STEP("clearenv")
+		clearenv();
+	STEP("setuid")
+		require(!setgid(value) && !setuid(value));
+	STEP("chroot")
+		require(!chroot(".") && !chdir("/"));
+	STEP("newuser")
+		require(!unshare(CLONE_NEWUSER));
+	STEP("closefrom")
+		closefrom(3);
+	STEP("close_range")
+		require(!syscall(SYS_close_range, 3, ~0U, 0));
+	STEP("close_directly")
+		require(!direct_call(SYS_close_range, 3, ~0U, 0));
+	STEP("descriptors")
+		limit(RLIMIT_NOFILE);
+	STEP("address_space")
+		limit(RLIMIT_AS);
+	STEP("data")
+		limit(RLIMIT_DATA);
+	STEP("stack")
+		limit(RLIMIT_STACK);
+	STEP("file_size")
+		limit(RLIMIT_FSIZE);
+	STEP("kill_socket")
+		forbid(SYS_socket, SECCOMP_RET_KILL_PROCESS);
+	STEP("fail_socket")
+		forbid(SYS_socket, SECCOMP_RET_ERRNO | EPERM);
+	STEP("kill_getppid")
+		forbid(SYS_getppid, SECCOMP_RET_KILL_PROCESS);
+	STEP("busy") {
 		for (int i = 0; i < 3; i++)
 			require(!pthread_create(&thread, NULL, churn, NULL));
 		usleep(3000);
 	}
-	STEP("pthread_exit")
-	{
+	STEP("pthread_exit") {
 		require(!pthread_create(&thread, NULL, go_on_later, NULL));
 		pthread_exit(NULL);
 	}
@@ -185,20 +236,26 @@ static void make_process(const char *step, size_t length)
 	static char stack[1 << 18] __attribute__((aligned(16)));
 	int terminal;
 
-	STEP("fork") await_child(fork());
-	STEP("_Fork") await_child(_Fork());
-	STEP("forkpty") await_child(forkpty(&terminal, NULL, NULL, NULL));
-	STEP("clone") await_child(clone(cloned, stack + sizeof(stack), SIGCHLD, NULL));
-	STEP("syscall_clone") await_child(syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0));
-	STEP("direct_clone") await_child(direct_call(SYS_clone, SIGCHLD, 0, 0));
-	STEP("no_storage")
-	{
+	STEP("fork")
+		await_child(fork());
+	STEP("_Fork")
+		await_child(_Fork());
+	STEP("forkpty")
+		await_child(forkpty(&terminal, NULL, NULL, NULL));
+	STEP("clone")
+		await_child(clone(cloned, stack + sizeof(stack), SIGCHLD, NULL));
+	STEP("syscall_clone")
+		await_child(syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0));
+	STEP("direct_clone")
+		await_child(direct_call(SYS_clone, SIGCHLD, 0, 0));
+	STEP("no_storage") {
 		int flags = CLONE_VM | CLONE_VFORK | CLONE_SETTLS | SIGCHLD;
 
 		await_child(clone(exit_at_once, stack + sizeof(stack), flags, NULL, NULL,
 				  stack + 4096));
 	}
-	STEP("daemon") require(!daemon(1, 1));
+	STEP("daemon")
+		require(!daemon(1, 1));
 }
 
 static void run_program(const char *step, size_t length)
@@ -206,25 +263,33 @@ static void run_program(const char *step, size_t length)
 	char *none[] = { NULL };
 	pid_t pid;
 
-	STEP("execv") require(!execv(*rest, rest));
-	STEP("execve") require(!execve(*rest, rest, none));
-	STEP("execvp") require(!execvp(*rest, rest));
-	STEP("execle") require(!execle(*rest, rest[0], rest[1], NULL, none));
-	STEP("execlp") require(!execlp(*rest, rest[0], rest[1], NULL));
-	STEP("fexecve") require(!fexecve(open(*rest, O_RDONLY), rest, none));
-	STEP("syscall_exec") require(!syscall(SYS_execve, *rest, rest, none));
+	STEP("execv")
+		require(!execv(*rest, rest));
+	STEP("execve")
+		require(!execve(*rest, rest, none));
+	STEP("execvp")
+		require(!execvp(*rest, rest));
+	STEP("execle")
+		require(!execle(*rest, rest[0], rest[1], NULL, none));
+	STEP("execlp")
+		require(!execlp(*rest, rest[0], rest[1], NULL));
+	STEP("fexecve")
+		require(!fexecve(open(*rest, O_RDONLY), rest, none));
+	STEP("syscall_exec")
+		require(!syscall(SYS_execve, *rest, rest, none));
 	STEP("direct_exec")
-	require(!direct_call(SYS_execve, (long) *rest, (long) rest, (long) none));
-	STEP("failed_exec") require(execv("./not-a-program", none) && errno == ENOEXEC);
-	STEP("system") exit(!!system(joined_rest())); /* NOLINT(cert-env33-c) */
-	STEP("popen") exit(!!pclose(popen(joined_rest(), "w")));
-	STEP("spawn")
-	{
+		require(!direct_call(SYS_execve, (long) *rest, (long) rest, (long) none));
+	STEP("failed_exec")
+		require(execv("./not-a-program", none) && errno == ENOEXEC);
+	STEP("system")
+		exit(!!system(joined_rest())); /* NOLINT(cert-env33-c) */
+	STEP("popen")
+		exit(!!pclose(popen(joined_rest(), "w")));
+	STEP("spawn") {
 		require(!posix_spawnp(&pid, *rest, NULL, NULL, rest, none));
 		await_child(pid);
 	}
-	STEP("vfork")
-	{
+	STEP("vfork") {
 		pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
 		if (!pid)
 			_exit(execve(*rest, rest, none));
@@ -242,17 +307,22 @@ static _Noreturn void go_on(void)
 		change_process(step, length);
 		make_process(step, length);
 		run_program(step, length);
-		STEP("leak") kept = malloc(value);
-		STEP("free") free(kept);
-		STEP("many")
-		{
+		STEP("leak")
+			kept = malloc(value);
+		STEP("free")
+			free(kept);
+		STEP("many") {
 			for (long i = 0; i < value; i++)
 				kept = malloc(16);
 		}
-		STEP("_exit") _exit(0);
-		STEP("quick_exit") quick_exit(0);
-		STEP("exit_group") syscall(SYS_exit_group, 0);
-		STEP("kill") raise(SIGKILL);
+		STEP("_exit")
+			_exit(0);
+		STEP("quick_exit")
+			quick_exit(0);
+		STEP("exit_group")
+			syscall(SYS_exit_group, 0);
+		STEP("kill")
+			raise(SIGKILL);
 	}
 	exit(0);
 }
@@ -260,6 +330,6 @@ static _Noreturn void go_on(void)
 int main(int count, char **arguments)
 {
 	rest = arguments + !!count;
-	require(!errno);
+	require(!errno && !dlerror());
 	go_on();
 }

@@ -34,7 +34,9 @@ def comparable(events):
                     births[key] = len(kept)
                 fields[name] = births.get(key)
         who = [ids.setdefault(event[name], len(ids)) for name in ("pid", "tid")]
-        rest = {k: v for k, v in event.items() if k not in ("pid", "tid", "fields") and "_ns" not in k}
+        rest = {
+            k: v for k, v in event.items() if k not in ("pid", "tid", "fields") and "_ns" not in k
+        }
         kept.append((who, fields, rest))
     return kept
 
@@ -94,7 +96,10 @@ def test_the_last_calls_before_a_sudden_end(tool, build, ending, status):
 def test_sleeping_threads_keep_no_chunk_from_others(tool, build):
     lives = build("record/lives.c", flags=("-O1",))
     options = ("--compact", "--buffer-size=64K")
-    assert "none lost" in tool.record(*options, lives, "sleepers=100", "kill", status=137).result.stderr
+    assert (
+        "none lost"
+        in tool.record(*options, lives, "sleepers=100", "kill", status=137).result.stderr
+    )
     assert value(tool, tool.trace, "--by", "leaks", "--focus", "doze") == 100 * 3001
 
 
@@ -134,7 +139,14 @@ def test_a_relay_gets_the_calls_and_the_gaps(tool, build, work, options):
 
 @pytest.mark.parametrize(
     "options",
-    ["--filter size>1", "--under main", "--snapshot", "--stacks names", "--locks", "--print-script"],
+    [
+        "--filter size>1",
+        "--under main",
+        "--snapshot",
+        "--stacks names",
+        "--locks",
+        "--print-script",
+    ],
 )
 def test_what_cannot_go_with_it(tool, work, options):
     result = tool.run("record", "--compact", *options.split(), work, "ready", status=125)

@@ -47,6 +47,13 @@ def test_a_library_that_the_tracer_needs_too(tool, build):
     assert "libnuma" in tool.run("view", tool.trace, "--json", "--event", "*alloc").stdout
 
 
+def test_constructors_when_another_library_asks_to_start_first(tool, build):
+    first = build.library("record/plugin.c", flags=("-Wl,-z,initfirst",), name="libfirst.so")
+    early = build.library("record/binding.c", flags=("-DPLUGIN", "-DAS_CONSTRUCTOR"))
+    program = build("record/plain.c", libs=("-Wl,--no-as-needed", first, early))
+    assert tool.record(program).allocation(4001)
+
+
 def test_no_event_for_freeing_nothing(tool, build):
     recording = tool.record(build("record/lives.c", flags=("-O1",)), "free", "leak=3001", "free")
     assert [e["ptr"] for e in recording.named("lttng_ust_libc:free")] == [

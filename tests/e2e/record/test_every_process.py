@@ -88,7 +88,7 @@ def test_ldd_lists_only_the_programs_libraries(tool):
     "changes",
     [
         "title clearenv closefrom close_range file_size=0 kill_socket descriptors=3",
-        "close_directly newuser pthread_exit",
+        "close_directly newuser pthread_exit contend",
         "chroot setuid=65534",
     ],
 )
@@ -99,7 +99,9 @@ def test_what_a_parent_has_done_does_not_lose_its_child(tool, lives, changes, pa
     assert blocks(tool) == [[3001], [3002]]
 
 
-@pytest.mark.parametrize("change", ["descriptors=10", "file_size=0", "newuser", "setuid=65534"])
+@pytest.mark.parametrize(
+    "change", ["descriptors=10", "stack=65536", "file_size=0", "newuser", "setuid=65534"]
+)
 def test_a_program_that_starts_under_limits(tool, lives, change):
     if "setuid" in change:
         require_root()
@@ -112,6 +114,7 @@ def test_a_program_that_starts_under_limits(tool, lives, change):
     [
         ("descriptors=4", "too few descriptors"),
         ("address_space=40000000", "address space"),
+        ("data=4000000", "address space"),
         ("kill_socket", "seccomp"),
         ("fail_socket", "did not let it join"),
     ],
@@ -185,7 +188,9 @@ def test_processes_with_one_pid_are_kept_apart(tool, lives, packing):
 
 def count_of_many(tool, status=0):
     command = ("report", tool.trace, "--by", "allocations", "--focus", "go_on", "-f", "json")
-    return json.loads(tool.run(*command, "--ignore", "change_process", status=status).stdout)["value"]
+    return json.loads(tool.run(*command, "--ignore", "change_process", status=status).stdout)[
+        "value"
+    ]
 
 
 def test_ending_among_busy_threads_costs_later_processes_nothing(tool, lives):
