@@ -51,7 +51,8 @@ def test_a_filter_keeps_exactly_the_events_under_a_library(daemon):
     events = "lttng_ust_libc:*"
     everything = daemon.start("modules", events=events)
     kept = daemon.start(events=events, filter='$app.callstack:modules == "*libsqlite3*"')
-    daemon.run(["sqlite3", "-init", "/dev/null", ":memory:", "select 1"], preload=HEAP)
+    query = "import _sqlite3; _sqlite3.connect('').execute('select 1')"
+    daemon.run(["/usr/bin/python3", "-ISc", query], preload=HEAP)
     all_events = everything.events()
     under = [event for event in all_events if "libsqlite3" in (event.value("modules") or "")]
     assert 100 < len(under) < len(all_events)

@@ -90,7 +90,7 @@ def test_other_ways_to_build(build, tracer, flags):
 @pytest.mark.parametrize(
     "command, output, module",
     [
-        (["/usr/bin/sqlite3", ":memory:", SQL], "1009\n", "libsqlite3"),
+        (["/usr/bin/sqlite3", ":memory:", SQL], "1009\n", "sqlite3"),
         (["/usr/bin/python3", "-I", "-c", PYTHON], "5000\n", "_ctypes"),
     ],
     ids=["sqlite3", "python3"],

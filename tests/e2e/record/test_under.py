@@ -48,8 +48,9 @@ def test_an_inlined_function_gets_a_warning(tool, parser):
 
 
 @pytest.mark.parametrize("name", ["sqlite3", "libsqlite3", "libsqlite3.so.0"])
-def test_library(tool, name):
-    command = ("--stacks=modules", "--", "sqlite3", ":memory:", "select 1")
+def test_library(tool, build, name):
+    program = build("record/sqlite_user.c", libs=["-l:libsqlite3.so.0"], name="sqlite3")
+    command = ("--stacks=modules", "--", program)
     everything = tool.record(*command).events
     wanted = ("libsqlite3.so", "sqlite3+") if name == "sqlite3" else ("libsqlite3.so",)
     expected = [

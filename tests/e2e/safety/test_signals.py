@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.daemon import lttng_version
 from support.oracle import (
     DIGEST,
     LARGE_BUFFERS,
@@ -15,10 +16,12 @@ from support.product import PROVIDER
 from support.samples import ELSEWHERE, SIGNAL
 
 LTTNG_NESTS = 4
+# From 2.14 on, LTTng makes an event wait 10 ms if it comes while another has its space reserved.
+EITHER = "either" if lttng_version() < (2, 14) else "sized"
 LOSSLESS = {"options": LARGE_BUFFERS}
 
 
-def nest(tracer, forms, events, stack, levels=LTTNG_NESTS, moment="either", **options):
+def nest(tracer, forms, events, stack, levels=LTTNG_NESTS, moment=EITHER, **options):
     command = [tracer.program("nesting.c", "hook.c"), events, levels, moment, stack]
     return tracer.trace(command, between_hooks(forms), **{"channel": LOSSLESS, **options})
 
@@ -47,7 +50,7 @@ def test_nested_events_whose_walks_stop_short_of_the_signal(tracer, stack):
         tracer.program("nesting.c", "hook.c", flags=flags),
         5000,
         LTTNG_NESTS,
-        "either",
+        EITHER,
         stack,
     ]
     tracer.trace(command, between_hooks(forms)).assert_complete(*forms)
