@@ -4,6 +4,7 @@
 
 #include "common/base/string.h"
 
+#define PRELOAD_LIBRARY "liblttng-ust-callstack-preload.so"
 #define PROVIDER_LIBRARY "liblttng-ust-callstack.so"
 
 enum tracer_library {

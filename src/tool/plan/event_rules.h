@@ -5,7 +5,6 @@
 #include "common/format/tracer_library.h"
 #include "tool/plan/plan.h"
 
-#define PRELOAD_LIBRARY "liblttng-ust-callstack-preload.so"
 #define LIBC_WRAPPER "liblttng-ust-libc-wrapper.so.1"
 
 /* No event goes to both channels. */

@@ -10,7 +10,7 @@ import pytest
 
 from support.recording import await_ready, finish, relay, tree_size
 
-ADDRESSES = ("in_ptr", "ptr", "out_ptr")
+ADDRESSES = ("in_ptr", "ptr", "out_ptr", "handle")
 
 
 @pytest.fixture(scope="session")
@@ -104,7 +104,7 @@ def test_sleeping_threads_keep_no_chunk_from_others(tool, build):
 
 
 def test_lossy_counts_what_it_drops(tool, work):
-    steps = ("ready", "wait", "churn=60000", "ready", "wait")
+    steps = ("ready", "wait", "churn=100000", "ready", "wait")
     options = ("--compact", "--lossy", "--buffer-size=64K", "-o", tool.trace)
     with tool.start("record", *options, work, *steps) as record:
         await_ready(record)
@@ -118,7 +118,7 @@ def test_lossy_counts_what_it_drops(tool, work):
     report = tool.run("report", tool.trace, "--by", "bytes", "--fail-above", "1G", status=2)
     assert f"{lost} events were lost" in report.stderr
     heap = [event for event in viewed(tool, tool.trace) if "libc:" in event["event"]]
-    assert lost > 10000 and 0 <= len(heap) + lost - 120000 < 20
+    assert lost > 10000 and 0 <= len(heap) + lost - 200000 < 20
 
 
 def test_max_size(tool, work):

@@ -267,6 +267,16 @@ def test_the_library_in_a_session_by_hand(daemon, lives):
     assert len(pids) == len(FORKS)
 
 
+@BOTH_WAYS
+def test_a_tracepoints_stack_begins_at_its_caller_among_threads(tool, work, packing):
+    tool.record(*packing, work, "threads=1", "mark")
+    event = json.loads(tool.run("view", "--json", "--event", "test:mark", tool.trace).stdout)
+    assert [frame["function"] for frame in event["frames"] if not frame["inlined"]][:2] == [
+        "mark",
+        "main",
+    ]
+
+
 def test_the_program_has_no_thread_of_the_tracers(tool, work):
     with tool.start("record", "-o", tool.trace, work, "ready", "wait") as record:
         assert len(list(Path(f"/proc/{await_ready(record)}/task").iterdir())) == 1
