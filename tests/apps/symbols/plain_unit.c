@@ -6,7 +6,7 @@ static inline __attribute__((always_inline)) void *checked(size_t size)
 	void *block = malloc(size);
 
 	while (__builtin_expect(!block, 0))
-		block = calloc(--size, 1);
+		block = calloc(++size, 1);
 	return block;
 }
 

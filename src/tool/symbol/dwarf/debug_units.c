@@ -111,8 +111,9 @@ void debug_units_init(struct debug_units *units, struct module_files *files)
 	const struct elf_info *file = module_files_find_debug(files);
 
 	*units = (struct debug_units){ .files = files };
-	if (file && file->has_debug_info)
-		units->dwarf = open_dwarf(units, file, &units->sections);
+	if (!file || !file->has_debug_info)
+		return;
+	units->dwarf = open_dwarf(units, file, &units->sections);
 	if (!units->dwarf)
 		return;
 	units->supplement_file = module_files_find_supplement(files);
