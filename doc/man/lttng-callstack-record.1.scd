@@ -130,7 +130,20 @@ documentation.
 	Is set for the command. A program that is run with an empty one, and without
 	our libraries in *LD\_PRELOAD*, is not recorded.
 
+*LTTNG\_CALLSTACK\_CACHE\_SIZE*
+	The most that the copies of modules (see FILES) may take: 1G by default, and 0
+	to make none.
+
 # FILES
+
+_$XDG\_CACHE\_HOME/lttng-callstack/modules/_
+	Copies of the recorded programs and libraries, by build ID, with their debug
+	files and .dwp packages. *view* and *report* use them once the originals are
+	rebuilt or gone. Those recorded longest ago make room for new ones, and the
+	folder may be removed at any time. Not kept are the files of packages (under
+	/usr, except /usr/local), modules without a build ID or replaced before the
+	recording ends, .dwo files, and dwz's shared files. *XDG\_CACHE\_HOME*
+	defaults to ~/.cache.
 
 _$XDG\_STATE\_HOME/lttng-callstack/last-trace_
 	A link to the last recording, which *view* and *report* take by default.

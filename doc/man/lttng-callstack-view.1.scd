@@ -59,7 +59,8 @@ any of its values. A _PATTERN_ matches a whole name, with the shell's wildcards.
 A trace holds addresses, so naming them takes the files that were run. A file whose
 build ID is not the recorded one is never used: its frames show as module+offset,
 with a warning. Without a build ID, the same goes for a file that has been modified
-since.
+since. *lttng-callstack-record*(1) keeps copies of your own modules, so its traces
+keep their names after a rebuild.
 
 Lines and inlined functions come from DWARF 2 to 5, which may be compressed (zlib or
 zstd), in a separate file (found by build ID or debug link), split (.dwo files, the

@@ -13,6 +13,8 @@ class Tool:
         self.folder = folder
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("XDG_")}
         self.env["HOME"] = str(folder)
+        # So that a file that a test removes is gone.
+        self.env["LTTNG_CALLSTACK_CACHE_SIZE"] = "0"
         self.recordings = 0
 
     def run(self, *arguments, status=0, env=None, **options):

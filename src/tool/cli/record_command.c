@@ -5,6 +5,7 @@
 
 #include "tool/analysis/caveats.h"
 #include "tool/cli/command.h"
+#include "tool/cli/keep_modules.h"
 #include "tool/cli/record_request.h"
 #include "tool/doctor/checks.h"
 #include "tool/plan/script.h"
@@ -91,6 +92,8 @@ static int record(const struct request *request, const struct plan *plan, struct
 		explain_empty_recording(findings, request, &outcome);
 	if (request->output)
 		last_trace_remember(request->output);
+	if (request->output && outcome.has_events)
+		keep_modules_of(request->output);
 	print_summary(request, plan, &outcome, findings);
 	free(outcome.daemon_error);
 	trace_health_deinit(&outcome.health);

@@ -3,6 +3,7 @@
 
 #include "common/format/tracer_library.h"
 #include "tool/doctor/checks.h"
+#include "tool/symbol/module_cache.h"
 #include "tool/symbol/unwind_coverage.h"
 
 static void check_unwind_tables(struct findings *findings, const char *path,
@@ -32,19 +33,6 @@ static bool has_separate_symbols(const struct elf_info *info)
 	return exists;
 }
 
-/* Every distribution strips its own files, which the user cannot be blamed for. */
-static bool is_distributed(const char *path)
-{
-	char *real = realpath(path, NULL);
-	bool distributed =
-		real && !string_starts_with(real, "/usr/local/") &&
-		(string_starts_with(real, "/usr/") || string_starts_with(real, "/lib") ||
-		 string_starts_with(real, "/bin/") || string_starts_with(real, "/sbin/"));
-
-	free(real);
-	return distributed;
-}
-
 static void check_symbols(struct findings *findings, const char *path, const struct elf_info *info)
 {
 	if (info->has_symtab || has_separate_symbols(info))
@@ -54,7 +42,8 @@ static void check_symbols(struct findings *findings, const char *path, const str
 			     "%s names its functions (MiniDebugInfo). For lines, install its "
 			     "debug package or set DEBUGINFOD_URLS.",
 			     path);
-	} else if (is_distributed(path)) {
+	} else if (is_packaged_file(path)) {
+		/* Every distribution strips its own files, which the user cannot be blamed for. */
 		finding_note(findings,
 			     "%s names only the functions that it exports. For the rest, "
 			     "install its debug package or set DEBUGINFOD_URLS.",

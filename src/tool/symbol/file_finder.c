@@ -7,6 +7,7 @@
 
 #include "common/base/string.h"
 #include "tool/model/moment.h"
+#include "tool/symbol/module_cache.h"
 #include "tool/system/path.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
@@ -176,6 +177,7 @@ void module_files_init(struct module_files *files, struct file_finder *finder,
 		if (finder->search->sysroot)
 			try_path(&query, xstrdup(module->path));
 		try_given_files(finder, &query);
+		try_path(&query, module_cache_path(id, ""));
 		try_build_id_folders(finder, &query, id, ".debug");
 		try_build_id_folders(finder, &query, id, "");
 		try_renamed_copies(finder, &query, id);
@@ -267,6 +269,8 @@ static struct elf_info *find_debug_file(struct module_files *files, struct debug
 	}
 	vector_for_each(folder, &files->finder->search->folders)
 		try_path(&query, xformat("%s/%s", *folder, files->module->name));
+	try_path(&query, module_cache_path(id, ".debug"));
+	try_path(&query, module_cache_path(id, ""));
 	try_renamed_copies(files->finder, &query, id);
 	try_server(files, &query, id, true);
 	free(link);

@@ -9,6 +9,7 @@ libsymbol_la_SOURCES = \
 	src/tool/symbol/dwarf/function_name.c src/tool/symbol/dwarf/function_name.h \
 	src/tool/symbol/imports.c src/tool/symbol/imports.h \
 	src/tool/symbol/dwarf/line_table.c src/tool/symbol/dwarf/line_table.h \
+	src/tool/symbol/module_cache.c src/tool/symbol/module_cache.h \
 	src/tool/symbol/ranges.c src/tool/symbol/ranges.h \
 	src/tool/symbol/dwarf/split_dwarf.c src/tool/symbol/dwarf/split_dwarf.h \
 	src/tool/symbol/symbol_index.c src/tool/symbol/symbol_index.h \

@@ -1,0 +1,193 @@
+#include "tool/symbol/module_cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "common/format/tracer_library.h"
+#include "tool/symbol/file_finder.h"
+#include "tool/system/path.h"
+#include "tool/util/message.h"
+#include "tool/util/size.h"
+#include "tool/util/strings.h"
+
+#define LIMIT_VARIABLE "LTTNG_CALLSTACK_CACHE_SIZE"
+#define DEFAULT_LIMIT (1024 * MEBIBYTE)
+
+bool is_packaged_file(const char *path)
+{
+	char *real = realpath(path, NULL);
+	bool is_packaged =
+		real && !string_starts_with(real, "/usr/local/") &&
+		(string_starts_with(real, "/usr/") || string_starts_with(real, "/lib") ||
+		 string_starts_with(real, "/bin/") || string_starts_with(real, "/sbin/"));
+
+	free(real);
+	return is_packaged;
+}
+
+char *module_cache_path(const char *build_id, const char *suffix)
+{
+	const char *cache = getenv("XDG_CACHE_HOME"), *home = path_home();
+
+	if (!*build_id)
+		return NULL;
+	if (cache && *cache == '/')
+		return xformat("%s/" TOOL_NAME "/modules/%s%s", cache, build_id, suffix);
+	return home ? xformat("%s/.cache/" TOOL_NAME "/modules/%s%s", home, build_id, suffix)
+		    : NULL;
+}
+
+static uint64_t size_limit(void)
+{
+	static bool has_warned;
+	const char *text = getenv(LIMIT_VARIABLE) ?: "";
+	uint64_t limit;
+
+	if (!strcmp(text, "0"))
+		return 0;
+	if (size_parse(text, &limit))
+		return limit;
+	if (*text && !has_warned)
+		message_warning(LIMIT_VARIABLE " needs a size, such as 500M, or 0. Using %s.",
+				size_for_typing(DEFAULT_LIMIT).text);
+	has_warned = true;
+	return DEFAULT_LIMIT;
+}
+
+struct cached_file {
+	char *path;
+	struct timespec last_use;
+	uint64_t size;
+};
+
+typedef VECTOR(struct cached_file) cached_file_list;
+
+static bool list_file(const char *path, const struct stat *status, void *files)
+{
+	if (S_ISREG(status->st_mode))
+		vector_push(
+			(cached_file_list *) files,
+			(struct cached_file){ xstrdup(path), status->st_mtim, status->st_size });
+	return true;
+}
+
+static int newest_first(const void *left, const void *right)
+{
+	const struct timespec *a = &((const struct cached_file *) left)->last_use;
+	const struct timespec *b = &((const struct cached_file *) right)->last_use;
+
+	if (a->tv_sec != b->tv_sec)
+		return a->tv_sec < b->tv_sec ? 1 : -1;
+	return (a->tv_nsec < b->tv_nsec) - (a->tv_nsec > b->tv_nsec);
+}
+
+/* Removes what was recorded longest ago. */
+static void shrink_to(const char *folder, uint64_t limit)
+{
+	cached_file_list files = { 0 };
+	uint64_t total = 0;
+
+	path_walk(folder, list_file, &files);
+	if (files.count)
+		qsort(files.items, files.count, sizeof(*files.items), newest_first);
+	vector_for_each(file, &files) {
+		total += file->size;
+		if (total > limit)
+			unlink(file->path);
+		free(file->path);
+	}
+	vector_deinit(&files);
+}
+
+/* Through a draft that only its owner may read, since other recordings run at the same time. */
+static bool copy_file(int source, off_t size, const char *destination)
+{
+	char *draft = xformat("%s.XXXXXX", destination);
+	int copy = mkostemp(draft, O_CLOEXEC), error;
+	off_t done = 0;
+	bool is_whole;
+
+	while (copy >= 0 && done < size && sendfile(copy, source, &done, size - done) > 0)
+		continue;
+	is_whole = copy >= 0 && !close(copy) && done == size && !rename(draft, destination);
+	error = errno;
+	if (copy >= 0 && !is_whole)
+		unlink(draft);
+	free(draft);
+	errno = error;
+	return is_whole;
+}
+
+static void keep(const char *path, const char *build_id, const char *suffix, uint64_t limit)
+{
+	char *kept = module_cache_path(build_id, suffix), *folder = path_parent(kept ?: ".");
+	int source = kept ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+	struct stat status, old;
+
+	if (source < 0 || fstat(source, &status)) {
+		/* There is no such file, or no home. */
+	} else if (!stat(kept, &old) && old.st_size >= status.st_size) {
+		/* A stripped file has the build ID of the whole one, and must not replace it. */
+		utimensat(AT_FDCWD, kept, NULL, 0);
+	} else if ((uint64_t) status.st_size > limit) {
+		message_note("a file of %s is too large to keep for naming after a rebuild. "
+			     "Raise " LIMIT_VARIABLE ".",
+			     size_for_reading(status.st_size).text);
+	} else if (path_make_folders(folder) && !access(folder, W_OK)) {
+		shrink_to(folder, limit - status.st_size);
+		if (!copy_file(source, status.st_size, kept))
+			message_note("cannot keep a copy in %s for naming after a rebuild: %s",
+				     folder, strerror(errno));
+	}
+	if (source >= 0)
+		close(source);
+	free(folder);
+	free(kept);
+}
+
+static void keep_debug_file(const char *path, const char *build_id, uint64_t limit)
+{
+	struct module module = { .path = path, .name = path_base_name(path), .build_id = build_id };
+	const struct symbol_search search = { 0 };
+	const struct elf_info *debug;
+	struct module_files files;
+	struct file_finder finder;
+
+	file_finder_init(&finder, &search);
+	finder.server.is_started = true; /* with nobody to ask */
+	module_files_init(&files, &finder, &module);
+	debug = files.main ? module_files_find_debug(&files) : NULL;
+	if (debug && debug != files.main && !is_packaged_file(debug->path)) {
+		char *whole = module_cache_path(build_id, "");
+
+		if (whole && strcmp(debug->path, whole) != 0)
+			keep(debug->path, build_id, ".debug", limit);
+		free(whole);
+	}
+	module_files_deinit(&files);
+	file_finder_deinit(&finder);
+}
+
+void module_cache_add(const char *path, const char *build_id)
+{
+	uint64_t limit = size_limit();
+	struct elf_info *file;
+
+	if (!limit || !*build_id || tracer_library_of(path) || is_packaged_file(path))
+		return;
+	file = elf_info_create(path);
+	if (file && !strcmp(file->build_id, build_id)) {
+		char *package = xformat("%s.dwp", path);
+
+		/* The module itself goes last, and so is the last to be removed. */
+		keep(package, build_id, ".dwp", limit);
+		keep_debug_file(path, build_id, limit);
+		keep(path, build_id, "", limit);
+		free(package);
+	}
+	elf_info_destroy(file);
+}
