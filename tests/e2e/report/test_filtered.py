@@ -20,8 +20,8 @@ def test_every_free_is_kept_once(tool, build, heap_trace, events, expression, le
     assert tool.folded(trace, "leaks") == (
         tool.folded(heap_trace, "leaks") if leaks is None else leaks
     )
-    totals = tool.report(trace, "--event=free", "--by=events")["totals"]
-    assert 110 < totals["events"] < 220
+    frees = [tool.report(t, "--event=free", "--by=events")["value"] for t in (trace, heap_trace)]
+    assert frees[0] == frees[1] > 100
 
 
 @pytest.mark.parametrize(
