@@ -14,6 +14,8 @@ from support.build import Builder
 
 TURNS = 3
 MOST_OF_BABELTRACE, MOST_OF_HEAPTRACK = 0.15, 1.0
+# heaptrack 1.4's interpreter takes all memory on g++, and perl's trace takes long to record.
+USUAL_PROGRAMS = "python3 sqlite3"
 CAPPED = ["prlimit", f"--as={4 << 30}"]
 
 
@@ -87,7 +89,7 @@ def main(folder):
     for allocations in (500_000, 5_000_000):
         beside_babeltrace(churn, allocations, folder)
     for name, (command, env) in workloads(folder).items():
-        if name.split(",")[0] in os.environ.get("BENCH_PROGRAMS", "python3 sqlite3 g++").split():
+        if name.split(",")[0] in os.environ.get("BENCH_PROGRAMS", USUAL_PROGRAMS).split():
             beside_heaptrack(name, command, env, folder)
 
 

@@ -183,6 +183,7 @@ static ALWAYS_INLINE bool pass_on(const struct source_listener *listener,
 				  struct unpacked_event *unpacked)
 {
 	const struct packed_chunk *chunk = queued->chunk;
+	/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed chunk has left the queue */
 	const struct heap_call_values *call = packed_chunk_call(chunk);
 	struct source_event *event = &unpacked->event;
 	struct plain_value *values = unpacked->values;
@@ -282,6 +283,7 @@ void unpacker_finish(struct unpacker *unpacker)
 	pass_on_before(unpacker, INT64_MAX);
 	unpacker->health->damaged_files += unpacker->has_met_damage;
 	vector_for_each(queued, &unpacker->queue)
+		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed chunk has left the queue */
 		free(queued->chunk);
 	vector_for_each(channels, &unpacker->channels) {
 		channel_layout_destroy((*channels)->with_stacks);
