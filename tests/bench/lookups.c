@@ -27,7 +27,7 @@ static NOINLINE void take_id(uintptr_t ip)
 	signal_fence();
 	return;
 #endif
-	stack_lookup_find(&lookup, &(struct shape_query){ start, ip, &options }, &options, false);
+	stack_lookup_find(&lookup, &(struct shape_query){ start, ip, &options }, &options);
 	if (!lookup.value || lookup.stack.walk->end == WALK_LOST)
 		abort();
 }

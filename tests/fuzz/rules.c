@@ -158,10 +158,10 @@ static void try_caches(const struct frame_state *start, const struct walk *truth
 	static uintptr_t found[SHAPE_ROOM], addresses[LIMIT], slots[LIMIT];
 	static struct walk_check checks[LIMIT + WALK_SPARE_CHECKS];
 	static struct walk last = { .addresses = addresses, .slots = slots, .checks = checks };
-	const struct shape_query query = { *start };
+	const struct shape_query query = { *start, start->raw_pc, &finder };
 
 	finder.walk.addresses = found;
-	if (shape_find(&finder, &query, true))
+	if (shape_find(&finder, &query))
 		assert_same(truth, &finder.walk);
 	if (is_last_walk_kept && last_walk_still_holds(&last, start->pc_slot, &finder.modules))
 		assert_same(truth, &last);

@@ -1,7 +1,7 @@
 tests/fuzz/decoder.fuzzer: tests/fuzz/stack_decoder.c src/tool/trace/stack_values.c \
 		$(libmodel_la_SOURCES) $(libutil_la_SOURCES) src/tool/system/path.c \
 		src/common/format/decode.c src/common/format/name_escape.c
-	$(AM_V_CCLD)$(FUZZ_COMPILE) $(XXHASH_CFLAGS)
+	$(AM_V_CCLD)$(FUZZ_COMPILE) $(XXHASH_CFLAGS) $(ICU_CFLAGS) $(ICU_LIBS)
 
 tests/fuzz/decoder.corpus:
 	$(AM_V_GEN)$(MKDIR_P) $@ && printf '%s\n' '#1 0x20 <signal> 0x30 a.so+0x1 f%20g ...' \

@@ -42,7 +42,7 @@ bool shape_matches_modules(struct shape_finder *finder, const uint8_t *next, uin
 }
 
 bool shape_find_by_key(struct shape_finder *finder, const struct shape_query *query,
-		       uint64_t context, bool wants_frames)
+		       uint64_t context)
 {
 	const uint64_t key = shape_key(query, context);
 	const uint32_t *bucket = shape_bucket(key);
@@ -51,18 +51,11 @@ bool shape_find_by_key(struct shape_finder *finder, const struct shape_query *qu
 	for (unsigned ways = shape_ways_of(bucket, key); ways; ways &= ways - 1) {
 		unsigned line = shape_first_line(bucket, ways);
 
-		if (wants_frames ? shape_matches(finder, line, base, context, true)
-				 : shape_matches(finder, line, base, context, false)) {
+		if (shape_matches(finder, line, base, context)) {
 			shape_learn_order(finder, context, line, false);
 			shape_move_on(finder, line);
 			return true;
 		}
 	}
 	return false;
-}
-
-bool shape_add_frames(struct shape_finder *finder, const struct shape_query *query)
-{
-	return shape_matches(finder, finder->last_line, shape_base(query),
-			     shape_context(query, shape_start_frames(finder, query)), true);
 }

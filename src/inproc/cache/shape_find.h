@@ -10,10 +10,7 @@ bool shape_matches_modules(struct shape_finder *finder, const uint8_t *next, uin
 
 /* The rest of shape_find, after a wrong guess. */
 bool shape_find_by_key(struct shape_finder *finder, const struct shape_query *query,
-		       uint64_t context, bool wants_frames);
-
-/* Adds the frames to a match that was found without. Fails if the shape has been overwritten. */
-bool shape_add_frames(struct shape_finder *finder, const struct shape_query *query);
+		       uint64_t context);
 
 /* Each part of a shape is read once, since another thread may be overwriting it. */
 static ALWAYS_INLINE size_t shape_take_number(const uint8_t **next, bool is_wide)
@@ -29,8 +26,7 @@ static ALWAYS_INLINE size_t shape_take_number(const uint8_t **next, bool is_wide
 /* Returns the last frame's place, or place_limit or more if it is off the stack. */
 static ALWAYS_INLINE size_t shape_read_frames(const uint8_t **next, bool is_wide, uintptr_t base,
 					      size_t place_limit, unsigned count,
-					      struct shape_checksum *checksum, bool wants_frames,
-					      uintptr_t *addresses)
+					      struct shape_checksum *checksum, uintptr_t *addresses)
 {
 	const uint8_t *const end = *next + ((count & ~1u) << is_wide);
 	const uintptr_t mask = arch_address_mask();
@@ -45,17 +41,15 @@ static ALWAYS_INLINE size_t shape_read_frames(const uint8_t **next, bool is_wide
 			break;
 		first = stack_word_at(base, first_place) & mask;
 		second = stack_word_at(base, place) & mask;
-		if (wants_frames) {
-			*++addresses = first;
-			*++addresses = second;
-		}
+		*++addresses = first;
+		*++addresses = second;
 		checksum_add_frames(checksum, first_place, first, place, second);
 	} while (*next < end);
 	return place;
 }
 
 static ALWAYS_INLINE bool shape_matches(struct shape_finder *finder, unsigned line, uintptr_t base,
-					uint64_t context, bool wants_frames)
+					uint64_t context)
 {
 	const struct shape *shape = shape_at(line);
 	const union shape_outline outline = shape_outline_at(line);
@@ -65,23 +59,20 @@ static ALWAYS_INLINE bool shape_matches(struct shape_finder *finder, unsigned li
 	struct shape_checksum checksum;
 	size_t place;
 
-	if (unlikely(outline.tag != shape_tag(context) ||
-		     (wants_frames && outline.frame_count > SHAPE_MAX_FRAMES)))
+	if (unlikely(outline.tag != shape_tag(context) || outline.frame_count > SHAPE_MAX_FRAMES))
 		return false;
 	finder->checksum = load_relaxed(&shape->checksum);
 	finder->value = load_relaxed(&shape->value);
 	walk->module_count = outline.module_count;
-	if (wants_frames) {
-		finder->first_frame = outline.first_frame;
-		walk->count = outline.frame_count;
-		walk->end = outline.is_complete ? WALK_COMPLETE : WALK_OPEN;
-	}
+	finder->first_frame = outline.first_frame;
+	walk->count = outline.frame_count;
+	walk->end = outline.is_complete ? WALK_COMPLETE : WALK_OPEN;
 	checksum = checksum_start(context, outline, finder->value);
 	place = outline.has_wide_hops
 			? shape_read_frames(&next, true, base, place_limit, outline.frame_count,
-					    &checksum, wants_frames, walk->addresses)
+					    &checksum, walk->addresses)
 			: shape_read_frames(&next, false, base, place_limit, outline.frame_count,
-					    &checksum, wants_frames, walk->addresses);
+					    &checksum, walk->addresses);
 	if (unlikely(place >= place_limit))
 		return false;
 	walk->last_sp = base + (place + 1) * WORD;
@@ -106,19 +97,7 @@ static ALWAYS_INLINE unsigned shape_guess(struct shape_finder *finder, uint64_t 
 	return (line & is_habit) | (finder->next_line & ~is_habit);
 }
 
-/* Readies the parts of the finder's walk that no match sets. Returns the salt. */
-static ALWAYS_INLINE uint64_t shape_start_frames(struct shape_finder *finder,
-						 const struct shape_query *query)
-{
-	if (unlikely(finder->walk.salt != load_relaxed(&rule_salt)))
-		walk_reset(&finder->walk);
-	finder->walk.addresses[0] = query->start.raw_pc;
-	return finder->walk.salt;
-}
-
-/* Unless it wants_frames, a match sets no first_frame, and of the walk only modules and last_sp. */
-static ALWAYS_INLINE bool shape_find(struct shape_finder *finder, const struct shape_query *query,
-				     bool wants_frames)
+static ALWAYS_INLINE bool shape_find(struct shape_finder *finder, const struct shape_query *query)
 {
 	const uintptr_t base = shape_base(query);
 	uint64_t context;
@@ -126,11 +105,14 @@ static ALWAYS_INLINE bool shape_find(struct shape_finder *finder, const struct s
 
 	if (unlikely(!own_stack_holds(base)))
 		return false;
-	context = shape_context(query, wants_frames ? shape_start_frames(finder, query)
-						    : load_relaxed(&rule_salt));
+	/* No match sets the rest of the walk. */
+	if (unlikely(finder->walk.salt != load_relaxed(&rule_salt)))
+		walk_reset(&finder->walk);
+	finder->walk.addresses[0] = query->start.raw_pc;
+	context = shape_context(query, finder->walk.salt);
 	line = shape_guess(finder, context);
-	if (unlikely(!shape_matches(finder, line, base, context, wants_frames)))
-		return shape_find_by_key(finder, query, context, wants_frames);
+	if (unlikely(!shape_matches(finder, line, base, context)))
+		return shape_find_by_key(finder, query, context);
 	shape_move_on(finder, line);
 	return true;
 }

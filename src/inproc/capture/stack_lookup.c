@@ -19,7 +19,6 @@ void stack_lookup_capture(struct stack_lookup *lookup, const struct shape_query 
 {
 	lookup->repeating_owner = NULL;
 	capture(&lookup->capturer, &query->start, query->ip, options, &lookup->stack);
-	lookup->has_frames = true;
 	lookup->note = NULL;
 	lookup->checksum = 0;
 }
@@ -55,19 +54,4 @@ void stack_lookup_walk(struct stack_lookup *lookup, const struct shape_query *qu
 		id_prefetch(query->owner, id);
 	}
 	stack_lookup_keep(lookup, query, options, id);
-}
-
-bool stack_lookup_add_frames(struct stack_lookup *lookup, const struct shape_query *query,
-			     const struct context_options *options)
-{
-	if (!NATIVE_WALKER || lookup->has_frames)
-		return true;
-	lookup->shapes.walk.addresses = lookup->capturer.addresses;
-	if (!shape_add_frames(&lookup->shapes, query))
-		return false;
-	/* The line may hold this stack's shape anew, with another value. */
-	lookup->value = lookup->shapes.value;
-	lookup->has_frames = true;
-	stack_lookup_take_frames(lookup, options->depth);
-	return true;
 }

@@ -15,11 +15,10 @@ enum {
 struct stack_lookup {
 	const void *repeating_owner; /* set while one owner gets one stack again and again */
 	uintptr_t repeating_ip;
-	uint64_t value;	 /* what the stack was kept with */
-	uint32_t *note;	 /* see id_is_noted, or NULL */
-	bool has_frames; /* or else stack has only its walk's modules, barrier_sp and last_sp */
+	uint64_t value; /* what the stack was kept with */
+	uint32_t *note; /* see id_is_noted, or NULL */
 	struct stack stack;
-	uint64_t checksum; /* the same only for the same owner and stack, or 0; comes with frames */
+	uint64_t checksum; /* the same only for the same owner and stack, or 0 */
 	struct shape_finder shapes;
 	struct capturer capturer;
 };
@@ -39,29 +38,14 @@ void stack_lookup_keep(struct stack_lookup *lookup, const struct shape_query *qu
 void stack_lookup_walk(struct stack_lookup *lookup, const struct shape_query *query,
 		       const struct context_options *options);
 
-/* For a stack that was recognized, under the same query. If it fails, the stack must be walked. */
-bool stack_lookup_add_frames(struct stack_lookup *lookup, const struct shape_query *query,
-			     const struct context_options *options);
-
-static ALWAYS_INLINE void stack_lookup_take_frames(struct stack_lookup *lookup, unsigned depth)
-{
-	struct stack *stack = &lookup->stack;
-
-	lookup->checksum = lookup->shapes.checksum;
-	stack->first = lookup->shapes.first_frame;
-	stack->frames = lookup->capturer.addresses + stack->first;
-	stack->end = stack_window(&lookup->shapes.walk, stack->first, depth, &stack->count);
-}
-
 /* An owner must always come with the same options. */
 static ALWAYS_INLINE bool stack_lookup_recognize(struct stack_lookup *lookup,
 						 const struct shape_query *query,
-						 const struct context_options *options,
-						 bool wants_frames)
+						 const struct context_options *options)
 {
 	struct shape_finder *shapes = &lookup->shapes;
+	struct stack *stack = &lookup->stack;
 
-	wants_frames |= !USES(SHORTCUT_ID_ALONE);
 	if (NATIVE_WALKER && lookup->repeating_owner) {
 		if (lookup->repeating_owner == query->owner && lookup->repeating_ip == query->ip &&
 		    last_walk_still_holds(&lookup->capturer.walk, query->start.pc_slot,
@@ -69,28 +53,27 @@ static ALWAYS_INLINE bool stack_lookup_recognize(struct stack_lookup *lookup,
 			return true;
 		lookup->repeating_owner = NULL;
 	}
-	if (wants_frames)
-		shapes->walk.addresses = lookup->capturer.addresses;
+	shapes->walk.addresses = lookup->capturer.addresses;
 	if (unlikely(!NATIVE_WALKER || !USES(SHORTCUT_SHAPES) ||
 		     options->unwinder != CONTEXT_UNWINDER_AUTO ||
 		     (USES(SHORTCUT_LAST_WALK) && shapes->repeats >= LOOKUP_LONG_RUN) ||
-		     !shape_find(shapes, query, wants_frames)))
+		     !shape_find(shapes, query)))
 		return false;
 	lookup->value = shapes->value;
 	lookup->note = shape_note(shapes);
-	lookup->stack.walk = &shapes->walk;
-	lookup->has_frames = wants_frames;
-	if (wants_frames)
-		stack_lookup_take_frames(lookup, options->depth);
+	lookup->checksum = shapes->checksum;
+	stack->walk = &shapes->walk;
+	stack->first = shapes->first_frame;
+	stack->frames = lookup->capturer.addresses + stack->first;
+	stack->end = stack_window(stack->walk, stack->first, options->depth, &stack->count);
 	return true;
 }
 
 static ALWAYS_INLINE void stack_lookup_find(struct stack_lookup *lookup,
 					    const struct shape_query *query,
-					    const struct context_options *options,
-					    bool wants_frames)
+					    const struct context_options *options)
 {
-	if (unlikely(!stack_lookup_recognize(lookup, query, options, wants_frames)))
+	if (unlikely(!stack_lookup_recognize(lookup, query, options)))
 		stack_lookup_walk(lookup, query, options);
 }
 

@@ -106,13 +106,10 @@ static ALWAYS_INLINE size_t promise_text(struct workspace *workspace,
 
 /* For when the trace lacks the id's definition, or one of its modules. */
 static NOINLINE size_t size_new_id(struct workspace *workspace, const struct known_field *known,
-				   const struct lttng_ust_probe_ctx *probe,
-				   const struct shape_query *query, uint32_t second)
+				   const struct lttng_ust_probe_ctx *probe, uint32_t second)
 {
 	struct stack_lookup *lookup = &workspace->lookup;
 
-	if (!stack_lookup_add_frames(lookup, query, &known->options))
-		stack_lookup_walk(lookup, query, &known->options);
 	if (walk_has_transient_code(lookup->stack.walk))
 		module_events_describe(&lookup->stack, &workspace->path_buffer);
 	if (id_is_noted(lookup->note, known->field, lookup->value, second))
@@ -129,12 +126,12 @@ static ALWAYS_INLINE size_t size_id(struct workspace *workspace, const struct kn
 	const uint32_t second = current_second();
 	struct stack_lookup *lookup = &workspace->lookup;
 
-	stack_lookup_find(lookup, query, &known->options, false);
+	stack_lookup_find(lookup, query, &known->options);
 	if (likely(id_is_noted(lookup->note, query->owner, lookup->value, second) &&
 		   (!walk_has_transient_code(lookup->stack.walk) ||
 		    module_events_are_sent(lookup->stack.walk, second))))
 		return promise_id(workspace, query->owner, probe);
-	return size_new_id(workspace, known, probe, query, second);
+	return size_new_id(workspace, known, probe, second);
 }
 
 static ALWAYS_INLINE size_t size_text(struct workspace *workspace, const struct known_field *known,
@@ -143,7 +140,7 @@ static ALWAYS_INLINE size_t size_text(struct workspace *workspace, const struct 
 {
 	struct stack_lookup *lookup = &workspace->lookup;
 
-	stack_lookup_find(lookup, query, &known->options, true);
+	stack_lookup_find(lookup, query, &known->options);
 	if (walk_has_transient_code(lookup->stack.walk))
 		module_events_describe(&lookup->stack, &workspace->path_buffer);
 	return promise_text(workspace, known, probe, PROMISE_TEXT, 0);
@@ -334,12 +331,10 @@ static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx 
 		ret->string = field_error_text(known->error);
 		ret->tag = ret->string ? UST_TAG_STRING : UST_TAG_NONE;
 	} else {
-		const bool is_id = known->options.form == CONTEXT_FORM_ID;
-
 		stack_lookup_find(&workspace->lookup,
 				  &(struct shape_query){ start, (uintptr_t) probe->ip, field },
-				  &known->options, !is_id);
-		if (is_id) {
+				  &known->options);
+		if (known->options.form == CONTEXT_FORM_ID) {
 			/* LTTng's filters reject every event whose value is unsigned. */
 			*ret = (struct ust_value){ .tag = UST_TAG_S64,
 						   .number = workspace->lookup.value };

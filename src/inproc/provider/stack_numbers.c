@@ -30,7 +30,6 @@ static NOINLINE uint64_t number_slowly(struct workspace *workspace, const struct
 	const struct stack *stack = &lookup->stack;
 	uint64_t id, number;
 
-	is_recognized = is_recognized && stack_lookup_add_frames(lookup, query, &numbers->options);
 	if (!is_recognized)
 		stack_lookup_capture(lookup, query, &numbers->options);
 	if (walk_has_transient_code(stack->walk))
@@ -62,7 +61,7 @@ EXPORT uint64_t lttng_ust_callstack_private_number(uintptr_t ip,
 	if (unlikely(!workspace))
 		return 0;
 	lookup = &workspace->lookup;
-	is_recognized = stack_lookup_recognize(lookup, &query, &numbers->options, false);
+	is_recognized = stack_lookup_recognize(lookup, &query, &numbers->options);
 	if (likely(is_recognized && (!walk_has_transient_code(lookup->stack.walk) ||
 				     module_events_are_sent(lookup->stack.walk, current_second()))))
 		number = lookup->value;

@@ -53,7 +53,6 @@ static void probe(const struct step *step)
 {
 	static const char owner_for_limit[CHURN_CAPACITY + 1];
 	static uint64_t last_value;
-	const bool wants_frames = seeded_below(&seed, 2);
 	ARCH_FRAME_HERE(start);
 	/* The probe's caller is left out of the query, so that nothing but the checksum tells it.
 	 */
@@ -61,9 +60,7 @@ static void probe(const struct step *step)
 	const struct walk *walk = &finder.walk;
 
 	(void) step;
-	if (shape_find(&finder, &query, wants_frames)) {
-		if (!wants_frames && !shape_add_frames(&finder, &query))
-			ck_abort_msg("a match had no frames to add");
+	if (shape_find(&finder, &query)) {
 		if (finder.value != value_of(walk) || finder.first_frame != 1)
 			ck_abort_msg("a match gave back what was kept with another stack");
 		returns_to_older_stacks += finder.value != last_value;

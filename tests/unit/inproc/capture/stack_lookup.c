@@ -10,7 +10,7 @@
 #include "inproc/capture/ids.h"
 
 static struct stack_lookup lookup;
-static unsigned without_frames, by_last_walk, runs_broken;
+static unsigned by_shape, by_last_walk, runs_broken;
 static uint64_t seed;
 
 static bool is_same(const struct stack *a, const struct stack *b)
@@ -36,14 +36,13 @@ static void probe(const struct step *step)
 	while (times--) {
 		const bool was_repeating = lookup.repeating_owner == options;
 
-		stack_lookup_find(&lookup, &query, options, seeded_below(&seed, 2));
+		stack_lookup_find(&lookup, &query, options);
 		by_last_walk += was_repeating && lookup.repeating_owner;
 		runs_broken += was_repeating && !lookup.repeating_owner;
-		without_frames += !lookup.has_frames;
+		by_shape += lookup.stack.walk == &lookup.shapes.walk;
 		if (lookup.value != id_of(&truth))
 			ck_abort_msg("another stack's id");
-		if (!stack_lookup_add_frames(&lookup, &query, options) ||
-		    !is_same(&lookup.stack, &truth))
+		if (!is_same(&lookup.stack, &truth))
 			ck_abort_msg("another stack's frames");
 	}
 }
@@ -53,7 +52,7 @@ START_TEST(a_lookup_gives_the_true_stack)
 	seed = _i;
 	churn_run(_i, probe);
 	/* Or else nothing was put to the test. */
-	ck_assert_uint_gt(without_frames, CHURN_ROUNDS / 10);
+	ck_assert_uint_gt(by_shape, CHURN_ROUNDS / 10);
 	ck_assert_uint_gt(by_last_walk, CHURN_ROUNDS / 50);
 	ck_assert_uint_gt(runs_broken, CHURN_ROUNDS / 200);
 }
