@@ -37,9 +37,10 @@ void heap_allocate(struct heap *heap, const struct block *block, int64_t time);
 /* Most of a lookup's time is spent waiting for memory. gcc drops a call that only prefetches. */
 static ALWAYS_INLINE void heap_prefetch(const struct heap *heap, uint64_t address)
 {
-	size_t home = hash_number(address) & (heap->capacity - 1);
+	/* A small table stays in the cache. */
+	if (heap->capacity > 4096) {
+		size_t home = hash_number(address) & (heap->capacity - 1);
 
-	if (heap->capacity) {
 		__builtin_prefetch(&heap->blocks[home]);
 		__builtin_prefetch(&heap->blocks[(home + 2) & (heap->capacity - 1)]);
 	}
