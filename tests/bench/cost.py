@@ -30,7 +30,7 @@ FLOOR = "$app.rival:constant"
 # Buffers in memory, so that the time is the program's own and not that of a consumer or a disk.
 IN_MEMORY = ("--overwrite", "--subbuf-size=512K", "--num-subbuf=4")
 ALLOCATIONS = "lttng_ust_libc:malloc,lttng_ust_libc:calloc,lttng_ust_libc:realloc"
-SECONDS = int(os.environ.get("BENCH_SECONDS", "30"))
+SECONDS = int(os.environ.get("BENCH_SECONDS", "20"))
 
 
 def print_row(title, cells):

@@ -79,6 +79,8 @@ int main(int argc, char **argv)
 		return 2;
 	stacks = strtoul(argv[1], NULL, 10);
 	events = strtoul(argv[2], NULL, 10);
+	if (!stacks)
+		return 2;
 	unwind_init();
 	for (uint64_t i = 0; i < stacks + events; i++) {
 		uint64_t stack = i < stacks ? i : hash_pair(i, i) % stacks;

@@ -2,8 +2,8 @@
 
 Usage: shortcuts.py [NAME...]
 
-The provider is built once without each shortcut of src/inproc/support/shortcuts.h. Differences of a
-few percent are lost in a program's CPU time, so perf counts the provider's samples against the rest.
+The provider is built once without each shortcut of src/inproc/support/shortcuts.h. A few percent
+are lost in a program's CPU time, so perf counts the provider's samples against the rest.
 """
 
 import functools

@@ -7,6 +7,10 @@
 #include "mark.h"
 #include "provider/common.h"
 
+#ifndef DEPTH
+#define DEPTH STACK_DEFAULT_DEPTH
+#endif
+
 enum {
 	MAX_STACKS = 1024
 };

@@ -14,7 +14,7 @@ static void probe(const struct step *step)
 	ARCH_FRAME_HERE(start);
 
 	(void) step;
-	if (repeatable_limit == churn_limit &&
+	if (walk && repeatable_limit == churn_limit &&
 	    last_walk_still_holds(walk, start.pc_slot, &modules)) {
 		held_count++;
 	} else {
