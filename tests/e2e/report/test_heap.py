@@ -55,7 +55,7 @@ def test_totals_agree_with_valgrind_on_sqlite(tool, workdir):
         with recursive n(i) as (select 1 union all select i + 1 from n where i < 2000)
         insert into t select i, printf('row %d', i * 7919 % 1009) from n;
         select length(group_concat(b)) from (select b from t order by b);"""
-    command = ["sqlite3", "-init", "/dev/null", ":memory:", script]
+    command = ["sqlite3", "-lookaside", "0", "0", "-init", "/dev/null", ":memory:", script]
     dhat = ["valgrind", "--tool=dhat", f"--dhat-out-file={workdir}/dhat"]
     log = subprocess.run([*dhat, *command], capture_output=True, text=True, env=tool.env).stderr
     numbers = re.findall(r"(?:Total|t-gmax): +(\d+) bytes in (\d+) blocks", log.replace(",", ""))
