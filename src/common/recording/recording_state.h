@@ -70,6 +70,7 @@ struct recording_state {
 	uint32_t is_over;
 	uint32_t next_note __attribute__((aligned(64)));
 	uint32_t notes_without_room;
+	uint32_t retried_events; /* LTTng has counted each as lost */
 	struct process_note notes[RECORDING_NOTES];
 	/* Of the programs that started the tracer, or that run no code of their own. */
 	uint32_t known_execs[RECORDING_COUNTS];

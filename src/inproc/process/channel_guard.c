@@ -10,8 +10,9 @@
 
 enum {
 	CHANNEL_TYPES = 8,
-	NAPS_BETWEEN_RETRIES = 250 * 1000 / GATE_NAP_MICROSECONDS,
-	MAX_RETRIES = 16,
+	/* Each wait is twice as long as the last, which makes some six seconds in all. */
+	FIRST_NAPS = 8,
+	MAX_RETRIES = 12,
 	LONGEST_BATCHED_FIELD = 32,
 };
 
@@ -84,15 +85,16 @@ static ALWAYS_INLINE void write_field(const struct channel_type *type, ring_even
  */
 static COLD int reserve_again(const struct channel_type *type, ring_event *event, int error)
 {
-	const struct recording_state *state = recording_link.state;
+	struct recording_state *state = recording_link.state;
 
 	write_gate_leave();
 	for (int tries = 0; error == -EIO && state && !state->is_lossy && tries < MAX_RETRIES;
 	     tries++) {
-		for (int naps = 0; naps < NAPS_BETWEEN_RETRIES; naps++)
+		for (int naps = 0; naps < FIRST_NAPS << tries; naps++)
 			write_gate_nap();
 		if (!write_gate_enter())
 			break;
+		__atomic_fetch_add(&state->retried_events, 1, __ATOMIC_RELAXED);
 		error = type->original.event_reserve(event);
 		if (error < 0)
 			write_gate_leave();

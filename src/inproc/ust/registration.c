@@ -5,9 +5,9 @@
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
-#include <setjmp.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <ucontext.h>
 
 #include "common/base/compiler.h"
 #include "inproc/rebind/known_modules.h"
@@ -22,6 +22,8 @@ enum {
 	SOCKET_COUNT,
 	/* A busy machine can keep the daemon from answering for seconds. */
 	ANSWER_MILLISECONDS = 30000,
+	/* The program's own may be too small. */
+	LISTENER_STACK_SIZE = 1 << 20,
 };
 
 static enum {
@@ -31,7 +33,8 @@ static enum {
 	FINISHED,
 } phase;
 
-static jmp_buf out_of_listener;
+static ucontext_t out_of_listener;
+static void *(*listener)(void *), *listener_argument, *listener_stack;
 static enum obstacle failure;
 static int sockets[SOCKET_COUNT] = { -1, -1 }, connections, wait_pipe = -1;
 
@@ -63,7 +66,7 @@ static int hook_shm_open(const char *name, int flags, mode_t mode)
 	int ends[2];
 
 	(void) flags, (void) mode;
-	if (recording_link.state && phase == BEFORE_LISTENING && dash && dash[-1] >= '0' &&
+	if (listener_stack && phase == BEFORE_LISTENING && dash && dash[-1] >= '0' &&
 	    dash[-1] <= '9') {
 		if (!pipe2(ends, O_CLOEXEC)) {
 			system_call(SYS_write, ends[1], &is_up, sizeof(is_up));
@@ -98,14 +101,31 @@ static void *hook_mmap(void *address, size_t size, int protection, int flags, in
 	return hook_mmap64(address, size, protection, flags, file, offset);
 }
 
+static void run_listener(void)
+{
+	listener(listener_argument);
+}
+
+static NOINLINE void listen_on(void *stack)
+{
+	ucontext_t listening;
+
+	getcontext(&listening);
+	listening.uc_stack = (stack_t){ .ss_sp = stack, .ss_size = LISTENER_STACK_SIZE };
+	listening.uc_link = &out_of_listener;
+	makecontext(&listening, run_listener, 0);
+	swapcontext(&out_of_listener, &listening);
+}
+
 static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 			       void *(*run)(void *), void *argument)
 {
 	if (phase != BEFORE_LISTENING)
 		return pthread_create(thread, attributes, run, argument);
 	phase = LISTENING;
-	if (!_setjmp(out_of_listener))
-		run(argument);
+	listener = run;
+	listener_argument = argument;
+	listen_on(listener_stack);
 	phase = FINISHED;
 	return 0;
 }
@@ -141,7 +161,7 @@ static unsigned hook_sleep(unsigned seconds)
 	if (phase != LISTENER_IS_DONE)
 		return sleep(seconds);
 	fail(ECONNREFUSED);
-	_longjmp(out_of_listener, 1);
+	return setcontext(&out_of_listener);
 }
 
 static bool is_cut_off(int socket)
@@ -175,7 +195,7 @@ static ssize_t hook_recvmsg(int socket, struct msghdr *message, int flags)
 	ssize_t received;
 
 	if (phase == LISTENER_IS_DONE && socket == sockets[COMMAND_SOCKET])
-		_longjmp(out_of_listener, 1);
+		setcontext(&out_of_listener);
 	if (phase == LISTENING &&
 	    !poll(&(struct pollfd){ socket, POLLIN, 0 }, 1, ANSWER_MILLISECONDS))
 		received = 0;
@@ -259,12 +279,16 @@ void registration_install(void)
 		{ 0 },
 	};
 
+	if (recording_link.state && !(listener_stack = pages_map(LISTENER_STACK_SIZE)))
+		fail(ENOMEM);
 	rebind_imports(&known_modules.ust, hooks);
 }
 
 enum obstacle registration_finish(void)
 {
 	phase = FINISHED;
+	if (listener_stack)
+		pages_unmap(listener_stack, LISTENER_STACK_SIZE);
 	if (!recording_link.state)
 		return OBSTACLE_NONE;
 	share_conversation();

@@ -13,12 +13,13 @@
 #define GAPS_MARK ".incomplete"
 #define UNFINISHED_MARK ".unfinished"
 #define CONTENTS_MARK ".contents"
+#define RETRIES_MARK ".retried"
 #define KIND_OF_MISSING_PROCESS "process"
 
 bool is_trace_mark(const char *name)
 {
 	return !strcmp(name, GAPS_MARK) || !strcmp(name, UNFINISHED_MARK) ||
-	       !strcmp(name, CONTENTS_MARK);
+	       !strcmp(name, CONTENTS_MARK) || !strcmp(name, RETRIES_MARK);
 }
 
 static FILE *open_mark(const char *top, const char *name, bool appends)
@@ -60,6 +61,16 @@ void trace_marks_add_gap(const char *top, const char *cause, const char *cure)
 void trace_marks_add_missing_process(const char *top, const char *cause, const char *cure)
 {
 	add_line(top, cause, cure, "\t" KIND_OF_MISSING_PROCESS);
+}
+
+void trace_marks_add_retries(const char *top, uint64_t count)
+{
+	FILE *mark = open_mark(top, RETRIES_MARK, true);
+
+	if (mark) {
+		fprintf(mark, "%" PRIu64 "\n", count);
+		fclose(mark);
+	}
 }
 
 struct contents_listing {
@@ -120,6 +131,12 @@ static void read_gap(const char *top, char *line, struct trace_health *health)
 		trace_health_add_gap(health, cause, cure);
 }
 
+static void read_retries(const char *top, char *line, struct trace_health *health)
+{
+	(void) top;
+	health->retried_events += strtoull(line, NULL, 10);
+}
+
 static void check_listed_file(const char *top, char *line, struct trace_health *health)
 {
 	const char *size = strsep(&line, " ");
@@ -160,6 +177,7 @@ bool trace_marks_read(const char *top, struct trace_health *health)
 	read_lines(top, GAPS_MARK, health, read_gap);
 	if (health->gaps.count == gaps_before && has_mark(top, GAPS_MARK))
 		trace_health_add_gap(health, "no reason was given", NULL);
+	read_lines(top, RETRIES_MARK, health, read_retries);
 	read_lines(top, CONTENTS_MARK, health, check_listed_file);
 	if (has_mark(top, UNFINISHED_MARK))
 		*(is_locked(top) ? &health->is_being_recorded : &health->was_abandoned) = true;

@@ -17,9 +17,10 @@ struct trace_gap {
 
 struct trace_health {
 	uint64_t lost_events;
+	uint64_t retried_events; /* that LTTng counts as lost, and that were written after all */
 	uint64_t lost_packets;
 	uint64_t subbuffer_size; /* for the advice on lost events; 0 if it is not known */
-	unsigned damaged_files; /* cut short or corrupt, and read as far as they go */
+	unsigned damaged_files;	 /* cut short or corrupt, and read as far as they go */
 	bool is_snapshot;
 	bool lacks_beginning; /* overwritten, cleared or rotated away */
 	bool is_finished;     /* by record, which says so if a process outlived the recording */
@@ -33,6 +34,14 @@ struct trace_health {
 void trace_health_add_gap(struct trace_health *health, const char *cause, const char *cure);
 void trace_health_add_missing_process(struct trace_health *health, const char *cause,
 				      const char *cure);
+
+/* Call it once, when both counts are complete. */
+static inline void trace_health_discount_retries(struct trace_health *health)
+{
+	if (health->retried_events <= health->lost_events)
+		health->lost_events -= health->retried_events;
+}
+
 void trace_health_deinit(struct trace_health *health);
 
 #endif

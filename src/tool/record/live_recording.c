@@ -259,6 +259,8 @@ static void write_marks(const char *output, const struct trace_health *health)
 		(gap->is_missing_process ? trace_marks_add_missing_process
 					 : trace_marks_add_gap)(output, gap->cause, gap->cure);
 	}
+	if (health->retried_events)
+		trace_marks_add_retries(output, health->retried_events);
 	trace_marks_finish(output);
 }
 
@@ -294,6 +296,8 @@ static void stop(struct live_recording *recording, enum stop_reason reason,
 		streams_trim(request->output, request->max_size - MARK_SIZE);
 	if (request->output) {
 		outcome->size = path_tree_size(request->output);
+		outcome->health.retried_events = recording->notes.state->retried_events;
+		trace_health_discount_retries(&outcome->health);
 		write_marks(request->output, &outcome->health);
 	}
 	/* The buffers of a newer LTTng may not be understood. */

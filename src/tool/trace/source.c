@@ -103,6 +103,7 @@ char *source_read(const char *path, const struct source_listener *listener,
 		trace_groups_init(&groups, &folders, ret);
 		error = read_groups(path, &groups, &unpacking, ret);
 		unpacker_finish(&unpacker);
+		trace_health_discount_retries(ret);
 		trace_groups_deinit(&groups);
 	}
 	trace_folders_deinit(&folders);

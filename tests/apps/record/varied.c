@@ -32,7 +32,7 @@ static unsigned draw(unsigned below)
 	return (unsigned) rand_r(&seed) % below;
 }
 
-static void call_once(void)
+static void call_allocator(void)
 {
 	void *volatile *slot = &slots[draw(SLOTS)];
 	size_t size = draw(50) ? 1 + draw(300) : 1 + draw(1 << 20);
@@ -60,7 +60,7 @@ __attribute__((noinline)) static void descend(unsigned depth)
 	if (depth)
 		descend(depth - 1);
 	else
-		call_once();
+		call_allocator();
 	if (!draw(40))
 		MARK("mark", depth);
 }
