@@ -21,6 +21,8 @@ HOOKED(daemon);
 
 /* Whether a child keeps its parent's buffers, or registers with the daemon by itself. */
 static bool inherits_buffers;
+/* In a child that was made without our holding them, by a parent with other threads. */
+static bool may_have_stale_locks;
 static THREAD_LOCAL jmp_buf *after_reset;
 static THREAD_LOCAL bool has_locked, is_unlocking_in_child;
 static THREAD_LOCAL sigset_t signals_before;
@@ -58,6 +60,7 @@ static void begin_child(void)
 {
 	int saved_errno = errno;
 
+	may_have_stale_locks |= !has_locked && !is_single_threaded();
 	forget_identity();
 	lttng_ust_callstack_private_forked();
 	lttng_ust_callstack_private_announce(true, inherits_buffers);
@@ -91,7 +94,7 @@ void process_resume(void)
 static void lock_tracer(void)
 {
 	write_gate_notice_fork(false);
-	has_locked = !write_gate_is_stopped();
+	has_locked = !write_gate_is_stopped() && !may_have_stale_locks;
 	if (has_locked)
 		lttng_ust_before_fork(&signals_before);
 }
@@ -102,6 +105,7 @@ static void unlock_tracer(void)
 
 	if (has_locked)
 		lttng_ust_after_fork_parent(&signals_before);
+	has_locked = false;
 	errno = saved_errno;
 }
 
@@ -109,9 +113,10 @@ static void unlock_in_child(void)
 {
 	int saved_errno = errno;
 
-	write_gate_notice_fork(has_locked);
+	write_gate_notice_fork(true);
 	if (has_locked && !inherits_buffers) {
 		lttng_ust_after_fork_child(&signals_before);
+		has_locked = false;
 		lttng_ust_callstack_private_announce(false, false);
 	} else {
 		is_unlocking_in_child = true;

@@ -43,7 +43,7 @@ void write_gate_notice_fork(bool is_certain)
 {
 	int position = GATE_FORKED;
 
-	if (is_certain && system_call(SYS_getpid) != recording_link.pid)
+	if (is_certain && !is_stopped && system_call(SYS_getpid) != recording_link.pid)
 		*gate = (struct gate){ 0 };
 	if (!__atomic_compare_exchange_n(&gate->position, &position,
 					 is_stopped ? GATE_STOPPED : GATE_OPEN, false,
