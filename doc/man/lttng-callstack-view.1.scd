@@ -106,6 +106,10 @@ A frame has *function* and *inlined*, and where they are known, *signature*,
 
 # ENVIRONMENT
 
+*LTTNG\_CALLSTACK\_READER*
+	*direct* or *babeltrace2*: reads traces with that reader only. By default
+	libbabeltrace2 reads only what LTTng does not write.
+
 *DEBUGINFOD\_URLS*
 	Servers to ask for the files and debug information that are missing here.
 	One that takes more than a second is announced on the standard error.

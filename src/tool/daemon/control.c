@@ -238,6 +238,11 @@ bool session_stop(const struct session *session)
 	return CALL(session, lttng_stop_tracing_no_wait(session->name)) >= 0;
 }
 
+bool session_flush(const struct session *session)
+{
+	return CALL(session, lttng_start_tracing(session->name)) >= 0 && session_stop(session);
+}
+
 bool session_is_draining(const struct session *session)
 {
 	return CALL(session, lttng_data_pending(session->name)) > 0;

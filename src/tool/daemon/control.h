@@ -27,6 +27,8 @@ void session_start(const struct session *session);
 
 /* The rest return false, and print nothing unless they say so, if the daemon fails them. */
 bool session_stop(const struct session *session);
+/* Has a stopped session give up what was written after the stop. */
+bool session_flush(const struct session *session);
 bool session_is_draining(const struct session *session);
 /* Prints an error on failure. */
 bool session_snapshot(const struct session *session);

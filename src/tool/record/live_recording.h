@@ -30,6 +30,11 @@ struct live_recording {
 	struct outcome outcome;
 };
 
+#define EACH_SESSION(session, recording) \
+	struct session *const *session = (recording)->sessions; \
+	*(session); \
+	(session)++
+
 /* Sets everything up, short of starting. live_recording_deinit is safe at any point of it. */
 void live_recording_init(struct live_recording *recording, const struct request *request,
 			 const struct plan *plan);

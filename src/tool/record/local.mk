@@ -8,6 +8,7 @@ librecord_la_SOURCES = \
 	src/tool/record/program.c src/tool/record/program.h \
 	src/tool/record/progress.c src/tool/record/progress.h \
 	src/tool/record/recorder.c src/tool/record/recorder.h \
+	src/tool/record/recording_end.c src/tool/record/recording_end.h \
 	src/tool/record/ring_files.c src/tool/record/ring_files.h \
 	src/tool/record/signals.c src/tool/record/signals.h \
 	src/tool/record/torn_events.c src/tool/record/torn_events.h

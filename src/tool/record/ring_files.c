@@ -92,6 +92,7 @@ static void measure(const struct ring *ring, void *context)
 
 	usage->count++;
 	usage->written += written;
+	usage->consumed += get(ring, ring->layout.consumed_at);
 	usage->has_stacks |= (string_starts_with(ring->name, CHANNEL_OF_STACKS "_") ||
 			      string_starts_with(ring->name, CHANNEL_OF_PACKER "_")) &&
 			     written > ring->layout.packet_size_at + HEADER_TAIL;

@@ -12,7 +12,8 @@
 struct ring_usage {
 	unsigned count;	  /* none exists before a program has registered */
 	uint64_t written; /* bytes, from the start */
-	bool has_stacks;  /* whether the channel of stacks has had an event */
+	uint64_t consumed;
+	bool has_stacks; /* whether the channel of stacks has had an event */
 };
 
 struct ring_usage ring_files_measure(const char *folder);

@@ -1,0 +1,19 @@
+/* Ends a recording: gets what is left into the trace, and says what is missing from it. */
+#ifndef TOOL_RECORD_RECORDING_END_H
+#define TOOL_RECORD_RECORDING_END_H
+
+#include "tool/record/live_recording.h"
+
+enum stop_reason {
+	STOP_AT_END,
+	STOP_AT_MAX_SIZE,
+	STOP_AT_FULL_DISK,
+	STOP_AT_DEAD_DAEMON,
+	STOP_AT_DEAD_PACKER,
+};
+
+/* left, the processes that are still running, is NULL unless the command has ended. */
+void recording_end(struct live_recording *recording, enum stop_reason reason,
+		   const process_list *left);
+
+#endif
