@@ -148,6 +148,18 @@ static struct held_chunk try_new_chunk(void)
 	return (struct held_chunk){ 0 };
 }
 
+/* After a vfork, the chunk that the child takes is used on by the thread that made it. */
+static int owning_thread(void)
+{
+	static THREAD_LOCAL int tid, pid;
+
+	if (getpid() == packing.process->pid) {
+		pid = packing.process->pid;
+		tid = system_call(SYS_gettid);
+	}
+	return pid == packing.process->pid ? tid : packing.process->pid;
+}
+
 struct held_chunk packing_take_new_chunk(void)
 {
 	struct chunk_pool *pool = packing.view.pool;
@@ -172,7 +184,7 @@ struct held_chunk packing_take_new_chunk(void)
 	header->sequence = __atomic_add_fetch(&pool->last_sequence, 1, __ATOMIC_RELAXED);
 	header->pid_namespace = packing.process->pid_namespace;
 	header->process = packing.process->number;
-	header->tid = system_call(SYS_gettid);
+	header->tid = owning_thread();
 	system_call(SYS_prctl, PR_GET_NAME, header->name, 0L, 0L, 0L);
 	store_release(&header->pid, packing.process->pid);
 	return held;

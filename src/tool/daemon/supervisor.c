@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -22,6 +23,7 @@
 
 enum {
 	LIFELINE = PROCESS_KEPT_DESCRIPTOR,
+	DAEMON_STACK_SIZE = 8 << 20,
 	EXIT_MILLISECONDS = 20000,
 	SHARED_POLL_MILLISECONDS = 200,
 };
@@ -38,6 +40,24 @@ static void limit_descriptors(void)
 	setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+/* Low ones are meant for the command. */
+static void lift_soft_limits(void)
+{
+	static const int resources[] = { RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_STACK };
+
+	for (size_t i = 0; i < ARRAY_SIZE(resources); i++) {
+		struct rlimit limit;
+
+		if (getrlimit(resources[i], &limit))
+			continue;
+		if (resources[i] != RLIMIT_STACK)
+			limit.rlim_cur = limit.rlim_max;
+		else if (limit.rlim_cur < DAEMON_STACK_SIZE)
+			limit.rlim_cur = MIN(DAEMON_STACK_SIZE, limit.rlim_max);
+		setrlimit(resources[i], &limit);
+	}
+}
+
 static void prepare_private_daemon(const struct daemon *daemon)
 {
 	char *preload = installation_library(PACKAGE "/lttng-callstack-daemon.so");
@@ -51,6 +71,7 @@ static void prepare_private_daemon(const struct daemon *daemon)
 	free(preload);
 	setenv("LTTNG_HOME", daemon->home, 1);
 	limit_descriptors();
+	lift_soft_limits();
 }
 
 static _Noreturn void run_daemon(const struct daemon *daemon, const char *program)

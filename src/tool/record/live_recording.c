@@ -1,5 +1,7 @@
 #include "tool/record/live_recording.h"
 
+#include <sys/resource.h>
+
 #include "tool/files/trace_marks.h"
 #include "tool/record/progress.h"
 #include "tool/record/recording_end.h"
@@ -30,6 +32,18 @@ static void check_shared_memory(const struct plan *plan)
 			      size_for_typing((2 * needed / MEBIBYTE + 16) * MEBIBYTE).text);
 }
 
+/* The consumer daemon would be killed as it makes the buffers, which are files. */
+static void check_file_size_limit(const struct plan *plan)
+{
+	uint64_t needed = 2 * plan->buffer_size + 2 * MEBIBYTE;
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur < needed)
+		message_fatal("the limit on the size of files is %s, and the buffers need %s.\n"
+			      "Raise ulimit -f, or set it for the command alone.",
+			      size_for_reading(limit.rlim_cur).text, size_for_reading(needed).text);
+}
+
 void live_recording_init(struct live_recording *recording, const struct request *request,
 			 const struct plan *plan)
 {
@@ -39,6 +53,7 @@ void live_recording_init(struct live_recording *recording, const struct request 
 		.sessions = { &recording->user },
 	};
 	check_shared_memory(plan);
+	check_file_size_limit(plan);
 	if (request->output)
 		output_claim(&recording->output, request->output, request->force);
 	daemon_open_private(&recording->user.daemon, request->output);

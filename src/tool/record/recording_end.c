@@ -32,7 +32,7 @@ static void note_torn_event(struct live_recording *recording, uint64_t lost)
 	message_warning("%s.", reason);
 	recording->outcome.is_torn = true;
 	trace_health_add_gap(&recording->outcome.health, reason,
-			     "Record with --compact, which a kill cannot harm.");
+			     "Record with --compact, which loses no call to a kill.");
 	free(reason);
 }
 

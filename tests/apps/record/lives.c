@@ -289,6 +289,11 @@ static void run_program(const char *step, size_t length)
 		require(!posix_spawnp(&pid, *rest, NULL, NULL, rest, none));
 		await_child(pid);
 	}
+	STEP("leak_in_vfork") {
+		pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+		if (!pid)
+			_exit(!(kept = malloc(value))); /* NOLINT(clang-analyzer-unix.Vfork) */
+	}
 	STEP("vfork") {
 		pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
 		if (!pid)

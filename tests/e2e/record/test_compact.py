@@ -93,6 +93,13 @@ def test_the_last_calls_before_a_sudden_end(tool, build, ending, status):
     assert value(tool, tool.trace, *options) == 1000
 
 
+def test_a_chunk_that_a_vforked_child_took_is_its_parents(tool, build):
+    lives = build("record/lives.c", flags=("-O1",))
+    tool.record("--compact", lives, "leak_in_vfork=3001", "leak=3002")
+    calls = [event for event in viewed(tool, tool.trace) if event["event"].endswith("malloc")]
+    assert [event["tid"] for event in calls] == [calls[0]["pid"]] * 2
+
+
 def test_sleeping_threads_keep_no_chunk_from_others(tool, build):
     lives = build("record/lives.c", flags=("-O1",))
     options = ("--compact", "--buffer-size=64K")

@@ -125,6 +125,13 @@ def test_a_program_that_cannot_join_runs_and_is_named(tool, lives, change, cause
     assert_named(tool, result.stderr, "/bin/echo", cause)
 
 
+@pytest.mark.parametrize("limit, status", [("-f 1000", 125), ("-Ss 128", 0), ("-Sn 20", 0)])
+def test_low_limits_for_record_itself(tool, lives, limit, status):
+    through = ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh"]
+    said = tool.record(lives, "leak=3001", through=through, status=status).result.stderr
+    assert ("ulimit -f" if status else "none lost") in said
+
+
 def test_a_filter_that_would_kill_for_the_tracers_calls(tool, lives):
     result = tool.record(lives, "leak=3001", "kill_getppid", "fork", "leak=3002").result
     assert_named(tool, result.stderr, "lives", "seccomp")
