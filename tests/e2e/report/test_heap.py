@@ -246,3 +246,11 @@ def test_an_unmapping_recorded_late_spares_the_next_mapping(tool, writer):
     writer.event("lttng_ust_callstack_mmap:mmap", "second", tid=102, **fields)
     writer.event("lttng_ust_callstack_mmap:munmap", tid=101, addr=0x7000, length=4096, result=0)
     assert tool.folded(writer.save(), "still-mapped") == {"second": 4096}
+
+
+@pytest.mark.parametrize("page_size", [4096, 65536])
+def test_mappings_count_in_the_traced_machines_pages(tool, writer, page_size):
+    writer.process(format=2, page_size=page_size)
+    fields = {"addr": 0, "length": 1, "prot": 3, "flags": 0x22, "fd": 0, "ptr": 0x70000}
+    writer.event("lttng_ust_callstack_mmap:mmap", "main", **fields)
+    assert tool.report(writer.save(), "--by=mmap")["value"] == page_size

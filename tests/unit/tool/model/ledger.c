@@ -99,7 +99,9 @@ START_TEST(address_space_agrees_with_a_table_of_pages)
 {
 	struct address_space space = { 0 };
 	struct expectation expected = { 0 };
-	struct thread thread = { .number = 1 };
+	const uint64_t page_size = PAGE << 2 * _i;
+	struct process process = { .page_size = _i ? page_size : 0 };
+	struct thread thread = { .process = &process, .number = 1 };
 	unsigned owners[PAGES] = { 0 };
 	uint64_t seed = _i;
 
@@ -109,19 +111,19 @@ START_TEST(address_space_agrees_with_a_table_of_pages)
 		unsigned site = seeded_below(&seed, 2) ? 1 + seeded_below(&seed, SITES - 1) : 0;
 		struct event event = { .kind = site ? EVENT_MMAP : EVENT_MUNMAP,
 				       .thread = &thread,
-				       .address = (first + 1) * PAGE,
-				       .size = count * PAGE - seeded_below(&seed, PAGE) };
+				       .address = (first + 1) * page_size,
+				       .size = count * page_size - seeded_below(&seed, page_size) };
 
 		address_space_apply(&space, &event, site ? ledger_account(&space.ledger, site) : 0);
 		for (unsigned page = first; page < first + count; page++) {
-			expected.now[owners[page]] -= owners[page] ? PAGE : 0;
+			expected.now[owners[page]] -= owners[page] ? page_size : 0;
 			owners[page] = site;
-			expected.now[site] += site ? PAGE : 0;
+			expected.now[site] += site ? page_size : 0;
 		}
 		note_peak(&expected);
 		check_ledger(&space.ledger, &expected);
 	}
-	ck_assert_int_gt(space.ledger.peak, PAGES / 2 * PAGE);
+	ck_assert_int_gt(space.ledger.peak, PAGES / 2 * page_size);
 	address_space_deinit(&space);
 }
 END_TEST
