@@ -253,4 +253,4 @@ def test_mappings_count_in_the_traced_machines_pages(tool, writer, page_size):
     writer.process(format=2, page_size=page_size)
     fields = {"addr": 0, "length": 1, "prot": 3, "flags": 0x22, "fd": 0, "ptr": 0x70000}
     writer.event("lttng_ust_callstack_mmap:mmap", "main", **fields)
-    assert tool.report(writer.save(), "--by=mmap")["value"] == page_size
+    assert tool.folded(writer.save(), "still-mapped") == {"main": page_size}
