@@ -197,7 +197,10 @@ static struct profile_observer begin(struct report *report)
 
 	perfetto->report = report;
 	report->format_data = perfetto;
-	return (struct profile_observer){ write_tracepoint, write_span, perfetto, POINTS_PER_HEAP };
+	return (struct profile_observer){ .event = write_tracepoint,
+					  .span = write_span,
+					  .data = perfetto,
+					  .heap_points = POINTS_PER_HEAP };
 }
 
 static void finish(struct report *report, FILE *out)

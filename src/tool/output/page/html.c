@@ -265,8 +265,9 @@ static void write_data(struct report *report, FILE *out)
 static struct profile_observer begin(struct report *report)
 {
 	report->format_data = xcalloc(1, sizeof(struct marks));
-	return (struct profile_observer){ note_tracepoint, NULL, report->format_data,
-					  POINTS_PER_HEAP };
+	return (struct profile_observer){ .event = note_tracepoint,
+					  .data = report->format_data,
+					  .heap_points = POINTS_PER_HEAP };
 }
 
 static void write_page(struct report *report, FILE *out)
