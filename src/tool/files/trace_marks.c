@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,7 +19,8 @@
 
 bool is_trace_mark(const char *name)
 {
-	return !strcmp(name, GAPS_MARK) || !strcmp(name, UNFINISHED_MARK) ||
+	return !fnmatch(".@(names|perf-+([0-9]).map)", name, FNM_EXTMATCH) ||
+	       !strcmp(name, GAPS_MARK) || !strcmp(name, UNFINISHED_MARK) ||
 	       !strcmp(name, CONTENTS_MARK) || !strcmp(name, RETRIES_MARK);
 }
 

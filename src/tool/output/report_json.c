@@ -19,8 +19,10 @@ static void write_totals(struct json *json, const struct sums *sums)
 	};
 
 	json_open(json, "totals", '{');
-	for (int i = 0; i < QUANTITY_COUNT; i++)
-		json_number(json, keys[i], sums->totals[i]);
+	for (int i = 0; i < QUANTITY_COUNT; i++) {
+		if (keys[i])
+			json_number(json, keys[i], sums->totals[i]);
+	}
 	json_number(json, "failed_allocations", sums->profile->failed_allocations);
 	json_number(json, "foreign_frees", sums->profile->foreign_frees);
 	json_number(json, "unjoined_threads", sums->unjoined_threads);
