@@ -32,7 +32,8 @@ BUILDS_ON = {
         "supplement": "lifetime",
         "rebind": "support",
         "ust": "rebind interpose",
-        "process": "ust provider",
+        "scan": "ust provider",
+        "process": "scan",
         "heap": "process",
         "preload": "heap",
         "packer": "ust",
@@ -60,10 +61,10 @@ BUILDS_ON = {
 }
 
 LIBRARY_FOLDERS = {
-    r"lttng/ust-callstack\.h": "inproc/capture inproc/provider",
+    r"lttng/ust-callstack\.h": "inproc/capture inproc/provider inproc/scan",
     r"lttng/(tracepoint|ust-|urcu/).*": (
         "inproc/provider inproc/interpose inproc/supplement inproc/ust inproc/process inproc/heap"
-        " inproc/packer"
+        " inproc/packer inproc/scan"
     ),
     r"lttng/.*": "tool/daemon tool/record",
     r"libxml/.*": "tool/daemon",

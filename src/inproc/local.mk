@@ -17,6 +17,7 @@ include src/inproc/lifetime/local.mk
 include src/inproc/supplement/local.mk
 include src/inproc/rebind/local.mk
 include src/inproc/ust/local.mk
+include src/inproc/scan/local.mk
 include src/inproc/process/local.mk
 include src/inproc/heap/local.mk
 include src/inproc/preload/local.mk

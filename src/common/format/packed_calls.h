@@ -19,6 +19,7 @@ enum {
 	PACKED_SAME_BLOCK = 0x20,
 	PACKED_SAME_SIZE = 0x40,
 	PACKED_SAME_STACK = 0x80,
+	PACKED_FREE_HAS_STACK = PACKED_SAME_SIZE, /* a free has no size */
 };
 
 enum {
@@ -100,6 +101,9 @@ static ALWAYS_INLINE uint8_t *pack_call(uint8_t *out, struct packed_previous *pr
 				   is_same_stack);
 		previous->size = call.size;
 		previous->stack = stack;
+	} else if (unlikely(stack)) {
+		first |= PACKED_FREE_HAS_STACK;
+		next = pack_number(next, stack);
 	}
 	if (heap_event_has_extra(call.event))
 		next = pack_number(next, call.event == HEAP_REALLOC

@@ -65,7 +65,7 @@ struct process_note {
 
 struct recording_state {
 	uint32_t version;
-	uint8_t wants_heap, is_compact, is_lossy;
+	uint8_t wants_heap, wants_scan, wants_free_stacks, is_compact, is_lossy;
 	uint64_t buffer_bytes; /* that each process maps */
 	uint32_t is_over;
 	uint32_t next_note __attribute__((aligned(64)));

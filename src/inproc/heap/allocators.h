@@ -7,7 +7,7 @@
 /* Changes the definitions. References that are bound already are left to rebind_references. */
 void allocators_hook(void);
 
-extern const struct hook mapping_hooks[];
+extern const struct hook mapping_hooks[], break_hooks[];
 bool mappings_are_recorded(void);
 
 #endif

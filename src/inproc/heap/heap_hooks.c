@@ -5,6 +5,7 @@
 
 #include "inproc/heap/heap_record.h"
 #include "inproc/rebind/known_modules.h"
+#include "inproc/scan/watch.h"
 
 enum {
 	HOOK_COUNT = 512,
@@ -15,10 +16,16 @@ enum {
 typedef uintptr_t word;
 typedef word any_function(word, word, word, word, word, word);
 
+struct heap_hook;
+typedef word direct_function(word first, word second, word third, word fourth,
+			     const struct heap_hook *hook, void *caller);
+
 struct heap_hook {
 	/* For the usual functions, whose frame is then the only one of ours on the stack. */
-	word (*direct)(word first, word second, word third, word fourth,
-		       const struct heap_hook *hook, void *caller);
+	direct_function *direct;
+	/* Where blocks are followed for a scan, that function is here instead, and this is set. */
+	direct_function *watched;
+	usable_size_function *usable_size;
 	any_function *original;
 	const struct entry_point *entry;
 	uintptr_t allocator_start, allocator_size; /* 0 if it never calls its own entry points */
@@ -158,6 +165,57 @@ static NOINLINE word call_any(word a, word b, word c, word d, word e, word f,
 	return result;
 }
 
+/* With the block that the program has after the call, or none. */
+static struct heap_call outcome_of(const struct entry_point *entry, const word *arguments,
+				   word result)
+{
+	struct heap_call call = { 0 };
+
+	if (heap_event_frees(entry->event))
+		return call;
+	if (!describe_call(&call, entry, arguments, result) || (!call.block && call.size))
+		return (struct heap_call){ .block = entry->event == HEAP_REALLOC ? call.extra : 0 };
+	return call;
+}
+
+static NOINLINE word call_watched(word a, word b, word c, word d, word e, word f,
+				  const struct heap_hook *hook, void *caller)
+{
+	const word arguments[MAX_ARGUMENTS] = { a, b, c, d, e, f };
+	const struct entry_point *entry = hook->entry;
+	bool is_watched = is_watching() && !is_inner_call(caller);
+	struct watched_call call = { .usable_size = hook->usable_size,
+				     .is_moving = entry->event == HEAP_REALLOC };
+	word result;
+
+	if (call.is_moving || heap_event_frees(entry->event))
+		call.old = argument(entry, arguments, 'p', 0);
+	if (is_watched)
+		watch_before_call(&call);
+	result = hook->watched ? hook->watched(a, b, c, d, hook, caller)
+			       : call_any(a, b, c, d, e, f, hook, caller);
+	if (is_watched) {
+		struct heap_call outcome = outcome_of(entry, arguments, result);
+
+		watch_after_call(&call, outcome.block, outcome.size ?: call.old_size,
+				 entry->event != HEAP_CALLOC &&
+					 entry->variant != VARIANT_COPIES_TEXT);
+	}
+	return result;
+}
+
+static NOINLINE word call_slowly(word a, word b, word c, word d, word e, word f,
+				 const struct heap_hook *hook, void *caller)
+{
+	word result;
+
+	if (!hook->usable_size)
+		return call_any(a, b, c, d, e, f, hook, caller);
+	result = call_watched(a, b, c, d, e, f, hook, caller);
+	watch_wipe_stack();
+	return result;
+}
+
 #define STAND_IN(number) \
 	static word stand_in_##number(word a, word b, word c, word d, word e, word f) \
 	{ \
@@ -165,7 +223,7 @@ static NOINLINE word call_any(word a, word b, word c, word d, word e, word f,
 		void *caller = __builtin_extract_return_addr(__builtin_return_address(0)); \
 \
 		return likely(hook->direct) ? hook->direct(a, b, c, d, hook, caller) \
-					    : call_any(a, b, c, d, e, f, hook, caller); \
+					    : call_slowly(a, b, c, d, e, f, hook, caller); \
 	}
 #define STAND_IN_NAME(number) stand_in_##number,
 
@@ -190,7 +248,7 @@ static void choose_direct(struct heap_hook *hook)
 	static const struct {
 		enum heap_event event;
 		const char *arguments;
-		__typeof__(hook->direct) direct;
+		direct_function *direct;
 	} usual[] = {
 		{ HEAP_MALLOC, "s", direct_malloc },  { HEAP_OTHER_MALLOC, "s", direct_new },
 		{ HEAP_CALLOC, "ns", direct_calloc }, { HEAP_REALLOC, "ps", direct_realloc },
@@ -200,7 +258,7 @@ static void choose_direct(struct heap_hook *hook)
 	for (size_t i = 0; i < ARRAY_SIZE(usual) && hook->entry->variant == VARIANT_PLAIN; i++) {
 		if (usual[i].event == hook->entry->event &&
 		    !strcmp(usual[i].arguments, hook->entry->arguments))
-			hook->direct = usual[i].direct;
+			*(hook->usable_size ? &hook->watched : &hook->direct) = usual[i].direct;
 	}
 }
 
@@ -218,6 +276,7 @@ void *heap_hook_for(const struct entry_point *entry, void *original,
 	hook->entry = entry;
 	hook->allocator_start = allocator->start;
 	hook->allocator_size = calls_itself ? allocator->end - allocator->start : 0;
+	hook->usable_size = is_watching() ? watch_allocator(allocator) : NULL;
 	choose_direct(hook);
 	return stand_ins[hook - hooks];
 }

@@ -10,3 +10,4 @@
 #include "inproc/interpose/supplement_events.h"
 #include "inproc/process/name_events.h"
 #include "inproc/process/thread_events.h"
+#include "inproc/scan/scan_events.h"

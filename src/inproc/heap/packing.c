@@ -200,6 +200,7 @@ enum obstacle packing_start(void)
 	system_call(SYS_madvise, packing.process, sizeof(*packing.process), MADV_WIPEONFORK);
 	pool = packing.view.pool;
 	packing.ticks_to_nanoseconds = pool->ticks_to_nanoseconds;
+	packing.frees_have_stacks = recording_link.state->wants_free_stacks;
 	packing.numbers.define = define;
 	packing.numbers.options = (struct context_options){
 		CONTEXT_FORM_ID, MIN(load_relaxed(&pool->unwinder), CONTEXT_UNWINDER_LIBUNWIND),

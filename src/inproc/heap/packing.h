@@ -16,6 +16,7 @@ enum {
 extern struct packing {
 	struct chunk_pool_view view; /* its pool is NULL unless calls are packed */
 	uint64_t ticks_to_nanoseconds;
+	bool frees_have_stacks;
 	struct stack_numbers numbers;
 	/* The kernel zeroes this in a child. */
 	struct packing_process {
@@ -98,7 +99,7 @@ static ALWAYS_INLINE void packing_record(struct heap_call call, void *caller)
 
 	if (unlikely(packing.process->pid != recording_link.pid))
 		packing_begin_process();
-	if (!heap_event_frees(call.event))
+	if (!heap_event_frees(call.event) || unlikely(packing.frees_have_stacks))
 		stack = lttng_ust_callstack_private_number((uintptr_t) caller, &packing.numbers);
 	held = packing_hold(PACKED_LONGEST_CALL);
 	/* The time is taken inside, so that it is never before a sweep that missed the call. */

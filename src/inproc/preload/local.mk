@@ -4,7 +4,7 @@ liblttng_ust_callstack_preload_la_SOURCES = \
 	src/inproc/preload/sanitizer.c src/inproc/preload/sanitizer.h \
 	src/inproc/preload/start.c
 liblttng_ust_callstack_preload_la_CFLAGS = $(PRELOAD_CFLAGS)
-liblttng_ust_callstack_preload_la_LIBADD = libheap.la libprocess.la libust.la librebind.la \
-	libinterpose.la librecording.la liblttng-ust-callstack.la $(LTTNG_UST_LIBS) -ldl -lpthread
+liblttng_ust_callstack_preload_la_LIBADD = libheap.la libprocess.la libscan.la libust.la \
+	librebind.la libinterpose.la librecording.la liblttng-ust-callstack.la $(LTTNG_UST_LIBS) -ldl -lpthread
 liblttng_ust_callstack_preload_la_LDFLAGS = -no-undefined -Wl,-z,now -Wl,-z,nodelete \
 	-Wl,-z,nodlopen -Wl,-z,initfirst -Wl,-init=preload_start -Wl,-rpath,'$$ORIGIN'

@@ -10,6 +10,7 @@
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/rebind/known_modules.h"
+#include "inproc/scan/watch.h"
 #include "inproc/ust/registration.h"
 #include "inproc/ust/tracer_descriptors.h"
 #include "inproc/ust/tracer_start.h"
@@ -49,6 +50,25 @@ static void follow_definitions(struct dynamic_module *module, void *spares_trace
 		rebind_references(module);
 }
 
+static bool wants_scan(void)
+{
+	return recording_link.state && recording_link.state->wants_scan;
+}
+
+/* The tracer's first allocation starts the allocator, whose mappings the scan must know. */
+static void hook_for_scan(void)
+{
+	size_t count;
+
+	tracer_modules(&count);
+	watch_begin();
+	rebind_definitions(&known_modules.libc, mapping_hooks);
+	rebind_definitions(&known_modules.libc, break_hooks);
+	rebind_definitions(&known_modules.libc, exit_hooks_for_scan);
+	dynamic_module_protect(&known_modules.libc);
+	dynamic_modules_visit(follow_definitions, &known_modules);
+}
+
 static void hook_heap(void)
 {
 	allocators_hook();
@@ -68,7 +88,7 @@ static void hook_process(void)
 		rebind_definitions(libc, lists[i]);
 	if (!recording_link.is_under_record)
 		rebind_definitions(libc, credential_hooks);
-	if (!recording_link.is_under_record || mappings_are_recorded()) {
+	if (!wants_scan() && (!recording_link.is_under_record || mappings_are_recorded())) {
 		tracer_modules(&count);
 		rebind_definitions(libc, mapping_hooks);
 	}
@@ -100,6 +120,8 @@ void preload_start(int count, char **arguments, char **environment)
 	if (!environ)
 		tracer_start_libc(&with);
 	exit_prepare();
+	if (wants_scan())
+		hook_for_scan();
 	obstacle = start_tracer(&with);
 	if (!obstacle && recording_link.state && recording_link.state->is_compact)
 		obstacle = packing_start();

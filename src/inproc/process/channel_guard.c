@@ -5,6 +5,7 @@
 #include <lttng/urcu/urcu-ust.h>
 #include <lttng/ust-events.h>
 #include <lttng/ust-ringbuffer-context.h>
+#include <string.h>
 
 #include "inproc/process/write_gate.h"
 
@@ -194,4 +195,9 @@ void channel_guard_install(const struct lttng_ust_tracepoint *tracepoint)
 			guard_type(((struct lttng_ust_event_recorder *) event->child)->chan->ops);
 	}
 	lttng_ust_urcu_read_unlock();
+}
+
+void channel_guard_forget(void)
+{
+	memset(batch.bytes, 0, sizeof(batch.bytes));
 }

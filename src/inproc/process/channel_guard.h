@@ -10,4 +10,7 @@ struct lttng_ust_tracepoint;
 /* For the channels that the tracepoint writes to, and all others of their type. */
 void channel_guard_install(const struct lttng_ust_tracepoint *tracepoint);
 
+/* Erases this thread's copy of its last events' fields. */
+void channel_guard_forget(void);
+
 #endif

@@ -1,25 +1,48 @@
 /* The ways in which a process ends by itself. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "inproc/process/channel_guard.h"
 #include "inproc/process/process_hooks.h"
+#include "inproc/process/seccomp.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/provider/announce_api.h"
+#include "inproc/scan/scan.h"
+#include "inproc/scan/watch.h"
 
 HOOKED(_exit);
+/* Without the promise that it never returns, so that the call of it can be a jump. */
+static void (*real_exit)(int status);
 
 void process_end(void)
 {
 	if (!is_own_process())
 		return;
 	write_gate_close(GATE_SHUT);
+	if (seccomp_bars_scan()) {
+		scan_excuse("has a seccomp filter that forbids the scan's system calls");
+	} else if (recording_link.state && recording_link.state->wants_scan) {
+		watch_wipe_stack();
+		scan_process(!is_single_threaded(), channel_guard_forget);
+	}
 	lttng_ust_callstack_private_end(ENDING_EXIT);
 }
 
+/*
+ * All that exit has left to do is fcloseall and _exit. The scan stops the other threads with the
+ * locks that they hold, so it goes between the two.
+ */
 static void end_on_exit(int status, void *unused)
 {
-	(void) status, (void) unused;
+	bool stops_threads = is_watching() && !is_single_threaded() && is_own_process();
+
+	(void) unused;
+	if (stops_threads)
+		fcloseall();
 	process_end();
+	if (stops_threads)
+		real__exit(status);
 }
 
 /* The first handler to be added is the last to run, after the destructors of every library. */
@@ -40,3 +63,12 @@ const struct hook exit_hooks[] = {
 	{ .name = "_Exit", .replacement = hook__exit },
 	{ 0 },
 };
+
+/* The frames of exit have gaps, in which the words of calls that have returned would show. */
+static void hook_exit(int status)
+{
+	watch_wipe_stack();
+	real_exit(status);
+}
+
+const struct hook exit_hooks_for_scan[] = { HOOK(exit), { 0 } };

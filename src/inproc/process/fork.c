@@ -10,6 +10,7 @@
 #include "inproc/provider/announce_api.h"
 #include "inproc/provider/private_api.h"
 #include "inproc/rebind/known_modules.h"
+#include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
 
 void lttng_ust_urcu_after_fork_child(void);
@@ -168,12 +169,26 @@ static int fork_as_daemon(int keeps_folder, int keeps_streams)
 	return FORKING(real_daemon(keeps_folder, keeps_streams), system_call(SYS_getpid) != parent);
 }
 
+/* A scan leaves no way back, so the parent must know that it has a child before it is scanned. */
+static int leave_to_child(void)
+{
+	pid_t child = hook_fork();
+
+	if (child > 0) {
+		process_end();
+		_exit(0);
+	}
+	return child;
+}
+
 /* The parent exits inside, where no hook sees it, unless it cannot fork. */
 static int hook_daemon(int keeps_folder, int keeps_streams)
 {
 	bool is_ending = is_own_process();
 	int result;
 
+	if (is_ending && is_watching() && leave_to_child())
+		return -1;
 	if (is_ending) {
 		write_gate_close(GATE_SHUT);
 		lttng_ust_callstack_private_end(ENDING_EXIT);

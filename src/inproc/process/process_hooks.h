@@ -6,7 +6,7 @@
 
 extern const struct hook fork_hooks[], credential_hooks[], exit_hooks[], exec_hooks[],
 	close_hooks[];
-extern const struct hook system_call_hooks[], thread_hooks[];
+extern const struct hook system_call_hooks[], thread_hooks[], exit_hooks_for_scan[];
 
 /* These replace lttng-ust's, for LTTng's own fork wrapper, whose work we do. */
 extern const struct hook ust_fork_hooks[];

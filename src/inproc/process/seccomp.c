@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "inproc/process/write_gate.h"
+#include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
 
 #ifdef __x86_64__
@@ -65,7 +66,12 @@ static const int calls_at_start[] = {
 #endif
 };
 
-static bool bars_start;
+/* What following the blocks and the scan at the end call besides. */
+static const int calls_to_scan[] = {
+	SYS_brk, SYS_getdents64, SYS_mincore, SYS_mprotect, SYS_rt_sigaction, SYS_rt_sigreturn,
+};
+
+static bool bars_start, bars_scan;
 
 struct value {
 	uint32_t number;
@@ -167,6 +173,11 @@ static bool forbids_any(const struct sock_fprog *filter, const int *calls, size_
 void seccomp_consider(const struct sock_fprog *filter)
 {
 	bars_start |= forbids_any(filter, calls_at_start, ARRAY_SIZE(calls_at_start));
+	if (is_watching() && forbids_any(filter, calls_to_scan, ARRAY_SIZE(calls_to_scan)) &&
+	    is_own_process()) {
+		bars_scan = true;
+		watch_give_up();
+	}
 	if (write_gate_is_stopped() ||
 	    !forbids_any(filter, calls_while_recording, ARRAY_SIZE(calls_while_recording)))
 		return;
@@ -176,9 +187,15 @@ void seccomp_consider(const struct sock_fprog *filter)
 		return;
 	recording_link_report(OBSTACLE_SECCOMP);
 	write_gate_stop();
+	watch_give_up();
 }
 
 bool seccomp_bars_start(void)
 {
 	return bars_start;
+}
+
+bool seccomp_bars_scan(void)
+{
+	return bars_scan;
 }

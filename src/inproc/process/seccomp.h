@@ -12,4 +12,6 @@ void seccomp_consider(const struct sock_fprog *filter);
 /* Whether the tracer could not start in a program that this process runs. */
 bool seccomp_bars_start(void);
 
+bool seccomp_bars_scan(void);
+
 #endif

@@ -10,6 +10,7 @@
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/thread_events.h"
 #include "inproc/process/write_gate.h"
+#include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
 
 enum {
@@ -44,6 +45,16 @@ static pthread_t read_handle(pthread_t *place)
 	return result >= 0 || result == -EFAULT ? handle : *place;
 }
 
+/* libc gives the end of the program's stack, less its size, or null less that if there is none. */
+static bool has_programs_stack(const pthread_attr_t *attributes)
+{
+	void *stack;
+	size_t size;
+
+	return attributes && !pthread_attr_getstack(attributes, &stack, &size) &&
+	       (uintptr_t) stack + size;
+}
+
 static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 			       void *(*run)(void *), void *argument)
 {
@@ -54,6 +65,8 @@ static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attribut
 	if (attributes)
 		pthread_attr_getdetachstate(attributes, &state);
 	error = real_pthread_create(thread, attributes, run, argument);
+	if (!error && is_watching() && !has_programs_stack(attributes))
+		watch_thread(read_handle(thread), state == PTHREAD_CREATE_JOINABLE);
 	if (!error && state == PTHREAD_CREATE_JOINABLE)
 		NOTE(lttng_ust_callstack_thread, create, read_handle(thread), caller);
 	return error;
@@ -64,6 +77,8 @@ static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
 	void *caller = CALLER();
 	int result = real_thrd_create(thread, run, argument);
 
+	if (result == thrd_success && is_watching())
+		watch_thread(read_handle(thread), true);
 	if (result == thrd_success)
 		NOTE(lttng_ust_callstack_thread, create, read_handle(thread), caller);
 	return result;
@@ -76,8 +91,10 @@ static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
 		void *caller = CALLER(); \
 		int error = real_##function arguments; \
 \
-		if (!error) \
+		if (!error) { \
+			watch_thread_release(thread); \
 			NOTE(lttng_ust_callstack_thread, release, thread, caller); \
+		} \
 		return error; \
 	}
 

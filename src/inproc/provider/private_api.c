@@ -6,3 +6,8 @@ EXPORT void lttng_ust_callstack_private_forked(void)
 {
 	threads_after_fork_in_child();
 }
+
+EXPORT void lttng_ust_callstack_private_visit_memory(void (*visit)(uintptr_t start, size_t size))
+{
+	threads_visit_memory(visit);
+}

@@ -5,7 +5,13 @@
 #ifndef INPROC_PROVIDER_PRIVATE_API_H
 #define INPROC_PROVIDER_PRIVATE_API_H
 
+#include <stddef.h>
+#include <stdint.h>
+
 /* For a child that was made without atfork handlers. A second call does no harm. */
 void lttng_ust_callstack_private_forked(void);
+
+/* The mappings in which words from the program's stacks and registers may remain. */
+void lttng_ust_callstack_private_visit_memory(void (*visit)(uintptr_t start, size_t size));
 
 #endif

@@ -32,6 +32,15 @@ void threads_after_fork_in_child(void)
 		thread->owner = thread == this_thread ? self : NO_OWNER;
 }
 
+void threads_visit_memory(void (*visit)(uintptr_t start, size_t size))
+{
+	for (struct thread_state *thread = all_threads; thread; thread = thread->next) {
+		visit((uintptr_t) thread, sizeof(*thread));
+		for (int i = 1; i < MAX_WORKSPACES && thread->workspaces[i]; i++)
+			visit((uintptr_t) thread->workspaces[i], sizeof(struct workspace));
+	}
+}
+
 void threads_init(void)
 {
 	pthread_atfork(NULL, NULL, threads_after_fork_in_child);

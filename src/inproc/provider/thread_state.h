@@ -59,6 +59,8 @@ void threads_init(void);
 /* Frees the states of the parent's other threads for the child's. */
 void threads_after_fork_in_child(void);
 
+void threads_visit_memory(void (*visit)(uintptr_t start, size_t size));
+
 struct workspace *workspace_acquire_slowly(struct hold *hold);
 
 /* What a live hold contains. Anything else at its address shows that its callback was left. */

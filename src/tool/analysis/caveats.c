@@ -173,7 +173,7 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 	const struct trace_health *health = &recording->health;
 	const struct measure *about = &measures[measure];
 	enum doubt of_frees =
-		about->source == EVENT_ALLOC && !about->only_grows ? DOUBT_EITHER_WAY : DOUBT_NONE;
+		measure_is_of_heap(measure) && !about->only_grows ? DOUBT_EITHER_WAY : DOUBT_NONE;
 
 	caveats_of_trace(caveats, &sums->profile->selector, sums->events_by_root, measure);
 	caveats_of_unjudged_stacks(caveats, sums, measure);
@@ -181,6 +181,8 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 		caveats_add(caveats, "not-recorded", DOUBT_EITHER_WAY,
 			    "The trace has no events for the measure '%s'. Record with %s.",
 			    about->name, about->record_with);
+	else if (measure == MEASURE_LOST)
+		caveats_of_scans(caveats, sums);
 	if (sums->totals[MEASURE_ALLOCATIONS] && !recording_has(recording, EVENT_FREE))
 		caveats_add(
 			caveats, "no-frees", of_frees,
@@ -192,7 +194,7 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 			"%" PRIu64
 			" addresses were allocated again with no free between, so some leaks may be false. Leave free and realloc unfiltered, and enable each event in one channel only.",
 			sums->missing_frees);
-	if (about->source == EVENT_ALLOC)
+	if (measure_is_of_heap(measure))
 		caveats_of_pools(caveats, sums);
 	if (sums->may_miss_destructors)
 		caveats_add(

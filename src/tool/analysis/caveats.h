@@ -56,6 +56,9 @@ void caveats_of_unjudged_stacks(caveat_list *caveats, const struct sums *sums,
 /* Another part: allocations that never reach malloc. */
 void caveats_of_pools(caveat_list *caveats, const struct sums *sums);
 
+/* Another: blocks of which --by lost cannot tell. */
+void caveats_of_scans(caveat_list *caveats, const struct sums *sums);
+
 /* About the frames that have been named so far. */
 void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks);
 

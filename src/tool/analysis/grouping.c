@@ -8,11 +8,10 @@ const char *const grouping_names[GROUPING_COUNT] = {
 
 bool grouping_suits(enum grouping grouping, enum quantity measure)
 {
-	enum event_kind source = measures[measure].source;
-
 	if (grouping == GROUP_LIFETIME)
 		return measure == MEASURE_ALLOCATIONS || measure == MEASURE_BYTES;
-	return grouping != GROUP_SIZE || source == EVENT_ALLOC || source == EVENT_MMAP;
+	return grouping != GROUP_SIZE || measure_is_of_heap(measure) ||
+	       measures[measure].source == EVENT_MMAP;
 }
 
 /* Sizes double from 8 bytes, and lifetimes grow tenfold from a microsecond. */

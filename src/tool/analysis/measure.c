@@ -12,6 +12,8 @@ const struct measure measures[MEASURE_COUNT] = {
 		"block", PEAK_BLOCKS, EVENT_ALLOC, "--heap", false },
 	[MEASURE_LEAKS] = { "leaks", "bytes leaked", UNIT_BYTES,
 		"block", LEAKED_BLOCKS, EVENT_ALLOC, "--heap", false },
+	[MEASURE_LOST] = { "lost", "bytes lost", UNIT_BYTES,
+		"block", LOST_BLOCKS, EVENT_SCAN_END, "--reachability", false },
 	[MEASURE_TEMPORARY] = { "temporary", "temporary allocations", UNIT_COUNT,
 		"allocation", MEASURE_TEMPORARY, EVENT_ALLOC, "--heap", false },
 	[MEASURE_MAPPED] = { "mapped", "bytes mapped at the peak", UNIT_BYTES,

@@ -11,6 +11,7 @@ enum quantity {
 	MEASURE_BYTES,
 	MEASURE_PEAK,
 	MEASURE_LEAKS,
+	MEASURE_LOST,
 	MEASURE_TEMPORARY,
 	MEASURE_MAPPED,
 	MEASURE_STILL_MAPPED,
@@ -20,6 +21,8 @@ enum quantity {
 
 	PEAK_BLOCKS = MEASURE_COUNT,
 	LEAKED_BLOCKS,
+	LOST_BLOCKS,
+	LOST_DIRECTLY, /* in bytes, without what hangs from them */
 	LOCK_WAITS,
 	FUNCTION_CALLS,
 	QUANTITY_COUNT
@@ -43,6 +46,11 @@ struct measure {
 };
 
 extern const struct measure measures[MEASURE_COUNT];
+
+static inline bool measure_is_of_heap(enum quantity measure)
+{
+	return measures[measure].source == EVENT_ALLOC || measure == MEASURE_LOST;
+}
 
 const char *unit_name(enum unit unit);
 

@@ -34,6 +34,14 @@ static void deinit_one(struct profile *profile)
 	}
 	vector_for_each(activity, &profile->activities)
 		vector_deinit(&activity->calls);
+	vector_for_each(scan, &profile->scans)
+		vector_deinit(&scan->lost);
+	vector_deinit(&profile->scans);
+	hash_map_deinit(&profile->origins_by_block);
+	hash_map_deinit(&profile->origins_by_key);
+	vector_deinit(&profile->origins);
+	hash_map_deinit(&profile->releases_by_key);
+	vector_deinit(&profile->releases);
 	vector_deinit(&profile->heaps);
 	vector_deinit(&profile->spaces);
 	vector_deinit(&profile->activities);
@@ -159,6 +167,10 @@ static ALWAYS_INLINE void add_to_one(struct profile *profile, const struct event
 	case EVENT_FUNCTION_ENTRY:
 	case EVENT_FUNCTION_EXIT:
 		profile_add_call_event(profile, activity, event);
+		break;
+	case EVENT_LOST_BLOCKS:
+	case EVENT_SCAN_END:
+		profile_add_scan_event(profile, event);
 		break;
 	case EVENT_PROCESS_END:
 		activity->has_ended_process = true;

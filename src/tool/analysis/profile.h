@@ -73,6 +73,22 @@ struct joinable_thread {
 	int64_t table_bytes;
 };
 
+/* What a process's scan for pointers wrote. */
+struct process_scan {
+	VECTOR(uint64_t) lost; /* as in its events */
+	const char *failure;   /* in the strings; empty if it was made, NULL if it never ended */
+};
+
+struct origin {
+	uint32_t stack, event;
+};
+
+/* The blocks of one site that one stack freed. */
+struct release {
+	uint32_t site, stack;
+	struct holding freed;
+};
+
 struct profile {
 	const struct recording *recording;
 	struct selector selector;
@@ -94,6 +110,13 @@ struct profile {
 	/* For lifetimes: when the latest block at each address of each heap was allocated. */
 	struct hash_map births_by_block; /* index + 1 */
 	VECTOR(struct birth) births;
+	VECTOR(struct process_scan) scans; /* by process number */
+	/* With scans: where the latest block at each address came from, if no site tells. */
+	struct hash_map origins_by_block, origins_by_key; /* index + 1 */
+	VECTOR(struct origin) origins;
+	struct hash_map releases_by_key; /* index + 1 */
+	VECTOR(struct release) releases;
+	bool has_free_stacks;
 	/* With --focus: the profile of what it leaves out, and might not if it saw more. */
 	struct profile *overlooked;
 	int64_t failed_allocations;
@@ -113,6 +136,11 @@ bool profile_can_measure(const struct profile *profile, enum quantity measure);
 
 /* For the files that make up the profile. */
 uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event);
+
+static inline uint64_t block_key(const struct heap *heap, uint64_t address)
+{
+	return address ^ hash_number(heap->number);
+}
 
 /* The site that is like this one, but for its group. */
 uint32_t profile_site_in_group(struct profile *profile, uint32_t number, uint32_t group);

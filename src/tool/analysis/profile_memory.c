@@ -22,8 +22,7 @@ static NOINLINE struct heap *find_heap(struct profile *profile, struct thread_ac
 
 static struct birth *birth_of(struct profile *profile, const struct heap *heap, uint64_t address)
 {
-	uint32_t *number =
-		hash_map_slot(&profile->births_by_block, address ^ hash_number(heap->number));
+	uint32_t *number = hash_map_slot(&profile->births_by_block, block_key(heap, address));
 
 	if (!*number) {
 		vector_push(&profile->births, (struct birth){ 0 });
@@ -62,6 +61,24 @@ static NOINLINE void note_birth(struct profile *profile, struct heap *heap,
 	*birth = (struct birth){ time, block->size, block->account };
 }
 
+static NOINLINE void note_release(struct profile *profile, const struct account *account,
+				  int64_t size, const struct event *event)
+{
+	uint32_t *number = hash_map_slot(&profile->releases_by_key,
+					 hash_pair_key(account->site, event->stack));
+	struct holding *freed;
+
+	if (!*number) {
+		vector_push(&profile->releases,
+			    (struct release){ account->site, event->stack, { 0 } });
+		*number = profile->releases.count;
+	}
+	freed = &profile->releases.items[*number - 1].freed;
+	freed->bytes += size;
+	freed->blocks += account->weight;
+	profile->has_free_stacks |= event->kind == EVENT_FREE;
+}
+
 static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, uint64_t *last_block,
 				  const struct event *event)
 {
@@ -77,6 +94,9 @@ static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, ui
 
 		profile_count(profile, account->site, MEASURE_TEMPORARY, account->weight);
 	}
+	if (unlikely(event->stack) && block.account)
+		note_release(profile, &heap->ledger.accounts.items[block.account - 1], block.size,
+			     event);
 	if (unlikely(profile->grouping == GROUP_LIFETIME) && block.account)
 		end_life(profile, heap, birth_of(profile, heap, block.address), event->time);
 	*last_block = 0;
@@ -109,6 +129,20 @@ static void note_thread_table(struct profile *profile, const struct event *event
 			event->size;
 }
 
+/* A block that was not selected still decides whether those that hang from it are suppressed. */
+static NOINLINE void note_origin(struct profile *profile, const struct heap *heap,
+				 const struct event *event)
+{
+	uint32_t *number =
+		hash_map_slot(&profile->origins_by_key, hash_pair_key(event->stack, event->name));
+
+	if (!*number) {
+		vector_push(&profile->origins, (struct origin){ event->stack, event->name });
+		*number = profile->origins.count;
+	}
+	*hash_map_slot(&profile->origins_by_block, block_key(heap, event->address)) = *number;
+}
+
 static void allocate(struct profile *profile, struct heap *heap, const struct event *event,
 		     uint32_t site)
 {
@@ -130,9 +164,13 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 	/* Its free may have been in a stream that was overwritten, so it cannot be called live. */
 	if (event->precedes_overlap)
 		return;
-	/* There can be many profiles of one stretch each, so they keep only their own blocks. */
-	if (!site && profile->selector.only_stretch)
+	if (unlikely(recording_has(profile->recording, EVENT_SCAN_END))) {
+		if (!site || profile->choose_site)
+			note_origin(profile, heap, event);
+	} else if (!site && profile->selector.only_stretch) {
+		/* There can be many profiles of one stretch each, so they keep only their own. */
 		return;
+	}
 	if (site)
 		block.account = likely(weight == 1)
 					? find_account(profile, heap, site)
@@ -232,4 +270,15 @@ void profile_add_thread_event(struct profile *profile, const struct event *event
 			       ? site_of_creation(profile, event)
 			       : 0;
 	thread->table_bytes = *annotation_at(&profile->thread_table_bytes, process->number);
+}
+
+void profile_add_scan_event(struct profile *profile, const struct event *event)
+{
+	struct process_scan *scan = annotation_at(&profile->scans, event->thread->process->number);
+
+	if (event->kind == EVENT_SCAN_END)
+		scan->failure =
+			string_pool_keep(&profile->recording->stacks->strings, event->failure);
+	for (size_t i = 0; i < event->size; i++)
+		vector_push(&scan->lost, event->lost[i]);
 }

@@ -8,5 +8,6 @@ void profile_add_heap_event(struct profile *profile, struct thread_activity *act
 			    const struct event *event, uint32_t site);
 void profile_add_mapping_event(struct profile *profile, const struct event *event, uint32_t site);
 void profile_add_thread_event(struct profile *profile, const struct event *event, bool is_selected);
+void profile_add_scan_event(struct profile *profile, const struct event *event);
 
 #endif

@@ -72,7 +72,7 @@ static void take_own_peaks(stretch_list *stretches, const struct ledger *ledger)
 }
 
 static void take_values(stretch_list *stretches, const struct profile *profile,
-			enum quantity measure)
+			enum quantity measure, const struct suppressions *suppressions)
 {
 	struct sums sums;
 
@@ -85,7 +85,7 @@ static void take_values(stretch_list *stretches, const struct profile *profile,
 				take_own_peaks(stretches, &(*space)->ledger);
 		}
 	} else {
-		sums_init(&sums, profile, &(struct suppressions){ 0 });
+		sums_init(&sums, profile, suppressions);
 		for (size_t i = 0; i < sums.sites.count; i++)
 			stretches->items[i].value = sums.sites.items[i].sums[measure];
 		sums_deinit(&sums);
@@ -140,7 +140,10 @@ struct stretch_ranking rank_stretches(const struct stretch_profile *profile)
 	}
 	if (!ranking.stretches.count)
 		return ranking;
-	take_values(&ranking.stretches, &profile->profile, profile->measure);
+	/* Suppressed leaks have been given no site already. */
+	take_values(&ranking.stretches, &profile->profile, profile->measure,
+		    profile->measure == MEASURE_LOST ? profile->suppressions
+						     : &(struct suppressions){ 0 });
 	ranking.durations = sort_and_spread(&ranking.stretches, compare_durations, duration_of);
 	ranking.values = sort_and_spread(&ranking.stretches, compare_values, value_of);
 	return ranking;

@@ -211,6 +211,7 @@ static void init_one(struct sums *sums, const struct profile *profile,
 	if (sums->sites.count) {
 		sum_open_waits(sums);
 		sum_heaps(&summer);
+		sum_lost_blocks(sums, suppressions, &summer.ownership);
 		sum_mappings(sums);
 		sum_totals(sums);
 	}

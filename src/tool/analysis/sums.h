@@ -22,6 +22,7 @@ struct sums {
 	int64_t events_by_root[ROOT_COUNT];
 	struct holding kept, suppressed; /* never freed, and not counted as leaks */
 	int64_t unjoined_threads;	 /* among the leaks */
+	int64_t suppressed_lost;	 /* in bytes */
 	uint64_t missing_frees;
 	bool may_miss_destructors;
 	struct sums *overlooked; /* of the profile's, or NULL */
@@ -35,5 +36,9 @@ void sums_deinit(struct sums *sums);
  */
 bool would_be_leak(struct profile *profile, const struct suppressions *suppressions, uint32_t stack,
 		   const struct event *event);
+
+/* A part of sums_init. */
+void sum_lost_blocks(struct sums *sums, const struct suppressions *suppressions,
+		     struct ownership *ownership);
 
 #endif

@@ -18,6 +18,8 @@ const struct cli_option record_options[] = {
 	{ "output", 'o', "FOLDER", "where the trace goes (default: a new folder here)" },
 	{ "force", 'f', NULL, "replace the trace that is there" },
 	{ "heap", 0, NULL, "record allocations and frees" },
+	{ "reachability", 0, NULL, "at exit, find the blocks that nothing points to" },
+	{ "free-stacks", 0, NULL, "give frees a stack too" },
 	{ "locks", 0, NULL, "record pthread mutexes" },
 	{ "functions", 0, NULL, "record entries and exits (needs -finstrument-functions)" },
 	{ "mmap", 0, NULL, "record mmap, munmap and mremap" },
@@ -101,28 +103,39 @@ static void choose_events(struct request *request, const struct cli_arguments *a
 		request->sources = SOURCE_HEAP;
 		strings_add_unique(&request->patterns, "*");
 	}
+	if (cli_find(arguments, "reachability"))
+		request->sources |= SOURCE_HEAP | SOURCE_SCAN;
+	if (request->free_stacks)
+		request->sources |= SOURCE_HEAP;
 }
 
-static void check_compact(const struct request *request, const struct cli_arguments *arguments)
+static void refuse_conflicts(const struct cli_arguments *arguments)
 {
 	static const char unfiltered[] =
 		"LTTng filters whole events, and a packed one holds thousands of calls";
 	static const struct {
-		const char *option, *reason;
+		const char *option, *other, *reason;
 	} refused[] = {
-		{ "filter", unfiltered },
-		{ "under", unfiltered },
-		{ "under-library", unfiltered },
-		{ "snapshot",
+		{ "compact", "filter", unfiltered },
+		{ "compact", "under", unfiltered },
+		{ "compact", "under-library", unfiltered },
+		{ "compact", "snapshot",
 		  "a packed stack is spelled out once, and a snapshot may have lost that" },
-		{ "print-script", "the packed calls reach LTTng through record itself" },
+		{ "compact", "print-script", "the packed calls reach LTTng through record itself" },
+		{ "reachability", "snapshot",
+		  "a block may be lost long before the exit, and a snapshot would lack its stack" },
+		{ "reachability", "print-script", "a process is scanned only under record itself" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(refused); i++) {
-		if (cli_find(arguments, refused[i].option))
-			message_fatal("--compact cannot go with --%s: %s. Leave one of them out.",
-				      refused[i].option, refused[i].reason);
+		if (cli_find(arguments, refused[i].option) && cli_find(arguments, refused[i].other))
+			message_fatal("--%s cannot go with --%s: %s. Leave one of them out.",
+				      refused[i].option, refused[i].other, refused[i].reason);
 	}
+}
+
+static void check_compact(const struct request *request, const struct cli_arguments *arguments)
+{
 	if (string_starts_with(request->context, "names") ||
 	    string_starts_with(request->context, "modules"))
 		message_fatal(
@@ -186,6 +199,7 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 		.compact = cli_find(arguments, "compact"),
 		.prints_script = cli_find(arguments, "print-script"),
 		.force = cli_find(arguments, "force"),
+		.free_stacks = cli_find(arguments, "free-stacks"),
 		.lossy = cli_find(arguments, "lossy"),
 		.snapshot = cli_find(arguments, "snapshot"),
 	};
@@ -198,6 +212,7 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 			      " record -- ./myapp args");
 	request->session_name = name_after(request->command[0]);
 	choose_events(request, arguments);
+	refuse_conflicts(arguments);
 	if (request->compact)
 		check_compact(request, arguments);
 	choose_output(request, arguments);

@@ -11,7 +11,7 @@
 #include "tool/util/size.h"
 
 #define MEASURE_NAMES \
-	"events, allocations, bytes, peak, leaks, temporary, mapped, still-mapped, lock-wait or time"
+	"events, allocations, bytes, peak, leaks, lost, temporary, mapped, still-mapped, lock-wait or time"
 #define GROUPING_NAMES "thread, process, module, function, file, size, lifetime or event"
 #define FORMAT_NAMES "text, json, folded, pprof, perfetto or html"
 

@@ -40,6 +40,8 @@ static const struct known_event known_events[] = {
 	{ "lttng_ust_callstack_thread:release", EVENT_THREAD_RELEASE, { [ROLE_ADDRESS] = "handle" } },
 	{ "lttng_ust_callstack_name:thread", EVENT_THREAD_NAME,
 	  { [ROLE_ADDRESS] = "tid", [ROLE_TEXT] = "name" } },
+	{ "lttng_ust_callstack_scan:lost", EVENT_LOST_BLOCKS, { [ROLE_NUMBERS] = "blocks" } },
+	{ "lttng_ust_callstack_scan:end", EVENT_SCAN_END, { [ROLE_TEXT] = "failure" } },
 	{ "lttng_ust_callstack:process", EVENT_PROCESS,
 	  { [ROLE_IMAGE] = "image", [ROLE_PARENT] = "parent_pid", [ROLE_FORMAT] = "format",
 	    [ROLE_INSTANCE] = OPTIONAL "instance", [ROLE_PAGE_SIZE] = OPTIONAL "page_size",

@@ -33,6 +33,7 @@ enum role {
 	ROLE_BYTES,
 	/* Arrays of wider unsigned integers, from this one on */
 	ROLE_KERNEL_STACK,
+	ROLE_NUMBERS,
 	ROLE_LIMIT
 };
 

@@ -33,6 +33,8 @@ enum event_kind {
 	EVENT_LIBRARY_UNLOAD,
 	EVENT_BUILD_ID,
 	EVENT_THREAD_NAME,
+	EVENT_LOST_BLOCKS,
+	EVENT_SCAN_END,
 	EVENT_OTHER_BOOKKEEPING,
 	EVENT_PACKED, /* the packer's, which never get past the unpacker */
 	EVENT_KIND_COUNT
@@ -65,9 +67,11 @@ struct event {
 	uint64_t old_address;
 	uint64_t old_size;
 	uint64_t flags;
-	float weight;	   /* how many allocations a sampled one stands for; 0 is read as 1 */
-	uint32_t heap;	   /* a custom allocator's name, in the strings; 0 for malloc */
-	uint32_t function; /* the frame that a function entry enters */
+	float weight;	      /* how many allocations a sampled one stands for; 0 is read as 1 */
+	uint32_t heap;	      /* a custom allocator's name, in the strings; 0 for malloc */
+	uint32_t function;    /* the frame that a function entry enters */
+	const uint64_t *lost; /* size words: each lost block, and with bit 0 set those it holds */
+	const char *failure;  /* of a scan; empty if it was made */
 
 	uint64_t upcoming_address; /* a guess at a later event's, to prefetch by */
 	bool only_releases;	   /* a realloc that a filter on the allocations left out */

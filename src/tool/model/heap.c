@@ -22,6 +22,13 @@ static ALWAYS_INLINE struct block *probe(const struct heap *heap, uint64_t addre
 	return &heap->blocks[i];
 }
 
+const struct block *heap_find(const struct heap *heap, uint64_t address)
+{
+	const struct block *slot = heap->count ? probe(heap, address) : NULL;
+
+	return slot && slot->address ? slot : NULL;
+}
+
 static COLD void grow(struct heap *heap)
 {
 	struct block *old = heap->blocks;

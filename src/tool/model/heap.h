@@ -34,6 +34,9 @@ struct heap {
 void heap_deinit(struct heap *heap);
 void heap_allocate(struct heap *heap, const struct block *block, int64_t time);
 
+/* NULL if no live block begins there. */
+const struct block *heap_find(const struct heap *heap, uint64_t address);
+
 /* Most of a lookup's time is spent waiting for memory. gcc drops a call that only prefetches. */
 static ALWAYS_INLINE void heap_prefetch(const struct heap *heap, uint64_t address)
 {

@@ -1,4 +1,5 @@
 /* The report for programs. The man page of report lists the keys. */
+#include "tool/analysis/releases.h"
 #include "tool/output/groups.h"
 #include "tool/output/json.h"
 
@@ -16,11 +17,16 @@ static void write_totals(struct json *json, const struct sums *sums)
 		[MEASURE_LOCK_WAIT] = "lock_wait", [MEASURE_TIME] = "time",
 		[PEAK_BLOCKS] = "peak_blocks",	   [LEAKED_BLOCKS] = "leaked_blocks",
 		[LOCK_WAITS] = "lock_waits",	   [FUNCTION_CALLS] = "calls",
+		[MEASURE_LOST] = "lost",	   [LOST_BLOCKS] = "lost_blocks",
+		[LOST_DIRECTLY] = "lost_directly",
 	};
 
 	json_open(json, "totals", '{');
 	for (int i = 0; i < QUANTITY_COUNT; i++) {
-		if (keys[i])
+		bool is_of_scan = i == MEASURE_LOST || i == LOST_BLOCKS || i == LOST_DIRECTLY;
+
+		/* A 0 would say that nothing was lost. */
+		if (!is_of_scan || profile_can_measure(sums->profile, MEASURE_LOST))
 			json_number(json, keys[i], sums->totals[i]);
 	}
 	json_number(json, "failed_allocations", sums->profile->failed_allocations);
@@ -83,17 +89,9 @@ static void write_amounts(struct json *json, const struct report *report, const 
 	}
 }
 
-static void write_row(struct json *json, const struct report *report,
-		      const struct named_stacks *named, const struct row *row)
+static void write_stack(struct json *json, const struct report *report,
+			const struct named_stacks *named, uint32_t stack)
 {
-	uint32_t stack = row->stack;
-
-	json_new_line(json);
-	json_open(json, NULL, '{');
-	write_amounts(json, report, row);
-	if (row->label)
-		json_text(json, report->measure == MEASURE_EVENTS ? "event" : "heap",
-			  string_pool_text(&named->table->strings, row->label));
 	json_open(json, "frames", '[');
 	for (size_t shown = 0; !is_root(stack) && shown < (report->depth ?: SIZE_MAX); shown++) {
 		const struct place *place = named_stacks_top(named, stack);
@@ -105,7 +103,46 @@ static void write_row(struct json *json, const struct report *report,
 	}
 	json_close(json, ']');
 	json_text(json, "end", json_end_of(is_root(stack) ? stack : ROOT_CUT));
-	json_close(json, '}');
+}
+
+static void write_releases(struct json *json, const struct report *report,
+			   const struct named_stacks *named, const struct row *row,
+			   const release_rows *releases)
+{
+	json_open(json, "freed_by", '[');
+	for (size_t i = releases_find(releases, row);
+	     i < releases->count && release_is_of(&releases->items[i], row); i++) {
+		json_open(json, NULL, '{');
+		json_number(json, "count", releases->items[i].freed.blocks);
+		json_number(json, "bytes", releases->items[i].freed.bytes);
+		write_stack(json, report, named, releases->items[i].freeing_stack);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
+static void write_rows(struct json *json, const struct report *report, struct named_stacks *named,
+		       const struct sums *sums, const row_list *rows, size_t top)
+{
+	release_rows releases = rank_releases(named, sums, report->measure);
+
+	json_open(json, "stacks", '[');
+	for (size_t i = 0; i < rows->count && i < top; i++) {
+		const struct row *row = &rows->items[i];
+
+		json_new_line(json);
+		json_open(json, NULL, '{');
+		write_amounts(json, report, row);
+		if (row->label)
+			json_text(json, report->measure == MEASURE_EVENTS ? "event" : "heap",
+				  string_pool_text(&named->table->strings, row->label));
+		write_stack(json, report, named, row->stack);
+		if (releases.count)
+			write_releases(json, report, named, row, &releases);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+	vector_deinit(&releases);
 }
 
 static void write_functions(struct json *json, const struct report *report,
@@ -184,10 +221,7 @@ static void write_worst(struct json *json, const struct report *report, struct n
 	json_boolean(json, "ended", stretch->has_ended);
 	json_thread(json, stretch->thread);
 	json_literal(json, "fields", worst->json_fields ?: "{}");
-	json_open(json, "stacks", '[');
-	vector_for_each(row, &rows)
-		write_row(json, report, named, row);
-	json_close(json, ']');
+	write_rows(json, report, named, &worst->sums, &rows, rows.count);
 	json_close(json, '}');
 	vector_deinit(&rows);
 }
@@ -232,10 +266,7 @@ static void write_report(struct report *report, FILE *out)
 	if (report->each)
 		write_stretches(&json, report, &named);
 	json_caveats(&json, report_caveats(report));
-	json_open(&json, "stacks", '[');
-	for (size_t i = 0; i < rows.count && i < (report->top ?: SIZE_MAX); i++)
-		write_row(&json, report, &named, &rows.items[i]);
-	json_close(&json, ']');
+	write_rows(&json, report, &named, report->sums, &rows, report->top ?: rows.count);
 	write_functions(&json, report, &named, &rows);
 	json_close(&json, '}');
 	putc('\n', out);

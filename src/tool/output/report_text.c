@@ -69,6 +69,23 @@ static void write_heap_totals(const struct report *report, FILE *out)
 	putc('\n', out);
 }
 
+static void write_lost(const struct report *report, FILE *out)
+{
+	const int64_t *totals = report->sums->totals;
+	caveat_list unscanned = { 0 };
+
+	caveats_of_scans(&unscanned, report->sums);
+	write_label(report, out, "Lost");
+	fprintf(out, "%s in %" PRId64 " block%s", BYTES(totals[MEASURE_LOST]), totals[LOST_BLOCKS],
+		plural(totals[LOST_BLOCKS]));
+	if (totals[LOST_DIRECTLY] != totals[MEASURE_LOST])
+		fprintf(out, ", %s of it directly", BYTES(totals[LOST_DIRECTLY]));
+	if (report->sums->suppressed_lost)
+		fprintf(out, "; %s suppressed", BYTES(report->sums->suppressed_lost));
+	fputs(unscanned.count ? "; not all was scanned\n" : "\n", out);
+	caveats_deinit(&unscanned);
+}
+
 static void write_heaps(const struct report *report, FILE *out)
 {
 	size_t used = 0, shown = 0;
@@ -106,6 +123,8 @@ static void write_totals(const struct report *report, FILE *out)
 
 	if (profile_can_measure(sums->profile, MEASURE_ALLOCATIONS))
 		write_heap_totals(report, out);
+	if (profile_can_measure(sums->profile, MEASURE_LOST))
+		write_lost(report, out);
 	if (profile_can_measure(sums->profile, MEASURE_MAPPED)) {
 		write_label(report, out, "Mapped");
 		fprintf(out, "%s at the peak, %s never unmapped\n", BYTES(totals[MEASURE_MAPPED]),
@@ -162,7 +181,7 @@ static void write_stacks(const struct report *report, FILE *out, struct named_st
 			 enum quantity measure, size_t top)
 {
 	row_list rows = rank_stacks(named, report->sums, report->base, measure, true);
-	shown_rows shown = text_merge_rows(report, named, &rows);
+	shown_rows shown = text_merge_rows(report, named, measure, &rows);
 	char *heading;
 
 	if (measure == MEASURE_TIME && shown.count)
@@ -217,6 +236,9 @@ static void write_warnings(struct report *report, FILE *out)
 static void write_top_stacks(const struct report *report, FILE *out)
 {
 	bool is_brief = !report->is_measure_chosen || report->measure == MEASURE_TIME;
+	enum quantity leaks = profile_can_measure(report->sums->profile, MEASURE_LOST)
+				      ? MEASURE_LOST
+				      : MEASURE_LEAKS;
 	struct named_stacks named;
 
 	report_name_callers(report, BY_LINE, &named);
@@ -225,8 +247,8 @@ static void write_top_stacks(const struct report *report, FILE *out)
 			     ?: is_brief ? STACKS_IN_SUMMARY
 					 : STACKS_OF_CHOSEN_MEASURE);
 	if (!report->is_measure_chosen &&
-	    (report_total(report, LEAKED_BLOCKS) || report_total(report, MEASURE_LEAKS)))
-		write_stacks(report, out, &named, MEASURE_LEAKS, report->top ?: LEAKS_IN_SUMMARY);
+	    (report_total(report, measures[leaks].counted) || report_total(report, leaks)))
+		write_stacks(report, out, &named, leaks, report->top ?: LEAKS_IN_SUMMARY);
 	named_stacks_deinit(&named);
 }
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "tool/analysis/releases.h"
 #include "tool/output/escape.h"
 
 enum {
@@ -38,12 +39,20 @@ static void write_frame(const struct report *report, FILE *out, const struct pla
 		text_write_place(out, &report->style, place);
 }
 
+struct row_freeing {
+	uint32_t row;
+	struct freeing_place place;
+};
+
 struct row_merger {
 	const struct report *report;
 	const struct named_stacks *named;
 	struct string_pool looks;
 	VECTOR(uint32_t) looks_of_places;
 	struct call_tree screens; /* its items are looks, and its stacks run outward */
+	release_rows releases;
+	struct hash_map freeing_by_key; /* of a merged row's number and a look; index + 1 */
+	VECTOR(struct row_freeing) freeing;
 };
 
 static uint32_t look_of_top(struct row_merger *merger, uint32_t stack)
@@ -93,10 +102,45 @@ static void absorb(struct shown_row *sum, const struct shown_row *part)
 	sum->most = part->most > sum->most ? part->most : sum->most;
 }
 
-shown_rows text_merge_rows(const struct report *report, const struct named_stacks *named,
-			   const row_list *rows)
+static void add_freeing(struct row_merger *merger, const struct row *row, uint32_t merged_number)
 {
-	struct row_merger merger = { .report = report, .named = named };
+	const release_rows *releases = &merger->releases;
+
+	for (size_t i = releases_find(releases, row);
+	     i < releases->count && release_is_of(&releases->items[i], row); i++) {
+		uint32_t stack = report_call_site(merger->named, releases->items[i].freeing_stack);
+		uint32_t look = is_root(stack) ? 0 : look_of_top(merger, stack);
+		uint32_t *number =
+			hash_map_slot(&merger->freeing_by_key, hash_pair_key(merged_number, look));
+
+		if (!*number || !merger->freeing.items) {
+			vector_push(&merger->freeing,
+				    (struct row_freeing){ merged_number, { stack, 0 } });
+			*number = merger->freeing.count;
+		}
+		merger->freeing.items[*number - 1].place.blocks += releases->items[i].freed.blocks;
+	}
+}
+
+static void keep_if_among_most(struct shown_row *shown, struct freeing_place place)
+{
+	shown->freed_blocks += place.blocks;
+	for (size_t i = 0; i < FREEING_PLACES_SHOWN && !is_root(place.stack); i++) {
+		struct freeing_place other = shown->freeing[i];
+
+		if (place.blocks > other.blocks) {
+			shown->freeing[i] = place;
+			place = other;
+		}
+	}
+}
+
+shown_rows text_merge_rows(const struct report *report, struct named_stacks *named,
+			   enum quantity measure, const row_list *rows)
+{
+	struct row_merger merger = { .report = report,
+				     .named = named,
+				     .releases = rank_releases(named, report->sums, measure) };
 	struct hash_map by_look = { 0 };
 	shown_rows merged = { 0 };
 
@@ -115,7 +159,11 @@ shown_rows text_merge_rows(const struct report *report, const struct named_stack
 			vector_push(&merged, shown);
 			*number = merged.count;
 		}
+		add_freeing(&merger, row, *number);
 	}
+	for (size_t i = 0; merged.items && i < merger.freeing.count; i++)
+		keep_if_among_most(&merged.items[merger.freeing.items[i].row - 1],
+				   merger.freeing.items[i].place);
 	if (merged.count)
 		qsort(merged.items, merged.count, sizeof(*merged.items), compare_rows);
 	while (report->base && merged.count && !row_change(&merged.items[merged.count - 1].row))
@@ -124,6 +172,9 @@ shown_rows text_merge_rows(const struct report *report, const struct named_stack
 	call_tree_deinit(&merger.screens);
 	string_pool_deinit(&merger.looks);
 	vector_deinit(&merger.looks_of_places);
+	vector_deinit(&merger.releases);
+	hash_map_deinit(&merger.freeing_by_key);
+	vector_deinit(&merger.freeing);
 	return merged;
 }
 
@@ -158,6 +209,21 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 	putc('\n', out);
 }
 
+static void write_freeing(const struct report *report, FILE *out, const struct named_stacks *named,
+			  const struct shown_row *shown)
+{
+	int64_t left = shown->freed_blocks;
+
+	for (size_t i = 0; i < FREEING_PLACES_SHOWN && shown->freeing[i].blocks; i++) {
+		fprintf(out, "    %" PRId64 " freed by ", shown->freeing[i].blocks);
+		write_frame(report, out, named_stacks_top(named, shown->freeing[i].stack));
+		putc('\n', out);
+		left -= shown->freeing[i].blocks;
+	}
+	if (left)
+		fprintf(out, "    %" PRId64 " freed elsewhere\n", left);
+}
+
 void text_write_row(const struct report *report, FILE *out, const struct named_stacks *named,
 		    const struct shown_row *shown, enum quantity measure)
 {
@@ -177,4 +243,5 @@ void text_write_row(const struct report *report, FILE *out, const struct named_s
 	else if (text_of_root(stack, count))
 		fprintf(out, "%s      %s", count ? "\n" : "", text_of_root(stack, count));
 	putc('\n', out);
+	write_freeing(report, out, named, shown);
 }

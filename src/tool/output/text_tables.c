@@ -115,7 +115,7 @@ static void write_worst(const struct report *whole, FILE *out, const struct wors
 	report.sums = &worst->sums;
 	report_name_callers(&report, BY_LINE, &named);
 	rows = rank_stacks(&named, report.sums, NULL, report.measure, true);
-	shown = text_merge_rows(&report, &named, &rows);
+	shown = text_merge_rows(&report, &named, report.measure, &rows);
 	for (size_t i = 0; i < shown.count && i < STACKS_OF_A_STRETCH; i++)
 		text_write_row(&report, out, &named, &shown.items[i], report.measure);
 	if (shown.count > STACKS_OF_A_STRETCH)

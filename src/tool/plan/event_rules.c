@@ -23,6 +23,7 @@ static const struct provider providers[] = {
 	  "lttng_ust_libc" },
 	{ "lttng_ust_callstack_heap", "alloc free", SOURCE_HEAP, NULL, "free", NULL },
 	{ "lttng_ust_callstack_thread", "create release", SOURCE_HEAP, NULL, "release", NULL },
+	{ "lttng_ust_callstack_scan", "lost end", SOURCE_SCAN, NULL, NULL, NULL },
 	{ "lttng_ust_callstack_mmap", "mmap munmap mremap", SOURCE_MAPPINGS, NULL, NULL, NULL },
 	{ "lttng_ust_pthread",
 	  "pthread_mutex_lock_req pthread_mutex_lock_acq pthread_mutex_trylock pthread_mutex_unlock",
@@ -99,7 +100,8 @@ static void select_whole(const struct rule_maker *maker, const struct provider *
 	struct rule *rule = channel_add_rule(maker->stacks, all, request->filter);
 
 	/* In a snapshot, two channels would reach back to different times. */
-	if (provider->stackless && (!request->snapshot || request->filter)) {
+	if (provider->stackless && !request->free_stacks &&
+	    (!request->snapshot || request->filter)) {
 		strings_add_unique(&rule->exclusions, "%s:%s", provider->name, provider->stackless);
 		channel_add_rule(maker->frees, rule->exclusions.items[0], NULL);
 	}
@@ -179,6 +181,11 @@ void select_events(const struct request *request, struct channel *stacks, struct
 	for (EACH_PROVIDER(provider)) {
 		if (request->compact && strstr(provider->name, "libc"))
 			continue;
+		if (provider->source == SOURCE_SCAN) {
+			if (request->sources & SOURCE_SCAN)
+				channel_add_rule(frees, "lttng_ust_callstack_scan:*", NULL);
+			continue;
+		}
 		if (provider->source & request->sources)
 			select_whole(&maker, provider);
 		else if (!provider->source || !select_by_patterns(&maker, provider))

@@ -12,6 +12,7 @@ enum event_source {
 	SOURCE_LOCKS = 1 << 1,
 	SOURCE_FUNCTIONS = 1 << 2,
 	SOURCE_MAPPINGS = 1 << 3,
+	SOURCE_SCAN = 1 << 4,
 };
 
 struct request {
@@ -29,6 +30,7 @@ struct request {
 	uint64_t max_size;    /* or 0 */
 	bool compact;
 	bool force;
+	bool free_stacks;
 	bool lossy;
 	bool snapshot;
 	bool prints_script;

@@ -59,6 +59,8 @@ void live_recording_init(struct live_recording *recording, const struct request 
 	daemon_open_private(&recording->user.daemon, request->output);
 	process_notes_init(&recording->notes, recording->user.daemon.home, plan);
 	recording->notes.state->is_lossy = request->lossy || request->snapshot;
+	recording->notes.state->wants_scan = !!(request->sources & SOURCE_SCAN);
+	recording->notes.state->wants_free_stacks = request->free_stacks;
 	session_create(&recording->user, plan, NULL);
 	recording->buffers = session_buffer_folder(&recording->user);
 	if (request->kernel_events.count) {

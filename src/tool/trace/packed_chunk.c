@@ -80,8 +80,11 @@ static ALWAYS_INLINE void read_call(struct packed_chunk *chunk, struct cursor *r
 		previous->block += unzigzag(next_number(rest))
 				   << (first & PACKED_UNALIGNED ? 0 : PACKED_ALIGNMENT_SHIFT);
 	call->block = previous->block;
-	if (heap_event_frees(call->event))
+	if (heap_event_frees(call->event)) {
+		if (unlikely(first & PACKED_FREE_HAS_STACK))
+			call->stack_id = stack_id(chunk, next_number(rest));
 		return;
+	}
 	if (!(first & PACKED_SAME_SIZE))
 		previous->size = next_number(rest);
 	if (!(first & PACKED_SAME_STACK))

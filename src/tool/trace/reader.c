@@ -192,6 +192,9 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 		look_for_late_start(reader, &event);
 	if (event_kind_is_bookkeeping(event.kind)) {
 		event.stack = ROOT_NO_STACK;
+		event.lost = source_array(source, ROLE_NUMBERS).data;
+		event.size = source_array(source, ROLE_NUMBERS).number;
+		event.failure = source_text(source, ROLE_TEXT);
 	} else {
 		recording->program_event_count++;
 		recording->stack_values += event.stack != ROOT_NO_STACK;

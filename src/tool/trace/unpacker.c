@@ -13,8 +13,9 @@ enum {
 /* The two channels that record would have had for these calls. */
 struct unpacked_channels {
 	const struct channel_layout *packed;
-	struct channel_layout *with_stacks, *frees;
-	struct event_layout *layouts[HEAP_EVENT_COUNT]; /* NULL if the listener wants none */
+	/* The one with stacks, then the one of frees that have none. */
+	struct channel_layout *channels[2];
+	struct event_layout *layouts[2][HEAP_EVENT_COUNT]; /* NULL if the listener wants none */
 };
 
 struct call_field {
@@ -82,7 +83,7 @@ static struct channel_layout *make_channel(struct unpacker *unpacker,
 		for (const struct call_field *field = call_events[event].fields; field->name;
 		     field++)
 			vector_push(&payload, (struct member){ field->name, MEMBER_INTEGER });
-		if (heap_event_frees(event) == is_of_frees)
+		if (heap_event_frees(event) || !is_of_frees)
 			channel_layout_add_event(channel, event, call_events[event].name, &payload);
 		vector_deinit(&payload);
 	}
@@ -96,7 +97,8 @@ static struct channel_layout *make_channel(struct unpacker *unpacker,
 			uint32_t number = hash_map_get(&channel->events_by_id, event);
 
 			if (number)
-				channels->layouts[event] = &channel->events.items[number - 1];
+				channels->layouts[is_of_frees][event] =
+					&channel->events.items[number - 1];
 		}
 	}
 	return channel;
@@ -122,10 +124,10 @@ static bool add_channel(void *data, struct channel_layout *channel)
 		return true;
 	channels = xcalloc(1, sizeof(*channels));
 	channels->packed = channel;
-	channels->with_stacks = make_channel(unpacker, channels, false);
-	channels->frees = make_channel(unpacker, channels, true);
+	channels->channels[false] = make_channel(unpacker, channels, false);
+	channels->channels[true] = make_channel(unpacker, channels, true);
 	vector_push(&unpacker->channels, channels);
-	return channels->layouts[HEAP_MALLOC] || channels->layouts[HEAP_FREE];
+	return channels->layouts[false][HEAP_MALLOC] || channels->layouts[true][HEAP_FREE];
 }
 
 static bool precedes(struct queued_chunk a, struct queued_chunk b)
@@ -187,10 +189,10 @@ static ALWAYS_INLINE bool pass_on(const struct source_listener *listener,
 	const struct heap_call_values *call = packed_chunk_call(chunk);
 	struct source_event *event = &unpacked->event;
 	struct plain_value *values = unpacked->values;
+	bool is_bare_free = heap_event_frees(call->event) && !call->stack_id;
 
-	event->channel = heap_event_frees(call->event) ? queued->channels->frees
-						       : queued->channels->with_stacks;
-	event->layout = queued->channels->layouts[call->event];
+	event->channel = queued->channels->channels[is_bare_free];
+	event->layout = queued->channels->layouts[is_bare_free][call->event];
 	event->time = call->time;
 	event->fields = call;
 	event->upcoming_address = packed_chunk_upcoming(chunk)->block;
@@ -286,8 +288,8 @@ void unpacker_finish(struct unpacker *unpacker)
 		/* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed chunk has left the queue */
 		free(queued->chunk);
 	vector_for_each(channels, &unpacker->channels) {
-		channel_layout_destroy((*channels)->with_stacks);
-		channel_layout_destroy((*channels)->frees);
+		channel_layout_destroy((*channels)->channels[false]);
+		channel_layout_destroy((*channels)->channels[true]);
 		free(*channels);
 	}
 	vector_deinit(&unpacker->queue);

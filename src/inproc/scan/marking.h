@@ -1,0 +1,25 @@
+/* Follows pointers through the live blocks, once no other thread runs. */
+#ifndef INPROC_SCAN_MARKING_H
+#define INPROC_SCAN_MARKING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Lists the blocks of the memory map. False if there is no memory. */
+bool marking_begin(void);
+
+void marking_add_pointer(uintptr_t pointer);
+
+/* Whether the word at a place only seems to point into the middle of the block that ends there. */
+typedef bool interior_filter(uintptr_t place, uintptr_t pointer, uintptr_t block_end);
+
+/* The words of a range, but for those that lie in a block. */
+void marking_add_roots(uintptr_t start, uintptr_t end, interior_filter *is_false);
+
+/* Marks whatever hangs from the roots. */
+void marking_spread(void);
+
+/* Calls back for each unmarked block with 0, and then with each unmarked one that it points to. */
+void marking_visit_lost(void (*visit)(uintptr_t block, uintptr_t held));
+
+#endif

@@ -1,0 +1,16 @@
+/* Finds the blocks that nothing points to as a process ends, and writes them to the trace. */
+#ifndef INPROC_SCAN_SCAN_H
+#define INPROC_SCAN_SCAN_H
+
+#include <stdbool.h>
+
+/*
+ * Other threads never run again, and may keep any lock, so the caller must then end the process at
+ * once. Every thread first calls forget_events, to erase the addresses that the tracer has for it.
+ */
+void scan_process(bool may_have_threads, void (*forget_events)(void));
+
+/* Says in the trace why there is no scan, in words that follow the process's name. */
+void scan_excuse(const char *failure);
+
+#endif
