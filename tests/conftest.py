@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -16,6 +17,10 @@ pytest_plugins = ["support.samples", "support.oracle"]
 
 
 def pytest_configure(config):
+    # A shell's background job, and nohup, hand these on as ignored.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
     for name in list(os.environ):
         if name.startswith("LTTNG_") or name in ("DEBUGINFOD_URLS", "LD_PRELOAD"):
             del os.environ[name]

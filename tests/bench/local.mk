@@ -11,7 +11,7 @@ bench-aarch64: config.h
 	$(BENCH) bench.aarch64
 
 bench-record: all
-	$(BENCH) bench.record
+	$(BENCH) bench.record $(BENCH_PARTS)
 
 bench-report: all
 	$(BENCH) bench.report

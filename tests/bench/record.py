@@ -6,6 +6,7 @@ import resource
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -41,6 +42,7 @@ class Way:
             "plain": [],
             "record": [*record, "--"],
             "compact": [*record, "--compact", "--"],
+            "scan": [*record, "--compact", "--reachability", "--"],
             # The same session with none of our code in the program, and so with no stacks.
             "LTTng": [*record, "--", *STOCK],
             "heaptrack": ["heaptrack", "-o", self.output / "heaptrack", *["--raw"] * self.is_raw],
@@ -60,7 +62,7 @@ class Way:
     def check(self, process):
         log = self.log.read_text()
         assert process.returncode == 0 and "events lost" not in log, log
-        assert self.name not in ("record", "compact") or "none lost" in log, log
+        assert self.name not in ("record", "compact", "scan") or "none lost" in log, log
 
     def seconds_alone(self):
         runner = Runner(self.start, self.check)
@@ -164,9 +166,22 @@ def compare_spawns(folder):
     print("grep, resident: " + ", ".join(f"{way} {resident[way]:.1f} MiB" for way in names))
 
 
+def compare_scans(folder):
+    source, program = Path(__file__).with_name("blocks.c"), folder / "blocks"
+    subprocess.run(["gcc", "-O2", "-o", program, source], check=True)
+    ways = each_way(folder, [program], {}, ("plain", "compact", "scan"))
+    seconds = {name: way.seconds_alone() for name, way in ways.items()}
+    assert re.search(r"Lost +0 B in 0 blocks\n", ways["scan"].answer()[1])
+    print(f"\nA gigabyte in ten million blocks: plain {seconds['plain']:.1f} s, ", end="")
+    print(f"--compact {seconds['compact']:.1f} s, and with --reachability {seconds['scan']:.1f} s")
+
+
+PARTS = {"spawns": compare_spawns, "heaps": compare_heaps, "scans": compare_scans}
+
+
 def main(folder):
-    compare_spawns(folder)
-    compare_heaps(folder)
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name](folder)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,10 @@
 /* Changes the definitions. References that are bound already are left to rebind_references. */
 void allocators_hook(void);
 
-extern const struct hook mapping_hooks[], break_hooks[];
+extern const struct hook mapping_hooks[];
 bool mappings_are_recorded(void);
+
+/* For dynamic_modules_visit. */
+void break_hooks_install(struct dynamic_module *module, void *unused);
 
 #endif

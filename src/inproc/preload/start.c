@@ -63,9 +63,9 @@ static void hook_for_scan(void)
 	tracer_modules(&count);
 	watch_begin();
 	rebind_definitions(&known_modules.libc, mapping_hooks);
-	rebind_definitions(&known_modules.libc, break_hooks);
 	rebind_definitions(&known_modules.libc, exit_hooks_for_scan);
 	dynamic_module_protect(&known_modules.libc);
+	dynamic_modules_visit(break_hooks_install, NULL);
 	dynamic_modules_visit(follow_definitions, &known_modules);
 }
 

@@ -24,7 +24,7 @@ enum {
 
 static void *volatile slots[SLOTS];
 static unsigned seed = 1;
-static sem_t turns[THREADS];
+static sem_t turns[THREADS], finished;
 static volatile sig_atomic_t handled;
 
 static unsigned draw(unsigned below)
@@ -80,6 +80,7 @@ static void *relay(void *turn)
 		mix(5);
 		sem_post(&turns[(own - turns + 1) % THREADS]);
 	}
+	sem_post(&finished);
 	return NULL;
 }
 
@@ -87,11 +88,15 @@ static void run_threads(void)
 {
 	pthread_t threads[THREADS];
 
+	sem_init(&finished, 0, 0);
 	for (int i = 0; i < THREADS; i++) {
 		sem_init(&turns[i], 0, 0);
 		pthread_create(&threads[i], NULL, relay, &turns[i]);
 	}
 	sem_post(turns);
+	/* A join is an event too, and must not race with the last turns. */
+	for (int i = 0; i < THREADS; i++)
+		sem_wait(&finished);
 	for (int i = 0; i < THREADS; i++)
 		pthread_join(threads[i], NULL);
 }

@@ -49,7 +49,7 @@ def test_our_module_events_have_no_stack(tracer):
     events = {"events": "lttng_ust_callstack:*,test:mark"}
     samples = tracer.trace([tracer.script, "mark=x"], oracle=None, channel=events)
     described = samples.where(lambda sample: sample.name != "test:mark")
-    assert {event.name.split(":")[1] for event in described} == {"process", "module"}
+    assert {event.name.split(":")[1] for event in described} == {"process", "module", "end"}
     assert not described.where(lambda event: event.values)
 
 
