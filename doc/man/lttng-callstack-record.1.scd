@@ -26,11 +26,19 @@ A _SIZE_ is a number of bytes, or of K, M or G.
 
 # WHAT TO RECORD
 
-With none of the first five options, it records the heap and the program's own
-tracepoints.
+With none of *--heap*, *--locks*, *--functions*, *--mmap* and *--event*, it records the
+heap and the program's own tracepoints.
 
 *--heap*
 	Allocations and frees, those that a custom allocator reports included.
+
+*--reachability*
+	Records the heap, and scans each process for pointers as it exits, for
+	*report --by lost*. It cannot go with *--snapshot* or *--print-script*.
+
+*--free-stacks*
+	Records the heap with a stack for each free too, so that a report says where
+	each site's blocks are freed.
 
 *--locks*
 	pthread mutexes.

@@ -41,6 +41,11 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 	symbols, so do not strip those. A thread that nobody joined or detached leaks
 	what libc allocated for it; LTTng's own libc wrapper does not show that.
 
+*lost*
+	The leaks that nothing pointed to when their process exited. A directly lost
+	block is charged with all that hangs from it, and is what a selection
+	picks. This needs *record --reachability*.
+
 *temporary*
 	Blocks that were freed before their thread allocated or freed another.
 
@@ -92,8 +97,9 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 	Overlooks leaks, as LeakSanitizer does. Each line is "leak:_PATTERN_", or a
 	comment after "#". The pattern can be anywhere in the function (in C++, with
 	its parameters), source file or module's path of any frame, the allocator's
-	own included; "\*" is any text, and "^" and "$" are the ends. The file is in
-	UTF-8, or begins with a byte-order mark.
+	own included; "\*" is any text, and "^" and "$" are the ends. What hangs from
+	a suppressed block is not *lost* either. The file is in UTF-8, or begins with a
+	byte-order mark.
 
 *--allocator* _PATTERN_
 	Folds such functions, and what they call, into their caller: "xmalloc", or
@@ -109,6 +115,7 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 
 *text*
 	A summary that fits a screen. Stacks whose shown frames are the same are one row.
+	If frees have stacks, each row also says where its blocks were freed.
 
 *folded*
 	A line for each stack, outermost first, for flame graph tools:
@@ -143,7 +150,8 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 	*lock\_waits*, *calls*, *failed\_allocations*, *foreign\_frees* (of blocks that
 	the trace did not see allocated), *unjoined\_threads*,
 	*kept\_bytes* (by the runtimes) and
-	*suppressed\_bytes*.
+	*suppressed\_bytes*. Only a trace with a scan has *lost*, *lost\_blocks* and
+	*lost\_directly*.
 
 *heaps*
 	For each: *host*, *process*, *pid*, *heap*, *allocations*, *bytes*, *peak*,
@@ -152,7 +160,8 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 *stacks*
 	Largest first: *value*, *count*, and *frames* and *end* as in
 	*lttng-callstack-view*(1). Where it applies, also *event* or *heap*. With
-	*--diff*, also *before* and *after*.
+	*--diff*, also *before* and *after*. If frees have stacks, also *freed\_by*:
+	for each, *count*, *bytes*, *frames* and *end*.
 
 *functions*
 	For each: *function*, *self*, *total*, *count*.
@@ -183,6 +192,8 @@ Every format says so, with each cause and its cure, when:
   running, or *record* was killed;
 - the measure is *leaks* or *still-mapped*, and the session began after a process did
   or ended before it;
+- the measure is *lost*, and a process or a custom heap with unfreed blocks was not
+  scanned;
 - the trace lacks the events that the measure needs, or an option selects none;
 - *--focus* matches no function of any recorded module. A function that exists and is
   on no stack is a sure answer;

@@ -13,14 +13,14 @@ PROGRAMS = {
     "perl -e 'my %h = map { $_ => 1 } 1..1000'": True,
     "tar cf /dev/null ../numbers": True,
     "as -o /dev/null /dev/null": True,
-    "ld -r -o /dev/null ../leaky.o": True,
+    "/usr/bin/ld -r -o /dev/null ../leaky.o": True,
     "dpkg-query -l make": True,
     "ls -lR /usr/share/doc/make": False,
     "grep -E 1+2 ../numbers": False,
     "sed s/1/2/g ../numbers": False,
     "awk '{ seen[$1] = $1 }' ../numbers": False,
     "/usr/bin/python3 -S -c 'import json, decimal'": False,
-    "nm ../leaky.o": False,
+    "nm -l ../leaky.o": True,
     "xz -T2 -k ../numbers": False,
     "bash -c 'f() { echo $1; }; f 1'": False,
     "ffmpeg -version": False,
@@ -31,7 +31,7 @@ PROGRAMS = {
 @pytest.mark.parametrize("text", PROGRAMS)
 def test_the_same_bytes_as_valgrind(compare, workdir, text):
     (workdir / "numbers").write_text("".join(f"{i}\n" for i in range(3000)))
-    compare.run(["gcc", "-c", EXAMPLES / "leaky.c", "-o", workdir / "leaky.o"])
+    compare.run(["gcc", "-g", "-O2", "-c", EXAMPLES / "leaky.c", "-o", workdir / "leaky.o"])
     command = shlex.split(text)
     options = {"env": {"PERL_HASH_SEED": "0", "LANG": "C.UTF-8"}}
     checked = compare.run(["valgrind", "--leak-check=summary", *command], **options)

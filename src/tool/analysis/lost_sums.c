@@ -84,7 +84,7 @@ static int64_t pardon(struct lost_summer *summer, enum standing standing)
 	return bytes;
 }
 
-/* A selected block that hangs from one that was not selected is charged to its own site. */
+/* The owner may be one that the trace lacks, through a filter or a fork. */
 static void charge(struct lost_summer *summer, size_t index)
 {
 	uint32_t owner = summer->graph.blocks.items[index].owner;
@@ -93,7 +93,7 @@ static void charge(struct lost_summer *summer, size_t index)
 
 	if (!block)
 		return;
-	site = site_of(summer, block_at(summer, owner - 1)) ?: site_of(summer, block);
+	site = site_of(summer, block_at(summer, owner - 1) ?: block);
 	if (!site)
 		return;
 	site->sums[MEASURE_LOST] += block->size;

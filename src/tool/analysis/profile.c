@@ -66,20 +66,24 @@ void profile_deinit(struct profile *profile)
 }
 
 static ALWAYS_INLINE uint32_t find_site(struct profile *profile, uint32_t stack, uint32_t event,
-					uint32_t heap, uint32_t group, bool is_allocation)
+					uint32_t heap, uint32_t group, uint32_t part,
+					bool is_allocation)
 {
 	uint32_t *number = annotation_at(&profile->first_sites, stack);
 	const struct site *first = *number ? &profile->sites.items[*number - 1] : NULL;
 
-	if (first && (first->event != event || first->heap != heap || first->group != group))
-		number = hash_map_slot(&profile->sites_by_key,
-				       hash_pair_key(stack, event) ^
-					       hash_number(hash_pair_key(group, heap)));
+	if (first && (first->event != event || first->heap != heap || first->group != group ||
+		      first->part != part))
+		number = hash_map_slot(
+			&profile->sites_by_key,
+			hash_pair_key(stack, event) ^
+				hash_number(hash_pair_key(group, heap) + hash_number(part)));
 	if (!*number) {
 		vector_push(&profile->sites, (struct site){ .stack = stack,
 							    .event = event,
 							    .heap = heap,
 							    .group = group,
+							    .part = part,
 							    .is_allocation = is_allocation });
 		*number = profile->sites.count;
 	}
@@ -102,20 +106,26 @@ static uint32_t group_of(const struct profile *profile, const struct event *even
 	}
 }
 
+uint32_t profile_site_in_part(struct profile *profile, uint32_t stack, const struct event *event,
+			      uint32_t part)
+{
+	return find_site(profile, stack, event->name, event->heap,
+			 unlikely(profile->grouping) ? group_of(profile, event) : 0, part,
+			 event->kind == EVENT_ALLOC || event->kind == EVENT_REALLOC);
+}
+
 uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event)
 {
-	if (unlikely(profile->choose_site))
-		return profile->choose_site(profile, stack, event);
-	return find_site(profile, stack, event->name, event->heap,
-			 unlikely(profile->grouping) ? group_of(profile, event) : 0,
-			 event->kind == EVENT_ALLOC || event->kind == EVENT_REALLOC);
+	return unlikely(profile->choose_site) ? profile->choose_site(profile, stack, event)
+					      : profile_site_in_part(profile, stack, event, 0);
 }
 
 uint32_t profile_site_in_group(struct profile *profile, uint32_t number, uint32_t group)
 {
 	const struct site *site = &profile->sites.items[number - 1];
 
-	return find_site(profile, site->stack, site->event, site->heap, group, site->is_allocation);
+	return find_site(profile, site->stack, site->event, site->heap, group, site->part,
+			 site->is_allocation);
 }
 
 /* Most stacks have one site, and most events find it made. */

@@ -16,6 +16,7 @@ struct site {
 	uint32_t heap;	/* likewise, for a custom allocator */
 	uint32_t
 		group; /* its thread's or process's number or its bin, if the grouping is by that */
+	uint32_t part; /* for whoever chooses the sites */
 	bool is_allocation;
 	int64_t sums[QUANTITY_COUNT];
 };
@@ -34,6 +35,7 @@ struct profile_observer {
 	void (*span)(void *data, const struct span *span);    /* or NULL */
 	void *data;
 	size_t heap_points; /* how many points of its size over time each heap keeps */
+	const struct ledger_observer *ledgers; /* or NULL */
 };
 
 struct open_call {
@@ -141,6 +143,10 @@ static inline uint64_t block_key(const struct heap *heap, uint64_t address)
 {
 	return address ^ hash_number(heap->number);
 }
+
+/* For choose_site: what profile_site would give, but apart from those of other parts. */
+uint32_t profile_site_in_part(struct profile *profile, uint32_t stack, const struct event *event,
+			      uint32_t part);
 
 /* The site that is like this one, but for its group. */
 uint32_t profile_site_in_group(struct profile *profile, uint32_t number, uint32_t group);

@@ -13,6 +13,7 @@ static NOINLINE struct heap *find_heap(struct profile *profile, struct thread_ac
 		heap->process = process;
 		heap->name = event->heap;
 		heap->ledger.max_points = profile->observer.heap_points;
+		heap->ledger.observer = profile->observer.ledgers;
 		vector_push(&profile->heaps, heap);
 		*number = heap->number = profile->heaps.count;
 	}
@@ -230,6 +231,7 @@ void profile_add_mapping_event(struct profile *profile, const struct event *even
 	if (!*space) {
 		*space = xcalloc(1, sizeof(**space));
 		(*space)->process = event->thread->process;
+		(*space)->ledger.observer = profile->observer.ledgers;
 	}
 	if (!event->precedes_overlap)
 		address_space_apply(*space, event,

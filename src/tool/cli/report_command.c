@@ -212,6 +212,14 @@ static void write_report(const struct report_format *format, struct report *repo
 		message_warning(UNSURE_ANSWER);
 }
 
+static void read_again(const struct report *report, struct recording *recording,
+		       bool (*add_event)(void *data, const struct event *event), void *data)
+{
+	analysis_read(report->reader_data, recording,
+		      (struct event_listener){ .event = add_event, .data = data },
+		      destination_is_file(&report->destination));
+}
+
 static void report_init(struct report *report, const struct cli_arguments *arguments,
 			const struct analysis *analysis)
 {
@@ -224,6 +232,8 @@ static void report_init(struct report *report, const struct cli_arguments *argum
 				   .top = analysis_count_option(arguments, "top"),
 				   .depth = analysis->depth,
 				   .style = analysis->style,
+				   .read_again = read_again,
+				   .reader_data = analysis,
 				   .selecting_options = analysis->selecting_options,
 				   .destination.path = analysis->output_path };
 	vector_for_each(use, &arguments->uses) {
@@ -251,6 +261,7 @@ static int run_report(const struct cli_arguments *arguments)
 	report_reading_init(&base, &analysis, other_path);
 	report.recording = &reading.recording;
 	report.sums = &reading.sums;
+	report.suppressions = &suppressions;
 	report.base = other ? &base.sums : NULL;
 	report.each = cli_find(arguments, "each") ? &reading.each : NULL;
 	format = choose_format(cli_value(arguments, "format", NULL), analysis.output_path);

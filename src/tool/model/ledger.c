@@ -75,4 +75,8 @@ void ledger_change(struct ledger *ledger, uint32_t number, struct holding change
 	}
 	if (ledger->max_points)
 		keep_point(ledger, time);
+	if (unlikely(ledger->observer))
+		ledger->observer->change(
+			ledger->observer->data, account->site,
+			(struct holding){ change.bytes, change.blocks * account->weight });
 }

@@ -26,8 +26,15 @@ struct ledger_point {
 	int64_t highest, last;
 };
 
+struct ledger_observer {
+	void (*change)(void *data, uint32_t site, struct holding change);
+	void *data;
+};
+
 struct ledger {
-	size_t max_points; /* set this, and zero the rest */
+	/* Set these two, and zero the rest. */
+	size_t max_points;
+	const struct ledger_observer *observer; /* or NULL */
 	VECTOR(struct account) accounts;
 	struct hash_map accounts_by_site;
 	int64_t live, peak, peak_time;

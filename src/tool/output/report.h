@@ -33,6 +33,11 @@ struct report {
 	struct text_style style;
 	const char *selecting_options; /* as they were typed; empty if there are none */
 	pattern_list allocators;       /* the program's own wrappers of malloc */
+	const struct suppressions *suppressions;
+	/* Reads a trace once more, for a format that needs that. */
+	void (*read_again)(const struct report *report, struct recording *recording,
+			   bool (*add_event)(void *data, const struct event *event), void *data);
+	const void *reader_data;
 	struct destination destination;
 	caveat_list caveats; /* read it through report_caveats */
 	void *format_data;

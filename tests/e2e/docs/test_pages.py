@@ -18,6 +18,8 @@ from support.transcript import Command, Shell, commands_in
 
 PREAMBLE, *SECTIONS = re.split(r"^## ", (SOURCE / "doc" / "recipes.md").read_text(), flags=re.M)
 RECIPES = {section.splitlines()[0]: section for section in SECTIONS}
+# It is about one release of a program, so make check-real follows it.
+REAL_HUNT = "## A hunt in a real program"
 SERVICE = "A systemd service, traced on demand"
 
 
@@ -160,7 +162,7 @@ def test_the_service_recipe_holds_busy_workers(reader, workdir, server):
 
 @pytest.mark.parametrize("page", ["README", "doc/tutorial.md"])
 def test_page(reader, page):
-    reader.follow(commands_in((SOURCE / page).read_text()))
+    reader.follow(commands_in((SOURCE / page).read_text().split(REAL_HUNT)[0]))
 
 
 def test_every_page_that_is_mentioned_exists():

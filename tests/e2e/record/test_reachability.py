@@ -105,7 +105,7 @@ def test_a_directly_lost_block_is_charged_with_what_hangs_from_it(tool, program)
     assert by_case(answer) == {"tree": LOST["tree"], "ring": LOST["ring"]}
     assert [row["count"] for row in answer["stacks"]] == [3, 4]
     assert answer["totals"]["lost_directly"] == 1002 + 1003
-    assert report(tool, "--focus=leaf")["value"] == 100
+    assert report(tool, "--focus=tree")["value"] == LOST["tree"]
     assert "Lost         3180 B in 7 blocks, 2005 B of it directly" in gate(tool, status=1).stdout
 
 
