@@ -67,6 +67,10 @@ struct recording_state {
 	uint32_t version;
 	uint8_t wants_heap, wants_scan, wants_free_stacks, is_compact, is_lossy;
 	uint64_t buffer_bytes; /* that each process maps */
+	uint64_t sample_bytes; /* or 0 for every allocation */
+	/* record raises it after each rotation and before each snapshot, to have live samples
+	 * restated. */
+	uint32_t restatement;
 	uint32_t is_over;
 	uint32_t next_note __attribute__((aligned(64)));
 	uint32_t notes_without_room;

@@ -1,6 +1,7 @@
 #include "tool/cli/record_request.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -8,6 +9,7 @@
 #include "common/format/context_name.h"
 #include "common/format/stack_text.h"
 #include "tool/doctor/under.h"
+#include "tool/model/moment.h"
 #include "tool/system/path.h"
 #include "tool/util/message.h"
 #include "tool/util/size.h"
@@ -17,7 +19,10 @@
 const struct cli_option record_options[] = {
 	{ "output", 'o', "FOLDER", "where the trace goes (default: a new folder here)" },
 	{ "force", 'f', NULL, "replace the trace that is there" },
+	{ "pid", 'p', "PID", "record this running process instead of a command" },
+	{ "duration", 'd', "TIME", "stop recording after this long, such as 30s or 10m" },
 	{ "heap", 0, NULL, "record allocations and frees" },
+	{ "sample", 0, "SIZE", "record one allocation for each SIZE bytes, such as 512K" },
 	{ "reachability", 0, NULL, "at exit, find the blocks that nothing points to" },
 	{ "free-stacks", 0, NULL, "give frees a stack too" },
 	{ "locks", 0, NULL, "record pthread mutexes" },
@@ -35,6 +40,7 @@ const struct cli_option record_options[] = {
 	  "pack the heap's calls: far faster and smaller, for this tool alone" },
 	{ "buffer-size", 0, "SIZE", "of the event buffer of each CPU (default: up to 16M)" },
 	{ "max-size", 0, "SIZE", "stop recording when the trace is this large" },
+	{ "keep", 0, "LIMIT", "delete the oldest events beyond a size (1G) or a time (2h)" },
 	{ "lossy", 0, NULL, "drop events rather than slow the program" },
 	{ "snapshot", 0, NULL, "keep the last events in memory; write at exit or on SIGUSR1" },
 	{ "url", 0, "net://HOST", "stream to lttng-relayd instead of a folder" },
@@ -68,6 +74,43 @@ static const char *unwinder_option(const struct cli_arguments *arguments)
 	if (unwinder == CONTEXT_UNWINDER_AUTO)
 		return "";
 	return unwinder == CONTEXT_UNWINDER_FP ? "_fp" : "_libunwind";
+}
+
+static int64_t time_option(const struct cli_arguments *arguments, const char *name,
+			   int64_t default_unit, const char *examples)
+{
+	const char *text = cli_value(arguments, name, NULL);
+	int64_t time = 0;
+
+	if (text && (!duration_parse(text, default_unit, &time) || !time))
+		message_fatal("--%s takes a time such as %s, not '%s'", name, examples, text);
+	return time;
+}
+
+static unsigned number_option(const struct cli_arguments *arguments, const char *name,
+			      unsigned highest)
+{
+	const char *text = cli_value(arguments, name, NULL);
+	unsigned long number = text ? strtoul(text, NULL, 10) : 0;
+
+	if (text && (text[strspn(text, "0123456789")] || !number || number > highest))
+		message_fatal("--%s takes a number from 1 to %u, not '%s'", name, highest, text);
+	return number;
+}
+
+/* So 10m is ten minutes, and 10M ten mebibytes. */
+static void choose_keep(struct request *request, const struct cli_arguments *arguments)
+{
+	const char *text = cli_value(arguments, "keep", NULL);
+	int64_t time;
+
+	if (text && duration_parse(text, 0, &time) && time)
+		request->keep_time = time;
+	else if (text &&
+		 (!text[strspn(text, "0123456789.")] || !size_parse(text, &request->keep_size)))
+		message_fatal(
+			"--keep takes a size such as 500M or 2G, or a time such as 30m or 2h, not '%s'",
+			text);
 }
 
 static char *context_option(const struct cli_arguments *arguments, bool snapshot)
@@ -105,7 +148,7 @@ static void choose_events(struct request *request, const struct cli_arguments *a
 	}
 	if (cli_find(arguments, "reachability"))
 		request->sources |= SOURCE_HEAP | SOURCE_SCAN;
-	if (request->free_stacks)
+	if (request->free_stacks || request->sample_bytes)
 		request->sources |= SOURCE_HEAP;
 }
 
@@ -122,6 +165,17 @@ static void refuse_conflicts(const struct cli_arguments *arguments)
 		{ "compact", "snapshot",
 		  "a packed stack is spelled out once, and a snapshot may have lost that" },
 		{ "compact", "print-script", "the packed calls reach LTTng through record itself" },
+		{ "compact", "keep",
+		  "a packed stack is spelled out once, and that may be deleted" },
+		{ "compact", "sample", "samples are so few that there is nothing to pack" },
+		{ "keep", "snapshot", "a snapshot keeps only the last events already" },
+		{ "keep", "max-size",
+		  "one deletes the oldest events, and the other stops the recording" },
+		{ "keep", "url", "the files are the relay's to delete" },
+		{ "keep", "print-script", "record itself deletes the old chunks" },
+		{ "pid", "print-script", "LTTng cannot enter a running process" },
+		{ "reachability", "sample", "the scan must know every block" },
+		{ "reachability", "pid", "the scan must know every block" },
 		{ "reachability", "snapshot",
 		  "a block may be lost long before the exit, and a snapshot would lack its stack" },
 		{ "reachability", "print-script", "a process is scanned only under record itself" },
@@ -194,6 +248,10 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 	}
 	*request = (struct request){
 		.command = arguments->operands,
+		.pid = number_option(arguments, "pid", INT_MAX),
+		.duration = time_option(arguments, "duration", NANOSECONDS_PER_SECOND,
+					"30s, 10m or 2h"),
+		.sample_bytes = size_option(arguments, "sample"),
 		.buffer_size = size_option(arguments, "buffer-size"),
 		.max_size = size_option(arguments, "max-size"),
 		.compact = cli_find(arguments, "compact"),
@@ -207,10 +265,15 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 		message_fatal("--max-size must be at least %s",
 			      size_for_typing(SMALLEST_MAX_SIZE).text);
 	request->context = context_option(arguments, request->snapshot);
-	if (!arguments->operand_count)
+	choose_keep(request, arguments);
+	if (request->pid && arguments->operand_count)
+		message_fatal(
+			"--pid records a process that is running, so it takes no command. Leave one of them out.");
+	if (!request->pid && !arguments->operand_count)
 		message_fatal("no command to record. Put it last: " TOOL_NAME
 			      " record -- ./myapp args");
-	request->session_name = name_after(request->command[0]);
+	request->session_name =
+		name_after(request->pid ? cli_value(arguments, "pid", NULL) : request->command[0]);
 	choose_events(request, arguments);
 	refuse_conflicts(arguments);
 	if (request->compact)

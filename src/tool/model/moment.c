@@ -14,12 +14,23 @@ static const int64_t longest_head_start = 6 * (3600 * NANOSECONDS_PER_SECOND);
 
 static int64_t parse_unit(const char *text, int64_t default_unit)
 {
-	static const char *const units[] = { "ns", "us", "ms", "s" };
-	int64_t unit = 1;
+	static const struct {
+		const char *name;
+		int64_t nanoseconds;
+	} units[] = {
+		{ "ns", 1 },
+		{ "us", 1000 },
+		{ "ms", 1000000 },
+		{ "s", NANOSECONDS_PER_SECOND },
+		{ "m", 60 * NANOSECONDS_PER_SECOND },
+		{ "min", 60 * NANOSECONDS_PER_SECOND },
+		{ "h", 3600 * NANOSECONDS_PER_SECOND },
+		{ "d", 86400 * NANOSECONDS_PER_SECOND },
+	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(units); i++, unit *= 1000) {
-		if (!strcmp(text, units[i]))
-			return unit;
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
+		if (!strcmp(text, units[i].name))
+			return units[i].nanoseconds;
 	}
 	return *text ? 0 : default_unit;
 }

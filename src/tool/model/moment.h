@@ -19,7 +19,10 @@ struct moment {
 	int64_t nanoseconds;
 };
 
-/* A decimal number with ns, us, ms or s after it; with none, in units of this many nanoseconds. */
+/*
+ * A decimal number with ns, us, ms, s, m, h or d after it. With none, it is in units of this many
+ * nanoseconds, or is refused if that is 0.
+ */
 bool duration_parse(const char *text, int64_t default_unit, int64_t *ret);
 
 /* "1.5", "200ms", "1714572187.25", or in local time "14:03:07.25" or "2024-05-01 14:03:07". */

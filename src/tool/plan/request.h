@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "tool/util/strings.h"
 
@@ -16,7 +17,8 @@ enum event_source {
 };
 
 struct request {
-	char *const *command; /* ends in NULL */
+	char *const *command; /* ends in NULL; empty with a pid */
+	pid_t pid;	      /* of the running process to record, or 0 */
 	unsigned sources;
 	string_list patterns; /* of user-space events */
 	string_list kernel_events;
@@ -26,8 +28,11 @@ struct request {
 	char *output;	 /* absolute; NULL with a URL */
 	const char *url; /* of a relay daemon */
 	char *session_name;
-	uint64_t buffer_size; /* for each CPU; 0 to have it chosen */
-	uint64_t max_size;    /* or 0 */
+	uint64_t buffer_size;	     /* for each CPU; 0 to have it chosen */
+	uint64_t max_size;	     /* or 0 */
+	uint64_t sample_bytes;	     /* between samples, on average; 0 for every allocation */
+	uint64_t keep_size;	     /* or 0 */
+	int64_t keep_time, duration; /* in nanoseconds, or 0 */
 	bool compact;
 	bool force;
 	bool free_stacks;

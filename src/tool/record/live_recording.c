@@ -61,6 +61,7 @@ void live_recording_init(struct live_recording *recording, const struct request 
 	recording->notes.state->is_lossy = request->lossy || request->snapshot;
 	recording->notes.state->wants_scan = !!(request->sources & SOURCE_SCAN);
 	recording->notes.state->wants_free_stacks = request->free_stacks;
+	recording->notes.state->sample_bytes = request->sample_bytes;
 	session_create(&recording->user, plan, NULL);
 	recording->buffers = session_buffer_folder(&recording->user);
 	if (request->kernel_events.count) {
