@@ -2,8 +2,10 @@
 
 #include <gnu/lib-names.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "inproc/heap/heap_hooks.h"
+#include "inproc/heap/sampler.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/rebind/known_modules.h"
 
@@ -149,6 +151,9 @@ void allocators_hook(void)
 
 	/* The program may have a copy of the variable, which the loader does not keep up. */
 	first_namespace = debug && debug->d_un.d_ptr ? (void *) debug->d_un.d_ptr : &_r_debug;
+	heap_hooks_sample(recording_link.state ? load_relaxed(&recording_link.state->sample_bytes)
+					       : sampler_interval_of(environ),
+			  false);
 	heap_hooks_watch_loader(on_loader_allocation);
 	dynamic_modules_visit(consider_at_start, NULL);
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "inproc/heap/heap_record.h"
+#include "inproc/heap/sampler.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/watch.h"
 
@@ -36,6 +37,7 @@ const void *heap_guarded_probes;
 static struct heap_hook hooks[HOOK_COUNT];
 static size_t hook_count;
 static void (*loader_watcher)(void);
+static bool is_sampling;
 
 /* The hook whose original this thread is in, if that may call another entry point. */
 static THREAD_LOCAL const struct heap_hook *outer_hook;
@@ -60,13 +62,20 @@ static ALWAYS_INLINE bool is_inner_call(const void *caller)
 		result_; \
 	})
 
-static ALWAYS_INLINE void record_allocation(struct heap_call call, void *caller)
+/* Returns whether the allocation is one to record. */
+static ALWAYS_INLINE bool notice_allocation(void *caller)
 {
 	if (unlikely(is_inner_call(caller)))
-		return;
+		return false;
 	if (unlikely(dynamic_module_holds(&known_modules.loader, caller)))
 		loader_watcher();
-	heap_record(call, caller);
+	return true;
+}
+
+static ALWAYS_INLINE void record_allocation(struct heap_call call, void *caller)
+{
+	if (notice_allocation(caller))
+		heap_record(call, caller);
 }
 
 /* Before the block goes, so that no other thread's allocation of it can be recorded first. */
@@ -102,6 +111,66 @@ DIRECT_ALLOCATION(direct_calloc, HEAP_CALLOC, second, first)
 DIRECT_ALLOCATION(direct_realloc, HEAP_REALLOC, second, first)
 DIRECT_FREE(direct_free, HEAP_FREE)
 DIRECT_FREE(direct_delete, HEAP_OTHER_FREE)
+
+static NOINLINE word call_any(word a, word b, word c, word d, word e, word f,
+			      const struct heap_hook *hook, void *caller);
+
+/* An allocator that calls its own entry points must return to us, so that those are not counted. */
+static NOINLINE word pass_on_as_outer(word first, word second, word third, word fourth,
+				      const struct heap_hook *hook)
+{
+	word result;
+
+	outer_hook = hook;
+	result = hook->original(first, second, third, fourth, 0, 0);
+	outer_hook = NULL;
+	return result;
+}
+
+static NOINLINE word sample_slowly(word first, word second, word third, word fourth,
+				   const struct heap_hook *hook, void *caller)
+{
+	return call_any(first, second, third, fourth, 0, 0, hook, caller);
+}
+
+/* With sampling, nearly every call is only counted, and then jumps on to the original. */
+#define SAMPLING_ALLOCATION(name, is_skipped) \
+	DIRECT(name) \
+	{ \
+		if (unlikely(outer_hook || dynamic_module_holds(&known_modules.loader, caller) || \
+			     !(is_skipped))) \
+			return sample_slowly(first, second, third, fourth, hook, caller); \
+		if (likely(!hook->allocator_size)) \
+			return hook->original(first, second, third, fourth, 0, 0); \
+		return pass_on_as_outer(first, second, third, fourth, hook); \
+	}
+
+static ALWAYS_INLINE word product_or_most(word count, word size)
+{
+	return __builtin_mul_overflow(count, size, &size) ? UINTPTR_MAX : size;
+}
+
+SAMPLING_ALLOCATION(sampling_malloc, sampler_skips_allocation(first))
+SAMPLING_ALLOCATION(sampling_calloc, sampler_skips_allocation(product_or_most(first, second)))
+SAMPLING_ALLOCATION(sampling_realloc, sampler_skips_free(first) && sampler_skips_allocation(second))
+
+static NOINLINE word sampling_free_slowly(word first, word second, word third, word fourth,
+					  const struct heap_hook *hook, void *caller)
+{
+	struct sampled_release release;
+
+	if (!is_inner_call(caller))
+		sampler_release(first, caller, &release);
+	return PASS_ON();
+}
+
+/* A free that is seen twice finds no sample the second time. */
+DIRECT(sampling_free)
+{
+	if (likely(sampler_skips_free(first)))
+		return hook->original(first, second, third, fourth, 0, 0);
+	return sampling_free_slowly(first, second, third, fourth, hook, caller);
+}
 
 static word argument(const struct entry_point *entry, const word *arguments, char letter,
 		     word fallback)
@@ -157,11 +226,23 @@ static bool describe_call(struct heap_call *call, const struct entry_point *entr
 static NOINLINE word call_any(word a, word b, word c, word d, word e, word f,
 			      const struct heap_hook *hook, void *caller)
 {
-	word result = CALL_ORIGINAL(hook, a, b, c, d, e, f);
+	const word arguments[MAX_ARGUMENTS] = { a, b, c, d, e, f };
+	const bool samples = load_relaxed(&is_sampling);
+	struct sampled_release old = { 0 };
 	struct heap_call call;
+	bool has_call;
+	word result;
 
-	if (describe_call(&call, hook->entry, (word[MAX_ARGUMENTS]){ a, b, c, d, e, f }, result))
+	if (samples && hook->entry->event == HEAP_REALLOC && !is_inner_call(caller))
+		sampler_release(argument(hook->entry, arguments, 'p', 0), caller, &old);
+	result = CALL_ORIGINAL(hook, a, b, c, d, e, f);
+	has_call = describe_call(&call, hook->entry, arguments, result);
+	if (old.block && (!has_call || (!call.block && call.size)))
+		sampler_take_back(&old, caller);
+	if (has_call && !samples)
 		record_allocation(call, caller);
+	else if (has_call && notice_allocation(caller))
+		sampler_record(&call, caller);
 	return result;
 }
 
@@ -248,17 +329,21 @@ static void choose_direct(struct heap_hook *hook)
 	static const struct {
 		enum heap_event event;
 		const char *arguments;
-		direct_function *direct;
+		direct_function *direct, *sampling;
 	} usual[] = {
-		{ HEAP_MALLOC, "s", direct_malloc },  { HEAP_OTHER_MALLOC, "s", direct_new },
-		{ HEAP_CALLOC, "ns", direct_calloc }, { HEAP_REALLOC, "ps", direct_realloc },
-		{ HEAP_FREE, "p", direct_free },      { HEAP_OTHER_FREE, "p", direct_delete },
+		{ HEAP_MALLOC, "s", direct_malloc, sampling_malloc },
+		{ HEAP_OTHER_MALLOC, "s", direct_new, sampling_malloc },
+		{ HEAP_CALLOC, "ns", direct_calloc, sampling_calloc },
+		{ HEAP_REALLOC, "ps", direct_realloc, sampling_realloc },
+		{ HEAP_FREE, "p", direct_free, sampling_free },
+		{ HEAP_OTHER_FREE, "p", direct_delete, sampling_free },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(usual) && hook->entry->variant == VARIANT_PLAIN; i++) {
 		if (usual[i].event == hook->entry->event &&
 		    !strcmp(usual[i].arguments, hook->entry->arguments))
-			*(hook->usable_size ? &hook->watched : &hook->direct) = usual[i].direct;
+			store_relaxed(hook->usable_size ? &hook->watched : &hook->direct,
+				      is_sampling ? usual[i].sampling : usual[i].direct);
 	}
 }
 
@@ -279,6 +364,15 @@ void *heap_hook_for(const struct entry_point *entry, void *original,
 	hook->usable_size = is_watching() ? watch_allocator(allocator) : NULL;
 	choose_direct(hook);
 	return stand_ins[hook - hooks];
+}
+
+void heap_hooks_sample(uint64_t interval, bool is_late)
+{
+	if (interval)
+		sampler_start(interval, is_late);
+	store_release(&is_sampling, interval != 0);
+	for (size_t i = 0; i < hook_count; i++)
+		choose_direct(&hooks[i]);
 }
 
 void heap_hooks_watch_loader(void (*watcher)(void))

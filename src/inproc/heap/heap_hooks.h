@@ -12,6 +12,12 @@
 void *heap_hook_for(const struct entry_point *entry, void *original,
 		    const struct dynamic_module *allocator, bool calls_itself);
 
+/*
+ * From now on, records a sample for each interval of bytes, or with 0 every call. Threads may be in
+ * the hooks meanwhile, but not in heap_hook_for.
+ */
+void heap_hooks_sample(uint64_t interval, bool is_late);
+
 /* The function is called on each allocation that the loader makes. */
 void heap_hooks_watch_loader(void (*watcher)(void));
 

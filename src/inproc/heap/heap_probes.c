@@ -6,6 +6,7 @@
 #define LTTNG_UST_TP_IP_PARAM ip
 
 #include "inproc/heap/libc_events.h"
+#include "inproc/heap/sample_events.h"
 #include "inproc/interpose/mapping_events.h"
 #include "inproc/interpose/supplement_events.h"
 #include "inproc/process/name_events.h"

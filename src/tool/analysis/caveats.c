@@ -22,16 +22,25 @@ bool caveats_are_sure(const caveat_list *caveats)
 
 enum verdict caveats_judge(const caveat_list *caveats, int64_t value, int64_t limit)
 {
-	int64_t least = value;
+	int64_t least = value, most = value;
 
 	vector_for_each(caveat, caveats) {
 		if (caveat->doubt == DOUBT_EITHER_WAY)
 			return VERDICT_UNSURE;
 		least -= caveat->excess;
+		most += caveat->margin_above;
 	}
 	if (least > limit)
 		return VERDICT_ABOVE;
-	return caveats_are_sure(caveats) ? VERDICT_WITHIN : VERDICT_UNSURE;
+	return caveats_are_sure(caveats) && most <= limit ? VERDICT_WITHIN : VERDICT_UNSURE;
+}
+
+enum verdict caveats_judge_estimate(const caveat_list *caveats, int64_t value, int64_t error,
+				    int64_t limit)
+{
+	enum verdict verdict = caveats_judge(caveats, value - error, limit);
+
+	return verdict == caveats_judge(caveats, value + error, limit) ? verdict : VERDICT_UNSURE;
 }
 
 static void add_diagnosis(caveat_list *caveats, const struct diagnosis *diagnosis, enum doubt doubt)
@@ -75,19 +84,24 @@ static void check_coverage(caveat_list *caveats, const struct selector *selector
 	const struct recording *recording = selector->recording;
 	const struct trace_health *health = &recording->health;
 	bool is_about_end = measure == MEASURE_LEAKS || measure == MEASURE_STILL_MAPPED;
-	bool is_about_start = is_about_end && !selector->selection->opening_event &&
+	bool is_about_start = (is_about_end || measure == MEASURE_LIVE) &&
+			      !selector->selection->opening_event &&
 			      !selector->selection->begin.origin;
+	bool is_restated = is_restated_for(selector, measure);
+	bool began_late = !is_restated && recording->began_late && !health->lacks_beginning &&
+			  !health->is_snapshot;
 
-	if (health->is_snapshot)
-		return;
-	if (recording->began_late && !health->lacks_beginning)
+	vector_for_each(process, &recording->processes.processes)
+		began_late |= (*process)->was_sampled_late;
+	if (began_late)
 		caveats_add(
 			caveats, "began-late", is_about_start ? DOUBT_MAY_BE_HIGHER : DOUBT_NONE,
 			"The recording began after the program had started, so earlier allocations, leaks and calls are missing. Start the session first, or say where to begin with --begin or --between.");
-	if (recording->unended_processes && !health->is_being_recorded && !health->was_abandoned)
+	if (recording->unended_processes && !health->is_snapshot && !health->is_being_recorded &&
+	    !health->was_abandoned)
 		caveats_add(
 			caveats, "ended-early", is_about_end ? DOUBT_EITHER_WAY : DOUBT_NONE,
-			"The trace does not show the end of %u process%s, so a 'leak' may be a block that was still in use. Stop the session after the program has exited. If it calls _exit, as shells do, or is killed, use 'lttng-callstack record'.",
+			"The trace does not show the end of %u process%s, so a 'leak' may be a block that was still in use. Stop the session after the program has exited. If it calls _exit, as shells do, or is killed, use 'lttng-callstack record'. If it is not meant to end, use --by growth.",
 			recording->unended_processes, recording->unended_processes > 1 ? "es" : "");
 }
 
@@ -152,9 +166,15 @@ void caveats_of_trace(caveat_list *caveats, const struct selector *selector,
 	bool needs_threads = selection->opening_event || selection_picks_threads(selection) ||
 			     measure == MEASURE_LOCK_WAIT || measure == MEASURE_TIME;
 	bool needs_names = selection->focus.count || selection->ignore.count;
+	struct trace_health health = selector->recording->health;
 
-	caveats_of_health(caveats, &selector->recording->health,
-			  only_grows ? DOUBT_MAY_BE_HIGHER : DOUBT_EITHER_WAY);
+	if (health.lacks_beginning && is_restated_for(selector, measure)) {
+		health.lacks_beginning = health.is_snapshot = false;
+		caveats_add(
+			caveats, "restated", DOUBT_NONE,
+			"This is a part of a recording, in which each process has restated its live samples. One that allocated nothing meanwhile is missing.");
+	}
+	caveats_of_health(caveats, &health, only_grows ? DOUBT_MAY_BE_HIGHER : DOUBT_EITHER_WAY);
 	check_coverage(caveats, selector, measure);
 	if (selector->recording->has_newer_format)
 		caveats_add(
@@ -177,6 +197,7 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 
 	caveats_of_trace(caveats, &sums->profile->selector, sums->events_by_root, measure);
 	caveats_of_unjudged_stacks(caveats, sums, measure);
+	caveats_of_services(caveats, sums, measure);
 	if (!profile_can_measure(sums->profile, measure))
 		caveats_add(caveats, "not-recorded", DOUBT_EITHER_WAY,
 			    "The trace has no events for the measure '%s'. Record with %s.",

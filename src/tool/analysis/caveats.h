@@ -17,12 +17,13 @@ struct caveat {
 	char *message;
 	enum doubt doubt;
 	int64_t excess; /* with DOUBT_MAY_BE_HIGHER: by how much the answer may be too high, too */
+	int64_t margin_above; /* by how much it may be too low, though it is sure */
 };
 
 typedef VECTOR(struct caveat) caveat_list;
 
 #define caveats_add(caveats, code, doubt, ...) \
-	vector_push(caveats, (struct caveat){ code, xformat(__VA_ARGS__), doubt, 0 })
+	vector_push(caveats, (struct caveat){ code, xformat(__VA_ARGS__), doubt, 0, 0 })
 
 void caveats_add_fault(caveat_list *caveats, enum session_fault fault, enum doubt doubt);
 void caveats_deinit(caveat_list *caveats);
@@ -37,6 +38,10 @@ enum verdict {
 };
 
 enum verdict caveats_judge(const caveat_list *caveats, int64_t value, int64_t limit);
+
+/* Likewise for a value that may be off by the error. */
+enum verdict caveats_judge_estimate(const caveat_list *caveats, int64_t value, int64_t error,
+				    int64_t limit);
 
 /* About how whole a trace's files are. record asks this too, for its last line. */
 void caveats_of_health(caveat_list *caveats, const struct trace_health *health, enum doubt doubt);
@@ -58,6 +63,12 @@ void caveats_of_pools(caveat_list *caveats, const struct sums *sums);
 
 /* Another: blocks of which --by lost cannot tell. */
 void caveats_of_scans(caveat_list *caveats, const struct sums *sums);
+
+/* Another: samples, growth, and processes that did not end. */
+void caveats_of_services(caveat_list *caveats, const struct sums *sums, enum quantity measure);
+
+/* Whether restated samples make up for what came before the trace, as far as the measure goes. */
+bool is_restated_for(const struct selector *selector, enum quantity measure);
 
 /* About the frames that have been named so far. */
 void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks);

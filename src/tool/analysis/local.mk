@@ -2,7 +2,10 @@ noinst_LTLIBRARIES += libanalysis.la
 libanalysis_la_SOURCES = \
 	src/tool/analysis/caveats.c src/tool/analysis/caveats.h \
 	src/tool/analysis/diagnosis.c src/tool/analysis/diagnosis.h \
+	src/tool/analysis/estimates.c src/tool/analysis/estimates.h \
 	src/tool/analysis/grouping.c src/tool/analysis/grouping.h \
+	src/tool/analysis/growth.c src/tool/analysis/growth.h \
+	src/tool/analysis/live_sums.c \
 	src/tool/analysis/lost_graph.c src/tool/analysis/lost_graph.h \
 	src/tool/analysis/lost_sums.c \
 	src/tool/analysis/measure.c src/tool/analysis/measure.h \
@@ -15,5 +18,7 @@ libanalysis_la_SOURCES = \
 	src/tool/analysis/releases.c src/tool/analysis/releases.h \
 	src/tool/analysis/scan_caveats.c \
 	src/tool/analysis/selection_caveats.c \
+	src/tool/analysis/service_caveats.c \
 	src/tool/analysis/stretches.c src/tool/analysis/stretches.h \
 	src/tool/analysis/sums.c src/tool/analysis/sums.h
+libanalysis_la_LIBADD = -lm

@@ -24,6 +24,10 @@ const struct measure measures[MEASURE_COUNT] = {
 		"wait", LOCK_WAITS, EVENT_LOCK_REQUEST, "--locks", false },
 	[MEASURE_TIME] = { "time", "time in functions", UNIT_NANOSECONDS,
 		"call", FUNCTION_CALLS, EVENT_FUNCTION_ENTRY, "--functions", false },
+	[MEASURE_LIVE] = { "live", "bytes live", UNIT_BYTES,
+		"block", LIVE_BLOCKS, EVENT_ALLOC, "--heap", false },
+	[MEASURE_GROWTH] = { "growth", "growth in bytes an hour", UNIT_BYTES,
+		0, MEASURE_GROWTH, EVENT_ALLOC, "--heap", false },
 };
 /* clang-format on */
 

@@ -61,8 +61,9 @@ static bool sees_everything(const struct sums *sums)
 {
 	const struct selection *selection = sums->profile->selector.selection;
 
-	return !sums->recording->began_late && !sums->recording->health.lacks_beginning &&
-	       !selection->events.count && !selection->focus.count && !selection->ignore.count &&
+	return !sums->recording->sample_interval && !sums->recording->began_late &&
+	       !sums->recording->health.lacks_beginning && !selection->events.count &&
+	       !selection->focus.count && !selection->ignore.count &&
 	       !selection_picks_threads(selection) && !selection->begin.origin &&
 	       !selection->end.origin && !selection->opening_event;
 }

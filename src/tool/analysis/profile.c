@@ -21,6 +21,13 @@ void profile_init(struct profile *profile, const struct recording *recording,
 	}
 }
 
+void profile_ask_for(struct profile *profile, enum quantity measure)
+{
+	profile->asked = measure;
+	if (profile->overlooked)
+		profile->overlooked->asked = measure;
+}
+
 static void deinit_one(struct profile *profile)
 {
 	vector_for_each(heap, &profile->heaps) {
@@ -36,6 +43,9 @@ static void deinit_one(struct profile *profile)
 		vector_deinit(&activity->calls);
 	vector_for_each(scan, &profile->scans)
 		vector_deinit(&scan->lost);
+	vector_deinit(&profile->variances);
+	vector_deinit(&profile->series);
+	hash_map_deinit(&profile->series_by_key);
 	vector_deinit(&profile->scans);
 	hash_map_deinit(&profile->origins_by_block);
 	hash_map_deinit(&profile->origins_by_key);
@@ -151,7 +161,7 @@ static ALWAYS_INLINE void add_to_one(struct profile *profile, const struct event
 		profile_pass_time(profile, activity, event);
 	if (selector_takes(&profile->selector, event)) {
 		site = site_of_event(profile, event);
-		profile_count(profile, site, MEASURE_EVENTS, 1);
+		profile_count(profile, site, MEASURE_EVENTS, !event->age);
 		if (profile->observer.event)
 			profile->observer.event(profile->observer.data, event);
 	}
@@ -201,6 +211,11 @@ bool profile_can_measure(const struct profile *profile, enum quantity measure)
 {
 	enum event_kind source = measures[measure].source;
 
+	/* Of a program that has ended, these two say little that the leaks do not. */
+	if ((measure == MEASURE_LIVE || measure == MEASURE_GROWTH) && measure != profile->asked &&
+	    !profile->recording->sample_interval &&
+	    (measure == MEASURE_GROWTH || !recording_has_running_process(profile->recording)))
+		return false;
 	return measure == MEASURE_EVENTS || recording_has(profile->recording, source) ||
 	       (source == EVENT_ALLOC && recording_has(profile->recording, EVENT_REALLOC));
 }

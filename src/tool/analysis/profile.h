@@ -3,6 +3,7 @@
 #define TOOL_ANALYSIS_PROFILE_H
 
 #include "tool/analysis/grouping.h"
+#include "tool/analysis/growth.h"
 #include "tool/model/address_space.h"
 #include "tool/model/heap.h"
 #include "tool/select/selection.h"
@@ -19,6 +20,11 @@ struct site {
 	uint32_t part; /* for whoever chooses the sites */
 	bool is_allocation;
 	int64_t sums[QUANTITY_COUNT];
+};
+
+/* Of a site's measures, from sampling. */
+struct variances {
+	double of[MEASURE_COUNT];
 };
 
 /* A call of a function, or a wait for a lock. */
@@ -97,6 +103,7 @@ struct profile {
 	/* Set these before the first event. */
 	struct profile_observer observer;
 	enum grouping grouping;
+	enum quantity asked; /* set it through profile_ask_for */
 	/* If set, it takes the place of profile_site's own choice. It may return 0. */
 	uint32_t (*choose_site)(struct profile *profile, uint32_t stack, const struct event *event);
 
@@ -119,6 +126,10 @@ struct profile {
 	struct hash_map releases_by_key; /* index + 1 */
 	VECTOR(struct release) releases;
 	bool has_free_stacks;
+	VECTOR(struct variances) variances; /* by site number, as far as any has samples */
+	struct hash_map series_by_key;	    /* index + 1 */
+	VECTOR(struct growth_series) series;
+	bool has_passed_end; /* of the selection */
 	/* With --focus: the profile of what it leaves out, and might not if it saw more. */
 	struct profile *overlooked;
 	int64_t failed_allocations;
@@ -130,6 +141,10 @@ void profile_init(struct profile *profile, const struct recording *recording,
 /* For one of several profiles of a trace, which leaves it to another to say how sure it is. */
 void profile_init_part(struct profile *profile, const struct recording *recording,
 		       const struct selection *selection);
+
+/* Growth takes memory, and is otherwise followed only in samples. Call it before the first event.
+ */
+void profile_ask_for(struct profile *profile, enum quantity measure);
 void profile_deinit(struct profile *profile);
 void profile_add(struct profile *profile, const struct event *event);
 

@@ -21,6 +21,49 @@ static NOINLINE struct heap *find_heap(struct profile *profile, struct thread_ac
 	return activity->heap;
 }
 
+/* A sign of -1 takes it back. */
+static void count_variance(struct profile *profile, uint32_t site, enum quantity measure,
+			   int64_t amount, float miss, int sign)
+{
+	if (unlikely(miss > 0))
+		annotation_at(&profile->variances, site)->of[measure] +=
+			sign * sample_variance(amount, miss);
+}
+
+static ALWAYS_INLINE bool follows_growth(const struct profile *profile)
+{
+	return profile->recording->sample_interval || profile->asked == MEASURE_GROWTH;
+}
+
+static NOINLINE void note_growth(struct profile *profile, const struct heap *heap,
+				 uint32_t account_number, int64_t bytes, int64_t time)
+{
+	const struct account *account = &heap->ledger.accounts.items[account_number - 1];
+	uint32_t *number;
+
+	if (time > profile->selector.end)
+		return;
+	number = hash_map_slot(&profile->series_by_key, hash_pair_key(heap->number, account->site));
+	if (!*number) {
+		vector_push(&profile->series,
+			    (struct growth_series){ .heap = heap->number, .site = account->site });
+		*number = profile->series.count;
+	}
+	growth_series_add(&profile->series.items[*number - 1], time - heap->followed_since, bytes,
+			  account->miss);
+}
+
+static COLD void pass_end(struct profile *profile)
+{
+	profile->has_passed_end = true;
+	vector_for_each(heap, &profile->heaps) {
+		vector_for_each(account, &(*heap)->ledger.accounts) {
+			account->at_end = account->now;
+			account->variance_at_end = account->variance;
+		}
+	}
+}
+
 static struct birth *birth_of(struct profile *profile, const struct heap *heap, uint64_t address)
 {
 	uint32_t *number = hash_map_slot(&profile->births_by_block, block_key(heap, address));
@@ -49,6 +92,11 @@ static NOINLINE void end_life(struct profile *profile, const struct heap *heap, 
 	profile_count(profile, account->site, MEASURE_BYTES, -birth->size);
 	profile_count(profile, site, MEASURE_ALLOCATIONS, account->weight);
 	profile_count(profile, site, MEASURE_BYTES, birth->size);
+	count_variance(profile, account->site, MEASURE_ALLOCATIONS, account->weight, account->miss,
+		       -1);
+	count_variance(profile, account->site, MEASURE_BYTES, birth->size, account->miss, -1);
+	count_variance(profile, site, MEASURE_ALLOCATIONS, account->weight, account->miss, 1);
+	count_variance(profile, site, MEASURE_BYTES, birth->size, account->miss, 1);
 	birth->account = 0;
 }
 
@@ -90,11 +138,17 @@ static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, ui
 			: heap_free_by_realloc(heap, event->old_address, thread, event->time);
 
 	profile->foreign_frees += !block.address && event->kind == EVENT_FREE;
-	if (block.account && block.address == *last_block && block.thread == thread) {
+	if (block.account &&
+	    (unlikely(event->is_sample) ? event->flags
+					: block.address == *last_block && block.thread == thread)) {
 		const struct account *account = &heap->ledger.accounts.items[block.account - 1];
 
 		profile_count(profile, account->site, MEASURE_TEMPORARY, account->weight);
+		count_variance(profile, account->site, MEASURE_TEMPORARY, account->weight,
+			       account->miss, 1);
 	}
+	if (unlikely(follows_growth(profile)) && block.account)
+		note_growth(profile, heap, block.account, -block.size, event->time);
 	if (unlikely(event->stack) && block.account)
 		note_release(profile, &heap->ledger.accounts.items[block.account - 1], block.size,
 			     event);
@@ -149,14 +203,19 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 {
 	struct block block = { event->address, event->size, 0, event->thread->number };
 	uint32_t weight = 1;
+	float miss = 0;
 
 	if (unlikely(event->weight > 1) && site) {
 		block.size = (int64_t) ((double) event->size * event->weight + 0.5);
 		weight = round_weight(&profile->sites.items[site - 1], event->weight);
+		miss = 1 - 1 / event->weight;
 	}
 	if (recording_has(profile->recording, EVENT_THREAD_CREATE))
 		note_thread_table(profile, event);
-	if (site) {
+	/* A restated block was allocated outside this part of the trace. */
+	if (site && likely(!event->age)) {
+		count_variance(profile, site, MEASURE_ALLOCATIONS, weight, miss, 1);
+		count_variance(profile, site, MEASURE_BYTES, block.size, miss, 1);
 		profile_count(profile, site, MEASURE_ALLOCATIONS, weight);
 		profile_count(profile, site, MEASURE_BYTES, block.size);
 		heap->allocations += weight;
@@ -173,11 +232,22 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 		return;
 	}
 	if (site)
-		block.account = likely(weight == 1)
-					? find_account(profile, heap, site)
-					: ledger_weighted_account(&heap->ledger, site, weight);
-	if (unlikely(profile->grouping == GROUP_LIFETIME))
+		block.account = likely(miss <= 0) ? find_account(profile, heap, site)
+						  : ledger_weighted_account(&heap->ledger, site,
+									    weight, miss);
+	if (unlikely(profile->grouping == GROUP_LIFETIME) && !event->age)
 		note_birth(profile, heap, &block, event->time);
+	if (unlikely(!heap->followed_since) && event->time >= profile->selector.begin)
+		heap->followed_since = event->time;
+	if (unlikely(follows_growth(profile)) && site)
+		note_growth(profile, heap, block.account, block.size, event->time - event->age);
+	if (unlikely(profile->has_passed_end) && site) {
+		struct account *account = &heap->ledger.accounts.items[block.account - 1];
+
+		account->at_end.bytes += block.size;
+		account->at_end.blocks += weight;
+		account->variance_at_end += sample_variance(block.size, miss);
+	}
 	heap_allocate(heap, &block, event->time);
 }
 
@@ -204,6 +274,8 @@ void profile_add_heap_event(struct profile *profile, struct thread_activity *act
 	uint64_t *last_block = &activity->last_block[event->heap != 0];
 
 	heap_prefetch(heap, event->upcoming_address);
+	if (unlikely(event->time > profile->selector.end) && !profile->has_passed_end)
+		pass_end(profile);
 	if (repeats_last_realloc(activity, event))
 		return;
 	if (event->kind == EVENT_FREE) {
@@ -212,7 +284,9 @@ void profile_add_heap_event(struct profile *profile, struct thread_activity *act
 		return;
 	}
 	if (!event->address && event->size) {
-		profile->failed_allocations += site != 0;
+		profile->failed_allocations += !site		   ? 0
+					       : event->weight > 1 ? (int64_t) event->weight
+								   : 1;
 		return;
 	}
 	if (event->old_address)

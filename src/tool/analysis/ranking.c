@@ -155,6 +155,7 @@ static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_
 		row = &ranking->rows.items[*number - 1];
 		*(is_base ? &row->base_amount : &row->amount) += amount;
 		*(is_base ? &row->base_count : &row->count) += count;
+		row->variance += sums_variance(sums, site, ranking->measure);
 	}
 }
 

@@ -30,6 +30,7 @@ struct row {
 	uint32_t label; /* the event's or the custom heap's name, in the strings; or 0 */
 	int64_t amount, count;
 	int64_t base_amount, base_count; /* in the trace compared with */
+	double variance;		 /* of the amount, or of its change */
 };
 
 typedef VECTOR(struct row) row_list;

@@ -71,12 +71,14 @@ static void count_leaks(struct summer *summer, struct heap_sums *item)
 		if (!account->now.blocks)
 			continue;
 		if (!heap->name &&
-		    is_kept_until_exit(sums->profile, &summer->ownership, stack, account->now))
+		    is_kept_until_exit(sums->profile, &summer->ownership, stack, account->now)) {
 			add_holding(&sums->kept, account->now);
-		else if (count_leak(summer, item, account->site, account->now))
+		} else if (count_leak(summer, item, account->site, account->now)) {
+			sums_add_variance(sums, account->site, MEASURE_LEAKS, account->variance);
 			sums->may_miss_destructors |=
 				!heap->name && !sums->recording->has_late_frees &&
 				ownership_of_callers(&summer->ownership, stack) & THROUGH_LIBRARY;
+		}
 	}
 }
 
@@ -101,7 +103,7 @@ static void count_unjoined_threads(struct summer *summer)
 		    (*annotation_at(&unreleased, thread->process->number))-- < 1)
 			continue;
 		if (!thread->site || !thread->table_bytes || !heap ||
-		    thread->process->ended_in_exec ||
+		    thread->process->ended_in_exec || thread->process->was_left_running ||
 		    profile->selector.selection->includes_internals)
 			continue;
 		sums->unjoined_threads +=
@@ -138,7 +140,7 @@ static void sum_heaps(struct summer *summer)
 		/* A pool that is reset hands its addresses out again without freeing them. */
 		if (!item->heap->name)
 			sums->missing_frees += item->heap->owed;
-		if (!item->heap->process->ended_in_exec)
+		if (!item->heap->process->ended_in_exec && !item->heap->process->was_left_running)
 			count_leaks(summer, item);
 	}
 	count_unjoined_threads(summer);
@@ -149,6 +151,8 @@ static void sum_heaps(struct summer *summer)
 
 		count(sums, account->site, MEASURE_PEAK, held.bytes);
 		count(sums, account->site, PEAK_BLOCKS, held.blocks);
+		sums_add_variance(sums, account->site, MEASURE_PEAK,
+				  ledger_variance_at_peak(highest, account));
 	}
 }
 
@@ -208,9 +212,12 @@ static void init_one(struct sums *sums, const struct profile *profile,
 	*sums = (struct sums){ .profile = profile, .recording = profile->recording };
 	vector_for_each(site, &profile->sites)
 		vector_push(&sums->sites, *site);
+	vector_for_each(variances, &profile->variances)
+		vector_push(&sums->variances, *variances);
 	if (sums->sites.count) {
 		sum_open_waits(sums);
 		sum_heaps(&summer);
+		sum_live_blocks(sums);
 		sum_lost_blocks(sums, suppressions, &summer.ownership);
 		sum_mappings(sums);
 		sum_totals(sums);
@@ -231,6 +238,7 @@ void sums_init(struct sums *sums, const struct profile *profile,
 static void deinit_one(struct sums *sums)
 {
 	vector_deinit(&sums->sites);
+	vector_deinit(&sums->variances);
 	vector_deinit(&sums->heaps);
 }
 

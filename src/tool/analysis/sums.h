@@ -11,6 +11,7 @@
 struct heap_sums {
 	const struct heap *heap;
 	struct holding leaked;
+	int64_t live; /* in bytes */
 };
 
 struct sums {
@@ -19,6 +20,9 @@ struct sums {
 	VECTOR(struct site) sites;	/* the profile's, with every quantity filled in */
 	VECTOR(struct heap_sums) heaps; /* the highest peak first */
 	int64_t totals[QUANTITY_COUNT];
+	VECTOR(struct variances) variances; /* by site number, as far as any has samples */
+	int64_t undecided_growth;	    /* in bytes an hour */
+	int64_t growth_duration;	    /* the longest that a heap was followed for */
 	int64_t events_by_root[ROOT_COUNT];
 	struct holding kept, suppressed; /* never freed, and not counted as leaks */
 	int64_t unjoined_threads;	 /* among the leaks */
@@ -37,7 +41,26 @@ void sums_deinit(struct sums *sums);
 bool would_be_leak(struct profile *profile, const struct suppressions *suppressions, uint32_t stack,
 		   const struct event *event);
 
-/* A part of sums_init. */
+static inline void sums_add_variance(struct sums *sums, uint32_t site, enum quantity measure,
+				     double variance)
+{
+	if (variance > 0)
+		annotation_at(&sums->variances, site)->of[measure] += variance;
+}
+
+/* Of one of sums->sites. */
+static inline double sums_variance(const struct sums *sums, const struct site *site,
+				   enum quantity measure)
+{
+	size_t number = site - sums->sites.items + 1;
+
+	return number < sums->variances.count ? sums->variances.items[number].of[measure] : 0;
+}
+
+/* A part of sums_init, for MEASURE_LIVE and MEASURE_GROWTH. */
+void sum_live_blocks(struct sums *sums);
+
+/* Another. */
 void sum_lost_blocks(struct sums *sums, const struct suppressions *suppressions,
 		     struct ownership *ownership);
 

@@ -11,7 +11,7 @@
 #include "tool/util/size.h"
 
 #define MEASURE_NAMES \
-	"events, allocations, bytes, peak, leaks, lost, temporary, mapped, still-mapped, lock-wait or time"
+	"events, allocations, bytes, peak, leaks, lost, live, growth, temporary, mapped, still-mapped, lock-wait or time"
 #define GROUPING_NAMES "thread, process, module, function, file, size, lifetime or event"
 #define FORMAT_NAMES "text, json, folded, pprof, perfetto or html"
 
@@ -134,14 +134,18 @@ static void load_suppressions(const struct cli_arguments *arguments,
 	}
 }
 
-static void explain_doubt(const struct report *report)
+static void explain_doubt(const struct report *report, int64_t value, int64_t error)
 {
 	message_error("cannot tell whether '%s' is above the limit.",
 		      measures[report->measure].name);
+	if (error)
+		message_note("The estimate is %s +/- %s.",
+			     amount_for_reading(value, measures[report->measure].unit).text,
+			     amount_for_reading(error, measures[report->measure].unit).text);
 	vector_for_each(caveat, &report->caveats) {
 		char *message = plain_text(caveat->message);
 
-		if (caveat->doubt)
+		if (caveat->doubt || caveat->margin_above || !strcmp(caveat->code, "estimate"))
 			message_note("%s", message);
 		free(message);
 	}
@@ -153,12 +157,16 @@ static int judge(const struct report *report, int64_t limit)
 	int64_t value = report->each ? report->each->ranking.values.maximum
 				     : report_total(report, report->measure);
 	const char *unit = measure->unit == UNIT_NANOSECONDS ? " ns" : "";
-	enum verdict verdict = caveats_judge(&report->caveats, value, limit);
+	int64_t error = report->each && report->each->worst.count
+				? error_of_variance(variance_of_total(
+					  &report->each->worst.items[0].sums, report->measure))
+				: report_error(report, report->measure);
+	enum verdict verdict = caveats_judge_estimate(&report->caveats, value, error, limit);
 
 	if (verdict == VERDICT_WITHIN)
 		return 0;
 	if (verdict == VERDICT_UNSURE) {
-		explain_doubt(report);
+		explain_doubt(report, value, error);
 		return STATUS_UNSAFE;
 	}
 	message_error("%s%s: %" PRId64 "%s is above the limit of %" PRId64 "%s",
@@ -189,6 +197,10 @@ static void check_tables(const struct report_format *format, const struct report
 	if (report->each && !selection->opening_event)
 		message_fatal(
 			"--each needs --between, to say where a stretch begins and ends: --between request_start request_end --each");
+	if (report->each && (report->measure == MEASURE_GROWTH || report->measure == MEASURE_LIVE))
+		message_fatal(
+			"--each does not apply to --by %s. Use --by leaks for what a stretch leaves behind.",
+			measures[report->measure].name);
 	if (report->each && report->base)
 		message_fatal(
 			"--each cannot be used with --diff. Run it on each of the two traces.");
@@ -299,6 +311,7 @@ COMMAND(report) = {
 	.usage = "[TRACE] [OPTIONS]",
 	.examples = "  " TOOL_NAME " report trace\n"
 		    "  " TOOL_NAME " report trace --by leaks --fail-above 0\n"
+		    "  " TOOL_NAME " report trace --by growth\n"
 		    "  " TOOL_NAME " report trace --between loop_start loop_end --by allocations\n"
 		    "  " TOOL_NAME
 		    " report trace --between request_start request_end --each --by bytes\n"

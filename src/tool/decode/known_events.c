@@ -7,6 +7,7 @@
 
 #define LIBC "lttng_ust_?(callstack_)libc:"
 #define MODULES "lttng_ust_@(statedump|lib):"
+#define SAMPLE "lttng_ust_callstack_sample:"
 
 /* clang-format off */
 static const struct known_event known_events[] = {
@@ -18,6 +19,16 @@ static const struct known_event known_events[] = {
 	{ LIBC "calloc", EVENT_ALLOC,
 	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_COUNT] = "nmemb" } },
 	{ LIBC "*", EVENT_ALLOC, { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size" } },
+	{ SAMPLE "alloc", EVENT_ALLOC,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_INTERVAL] = "interval" } },
+	{ SAMPLE "free", EVENT_FREE, { [ROLE_ADDRESS] = "ptr", [ROLE_FLAGS] = "is_temporary" } },
+	{ SAMPLE "restate_begin", EVENT_RESTATE_BEGIN,
+	  { [ROLE_INTERVAL] = "interval", [ROLE_FLAGS] = "is_late" } },
+	{ SAMPLE "live", EVENT_RESTATED_BLOCK,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_INTERVAL] = "interval",
+	    [ROLE_AGE] = "age", [ROLE_OWNER] = "tid", [ROLE_FLAGS] = "stack_end",
+	    [ROLE_NUMBERS] = "frames" } },
+	{ SAMPLE "restate_end", EVENT_RESTATE_END, { [ROLE_COUNT] = "count" } },
 	{ "lttng_ust_callstack_heap:alloc", EVENT_ALLOC,
 	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_TEXT] = "heap" } },
 	{ "lttng_ust_callstack_heap:free", EVENT_FREE,
@@ -47,7 +58,7 @@ static const struct known_event known_events[] = {
 	    [ROLE_INSTANCE] = OPTIONAL "instance", [ROLE_PAGE_SIZE] = OPTIONAL "page_size",
 	    [ROLE_FLAGS] = OPTIONAL "is_late" } },
 	{ "lttng_ust_callstack:end", EVENT_PROCESS_END, { [ROLE_FLAGS] = "by_exec" } },
-	{ "lttng_ust_callstack:module", EVENT_MODULE,
+	{ "lttng_ust_callstack?(_sample):module", EVENT_MODULE,
 	  { [ROLE_ADDRESS] = "start", [ROLE_SIZE] = "size", [ROLE_BIAS] = "bias",
 	    [ROLE_TEXT] = "path", [ROLE_BYTES] = "build_id" } },
 	{ (PACKED_PROVIDER ":calls"), EVENT_PACKED, { [ROLE_BYTES] = "bytes" } },

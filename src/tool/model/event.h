@@ -35,6 +35,9 @@ enum event_kind {
 	EVENT_THREAD_NAME,
 	EVENT_LOST_BLOCKS,
 	EVENT_SCAN_END,
+	EVENT_RESTATE_BEGIN,
+	EVENT_RESTATED_BLOCK, /* one that is news to the reader becomes an EVENT_ALLOC */
+	EVENT_RESTATE_END,
 	EVENT_OTHER_BOOKKEEPING,
 	EVENT_PACKED, /* the packer's, which never get past the unpacker */
 	EVENT_KIND_COUNT
@@ -74,8 +77,10 @@ struct event {
 	const char *failure;  /* of a scan; empty if it was made */
 
 	uint64_t upcoming_address; /* a guess at a later event's, to prefetch by */
-	bool only_releases;	   /* a realloc that a filter on the allocations left out */
-	bool precedes_overlap;	   /* other streams had been overwritten at this time */
+	int64_t age;	    /* of a restated block, which was allocated this long before; else 0 */
+	bool is_sample;	    /* the flags of its free say whether it was temporary */
+	bool only_releases; /* a realloc that a filter on the allocations left out */
+	bool precedes_overlap; /* other streams had been overwritten at this time */
 
 	void (*visit_fields)(const struct event *event, struct field_visitor *visitor);
 	const void *fields;

@@ -19,6 +19,7 @@ struct heap {
 	struct ledger ledger;
 	int64_t allocations, bytes;
 	struct holding leaked;
+	int64_t followed_since; /* the time of the first allocation that it keeps, or 0 */
 
 	struct block *blocks;
 	size_t capacity, count;

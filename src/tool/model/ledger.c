@@ -1,5 +1,11 @@
 #include "tool/model/ledger.h"
 
+#include "common/base/compiler.h"
+
+enum {
+	MISS_STEPS = 64
+};
+
 void ledger_deinit(struct ledger *ledger)
 {
 	vector_deinit(&ledger->accounts);
@@ -7,12 +13,18 @@ void ledger_deinit(struct ledger *ledger)
 	hash_map_deinit(&ledger->accounts_by_site);
 }
 
-uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t weight)
+uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t weight, float miss)
 {
-	uint32_t *number = hash_map_slot(&ledger->accounts_by_site, hash_pair_key(site, weight));
+	/* Rounded up, so that few accounts serve all sizes and no error is too small. */
+	uint32_t steps = miss > 0 ? (uint32_t) (miss * (MISS_STEPS - 0.01F)) + 1 : 0;
+	uint32_t *number = hash_map_slot(&ledger->accounts_by_site,
+					 hash_pair_key(site, weight) ^ hash_number(steps));
 
 	if (!*number) {
-		vector_push(&ledger->accounts, (struct account){ .site = site, .weight = weight });
+		vector_push(&ledger->accounts,
+			    (struct account){ .site = site,
+					      .weight = weight,
+					      .miss = (float) steps / MISS_STEPS });
 		*number = ledger->accounts.count;
 	}
 	return *number;
@@ -20,7 +32,7 @@ uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t 
 
 uint32_t ledger_account(struct ledger *ledger, uint32_t site)
 {
-	return ledger_weighted_account(ledger, site, 1);
+	return ledger_weighted_account(ledger, site, 1, 0);
 }
 
 static void add_point(struct ledger *ledger, struct ledger_point point)
@@ -62,6 +74,11 @@ void ledger_change(struct ledger *ledger, uint32_t number, struct holding change
 		return;
 	/* A new peak touches no account: each takes its share just before it next changes. */
 	account = &ledger->accounts.items[number - 1];
+	if (unlikely(account->miss > 0)) {
+		account->variance_at_peak = ledger_variance_at_peak(ledger, account);
+		account->variance +=
+			(double) change.blocks * sample_variance(change.bytes, account->miss);
+	}
 	account->at_peak = ledger_at_peak(ledger, account);
 	account->peak_at_change = ledger->peak;
 	account->now.bytes += change.bytes;

@@ -15,10 +15,15 @@ struct holding {
 struct account {
 	uint32_t site;
 	uint32_t weight; /* how many blocks each of its own stands for */
+	float miss;	 /* the chance that sampling had of passing such a block over */
 	struct holding now;
-	struct holding at_peak; /* read it through ledger_at_peak */
-	int64_t own_peak;	/* the most bytes that it has held */
-	int64_t peak_at_change; /* the ledger's peak when now last changed */
+	struct holding at_peak;		   /* read it through ledger_at_peak */
+	int64_t own_peak;		   /* the most bytes that it has held */
+	int64_t peak_at_change;		   /* the ledger's peak when now last changed */
+	double variance, variance_at_peak; /* of the bytes, from sampling */
+	/* Once the profile has passed the end of its selection: what it held then. */
+	struct holding at_end;
+	double variance_at_end;
 };
 
 struct ledger_point {
@@ -48,7 +53,7 @@ void ledger_deinit(struct ledger *ledger);
 uint32_t ledger_account(struct ledger *ledger, uint32_t site);
 
 /* Likewise, for the site's blocks that stand for several each. */
-uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t weight);
+uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t weight, float miss);
 
 /* Account 0 is for what was not selected, and changes nothing. */
 void ledger_change(struct ledger *ledger, uint32_t account, struct holding change, int64_t time);
@@ -57,6 +62,19 @@ static inline struct holding ledger_at_peak(const struct ledger *ledger,
 					    const struct account *account)
 {
 	return account->peak_at_change == ledger->peak ? account->at_peak : account->now;
+}
+
+static inline double ledger_variance_at_peak(const struct ledger *ledger,
+					     const struct account *account)
+{
+	return account->peak_at_change == ledger->peak ? account->variance_at_peak
+						       : account->variance;
+}
+
+/* What one sample adds to the variance of a sum, to which it adds the amount. */
+static inline double sample_variance(int64_t amount, float miss)
+{
+	return (double) amount * (double) amount * miss;
 }
 
 #endif

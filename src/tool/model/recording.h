@@ -31,6 +31,8 @@ struct recording {
 	const char *provider_error; /* or NULL */
 	bool has_modules;
 	bool has_newer_format;
+	uint32_t sample_interval; /* the largest so far, or 0 if nothing was sampled */
+	uint64_t sample_count;
 	bool began_late;
 	/* Those that could have said that they ended, and did not. 0 where record saw them end. */
 	unsigned unended_processes;
@@ -42,6 +44,16 @@ static inline void recording_deinit(struct recording *recording)
 	process_table_deinit(&recording->processes);
 	vector_deinit(&recording->final_thread_names);
 	trace_health_deinit(&recording->health);
+}
+
+/* Whether a process was still running at the end, so that what it holds is not leaked. */
+static inline bool recording_has_running_process(const struct recording *recording)
+{
+	vector_for_each(process, &recording->processes.processes) {
+		if ((*process)->was_left_running)
+			return true;
+	}
+	return false;
 }
 
 static inline bool recording_has(const struct recording *recording, enum event_kind kind)

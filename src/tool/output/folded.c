@@ -17,6 +17,9 @@ static void write_row(const struct report *report, FILE *out, const struct named
 	end = text_of_root(stack, names.count);
 	if (end)
 		vector_push(&names, end);
+	/* The format has no comments. */
+	if (report_is_estimate(report, report->measure))
+		vector_push(&names, "[estimates]");
 	for (size_t i = names.count; i-- > 0;) {
 		write_plain(out, names.items[i], ";");
 		putc(i ? ';' : ' ', out);

@@ -95,7 +95,8 @@ static struct group group_of_site(struct grouper *grouper, const struct recordin
 }
 
 /* Takes the name over. */
-static void add(struct grouper *grouper, struct group group, bool is_base, struct holding part)
+static void add(struct grouper *grouper, struct group group, bool is_base, struct holding part,
+		double variance)
 {
 	uint64_t identity[] = { hash_buffer(group.name, strlen(group.name), 0),
 				(uintptr_t) group.module, (uintptr_t) group.thread,
@@ -114,6 +115,7 @@ static void add(struct grouper *grouper, struct group group, bool is_base, struc
 	row = &grouper->groups.items[*number - 1].row;
 	*(is_base ? &row->base_amount : &row->amount) += part.bytes;
 	*(is_base ? &row->base_count : &row->count) += part.blocks;
+	row->variance += variance;
 }
 
 static void add_peak(struct grouper *grouper, const struct sums *sums,
@@ -121,12 +123,15 @@ static void add_peak(struct grouper *grouper, const struct sums *sums,
 {
 	const struct report *report = grouper->report;
 	struct holding peak = { ledger->peak, 0 };
+	double variance = 0;
 
-	vector_for_each(account, &ledger->accounts)
+	vector_for_each(account, &ledger->accounts) {
 		peak.blocks += ledger_at_peak(ledger, account).blocks;
+		variance += ledger_variance_at_peak(ledger, account);
+	}
 	if (peak.bytes)
 		add(grouper, group_of_process(report, sums->recording, process),
-		    sums == report->base, peak);
+		    sums == report->base, peak, variance);
 }
 
 /* As for the whole trace, a process's peak is that of its largest heap. */
@@ -165,7 +170,7 @@ static void add_sums(struct grouper *grouper, const struct sums *sums)
 
 		if (part.bytes || part.blocks)
 			add(grouper, group_of_site(grouper, sums->recording, site),
-			    sums == report->base, part);
+			    sums == report->base, part, sums_variance(sums, site, report->measure));
 	}
 }
 

@@ -14,7 +14,7 @@ enum {
 	PROFILE_COMMENT = 13, PROFILE_DEFAULT_TYPE = 14,
 	TYPE_NAME = 1, TYPE_UNIT = 2,
 	SAMPLE_LOCATIONS = 1, SAMPLE_VALUES = 2, SAMPLE_LABEL = 3,
-	LABEL_KEY = 1, LABEL_TEXT = 2,
+	LABEL_KEY = 1, LABEL_TEXT = 2, LABEL_NUMBER = 3,
 	MAPPING_ID = 1, MAPPING_HAS_FUNCTIONS = 7, MAPPING_HAS_INLINE_FRAMES = 10,
 	LOCATION_ID = 1, LOCATION_MAPPING = 2, LOCATION_LINE = 4,
 	LINE_FUNCTION = 1, LINE_NUMBER = 2,
@@ -129,6 +129,11 @@ static void put_sample(struct pprof *pprof, const struct row *row, enum quantity
 		put_text(pprof, &part, LABEL_KEY, measure == MEASURE_EVENTS ? "event" : "heap");
 		put_text(pprof, &part, LABEL_TEXT,
 			 string_pool_text(&named->table->strings, row->label));
+		put_message(&sample, SAMPLE_LABEL, &part);
+	}
+	if (report_is_estimate(pprof->report, measure)) {
+		put_text(pprof, &part, LABEL_KEY, "error");
+		put_number(&part, LABEL_NUMBER, error_of_variance(row->variance));
 		put_message(&sample, SAMPLE_LABEL, &part);
 	}
 	put_message(&pprof->profile, PROFILE_SAMPLE, &sample);

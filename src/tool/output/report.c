@@ -40,6 +40,18 @@ int64_t report_total(const struct report *report, enum quantity quantity)
 	return report->sums->totals[quantity] - (report->base ? report->base->totals[quantity] : 0);
 }
 
+bool report_is_estimate(const struct report *report, enum quantity measure)
+{
+	return is_estimate(report->sums, measure) ||
+	       (report->base && is_estimate(report->base, measure));
+}
+
+int64_t report_error(const struct report *report, enum quantity measure)
+{
+	return error_of_variance(variance_of_total(report->sums, measure) +
+				 (report->base ? variance_of_total(report->base, measure) : 0));
+}
+
 void report_name_stacks(const struct report *report, enum grain grain, struct named_stacks *ret)
 {
 	/* Lines move between builds, so two traces are compared by their functions. */

@@ -3,6 +3,7 @@
 #define TOOL_OUTPUT_REPORT_H
 
 #include "tool/analysis/caveats.h"
+#include "tool/analysis/estimates.h"
 #include "tool/analysis/ranking.h"
 #include "tool/analysis/stretches.h"
 #include "tool/output/destination.h"
@@ -68,6 +69,10 @@ const caveat_list *report_caveats(struct report *report);
 
 /* With a base, the change from it. */
 int64_t report_total(const struct report *report, enum quantity quantity);
+
+/* Whether the measure is estimated in either trace, and if so the error of report_total. */
+bool report_is_estimate(const struct report *report, enum quantity measure);
+int64_t report_error(const struct report *report, enum quantity measure);
 
 void report_name_stacks(const struct report *report, enum grain grain, struct named_stacks *ret);
 

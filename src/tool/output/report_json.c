@@ -18,15 +18,19 @@ static void write_totals(struct json *json, const struct sums *sums)
 		[PEAK_BLOCKS] = "peak_blocks",	   [LEAKED_BLOCKS] = "leaked_blocks",
 		[LOCK_WAITS] = "lock_waits",	   [FUNCTION_CALLS] = "calls",
 		[MEASURE_LOST] = "lost",	   [LOST_BLOCKS] = "lost_blocks",
-		[LOST_DIRECTLY] = "lost_directly",
+		[LOST_DIRECTLY] = "lost_directly", [MEASURE_LIVE] = "live",
+		[LIVE_BLOCKS] = "live_blocks",	   [MEASURE_GROWTH] = "growth",
 	};
 
 	json_open(json, "totals", '{');
 	for (int i = 0; i < QUANTITY_COUNT; i++) {
-		bool is_of_scan = i == MEASURE_LOST || i == LOST_BLOCKS || i == LOST_DIRECTLY;
+		enum quantity of = i == LOST_BLOCKS || i == LOST_DIRECTLY ? MEASURE_LOST
+				   : i == LIVE_BLOCKS			  ? MEASURE_LIVE
+									  : i;
 
-		/* A 0 would say that nothing was lost. */
-		if (!is_of_scan || profile_can_measure(sums->profile, MEASURE_LOST))
+		/* A 0 would say that there was none. */
+		if ((of != MEASURE_LOST && of != MEASURE_LIVE && of != MEASURE_GROWTH) ||
+		    profile_can_measure(sums->profile, of))
 			json_number(json, keys[i], sums->totals[i]);
 	}
 	json_number(json, "failed_allocations", sums->profile->failed_allocations);
@@ -54,6 +58,8 @@ static void write_heap(struct json *json, const struct recording *recording,
 		    heap->ledger.peak ? heap->ledger.peak_time - recording->first_time : 0);
 	json_number(json, "leaks", sums->leaked.bytes);
 	json_number(json, "leaked_blocks", sums->leaked.blocks);
+	if (heap->process->was_left_running)
+		json_number(json, "live", sums->live);
 	json_boolean(json, "ended_in_exec", heap->process->ended_in_exec);
 	json_close(json, '}');
 }
@@ -69,11 +75,15 @@ static void write_profile(struct json *json, const struct sums *sums)
 	json_number(json, "events", recording->event_count);
 	json_number(json, "lost_events", recording->health.lost_events);
 	json_number(json, "lost_packets", recording->health.lost_packets);
+	if (recording->sample_interval) {
+		json_number(json, "sample_bytes", recording->sample_interval);
+		json_number(json, "samples", recording->sample_count);
+	}
 	json_close(json, '}');
 	write_totals(json, sums);
 	json_open(json, "heaps", '[');
 	vector_for_each(heap, &sums->heaps) {
-		if (heap->heap->allocations)
+		if (heap->heap->allocations || heap->live)
 			write_heap(json, recording, heap);
 	}
 	json_close(json, ']');
@@ -82,6 +92,8 @@ static void write_profile(struct json *json, const struct sums *sums)
 static void write_amounts(struct json *json, const struct report *report, const struct row *row)
 {
 	json_number(json, "value", row_change(row));
+	if (report_is_estimate(report, report->measure))
+		json_number(json, "error", error_of_variance(row->variance));
 	json_number(json, "count", row->count - row->base_count);
 	if (report->base) {
 		json_number(json, "before", row->base_amount);
@@ -215,6 +227,9 @@ static void write_worst(struct json *json, const struct report *report, struct n
 	json_new_line(json);
 	json_open(json, NULL, '{');
 	json_number(json, "value", stretch->value);
+	if (report_is_estimate(report, report->measure))
+		json_number(json, "error",
+			    error_of_variance(variance_of_total(&worst->sums, report->measure)));
 	json_number(json, "time_ns", stretch->start);
 	json_number(json, "elapsed_ns", stretch->start - report->recording->first_time);
 	json_number(json, "duration_ns", stretch->end - stretch->start);
@@ -253,8 +268,12 @@ static void write_report(struct report *report, FILE *out)
 	json_open(&json, NULL, '{');
 	json_number(&json, "version", SCHEMA_VERSION);
 	json_text(&json, "measure", measures[report->measure].name);
-	json_text(&json, "unit", unit_name(measures[report->measure].unit));
+	json_text(&json, "unit",
+		  report->measure == MEASURE_GROWTH ? "bytes_per_hour"
+						    : unit_name(measures[report->measure].unit));
 	json_number(&json, "value", report_total(report, report->measure));
+	if (report_is_estimate(report, report->measure))
+		json_number(&json, "error", report_error(report, report->measure));
 	write_profile(&json, report->sums);
 	if (report->base) {
 		json_open(&json, "base", '{');

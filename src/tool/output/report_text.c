@@ -36,29 +36,69 @@ static void write_trace(const struct report *report, FILE *out, const char *labe
 		DURATION(recording->last_time - recording->first_time));
 }
 
+/* "1.5 MiB", with its error if it has one. */
+static void write_total(const struct report *report, FILE *out, const char *label,
+			enum quantity measure)
+{
+	write_label(report, out, label);
+	fputs(BYTES(report->sums->totals[measure]), out);
+	if (report_is_estimate(report, measure))
+		fprintf(out, " +/- %s", BYTES(report_error(report, measure)));
+}
+
+static bool has_ended_heap(const struct sums *sums)
+{
+	vector_for_each(item, &sums->heaps) {
+		if (!item->heap->process->was_left_running && !item->heap->process->ended_in_exec)
+			return true;
+	}
+	return false;
+}
+
+static void write_live(const struct report *report, FILE *out)
+{
+	const struct sums *sums = report->sums;
+
+	if (profile_can_measure(sums->profile, MEASURE_LIVE)) {
+		write_total(report, out, "Live", MEASURE_LIVE);
+		fprintf(out, " in %" PRId64 " block%s\n", sums->totals[LIVE_BLOCKS],
+			plural(sums->totals[LIVE_BLOCKS]));
+	}
+	if (profile_can_measure(sums->profile, MEASURE_GROWTH)) {
+		write_total(report, out, "Growth", MEASURE_GROWTH);
+		fputs(" an hour\n", out);
+	}
+}
+
 static void write_heap_totals(const struct report *report, FILE *out)
 {
 	const struct sums *sums = report->sums;
 	const int64_t *totals = sums->totals;
+	bool has_running = recording_has_running_process(sums->recording);
 
-	write_label(report, out, "Allocated");
-	fprintf(out, "%s in %" PRId64 " allocation%s, %" PRId64 " of them temporary",
-		BYTES(totals[MEASURE_BYTES]), totals[MEASURE_ALLOCATIONS],
-		plural(totals[MEASURE_ALLOCATIONS]), totals[MEASURE_TEMPORARY]);
+	write_total(report, out, "Allocated", MEASURE_BYTES);
+	fprintf(out, " in %" PRId64 " allocation%s, %" PRId64 " of them temporary",
+		totals[MEASURE_ALLOCATIONS], plural(totals[MEASURE_ALLOCATIONS]),
+		totals[MEASURE_TEMPORARY]);
 	if (sums->profile->failed_allocations)
 		fprintf(out, "; %" PRId64 " more failed", sums->profile->failed_allocations);
 	putc('\n', out);
-	write_label(report, out, "Peak");
-	fprintf(out, "%s in %" PRId64 " block%s", BYTES(totals[MEASURE_PEAK]), totals[PEAK_BLOCKS],
-		plural(totals[PEAK_BLOCKS]));
+	write_total(report, out, "Peak", MEASURE_PEAK);
+	fprintf(out, " in %" PRId64 " block%s", totals[PEAK_BLOCKS], plural(totals[PEAK_BLOCKS]));
 	if (totals[MEASURE_PEAK])
 		fprintf(out, ", after %s",
 			DURATION(sums->heaps.items[0].heap->ledger.peak_time -
 				 sums->recording->first_time));
 	putc('\n', out);
-	write_label(report, out, "Leaked");
-	fprintf(out, "%s in %" PRId64 " block%s", BYTES(totals[MEASURE_LEAKS]),
-		totals[LEAKED_BLOCKS], plural(totals[LEAKED_BLOCKS]));
+	write_live(report, out);
+	if (has_running && !has_ended_heap(sums)) {
+		write_label(report, out, "Leaked");
+		fputs("not known, since no process ended: see --by growth\n", out);
+		return;
+	}
+	write_total(report, out, "Leaked", MEASURE_LEAKS);
+	fprintf(out, " in %" PRId64 " block%s", totals[LEAKED_BLOCKS],
+		plural(totals[LEAKED_BLOCKS]));
 	if (sums->unjoined_threads)
 		fprintf(out, ", with %" PRId64 " thread%s that nobody joined",
 			sums->unjoined_threads, plural(sums->unjoined_threads));
@@ -66,7 +106,7 @@ static void write_heap_totals(const struct report *report, FILE *out)
 		fprintf(out, "; %s suppressed", BYTES(sums->suppressed.bytes));
 	if (sums->kept.blocks)
 		fprintf(out, "; system libraries keep %s more", BYTES(sums->kept.bytes));
-	putc('\n', out);
+	fputs(has_running ? "; for the processes that did not end, see --by growth\n" : "\n", out);
 }
 
 static void write_lost(const struct report *report, FILE *out)
@@ -89,25 +129,27 @@ static void write_lost(const struct report *report, FILE *out)
 static void write_heaps(const struct report *report, FILE *out)
 {
 	size_t used = 0, shown = 0;
-	bool has_custom = false;
+	bool has_custom = false, shows_live = recording_has_running_process(report->recording);
 
 	vector_for_each(heap, &report->sums->heaps) {
-		used += heap->heap->allocations > 0;
+		used += heap->heap->allocations || heap->live;
 		has_custom |= heap->heap->allocations && heap->heap->name;
 	}
 	if (used < 2 && !has_custom)
 		return;
-	fprintf(out, "\n%12s %12s %12s  %s\n", "Allocations", "Peak", "Leaked", "Heap");
+	fprintf(out, "\n%12s %12s %12s  %s\n", "Allocations", "Peak",
+		shows_live ? "Live" : "Leaked", "Heap");
 	vector_for_each(item, &report->sums->heaps) {
 		const struct heap *heap = item->heap;
 		char *name;
 
-		if (!heap->allocations || shown == (report->top ?: HEAPS_SHOWN))
+		if ((!heap->allocations && !item->live) || shown == (report->top ?: HEAPS_SHOWN))
 			continue;
 		shown++;
 		name = report_heap_name(report, heap);
 		fprintf(out, "%12" PRId64 " %12s %12s  ", heap->allocations,
-			BYTES(heap->ledger.peak), BYTES(item->leaked.bytes));
+			BYTES(heap->ledger.peak),
+			BYTES(shows_live ? item->live : item->leaked.bytes));
 		write_plain(out, name, "");
 		putc('\n', out);
 		free(name);
@@ -187,7 +229,10 @@ static void write_stacks(const struct report *report, FILE *out, struct named_st
 	if (measure == MEASURE_TIME && shown.count)
 		write_functions(report, out, named, &rows);
 	top = top < shown.count ? top : shown.count;
-	if (shown.count)
+	if (!shown.count && measure == MEASURE_LEAKS &&
+	    recording_has_running_process(report->recording))
+		heading = xstrdup("A process that did not end has no leaks to show.");
+	else if (shown.count)
 		heading = xformat("%s call stacks by %s (%zu of %zu)",
 				  report->base ? "Most changed" : "Top", measures[measure].title,
 				  top, shown.count);
@@ -241,6 +286,8 @@ static void write_top_stacks(const struct report *report, FILE *out)
 				      : MEASURE_LEAKS;
 	struct named_stacks named;
 
+	if (recording_has_running_process(report->recording))
+		leaks = report_total(report, MEASURE_GROWTH) ? MEASURE_GROWTH : MEASURE_LIVE;
 	report_name_callers(report, BY_LINE, &named);
 	write_stacks(report, out, &named, report->measure,
 		     report->top

@@ -98,6 +98,7 @@ static void absorb(struct shown_row *sum, const struct shown_row *part)
 	sum->row.count += part->row.count;
 	sum->row.base_amount += part->row.base_amount;
 	sum->row.base_count += part->row.base_count;
+	sum->row.variance += part->row.variance;
 	sum->fewest = part->fewest < sum->fewest ? part->fewest : sum->fewest;
 	sum->most = part->most > sum->most ? part->most : sum->most;
 }
@@ -189,6 +190,11 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 		   (report->base ? change_for_reading : amount_for_reading)(row_change(row),
 									    about->unit)
 			   .text);
+	if (report_is_estimate(report, measure))
+		fprintf(out, " +/- %s",
+			amount_for_reading(error_of_variance(row->variance), about->unit).text);
+	if (measure == MEASURE_GROWTH)
+		fputs(" an hour", out);
 	if (about->counted == measure && about->noun)
 		fprintf(out, " %s%s", about->noun, plural(row_change(row)));
 	if (report->base) {

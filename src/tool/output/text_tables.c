@@ -21,6 +21,15 @@ static void write_heading(const struct report *report, FILE *out, char *heading)
 	free(heading);
 }
 
+static void write_error(const struct report *report, FILE *out, const struct row *row)
+{
+	if (report_is_estimate(report, report->measure))
+		fprintf(out, " +/- %-10s",
+			amount_for_reading(error_of_variance(row->variance),
+					   measures[report->measure].unit)
+				.text);
+}
+
 static void write_group_amounts(const struct report *report, FILE *out, const struct row *row)
 {
 	const struct measure *about = &measures[report->measure];
@@ -31,9 +40,11 @@ static void write_group_amounts(const struct report *report, FILE *out, const st
 			amount_for_reading(row->base_amount, about->unit).text,
 			amount_for_reading(row->amount, about->unit).text,
 			change_for_reading(row_change(row), about->unit).text);
+		write_error(report, out, row);
 		return;
 	}
 	fprintf(out, "%12s", amount_for_reading(row->amount, about->unit).text);
+	write_error(report, out, row);
 	if (!has_own_peaks(report))
 		fprintf(out, " %6.1f%%", total ? 100.0 * row->amount / total : 0);
 	if (about->counted != report->measure)

@@ -6,6 +6,8 @@
 #include "common/format/packed_calls.h"
 #include "tool/plan/filter_fields.h"
 
+#define SAMPLE_PROVIDER "lttng_ust_callstack_sample"
+
 /* Lists of events are separated by spaces. */
 struct provider {
 	const char *name;
@@ -21,6 +23,8 @@ static const struct provider providers[] = {
 	  "free", NULL },
 	{ "lttng_ust_callstack_libc", "malloc memalign free", SOURCE_HEAP, NULL, "free",
 	  "lttng_ust_libc" },
+	{ SAMPLE_PROVIDER, "alloc free restate_begin restate_end live module", SOURCE_HEAP, NULL,
+	  NULL, NULL },
 	{ "lttng_ust_callstack_heap", "alloc free", SOURCE_HEAP, NULL, "free", NULL },
 	{ "lttng_ust_callstack_thread", "create release", SOURCE_HEAP, NULL, "release", NULL },
 	{ "lttng_ust_callstack_scan", "lost end", SOURCE_SCAN, NULL, NULL, NULL },
@@ -111,6 +115,20 @@ static void select_whole(const struct rule_maker *maker, const struct provider *
 	strings_deinit(&events);
 }
 
+/* The process itself leaves out the frees and the restating of what the filter has left out. */
+static void select_samples(const struct rule_maker *maker)
+{
+	const struct request *request = maker->request;
+	string_list others = full_names(SAMPLE_PROVIDER, "restate_begin restate_end live module");
+
+	channel_add_rule(maker->stacks, SAMPLE_PROVIDER ":alloc", request->filter);
+	channel_add_rule(request->free_stacks ? maker->stacks : maker->frees,
+			 SAMPLE_PROVIDER ":free", NULL);
+	vector_for_each(event, &others)
+		channel_add_rule(maker->frees, *event, NULL);
+	strings_deinit(&others);
+}
+
 /* Only a pattern that names LTTng brings in a wrapper: "*" means what the program has. */
 static bool is_asked_for(const struct request *request, const char *provider, const char *event)
 {
@@ -181,6 +199,15 @@ void select_events(const struct request *request, struct channel *stacks, struct
 	for (EACH_PROVIDER(provider)) {
 		if (request->compact && strstr(provider->name, "libc"))
 			continue;
+		/* A sample would seldom hold the block that an unjoined thread leaks. */
+		if (request->sample_bytes &&
+		    (strstr(provider->name, "libc") || strstr(provider->name, "_thread")))
+			continue;
+		if (!strcmp(provider->name, SAMPLE_PROVIDER)) {
+			if (request->sample_bytes)
+				select_samples(&maker);
+			continue;
+		}
 		if (provider->source == SOURCE_SCAN) {
 			if (request->sources & SOURCE_SCAN)
 				channel_add_rule(frees, "lttng_ust_callstack_scan:*", NULL);
@@ -204,6 +231,8 @@ bool channel_selects_heap(const struct channel *channel)
 {
 	vector_for_each(rule, &channel->rules) {
 		if (strstr(rule->event, "libc:") && string_starts_with(rule->event, "lttng_ust_"))
+			return true;
+		if (string_starts_with(rule->event, SAMPLE_PROVIDER))
 			return true;
 	}
 	return false;

@@ -282,7 +282,8 @@ bool selector_judge(struct selector *selector, const struct event *event)
 		selector->begin = period.begin;
 		selector->end = period.end;
 	}
-	is_in_time = event->time >= selector->begin && event->time <= selector->end;
+	is_in_time = event->time - event->age >= selector->begin &&
+		     event->time - event->age <= selector->end;
 	selector->saw_time |= is_in_time;
 	selector->saw_event |= of_name & IS_CHOSEN;
 	/* Each of these also notes what it has seen, so none is skipped. */
@@ -290,6 +291,9 @@ bool selector_judge(struct selector *selector, const struct event *event)
 	is_taken &= takes_heap(selector, event);
 	is_taken &= selector_takes_stack(selector, event->stack);
 	if (selector->takes_overlooked && is_stackless_by_design(event))
+		return false;
+	/* What its thread was in when it allocated a restated block is not in the trace. */
+	if (event->age && selection->opening_event)
 		return false;
 	return is_taken && is_in_time && of_name & IS_CHOSEN &&
 	       (selection->includes_internals || !is_internal(selector, event));

@@ -4,6 +4,7 @@
 
 #include "common/format/stack_text.h"
 #include "tool/trace/lookahead.h"
+#include "tool/trace/samples.h"
 #include "tool/trace/source.h"
 
 /* No call can succeed with more, and sums must not overflow. */
@@ -18,6 +19,7 @@ struct reader {
 	struct tracker tracker;
 	struct lookahead lookahead;
 	struct stack_values values;
+	struct sample_follower samples;
 	bool allocations_have_stacks;
 	const char *host;	 /* of the latest channel */
 	struct process *process; /* of the event at hand */
@@ -98,6 +100,26 @@ static uint32_t read_kernel_stack(struct reader *reader, struct plain_value arra
 			stack = ROOT_CUT;
 	}
 	return stack;
+}
+
+static uint32_t read_restated_stack(struct reader *reader, const struct source_event *event)
+{
+	struct plain_value frames = source_array(event, ROLE_NUMBERS);
+	uint64_t end = source_number(event, ROLE_FLAGS, 0);
+	uint32_t stack = end == STACK_CUT			  ? ROOT_CUT
+			 : end == STACK_COMPLETE && frames.number ? ROOT_COMPLETE
+								  : ROOT_UNSURE;
+
+	for (uint64_t i = frames.number < STACK_MAX_DEPTH ? frames.number : STACK_MAX_DEPTH;
+	     i-- > 0;) {
+		uint64_t address = ((const uint64_t *) frames.data)[i];
+		bool is_signal = address == UINT64_MAX || address == UINT32_MAX;
+
+		stack = stack_values_add_address(&reader->values, stack,
+						 is_signal ? FRAME_SIGNAL : FRAME_RETURN,
+						 is_signal ? 0 : address);
+	}
+	return stack_values_resolve(&reader->values, stack, &reader->locator);
 }
 
 /* From the best of the channel's contexts that has a stack. */
@@ -202,6 +224,12 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 		event.stack = stack_values_resolve(&reader->values, event.stack, &reader->locator);
 		read_payload(reader, source, &event);
 	}
+	if (is_about_samples(source))
+		sample_follower_add(&reader->samples, source, &event);
+	if (event.age)
+		event.stack = read_restated_stack(reader, source);
+	/* A sample that picked nothing is still an answer. */
+	recording->program_event_count += event.kind == EVENT_RESTATE_BEGIN;
 	return reader->listener->event(reader->listener->data, &event);
 }
 
@@ -327,6 +355,7 @@ char *trace_read(struct recording *recording, const struct event_listener *liste
 				 .recording = recording,
 				 .listener = listener,
 				 .tracker.recording = recording,
+				 .samples.recording = recording,
 				 .lookahead.present = recording };
 	struct source_listener source = { add_channel, read_event, listener->progress, &reader,
 					  define_stack };
@@ -338,6 +367,7 @@ char *trace_read(struct recording *recording, const struct event_listener *liste
 	recording->provider_error = reader.values.error;
 	recording->has_modules |= reader.lookahead.whole.has_modules;
 	stack_values_deinit(&reader.values);
+	sample_follower_deinit(&reader.samples);
 	lookahead_deinit(&reader.lookahead);
 	tracker_deinit(&reader.tracker);
 	return error;

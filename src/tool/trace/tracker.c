@@ -119,6 +119,7 @@ static struct thread *note_process(struct tracker *tracker, struct thread *threa
 	state->is_late |= source_number(event, ROLE_FLAGS, 0);
 	/* It says this again after an exec that has failed. */
 	state->has_ended = thread->process->ended_in_exec = false;
+	thread->process->end_time = 0;
 	thread->process->page_size = source_number(event, ROLE_PAGE_SIZE, 0);
 	state->parent_pid = parent_pid;
 	return thread;
@@ -289,6 +290,7 @@ static struct thread *note_bookkeeping(struct tracker *tracker, struct thread *t
 		break;
 	case EVENT_PROCESS_END:
 		state->has_ended = true;
+		process->end_time = event->time;
 		process->ended_in_exec = source_number(event, ROLE_FLAGS, 0);
 		break;
 	case EVENT_DUMP_START:
@@ -344,6 +346,17 @@ static bool should_have_ended(const struct tracked_process *state, const struct 
 	       (state->tells_of_exit && !process->is_fork && !process->ended_in_exec);
 }
 
+/* One that record saw start and then be killed has ended, but a sampled one is a service. */
+static bool was_left_running(const struct recording *recording, const struct tracked_process *state,
+			     const struct process *process)
+{
+	if (state->has_ended || process->ended_in_exec)
+		return false;
+	return process->has_samples ||
+	       (state->instance && (recording->health.is_being_recorded ||
+				    (state->is_late && recording->health.is_finished)));
+}
+
 void tracker_finish(struct tracker *tracker)
 {
 	struct recording *recording = tracker->recording;
@@ -351,10 +364,12 @@ void tracker_finish(struct tracker *tracker)
 	vector_for_each(process, &recording->processes.processes) {
 		const struct tracked_process *state = tracker_state(tracker, *process);
 
+		(*process)->was_left_running = was_left_running(recording, state, *process);
+		recording->began_late |= (*process)->was_sampled_late;
 		if (!(*process)->is_fork && !(*process)->ordinal)
 			recording->began_late |= state->was_running_at_first_dump || state->is_late;
 		if (should_have_ended(state, *process) && !state->has_ended &&
-		    !recording->health.is_finished)
+		    !recording->health.is_finished && !(*process)->was_left_running)
 			recording->unended_processes++;
 	}
 }

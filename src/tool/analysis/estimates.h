@@ -1,0 +1,17 @@
+/* How far off a figure from samples may be. The truth is within the error 19 times in 20. */
+#ifndef TOOL_ANALYSIS_ESTIMATES_H
+#define TOOL_ANALYSIS_ESTIMATES_H
+
+#include "tool/analysis/sums.h"
+
+static inline bool is_estimate(const struct sums *sums, enum quantity measure)
+{
+	return sums->recording->sample_interval && measure_is_of_heap(measure);
+}
+
+int64_t error_of_variance(double variance);
+
+/* A total's also allows for what had no sample at all. 0 if it is no estimate. */
+double variance_of_total(const struct sums *sums, enum quantity measure);
+
+#endif
