@@ -22,7 +22,11 @@ The last line on stderr gives the trace's size, what was lost, where the trace i
 and the next command to type. The checks of *lttng-callstack-doctor*(1) run first,
 and an empty trace is explained.
 
-A _SIZE_ is a number of bytes, or of K, M or G.
+*view* and *report* can read the trace while it is being recorded, up to about a
+second ago.
+
+A _SIZE_ is a number of bytes, or of K, M or G. A _TIME_ is a number of seconds, or
+of ms, s, m or h.
 
 # WHAT TO RECORD
 
@@ -31,6 +35,11 @@ heap and the program's own tracepoints.
 
 *--heap*
 	Allocations and frees, those that a custom allocator reports included.
+
+*--sample* _SIZE_
+	Records one allocation for each _SIZE_ bytes on average, and the frees of those
+	blocks. Reports then give estimates, with their errors. 512K suits a service
+	under load. It cannot go with *--compact* or *--reachability*.
 
 *--reachability*
 	Records the heap, and scans each process for pointers as it exits, for
@@ -108,6 +117,17 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 *--max-size* _SIZE_
 	Stops recording when the trace is this large; the command runs on. With
 	*--snapshot*, it bounds each snapshot.
+
+*-d*, *--duration* _TIME_
+	Stops recording after this long, and finishes the trace. A command runs on, and
+	*record* waits for it.
+
+*--keep* _SIZE_|_TIME_
+	Rotates the trace at each quarter of the limit, and deletes the oldest chunks
+	beyond it. 10M is a size, and 10m a time. The newest finished chunk always
+	stays, so a size can be exceeded by what is written in a second or so. With
+	*--sample*, each chunk begins with the samples that are still live. It cannot go
+	with *--compact*, *--kernel*, *--max-size*, *--reachability*, *--snapshot* or *--url*.
 
 *--lossy*
 	Drops events when the buffer is full, instead of making the program wait.

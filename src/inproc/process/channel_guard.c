@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "inproc/process/write_gate.h"
+#include "inproc/provider/announce_api.h"
 
 enum {
 	CHANNEL_TYPES = 8,
@@ -24,6 +25,8 @@ static struct channel_type {
 	struct lttng_ust_channel_buffer_ops *place;
 	struct lttng_ust_channel_buffer_ops original;
 } channel_types[CHANNEL_TYPES];
+
+static uint32_t announced_restatement;
 
 /* Each write costs lttng-ust as much as a whole event's. An event that interrupts gets no batch. */
 static THREAD_LOCAL struct {
@@ -116,13 +119,31 @@ static ALWAYS_INLINE int reserve(const struct channel_type *type, ring_event *ev
 	return likely(error >= 0) ? error : reserve_again(type, event, error);
 }
 
+/* The chunk that named the process and its modules will be deleted before the new one. */
+static COLD void announce_again(const struct recording_state *state)
+{
+	uint32_t wanted = load_relaxed(&state->restatement);
+	int saved_errno = errno;
+
+	/* The sampler does it for itself. */
+	if (__atomic_exchange_n(&announced_restatement, wanted, __ATOMIC_RELAXED) != wanted &&
+	    !state->sample_bytes)
+		lttng_ust_callstack_private_announce(false, true);
+	errno = saved_errno;
+}
+
 static ALWAYS_INLINE void commit(const struct channel_type *type, ring_event *event)
 {
+	const struct recording_state *state = recording_link.state;
+
 	flush(type, event);
 	release_batch(event);
 	type->original.event_commit(event);
 	has_written_event = true;
 	write_gate_leave();
+	if (unlikely(state &&
+		     load_relaxed(&state->restatement) != load_relaxed(&announced_restatement)))
+		announce_again(state);
 }
 
 #define GUARDS(index) \

@@ -34,6 +34,10 @@ static char *describe_losses(const struct request *request, const struct plan *p
 {
 	const struct trace_health *health = &outcome->health;
 
+	if (is_sure(health) && outcome->has_rolled)
+		return xstrdup("the last ones, as --keep asks");
+	if (is_sure(health) && outcome->is_outlived && !request->snapshot)
+		return xstrdup("none lost while it was recorded");
 	if (is_sure(health))
 		return xstrdup(request->snapshot ? "a snapshot of the last ones" : "none lost");
 	/* After a cut, the buffers fill up whatever their size. */
@@ -50,7 +54,8 @@ static char *describe_losses(const struct request *request, const struct plan *p
 static bool would_compact_help(const struct request *request, const struct outcome *outcome)
 {
 	return outcome->size >= LARGE_TRACE && (request->sources & SOURCE_HEAP) &&
-	       !request->compact && !request->filter && !request->snapshot &&
+	       !request->compact && !request->filter && !request->pid && !request->sample_bytes &&
+	       !request_rolls(request) && !request->snapshot &&
 	       (string_starts_with(request->context, "id") ||
 		string_starts_with(request->context, "user"));
 }

@@ -15,6 +15,7 @@
 #include "tool/util/size.h"
 
 #define SMALLEST_MAX_SIZE (64 * KIBIBYTE)
+#define SMALLEST_KEEP_SIZE MEBIBYTE
 
 const struct cli_option record_options[] = {
 	{ "output", 'o', "FOLDER", "where the trace goes (default: a new folder here)" },
@@ -111,6 +112,9 @@ static void choose_keep(struct request *request, const struct cli_arguments *arg
 		message_fatal(
 			"--keep takes a size such as 500M or 2G, or a time such as 30m or 2h, not '%s'",
 			text);
+	if (text && request->keep_size < SMALLEST_KEEP_SIZE &&
+	    request->keep_time < NANOSECONDS_PER_SECOND)
+		message_fatal("--keep must be at least 1M or 1s, not '%s'", text);
 }
 
 static char *context_option(const struct cli_arguments *arguments, bool snapshot)
@@ -173,6 +177,11 @@ static void refuse_conflicts(const struct cli_arguments *arguments)
 		  "one deletes the oldest events, and the other stops the recording" },
 		{ "keep", "url", "the files are the relay's to delete" },
 		{ "keep", "print-script", "record itself deletes the old chunks" },
+		{ "keep", "kernel",
+		  "the kernel's trace is another session's, and would grow without bound" },
+		{ "duration", "print-script", "record itself keeps the time" },
+		{ "reachability", "keep",
+		  "a block may be lost long before the exit, and its stack be deleted" },
 		{ "pid", "print-script", "LTTng cannot enter a running process" },
 		{ "reachability", "sample", "the scan must know every block" },
 		{ "reachability", "pid", "the scan must know every block" },

@@ -3,10 +3,12 @@
 #include <lttng/lttng.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/format/context_name.h"
 #include "tool/util/message.h"
 
+#define METADATA_MICROSECONDS 100000
 #define CALL(session, call) DAEMON_CALL(&(session)->daemon, call)
 
 static struct lttng_domain domain_of(const struct session *session)
@@ -120,6 +122,7 @@ static void add_channel(const struct session *session, struct lttng_handle *hand
 	channel->attr.overwrite = wanted->overwrites;
 	channel->attr.subbuf_size = wanted->subbuffer_size;
 	channel->attr.num_subbuf = wanted->subbuffer_count;
+	channel->attr.switch_timer_interval = wanted->switch_timer_microseconds;
 	if (!session->in_kernel)
 		channel->attr.read_timer_interval = wanted->read_timer_microseconds;
 	if (session->request->snapshot)
@@ -133,6 +136,21 @@ static void add_channel(const struct session *session, struct lttng_handle *hand
 	vector_for_each(rule, &wanted->rules)
 		add_rule(session, handle, wanted->name, rule,
 			 rule->filter ? rule->filter : extra_filter);
+}
+
+/* Otherwise LTTng writes the metadata only when a process or the session ends. */
+static void keep_metadata_fresh(const struct session *session, struct lttng_handle *handle)
+{
+	struct lttng_domain domain = domain_of(session);
+	struct lttng_channel *channel = allocated(lttng_channel_create(&domain));
+
+	snprintf(channel->name, sizeof(channel->name), "metadata");
+	channel->enabled = 1;
+	channel->attr.subbuf_size = getpagesize();
+	channel->attr.num_subbuf = 2;
+	channel->attr.switch_timer_interval = METADATA_MICROSECONDS;
+	require(session, CALL(session, lttng_enable_channel(handle, channel)), "make a channel");
+	lttng_channel_destroy(channel);
 }
 
 static bool has_attributes(struct lttng_channel *channel, const struct channel *wanted)
@@ -204,6 +222,8 @@ void session_create(const struct session *session, const struct plan *plan,
 		if (CALL(session, is_as_planned(handle, channel)) != 1)
 			fail_as_misunderstood("channel", channel->name);
 	}
+	if (!session->in_kernel && !session->request->snapshot)
+		keep_metadata_fresh(session, handle);
 	lttng_destroy_handle(handle);
 }
 
@@ -266,6 +286,20 @@ bool session_snapshot(const struct session *session)
 			      request->url ? request->url : request->output,
 			      lttng_strerror(result));
 	return result >= 0 || result == -LTTNG_ERR_SNAPSHOT_NODATA;
+}
+
+static int rotate(const char *session_name)
+{
+	struct lttng_rotation_handle *rotation = NULL;
+	int result = lttng_rotate_session(session_name, NULL, &rotation);
+
+	lttng_rotation_handle_destroy(rotation);
+	return result;
+}
+
+bool session_rotate(const struct session *session)
+{
+	return CALL(session, rotate(session->name)) >= 0;
 }
 
 static int track(const char *session_name, pid_t pid)

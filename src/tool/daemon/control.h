@@ -32,6 +32,8 @@ bool session_flush(const struct session *session);
 bool session_is_draining(const struct session *session);
 /* Prints an error on failure. */
 bool session_snapshot(const struct session *session);
+/* Begins a new chunk, and does not wait for the old one. It fails while the last is unfinished. */
+bool session_rotate(const struct session *session);
 /* The kernel session records only processes named in this way, from the first call on. */
 bool session_track(const struct session *session, pid_t pid);
 uint64_t session_lost_events(const struct session *session);

@@ -15,13 +15,15 @@
 #define UNFINISHED_MARK ".unfinished"
 #define CONTENTS_MARK ".contents"
 #define RETRIES_MARK ".retried"
+#define OUTLIVED_MARK ".outlived"
 #define KIND_OF_MISSING_PROCESS "process"
 
 bool is_trace_mark(const char *name)
 {
 	return !fnmatch(".@(names|perf-+([0-9]).map)", name, FNM_EXTMATCH) ||
 	       !strcmp(name, GAPS_MARK) || !strcmp(name, UNFINISHED_MARK) ||
-	       !strcmp(name, CONTENTS_MARK) || !strcmp(name, RETRIES_MARK);
+	       !strcmp(name, CONTENTS_MARK) || !strcmp(name, RETRIES_MARK) ||
+	       !strcmp(name, OUTLIVED_MARK);
 }
 
 static FILE *open_mark(const char *top, const char *name, bool appends)
@@ -34,12 +36,22 @@ static FILE *open_mark(const char *top, const char *name, bool appends)
 	return mark < 0 ? NULL : fdopen(mark, appends ? "a" : "r");
 }
 
-void trace_marks_begin(const char *top)
+static void set_mark(const char *top, const char *name)
 {
-	FILE *mark = open_mark(top, UNFINISHED_MARK, true);
+	FILE *mark = open_mark(top, name, true);
 
 	if (mark)
 		fclose(mark);
+}
+
+void trace_marks_begin(const char *top)
+{
+	set_mark(top, UNFINISHED_MARK);
+}
+
+void trace_marks_set_outlived(const char *top)
+{
+	set_mark(top, OUTLIVED_MARK);
 }
 
 static void add_line(const char *top, const char *cause, const char *cure, const char *ending)
@@ -183,5 +195,5 @@ bool trace_marks_read(const char *top, struct trace_health *health)
 	read_lines(top, CONTENTS_MARK, health, check_listed_file);
 	if (has_mark(top, UNFINISHED_MARK))
 		*(is_locked(top) ? &health->is_being_recorded : &health->was_abandoned) = true;
-	return has_mark(top, CONTENTS_MARK);
+	return has_mark(top, CONTENTS_MARK) && !has_mark(top, OUTLIVED_MARK);
 }

@@ -15,6 +15,8 @@
 #define FEWEST_CHUNKS 16
 /* With a timer, a program needs no descriptor to wake the consumer, and may close any. */
 #define READ_TIMER_MICROSECONDS 10000
+/* How stale a running trace may be. Each switch pads a busy CPU's packet to a page. */
+#define SWITCH_TIMER_MICROSECONDS 500000
 #define DEFAULT_BUFFER (16 * MEBIBYTE)
 #define SMALLEST_DEFAULT_BUFFER (128 * KIBIBYTE)
 #define DEFAULT_MEMORY (512 * MEBIBYTE)
@@ -164,6 +166,10 @@ void plan_init(struct plan *plan, const struct request *request, uint64_t shared
 	add_channel(plan, packer_channel(request, plan->has_packer));
 	add_channel(plan, first_modules_channel(request));
 	add_channel(plan, kernel_channel(request));
+	if (!request->snapshot && !request->prints_script) {
+		vector_for_each(channel, &plan->channels)
+			channel->switch_timer_microseconds = SWITCH_TIMER_MICROSECONDS;
+	}
 
 	size_channels(plan, request->buffer_size ? request->buffer_size : DEFAULT_BUFFER, request);
 	while (!request->buffer_size && plan_shared_memory(plan) > budget &&

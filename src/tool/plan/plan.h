@@ -33,8 +33,9 @@ struct channel {
 	bool blocks;
 	uint64_t subbuffer_size;
 	uint64_t subbuffer_count;
-	unsigned read_timer_microseconds; /* or 0, for writers that wake the consumer */
-	string_list contexts;		  /* as lttng add-context names them */
+	unsigned read_timer_microseconds;   /* or 0, for writers that wake the consumer */
+	unsigned switch_timer_microseconds; /* or 0, to write only full sub-buffers */
+	string_list contexts;		    /* as lttng add-context names them */
 	VECTOR(struct rule) rules;
 };
 

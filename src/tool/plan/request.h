@@ -41,6 +41,11 @@ struct request {
 	bool prints_script;
 };
 
+static inline bool request_rolls(const struct request *request)
+{
+	return request->keep_size || request->keep_time;
+}
+
 static inline void request_deinit(struct request *request)
 {
 	strings_deinit(&request->patterns);

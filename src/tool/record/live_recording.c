@@ -1,5 +1,7 @@
 #include "tool/record/live_recording.h"
 
+#include <poll.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 
 #include "tool/files/trace_marks.h"
@@ -17,6 +19,8 @@
 /* A check reads several files for each CPU, so it is made more often only near a limit. */
 #define CHECK_MILLISECONDS 100
 #define AMPLE_ROOM (1024 * MEBIBYTE)
+/* A process restates its samples at a later call of the allocator, which we cannot wait for. */
+#define RESTATEMENT_MILLISECONDS 250
 
 static void check_shared_memory(const struct plan *plan)
 {
@@ -106,12 +110,46 @@ void live_recording_start(struct live_recording *recording, const struct plan *p
 	if (plan->has_packer)
 		packer_start(&recording->packer, recording->request, plan, recording->notes.path);
 	recording->is_on = true;
+	recording->start_time = clock_milliseconds();
+	rolling_init(&recording->rolling, recording->request);
+}
+
+static void ask_for_restatement(struct live_recording *recording)
+{
+	__atomic_fetch_add(&recording->notes.state->restatement, 1, __ATOMIC_RELEASE);
+}
+
+static void prepare_snapshot(struct live_recording *recording)
+{
+	if (!recording->request->sample_bytes)
+		return;
+	ask_for_restatement(recording);
+	poll(NULL, 0, RESTATEMENT_MILLISECONDS);
 }
 
 void live_recording_snapshot(struct live_recording *recording)
 {
+	if (recording->is_on)
+		prepare_snapshot(recording);
 	for (EACH_SESSION(session, recording))
 		recording->outcome.has_failed |= !session_snapshot(*session);
+}
+
+bool live_recording_is_time_up(const struct live_recording *recording)
+{
+	return recording->is_on && recording->request->duration &&
+	       clock_milliseconds() - recording->start_time >=
+		       recording->request->duration / 1000000;
+}
+
+void live_recording_leave(struct live_recording *recording)
+{
+	if (!recording->is_on)
+		return;
+	if (recording->request->snapshot)
+		prepare_snapshot(recording);
+	recording->outcome.is_outlived = true;
+	recording_end(recording, STOP_AT_END, NULL);
 }
 
 void live_recording_stop(struct live_recording *recording, const process_list *left)
@@ -127,6 +165,14 @@ static bool consumer_has_died(struct live_recording *recording)
 		return false;
 	recording->next_consumer_check = clock_milliseconds() + CONSUMER_CHECK_MILLISECONDS;
 	return !daemon_has_consumer(&recording->user.daemon);
+}
+
+static void roll(struct live_recording *recording)
+{
+	if (recording->outcome.registered &&
+	    rolling_rotate_if_due(&recording->rolling, &recording->user))
+		ask_for_restatement(recording);
+	rolling_delete_oldest(&recording->rolling);
 }
 
 void live_recording_check(struct live_recording *recording)
@@ -151,7 +197,11 @@ void live_recording_check(struct live_recording *recording)
 	usage = ring_files_measure(recording->buffers);
 	recording->outcome.registered |= usage.count > 0;
 	recording->outcome.has_events |= usage.has_stacks;
+	if (is_due && request_rolls(request))
+		roll(recording);
 	on_disk = request->output ? path_tree_size(request->output) : 0;
+	/* Packets are padded on disk, so the buffers' total may fall behind what was deleted. */
+	usage.written -= MIN(usage.written, recording->rolling.deleted_bytes);
 	size = usage.written > on_disk ? usage.written : on_disk;
 	progress_show("recording", size);
 	if (request->snapshot)

@@ -9,6 +9,7 @@
 #include "tool/record/output_folder.h"
 #include "tool/record/packer_process.h"
 #include "tool/record/recorder.h"
+#include "tool/record/rolling.h"
 #include "tool/record/torn_events.h"
 
 struct live_recording {
@@ -22,6 +23,8 @@ struct live_recording {
 	struct exec_census census;
 	struct packer_process packer;
 	struct torn_events torn;
+	struct rolling rolling;
+	int64_t start_time; /* in milliseconds */
 	int64_t next_check, next_consumer_check;
 	bool has_ample_room;
 	struct metadata_backup backup;
@@ -46,7 +49,11 @@ void live_recording_snapshot(struct live_recording *recording);
 /* Call it often. Shows progress, and stops the recording if it has met a limit. */
 void live_recording_check(struct live_recording *recording);
 
+bool live_recording_is_time_up(const struct live_recording *recording);
+
 /* Writes what is left and fills in the outcome, given the processes that are still running. */
 void live_recording_stop(struct live_recording *recording, const process_list *left);
+/* The same for one that is meant to end before its processes. */
+void live_recording_leave(struct live_recording *recording);
 
 #endif

@@ -10,6 +10,7 @@ librecord_la_SOURCES = \
 	src/tool/record/recorder.c src/tool/record/recorder.h \
 	src/tool/record/recording_end.c src/tool/record/recording_end.h \
 	src/tool/record/ring_files.c src/tool/record/ring_files.h \
+	src/tool/record/rolling.c src/tool/record/rolling.h \
 	src/tool/record/signals.c src/tool/record/signals.h \
 	src/tool/record/torn_events.c src/tool/record/torn_events.h
 librecord_la_CFLAGS = $(AM_CFLAGS) $(LTTNG_CTL_CFLAGS)

@@ -51,7 +51,10 @@ static bool folder_belongs(const char *path, const char *top)
 	const char *inside = path + strlen(top);
 
 	return path_tree_size(path) || !fnmatch("*/ust", inside, FNM_LEADING_DIR) ||
-	       !fnmatch("*/kernel", inside, FNM_LEADING_DIR) || !fnmatch("/snapshot-*", inside, 0);
+	       !fnmatch("*/kernel", inside, FNM_LEADING_DIR) ||
+	       !fnmatch("/snapshot-*", inside, 0) ||
+	       !fnmatch("/archives", inside, FNM_LEADING_DIR) ||
+	       !fnmatch("/.tmp_*_chunk", inside, 0);
 }
 
 static bool survey_entry(const char *path, const struct stat *status, void *context)

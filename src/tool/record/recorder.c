@@ -82,6 +82,14 @@ static bool waits_for(struct watch *watch, const process_list *left)
 	return true;
 }
 
+/* We hold the command's place for a shell or a service manager, so we stay until it ends. */
+static void leave_command(const struct watch *watch)
+{
+	live_recording_leave(&recording);
+	if (!watch->program.has_ended)
+		message_note("--duration is over, and the trace can be read. The command runs on.");
+}
+
 /* Returns the processes that are still running. */
 static process_list watch_until_end(struct watch *watch)
 {
@@ -103,6 +111,8 @@ static process_list watch_until_end(struct watch *watch)
 		}
 		if (clock_milliseconds() >= next_check) {
 			live_recording_check(&recording);
+			if (live_recording_is_time_up(&recording))
+				leave_command(watch);
 			if (recording.is_on && !watch->program.has_ended)
 				kernel_session_follow(&recording.kernel, &watch->program);
 			next_check = clock_milliseconds() + tick;

@@ -11,8 +11,10 @@ struct outcome {
 	bool has_failed; /* we could not record all that was asked for, and have said why */
 	bool registered; /* some process loaded lttng-ust and found the daemon */
 	bool has_events;
-	bool is_cut;  /* events are missing for a reason that was printed */
-	bool is_torn; /* by a writer's death, which LTTng counts as lost events too */
+	bool is_cut;	  /* events are missing for a reason that was printed */
+	bool is_torn;	  /* by a writer's death, which LTTng counts as lost events too */
+	bool is_outlived; /* it was meant to end before its processes */
+	bool has_rolled;  /* its oldest events were deleted */
 	uint64_t size;
 	struct trace_health health; /* the caller frees it */
 	char *daemon_error;	    /* or NULL; the caller frees it */

@@ -157,7 +157,7 @@ static void end_writers(struct live_recording *recording, enum stop_reason reaso
 	if (left && left->count)
 		note_survivors(health, left);
 	process_notes_explain(&recording->notes, health);
-	if (left && !health->gaps.count)
+	if ((left || recording->outcome.is_outlived) && !health->gaps.count)
 		exec_census_explain(&recording->census, recording->notes.state, health);
 	vector_for_each(gap, &health->gaps)
 		message_warning("%s.\n%s", gap->cause, gap->cure);
@@ -211,6 +211,11 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 		report_max_size(recording);
 	if (is_too_large)
 		streams_trim(request->output, request->max_size - MARK_SIZE);
+	if (request_rolls(request))
+		rolling_delete_oldest(&recording->rolling);
+	outcome->has_rolled = recording->rolling.deleted_bytes;
+	if (request->output && outcome->is_outlived)
+		trace_marks_set_outlived(request->output);
 	if (request->output) {
 		outcome->size = path_tree_size(request->output);
 		outcome->health.retried_events = recording->notes.state->retried_events;

@@ -1,0 +1,126 @@
+#include "tool/record/rolling.h"
+
+#include <dirent.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tool/system/path.h"
+#include "tool/util/clock.h"
+
+enum {
+	CHUNKS_IN_LIMIT = 4,
+	NANOSECONDS_PER_MILLISECOND = 1000 * 1000,
+	/* A chunk begins with a restatement, which must not by itself bring on the next. */
+	SHORTEST_CHUNK_MILLISECONDS = 250,
+};
+
+struct archived_chunk {
+	char *path;
+	uint64_t number;
+	int64_t age; /* of its end, in milliseconds */
+};
+
+typedef VECTOR(struct archived_chunk) chunk_list;
+
+void rolling_init(struct rolling *rolling, const struct request *request)
+{
+	*rolling = (struct rolling){ .request = request, .chunk_start = clock_milliseconds() };
+}
+
+static int64_t keep_milliseconds(const struct rolling *rolling)
+{
+	return rolling->request->keep_time / NANOSECONDS_PER_MILLISECOND;
+}
+
+static char *archives_of(const struct rolling *rolling)
+{
+	return xformat("%s/archives", rolling->request->output);
+}
+
+static bool is_chunk_full(const struct rolling *rolling)
+{
+	char *archives = archives_of(rolling);
+	/* In this order, a chunk that is archived in between only makes the answer late. */
+	uint64_t all = path_tree_size(rolling->request->output);
+	uint64_t archived = path_tree_size(archives);
+
+	free(archives);
+	return all > archived + rolling->request->keep_size / CHUNKS_IN_LIMIT;
+}
+
+bool rolling_rotate_if_due(struct rolling *rolling, const struct session *session)
+{
+	int64_t age = clock_milliseconds() - rolling->chunk_start;
+	bool is_due =
+		age >= SHORTEST_CHUNK_MILLISECONDS &&
+		(rolling->request->keep_size ? is_chunk_full(rolling)
+					     : age >= keep_milliseconds(rolling) / CHUNKS_IN_LIMIT);
+
+	if (!is_due || !session_rotate(session))
+		return false;
+	rolling->chunk_start = clock_milliseconds();
+	return true;
+}
+
+static int compare_chunks(const void *left, const void *right)
+{
+	const struct archived_chunk *first = left, *second = right;
+
+	return (first->number > second->number) - (first->number < second->number);
+}
+
+/* LTTng names one BEGIN-END-NUMBER, with times such as 20250131T120000+0100. */
+static void add_chunk(chunk_list *chunks, const char *archives, const char *name)
+{
+	struct tm begin = { 0 }, end = { 0 };
+	const char *rest = strptime(name, "%Y%m%dT%H%M%S%z-", &begin);
+	long zone;
+
+	rest = rest ? strptime(rest, "%Y%m%dT%H%M%S%z-", &end) : NULL;
+	if (!rest)
+		return;
+	zone = end.tm_gmtoff;
+	/* The name leaves out a part of a second. */
+	vector_push(chunks, (struct archived_chunk){
+				    xformat("%s/%s", archives, name), strtoull(rest, NULL, 10),
+				    (time(NULL) - (timegm(&end) - zone) - 1) * 1000 });
+}
+
+/* The oldest first. */
+static chunk_list list_chunks(const struct rolling *rolling)
+{
+	char *archives = archives_of(rolling);
+	DIR *folder = opendir(archives);
+	chunk_list chunks = { 0 };
+
+	for (const struct dirent *entry; folder && (entry = readdir(folder));)
+		add_chunk(&chunks, archives, entry->d_name);
+	if (folder)
+		closedir(folder);
+	if (chunks.count)
+		qsort(chunks.items, chunks.count, sizeof(*chunks.items), compare_chunks);
+	free(archives);
+	return chunks;
+}
+
+static bool is_beyond_limit(const struct rolling *rolling, const struct archived_chunk *chunk)
+{
+	if (rolling->request->keep_size)
+		return path_tree_size(rolling->request->output) > rolling->request->keep_size;
+	return chunk->age >= keep_milliseconds(rolling);
+}
+
+void rolling_delete_oldest(struct rolling *rolling)
+{
+	chunk_list chunks = list_chunks(rolling);
+
+	for (size_t i = 0; i + 1 < chunks.count && is_beyond_limit(rolling, &chunks.items[i]);
+	     i++) {
+		rolling->deleted_bytes += path_tree_size(chunks.items[i].path);
+		if (path_empty_folder(chunks.items[i].path))
+			rmdir(chunks.items[i].path);
+	}
+	vector_for_each(chunk, &chunks)
+		free(chunk->path);
+	vector_deinit(&chunks);
+}

@@ -1,0 +1,21 @@
+/* For --keep: has LTTng cut the trace into chunks, and deletes the oldest. */
+#ifndef TOOL_RECORD_ROLLING_H
+#define TOOL_RECORD_ROLLING_H
+
+#include "tool/daemon/control.h"
+
+struct rolling {
+	const struct request *request;
+	int64_t chunk_start; /* of the one that is being written, in milliseconds */
+	uint64_t deleted_bytes;
+};
+
+void rolling_init(struct rolling *rolling, const struct request *request);
+
+/* Call it often. Returns whether a new chunk has begun. */
+bool rolling_rotate_if_due(struct rolling *rolling, const struct session *session);
+
+/* Deletes the finished chunks that are beyond the limit, but never the newest. */
+void rolling_delete_oldest(struct rolling *rolling);
+
+#endif

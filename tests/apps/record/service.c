@@ -1,0 +1,73 @@
+/* Allocates in the background, and obeys one command for each line of its input. */
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static __thread void *volatile kept;
+
+__attribute__((noinline)) static void leak(long size)
+{
+	kept = malloc(size);
+}
+
+__attribute__((noinline)) static void *churn(void *unused)
+{
+	for (;;) {
+		for (int i = 0; i < 50; i++) {
+			kept = malloc(29);
+			free(kept);
+		}
+		usleep(1000);
+	}
+	return unused;
+}
+
+static void *leak_in_thread(void *size)
+{
+	leak((long) size);
+	return NULL;
+}
+
+static void obey(const char *command, const char *argument)
+{
+	pthread_t thread;
+
+	if (!strcmp(command, "leak")) {
+		leak(atol(argument));
+	} else if (!strcmp(command, "churn")) {
+		pthread_create(&thread, NULL, churn, NULL);
+	} else if (!strcmp(command, "thread")) {
+		pthread_create(&thread, NULL, leak_in_thread, (void *) atol(argument));
+		pthread_join(thread, NULL);
+	} else if (!strcmp(command, "load")) {
+		dlopen(argument, RTLD_NOW);
+	} else if (!strcmp(command, "run")) {
+		if (system(argument))
+			abort();
+	} else if (!strcmp(command, "fork")) {
+		if (!fork()) {
+			leak(atol(argument));
+			_exit(0);
+		}
+		wait(NULL);
+	}
+}
+
+int main(void)
+{
+	char line[4096];
+
+	setlinebuf(stdout);
+	printf("ready %d\n", getpid());
+	while (fgets(line, sizeof(line), stdin)) {
+		const char *command = strtok(line, " \n");
+
+		obey(command, strtok(NULL, "\n"));
+		puts("done");
+	}
+	return 7;
+}

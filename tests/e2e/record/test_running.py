@@ -1,0 +1,69 @@
+"""Recordings that are read as they run, that end before their program, or that roll."""
+
+import pytest
+
+from support.daemon import wait_until
+from support.recording import Recording, await_ready, finish, tree_size
+from support.service import tell, view_so_far
+
+
+@pytest.fixture(scope="session")
+def service(build):
+    return build("record/service.c", libs=("-ldl",))
+
+
+def chunk_numbers(tool):
+    return sorted(int(path.name.split("-")[-1]) for path in tool.trace.glob("archives/*"))
+
+
+@pytest.mark.parametrize("options", [(), ("--compact",)])
+def test_a_running_recording_shows_its_latest_events(tool, service, options):
+    with tool.start("record", "-o", tool.trace, *options, "--", service) as record:
+        await_ready(record)
+        for size in (7000001, 7000002):
+            tell(record, f"leak {size}")
+            wait_until(lambda: f"= {size}" in view_so_far(tool), "view has the allocation", 20)
+        report = tool.run("report", tool.trace, "--by", "bytes")
+        assert "obey" in report.stdout
+        assert "still running" in report.stdout + report.stderr
+        assert "none lost" in finish(record, 7).stderr
+
+
+def test_duration_ends_the_trace_and_not_the_command(tool, service):
+    with tool.start("record", "-o", tool.trace, "--duration", "1.5", "--", service) as record:
+        await_ready(record)
+        tell(record, "leak 70001")
+        assert "--duration is over" in record.stderr.readline()
+        tell(record, "leak 70002", "run true")
+        tool.run("report", tool.trace, "--by", "leaks", "--fail-above", "1M", status=2)
+        assert "none lost while it was recorded" in finish(record, 7).stderr
+    assert Recording(tool.trace).leaked_sizes(70000, 71000) == [70001]
+    tool.record("--force", "--duration", "1h", "--", "true")
+
+
+@pytest.mark.parametrize("limit", ["4M", "1s"])
+def test_keep_deletes_the_oldest_chunks_and_the_rest_has_names(tool, service, limit):
+    with tool.start("record", "-o", tool.trace, "--keep", limit, "--", service) as record:
+        await_ready(record)
+        tell(record, "leak 7000001", "churn")
+        wait_until(lambda: min(chunk_numbers(tool), default=0) >= 2, "two chunks are gone")
+        tell(record, "leak 7000002")
+        assert "the last ones, as --keep asks" in finish(record, 7).stderr
+    assert limit != "4M" or tree_size(tool.trace) <= 4 << 20
+    seen = view_so_far(tool)
+    assert ("= 7000001" in seen, "= 7000002" in seen) == (False, True)
+    assert "churn" in tool.run("report", tool.trace, "--by", "bytes").stdout
+    tool.record("--force", "--", "true")
+
+
+@pytest.mark.parametrize(
+    "options, complaint",
+    [
+        (("--keep", "100K"), "at least 1M or 1s"),
+        (("--keep", "5"), "takes a size such as"),
+        (("--keep", "1h", "--snapshot"), "cannot go with --snapshot"),
+        (("--duration", "soon"), "takes a time such as"),
+    ],
+)
+def test_bad_limits_are_refused(tool, options, complaint):
+    assert complaint in tool.run("record", *options, "--", "true", status=125).stderr
