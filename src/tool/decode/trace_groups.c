@@ -34,6 +34,32 @@ static uint64_t find_overlap(const struct trace_group *group)
 	return cycles;
 }
 
+static void note_latest(const struct packet *packet, void *latest)
+{
+	if (packet->begin_cycles > *(uint64_t *) latest)
+		*(uint64_t *) latest = packet->begin_cycles;
+}
+
+/* A session that stops gives each idle stream an empty packet. Returns 0 if the time is unknown. */
+static int64_t find_end(const struct trace_group *group)
+{
+	const struct clock_class *clock =
+		group->class->clocks.count ? group->class->clocks.items[0] : NULL;
+	uint64_t cycles = 0;
+	double nanoseconds;
+
+	if (!clock || !clock->frequency || !group->has_usual_packets)
+		return 0;
+	vector_for_each(folder, &group->folders) {
+		vector_for_each(file, &(*folder)->files)
+			packets_scan(file->path, note_latest, &cycles);
+	}
+	nanoseconds = 1e9 * ((double) clock->offset_seconds +
+			     ((double) clock->offset_cycles + (double) cycles) /
+				     (double) clock->frequency);
+	return nanoseconds > 0 && nanoseconds < 0x1p62 ? (int64_t) nanoseconds : 0;
+}
+
 static bool has_usual_header(const struct trace_class *trace)
 {
 	static const char *const names[] = { "magic", "uuid", "stream_id", "stream_instance_id" };
@@ -95,6 +121,7 @@ void trace_groups_init(trace_groups *groups, const trace_folders *folders,
 		       struct trace_health *health)
 {
 	struct hash_map by_uuid = { 0 };
+	int64_t end;
 
 	*groups = (trace_groups){ 0 };
 	vector_for_each(folder, folders)
@@ -103,6 +130,8 @@ void trace_groups_init(trace_groups *groups, const trace_folders *folders,
 		group->has_usual_packets = has_usual_header(group->class);
 		group->overlap_cycles = group->has_usual_packets ? find_overlap(group) : 0;
 		health->lacks_beginning |= group->overlap_cycles != 0;
+		end = find_end(group);
+		health->end_time = end > health->end_time ? end : health->end_time;
 	}
 	hash_map_deinit(&by_uuid);
 }

@@ -346,15 +346,14 @@ static bool should_have_ended(const struct tracked_process *state, const struct 
 	       (state->tells_of_exit && !process->is_fork && !process->ended_in_exec);
 }
 
-/* One that record saw start and then be killed has ended, but a sampled one is a service. */
+/* Any other that did not say that it ended may have been killed, and keeps its leaks. */
 static bool was_left_running(const struct recording *recording, const struct tracked_process *state,
 			     const struct process *process)
 {
 	if (state->has_ended || process->ended_in_exec)
 		return false;
 	return process->has_samples ||
-	       (state->instance && (recording->health.is_being_recorded ||
-				    (state->is_late && recording->health.is_finished)));
+	       (state->instance && (recording->health.is_being_recorded || state->is_late));
 }
 
 void tracker_finish(struct tracker *tracker)
