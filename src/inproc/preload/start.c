@@ -6,16 +6,20 @@
 #include "inproc/heap/allocators.h"
 #include "inproc/heap/packing.h"
 #include "inproc/interpose/tracer_modules.h"
+#include "inproc/preload/attach.h"
 #include "inproc/preload/sanitizer.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/watch.h"
+#include "inproc/ust/late_tls.h"
 #include "inproc/ust/registration.h"
 #include "inproc/ust/tracer_descriptors.h"
 #include "inproc/ust/tracer_start.h"
 #include "inproc/ust/tracer_tls.h"
 #include "inproc/ust/tracer_variables.h"
+
+extern HIDDEN const ElfW(Ehdr) __ehdr_start;
 
 /* Returns why the process is not recorded, if it should be. */
 static enum obstacle start_tracer(const struct start_arguments *with)
@@ -29,7 +33,11 @@ static enum obstacle start_tracer(const struct start_arguments *with)
 	}
 	if (joins_recording)
 		registration_install();
-	tracer_tls_install();
+	installed_hooks.owns_registration = joins_recording;
+	if (!recording_link.is_late)
+		tracer_tls_install();
+	else if (joins_recording)
+		late_tls_install();
 	fork_prepare(joins_recording);
 	tracer_start(with);
 	/* lttng-ust looks for symbols that are not there. The second call frees the message. */
@@ -69,10 +77,33 @@ static void hook_for_scan(void)
 	dynamic_modules_visit(follow_definitions, &known_modules);
 }
 
+/* An event may then allocate, so none may come from inside the loader or the allocator. */
+static bool does_loader_keep_tls(void)
+{
+	return recording_link.is_late && !installed_hooks.owns_registration;
+}
+
+static bool wants_mappings(void)
+{
+	if (recording_link.is_late)
+		return !does_loader_keep_tls();
+	return !recording_link.is_under_record || mappings_are_recorded();
+}
+
+static bool wants_heap(void)
+{
+	if (recording_link.state)
+		return recording_link.state->wants_heap;
+	return recording_link.is_late || !recording_link.is_under_record;
+}
+
 static void hook_heap(void)
 {
 	allocators_hook();
 	dynamic_modules_visit(follow_definitions, NULL);
+	installed_hooks.has_heap = true;
+	if (does_loader_keep_tls())
+		return;
 	rebind_loader_variables(&known_modules.loader);
 	dynamic_module_protect(&known_modules.loader);
 }
@@ -88,7 +119,8 @@ static void hook_process(void)
 		rebind_definitions(libc, lists[i]);
 	if (!recording_link.is_under_record)
 		rebind_definitions(libc, credential_hooks);
-	if (!wants_scan() && (!recording_link.is_under_record || mappings_are_recorded())) {
+	if (!wants_scan() && wants_mappings()) {
+		installed_hooks.has_mappings = true;
 		tracer_modules(&count);
 		rebind_definitions(libc, mapping_hooks);
 	}
@@ -96,6 +128,25 @@ static void hook_process(void)
 	rebind_definitions(&known_modules.ust, ust_fork_hooks);
 	dynamic_module_protect(&known_modules.ust);
 	dynamic_modules_visit(follow_definitions, &known_modules);
+}
+
+/* The loader lists a preload before itself, and what is opened later after. */
+static int look_for_loader_first(struct dl_phdr_info *info, size_t size, void *ret_is_first)
+{
+	const ElfW(Ehdr) *own = &__ehdr_start;
+
+	(void) size;
+	*(bool *) ret_is_first = info->dlpi_addr && info->dlpi_addr == _r_debug.r_ldbase;
+	return *(bool *) ret_is_first || info->dlpi_addr == (uintptr_t) own;
+}
+
+static bool was_opened_late(void)
+{
+	bool is_loader_first = false;
+
+	if (environ)
+		dl_iterate_phdr(look_for_loader_first, &is_loader_first);
+	return is_loader_first;
 }
 
 /* Our DT_INIT. The library is marked to be started first. */
@@ -110,7 +161,11 @@ void preload_start(int count, char **arguments, char **environment)
 	if (has_run)
 		return;
 	has_run = true;
-	recording_link_open(environment);
+	/* The loader then holds its lock, so this is the time to hook all that may be wanted. */
+	if (was_opened_late())
+		recording_link_open_late(!tracer_has_started());
+	else
+		recording_link_open(environment);
 	if (sanitizer_is_present() && recording_link.is_under_record) {
 		recording_link_report(OBSTACLE_SANITIZER);
 		if (arguments)
@@ -127,8 +182,7 @@ void preload_start(int count, char **arguments, char **environment)
 		obstacle = packing_start();
 	if (obstacle)
 		recording_link_report(obstacle);
-	if (recording_link.state ? recording_link.state->wants_heap
-				 : !recording_link.is_under_record)
+	if (wants_heap())
 		hook_heap();
 	hook_process();
 	if (rebind_has_failed())

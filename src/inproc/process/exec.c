@@ -95,7 +95,7 @@ static int launch_program(const struct launch *launch, char *const *environment)
 
 	check_launch(&check, launch);
 	errno = saved_errno;
-	if (!recording_link.is_under_record)
+	if (!recording_link_hands_over())
 		return end_and_run(launch, environment, check.is_runnable);
 	room = size <= MAX_ROOM_ON_STACK ? alloca(size) : pages_map(size);
 	handover_begin(&handover, &check, name ?: "",
@@ -215,7 +215,7 @@ static struct lent_environment lend_environment(void)
 	struct exec_check check;
 	void *room;
 
-	if (!recording_link.is_under_record)
+	if (!recording_link_hands_over())
 		return loan;
 	check_launch(&check, &(struct launch){ .folder = AT_FDCWD, .path = _PATH_BSHELL });
 	handover_begin(&handover, &check, NULL, 0, (char *[]){ NULL }, environ);

@@ -1,4 +1,5 @@
 /* A new process, made by exec or by any kind of fork. */
+#include <lttng/urcu/urcu-ust.h>
 #include <lttng/ust-fork.h>
 #include <pthread.h>
 #include <pty.h>
@@ -25,14 +26,17 @@ static bool inherits_buffers;
 /* In a child that was made without our holding them, by a parent with other threads. */
 static bool may_have_stale_locks;
 static THREAD_LOCAL jmp_buf *after_reset;
-static THREAD_LOCAL bool has_locked, is_unlocking_in_child;
+static THREAD_LOCAL bool has_locked, is_unlocking_in_child, is_restarting;
 static THREAD_LOCAL sigset_t signals_before;
 
 static void hook_lttng_ust_urcu_after_fork_child(void)
 {
 	if (after_reset)
 		_longjmp(*after_reset, 1);
-	lttng_ust_urcu_after_fork_child();
+	if (is_restarting)
+		lttng_ust_urcu_after_fork_parent();
+	else
+		lttng_ust_urcu_after_fork_child();
 }
 
 static void hook_lttng_ust_urcu_after_fork_parent(void)
@@ -96,8 +100,30 @@ static void lock_tracer(void)
 {
 	write_gate_notice_fork(false);
 	has_locked = !write_gate_is_stopped() && !may_have_stale_locks;
-	if (has_locked)
-		lttng_ust_before_fork(&signals_before);
+	if (!has_locked)
+		return;
+	/* Older handlers run after us, and a thread's first event takes one of these locks. */
+	if (recording_link.is_late) {
+		lttng_ust_urcu_read_lock();
+		lttng_ust_urcu_read_unlock();
+	}
+	lttng_ust_before_fork(&signals_before);
+}
+
+bool process_can_restart_tracer(void)
+{
+	return !may_have_stale_locks;
+}
+
+/* It does that for a forked child. Here the other threads live on, so it must not forget them. */
+void process_restart_tracer(void)
+{
+	sigset_t signals;
+
+	is_restarting = true;
+	lttng_ust_before_fork(&signals);
+	lttng_ust_after_fork_child(&signals);
+	is_restarting = false;
 }
 
 static void unlock_tracer(void)

@@ -17,6 +17,10 @@ void fork_prepare(bool is_inheriting);
 /* Call it once the tracer has started. Returns whether a session has heard of the process. */
 bool process_begin(void);
 
+/* Has lttng-ust leave its sessions, and look for its daemon anew. It must have no thread. */
+bool process_can_restart_tracer(void);
+void process_restart_tracer(void);
+
 /* Takes back the end of a process that has closed its gate. */
 void process_resume(void);
 

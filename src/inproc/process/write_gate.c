@@ -28,8 +28,13 @@ void write_gate_init(void (*in_child)(void))
 		system_call(SYS_madvise, gate, sizeof(*gate), MADV_WIPEONFORK);
 	gate->position = GATE_OPEN;
 	after_fork = in_child;
+	write_gate_follow_link();
+}
+
+void write_gate_follow_link(void)
+{
 	if (recording_link.state)
-		recording_is_over = &recording_link.state->is_over;
+		store_relaxed(&recording_is_over, &recording_link.state->is_over);
 }
 
 /* Such a child can have no thread-local storage at all, as Chromium's has, and so no errno. */

@@ -38,6 +38,9 @@ static ALWAYS_INLINE bool is_single_threaded(void)
 /* after_fork is called in a child before its first event. */
 void write_gate_init(void (*after_fork)(void));
 
+/* From now on, no event passes once the recording is over. */
+void write_gate_follow_link(void);
+
 /* For a child. Does nothing the second time, unless it is certain that this is a new child. */
 void write_gate_notice_fork(bool is_certain);
 

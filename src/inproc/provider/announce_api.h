@@ -17,6 +17,9 @@ struct lttng_ust_tracepoint;
  */
 bool lttng_ust_callstack_private_announce(bool is_new, bool is_for_good);
 
+/* For a session that has come after the start of the process. */
+void lttng_ust_callstack_private_begin_late(void);
+
 /* An exec that then fails is taken back by announcing the process again. */
 void lttng_ust_callstack_private_end(enum process_ending ending);
 

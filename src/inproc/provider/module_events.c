@@ -50,6 +50,11 @@ void module_events_start(void)
 	was_heard_at_start = lttng_ust_tracepoint_enabled(lttng_ust_callstack, process);
 }
 
+EXPORT void lttng_ust_callstack_private_begin_late(void)
+{
+	was_heard_at_start = false;
+}
+
 static NOINLINE void send_module(const struct loaded_module *module, const char *path)
 {
 	struct cursor build_id = module_build_id(module);

@@ -1,5 +1,7 @@
 noinst_LTLIBRARIES += libust.la
 libust_la_SOURCES = \
+	src/inproc/ust/invitation.c src/inproc/ust/invitation.h \
+	src/inproc/ust/late_tls.c src/inproc/ust/late_tls.h \
 	src/inproc/ust/recording_link.c src/inproc/ust/recording_link.h \
 	src/inproc/ust/registration.c src/inproc/ust/registration.h \
 	src/inproc/ust/tracer_descriptors.c src/inproc/ust/tracer_descriptors.h \

@@ -9,6 +9,8 @@
 
 struct recording_link recording_link;
 
+static bool was_reported[OBSTACLE_COUNT];
+
 const char *setting_value(const char *entry, const char *name)
 {
 	const char *rest = string_after(entry, name);
@@ -147,10 +149,68 @@ void recording_link_open(char **environment)
 		take_handover(environment, handover + sizeof(HANDOVER_VARIABLE));
 }
 
+void recording_link_open_late(bool is_under_record)
+{
+	recording_link.pid = system_call(SYS_getpid);
+	recording_link.is_late = true;
+	recording_link.is_under_record = is_under_record;
+	copy_program_name();
+}
+
+static bool replace_state(struct recording_state *state)
+{
+	const size_t size = sizeof(*state);
+
+	if (!recording_link.state) {
+		store_release(&recording_link.state, state);
+	} else if (system_call(SYS_mremap, state, size, size,
+			       (long) (MREMAP_MAYMOVE | MREMAP_FIXED),
+			       recording_link.state) != (long) recording_link.state) {
+		pages_unmap(state, size);
+		return false;
+	}
+	return true;
+}
+
+bool recording_link_switch(const char *path, const char *libraries)
+{
+	struct recording_state *state;
+
+	*string_append(string_append(recording_link.setting, RECORDING_VARIABLE "="), path) = '\0';
+	*preload_list_copy(recording_link.libraries, libraries, true) = '\0';
+	for (size_t i = 0; i < OBSTACLE_COUNT; i++)
+		store_relaxed(&was_reported[i], false);
+	state = map_state();
+	return state && replace_state(state);
+}
+
+void recording_link_drop(void)
+{
+	struct recording_state *over = recording_link.state ? pages_map(sizeof(*over)) : NULL;
+
+	if (over) {
+		over->is_over = true;
+		replace_state(over);
+	}
+}
+
+static bool is_going_on(void)
+{
+	return recording_link.state && !load_relaxed(&recording_link.state->is_over);
+}
+
+bool recording_link_is_live(void)
+{
+	return is_going_on() && !system_call(SYS_faccessat, AT_FDCWD, recording_link_path(), F_OK);
+}
+
+bool recording_link_hands_over(void)
+{
+	return recording_link.is_under_record && (!recording_link.is_late || is_going_on());
+}
+
 void recording_link_report(enum obstacle obstacle)
 {
-	static bool was_reported[OBSTACLE_COUNT];
-
 	if (recording_link.state &&
 	    !__atomic_exchange_n(&was_reported[obstacle], true, __ATOMIC_RELAXED))
 		recording_add_note(recording_link.state, obstacle, recording_link.pid,

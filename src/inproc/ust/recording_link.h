@@ -18,6 +18,7 @@ enum {
 
 extern struct recording_link {
 	bool is_under_record;		/* even if that is over, or out of reach */
+	bool is_late;			/* we were loaded into a process that was already running */
 	struct recording_state *state;	/* NULL unless it is going on */
 	char setting[LINK_TEXT_SIZE];	/* RECORDING_VARIABLE, "=" and the path */
 	char libraries[LINK_TEXT_SIZE]; /* the tracer's part of LD_PRELOAD */
@@ -30,6 +31,19 @@ extern struct recording_link {
  * calls nothing that a sanitizer wraps.
  */
 void recording_link_open(char **environment);
+
+/* The same for a process that was already running. It has no recording yet. */
+void recording_link_open_late(bool is_under_record);
+
+/* Other threads may be using the state, so once it has an address, it keeps it. */
+bool recording_link_switch(const char *path, const char *libraries);
+void recording_link_drop(void);
+
+/* Whether a recording is going on, and its record is alive. */
+bool recording_link_is_live(void);
+
+/* Whether the programs that this one runs need anything added to their environment, or removed. */
+bool recording_link_hands_over(void);
 
 static inline const char *recording_link_path(void)
 {

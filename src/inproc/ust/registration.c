@@ -38,6 +38,8 @@ static void *(*listener)(void *), *listener_argument, *listener_stack;
 static enum obstacle failure;
 static int sockets[SOCKET_COUNT] = { -1, -1 }, connections, wait_pipe = -1;
 
+static const int32_t daemon_is_up = 1;
+
 /* Processes that are forks of one another share the socket on which new probes are declared. */
 static struct conversation {
 	pthread_mutex_t lock;
@@ -83,7 +85,6 @@ static int hook_shm_open(const char *name, int flags, mode_t mode)
 static void *hook_mmap64(void *address, size_t size, int protection, int flags, int file,
 			 off64_t offset)
 {
-	static const int32_t daemon_is_up = 1;
 	void *mapped;
 
 	if (wait_pipe >= 0 && protection == PROT_READ) {
@@ -99,6 +100,11 @@ static void *hook_mmap64(void *address, size_t size, int protection, int flags, 
 static void *hook_mmap(void *address, size_t size, int protection, int flags, int file, long offset)
 {
 	return hook_mmap64(address, size, protection, flags, file, offset);
+}
+
+static int hook_munmap(void *address, size_t size)
+{
+	return address == &daemon_is_up ? 0 : munmap(address, size);
 }
 
 static void run_listener(void)
@@ -262,12 +268,23 @@ static void share_conversation(void)
 	dynamic_module_protect(&known_modules.ust);
 }
 
+void registration_prepare(void)
+{
+	failure = OBSTACLE_NONE;
+	connections = 0;
+	sockets[COMMAND_SOCKET] = sockets[NOTIFY_SOCKET] = -1;
+	phase = BEFORE_LISTENING;
+	if (recording_link.state && !(listener_stack = pages_map(LISTENER_STACK_SIZE)))
+		fail(ENOMEM);
+}
+
 void registration_install(void)
 {
 	static const struct hook hooks[] = {
 		REPLACEMENT(shm_open),
 		REPLACEMENT(mmap),
 		REPLACEMENT(mmap64),
+		REPLACEMENT(munmap),
 		REPLACEMENT(pthread_create),
 		REPLACEMENT(pthread_setname_np),
 		REPLACEMENT(socket),
@@ -279,8 +296,7 @@ void registration_install(void)
 		{ 0 },
 	};
 
-	if (recording_link.state && !(listener_stack = pages_map(LISTENER_STACK_SIZE)))
-		fail(ENOMEM);
+	registration_prepare();
 	rebind_imports(&known_modules.ust, hooks);
 }
 
@@ -289,9 +305,13 @@ enum obstacle registration_finish(void)
 	phase = FINISHED;
 	if (listener_stack)
 		pages_unmap(listener_stack, LISTENER_STACK_SIZE);
+	listener_stack = NULL;
 	if (!recording_link.state)
 		return OBSTACLE_NONE;
-	share_conversation();
+	if (conversation)
+		conversation->is_broken = false;
+	else
+		share_conversation();
 	if (failure) {
 		tracer_descriptors_close_all();
 		return failure;

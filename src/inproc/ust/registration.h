@@ -15,6 +15,9 @@
 /* Call it before lttng-ust starts. With no recording to join, lttng-ust stays idle. */
 void registration_install(void);
 
+/* The same, before it starts again. Without this, it stays idle when it does. */
+void registration_prepare(void);
+
 /* Call it afterwards. Returns why the process is not in the session, if that is known. */
 enum obstacle registration_finish(void);
 

@@ -21,6 +21,7 @@ enum {
 /* Those flags, and the inode above them. */
 static uint32_t identities[MAX_DESCRIPTOR];
 static int lowest = MAX_DESCRIPTOR, highest = -1;
+static bool is_distrusted;
 
 static uint32_t identity_of(int descriptor)
 {
@@ -103,9 +104,17 @@ static void hook_lttng_ust_delete_fd_from_tracker(int descriptor)
 		store_relaxed(&identities[descriptor], 0);
 }
 
+void tracer_descriptors_distrust(bool distrusts)
+{
+	is_distrusted = distrusts;
+}
+
 static int hook_close(int descriptor)
 {
-	return tracer_descriptor_is_lost(descriptor) ? 0 : syscall(SYS_close, descriptor);
+	bool is_theirs = is_distrusted ? is_tracer_descriptor(descriptor)
+				       : !tracer_descriptor_is_lost(descriptor);
+
+	return is_theirs ? syscall(SYS_close, descriptor) : 0;
 }
 
 static int refuse_lost(void)

@@ -23,4 +23,8 @@ bool tracer_descriptor_is_lost(int descriptor);
 void tracer_descriptors_close_files(void);
 void tracer_descriptors_close_all(void);
 
+/* For while lttng-ust leaves a session: it closes those numbers again, which may be the program's.
+ */
+void tracer_descriptors_distrust(bool distrusts);
+
 #endif

@@ -8,4 +8,7 @@
 /* Call it before lttng-ust starts. */
 void tracer_variables_install(void);
 
+/* Makes its home that of the recording which the process has now. */
+void tracer_variables_follow_link(void);
+
 #endif

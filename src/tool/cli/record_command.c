@@ -9,7 +9,10 @@
 #include "tool/cli/record_request.h"
 #include "tool/doctor/checks.h"
 #include "tool/plan/script.h"
+#include "tool/record/attach/admission.h"
+#include "tool/record/attach/proc_files.h"
 #include "tool/record/program.h"
+#include "tool/symbol/running_process.h"
 #include "tool/system/installation.h"
 #include "tool/system/last_trace.h"
 #include "tool/system/path.h"
@@ -77,7 +80,7 @@ static void print_summary(const struct request *request, const struct plan *plan
 			"%s of events, %s, in %s (--compact is faster, and far smaller). Next: " TOOL_NAME
 			" report %s",
 			size.text, losses, request->output, trace);
-	else if (outcome->has_events)
+	else if (outcome->has_events || request->pid)
 		message_note("%s of events, %s, in %s. Next: " TOOL_NAME " report %s", size.text,
 			     losses, request->output, trace);
 	else
@@ -89,7 +92,9 @@ static void print_summary(const struct request *request, const struct plan *plan
 
 static int record(const struct request *request, const struct plan *plan, struct findings *findings)
 {
-	struct outcome outcome = recorder_run(request, plan);
+	struct outcome outcome = request->pid
+					 ? recorder_attach(request, plan, &running_process_reader)
+					 : recorder_run(request, plan);
 
 	if (outcome.exec_error)
 		return program_refuse(request->command[0], outcome.exec_error);
@@ -105,6 +110,14 @@ static int record(const struct request *request, const struct plan *plan, struct
 	return outcome.has_failed ? STATUS_OWN_FAILURE : outcome.status;
 }
 
+/* By its own path if it still has one, since libraries may be found from there. */
+static char *program_of(pid_t pid)
+{
+	struct proc_text link = proc_path(pid, "exe");
+
+	return realpath(link.text, NULL) ?: xstrdup(link.text);
+}
+
 static int run(const struct cli_arguments *arguments)
 {
 	struct findings findings = { .as_warnings = true };
@@ -115,14 +128,17 @@ static int run(const struct cli_arguments *arguments)
 	char *program;
 
 	request_init(&request, arguments);
-	program = path_find_program(request.command[0]);
+	if (request.pid)
+		admission_check_rights(request.pid);
+	program = request.pid ? program_of(request.pid) : path_find_program(request.command[0]);
 	if (!program && !request.prints_script) {
 		status = program_refuse(request.command[0], errno);
 		request_deinit(&request);
 		return status;
 	}
 	target_init(&target, program ? program : request.command[0]);
-	check_program(&findings, &target, request.sources);
+	if (!request.pid)
+		check_program(&findings, &target, request.sources);
 	request_set_filter(&request, arguments, &target, &findings);
 	target_deinit(&target);
 
@@ -144,11 +160,12 @@ COMMAND(record) = {
 	.name = "record",
 	.rank = 1,
 	.summary = "Run a command, and record its heap and tracepoints with their stacks",
-	.usage = "[OPTIONS] -- COMMAND [ARGUMENTS]",
+	.usage = "[OPTIONS] {-- COMMAND [ARGUMENTS] | --pid PID}",
 	.examples = "  " TOOL_NAME " record -o trace -- ./myapp args\n"
 		    "  " TOOL_NAME " record --locks -e 'myapp:*' -- ./myapp\n"
 		    "  " TOOL_NAME
 		    " record --heap --filter 'size > 4096' --under Parser::parse -- ./myapp\n"
+		    "  " TOOL_NAME " record --pid 1234 --sample 512K --duration 10m -o trace\n"
 		    "  " TOOL_NAME " record --snapshot -- ./server\n"
 		    "  " TOOL_NAME " record --print-script -- ./myapp > session.sh\n",
 	.option_tables = (const struct cli_option *const[]){ record_options, NULL },

@@ -183,6 +183,8 @@ static void refuse_conflicts(const struct cli_arguments *arguments)
 		{ "reachability", "keep",
 		  "a block may be lost long before the exit, and its stack be deleted" },
 		{ "pid", "print-script", "LTTng cannot enter a running process" },
+		{ "pid", "compact", "a process can pack its calls only from its start" },
+		{ "pid", "kernel", "the kernel's events are kept to a command that record starts" },
 		{ "reachability", "sample", "the scan must know every block" },
 		{ "reachability", "pid", "the scan must know every block" },
 		{ "reachability", "snapshot",

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "tool/files/trace_marks.h"
+#include "tool/record/attach/proc_files.h"
 #include "tool/record/progress.h"
 #include "tool/record/recording_end.h"
 #include "tool/record/ring_files.h"
@@ -83,7 +84,7 @@ void live_recording_deinit(struct live_recording *recording)
 		daemon_close(&(*session)->daemon);
 		free((*session)->name);
 	}
-	if (recording->outcome.exec_error && recording->output.path)
+	if (recording->is_void && recording->output.path)
 		path_empty_folder(recording->output.path);
 	output_release(&recording->output);
 	metadata_backup_deinit(&recording->backup);
@@ -206,7 +207,8 @@ void live_recording_check(struct live_recording *recording)
 	progress_show("recording", size);
 	if (request->snapshot)
 		return;
-	if (is_due)
+	/* A process that is stopped in the middle of an event is not dead. */
+	if (is_due && !(request->pid && proc_is_stopped(request->pid)))
 		torn_events_check(&recording->torn, recording->buffers);
 	room = request->output ? path_free_space(request->output) : UINT64_MAX;
 	recording->has_ample_room =

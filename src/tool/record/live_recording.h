@@ -30,6 +30,7 @@ struct live_recording {
 	struct metadata_backup backup;
 	uint64_t disk_reserve; /* left free, so that what is in the buffers can be written */
 	bool is_on;
+	bool is_void; /* nothing could be recorded, so no trace is to be left */
 	struct outcome outcome;
 };
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "tool/plan/environment.h"
+#include "tool/record/attach/attachment.h"
 #include "tool/record/live_recording.h"
 #include "tool/record/progress.h"
 #include "tool/util/clock.h"
@@ -35,15 +36,26 @@ static void clean_up(void)
 	signals_deinit(&signals);
 }
 
+static void take_snapshot(void)
+{
+	live_recording_snapshot(&recording);
+	progress_hide();
+	if (!recording.outcome.has_failed)
+		message_note("wrote a snapshot.");
+}
+
+/* Each check reads a file for every CPU. */
+static int tick_milliseconds(void)
+{
+	return TICK_MILLISECONDS + (int) sysconf(_SC_NPROCESSORS_CONF);
+}
+
 static void handle(struct watch *watch, const struct arrival *arrival)
 {
 	if (arrival->number == SIGCHLD) {
 		program_reap(&watch->program);
 	} else if (arrival->number == SIGUSR1 && recording.request->snapshot) {
-		live_recording_snapshot(&recording);
-		progress_hide();
-		if (!recording.outcome.has_failed)
-			message_note("wrote a snapshot.");
+		take_snapshot();
 	} else if (arrival->number) {
 		if (signal_asks_to_end(arrival->number)) {
 			watch->asked_to_end_time = clock_milliseconds();
@@ -93,8 +105,7 @@ static void leave_command(const struct watch *watch)
 /* Returns the processes that are still running. */
 static process_list watch_until_end(struct watch *watch)
 {
-	/* Each check reads a file for every CPU. */
-	const int tick = TICK_MILLISECONDS + (int) sysconf(_SC_NPROCESSORS_CONF);
+	const int tick = tick_milliseconds();
 
 	for (int64_t next_check = 0;;) {
 		struct arrival arrival = signals_next(&signals, tick);
@@ -129,16 +140,21 @@ static void exit_if_asked_to(void)
 	}
 }
 
+static void prepare(const struct request *request, const struct plan *plan)
+{
+	owner = getpid();
+	atexit(clean_up);
+	signals_init(&signals);
+	live_recording_init(&recording, request, plan);
+}
+
 struct outcome recorder_run(const struct request *request, const struct plan *plan)
 {
 	struct watch watch = { 0 };
 	struct outcome outcome;
 	string_list settings;
 
-	owner = getpid();
-	atexit(clean_up);
-	signals_init(&signals);
-	live_recording_init(&recording, request, plan);
+	prepare(request, plan);
 	settings = environment_for_program(plan, recording.user.daemon.home, recording.notes.path);
 	process_notes_expect(&recording.notes, request->command[0], &settings);
 	program_init(&watch.program, request->command, &settings, &signals);
@@ -150,6 +166,7 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	program_ignore(&watch.program, recording.packer.pid);
 
 	recording.outcome.exec_error = program_run(&watch.program);
+	recording.is_void = recording.outcome.exec_error;
 	if (!recording.outcome.exec_error) {
 		process_list left = watch_until_end(&watch);
 
@@ -159,6 +176,45 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	outcome = recording.outcome;
 	outcome.status = watch.program.status;
 	program_deinit(&watch.program);
+	clean_up();
+	return outcome;
+}
+
+/* Signals are for us alone: the process has not asked for any. */
+static void watch_attached(const struct attachment *attachment)
+{
+	while (recording.is_on && !live_recording_is_time_up(&recording) &&
+	       !attachment_has_ended(attachment)) {
+		struct arrival arrival = signals_next(&signals, tick_milliseconds());
+
+		if (signal_asks_to_end(arrival.number))
+			return;
+		if (arrival.number == SIGUSR1 && recording.request->snapshot)
+			take_snapshot();
+		live_recording_check(&recording);
+	}
+}
+
+struct outcome recorder_attach(const struct request *request, const struct plan *plan,
+			       const struct process_reader *reader)
+{
+	struct attachment attachment;
+	struct outcome outcome;
+
+	attachment_init(&attachment, request->pid, plan, reader);
+	prepare(request, plan);
+	exit_if_asked_to();
+	live_recording_start(&recording, plan);
+	recording.is_void = true;
+	attachment_join(&attachment, &recording, plan);
+	recording.is_void = false;
+	recording.start_time = clock_milliseconds();
+	message_note("recording process %d, until %s.", (int) request->pid,
+		     request->duration ? "--duration is over" : "it ends or until Ctrl-C");
+	watch_attached(&attachment);
+	live_recording_leave(&recording);
+	attachment_leave(&attachment);
+	outcome = recording.outcome;
 	clean_up();
 	return outcome;
 }

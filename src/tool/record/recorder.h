@@ -2,6 +2,7 @@
 #ifndef TOOL_RECORD_RECORDER_H
 #define TOOL_RECORD_RECORDER_H
 
+#include "tool/model/process_reader.h"
 #include "tool/model/trace_health.h"
 #include "tool/plan/plan.h"
 
@@ -22,5 +23,8 @@ struct outcome {
 
 /* Once for each run of the tool. Ends it with a message if the program cannot be started. */
 struct outcome recorder_run(const struct request *request, const struct plan *plan);
+/* The same for a process that is running. */
+struct outcome recorder_attach(const struct request *request, const struct plan *plan,
+			       const struct process_reader *reader);
 
 #endif

@@ -1,9 +1,13 @@
 /* Allocates in the background, and obeys one command for each line of its input. */
 #include <dlfcn.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,6 +36,11 @@ static void *leak_in_thread(void *size)
 	return NULL;
 }
 
+static void ignore(int number)
+{
+	(void) number;
+}
+
 static void obey(const char *command, const char *argument)
 {
 	pthread_t thread;
@@ -48,6 +57,17 @@ static void obey(const char *command, const char *argument)
 	} else if (!strcmp(command, "run")) {
 		if (system(argument))
 			abort();
+	} else if (!strcmp(command, "filter")) {
+		struct sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+
+		prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+		prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){ 1, &allow });
+	} else if (!strcmp(command, "hide")) {
+		prctl(PR_SET_DUMPABLE, 0);
+	} else if (!strcmp(command, "pause")) {
+		signal(SIGUSR1, ignore);
+		puts("done");
+		pause();
 	} else if (!strcmp(command, "fork")) {
 		if (!fork()) {
 			leak(atol(argument));
@@ -61,6 +81,8 @@ int main(void)
 {
 	char line[4096];
 
+	/* Under Yama, only an ancestor could attach. */
+	prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
 	setlinebuf(stdout);
 	printf("ready %d\n", getpid());
 	while (fgets(line, sizeof(line), stdin)) {

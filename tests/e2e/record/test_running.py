@@ -4,12 +4,12 @@ import pytest
 
 from support.daemon import wait_until
 from support.recording import Recording, await_ready, finish, tree_size
-from support.service import tell, view_so_far
+from support.service import build_service, tell, view_so_far
 
 
 @pytest.fixture(scope="session")
 def service(build):
-    return build("record/service.c", libs=("-ldl",))
+    return build_service(build)
 
 
 def chunk_numbers(tool):

@@ -1,0 +1,36 @@
+/* The places in a running process that attaching needs, or must keep out of. */
+#ifndef TOOL_RECORD_ATTACH_LANDMARKS_H
+#define TOOL_RECORD_ATTACH_LANDMARKS_H
+
+#include <stdbool.h>
+
+#include "tool/model/process_reader.h"
+
+enum code_owner {
+	CODE_OF_PROGRAM,
+	CODE_OF_LIBC,
+	CODE_OFF_LIMITS, /* the loader, an allocator, the tracer, or code that we cannot place */
+};
+
+/* What is not there is NULL or 0. */
+struct landmarks {
+	pid_t pid;
+	const struct process_reader *reader;
+	struct process_view view;
+	VECTOR(enum code_owner) owners; /* of each module */
+	const struct process_module *libc, *preload;
+	bool has_loader, has_sanitizer, has_own_malloc;
+	uintptr_t dlopen, syscall, attach_function;
+	uintptr_t signal_return; /* libc's code that ends a signal handler */
+	intptr_t errno_offset;	 /* from a thread's pointer */
+};
+
+void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader);
+void landmarks_deinit(struct landmarks *landmarks);
+
+enum code_owner landmarks_owner(const struct landmarks *landmarks, uintptr_t address);
+
+/* Where a thread of lttng-ust's waits for a daemon that is not there, or 0. */
+uintptr_t landmarks_wait_page(pid_t pid);
+
+#endif

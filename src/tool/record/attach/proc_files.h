@@ -1,0 +1,38 @@
+/* What /proc says of a process. */
+#ifndef TOOL_RECORD_ATTACH_PROC_FILES_H
+#define TOOL_RECORD_ATTACH_PROC_FILES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "tool/util/vector.h"
+
+struct proc_text {
+	char text[256];
+};
+
+/* The first line of a file that begins so, without that beginning and blanks. Empty if none does.
+ */
+struct proc_text proc_line(const char *path, const char *beginning);
+/* The same for a line of the status of a process, such as "State:". */
+struct proc_text proc_status(pid_t pid, const char *name);
+struct proc_text proc_path(pid_t pid, const char *name);
+/* By a signal or a debugger. */
+bool proc_is_stopped(pid_t pid);
+
+struct proc_mapping {
+	uintptr_t start, end;
+	bool is_executable;
+	char *name;
+};
+
+typedef VECTOR(struct proc_mapping) mapping_list;
+
+mapping_list proc_mappings(pid_t pid);
+void proc_mappings_deinit(mapping_list *mappings);
+
+bool proc_read_memory(pid_t pid, uintptr_t address, void *bytes, size_t size);
+bool proc_write_memory(pid_t pid, uintptr_t address, const void *bytes, size_t size);
+
+#endif

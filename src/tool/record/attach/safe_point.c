@@ -1,0 +1,151 @@
+#include "tool/record/attach/safe_point.h"
+
+#include <dirent.h>
+#include <linux/futex.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+#include "tool/record/attach/proc_files.h"
+
+enum {
+	DEEPEST_STACK = 4096,
+	NEEDED_STACK = 56 << 10,
+	SYSCALL_FUNCTION_SIZE = 64,
+	/* __libc_start_main and its helper, or clone and start_thread. */
+	OUTER_LIBC_FRAMES = 2,
+};
+
+/* Those in which libc holds no lock that we need. A write is not: it would come back short. */
+static bool is_waiting_call(long number)
+{
+	static const long calls[] = {
+		SYS_accept4,
+		SYS_clock_nanosleep,
+		SYS_epoll_pwait,
+		SYS_futex,
+		SYS_ppoll,
+		SYS_pselect6,
+		SYS_read,
+		SYS_readv,
+		SYS_recvfrom,
+		SYS_recvmsg,
+		SYS_restart_syscall,
+		SYS_rt_sigsuspend,
+		SYS_rt_sigtimedwait,
+		SYS_waitid,
+#ifdef __x86_64__
+		SYS_accept,
+		SYS_epoll_wait,
+		SYS_nanosleep,
+		SYS_pause,
+		SYS_poll,
+		SYS_select,
+		SYS_wait4,
+		SYS_msgrcv,
+		SYS_recvmmsg,
+		SYS_semtimedop,
+#endif
+#ifdef SYS_epoll_pwait2
+		SYS_epoll_pwait2,
+#endif
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(calls); i++) {
+		if (calls[i] == number)
+			return true;
+	}
+	return false;
+}
+
+/* libc waits for its own locks with a plain FUTEX_WAIT, and for conditions and joins with a bitset.
+ */
+static bool is_waiting(const struct landmarks *landmarks, const struct held_thread *thread)
+{
+	if (thread->interrupted_call != SYS_futex)
+		return is_waiting_call(thread->interrupted_call);
+	return (thread->second_argument & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET ||
+	       thread->instruction - landmarks->syscall < SYSCALL_FUNCTION_SIZE;
+}
+
+/*
+ * libc may have started the thread, and may be waiting for it. Anywhere between, it is calling back
+ * or has been interrupted by a signal, and may hold anything.
+ */
+static bool is_stack_safe(const struct landmarks *landmarks, const struct held_thread *thread)
+{
+	static uintptr_t frames[DEEPEST_STACK];
+	unsigned end =
+		landmarks->reader->read_stack(&landmarks->view, thread->id, frames, DEEPEST_STACK);
+	bool may_be_in_libc = is_waiting(landmarks, thread);
+
+	/* The program's _start. */
+	if (end && landmarks_owner(landmarks, frames[end - 1]) == CODE_OF_PROGRAM)
+		end--;
+	for (int i = 0; i < OUTER_LIBC_FRAMES; i++) {
+		if (end < 2 || landmarks_owner(landmarks, frames[--end]) != CODE_OF_LIBC)
+			return false;
+	}
+	for (unsigned i = 0; i < end; i++) {
+		enum code_owner owner = landmarks_owner(landmarks, frames[i]);
+
+		may_be_in_libc &= owner == CODE_OF_LIBC && frames[i] != landmarks->signal_return;
+		if (owner != CODE_OF_PROGRAM && !may_be_in_libc)
+			return false;
+	}
+	return true;
+}
+
+static bool has_stack_room(const struct held_thread *thread)
+{
+	mapping_list mappings = proc_mappings(thread->id);
+	bool has_room = false;
+
+	vector_for_each(mapping, &mappings) {
+		if (thread->stack >= mapping->start && thread->stack < mapping->end)
+			has_room = thread->stack - mapping->start >= NEEDED_STACK ||
+				   !strcmp(mapping->name, "[stack]");
+	}
+	proc_mappings_deinit(&mappings);
+	return has_room;
+}
+
+static bool hold_if_safe(const struct landmarks *landmarks, pid_t id, struct held_thread *ret)
+{
+	if (!thread_hold(ret, id))
+		return false;
+	if ((is_waiting(landmarks, ret) ||
+	     landmarks_owner(landmarks, ret->instruction) == CODE_OF_PROGRAM) &&
+	    is_stack_safe(landmarks, ret) && has_stack_room(ret))
+		return true;
+	thread_release(ret);
+	return false;
+}
+
+/* Without stopping it. A kernel that does not tell has them all running. */
+static bool seems_to_be(pid_t id, bool waiting)
+{
+	struct proc_text call = proc_line(proc_path(id, "syscall").text, "");
+	bool is_running = !*call.text || *call.text == 'r' || *call.text == '-';
+
+	return waiting ? !is_running && is_waiting_call(strtol(call.text, NULL, 10)) : is_running;
+}
+
+static bool find_among(const struct landmarks *landmarks, bool waiting, struct held_thread *ret)
+{
+	DIR *threads = opendir(proc_path(landmarks->pid, "task").text);
+	bool is_found = false;
+
+	for (const struct dirent *entry; threads && !is_found && (entry = readdir(threads));) {
+		pid_t id = (pid_t) strtol(entry->d_name, NULL, 10);
+
+		is_found = id && seems_to_be(id, waiting) && hold_if_safe(landmarks, id, ret);
+	}
+	if (threads)
+		closedir(threads);
+	return is_found;
+}
+
+bool safe_point_find(const struct landmarks *landmarks, struct held_thread *ret)
+{
+	return find_among(landmarks, true, ret) || find_among(landmarks, false, ret);
+}

@@ -1,0 +1,21 @@
+/*
+ * Carries an order into a running process, loading our library first if need be. A child of ours
+ * does it, which neither Ctrl-Z nor our own death stops half-way.
+ */
+#ifndef TOOL_RECORD_ATTACH_VISIT_H
+#define TOOL_RECORD_ATTACH_VISIT_H
+
+#include "common/recording/attach_order.h"
+#include "tool/model/process_reader.h"
+
+enum visit_result {
+	VISIT_UNFINISHED,
+	VISIT_ANSWERED,
+	VISIT_FOUND_NO_SAFE_POINT,
+	VISIT_COULD_NOT_LOAD,
+};
+
+enum visit_result visit_process(pid_t pid, const struct process_reader *reader,
+				struct attach_order *order, int patience_milliseconds);
+
+#endif

@@ -1,0 +1,148 @@
+/*
+ * Does the work that each argument names, the first in the main thread, until its input ends. It
+ * aborts if it notices anything: a changed register, errno or signal mask, or a failed or short
+ * wait.
+ */
+#include <assert.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fenv.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef double lanes __attribute__((vector_size(32)));
+
+static __thread char *volatile kept;
+
+static void allocate(void)
+{
+	for (int i = 0; i < 2000; i++) {
+		kept = calloc(1, 2000 + i);
+		kept[1999] = 1;
+		kept = realloc(kept, 5000);
+		assert(kept[1999] == 1 && !kept[0]);
+		free(kept);
+	}
+}
+
+static void compute(void)
+{
+	static volatile lanes step = { 1, 2, 3, 4 };
+	lanes sum = { 0 }, each = step;
+
+	fesetround(FE_UPWARD);
+	errno = EXDEV;
+	for (int i = 0; i < 3000000; i++)
+		sum += each;
+	assert(*(volatile int *) &errno == EXDEV && fegetround() == FE_UPWARD);
+	assert(sum[0] == 3e6 && sum[1] == 6e6 && sum[2] == 9e6 && sum[3] == 12e6);
+	kept = malloc(100);
+	free(kept);
+}
+
+static void sleep_in_full(void)
+{
+	struct timespec from, to;
+
+	clock_gettime(CLOCK_MONOTONIC, &from);
+	assert(!nanosleep(&(struct timespec){ 0, 50000000 }, NULL));
+	clock_gettime(CLOCK_MONOTONIC, &to);
+	assert((to.tv_sec - from.tv_sec) * 1000000000L + to.tv_nsec - from.tv_nsec >= 50000000);
+}
+
+static void wait_in_epoll(void)
+{
+	int set = epoll_create1(0);
+
+	assert(!epoll_wait(set, &(struct epoll_event){ 0 }, 1, 50));
+	close(set);
+}
+
+static void load(void)
+{
+	void *library = dlopen("libresolv.so.2", RTLD_LAZY);
+
+	assert(library && !dlclose(library));
+}
+
+static void fork_once(void)
+{
+	pid_t child = fork();
+	int status;
+
+	if (!child) {
+		allocate();
+		_exit(3);
+	}
+	assert(waitpid(child, &status, 0) == child && WIFEXITED(status) &&
+	       WEXITSTATUS(status) == 3);
+}
+
+static void *allocate_in_thread(void *unused)
+{
+	allocate();
+	return unused;
+}
+
+static void start_thread(void)
+{
+	pthread_t thread;
+
+	assert(!pthread_create(&thread, NULL, allocate_in_thread, NULL) &&
+	       !pthread_join(thread, NULL));
+}
+
+static void *work(void *name)
+{
+	static const struct {
+		const char *name;
+		void (*run)(void);
+	} kinds[] = { { "allocate", allocate },	  { "compute", compute },
+		      { "sleep", sleep_in_full }, { "epoll", wait_in_epoll },
+		      { "load", load },		  { "fork", fork_once },
+		      { "thread", start_thread } };
+	sigset_t mask;
+	int kind = 0;
+
+	while (strcmp(kinds[kind].name, name))
+		kind++;
+	while (poll(&(struct pollfd){ STDIN_FILENO, POLLIN, 0 }, 1, 0) < 1) {
+		kinds[kind].run();
+		pthread_sigmask(SIG_BLOCK, NULL, &mask);
+		assert(sigismember(&mask, SIGUSR2) && !sigismember(&mask, SIGTERM));
+	}
+	return NULL;
+}
+
+int main(int count, char **names)
+{
+	pthread_t threads[count];
+	pthread_key_t key;
+	sigset_t mask;
+
+	prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
+	/* From the 33rd on, setting a key allocates. */
+	for (int i = 0; i < 40; i++)
+		pthread_key_create(&key, NULL);
+	sigemptyset(&mask);
+	sigaddset(&mask, SIGUSR2);
+	sigprocmask(SIG_SETMASK, &mask, NULL);
+	for (int i = 2; i < count; i++)
+		pthread_create(&threads[i], NULL, work, names[i]);
+	printf("ready %d\n", getpid());
+	fflush(stdout);
+	work(names[1]);
+	for (int i = 2; i < count; i++)
+		pthread_join(threads[i], NULL);
+	puts("noticed nothing");
+	return 0;
+}

@@ -1,0 +1,250 @@
+"""record --pid"""
+
+import os
+import platform
+import signal
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from support.daemon import wait_until
+from support.product import PRELOAD
+from support.recording import Recording, await_ready, finish
+from support.service import (
+    attach_briefly,
+    attached,
+    await_attached,
+    build_service,
+    build_watchful,
+    running,
+    start_attach,
+    tell,
+    view_so_far,
+)
+
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="--pid is for x86-64")
+
+
+@pytest.fixture(scope="session")
+def service(build):
+    return build_service(build)
+
+
+def proc(pid, name):
+    return Path(f"/proc/{pid}/{name}").read_text()
+
+
+def status(pid, name):
+    return proc(pid, "status").split(f"\n{name}:")[1].split()[0]
+
+
+def has_tracer(pid):
+    return "lttng-ust" in proc(pid, "maps")
+
+
+def belongings(pid):
+    buffers = [line for line in proc(pid, "maps").splitlines() if "/dev/shm/lttng-call" in line]
+    return os.listdir(f"/proc/{pid}/fd"), os.listdir(f"/proc/{pid}/task"), buffers
+
+
+def leaks(tool):
+    return Recording(tool.trace).leaked_sizes(70000, 71000)
+
+
+def test_threads_children_and_libraries_are_followed_and_it_is_left_as_it_was(tool, service, build):
+    library = build.library("record/late_library.c")
+    with running(tool, service) as process:
+        tell(process, "leak 70000")
+        before = belongings(process.pid)
+        with attached(tool, process.pid) as record:
+            tell(process, "leak 70001", "thread 70002", "fork 70003", f"load {library}")
+            tell(process, f"run echo leak 70004 | {service} > /dev/null; true")
+        assert "none lost while it was recorded" in record.result.stderr
+        assert leaks(tool) == [70001, 70002, 70003, 70004, 70009]
+        report = tool.run("report", tool.trace, "--by", "bytes").stdout
+        assert "start_library" in report and "leak_in_thread" in report
+        tool.run("report", tool.trace, "--by", "leaks", "--fail-above", "1G", status=2)
+        assert belongings(process.pid) == before
+        tell(process, "run ! env | grep -E 'LTTNG|LD_PRELOAD'")
+        finish(process, 7)
+
+
+def test_each_attach_may_record_in_another_way(tool, service):
+    with running(tool, service) as process:
+        for size, options, sign in [
+            (70001, ("--depth", "1"), "leak at"),
+            (70002, ("--sample", "1K"), "lttng_ust_callstack_sample:alloc"),
+            (70003, ("--stacks", "names"), "__libc_start_main"),
+            (70004, ("--snapshot", "--sample", "1K"), "leak at"),
+            (70005, ("--under", "leak"), "main at"),
+        ]:
+            with attached(tool, process.pid, *options):
+                tell(process, f"leak {size}")
+            seen = view_so_far(tool)
+            assert sign in seen and f"= {size}" in seen and f"= {size - 1}," not in seen
+            assert ("__libc_start_main" in seen) == (size != 70001)
+
+
+def test_it_ends_with_the_process_and_refuses_a_second_recording(tool, service):
+    with running(tool, service) as process, start_attach(tool, process.pid) as record:
+        await_attached(record)
+        second = tool.run("record", "-o", "second", "--pid", process.pid, status=125)
+        assert "another record is recording it" in second.stderr
+        assert not (tool.folder / "second").exists()
+        tell(process, "leak 70001")
+        finish(process, 7)
+        finish(record)
+    assert leaks(tool) == [70001]
+
+
+@pytest.mark.parametrize(
+    "work", ["compute", "sleep", "epoll", "allocate", "compute allocate load fork thread"]
+)
+def test_a_busy_program_notices_nothing(tool, build, work):
+    with running(tool, build_watchful(build), *work.split()) as process:
+        for _ in range(2):
+            assert "none lost" in attach_briefly(tool, process.pid, "--sample", "64K")
+        assert finish(process).stdout == "noticed nothing\n"
+
+
+@pytest.mark.parametrize("inside", ["loader", "allocator"])
+def test_it_waits_until_the_thread_is_outside(tool, service, build, inside):
+    if inside == "loader":
+        library = build.library("record/late_library.c", flags=("-O2", "-DHOLDS"))
+        env, command = {}, f"load {library}"
+    else:
+        library = build.library("record/holding_allocator.c")
+        env, command = {"LD_PRELOAD": str(library)}, "leak 70009"
+    with running(tool, service, env=env) as process:
+        tell(process, command)
+        with start_attach(tool, process.pid, "--duration", "20ms") as record:
+            wait_until(
+                lambda: int(status(process.pid, "voluntary_ctxt_switches")) > 100,
+                "record has looked many times",
+            )
+            assert not has_tracer(process.pid)
+            tell(process, "")
+            await_attached(record)
+            finish(record)
+
+
+def held_by(pid):
+    return int(status(pid, "TracerPid"))
+
+
+def await_call(pid):
+    """Returns the process that holds it, once its signals are blocked for a call."""
+    while not (status(pid, "SigBlk").startswith("ff") and (holder := held_by(pid))):
+        pass
+    return holder
+
+
+@pytest.mark.timeout(60)
+def test_a_signal_during_the_call_still_ends_the_wait(tool, service):
+    with running(tool, service) as process:
+        tell(process, "pause")
+        with start_attach(tool, process.pid, "--duration", "20ms") as record:
+            await_call(process.pid)
+            process.send_signal(signal.SIGUSR1)
+            finish(record)
+        assert process.stdout.readline() == "done\n"
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize("work", ["compute", "epoll"])
+def test_the_process_outlives_a_record_that_is_killed_inside_it(tool, build, work):
+    with running(tool, build_watchful(build), work) as process:
+        for _ in range(2):
+            with start_attach(tool, process.pid) as record:
+                with suppress(ProcessLookupError):
+                    os.kill(await_call(process.pid), signal.SIGKILL)
+                record.kill()
+            wait_until(lambda: list(tool.processes()) == [process.pid], "the rest has ended")
+        attach_briefly(tool, process.pid)
+        assert finish(process).stdout == "noticed nothing\n"
+
+
+def test_the_process_is_not_blocked_by_a_killed_record(tool, build):
+    with running(tool, build_watchful(build), "allocate", "sleep") as process:
+        with start_attach(
+            tool, process.pid, "--buffer-size", "128K", "--max-size", "50M"
+        ) as record:
+            await_attached(record)
+            record.kill()
+        wait_until(lambda: list(tool.processes()) == [process.pid], "the rest has ended")
+        assert finish(process).stdout == "noticed nothing\n"
+
+
+def test_a_command_can_be_recorded_again_after_its_duration(tool, service):
+    with tool.start("record", "-o", "first", "--duration", "0.5", "--", service) as first:
+        pid = await_ready(first)
+        assert "--duration is over" in first.stderr.readline()
+        with attached(tool, pid):
+            tell(first, "leak 70001")
+        finish(first, 7)
+    assert leaks(tool) == [70001]
+
+
+@pytest.mark.parametrize("how", ["preloaded", "linked"])
+def test_a_process_that_has_lttng_already_keeps_its_own_session(tool, build, daemon, how):
+    program = build.traced("record/service.c")
+    preload = [PRELOAD] if how == "preloaded" else []
+    session = daemon.start(events="lttng_ust_libc:malloc")
+    pipes = {name: tool.options()[name] for name in ("stdin", "stdout", "stderr", "text")}
+    with daemon.spawn([program], preload=preload, **pipes) as process:
+        await_ready(process)
+        for size in (70001, 70002):
+            with attached(tool, process.pid):
+                wait_until(
+                    lambda: tell(process, f"leak {size}") or f"= {size}" in view_so_far(tool),
+                    "it has joined",
+                )
+            assert "leak at" in view_so_far(tool)
+        tell(process, "leak 70003")
+        finish(process, 7)
+    assert {70001, 70002, 70003} <= {event["size"] for event in session.events()}
+
+
+@pytest.mark.parametrize(
+    "options, command, cause",
+    [
+        ({"flags": ("-static", "-Wl,--no-warnings")}, "leak 1", "statically linked"),
+        ({"flags": ("-fsanitize=address",)}, "leak 1", "sanitizer"),
+        ({}, "filter", "seccomp filter"),
+    ],
+)
+def test_a_process_that_cannot_take_it_is_not_touched(tool, build, options, command, cause):
+    with running(tool, build_service(build, **options)) as process:
+        tell(process, command)
+        wait_until(lambda: status(process.pid, "State") == "S", "it waits")
+        switches = status(process.pid, "voluntary_ctxt_switches")
+        assert cause in tool.run("record", "--pid", process.pid, status=125).stderr
+        assert status(process.pid, "voluntary_ctxt_switches") == switches
+
+
+def test_missing_rights_are_named(tool, service):
+    with running(tool, service, as_ordinary_user=True) as process:
+        tell(process, "hide")
+        result = tool.run("record", "--pid", process.pid, status=125, as_ordinary_user=True)
+        assert "sudo" in result.stderr
+
+
+def test_it_records_an_ordinary_users_process(tool, service):
+    with running(tool, service, as_ordinary_user=True) as process:
+        for as_ordinary_user in (True, False):
+            with attached(tool, process.pid, as_ordinary_user=as_ordinary_user):
+                tell(process, "leak 70001")
+            assert leaks(tool) == [70001]
+
+
+def test_bad_requests_are_refused(tool, service):
+    with running(tool, service) as process:
+        for options, complaint in [
+            ((2**31 - 1,), "there is no process"),
+            ((process.pid, "--", "true"), "takes no command"),
+            ((process.pid, "--locks"), "only if it is preloaded"),
+            ((process.pid, "--compact"), "cannot go with --compact"),
+        ]:
+            assert complaint in tool.run("record", "--pid", *options, status=125).stderr
+        assert not has_tracer(process.pid)

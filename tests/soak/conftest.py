@@ -1,0 +1,1 @@
+from support.recording import tool  # noqa: F401
