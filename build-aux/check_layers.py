@@ -51,12 +51,13 @@ BUILDS_ON = {
         "select": "model",
         "analysis": "select",
         "output": "analysis",
+        "top": "output trace",
         "plan": "system",
         "daemon": "plan",
         "coverage": "plan model",
         "record": "daemon files coverage",
         "doctor": "record trace symbol analysis",
-        "cli": "doctor output",
+        "cli": "doctor top",
     },
 }
 
@@ -72,6 +73,7 @@ LIBRARY_FOLDERS = {
     r"elfutils/.*|(dwarf|gelf|libdeflate|libelf|lzma|zstd)\.h|libiberty/.*": "tool/symbol",
     r"json-c/.*": "tool/metadata tool/files",
     r"zlib\.h": "tool/output",
+    r"curses\.h": "tool/top",
     r"xxhash\.h|unicode/.*": "tool/util",
     r"libunwind\.h": "inproc/unwind",
 }

@@ -40,11 +40,23 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 	Fortran and OpenMP. One that is linked into the program is known by its
 	symbols, so do not strip those. A thread that nobody joined or detached leaks
 	what libc allocated for it; LTTng's own libc wrapper does not show that.
+	A process that was still running at the end, or that was sampled and then killed,
+	has no leaks: use *growth*.
 
 *lost*
 	The leaks that nothing pointed to when their process exited. A directly lost
 	block is charged with all that hangs from it, and is what a selection
 	picks. This needs *record --reachability*.
+
+*live*
+	The bytes that are allocated at the end of the trace, or at *--end*. Processes
+	that had exited by then are left out, unless all had.
+
+*growth*
+	How fast the live bytes rise, in bytes an hour, of the stacks that keep rising.
+	The first quarter of the time is left for warming up. A cache that is full and a
+	burst that is freed are no growth. A rise that is levelling off, or that began
+	late, is only a warning, and makes a limit that it could pass not sure.
 
 *temporary*
 	Blocks that were freed before their thread allocated or freed another.
@@ -58,6 +70,15 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 
 *time*
 	Each function's own and total time. This needs *record --functions*.
+
+# ESTIMATES
+
+In a trace of *record --sample*, the heap's measures are estimates, and every format
+says so. Each row and total has an error, within which the truth lies 19 times in 20.
+*events* counts the events that were recorded. Folded stacks begin with
+"[estimates]", and pprof's samples have the label *error*. One chunk or snapshot
+gives *live* and *leaks* for the whole heap. See sampling.md in the package's
+documentation.
 
 # OPTIONS
 
@@ -90,7 +111,8 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 
 *--fail-above* _N_
 	Exits with 1 if the total of the *--by* measure (with *--diff* its growth, and
-	with *--each* the worst stretch) exceeds _N_, and with 2 if that is not sure.
+	with *--each* the worst stretch) exceeds _N_, and with 2 if that is not sure,
+	as when _N_ is within an estimate's error.
 	A size can have K, M or G after it, and a time ns, us, ms or s.
 
 *--suppressions* _FILE_
@@ -142,8 +164,12 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 *version*, *measure*, *unit*, *value*
 	1, and the measure's name, unit and total.
 
+*error*
+	Beside each *value* that is an estimate.
+
 *trace*
 	*path*, *begin\_ns*, *duration\_ns*, *events*, *lost\_events*, *lost\_packets*.
+	With samples, also *sample\_bytes* and their number, *samples*.
 
 *totals*
 	Each measure, with "\_" for "-". Also *peak\_blocks*, *leaked\_blocks*,
@@ -151,11 +177,13 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 	the trace did not see allocated), *unjoined\_threads*,
 	*kept\_bytes* (by the runtimes) and
 	*suppressed\_bytes*. Only a trace with a scan has *lost*, *lost\_blocks* and
-	*lost\_directly*.
+	*lost\_directly*. *live*, *live\_blocks* and *growth* are there with samples, or
+	when *--by* asks for them.
 
 *heaps*
 	For each: *host*, *process*, *pid*, *heap*, *allocations*, *bytes*, *peak*,
-	*peak\_elapsed\_ns*, *leaks*, *leaked\_blocks*, *ended\_in\_exec*.
+	*peak\_elapsed\_ns*, *leaks*, *leaked\_blocks*, *ended\_in\_exec*; and *live* if the
+	process did not end.
 
 *stacks*
 	Largest first: *value*, *count*, and *frames* and *end* as in
@@ -176,7 +204,7 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 	*duration\_ns*, *ended*, *host*, *process*, *pid*, *tid*, *thread*, *fields*, *stacks*.
 
 *sure*
-	Whether *value* can be relied on.
+	Whether *value* can be relied on, within its *error*.
 
 *warnings*
 	For each: a *code*, such as "lost-events", a *message* and *makes\_unsure*.
@@ -215,6 +243,7 @@ limit and the answer is not sure. Otherwise 0.
 lttng-callstack report trace --by leaks --fail-above 0 --suppressions known.supp
 lttng-callstack report trace --between loop_start loop_end --by allocations --fail-above 0
 lttng-callstack report trace --between request_start request_end --each --by bytes
+lttng-callstack report trace --by growth --fail-above 10M
 lttng-callstack report trace --by peak --group-by thread
 lttng-callstack report after --diff before --by bytes
 lttng-callstack report trace -o report.html

@@ -29,6 +29,10 @@ Each has a page of its own, with its options and exit status.
 	Sum a trace up: totals, peak, leaks and the top call stacks. See
 	*lttng-callstack-report*(1).
 
+*top*
+	Show the live heap, its growth and the allocation rate by stack, as they change.
+	See *lttng-callstack-top*(1).
+
 *view*
 	Print a trace's events in time order, each with its named stack. See
 	*lttng-callstack-view*(1).

@@ -96,6 +96,11 @@ line on stderr, and the default.
 *LTTNG\_CALLSTACK\_DEPTH*
 	The depth of a context whose name states none.
 
+*LTTNG\_CALLSTACK\_SAMPLE*
+	A size from 1 to 1G, such as 512K. The preload library then emits
+	*lttng\_ust\_callstack\_sample:\** for one allocation in that many bytes, in
+	place of an event for each call. Under *record*, use *--sample*.
+
 *LTTNG\_CALLSTACK\_DEBUG*
 	If it is not empty, the provider says on stderr whether it has registered.
 
@@ -107,6 +112,10 @@ line on stderr, and the default.
 
 *lttng\_ust\_callstack\_heap:\**
 	The blocks of custom allocators. See *lttng-ust-callstack*(3).
+
+*lttng\_ust\_callstack\_sample:\**
+	From the preload library: sampled allocations, their frees, and lists of the
+	samples that are live. Enable all of them.
 
 *lttng\_ust\_libc:\**, *lttng\_ust\_callstack\_libc:\**, *lttng\_ust\_callstack\_mmap:\**
 	From the preload library: the heap's calls, and those to *mmap*(2) and its kin.

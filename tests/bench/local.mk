@@ -13,12 +13,16 @@ bench-aarch64: config.h
 bench-record: all
 	$(BENCH) bench.record $(BENCH_PARTS)
 
+bench-sampling: all
+	$(BENCH) bench.sampling $(BENCH_PARTS)
+
 bench-report: all
 	$(BENCH) bench.report
 
 BENCH_TARGETS += bench-provider
 if BUILD_TOOL
-BENCH_TARGETS += bench-record bench-report
+BENCH_TARGETS += bench-record bench-sampling bench-report
 endif
-PHONY_TARGETS += bench-provider bench-shortcuts bench-aarch64 bench-record bench-report
+PHONY_TARGETS += bench-provider bench-shortcuts bench-aarch64 bench-record bench-sampling \
+	bench-report
 EXTRA_DIST += tests/bench

@@ -1,0 +1,81 @@
+lttng-callstack-top(1)
+
+# NAME
+
+lttng-callstack-top - show the live heap, its growth and the allocation rate by stack, as they change
+
+# SYNOPSIS
+
+*lttng-callstack top* [_OPTIONS_] *--* _COMMAND_ [_ARGUMENTS_]
+
+*lttng-callstack top* [_OPTIONS_] *--pid* _PID_
+
+*lttng-callstack top* [_OPTIONS_] [_TRACE_]
+
+# DESCRIPTION
+
+Shows a row for each call stack, and refreshes them each second. *Live* and *Growth/h*
+are the measures *live* and *growth* of *lttng-callstack-report*(1). *Alloc/s* is the
+bytes allocated each second, over the last five. With samples these are estimates,
+and *+/-* is the error of the column that the rows are sorted by.
+
+Given a command or *--pid*, it runs *lttng-callstack-record*(1) until you quit. A
+command then gets SIGTERM, and a process that was running already runs on. The
+command reads nothing, and what it prints is shown on stderr when *top* ends.
+
+Given a _TRACE_, it follows a recording that may still be running. The default is the
+last one that ended. The whole trace is read at each refresh, so a large one is
+refreshed less often: record with *--sample* and *--keep*.
+
+# OPTIONS
+
+*-p*, *--pid* _PID_
+	Records this running process.
+
+*--sample* _SIZE_
+	Records one allocation for each _SIZE_ bytes. The default is 512K.
+
+*--keep* _LIMIT_
+	How far back growth is measured, as a time or a size. The default is 10m.
+
+*-o*, *--output* _FOLDER_
+	Keeps the trace there. Otherwise it is in *TMPDIR*, until *top* ends.
+
+*-b*, *--by* _COLUMN_
+	Sorts by *live* (the default), *growth* or *rate* at first.
+
+*--full-names*
+	Shows parameters and every template argument.
+
+# KEYS
+
+*l*, *g*, *a*
+	Sort by live bytes, growth or allocation rate.
+
+*Up*, *Down*, *k*, *j*, *Page Up*, *Page Down*
+	Choose a stack, or scroll.
+
+*Enter*
+	Open the stack, with its files, lines and errors; or go back.
+
+*w*
+	Show the warnings.
+
+*q*
+	Quit.
+
+# EXIT STATUS
+
+2 if there is no terminal, or nothing could be recorded or read. Otherwise 0.
+
+# EXAMPLES
+
+```
+lttng-callstack top -- ./server
+lttng-callstack top --pid 1234 --by growth
+lttng-callstack top trace
+```
+
+# SEE ALSO
+
+*lttng-callstack*(1), *lttng-callstack-record*(1), *lttng-callstack-report*(1)

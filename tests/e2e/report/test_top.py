@@ -1,0 +1,125 @@
+"""top, as tmux shows it."""
+
+import re
+import shlex
+import subprocess
+
+import pytest
+
+from support import recording
+from support.daemon import wait_until
+
+
+class Terminal:
+    """A tmux server of the test's own, whose one pane runs top and then prints its status."""
+
+    def __init__(self, tool):
+        self.tool = tool
+        self.env = {**tool.env, "TMPDIR": str(tool.folder), "LC_ALL": "C.UTF-8", "SHELL": "/bin/sh"}
+
+    def tmux(self, *arguments, check=True):
+        command = ["tmux", "-S", self.tool.folder / "tmux", "-f", "/dev/null", *arguments]
+        options = {"env": self.env, "cwd": self.tool.folder, "capture_output": True, "text": True}
+        return subprocess.run(command, check=check, **options).stdout
+
+    def start(self, *arguments):
+        top = shlex.join(map(str, [self.tool.path, "top", *arguments]))
+        self.tmux("new-session", "-d", "-x", "100", "-y", "24", f"{top}; echo status $?; read _")
+
+    def press(self, *keys):
+        self.tmux("send-keys", *keys)
+
+    def screen(self):
+        return self.tmux("capture-pane", "-p", "-J")
+
+    def expect(self, pattern):
+        found = []
+
+        def shows():
+            found[:] = [re.search(pattern, self.screen())]
+            return found[0]
+
+        try:
+            wait_until(shows, f"the screen shows {pattern}", 30)
+        except AssertionError as error:
+            raise AssertionError(f"{error}\n{self.screen()}") from None
+        return found[0]
+
+    def expect_first(self, column, function):
+        self.expect(rf">{column}.*Stack *\n.*  {function}\b")
+
+
+@pytest.fixture
+def terminal(product, workdir):
+    made = Terminal(recording.Tool(product.tool, workdir))
+    yield made
+    made.tmux("kill-server", check=False)
+    made.tool.end_processes()
+
+
+@pytest.fixture(scope="module")
+def serving(build):
+    return build("report/serving.c", libs=("-ldl",))
+
+
+def test_a_command_is_shown_sorted_opened_and_ended(terminal, serving):
+    terminal.start("--sample=16K", "--", serving, 100000)
+    terminal.expect("Estimates from samples of 16K")
+    terminal.press("g")
+    terminal.expect_first("Growth/h", "drip < main")
+    terminal.press("Enter")
+    terminal.expect(r"drip at .*serving\.c:\d+ *\nmain at ")
+    first = terminal.expect(r"Live (.*) \+/- .*, growing")[1]
+    terminal.expect(rf"Live (?!{re.escape(first)})")
+    terminal.press("Enter", "a")
+    terminal.expect_first("Alloc/s", "(churn|cache_entry)")
+    terminal.press("w")
+    terminal.expect("are estimates")
+    terminal.press("q")
+    terminal.expect(r"ready *\n(.*\n)*status 0")
+    assert "serving" not in terminal.tool.processes().values()
+    assert not list(terminal.tool.folder.glob("lttng-callstack-top-*"))
+
+
+def test_a_running_recording_is_followed_and_left_running(terminal, serving):
+    tool = terminal.tool
+    options = ("-o", tool.trace, "--sample=16K", "--max-size=1G")
+    with tool.start("record", *options, "--", serving) as process:
+        assert process.stdout.readline() == "ready\n"
+        terminal.start(tool.trace)
+        terminal.expect(r"recording *\n(.*\n)* +5\.0 MiB .* load_settings < main")
+        terminal.press("q")
+        terminal.expect("status 0")
+        assert process.poll() is None
+        recording.finish(process, input="")
+
+
+def test_names_stay_text_at_any_size(terminal, odd_trace):
+    terminal.start(odd_trace)
+    terminal.expect(re.escape(r"\x1b[31mred\x1b]0;title\x07"))
+    assert "title" not in terminal.tmux("display-message", "-p", "#{pane_title}")
+    terminal.press("Down", "Enter")
+    terminal.expect(r"Live 104 B(.*\n)*bad\\xff.*café")
+    terminal.tmux("resize-window", "-x", "12", "-y", "2")
+    terminal.press("Enter", "NPage", "w", "Escape")
+    terminal.tmux("resize-window", "-x", "100", "-y", "24")
+    terminal.expect(r">Live(.*\n)*.*first;second")
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        (("--", "./missing"), "missing"),
+        (("--sample=often", "--", "true"), "--sample"),
+        (("--by=size", "."), "--by takes live, growth or rate"),
+        (("--keep=1m", "."), "Give a command or --pid"),
+        ((".",), "trace"),
+    ],
+)
+def test_what_cannot_be_shown_is_explained(terminal, arguments, message):
+    terminal.start(*arguments)
+    terminal.expect(rf"lttng-callstack: .*{message}(.*\n)*status 2")
+
+
+def test_a_script_is_sent_to_report(tool, odd_trace):
+    assert "needs a terminal" in tool.run("top", odd_trace, status=2).stderr
