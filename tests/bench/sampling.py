@@ -43,19 +43,29 @@ class Started:
         self.output, self.log = self.process.communicate()
 
 
+class ShellRunner(Runner):
+    def take_turn(self):
+        try:
+            super().take_turn()
+        except ProcessLookupError:
+            # It ended just as its last turn did, and record has reaped it.
+            self.finish()
+            self.times.append(self.elapsed)
+
+
 def runner_of(prefix, command, env):
     def check(ended):
         assert ended.output == "0\n" and (not prefix or "none lost" in ended.log), ended.log
 
-    return Runner(lambda: Started([*prefix, *ANNOUNCE_AND_WAIT, *command], env), check)
+    return ShellRunner(lambda: Started([*prefix, *ANNOUNCE_AND_WAIT, *command], env), check)
 
 
 def bench_programs(folder, env):
     print(f"{'':18}{'untraced':>10}{'sampled':>10}{'ratio':>8}   at most {MOST_FOR_PROGRAMS}")
-    for name, (command, variables) in programs(2).items():
+    for name, (command, variables) in programs(6).items():
         prefixes = ([], recorded(folder, "trace"))
         runners = [runner_of(prefix, command, {**env, **variables}) for prefix in prefixes]
-        plain, sampled = mean_seconds(runners, max(round(SECONDS / 10), 1))
+        plain, sampled = mean_seconds(runners, max(round(SECONDS / 15), 1))
         verdict = "" if sampled <= MOST_FOR_PROGRAMS * plain else "   MISSED"
         print(f"{name:18}{plain:9.2f}s{sampled:9.2f}s{sampled / plain:8.2f}{verdict}", flush=True)
 
