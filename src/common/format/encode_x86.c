@@ -19,7 +19,8 @@ AVX2 static ALWAYS_INLINE size_t word_length(uintptr_t address)
 /* Not so 0, the signal's mark, and whatever else has more than 13 digits. */
 AVX2 static ALWAYS_INLINE bool are_ordinary(__m256i four)
 {
-	return _mm256_testz_si256(four | (four - 1), _mm256_set1_epi64x(-(1LL << 52)));
+	return _mm256_testz_si256(four | _mm256_sub_epi64(four, _mm256_set1_epi64x(1)),
+				  _mm256_set1_epi64x(-(1LL << 52)));
 }
 
 /* Until each has 13 digits. AVX2 cannot count bits, but a double's exponent does. */

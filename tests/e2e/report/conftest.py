@@ -8,6 +8,7 @@ import pytest
 from support.analysis import Tool
 from support.browser import chromium
 from support.ctf import TraceWriter
+from support.page import Page
 from support.product import LIBC_WRAPPER, PROVIDER
 
 ODD_NAMES = [
@@ -106,3 +107,15 @@ def odd_trace(writer):
         writer.event("app:note", f"{word} main", text=name.decode(errors="surrogateescape"))
     writer.free(0)
     return writer.save()
+
+
+@pytest.fixture
+def open_page(tool, browser, workdir):
+    """The page must log no error, which a blocked request would be too."""
+
+    def open_report(trace, *options):
+        tool.run("report", trace, *options, "-o", "report.html")
+        return Page(browser, workdir / "report.html")
+
+    yield open_report
+    assert browser.get_log("browser") == []

@@ -3,47 +3,6 @@
 import random
 
 import pytest
-from selenium.webdriver import ActionChains
-from selenium.webdriver.common.by import By
-
-WIDTHS = """return [...document.querySelectorAll(arguments[0])].map((frame) =>
-    [frame.node.name, frame.getBoundingClientRect().width / frame.parentNode.clientWidth]);"""
-
-
-class Page:
-    def __init__(self, browser, path):
-        self.browser, self.path = browser, path
-        browser.get_log("browser")
-        browser.get(path.as_uri())
-
-    def find(self, selector):
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
-        return self.browser.execute_script(script, selector)
-
-    def widths(self, selector=".frame"):
-        return dict(self.browser.execute_script(WIDTHS, selector))
-
-    def frame(self, name):
-        return self.browser.find_element(By.XPATH, f"//*[@id='flame']/*[text()='{name}']")
-
-    def hover(self, element):
-        ActionChains(self.browser, duration=0).move_to_element(element).perform()
-        return self.find("#tooltip").text
-
-
-@pytest.fixture
-def open_page(tool, browser, workdir):
-    """The page must log no error, which a blocked request would be too."""
-
-    def open_report(trace, *options):
-        tool.run("report", trace, *options, "-o", "report.html")
-        return Page(browser, workdir / "report.html")
-
-    yield open_report
-    assert browser.get_log("browser") == []
 
 
 def test_the_flame_graph_switches_measure_zooms_and_searches(open_page, heap_trace):
@@ -52,7 +11,7 @@ def test_the_flame_graph_switches_measure_zooms_and_searches(open_page, heap_tra
     page.find("button[name=peak]").click()
     assert page.widths()["part_of_peak"] == pytest.approx(60000 / 80077, abs=0.002)
     assert "temporaries" not in page.widths()
-    assert page.hover(page.frame("part_of_peak")).endswith("58.6 KiB (74.9%)")
+    assert page.hover(page.frame("part_of_peak")).endswith("58.6 KiB (74.9%) in 2 blocks")
 
     page.frame("part_of_peak").click()
     assert page.widths()["part_of_peak"] == pytest.approx(1, abs=0.002)
@@ -63,18 +22,17 @@ def test_the_flame_graph_switches_measure_zooms_and_searches(open_page, heap_tra
     page.find("#search").send_keys("PART_")
     assert list(page.widths(".match")) == ["part_of_peak"]
     assert page.find("#matched").text == "Matched 58.6 KiB (74.9%)"
-    assert page.texts("td:first-child") == ["part_of_peak"]
+    assert page.texts("#sites td:first-child") == ["part_of_peak"]
 
 
 def test_the_table_of_call_sites_sorts(open_page, heap_trace):
     page = open_page(heap_trace, "--by=leaks")
-    assert page.texts("td:first-child")[:2] == ["leak_three", "leak_after_failed_realloc"]
-    assert page.texts("td:nth-child(2)")[0].startswith("heap_cases.c:")
-    by_bytes = page.find(f"th:nth-child({page.texts('th').index('bytes') + 1}) button")
-    by_bytes.click()
-    assert page.texts("td:first-child")[:2] == ["large_but_later", "part_of_peak"]
-    by_bytes.click()
-    assert page.texts("td:first-child")[-1] == "large_but_later"
+    assert page.texts("#sites td:first-child")[:2] == ["leak_three", "leak_after_failed_realloc"]
+    assert page.texts("#sites td:nth-child(2)")[0].startswith("heap_cases.c:")
+    page.sort_by("bytes")
+    assert page.texts("#sites td:first-child")[:2] == ["large_but_later", "part_of_peak"]
+    page.sort_by("bytes")
+    assert page.texts("#sites td:first-child")[-1] == "large_but_later"
 
 
 def test_the_heap_over_time_carries_the_tracepoints(open_page, writer):
@@ -88,14 +46,14 @@ def test_the_heap_over_time_carries_the_tracepoints(open_page, writer):
     assert {"app:halfway", "2 KiB"} <= set(page.texts("#timeline text"))
     assert page.hover(page.find("path.heap")).split("\n")[1:] == [
         "[100]: 2 KiB",
-        "app:halfway at 500 ns, thread 100: turn = 7",
+        "app:halfway at 500 ns, thread [100]: turn = 7",
     ]
 
 
 def test_a_comparison_shows_changes(open_page, version_traces):
     page = open_page(version_traces[1], "--diff", version_traces[0], "--by=bytes")
     assert page.hover(page.frame("growing")).endswith("Change: +400 B")
-    assert page.texts("td:first-child")[-1] == "removed" and "-30 B" in page.texts("td")
+    assert page.texts("#sites td:first-child")[-1] == "removed" and "-30 B" in page.texts("td")
 
 
 def test_odd_names_stay_text(open_page, odd_trace, browser):
@@ -118,8 +76,9 @@ def test_a_huge_trace_gives_a_small_page_that_says_what_it_left_out(open_page, w
     writer.free(0)
     page = open_page(writer.save())
     assert page.path.stat().st_size < 10_000_000
-    for note in ("#flame-note", "#timeline-note", "#sites-note"):
+    for note in ("#flame-note", "#timeline-note"):
         assert "Left out: " in page.find(note).text
+    assert "[left out] stands for" in page.find("#sites-note").text
     page.find("#search").send_keys("f1")
     assert page.find("#matched").text.startswith("Matched between ")
     assert "14 smaller heaps" in page.find("#timeline-note").text
@@ -157,8 +116,8 @@ def test_a_file_matches_in_the_graph_as_in_the_table(open_page, heap_trace):
 def test_one_name_in_two_modules_is_two_rows(open_page, tool, build):
     twins = [build("report/under.c", flags=(flag,), name=flag[1:]) for flag in ("-O1", "-O2")]
     page = open_page(tool.record("sh", "-c", '"$0"; "$1"', *twins), "--focus=chosen")
-    assert page.texts("td:first-child") == ["chosen", "chosen"]
-    assert sorted(text.split()[-1] for text in page.texts("td:nth-child(2)")) == ["O1", "O2"]
+    assert page.texts("#sites td:first-child") == ["chosen", "chosen"]
+    assert sorted(text.split()[-1] for text in page.texts("#sites td:nth-child(2)")) == ["O1", "O2"]
 
 
 def test_the_page_says_what_it_shows(open_page, heap_trace):

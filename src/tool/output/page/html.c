@@ -1,215 +1,205 @@
-/*
- * One page that works offline. Its parts are beside this file, and are embedded here. At their
- * limits the call tree takes 5.4 MB, the texts 3.2 MB and the rest about 1 MB.
- */
-#include <inttypes.h>
-#include <string.h>
-
+/* One page that works offline. Its parts are beside this file, and are embedded here. */
 #include "tool/output/escape.h"
-#include "tool/output/page/html_data.h"
+#include "tool/output/page/timeline.h"
 
 #define EMBED(name, files) \
 	__asm__(".pushsection .rodata\n" #name ":\n" files ".byte 0\n.popsection\n"); \
 	extern const char(name)[] __attribute__((visibility("hidden")))
-#define FILE_OF_PAGE(file) ".incbin \"" PAGE_FOLDER "/" file "\"\n"
+#define PART(file) ".incbin \"" PAGE_FOLDER "/" file "\"\n"
 
-EMBED(page_body, FILE_OF_PAGE("page.html"));
-EMBED(page_style, FILE_OF_PAGE("page.css"));
-EMBED(page_script, FILE_OF_PAGE("common.js") FILE_OF_PAGE("flame.js") FILE_OF_PAGE("timeline.js")
-			   FILE_OF_PAGE("sites.js") FILE_OF_PAGE("main.js"));
+EMBED(page_body, PART("page.html"));
+EMBED(page_style, PART("page.css"));
+/* clang-format off */
+EMBED(page_script,
+      PART("script/common.js") PART("script/data.js") PART("script/state.js")
+      PART("script/narrowing.js") PART("script/stacks.js") PART("script/groups.js")
+      PART("script/table.js") PART("script/sites.js") PART("script/calls.js")
+      PART("script/flame.js") PART("script/timeline.js") PART("script/controls.js")
+      PART("script/main.js"));
+/* clang-format on */
 
 enum {
 	POINTS_PER_HEAP = 1000,
-	HEAPS_SHOWN = 6,
-	MARKS_PER_NAME = 200,
-	MARK_NAMES = 24,
 	WARNINGS_SHOWN = 30,
-	LONGEST_FIELDS = 120,
 	LONGEST_MESSAGE = 600,
-	TREE_TEXT_BYTES = 1600000,
-	SITE_TEXT_BYTES = 1000000,
-	MARK_TEXT_BYTES = 500000,
+	MOST_THREADS = 20000,
+	FRAME_TEXT_BYTES = 2000000,
+	MARK_TEXT_BYTES = 400000,
+	STACK_BYTES = 2400000,
+	/* For texts, stacks, threads and slices. Scripts, marks and heaps take under 0.9 MB. */
+	DATA_BYTES = 9000000,
 };
 
-struct mark {
-	int64_t time;
-	const struct thread *thread;
-	char *fields;
+/* From the finest, until the page has room. */
+static const struct {
+	size_t steps, marks;
+	bool has_phases, has_histograms;
+} resolutions[] = {
+	{ 400, 4000, true, true }, { 100, 400, true, true }, { 40, 40, true, false },
+	{ 10, 0, false, false },   { 1, 0, false, false },
 };
 
-/* An even sample of one tracepoint's events, so that a frequent one cannot crowd out a rare one. */
-struct mark_series {
-	uint32_t name;
-	uint64_t count, stride;
-	VECTOR(struct mark) marks;
-};
-
-struct marks {
-	VECTOR(struct mark_series) series;
-	uint64_t count;
-};
-
-static struct mark_series *find_series(struct marks *marks, uint32_t name)
+static void write_text(struct page_data *page, const char *key, const char *text)
 {
-	vector_for_each(series, &marks->series) {
-		if (series->name == name)
-			return series;
+	json_number(&page->json, key, page_text(page, text, LONGEST_MESSAGE));
+}
+
+static void write_warnings(struct page_data *page, enum quantity measure)
+{
+	struct report report = *page->report;
+	const caveat_list *caveats;
+
+	report.measure = measure;
+	report.caveats = (caveat_list){ 0 };
+	caveats = report_caveats(&report);
+	json_boolean(&page->json, "isSure", caveats_are_sure(caveats));
+	json_open(&page->json, "warnings", '[');
+	if (!caveats_are_sure(caveats))
+		write_text(page, NULL, UNSURE_ANSWER);
+	for (size_t i = 0; i < caveats->count && i < WARNINGS_SHOWN; i++)
+		write_text(page, NULL, caveats->items[i].message);
+	if (caveats->count > WARNINGS_SHOWN)
+		write_text(page, NULL, "There are more warnings, which --format json lists.");
+	json_close(&page->json, ']');
+	caveats_deinit(&report.caveats);
+}
+
+/* How the page gets a selection's amounts from the slices. */
+static const char *narrowing_of(enum quantity measure)
+{
+	switch (measure) {
+	case MEASURE_PEAK:
+		return "heapPeak";
+	case MEASURE_MAPPED:
+		return "mappedPeak";
+	default:
+		return "sum";
 	}
-	if (marks->series.count == MARK_NAMES)
-		return NULL;
-	vector_push(&marks->series, (struct mark_series){ .name = name, .stride = 1 });
-	return &marks->series.items[marks->series.count - 1];
 }
 
-static void keep_every_other(struct mark_series *series)
+static void write_measures(struct page_data *page)
 {
-	for (size_t i = 0; i < series->marks.count; i++) {
-		if (i % 2)
-			free(series->marks.items[i].fields);
-		else
-			series->marks.items[i / 2] = series->marks.items[i];
-	}
-	series->marks.count = (series->marks.count + 1) / 2;
-	series->stride *= 2;
-}
+	const struct report *report = page->report;
+	struct json *json = &page->json;
 
-static void note_tracepoint(void *data, const struct event *event)
-{
-	struct marks *marks = data;
-	struct mark_series *series =
-		event->kind == EVENT_TRACEPOINT ? find_series(marks, event->name) : NULL;
-	struct mark mark = { event->time, event->thread, NULL };
-	size_t length;
-	FILE *out;
-
-	marks->count += event->kind == EVENT_TRACEPOINT;
-	if (!series || series->count++ % series->stride)
-		return;
-	out = memory_stream(&mark.fields, &length);
-	text_write_fields(out, event);
-	fclose(out);
-	vector_push(&series->marks, mark);
-	if (series->marks.count > MARKS_PER_NAME)
-		keep_every_other(series);
-}
-
-static void write_text(struct html_data *data, const char *key, const char *text, size_t longest)
-{
-	json_number(&data->json, key, html_data_text(data, text, longest));
-}
-
-/* Three numbers for each mark: time, thread and fields. Frees them. */
-static void write_marks(struct html_data *data, struct marks *marks)
-{
-	const struct recording *recording = data->report->recording;
-	size_t text_limit = data->text_bytes + MARK_TEXT_BYTES;
-	struct json *json = &data->json;
-	uint64_t shown = 0;
-
-	json_open(json, "tracepoints", '[');
-	vector_for_each(series, &marks->series) {
+	json_open(json, "measures", '[');
+	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
+		if (i != report->measure && !profile_can_measure(report->sums->profile, i))
+			continue;
 		json_open(json, NULL, '{');
-		write_text(data, "name",
-			   string_pool_text(&recording->stacks->strings, series->name),
-			   LONGEST_FIELDS);
-		json_number(json, "count", series->count);
-		json_open(json, "marks", '[');
-		vector_for_each(mark, &series->marks) {
-			const char *name = mark->thread->name;
-			char *thread = xformat("%" PRId64 "%s%s%s", mark->thread->tid,
-					       name ? " (" : "", name ?: "", name ? ")" : "");
-
-			json_number(json, NULL, mark->time - recording->first_time);
-			write_text(data, NULL, thread, LONGEST_FIELDS);
-			free(thread);
-			write_text(data, NULL, data->text_bytes < text_limit ? mark->fields : "...",
-				   LONGEST_FIELDS);
-			free(mark->fields);
+		json_text(json, "name", measures[i].name);
+		json_text(json, "title", measures[i].title);
+		json_text(json, "unit", unit_name(measures[i].unit));
+		json_text(json, "noun", measures[i].noun);
+		json_number(json, "quantity", i);
+		json_number(json, "counted", measures[i].counted);
+		json_text(json, "narrowing", narrowing_of(i));
+		json_open(json, "groupings", '[');
+		for (enum grouping grouping = GROUP_NONE + 1; grouping < GROUPING_COUNT;
+		     grouping++) {
+			if (grouping_suits(grouping, i))
+				json_text(json, NULL, grouping_names[grouping]);
 		}
 		json_close(json, ']');
+		write_warnings(page, i);
 		json_close(json, '}');
-		shown += series->marks.count;
-		vector_deinit(&series->marks);
 	}
 	json_close(json, ']');
-	json_number(json, "marksLeftOut", marks->count - shown);
-	vector_deinit(&marks->series);
-	free(marks);
 }
 
-/* When the process was last heard of, and whether that is known to be its end. */
-static void write_end(struct json *json, const struct profile *profile,
-		      const struct process *process)
+static void write_bins(struct page_data *page, enum grouping grouping)
 {
-	const struct recording *recording = profile->recording;
-	bool has_ended = process->ended_in_exec || recording->health.is_finished;
-	int64_t last = recording->first_time;
+	enum unit unit = grouping == GROUP_SIZE ? UNIT_BYTES : UNIT_NANOSECONDS;
 
-	for (size_t number = 1; number < profile->activities.count; number++) {
-		const struct thread_activity *activity = &profile->activities.items[number];
+	json_open(&page->json, grouping_names[grouping], '[');
+	json_text(&page->json, NULL, "never freed");
+	for (uint32_t bin = 1; bin_limit(grouping, bin - 1) < INT64_MAX; bin++) {
+		char *name = xformat("up to %s",
+				     amount_for_reading(bin_limit(grouping, bin), unit).text);
 
-		if (recording->processes.threads.items[number - 1]->process != process)
-			continue;
-		has_ended |= activity->has_ended_process;
-		last = activity->last_time > last ? activity->last_time : last;
-	}
-	json_number(json, "lastSeen", last - recording->first_time);
-	json_boolean(json, "hasEnded", has_ended);
-}
-
-/* Three numbers for each point: time, highest size and last size. */
-static void write_heaps(struct html_data *data)
-{
-	const struct sums *sums = data->report->sums;
-	struct json *json = &data->json;
-	size_t count = 0;
-
-	json_open(json, "heaps", '[');
-	vector_for_each(item, &sums->heaps) {
-		const struct ledger *ledger = &item->heap->ledger;
-		char *name;
-
-		if (!ledger->peak || ++count > HEAPS_SHOWN)
-			continue;
-		name = report_heap_name(data->report, item->heap);
-		json_open(json, NULL, '{');
-		write_text(data, "name", name, LONGEST_FIELDS);
-		json_number(json, "peak", ledger->peak);
-		write_end(json, sums->profile, item->heap->process);
-		json_open(json, "points", '[');
-		vector_for_each(point, &ledger->points) {
-			json_number(json, NULL, point->time - sums->recording->first_time);
-			json_number(json, NULL, point->highest);
-			json_number(json, NULL, point->last);
-		}
-		json_close(json, ']');
-		json_close(json, '}');
+		json_text(&page->json, NULL, name);
 		free(name);
 	}
-	json_close(json, ']');
-	json_number(json, "heapsLeftOut", count > HEAPS_SHOWN ? count - HEAPS_SHOWN : 0);
+	json_close(&page->json, ']');
 }
 
-static void write_measures(struct html_data *data)
+/* For each: its tid and name, and its process's number, pid and name. A comparison goes by names.
+ */
+static void write_threads(struct page_data *page, struct json *json,
+			  const struct recording *recording)
 {
-	const struct report *report = data->report;
-	struct json *json = &data->json;
+	bool with_host = recording->has_several_hosts, is_compared = page->report->base;
+	struct column column = { 0 };
 
-	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
-		if (i == report->measure || profile_can_measure(report->sums->profile, i))
-			vector_push(&data->measures, i);
+	vector_for_each(each, &recording->processes.threads) {
+		const struct thread *thread = *each;
+		const struct process *process = thread->process;
+
+		if (thread->number > MOST_THREADS)
+			break;
+		column_add(&column, thread->tid);
+		column_add(&column,
+			   page_take_label(page, is_compared
+							 ? xstrdup(thread_name(thread) ?: "thread")
+							 : text_of_thread(thread, with_host)));
+		column_add(&column, process->number);
+		column_add(&column, process->key.pid);
+		column_add(&column,
+			   page_take_label(page, is_compared
+							 ? xstrdup(process->name ?: "process")
+							 : text_of_process(process, with_host)));
 	}
-	json_open(json, "measures", '[');
-	vector_for_each(measure, &data->measures) {
-		json_open(json, NULL, '{');
-		json_text(json, "name", measures[*measure].name);
-		json_text(json, "title", measures[*measure].title);
-		json_text(json, "unit", unit_name(measures[*measure].unit));
-		json_number(json, "total", report->sums->totals[*measure]);
-		json_number(json, "base", report->base ? report->base->totals[*measure] : 0);
-		json_close(json, '}');
-	}
+	column_write(json, NULL, &column);
+}
+
+static void write_all_threads(struct page_data *page, size_t *room)
+{
+	struct draft draft;
+	struct json *json = draft_begin(&draft);
+
+	json_open(json, NULL, '[');
+	write_threads(page, json, page->report->recording);
+	if (page->report->base)
+		write_threads(page, json, page->report->base->recording);
 	json_close(json, ']');
+	draft_commit(&draft, &page->json, "threads", room);
+}
+
+static bool try_slicing(struct page_data *page, const struct sums *sums, size_t resolution,
+			size_t *room)
+{
+	const struct report *report = page->report;
+	const struct timeline *timeline = report->format_data;
+	struct slicing slicing = { .has_histograms = resolutions[resolution].has_histograms };
+	struct slices slices;
+	bool fits;
+
+	if (!report->base)
+		timeline_add_edges(timeline, report, resolutions[resolution].steps,
+				   resolutions[resolution].marks, &slicing.edges);
+	vector_for_each(series, &timeline->series) {
+		if (resolutions[resolution].has_phases && !report->base &&
+		    !sums->recording->lacks_tid &&
+		    !sums->profile->selector.selection->opening_event)
+			vector_push(&slicing.tracepoints, series->name);
+	}
+	fits = slices_read(&slices, report, sums, &slicing) &&
+	       page_write_slices(page, &slices, room);
+	slices_deinit(&slices);
+	vector_deinit(&slicing.edges);
+	vector_deinit(&slicing.tracepoints);
+	return fits;
+}
+
+static void write_slices(struct page_data *page, const struct sums *sums, size_t room)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(resolutions) &&
+			   sums->recording->processes.threads.count <= MOST_THREADS;
+	     i++) {
+		if (try_slicing(page, sums, i, &room))
+			return;
+	}
+	json_text(&page->json, NULL, NULL);
 }
 
 /* What the first process became, since it may be a shell or env that goes on to exec. */
@@ -224,48 +214,62 @@ static const char *program_of(const struct recording *recording)
 	return program && program->name ? program->name : "";
 }
 
-static void write_data(struct report *report, FILE *out)
+static void write_header(struct page_data *page)
 {
+	const struct report *report = page->report;
 	const struct recording *recording = report->recording;
-	struct html_data data = { .report = report, .json = { .out = out, .is_in_html = true } };
-	struct json *json = &data.json;
-	const caveat_list *caveats;
+	struct json *json = &page->json;
+	char *options = plain_text(report->selecting_options);
 
-	json_open(json, NULL, '{');
-	write_text(&data, "path", recording->path, LONGEST_MESSAGE);
-	write_text(&data, "basePath", report->base ? report->base->recording->path : "",
-		   LONGEST_MESSAGE);
+	write_text(page, "program", program_of(recording));
+	write_text(page, "path", recording->path);
+	write_text(page, "basePath", report->base ? report->base->recording->path : "");
+	json_text(json, "selection", options);
 	json_number(json, "duration", recording->last_time - recording->first_time);
 	json_text(json, "measure", measures[report->measure].name);
-	write_text(&data, "program", program_of(recording), LONGEST_FIELDS);
-	write_text(&data, "selection", report->selecting_options, LONGEST_MESSAGE);
-	write_measures(&data);
-	html_write_tree(&data, TREE_TEXT_BYTES);
-	html_write_sites(&data, SITE_TEXT_BYTES);
-	write_heaps(&data);
-	write_marks(&data, report->format_data);
-	caveats = report_caveats(report);
-	json_open(json, "warnings", '[');
-	if (!caveats_are_sure(caveats))
-		write_text(&data, NULL, UNSURE_ANSWER, LONGEST_MESSAGE);
-	for (size_t i = 0; i < caveats->count && i < WARNINGS_SHOWN; i++)
-		write_text(&data, NULL, caveats->items[i].message, LONGEST_MESSAGE);
+	json_open(json, "bins", '{');
+	write_bins(page, GROUP_SIZE);
+	write_bins(page, GROUP_LIFETIME);
+	json_close(json, '}');
+	free(options);
+}
+
+static void write_data(struct report *report, FILE *out)
+{
+	struct page_data page = { .report = report, .json = { .out = out, .is_in_html = true } };
+	struct json *json = &page.json;
+	size_t room = STACK_BYTES;
+
+	report_name_callers(report, BY_LINE, &page.named);
+	/* In a comparison too, a frame keeps its file and its module. */
+	page.named.grain = BY_LINE;
+	json_open(json, NULL, '{');
+	write_header(&page);
+	page_write_stacks(&page, FRAME_TEXT_BYTES, &room);
+	write_measures(&page);
+	timeline_write(report->format_data, &page, MARK_TEXT_BYTES);
+	room += DATA_BYTES - STACK_BYTES;
+	write_all_threads(&page, &room);
+	room = (room - page.text_bytes) / (report->base ? 2 : 1);
+	json_open(json, "slices", '[');
+	write_slices(&page, report->sums, room);
+	if (report->base)
+		write_slices(&page, report->base, room);
 	json_close(json, ']');
-	json_number(json, "warningsLeftOut",
-		    caveats->count > WARNINGS_SHOWN ? caveats->count - WARNINGS_SHOWN : 0);
 	json_open(json, "texts", '[');
-	for (uint32_t i = 0; i <= data.texts.strings.count; i++)
-		json_text(json, NULL, string_pool_text(&data.texts, i));
+	for (uint32_t i = 0; i <= page.texts.strings.count; i++)
+		json_text(json, NULL, string_pool_text(&page.texts, i));
 	json_close(json, ']');
 	json_close(json, '}');
-	vector_deinit(&data.measures);
-	string_pool_deinit(&data.texts);
+	string_pool_deinit(&page.texts);
+	named_stacks_deinit(&page.named);
+	vector_deinit(&page.nodes);
 }
 
 static struct profile_observer begin(struct report *report)
 {
-	report->format_data = xcalloc(1, sizeof(struct marks));
-	return (struct profile_observer){ .event = note_tracepoint,
+	report->format_data = xcalloc(1, sizeof(struct timeline));
+	return (struct profile_observer){ .event = timeline_note_event,
 					  .data = report->format_data,
 					  .heap_points = POINTS_PER_HEAP };
 }
@@ -281,6 +285,8 @@ static void write_page(struct report *report, FILE *out)
 		page_style, page_body);
 	write_data(report, out);
 	fprintf(out, "</script>\n<script>\n%s</script>\n</html>\n", page_script);
+	timeline_deinit(report->format_data);
+	free(report->format_data);
 }
 
 const struct report_format html_format = {

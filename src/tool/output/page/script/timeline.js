@@ -1,18 +1,19 @@
-/* global data, byId, element, groups, formatAmount, showTooltip, hideTooltip */
+/* global data, state, changeState, byId, element, groups, formatAmount, showTooltip, hideTooltip */
 /* exported Timeline */
 
 const HEAP_COLORS = ["#2f6fdb", "#e8710a", "#1e9e62", "#c2408f", "#7b57d6", "#8a8a2a"];
 const MARK_COLORS = ["#0e9aa7", "#c2408f", "#b8860b", "#7b57d6", "#1e9e62", "#d64545"];
 const PLOT = { top: 8, height: 150, right: 12, axis: 22, row: 18, longestLabel: 26 };
 
-// Round values from zero up to the limit, about as many as asked for.
-function ticks(limit, count, isBinary) {
-  const rough = Math.max(1, limit / count);
+// Round values from one limit to the other, about as many as asked for.
+function ticks(low, high, count, isBinary) {
+  const rough = Math.max(1, (high - low) / count);
   const decade = 10 ** Math.floor(Math.log10(rough));
   const step = isBinary
     ? 2 ** Math.ceil(Math.log2(rough))
     : [1, 2, 5, 10].map((factor) => factor * decade).find((size) => size >= rough);
-  return Array.from({ length: Math.floor(limit / step) + 1 }, (_, i) => i * step);
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
 }
 
 class Timeline {
@@ -31,8 +32,8 @@ class Timeline {
     const longest = Math.max(8, ...this.series.map((each) => each.name.length));
     this.left = 14 + 6.6 * Math.min(longest, PLOT.longestLabel);
 
-    byId("timeline-section").hidden = !this.heaps.length && !this.series.length;
-    byId("timeline-title").textContent = `${this.heaps.length ? "Heap" : "Tracepoints"} over time`;
+    this.canNarrow = Boolean(data.slices[0]) && !data.basePath;
+    byId("timeline-title").textContent = this.heaps.length ? "Heap over time" : "Timeline";
     byId("timeline-note").textContent = this.note();
     for (const heap of this.heaps) {
       const entry = byId("legend").appendChild(element("span", heap.name));
@@ -41,6 +42,16 @@ class Timeline {
     }
     this.svg.addEventListener("mousemove", (event) => this.describe(event));
     this.svg.addEventListener("mouseleave", hideTooltip);
+    if (!this.canNarrow) return;
+    this.svg.addEventListener("pointerdown", (event) => {
+      this.dragStart = this.locate(event);
+      this.svg.setPointerCapture(event.pointerId);
+    });
+    this.svg.addEventListener("pointermove", (event) => {
+      if (this.dragStart) this.shade(this.dragStart.time, this.locate(event).time);
+    });
+    this.svg.addEventListener("pointerup", (event) => this.endDrag(this.locate(event)));
+    this.svg.addEventListener("pointercancel", () => this.endDrag(null));
   }
 
   note() {
@@ -50,22 +61,74 @@ class Timeline {
       parts.push(`${formatAmount(data.marksLeftOut, "count")} tracepoint events ` +
         "(an even sample is marked; --format perfetto has them all)");
     }
-    return parts.length ? `Left out: ${parts.join(", and ")}.` : "";
+    return [
+      this.canNarrow ? "Drag to narrow the page to a time." : "",
+      this.canNarrow && this.series.length
+        ? "Click a tracepoint for its thread, up to the next." : "",
+      parts.length ? `Left out: ${parts.join(", and ")}.` : "",
+    ].join(" ");
   }
 
   add(tag, attributes, text = "") {
     const shape = document.createElementNS(this.svg.namespaceURI, tag);
     for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
     shape.textContent = text;
-    this.svg.append(shape);
+    return this.svg.appendChild(shape);
   }
 
   x(time) {
-    return this.left + this.width * time / Math.max(1, data.duration);
+    const share = (time - data.begin) / Math.max(1, data.end - data.begin);
+    return this.left + this.width * Math.min(1, Math.max(0, share));
   }
 
   y(bytes) {
     return this.bottom - PLOT.height * bytes / this.peak;
+  }
+
+  show(selection) {
+    const edges = this.canNarrow ? selection.slices.edges : [];
+    const isWhole = !selection.first && selection.last === edges.length - 1;
+    this.period = isWhole || !this.canNarrow ? [] : [edges[selection.first], edges[selection.last]];
+    this.draw();
+  }
+
+  shade(from = 0, to = 0) {
+    const [left, right] = [from, to].map((time) => this.x(time)).sort((a, b) => a - b);
+    this.shading.setAttribute("x", left);
+    this.shading.setAttribute("width", from || to ? Math.max(2, right - left) : 0);
+  }
+
+  locate(event) {
+    const box = this.svg.getBoundingClientRect();
+    const x = event.clientX - box.left;
+    return {
+      x,
+      time: Math.round(data.begin + (x - this.left) / this.width * (data.end - data.begin)),
+      row: Math.floor((event.clientY - box.top - this.bottom - PLOT.axis) / PLOT.row),
+    };
+  }
+
+  // From the mark to the thread's next one of the tracepoint that ends stretches, or else of any.
+  stretchAt({ x, row }) {
+    const distance = ([time]) => Math.abs(this.x(time) - x);
+    const [mark] = (this.series[row]?.marks ?? []).filter((each) => distance(each) < 6)
+      .sort((a, b) => distance(a) - distance(b));
+    if (!mark) return { begin: "", end: "" };
+    const later = this.series.filter(({ name }) => !state.to || name === state.to)
+      .flatMap(({ marks }) => marks)
+        .filter(([time, thread]) => thread === mark[1] && time > mark[0]);
+    const { pid, tid } = data.threads[0][mark[1]];
+    return { begin: mark[0], end: Math.min(data.end, ...later.map(([time]) => time)), pid, tid };
+  }
+
+  endDrag(end) {
+    const start = this.dragStart;
+    this.dragStart = null;
+    this.shade(...this.period);
+    if (!start || !end) return;
+    changeState(Math.abs(end.x - start.x) < 4
+      ? this.stretchAt(end)
+      : { begin: Math.min(start.time, end.time), end: Math.max(start.time, end.time) });
   }
 
   draw() {
@@ -75,27 +138,31 @@ class Timeline {
     this.drawAxes();
     this.heaps.forEach((heap) => this.drawHeap(heap));
     this.series.forEach((series, row) => this.drawMarks(series, row));
+    this.shading = this.add("rect", { class: "period", height: "100%" });
+    this.shade(...this.period);
   }
 
   drawAxes() {
-    for (const bytes of this.heaps.length ? ticks(this.peak, 5, true) : []) {
+    for (const bytes of this.heaps.length ? ticks(0, this.peak, 5, true) : []) {
       const y = this.y(bytes);
       this.add("path", { class: "grid", d: `M${this.left} ${y}h${this.width}` });
       this.add("text", { x: this.left - 6, y: y + 4, "text-anchor": "end" },
         formatAmount(bytes, "bytes"));
     }
-    for (const time of ticks(data.duration, this.width / 100, false)) {
+    for (const time of ticks(data.begin, data.end, this.width / 100, false)) {
       this.add("text", { x: this.x(time), y: this.bottom + 15, "text-anchor": "middle" },
         time ? formatAmount(time, "nanoseconds") : "0");
     }
   }
 
-  drawHeap({ points, color, lastSeen }) {
+  drawHeap({ points, color, lastSeen, pid }) {
+    const isChosen = !+state.pid || pid === +state.pid;
     const steps = points.map(([time, highest, last]) =>
       `H${this.x(time).toFixed(1)}V${this.y(highest).toFixed(1)}V${this.y(last).toFixed(1)}`);
     const outline = `M${this.x(points[0][0])} ${this.bottom}${steps.join("")}H${this.x(lastSeen)}`;
-    this.add("path", { d: `${outline}V${this.bottom}Z`, fill: color, opacity: 0.14 });
-    this.add("path", { class: "heap", d: outline, stroke: color });
+    this.add("path",
+      { d: `${outline}V${this.bottom}Z`, fill: color, opacity: isChosen ? 0.14 : 0 });
+    this.add("path", { class: "heap", d: outline, stroke: color, opacity: isChosen ? 1 : 0.3 });
   }
 
   drawMarks({ name, marks, color }, row) {
@@ -115,13 +182,10 @@ class Timeline {
   }
 
   describe(event) {
-    const box = this.svg.getBoundingClientRect();
-    const x = event.clientX - box.left;
-    const time = (x - this.left) / this.width * data.duration;
-    const row = Math.floor((event.clientY - box.top - this.bottom - PLOT.axis) / PLOT.row);
+    const { x, time, row } = this.locate(event);
     const lines = [];
-    if (row < 0 && time >= 0 && time <= data.duration) {
-      lines.push(formatAmount(Math.round(time), "nanoseconds"));
+    if (row < 0 && time >= data.begin && time <= data.end) {
+      lines.push(formatAmount(time, "nanoseconds"));
       for (const { name, points, lastSeen, hasEnded } of this.heaps) {
         const point = points.findLast(([start]) => start <= time);
         if (!point || (hasEnded && time > lastSeen)) continue;
@@ -133,7 +197,7 @@ class Timeline {
       const near = marks.filter(([at]) => Math.abs(this.x(at) - x) < 4);
       for (const [at, thread, fields] of near.slice(0, 3)) {
         lines.push(`${name} at ${formatAmount(at, "nanoseconds")}, ` +
-          `thread ${data.texts[thread]}: ${data.texts[fields]}`);
+          `thread ${data.threads[0]?.[thread]?.name ?? "?"}: ${data.texts[fields]}`);
       }
     }
     if (lines.length) showTooltip(event, lines.slice(0, 16).join("\n"));

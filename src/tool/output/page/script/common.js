@@ -1,9 +1,7 @@
 "use strict";
-/* exported data, isComparison, byId, element, groups, formatAmount, formatChange, formatShare,
-   showTooltip, hideTooltip, matcher, explainMarks */
-
-const data = JSON.parse(document.getElementById("data").textContent);
-const isComparison = data.basePath !== 0;
+/* global state, IS_INLINED */
+/* exported byId, element, fillSelect, groups, formatAmount, formatChange, formatShare, quoteWords,
+   describeFigure, describePlace, showTooltip, hideTooltip, matcher, explainMarks */
 
 function byId(id) {
   return document.getElementById(id);
@@ -14,6 +12,11 @@ function element(tag, text = "") {
   const made = document.createElement(tag);
   made.textContent = text;
   return made;
+}
+
+function fillSelect(id, choices, value) {
+  byId(id).replaceChildren(...choices.map(([key, label]) => new Option(label, key)));
+  byId(id).selectedIndex = Math.max(0, choices.findIndex(([key]) => String(key) === value));
 }
 
 function groups(numbers, size) {
@@ -39,6 +42,25 @@ function formatShare(part, whole) {
   return `${(whole ? 100 * part / whole : 0).toFixed(1)}%`;
 }
 
+function describeFigure({ amount, count }, { unit, noun, counted, quantity }, stacks) {
+  const things = noun && counted !== quantity
+    ? ` in ${formatAmount(count, "count")} ${noun}${count === 1 ? "" : "s"}` : "";
+  return `${formatAmount(amount, unit)} (${formatShare(amount, stacks.total.amount[0])})${things}`;
+}
+
+function describePlace({ file, line, module, flags }) {
+  const path = file + (line ? `:${line}` : "");
+  const where = [path.split("/").pop(), module].filter(Boolean).join(" in ");
+  return { path, where: where + (flags & IS_INLINED ? " (inlined)" : "") };
+}
+
+// As a shell takes them.
+function quoteWords(words) {
+  return words.map((word) =>
+    (/^[\w:.,=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(" ");
+}
+
 function showTooltip(event, text) {
   const tooltip = byId("tooltip");
   tooltip.textContent = text;
@@ -56,7 +78,7 @@ function hideTooltip() {
 
 // A test of whether a function or its file holds what is searched for, or null if nothing is.
 function matcher() {
-  const wanted = byId("search").value.trim().toLowerCase();
+  const wanted = state.search.trim().toLowerCase();
   return wanted ? (...texts) => texts.some((text) => text.toLowerCase().includes(wanted)) : null;
 }
 
@@ -67,6 +89,7 @@ const MARKS = {
   "[incomplete]": "stacks that could not be followed to their end",
   "[unknown stack]": "stacks whose ids this part of the trace does not define",
   "[malformed stack]": "stacks that could not be read",
+  "[left out]": "frames for which the page had no room",
 };
 
 // Sentences for those of the names that stand for no function.
