@@ -8,6 +8,8 @@ lttng-callstack-record - run a command, and record its events with their stacks
 
 *lttng-callstack record* [_OPTIONS_] *--* _COMMAND_ [_ARGUMENTS_]
 
+*lttng-callstack record* [_OPTIONS_] *--pid* _PID_
+
 # DESCRIPTION
 
 Runs _COMMAND_ and writes an ordinary LTTng trace of it and all its descendants.
@@ -27,6 +29,18 @@ second ago.
 
 A _SIZE_ is a number of bytes, or of K, M or G. A _TIME_ is a number of seconds, or
 of ms, s, m or h.
+
+# A RUNNING PROCESS
+
+*-p*, *--pid* _PID_
+	Records this process, with the libraries that it loads and the children that it
+	forks from now on, until *--duration*, Ctrl-C or its end. It then runs on, and can
+	be recorded again. Its earlier blocks are unknown, so use *report --by growth*.
+
+It needs the right to use *ptrace*(2), x86-64, and glibc 2.34 or later. A process
+that cannot take it is not touched, and the cause is named. It cannot go with
+*--compact*, *--functions*, *--kernel*, *--locks*, *--print-script* or *--reachability*.
+See attaching.md in the package's documentation.
 
 # WHAT TO RECORD
 
@@ -142,7 +156,8 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 # EXIT STATUS
 
 The command's own, or 128+_N_ if signal _N_ ended it. 127 if it was not found, 126
-if it could not be run, and 125 if *record* itself failed, as on a full disk.
+if it could not be run, and 125 if *record* itself failed, as on a full disk. With
+*--pid*, it is 0 or 125.
 
 # LIMITS
 
@@ -182,6 +197,8 @@ _$XDG\_STATE\_HOME/lttng-callstack/last-trace_
 ```
 lttng-callstack record -o trace -- ./myapp args
 lttng-callstack record --compact -- make -j8
+lttng-callstack record --pid 1234 --sample 512K --duration 10m -o trace
+lttng-callstack record --sample 512K --keep 1G -- ./server
 lttng-callstack record --locks -e 'myapp:*' -- ./myapp
 lttng-callstack record --filter 'size > 4096' --under Parser::parse -- ./myapp
 sudo lttng-callstack record --heap -k x86_exceptions_page_fault_user -- ./myapp

@@ -14,6 +14,7 @@
 #define MARK_SIZE (4 * KIBIBYTE)
 #define LONGEST_DRAIN_PAUSE 50
 #define IDLE_CHECKS_UNTIL_FLUSH 40
+#define TRIES_FOR_STRAGGLERS 10
 #define IDLE_CHECKS_UNTIL_FAILURE (60 * 1000 / LONGEST_DRAIN_PAUSE)
 
 /* For a gap that has been spoken of. */
@@ -73,6 +74,20 @@ static void drain(struct live_recording *recording)
 	}
 }
 
+/* A thread that lives on may have begun an event just before the end, and finish it after the stop.
+ */
+static uint64_t collect_stragglers(struct live_recording *recording)
+{
+	for (int tries = 0; tries < TRIES_FOR_STRAGGLERS && ring_files_withheld(recording->buffers);
+	     tries++) {
+		poll(NULL, 0, LONGEST_DRAIN_PAUSE);
+		if (!session_flush(&recording->user))
+			break;
+		await_drained(recording, &recording->user);
+	}
+	return ring_files_withheld(recording->buffers);
+}
+
 /* Returns whether the daemon was there to finish the trace. */
 static bool finish_sessions(struct live_recording *recording, bool writers_are_gone)
 {
@@ -90,7 +105,7 @@ static bool finish_sessions(struct live_recording *recording, bool writers_are_g
 	metadata_backup_update(&recording->backup, recording->buffers);
 	drain(recording);
 	if (!writers_are_gone && !recording->request->snapshot && !outcome->is_cut)
-		recording->torn.lost += ring_files_withheld(recording->buffers);
+		recording->torn.lost += collect_stragglers(recording);
 	/* Before the end, at which LTTng 2.15 complains of folders that it has just removed. */
 	outcome->daemon_error = daemon_last_error(&recording->user.daemon);
 	for (EACH_SESSION(session, recording))

@@ -21,6 +21,8 @@ RECIPES = {section.splitlines()[0]: section for section in SECTIONS}
 # It is about one release of a program, so make check-real follows it.
 REAL_HUNT = "## A hunt in a real program"
 SERVICE = "A systemd service, traced on demand"
+FLEET = "A fleet that streams samples"
+ATTACHING = ("A systemd service that grows", FLEET)
 
 
 def free_ports(count):
@@ -57,6 +59,8 @@ class Reader:
             "LTTNG_UST_REGISTER_TIMEOUT": "60000",
             "WORKSTATION": f"127.0.0.1:{self.ports[0]}:{self.ports[1]}",
             "SYSROOT": "/",
+            "SAMPLE": "1",
+            "TIME": "500ms",
         }
         self.shell = Shell(folder, env)
 
@@ -84,7 +88,9 @@ class Reader:
     def start_service(self, section):
         """Stands in for systemd, which starts the program with the unit's Environment."""
         variables = " ".join(re.findall(r"^    Environment=(.*)", section, re.M))
+        self.shell.run("rm -f service.log")
         self.shell.run(f"env SERVICE=1 {variables} ./robot 2>service.log &")
+        self.add_command("systemctl", f"echo {self.shell.run('echo $!')[1]}")
         wait_until(lambda: self.shell.run("grep Running service.log")[0] == 0, "the service runs")
 
 
@@ -99,9 +105,19 @@ def reader(workdir, product):
 @pytest.mark.parametrize("title", RECIPES)
 def test_recipe(reader, title):
     reader.follow(commands_in(PREAMBLE))
-    if title == SERVICE:
+    if title in (SERVICE, *ATTACHING):
         reader.start_service(RECIPES[title])
     reader.follow(commands_in(RECIPES[title]))
+
+
+def test_a_fleets_report_is_the_sum_of_its_services(reader):
+    relay, *on_each_host, _ = commands_in(RECIPES[FLEET])
+    reader.follow([*commands_in(PREAMBLE), relay])
+    for count in (1, 2):
+        reader.start_service("")
+        reader.follow(on_each_host)
+        _, folded = reader.shell.run("lttng-callstack report fleet --by live --format folded")
+        assert re.findall(r"log_overrun.* (\d+)$", folded, re.M) == [str(80 * count)]
 
 
 @pytest.mark.parametrize("title", ["Only the events under a function", "Snapshots"])
