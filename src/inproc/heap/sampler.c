@@ -18,6 +18,7 @@
 #define ALLOC_TRACEPOINT lttng_ust_tracepoint_lttng_ust_callstack_sample___alloc
 
 THREAD_LOCAL struct thread_sampler thread_sampler;
+uint32_t sampler_starts;
 
 static uint32_t current_interval;
 static uint64_t random_state;
@@ -69,6 +70,7 @@ void sampler_start(uint64_t interval, bool is_late)
 	store_relaxed(&current_interval,
 		      interval < LARGEST_SAMPLE_INTERVAL ? interval : LARGEST_SAMPLE_INTERVAL);
 	restatement_start(current_interval, is_late);
+	store_release(&sampler_starts, sampler_starts + 1);
 	draw_anew();
 }
 
@@ -112,6 +114,7 @@ static void draw_gap(void)
 
 	random = (random ^ random >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
 	random = (random ^ random >> 27) * UINT64_C(0x94d049bb133111eb);
+	thread_sampler.start = load_acquire(&sampler_starts);
 	thread_sampler.interval = load_relaxed(&current_interval);
 	thread_sampler.bytes_left = sample_gap(thread_sampler.interval, random ^ random >> 31);
 }
@@ -187,14 +190,14 @@ void sampler_record(const struct heap_call *call, void *caller)
 
 	if (call->event == HEAP_CALLOC && __builtin_mul_overflow(size, call->extra, &size))
 		size = UINTPTR_MAX;
-	if (!thread_sampler.interval)
+	if (thread_sampler.start != load_relaxed(&sampler_starts))
 		draw_gap();
 	interval = thread_sampler.interval;
 	if (size < thread_sampler.bytes_left) {
 		thread_sampler.bytes_left -= size + 1;
 	} else {
 		draw_gap();
-		/* Neither holds for a realloc that only frees. */
+		/* A realloc that only frees has neither. */
 		if (can_write && (call->block || size))
 			record_sample(call->block, size, interval, caller);
 		thread_sampler.last_block = call->block;

@@ -14,9 +14,11 @@ struct thread_sampler {
 	uintptr_t last_block;	  /* if it was sampled, and the thread has freed nothing since */
 	uint64_t left_after_last; /* shows whether it has allocated since */
 	uint32_t interval;	  /* that the gap was drawn with */
+	uint32_t start;		  /* sampler_starts at that time */
 };
 
 extern HIDDEN THREAD_LOCAL struct thread_sampler thread_sampler;
+extern HIDDEN uint32_t sampler_starts;
 
 /* Forgets any earlier recording's blocks. is_late says that the program has allocated already. */
 void sampler_start(uint64_t interval, bool is_late);
@@ -27,7 +29,9 @@ uint64_t sampler_interval_of(char **environment);
 /* Counts an allocation that is certainly no sample. Otherwise, give it to sampler_record. */
 static ALWAYS_INLINE bool sampler_skips_allocation(uintptr_t size)
 {
-	if (unlikely(size >= thread_sampler.bytes_left || restatement_is_asked()))
+	if (unlikely(size >= thread_sampler.bytes_left ||
+		     thread_sampler.start != load_relaxed(&sampler_starts) ||
+		     restatement_is_asked()))
 		return false;
 	thread_sampler.bytes_left += ~(uint64_t) size;
 	return true;

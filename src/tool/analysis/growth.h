@@ -21,7 +21,6 @@ struct growth_slice {
 
 /* Times are in nanoseconds from the start of the heap's record. All zeroes is an empty one. */
 struct growth_series {
-	uint32_t heap, site;
 	unsigned width_bits;
 	float miss; /* the highest among its samples */
 	struct growth_slice slices[GROWTH_SLICES];

@@ -20,12 +20,17 @@ static bool is_counted(const struct profile *profile, const struct process *proc
 	return is_running(profile, process) || (!is_any_running && !process->ended_in_exec);
 }
 
+static struct holding held_at_end(const struct profile *profile, const struct account *account)
+{
+	return profile->has_passed_end ? account->at_end : account->now;
+}
+
 static void sum_live(struct sums *sums, struct heap_sums *item)
 {
 	bool is_past = sums->profile->has_passed_end;
 
 	vector_for_each(account, &item->heap->ledger.accounts) {
-		struct holding held = is_past ? account->at_end : account->now;
+		struct holding held = held_at_end(sums->profile, account);
 		struct site *site = &sums->sites.items[account->site - 1];
 
 		item->live += held.bytes;
@@ -60,10 +65,57 @@ static int64_t followed_for(const struct profile *profile, const struct heap *he
 	return heap->followed_since ? MIN(end, profile->selector.end) - heap->followed_since : 0;
 }
 
+/* What has yet to be shared out among the accounts of one series. */
+struct unshared_growth {
+	bool is_known;
+	int64_t live, rate;
+};
+
+static uint32_t series_of(const struct sums *sums, const struct heap *heap,
+			  const struct account *account)
+{
+	return hash_map_get(&sums->profile->series_by_key,
+			    series_key(heap, &sums->sites.items[account->site - 1]));
+}
+
+/* Each account gets a share of its series' growth, by what it holds. */
+static void sum_growth(struct sums *sums, const struct heap *heap,
+		       struct unshared_growth *by_series)
+{
+	const struct profile *profile = sums->profile;
+	int64_t duration = followed_for(profile, heap);
+
+	sums->growth_duration = MAX(sums->growth_duration, duration);
+	vector_for_each(account, &heap->ledger.accounts)
+		by_series[series_of(sums, heap, account)].live +=
+			held_at_end(profile, account).bytes;
+	vector_for_each(account, &heap->ledger.accounts) {
+		uint32_t number = series_of(sums, heap, account);
+		struct unshared_growth *left = &by_series[number];
+		int64_t live = held_at_end(profile, account).bytes, share;
+
+		if (!number || live <= 0)
+			continue;
+		if (!left->is_known) {
+			struct growth growth =
+				growth_of(&profile->series.items[number - 1], duration);
+
+			left->is_known = true;
+			left->rate = llround(fmin(growth.rate, HIGHEST_RATE));
+			sums->undecided_growth += llround(fmin(growth.undecided, HIGHEST_RATE));
+			sums_add_variance(sums, account->site, MEASURE_GROWTH, growth.variance);
+		}
+		share = llround((double) left->rate * ((double) live / (double) left->live));
+		sums->sites.items[account->site - 1].sums[MEASURE_GROWTH] += share;
+		left->rate -= share;
+		left->live -= live;
+	}
+}
+
 void sum_live_blocks(struct sums *sums)
 {
 	const struct profile *profile = sums->profile;
-	int64_t *durations = xcalloc(profile->heaps.count + 1, sizeof(*durations));
+	struct unshared_growth *by_series = xcalloc(profile->series.count + 1, sizeof(*by_series));
 	bool is_any_running = false;
 
 	vector_for_each(item, &sums->heaps)
@@ -73,17 +125,8 @@ void sum_live_blocks(struct sums *sums)
 		if (!is_counted(profile, item->heap->process, is_any_running))
 			continue;
 		sum_live(sums, item);
-		if (profile->series.count)
-			durations[item->heap->number] = followed_for(profile, item->heap);
-		sums->growth_duration = MAX(sums->growth_duration, durations[item->heap->number]);
+		if (profile_follows_growth(profile))
+			sum_growth(sums, item->heap, by_series);
 	}
-	vector_for_each(series, &profile->series) {
-		struct growth growth = growth_of(series, durations[series->heap]);
-
-		sums->sites.items[series->site - 1].sums[MEASURE_GROWTH] +=
-			llround(fmin(growth.rate, HIGHEST_RATE));
-		sums->undecided_growth += llround(fmin(growth.undecided, HIGHEST_RATE));
-		sums_add_variance(sums, series->site, MEASURE_GROWTH, growth.variance);
-	}
-	free(durations);
+	free(by_series);
 }

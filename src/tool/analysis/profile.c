@@ -21,13 +21,6 @@ void profile_init(struct profile *profile, const struct recording *recording,
 	}
 }
 
-void profile_ask_for(struct profile *profile, enum quantity measure)
-{
-	profile->asked = measure;
-	if (profile->overlooked)
-		profile->overlooked->asked = measure;
-}
-
 static void deinit_one(struct profile *profile)
 {
 	vector_for_each(heap, &profile->heaps) {
@@ -211,10 +204,12 @@ bool profile_can_measure(const struct profile *profile, enum quantity measure)
 {
 	enum event_kind source = measures[measure].source;
 
-	/* Of a program that has ended, these two say little that the leaks do not. */
-	if ((measure == MEASURE_LIVE || measure == MEASURE_GROWTH) && measure != profile->asked &&
+	if (measure == MEASURE_GROWTH && !profile_follows_growth(profile))
+		return false;
+	/* Of a program that has ended, it says little that the leaks do not. */
+	if (measure == MEASURE_LIVE && !profile->selector.selection->wants_live &&
 	    !profile->recording->sample_interval &&
-	    (measure == MEASURE_GROWTH || !recording_has_running_process(profile->recording)))
+	    !recording_has_running_process(profile->recording))
 		return false;
 	return measure == MEASURE_EVENTS || recording_has(profile->recording, source) ||
 	       (source == EVENT_ALLOC && recording_has(profile->recording, EVENT_REALLOC));

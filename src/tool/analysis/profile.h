@@ -103,7 +103,6 @@ struct profile {
 	/* Set these before the first event. */
 	struct profile_observer observer;
 	enum grouping grouping;
-	enum quantity asked; /* set it through profile_ask_for */
 	/* If set, it takes the place of profile_site's own choice. It may return 0. */
 	uint32_t (*choose_site)(struct profile *profile, uint32_t stack, const struct event *event);
 
@@ -141,10 +140,6 @@ void profile_init(struct profile *profile, const struct recording *recording,
 /* For one of several profiles of a trace, which leaves it to another to say how sure it is. */
 void profile_init_part(struct profile *profile, const struct recording *recording,
 		       const struct selection *selection);
-
-/* Growth takes memory, and is otherwise followed only in samples. Call it before the first event.
- */
-void profile_ask_for(struct profile *profile, enum quantity measure);
 void profile_deinit(struct profile *profile);
 void profile_add(struct profile *profile, const struct event *event);
 
@@ -157,6 +152,18 @@ uint32_t profile_site(struct profile *profile, uint32_t stack, const struct even
 static inline uint64_t block_key(const struct heap *heap, uint64_t address)
 {
 	return address ^ hash_number(heap->number);
+}
+
+static inline bool profile_follows_growth(const struct profile *profile)
+{
+	return profile->recording->sample_interval || profile->selector.selection->wants_growth;
+}
+
+/* A site's parts share one series, since no part shows a trend by itself. */
+static inline uint64_t series_key(const struct heap *heap, const struct site *site)
+{
+	return hash_pair_key(heap->number, site->stack) ^
+	       hash_number(hash_pair_key(site->event, site->group) + 1);
 }
 
 /* For choose_site: what profile_site would give, but apart from those of other parts. */

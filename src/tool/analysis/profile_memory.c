@@ -30,11 +30,6 @@ static void count_variance(struct profile *profile, uint32_t site, enum quantity
 			sign * sample_variance(amount, miss);
 }
 
-static ALWAYS_INLINE bool follows_growth(const struct profile *profile)
-{
-	return profile->recording->sample_interval || profile->asked == MEASURE_GROWTH;
-}
-
 static NOINLINE void note_growth(struct profile *profile, const struct heap *heap,
 				 uint32_t account_number, int64_t bytes, int64_t time)
 {
@@ -43,10 +38,10 @@ static NOINLINE void note_growth(struct profile *profile, const struct heap *hea
 
 	if (time > profile->selector.end)
 		return;
-	number = hash_map_slot(&profile->series_by_key, hash_pair_key(heap->number, account->site));
+	number = hash_map_slot(&profile->series_by_key,
+			       series_key(heap, &profile->sites.items[account->site - 1]));
 	if (!*number) {
-		vector_push(&profile->series,
-			    (struct growth_series){ .heap = heap->number, .site = account->site });
+		vector_push(&profile->series, (struct growth_series){ 0 });
 		*number = profile->series.count;
 	}
 	growth_series_add(&profile->series.items[*number - 1], time - heap->followed_since, bytes,
@@ -147,7 +142,7 @@ static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, ui
 		count_variance(profile, account->site, MEASURE_TEMPORARY, account->weight,
 			       account->miss, 1);
 	}
-	if (unlikely(follows_growth(profile)) && block.account)
+	if (unlikely(profile_follows_growth(profile)) && block.account)
 		note_growth(profile, heap, block.account, -block.size, event->time);
 	if (unlikely(event->stack) && block.account)
 		note_release(profile, &heap->ledger.accounts.items[block.account - 1], block.size,
@@ -239,7 +234,7 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 		note_birth(profile, heap, &block, event->time);
 	if (unlikely(!heap->followed_since) && event->time >= profile->selector.begin)
 		heap->followed_since = event->time;
-	if (unlikely(follows_growth(profile)) && site)
+	if (unlikely(profile_follows_growth(profile)) && site)
 		note_growth(profile, heap, block.account, block.size, event->time - event->age);
 	if (unlikely(profile->has_passed_end) && site) {
 		struct account *account = &heap->ledger.accounts.items[block.account - 1];

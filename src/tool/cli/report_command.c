@@ -269,6 +269,8 @@ static int run_report(const struct cli_arguments *arguments)
 
 	analysis_init(&analysis, arguments);
 	report_init(&report, arguments, &analysis);
+	analysis.selection.wants_live = report.measure == MEASURE_LIVE;
+	analysis.selection.wants_growth = report.measure == MEASURE_GROWTH;
 	report_reading_init(&reading, &analysis, analysis.trace_path);
 	report_reading_init(&base, &analysis, other_path);
 	report.recording = &reading.recording;

@@ -99,7 +99,6 @@ void report_read(struct report_reading *reading, const struct analysis *analysis
 		 bool may_show_progress)
 {
 	reading->profile.grouping = report->grouping;
-	profile_ask_for(&reading->profile, report->measure);
 	if (report->each) {
 		reading->stretches = xcalloc(1, sizeof(*reading->stretches));
 		stretch_profile_init(reading->stretches, &reading->recording, &analysis->selection,

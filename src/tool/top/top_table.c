@@ -129,7 +129,7 @@ static void take_sums(struct top_reading *reading)
 
 static char *read_once(struct top_table *table)
 {
-	static const struct selection everything;
+	static const struct selection everything = { .wants_live = true, .wants_growth = true };
 	struct top_reading reading = {
 		.table = table, .recording = { .path = table->path, .stacks = table->named.table }
 	};
@@ -140,7 +140,6 @@ static char *read_once(struct top_table *table)
 							: table->last_time) -
 			      RECENT_NANOSECONDS;
 	profile_init(&reading.profile, &reading.recording, &everything);
-	profile_ask_for(&reading.profile, MEASURE_GROWTH);
 	reading.profile.observer =
 		(struct profile_observer){ .event = note_selected, .data = &reading };
 	error = trace_read(

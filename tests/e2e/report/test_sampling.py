@@ -248,3 +248,13 @@ def test_live_is_taken_at_the_end_of_the_selection(tool, writer):
     assert tool.folded(trace, "live") == {"main;kept": 20, "main;late": 3}
     end = f"--end={tool.view(trace)[1]['elapsed_ns']}ns"
     assert tool.folded(trace, "live", end) == {"main;early": 100, "main;kept": 20}
+
+
+def test_growth_needs_no_samples(tool, recorder, serving):
+    options = ("-o", recorder.trace, "--duration=2s", "--max-size=1G")
+    with recorder.start("record", *options, "--", serving) as process:
+        assert "--duration is over" in process.stderr.readline()
+        recording.finish(process, input="")
+    report = tool.report(recorder.trace, "--by=growth")
+    assert report["stacks"][0]["frames"][0]["function"] == "drip" and "error" not in report
+    assert "--by growth" in tool.run("report", recorder.trace, "--by=leaks").stdout
