@@ -12,6 +12,8 @@ from support.service import attached, resident_bytes
 SECONDS = int(os.environ.get("SERVICE_SECONDS", "1200"))
 LEAK_RATE = (96 << 20) // SECONDS
 READINGS = 24
+# The leak's samples of the last third, restated in each of six chunks.
+RESTATED_LEAK = LEAK_RATE * SECONDS // 3 // (512 << 10) * 6 * 256
 
 
 def size_on_disk(folder):
@@ -47,6 +49,6 @@ def test_a_planted_leak_is_found_in_bounded_space(tool, build):
         print(
             f"{name}: at most {middle >> 10} KiB in the second third, {last >> 10} KiB in the last"
         )
-        assert last < 1.2 * middle
+        assert last < 1.2 * middle + RESTATED_LEAK
     folded = tool.run("report", tool.trace, "--by", "growth", "--format", "folded").stdout
     assert "planted_leak" in max(folded.splitlines(), key=lambda line: int(line.split()[-1]))
