@@ -9,6 +9,7 @@
 #include "inproc/heap/sampler.h"
 #include "inproc/process/channel_guard.h"
 #include "inproc/process/process_hooks.h"
+#include "inproc/process/seccomp.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/provider/announce_api.h"
 #include "inproc/scan/watch.h"
@@ -111,7 +112,7 @@ static enum attach_answer obey_with_threads(const struct attach_order *order)
 static enum attach_answer obey(struct attach_order *order)
 {
 	write_gate_notice_fork(false);
-	if (write_gate_is_stopped()) {
+	if (write_gate_is_stopped() || seccomp_bars_start()) {
 		order->obstacle = OBSTACLE_SECCOMP;
 		return ATTACH_FAILED;
 	}

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 
 #include "common/base/compiler.h"
@@ -19,6 +20,7 @@ enum {
 };
 
 static char home[64];
+static struct stat home_status;
 static bool is_extended;
 static uint64_t guest; /* process id << 32 | thread id, of the thread that has taken it up */
 static void *covered_page, *uncovered_alias;
@@ -63,7 +65,7 @@ static bool take_up(void)
 		(uint64_t) system_call(SYS_getpid) << 32 | (uint32_t) system_call(SYS_gettid);
 	uint64_t found = load_relaxed(&guest);
 
-	return load_acquire(&is_extended) &&
+	return invitation_stands() &&
 	       (found == self || (found >> 32 != self >> 32 &&
 				  __atomic_compare_exchange_n(&guest, &found, self, false,
 							      __ATOMIC_RELAXED, __ATOMIC_RELAXED)));
@@ -87,9 +89,11 @@ static int hook_connect(int socket, const struct sockaddr *address, socklen_t si
 /* lttng-ust pauses for seconds between tries. */
 static unsigned hook_sleep(unsigned seconds)
 {
-	for (unsigned naps = seconds * 1000 / NAP_MILLISECONDS;
-	     naps && (!load_relaxed(&is_extended) || load_relaxed(&guest)); naps--)
+	for (unsigned naps = seconds * 1000 / NAP_MILLISECONDS; naps; naps--) {
 		poll(NULL, 0, NAP_MILLISECONDS);
+		if (load_relaxed(&is_extended) && !load_relaxed(&guest))
+			break;
+	}
 	return 0;
 }
 
@@ -102,7 +106,7 @@ void invitation_extend(const char *state_path, void *wait_page)
 		 state_path);
 	rebind_imports(&known_modules.ust, hooks);
 	store_relaxed(&guest, 0);
-	store_release(&is_extended, true);
+	store_release(&is_extended, !stat(home, &home_status));
 	if (wait_page)
 		wake_waiter(wait_page);
 }
@@ -113,7 +117,11 @@ void invitation_withdraw(void)
 	uncover_page();
 }
 
+/* Once a killed record's home is gone, anyone can make a folder of that name. */
 bool invitation_stands(void)
 {
-	return is_extended && !access(home, F_OK);
+	struct stat status;
+
+	return load_acquire(&is_extended) && !stat(home, &status) &&
+	       status.st_ino == home_status.st_ino && status.st_uid == home_status.st_uid;
 }

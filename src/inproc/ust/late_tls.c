@@ -8,15 +8,12 @@
 #include "inproc/rebind/known_modules.h"
 #include "inproc/rebind/rebind.h"
 #include "inproc/support/system.h"
+#include "inproc/ust/tracer_tls.h"
 
 #ifdef __x86_64__
 
 enum {
 	PART_ALIGNMENT = 64
-};
-
-struct tls_index {
-	unsigned long module, offset;
 };
 
 void *__tls_get_addr(const struct tls_index *index);

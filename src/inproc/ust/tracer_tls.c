@@ -10,10 +10,6 @@
 static intptr_t offsets[1024];
 static bool has_all = true;
 
-struct tls_index {
-	unsigned long module, offset;
-};
-
 static ALWAYS_INLINE char *thread_pointer(void)
 {
 	char *pointer;

@@ -6,6 +6,11 @@
 #ifndef INPROC_UST_TRACER_TLS_H
 #define INPROC_UST_TRACER_TLS_H
 
+/* What __tls_get_addr takes. */
+struct tls_index {
+	unsigned long module, offset;
+};
+
 /* Only for libraries that were loaded with the program, whose variables have a fixed place. */
 void tracer_tls_install(void);
 

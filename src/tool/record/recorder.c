@@ -212,8 +212,10 @@ struct outcome recorder_attach(const struct request *request, const struct plan 
 	message_note("recording process %d, until %s.", (int) request->pid,
 		     request->duration ? "--duration is over" : "it ends or until Ctrl-C");
 	watch_attached(&attachment);
+	if (recording.is_on)
+		attachment_check_tracer(&attachment, &recording.outcome.health);
 	live_recording_leave(&recording);
-	attachment_leave(&attachment);
+	attachment_leave(&attachment, recording.notes.path);
 	outcome = recording.outcome;
 	clean_up();
 	return outcome;

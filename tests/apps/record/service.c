@@ -68,6 +68,13 @@ static void obey(const char *command, const char *argument)
 		signal(SIGUSR1, ignore);
 		puts("done");
 		pause();
+	} else if (!strcmp(command, "worker")) {
+		if (!fork()) {
+			pause();
+			_exit(0);
+		}
+	} else if (!strcmp(command, "exec")) {
+		execl(argument, argument, NULL);
 	} else if (!strcmp(command, "fork")) {
 		if (!fork()) {
 			leak(atol(argument));

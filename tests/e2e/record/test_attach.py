@@ -70,6 +70,30 @@ def test_threads_children_and_libraries_are_followed_and_it_is_left_as_it_was(to
         finish(process, 7)
 
 
+def test_a_child_that_lives_on_gives_the_buffers_back_and_can_be_recorded(tool, service):
+    with running(tool, service) as process:
+        before = belongings(process.pid)[0]
+        with attached(tool, process.pid):
+            tell(process, "worker")
+            (child,) = {pid for pid, name in tool.processes().items() if name == "service"} - {
+                process.pid
+            }
+            assert belongings(child)[2]
+        assert belongings(child) == (before, [str(child)], [])
+        attach_briefly(tool, child)
+
+
+def test_an_exec_that_loses_the_tracer_is_a_gap(tool, service, build):
+    static = build_service(build, flags=("-static", "-Wl,--no-warnings"))
+    with running(tool, service) as process:
+        with attached(tool, process.pid) as record:
+            print("exec", static, file=process.stdin, flush=True)
+            await_ready(process)
+        assert "has not loaded the tracer" in record.result.stderr
+        assert "none lost" not in record.result.stderr
+        finish(process, 7)
+
+
 def test_each_attach_may_record_in_another_way(tool, service):
     with running(tool, service) as process:
         for size, options, sign in [

@@ -84,16 +84,13 @@ static bool is_same_file(const char *first, const char *second)
 }
 
 /* We cannot read a filter. But one that all of a container is under has let LTTng run here. */
-static void check_seccomp(pid_t pid)
+bool admission_fears_seccomp(pid_t pid)
 {
-	if (status_number(pid, "Seccomp:") &&
-	    (status_number(pid, "Seccomp:") != status_number(getpid(), "Seccomp:") ||
-	     status_number(pid, "Seccomp_filters:") !=
-		     status_number(getpid(), "Seccomp_filters:") ||
-	     !is_same_file(proc_path(pid, "ns/mnt").text, "/proc/self/ns/mnt")))
-		refuse(pid,
-		       "it is under a seccomp filter, which may kill it for the tracer's system calls",
-		       "Run this inside its container, turn the filter off (systemd's SystemCallFilter), or start it under record.");
+	return status_number(pid, "Seccomp:") &&
+	       (status_number(pid, "Seccomp:") != status_number(getpid(), "Seccomp:") ||
+		status_number(pid, "Seccomp_filters:") !=
+			status_number(getpid(), "Seccomp_filters:") ||
+		!is_same_file(proc_path(pid, "ns/mnt").text, "/proc/self/ns/mnt"));
 }
 
 static void check_libc(const struct landmarks *landmarks)
@@ -179,7 +176,10 @@ void admission_check(pid_t pid, const struct process_reader *reader, uint64_t bu
 {
 	struct landmarks landmarks;
 
-	check_seccomp(pid);
+	if (admission_fears_seccomp(pid))
+		refuse(pid,
+		       "it is under a seccomp filter, which may kill it for the tracer's system calls",
+		       "Run this inside its container, turn the filter off (systemd's SystemCallFilter), or start it under record.");
 	if (strstr(proc_status(pid, "x86_Thread_features:").text, "shstk"))
 		refuse(pid, "it has a shadow stack, which forbids the way in", START_UNDER_RECORD);
 	landmarks_init(&landmarks, pid, reader);

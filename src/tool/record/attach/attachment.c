@@ -1,5 +1,6 @@
 #include "tool/record/attach/attachment.h"
 
+#include <dirent.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +23,7 @@
 enum {
 	JOINING_MILLISECONDS = 10000,
 	LEAVING_MILLISECONDS = 3000,
+	CHILD_MILLISECONDS = 300,
 	/* lttng-ust may have just begun a pause of five seconds. */
 	INVITATION_MILLISECONDS = 10000,
 };
@@ -99,11 +101,14 @@ static bool await_invited(const struct attachment *attachment,
 	return true;
 }
 
-static enum visit_result order_to_leave(const struct attachment *attachment)
+/* It may have installed a filter since it joined. */
+static enum visit_result order_to_leave(pid_t pid, const struct process_reader *reader,
+					int patience)
 {
 	struct attach_order order = { .version = ATTACH_VERSION, .leaves = true };
 
-	return visit_process(attachment->pid, attachment->reader, &order, LEAVING_MILLISECONDS);
+	return admission_fears_seccomp(pid) ? VISIT_UNFINISHED
+					    : visit_process(pid, reader, &order, patience);
 }
 
 void attachment_join(const struct attachment *attachment, const struct live_recording *recording,
@@ -125,7 +130,7 @@ void attachment_join(const struct attachment *attachment, const struct live_reco
 	if (order.answer != ATTACH_DONE && order.answer != ATTACH_INVITED)
 		message_fatal("cannot record process %d: %s.", pid, explain_answer(order.answer));
 	if (order.answer == ATTACH_INVITED && !await_invited(attachment, recording)) {
-		order_to_leave(attachment);
+		order_to_leave(pid, attachment->reader, LEAVING_MILLISECONDS);
 		message_fatal(
 			"cannot record process %d: it uses LTTng itself, and has no thread that still waits for a session daemon.\n"
 			"Stop your own daemon, or make a session by hand: record --print-script shows how.",
@@ -133,14 +138,45 @@ void attachment_join(const struct attachment *attachment, const struct live_reco
 	}
 }
 
-void attachment_leave(struct attachment *attachment)
+void attachment_check_tracer(const struct attachment *attachment, struct trace_health *health)
+{
+	if (!proc_has_mapped(attachment->pid, PRELOAD_LIBRARY) &&
+	    proc_has_mapped(attachment->pid, "[stack]"))
+		trace_health_add_gap(
+			health,
+			"the process went on to run a program that has not loaded the tracer",
+			"Record it again with --pid.");
+}
+
+/* They may have been orphaned, so they are known by the recording's files, which they have mapped.
+ */
+static void release_children(const struct attachment *attachment, const char *state_path)
+{
+	int64_t deadline = clock_milliseconds() + LEAVING_MILLISECONDS;
+	DIR *processes = opendir("/proc");
+
+	for (const struct dirent *entry;
+	     processes && clock_milliseconds() < deadline && (entry = readdir(processes));) {
+		pid_t pid = (pid_t) strtol(entry->d_name, NULL, 10);
+
+		if (pid && pid != attachment->pid && proc_has_mapped(pid, state_path) &&
+		    proc_has_mapped(pid, PRELOAD_LIBRARY))
+			order_to_leave(pid, attachment->reader, CHILD_MILLISECONDS);
+	}
+	if (processes)
+		closedir(processes);
+}
+
+void attachment_leave(struct attachment *attachment, const char *state_path)
 {
 	if (!attachment_has_ended(attachment) &&
-	    order_to_leave(attachment) == VISIT_FOUND_NO_SAFE_POINT &&
+	    order_to_leave(attachment->pid, attachment->reader, LEAVING_MILLISECONDS) ==
+		    VISIT_FOUND_NO_SAFE_POINT &&
 	    !attachment_has_ended(attachment))
 		message_note(
 			"process %d records nothing more, but was not at a safe point to give its buffers back. The next --pid frees them.",
 			(int) attachment->pid);
+	release_children(attachment, state_path);
 	if (attachment->watcher >= 0)
 		close(attachment->watcher);
 	attachment->watcher = -1;

@@ -19,7 +19,10 @@ void attachment_join(const struct attachment *attachment, const struct live_reco
 
 bool attachment_has_ended(const struct attachment *attachment);
 
-/* Once the recording is over: has the process give its buffers back. */
-void attachment_leave(struct attachment *attachment);
+/* Adds a gap if it has lost the tracer, as by an exec that no hook saw. */
+void attachment_check_tracer(const struct attachment *attachment, struct trace_health *health);
+
+/* Once the recording is over: has the process and its new children give the buffers back. */
+void attachment_leave(struct attachment *attachment, const char *state_path);
 
 #endif

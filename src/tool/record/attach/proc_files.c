@@ -85,6 +85,17 @@ void proc_mappings_deinit(mapping_list *mappings)
 	vector_deinit(mappings);
 }
 
+bool proc_has_mapped(pid_t pid, const char *text)
+{
+	mapping_list mappings = proc_mappings(pid);
+	bool has = false;
+
+	vector_for_each(mapping, &mappings)
+		has |= strstr(mapping->name, text) != NULL;
+	proc_mappings_deinit(&mappings);
+	return has;
+}
+
 bool proc_read_memory(pid_t pid, uintptr_t address, void *bytes, size_t size)
 {
 	int file = open(proc_path(pid, "mem").text, O_RDONLY | O_CLOEXEC);

@@ -31,6 +31,8 @@ typedef VECTOR(struct proc_mapping) mapping_list;
 
 mapping_list proc_mappings(pid_t pid);
 void proc_mappings_deinit(mapping_list *mappings);
+/* Whether the name of one of its mappings has this in it. */
+bool proc_has_mapped(pid_t pid, const char *text);
 
 bool proc_read_memory(pid_t pid, uintptr_t address, void *bytes, size_t size);
 bool proc_write_memory(pid_t pid, uintptr_t address, const void *bytes, size_t size);
