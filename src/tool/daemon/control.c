@@ -138,19 +138,22 @@ static void add_channel(const struct session *session, struct lttng_handle *hand
 			 rule->filter ? rule->filter : extra_filter);
 }
 
-/* Otherwise LTTng writes the metadata only when a process or the session ends. */
-static void keep_metadata_fresh(const struct session *session, struct lttng_handle *handle)
+bool session_keep_metadata_fresh(const struct session *session)
 {
 	struct lttng_domain domain = domain_of(session);
 	struct lttng_channel *channel = allocated(lttng_channel_create(&domain));
+	struct lttng_handle *handle = handle_of(session);
+	bool is_accepted;
 
 	snprintf(channel->name, sizeof(channel->name), "metadata");
 	channel->enabled = 1;
 	channel->attr.subbuf_size = getpagesize();
 	channel->attr.num_subbuf = 2;
 	channel->attr.switch_timer_interval = METADATA_MICROSECONDS;
-	require(session, CALL(session, lttng_enable_channel(handle, channel)), "make a channel");
+	is_accepted = CALL(session, lttng_enable_channel(handle, channel)) >= 0;
+	lttng_destroy_handle(handle);
 	lttng_channel_destroy(channel);
+	return is_accepted;
 }
 
 static bool has_attributes(struct lttng_channel *channel, const struct channel *wanted)
@@ -222,8 +225,6 @@ void session_create(const struct session *session, const struct plan *plan,
 		if (CALL(session, is_as_planned(handle, channel)) != 1)
 			fail_as_misunderstood("channel", channel->name);
 	}
-	if (!session->in_kernel && !session->request->snapshot)
-		keep_metadata_fresh(session, handle);
 	lttng_destroy_handle(handle);
 }
 

@@ -26,6 +26,8 @@ void session_create(const struct session *session, const struct plan *plan,
 void session_start(const struct session *session);
 
 /* The rest return false, and print nothing unless they say so, if the daemon fails them. */
+/* Otherwise LTTng writes it only when a process, a chunk or the session ends. 2.16 refuses. */
+bool session_keep_metadata_fresh(const struct session *session);
 bool session_stop(const struct session *session);
 /* Has a stopped session give up what was written after the stop. */
 bool session_flush(const struct session *session);

@@ -101,6 +101,9 @@ char *daemon_last_error(const struct daemon *daemon)
 		/* LTTng 2.15 says this of every new session's buffer folder, and then makes it. */
 		if (strstr(line, "Failed to initialize directory handle"))
 			continue;
+		/* Its answer to session_keep_metadata_fresh. */
+		if (strstr(line, "reserved for the metadata channel"))
+			continue;
 		if (strstr(line, "Error: ") || strstr(line, "PERROR"))
 			last = line;
 	}

@@ -6,6 +6,7 @@
 
 #include "tool/files/trace_marks.h"
 #include "tool/record/attach/proc_files.h"
+#include "tool/record/metadata_stand_in.h"
 #include "tool/record/progress.h"
 #include "tool/record/recording_end.h"
 #include "tool/record/ring_files.h"
@@ -68,6 +69,9 @@ void live_recording_init(struct live_recording *recording, const struct request 
 	recording->notes.state->wants_free_stacks = request->free_stacks;
 	recording->notes.state->sample_bytes = request->sample_bytes;
 	session_create(&recording->user, plan, NULL);
+	recording->needs_stand_in = !request->snapshot &&
+				    !session_keep_metadata_fresh(&recording->user) &&
+				    request->output;
 	recording->buffers = session_buffer_folder(&recording->user);
 	if (request->kernel_events.count) {
 		recording->sessions[1] = &recording->kernel.session;
@@ -170,9 +174,11 @@ static bool consumer_has_died(struct live_recording *recording)
 
 static void roll(struct live_recording *recording)
 {
-	if (recording->outcome.registered &&
-	    rolling_rotate_if_due(&recording->rolling, &recording->user))
-		ask_for_restatement(recording);
+	if (recording->outcome.registered && rolling_is_due(&recording->rolling)) {
+		metadata_stand_in_remove(&recording->backup, recording->request->output);
+		if (rolling_rotate(&recording->rolling, &recording->user))
+			ask_for_restatement(recording);
+	}
 	rolling_delete_oldest(&recording->rolling);
 }
 
@@ -200,6 +206,8 @@ void live_recording_check(struct live_recording *recording)
 	recording->outcome.has_events |= usage.has_stacks;
 	if (is_due && request_rolls(request))
 		roll(recording);
+	if (recording->needs_stand_in)
+		metadata_stand_in_update(&recording->backup, request->output);
 	on_disk = request->output ? path_tree_size(request->output) : 0;
 	/* Packets are padded on disk, so the buffers' total may fall behind what was deleted. */
 	usage.written -= MIN(usage.written, recording->rolling.deleted_bytes);

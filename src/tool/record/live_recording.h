@@ -28,6 +28,7 @@ struct live_recording {
 	int64_t next_check, next_consumer_check;
 	bool has_ample_room;
 	struct metadata_backup backup;
+	bool needs_stand_in;   /* for the metadata */
 	uint64_t disk_reserve; /* left free, so that what is in the buffers can be written */
 	bool is_on;
 	bool is_void; /* nothing could be recorded, so no trace is to be left */

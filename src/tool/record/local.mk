@@ -10,6 +10,7 @@ librecord_la_SOURCES = \
 	src/tool/record/kernel.c src/tool/record/kernel.h \
 	src/tool/record/live_recording.c src/tool/record/live_recording.h \
 	src/tool/record/metadata_backup.c src/tool/record/metadata_backup.h \
+	src/tool/record/metadata_stand_in.c src/tool/record/metadata_stand_in.h \
 	src/tool/record/output_folder.c src/tool/record/output_folder.h \
 	src/tool/record/packer_process.c src/tool/record/packer_process.h \
 	src/tool/record/program.c src/tool/record/program.h \

@@ -5,11 +5,14 @@
 #ifndef TOOL_RECORD_METADATA_BACKUP_H
 #define TOOL_RECORD_METADATA_BACKUP_H
 
+#include <sys/types.h>
+
 #include "tool/util/vector.h"
 
 struct kept_metadata {
 	char *place; /* the same within the buffers' folder and the trace's */
 	int file;
+	off_t shown_size; /* of its stand-in, or 0 */
 };
 
 struct metadata_backup {

@@ -4,6 +4,7 @@
 
 #include "tool/files/streams.h"
 #include "tool/files/trace_marks.h"
+#include "tool/record/metadata_stand_in.h"
 #include "tool/record/progress.h"
 #include "tool/record/ring_files.h"
 #include "tool/system/path.h"
@@ -106,6 +107,8 @@ static bool finish_sessions(struct live_recording *recording, bool writers_are_g
 	drain(recording);
 	if (!writers_are_gone && !recording->request->snapshot && !outcome->is_cut)
 		recording->torn.lost += collect_stragglers(recording);
+	if (recording->needs_stand_in)
+		metadata_stand_in_remove(&recording->backup, recording->request->output);
 	/* Before the end, at which LTTng 2.15 complains of folders that it has just removed. */
 	outcome->daemon_error = daemon_last_error(&recording->user.daemon);
 	for (EACH_SESSION(session, recording))

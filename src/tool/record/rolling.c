@@ -48,15 +48,19 @@ static bool is_chunk_full(const struct rolling *rolling)
 	return all > archived + rolling->request->keep_size / CHUNKS_IN_LIMIT;
 }
 
-bool rolling_rotate_if_due(struct rolling *rolling, const struct session *session)
+bool rolling_is_due(const struct rolling *rolling)
 {
 	int64_t age = clock_milliseconds() - rolling->chunk_start;
-	bool is_due =
-		age >= SHORTEST_CHUNK_MILLISECONDS &&
-		(rolling->request->keep_size ? is_chunk_full(rolling)
-					     : age >= keep_milliseconds(rolling) / CHUNKS_IN_LIMIT);
 
-	if (!is_due || !session_rotate(session))
+	if (age < SHORTEST_CHUNK_MILLISECONDS)
+		return false;
+	return rolling->request->keep_size ? is_chunk_full(rolling)
+					   : age >= keep_milliseconds(rolling) / CHUNKS_IN_LIMIT;
+}
+
+bool rolling_rotate(struct rolling *rolling, const struct session *session)
+{
+	if (!session_rotate(session))
 		return false;
 	rolling->chunk_start = clock_milliseconds();
 	return true;

@@ -12,8 +12,10 @@ struct rolling {
 
 void rolling_init(struct rolling *rolling, const struct request *request);
 
-/* Call it often. Returns whether a new chunk has begun. */
-bool rolling_rotate_if_due(struct rolling *rolling, const struct session *session);
+bool rolling_is_due(const struct rolling *rolling);
+
+/* Returns whether a new chunk has begun. */
+bool rolling_rotate(struct rolling *rolling, const struct session *session);
 
 /* Deletes the finished chunks that are beyond the limit, but never the newest. */
 void rolling_delete_oldest(struct rolling *rolling);

@@ -1,0 +1,72 @@
+#include "tool/record/metadata_stand_in.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include "tool/system/path.h"
+
+struct metadata_paths {
+	char *shown, *hidden, *next;
+};
+
+static struct metadata_paths paths_of(const struct kept_metadata *kept, const char *output)
+{
+	char *shown = xformat("%s%s", output, kept->place), *folder = path_parent(shown);
+	struct metadata_paths paths = { shown, xformat("%s/.metadata", folder),
+					xformat("%s/.metadata-next", folder) };
+
+	free(folder);
+	return paths;
+}
+
+static void paths_deinit(struct metadata_paths *paths)
+{
+	free(paths->shown);
+	free(paths->hidden);
+	free(paths->next);
+}
+
+static bool show(const struct kept_metadata *kept, const struct metadata_paths *paths, off_t size)
+{
+	bool is_shown;
+	int copy;
+
+	if (access(paths->hidden, F_OK) && link(paths->shown, paths->hidden))
+		return false;
+	copy = open(paths->next, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0660);
+	if (copy < 0)
+		return false;
+	is_shown = sendfile(copy, kept->file, &(off_t){ 0 }, size) == size &&
+		   !rename(paths->next, paths->shown);
+	close(copy);
+	unlink(paths->next);
+	return is_shown;
+}
+
+void metadata_stand_in_update(struct metadata_backup *backup, const char *output)
+{
+	vector_for_each(kept, &backup->kept) {
+		struct metadata_paths paths = paths_of(kept, output);
+		struct stat status;
+
+		if (!fstat(kept->file, &status) && status.st_size != kept->shown_size &&
+		    show(kept, &paths, status.st_size))
+			kept->shown_size = status.st_size;
+		paths_deinit(&paths);
+	}
+}
+
+void metadata_stand_in_remove(struct metadata_backup *backup, const char *output)
+{
+	vector_for_each(kept, &backup->kept) {
+		struct metadata_paths paths = paths_of(kept, output);
+
+		/* Between two names of one file, rename does nothing. */
+		if (!rename(paths.hidden, paths.shown))
+			unlink(paths.hidden);
+		kept->shown_size = 0;
+		paths_deinit(&paths);
+	}
+}
