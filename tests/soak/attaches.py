@@ -24,7 +24,8 @@ def attach_often(tool, process, name):
 
     for number in range(EACH):
         said = attach_briefly(tool, process.pid, "--buffer-size", "2M", *WAYS[number % len(WAYS)])
-        assert "none lost" in said, said
+        assert process.poll() is None, f"attach {number}: {process.communicate()}"
+        assert "none lost" in said, f"attach {number}: {said}"
         if number == min(EACH - 1, 2 * len(WAYS)):
             early, _ = holdings()
     late, buffers = holdings()

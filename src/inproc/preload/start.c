@@ -15,6 +15,7 @@
 #include "inproc/ust/late_tls.h"
 #include "inproc/ust/registration.h"
 #include "inproc/ust/tracer_descriptors.h"
+#include "inproc/ust/tracer_signals.h"
 #include "inproc/ust/tracer_start.h"
 #include "inproc/ust/tracer_tls.h"
 #include "inproc/ust/tracer_variables.h"
@@ -34,10 +35,12 @@ static enum obstacle start_tracer(const struct start_arguments *with)
 	if (joins_recording)
 		registration_install();
 	installed_hooks.owns_registration = joins_recording;
-	if (!recording_link.is_late)
+	if (!recording_link.is_late) {
 		tracer_tls_install();
-	else if (joins_recording)
+	} else if (joins_recording) {
+		tracer_signals_install();
 		late_tls_install();
+	}
 	fork_prepare(joins_recording);
 	tracer_start(with);
 	/* lttng-ust looks for symbols that are not there. The second call frees the message. */

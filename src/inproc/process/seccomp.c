@@ -179,7 +179,9 @@ void seccomp_consider(const struct sock_fprog *filter)
 		watch_give_up();
 	}
 	if (write_gate_is_stopped() ||
-	    !forbids_any(filter, calls_while_recording, ARRAY_SIZE(calls_while_recording)))
+	    !(forbids_any(filter, calls_while_recording, ARRAY_SIZE(calls_while_recording)) ||
+	      (recording_link.is_late &&
+	       forbids_any(filter, (const int[]){ SYS_rt_sigaction }, 1))))
 		return;
 	bars_start = true;
 	/* After a vfork the filter is the child's alone, and it has only its exec left to do. */

@@ -8,6 +8,7 @@
 #include "inproc/rebind/known_modules.h"
 #include "inproc/rebind/rebind.h"
 #include "inproc/support/system.h"
+#include "inproc/ust/tracer_signals.h"
 #include "inproc/ust/tracer_tls.h"
 
 #ifdef __x86_64__
@@ -55,9 +56,10 @@ static struct tls_block *find_or_make_block(void)
 __attribute__((force_align_arg_pointer)) static COLD NOINLINE struct tls_block *adopt_block(void)
 {
 	struct tls_block *block = find_or_make_block();
-	uint64_t all = UINT64_MAX, before;
+	sigset_t all, before;
 
-	system_call(SYS_rt_sigprocmask, (long) SIG_BLOCK, &all, &before, sizeof(all));
+	sigfillset(&all);
+	tracer_change_signals(SIG_BLOCK, &all, &before);
 	if (block && !own_block) {
 		memset(block + 1, 0, block_size - sizeof(*block));
 		for (size_t i = 0; i < part_count; i++)
@@ -65,7 +67,7 @@ __attribute__((force_align_arg_pointer)) static COLD NOINLINE struct tls_block *
 			       parts[i].image_size);
 		own_block = block;
 	}
-	system_call(SYS_rt_sigprocmask, (long) SIG_SETMASK, &before, NULL, sizeof(all));
+	tracer_change_signals(SIG_SETMASK, &before, NULL);
 	return own_block;
 }
 
@@ -118,7 +120,7 @@ static int hook_pthread_sigmask(int how, const sigset_t *mask, sigset_t *old)
 	postponed_value = NULL;
 	if (value)
 		pthread_setspecific(load_relaxed(&postponed_key), value);
-	return pthread_sigmask(how, mask, old);
+	return tracer_change_signals(how, mask, old);
 }
 
 void late_tls_install(void)

@@ -5,6 +5,7 @@ libust_la_SOURCES = \
 	src/inproc/ust/recording_link.c src/inproc/ust/recording_link.h \
 	src/inproc/ust/registration.c src/inproc/ust/registration.h \
 	src/inproc/ust/tracer_descriptors.c src/inproc/ust/tracer_descriptors.h \
+	src/inproc/ust/tracer_signals.c src/inproc/ust/tracer_signals.h \
 	src/inproc/ust/tracer_start.c src/inproc/ust/tracer_start.h \
 	src/inproc/ust/tracer_tls.c src/inproc/ust/tracer_tls.h \
 	src/inproc/ust/tracer_variables.c src/inproc/ust/tracer_variables.h

@@ -109,11 +109,22 @@ static bool has_stack_room(const struct held_thread *thread)
 	return has_room;
 }
 
-static bool hold_if_safe(const struct landmarks *landmarks, pid_t id, struct held_thread *ret)
+static bool has_children(pid_t id)
 {
-	if (!thread_hold(ret, id))
+	char *path = xformat("/proc/%d/task/%d/children", (int) id, (int) id);
+	bool has = *proc_line(path, "").text;
+
+	free(path);
+	return has;
+}
+
+static bool hold_if_safe(const struct landmarks *landmarks, pid_t id, bool spares_parents,
+			 struct held_thread *ret)
+{
+	if ((spares_parents && has_children(id)) || !thread_hold(ret, id))
 		return false;
-	if ((is_waiting(landmarks, ret) ||
+	if (!(spares_parents && has_children(id)) &&
+	    (is_waiting(landmarks, ret) ||
 	     landmarks_owner(landmarks, ret->instruction) == CODE_OF_PROGRAM) &&
 	    is_stack_safe(landmarks, ret) && has_stack_room(ret))
 		return true;
@@ -130,7 +141,8 @@ static bool seems_to_be(pid_t id, bool waiting)
 	return waiting ? !is_running && is_waiting_call(strtol(call.text, NULL, 10)) : is_running;
 }
 
-static bool find_among(const struct landmarks *landmarks, bool waiting, struct held_thread *ret)
+static bool find_among(const struct landmarks *landmarks, bool waiting, bool spares_parents,
+		       struct held_thread *ret)
 {
 	DIR *threads = opendir(proc_path(landmarks->pid, "task").text);
 	bool is_found = false;
@@ -138,14 +150,18 @@ static bool find_among(const struct landmarks *landmarks, bool waiting, struct h
 	for (const struct dirent *entry; threads && !is_found && (entry = readdir(threads));) {
 		pid_t id = (pid_t) strtol(entry->d_name, NULL, 10);
 
-		is_found = id && seems_to_be(id, waiting) && hold_if_safe(landmarks, id, ret);
+		is_found = id && seems_to_be(id, waiting) &&
+			   hold_if_safe(landmarks, id, spares_parents, ret);
 	}
 	if (threads)
 		closedir(threads);
 	return is_found;
 }
 
-bool safe_point_find(const struct landmarks *landmarks, struct held_thread *ret)
+bool safe_point_find(const struct landmarks *landmarks, bool spares_parents,
+		     struct held_thread *ret)
 {
-	return find_among(landmarks, true, ret) || find_among(landmarks, false, ret);
+	spares_parents &= strcmp(proc_status(landmarks->pid, "Threads:").text, "1") != 0;
+	return find_among(landmarks, true, spares_parents, ret) ||
+	       find_among(landmarks, false, spares_parents, ret);
 }

@@ -4,7 +4,12 @@
 
 #include "tool/record/attach/held_thread.h"
 
-/* Looks at each thread once, at those that wait first. Returns whether it holds one. */
-bool safe_point_find(const struct landmarks *landmarks, struct held_thread *ret);
+/*
+ * Looks at each thread once, at those that wait first. Returns whether it holds one. Threads with
+ * children are best spared: the kernel gives a held thread's SIGCHLD to another, even if it is
+ * ignored, and an epoll_wait there fails.
+ */
+bool safe_point_find(const struct landmarks *landmarks, bool spares_parents,
+		     struct held_thread *ret);
 
 #endif

@@ -20,6 +20,7 @@ enum {
 	PAUSE_MICROSECONDS = 500,
 	/* The process may load libraries, or run another program, while we look. */
 	LANDMARK_MILLISECONDS = 500,
+	LAST_RESORT_MILLISECONDS = 100,
 };
 
 struct visit {
@@ -39,7 +40,9 @@ static enum call_result call_at_safe_point(const struct landmarks *landmarks,
 	struct held_thread thread;
 
 	while (result == CALL_NOT_BEGUN && clock_milliseconds() < deadline) {
-		if (safe_point_find(landmarks, &thread)) {
+		if (safe_point_find(landmarks,
+				    deadline - clock_milliseconds() > LAST_RESORT_MILLISECONDS,
+				    &thread)) {
 			result = thread_call(&thread, landmarks, call);
 			thread_release(&thread);
 		} else {
