@@ -126,7 +126,8 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 
 *--buffer-size* _SIZE_
 	The buffer of each CPU, rounded up to a power of two. The default is 16M, or
-	less if /dev/shm is small or there are many CPUs.
+	less if /dev/shm is small or there are many CPUs. It is 2M for *--pid* with
+	a *--sample* of 64K or more.
 
 *--max-size* _SIZE_
 	Stops recording when the trace is this large; the command runs on. With

@@ -49,7 +49,7 @@ def test_python(tool):
 
 
 def test_redis(tool):
-    with busy_redis(tool, "--io-threads", 2) as redis:
+    with busy_redis(tool) as redis:
         attach_often(tool, redis, "redis")
         assert (
             ask(tool, "eval", "redis.call('set', 'k', 42) return redis.call('get', 'k')", 0) == "42"

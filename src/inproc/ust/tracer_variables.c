@@ -50,6 +50,10 @@ static void keep_those_of_recording(void)
 	keep("LTTNG_UST_APP_PATH");
 	keep("LTTNG_UST_ALLOW_BLOCKING=1");
 	keep("LTTNG_UST_REGISTER_TIMEOUT=30000");
+	/* It reads every library's file while a thread is borrowed. Our own events name the
+	 * modules. */
+	if (recording_link.is_late)
+		keep("LTTNG_UST_WITHOUT_BADDR_STATEDUMP=1");
 }
 
 void tracer_variables_install(void)

@@ -18,6 +18,9 @@
 /* How stale a running trace may be. Each switch pads a busy CPU's packet to a page. */
 #define SWITCH_TIMER_MICROSECONDS 500000
 #define DEFAULT_BUFFER (16 * MEBIBYTE)
+/* The first process waits while the buffers are made, and few samples fill none of that size. */
+#define DEFAULT_BUFFER_FOR_SAMPLES (2 * MEBIBYTE)
+#define SPARSE_SAMPLES (64 * KIBIBYTE)
 #define SMALLEST_DEFAULT_BUFFER (128 * KIBIBYTE)
 #define DEFAULT_MEMORY (512 * MEBIBYTE)
 
@@ -146,6 +149,15 @@ static void size_channels(struct plan *plan, uint64_t buffer_size, const struct 
 	plan->buffer_size = buffer_size;
 }
 
+static uint64_t wanted_buffer_size(const struct request *request)
+{
+	if (request->buffer_size)
+		return request->buffer_size;
+	return request->pid && request->sample_bytes >= SPARSE_SAMPLES && !request->snapshot
+		       ? DEFAULT_BUFFER_FOR_SAMPLES
+		       : DEFAULT_BUFFER;
+}
+
 void plan_init(struct plan *plan, const struct request *request, uint64_t shared_memory)
 {
 	uint64_t budget = shared_memory / 3 < DEFAULT_MEMORY ? shared_memory / 3 : DEFAULT_MEMORY;
@@ -171,7 +183,7 @@ void plan_init(struct plan *plan, const struct request *request, uint64_t shared
 			channel->switch_timer_microseconds = SWITCH_TIMER_MICROSECONDS;
 	}
 
-	size_channels(plan, request->buffer_size ? request->buffer_size : DEFAULT_BUFFER, request);
+	size_channels(plan, wanted_buffer_size(request), request);
 	while (!request->buffer_size && plan_shared_memory(plan) > budget &&
 	       plan->buffer_size > SMALLEST_DEFAULT_BUFFER)
 		size_channels(plan, plan->buffer_size / 2, request);
