@@ -6,6 +6,7 @@
 #define NANOSECONDS_PER_HOUR 3.6e12
 /* In standard deviations of what blocks that come and go at random would do. */
 #define CLEAR_OF_NOISE 1.5
+#define BEYOND_DOUBT 3
 /* A cache keeps less and less of what it allocates. A leak keeps the same share. */
 #define STEADY_SHARE 0.8
 
@@ -93,10 +94,10 @@ static struct growth_part part_between(const struct growth_point *from,
 }
 
 /* Less than a byte is rounding. */
-static bool rises(struct growth_part part, double deepest_fall)
+static bool rises(struct growth_part part, double deepest_fall, double deviations)
 {
 	return part.rise >= 1 &&
-	       (part.rise > 4 * deepest_fall || part.rise > CLEAR_OF_NOISE * sqrt(part.squares));
+	       (part.rise > 4 * deepest_fall || part.rise > deviations * sqrt(part.squares));
 }
 
 /* By shares of what was allocated, so that a leak stays one when the load falls. */
@@ -108,11 +109,22 @@ static bool levels_off(struct growth_part earlier, struct growth_part later)
 	return later.rise < STEADY_SHARE * expected && expected - later.rise > noise;
 }
 
+/* Where a stack has filled up and now frees most of what it allocates, the doubt goes against it.
+ */
+static bool may_be_a_cache(struct growth_part start, struct growth_part earlier,
+			   struct growth_part later)
+{
+	return start.allocated > 0 && later.rise < later.allocated / 2 &&
+	       levels_off(start, later) &&
+	       (later.rise < BEYOND_DOUBT * sqrt(later.squares) ||
+		later.rise * earlier.allocated < STEADY_SHARE * earlier.rise * later.allocated);
+}
+
 struct growth growth_of(const struct growth_series *original, int64_t duration)
 {
 	struct growth_series series = *original;
 	struct growth_point points[GROWTH_SLICES];
-	struct growth_part earlier, later, whole, tail;
+	struct growth_part start, earlier, later, whole, tail;
 	unsigned count, first, last;
 	double deepest_fall = 0;
 	struct growth growth = { 0 };
@@ -128,17 +140,17 @@ struct growth growth_of(const struct growth_series *original, int64_t duration)
 	last = count - 1;
 	for (unsigned i = first; i <= last; i++)
 		deepest_fall = fmax(deepest_fall, points[i].mean - points[i].floor);
+	start = part_between(&(struct growth_point){ 0 }, &points[first]);
 	earlier = part_between(&points[first], &points[(first + last) / 2]);
 	later = part_between(&points[(first + last) / 2], &points[last]);
 	tail = part_between(&points[last - count / 6], &points[last]);
 	whole = part_between(&points[first], &points[last]);
 	growth.variance = series.miss * whole.squares / (whole.hours * whole.hours);
-	if (!rises(later, deepest_fall))
-		return growth;
-	if (rises(earlier, deepest_fall) && !levels_off(earlier, later) &&
-	    !levels_off(earlier, tail))
+	if (rises(earlier, deepest_fall, CLEAR_OF_NOISE) &&
+	    rises(later, deepest_fall, CLEAR_OF_NOISE) && !levels_off(earlier, later) &&
+	    !levels_off(earlier, tail) && !may_be_a_cache(start, earlier, later))
 		growth.rate = whole.rise / whole.hours;
-	else
+	else if (rises(later, deepest_fall, BEYOND_DOUBT))
 		growth.undecided = later.rise / later.hours;
 	return growth;
 }
