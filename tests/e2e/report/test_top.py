@@ -24,7 +24,8 @@ class Terminal:
 
     def start(self, *arguments):
         top = shlex.join(map(str, [self.tool.path, "top", *arguments]))
-        self.tmux("new-session", "-d", "-x", "100", "-y", "24", f"{top}; echo status $?; read _")
+        script = f"trap : INT; {top}; echo status $?; read _"
+        self.tmux("new-session", "-d", "-x", "100", "-y", "24", script)
 
     def press(self, *keys):
         self.tmux("send-keys", *keys)
@@ -92,6 +93,17 @@ def test_a_running_recording_is_followed_and_left_running(terminal, serving):
         terminal.expect("status 0")
         assert process.poll() is None
         recording.finish(process, input="")
+
+
+def test_a_running_process_is_shown_and_runs_on(terminal, serving):
+    with subprocess.Popen([serving], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b"ready\n"
+        terminal.start("--pid", process.pid, "--sample=16K", "--by=growth")
+        terminal.expect_first("Growth/h", "drip < main")
+        terminal.press("C-c")
+        terminal.expect("status 0")
+        assert process.poll() is None
+    assert process.returncode == 0
 
 
 def test_names_stay_text_at_any_size(terminal, odd_trace):
