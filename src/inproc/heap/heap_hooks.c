@@ -198,8 +198,10 @@ static bool describe_call(struct heap_call *call, const struct entry_point *entr
 	else if (__builtin_mul_overflow(call->size, count, &call->size))
 		call->size = UINTPTR_MAX;
 	if (entry->event == HEAP_POSIX_MEMALIGN) {
+		const word *place = (word *) argument(entry, arguments, 'o', 0);
+
 		call->error = (int) result;
-		call->block = call->error ? 0 : *(word *) argument(entry, arguments, 'o', 0);
+		call->block = call->error || !place ? 0 : *place;
 	}
 	switch (entry->variant) {
 	case VARIANT_WHOLE_PAGES:

@@ -109,8 +109,7 @@ static bool levels_off(struct growth_part earlier, struct growth_part later)
 	return later.rise < STEADY_SHARE * expected && expected - later.rise > noise;
 }
 
-/* Where a stack has filled up and now frees most of what it allocates, the doubt goes against it.
- */
+/* A stack that has filled up, and now frees most of what it allocates, needs clear evidence. */
 static bool may_be_a_cache(struct growth_part start, struct growth_part earlier,
 			   struct growth_part later)
 {

@@ -119,8 +119,7 @@ static bool show(struct top_screen *screen)
 		if (start >= next_reading && !is_final) {
 			bool has_ended = own.folder && !own_recording_is_running(&own);
 
-			/* record refuses a folder that holds a trace, which we must not show as its
-			 * own. */
+			/* record may have refused a folder that holds an older trace. */
 			has_failed = has_ended && own.status == STATUS_OWN_FAILURE;
 			free(trouble);
 			trouble = top_table_read(table);

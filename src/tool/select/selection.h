@@ -16,8 +16,7 @@ struct selection {
 	struct moment begin, end;
 	const char *opening_event, *closing_event; /* both or neither */
 	bool includes_internals;
-	/* Otherwise, these measures are taken only of services. Growth costs memory for each stack.
-	 */
+	/* Otherwise these are measured only of services. Growth costs memory for each stack. */
 	bool wants_live, wants_growth;
 };
 

@@ -17,8 +17,7 @@ struct open_restatement {
 /* Set the recording, and zero the rest. */
 struct sample_follower {
 	struct recording *recording;
-	/* By process and address: twice the restatement in or after which it changed, and 1 if
-	 * live. */
+	/* By process and address: twice the restatement of its last change, plus 1 if live. */
 	struct hash_map blocks;
 	VECTOR(struct open_restatement) restatements; /* by process number */
 };
@@ -31,8 +30,7 @@ static inline bool is_about_samples(const struct source_event *source)
 	       (source->layout->kind == EVENT_FREE && source_has(source, ROLE_FLAGS));
 }
 
-/* Completes the event. A restated block that is news becomes an allocation, as yet with no stack.
- */
+/* Completes the event. A restated block that is news becomes an allocation, with no stack. */
 void sample_follower_add(struct sample_follower *follower, const struct source_event *source,
 			 struct event *event);
 

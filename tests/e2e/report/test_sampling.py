@@ -9,6 +9,7 @@ import pytest
 from support import recording
 from support.analysis import pprof
 from support.daemon import wait_until
+from support.page import Page
 from support.product import MIMALLOC, PRELOAD, PROVIDER
 
 MEBIBYTE = 1 << 20
@@ -228,6 +229,15 @@ def test_growth_is_the_leak_and_not_the_cache_or_the_bursts(tool, service_trace)
     hours = report["trace"]["duration_ns"] / 3.6e12
     assert 0.3 < growth["drip"] * hours / (1500 * 3000) < 3
     assert "an hour (" in tool.run("report", service_trace, "--by=growth").stdout
+
+
+def test_the_page_has_the_same_estimates(tool, service_trace, browser):
+    tool.run("report", service_trace, "-o", "page.html")
+    page, totals = Page(browser, tool.folder / "page.html"), tool.report(service_trace)["totals"]
+    for view in ("", "begin=0"):
+        page.load(view)
+        shown = page.totals()
+        assert (shown["live"], shown["growth"]) == (totals["live"], totals["growth"])
 
 
 def test_a_process_that_did_not_end_has_no_leaks(tool, service_trace):
