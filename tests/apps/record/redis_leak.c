@@ -21,7 +21,8 @@ static double now(void)
 static void planted_leak(void *command)
 {
 	(void) command;
-	for (; leaked_until < now(); leaked_until += BLOCK_SIZE / bytes_a_second) {
+	while (leaked_until < now()) {
+		leaked_until += BLOCK_SIZE / bytes_a_second;
 		kept = malloc(BLOCK_SIZE);
 		*kept = 1;
 	}

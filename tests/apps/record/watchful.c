@@ -113,7 +113,7 @@ static void *work(void *name)
 	sigset_t mask;
 	int kind = 0;
 
-	while (strcmp(kinds[kind].name, name))
+	while (strcmp(kinds[kind].name, name) != 0)
 		kind++;
 	while (poll(&(struct pollfd){ STDIN_FILENO, POLLIN, 0 }, 1, 0) < 1) {
 		kinds[kind].run();
