@@ -126,13 +126,17 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 
 *perfetto*
 	Trace-event JSON: heap counters, tracepoints and function slices on a
-	timeline, with *sure* and *warnings* in its *metadata*. It cannot show a *--diff*.
+	timeline, with *sure* and *warnings* in its *metadata*. With *--between*, each
+	stretch is a slice, with its first event's fields and stack. It cannot show a *--diff*.
 
 *html*
-	One page that works offline: a flame graph, the heap over time with your
-	tracepoints on it, and a table of call sites. It stays under 10 MB, and says
-	what it left out, and which options selected its events. Its search sums every
-	stack that has a matching function or file.
+	One page under 10 MB that works offline. It has the heap over time with your
+	tracepoints, a flame graph top-down and bottom-up, each function's callers,
+	lines and callees, and a table by any grouping. Drag on the timeline, click a
+	tracepoint or choose a process, a thread or a pair of tracepoints to narrow it
+	all. It then shows the options that give the same figures here. Its address
+	holds the view, so it can be sent along. The page says what it had no room for.
+	The trace is read several times.
 
 *json*
 	One object, with the keys below. Sizes are in bytes and times in nanoseconds.

@@ -9,6 +9,7 @@ include src/tool/decode/local.mk
 include src/tool/ctf/local.mk
 include src/tool/trace/local.mk
 include src/tool/symbol/local.mk
+include src/tool/naming/local.mk
 include src/tool/select/local.mk
 include src/tool/analysis/local.mk
 include src/tool/output/local.mk
@@ -18,3 +19,4 @@ include src/tool/coverage/local.mk
 include src/tool/record/local.mk
 include src/tool/doctor/local.mk
 include src/tool/cli/local.mk
+include src/tool/plugin/local.mk

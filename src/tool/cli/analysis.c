@@ -6,6 +6,8 @@
 
 #include <unistd.h>
 
+#include "tool/files/pack_file.h"
+#include "tool/naming/trace_namer.h"
 #include "tool/output/escape.h"
 #include "tool/symbol/elf_info.h"
 #include "tool/system/last_trace.h"
@@ -229,7 +231,7 @@ void analysis_init(struct analysis *analysis, const struct cli_arguments *argume
 	analysis->trace_path = choose_trace(arguments);
 	analysis->output_path = strcmp(output, "-") != 0 ? path_expand_home(output) : NULL;
 	analysis->search.note_wait = note_server_wait;
-	analysis->stacks.namer = symbolizer_create(&analysis->search);
+	analysis->stacks.namer = trace_namer_create(&analysis->search);
 	analysis->current_folder = getcwd(NULL, 0);
 	analysis->style = (struct text_style){
 		.has_color = !analysis->output_path && is_capable_terminal(STDOUT_FILENO) &&
@@ -242,16 +244,10 @@ void analysis_init(struct analysis *analysis, const struct cli_arguments *argume
 
 void analysis_deinit(struct analysis *analysis)
 {
-	symbolizer_destroy(analysis->stacks.namer);
+	trace_namer_destroy(analysis->stacks.namer);
 	stack_table_deinit(&analysis->stacks);
 	selection_deinit(&analysis->selection);
-	vector_for_each(folder, &analysis->search.folders)
-		free(*folder);
-	vector_deinit(&analysis->search.folders);
-	vector_for_each(file, &analysis->search.files)
-		free(*file);
-	vector_deinit(&analysis->search.files);
-	free(analysis->search.sysroot);
+	symbol_search_deinit(&analysis->search);
 	free(analysis->selecting_options);
 	free(analysis->trace_path);
 	free(analysis->output_path);
@@ -276,7 +272,9 @@ static void read_once(struct recording *recording, struct event_listener listene
 	progress.is_shown = false;
 	if (may_show_progress && is_capable_terminal(STDERR_FILENO))
 		listener.progress = show_progress;
-	error = trace_read(recording, &listener);
+	if (is_pack_file(recording->path))
+		pack_files_remove_on_signals();
+	error = trace_read_with_names(recording, &listener);
 	erase_progress();
 	if (error)
 		message_fatal("%s", plain_text(error));

@@ -4,6 +4,7 @@
 
 #include "tool/cli/command.h"
 #include "tool/doctor/checks.h"
+#include "tool/files/pack_file.h"
 #include "tool/system/path.h"
 #include "tool/util/message.h"
 
@@ -20,7 +21,8 @@ static void check_operand(struct findings *findings, const char *operand, unsign
 	struct target target;
 	struct stat status;
 
-	if (!stat(path, &status) && S_ISDIR(status.st_mode)) {
+	if (is_pack_file(path) || (!stat(path, &status) && S_ISDIR(status.st_mode))) {
+		pack_files_remove_on_signals();
 		check_trace(findings, path);
 	} else {
 		target_init(&target, in_path ? in_path : path);

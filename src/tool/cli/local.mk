@@ -6,6 +6,7 @@ lttng_callstack_SOURCES = \
 	src/tool/cli/keep_modules.c src/tool/cli/keep_modules.h \
 	src/tool/cli/main.c \
 	src/tool/cli/options.c src/tool/cli/options.h \
+	src/tool/cli/pack_command.c \
 	src/tool/cli/record_command.c \
 	src/tool/cli/record_request.c src/tool/cli/record_request.h \
 	src/tool/cli/report_command.c \
@@ -14,5 +15,5 @@ lttng_callstack_SOURCES = \
 	src/tool/cli/view_command.c
 # libiberty has an xcalloc too, and libtool would put it before libutil.la. An object comes first.
 lttng_callstack_LDADD = src/tool/util/libutil_la-memory.lo libdoctor.la librecord.la libcoverage.la libdaemon.la \
-	libplan.la liboutput.la libtrace.la libsymbol.la libanalysis.la libselect.la $(CTF_LIBS) $(MODEL_LIBS) \
+	libplan.la libnaming.la liboutput.la libtrace.la libsymbol.la libanalysis.la libselect.la $(CTF_LIBS) $(MODEL_LIBS) \
 	$(DEMANGLE_LIBS)

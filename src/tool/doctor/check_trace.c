@@ -6,6 +6,7 @@
 #include "common/format/tracer_library.h"
 #include "tool/doctor/checks.h"
 #include "tool/doctor/cures.h"
+#include "tool/files/pack_file.h"
 #include "tool/trace/summary.h"
 #include "tool/util/message.h"
 
@@ -115,7 +116,27 @@ static void check_recorded_module(struct findings *findings, const struct summar
 	elf_info_deinit(&info);
 }
 
-static void check_modules(struct findings *findings, const struct trace_summary *summary)
+/* A pack has the names from the files as they were then, so it has these findings from then too. */
+static void check_files(struct findings *findings, const struct trace_summary *summary,
+			const char *path)
+{
+	char *error, *stored = xformat("%s/" PACK_MODULE_FINDINGS_FILE,
+				       pack_file_folder(path, &error) ?: path);
+	FILE *in = fopen(stored, "re");
+
+	if (in) {
+		findings_repeat(findings, in);
+		fclose(in);
+	} else {
+		vector_for_each(module, &summary->modules)
+			check_recorded_module(findings, module);
+	}
+	free(stored);
+	free(error);
+}
+
+static void check_modules(struct findings *findings, const struct trace_summary *summary,
+			  const char *path)
 {
 	if (has_addresses(summary) && !summary->modules.count)
 		finding_of_fault(findings, FAULT_NO_MODULES);
@@ -125,8 +146,22 @@ static void check_modules(struct findings *findings, const struct trace_summary 
 		finding_note(findings, "%s. %s", diagnosis.cause, diagnosis.cure);
 		diagnosis_deinit(&diagnosis);
 	}
-	vector_for_each(module, &summary->modules)
-		check_recorded_module(findings, module);
+	check_files(findings, summary, path);
+}
+
+char *spell_module_findings(const char *path)
+{
+	struct trace_summary summary;
+	char *text;
+	size_t length;
+	struct findings findings = { .out = memory_stream(&text, &length) };
+
+	free(trace_summary_init(&summary, path, 0));
+	check_files(&findings, &summary, path);
+	trace_summary_deinit(&summary);
+	fclose(findings.out);
+	findings_deinit(&findings);
+	return text;
 }
 
 void check_trace(struct findings *findings, const char *path)
@@ -143,7 +178,7 @@ void check_trace(struct findings *findings, const char *path)
 		check_losses(findings, &summary.health);
 		if (summary.program_event_count)
 			check_contexts(findings, &summary);
-		check_modules(findings, &summary);
+		check_modules(findings, &summary, path);
 	}
 	trace_summary_deinit(&summary);
 	free(error);

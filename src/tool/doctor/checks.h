@@ -29,4 +29,7 @@ void check_module(struct findings *findings, const char *path, const struct elf_
 void explain_empty_recording(struct findings *findings, const struct request *request,
 			     const struct outcome *outcome);
 
+/* What check_trace prints about the files of its modules, for a pack. The caller frees it. */
+char *spell_module_findings(const char *path);
+
 #endif

@@ -3,9 +3,14 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "tool/util/message.h"
 #include "tool/util/shell.h"
+
+enum {
+	LABEL_WIDTH = 9
+};
 
 void findings_deinit(struct findings *findings)
 {
@@ -33,7 +38,7 @@ __attribute__((format(printf, 4, 0))) static void print(const struct findings *f
 			*byte = '?';
 	}
 	if (!findings->as_warnings)
-		printf("%-9s%s\n", label, text);
+		fprintf(findings->out ?: stdout, "%-*s%s\n", LABEL_WIDTH, label, text);
 	else if (warning_label)
 		message_note("%s%s", warning_label, text);
 	fflush(stdout);
@@ -67,4 +72,25 @@ void finding_ok(struct findings *findings, const char *format, ...)
 void finding_note(struct findings *findings, const char *format, ...)
 {
 	PRINT("note:", NULL);
+}
+
+void findings_repeat(struct findings *findings, FILE *in)
+{
+	char *line = NULL;
+	size_t room = 0;
+
+	while (getline(&line, &room, in) > 0) {
+		const char *text = line + strnlen(line, LABEL_WIDTH);
+
+		line[strcspn(line, "\n")] = '\0';
+		if (string_starts_with(line, "problem:"))
+			finding_problem(findings, "%s", text);
+		else if (string_starts_with(line, "  cure:"))
+			finding_cure(findings, "%s", text);
+		else if (string_starts_with(line, "ok:"))
+			finding_ok(findings, "%s", text);
+		else
+			finding_note(findings, "%s", text);
+	}
+	free(line);
 }

@@ -3,12 +3,14 @@
 #define TOOL_DOCTOR_FINDINGS_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "common/base/compiler.h"
 #include "tool/util/strings.h"
 
 struct findings {
 	bool as_warnings;
+	FILE *out; /* in place of stdout, or NULL */
 	unsigned problems;
 	string_list texts; /* see findings_quote */
 };
@@ -25,5 +27,8 @@ void finding_cure(struct findings *findings, const char *format, ...) PRINTF_LIK
 void finding_ok(struct findings *findings, const char *format, ...) PRINTF_LIKE(2);
 /* Worth knowing, but nothing is wrong. */
 void finding_note(struct findings *findings, const char *format, ...) PRINTF_LIKE(2);
+
+/* Finds again what was once printed to this file. */
+void findings_repeat(struct findings *findings, FILE *in);
 
 #endif

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tool/files/pack_file.h"
 #include "tool/files/trace_marks.h"
 #include "tool/system/path.h"
 
@@ -167,6 +168,27 @@ static void read_marks_above(const char *path)
 	free(top);
 }
 
+char *trace_top_above(const char *path)
+{
+	char *top = xstrdup(path), *slash;
+
+	for (int i = 0; i < MAX_DEPTH_IN_A_TRACE && (slash = strrchr(top, '/')); i++) {
+		struct trace_health health = { 0 };
+		bool says_more;
+
+		*slash = '\0';
+		if (fnmatch(INSIDE_A_TRACE, path + (slash - top) + 1, FNM_EXTMATCH))
+			continue;
+		says_more = trace_marks_read(top, &health) || health.is_being_recorded ||
+			    health.was_abandoned || !fnmatch(SNAPSHOT, top, FNM_EXTMATCH);
+		trace_health_deinit(&health);
+		if (says_more)
+			return top;
+	}
+	free(top);
+	return NULL;
+}
+
 static bool are_all_finished(void)
 {
 	bool are_all = true;
@@ -212,7 +234,7 @@ static char *explain_absence(const char *path, int error, const char *denial)
 		return xformat("cannot read the trace '%s': %s. " CURE_FOR_DENIAL, path, denial);
 	if (error == ENOTDIR)
 		return xformat(
-			"'%s' is not a folder. A trace is the folder that 'record -o' or 'lttng create --output' was given.",
+			"'%s' is not a folder. A trace is the folder that 'record -o' or 'lttng create --output' was given, or a file that pack wrote.",
 			path);
 	if (error)
 		return xformat(
@@ -257,12 +279,16 @@ static int walk(const char *path)
 char *trace_folders_find(const char *path, trace_folders *ret, struct trace_health *health)
 {
 	struct folder_search state = { .folders = ret, .health = health };
-	char *denial, *message = NULL;
+	char *denial, *message;
+	const char *folder;
 	int error;
 
 	*ret = (trace_folders){ 0 };
+	folder = pack_file_folder(path, &message);
+	if (!folder)
+		return message;
 	search = &state;
-	error = walk(path);
+	error = walk(folder);
 	denial = state.denied ? describe_denial(state.denied) : NULL;
 	if (error || !ret->count) {
 		message = explain_absence(path, error, denial);

@@ -25,4 +25,7 @@ typedef VECTOR(struct trace_folder) trace_folders;
 char *trace_folders_find(const char *path, trace_folders *ret, struct trace_health *health);
 void trace_folders_deinit(trace_folders *folders);
 
+/* For a real path inside a trace: the folder above it that says how whole it is, or NULL. */
+char *trace_top_above(const char *path);
+
 #endif

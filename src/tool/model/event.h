@@ -53,6 +53,10 @@ struct field_visitor {
 	void (*word)(struct field_visitor *visitor, const char *name, const char *word);
 	void (*open)(struct field_visitor *visitor, const char *name, bool is_array);
 	void (*close)(struct field_visitor *visitor, bool is_array);
+	/* If these are set, they get the numbers, unspelled. */
+	void (*integer)(struct field_visitor *visitor, const char *name, uint64_t value,
+			bool is_signed, bool is_hexadecimal);
+	void (*real)(struct field_visitor *visitor, const char *name, double value);
 };
 
 struct event {

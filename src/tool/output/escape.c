@@ -66,15 +66,6 @@ char *plain_text(const char *text)
 	return plain;
 }
 
-FILE *memory_stream(char **text, size_t *length)
-{
-	FILE *out = open_memstream(text, length);
-
-	if (!out)
-		message_fatal("out of memory");
-	return out;
-}
-
 void write_json_string(FILE *out, const char *text, bool is_in_html)
 {
 	const char *run = text;

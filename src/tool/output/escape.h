@@ -14,9 +14,6 @@ void write_plain(FILE *out, const char *text, const char *also);
 /* The same with nothing more escaped, as a string for the caller to free. */
 char *plain_text(const char *text);
 
-/* open_memstream, which ends the tool when memory runs out. */
-FILE *memory_stream(char **text, size_t *length);
-
 /* With its quotes. Invalid bytes become the text \xNN. Optionally, it cannot end an HTML script. */
 void write_json_string(FILE *out, const char *text, bool is_in_html);
 

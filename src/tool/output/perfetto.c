@@ -63,9 +63,8 @@ static struct json *begin_event(struct perfetto *perfetto, const char *phase, co
 	return json;
 }
 
-static void write_stack(struct perfetto *perfetto, uint32_t stack)
+static void write_stack(struct json *json, const struct report *report, uint32_t stack)
 {
-	const struct report *report = perfetto->report;
 	struct stack_table *stacks = report->recording->stacks;
 	struct text_style style = { .has_full_names = report->style.has_full_names };
 	size_t room = report->depth ?: FRAMES_PER_EVENT, length;
@@ -86,8 +85,17 @@ static void write_stack(struct perfetto *perfetto, uint32_t stack)
 	}
 	fputs(text_of_root(is_root(stack) ? stack : ROOT_CUT, true) ?: "", out);
 	fclose(out);
-	json_text(&perfetto->json, "callstack", text);
+	json_text(json, "callstack", text);
 	free(text);
+}
+
+static void write_arguments(struct json *json, const char *key, const struct report *report,
+			    const struct event *event)
+{
+	json_open(json, key, '{');
+	json_fields(json, event);
+	write_stack(json, report, event->stack);
+	json_close(json, '}');
 }
 
 static void write_tracepoint(void *data, const struct event *event)
@@ -102,10 +110,7 @@ static void write_tracepoint(void *data, const struct event *event)
 			   event->thread->process, event->thread->tid, event->time);
 	json_text(json, "cat", "tracepoint");
 	json_text(json, "s", "t");
-	json_open(json, "args", '{');
-	json_fields(json, event);
-	write_stack(perfetto, event->stack);
-	json_close(json, '}');
+	write_arguments(json, "args", perfetto->report, event);
 	json_close(json, '}');
 }
 
@@ -131,10 +136,90 @@ static void write_span(void *data, const struct span *span)
 		snprintf(address, sizeof(address), "0x%" PRIx64, span->mutex);
 		json_open(json, "args", '{');
 		json_text(json, "mutex", address);
-		write_stack(perfetto, span->stack);
+		write_stack(json, perfetto->report, span->stack);
 		json_close(json, '}');
 	}
 	json_close(json, '}');
+}
+
+struct open_stretch {
+	const struct thread *thread;
+	uint32_t number, name;
+	int64_t start;
+	char *arguments; /* of its opening event; NULL if none is open */
+};
+
+struct stretch_writer {
+	struct perfetto *perfetto;
+	struct selector selector;
+	VECTOR(struct open_stretch) stretches; /* by thread number */
+};
+
+static void end_stretch(struct perfetto *perfetto, struct open_stretch *stretch, int64_t time,
+			const char *category)
+{
+	const struct string_pool *strings = &perfetto->report->recording->stacks->strings;
+	struct json *json =
+		begin_event(perfetto, "X", string_pool_text(strings, stretch->name),
+			    stretch->thread->process, stretch->thread->tid, stretch->start);
+
+	json_text(json, "cat", category);
+	write_microseconds(json, "dur", time - stretch->start);
+	json_literal(json, "args", stretch->arguments);
+	json_close(json, '}');
+	free(stretch->arguments);
+	stretch->arguments = NULL;
+}
+
+static bool follow_stretch(void *data, const struct event *event)
+{
+	struct stretch_writer *writer = data;
+	const struct recording *whole = writer->perfetto->report->recording;
+	struct open_stretch *open = annotation_at(&writer->stretches, event->thread->number);
+	uint32_t number;
+
+	/* A recording that is still running has grown since. */
+	if (writer->selector.recording->event_count > whole->event_count)
+		return false;
+	selector_takes(&writer->selector, event);
+	number = selector_stretch(&writer->selector, event->thread);
+	if (open->arguments &&
+	    (number != open->number || !selector_is_between(&writer->selector, event->thread)))
+		end_stretch(writer->perfetto, open, event->time, "stretch");
+	if (number && number != open->number) {
+		size_t length;
+		struct json json;
+
+		*open = (struct open_stretch){ event->thread, number, event->name, event->time,
+					       NULL };
+		json = (struct json){ .out = memory_stream(&open->arguments, &length) };
+		write_arguments(&json, NULL, writer->perfetto->report, event);
+		fclose(json.out);
+	}
+	return true;
+}
+
+/* Other options may leave their events out of the first reading. */
+static void write_stretches(struct perfetto *perfetto)
+{
+	const struct report *report = perfetto->report;
+	const struct selection *selection = report->sums->profile->selector.selection;
+	struct recording again = { .path = report->recording->path,
+				   .stacks = report->recording->stacks };
+	struct stretch_writer writer = { .perfetto = perfetto };
+
+	if (!selection->opening_event)
+		return;
+	selector_init(&writer.selector, selection, &again);
+	report->read_again(report, &again, follow_stretch, &writer);
+	vector_for_each(open, &writer.stretches) {
+		if (open->arguments)
+			end_stretch(perfetto, open, report->recording->last_time,
+				    "stretch,unended");
+	}
+	vector_deinit(&writer.stretches);
+	selector_deinit(&writer.selector);
+	recording_deinit(&again);
 }
 
 static void write_counter(struct perfetto *perfetto, const struct heap *heap, const char *name,
@@ -186,7 +271,7 @@ static void write_thread_name(struct perfetto *perfetto, const struct thread *th
 
 	json_text(json, "cat", "__metadata");
 	json_open(json, "args", '{');
-	json_text(json, "name", thread->name);
+	json_text(json, "name", thread_name(thread));
 	json_close(json, '}');
 	json_close(json, '}');
 }
@@ -209,6 +294,7 @@ static void finish(struct report *report, FILE *out)
 	struct json *json = begin_output(perfetto);
 
 	profile_show_open_spans(report->sums->profile);
+	write_stretches(perfetto);
 	vector_for_each(heap, &report->sums->heaps)
 		write_heap(perfetto, heap->heap);
 	vector_for_each(process, &report->recording->processes.processes) {
@@ -216,7 +302,7 @@ static void finish(struct report *report, FILE *out)
 			write_process_name(perfetto, *process);
 	}
 	vector_for_each(thread, &report->recording->processes.threads) {
-		if ((*thread)->name && !(*thread)->is_tracers &&
+		if (thread_name(*thread) && !(*thread)->is_tracers &&
 		    *annotation_at(&perfetto->is_process_used, (*thread)->process->number))
 			write_thread_name(perfetto, *thread);
 	}

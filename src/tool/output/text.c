@@ -155,9 +155,10 @@ static void write_close(struct field_visitor *visitor, bool is_array)
 
 bool text_write_fields(FILE *out, const struct event *event)
 {
-	struct text_field_writer writer = {
-		{ write_word, write_quoted, write_word, write_open, write_close }, out, false
-	};
+	struct text_field_writer writer = { { write_word, write_quoted, write_word, write_open,
+					      write_close, NULL, NULL },
+					    out,
+					    false };
 
 	event->visit_fields(event, &writer.visitor);
 	return writer.needs_comma;

@@ -12,10 +12,13 @@ libsymbol_la_SOURCES = \
 	src/tool/symbol/module_cache.c src/tool/symbol/module_cache.h \
 	src/tool/symbol/ranges.c src/tool/symbol/ranges.h \
 	src/tool/symbol/dwarf/split_dwarf.c src/tool/symbol/dwarf/split_dwarf.h \
+	src/tool/symbol/stored/stored_format.h src/tool/symbol/stored/stored_names.h \
+	src/tool/symbol/stored/stored_namer.c src/tool/symbol/stored/stored_writing.c \
 	src/tool/symbol/symbol_index.c src/tool/symbol/symbol_index.h \
 	src/tool/symbol/symbol_server.c src/tool/symbol/symbol_server.h \
 	src/tool/symbol/symbolizer.c src/tool/symbol/symbolizer.h \
 	src/tool/symbol/unwind_coverage.c src/tool/symbol/unwind_coverage.h
 libsymbol_la_CFLAGS = $(AM_CFLAGS) $(LIBDW_CFLAGS) $(LIBDEFLATE_CFLAGS) $(LZMA_CFLAGS) \
-	$(ZSTD_CFLAGS)
-libsymbol_la_LIBADD = $(LIBDW_LIBS) $(LIBDEFLATE_LIBS) $(LZMA_LIBS) $(ZSTD_LIBS) -ldl -lpthread
+	$(ZSTD_CFLAGS) $(JSON_C_CFLAGS)
+libsymbol_la_LIBADD = $(LIBDW_LIBS) $(LIBDEFLATE_LIBS) $(LZMA_LIBS) $(ZSTD_LIBS) $(JSON_C_LIBS) \
+	-ldl -lpthread

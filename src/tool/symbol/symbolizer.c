@@ -116,6 +116,17 @@ static bool has_function(struct namer *namer, struct module *module,
 	return debug_info_of(open) && debug_info_has_function(open->debug_info, matches, data);
 }
 
+void symbol_search_deinit(struct symbol_search *search)
+{
+	vector_for_each(folder, &search->folders)
+		free(*folder);
+	vector_deinit(&search->folders);
+	vector_for_each(file, &search->files)
+		free(*file);
+	vector_deinit(&search->files);
+	free(search->sysroot);
+}
+
 struct namer *symbolizer_create(const struct symbol_search *search)
 {
 	struct symbolizer *symbolizer = xcalloc(1, sizeof(*symbolizer));

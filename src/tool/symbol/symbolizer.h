@@ -12,6 +12,8 @@ struct symbol_search {
 	void (*note_wait)(const struct module *module); /* a server is slow to send it; or NULL */
 };
 
+void symbol_search_deinit(struct symbol_search *search);
+
 /* The search must outlive the namer. */
 struct namer *symbolizer_create(const struct symbol_search *search);
 void symbolizer_destroy(struct namer *namer);

@@ -51,3 +51,12 @@ char *xformat(const char *format, ...)
 	va_end(arguments);
 	return text;
 }
+
+FILE *memory_stream(char **text, size_t *length)
+{
+	FILE *out = open_memstream(text, length);
+
+	if (!out)
+		message_fatal("out of memory");
+	return out;
+}

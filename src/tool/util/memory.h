@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdio.h>
 
 #include "common/base/compiler.h"
 
@@ -16,5 +17,6 @@ char *xstrndup(const char *text, size_t length) NEVER_NULL;
 char *xformat(const char *format, ...) PRINTF_LIKE(1) NEVER_NULL;
 char *xvformat(const char *format, va_list arguments)
 	__attribute__((format(printf, 1, 0))) NEVER_NULL;
+FILE *memory_stream(char **text, size_t *length) NEVER_NULL;
 
 #endif

@@ -123,7 +123,7 @@ CASE(in_data)
 
 	hold((char *) make(KEPT) + KEPT - 1);
 	hold((void *) ((uintptr_t) make(KEPT) | UINT64_C(0xfffc) << 48));
-	hold(malloc(0));
+	hold(malloc(0)); /* NOLINT(clang-analyzer-optin.portability.UnixAPI) */
 	hold((void *) chain);
 	chain[0] = realloc((void *) make(16), KEPT);
 	*(slot *) chain[0] = aligned_alloc(256, 2048);

@@ -21,7 +21,8 @@ static unsigned defined_count;
 
 static struct stack_number_table *make_table(size_t size)
 {
-	struct stack_number_table *table = calloc(1 + size, sizeof(struct numbered_stack));
+	struct stack_number_table *table =
+		calloc(1, sizeof(*table) + size * sizeof(struct numbered_stack));
 
 	table->mask = size - 1;
 	return table;

@@ -122,3 +122,23 @@ def test_odd_names_stay_whole_frames(tool, odd_trace):
     top = pprof(tool, odd_trace, "--by=bytes", ask=["-top"])
     assert not CONTROLS.search(top)
     assert "first;second 12\n" in top and "std::vector<int, std::allocator<int> >::push_back" in top
+
+
+def test_perfetto_shows_each_stretch_as_a_slice(tool, writer):
+    for name, tid, time in [
+        ("a", 100, 1),
+        ("a", 101, 2),
+        ("b", 100, 4),
+        ("a", 100, 6),
+        ("b", 101, 9),
+    ]:
+        writer.event(f"app:{name}", "serve main", tid=tid, time=time * 1000, turn=time)
+    options = ("--format=perfetto", "--between", "a", "b", "--event=b")
+    events = json.loads(tool.run("report", writer.save(), *options).stdout)["traceEvents"]
+    slices = [e for e in events if e["ph"] == "X"]
+    assert [(e["name"], e["tid"], e["ts"], e["dur"], e["cat"]) for e in slices] == [
+        ("app:a", 100, 0, 3, "stretch"),
+        ("app:a", 101, 1, 7, "stretch"),
+        ("app:a", 100, 5, 3, "stretch,unended"),
+    ]
+    assert slices[1]["args"] == {"turn": 2, "callstack": "serve\nmain\n"}

@@ -58,14 +58,14 @@ void column_write(struct json *json, const char *key, struct column *column)
 	vector_deinit(&column->bytes);
 }
 
-struct json *draft_begin(struct draft *draft)
+struct json *draft_begin(struct json_draft *draft)
 {
 	draft->json =
 		(struct json){ memory_stream(&draft->text, &draft->size), .is_in_html = true };
 	return &draft->json;
 }
 
-bool draft_commit(struct draft *draft, struct json *json, const char *key, size_t *room)
+bool draft_commit(struct json_draft *draft, struct json *json, const char *key, size_t *room)
 {
 	bool fits;
 

@@ -19,15 +19,15 @@ void column_add_step(struct column *column, int64_t number);
 void column_write(struct json *json, const char *key, struct column *column);
 
 /* A JSON value that is written aside, until it is known to fit. */
-struct draft {
+struct json_draft {
 	struct json json;
 	char *text;
 	size_t size;
 };
 
-struct json *draft_begin(struct draft *draft);
+struct json *draft_begin(struct json_draft *draft);
 
 /* Frees the draft. Returns whether it fitted in the room, which it then takes from. */
-bool draft_commit(struct draft *draft, struct json *json, const char *key, size_t *room);
+bool draft_commit(struct json_draft *draft, struct json *json, const char *key, size_t *room);
 
 #endif

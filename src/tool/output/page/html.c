@@ -154,7 +154,7 @@ static void write_threads(struct page_data *page, struct json *json,
 
 static void write_all_threads(struct page_data *page, size_t *room)
 {
-	struct draft draft;
+	struct json_draft draft;
 	struct json *json = draft_begin(&draft);
 
 	json_open(json, NULL, '[');

@@ -190,7 +190,7 @@ static void write_slicing(const struct slices *slices, struct json *json)
 static bool try_writing(struct page_data *page, const struct slices *slices, const uint32_t *rows,
 			const char *head, bool in_order, size_t *room)
 {
-	struct draft draft;
+	struct json_draft draft;
 	struct json *json = draft_begin(&draft);
 
 	json_open(json, NULL, '{');
@@ -207,7 +207,7 @@ bool page_write_slices(struct page_data *page, const struct slices *slices, size
 	struct row_writer writer = { page, &slices->sums, slices,
 				     .rows = xcalloc(slices->sums.sites.count + 1,
 						     sizeof(uint32_t)) };
-	struct draft head;
+	struct json_draft head;
 	struct json *json = draft_begin(&head);
 	bool fits;
 

@@ -245,7 +245,7 @@ static void write_nodes(const struct call_tree *tree, struct json *json)
 static bool try_writing(struct tree_writer *writer, size_t whole, size_t *room)
 {
 	struct page_data *page = writer->page;
-	struct draft draft;
+	struct json_draft draft;
 	struct json *json = draft_begin(&draft);
 
 	build_tree(writer, whole);

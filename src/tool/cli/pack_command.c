@@ -1,0 +1,114 @@
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tool/cli/analysis.h"
+#include "tool/cli/command.h"
+#include "tool/doctor/checks.h"
+#include "tool/files/folders.h"
+#include "tool/files/pack_file.h"
+#include "tool/symbol/stored/stored_names.h"
+#include "tool/system/path.h"
+#include "tool/util/message.h"
+#include "tool/util/size.h"
+
+static const struct cli_option pack_options[] = {
+	{ "output", 'o', "FILE", "write to FILE (default: the trace's name and .tar.zst, here)" },
+	{ "sysroot", 0, "FOLDER", "where the traced machine's files are" },
+	{ "symbols", 0, "PATH", "a binary or debug file to use, or a folder of them" },
+	{ 0 },
+};
+
+static char *unfinished_path;
+
+static void remove_unfinished(void)
+{
+	if (unfinished_path)
+		unlink(unfinished_path);
+}
+
+/* Reading an event puts its frames in the stack table. */
+static bool pass_event(void *data, const struct event *event)
+{
+	(void) data, (void) event;
+	return true;
+}
+
+static char *find_folder(const struct recording *recording)
+{
+	char *error, *folder = realpath(pack_file_folder(recording->path, &error), NULL);
+	char *top = folder ? trace_top_above(folder) : NULL;
+
+	if (!folder)
+		message_fatal("cannot read the trace '%s': %s", recording->path, strerror(errno));
+	if (top)
+		message_fatal(
+			"'%s' is a part of a trace, and would lack what says how whole it is. Pack '%s'.",
+			recording->path, top);
+	if (recording->health.is_being_recorded)
+		message_fatal("'%s' is still being recorded. Pack it once record has ended.",
+			      recording->path);
+	return folder;
+}
+
+/* A file that is there stays as it is until the new one is whole. */
+static void write_pack(const char *path, const char *folder, char *const *extras)
+{
+	struct destination destination = { .path = path };
+	struct stat status;
+
+	if (path && (lstat(path, &status) || S_ISREG(status.st_mode)))
+		destination.path = unfinished_path = xformat("%s.%d.part", path, (int) getpid());
+	atexit(remove_unfinished);
+	pack_file_write(destination_stream(&destination), folder, extras);
+	destination_close(&destination);
+	if (unfinished_path && rename(unfinished_path, path))
+		message_fatal("cannot write to %s: %s", path, strerror(errno));
+	free(unfinished_path);
+	unfinished_path = NULL;
+	if (path && !stat(path, &status) && S_ISREG(status.st_mode))
+		message_note("%s in %s, from %s", size_for_reading(status.st_size).text, path,
+			     size_for_reading(path_tree_size(folder)).text);
+}
+
+static int run_pack(const struct cli_arguments *arguments)
+{
+	struct analysis analysis;
+	struct recording recording;
+	caveat_list caveats = { 0 };
+	char *folder, *extras[PACK_EXTRA_COUNT];
+
+	analysis_init(&analysis, arguments);
+	if (cli_find(arguments, "output") && !analysis.output_path && isatty(STDOUT_FILENO))
+		message_fatal("a pack is binary. Write it to a file with -o FILE.");
+	recording = (struct recording){ .path = analysis.trace_path, .stacks = &analysis.stacks };
+	analysis_read(&analysis, &recording, (struct event_listener){ .event = pass_event }, true);
+	folder = find_folder(&recording);
+	if (!cli_find(arguments, "output"))
+		analysis.output_path = xformat("%s.tar.zst", path_base_name(folder));
+	extras[PACK_NAMES] = stored_names_spell(&analysis.stacks);
+	extras[PACK_MODULE_FINDINGS] = spell_module_findings(folder);
+	caveats_of_health(&caveats, &recording.health, DOUBT_NONE);
+	caveats_of_names(&caveats, &analysis.stacks);
+	analysis_warn(&caveats);
+	write_pack(analysis.output_path, folder, extras);
+	for (int i = 0; i < PACK_EXTRA_COUNT; i++)
+		free(extras[i]);
+	free(folder);
+	caveats_deinit(&caveats);
+	recording_deinit(&recording);
+	analysis_deinit(&analysis);
+	return 0;
+}
+
+COMMAND(pack) = {
+	.name = "pack",
+	.rank = 3,
+	.summary = "Put a trace and its frames' names in one file, to keep or to send",
+	.usage = "[TRACE] [OPTIONS]",
+	.examples = "  " TOOL_NAME " pack trace -o crash.tar.zst\n"
+		    "  " TOOL_NAME " report crash.tar.zst --by leaks   # anywhere\n",
+	.option_tables = (const struct cli_option *const[]){ pack_options, NULL },
+	.failure_status = ANALYSIS_FAILURE_STATUS,
+	.run = run_pack,
+};

@@ -1,0 +1,27 @@
+/* Turns one trace's events into the messages of one stream. */
+#ifndef TOOL_PLUGIN_MESSAGE_MAKER_H
+#define TOOL_PLUGIN_MESSAGE_MAKER_H
+
+#include "tool/analysis/caveats.h"
+#include "tool/plugin/payload_tree.h"
+
+struct message_maker {
+	bt_self_message_iterator *iterator;
+	uint64_t protocol;
+	bt_stream *stream;
+	struct stack_table *stacks;
+	struct hash_map classes_by_shape; /* id + 1 */
+	struct payload_tree payload;
+	uint64_t time; /* of the latest message, which the next may not precede */
+};
+
+void message_maker_init(struct message_maker *maker, bt_self_message_iterator *iterator,
+			const char *name, struct stack_table *stacks);
+void message_maker_deinit(struct message_maker *maker);
+
+const bt_message *message_of_event(struct message_maker *maker, const struct event *event);
+
+/* An event that says what the trace lacks, so that this is not lost in a conversion. */
+const bt_message *message_of_caveat(struct message_maker *maker, const struct caveat *caveat);
+
+#endif
