@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "tool/util/message.h"
+#include "tool/util/memory.h"
 
 /* Returns the length of the character that begins the text, or 0 if that is not valid UTF-8. */
 static size_t decode(const char *text, uint32_t *ret)
