@@ -17,6 +17,8 @@ def plain(field):
         return [plain(item) for item in field]
     if isinstance(field, bt2._VariantFieldConst):
         return plain(field.selected_option)
+    if getattr(field, "labels", None):
+        return field.labels[0]
     return field._value
 
 plugin, name, *inputs = sys.argv[1:]
