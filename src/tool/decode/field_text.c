@@ -11,12 +11,10 @@ void field_text_integer(struct field_visitor *visitor, const char *name, uint64_
 {
 	char text[32];
 
-	if (form.is_hexadecimal)
-		value &= UINT64_MAX >> (64 - form.bits);
 	if (visitor->integer) {
 		visitor->integer(visitor, name, value, form.is_signed, form.is_hexadecimal);
 	} else if (form.is_hexadecimal) {
-		snprintf(text, sizeof(text), "0x%" PRIx64, value);
+		snprintf(text, sizeof(text), "0x%" PRIx64, value & UINT64_MAX >> (64 - form.bits));
 		visitor->word(visitor, name, text);
 	} else {
 		snprintf(text, sizeof(text), form.is_signed ? "%" PRId64 : "%" PRIu64, value);

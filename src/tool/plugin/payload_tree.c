@@ -22,11 +22,9 @@ static struct payload_value *add(struct field_visitor *visitor, const char *name
 static void add_integer(struct field_visitor *visitor, const char *name, uint64_t value,
 			bool is_signed, bool is_hexadecimal)
 {
-	add(visitor, name,
-	    is_hexadecimal ? VALUE_HEXADECIMAL
-	    : is_signed	   ? VALUE_SIGNED
-			   : VALUE_UNSIGNED)
-		->integer = value;
+	enum value_type of_unsigned = is_hexadecimal ? VALUE_HEXADECIMAL : VALUE_UNSIGNED;
+
+	add(visitor, name, is_signed ? VALUE_SIGNED : of_unsigned)->integer = value;
 }
 
 static void add_real(struct field_visitor *visitor, const char *name, double value)
