@@ -5,13 +5,15 @@
 
 #include "common/base/compiler.h"
 #include "inproc/modules/loaded_module.h"
+#include "inproc/modules/loader_counts.h"
 #include "inproc/support/shortcuts.h"
 #include "inproc/support/system.h"
 
 #if USE_DL_FIND_OBJECT
 
-static ALWAYS_INLINE bool is_at(const struct rechecked_module *known, uintptr_t address)
+static NOINLINE bool is_at(struct rechecked_module *known, uintptr_t address)
 {
+	const uint64_t state = loader_state();
 	struct dl_find_object found;
 	uint64_t words[RECHECKED_ID_WORDS], change = 0;
 
@@ -24,13 +26,15 @@ static ALWAYS_INLINE bool is_at(const struct rechecked_module *known, uintptr_t 
 #pragma GCC unroll 4
 	for (int i = 0; i < RECHECKED_ID_WORDS; i++)
 		change |= words[i] ^ known->id_words[i];
+	if (!change && state && loader_counts_module(found.dlfo_link_map))
+		known->loader_state = state;
 	return !change;
 }
 
 #else
 
 /* Finding the module takes the loader's lock, beside which hashing it is cheap. */
-static bool is_at(const struct rechecked_module *known, uintptr_t address)
+static bool is_at(struct rechecked_module *known, uintptr_t address)
 {
 	(void) known;
 	(void) address;
@@ -57,6 +61,7 @@ static void remember(struct module_recheck *recheck, const struct loaded_module 
 	recheck->identities[index] = 0;
 	signal_fence();
 	known->range = (struct module_range){ module->start, module->end };
+	known->loader_state = UINT64_MAX;
 	known->id_place = (const char *) module->start + id_end - sizeof(known->id_words);
 	__builtin_memcpy(known->id_words, known->id_place, sizeof(known->id_words));
 	memcpy(known->path, module->path, path_size);
@@ -88,8 +93,12 @@ bool module_recheck(struct module_recheck *recheck, uintptr_t address, uint64_t 
 		const unsigned index = (recheck->next - back) % RECHECKED_MODULES;
 
 		if (recheck->identities[index] == identity) {
-			*ret = recheck->modules[index].range;
-			return is_at(&recheck->modules[index], address);
+			struct rechecked_module *known = &recheck->modules[index];
+
+			*ret = known->range;
+			return (likely(known->loader_state == loader_state()) &&
+				address - ret->start < ret->end - ret->start) ||
+			       is_at(known, address);
 		}
 	}
 	return hash_again(recheck, address, identity, ret);

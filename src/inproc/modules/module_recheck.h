@@ -1,6 +1,7 @@
 /*
  * Whether a dlopened module is still the one that had some identity. Every stack through it asks,
- * so a thread keeps what the identity was hashed from, and compares that.
+ * so a thread keeps what the identity was hashed from, and compares that once any library has
+ * come or gone.
  */
 #ifndef INPROC_MODULES_MODULE_RECHECK_H
 #define INPROC_MODULES_MODULE_RECHECK_H
@@ -21,7 +22,8 @@ struct module_range {
 
 struct rechecked_module {
 	struct module_range range;
-	const void *id_place; /* of the words that end with the build ID, in the first page */
+	uint64_t loader_state; /* when it was last compared */
+	const void *id_place;  /* of the words that end with the build ID, in the first page */
 	uint64_t id_words[RECHECKED_ID_WORDS];
 	char path[RECHECKED_PATH_SIZE];
 };

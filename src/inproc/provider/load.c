@@ -4,6 +4,7 @@
 
 #include "common/base/string.h"
 #include "common/format/encode.h"
+#include "inproc/modules/loader_counts.h"
 #include "inproc/provider/callbacks.h"
 #include "inproc/provider/settings.h"
 #include "inproc/provider/thread_state.h"
@@ -54,6 +55,8 @@ __attribute__((constructor(101))) static void load(void)
 
 	settings_init();
 	unwind_init();
+	if (USE_DL_FIND_OBJECT && USES(SHORTCUT_LOADER_COUNTS))
+		loader_counts_init();
 	if (USES(SHORTCUT_VECTOR_HEX))
 		encode_use_vectors();
 	threads_init();

@@ -12,6 +12,7 @@
 #include "../../unit.h"
 #include "../unwind/chain.h"
 #include "inproc/modules/loaded_module.h"
+#include "inproc/modules/loader_counts.h"
 
 enum {
 	FIRST = 0,
@@ -76,9 +77,11 @@ static bool is_still(const struct loaded *loaded)
 
 START_TEST(another_build_or_path_is_another_module)
 {
-	const int letters = _i ? RECHECKED_PATH_SIZE : 8;
+	const int letters = _i % 2 ? RECHECKED_PATH_SIZE : 8;
 	struct loaded first, other;
 
+	if (_i >= 2)
+		loader_counts_init();
 	ck_assert(mkdtemp(folder));
 	first = load(FIRST, 'a', letters);
 	ck_assert(is_still(&first));
@@ -107,9 +110,30 @@ START_TEST(more_modules_than_it_has_room_for)
 	rmdir(folder);
 }
 
+START_TEST(the_loaders_state_changes_with_each_library)
+{
+	uint64_t before, during;
+	struct link_map *map;
+	struct loaded loaded;
+
+	ck_assert(mkdtemp(folder));
+	loader_counts_init();
+	before = loader_state();
+	loaded = load(FIRST, 'a', 1);
+	during = loader_state();
+	ck_assert(!dlinfo(loaded.handle, RTLD_DI_LINKMAP, &map) && loader_counts_module(map));
+	dlclose(loaded.handle);
+	ck_assert(before && during != before);
+	ck_assert(loader_state() != during && loader_state() != before);
+	ck_assert(!dlinfo(dlmopen(LM_ID_NEWLM, "libm.so.6", RTLD_NOW), RTLD_DI_LINKMAP, &map));
+	ck_assert(!loader_counts_module(map));
+	rmdir(folder);
+}
+
 void unit_add_tests(TCase *tests)
 {
 	permanent_modules_init();
-	tcase_add_loop_test(tests, another_build_or_path_is_another_module, 0, 2);
+	tcase_add_loop_test(tests, another_build_or_path_is_another_module, 0, 4);
+	tcase_add_test(tests, the_loaders_state_changes_with_each_library);
 	tcase_add_test(tests, more_modules_than_it_has_room_for);
 }
