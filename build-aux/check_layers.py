@@ -52,13 +52,14 @@ BUILDS_ON = {
         "select": "model",
         "analysis": "select",
         "output": "analysis",
+        "top": "output trace",
         "plan": "system",
         "daemon": "plan",
         "coverage": "plan model",
         "record": "daemon files coverage",
         "doctor": "record naming analysis",
         "plugin": "naming output",
-        "cli": "doctor output",
+        "cli": "doctor top",
     },
 }
 
@@ -76,6 +77,7 @@ LIBRARY_FOLDERS = {
     r"archive(_entry)?\.h": "tool/files",
     r"json-c/.*": "tool/metadata tool/files tool/symbol",
     r"zlib\.h": "tool/output",
+    r"curses\.h": "tool/top",
     r"xxhash\.h|unicode/.*": "tool/util",
     r"libunwind\.h": "inproc/unwind",
 }

@@ -8,6 +8,8 @@ lttng-callstack-record - run a command, and record its events with their stacks
 
 *lttng-callstack record* [_OPTIONS_] *--* _COMMAND_ [_ARGUMENTS_]
 
+*lttng-callstack record* [_OPTIONS_] *--pid* _PID_
+
 # DESCRIPTION
 
 Runs _COMMAND_ and writes an ordinary LTTng trace of it and all its descendants.
@@ -22,7 +24,23 @@ The last line on stderr gives the trace's size, what was lost, where the trace i
 and the next command to type. The checks of *lttng-callstack-doctor*(1) run first,
 and an empty trace is explained.
 
-A _SIZE_ is a number of bytes, or of K, M or G.
+*view* and *report* can read the trace while it is being recorded, up to about a
+second ago.
+
+A _SIZE_ is a number of bytes, or of K, M or G. A _TIME_ is a number of seconds, or
+of ms, s, m or h.
+
+# A RUNNING PROCESS
+
+*-p*, *--pid* _PID_
+	Records this process, with the libraries that it loads and the children that it
+	forks from now on, until *--duration*, Ctrl-C or its end. It then runs on, and can
+	be recorded again. Its earlier blocks are unknown, so use *report --by growth*.
+
+It needs the right to use *ptrace*(2), x86-64, and glibc 2.34 or later. A process
+that cannot take it is not touched, and the cause is named. It cannot go with
+*--compact*, *--functions*, *--kernel*, *--locks*, *--print-script* or *--reachability*.
+See attaching.md in the package's documentation.
 
 # WHAT TO RECORD
 
@@ -31,6 +49,11 @@ heap and the program's own tracepoints.
 
 *--heap*
 	Allocations and frees, those that a custom allocator reports included.
+
+*--sample* _SIZE_
+	Records one allocation for each _SIZE_ bytes on average, and the frees of those
+	blocks. Reports then give estimates, with their errors. 512K suits a service
+	under load. It cannot go with *--compact* or *--reachability*.
 
 *--reachability*
 	Records the heap, and scans each process for pointers as it exits, for
@@ -109,6 +132,17 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 	Stops recording when the trace is this large; the command runs on. With
 	*--snapshot*, it bounds each snapshot.
 
+*-d*, *--duration* _TIME_
+	Stops recording after this long, and finishes the trace. A command runs on, and
+	*record* waits for it.
+
+*--keep* _SIZE_|_TIME_
+	Rotates the trace at each quarter of the limit, and deletes the oldest chunks
+	beyond it. 10M is a size, and 10m a time. The newest finished chunk always
+	stays, so a size can be exceeded by what is written in a second or so. With
+	*--sample*, each chunk begins with the samples that are still live. It cannot go
+	with *--compact*, *--kernel*, *--max-size*, *--reachability*, *--snapshot* or *--url*.
+
 *--lossy*
 	Drops events when the buffer is full, instead of making the program wait.
 
@@ -122,7 +156,8 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 # EXIT STATUS
 
 The command's own, or 128+_N_ if signal _N_ ended it. 127 if it was not found, 126
-if it could not be run, and 125 if *record* itself failed, as on a full disk.
+if it could not be run, and 125 if *record* itself failed, as on a full disk. With
+*--pid*, it is 0 or 125.
 
 # LIMITS
 
@@ -162,6 +197,8 @@ _$XDG\_STATE\_HOME/lttng-callstack/last-trace_
 ```
 lttng-callstack record -o trace -- ./myapp args
 lttng-callstack record --compact -- make -j8
+lttng-callstack record --pid 1234 --sample 512K --duration 10m -o trace
+lttng-callstack record --sample 512K --keep 1G -- ./server
 lttng-callstack record --locks -e 'myapp:*' -- ./myapp
 lttng-callstack record --filter 'size > 4096' --under Parser::parse -- ./myapp
 sudo lttng-callstack record --heap -k x86_exceptions_page_fault_user -- ./myapp

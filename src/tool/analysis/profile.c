@@ -36,6 +36,9 @@ static void deinit_one(struct profile *profile)
 		vector_deinit(&activity->calls);
 	vector_for_each(scan, &profile->scans)
 		vector_deinit(&scan->lost);
+	vector_deinit(&profile->variances);
+	vector_deinit(&profile->series);
+	hash_map_deinit(&profile->series_by_key);
 	vector_deinit(&profile->scans);
 	hash_map_deinit(&profile->origins_by_block);
 	hash_map_deinit(&profile->origins_by_key);
@@ -151,7 +154,7 @@ static ALWAYS_INLINE void add_to_one(struct profile *profile, const struct event
 		profile_pass_time(profile, activity, event);
 	if (selector_takes(&profile->selector, event)) {
 		site = site_of_event(profile, event);
-		profile_count(profile, site, MEASURE_EVENTS, 1);
+		profile_count(profile, site, MEASURE_EVENTS, !event->age);
 		if (profile->observer.event)
 			profile->observer.event(profile->observer.data, event);
 	}
@@ -201,6 +204,13 @@ bool profile_can_measure(const struct profile *profile, enum quantity measure)
 {
 	enum event_kind source = measures[measure].source;
 
+	if (measure == MEASURE_GROWTH && !profile_follows_growth(profile))
+		return false;
+	/* Of a program that has ended, it says little that the leaks do not. */
+	if (measure == MEASURE_LIVE && !profile->selector.selection->wants_live &&
+	    !profile->recording->sample_interval &&
+	    !recording_has_running_process(profile->recording))
+		return false;
 	return measure == MEASURE_EVENTS || recording_has(profile->recording, source) ||
 	       (source == EVENT_ALLOC && recording_has(profile->recording, EVENT_REALLOC));
 }

@@ -3,6 +3,7 @@
 #define TOOL_ANALYSIS_PROFILE_H
 
 #include "tool/analysis/grouping.h"
+#include "tool/analysis/growth.h"
 #include "tool/model/address_space.h"
 #include "tool/model/heap.h"
 #include "tool/select/selection.h"
@@ -19,6 +20,11 @@ struct site {
 	uint32_t part; /* for whoever chooses the sites */
 	bool is_allocation;
 	int64_t sums[QUANTITY_COUNT];
+};
+
+/* Of a site's measures, from sampling. */
+struct variances {
+	double of[MEASURE_COUNT];
 };
 
 /* A call of a function, or a wait for a lock. */
@@ -119,6 +125,10 @@ struct profile {
 	struct hash_map releases_by_key; /* index + 1 */
 	VECTOR(struct release) releases;
 	bool has_free_stacks;
+	VECTOR(struct variances) variances; /* by site number, as far as any has samples */
+	struct hash_map series_by_key;	    /* index + 1 */
+	VECTOR(struct growth_series) series;
+	bool has_passed_end; /* of the selection */
 	/* With --focus: the profile of what it leaves out, and might not if it saw more. */
 	struct profile *overlooked;
 	int64_t failed_allocations;
@@ -142,6 +152,18 @@ uint32_t profile_site(struct profile *profile, uint32_t stack, const struct even
 static inline uint64_t block_key(const struct heap *heap, uint64_t address)
 {
 	return address ^ hash_number(heap->number);
+}
+
+static inline bool profile_follows_growth(const struct profile *profile)
+{
+	return profile->recording->sample_interval || profile->selector.selection->wants_growth;
+}
+
+/* A site's parts share one series, since no part shows a trend by itself. */
+static inline uint64_t series_key(const struct heap *heap, const struct site *site)
+{
+	return hash_pair_key(heap->number, site->stack) ^
+	       hash_number(hash_pair_key(site->event, site->group) + 1);
 }
 
 /* For choose_site: what profile_site would give, but apart from those of other parts. */

@@ -1,8 +1,11 @@
 #include "tool/record/live_recording.h"
 
+#include <poll.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 
 #include "tool/files/trace_marks.h"
+#include "tool/record/attach/proc_files.h"
 #include "tool/record/progress.h"
 #include "tool/record/recording_end.h"
 #include "tool/record/ring_files.h"
@@ -17,6 +20,8 @@
 /* A check reads several files for each CPU, so it is made more often only near a limit. */
 #define CHECK_MILLISECONDS 100
 #define AMPLE_ROOM (1024 * MEBIBYTE)
+/* A process restates its samples at a later call of the allocator, which we cannot wait for. */
+#define RESTATEMENT_MILLISECONDS 250
 
 static void check_shared_memory(const struct plan *plan)
 {
@@ -61,6 +66,7 @@ void live_recording_init(struct live_recording *recording, const struct request 
 	recording->notes.state->is_lossy = request->lossy || request->snapshot;
 	recording->notes.state->wants_scan = !!(request->sources & SOURCE_SCAN);
 	recording->notes.state->wants_free_stacks = request->free_stacks;
+	recording->notes.state->sample_bytes = request->sample_bytes;
 	session_create(&recording->user, plan, NULL);
 	recording->buffers = session_buffer_folder(&recording->user);
 	if (request->kernel_events.count) {
@@ -78,7 +84,7 @@ void live_recording_deinit(struct live_recording *recording)
 		daemon_close(&(*session)->daemon);
 		free((*session)->name);
 	}
-	if (recording->outcome.exec_error && recording->output.path)
+	if (recording->is_void && recording->output.path)
 		path_empty_folder(recording->output.path);
 	output_release(&recording->output);
 	metadata_backup_deinit(&recording->backup);
@@ -105,12 +111,46 @@ void live_recording_start(struct live_recording *recording, const struct plan *p
 	if (plan->has_packer)
 		packer_start(&recording->packer, recording->request, plan, recording->notes.path);
 	recording->is_on = true;
+	recording->start_time = clock_milliseconds();
+	rolling_init(&recording->rolling, recording->request);
+}
+
+static void ask_for_restatement(struct live_recording *recording)
+{
+	__atomic_fetch_add(&recording->notes.state->restatement, 1, __ATOMIC_RELEASE);
+}
+
+static void prepare_snapshot(struct live_recording *recording)
+{
+	if (!recording->request->sample_bytes)
+		return;
+	ask_for_restatement(recording);
+	poll(NULL, 0, RESTATEMENT_MILLISECONDS);
 }
 
 void live_recording_snapshot(struct live_recording *recording)
 {
+	if (recording->is_on)
+		prepare_snapshot(recording);
 	for (EACH_SESSION(session, recording))
 		recording->outcome.has_failed |= !session_snapshot(*session);
+}
+
+bool live_recording_is_time_up(const struct live_recording *recording)
+{
+	return recording->is_on && recording->request->duration &&
+	       clock_milliseconds() - recording->start_time >=
+		       recording->request->duration / 1000000;
+}
+
+void live_recording_leave(struct live_recording *recording)
+{
+	if (!recording->is_on)
+		return;
+	if (recording->request->snapshot)
+		prepare_snapshot(recording);
+	recording->outcome.is_outlived = true;
+	recording_end(recording, STOP_AT_END, NULL);
 }
 
 void live_recording_stop(struct live_recording *recording, const process_list *left)
@@ -126,6 +166,14 @@ static bool consumer_has_died(struct live_recording *recording)
 		return false;
 	recording->next_consumer_check = clock_milliseconds() + CONSUMER_CHECK_MILLISECONDS;
 	return !daemon_has_consumer(&recording->user.daemon);
+}
+
+static void roll(struct live_recording *recording)
+{
+	if (recording->outcome.registered &&
+	    rolling_rotate_if_due(&recording->rolling, &recording->user))
+		ask_for_restatement(recording);
+	rolling_delete_oldest(&recording->rolling);
 }
 
 void live_recording_check(struct live_recording *recording)
@@ -150,12 +198,17 @@ void live_recording_check(struct live_recording *recording)
 	usage = ring_files_measure(recording->buffers);
 	recording->outcome.registered |= usage.count > 0;
 	recording->outcome.has_events |= usage.has_stacks;
+	if (is_due && request_rolls(request))
+		roll(recording);
 	on_disk = request->output ? path_tree_size(request->output) : 0;
+	/* Packets are padded on disk, so the buffers' total may fall behind what was deleted. */
+	usage.written -= MIN(usage.written, recording->rolling.deleted_bytes);
 	size = usage.written > on_disk ? usage.written : on_disk;
 	progress_show("recording", size);
 	if (request->snapshot)
 		return;
-	if (is_due)
+	/* A process that is stopped in the middle of an event is not dead. */
+	if (is_due && !(request->pid && proc_is_stopped(request->pid)))
 		torn_events_check(&recording->torn, recording->buffers);
 	room = request->output ? path_free_space(request->output) : UINT64_MAX;
 	recording->has_ample_room =

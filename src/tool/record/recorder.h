@@ -2,6 +2,7 @@
 #ifndef TOOL_RECORD_RECORDER_H
 #define TOOL_RECORD_RECORDER_H
 
+#include "tool/model/process_reader.h"
 #include "tool/model/trace_health.h"
 #include "tool/plan/plan.h"
 
@@ -11,8 +12,10 @@ struct outcome {
 	bool has_failed; /* we could not record all that was asked for, and have said why */
 	bool registered; /* some process loaded lttng-ust and found the daemon */
 	bool has_events;
-	bool is_cut;  /* events are missing for a reason that was printed */
-	bool is_torn; /* by a writer's death, which LTTng counts as lost events too */
+	bool is_cut;	  /* events are missing for a reason that was printed */
+	bool is_torn;	  /* by a writer's death, which LTTng counts as lost events too */
+	bool is_outlived; /* it was meant to end before its processes */
+	bool has_rolled;  /* its oldest events were deleted */
 	uint64_t size;
 	struct trace_health health; /* the caller frees it */
 	char *daemon_error;	    /* or NULL; the caller frees it */
@@ -20,5 +23,8 @@ struct outcome {
 
 /* Once for each run of the tool. Ends it with a message if the program cannot be started. */
 struct outcome recorder_run(const struct request *request, const struct plan *plan);
+/* The same for a process that is running. */
+struct outcome recorder_attach(const struct request *request, const struct plan *plan,
+			       const struct process_reader *reader);
 
 #endif

@@ -14,6 +14,7 @@
 #define MARK_SIZE (4 * KIBIBYTE)
 #define LONGEST_DRAIN_PAUSE 50
 #define IDLE_CHECKS_UNTIL_FLUSH 40
+#define TRIES_FOR_STRAGGLERS 10
 #define IDLE_CHECKS_UNTIL_FAILURE (60 * 1000 / LONGEST_DRAIN_PAUSE)
 
 /* For a gap that has been spoken of. */
@@ -73,6 +74,20 @@ static void drain(struct live_recording *recording)
 	}
 }
 
+/* A thread that lives on may have begun an event just before the end, and finish it after the stop.
+ */
+static uint64_t collect_stragglers(struct live_recording *recording)
+{
+	for (int tries = 0; tries < TRIES_FOR_STRAGGLERS && ring_files_withheld(recording->buffers);
+	     tries++) {
+		poll(NULL, 0, LONGEST_DRAIN_PAUSE);
+		if (!session_flush(&recording->user))
+			break;
+		await_drained(recording, &recording->user);
+	}
+	return ring_files_withheld(recording->buffers);
+}
+
 /* Returns whether the daemon was there to finish the trace. */
 static bool finish_sessions(struct live_recording *recording, bool writers_are_gone)
 {
@@ -90,7 +105,7 @@ static bool finish_sessions(struct live_recording *recording, bool writers_are_g
 	metadata_backup_update(&recording->backup, recording->buffers);
 	drain(recording);
 	if (!writers_are_gone && !recording->request->snapshot && !outcome->is_cut)
-		recording->torn.lost += ring_files_withheld(recording->buffers);
+		recording->torn.lost += collect_stragglers(recording);
 	/* Before the end, at which LTTng 2.15 complains of folders that it has just removed. */
 	outcome->daemon_error = daemon_last_error(&recording->user.daemon);
 	for (EACH_SESSION(session, recording))
@@ -157,7 +172,7 @@ static void end_writers(struct live_recording *recording, enum stop_reason reaso
 	if (left && left->count)
 		note_survivors(health, left);
 	process_notes_explain(&recording->notes, health);
-	if (left && !health->gaps.count)
+	if ((left || recording->outcome.is_outlived) && !health->gaps.count)
 		exec_census_explain(&recording->census, recording->notes.state, health);
 	vector_for_each(gap, &health->gaps)
 		message_warning("%s.\n%s", gap->cause, gap->cure);
@@ -211,6 +226,11 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 		report_max_size(recording);
 	if (is_too_large)
 		streams_trim(request->output, request->max_size - MARK_SIZE);
+	if (request_rolls(request))
+		rolling_delete_oldest(&recording->rolling);
+	outcome->has_rolled = recording->rolling.deleted_bytes;
+	if (request->output && outcome->is_outlived)
+		trace_marks_set_outlived(request->output);
 	if (request->output) {
 		outcome->size = path_tree_size(request->output);
 		outcome->health.retried_events = recording->notes.state->retried_events;

@@ -49,7 +49,10 @@ static void write_warnings(struct page_data *page, enum quantity measure)
 	struct report report = *page->report;
 	const caveat_list *caveats;
 
-	report.measure = measure;
+	report.measure =
+		measure == MEASURE_LIVE && !profile_can_measure(report.sums->profile, measure)
+			? MEASURE_PEAK
+			: measure;
 	report.caveats = (caveat_list){ 0 };
 	caveats = report_caveats(&report);
 	json_boolean(&page->json, "isSure", caveats_are_sure(caveats));
@@ -64,7 +67,7 @@ static void write_warnings(struct page_data *page, enum quantity measure)
 	caveats_deinit(&report.caveats);
 }
 
-/* How the page gets a selection's amounts from the slices. */
+/* How the page gets a selection's amounts from the slices, if it can. */
 static const char *narrowing_of(enum quantity measure)
 {
 	switch (measure) {
@@ -72,6 +75,10 @@ static const char *narrowing_of(enum quantity measure)
 		return "heapPeak";
 	case MEASURE_MAPPED:
 		return "mappedPeak";
+	case MEASURE_LIVE:
+		return "live";
+	case MEASURE_GROWTH:
+		return NULL;
 	default:
 		return "sum";
 	}
@@ -84,7 +91,10 @@ static void write_measures(struct page_data *page)
 
 	json_open(json, "measures", '[');
 	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
-		if (i != report->measure && !profile_can_measure(report->sums->profile, i))
+		/* What was live at the end of a stretch shows where memory grew. */
+		enum quantity like = i == MEASURE_LIVE ? MEASURE_PEAK : i;
+
+		if (i != report->measure && !profile_can_measure(report->sums->profile, like))
 			continue;
 		json_open(json, NULL, '{');
 		json_text(json, "name", measures[i].name);
@@ -123,7 +133,9 @@ static void write_bins(struct page_data *page, enum grouping grouping)
 	json_close(&page->json, ']');
 }
 
-/* For each: its tid and name, and its process's number, pid and name. A comparison goes by names.
+/*
+ * For each: its tid and name, and its process's number, pid, name, end and whether that was an
+ * exec. A comparison goes by names.
  */
 static void write_threads(struct page_data *page, struct json *json,
 			  const struct recording *recording)
@@ -148,6 +160,9 @@ static void write_threads(struct page_data *page, struct json *json,
 			   page_take_label(page, is_compared
 							 ? xstrdup(process->name ?: "process")
 							 : text_of_process(process, with_host)));
+		column_add(&column,
+			   process->end_time ? process->end_time - recording->first_time : -1);
+		column_add(&column, process->ended_in_exec);
 	}
 	column_write(json, NULL, &column);
 }
@@ -225,6 +240,7 @@ static void write_header(struct page_data *page)
 	write_text(page, "path", recording->path);
 	write_text(page, "basePath", report->base ? report->base->recording->path : "");
 	json_text(json, "selection", options);
+	json_boolean(json, "isSampled", recording->sample_interval);
 	json_number(json, "duration", recording->last_time - recording->first_time);
 	json_text(json, "measure", measures[report->measure].name);
 	json_open(json, "bins", '{');

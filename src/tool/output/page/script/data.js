@@ -84,8 +84,8 @@ async function loadData() {
   listFrames(data.stacks.frames);
   linkTree(data.stacks.nodes);
   data.threads = (data.threads ?? []).map((column) =>
-    Array.from({ length: column.length / 5 }, (_, i) => {
-      const [tid, name, process, pid, processName] = column.subarray(5 * i, 5 * i + 5);
-      return { tid, name: text(name), process, pid, processName: text(processName) };
+    Array.from({ length: column.length / 7 }, (_, i) => {
+      const [tid, name, process, pid, processName, end, isExec] = column.subarray(7 * i, 7 * i + 7);
+      return { tid, name: text(name), process, pid, processName: text(processName), end, isExec };
     }));
 }
