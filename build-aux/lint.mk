@@ -37,7 +37,10 @@ TIDY_FLAGS = -include $(abs_top_builddir)/config.h -I$(abs_top_builddir) -Isrc -
 
 # What the tests define when they build their programs.
 TIDY_APP_FLAGS = -DSIZE=1 -DSITES=1 -DPLUGIN=\"plugin\" -DENTRY=\"entry\"
-TIDY = xargs -r -P $(TIDY_JOBS) -I FILE clang-tidy --quiet FILE -- -fno-caret-diagnostics $(TIDY_FLAGS)
+# By default the analyzer follows each function ten times as far, which takes longer than the tests.
+TIDY_BUDGET = -Xclang -analyzer-config -Xclang max-nodes=22500
+TIDY = xargs -r -P $(TIDY_JOBS) -I FILE clang-tidy --quiet FILE -- -fno-caret-diagnostics \
+	$(TIDY_BUDGET) $(TIDY_FLAGS)
 
 lint-tidy: $(BUILT_SOURCES)
 	cd $(top_srcdir) && status=0 && files=$$(printf '%s\n' $(TIDY_FILES)); \

@@ -17,7 +17,7 @@ static long list_file, pages_file;
 /* /proc/self shows nothing once the main thread has ended. */
 bool mappings_open(void)
 {
-	const int flags = O_RDONLY | O_CLOEXEC | O_LARGEFILE;
+	const int flags = O_RDONLY | O_CLOEXEC;
 
 	list_file = system_call(SYS_openat, AT_FDCWD, "/proc/thread-self/maps", flags);
 	pages_file = system_call(SYS_openat, AT_FDCWD, "/proc/thread-self/pagemap", flags);

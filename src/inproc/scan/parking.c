@@ -38,7 +38,7 @@ void parking_describe(struct parked_thread *thread, uintptr_t lowest_in_use)
 }
 
 /* The kernel has put every register on the stack, from the context upward. */
-static void park(int signal, siginfo_t *info, void *context)
+__attribute__((nonnull)) static void park(int signal, siginfo_t *info, void *context)
 {
 	struct parked_thread thread;
 
@@ -46,11 +46,10 @@ static void park(int signal, siginfo_t *info, void *context)
 	prepare_thread();
 	parking_describe(&thread, (uintptr_t) context);
 #if NATIVE_WALKER
-	const stack_t *alternate = &((ucontext_t *) context)->uc_stack;
+	const stack_t alternate = ((ucontext_t *) context)->uc_stack;
 	uintptr_t interrupted = *(uintptr_t *) arch_context_slot((uintptr_t) context, ARCH_SP);
 
-	if (!thread.lowest_in_use &&
-	    interrupted - (uintptr_t) alternate->ss_sp >= alternate->ss_size)
+	if (!thread.lowest_in_use && interrupted - (uintptr_t) alternate.ss_sp >= alternate.ss_size)
 		thread.lowest_in_use = interrupted - RED_ZONE;
 #endif
 	thread.next = load_relaxed(&parked);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <signal.h>
+#include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -221,15 +222,11 @@ const char *pack_file_folder(const char *path, char **ret_error)
 static void remove_and_end(int number)
 {
 	vector_for_each(pack, &unpacked_packs) {
-		pid_t child = pack->owner == getpid()
-				      ? vfork()
-				      : -1; /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+		char *words[] = { "rm", "-rf", "--", pack->temporary, NULL };
+		pid_t child;
 
-		if (!child) {
-			execl("/bin/rm", "rm", "-rf", "--", pack->temporary, NULL);
-			_exit(1);
-		}
-		if (child > 0)
+		if (pack->owner == getpid() &&
+		    !posix_spawn(&child, "/bin/rm", NULL, NULL, words, environ))
 			waitpid(child, NULL, 0);
 	}
 	raise(number);

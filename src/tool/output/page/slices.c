@@ -155,6 +155,8 @@ static void count_own_peak(struct sums *sums, const struct ledger *ledger, enum 
 
 static void count_own_peaks(struct sums *sums)
 {
+	if (!sums->sites.items)
+		return;
 	vector_for_each(site, &sums->sites)
 		site->sums[MEASURE_PEAK] = site->sums[PEAK_BLOCKS] = site->sums[MEASURE_MAPPED] = 0;
 	vector_for_each(heap, &sums->profile->heaps)
