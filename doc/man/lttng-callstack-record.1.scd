@@ -97,7 +97,7 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 # STACKS
 
 *--stacks* *id*|*user*|*names*|*modules*
-	The form of each stack. The default is *id*, or *user* for a snapshot.
+	The form of each stack. The default is *id*, or *user* with *--snapshot* or *--sample*.
 
 *--depth* _N_
 	The most frames, from 1 to 1024. The default is 128.

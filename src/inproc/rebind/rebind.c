@@ -87,7 +87,8 @@ static void follow(struct dynamic_module *module, uintptr_t *slot, const char *n
 	uint64_t bit, *word = filter_word(*slot, &bit);
 
 	for (size_t i = 0; (*word & bit) && i < rebinding_count; i++) {
-		if (rebindings[i].original != *slot || (name && strcmp(rebindings[i].name, name)))
+		if (rebindings[i].original != *slot ||
+		    (name && strcmp(rebindings[i].name, name) != 0))
 			continue;
 		if (may_write(module, slot))
 			store_relaxed(slot, rebindings[i].replacement);

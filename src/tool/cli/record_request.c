@@ -34,7 +34,7 @@ const struct cli_option record_options[] = {
 	{ "filter", 0, "EXPRESSION", "keep the events that pass this LTTng filter" },
 	{ "under", 0, "FUNCTION", "keep the events with this function in their stack" },
 	{ "under-library", 0, "NAME", "keep the events with this library in their stack" },
-	{ "stacks", 0, "FORM", "id (default), user (default for a snapshot), names or modules" },
+	{ "stacks", 0, "FORM", "id (default), user (for samples and snapshots), names or modules" },
 	{ "depth", 0, "N", "the most frames in a stack (default: 128)" },
 	{ "unwinder", 0, "NAME", "auto (default), fp or libunwind" },
 	{ "compact", 0, NULL,
@@ -117,9 +117,9 @@ static void choose_keep(struct request *request, const struct cli_arguments *arg
 		message_fatal("--keep must be at least 1M or 1s, not '%s'", text);
 }
 
-static char *context_option(const struct cli_arguments *arguments, bool snapshot)
+static char *context_option(const struct cli_arguments *arguments, bool is_read_in_parts)
 {
-	const char *form = cli_value(arguments, "stacks", snapshot ? "user" : "id");
+	const char *form = cli_value(arguments, "stacks", is_read_in_parts ? "user" : "id");
 	const char *depth_text = cli_value(arguments, "depth", NULL);
 	struct context_options options = { 0 };
 	unsigned depth;
@@ -275,7 +275,7 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 	if (request->max_size && request->max_size < SMALLEST_MAX_SIZE)
 		message_fatal("--max-size must be at least %s",
 			      size_for_typing(SMALLEST_MAX_SIZE).text);
-	request->context = context_option(arguments, request->snapshot);
+	request->context = context_option(arguments, request->snapshot || request->sample_bytes);
 	choose_keep(request, arguments);
 	if (request->pid && arguments->operand_count)
 		message_fatal(

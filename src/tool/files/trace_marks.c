@@ -195,5 +195,6 @@ bool trace_marks_read(const char *top, struct trace_health *health)
 	read_lines(top, CONTENTS_MARK, health, check_listed_file);
 	if (has_mark(top, UNFINISHED_MARK))
 		*(is_locked(top) ? &health->is_being_recorded : &health->was_abandoned) = true;
+	health->is_outlived |= has_mark(top, OUTLIVED_MARK);
 	return has_mark(top, CONTENTS_MARK) && !has_mark(top, OUTLIVED_MARK);
 }

@@ -25,6 +25,7 @@ struct trace_health {
 	bool is_snapshot;
 	bool lacks_beginning; /* overwritten, cleared or rotated away */
 	bool is_finished;     /* by record, which says so if a process outlived the recording */
+	bool is_outlived;     /* it was meant to end before its processes */
 	bool is_being_recorded;
 	bool was_abandoned; /* record was killed before it had finished the trace */
 	VECTOR(struct trace_gap) gaps;

@@ -124,6 +124,8 @@ static void print_run(const struct request *request, const struct plan *plan)
 	fputs("status=0\nenv ", stdout);
 	vector_for_each(setting, &settings)
 		printf("%s ", *setting);
+	if (request->sample_bytes)
+		printf("LTTNG_CALLSTACK_SAMPLE=%" PRIu64 " ", request->sample_bytes);
 	fputs("\\\n\tLD_PRELOAD=\"$preload${LD_PRELOAD:+:$LD_PRELOAD}\" \\\n\t", stdout);
 	for (char *const *word = request->command; *word; word++)
 		print_word(word == request->command ? "" : " ", *word);

@@ -353,7 +353,8 @@ static bool was_left_running(const struct recording *recording, const struct tra
 	if (state->has_ended || process->ended_in_exec)
 		return false;
 	return process->has_samples ||
-	       (state->instance && (recording->health.is_being_recorded || state->is_late));
+	       (state->instance && (recording->health.is_being_recorded ||
+				    recording->health.is_outlived || state->is_late));
 }
 
 void tracker_finish(struct tracker *tracker)

@@ -36,6 +36,7 @@ def test_duration_ends_the_trace_and_not_the_command(tool, service):
         assert "--duration is over" in record.stderr.readline()
         tell(record, "leak 70002", "run true")
         tool.run("report", tool.trace, "--by", "leaks", "--fail-above", "1M", status=2)
+        assert '"leaks":0,' in tool.run("report", tool.trace, "--format=json").stdout
         assert "none lost while it was recorded" in finish(record, 7).stderr
     assert Recording(tool.trace).leaked_sizes(70000, 71000) == [70001]
     tool.record("--force", "--duration", "1h", "--", "true")

@@ -268,3 +268,12 @@ def test_growth_needs_no_samples(tool, recorder, serving):
     report = tool.report(recorder.trace, "--by=growth")
     assert report["stacks"][0]["frames"][0]["function"] == "drip" and "error" not in report
     assert "--by growth" in tool.run("report", recorder.trace, "--by=leaks").stdout
+
+
+def test_the_printed_script_samples_too(tool, daemon, sampled):
+    trace = tool.folder / "scripted"
+    script = tool.run("record", "--print-script", "--sample=64K", "-o", trace, sampled).stdout
+    script = script.replace("command lttng", "command lttng --no-sessiond --group=none")
+    daemon.run(["sh", "-c", script], preload=(), as_ordinary_user=True)
+    answer = tool.report(trace, "--by=bytes", "--focus=tick")
+    assert answer["value"] == pytest.approx(80_000_000, rel=0.2) and answer["error"] > 0
