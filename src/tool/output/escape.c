@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "tool/util/message.h"
+#include "tool/util/memory.h"
 
 /* Returns the length of the character that begins the text, or 0 if that is not valid UTF-8. */
 static size_t decode(const char *text, uint32_t *ret)
@@ -64,15 +64,6 @@ char *plain_text(const char *text)
 	write_plain(out, text, "");
 	fclose(out);
 	return plain;
-}
-
-FILE *memory_stream(char **text, size_t *length)
-{
-	FILE *out = open_memstream(text, length);
-
-	if (!out)
-		message_fatal("out of memory");
-	return out;
 }
 
 void write_json_string(FILE *out, const char *text, bool is_in_html)

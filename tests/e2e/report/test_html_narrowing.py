@@ -55,8 +55,10 @@ def report(tool, trace, *options):
     return json.loads(tool.run("report", trace, "-f", "json", *options).stdout)
 
 
-def assert_same_totals(page, answer):
+def assert_same_totals(tool, page, answer):
     shown = page.totals()
+    live = report(tool, answer["trace"]["path"], *options_of(page), "--by=live")
+    assert shown.pop("live") == live["value"]
     assert len(shown) >= 4
     assert shown == {name: answer["totals"][name.replace("-", "_")] for name in shown}
 
@@ -81,7 +83,7 @@ def test_every_number_is_reports(open_page, tool, writer, seed):
         name = chance.choice(FUNCTIONS)
         page.load(urlencode({**draw_view(chance), "by": measure, "group": grouping}))
         answer = report(tool, trace, *options_of(page), "--group-by", grouping)
-        assert_same_totals(page, answer)
+        assert_same_totals(tool, page, answer)
         assert_same_groups(page, answer, grouping)
         if grouping == "function" and answer["value"]:
             functions = {f["function"]: f for f in answer["functions"]}
@@ -108,6 +110,14 @@ def test_times_in_functions_and_locks_narrow_too(open_page, tool, waits_trace):
             assert value == totals[name.replace("-", "_")]
 
 
+def test_what_is_live_while_processes_come_and_go(open_page, tool, build):
+    trace = tool.record("sh", "-c", '"$0"; "$0"; exec "$0"', build("report/heap_cases.c"))
+    page, duration = open_page(trace), report(tool, trace)["trace"]["duration_ns"]
+    for eighths in range(2, 9):
+        page.load(f"by=live&end={duration * eighths // 8}")
+        assert page.totals()["live"] == report(tool, trace, *options_of(page))["value"]
+
+
 def test_from_where_memory_grew_to_the_line(open_page, tool, heap_trace):
     page = open_page(heap_trace, "--by=peak")
     assert "heap_cases.c:" in page.hover(page.frame("part_of_peak"))
@@ -132,7 +142,7 @@ def test_dragging_narrows_and_back_returns(open_page, tool, writer, browser):
     ).perform()
     options, narrowed, link = options_of(page), page.totals(), browser.current_url
     assert options[2::2] == ["--begin", "--end"] and 0 < narrowed["bytes"] < whole["bytes"] / 2
-    assert_same_totals(page, report(tool, trace, *options))
+    assert_same_totals(tool, page, report(tool, trace, *options))
     browser.back()
     assert page.totals() == whole and not page.find("#narrowed").is_displayed()
     page.load(link.split("#")[1])

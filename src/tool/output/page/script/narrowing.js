@@ -81,6 +81,23 @@ class Narrowing {
     return this.pick(this.slices.rows, measure, (row) => this.taken[row]);
   }
 
+  // A process that has exited holds nothing, unless all have. A restated sample has no one time.
+  live(measure) {
+    const { rows, changes, edges } = this.slices;
+    const isRunning = ({ end, isExec }) => (end < 0 ? !isExec : end > edges[this.last]);
+    const isTimed = this.options.some((word) => /^--(begin|end|between)$/.test(word));
+    if (data.isSampled && isTimed) return null;
+    if (!this.options.includes("--end")) return this.sum(measure);
+    const isAnyRunning = rows.ledger.some((ledger, row) =>
+      ledger && isRunning(this.threads[rows.thread[row]]));
+    const isCounted = this.threads.map((each) => isRunning(each) || !(isAnyRunning || each.isExec));
+    return this.sumChanges((i) => {
+      const row = changes.row[i];
+      return this.taken[row] && rows.ledger[row] && isCounted[rows.thread[row]] &&
+        changes.slot[i] <= 2 * this.last + 1;
+    });
+  }
+
   heapPeak(measure, ofEachProcess) {
     return this.peak(measure, ofEachProcess, true);
   }
