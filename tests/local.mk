@@ -7,6 +7,7 @@ include tests/unit/inproc/local.mk
 include tests/fuzz/provider.mk
 include tests/bench/local.mk
 include tests/real/local.mk
+include tests/soak/local.mk
 if BUILD_TOOL
 include tests/unit/tool/local.mk
 include tests/fuzz/tool.mk

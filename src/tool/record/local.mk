@@ -22,9 +22,3 @@ librecord_la_SOURCES = \
 	src/tool/record/signals.c src/tool/record/signals.h \
 	src/tool/record/torn_events.c src/tool/record/torn_events.h
 librecord_la_CFLAGS = $(AM_CFLAGS) $(LTTNG_CTL_CFLAGS)
-
-# What attaching reads a process with.
-libmodel_la_SOURCES += src/tool/model/process_reader.h
-libsymbol_la_SOURCES += src/tool/symbol/running_process.c src/tool/symbol/running_process.h
-
-include tests/soak/local.mk

@@ -11,6 +11,7 @@ libsymbol_la_SOURCES = \
 	src/tool/symbol/dwarf/line_table.c src/tool/symbol/dwarf/line_table.h \
 	src/tool/symbol/module_cache.c src/tool/symbol/module_cache.h \
 	src/tool/symbol/ranges.c src/tool/symbol/ranges.h \
+	src/tool/symbol/running_process.c src/tool/symbol/running_process.h \
 	src/tool/symbol/dwarf/split_dwarf.c src/tool/symbol/dwarf/split_dwarf.h \
 	src/tool/symbol/stored/stored_format.h src/tool/symbol/stored/stored_names.h \
 	src/tool/symbol/stored/stored_namer.c src/tool/symbol/stored/stored_writing.c \
