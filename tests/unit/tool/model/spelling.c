@@ -29,13 +29,15 @@ END_TEST
 START_TEST(durations_are_exact_or_refused)
 {
 	static const char *const refused[] = { "",    ".",  "ms",  "-1",	  "1.2.3",
-					       "1 s", "1h", "1e3", "99999999999s" };
+					       "1 s", "1y", "1e3", "99999999999s" };
 	int64_t value;
 
 	ck_assert(duration_parse("1714572187.123456789", NANOSECONDS_PER_SECOND, &value));
 	ck_assert_int_eq(value, 1714572187123456789);
 	ck_assert(duration_parse(".5ms", 1, &value));
 	ck_assert_int_eq(value, 500000);
+	ck_assert(duration_parse("1.5h", 1, &value));
+	ck_assert_int_eq(value, 5400 * (int64_t) NANOSECONDS_PER_SECOND);
 	for (size_t i = 0; i < ARRAY_SIZE(refused); i++)
 		ck_assert_msg(!duration_parse(refused[i], 1, &value), "'%s' was taken", refused[i]);
 }
