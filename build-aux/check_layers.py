@@ -64,7 +64,7 @@ BUILDS_ON = {
 }
 
 LIBRARY_FOLDERS = {
-    r"lttng/ust-callstack\.h": "inproc/capture inproc/provider inproc/scan",
+    r"lttng/ust-callstack\.h": "inproc/capture inproc/process inproc/provider inproc/scan",
     r"lttng/(tracepoint|ust-|urcu/).*": (
         "inproc/provider inproc/interpose inproc/supplement inproc/ust inproc/process inproc/heap"
         " inproc/packer inproc/scan"

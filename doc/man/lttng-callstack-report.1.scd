@@ -22,7 +22,7 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 
 *-b*, *--by* _MEASURE_
 	The default is *allocations*, or in a trace that has none, the first that it
-	has of *time*, *lock-wait*, *mapped* and *events*.
+	has of *cpu*, *wait*, *time*, *lock-wait*, *mapped* and *events*.
 
 *events*
 	Events of any kind.
@@ -65,11 +65,23 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 	The bytes that were mapped at the highest point, and at the end. These need
 	*record --mmap*.
 
+*cpu*
+	CPU time, by samples. What none stands for is "[unsampled]". This needs
+	*record --cpu*.
+
+*wait*
+	The time in calls that blocked, each counted where it ends, with the stack that
+	released the lock. Threads that idle in a pool are left out, unless you give
+	*--all*, *--between*, *--focus* or *--tid*. This needs *record --waits*. See time.md in
+	the package's documentation.
+
 *lock-wait*
-	The time from asking for a mutex to getting it. This needs *record --locks*.
+	The time from asking for a mutex to getting it, for which another thread held it.
+	This needs *record --locks*.
 
 *time*
-	Each function's own and total time. This needs *record --functions*.
+	Each function's own and total time, without what the tracer took for each entry
+	and exit. This needs *record --functions*.
 
 # ESTIMATES
 
@@ -174,6 +186,8 @@ documentation.
 *trace*
 	*path*, *begin\_ns*, *duration\_ns*, *events*, *lost\_events*, *lost\_packets*.
 	With samples, also *sample\_bytes* and their number, *samples*.
+	With CPU samples, *frequency*, *samples\_by\_perf* and *samples\_by\_tick*. With waits,
+	*min\_wait\_ns*. With functions, the tracer's *event\_cost\_ns*.
 
 *totals*
 	Each measure, with "\_" for "-". Also *peak\_blocks*, *leaked\_blocks*,
@@ -183,6 +197,8 @@ documentation.
 	*suppressed\_bytes*. Only a trace with a scan has *lost*, *lost\_blocks* and
 	*lost\_directly*. *live*, *live\_blocks* and *growth* are there with samples, or
 	when *--by* asks for them.
+	Only a trace that recorded them has *cpu* and *cpu\_samples*, or *wait*, *waits* and
+	*idle*.
 
 *heaps*
 	For each: *host*, *process*, *pid*, *heap*, *allocations*, *bytes*, *peak*,
@@ -194,6 +210,7 @@ documentation.
 	*lttng-callstack-view*(1). Where it applies, also *event* or *heap*. With
 	*--diff*, also *before* and *after*. If frees have stacks, also *freed\_by*:
 	for each, *count*, *bytes*, *frames* and *end*.
+	A wait has its *call*, and may have *held\_by*, which is alike with *value* for *bytes*.
 
 *functions*
 	For each: *function*, *self*, *total*, *count*.
@@ -226,6 +243,7 @@ Every format says so, with each cause and its cure, when:
   or ended before it;
 - the measure is *lost*, and a process or a custom heap with unfreed blocks was not
   scanned;
+- the measure is *wait*, and a stretch of *--between* never ended;
 - the trace lacks the events that the measure needs, or an option selects none;
 - *--focus* matches no function of any recorded module. A function that exists and is
   on no stack is a sure answer;
@@ -247,6 +265,7 @@ limit and the answer is not sure. Otherwise 0.
 lttng-callstack report trace --by leaks --fail-above 0 --suppressions known.supp
 lttng-callstack report trace --between loop_start loop_end --by allocations --fail-above 0
 lttng-callstack report trace --between request_start request_end --each --by bytes
+lttng-callstack report trace --between loop_start loop_end --by wait --fail-above 0
 lttng-callstack report trace --by growth --fail-above 10M
 lttng-callstack report trace --by peak --group-by thread
 lttng-callstack report after --diff before --by bytes

@@ -16,13 +16,16 @@ bench-record: all
 bench-sampling: all
 	$(BENCH) bench.sampling $(BENCH_PARTS)
 
+bench-time: all
+	$(BENCH) bench.cpu_and_waits
+
 bench-report: all
 	$(BENCH) bench.report
 
 BENCH_TARGETS += bench-provider
 if BUILD_TOOL
-BENCH_TARGETS += bench-record bench-sampling bench-report
+BENCH_TARGETS += bench-record bench-sampling bench-time bench-report
 endif
 PHONY_TARGETS += bench-provider bench-shortcuts bench-aarch64 bench-record bench-sampling \
-	bench-report
+	bench-time bench-report
 EXTRA_DIST += tests/bench

@@ -32,7 +32,7 @@ static size_t depth_of(const struct call_tree *tree, uint32_t stack)
 
 static void read_value(struct stack_values *values, const uint8_t *line, size_t length)
 {
-	struct locator locator = { by_address, by_name, length % 2 };
+	struct locator locator = { by_address, by_name, NULL, length % 2 };
 	const struct call_tree *resolved = &values->table->tree;
 	/* A copy of the exact size, so that a read past the value's end is caught. */
 	char *text = memcpy(xcalloc(length, 1), line, length);

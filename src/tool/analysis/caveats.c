@@ -204,6 +204,8 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 			    about->name, about->record_with);
 	else if (measure == MEASURE_LOST)
 		caveats_of_scans(caveats, sums);
+	else if (measure == MEASURE_WAIT)
+		caveats_of_waits(caveats, sums);
 	if (sums->totals[MEASURE_ALLOCATIONS] && !recording_has(recording, EVENT_FREE))
 		caveats_add(
 			caveats, "no-frees", of_frees,

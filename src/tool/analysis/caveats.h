@@ -64,6 +64,9 @@ void caveats_of_pools(caveat_list *caveats, const struct sums *sums);
 /* Another: blocks of which --by lost cannot tell. */
 void caveats_of_scans(caveat_list *caveats, const struct sums *sums);
 
+/* Another: the waits that are left out. */
+void caveats_of_waits(caveat_list *caveats, const struct sums *sums);
+
 /* Another: samples, growth, and processes that did not end. */
 void caveats_of_services(caveat_list *caveats, const struct sums *sums, enum quantity measure);
 

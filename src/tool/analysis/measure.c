@@ -13,7 +13,7 @@ const struct measure measures[MEASURE_COUNT] = {
 	[MEASURE_LEAKS] = { "leaks", "bytes leaked", UNIT_BYTES,
 		"block", LEAKED_BLOCKS, EVENT_ALLOC, "--heap", false },
 	[MEASURE_LOST] = { "lost", "bytes lost", UNIT_BYTES,
-		"block", LOST_BLOCKS, EVENT_SCAN_END, "--reachability", false },
+		"block", LOST_BLOCKS, EVENT_SCAN, "--reachability", false },
 	[MEASURE_TEMPORARY] = { "temporary", "temporary allocations", UNIT_COUNT,
 		"allocation", MEASURE_TEMPORARY, EVENT_ALLOC, "--heap", false },
 	[MEASURE_MAPPED] = { "mapped", "bytes mapped at the peak", UNIT_BYTES,
@@ -28,6 +28,10 @@ const struct measure measures[MEASURE_COUNT] = {
 		"block", LIVE_BLOCKS, EVENT_ALLOC, "--heap", false },
 	[MEASURE_GROWTH] = { "growth", "growth in bytes an hour", UNIT_BYTES,
 		0, MEASURE_GROWTH, EVENT_ALLOC, "--heap", false },
+	[MEASURE_CPU] = { "cpu", "CPU time", UNIT_NANOSECONDS,
+		"sample", CPU_SAMPLES, EVENT_CPU_SAMPLE, "--cpu", true },
+	[MEASURE_WAIT] = { "wait", "time blocked", UNIT_NANOSECONDS,
+		"wait", WAITS, EVENT_WAIT, "--waits", true },
 };
 /* clang-format on */
 

@@ -19,6 +19,8 @@ enum quantity {
 	MEASURE_TIME,
 	MEASURE_LIVE,
 	MEASURE_GROWTH,
+	MEASURE_CPU,
+	MEASURE_WAIT,
 	MEASURE_COUNT,
 
 	PEAK_BLOCKS = MEASURE_COUNT,
@@ -28,6 +30,8 @@ enum quantity {
 	LOST_DIRECTLY, /* in bytes, without what hangs from them */
 	LOCK_WAITS,
 	FUNCTION_CALLS,
+	CPU_SAMPLES,
+	WAITS,
 	QUANTITY_COUNT
 };
 

@@ -1,7 +1,7 @@
 #include "tool/analysis/profile.h"
 
 #include "tool/analysis/profile_memory.h"
-#include "tool/analysis/profile_time.h"
+#include "tool/analysis/time/profile_time.h"
 
 void profile_init_part(struct profile *profile, const struct recording *recording,
 		       const struct selection *selection)
@@ -57,6 +57,8 @@ static void deinit_one(struct profile *profile)
 	vector_deinit(&profile->joinable_threads);
 	vector_deinit(&profile->thread_table_bytes);
 	hash_map_deinit(&profile->joinable_by_handle);
+	lock_table_deinit(&profile->locks);
+	idle_pools_deinit(&profile->pools);
 	selector_deinit(&profile->selector);
 }
 
@@ -131,6 +133,17 @@ uint32_t profile_site_in_group(struct profile *profile, uint32_t number, uint32_
 			 site->is_allocation);
 }
 
+struct holding *profile_released(struct profile *profile, uint32_t site, uint32_t stack)
+{
+	uint32_t *number = hash_map_slot(&profile->releases_by_key, hash_pair_key(site, stack));
+
+	if (!*number) {
+		vector_push(&profile->releases, (struct release){ site, stack, { 0 } });
+		*number = profile->releases.count;
+	}
+	return &profile->releases.items[*number - 1].freed;
+}
+
 /* Most stacks have one site, and most events find it made. */
 static ALWAYS_INLINE uint32_t site_of_event(struct profile *profile, const struct event *event)
 {
@@ -173,16 +186,23 @@ static ALWAYS_INLINE void add_to_one(struct profile *profile, const struct event
 	case EVENT_MUNMAP:
 		profile_add_mapping_event(profile, event, event->only_releases ? 0 : site);
 		break;
+	case EVENT_CPU_SAMPLE:
+		profile_count(profile, site, MEASURE_CPU, (int64_t) event->size);
+		profile_count(profile, site, CPU_SAMPLES, event->flags != 0);
+		break;
+	case EVENT_WAIT:
+		profile_add_wait(profile, event, site);
+		break;
 	case EVENT_LOCK_REQUEST:
 	case EVENT_LOCK_ACQUIRED:
+	case EVENT_LOCK_RELEASE:
 		profile_add_lock_event(profile, activity, event, site);
 		break;
 	case EVENT_FUNCTION_ENTRY:
 	case EVENT_FUNCTION_EXIT:
 		profile_add_call_event(profile, activity, event);
 		break;
-	case EVENT_LOST_BLOCKS:
-	case EVENT_SCAN_END:
+	case EVENT_SCAN:
 		profile_add_scan_event(profile, event);
 		break;
 	case EVENT_PROCESS_END:

@@ -4,6 +4,9 @@
 
 #include "tool/analysis/grouping.h"
 #include "tool/analysis/growth.h"
+#include "tool/analysis/time/event_cost.h"
+#include "tool/analysis/time/idle_pools.h"
+#include "tool/analysis/time/lock_table.h"
 #include "tool/model/address_space.h"
 #include "tool/model/heap.h"
 #include "tool/select/selection.h"
@@ -27,12 +30,13 @@ struct variances {
 	double of[MEASURE_COUNT];
 };
 
-/* A call of a function, or a wait for a lock. */
+/* A call of a function, or a wait. */
 struct span {
 	const struct thread *thread;
 	int64_t start, end;
 	uint32_t stack;
-	uint64_t mutex; /* 0 for a call */
+	uint64_t mutex; /* 0 unless it is a wait for a lock of --locks */
+	uint32_t blocking_call; /* in the strings; 0 unless it is a wait of --waits */
 };
 
 /* For outputs that show single events. It hears of selected ones only. */
@@ -61,6 +65,8 @@ struct thread_activity {
 	struct event last_realloc;
 	struct event lock_request;
 	uint32_t request_site; /* 0 unless it is waiting, and was selected */
+	int64_t held_at_request; /* for how long others had held that lock */
+	int64_t last_call_time; /* of its latest entry or exit */
 	VECTOR(struct open_call) calls;
 	int64_t last_time; /* of its latest event */
 	bool has_ended_process;
@@ -91,7 +97,7 @@ struct origin {
 	uint32_t stack, event;
 };
 
-/* The blocks of one site that one stack freed. */
+/* The blocks of one site that one stack freed; or its waits that one ended, with time for bytes. */
 struct release {
 	uint32_t site, stack;
 	struct holding freed;
@@ -125,6 +131,9 @@ struct profile {
 	struct hash_map releases_by_key; /* index + 1 */
 	VECTOR(struct release) releases;
 	bool has_free_stacks;
+	struct lock_table locks;
+	struct idle_pools pools;
+	struct event_cost call_cost;
 	VECTOR(struct variances) variances; /* by site number, as far as any has samples */
 	struct hash_map series_by_key;	    /* index + 1 */
 	VECTOR(struct growth_series) series;
@@ -172,6 +181,9 @@ uint32_t profile_site_in_part(struct profile *profile, uint32_t stack, const str
 
 /* The site that is like this one, but for its group. */
 uint32_t profile_site_in_group(struct profile *profile, uint32_t number, uint32_t group);
+
+/* What that stack has released of the site's so far. The pointer lasts until the next call. */
+struct holding *profile_released(struct profile *profile, uint32_t site, uint32_t stack);
 
 static inline void profile_count(struct profile *profile, uint32_t site, enum quantity quantity,
 				 int64_t amount)

@@ -108,16 +108,8 @@ static NOINLINE void note_birth(struct profile *profile, struct heap *heap,
 static NOINLINE void note_release(struct profile *profile, const struct account *account,
 				  int64_t size, const struct event *event)
 {
-	uint32_t *number = hash_map_slot(&profile->releases_by_key,
-					 hash_pair_key(account->site, event->stack));
-	struct holding *freed;
+	struct holding *freed = profile_released(profile, account->site, event->stack);
 
-	if (!*number) {
-		vector_push(&profile->releases,
-			    (struct release){ account->site, event->stack, { 0 } });
-		*number = profile->releases.count;
-	}
-	freed = &profile->releases.items[*number - 1].freed;
 	freed->bytes += size;
 	freed->blocks += account->weight;
 	profile->has_free_stacks |= event->kind == EVENT_FREE;
@@ -219,7 +211,7 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 	/* Its free may have been in a stream that was overwritten, so it cannot be called live. */
 	if (event->precedes_overlap)
 		return;
-	if (unlikely(recording_has(profile->recording, EVENT_SCAN_END))) {
+	if (unlikely(recording_has(profile->recording, EVENT_SCAN))) {
 		if (!site || profile->choose_site)
 			note_origin(profile, heap, event);
 	} else if (!site && profile->selector.only_stretch) {
@@ -347,7 +339,7 @@ void profile_add_scan_event(struct profile *profile, const struct event *event)
 {
 	struct process_scan *scan = annotation_at(&profile->scans, event->thread->process->number);
 
-	if (event->kind == EVENT_SCAN_END)
+	if (event->failure)
 		scan->failure =
 			string_pool_keep(&profile->recording->stacks->strings, event->failure);
 	for (size_t i = 0; i < event->size; i++)

@@ -1,4 +1,4 @@
-/* Where the blocks of each row were freed. */
+/* Where the blocks of each row were freed, or who held the lock that it waited for. */
 #ifndef TOOL_ANALYSIS_RELEASES_H
 #define TOOL_ANALYSIS_RELEASES_H
 
@@ -12,7 +12,7 @@ struct release_row {
 
 typedef VECTOR(struct release_row) release_rows;
 
-/* Those of one row are together, most blocks first. Empty unless frees have stacks. */
+/* Those of one row are together, most blocks first. For the heap, frees must have stacks. */
 release_rows rank_releases(struct named_stacks *named, const struct sums *sums,
 			   enum quantity measure);
 

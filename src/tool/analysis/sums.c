@@ -1,6 +1,6 @@
 #include "tool/analysis/sums.h"
 
-#include "tool/analysis/profile_time.h"
+#include "tool/analysis/time/profile_time.h"
 
 struct summer {
 	struct sums *sums;
@@ -189,6 +189,22 @@ static void sum_open_waits(struct sums *sums)
 	}
 }
 
+/* Whoever asks about a stretch, a thread or a function wants all of its time. */
+static void set_idle_time_apart(struct sums *sums)
+{
+	const struct selection *selection = sums->profile->selector.selection;
+
+	if (selection->includes_internals || selection->opening_event || selection->focus.count ||
+	    selection_picks_threads(selection))
+		return;
+	vector_for_each(site, &sums->sites) {
+		if (idle_pools_hold(&sums->profile->pools, site->stack)) {
+			sums->idle_time += site->sums[MEASURE_WAIT];
+			site->sums[MEASURE_WAIT] = site->sums[WAITS] = 0;
+		}
+	}
+}
+
 static void sum_totals(struct sums *sums)
 {
 	const struct call_tree *tree = &sums->recording->stacks->tree;
@@ -216,6 +232,7 @@ static void init_one(struct sums *sums, const struct profile *profile,
 		vector_push(&sums->variances, *variances);
 	if (sums->sites.count) {
 		sum_open_waits(sums);
+		set_idle_time_apart(sums);
 		sum_heaps(&summer);
 		sum_live_blocks(sums);
 		sum_lost_blocks(sums, suppressions, &summer.ownership);

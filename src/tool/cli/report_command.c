@@ -11,7 +11,7 @@
 #include "tool/util/size.h"
 
 #define MEASURE_NAMES \
-	"events, allocations, bytes, peak, leaks, lost, live, growth, temporary, mapped, still-mapped, lock-wait or time"
+	"events, allocations, bytes, peak, leaks, lost, live, growth, temporary, mapped, still-mapped, cpu, wait, lock-wait or time"
 #define GROUPING_NAMES "thread, process, module, function, file, size, lifetime or event"
 #define FORMAT_NAMES "text, json, folded, pprof, perfetto or html"
 
@@ -68,7 +68,7 @@ static enum grouping parse_grouping(const char *name)
 
 static enum quantity default_measure(const struct sums *sums)
 {
-	static const enum quantity preferred[] = { MEASURE_ALLOCATIONS, MEASURE_TIME,
+	static const enum quantity preferred[] = { MEASURE_ALLOCATIONS, MEASURE_CPU, MEASURE_WAIT, MEASURE_TIME,
 						   MEASURE_LOCK_WAIT, MEASURE_MAPPED };
 
 	for (size_t i = 0; i < ARRAY_SIZE(preferred); i++) {
@@ -317,6 +317,7 @@ COMMAND(report) = {
 		    "  " TOOL_NAME " report trace --between loop_start loop_end --by allocations\n"
 		    "  " TOOL_NAME
 		    " report trace --between request_start request_end --each --by bytes\n"
+		    "  " TOOL_NAME " report trace --between loop_start loop_end --by wait --fail-above 0\n"
 		    "  " TOOL_NAME " report trace --by peak --group-by thread\n"
 		    "  " TOOL_NAME " report after --diff before --by bytes\n"
 		    "  " TOOL_NAME " report trace --format html -o report.html\n",

@@ -8,6 +8,7 @@
 #define LIBC "lttng_ust_?(callstack_)libc:"
 #define MODULES "lttng_ust_@(statedump|lib):"
 #define SAMPLE "lttng_ust_callstack_sample:"
+#define TIME "lttng_ust_callstack_time:"
 
 /* clang-format off */
 static const struct known_event known_events[] = {
@@ -22,13 +23,13 @@ static const struct known_event known_events[] = {
 	{ (SAMPLE "alloc"), EVENT_ALLOC,
 	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_INTERVAL] = "interval" } },
 	{ (SAMPLE "free"), EVENT_FREE, { [ROLE_ADDRESS] = "ptr", [ROLE_FLAGS] = "is_temporary" } },
-	{ (SAMPLE "restate_begin"), EVENT_RESTATE_BEGIN,
+	{ (SAMPLE "restate_begin"), EVENT_RESTATEMENT,
 	  { [ROLE_INTERVAL] = "interval", [ROLE_FLAGS] = "is_late" } },
 	{ (SAMPLE "live"), EVENT_RESTATED_BLOCK,
 	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_INTERVAL] = "interval",
 	    [ROLE_AGE] = "age", [ROLE_OWNER] = "tid", [ROLE_FLAGS] = "stack_end",
 	    [ROLE_NUMBERS] = "frames" } },
-	{ (SAMPLE "restate_end"), EVENT_RESTATE_END, { [ROLE_COUNT] = "count" } },
+	{ (SAMPLE "restate_end"), EVENT_RESTATEMENT, { [ROLE_COUNT] = "count" } },
 	{ "lttng_ust_callstack_heap:alloc", EVENT_ALLOC,
 	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_TEXT] = "heap" } },
 	{ "lttng_ust_callstack_heap:free", EVENT_FREE,
@@ -42,7 +43,16 @@ static const struct known_event known_events[] = {
 	    [ROLE_OLD_SIZE] = "old_length", [ROLE_FLAGS] = "flags" } },
 	{ "lttng_ust_pthread:*_lock_req", EVENT_LOCK_REQUEST, { [ROLE_ADDRESS] = "mutex" } },
 	{ "lttng_ust_pthread:*_lock_acq", EVENT_LOCK_ACQUIRED, { [ROLE_ADDRESS] = "mutex" } },
-	{ "lttng_ust_pthread:*", EVENT_LOCK_OTHER, { 0 } },
+	{ "lttng_ust_pthread:*_trylock", EVENT_LOCK_ACQUIRED,
+	  { [ROLE_ADDRESS] = "mutex", [ROLE_RESULT] = "status" } },
+	{ "lttng_ust_pthread:*_unlock", EVENT_LOCK_RELEASE, { [ROLE_ADDRESS] = "mutex" } },
+	{ (TIME "sample"), EVENT_CPU_SAMPLE, { [ROLE_SIZE] = "weight", [ROLE_FLAGS] = "source" } },
+	{ (TIME "unsampled"), EVENT_CPU_SAMPLE, { [ROLE_SIZE] = "weight" } },
+	{ (TIME "wait"), EVENT_WAIT,
+	  { [ROLE_ADDRESS] = "object", [ROLE_SIZE] = "duration", [ROLE_TEXT] = "call" } },
+	{ (TIME "release"), EVENT_LOCK_RELEASE, { [ROLE_ADDRESS] = "object" } },
+	{ (TIME "settings"), EVENT_OTHER_BOOKKEEPING,
+	  { [ROLE_COUNT] = "frequency", [ROLE_SIZE] = "min_wait" } },
 	{ "lttng_ust_cyg_profile?(_fast):func_entry", EVENT_FUNCTION_ENTRY,
 	  { [ROLE_ADDRESS] = "addr" } },
 	{ "lttng_ust_cyg_profile:func_exit", EVENT_FUNCTION_EXIT, { [ROLE_ADDRESS] = "addr" } },
@@ -51,8 +61,8 @@ static const struct known_event known_events[] = {
 	{ "lttng_ust_callstack_thread:release", EVENT_THREAD_RELEASE, { [ROLE_ADDRESS] = "handle" } },
 	{ "lttng_ust_callstack_name:thread", EVENT_THREAD_NAME,
 	  { [ROLE_ADDRESS] = "tid", [ROLE_TEXT] = "name" } },
-	{ "lttng_ust_callstack_scan:lost", EVENT_LOST_BLOCKS, { [ROLE_NUMBERS] = "blocks" } },
-	{ "lttng_ust_callstack_scan:end", EVENT_SCAN_END, { [ROLE_TEXT] = "failure" } },
+	{ "lttng_ust_callstack_scan:lost", EVENT_SCAN, { [ROLE_NUMBERS] = "blocks" } },
+	{ "lttng_ust_callstack_scan:end", EVENT_SCAN, { [ROLE_TEXT] = "failure" } },
 	{ "lttng_ust_callstack:process", EVENT_PROCESS,
 	  { [ROLE_IMAGE] = "image", [ROLE_PARENT] = "parent_pid", [ROLE_FORMAT] = "format",
 	    [ROLE_INSTANCE] = (OPTIONAL "instance"), [ROLE_PAGE_SIZE] = (OPTIONAL "page_size"),

@@ -13,9 +13,11 @@ enum event_kind {
 	EVENT_MMAP,
 	EVENT_MREMAP,
 	EVENT_MUNMAP,
+	EVENT_CPU_SAMPLE,
+	EVENT_WAIT, /* at its end */
 	EVENT_LOCK_REQUEST,
 	EVENT_LOCK_ACQUIRED,
-	EVENT_LOCK_OTHER,
+	EVENT_LOCK_RELEASE,
 	EVENT_FUNCTION_ENTRY,
 	EVENT_FUNCTION_EXIT,
 	EVENT_THREAD_CREATE,  /* of a thread that must be joined or detached */
@@ -33,15 +35,15 @@ enum event_kind {
 	EVENT_LIBRARY_UNLOAD,
 	EVENT_BUILD_ID,
 	EVENT_THREAD_NAME,
-	EVENT_LOST_BLOCKS,
-	EVENT_SCAN_END,
-	EVENT_RESTATE_BEGIN,
+	EVENT_SCAN, /* some of its lost blocks, or its end */
+	EVENT_RESTATEMENT, /* its beginning, which alone has an interval, or its end */
 	EVENT_RESTATED_BLOCK, /* one that is news to the reader becomes an EVENT_ALLOC */
-	EVENT_RESTATE_END,
 	EVENT_OTHER_BOOKKEEPING,
 	EVENT_PACKED, /* the packer's, which never get past the unpacker */
 	EVENT_KIND_COUNT
 };
+
+_Static_assert(EVENT_KIND_COUNT <= 32, "sets of kinds have 32 bits");
 
 static inline bool event_kind_is_bookkeeping(enum event_kind kind)
 {
@@ -70,15 +72,15 @@ struct event {
 	uint32_t stack; /* in the stack table */
 
 	uint64_t address; /* the block, mapping, mutex, function or thread; 0 if the call failed */
-	uint64_t size;
+	uint64_t size; /* in bytes, or for a CPU sample or a wait in nanoseconds */
 	uint64_t old_address;
 	uint64_t old_size;
 	uint64_t flags;
 	float weight;	      /* how many allocations a sampled one stands for; 0 is read as 1 */
-	uint32_t heap;	      /* a custom allocator's name, in the strings; 0 for malloc */
+	uint32_t heap;	      /* in the strings: a custom allocator, or the call that waited */
 	uint32_t function;    /* the frame that a function entry enters */
 	const uint64_t *lost; /* size words: each lost block, and with bit 0 set those it holds */
-	const char *failure;  /* of a scan; empty if it was made */
+	const char *failure;  /* at the end of a scan; empty if it was made */
 
 	uint64_t upcoming_address; /* a guess at a later event's, to prefetch by */
 	int64_t age;	    /* of a restated block, which was allocated this long before; else 0 */

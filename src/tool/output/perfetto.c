@@ -1,7 +1,7 @@
 /* Trace-event JSON, which Perfetto and Chromium open. It is written while the trace is read. */
 #include <inttypes.h>
 
-#include "tool/analysis/profile_time.h"
+#include "tool/analysis/time/profile_time.h"
 #include "tool/output/escape.h"
 #include "tool/output/json.h"
 #include "tool/output/report.h"
@@ -121,21 +121,24 @@ static void write_span(void *data, const struct span *span)
 	const char *name = "lock wait";
 	struct json *json;
 
-	if (!span->mutex)
+	if (span->blocking_call)
+		name = string_pool_text(&stacks->strings, span->blocking_call);
+	else if (!span->mutex)
 		name = report_function_name(
 			perfetto->report,
 			stack_table_places(stacks, stack_table_top(stacks, span->stack))
 				->items->function);
 	json = begin_event(perfetto, "X", name, span->thread->process, span->thread->tid,
 			   span->start);
-	json_text(json, "cat", span->mutex ? "lock" : "function");
+	json_text(json, "cat", span->mutex ? "lock" : span->blocking_call ? "wait" : "function");
 	write_microseconds(json, "dur", span->end - span->start);
-	if (span->mutex) {
+	if (span->mutex || span->blocking_call) {
 		char address[24];
 
 		snprintf(address, sizeof(address), "0x%" PRIx64, span->mutex);
 		json_open(json, "args", '{');
-		json_text(json, "mutex", address);
+		if (span->mutex)
+			json_text(json, "mutex", address);
 		write_stack(json, perfetto->report, span->stack);
 		json_close(json, '}');
 	}

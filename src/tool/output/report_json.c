@@ -20,19 +20,23 @@ static void write_totals(struct json *json, const struct sums *sums)
 		[MEASURE_LOST] = "lost",	   [LOST_BLOCKS] = "lost_blocks",
 		[LOST_DIRECTLY] = "lost_directly", [MEASURE_LIVE] = "live",
 		[LIVE_BLOCKS] = "live_blocks",	   [MEASURE_GROWTH] = "growth",
+		[MEASURE_CPU] = "cpu", [CPU_SAMPLES] = "cpu_samples", [MEASURE_WAIT] = "wait", [WAITS] = "waits",
 	};
 
 	json_open(json, "totals", '{');
 	for (int i = 0; i < QUANTITY_COUNT; i++) {
 		enum quantity of = i == LOST_BLOCKS || i == LOST_DIRECTLY ? MEASURE_LOST
+				   : i == CPU_SAMPLES ? MEASURE_CPU : i == WAITS ? MEASURE_WAIT
 				   : i == LIVE_BLOCKS			  ? MEASURE_LIVE
 									  : i;
 
 		/* A 0 would say that there was none. */
-		if ((of != MEASURE_LOST && of != MEASURE_LIVE && of != MEASURE_GROWTH) ||
+		if ((of != MEASURE_LOST && of != MEASURE_LIVE && of != MEASURE_GROWTH && of != MEASURE_CPU && of != MEASURE_WAIT) ||
 		    profile_can_measure(sums->profile, of))
 			json_number(json, keys[i], sums->totals[i]);
 	}
+	if (profile_can_measure(sums->profile, MEASURE_WAIT))
+		json_number(json, "idle", sums->idle_time);
 	json_number(json, "failed_allocations", sums->profile->failed_allocations);
 	json_number(json, "foreign_frees", sums->profile->foreign_frees);
 	json_number(json, "unjoined_threads", sums->unjoined_threads);
@@ -79,6 +83,15 @@ static void write_profile(struct json *json, const struct sums *sums)
 		json_number(json, "sample_bytes", recording->sample_interval);
 		json_number(json, "samples", recording->sample_count);
 	}
+	if (profile_can_measure(sums->profile, MEASURE_CPU)) {
+		json_number(json, "frequency", recording->cpu_frequency);
+		json_number(json, "samples_by_perf", recording->samples_by_perf);
+		json_number(json, "samples_by_tick", recording->samples_by_tick);
+	}
+	if (recording->min_wait)
+		json_number(json, "min_wait_ns", recording->min_wait);
+	if (profile_can_measure(sums->profile, MEASURE_TIME))
+		json_number(json, "event_cost_ns", event_cost_mean(&sums->profile->call_cost));
 	json_close(json, '}');
 	write_totals(json, sums);
 	json_open(json, "heaps", '[');
@@ -121,12 +134,14 @@ static void write_releases(struct json *json, const struct report *report,
 			   const struct named_stacks *named, const struct row *row,
 			   const release_rows *releases)
 {
-	json_open(json, "freed_by", '[');
+	bool is_of_waits = report->measure == MEASURE_WAIT;
+
+	json_open(json, is_of_waits ? "held_by" : "freed_by", '[');
 	for (size_t i = releases_find(releases, row);
 	     i < releases->count && release_is_of(&releases->items[i], row); i++) {
 		json_open(json, NULL, '{');
 		json_number(json, "count", releases->items[i].freed.blocks);
-		json_number(json, "bytes", releases->items[i].freed.bytes);
+		json_number(json, is_of_waits ? "value" : "bytes", releases->items[i].freed.bytes);
 		write_stack(json, report, named, releases->items[i].freeing_stack);
 		json_close(json, '}');
 	}
@@ -146,7 +161,7 @@ static void write_rows(struct json *json, const struct report *report, struct na
 		json_open(json, NULL, '{');
 		write_amounts(json, report, row);
 		if (row->label)
-			json_text(json, report->measure == MEASURE_EVENTS ? "event" : "heap",
+			json_text(json, report->measure == MEASURE_EVENTS ? "event" : report->measure == MEASURE_WAIT ? "call" : "heap",
 				  string_pool_text(&named->table->strings, row->label));
 		write_stack(json, report, named, row->stack);
 		if (releases.count)

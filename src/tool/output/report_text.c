@@ -158,6 +158,49 @@ static void write_heaps(const struct report *report, FILE *out)
 		fprintf(out, "%40s... and %zu more\n", "", used - shown);
 }
 
+static void write_function_time(const struct report *report, FILE *out)
+{
+	const int64_t *totals = report->sums->totals;
+	int64_t cost = event_cost_mean(&report->sums->profile->call_cost);
+
+	write_label(report, out, "Functions");
+	fprintf(out, "%s in %" PRId64 " call%s", DURATION(totals[MEASURE_TIME]),
+		totals[FUNCTION_CALLS], plural(totals[FUNCTION_CALLS]));
+	if (cost)
+		fprintf(out, ", without the tracer's %s for each entry and exit\n", DURATION(cost));
+	else
+		fputs(", with the tracer's time: too few to measure that\n", out);
+}
+
+static void write_cpu(const struct report *report, FILE *out)
+{
+	const struct recording *recording = report->recording;
+	const int64_t *totals = report->sums->totals;
+
+	write_label(report, out, "CPU");
+	fprintf(out, "%s in %" PRId64 " sample%s", DURATION(totals[MEASURE_CPU]),
+		totals[CPU_SAMPLES], plural(totals[CPU_SAMPLES]));
+	if (recording->samples_by_tick)
+		fprintf(out, ", %sby the kernel's tick, for want of perf events", recording->samples_by_perf ? "some " : "");
+	else if (recording->samples_by_perf)
+		fputs(", by perf events", out);
+	putc('\n', out);
+}
+
+static void write_waits(const struct report *report, FILE *out)
+{
+	const struct sums *sums = report->sums;
+
+	write_label(report, out, "Blocked");
+	fprintf(out, "%s in %" PRId64 " wait%s", DURATION(sums->totals[MEASURE_WAIT]),
+		sums->totals[WAITS], plural(sums->totals[WAITS]));
+	if (report->recording->min_wait)
+		fprintf(out, " of %s or more", DURATION(report->recording->min_wait));
+	if (sums->idle_time)
+		fprintf(out, "; pools idled for %s more", DURATION(sums->idle_time));
+	putc('\n', out);
+}
+
 static void write_totals(const struct report *report, FILE *out)
 {
 	const struct sums *sums = report->sums;
@@ -177,11 +220,12 @@ static void write_totals(const struct report *report, FILE *out)
 		fprintf(out, "%s in %" PRId64 " wait%s\n", DURATION(totals[MEASURE_LOCK_WAIT]),
 			totals[LOCK_WAITS], plural(totals[LOCK_WAITS]));
 	}
-	if (profile_can_measure(sums->profile, MEASURE_TIME)) {
-		write_label(report, out, "Functions");
-		fprintf(out, "%s in %" PRId64 " call%s\n", DURATION(totals[MEASURE_TIME]),
-			totals[FUNCTION_CALLS], plural(totals[FUNCTION_CALLS]));
-	}
+	if (profile_can_measure(sums->profile, MEASURE_TIME))
+		write_function_time(report, out);
+	if (profile_can_measure(sums->profile, MEASURE_CPU))
+		write_cpu(report, out);
+	if (profile_can_measure(sums->profile, MEASURE_WAIT))
+		write_waits(report, out);
 	write_heaps(report, out);
 }
 
@@ -202,12 +246,17 @@ static void write_changes(const struct report *report, FILE *out)
 	}
 }
 
+static bool is_time_in_functions(enum quantity measure)
+{
+	return measure == MEASURE_TIME || measure == MEASURE_CPU;
+}
+
 static void write_functions(const struct report *report, FILE *out,
-			    const struct named_stacks *named, const row_list *rows)
+			    const struct named_stacks *named, const row_list *rows, enum quantity measure)
 {
 	function_totals functions = rank_functions(named, rows);
 
-	fprintf(out, "\n%12s %12s %12s  %s\n", "Self", "Total", "Calls", "Function");
+	fprintf(out, "\n%12s %12s %12s  %s\n", "Self", "Total", measure == MEASURE_CPU ? "Samples" : "Calls", "Function");
 	for (size_t i = 0; i < functions.count && i < (report->top ?: FUNCTIONS_SHOWN); i++) {
 		const struct function_total *function = &functions.items[i];
 
@@ -226,8 +275,8 @@ static void write_stacks(const struct report *report, FILE *out, struct named_st
 	shown_rows shown = text_merge_rows(report, named, measure, &rows);
 	char *heading;
 
-	if (measure == MEASURE_TIME && shown.count)
-		write_functions(report, out, named, &rows);
+	if (is_time_in_functions(measure) && shown.count)
+		write_functions(report, out, named, &rows, measure);
 	top = top < shown.count ? top : shown.count;
 	if (!shown.count && measure == MEASURE_LEAKS &&
 	    recording_has_running_process(report->recording))
@@ -280,7 +329,7 @@ static void write_warnings(struct report *report, FILE *out)
 
 static void write_top_stacks(const struct report *report, FILE *out)
 {
-	bool is_brief = !report->is_measure_chosen || report->measure == MEASURE_TIME;
+	bool is_brief = !report->is_measure_chosen || is_time_in_functions(report->measure);
 	enum quantity leaks = profile_can_measure(report->sums->profile, MEASURE_LOST)
 				      ? MEASURE_LOST
 				      : MEASURE_LEAKS;

@@ -51,6 +51,7 @@ struct row_merger {
 	VECTOR(uint32_t) looks_of_places;
 	struct call_tree screens; /* its items are looks, and its stacks run outward */
 	release_rows releases;
+	bool is_of_waits;
 	struct hash_map freeing_by_key; /* of a merged row's number and a look; index + 1 */
 	VECTOR(struct row_freeing) freeing;
 };
@@ -110,7 +111,7 @@ static void add_freeing(struct row_merger *merger, const struct row *row, uint32
 	for (size_t i = releases_find(releases, row);
 	     i < releases->count && release_is_of(&releases->items[i], row); i++) {
 		uint32_t stack = report_call_site(merger->named, releases->items[i].freeing_stack);
-		uint32_t look = is_root(stack) ? 0 : look_of_top(merger, stack);
+		uint32_t look = merger->is_of_waits ? stack : is_root(stack) ? 0 : look_of_top(merger, stack);
 		uint32_t *number =
 			hash_map_slot(&merger->freeing_by_key, hash_pair_key(merged_number, look));
 
@@ -119,7 +120,7 @@ static void add_freeing(struct row_merger *merger, const struct row *row, uint32
 				    (struct row_freeing){ merged_number, { stack, 0 } });
 			*number = merger->freeing.count;
 		}
-		merger->freeing.items[*number - 1].place.blocks += releases->items[i].freed.blocks;
+		merger->freeing.items[*number - 1].place.blocks += merger->is_of_waits ? releases->items[i].freed.bytes : releases->items[i].freed.blocks;
 	}
 }
 
@@ -141,6 +142,7 @@ shown_rows text_merge_rows(const struct report *report, struct named_stacks *nam
 {
 	struct row_merger merger = { .report = report,
 				     .named = named,
+				     .is_of_waits = measure == MEASURE_WAIT,
 				     .releases = rank_releases(named, report->sums, measure) };
 	struct hash_map by_look = { 0 };
 	shown_rows merged = { 0 };
@@ -208,7 +210,7 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 				plural(row->count));
 	}
 	if (row->label) {
-		fputs(measure == MEASURE_EVENTS ? ", " : ", heap ", out);
+		fputs(measure == MEASURE_EVENTS || measure == MEASURE_WAIT ? ", " : ", heap ", out);
 		text_write(out, &report->style, COLOR_EVENT,
 			   string_pool_text(&report->recording->stacks->strings, row->label));
 	}
@@ -230,6 +232,23 @@ static void write_freeing(const struct report *report, FILE *out, const struct n
 		fprintf(out, "    %" PRId64 " freed elsewhere\n", left);
 }
 
+static void write_holders(const struct report *report, FILE *out, const struct named_stacks *named,
+			  const struct shown_row *shown)
+{
+	for (size_t i = 0; i < FREEING_PLACES_SHOWN && shown->freeing[i].blocks; i++) {
+		uint32_t stack = shown->freeing[i].stack;
+
+		fprintf(out, "    %s of it until the lock was released by\n",
+			amount_for_reading(shown->freeing[i].blocks, UNIT_NANOSECONDS).text);
+		for (size_t count = 0; !is_root(stack) && count < frames_shown(report); count++) {
+			fputs("      ", out);
+			write_frame(report, out, named_stacks_top(named, stack));
+			putc('\n', out);
+			stack = call_tree_caller(&named->tree, stack);
+		}
+	}
+}
+
 void text_write_row(const struct report *report, FILE *out, const struct named_stacks *named,
 		    const struct shown_row *shown, enum quantity measure)
 {
@@ -249,5 +268,5 @@ void text_write_row(const struct report *report, FILE *out, const struct named_s
 	else if (text_of_root(stack, count))
 		fprintf(out, "%s      %s", count ? "\n" : "", text_of_root(stack, count));
 	putc('\n', out);
-	write_freeing(report, out, named, shown);
+	(measure == MEASURE_WAIT ? write_holders : write_freeing)(report, out, named, shown);
 }

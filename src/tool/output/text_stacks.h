@@ -8,10 +8,10 @@ enum {
 	FREEING_PLACES_SHOWN = 3
 };
 
-/* A line of the program's that freed some of a row's blocks. */
+/* A line of the program's that freed some of a row's blocks, or a stack that held its lock. */
 struct freeing_place {
 	uint32_t stack; /* one that begins there */
-	int64_t blocks;
+	int64_t blocks; /* or nanoseconds */
 };
 
 struct shown_row {

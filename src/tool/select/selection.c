@@ -209,6 +209,7 @@ static bool pass_through_stretch(struct selector *selector, const struct thread 
 	bool was_between = *flags & IS_BETWEEN;
 
 	if (unlikely(of_name & (OPENS | CLOSES))) {
+		selector->open_stretches -= was_between && selector_stretch(selector, thread);
 		/* Between an event and itself, each one ends a stretch and begins the next. */
 		if (of_name & OPENS &&
 		    (!was_between || !strcmp(selection->opening_event, selection->closing_event))) {
@@ -218,6 +219,7 @@ static bool pass_through_stretch(struct selector *selector, const struct thread 
 		} else if (of_name & CLOSES) {
 			*flags &= ~IS_BETWEEN;
 		}
+		selector->open_stretches += *flags & IS_BETWEEN && selector_stretch(selector, thread);
 		selector->saw_opening |= of_name & OPENS;
 		selector->saw_closing |= of_name & CLOSES;
 	}
@@ -230,7 +232,7 @@ static bool is_internal(struct selector *selector, const struct event *event)
 	if (event_kind_is_bookkeeping(event->kind))
 		return !selector->selection->events.count;
 	if (event->kind == EVENT_TRACEPOINT || event->kind == EVENT_FUNCTION_ENTRY ||
-	    event->kind == EVENT_FUNCTION_EXIT || event->heap)
+	    event->kind == EVENT_FUNCTION_EXIT || event->kind == EVENT_CPU_SAMPLE || event->heap)
 		return false;
 	return event->thread->is_tracers ||
 	       ownership_of(&selector->ownership, event->stack) & OWNED_BY_TRACER;

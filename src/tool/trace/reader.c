@@ -3,7 +3,9 @@
 #include <fnmatch.h>
 
 #include "common/format/stack_text.h"
+#include "common/format/time_events.h"
 #include "tool/trace/lookahead.h"
+#include "tool/trace/perf_maps.h"
 #include "tool/trace/samples.h"
 #include "tool/trace/source.h"
 
@@ -20,6 +22,7 @@ struct reader {
 	struct lookahead lookahead;
 	struct stack_values values;
 	struct sample_follower samples;
+	struct perf_maps perf_maps;
 	bool allocations_have_stacks;
 	const char *host;	 /* of the latest channel */
 	struct process *process; /* of the event at hand */
@@ -27,14 +30,14 @@ struct reader {
 	struct event usual; /* only read_usual_event sets it, and what it does not set stays 0 */
 };
 
-/* Without module events, lookahead can give two processes with equal maps different answers. */
+/* Lookahead and generated code can give two processes with equal modules different answers. */
 static ALWAYS_INLINE void update_version(struct reader *reader)
 {
-	bool has_module_events =
-		tracker_state(&reader->tracker, reader->process)->has_module_events;
+	bool is_like_others = tracker_state(&reader->tracker, reader->process)->has_module_events &&
+		!perf_maps_find(&reader->perf_maps, reader->process->key.pid);
 
 	reader->locator.version =
-		reader->process->modules.hash + (has_module_events ? 0 : reader->process->number);
+		reader->process->modules.hash + (is_like_others ? 0 : reader->process->number);
 }
 
 static const struct mapping *find_ahead(struct reader *reader, uint64_t address, const char *name)
@@ -72,6 +75,14 @@ static struct module *locate_name(struct locator *locator, const char *name)
 	if (!module_map_find_name(map, name))
 		find_ahead(reader, 0, name);
 	return module_map_find_name(map, name);
+}
+
+static const char *name_generated_code(struct locator *locator, uint64_t address)
+{
+	struct reader *reader = (struct reader *) locator;
+	struct perf_map *map = perf_maps_find(&reader->perf_maps, reader->process->key.pid);
+
+	return map ? perf_map_name(map, address) : NULL;
 }
 
 static uint32_t read_value(struct reader *reader, const struct stack_value *stack)
@@ -149,6 +160,28 @@ static bool says_failure(uint64_t address)
 	return address == UINT64_MAX || address == UINT32_MAX;
 }
 
+/* That nothing blocked is an answer too. */
+static void read_time_settings(struct recording *recording, const struct source_event *source)
+{
+	recording->cpu_frequency = source_number(source, ROLE_COUNT, 0);
+	recording->min_wait = source_number(source, ROLE_SIZE, 0) & LARGEST_SIZE;
+	recording->program_event_count++;
+}
+
+/* A sample's stack begins with our own signal, and time that none stands for has no stack. */
+static void read_cpu_sample(struct recording *recording, struct event *event)
+{
+	struct stack_table *table = recording->stacks;
+
+	recording->samples_by_perf += event->flags == SAMPLE_BY_PERF || event->flags == SAMPLE_BESIDE_PERF;
+	recording->samples_by_tick += event->flags == SAMPLE_BY_TICK;
+	if (!event->flags)
+		event->stack = call_tree_add(&table->tree, ROOT_COMPLETE,
+			stack_table_add_frame(table, FRAME_NAME, NULL, string_pool_add(&table->strings, "[unsampled]")));
+	else if (!is_root(event->stack) && stack_table_top(table, event->stack)->kind == FRAME_SIGNAL)
+		event->stack = call_tree_caller(&table->tree, event->stack);
+}
+
 static NOINLINE void read_payload(struct reader *reader, const struct source_event *source,
 				  struct event *event)
 {
@@ -171,6 +204,8 @@ static NOINLINE void read_payload(struct reader *reader, const struct source_eve
 		event->heap = string_pool_add(&reader->recording->stacks->strings,
 					      *heap ? heap : "unnamed");
 	}
+	if (event->kind == EVENT_CPU_SAMPLE)
+		read_cpu_sample(reader->recording, event);
 	if (event->kind == EVENT_FUNCTION_ENTRY) {
 		uint32_t entry = stack_values_add_address(&reader->values, ROOT_COMPLETE,
 							  FRAME_ENTRY, event->address);
@@ -216,7 +251,9 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 		event.stack = ROOT_NO_STACK;
 		event.lost = source_array(source, ROLE_NUMBERS).data;
 		event.size = source_array(source, ROLE_NUMBERS).number;
-		event.failure = source_text(source, ROLE_TEXT);
+		event.failure = source_has(source, ROLE_TEXT) ? source_text(source, ROLE_TEXT) : NULL;
+		if (event.kind == EVENT_OTHER_BOOKKEEPING && source_has(source, ROLE_COUNT))
+			read_time_settings(recording, source);
 	} else {
 		recording->program_event_count++;
 		recording->stack_values += event.stack != ROOT_NO_STACK;
@@ -229,7 +266,7 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 	if (event.age)
 		event.stack = read_restated_stack(reader, source);
 	/* A sample that picked nothing is still an answer. */
-	recording->program_event_count += event.kind == EVENT_RESTATE_BEGIN;
+	recording->program_event_count += event.kind == EVENT_RESTATEMENT;
 	return reader->listener->event(reader->listener->data, &event);
 }
 
@@ -351,7 +388,7 @@ static void define_stack(void *reader, uint64_t id, enum stack_end end, const ui
 
 char *trace_read(struct recording *recording, const struct event_listener *listener)
 {
-	struct reader reader = { .locator = { locate_address, locate_name, 0 },
+	struct reader reader = { .locator = { locate_address, locate_name, name_generated_code, 0 },
 				 .recording = recording,
 				 .listener = listener,
 				 .tracker.recording = recording,
@@ -362,12 +399,14 @@ char *trace_read(struct recording *recording, const struct event_listener *liste
 	char *error;
 
 	stack_values_init(&reader.values, recording->stacks);
+	perf_maps_init(&reader.perf_maps, recording->path);
 	error = source_read(recording->path, &source, &recording->health);
 	tracker_finish(&reader.tracker);
 	recording->provider_error = reader.values.error;
 	recording->has_modules |= reader.lookahead.whole.has_modules;
 	stack_values_deinit(&reader.values);
 	sample_follower_deinit(&reader.samples);
+	perf_maps_deinit(&reader.perf_maps);
 	lookahead_deinit(&reader.lookahead);
 	tracker_deinit(&reader.tracker);
 	return error;

@@ -62,12 +62,14 @@ void sample_follower_add(struct sample_follower *follower, const struct source_e
 	process->has_samples = recording->has_late_frees = event->is_sample = true;
 	recording->sample_interval = MAX(recording->sample_interval, interval);
 	switch (event->kind) {
-	case EVENT_RESTATE_BEGIN:
-		process->was_sampled_late |= source_number(source, ROLE_FLAGS, 0) != 0;
-		*open = (struct open_restatement){ event->precedes_overlap ? NULL : event->thread,
-						   open->number + 1, 0 };
-		break;
-	case EVENT_RESTATE_END:
+	case EVENT_RESTATEMENT:
+		if (source_has(source, ROLE_INTERVAL)) {
+			process->was_sampled_late |= source_number(source, ROLE_FLAGS, 0) != 0;
+			*open = (struct open_restatement){
+				event->precedes_overlap ? NULL : event->thread, open->number + 1, 0
+			};
+			break;
+		}
 		if (open->writer && open->blocks_seen >= source_number(source, ROLE_COUNT, 0))
 			process->restated_time = process->restated_time ?: event->time;
 		open->writer = NULL;

@@ -26,7 +26,7 @@ void sample_follower_deinit(struct sample_follower *follower);
 
 static inline bool is_about_samples(const struct source_event *source)
 {
-	return source_has(source, ROLE_INTERVAL) || source->layout->kind == EVENT_RESTATE_END ||
+	return source_has(source, ROLE_INTERVAL) || source->layout->kind == EVENT_RESTATEMENT ||
 	       (source->layout->kind == EVENT_FREE && source_has(source, ROLE_FLAGS));
 }
 

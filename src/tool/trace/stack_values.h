@@ -10,10 +10,11 @@
 #include "tool/model/module_map.h"
 #include "tool/model/stack_table.h"
 
-/* Finds modules for one process at one time. Either function may return NULL. */
+/* Finds modules for one process at one time. Each function may return NULL. */
 struct locator {
 	const struct mapping *(*by_address)(struct locator *locator, uint64_t address);
 	struct module *(*by_name)(struct locator *locator, const char *name);
+	const char *(*generated_name)(struct locator *locator, uint64_t address); /* or NULL */
 	uint64_t version; /* the same whenever the answers are; the functions may change it */
 };
 

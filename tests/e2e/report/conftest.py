@@ -56,6 +56,11 @@ def waits_trace(shared_tool, build):
 
 
 @pytest.fixture(scope="session")
+def spending(build):
+    return build("time/spending.c")
+
+
+@pytest.fixture(scope="session")
 def version_traces(shared_tool, build):
     first = build("report/versions.c")
     second = build("report/versions.c", flags=("-O1", "-DSECOND", "-no-pie"))

@@ -78,6 +78,7 @@ static const char *narrowing_of(enum quantity measure)
 	case MEASURE_LIVE:
 		return "live";
 	case MEASURE_GROWTH:
+	case MEASURE_WAIT: /* what counts as idle depends on the selection */
 		return NULL;
 	default:
 		return "sum";

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "tool/analysis/profile_time.h"
+#include "tool/analysis/time/profile_time.h"
 
 /* More would not fit in the page, or be too slow in it. */
 enum {

@@ -76,8 +76,9 @@ START_TEST(a_profile_can_be_read_while_it_grows)
 	add(EVENT_FREE, 1, 0, 0);
 	ck_assert_int_eq(total(MEASURE_LEAKS), 40);
 	ck_assert_int_eq(total(MEASURE_PEAK), 50);
-	ck_assert_int_eq(total(MEASURE_LOCK_WAIT), 6);
-	ck_assert_int_eq(total(LOCK_WAITS), 1);
+	/* It got the lock, and nobody else was seen to hold it. */
+	ck_assert_int_eq(total(MEASURE_LOCK_WAIT), 0);
+	ck_assert_int_eq(total(LOCK_WAITS), 0);
 	end();
 }
 END_TEST

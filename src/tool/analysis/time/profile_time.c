@@ -1,4 +1,6 @@
-#include "tool/analysis/profile_time.h"
+#include "tool/analysis/time/profile_time.h"
+
+#include <sys/param.h>
 
 enum {
 	/* Deeper calls count for their caller at this depth, so that recursion cannot fill memory.
@@ -24,7 +26,7 @@ void profile_pass_time(struct profile *profile, struct thread_activity *activity
 			      profile->choose_site ? profile_site(profile, call->stack, event)
 						   : call->site,
 			      MEASURE_TIME, to - from);
-	activity->clock = event->time;
+	activity->clock = MAX(activity->clock, event->time);
 }
 
 static void enter(struct profile *profile, struct thread_activity *activity,
@@ -45,7 +47,6 @@ static void enter(struct profile *profile, struct thread_activity *activity,
 			   event->time >= selector->begin && event->time <= selector->end;
 	profile_count(profile, call.site, FUNCTION_CALLS, call.is_selected);
 	vector_push(&activity->calls, call);
-	activity->clock = event->time;
 }
 
 static void show_calls(const struct profile *profile, const struct thread_activity *activity,
@@ -56,14 +57,17 @@ static void show_calls(const struct profile *profile, const struct thread_activi
 
 		if (call->is_selected)
 			profile->observer.span(profile->observer.data,
-					       &(struct span){ thread, call->start, activity->clock,
-							       call->stack, 0 });
+					       &(struct span){ thread, call->start, activity->last_time,
+							       call->stack, 0, 0 });
 	}
 }
 
 void profile_add_call_event(struct profile *profile, struct thread_activity *activity,
 			    const struct event *event)
 {
+	/* The time just after the event is the tracer's, and so goes to no function. */
+	activity->clock = event->time + event_cost_charge(&profile->call_cost, event->time - activity->last_call_time);
+	activity->last_call_time = event->time;
 	if (event->kind == EVENT_FUNCTION_ENTRY) {
 		enter(profile, activity, event);
 		return;
@@ -78,26 +82,61 @@ void profile_add_call_event(struct profile *profile, struct thread_activity *act
 	}
 }
 
-void profile_add_lock_event(struct profile *profile, struct thread_activity *activity,
-			    const struct event *event, uint32_t site)
+static void end_lock_wait(struct profile *profile, struct thread_activity *activity,
+			  const struct event *event, int64_t waited)
 {
 	const struct event *request = &activity->lock_request;
 	struct span span = { event->thread, request->time, event->time,
-			     request->stack ?: event->stack, event->address };
+			     request->stack ?: event->stack, event->address, 0 };
+	uint32_t site = profile_site(profile, span.stack, request);
 
-	if (event->kind == EVENT_LOCK_REQUEST) {
-		activity->lock_request = *event;
-		activity->request_site = site;
-		return;
-	}
-	if (!activity->request_site || request->address != event->address)
-		return;
-	activity->request_site = 0;
-	site = profile_site(profile, span.stack, request);
-	profile_count(profile, site, MEASURE_LOCK_WAIT, span.end - span.start);
+	profile_count(profile, site, MEASURE_LOCK_WAIT, MIN(waited, span.end - span.start));
 	profile_count(profile, site, LOCK_WAITS, 1);
 	if (profile->observer.span)
 		profile->observer.span(profile->observer.data, &span);
+}
+
+void profile_add_lock_event(struct profile *profile, struct thread_activity *activity,
+			    const struct event *event, uint32_t site)
+{
+	struct lock *lock = lock_table_get(&profile->locks, event);
+	int64_t held = lock_time_held(lock, event->thread, event->time);
+
+	if (event->kind == EVENT_LOCK_RELEASE) {
+		lock_release(lock, event);
+	} else if (event->kind == EVENT_LOCK_REQUEST) {
+		activity->lock_request = *event;
+		activity->request_site = site;
+		activity->held_at_request = held;
+	} else if (event->address) {
+		if (activity->request_site && activity->lock_request.address == event->address) {
+			activity->request_site = 0;
+			if (held > activity->held_at_request)
+				end_lock_wait(profile, activity, event, held - activity->held_at_request);
+		}
+		lock_acquire(lock, event);
+	}
+}
+
+void profile_add_wait(struct profile *profile, const struct event *event, uint32_t site)
+{
+	int64_t duration = (int64_t) event->size, start = event->time - duration;
+	uint32_t holder = lock_table_holder_since(&profile->locks, event, start);
+
+	idle_pools_add(&profile->pools, event, string_pool_text(&profile->recording->stacks->strings, event->heap));
+	if (!site)
+		return;
+	profile_count(profile, site, MEASURE_WAIT, duration);
+	profile_count(profile, site, WAITS, 1);
+	if (holder) {
+		struct holding *held = profile_released(profile, site, holder);
+
+		held->bytes += duration;
+		held->blocks++;
+	}
+	if (profile->observer.span)
+		profile->observer.span(profile->observer.data,
+				       &(struct span){ event->thread, start, event->time, event->stack, 0, event->heap });
 }
 
 int64_t profile_open_wait(const struct profile *profile, const struct thread_activity *activity)
@@ -123,6 +162,6 @@ void profile_show_open_spans(const struct profile *profile)
 			profile->observer.span(profile->observer.data,
 					       &(struct span){ request->thread, request->time,
 							       recording->last_time, request->stack,
-							       request->address });
+							       request->address, 0 });
 	}
 }

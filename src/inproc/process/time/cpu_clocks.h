@@ -1,0 +1,40 @@
+/* A thread's clocks of CPU time, and the two ways in which the kernel signals it by them. */
+#ifndef INPROC_PROCESS_TIME_CPU_CLOCKS_H
+#define INPROC_PROCESS_TIME_CPU_CLOCKS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+	/* A thread that blocks the signal by force queues them, and a full queue raises SIGIO. */
+	SIGNALS_PER_PERF_EVENT = 1024
+};
+
+/* In nanoseconds, or 0 if the thread is gone. */
+uint64_t cpu_time_of_thread(int tid);
+uint64_t cpu_time_of_process(void);
+
+/* It advances at each tick that finds the thread in the kernel. */
+uint64_t kernel_time_of_thread(int tid);
+
+/*
+ * Whether a tick in the kernel is signalled as the thread leaves it. An older Linux would signal
+ * at once, and so interrupt the system call. There, timers fire only outside the kernel.
+ */
+extern bool timers_see_kernel;
+
+void cpu_clocks_init(void);
+
+/* It fires at each tick that finds the thread running. Returns its id plus one, or 0. */
+int tick_timer_create(int tid);
+void tick_timer_delete(int timer);
+
+/*
+ * It fires each period that ends outside the kernel, and so interrupts no system call. It lasts as
+ * long as the page that is returned, which takes no descriptor and does not outlive an exec or a
+ * fork. NULL if the machine does not allow it.
+ */
+void *perf_event_create(int tid, uint64_t period);
+void perf_event_delete(void *page);
+
+#endif

@@ -1,0 +1,432 @@
+#include "inproc/process/time/cpu_sampler.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <lttng/urcu/urcu-ust.h>
+#include <lttng/ust-callstack.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "common/format/stack_text.h"
+#include "common/format/time_events.h"
+#include "inproc/process/time/cpu_clocks.h"
+#include "inproc/process/time/sample_signal.h"
+#include "inproc/process/time/time_events.h"
+#include "inproc/process/write_gate.h"
+#include "inproc/rebind/known_modules.h"
+#include "inproc/support/system.h"
+
+enum {
+	MAX_THREADS = 1 << 15,
+	FREE_PLACE = 0,
+	EXPECTED = -1,
+	/* Some signals may be overlooked, so a perf event is replaced well before its last. */
+	SIGNALS_BEFORE_RENEWAL = SIGNALS_PER_PERF_EVENT * 7 / 8,
+	FRAMES_UNDER_TRACER_LOCK = 12,
+};
+
+struct sampled_thread {
+	int tid;
+	int timer;
+	void *perf_page;
+	bool may_use_perf, has_sample;
+	unsigned perf_signals;
+	uint64_t recorded_until; /* by the thread's clock */
+	uint64_t kernel_time;	 /* at the last tick */
+	struct thread_start start;
+};
+
+static struct {
+	uint64_t period; /* 0 while it is off */
+	int pid;
+	bool is_locked; /* against other threads that arm or disarm; handlers do not ask */
+	struct sampled_thread *threads;
+	unsigned thread_count;
+	uint64_t recorded_until; /* by the process's clock */
+	pthread_key_t ending;
+} sampler;
+
+static THREAD_LOCAL struct sampled_thread *own_place;
+static THREAD_LOCAL int own_tid;
+
+bool cpu_sampler_is_on(void)
+{
+	return __atomic_load_n(&sampler.period, __ATOMIC_SEQ_CST);
+}
+
+static void lock(void)
+{
+	while (__atomic_exchange_n(&sampler.is_locked, true, __ATOMIC_ACQUIRE))
+		write_gate_nap();
+}
+
+static void unlock(void)
+{
+	store_release(&sampler.is_locked, false);
+}
+
+static struct sampled_thread *find_thread(int tid)
+{
+	for (unsigned i = 0; i < load_acquire(&sampler.thread_count); i++) {
+		if (load_acquire(&sampler.threads[i].tid) == tid)
+			return &sampler.threads[i];
+	}
+	return NULL;
+}
+
+static struct sampled_thread *find_own_thread(void)
+{
+	own_tid = own_tid ?: system_call(SYS_gettid);
+	if (!own_place || load_acquire(&own_place->tid) != own_tid)
+		own_place = find_thread(own_tid);
+	return own_place;
+}
+
+static struct sampled_thread *take_place(void)
+{
+	for (unsigned i = 0; i < MAX_THREADS; i++) {
+		unsigned count = load_relaxed(&sampler.thread_count);
+		int tid = FREE_PLACE;
+
+		if (load_relaxed(&sampler.threads[i].tid) ||
+		    !__atomic_compare_exchange_n(&sampler.threads[i].tid, &tid, EXPECTED, false,
+						 __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
+			continue;
+		while (count <= i &&
+		       !__atomic_compare_exchange_n(&sampler.thread_count, &count, i + 1, true,
+						    __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+			continue;
+		return &sampler.threads[i];
+	}
+	return NULL;
+}
+
+static void replace_perf_event(struct sampled_thread *thread, void *page)
+{
+	perf_event_delete(__atomic_exchange_n(&thread->perf_page, page, __ATOMIC_SEQ_CST));
+}
+
+static void renew_perf_event(struct sampled_thread *thread, int tid, uint64_t period)
+{
+	void *page = perf_event_create(tid, period);
+
+	thread->perf_signals = 0;
+	thread->may_use_perf = page;
+	replace_perf_event(thread, page);
+	if (!cpu_sampler_is_on())
+		replace_perf_event(thread, NULL);
+}
+
+static void arm(struct sampled_thread *thread, int tid)
+{
+	thread->has_sample = thread->may_use_perf = false;
+	thread->recorded_until = cpu_time_of_thread(tid);
+	thread->kernel_time = kernel_time_of_thread(tid);
+	store_release(&thread->tid, tid);
+	renew_perf_event(thread, tid, sampler.period);
+	thread->timer = tick_timer_create(tid);
+	if (!thread->timer && !thread->may_use_perf && cpu_time_of_thread(tid))
+		recording_link_report(OBSTACLE_NO_TIMER);
+}
+
+/* The thread's own handler may be at it too. */
+static void silence(struct sampled_thread *thread)
+{
+	tick_timer_delete(__atomic_exchange_n(&thread->timer, 0, __ATOMIC_SEQ_CST));
+	replace_perf_event(thread, NULL);
+}
+
+static void disarm(struct sampled_thread *thread)
+{
+	store_release(&thread->tid, EXPECTED);
+	silence(thread);
+	store_release(&thread->tid, FREE_PLACE);
+}
+
+/*
+ * lttng-ust blocks signals while it holds the lock that a thread's first event takes, but cannot
+ * block ours.
+ */
+static bool may_hold_tracer_lock(const ucontext_t *context)
+{
+	uintptr_t frames[FRAMES_UNDER_TRACER_LOCK];
+	size_t count;
+
+	if (!sigismember(&context->uc_sigmask, SIGUSR1))
+		return false;
+	count = lttng_ust_callstack_capture_context(context, frames, ARRAY_SIZE(frames), NULL);
+	while (count--) {
+		if (dynamic_module_holds(&known_modules.ust_common, (void *) frames[count]))
+			return true;
+	}
+	return false;
+}
+
+/* It also holds that lock across a fork, by when the thread must have had its turn. */
+static void introduce_thread(void)
+{
+	if (!cpu_sampler_is_on() || write_gate_is_stopped())
+		return;
+	lttng_ust_urcu_read_lock();
+	lttng_ust_urcu_read_unlock();
+}
+
+static uint64_t unrecorded_time(const struct sampled_thread *thread)
+{
+	uint64_t now = cpu_time_of_thread(own_tid);
+
+	return now > thread->recorded_until ? now - thread->recorded_until : 0;
+}
+
+static void count_as_recorded(struct sampled_thread *thread, uint64_t time)
+{
+	thread->recorded_until += time;
+	__atomic_fetch_add(&sampler.recorded_until, time, __ATOMIC_RELAXED);
+}
+
+/* Beside a perf event, a tick in the kernel stands for the periods that have ended there. */
+static uint64_t weigh_tick(struct sampled_thread *thread, uint64_t period)
+{
+	uint64_t before = thread->kernel_time, time;
+
+	if (!thread->perf_page) {
+		time = unrecorded_time(thread);
+		return time >= period - period / 4 || !thread->has_sample ? time : 0;
+	}
+	thread->kernel_time = kernel_time_of_thread(own_tid);
+	if (!thread->has_sample)
+		return unrecorded_time(thread);
+	if (!timers_see_kernel || thread->kernel_time == before)
+		return 0;
+	time = unrecorded_time(thread);
+	return time - time % period;
+}
+
+static void take_sample(int code, const ucontext_t *context)
+{
+	uint64_t period = load_relaxed(&sampler.period), weight;
+	struct sampled_thread *thread;
+	enum sample_source source;
+	int saved_errno = errno;
+
+	if (!period || load_relaxed(&gate->position) != GATE_OPEN || !(thread = find_own_thread()))
+		return;
+	if (load_relaxed(recording_is_over)) {
+		silence(thread);
+		return;
+	}
+	if (code == SI_TIMER) {
+		source = thread->perf_page ? SAMPLE_BESIDE_PERF : SAMPLE_BY_TICK;
+		weight = weigh_tick(thread, period);
+	} else {
+		source = SAMPLE_BY_PERF;
+		weight = unrecorded_time(thread);
+		weight = MIN(weight, period);
+		thread->perf_signals++;
+	}
+	if (weight && !may_hold_tracer_lock(context)) {
+		thread->has_sample = true;
+		count_as_recorded(thread, weight);
+		lttng_ust_tracepoint(lttng_ust_callstack_time, sample, weight, source,
+				     (void *) STACK_ADDRESS_SIGNAL);
+	}
+	if (thread->may_use_perf && (code == POLL_HUP || !thread->perf_page ||
+				     thread->perf_signals >= SIGNALS_BEFORE_RENEWAL))
+		renew_perf_event(thread, own_tid, period);
+	errno = saved_errno;
+}
+
+static void record_unsampled(uint64_t time)
+{
+	int saved_errno = errno;
+
+	if (time && write_gate_passes())
+		lttng_ust_tracepoint(lttng_ust_callstack_time, unsampled, time, NULL);
+	errno = saved_errno;
+}
+
+static void begin_own_thread(struct sampled_thread *thread)
+{
+	struct sampled_thread *older;
+
+	own_tid = system_call(SYS_gettid);
+	lock();
+	/* It is of a thread that ended unseen, or cpu_sampler_start has been quicker. */
+	older = find_thread(own_tid);
+	if (older)
+		disarm(older);
+	if (cpu_sampler_is_on())
+		arm(thread, own_tid);
+	else
+		cpu_sampler_cancel_thread(thread);
+	unlock();
+	pthread_setspecific(sampler.ending, &sampler);
+}
+
+/* A child has neither the timers nor the pages, and its clocks start at 0. */
+static void follow_fork(void)
+{
+	write_gate_notice_fork(false);
+	if (sampler.pid == recording_link.pid)
+		return;
+	sampler.pid = recording_link.pid;
+	for (unsigned i = 0; i < sampler.thread_count; i++)
+		sampler.threads[i] = (struct sampled_thread){ 0 };
+	sampler.thread_count = 0;
+	sampler.is_locked = false;
+	sampler.recorded_until = 0;
+	if (cpu_sampler_is_on())
+		begin_own_thread(take_place());
+}
+
+static void end_own_thread(void *unused)
+{
+	struct sampled_thread *thread;
+	uint64_t rest = 0;
+
+	(void) unused;
+	if (!cpu_sampler_is_on())
+		return;
+	follow_fork();
+	/* A thread that cancels itself never gets back to our hook. */
+	sample_signal_reclaim();
+	lock();
+	thread = find_own_thread();
+	if (thread) {
+		store_release(&thread->tid, EXPECTED);
+		signal_fence();
+		rest = unrecorded_time(thread);
+		count_as_recorded(thread, rest);
+		disarm(thread);
+	}
+	unlock();
+	record_unsampled(rest);
+}
+
+struct sampled_thread *cpu_sampler_expect_thread(struct thread_start start)
+{
+	struct sampled_thread *thread;
+
+	if (!cpu_sampler_is_on() || load_relaxed(recording_is_over))
+		return NULL;
+	follow_fork();
+	thread = take_place();
+	if (thread)
+		thread->start = start;
+	return thread;
+}
+
+void cpu_sampler_cancel_thread(struct sampled_thread *thread)
+{
+	if (thread)
+		store_release(&thread->tid, FREE_PLACE);
+}
+
+struct thread_start cpu_sampler_enter_thread(struct sampled_thread *thread)
+{
+	struct thread_start start = thread->start;
+
+	introduce_thread();
+	begin_own_thread(thread);
+	return start;
+}
+
+/* For the threads that have not ended, and those that libc or a system call made by itself. */
+static void record_rest_of_process(void)
+{
+	uint64_t now = cpu_time_of_process(), before = load_relaxed(&sampler.recorded_until);
+
+	if (now <= before)
+		return;
+	__atomic_fetch_add(&sampler.recorded_until, now - before, __ATOMIC_RELAXED);
+	record_unsampled(now - before);
+}
+
+void cpu_sampler_end_process(void)
+{
+	struct sampled_thread *thread;
+
+	if (!cpu_sampler_is_on())
+		return;
+	follow_fork();
+	thread = find_own_thread();
+	if (thread) {
+		replace_perf_event(thread, NULL);
+		thread->recorded_until = cpu_time_of_thread(own_tid);
+	}
+	sample_signal_discard();
+	record_rest_of_process();
+}
+
+static void arm_unknown_thread(int tid)
+{
+	struct sampled_thread *thread;
+
+	lock();
+	if (!find_thread(tid) && (thread = take_place()))
+		arm(thread, tid);
+	unlock();
+}
+
+static void arm_other_threads(void)
+{
+	long folder = system_call(SYS_openat, (long) AT_FDCWD, "/proc/self/task",
+				  (long) (O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+	char entries[1024] __attribute__((aligned(8)));
+	long size;
+
+	if (folder < 0)
+		return;
+	while ((size = system_call(SYS_getdents64, folder, entries, sizeof(entries))) > 0) {
+		const struct dirent64 *entry;
+
+		for (long at = 0; at < size; at += entry->d_reclen) {
+			entry = (const struct dirent64 *) (entries + at);
+			if (*entry->d_name != '.')
+				arm_unknown_thread(strtol(entry->d_name, NULL, 10));
+		}
+	}
+	system_call(SYS_close, folder);
+}
+
+static bool prepare(void)
+{
+	if (sampler.threads)
+		return true;
+	if (pthread_key_create(&sampler.ending, end_own_thread))
+		return false;
+	sampler.threads = pages_map(MAX_THREADS * sizeof(*sampler.threads));
+	return sampler.threads && !pthread_atfork(introduce_thread, NULL, follow_fork);
+}
+
+void cpu_sampler_start(uint32_t frequency)
+{
+	if (!prepare() || !sample_signal_handle(take_sample)) {
+		recording_link_report(OBSTACLE_NO_TIMER);
+		return;
+	}
+	follow_fork();
+	cpu_clocks_init();
+	sampler.recorded_until = cpu_time_of_process();
+	__atomic_store_n(&sampler.period, 1000000000 / frequency, __ATOMIC_SEQ_CST);
+	introduce_thread();
+	begin_own_thread(take_place());
+	if (!is_single_threaded())
+		arm_other_threads();
+}
+
+void cpu_sampler_stop(void)
+{
+	if (!cpu_sampler_is_on())
+		return;
+	follow_fork();
+	lock();
+	__atomic_store_n(&sampler.period, 0, __ATOMIC_SEQ_CST);
+	for (unsigned i = 0; i < load_acquire(&sampler.thread_count); i++) {
+		if (load_acquire(&sampler.threads[i].tid) > 0)
+			disarm(&sampler.threads[i]);
+	}
+	unlock();
+	record_rest_of_process();
+}

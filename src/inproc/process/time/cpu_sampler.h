@@ -1,0 +1,32 @@
+/*
+ * Samples each thread by its CPU time. A perf event keeps the frequency, but sees nothing of the
+ * kernel; a timer sees both, but only at the kernel's tick. Each sample is weighed by the thread's
+ * own clock, and what no sample stands for is recorded as such, so the total is right either way.
+ */
+#ifndef INPROC_PROCESS_TIME_CPU_SAMPLER_H
+#define INPROC_PROCESS_TIME_CPU_SAMPLER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+void cpu_sampler_start(uint32_t frequency);
+void cpu_sampler_stop(void);
+bool cpu_sampler_is_on(void);
+
+/* Call it before an exit or an exec, once the gate is closed. Sampling goes on if that fails. */
+void cpu_sampler_end_process(void);
+
+struct sampled_thread;
+
+struct thread_start {
+	void *function, *argument;
+};
+
+/* NULL unless it is on. Give it to cpu_sampler_enter_thread, or else to cpu_sampler_cancel_thread. */
+struct sampled_thread *cpu_sampler_expect_thread(struct thread_start start);
+void cpu_sampler_cancel_thread(struct sampled_thread *thread);
+
+/* For the new thread itself. */
+struct thread_start cpu_sampler_enter_thread(struct sampled_thread *thread);
+
+#endif

@@ -1,0 +1,10 @@
+libprocess_la_SOURCES += \
+	src/inproc/process/time/blocking_calls.c \
+	src/inproc/process/time/cpu_clocks.c src/inproc/process/time/cpu_clocks.h \
+	src/inproc/process/time/lock_hooks.c \
+	src/inproc/process/time/sample_signal.c src/inproc/process/time/sample_signal.h \
+	src/inproc/process/time/cpu_sampler.c src/inproc/process/time/cpu_sampler.h \
+	src/inproc/process/time/time_events.h \
+	src/inproc/process/time/time_probes.c \
+	src/inproc/process/time/time_recording.c src/inproc/process/time/time_recording.h \
+	src/inproc/process/time/waits.c src/inproc/process/time/waits.h

@@ -1,0 +1,142 @@
+/* The calls that take and release locks. A lock that is free is taken without a look at the clock. */
+#include <pthread.h>
+#include <threads.h>
+
+#include "inproc/interpose/wrap.h"
+#include "inproc/process/time/waits.h"
+#include "inproc/ust/recording_link.h"
+
+#define TIMED(function, lock, arguments, caller) \
+	({ \
+		struct wait wait = lock_wait_begin(lock, caller); \
+		int outcome = real_##function arguments; \
+\
+		lock_wait_end(wait, #function, lock, caller); \
+		outcome; \
+	})
+
+#define TAKES_AFTER_TRY(function, try, busy, parameters, arguments) \
+	HOOKED(function); \
+	static int hook_##function parameters \
+	{ \
+		void *caller = CALLER(); \
+		int result = real_##try(lock); \
+\
+		return likely(result != (busy)) ? result : TIMED(function, lock, arguments, caller); \
+	}
+
+/* These check their other arguments even if the lock is free. */
+#define TAKES(function, parameters, arguments) \
+	HOOKED(function); \
+	static int hook_##function parameters \
+	{ \
+		void *caller = CALLER(); \
+\
+		return TIMED(function, lock, arguments, caller); \
+	}
+
+#define RELEASES(function, type) \
+	HOOKED(function); \
+	static int hook_##function(__typeof__(type) *lock) \
+	{ \
+		lock_release(lock, CALLER()); \
+		return real_##function(lock); \
+	}
+
+#define AWAITS_CONDITION(function, parameters, arguments) \
+	HOOKED(function); \
+	static int hook_##function parameters \
+	{ \
+		void *caller = CALLER(); \
+		struct wait wait; \
+		int result; \
+\
+		lock_release(lock, caller); \
+		wait = wait_begin(caller); \
+		result = real_##function arguments; \
+		wait_end(wait, #function, (uintptr_t) condition, caller); \
+		return result; \
+	}
+
+typedef const struct timespec *deadline;
+
+/* libc's own, since a wrapper that is preloaded would see calls that the program did not make. */
+HOOKED(pthread_mutex_trylock);
+HOOKED(pthread_rwlock_tryrdlock);
+HOOKED(pthread_rwlock_trywrlock);
+HOOKED(mtx_trylock);
+
+/* clang-format off */
+TAKES_AFTER_TRY(pthread_mutex_lock, pthread_mutex_trylock, EBUSY, (pthread_mutex_t *lock), (lock))
+TAKES_AFTER_TRY(pthread_mutex_timedlock, pthread_mutex_trylock, EBUSY,
+	(pthread_mutex_t *lock, deadline until), (lock, until))
+TAKES_AFTER_TRY(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, EBUSY,
+	(pthread_rwlock_t *lock), (lock))
+TAKES_AFTER_TRY(pthread_rwlock_wrlock, pthread_rwlock_trywrlock, EBUSY,
+	(pthread_rwlock_t *lock), (lock))
+TAKES_AFTER_TRY(mtx_lock, mtx_trylock, thrd_busy, (mtx_t *lock), (lock))
+TAKES_AFTER_TRY(mtx_timedlock, mtx_trylock, thrd_busy, (mtx_t *lock, deadline until), (lock, until))
+TAKES(pthread_mutex_clocklock, (pthread_mutex_t *lock, clockid_t clock, deadline until),
+	(lock, clock, until))
+TAKES(pthread_rwlock_timedrdlock, (pthread_rwlock_t *lock, deadline until), (lock, until))
+TAKES(pthread_rwlock_timedwrlock, (pthread_rwlock_t *lock, deadline until), (lock, until))
+TAKES(pthread_rwlock_clockrdlock, (pthread_rwlock_t *lock, clockid_t clock, deadline until),
+	(lock, clock, until))
+TAKES(pthread_rwlock_clockwrlock, (pthread_rwlock_t *lock, clockid_t clock, deadline until),
+	(lock, clock, until))
+RELEASES(pthread_mutex_unlock, pthread_mutex_t)
+RELEASES(pthread_rwlock_unlock, pthread_rwlock_t)
+RELEASES(mtx_unlock, mtx_t)
+AWAITS_CONDITION(pthread_cond_wait, (pthread_cond_t *condition, pthread_mutex_t *lock),
+	(condition, lock))
+AWAITS_CONDITION(pthread_cond_timedwait,
+	(pthread_cond_t *condition, pthread_mutex_t *lock, deadline until), (condition, lock, until))
+AWAITS_CONDITION(pthread_cond_clockwait,
+	(pthread_cond_t *condition, pthread_mutex_t *lock, clockid_t clock, deadline until),
+	(condition, lock, clock, until))
+AWAITS_CONDITION(cnd_wait, (cnd_t *condition, mtx_t *lock), (condition, lock))
+AWAITS_CONDITION(cnd_timedwait, (cnd_t *condition, mtx_t *lock, deadline until),
+	(condition, lock, until))
+/* clang-format on */
+
+#define FIND(function) (real_##function = find(libc, #function))
+
+static void *find(const struct dynamic_module *libc, const char *name)
+{
+	const ElfW(Sym) *symbol = dynamic_next_function(libc, name, NULL);
+
+	return symbol ? rebind_address_of(libc, symbol) : NULL;
+}
+
+void lock_hooks_install(struct dynamic_module *libc)
+{
+	static const struct hook hooks[] = {
+		HOOK(pthread_mutex_lock),
+		HOOK(pthread_mutex_timedlock),
+		HOOK(pthread_mutex_clocklock),
+		HOOK(pthread_mutex_unlock),
+		HOOK(pthread_rwlock_rdlock),
+		HOOK(pthread_rwlock_wrlock),
+		HOOK(pthread_rwlock_timedrdlock),
+		HOOK(pthread_rwlock_timedwrlock),
+		HOOK(pthread_rwlock_clockrdlock),
+		HOOK(pthread_rwlock_clockwrlock),
+		HOOK(pthread_rwlock_unlock),
+		HOOK(pthread_cond_wait),
+		HOOK(pthread_cond_timedwait),
+		HOOK(pthread_cond_clockwait),
+		HOOK(mtx_lock),
+		HOOK(mtx_timedlock),
+		HOOK(mtx_unlock),
+		HOOK(cnd_wait),
+		HOOK(cnd_timedwait),
+		{ 0 },
+	};
+
+	/* Before glibc 2.34 they are in libpthread. */
+	if (FIND(pthread_mutex_trylock) && FIND(pthread_rwlock_tryrdlock) &&
+	    FIND(pthread_rwlock_trywrlock) && FIND(mtx_trylock))
+		rebind_definitions(libc, hooks);
+	else
+		recording_link_report(OBSTACLE_CANNOT_REBIND);
+}

@@ -1,0 +1,30 @@
+/*
+ * Finds the stacks at which a pool's threads idle: several of them wait there, in a call by which
+ * work arrives, and on average for at least half the time from its first wait to its last.
+ */
+#ifndef TOOL_ANALYSIS_TIME_IDLE_POOLS_H
+#define TOOL_ANALYSIS_TIME_IDLE_POOLS_H
+
+#include "tool/model/event.h"
+#include "tool/model/process.h"
+
+struct waiting_place {
+	uint32_t threads;
+	int64_t first_time, last_time;
+	double time_waited;
+};
+
+/* All zeroes is an empty one. */
+struct idle_pools {
+	VECTOR(struct waiting_place) places; /* by stack */
+	struct hash_map seen;		     /* by stack and thread */
+};
+
+void idle_pools_deinit(struct idle_pools *pools);
+
+/* Give it every wait, selected or not. */
+void idle_pools_add(struct idle_pools *pools, const struct event *wait, const char *call);
+
+bool idle_pools_hold(const struct idle_pools *pools, uint32_t stack);
+
+#endif

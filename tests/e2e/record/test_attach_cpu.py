@@ -1,0 +1,29 @@
+"""record --pid --cpu"""
+
+import json
+import platform
+from pathlib import Path
+
+import pytest
+
+from support.recording import finish
+from support.service import attached, running
+
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="--pid is for x86-64")
+
+
+def test_old_and_new_threads_are_sampled_each_time_and_nothing_stays_armed(tool, build):
+    with running(tool, build("time/worker.c")) as process:
+        for _ in range(2):
+            with attached(tool, process.pid, "--cpu"):
+                print(end="x", file=process.stdin, flush=True)
+                assert process.stdout.readline() == "done\n"
+            report = json.loads(tool.run("report", tool.trace, "--format=json").stdout)
+            totals = {entry["function"]: entry["total"] for entry in report["functions"]}
+            for name in ("main", "old_thread", "new_thread"):
+                assert totals[name] == pytest.approx(10**8, rel=0.4)
+            assert "perf_event" not in Path(f"/proc/{process.pid}/maps").read_text()
+            assert not any(path.read_text() for path in Path(f"/proc/{process.pid}").glob("timers"))
+        refusal = tool.run("record", "--pid", process.pid, "--waits", status=125)
+        assert "rest of its life" in refusal.stderr
+        finish(process)
