@@ -39,13 +39,13 @@ of ms, s, m or h.
 
 It needs the right to use *ptrace*(2), x86-64, and glibc 2.34 or later. A process
 that cannot take it is not touched, and the cause is named. It cannot go with
-*--compact*, *--functions*, *--kernel*, *--locks*, *--print-script* or *--reachability*.
-See attaching.md in the package's documentation.
+*--compact*, *--functions*, *--kernel*, *--locks*, *--print-script*, *--reachability* or
+*--waits*. See attaching.md in the package's documentation.
 
 # WHAT TO RECORD
 
-With none of *--heap*, *--locks*, *--functions*, *--mmap* and *--event*, it records the
-heap and the program's own tracepoints.
+With none of *--heap*, *--cpu*, *--waits*, *--locks*, *--functions*, *--mmap* and *--event*,
+it records the heap and the program's own tracepoints.
 
 *--heap*
 	Allocations and frees, those that a custom allocator reports included.
@@ -62,6 +62,22 @@ heap and the program's own tracepoints.
 *--free-stacks*
 	Records the heap with a stack for each free too, so that a report says where
 	each site's blocks are freed.
+
+*--cpu*
+	Samples each thread's stack by its CPU time, for *report --by cpu*. It cannot go
+	with *--reachability* or *--print-script*.
+
+*--frequency* _HZ_
+	Of those samples, from 1 to 20000. The default is 999. Where perf events are not
+	allowed, the kernel's tick is the most.
+
+*--waits*
+	The calls that blocked, with their durations and who held the lock, for
+	*report --by wait*. It cannot go with *--pid* or *--print-script*. See time.md in
+	the package's documentation.
+
+*--min-wait* _TIME_
+	The shortest wait to record, with its unit. The default is 100us.
 
 *--locks*
 	pthread mutexes.
@@ -180,6 +196,9 @@ documentation.
 
 # FILES
 
+_/tmp/perf-PID.map_
+	The names of a recorded process's generated code. It is copied into the trace.
+
 _$XDG\_CACHE\_HOME/lttng-callstack/modules/_
 	Copies of the recorded programs and libraries, by build ID, with their debug
 	files and .dwp packages. *view* and *report* use them once the originals are
@@ -200,7 +219,7 @@ lttng-callstack record -o trace -- ./myapp args
 lttng-callstack record --compact -- make -j8
 lttng-callstack record --pid 1234 --sample 512K --duration 10m -o trace
 lttng-callstack record --sample 512K --keep 1G -- ./server
-lttng-callstack record --locks -e 'myapp:*' -- ./myapp
+lttng-callstack record --cpu --waits -e 'myapp:*' -- ./myapp
 lttng-callstack record --filter 'size > 4096' --under Parser::parse -- ./myapp
 sudo lttng-callstack record --heap -k x86_exceptions_page_fault_user -- ./myapp
 ```

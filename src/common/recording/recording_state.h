@@ -44,6 +44,7 @@ enum obstacle {
 	OBSTACLE_OWN_MALLOC,
 	OBSTACLE_HEAP_DESTROYED,
 	OBSTACLE_CANNOT_REBIND,
+	OBSTACLE_NO_TIMER,
 	OBSTACLE_COUNT
 };
 
@@ -66,8 +67,10 @@ struct process_note {
 struct recording_state {
 	uint32_t version;
 	uint8_t wants_heap, wants_scan, wants_free_stacks, is_compact, is_lossy;
-	uint64_t buffer_bytes; /* that each process maps */
-	uint64_t sample_bytes; /* or 0 for every allocation */
+	uint64_t buffer_bytes;	/* that each process maps */
+	uint64_t sample_bytes;	/* or 0 for every allocation */
+	uint64_t min_wait;	/* in nanoseconds, or 0 for no waits */
+	uint32_t cpu_frequency; /* in hertz, or 0 for no samples */
 	/* record raises it after each rotation and before each snapshot, to have live samples
 	 * restated. */
 	uint32_t restatement;

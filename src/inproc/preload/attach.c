@@ -10,6 +10,7 @@
 #include "inproc/process/channel_guard.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
+#include "inproc/process/time/time_recording.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/provider/announce_api.h"
 #include "inproc/scan/watch.h"
@@ -41,6 +42,7 @@ static void hold_off_forks(void)
 
 static void leave(void)
 {
+	time_recording_stop();
 	recording_link_drop();
 	heap_hooks_sample(0, true);
 	tracer_descriptors_distrust(true);
@@ -77,11 +79,14 @@ static enum obstacle join(const struct attach_order *order)
 			obstacle = OBSTACLE_NO_SESSION;
 	}
 	write_gate_reopen();
-	if (obstacle)
+	if (obstacle) {
 		leave();
-	else if (rebind_has_failed())
+		return obstacle;
+	}
+	if (rebind_has_failed())
 		recording_link_report(OBSTACLE_CANNOT_REBIND);
-	return obstacle;
+	time_recording_start();
+	return OBSTACLE_NONE;
 }
 
 static enum attach_answer obey_without_threads(struct attach_order *order)
@@ -121,6 +126,8 @@ static enum attach_answer obey(struct attach_order *order)
 	if ((order->wants_heap && !installed_hooks.has_heap) ||
 	    (order->wants_mappings && !installed_hooks.has_mappings))
 		return ATTACH_UNPREPARED;
+	if (order->wants_cpu && !installed_hooks.owns_registration)
+		return ATTACH_CANNOT_SAMPLE;
 	return installed_hooks.owns_registration ? obey_without_threads(order)
 						 : obey_with_threads(order);
 }

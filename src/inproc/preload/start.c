@@ -9,6 +9,7 @@
 #include "inproc/preload/attach.h"
 #include "inproc/preload/sanitizer.h"
 #include "inproc/process/process_hooks.h"
+#include "inproc/process/time/time_recording.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/watch.h"
@@ -127,6 +128,7 @@ static void hook_process(void)
 		tracer_modules(&count);
 		rebind_definitions(libc, mapping_hooks);
 	}
+	time_recording_hook(libc);
 	dynamic_module_protect(libc);
 	rebind_definitions(&known_modules.ust, ust_fork_hooks);
 	dynamic_module_protect(&known_modules.ust);
@@ -190,6 +192,8 @@ void preload_start(int count, char **arguments, char **environment)
 	hook_process();
 	if (rebind_has_failed())
 		recording_link_report(OBSTACLE_CANNOT_REBIND);
+	if (!obstacle)
+		time_recording_start();
 	tracer_start_shared_libraries(&with);
 	errno = saved_errno;
 }

@@ -10,6 +10,7 @@
 #include "inproc/process/handover.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
+#include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/provider/announce_api.h"
 #include "inproc/support/system.h"
@@ -64,6 +65,7 @@ static int end_and_run(const struct launch *launch, char *const *environment, bo
 
 	if (is_ending) {
 		write_gate_close(GATE_PAUSED);
+		cpu_sampler_end_process();
 		lttng_ust_callstack_private_end(ENDING_EXEC);
 	}
 	error = run(launch, environment);

@@ -6,6 +6,7 @@
 #include "inproc/process/channel_guard.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
+#include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/provider/announce_api.h"
 #include "inproc/scan/scan.h"
@@ -20,6 +21,7 @@ void process_end(void)
 	if (!is_own_process())
 		return;
 	write_gate_close(GATE_SHUT);
+	cpu_sampler_end_process();
 	if (seccomp_bars_scan()) {
 		scan_excuse("has a seccomp filter that forbids the scan's system calls");
 	} else if (recording_link.state && recording_link.state->wants_scan) {

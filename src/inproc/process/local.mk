@@ -15,3 +15,5 @@ libprocess_la_SOURCES = \
 	src/inproc/process/thread_hooks.c \
 	src/inproc/process/write_gate.c src/inproc/process/write_gate.h
 libprocess_la_CFLAGS = $(PRELOAD_CFLAGS)
+
+include src/inproc/process/time/local.mk

@@ -4,6 +4,9 @@
 #include <linux/seccomp.h>
 #include <stddef.h>
 
+#include "inproc/process/time/cpu_sampler.h"
+#include "inproc/process/time/time_recording.h"
+#include "inproc/process/time/waits.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
@@ -69,6 +72,12 @@ static const int calls_at_start[] = {
 /* What following the blocks and the scan at the end call besides. */
 static const int calls_to_scan[] = {
 	SYS_brk, SYS_getdents64, SYS_mincore, SYS_mprotect, SYS_rt_sigaction, SYS_rt_sigreturn,
+};
+
+/* Under any filter, the sampler does without perf events. */
+static const int calls_for_samples[] = {
+	SYS_clock_gettime, SYS_rt_sigaction,  SYS_rt_sigreturn, SYS_rt_sigtimedwait,
+	SYS_timer_create,  SYS_timer_settime, SYS_timer_delete, SYS_uname,
 };
 
 static bool bars_start, bars_scan;
@@ -170,6 +179,13 @@ static bool forbids_any(const struct sock_fprog *filter, const int *calls, size_
 	return false;
 }
 
+static bool forbids_timing(const struct sock_fprog *filter)
+{
+	return (cpu_sampler_is_on() &&
+		forbids_any(filter, calls_for_samples, ARRAY_SIZE(calls_for_samples))) ||
+	       (waits_are_on() && forbids_any(filter, (const int[]){ SYS_getrusage }, 1));
+}
+
 void seccomp_consider(const struct sock_fprog *filter)
 {
 	bars_start |= forbids_any(filter, calls_at_start, ARRAY_SIZE(calls_at_start));
@@ -180,6 +196,7 @@ void seccomp_consider(const struct sock_fprog *filter)
 	}
 	if (write_gate_is_stopped() ||
 	    !(forbids_any(filter, calls_while_recording, ARRAY_SIZE(calls_while_recording)) ||
+	      forbids_timing(filter) ||
 	      (recording_link.is_late &&
 	       forbids_any(filter, (const int[]){ SYS_rt_sigaction }, 1))))
 		return;
@@ -188,6 +205,7 @@ void seccomp_consider(const struct sock_fprog *filter)
 	if (!is_own_process())
 		return;
 	recording_link_report(OBSTACLE_SECCOMP);
+	time_recording_stop();
 	write_gate_stop();
 	watch_give_up();
 }

@@ -1,11 +1,14 @@
 /* What programs do through syscall and prctl that the other hooks must hear of. */
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <linux/seccomp.h>
 #include <stdarg.h>
 #include <sys/prctl.h>
 
+#include "inproc/interpose/wrap.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
+#include "inproc/process/time/waits.h"
 #include "inproc/support/system.h"
 
 HOOKED(syscall);
@@ -43,8 +46,39 @@ static int hook_prctl(int option, ...)
 	return result;
 }
 
+#define PASS_ON(number, all) \
+	real_syscall(number, (all)[0], (all)[1], (all)[2], (all)[3], (all)[4], (all)[5])
+
+/* Rust's and C++20's locks come this way, and whoever wakes their waiters has held them. */
+static long call_futex(const long *all, void *caller)
+{
+	const void *word = (const void *) all[0];
+	struct wait wait;
+	long result;
+
+	switch ((int) all[1] & FUTEX_CMD_MASK) {
+	case FUTEX_WAIT:
+	case FUTEX_WAIT_BITSET:
+	case FUTEX_LOCK_PI:
+	case FUTEX_WAIT_REQUEUE_PI:
+		wait = lock_wait_begin(word, caller);
+		result = PASS_ON(SYS_futex, all);
+		lock_wait_end(wait, "futex", word, caller);
+		return result;
+	case FUTEX_WAKE:
+	case FUTEX_WAKE_BITSET:
+	case FUTEX_UNLOCK_PI:
+		lock_release(word, caller);
+		break;
+	default:
+		break;
+	}
+	return PASS_ON(SYS_futex, all);
+}
+
 static long hook_syscall(long number, ...)
 {
+	void *caller = CALLER();
 	va_list arguments;
 	long all[6];
 
@@ -54,6 +88,8 @@ static long hook_syscall(long number, ...)
 	va_end(arguments);
 
 	switch (number) {
+	case SYS_futex:
+		return call_futex(all, caller);
 	case SYS_execve:
 		return exec_at(AT_FDCWD, (char *) all[0], (char **) all[1], (char **) all[2], 0);
 	case SYS_execveat:
@@ -77,7 +113,7 @@ static long hook_syscall(long number, ...)
 	default:
 		break;
 	}
-	return real_syscall(number, all[0], all[1], all[2], all[3], all[4], all[5]);
+	return PASS_ON(number, all);
 }
 
 const struct hook system_call_hooks[] = { HOOK(syscall), HOOK(prctl), { 0 } };

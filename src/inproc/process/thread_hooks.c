@@ -9,6 +9,8 @@
 #include "inproc/process/name_events.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/thread_events.h"
+#include "inproc/process/time/cpu_sampler.h"
+#include "inproc/process/time/waits.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
@@ -55,16 +57,36 @@ static bool has_programs_stack(const pthread_attr_t *attributes)
 	       (uintptr_t) stack + size;
 }
 
+/* These end in a jump, and so leave no frame. */
+static void *run_sampled(void *sampled)
+{
+	struct thread_start start = cpu_sampler_enter_thread(sampled);
+
+	return ((void *(*) (void *) ) start.function)(start.argument);
+}
+
+static int run_sampled_thrd(void *sampled)
+{
+	struct thread_start start = cpu_sampler_enter_thread(sampled);
+
+	return ((thrd_start_t) start.function)(start.argument);
+}
+
 static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 			       void *(*run)(void *), void *argument)
 {
 	/* First, since GCC may split the rest off into a function whose caller is this one. */
 	void *caller = CALLER();
+	struct sampled_thread *sampled =
+		cpu_sampler_expect_thread((struct thread_start){ run, argument });
 	int state = PTHREAD_CREATE_JOINABLE, error;
 
 	if (attributes)
 		pthread_attr_getdetachstate(attributes, &state);
-	error = real_pthread_create(thread, attributes, run, argument);
+	error = real_pthread_create(thread, attributes, sampled ? run_sampled : run,
+				    sampled ?: argument);
+	if (error)
+		cpu_sampler_cancel_thread(sampled);
 	if (!error && is_watching() && !has_programs_stack(attributes))
 		watch_thread(read_handle(thread), state == PTHREAD_CREATE_JOINABLE);
 	if (!error && state == PTHREAD_CREATE_JOINABLE)
@@ -75,8 +97,13 @@ static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attribut
 static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
 {
 	void *caller = CALLER();
-	int result = real_thrd_create(thread, run, argument);
+	struct sampled_thread *sampled =
+		cpu_sampler_expect_thread((struct thread_start){ run, argument });
+	int result =
+		real_thrd_create(thread, sampled ? run_sampled_thrd : run, sampled ?: argument);
 
+	if (result != thrd_success)
+		cpu_sampler_cancel_thread(sampled);
 	if (result == thrd_success && is_watching())
 		watch_thread(read_handle(thread), true);
 	if (result == thrd_success)
@@ -89,8 +116,10 @@ static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
 	static int hook_##function parameters \
 	{ \
 		void *caller = CALLER(); \
+		struct wait wait = wait_begin(caller); \
 		int error = real_##function arguments; \
 \
+		wait_end(wait, #function, thread, caller); \
 		if (!error) { \
 			watch_thread_release(thread); \
 			NOTE(lttng_ust_callstack_thread, release, thread, caller); \

@@ -6,6 +6,7 @@
 #include "tool/analysis/caveats.h"
 #include "tool/cli/command.h"
 #include "tool/cli/keep_modules.h"
+#include "tool/cli/keep_perf_maps.h"
 #include "tool/cli/record_request.h"
 #include "tool/doctor/checks.h"
 #include "tool/plan/script.h"
@@ -92,6 +93,7 @@ static void print_summary(const struct request *request, const struct plan *plan
 
 static int record(const struct request *request, const struct plan *plan, struct findings *findings)
 {
+	time_t began = time(NULL);
 	struct outcome outcome = request->pid
 					 ? recorder_attach(request, plan, &running_process_reader)
 					 : recorder_run(request, plan);
@@ -102,8 +104,10 @@ static int record(const struct request *request, const struct plan *plan, struct
 		explain_empty_recording(findings, request, &outcome);
 	if (request->output)
 		last_trace_remember(request->output);
-	if (request->output && outcome.has_events)
+	if (request->output && outcome.has_events) {
 		keep_modules_of(request->output);
+		keep_perf_maps_of(request->output, request->pid ? 0 : began);
+	}
 	print_summary(request, plan, &outcome, findings);
 	free(outcome.daemon_error);
 	trace_health_deinit(&outcome.health);
@@ -162,7 +166,7 @@ COMMAND(record) = {
 	.summary = "Run a command, and record its heap and tracepoints with their stacks",
 	.usage = "[OPTIONS] {-- COMMAND [ARGUMENTS] | --pid PID}",
 	.examples = "  " TOOL_NAME " record -o trace -- ./myapp args\n"
-		    "  " TOOL_NAME " record --locks -e 'myapp:*' -- ./myapp\n"
+		    "  " TOOL_NAME " record --cpu --waits -e 'myapp:*' -- ./myapp\n"
 		    "  " TOOL_NAME
 		    " record --heap --filter 'size > 4096' --under Parser::parse -- ./myapp\n"
 		    "  " TOOL_NAME " record --pid 1234 --sample 512K --duration 10m -o trace\n"

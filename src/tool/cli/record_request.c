@@ -16,6 +16,9 @@
 
 #define SMALLEST_MAX_SIZE (64 * KIBIBYTE)
 #define SMALLEST_KEEP_SIZE MEBIBYTE
+#define DEFAULT_FREQUENCY 999
+#define HIGHEST_FREQUENCY 20000
+#define DEFAULT_MIN_WAIT 100000
 
 const struct cli_option record_options[] = {
 	{ "output", 'o', "FOLDER", "where the trace goes (default: a new folder here)" },
@@ -26,6 +29,10 @@ const struct cli_option record_options[] = {
 	{ "sample", 0, "SIZE", "record one allocation for each SIZE bytes, such as 512K" },
 	{ "reachability", 0, NULL, "at exit, find the blocks that nothing points to" },
 	{ "free-stacks", 0, NULL, "give frees a stack too" },
+	{ "cpu", 0, NULL, "sample each thread's stack by its CPU time" },
+	{ "frequency", 0, "HZ", "of those samples (default: 999)" },
+	{ "waits", 0, NULL, "record the calls that block" },
+	{ "min-wait", 0, "TIME", "the shortest wait to record (default: 100us)" },
 	{ "locks", 0, NULL, "record pthread mutexes" },
 	{ "functions", 0, NULL, "record entries and exits (needs -finstrument-functions)" },
 	{ "mmap", 0, NULL, "record mmap, munmap and mremap" },
@@ -137,6 +144,8 @@ static char *context_option(const struct cli_arguments *arguments, bool is_read_
 static void choose_events(struct request *request, const struct cli_arguments *arguments)
 {
 	request->sources = (cli_find(arguments, "heap") ? SOURCE_HEAP : 0) |
+			   (cli_find(arguments, "cpu") ? SOURCE_CPU : 0) |
+			   (cli_find(arguments, "waits") ? SOURCE_WAITS : 0) |
 			   (cli_find(arguments, "locks") ? SOURCE_LOCKS : 0) |
 			   (cli_find(arguments, "functions") ? SOURCE_FUNCTIONS : 0) |
 			   (cli_find(arguments, "mmap") ? SOURCE_MAPPINGS : 0);
@@ -146,6 +155,12 @@ static void choose_events(struct request *request, const struct cli_arguments *a
 		else if (is_use_of(use, "kernel"))
 			strings_split_unique(&request->kernel_events, use->value, ", ");
 	}
+	if (cli_find(arguments, "frequency") && !(request->sources & SOURCE_CPU))
+		message_fatal(
+			"--frequency is that of CPU samples, which are not being recorded. Add --cpu.");
+	if (cli_find(arguments, "min-wait") && !(request->sources & SOURCE_WAITS))
+		message_fatal(
+			"--min-wait is a limit on waits, which are not being recorded. Add --waits.");
 	if (!request->sources && !request->patterns.count) {
 		request->sources = SOURCE_HEAP;
 		strings_add_unique(&request->patterns, "*");
@@ -185,6 +200,12 @@ static void refuse_conflicts(const struct cli_arguments *arguments)
 		{ "pid", "print-script", "LTTng cannot enter a running process" },
 		{ "pid", "compact", "a process can pack its calls only from its start" },
 		{ "pid", "kernel", "the kernel's events are kept to a command that record starts" },
+		{ "waits", "pid",
+		  "every lock, read and write would pass through our hooks for the rest of its life" },
+		{ "waits", "print-script", "calls are timed only under record itself" },
+		{ "cpu", "print-script", "threads are sampled only under record itself" },
+		{ "cpu", "reachability",
+		  "each sample leaves the registers on the stack, where they would keep lost blocks alive" },
 		{ "reachability", "sample", "the scan must know every block" },
 		{ "reachability", "pid", "the scan must know every block" },
 		{ "reachability", "snapshot",
@@ -263,6 +284,10 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 		.duration = time_option(arguments, "duration", NANOSECONDS_PER_SECOND,
 					"30s, 10m or 2h"),
 		.sample_bytes = size_option(arguments, "sample"),
+		.frequency = number_option(arguments, "frequency", HIGHEST_FREQUENCY)
+				     ?: DEFAULT_FREQUENCY,
+		.min_wait =
+			time_option(arguments, "min-wait", 0, "50us or 2ms") ?: DEFAULT_MIN_WAIT,
 		.buffer_size = size_option(arguments, "buffer-size"),
 		.max_size = size_option(arguments, "max-size"),
 		.compact = cli_find(arguments, "compact"),

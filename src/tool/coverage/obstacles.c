@@ -50,6 +50,9 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_CANNOT_REBIND] = {
 		"would not let all of its allocator's functions be redirected, so calls are missing",
 		"Turn off what forbids writable code, such as systemd's MemoryDenyWriteExecute.", false },
+	[OBSTACLE_NO_TIMER] = {
+		"could get neither a perf event nor a timer for a thread, whose CPU time has no stacks",
+		"Raise ulimit -i.", false },
 };
 /* clang-format on */
 

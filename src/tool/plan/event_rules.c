@@ -7,6 +7,7 @@
 #include "tool/plan/filter_fields.h"
 
 #define SAMPLE_PROVIDER "lttng_ust_callstack_sample"
+#define TIME_PROVIDER "lttng_ust_callstack_time"
 
 /* Lists of events are separated by spaces. */
 struct provider {
@@ -28,6 +29,8 @@ static const struct provider providers[] = {
 	{ "lttng_ust_callstack_heap", "alloc free", SOURCE_HEAP, NULL, "free", NULL },
 	{ "lttng_ust_callstack_thread", "create release", SOURCE_HEAP, NULL, "release", NULL },
 	{ "lttng_ust_callstack_scan", "lost end", SOURCE_SCAN, NULL, NULL, NULL },
+	{ TIME_PROVIDER, "settings sample unsampled wait release", SOURCE_CPU | SOURCE_WAITS, NULL,
+	  NULL, NULL },
 	{ "lttng_ust_callstack_mmap", "mmap munmap mremap", SOURCE_MAPPINGS, NULL, NULL, NULL },
 	{ "lttng_ust_pthread",
 	  "pthread_mutex_lock_req pthread_mutex_lock_acq pthread_mutex_trylock pthread_mutex_unlock",
@@ -129,6 +132,23 @@ static void select_samples(const struct rule_maker *maker)
 	strings_deinit(&others);
 }
 
+/* Readers take an event that is declared for one that was looked for, so no other is enabled. */
+static void select_time(const struct rule_maker *maker)
+{
+	const struct request *request = maker->request;
+
+	if (request->sources & (SOURCE_CPU | SOURCE_WAITS))
+		channel_add_rule(maker->stacks, TIME_PROVIDER ":settings", NULL);
+	if (request->sources & SOURCE_CPU) {
+		channel_add_rule(maker->stacks, TIME_PROVIDER ":sample", request->filter);
+		channel_add_rule(maker->stacks, TIME_PROVIDER ":unsampled", request->filter);
+	}
+	if (request->sources & SOURCE_WAITS) {
+		channel_add_rule(maker->stacks, TIME_PROVIDER ":wait", request->filter);
+		channel_add_rule(maker->stacks, TIME_PROVIDER ":release", NULL);
+	}
+}
+
 /* Only a pattern that names LTTng brings in a wrapper: "*" means what the program has. */
 static bool is_asked_for(const struct request *request, const char *provider, const char *event)
 {
@@ -206,6 +226,10 @@ void select_events(const struct request *request, struct channel *stacks, struct
 		if (!strcmp(provider->name, SAMPLE_PROVIDER)) {
 			if (request->sample_bytes)
 				select_samples(&maker);
+			continue;
+		}
+		if (!strcmp(provider->name, TIME_PROVIDER)) {
+			select_time(&maker);
 			continue;
 		}
 		if (provider->source == SOURCE_SCAN) {

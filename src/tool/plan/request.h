@@ -14,6 +14,8 @@ enum event_source {
 	SOURCE_FUNCTIONS = 1 << 2,
 	SOURCE_MAPPINGS = 1 << 3,
 	SOURCE_SCAN = 1 << 4,
+	SOURCE_CPU = 1 << 5,
+	SOURCE_WAITS = 1 << 6,
 };
 
 struct request {
@@ -33,6 +35,8 @@ struct request {
 	uint64_t sample_bytes;	     /* between samples, on average; 0 for every allocation */
 	uint64_t keep_size;	     /* or 0 */
 	int64_t keep_time, duration; /* in nanoseconds, or 0 */
+	int64_t min_wait;	     /* likewise */
+	unsigned frequency;	     /* of CPU samples, in hertz */
 	bool compact;
 	bool force;
 	bool free_stacks;

@@ -68,6 +68,9 @@ void live_recording_init(struct live_recording *recording, const struct request 
 	recording->notes.state->wants_scan = !!(request->sources & SOURCE_SCAN);
 	recording->notes.state->wants_free_stacks = request->free_stacks;
 	recording->notes.state->sample_bytes = request->sample_bytes;
+	recording->notes.state->min_wait = request->sources & SOURCE_WAITS ? request->min_wait : 0;
+	recording->notes.state->cpu_frequency =
+		request->sources & SOURCE_CPU ? request->frequency : 0;
 	session_create(&recording->user, plan, NULL);
 	recording->needs_stand_in = !request->snapshot &&
 				    !session_keep_metadata_fresh(&recording->user) &&

@@ -112,3 +112,10 @@ def test_bad_input(run):
     assert "cannot read the trace" in run(*source("nowhere"), status=1).stderr
     for parameters in ("inputs=3", "inputs=[1]", 'inputs=["a"], other=1'):
         assert "Give inputs=" in run(*source()[:-1], parameters, status=1).stderr
+
+
+def test_generated_code_has_its_names(run, writer):
+    writer.malloc(1, 0x10, "0x5011")
+    trace = writer.save()
+    (trace / ".perf-100.map").write_text("5000 20 generated\n")
+    assert [frame["function"] for frame in read(run, trace)[-1]["callstack"]] == ["generated"]

@@ -1,7 +1,7 @@
 #include "inproc/process/time/time_recording.h"
 
-#include "inproc/process/time/sample_signal.h"
 #include "inproc/process/time/cpu_sampler.h"
+#include "inproc/process/time/sample_signal.h"
 #include "inproc/process/time/time_events.h"
 #include "inproc/process/time/waits.h"
 #include "inproc/process/write_gate.h"
@@ -10,8 +10,8 @@ void time_recording_hook(struct dynamic_module *libc)
 {
 	const struct recording_state *state = recording_link.state;
 
-	if (recording_link.is_late || (state && state->cpu_frequency))
-		sample_signal_hook(libc);
+	/* Always, since a later --pid may ask for samples. */
+	sample_signal_hook(libc);
 	if (state && state->min_wait) {
 		lock_hooks_install(libc);
 		blocking_calls_hook(libc);

@@ -58,6 +58,7 @@ static void fill_order(struct attach_order *order, const struct live_recording *
 	*order = (struct attach_order){ .version = ATTACH_VERSION,
 					.wants_heap = plan->has_heap,
 					.wants_mappings = !!(request->sources & SOURCE_MAPPINGS),
+					.wants_cpu = !!(request->sources & SOURCE_CPU),
 					.sample_bytes = request->sample_bytes,
 					.wait_page = landmarks_wait_page(request->pid) };
 	snprintf(order->state_path, sizeof(order->state_path), "%s", recording->notes.path);
@@ -83,6 +84,8 @@ static const char *explain_answer(enum attach_answer answer)
 {
 	if (answer == ATTACH_BUSY)
 		return "another record is recording it.\nEnd that one first, or read its trace while it runs";
+	if (answer == ATTACH_CANNOT_SAMPLE)
+		return "it has lttng-ust of its own, and an event in a signal handler would not be safe there.\nLeave out --cpu, or start it under record";
 	if (answer == ATTACH_UNPREPARED)
 		return "the tracer in it was started for another kind of recording, such as --compact or one without these events.\nLeave out --mmap, or restart the process";
 	return "it has loaded another version of " PRELOAD_LIBRARY ".\nRestart it";
