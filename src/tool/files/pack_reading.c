@@ -222,11 +222,11 @@ const char *pack_file_folder(const char *path, char **ret_error)
 static void remove_and_end(int number)
 {
 	vector_for_each(pack, &unpacked_packs) {
-		char *words[] = { "rm", "-rf", "--", pack->temporary, NULL };
+		const char *words[] = { "rm", "-rf", "--", pack->temporary, NULL };
 		pid_t child;
 
 		if (pack->owner == getpid() &&
-		    !posix_spawn(&child, "/bin/rm", NULL, NULL, words, environ))
+		    !posix_spawn(&child, "/bin/rm", NULL, NULL, (char **) words, environ))
 			waitpid(child, NULL, 0);
 	}
 	raise(number);
