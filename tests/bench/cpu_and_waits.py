@@ -58,7 +58,10 @@ def compare_reports(trace, data, env):
         run(command, env)[1]
         for command in ([TOOL, "report", trace], ["perf", "report", "-i", data, "--stdio"])
     ]
-    for what, (ours, perfs), unit in (("size", [s / 2**20 for s in sizes], "MiB"), ("report", times, "s")):
+    for what, (ours, perfs), unit in (
+        ("size", [s / 2**20 for s in sizes], "MiB"),
+        ("report", times, "s"),
+    ):
         figure = f"{ours:.2f} {unit}, and perf {perfs:.2f}: 1/{perfs / ours:.0f}"
         show(what, figure, f"at most 1/{LEAST_SAVING}", ours * LEAST_SAVING <= perfs)
 

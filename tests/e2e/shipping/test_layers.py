@@ -17,7 +17,7 @@ from support.product import SOURCE
         ("tool/cli/a.c", '"../../inproc/unwind/walk.h"', "tool/cli/ may not include"),
         ("tool/cli/a.c", '"inproc/support/system.h"', "tool/cli/ may not include"),
         ("inproc/provider/a.c", '"tool/util/memory.h"', "inproc/provider/ may not include"),
-        ("tool/cli/a.c", "<babeltrace2/babeltrace.h>", "is for tool/ctf only"),
+        ("tool/cli/a.c", "<babeltrace2/babeltrace.h>", "is for tool/ctf"),
         ("tool/cli/a.c", "<glib.h>", "from no library"),
         ("tool/misc/a.c", "<stdio.h>", "tool/misc/ has no place"),
     ],
