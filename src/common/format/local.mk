@@ -8,7 +8,7 @@ libformat_la_SOURCES = \
 	src/common/format/name_escape.c src/common/format/name_escape.h \
 	src/common/format/packed_calls.h \
 	src/common/format/process_events.h \
+	src/common/format/sample_source.h \
 	src/common/format/stack_text.h \
-	src/common/format/time_events.h \
 	src/common/format/tracer_library.h
 libformat_la_CFLAGS = $(IN_PROCESS_CFLAGS)

@@ -193,12 +193,13 @@ static void sum_open_waits(struct sums *sums)
 static void set_idle_time_apart(struct sums *sums)
 {
 	const struct selection *selection = sums->profile->selector.selection;
+	int64_t duration = sums->recording->last_time - sums->recording->first_time;
 
 	if (selection->includes_internals || selection->opening_event || selection->focus.count ||
 	    selection_picks_threads(selection))
 		return;
 	vector_for_each(site, &sums->sites) {
-		if (idle_pools_hold(&sums->profile->pools, site->stack)) {
+		if (idle_pools_hold(&sums->profile->pools, site->stack, duration)) {
 			sums->idle_time += site->sums[MEASURE_WAIT];
 			site->sums[MEASURE_WAIT] = site->sums[WAITS] = 0;
 		}

@@ -53,6 +53,9 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_NO_TIMER] = {
 		"could get neither a perf event nor a timer for a thread, whose CPU time has no stacks",
 		"Raise ulimit -i.", false },
+	[OBSTACLE_LOCKS_UNSEEN] = {
+		"runs on a glibc before 2.34, so its waits for locks and threads are missing",
+		"Record its mutexes with --locks.", false },
 };
 /* clang-format on */
 

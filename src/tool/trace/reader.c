@@ -2,8 +2,8 @@
 
 #include <fnmatch.h>
 
+#include "common/format/sample_source.h"
 #include "common/format/stack_text.h"
-#include "common/format/time_events.h"
 #include "tool/trace/lookahead.h"
 #include "tool/trace/perf_maps.h"
 #include "tool/trace/samples.h"
@@ -34,7 +34,7 @@ struct reader {
 static ALWAYS_INLINE void update_version(struct reader *reader)
 {
 	bool is_like_others = tracker_state(&reader->tracker, reader->process)->has_module_events &&
-		!perf_maps_find(&reader->perf_maps, reader->process->key.pid);
+			      !perf_maps_find(&reader->perf_maps, reader->process->key.pid);
 
 	reader->locator.version =
 		reader->process->modules.hash + (is_like_others ? 0 : reader->process->number);
@@ -173,12 +173,16 @@ static void read_cpu_sample(struct recording *recording, struct event *event)
 {
 	struct stack_table *table = recording->stacks;
 
-	recording->samples_by_perf += event->flags == SAMPLE_BY_PERF || event->flags == SAMPLE_BESIDE_PERF;
+	recording->samples_by_perf +=
+		event->flags == SAMPLE_BY_PERF || event->flags == SAMPLE_BESIDE_PERF;
 	recording->samples_by_tick += event->flags == SAMPLE_BY_TICK;
 	if (!event->flags)
-		event->stack = call_tree_add(&table->tree, ROOT_COMPLETE,
-			stack_table_add_frame(table, FRAME_NAME, NULL, string_pool_add(&table->strings, "[unsampled]")));
-	else if (!is_root(event->stack) && stack_table_top(table, event->stack)->kind == FRAME_SIGNAL)
+		event->stack = call_tree_add(
+			&table->tree, ROOT_COMPLETE,
+			stack_table_add_frame(table, FRAME_NAME, NULL,
+					      string_pool_add(&table->strings, "[unsampled]")));
+	else if (!is_root(event->stack) &&
+		 stack_table_top(table, event->stack)->kind == FRAME_SIGNAL)
 		event->stack = call_tree_caller(&table->tree, event->stack);
 }
 
@@ -251,7 +255,8 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 		event.stack = ROOT_NO_STACK;
 		event.lost = source_array(source, ROLE_NUMBERS).data;
 		event.size = source_array(source, ROLE_NUMBERS).number;
-		event.failure = source_has(source, ROLE_TEXT) ? source_text(source, ROLE_TEXT) : NULL;
+		event.failure =
+			source_has(source, ROLE_TEXT) ? source_text(source, ROLE_TEXT) : NULL;
 		if (event.kind == EVENT_OTHER_BOOKKEEPING && source_has(source, ROLE_COUNT))
 			read_time_settings(recording, source);
 	} else {

@@ -1,6 +1,7 @@
 """record --cpu, and the measure cpu."""
 
 import shlex
+import subprocess
 
 import pytest
 
@@ -30,6 +31,13 @@ def test_threads_children_and_their_programs_get_their_own_time(tool, cpu_trace)
     assert_right_times(report)
     assert {"main;use_cpu;in_main;spin", "in_thread;spin"} <= set(tool.folded(cpu_trace, "cpu"))
     assert "in_thread" in pprof(tool, cpu_trace)
+
+
+def test_perf_events_keep_the_frequency_where_they_are_allowed(tool, build, cpu_trace):
+    is_allowed = not subprocess.run([build("time/has_perf.c")]).returncode
+    report = tool.report(cpu_trace)
+    assert ("by perf events" in tool.run("report", cpu_trace).stdout) == is_allowed
+    assert report["totals"]["cpu_samples"] > (500 if is_allowed else 50)
 
 
 def test_without_perf_events_the_tick_gives_the_same_times(tool, build, spending):

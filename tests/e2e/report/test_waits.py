@@ -88,13 +88,15 @@ def test_a_stretch_that_never_ends_does_not_pass(tool, writer):
 
 
 def test_idle_pools_are_set_apart(tool, writer):
+    writer.event("app:first", time=0)
     for tid in (101, 102, 103):
         wait(writer, "worker", "pthread_cond_wait", 900, time=1000, tid=tid)
     for tid in (104, 105):
         wait(writer, "contended", "pthread_mutex_lock", 800, time=1000, tid=tid)
+        wait(writer, "brief", "pthread_cond_wait", 100, time=1000, tid=tid)
     wait(writer, "alone", "pthread_cond_wait", 700, time=1000)
     trace = writer.save()
-    assert tool.folded(trace, "wait") == {"contended": 1600, "alone": 700}
+    assert tool.folded(trace, "wait") == {"contended": 1600, "alone": 700, "brief": 200}
     assert tool.report(trace)["totals"]["idle"] == 2700
     assert tool.folded(trace, "wait", "--all")["worker"] == 2700
     assert tool.folded(trace, "wait", "--tid=101") == {"worker": 900}

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "common/format/sample_source.h"
 #include "common/format/stack_text.h"
-#include "common/format/time_events.h"
 #include "inproc/process/time/cpu_clocks.h"
 #include "inproc/process/time/sample_signal.h"
 #include "inproc/process/time/time_events.h"

@@ -1,4 +1,5 @@
-/* The calls that take and release locks. A lock that is free is taken without a look at the clock. */
+/* The calls that take and release locks. A lock that is free is taken without a look at the clock.
+ */
 #include <pthread.h>
 #include <threads.h>
 
@@ -22,7 +23,8 @@
 		void *caller = CALLER(); \
 		int result = real_##try(lock); \
 \
-		return likely(result != (busy)) ? result : TIMED(function, lock, arguments, caller); \
+		return likely(result != (busy)) ? result \
+						: TIMED(function, lock, arguments, caller); \
 	}
 
 /* These check their other arguments even if the lock is free. */
@@ -138,5 +140,5 @@ void lock_hooks_install(struct dynamic_module *libc)
 	    FIND(pthread_rwlock_trywrlock) && FIND(mtx_trylock))
 		rebind_definitions(libc, hooks);
 	else
-		recording_link_report(OBSTACLE_CANNOT_REBIND);
+		recording_link_report(OBSTACLE_LOCKS_UNSEEN);
 }

@@ -1,11 +1,11 @@
 #include "tool/analysis/time/idle_pools.h"
 
 #include <fnmatch.h>
-#include <sys/param.h>
 
 #include "tool/model/call_tree.h"
 
-#define AWAITS_WORK "@(pthread_cond_*|cnd_*|sem_*|futex|*poll*|*select|accept*|mq_*receive|msgrcv|eventfd_read)"
+#define AWAITS_WORK \
+	"@(pthread_cond_*|cnd_*|sem_*|futex|*poll*|*select|accept*|mq_*receive|msgrcv|eventfd_read)"
 
 void idle_pools_deinit(struct idle_pools *pools)
 {
@@ -15,7 +15,6 @@ void idle_pools_deinit(struct idle_pools *pools)
 
 void idle_pools_add(struct idle_pools *pools, const struct event *wait, const char *call)
 {
-	int64_t start = wait->time - (int64_t) wait->size;
 	struct waiting_place *place;
 	uint32_t *seen;
 
@@ -23,17 +22,16 @@ void idle_pools_add(struct idle_pools *pools, const struct event *wait, const ch
 		return;
 	place = annotation_at(&pools->places, wait->stack);
 	seen = hash_map_slot(&pools->seen, hash_pair_key(wait->stack, wait->thread->number));
-	place->first_time = place->threads ? MIN(place->first_time, start) : start;
-	place->last_time = wait->time;
 	place->time_waited += (double) wait->size;
 	place->threads += !*seen;
 	*seen = true;
 }
 
-bool idle_pools_hold(const struct idle_pools *pools, uint32_t stack)
+bool idle_pools_hold(const struct idle_pools *pools, uint32_t stack, int64_t trace_duration)
 {
-	const struct waiting_place *place = stack < pools->places.count ? &pools->places.items[stack] : NULL;
+	const struct waiting_place *place =
+		stack < pools->places.count ? &pools->places.items[stack] : NULL;
 
 	return place && place->threads > 1 &&
-	       2 * place->time_waited >= (double) place->threads * (double) (place->last_time - place->first_time);
+	       2 * place->time_waited >= (double) place->threads * (double) trace_duration;
 }

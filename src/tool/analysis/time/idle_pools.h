@@ -1,6 +1,6 @@
 /*
  * Finds the stacks at which a pool's threads idle: several of them wait there, in a call by which
- * work arrives, and on average for at least half the time from its first wait to its last.
+ * work arrives, and on average for at least half of the trace.
  */
 #ifndef TOOL_ANALYSIS_TIME_IDLE_POOLS_H
 #define TOOL_ANALYSIS_TIME_IDLE_POOLS_H
@@ -10,7 +10,6 @@
 
 struct waiting_place {
 	uint32_t threads;
-	int64_t first_time, last_time;
 	double time_waited;
 };
 
@@ -25,6 +24,6 @@ void idle_pools_deinit(struct idle_pools *pools);
 /* Give it every wait, selected or not. */
 void idle_pools_add(struct idle_pools *pools, const struct event *wait, const char *call);
 
-bool idle_pools_hold(const struct idle_pools *pools, uint32_t stack);
+bool idle_pools_hold(const struct idle_pools *pools, uint32_t stack, int64_t trace_duration);
 
 #endif
