@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from bench.programs import HERE, programs
-from bench.sampling import ANNOUNCE_AND_WAIT, TOOL, ShellRunner, Started
+from bench.sampling import TOOL, runner_of
 from bench.turns import mean_seconds
 
 MOST_SLOWDOWN = 0.02
@@ -66,22 +66,16 @@ def compare_reports(trace, data, env):
         show(what, figure, f"at most 1/{LEAST_SAVING}", ours * LEAST_SAVING <= perfs)
 
 
-def runner_of(prefix, command, env):
-    def check(ended):
-        assert ended.output == "0\n", ended.log
-
-    return ShellRunner(lambda: Started([*prefix, *ANNOUNCE_AND_WAIT, *command], env), check)
-
-
 def bench_cpu(folder, name, command, env):
     trace, data = folder / "trace", folder / "perf.data"
-    perf = ["perf", "record", "-e", "cpu-clock:u", "-F", "999", "--call-graph", "dwarf", "-N"]
-    prefixes = [], record(trace, "--cpu"), [*perf, "--max-size=1G", "-o", data, "--"]
-    plain, *sampled = mean_seconds([runner_of(each, command, env) for each in prefixes], RUNS)
+    runners = [runner_of(prefix, command, env) for prefix in ([], record(trace, "--cpu"))]
+    plain, sampled = mean_seconds(runners, RUNS)
     print(f"{name}: {plain:.2f} s alone")
-    ours, perfs = (seconds / plain - 1 for seconds in sampled)
-    figure = f"{ours:.1%}, and perf {perfs:.1%}"
-    show("slowdown", figure, f"at most {MOST_SLOWDOWN:.0%}", ours <= MOST_SLOWDOWN)
+    slowdown = sampled / plain - 1
+    show("slowdown", f"{slowdown:.1%}", f"at most {MOST_SLOWDOWN:.0%}", slowdown <= MOST_SLOWDOWN)
+    # perf cannot take turns: it ends its recording when its command is stopped.
+    perf = ["perf", "record", "-e", "cpu-clock:u", "-F", "999", "--call-graph", "dwarf", "-N"]
+    run([*perf, "--max-size=1G", "-o", data, "--", *command], env)
     compare_reports(trace, data, env)
     compare_shares(trace, data, env)
 
