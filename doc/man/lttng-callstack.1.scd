@@ -37,6 +37,10 @@ Each has a page of its own, with its options and exit status.
 	Print a trace's events in time order, each with its named stack. See
 	*lttng-callstack-view*(1).
 
+*pack*
+	Put a trace and its frames' names in one file, to keep or to send. See
+	*lttng-callstack-pack*(1).
+
 *doctor*
 	Say why a trace is or would be empty, and how to cure it. See
 	*lttng-callstack-doctor*(1).

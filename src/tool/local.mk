@@ -12,6 +12,7 @@ include src/tool/symbol/local.mk
 include src/tool/naming/local.mk
 include src/tool/select/local.mk
 include src/tool/analysis/local.mk
+include src/tool/caveats/local.mk
 include src/tool/output/local.mk
 include src/tool/top/local.mk
 include src/tool/plan/local.mk

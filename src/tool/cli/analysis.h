@@ -2,7 +2,7 @@
 #ifndef TOOL_CLI_ANALYSIS_H
 #define TOOL_CLI_ANALYSIS_H
 
-#include "tool/analysis/caveats.h"
+#include "tool/caveats/caveats.h"
 #include "tool/cli/options.h"
 #include "tool/output/destination.h"
 #include "tool/output/text.h"

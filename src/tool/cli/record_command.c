@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tool/analysis/caveats.h"
+#include "tool/caveats/caveats.h"
 #include "tool/cli/command.h"
 #include "tool/cli/keep_modules.h"
 #include "tool/cli/keep_perf_maps.h"

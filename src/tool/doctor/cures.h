@@ -2,7 +2,7 @@
 #ifndef TOOL_DOCTOR_CURES_H
 #define TOOL_DOCTOR_CURES_H
 
-#include "tool/analysis/diagnosis.h"
+#include "tool/caveats/diagnosis.h"
 #include "tool/doctor/findings.h"
 
 /* A problem and its cure. */

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "tool/analysis/caveats.h"
+#include "tool/caveats/caveats.h"
 #include "tool/model/event.h"
 #include "tool/model/stack_table.h"
 

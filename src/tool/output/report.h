@@ -2,10 +2,10 @@
 #ifndef TOOL_OUTPUT_REPORT_H
 #define TOOL_OUTPUT_REPORT_H
 
-#include "tool/analysis/caveats.h"
 #include "tool/analysis/estimates.h"
 #include "tool/analysis/ranking.h"
 #include "tool/analysis/stretches.h"
+#include "tool/caveats/caveats.h"
 #include "tool/output/destination.h"
 #include "tool/output/text.h"
 

@@ -8,6 +8,6 @@ babeltrace_plugin_callstack_la_SOURCES = \
 	src/tool/plugin/trace_iterator.c src/tool/plugin/trace_iterator.h
 babeltrace_plugin_callstack_la_CFLAGS = $(AM_CFLAGS) $(BABELTRACE_CFLAGS)
 babeltrace_plugin_callstack_la_LIBADD = libnaming.la liboutput.la libtrace.la libsymbol.la \
-	libanalysis.la libselect.la $(CTF_LIBS) $(MODEL_LIBS) $(DEMANGLE_LIBS)
+	libcaveats.la libanalysis.la libselect.la $(CTF_LIBS) $(MODEL_LIBS) $(DEMANGLE_LIBS)
 babeltrace_plugin_callstack_la_LDFLAGS = -module -avoid-version -no-undefined \
 	-Wl,--exclude-libs,libiberty.a

@@ -2,7 +2,7 @@
 #ifndef TOOL_PLUGIN_MESSAGE_MAKER_H
 #define TOOL_PLUGIN_MESSAGE_MAKER_H
 
-#include "tool/analysis/caveats.h"
+#include "tool/caveats/caveats.h"
 #include "tool/plugin/payload_tree.h"
 
 struct message_maker {

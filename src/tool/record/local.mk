@@ -1,12 +1,5 @@
 noinst_LTLIBRARIES += librecord.la
 librecord_la_SOURCES = \
-	src/tool/record/attach/admission.c src/tool/record/attach/admission.h \
-	src/tool/record/attach/attachment.c src/tool/record/attach/attachment.h \
-	src/tool/record/attach/held_thread.c src/tool/record/attach/held_thread.h \
-	src/tool/record/attach/landmarks.c src/tool/record/attach/landmarks.h \
-	src/tool/record/attach/proc_files.c src/tool/record/attach/proc_files.h \
-	src/tool/record/attach/safe_point.c src/tool/record/attach/safe_point.h \
-	src/tool/record/attach/visit.c src/tool/record/attach/visit.h \
 	src/tool/record/kernel.c src/tool/record/kernel.h \
 	src/tool/record/live_recording.c src/tool/record/live_recording.h \
 	src/tool/record/metadata_backup.c src/tool/record/metadata_backup.h \
@@ -22,3 +15,6 @@ librecord_la_SOURCES = \
 	src/tool/record/signals.c src/tool/record/signals.h \
 	src/tool/record/torn_events.c src/tool/record/torn_events.h
 librecord_la_CFLAGS = $(AM_CFLAGS) $(LTTNG_CTL_CFLAGS)
+librecord_la_LIBADD = libattach.la
+
+include src/tool/record/attach/local.mk

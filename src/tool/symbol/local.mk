@@ -1,25 +1,20 @@
 noinst_LTLIBRARIES += libsymbol.la
 libsymbol_la_SOURCES = \
-	src/tool/symbol/dwarf/debug_info.c src/tool/symbol/dwarf/debug_info.h \
-	src/tool/symbol/dwarf/debug_units.c src/tool/symbol/dwarf/debug_units.h \
 	src/tool/symbol/demangle.c src/tool/symbol/demangle.h \
-	src/tool/symbol/dwarf/dwarf_sections.c src/tool/symbol/dwarf/dwarf_sections.h \
 	src/tool/symbol/elf_info.c src/tool/symbol/elf_info.h \
 	src/tool/symbol/file_finder.c src/tool/symbol/file_finder.h \
-	src/tool/symbol/dwarf/function_name.c src/tool/symbol/dwarf/function_name.h \
 	src/tool/symbol/imports.c src/tool/symbol/imports.h \
-	src/tool/symbol/dwarf/line_table.c src/tool/symbol/dwarf/line_table.h \
 	src/tool/symbol/module_cache.c src/tool/symbol/module_cache.h \
 	src/tool/symbol/ranges.c src/tool/symbol/ranges.h \
 	src/tool/symbol/running_process.c src/tool/symbol/running_process.h \
-	src/tool/symbol/dwarf/split_dwarf.c src/tool/symbol/dwarf/split_dwarf.h \
-	src/tool/symbol/stored/stored_format.h src/tool/symbol/stored/stored_names.h \
-	src/tool/symbol/stored/stored_namer.c src/tool/symbol/stored/stored_writing.c \
 	src/tool/symbol/symbol_index.c src/tool/symbol/symbol_index.h \
 	src/tool/symbol/symbol_server.c src/tool/symbol/symbol_server.h \
 	src/tool/symbol/symbolizer.c src/tool/symbol/symbolizer.h \
 	src/tool/symbol/unwind_coverage.c src/tool/symbol/unwind_coverage.h
 libsymbol_la_CFLAGS = $(AM_CFLAGS) $(LIBDW_CFLAGS) $(LIBDEFLATE_CFLAGS) $(LZMA_CFLAGS) \
 	$(ZSTD_CFLAGS) $(JSON_C_CFLAGS)
-libsymbol_la_LIBADD = $(LIBDW_LIBS) $(LIBDEFLATE_LIBS) $(LZMA_LIBS) $(ZSTD_LIBS) $(JSON_C_LIBS) \
-	-ldl -lpthread
+libsymbol_la_LIBADD = libdwarf_names.la libstored_names.la \
+	$(LIBDW_LIBS) $(LIBDEFLATE_LIBS) $(LZMA_LIBS) $(ZSTD_LIBS) $(JSON_C_LIBS) -ldl -lpthread
+
+include src/tool/symbol/dwarf/local.mk
+include src/tool/symbol/stored/local.mk

@@ -2,8 +2,8 @@
 #ifndef TOOL_TOP_TOP_TABLE_H
 #define TOOL_TOP_TOP_TABLE_H
 
-#include "tool/analysis/caveats.h"
 #include "tool/analysis/ranking.h"
+#include "tool/caveats/caveats.h"
 
 enum top_column {
 	TOP_LIVE,

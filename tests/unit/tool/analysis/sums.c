@@ -1,6 +1,6 @@
 /* Profiles of made-up events: weights, reading one while it grows, and the verdict. */
 #include "../../unit.h"
-#include "tool/analysis/caveats.h"
+#include "tool/caveats/caveats.h"
 
 static struct stack_table stacks;
 static struct recording recording = { .stacks = &stacks, .enabled_kinds = ~0U };

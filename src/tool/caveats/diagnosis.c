@@ -1,4 +1,4 @@
-#include "tool/analysis/diagnosis.h"
+#include "tool/caveats/diagnosis.h"
 
 #include <inttypes.h>
 

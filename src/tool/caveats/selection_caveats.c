@@ -1,5 +1,5 @@
 /* The caveats about options that matched nothing, or that could not be applied for sure. */
-#include "tool/analysis/caveats.h"
+#include "tool/caveats/caveats.h"
 
 static void check_focus(caveat_list *caveats, const struct selector *selector)
 {

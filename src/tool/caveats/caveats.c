@@ -1,4 +1,4 @@
-#include "tool/analysis/caveats.h"
+#include "tool/caveats/caveats.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* About processes that do not end: samples, parts of their traces, and growth. */
 #include <inttypes.h>
 
-#include "tool/analysis/caveats.h"
 #include "tool/analysis/estimates.h"
+#include "tool/caveats/caveats.h"
 #include "tool/util/size.h"
 
 bool is_restated_for(const struct selector *selector, enum quantity measure)

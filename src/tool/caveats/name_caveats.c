@@ -1,5 +1,5 @@
 /* The caveats about frames that could not be named. */
-#include "tool/analysis/caveats.h"
+#include "tool/caveats/caveats.h"
 
 void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks)
 {

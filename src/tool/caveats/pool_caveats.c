@@ -1,7 +1,7 @@
 /* The hint that a runtime's own pool hides allocations, with the setting that turns it off. */
 #include <fnmatch.h>
 
-#include "tool/analysis/caveats.h"
+#include "tool/caveats/caveats.h"
 
 enum {
 	FRAMES_LOOKED_AT = 6,

@@ -1,7 +1,7 @@
 /* The unfreed blocks of which no scan says whether they are lost. */
 #include <inttypes.h>
 
-#include "tool/analysis/caveats.h"
+#include "tool/caveats/caveats.h"
 
 static const char *failure_of(const struct profile *profile, const struct process *process)
 {

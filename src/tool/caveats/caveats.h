@@ -2,8 +2,8 @@
 #ifndef TOOL_ANALYSIS_CAVEATS_H
 #define TOOL_ANALYSIS_CAVEATS_H
 
-#include "tool/analysis/diagnosis.h"
 #include "tool/analysis/sums.h"
+#include "tool/caveats/diagnosis.h"
 
 /* What a caveat means for a verdict on a measure. */
 enum doubt {

@@ -1,0 +1,10 @@
+noinst_LTLIBRARIES += libattach.la
+libattach_la_SOURCES = \
+	src/tool/record/attach/admission.c src/tool/record/attach/admission.h \
+	src/tool/record/attach/attachment.c src/tool/record/attach/attachment.h \
+	src/tool/record/attach/held_thread.c src/tool/record/attach/held_thread.h \
+	src/tool/record/attach/landmarks.c src/tool/record/attach/landmarks.h \
+	src/tool/record/attach/proc_files.c src/tool/record/attach/proc_files.h \
+	src/tool/record/attach/safe_point.c src/tool/record/attach/safe_point.h \
+	src/tool/record/attach/visit.c src/tool/record/attach/visit.h
+libattach_la_CFLAGS = $(librecord_la_CFLAGS)
