@@ -42,6 +42,7 @@ static void deinit_one(struct profile *profile)
 	vector_deinit(&profile->scans);
 	hash_map_deinit(&profile->origins_by_block);
 	hash_map_deinit(&profile->origins_by_key);
+	hash_map_deinit(&profile->weights_carried);
 	vector_deinit(&profile->origins);
 	hash_map_deinit(&profile->releases_by_key);
 	vector_deinit(&profile->releases);

@@ -14,7 +14,6 @@
 struct site {
 	/* Its account in the heap that it used last, and that heap's number. */
 	uint32_t last_account, last_heap;
-	float weight_carried; /* the part of a block that rounding has left over */
 	uint32_t stack;
 	uint32_t event; /* its name, in the strings */
 	uint32_t heap;	/* likewise, for a custom allocator */
@@ -35,7 +34,7 @@ struct span {
 	const struct thread *thread;
 	int64_t start, end;
 	uint32_t stack;
-	uint64_t mutex; /* 0 unless it is a wait for a lock of --locks */
+	uint64_t mutex;		/* 0 unless it is a wait for a lock of --locks */
 	uint32_t blocking_call; /* in the strings; 0 unless it is a wait of --waits */
 };
 
@@ -64,9 +63,9 @@ struct thread_activity {
 				 */
 	struct event last_realloc;
 	struct event lock_request;
-	uint32_t request_site; /* 0 unless it is waiting, and was selected */
+	uint32_t request_site;	 /* 0 unless it is waiting, and was selected */
 	int64_t held_at_request; /* for how long others had held that lock */
-	int64_t last_call_time; /* of its latest entry or exit */
+	int64_t last_call_time;	 /* of its latest entry or exit */
 	VECTOR(struct open_call) calls;
 	int64_t last_time; /* of its latest event */
 	bool has_ended_process;
@@ -127,6 +126,7 @@ struct profile {
 	VECTOR(struct process_scan) scans; /* by process number */
 	/* With scans: where the latest block at each address came from, if no site tells. */
 	struct hash_map origins_by_block, origins_by_key; /* index + 1 */
+	struct hash_map weights_carried; /* what rounding has left over, in 2^32 parts of a block */
 	VECTOR(struct origin) origins;
 	struct hash_map releases_by_key; /* index + 1 */
 	VECTOR(struct release) releases;

@@ -1,5 +1,7 @@
 #include "tool/analysis/profile_memory.h"
 
+#include <math.h>
+
 static NOINLINE struct heap *find_heap(struct profile *profile, struct thread_activity *activity,
 				       const struct event *event)
 {
@@ -155,12 +157,18 @@ static uint32_t find_account(struct profile *profile, struct heap *heap, uint32_
 	return site->last_account;
 }
 
-/* Carrying the remainder keeps the sum of the whole numbers at the sum of the weights. */
-static uint32_t round_weight(struct site *site, float weight)
+/*
+ * Carrying the remainder keeps the sum of the whole numbers at the sum of the weights. It goes by
+ * heap and stack, so that a sample counts the same in every selection and grouping.
+ */
+static NOINLINE uint32_t round_weight(struct profile *profile, const struct heap *heap,
+				      const struct event *event)
 {
-	float exact = site->weight_carried + weight;
+	uint32_t *carried =
+		hash_map_slot(&profile->weights_carried, hash_pair_key(heap->number, event->stack));
+	double exact = event->weight + ldexp(*carried, -32);
 
-	site->weight_carried = exact - (float) (uint32_t) exact;
+	*carried = (uint32_t) ldexp(exact - floor(exact), 32);
 	return (uint32_t) exact;
 }
 
@@ -192,10 +200,10 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 	uint32_t weight = 1;
 	float miss = 0;
 
-	if (unlikely(event->weight > 1) && site) {
+	if (unlikely(event->weight > 1)) {
 		block.size = (int64_t) ((double) event->size * event->weight + 0.5);
-		weight = round_weight(&profile->sites.items[site - 1], event->weight);
-		miss = 1 - 1 / event->weight;
+		weight = round_weight(profile, heap, event);
+		miss = ledger_miss_of(event->weight);
 	}
 	if (recording_has(profile->recording, EVENT_THREAD_CREATE))
 		note_thread_table(profile, event);

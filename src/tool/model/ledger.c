@@ -13,18 +13,21 @@ void ledger_deinit(struct ledger *ledger)
 	hash_map_deinit(&ledger->accounts_by_site);
 }
 
+/* Rounded up, so that few accounts serve all sizes and no error is too small. */
+float ledger_miss_of(float weight)
+{
+	return (float) ((uint32_t) ((1 - 1 / weight) * (MISS_STEPS - 0.01F)) + 1) / MISS_STEPS;
+}
+
 uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t weight, float miss)
 {
-	/* Rounded up, so that few accounts serve all sizes and no error is too small. */
-	uint32_t steps = miss > 0 ? (uint32_t) (miss * (MISS_STEPS - 0.01F)) + 1 : 0;
+	uint32_t steps = (uint32_t) (miss * MISS_STEPS);
 	uint32_t *number = hash_map_slot(&ledger->accounts_by_site,
 					 hash_pair_key(site, weight) ^ hash_number(steps));
 
 	if (!*number) {
 		vector_push(&ledger->accounts,
-			    (struct account){ .site = site,
-					      .weight = weight,
-					      .miss = (float) steps / MISS_STEPS });
+			    (struct account){ .site = site, .weight = weight, .miss = miss });
 		*number = ledger->accounts.count;
 	}
 	return *number;

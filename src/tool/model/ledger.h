@@ -49,6 +49,9 @@ struct ledger {
 
 void ledger_deinit(struct ledger *ledger);
 
+/* The chance that a block was not sampled, if its sample stands for more than one. */
+float ledger_miss_of(float weight);
+
 /* The number, from 1, of the site's account. */
 uint32_t ledger_account(struct ledger *ledger, uint32_t site);
 

@@ -247,6 +247,21 @@ def test_a_process_that_cannot_take_it_is_not_touched(tool, build, options, comm
         assert status(process.pid, "voluntary_ctxt_switches") == switches
 
 
+@pytest.mark.parametrize("hidden", ["/dev/shm", "lib"])
+def test_a_container_that_cannot_see_us_is_not_touched(tool, product, service, hidden):
+    folder, cause = (product.lib, "does not have our") if hidden == "lib" else (hidden, hidden)
+    script = f'mount -t tmpfs none {folder} && exec "$0"'
+    with running(tool, "unshare", "-rm", "sh", "-c", script, service) as process:
+        assert cause in tool.run("record", "--pid", process.pid, status=125).stderr
+        assert not has_tracer(process.pid)
+
+
+def test_a_program_without_glibc_is_not_touched(tool, build):
+    program = build("record/without_libc.c", flags=("-O2", "-nostdlib", "-pie", "-fPIE"))
+    with running(tool, program) as process:
+        assert "not use glibc" in tool.run("record", "--pid", process.pid, status=125).stderr
+
+
 def test_missing_rights_are_named(tool, service):
     with running(tool, service, as_ordinary_user=True) as process:
         tell(process, "hide")

@@ -140,6 +140,19 @@ def test_a_session_by_hand_has_samples(tool, daemon, sampled):
     assert_unbiased(tool, session.finish())
 
 
+def test_a_sample_can_fire_a_trigger(tool, daemon, sampled):
+    session = daemon.start("id", events="lttng_ust_callstack_sample:*")
+    rule = ("--type=user", "--name=lttng_ust_callstack_sample:alloc", "--filter=size > 8000000")
+    action = ("--action=stop-session", session.name)
+    daemon.lttng("add-trigger", "--name=huge", "--condition=event-rule-matches", *rule, *action)
+    try:
+        assert "[active]" in daemon.lttng("list", session.name).stdout
+        daemon.run([sampled], preload=(PRELOAD, PROVIDER), env={"LTTNG_CALLSTACK_SAMPLE": "4K"})
+        wait_until(lambda: "[inactive]" in daemon.lttng("list", session.name).stdout, "it fires")
+    finally:
+        daemon.lttng("remove-trigger", "huge")
+
+
 def test_a_bad_variable_is_named(daemon, sampled):
     env = {"LTTNG_CALLSTACK_SAMPLE": "often"}
     result = daemon.run([sampled], preload=(PRELOAD, PROVIDER), env=env)
@@ -238,6 +251,20 @@ def test_the_page_has_the_same_estimates(tool, service_trace, browser):
         page.load(view)
         shown = page.totals()
         assert (shown["live"], shown["growth"]) == (totals["live"], totals["growth"])
+
+
+@pytest.mark.parametrize("measure", ["bytes", "allocations", "peak", "leaks"])
+def test_the_page_has_the_same_errors(tool, trace, browser, measure):
+    tool.run("report", trace, "-o", "page.html")
+    page = Page(browser, tool.folder / "page.html")
+    for grouping in ("function", "thread"):
+        groups = tool.report(trace, f"--by={measure}", f"--group-by={grouping}")["groups"]
+        page.load(f"by={measure}&group={grouping}")
+        shown = {row[measure]: row["+/-"] for row in page.table() if row[measure]}
+        assert any(shown.values())
+        errors = {each["value"]: each["error"] for each in groups if each["value"]}
+        assert shown == pytest.approx(errors, abs=1)
+    assert "+/-" in page.find("[aria-pressed=true]").text
 
 
 def test_a_process_that_did_not_end_has_no_leaks(tool, service_trace):

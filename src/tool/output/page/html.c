@@ -1,4 +1,5 @@
 /* One page that works offline. Its parts are beside this file, and are embedded here. */
+#include "tool/analysis/estimates.h"
 #include "tool/output/escape.h"
 #include "tool/output/page/timeline.h"
 
@@ -105,6 +106,9 @@ static void write_measures(struct page_data *page)
 		json_number(json, "quantity", i);
 		json_number(json, "counted", measures[i].counted);
 		json_text(json, "narrowing", narrowing_of(i));
+		if (is_estimate(report->sums, i))
+			json_number(json, "error",
+				    error_of_variance(variance_of_total(report->sums, i)));
 		json_open(json, "groupings", '[');
 		for (enum grouping grouping = GROUP_NONE + 1; grouping < GROUPING_COUNT;
 		     grouping++) {

@@ -1,7 +1,11 @@
 /* Sites as the page's rows. Those that the page cannot tell apart are one. */
 #include <string.h>
 
+#include "tool/analysis/estimates.h"
 #include "tool/output/page/page_data.h"
+
+/* As in narrowing.js. Errors are written in parts of a unit, since the page sums their squares. */
+#define ERROR_PARTS 64
 
 /* Rows are sorted by these, which makes the first columns nearly constant. */
 enum key {
@@ -79,6 +83,50 @@ static int compare_keys(const void *left, const void *right)
 	return 0;
 }
 
+static void write_used_columns(struct json *json, const char *key, struct column *columns,
+			       const bool *is_used, int count)
+{
+	json_open(json, key, '[');
+	for (int i = 0; i < count; i++) {
+		if (is_used[i]) {
+			column_write(json, NULL, &columns[i]);
+		} else {
+			json_text(json, NULL, NULL);
+			vector_deinit(&columns[i].bytes);
+		}
+	}
+	json_close(json, ']');
+}
+
+static bool ends_row(const struct row_writer *writer, const struct keyed_site *keyed)
+{
+	return keyed + 1 == writer->sites.items + writer->sites.count ||
+	       compare_keys(keyed, keyed + 1);
+}
+
+static void write_errors(const struct row_writer *writer, struct json *json)
+{
+	struct column errors[MEASURE_COUNT] = { 0 };
+	bool is_used[MEASURE_COUNT];
+
+	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
+		double variance = 0;
+
+		is_used[i] = is_estimate(writer->sums, i);
+		if (!is_used[i])
+			continue;
+		vector_for_each(keyed, &writer->sites) {
+			variance += sums_variance(writer->sums, keyed->site, i);
+			if (!ends_row(writer, keyed))
+				continue;
+			column_add(&errors[i],
+				   error_of_variance(variance * ERROR_PARTS * ERROR_PARTS));
+			variance = 0;
+		}
+	}
+	write_used_columns(json, "errors", errors, is_used, MEASURE_COUNT);
+}
+
 static void write_columns(struct row_writer *writer, struct json *json)
 {
 	struct column keys[KEY_COUNT] = { 0 }, quantities[QUANTITY_COUNT] = { 0 };
@@ -90,8 +138,7 @@ static void write_columns(struct row_writer *writer, struct json *json)
 		writer->rows[keyed->site - writer->sums->sites.items + 1] = row;
 		for (int i = 0; i < QUANTITY_COUNT; i++)
 			sums[i] += keyed->site->sums[i];
-		if (keyed + 1 < writer->sites.items + writer->sites.count &&
-		    !compare_keys(keyed, keyed + 1))
+		if (!ends_row(writer, keyed))
 			continue;
 		for (enum key key = 0; key < KEY_COUNT; key++)
 			column_add_step(&keys[key], keyed->keys[key]);
@@ -106,16 +153,8 @@ static void write_columns(struct row_writer *writer, struct json *json)
 	for (enum key key = 0; key < KEY_COUNT; key++)
 		column_write(json, key_names[key], &keys[key]);
 	json_close(json, '}');
-	json_open(json, "quantities", '[');
-	for (int i = 0; i < QUANTITY_COUNT; i++) {
-		if (is_used[i]) {
-			column_write(json, NULL, &quantities[i]);
-		} else {
-			json_text(json, NULL, NULL);
-			vector_deinit(&quantities[i].bytes);
-		}
-	}
-	json_close(json, ']');
+	write_used_columns(json, "quantities", quantities, is_used, QUANTITY_COUNT);
+	write_errors(writer, json);
 }
 
 static void write_rows(struct row_writer *writer, struct json *json)

@@ -150,6 +150,8 @@ static void count_own_peak(struct sums *sums, const struct ledger *ledger, enum 
 		of_site[measure] += held.bytes;
 		if (measures[measure].counted != measure)
 			of_site[measures[measure].counted] += held.blocks;
+		sums_add_variance(sums, account->site, measure,
+				  ledger_variance_at_peak(ledger, account));
 	}
 }
 
@@ -159,6 +161,8 @@ static void count_own_peaks(struct sums *sums)
 		return;
 	vector_for_each(site, &sums->sites)
 		site->sums[MEASURE_PEAK] = site->sums[PEAK_BLOCKS] = site->sums[MEASURE_MAPPED] = 0;
+	vector_for_each(variances, &sums->variances)
+		variances->of[MEASURE_PEAK] = 0;
 	vector_for_each(heap, &sums->profile->heaps)
 		count_own_peak(sums, &(*heap)->ledger, MEASURE_PEAK);
 	vector_for_each(space, &sums->profile->spaces) {

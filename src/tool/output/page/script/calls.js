@@ -1,5 +1,5 @@
 /* global data, state, changeState, tree, allFrames, functions, byId, formatAmount, formatChange,
-   describeFigure, describePlace, Table, Figure */
+   describeFigure, errorColumn, describePlace, Table, Figure */
 /* exported Calls */
 
 const FIRST_CALLS = 8;
@@ -22,6 +22,9 @@ class Calls {
         format: (amount) => spell(amount, measure.unit),
       },
     ];
+    if (!data.basePath && [...sums.values()].some((figure) => figure.squaredError)) {
+      columns.push(errorColumn(measure, (row) => row));
+    }
     if (measure.noun && measure.counted !== measure.quantity) {
       columns.push({
         name: `${measure.noun}s`, value: (row) => row.count,

@@ -1,7 +1,7 @@
 "use strict";
 /* global state, IS_INLINED */
 /* exported byId, element, fillSelect, groups, formatAmount, formatChange, formatShare, quoteWords,
-   describeFigure, describePlace, showTooltip, hideTooltip, matcher, explainMarks */
+   describeFigure, errorColumn, describePlace, showTooltip, hideTooltip, matcher, explainMarks */
 
 function byId(id) {
   return document.getElementById(id);
@@ -42,10 +42,24 @@ function formatShare(part, whole) {
   return `${(whole ? 100 * part / whole : 0).toFixed(1)}%`;
 }
 
-function describeFigure({ amount, count }, { unit, noun, counted, quantity }, stacks) {
+function errorOf({ squaredError }) {
+  return Math.round(Math.sqrt(squaredError));
+}
+
+function errorColumn(measure, figureOf) {
+  return {
+    name: "+/-", value: (row) => errorOf(figureOf(row)),
+    format: (error) => (error ? formatAmount(error, measure.unit) : ""),
+  };
+}
+
+function describeFigure(figure, { unit, noun, counted, quantity }, stacks) {
+  const { amount, count } = figure;
+  const error = errorOf(figure) ? ` +/- ${formatAmount(errorOf(figure), unit)}` : "";
   const things = noun && counted !== quantity
     ? ` in ${formatAmount(count, "count")} ${noun}${count === 1 ? "" : "s"}` : "";
-  return `${formatAmount(amount, unit)} (${formatShare(amount, stacks.total.amount[0])})${things}`;
+  const share = formatShare(amount, stacks.total.amount[0]);
+  return `${formatAmount(amount, unit)}${error} (${share})${things}`;
 }
 
 function describePlace({ file, line, module, flags }) {

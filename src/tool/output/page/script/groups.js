@@ -51,7 +51,8 @@ const GROUPINGS = {
   event: { numberOf: (rows, row) => rows.event[row], describe: (name) => ({ name: text(name) }) },
 };
 
-// Each group has, for each measure, its amount and its count; in a comparison, their changes.
+// Each group has, for each measure, its amount, its count and the square of its error; in a
+// comparison, those of the change.
 function sumGroups(name, selections, measures) {
   const grouping = GROUPINGS[name];
   const groups = new Map();
@@ -61,11 +62,13 @@ function sumGroups(name, selections, measures) {
       const group = grouping.describe(number, selection);
       const key = JSON.stringify([group.name, group.path, group.where, group.identity]);
       const zeroes = () => measures.map(() => 0);
-      if (!groups.has(key)) groups.set(key, { ...group, amounts: zeroes(), counts: zeroes() });
+      if (!groups.has(key)) {
+        groups.set(key, { ...group, amounts: zeroes(), counts: zeroes(), squaredErrors: zeroes() });
+      }
       return groups.get(key);
     };
     measures.forEach((measure, column) => {
-      const { rows, amount, count } =
+      const { rows, amount, count, squaredError } =
         selection.amounts(measure, grouping.needsSlices, name === "process");
       for (let row = 0; row < amount.length; row++) {
         if (!amount[row] && !count[row]) continue;
@@ -73,6 +76,7 @@ function sumGroups(name, selections, measures) {
         const group = ofNumbers[number] ?? (ofNumbers[number] = groupOf(number));
         group.amounts[column] += side ? -amount[row] : amount[row];
         group.counts[column] += side ? -count[row] : count[row];
+        group.squaredErrors[column] += squaredError?.[row] ?? 0;
       }
     });
   });

@@ -27,6 +27,9 @@ function showMeasures(selections, chosen) {
     button.setAttribute("aria-pressed", measure === chosen);
     button.replaceChildren(element("span", measure.name + (measure.isSure ? "" : ", not sure")),
       figure);
+    if (measure.error && !selections[0].isNarrowed) {
+      button.append(element("span", `+/- ${formatAmount(measure.error, measure.unit)}`));
+    }
     if (before) button.append(element("span",
       formatChange(now.total - before.total, measure.unit)));
   });
@@ -39,6 +42,9 @@ function showWarnings(measure, amounts) {
   } else if (!amounts.isExact) {
     warnings.push("The page has the heap's size only at the timeline's steps, and this is the " +
       "highest of those. report gives the exact peak, with the options above.");
+  }
+  if (measure.error && amounts && !amounts.squaredError) {
+    warnings.push("Only report gives the errors of these estimates, with the options above.");
   }
   if (!data.slices[0]) {
     warnings.push("The trace has too many stacks or threads to be narrowed here. " +

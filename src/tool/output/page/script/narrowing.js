@@ -1,6 +1,9 @@
 /* global data, text, state */
 /* exported Narrowing */
 
+// As in rows.c.
+const ERROR_PARTS = 64;
+
 // Which rows of one trace the user has narrowed to, and what they add to each measure. It gives
 // what report gives for the same options.
 class Narrowing {
@@ -57,7 +60,7 @@ class Narrowing {
   }
 
   // Rows, with an amount and a count for each; or null if the page cannot tell. Where isExact is
-  // false, the true amounts are larger.
+  // false, the true amounts are larger. Estimates have the square of their error, if it is known.
   amounts(measure, needsSlices = false, ofEachProcess = false) {
     const key = `${measure.name} ${this.isNarrowed || needsSlices} ${ofEachProcess}`;
     if (!this.cache.has(key)) {
@@ -74,7 +77,9 @@ class Narrowing {
     const [amount, count] = [measure.quantity, measure.counted].map((quantity) =>
       rows.quantities[quantity]?.map((value, row) => (isTaken(row) ? value : 0)) ??
       new Float64Array(rows.node.length));
-    return { rows, amount, count, isExact: true };
+    const squaredError = rows.errors[measure.quantity]
+      ?.map((error, row) => (isTaken(row) ? (error / ERROR_PARTS) ** 2 : 0));
+    return { rows, amount, count, squaredError, isExact: true };
   }
 
   sum(measure) {

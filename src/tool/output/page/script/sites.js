@@ -1,5 +1,5 @@
 /* global data, state, changeState, byId, fillSelect, formatAmount, formatChange, matcher,
-   explainMarks, Table, GROUPINGS, sumGroups */
+   errorColumn, explainMarks, Table, GROUPINGS, sumGroups */
 /* exported Sites */
 
 const FIRST_SITES = 25;
@@ -34,6 +34,9 @@ class Sites {
         name: measure.name, value: (group) => group.amounts[i],
         format: (amount) => (amount ? (isExact ? "" : "~") + spell(amount, measure.unit) : ""),
       });
+      if (measure === chosen && selections.some((each) => each.amounts(measure).squaredError)) {
+        columns.push(errorColumn(measure, (group) => ({ squaredError: group.squaredErrors[i] })));
+      }
       if (measure === chosen && measure.noun === "block") {
         columns.push({
           name: "blocks", value: (group) => group.counts[i],

@@ -4,13 +4,14 @@
 // What is shown for anything: an amount, how many things make it up, and the amount before.
 class Figure {
   constructor() {
-    this.amount = this.count = this.base = 0;
+    this.amount = this.count = this.base = this.squaredError = 0;
   }
 
   add(columns, at) {
     this.amount += columns.amount[at];
     this.count += columns.count[at];
     this.base += columns.base[at];
+    this.squaredError += columns.squaredError[at];
     return this;
   }
 }
@@ -20,11 +21,12 @@ class Stacks {
   constructor(now, before) {
     const column = (side, name) => {
       const sums = new Float64Array(tree.count);
-      side?.[name].forEach((value, row) => { sums[side.rows.node[row]] += value; });
+      side?.[name]?.forEach((value, row) => { sums[side.rows.node[row]] += value; });
       return sums;
     };
     this.own = {
       amount: column(now, "amount"), count: column(now, "count"), base: column(before, "amount"),
+      squaredError: column(now, "squaredError"),
     };
     this.total = Object.fromEntries(Object.entries(this.own).map(([name, own]) => {
       const sums = own.slice();
@@ -43,7 +45,8 @@ class Stacks {
     for (let at = 1; isBottomUp && at < tree.count; at++) {
       if (Stacks.has(this.own, at)) box.ends.push(at);
     }
-    return Object.assign(box, new Figure().add(this.total, 0));
+    // A total's error is more than that of its rows, and stands with the measure.
+    return Object.assign(box, new Figure().add(this.total, 0), { squaredError: 0 });
   }
 
   // They are worked out only for the boxes that are drawn.
