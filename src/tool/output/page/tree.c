@@ -32,8 +32,9 @@ struct page_frame {
 
 struct ranked_stack {
 	uint32_t number;
-	bool has_sums; /* of its own */
-	double share;  /* with its callees, of the measure of which it has the most */
+	bool has_sums;	/* of its own */
+	bool is_needed; /* the frames of an allocator, which go with their caller, are not */
+	double share;	/* with its callees, of the measure of which it has the most */
 };
 
 struct tree_writer {
@@ -68,6 +69,8 @@ static int compare_shares(const void *left, const void *right)
 {
 	const struct ranked_stack *a = left, *b = right;
 
+	if (a->is_needed != b->is_needed)
+		return b->is_needed - a->is_needed;
 	if (a->share != b->share)
 		return a->share < b->share ? 1 : -1;
 	return (a->number > b->number) - (a->number < b->number);
@@ -95,6 +98,13 @@ static void rank(struct tree_writer *writer)
 			if (traces[i]->totals[measure])
 				raise_shares(writer, traces[i], measure);
 		}
+	}
+	for (uint32_t stack = writer->count; stack-- > 0;) {
+		struct ranked_stack *ranked = &writer->order[stack];
+
+		ranked->is_needed |= ranked->has_sums || is_root(stack);
+		if (ranked->is_needed && !is_root(stack))
+			writer->order[call_tree_caller(&named->tree, stack)].is_needed = true;
 	}
 	qsort(writer->order, writer->count, sizeof(*writer->order), compare_shares);
 }
@@ -144,7 +154,7 @@ static size_t add_frames(struct tree_writer *writer, size_t text_budget)
 	add_mark(writer, "[left out]", IS_LEFT_OUT | IS_NO_CALL_SITE);
 	add_mark(writer, "[left out]", IS_LEFT_OUT);
 	writer->frames_of_places = xcalloc(page->named.places.count + 1, sizeof(uint32_t));
-	for (; whole < writer->count && whole < MOST_NODES &&
+	for (; whole < writer->count && writer->order[whole].is_needed && whole < MOST_NODES &&
 	       page->text_bytes - start < text_budget / 4 * 3;
 	     whole++)
 		add_frame(writer, writer->order[whole].number);
