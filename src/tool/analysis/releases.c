@@ -22,14 +22,16 @@ release_rows rank_releases(struct named_stacks *named, const struct sums *sums,
 	struct hash_map numbers = { 0 };
 	release_rows rows = { 0 };
 
-	if (measure != MEASURE_WAIT && (!sums->profile->has_free_stacks || !measure_is_of_heap(measure)))
+	if (measure != MEASURE_WAIT &&
+	    (!sums->profile->has_free_stacks || !measure_is_of_heap(measure)))
 		return rows;
 	vector_for_each(release, &sums->profile->releases) {
 		const struct site *site = &sums->sites.items[release->site - 1];
 		struct release_row row = { named_stacks_add_site(named, site), site->heap,
 					   named_stacks_add(named, release->stack),
 					   release->freed };
-		uint32_t *number = hash_map_slot(&numbers, hash_pair_key(row.stack, row.freeing_stack) ^
+		uint32_t *number =
+			hash_map_slot(&numbers, hash_pair_key(row.stack, row.freeing_stack) ^
 							hash_number(row.label));
 
 		if (*number && rows.items) {

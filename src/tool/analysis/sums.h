@@ -27,7 +27,7 @@ struct sums {
 	struct holding kept, suppressed; /* never freed, and not counted as leaks */
 	int64_t unjoined_threads;	 /* among the leaks */
 	int64_t suppressed_lost;	 /* in bytes */
-	int64_t idle_time; /* of threads in a pool, which does not count as waiting */
+	int64_t idle_time;		 /* of threads in a pool, which does not count as waiting */
 	uint64_t missing_frees;
 	bool may_miss_destructors;
 	struct sums *overlooked; /* of the profile's, or NULL */

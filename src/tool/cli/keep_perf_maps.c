@@ -47,9 +47,13 @@ static void keep_map(const struct map_keeper *keeper, long long pid)
 	if (in >= 0 && !fstat(in, &status) && S_ISREG(status.st_mode) && status.st_nlink == 1 &&
 	    (status.st_uid == geteuid() || !geteuid()) && status.st_mtime >= keeper->since) {
 		if (!copy(in, to))
-			message_warning("cannot copy %s, which names generated code: %s. Copy it to %s.", from, strerror(errno), to);
+			message_warning(
+				"cannot copy %s, which names generated code: %s. Copy it to %s.",
+				from, strerror(errno), to);
 		else if (status.st_size > LARGEST_PERF_MAP)
-			message_warning("only the first %d MiB of %s are kept, so later code has no names. Record for a shorter time.", LARGEST_PERF_MAP >> 20, from);
+			message_warning(
+				"only the first %d MiB of %s are kept, so later code has no names. Record for a shorter time.",
+				LARGEST_PERF_MAP >> 20, from);
 	}
 	if (in >= 0)
 		close(in);
@@ -72,8 +76,12 @@ static bool note_process(void *data, const struct source_event *event)
 void keep_perf_maps_of(const char *trace, time_t since)
 {
 	struct stat own;
-	struct map_keeper keeper = { trace, since, stat("/proc/self/ns/pid", &own) ? 0 : own.st_ino, { 0 } };
-	struct source_listener listener = { .channel = tells_of_processes, .event = note_process, .data = &keeper };
+	struct map_keeper keeper = {
+		trace, since, stat("/proc/self/ns/pid", &own) ? 0 : own.st_ino, { 0 }
+	};
+	struct source_listener listener = { .channel = tells_of_processes,
+					    .event = note_process,
+					    .data = &keeper };
 	struct trace_health health = { 0 };
 
 	/* Whoever reads the trace is told what is wrong with it. */

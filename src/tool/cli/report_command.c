@@ -68,8 +68,9 @@ static enum grouping parse_grouping(const char *name)
 
 static enum quantity default_measure(const struct sums *sums)
 {
-	static const enum quantity preferred[] = { MEASURE_ALLOCATIONS, MEASURE_CPU, MEASURE_WAIT, MEASURE_TIME,
-						   MEASURE_LOCK_WAIT, MEASURE_MAPPED };
+	static const enum quantity preferred[] = { MEASURE_ALLOCATIONS, MEASURE_CPU,
+						   MEASURE_WAIT,	MEASURE_TIME,
+						   MEASURE_LOCK_WAIT,	MEASURE_MAPPED };
 
 	for (size_t i = 0; i < ARRAY_SIZE(preferred); i++) {
 		if (sums->totals[preferred[i]])
@@ -317,7 +318,8 @@ COMMAND(report) = {
 		    "  " TOOL_NAME " report trace --between loop_start loop_end --by allocations\n"
 		    "  " TOOL_NAME
 		    " report trace --between request_start request_end --each --by bytes\n"
-		    "  " TOOL_NAME " report trace --between loop_start loop_end --by wait --fail-above 0\n"
+		    "  " TOOL_NAME
+		    " report trace --between loop_start loop_end --by wait --fail-above 0\n"
 		    "  " TOOL_NAME " report trace --by peak --group-by thread\n"
 		    "  " TOOL_NAME " report after --diff before --by bytes\n"
 		    "  " TOOL_NAME " report trace --format html -o report.html\n",

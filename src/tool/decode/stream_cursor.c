@@ -36,7 +36,7 @@ void event_batch_deinit(struct event_batch *batch)
 /* What was there is lost. */
 static void *make_room(void *block, size_t *capacity, size_t count, size_t size)
 {
-	if (count <= *capacity)
+	if (block && count <= *capacity)
 		return block;
 	free(block);
 	*capacity = count;

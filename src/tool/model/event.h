@@ -35,8 +35,8 @@ enum event_kind {
 	EVENT_LIBRARY_UNLOAD,
 	EVENT_BUILD_ID,
 	EVENT_THREAD_NAME,
-	EVENT_SCAN, /* some of its lost blocks, or its end */
-	EVENT_RESTATEMENT, /* its beginning, which alone has an interval, or its end */
+	EVENT_SCAN,	      /* some of its lost blocks, or its end */
+	EVENT_RESTATEMENT,    /* its beginning, which alone has an interval, or its end */
 	EVENT_RESTATED_BLOCK, /* one that is news to the reader becomes an EVENT_ALLOC */
 	EVENT_OTHER_BOOKKEEPING,
 	EVENT_PACKED, /* the packer's, which never get past the unpacker */
@@ -72,7 +72,7 @@ struct event {
 	uint32_t stack; /* in the stack table */
 
 	uint64_t address; /* the block, mapping, mutex, function or thread; 0 if the call failed */
-	uint64_t size; /* in bytes, or for a CPU sample or a wait in nanoseconds */
+	uint64_t size;	  /* in bytes, or for a CPU sample or a wait in nanoseconds */
 	uint64_t old_address;
 	uint64_t old_size;
 	uint64_t flags;

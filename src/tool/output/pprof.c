@@ -126,7 +126,10 @@ static void put_sample(struct pprof *pprof, const struct row *row, enum quantity
 		put_varint(&part, *each == measure ? row_change(row) : 0);
 	put_message(&sample, SAMPLE_VALUES, &part);
 	if (row->label) {
-		put_text(pprof, &part, LABEL_KEY, measure == MEASURE_EVENTS ? "event" : measure == MEASURE_WAIT ? "call" : "heap");
+		put_text(pprof, &part, LABEL_KEY,
+			 measure == MEASURE_EVENTS ? "event"
+			 : measure == MEASURE_WAIT ? "call"
+						   : "heap");
 		put_text(pprof, &part, LABEL_TEXT,
 			 string_pool_text(&named->table->strings, row->label));
 		put_message(&sample, SAMPLE_LABEL, &part);

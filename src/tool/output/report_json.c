@@ -10,28 +10,43 @@ enum {
 static void write_totals(struct json *json, const struct sums *sums)
 {
 	static const char *const keys[QUANTITY_COUNT] = {
-		[MEASURE_EVENTS] = "events",	   [MEASURE_ALLOCATIONS] = "allocations",
-		[MEASURE_BYTES] = "bytes",	   [MEASURE_PEAK] = "peak",
-		[MEASURE_LEAKS] = "leaks",	   [MEASURE_TEMPORARY] = "temporary",
-		[MEASURE_MAPPED] = "mapped",	   [MEASURE_STILL_MAPPED] = "still_mapped",
-		[MEASURE_LOCK_WAIT] = "lock_wait", [MEASURE_TIME] = "time",
-		[PEAK_BLOCKS] = "peak_blocks",	   [LEAKED_BLOCKS] = "leaked_blocks",
-		[LOCK_WAITS] = "lock_waits",	   [FUNCTION_CALLS] = "calls",
-		[MEASURE_LOST] = "lost",	   [LOST_BLOCKS] = "lost_blocks",
-		[LOST_DIRECTLY] = "lost_directly", [MEASURE_LIVE] = "live",
-		[LIVE_BLOCKS] = "live_blocks",	   [MEASURE_GROWTH] = "growth",
-		[MEASURE_CPU] = "cpu", [CPU_SAMPLES] = "cpu_samples", [MEASURE_WAIT] = "wait", [WAITS] = "waits",
+		[MEASURE_EVENTS] = "events",
+		[MEASURE_ALLOCATIONS] = "allocations",
+		[MEASURE_BYTES] = "bytes",
+		[MEASURE_PEAK] = "peak",
+		[MEASURE_LEAKS] = "leaks",
+		[MEASURE_TEMPORARY] = "temporary",
+		[MEASURE_MAPPED] = "mapped",
+		[MEASURE_STILL_MAPPED] = "still_mapped",
+		[MEASURE_LOCK_WAIT] = "lock_wait",
+		[MEASURE_TIME] = "time",
+		[PEAK_BLOCKS] = "peak_blocks",
+		[LEAKED_BLOCKS] = "leaked_blocks",
+		[LOCK_WAITS] = "lock_waits",
+		[FUNCTION_CALLS] = "calls",
+		[MEASURE_LOST] = "lost",
+		[LOST_BLOCKS] = "lost_blocks",
+		[LOST_DIRECTLY] = "lost_directly",
+		[MEASURE_LIVE] = "live",
+		[LIVE_BLOCKS] = "live_blocks",
+		[MEASURE_GROWTH] = "growth",
+		[MEASURE_CPU] = "cpu",
+		[CPU_SAMPLES] = "cpu_samples",
+		[MEASURE_WAIT] = "wait",
+		[WAITS] = "waits",
 	};
 
 	json_open(json, "totals", '{');
 	for (int i = 0; i < QUANTITY_COUNT; i++) {
 		enum quantity of = i == LOST_BLOCKS || i == LOST_DIRECTLY ? MEASURE_LOST
-				   : i == CPU_SAMPLES ? MEASURE_CPU : i == WAITS ? MEASURE_WAIT
+				   : i == CPU_SAMPLES			  ? MEASURE_CPU
+				   : i == WAITS				  ? MEASURE_WAIT
 				   : i == LIVE_BLOCKS			  ? MEASURE_LIVE
 									  : i;
 
 		/* A 0 would say that there was none. */
-		if ((of != MEASURE_LOST && of != MEASURE_LIVE && of != MEASURE_GROWTH && of != MEASURE_CPU && of != MEASURE_WAIT) ||
+		if ((of != MEASURE_LOST && of != MEASURE_LIVE && of != MEASURE_GROWTH &&
+		     of != MEASURE_CPU && of != MEASURE_WAIT) ||
 		    profile_can_measure(sums->profile, of))
 			json_number(json, keys[i], sums->totals[i]);
 	}
@@ -161,7 +176,10 @@ static void write_rows(struct json *json, const struct report *report, struct na
 		json_open(json, NULL, '{');
 		write_amounts(json, report, row);
 		if (row->label)
-			json_text(json, report->measure == MEASURE_EVENTS ? "event" : report->measure == MEASURE_WAIT ? "call" : "heap",
+			json_text(json,
+				  report->measure == MEASURE_EVENTS ? "event"
+				  : report->measure == MEASURE_WAIT ? "call"
+								    : "heap",
 				  string_pool_text(&named->table->strings, row->label));
 		write_stack(json, report, named, row->stack);
 		if (releases.count)

@@ -181,7 +181,8 @@ static void write_cpu(const struct report *report, FILE *out)
 	fprintf(out, "%s in %" PRId64 " sample%s", DURATION(totals[MEASURE_CPU]),
 		totals[CPU_SAMPLES], plural(totals[CPU_SAMPLES]));
 	if (recording->samples_by_tick)
-		fprintf(out, ", %sby the kernel's tick, for want of perf events", recording->samples_by_perf ? "some " : "");
+		fprintf(out, ", %sby the kernel's tick, for want of perf events",
+			recording->samples_by_perf ? "some " : "");
 	else if (recording->samples_by_perf)
 		fputs(", by perf events", out);
 	putc('\n', out);
@@ -252,11 +253,13 @@ static bool is_time_in_functions(enum quantity measure)
 }
 
 static void write_functions(const struct report *report, FILE *out,
-			    const struct named_stacks *named, const row_list *rows, enum quantity measure)
+			    const struct named_stacks *named, const row_list *rows,
+			    enum quantity measure)
 {
 	function_totals functions = rank_functions(named, rows);
 
-	fprintf(out, "\n%12s %12s %12s  %s\n", "Self", "Total", measure == MEASURE_CPU ? "Samples" : "Calls", "Function");
+	fprintf(out, "\n%12s %12s %12s  %s\n", "Self", "Total",
+		measure == MEASURE_CPU ? "Samples" : "Calls", "Function");
 	for (size_t i = 0; i < functions.count && i < (report->top ?: FUNCTIONS_SHOWN); i++) {
 		const struct function_total *function = &functions.items[i];
 

@@ -111,7 +111,9 @@ static void add_freeing(struct row_merger *merger, const struct row *row, uint32
 	for (size_t i = releases_find(releases, row);
 	     i < releases->count && release_is_of(&releases->items[i], row); i++) {
 		uint32_t stack = report_call_site(merger->named, releases->items[i].freeing_stack);
-		uint32_t look = merger->is_of_waits ? stack : is_root(stack) ? 0 : look_of_top(merger, stack);
+		uint32_t look = merger->is_of_waits ? stack
+				: is_root(stack)    ? 0
+						    : look_of_top(merger, stack);
 		uint32_t *number =
 			hash_map_slot(&merger->freeing_by_key, hash_pair_key(merged_number, look));
 
@@ -120,7 +122,9 @@ static void add_freeing(struct row_merger *merger, const struct row *row, uint32
 				    (struct row_freeing){ merged_number, { stack, 0 } });
 			*number = merger->freeing.count;
 		}
-		merger->freeing.items[*number - 1].place.blocks += merger->is_of_waits ? releases->items[i].freed.bytes : releases->items[i].freed.blocks;
+		merger->freeing.items[*number - 1].place.blocks +=
+			merger->is_of_waits ? releases->items[i].freed.bytes
+					    : releases->items[i].freed.blocks;
 	}
 }
 

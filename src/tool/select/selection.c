@@ -219,7 +219,8 @@ static bool pass_through_stretch(struct selector *selector, const struct thread 
 		} else if (of_name & CLOSES) {
 			*flags &= ~IS_BETWEEN;
 		}
-		selector->open_stretches += *flags & IS_BETWEEN && selector_stretch(selector, thread);
+		selector->open_stretches +=
+			*flags & IS_BETWEEN && selector_stretch(selector, thread);
 		selector->saw_opening |= of_name & OPENS;
 		selector->saw_closing |= of_name & CLOSES;
 	}

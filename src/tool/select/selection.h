@@ -39,7 +39,7 @@ struct selector {
 	VECTOR(uint8_t) of_names, of_frames, of_stacks, of_threads;
 	/* A stretch runs from an opening event to its thread's closing one. They count from 1. */
 	uint32_t stretch_count;
-	uint32_t open_stretches; /* of those that were selected */
+	uint32_t open_stretches;	       /* of those that were selected */
 	uint32_t only_stretch;		       /* or 0 for all */
 	VECTOR(uint32_t) stretches_of_threads; /* the latest of each; 0 if it was not selected */
 	/* Whether each kind of selector has matched anything, to catch mistyped ones. */

@@ -23,8 +23,10 @@ static void add_maps_in(struct perf_maps *maps, const char *folder)
 	for (struct dirent *entry; listing && (entry = readdir(listing));) {
 		if (fnmatch(".perf-+([0-9]).map", entry->d_name, FNM_EXTMATCH))
 			continue;
-		vector_push(&maps->list, (struct perf_map){ .path = xformat("%s/%s", folder, entry->d_name) });
-		*hash_map_slot(&maps->by_pid, strtoull(strchr(entry->d_name, '-') + 1, NULL, 10)) = maps->list.count;
+		vector_push(&maps->list,
+			    (struct perf_map){ .path = xformat("%s/%s", folder, entry->d_name) });
+		*hash_map_slot(&maps->by_pid, strtoull(strchr(entry->d_name, '-') + 1, NULL, 10)) =
+			maps->list.count;
 	}
 	if (listing)
 		closedir(listing);
@@ -101,7 +103,8 @@ static void load(struct perf_map *map)
 	for (char *line = strsep(&rest, "\n"); rest; line = strsep(&rest, "\n"))
 		add_line(map, line);
 	if (map->functions.count)
-		qsort(map->functions.items, map->functions.count, sizeof(*map->functions.items), compare_starts);
+		qsort(map->functions.items, map->functions.count, sizeof(*map->functions.items),
+		      compare_starts);
 	vector_for_each(function, &map->functions)
 		function->reach = reach = MAX(reach, function->end);
 }
@@ -121,7 +124,8 @@ const char *perf_map_name(struct perf_map *map, uint64_t address)
 		else
 			high = middle;
 	}
-	while (low-- && high - low <= MOST_CANDIDATES && map->functions.items[low].reach > address) {
+	while (low-- && high - low <= MOST_CANDIDATES &&
+	       map->functions.items[low].reach > address) {
 		const struct generated_function *function = &map->functions.items[low];
 
 		if (function->end > address && (!name || function->name > name))

@@ -22,7 +22,7 @@ struct generated_function {
 
 struct perf_map {
 	char *path;
-	char *text; /* NULL until a name is asked for */
+	char *text;				     /* NULL until a name is asked for */
 	VECTOR(struct generated_function) functions; /* by their starts */
 };
 

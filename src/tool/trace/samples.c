@@ -65,9 +65,9 @@ void sample_follower_add(struct sample_follower *follower, const struct source_e
 	case EVENT_RESTATEMENT:
 		if (source_has(source, ROLE_INTERVAL)) {
 			process->was_sampled_late |= source_number(source, ROLE_FLAGS, 0) != 0;
-			*open = (struct open_restatement){
-				event->precedes_overlap ? NULL : event->thread, open->number + 1, 0
-			};
+			*open = (struct open_restatement){ event->precedes_overlap ? NULL
+										   : event->thread,
+							   open->number + 1, 0 };
 			break;
 		}
 		if (open->writer && open->blocks_seen >= source_number(source, ROLE_COUNT, 0))

@@ -209,11 +209,14 @@ static uint32_t locate(struct stack_table *table, const struct frame *frame, enu
 	} else {
 		const struct mapping *mapping =
 			locator->by_address(locator, address - (kind == FRAME_RETURN));
-		const char *name = !mapping && locator->generated_name
-			? locator->generated_name(locator, address - (kind == FRAME_RETURN)) : NULL;
+		const char *name =
+			!mapping && locator->generated_name
+				? locator->generated_name(locator, address - (kind == FRAME_RETURN))
+				: NULL;
 
 		if (name)
-			return stack_table_add_frame(table, FRAME_NAME, NULL, string_pool_add(&table->strings, name));
+			return stack_table_add_frame(table, FRAME_NAME, NULL,
+						     string_pool_add(&table->strings, name));
 		module = mapping ? mapping->module : NULL;
 		address -= mapping ? mapping->bias : 0;
 	}

@@ -38,7 +38,7 @@ APART static void spin(long microseconds)
 	}
 }
 
-static pthread_t start(void *(*run)(void *))
+static pthread_t start(void *(*run)(void *) )
 {
 	pthread_t thread;
 
@@ -122,11 +122,13 @@ static void await_sleeper(void)
 	usleep(20000);
 }
 
-#define WAITER(name, ...) PLACE(name, __atomic_store_n(&waiter, gettid(), __ATOMIC_SEQ_CST), __VA_ARGS__)
+#define WAITER(name, ...) \
+	PLACE(name, __atomic_store_n(&waiter, gettid(), __ATOMIC_SEQ_CST), __VA_ARGS__)
 
 WAITER(for_mutex, pthread_mutex_lock(&mutex), pthread_mutex_unlock(&mutex))
 WAITER(for_rwlock, pthread_rwlock_rdlock(&rwlock))
-WAITER(for_condition, pthread_mutex_lock(&mutex), pthread_cond_wait(&condition, &mutex), pthread_mutex_unlock(&mutex))
+WAITER(for_condition, pthread_mutex_lock(&mutex), pthread_cond_wait(&condition, &mutex),
+       pthread_mutex_unlock(&mutex))
 WAITER(for_semaphore, sem_wait(&semaphore))
 WAITER(for_futex, syscall(SYS_futex, &word, FUTEX_WAIT, 0, NULL))
 WAITER(for_pipe, CHECK(read(ends[0], &word, 1) == 1))

@@ -17,7 +17,8 @@ int main(int count, char **words)
 	};
 	struct sock_fprog filter = { sizeof(steps) / sizeof(*steps), steps };
 
-	if (count > 1 && !prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) && !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter))
+	if (count > 1 && !prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
+	    !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter))
 		execvp(words[1], words + 1);
 	return 1;
 }

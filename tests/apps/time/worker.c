@@ -45,7 +45,8 @@ int main(void)
 	while (!fflush(stdout) && getchar() != EOF) {
 		work(NULL);
 		CHECK(!sem_post(&begun) && !sem_wait(&done));
-		CHECK(!pthread_create(&thread, NULL, new_thread, NULL) && !pthread_join(thread, NULL));
+		CHECK(!pthread_create(&thread, NULL, new_thread, NULL) &&
+		      !pthread_join(thread, NULL));
 		puts("done");
 	}
 	return 0;

@@ -22,7 +22,8 @@ struct thread_start {
 	void *function, *argument;
 };
 
-/* NULL unless it is on. Give it to cpu_sampler_enter_thread, or else to cpu_sampler_cancel_thread. */
+/* NULL unless it is on. Give it to cpu_sampler_enter_thread, or else to cpu_sampler_cancel_thread.
+ */
 struct sampled_thread *cpu_sampler_expect_thread(struct thread_start start);
 void cpu_sampler_cancel_thread(struct sampled_thread *thread);
 

@@ -49,7 +49,8 @@ void waits_stop(void)
 
 bool waits_are_on(void)
 {
-	return load_relaxed(&min_wait) && !write_gate_is_stopped() && !load_relaxed(recording_is_over);
+	return load_relaxed(&min_wait) && !write_gate_is_stopped() &&
+	       !load_relaxed(recording_is_over);
 }
 
 /* Its calls reach us if it binds them late, and it may then hold what an event needs. */

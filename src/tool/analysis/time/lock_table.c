@@ -22,12 +22,15 @@ struct lock *lock_table_get(struct lock_table *table, const struct event *event)
 	return &table->locks.items[*number - 1];
 }
 
-uint32_t lock_table_holder_since(const struct lock_table *table, const struct event *event, int64_t time)
+uint32_t lock_table_holder_since(const struct lock_table *table, const struct event *event,
+				 int64_t time)
 {
 	uint32_t number = hash_map_get(&table->by_key, key_of(event));
 	const struct lock *lock = number ? &table->locks.items[number - 1] : NULL;
 
-	return lock && lock->releaser != event->thread && lock->release_time >= time ? lock->release_stack : 0;
+	return lock && lock->releaser != event->thread && lock->release_time >= time
+		       ? lock->release_stack
+		       : 0;
 }
 
 int64_t lock_time_held(const struct lock *lock, const struct thread *asker, int64_t now)

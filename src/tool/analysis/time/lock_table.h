@@ -27,7 +27,8 @@ void lock_table_deinit(struct lock_table *table);
 struct lock *lock_table_get(struct lock_table *table, const struct event *event);
 
 /* The stack on which another thread has released the event's lock since that time, or 0. */
-uint32_t lock_table_holder_since(const struct lock_table *table, const struct event *event, int64_t time);
+uint32_t lock_table_holder_since(const struct lock_table *table, const struct event *event,
+				 int64_t time);
 
 void lock_acquire(struct lock *lock, const struct event *event);
 void lock_release(struct lock *lock, const struct event *event);

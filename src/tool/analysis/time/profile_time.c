@@ -57,8 +57,9 @@ static void show_calls(const struct profile *profile, const struct thread_activi
 
 		if (call->is_selected)
 			profile->observer.span(profile->observer.data,
-					       &(struct span){ thread, call->start, activity->last_time,
-							       call->stack, 0, 0 });
+					       &(struct span){ thread, call->start,
+							       activity->last_time, call->stack, 0,
+							       0 });
 	}
 }
 
@@ -66,7 +67,8 @@ void profile_add_call_event(struct profile *profile, struct thread_activity *act
 			    const struct event *event)
 {
 	/* The time just after the event is the tracer's, and so goes to no function. */
-	activity->clock = event->time + event_cost_charge(&profile->call_cost, event->time - activity->last_call_time);
+	activity->clock = event->time + event_cost_charge(&profile->call_cost,
+							  event->time - activity->last_call_time);
 	activity->last_call_time = event->time;
 	if (event->kind == EVENT_FUNCTION_ENTRY) {
 		enter(profile, activity, event);
@@ -86,8 +88,9 @@ static void end_lock_wait(struct profile *profile, struct thread_activity *activ
 			  const struct event *event, int64_t waited)
 {
 	const struct event *request = &activity->lock_request;
-	struct span span = { event->thread, request->time, event->time,
-			     request->stack ?: event->stack, event->address, 0 };
+	struct span span = { event->thread,  request->time,
+			     event->time,    request->stack ?: event->stack,
+			     event->address, 0 };
 	uint32_t site = profile_site(profile, span.stack, request);
 
 	profile_count(profile, site, MEASURE_LOCK_WAIT, MIN(waited, span.end - span.start));
@@ -112,7 +115,8 @@ void profile_add_lock_event(struct profile *profile, struct thread_activity *act
 		if (activity->request_site && activity->lock_request.address == event->address) {
 			activity->request_site = 0;
 			if (held > activity->held_at_request)
-				end_lock_wait(profile, activity, event, held - activity->held_at_request);
+				end_lock_wait(profile, activity, event,
+					      held - activity->held_at_request);
 		}
 		lock_acquire(lock, event);
 	}
@@ -123,7 +127,8 @@ void profile_add_wait(struct profile *profile, const struct event *event, uint32
 	int64_t duration = (int64_t) event->size, start = event->time - duration;
 	uint32_t holder = lock_table_holder_since(&profile->locks, event, start);
 
-	idle_pools_add(&profile->pools, event, string_pool_text(&profile->recording->stacks->strings, event->heap));
+	idle_pools_add(&profile->pools, event,
+		       string_pool_text(&profile->recording->stacks->strings, event->heap));
 	if (!site)
 		return;
 	profile_count(profile, site, MEASURE_WAIT, duration);
@@ -136,7 +141,8 @@ void profile_add_wait(struct profile *profile, const struct event *event, uint32
 	}
 	if (profile->observer.span)
 		profile->observer.span(profile->observer.data,
-				       &(struct span){ event->thread, start, event->time, event->stack, 0, event->heap });
+				       &(struct span){ event->thread, start, event->time,
+						       event->stack, 0, event->heap });
 }
 
 int64_t profile_open_wait(const struct profile *profile, const struct thread_activity *activity)
