@@ -14,14 +14,16 @@ fuzz-decoder: tests/fuzz/decoder.fuzzer tests/fuzz/decoder.corpus
 FUZZED_READER = $(libdecode_la_SOURCES) $(libmetadata_la_SOURCES) $(libfiles_la_SOURCES) \
 	src/tool/model/trace_health.c src/tool/system/path.c src/common/format/context_name.c \
 	$(filter-out %/text_file.c,$(libutil_la_SOURCES)) tests/fuzz/fuzz.h
+FUZZED_READER_FLAGS = $(XXHASH_CFLAGS) $(JSON_C_CFLAGS) $(LIBARCHIVE_CFLAGS) $(ZSTD_CFLAGS) \
+	$(JSON_C_LIBS) $(LIBARCHIVE_LIBS) $(ZSTD_LIBS)
 
 tests/fuzz/metadata.fuzzer tests/fuzz/streams.fuzzer: tests/fuzz/%.fuzzer: tests/fuzz/trace_%.c \
 		$(FUZZED_READER)
-	$(AM_V_CCLD)$(FUZZ_COMPILE) $(XXHASH_CFLAGS) $(JSON_C_CFLAGS) $(JSON_C_LIBS)
+	$(AM_V_CCLD)$(FUZZ_COMPILE) $(FUZZED_READER_FLAGS)
 
 tests/fuzz/packed.fuzzer: tests/fuzz/trace_packed.c src/tool/trace/packed_chunk.c \
 		src/tool/trace/unpacker.c $(FUZZED_READER)
-	$(AM_V_CCLD)$(FUZZ_COMPILE) $(XXHASH_CFLAGS) $(JSON_C_CFLAGS) $(JSON_C_LIBS)
+	$(AM_V_CCLD)$(FUZZ_COMPILE) $(FUZZED_READER_FLAGS)
 
 tests/fuzz/packed.corpus:
 	$(AM_V_GEN)$(MKDIR_P) $@
