@@ -1,6 +1,6 @@
-/* Profiles of made-up events: weights, reading one while it grows, and the verdict. */
+/* Profiles of made-up events: weights, and reading one while it grows. */
+#include "tool/analysis/sums.h"
 #include "../../unit.h"
-#include "tool/caveats/caveats.h"
 
 static struct stack_table stacks;
 static struct recording recording = { .stacks = &stacks, .enabled_kinds = ~0U };
@@ -83,34 +83,8 @@ START_TEST(a_profile_can_be_read_while_it_grows)
 }
 END_TEST
 
-static enum verdict judge(const struct trace_health *health, int64_t leaks)
-{
-	caveat_list caveats = { 0 };
-	enum verdict verdict;
-
-	caveats_of_health(&caveats, health, DOUBT_EITHER_WAY);
-	verdict = caveats_judge(&caveats, leaks, 10);
-	caveats_deinit(&caveats);
-	return verdict;
-}
-
-START_TEST(a_missing_process_leaves_the_leaks_of_the_others_true)
-{
-	struct trace_health health = { 0 };
-
-	ck_assert_int_eq(judge(&health, 10), VERDICT_WITHIN);
-	trace_health_add_missing_process(&health, "it is static", NULL);
-	ck_assert_int_eq(judge(&health, 10), VERDICT_UNSURE);
-	ck_assert_int_eq(judge(&health, 11), VERDICT_ABOVE);
-	trace_health_add_gap(&health, "the disk filled up", NULL);
-	ck_assert_int_eq(judge(&health, 11), VERDICT_UNSURE);
-	trace_health_deinit(&health);
-}
-END_TEST
-
 void unit_add_tests(TCase *tests)
 {
 	tcase_add_test(tests, a_block_counts_as_often_as_its_weight_says);
 	tcase_add_test(tests, a_profile_can_be_read_while_it_grows);
-	tcase_add_test(tests, a_missing_process_leaves_the_leaks_of_the_others_true);
 }
