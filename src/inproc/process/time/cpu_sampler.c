@@ -24,6 +24,7 @@ enum {
 	/* Some signals may be overlooked, so a perf event is replaced well before its last. */
 	SIGNALS_BEFORE_RENEWAL = SIGNALS_PER_PERF_EVENT * 7 / 8,
 	FRAMES_UNDER_TRACER_LOCK = 12,
+	PERIODS_ON_TRUST = 31,
 };
 
 struct sampled_thread {
@@ -32,6 +33,7 @@ struct sampled_thread {
 	void *perf_page;
 	bool may_use_perf, has_sample;
 	unsigned perf_signals;
+	unsigned periods_on_trust;
 	uint64_t recorded_until; /* by the thread's clock */
 	uint64_t kernel_time;	 /* at the last tick */
 	struct thread_start start;
@@ -121,6 +123,7 @@ static void renew_perf_event(struct sampled_thread *thread, int tid, uint64_t pe
 static void arm(struct sampled_thread *thread, int tid)
 {
 	thread->has_sample = thread->may_use_perf = false;
+	thread->periods_on_trust = 0;
 	thread->recorded_until = cpu_time_of_thread(tid);
 	thread->kernel_time = kernel_time_of_thread(tid);
 	store_release(&thread->tid, tid);
@@ -203,6 +206,24 @@ static uint64_t weigh_tick(struct sampled_thread *thread, uint64_t period)
 	return time - time % period;
 }
 
+/*
+ * Reading the thread's clock makes the kernel schedule, and on a busy machine costs more than all
+ * else. So while the clock keeps up with the perf event, it is seldom read.
+ */
+static uint64_t weigh_perf_signal(struct sampled_thread *thread, uint64_t period)
+{
+	uint64_t time;
+
+	if (thread->periods_on_trust) {
+		thread->periods_on_trust--;
+		return period;
+	}
+	time = unrecorded_time(thread);
+	if (time >= period - period / 8)
+		thread->periods_on_trust = PERIODS_ON_TRUST;
+	return MIN(time, period);
+}
+
 static void take_sample(int code, const ucontext_t *context)
 {
 	uint64_t period = load_relaxed(&sampler.period), weight;
@@ -221,8 +242,7 @@ static void take_sample(int code, const ucontext_t *context)
 		weight = weigh_tick(thread, period);
 	} else {
 		source = SAMPLE_BY_PERF;
-		weight = unrecorded_time(thread);
-		weight = MIN(weight, period);
+		weight = weigh_perf_signal(thread, period);
 		thread->perf_signals++;
 	}
 	if (weight && !may_hold_tracer_lock(context)) {
