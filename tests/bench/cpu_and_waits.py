@@ -10,16 +10,15 @@ import tempfile
 import time
 from pathlib import Path
 
+from bench.one_core import cpu_seconds
 from bench.programs import HERE, programs
-from bench.sampling import TOOL, runner_of
-from bench.turns import mean_seconds
+from bench.sampling import TOOL
 
 MOST_SLOWDOWN = 0.02
 LEAST_SAVING = 20
 MOST_POINTS = 3
 MOST_FOR_MUTEX = 20
 TOP_FUNCTIONS = 5
-RUNS = 2
 
 
 def show(what, figure, goal, is_met):
@@ -68,12 +67,14 @@ def compare_reports(trace, data, env):
 
 def bench_cpu(folder, name, command, env):
     trace, data = folder / "trace", folder / "perf.data"
-    runners = [runner_of(prefix, command, env) for prefix in ([], record(trace, "--cpu"))]
-    plain, sampled = mean_seconds(runners, RUNS)
+    bare = folder / "bare_samples.so"
+    run(["gcc", "-O2", "-shared", "-fPIC", HERE / "bare_samples.c", "-o", bare], env)
+    ways = [([], []), ([], ["env", f"LD_PRELOAD={bare}"]), (record(trace, "--cpu"), [])]
+    plain, floor, sampled = cpu_seconds(ways, command, env)
     print(f"{name}: {plain:.2f} s alone")
     slowdown = sampled / plain - 1
-    show("slowdown", f"{slowdown:.1%}", f"at most {MOST_SLOWDOWN:.0%}", slowdown <= MOST_SLOWDOWN)
-    # perf cannot take turns: it ends its recording when its command is stopped.
+    figure = f"{slowdown:.1%}, and with an empty handler {floor / plain - 1:.1%}"
+    show("slowdown", figure, f"at most {MOST_SLOWDOWN:.0%}", slowdown <= MOST_SLOWDOWN)
     perf = ["perf", "record", "-e", "cpu-clock:u", "-F", "999", "--call-graph", "dwarf", "-N"]
     run([*perf, "--max-size=1G", "-o", data, "--", *command], env)
     compare_reports(trace, data, env)
@@ -100,7 +101,7 @@ def main():
         env = {**os.environ, "HOME": folder, "XDG_STATE_HOME": folder, "DEBUGINFOD_URLS": ""}
         bench_mutex(Path(folder), env)
         for name in ("python3", "sqlite3"):
-            command, settings = programs(int(os.environ.get("BENCH_SCALE", "6")))[name]
+            command, settings = programs(int(os.environ.get("BENCH_SCALE", "30")))[name]
             bench_cpu(Path(folder), name, command, {**env, **settings})
 
 

@@ -11,63 +11,31 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from bench.one_core import PINNED, cpu_seconds
 from bench.programs import programs
-from bench.turns import Runner, mean_seconds
 
 TOOL = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "lttng-callstack"
 SECONDS = float(os.environ.get("BENCH_SECONDS", "30"))
 MOST_FOR_PROGRAMS = 1.1
 MOST_FOR_REDIS = 0.02
-REQUESTS = 30_000
-# The program's own time, without the tenth of a second in which record starts and ends a daemon.
-ANNOUNCE_AND_WAIT = ["sh", "-c", 'echo $$; read _; "$@" >/dev/null; echo $?', "sh"]
+ROUND_TRIPS = 20_000
 
 
 def recorded(folder, name):
     return [TOOL, "record", "--sample=512K", "--max-size=1G", "-f", "-o", folder / name, "--"]
 
 
-class Started:
-    """A command whose pid is that of its shell, and which is let go once record is ready."""
-
-    def __init__(self, command, env):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        self.process = subprocess.Popen(command, env=env, text=True, **pipes)
-        self.pid = int(self.process.stdout.readline())
-        self.process.stdin.write("\n")
-        self.process.stdin.flush()
-
-    def wait(self):
-        self.output, self.log = self.process.communicate()
-
-
-class ShellRunner(Runner):
-    def take_turn(self):
-        try:
-            super().take_turn()
-        except ProcessLookupError:
-            # It ended just as its last turn did, and record has reaped it.
-            self.finish()
-            self.times.append(self.elapsed)
-
-
-def runner_of(prefix, command, env):
-    def check(ended):
-        assert ended.output == "0\n" and (not prefix or "none lost" in ended.log), ended.log
-
-    return ShellRunner(lambda: Started([*prefix, *ANNOUNCE_AND_WAIT, *command], env), check)
-
-
 def bench_programs(folder, env):
-    print(f"{'':18}{'untraced':>10}{'sampled':>10}{'ratio':>8}   at most {MOST_FOR_PROGRAMS}")
-    for name, (command, variables) in programs(6).items():
-        prefixes = ([], recorded(folder, "trace"))
-        runners = [runner_of(prefix, command, {**env, **variables}) for prefix in prefixes]
-        plain, sampled = mean_seconds(runners, max(round(SECONDS / 15), 1))
-        verdict = "" if sampled <= MOST_FOR_PROGRAMS * plain else "   MISSED"
-        print(f"{name:18}{plain:9.2f}s{sampled:9.2f}s{sampled / plain:8.2f}{verdict}", flush=True)
+    print(f"{'':18}{'untraced':>10}{'again':>8}{'sampled':>9}   at most {MOST_FOR_PROGRAMS}")
+    for name, (command, variables) in programs(10).items():
+        ways = [([], []), ([], []), (recorded(folder, "trace"), [])]
+        plain, again, sampled = cpu_seconds(ways, command, {**env, **variables})
+        ratio = 2 * sampled / (plain + again)
+        verdict = "" if ratio <= MOST_FOR_PROGRAMS else "   MISSED"
+        print(f"{name:18}{plain:9.2f}s{again / plain:8.2f}{ratio:9.2f}{verdict}", flush=True)
 
 
 def answers(path):
@@ -77,7 +45,7 @@ def answers(path):
 
 @contextlib.contextmanager
 def redis(prefix, path, env):
-    command = [*prefix, "redis-server", "--port", "0", "--unixsocket", path, "--save", ""]
+    command = [*prefix, *PINNED, "redis-server", "--port", "0", "--unixsocket", path, "--save", ""]
     options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=env, cwd=path.parent, **options) as server:
         try:
@@ -91,25 +59,37 @@ def redis(prefix, path, env):
         assert not prefix or "none lost" in log, log
 
 
-def requests_a_second(path):
-    """Pipelined, so that the server is the limit, and spends its time on commands."""
-    load = ["-t", "set,get", "-n", REQUESTS, "-r", 100_000, "-d", 100, "-P", 16, "--csv"]
-    text = subprocess.check_output(["redis-benchmark", "-s", path, *map(str, load)], text=True)
-    return statistics.harmonic_mean(map(float, re.findall(r'^"[SG]ET","([\d.]+)"', text, re.M)))
+def server_seconds(path):
+    text = subprocess.check_output(["redis-cli", "-s", path, "info", "cpu"], text=True)
+    return sum(map(float, re.findall(r"^used_cpu_(?:sys|user):([\d.]+)", text, re.M)))
+
+
+def seconds_for_a_load(path, pipeline):
+    """The server's own CPU time, which bounds its throughput."""
+    load = ["-t", "set,get", "-n", ROUND_TRIPS * pipeline, "-r", 100_000, "-d", 100, "-P", pipeline]
+    before = server_seconds(path)
+    subprocess.check_output(["redis-benchmark", "-s", path, "--csv", *map(str, load)])
+    return server_seconds(path) - before
+
+
+def print_loss(title, servers, pipeline):
+    ratios, end = [], time.monotonic() + SECONDS
+    with ThreadPoolExecutor() as pool:
+        while len(ratios) < 3 or time.monotonic() < end:
+            untraced, traced = pool.map(seconds_for_a_load, servers, [pipeline] * 2)
+            ratios.append(untraced / traced)
+    loss = 1 - statistics.median(ratios)
+    error = 2.5 * statistics.stdev(ratios) / len(ratios) ** 0.5
+    verdict = "" if loss <= MOST_FOR_REDIS else "   MISSED"
+    print(f"{title} loses {loss:.1%} +/- {error:.1%} of its throughput", end="")
+    print(f"   at most {MOST_FOR_REDIS:.0%}{verdict}", flush=True)
 
 
 def bench_redis(folder, env):
     with redis([], folder / "plain", env) as plain:
         with redis(recorded(folder, "redis"), folder / "sampled", env) as sampled:
-            ratios, end = [], time.monotonic() + SECONDS
-            while len(ratios) < 3 or time.monotonic() < end:
-                a, b, c, d = map(requests_a_second, (plain, sampled, sampled, plain))
-                ratios.append((b + c) / (a + d))
-    loss = 1 - statistics.median(ratios)
-    error = 2.5 * statistics.stdev(ratios) / len(ratios) ** 0.5
-    verdict = "" if loss <= MOST_FOR_REDIS else "   MISSED"
-    print(f"redis loses {loss:.1%} +/- {error:.1%} of its throughput", end="")
-    print(f"   at most {MOST_FOR_REDIS:.0%}{verdict}")
+            print_loss("redis", (plain, sampled), 1)
+            print_loss("With 16 requests at a time, it", (plain, sampled), 16)
 
 
 def main(names):
