@@ -4,10 +4,10 @@
 #include "tool/decode/read_ahead.h"
 #include "tool/decode/time_queue.h"
 
-/* A batch should stay in the processor's cache from its reading to its use. */
+/* A batch should outlast the waking of the other thread, and yet stay in the processor's caches. */
 enum {
 	SMALLEST_WINDOW = 2 << 10,
-	LARGEST_WINDOW = 128 << 10,
+	LARGEST_WINDOW = 512 << 10,
 	ROOM_FOR_WINDOWS = 4 << 20,
 };
 
