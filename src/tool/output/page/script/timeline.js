@@ -150,7 +150,8 @@ class Timeline {
         formatAmount(bytes, "bytes"));
     }
     for (const time of ticks(data.begin, data.end, this.width / 100, false)) {
-      this.add("text", { x: this.x(time), y: this.bottom + 15, "text-anchor": "middle" },
+      const anchor = this.x(data.end) - this.x(time) < 25 ? "end" : "middle";
+      this.add("text", { x: this.x(time), y: this.bottom + 15, "text-anchor": anchor },
         time ? formatAmount(time, "nanoseconds") : "0");
     }
   }
