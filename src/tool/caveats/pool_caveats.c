@@ -15,7 +15,7 @@ static const struct runtime_pool {
 	const char *small_objects;	    /* these reach malloc only if there is no pool */
 } pools[] = {
 	{ "Python", "PYTHONMALLOC=malloc", "?(lib)python3*",
-	  .small_objects = "@(PyFunction_New*|PyWeakref_NewRef|PyCMethod_New)" },
+	  .small_objects = "@(PyFunction_New*|PyWeakref_NewRef|PyCMethod_New|PyDict_New)" },
 	{ "PHP", "USE_ZEND_ALLOC=0", "?(lib)php?(-fpm|-cgi)*([0-9.])?(.so*)",
 	  .small_objects = "@(_zend_new_array*|_estrdup|_estrndup|zend_compile*|compile_file)" },
 	{ "GLib", "G_SLICE=always-malloc", "libglib-2.0.so*", .refills = "g_slice_alloc*",

@@ -55,6 +55,8 @@ void message_maker_init(struct message_maker *maker, bt_self_message_iterator *i
 
 	bt_clock_class_set_name(clock, "realtime");
 	bt_stream_class_set_default_clock_class(stream_class, clock);
+	/* Without a packet that has times, babeltrace 2.1 writes CTF that it aborts on. */
+	bt_stream_class_set_supports_packets(stream_class, BT_TRUE, BT_TRUE, BT_TRUE);
 	bt_stream_class_set_event_common_context_field_class(stream_class, context);
 	trace = MADE(bt_trace_create(trace_class));
 	bt_trace_set_name(trace, name);
@@ -71,6 +73,7 @@ void message_maker_init(struct message_maker *maker, bt_self_message_iterator *i
 
 void message_maker_deinit(struct message_maker *maker)
 {
+	bt_packet_put_ref(maker->packet);
 	bt_stream_put_ref(maker->stream);
 	hash_map_deinit(&maker->classes_by_shape);
 	payload_tree_deinit(&maker->payload);
@@ -134,6 +137,26 @@ static void fill_stack(struct stack_table *stacks, bt_field *context, uint32_t s
 	set_text(context, CONTEXT_END, json_end_of(stack));
 }
 
+static uint64_t advance_time(struct message_maker *maker, int64_t time)
+{
+	if (time > 0 && (uint64_t) time > maker->time)
+		maker->time = time;
+	return maker->time;
+}
+
+const bt_message *message_of_packet_beginning(struct message_maker *maker, int64_t time)
+{
+	maker->packet = MADE(bt_packet_create(maker->stream));
+	return bt_message_packet_beginning_create_with_default_clock_snapshot(
+		maker->iterator, maker->packet, advance_time(maker, time));
+}
+
+const bt_message *message_of_packet_end(const struct message_maker *maker)
+{
+	return bt_message_packet_end_create_with_default_clock_snapshot(maker->iterator,
+									maker->packet, maker->time);
+}
+
 const bt_message *message_of_event(struct message_maker *maker, const struct event *event)
 {
 	const struct process *process = event->thread->process;
@@ -141,10 +164,9 @@ const bt_message *message_of_event(struct message_maker *maker, const struct eve
 	bt_field *context;
 
 	payload_tree_read(&maker->payload, event);
-	if (event->time > 0 && (uint64_t) event->time > maker->time)
-		maker->time = event->time;
-	message = MADE(bt_message_event_create_with_default_clock_snapshot(
-		maker->iterator, find_class(maker, event->name), maker->stream, maker->time));
+	message = MADE(bt_message_event_create_with_packet_and_default_clock_snapshot(
+		maker->iterator, find_class(maker, event->name), maker->packet,
+		advance_time(maker, event->time)));
 	payload_tree_fill(&maker->payload,
 			  bt_event_borrow_payload_field(bt_message_event_borrow_event(message)));
 	context = bt_event_borrow_common_context_field(bt_message_event_borrow_event(message));

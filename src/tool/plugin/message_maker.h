@@ -9,6 +9,7 @@ struct message_maker {
 	bt_self_message_iterator *iterator;
 	uint64_t protocol;
 	bt_stream *stream;
+	bt_packet *packet; /* the only one, or NULL before it */
 	struct stack_table *stacks;
 	struct hash_map classes_by_shape; /* id + 1 */
 	struct payload_tree payload;
@@ -19,6 +20,8 @@ void message_maker_init(struct message_maker *maker, bt_self_message_iterator *i
 			const char *name, struct stack_table *stacks);
 void message_maker_deinit(struct message_maker *maker);
 
+const bt_message *message_of_packet_beginning(struct message_maker *maker, int64_t time);
+const bt_message *message_of_packet_end(const struct message_maker *maker);
 const bt_message *message_of_event(struct message_maker *maker, const struct event *event);
 
 /* An event that says what the trace lacks, so that this is not lost in a conversion. */

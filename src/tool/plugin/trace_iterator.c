@@ -46,13 +46,22 @@ static bool give(struct trace_iterator *iterator, const bt_message *message)
 	return !iterator->is_unwanted;
 }
 
+/* Returns whether events are still wanted. */
+static bool open_packet(struct trace_iterator *iterator, int64_t time)
+{
+	if (!iterator->is_unwanted && !iterator->maker.packet)
+		give(iterator, message_of_packet_beginning(&iterator->maker, time));
+	return !iterator->is_unwanted;
+}
+
 static bool give_event(void *data, const struct event *event)
 {
 	struct trace_iterator *iterator = data;
 
 	if (selector_takes(&iterator->selector, event))
 		iterator->events_by_root[call_tree_root(&iterator->stacks.tree, event->stack)]++;
-	return !iterator->is_unwanted && give(iterator, message_of_event(&iterator->maker, event));
+	return open_packet(iterator, event->time) &&
+	       give(iterator, message_of_event(&iterator->maker, event));
 }
 
 static void give_caveats(struct trace_iterator *iterator)
@@ -66,7 +75,7 @@ static void give_caveats(struct trace_iterator *iterator)
 
 		message_warning("%s", text);
 		free(text);
-		if (caveat->doubt && !iterator->is_unwanted)
+		if (caveat->doubt && open_packet(iterator, 0))
 			give(iterator, message_of_caveat(&iterator->maker, caveat));
 	}
 	caveats_deinit(&caveats);
@@ -83,6 +92,8 @@ static void read_all(void)
 			&(struct event_listener){ .event = give_event, .data = iterator });
 	if (!iterator->error && !iterator->is_unwanted)
 		give_caveats(iterator);
+	if (!iterator->error && !iterator->is_unwanted && maker->packet)
+		give(iterator, message_of_packet_end(maker));
 	if (!iterator->error && !iterator->is_unwanted)
 		give(iterator, bt_message_stream_end_create(maker->iterator, maker->stream));
 	iterator->has_ended = true;

@@ -1,7 +1,7 @@
 /* Stands for an interposer. Each event's label is the id that it was given for the same stack. */
 #define LTTNG_UST_TRACEPOINT_CREATE_PROBES
 #define LTTNG_UST_TRACEPOINT_DEFINE
-#define LTTNG_UST_TP_IP_PARAM number
+#define LTTNG_UST_TP_IP_PARAM ((void *) number)
 #include "inproc/provider/private_api.h"
 #include "inproc/provider/stack_numbers.h"
 #include "mark.h"

@@ -86,8 +86,7 @@ def test_a_comparison_of_packs(tool, version_traces, temporary):
 
 
 def test_it_is_small_and_standard_tools_unpack_it(tool):
-    query = "with c(x) as (select 1 union select x + 1 from c where x < 30000) select max(x) from c"
-    trace = tool.record("sqlite3", ":memory:", query)
+    trace = tool.record("perl", "-e", 'my %rows = map { $_ => ["row $_"] } 1 .. 20000')
     tool.run("pack", trace, "-o", "one.tar.zst")
     assert (tool.folder / "one.tar.zst").stat().st_size < tree_size(trace) / 5
     (tool.folder / "out").mkdir()

@@ -1,5 +1,6 @@
 """record --sample, and what report makes of it. Bounds are six or more deviations wide."""
 
+import re
 import shutil
 import signal
 from collections import Counter
@@ -145,10 +146,15 @@ def test_a_sample_can_fire_a_trigger(tool, daemon, sampled):
     rule = ("--type=user", "--name=lttng_ust_callstack_sample:alloc", "--filter=size > 8000000")
     action = ("--action=stop-session", session.name)
     daemon.lttng("add-trigger", "--name=huge", "--condition=event-rule-matches", *rule, *action)
+
+    def is_active():
+        listing = daemon.lttng("--mi=xml", "list", session.name).stdout
+        return re.search(r"<enabled>(\w+)", listing)[1] == "true"
+
     try:
-        assert "[active]" in daemon.lttng("list", session.name).stdout
+        assert is_active()
         daemon.run([sampled], preload=(PRELOAD, PROVIDER), env={"LTTNG_CALLSTACK_SAMPLE": "4K"})
-        wait_until(lambda: "[inactive]" in daemon.lttng("list", session.name).stdout, "it fires")
+        wait_until(lambda: not is_active(), "it fires")
     finally:
         daemon.lttng("remove-trigger", "huge")
 

@@ -12,9 +12,9 @@ from support.oracle import (
     between_hooks,
     each_form_and_all,
 )
-from support.product import LIBC_WRAPPER, PROVIDER
+from support.product import LIBC_WRAPPER, MIMALLOC, PROVIDER
 
-ALLOCATORS = ["libjemalloc.so.2", "libtcmalloc_minimal.so.4", "libmimalloc.so.2"]
+ALLOCATORS = ["libjemalloc.so.2", "libtcmalloc_minimal.so.4", MIMALLOC]
 HEAP_AND_MARKS = {"events": "test:*,lttng_ust_libc:*", "options": LARGE_BUFFERS}
 
 
