@@ -64,6 +64,9 @@ bool watch_is_allocators_tls(uintptr_t descriptor, uintptr_t address)
 
 void watch_begin(void)
 {
+#ifdef __x86_64__
+	__builtin_cpu_init();
+#endif
 	watch_first_break = system_call(SYS_brk, 0L);
 	moves = pages_map(sizeof(*moves));
 	if (!moves || !memory_map_init())
@@ -177,6 +180,17 @@ void watch_after_call(const struct watched_call *call, uintptr_t block, size_t s
 	}
 }
 
+/* memcpy leaves an allocator's pointers there, and new threads inherit them. No call keeps them. */
+static ALWAYS_INLINE void wipe_upper_vector_registers(void)
+{
+#ifdef __x86_64__
+	if (__builtin_cpu_supports("avx512vl"))
+		__asm__ volatile(".irp n, 16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31\n"
+				 "vpxord %xmm\\n, %xmm\\n, %xmm\\n\n"
+				 ".endr");
+#endif
+}
+
 #if __has_attribute(zero_call_used_regs)
 __attribute__((zero_call_used_regs("all")))
 #endif
@@ -187,6 +201,7 @@ watch_wipe_stack(void)
 
 	memset(bytes, 0, sizeof(bytes));
 	__asm__ volatile("" : : "r"(bytes) : "memory");
+	wipe_upper_vector_registers();
 }
 
 static bool is_pure_allocators(const void *caller)
