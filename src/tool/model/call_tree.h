@@ -63,6 +63,9 @@ void *annotations_extend(void *items, size_t *count, size_t *capacity, size_t in
 			(vector)->items = annotations_extend( \
 				(vector)->items, &(vector)->count, &(vector)->capacity, index, \
 				sizeof(__typeof__(*(vector)->items))); \
+		/* The analyzer cannot see that a vector with a count has items. */ \
+		if (!(vector)->items) \
+			__builtin_unreachable(); \
 		&(vector)->items[index]; \
 	})
 
