@@ -22,19 +22,29 @@
 		return unused; \
 	}
 
-static long cpu_microseconds(void)
+static long microseconds_of(clockid_t clock)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	clock_gettime(clock, &now);
 	return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
+/*
+ * Reading the thread's clock lets the kernel switch threads between ticks. On a busy machine, a
+ * thread that read it all the time would seldom be running at one.
+ */
 APART static void spin(long microseconds)
 {
-	for (long end = cpu_microseconds() + microseconds; cpu_microseconds() < end;) {
-		for (int i = 0; i < 50000; i++)
-			STAY();
+	long end = microseconds_of(CLOCK_THREAD_CPUTIME_ID) + microseconds, left;
+
+	while ((left = end - microseconds_of(CLOCK_THREAD_CPUTIME_ID)) > 0) {
+		long earliest_end = microseconds_of(CLOCK_MONOTONIC) + left;
+
+		while (microseconds_of(CLOCK_MONOTONIC) < earliest_end) {
+			for (int i = 0; i < 50000; i++)
+				STAY();
+		}
 	}
 }
 
