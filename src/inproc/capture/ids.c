@@ -6,6 +6,7 @@
 #include "common/format/encode.h"
 
 uint64_t defined_ids[1 << DEFINED_BUCKET_BITS][DEFINED_WAYS] __attribute__((aligned(64)));
+uint32_t seconds_cut_short;
 
 /* The last stack that this thread defined, from which the next definition can borrow frames. */
 struct lender {

@@ -25,11 +25,18 @@ enum {
 };
 
 extern uint64_t defined_ids[1 << DEFINED_BUCKET_BITS][DEFINED_WAYS];
+extern HIDDEN uint32_t seconds_cut_short;
 
 /* time is one load in the vDSO. If the clock is set, stacks are only defined again. */
 static inline uint32_t current_second(void)
 {
-	return time(NULL);
+	return time(NULL) + load_relaxed(&seconds_cut_short);
+}
+
+/* For a new part of the trace, which may end before the second does. */
+static inline void ids_define_again(void)
+{
+	__atomic_fetch_add(&seconds_cut_short, 1, __ATOMIC_RELAXED);
 }
 
 /* Call before id_write_definition. */

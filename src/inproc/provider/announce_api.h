@@ -12,8 +12,9 @@
 struct lttng_ust_tracepoint;
 
 /*
- * Describes the process and its permanent modules. is_new makes it another instance. is_for_good
- * says that no session will come that has not heard this. Returns whether any session listens.
+ * Describes the process and its permanent modules. is_new makes it another instance; otherwise its
+ * stacks are defined again too. is_for_good says that no session will come that has not heard this.
+ * Returns whether any session listens.
  */
 bool lttng_ust_callstack_private_announce(bool is_new, bool is_for_good);
 

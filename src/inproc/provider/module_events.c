@@ -100,6 +100,8 @@ EXPORT bool lttng_ust_callstack_private_announce(bool is_new, bool is_for_good)
 
 	if (is_new)
 		instance = draw_number();
+	else
+		ids_define_again();
 	is_announced_for_good = is_for_good;
 	/* The modules that come and go are then told anew. */
 	__atomic_fetch_add(&introduction_count, 1, __ATOMIC_RELAXED);

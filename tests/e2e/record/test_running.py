@@ -57,6 +57,20 @@ def test_keep_deletes_the_oldest_chunks_and_the_rest_has_names(tool, service, li
     tool.record("--force", "--", "true")
 
 
+@pytest.mark.parametrize("options", [(), ("--sample=64",)])
+def test_chunks_within_one_second_each_define_their_stacks(tool, service, options):
+    with tool.start("record", "-o", tool.trace, "--keep=1s", *options, "--", service) as record:
+        await_ready(record)
+        tell(record, "churn")
+        wait_until(lambda: min(chunk_numbers(tool), default=0) >= 2, "two chunks are gone")
+        finish(record, 7)
+    chunks = [next(tool.trace.glob(f"archives/*-{number}")) for number in chunk_numbers(tool)]
+    assert len(chunks) >= 3
+    # The last may have ended before the program's next event.
+    for chunk in chunks[:-1]:
+        assert "churn" in tool.run("report", chunk, "--by", "bytes").stdout
+
+
 @pytest.mark.parametrize(
     "options, complaint",
     [
