@@ -63,6 +63,7 @@ class Bench:
         self.rivals = build.library(
             BENCH / "rivals.c", flags=flags, libs=["-llttng-ust", "-lunwind"]
         )
+        self.slow_clock = build.library(BENCH / "slow_clock.c", flags=flags)
         libs = ["-Wl,--no-as-needed", self.rivals, "-llttng-ust", "-ldl"]
         self.without_fp = build(
             BENCH / "stacks.c", flags=(*flags, "-fomit-frame-pointer"), libs=libs
@@ -127,10 +128,12 @@ class Bench:
         session.channel(events="lttng_ust_callstack:*", name="modules", **options)
         return session.start()
 
-    def cpu_seconds(self, daemon, program, context):
-        preload = [LIBC_WRAPPER, self.rivals if context in (YARDSTICK, FLOOR) else PROVIDER]
+    def cpu_seconds(self, daemon, program, context, sharers=1):
+        provider = self.rivals if context in (YARDSTICK, FLOOR) else PROVIDER
+        preload = [LIBC_WRAPPER, provider, self.slow_clock]
+        env = {**program[1], "CPU_SHARERS": str(sharers)}
         quiet = {"stdout": subprocess.DEVNULL, "stderr": None}
-        process = daemon.spawn(program[0], env=program[1], preload=preload, **quiet)
+        process = daemon.spawn(program[0], env=env, preload=preload, **quiet)
         _, process.returncode, usage = os.wait4(process.pid, 0)
         assert process.returncode == 0
         return usage.ru_utime + usage.ru_stime
@@ -159,7 +162,8 @@ class Bench:
         def repeat(context):
             os.sched_setaffinity(0, {cpu})
             while time.monotonic() < deadline or not runs[context]:
-                runs[context].append(self.cpu_seconds(daemons[context], program, context))
+                seconds = self.cpu_seconds(daemons[context], program, context, len(daemons))
+                runs[context].append(seconds)
 
         with ThreadPoolExecutor(len(daemons)) as pool:
             list(pool.map(repeat, daemons))

@@ -1,5 +1,6 @@
 #include "common/format/encode.h"
 
+#include "common/base/compiler.h"
 #include "common/base/string.h"
 #include "common/format/encode_x86.h"
 
@@ -55,25 +56,37 @@ bool encode_use_vectors(void)
 	return encoder;
 }
 
-/* Four digits at a time, since a definition holds two 20-digit numbers. */
+/* A byte for each digit, the first lowest. The multipliers divide each lane by 100, then by 10. */
+static uint64_t eight_decimal_digits(uint32_t number)
+{
+	uint64_t lanes = number / 10000 | (uint64_t) (number % 10000) << 32;
+	uint64_t high = lanes * 10486 >> 20 & UINT64_C(0x0000007f0000007f);
+
+	lanes = high | (lanes - high * 100) << 16;
+	high = lanes * 103 >> 10 & UINT64_C(0x000f000f000f000f);
+	return high | (lanes - high * 10) << 8;
+}
+
+static ALWAYS_INLINE char *put_digits(char *out, uint64_t digits, int skipped)
+{
+	uint64_t text = digits >> 8 * skipped | UINT64_C(0x0101010101010101) * '0';
+
+	if (__BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__)
+		text = __builtin_bswap64(text);
+	__builtin_memcpy(out, &text, sizeof(text));
+	return out + 8 - skipped;
+}
+
+/* Eight digits at a time, since a definition holds two 20-digit numbers. */
 static char *encode_decimal(char *out, uint64_t number)
 {
-	char digits[2 * 20] = { 0 }, *const end = digits + 20, *first = end;
+	const uint64_t group = 100000000, high = number / group, highest = high / group;
+	const uint64_t first = eight_decimal_digits(highest ?: high ?: number);
 
-	do {
-		unsigned group = number % 10000, high = group / 100, low = group % 100;
-
-		first -= 4;
-		first[0] = (char) ('0' + high / 10);
-		first[1] = (char) ('0' + high % 10);
-		first[2] = (char) ('0' + low / 10);
-		first[3] = (char) ('0' + low % 10);
-		number /= 10000;
-	} while (number);
-	while (*first == '0' && first < end - 1)
-		first++;
-	__builtin_memcpy(out, first, 20);
-	return out + (end - first);
+	out = put_digits(out, first, __builtin_ctzll(first | UINT64_C(1) << 56) / 8);
+	if (highest)
+		out = put_digits(out, eight_decimal_digits(high % group), 0);
+	return high ? put_digits(out, eight_decimal_digits(number % group), 0) : out;
 }
 
 char *encode_id(char *out, uint64_t id)

@@ -11,16 +11,15 @@
 #define AVX2 __attribute__((target("avx2,lzcnt")))
 #define BOTH_LANES(bytes) _mm256_broadcastsi128_si256(bytes)
 
-AVX2 static ALWAYS_INLINE size_t word_length(uintptr_t address)
+AVX2 static ALWAYS_INLINE size_t leading_zeroes(uintptr_t address)
 {
-	return ENCODE_LONGEST_ADDRESS - _lzcnt_u64(address) / 4;
+	return _lzcnt_u64(address) / 4;
 }
 
-/* Not so 0, the signal's mark, and whatever else has more than 13 digits. */
+/* Not so 0, the signal's mark, and whatever else may have more than 13 digits. */
 AVX2 static ALWAYS_INLINE bool are_ordinary(__m256i four)
 {
-	return _mm256_testz_si256(four | _mm256_sub_epi64(four, _mm256_set1_epi64x(1)),
-				  _mm256_set1_epi64x(-(1LL << 52)));
+	return _mm256_testz_si256(four - 1, _mm256_set1_epi64x(-(1LL << 51)));
 }
 
 /* Until each has 13 digits. AVX2 cannot count bits, but a double's exponent does. */
@@ -67,29 +66,31 @@ AVX2 static ALWAYS_INLINE char *encode_last(char *out, const uintptr_t *addresse
 #pragma GCC unroll 3
 	for (size_t i = 0; i < ARRAY_SIZE(last); i++) {
 		_mm_storeu_si128((__m128i *) out, words[i]);
-		out += word_length(last[i]) & -(size_t) (i < count);
+		out += (ENCODE_LONGEST_ADDRESS - leading_zeroes(last[i])) & -(size_t) (i < count);
 	}
 	return out;
 }
 
 AVX2 static char *encode_avx2(char *out, const uintptr_t *addresses, size_t count)
 {
-	for (; count >= 4; count -= 4, addresses += 4) {
+	ptrdiff_t at = 0;
+
+	for (; count >= 4; count -= 4, addresses += 4, at += 4L * ENCODE_LONGEST_ADDRESS) {
 		__m256i four = _mm256_loadu_si256((const __m256i *) addresses);
 		__m128i words[4];
 
-		if (unlikely(!are_ordinary(four))) {
-			out = encode_addresses_portably(out, addresses, 4);
-			continue;
-		}
+		/* Were the loop to go on after the call, it would not keep its constants. */
+		if (unlikely(!are_ordinary(four)))
+			return encode_addresses_portably(out + at, addresses, count);
 		spell_four(four, words);
 #pragma GCC unroll 4
-		for (int i = 0; i < 4; i++) {
-			_mm_storeu_si128((__m128i *) out, words[i]);
-			out += word_length(addresses[i]);
+		for (ptrdiff_t i = 0; i < 4; i++) {
+			_mm_storeu_si128((__m128i *) &out[at + i * ENCODE_LONGEST_ADDRESS],
+					 words[i]);
+			at -= (ptrdiff_t) leading_zeroes(addresses[i]);
 		}
 	}
-	return count ? encode_last(out, addresses, count) : out;
+	return count ? encode_last(out + at, addresses, count) : out + at;
 }
 
 address_encoder *x86_address_encoder(void)

@@ -15,29 +15,40 @@ bool shape_matches_modules(struct shape_finder *finder, const uint8_t *next, uin
 	const volatile struct shape_module *kept = (const void *) next;
 	const unsigned count = finder->walk.module_count;
 	struct walk_module *modules = finder->walk.modules;
+	uint64_t stamp = shape_modules_stamp(missing_terms), identities[WALK_MAX_MODULES];
 	uint32_t places[WALK_MAX_MODULES];
 
 	if (count > WALK_MAX_MODULES)
 		return false;
 	for (unsigned i = 0; i < count; i++) {
 		places[i] = kept[i].place;
-		modules[i].identity = kept[i].identity;
-		missing_terms -= checksum_of_module(i, places[i], modules[i].identity);
+		identities[i] =
+			kept[i].masked_identity ^ shape_identity_mask(finder->checksum, places[i]);
+		missing_terms -= checksum_of_module(i, identities[i]);
 	}
 	if (missing_terms)
 		return false;
+	finder->walk.modules_stamp = 0;
+	signal_fence();
 	/* Innermost first: a frame is known to be live only if the modules before it are unchanged.
 	 */
 	for (unsigned i = 0; i < count; i++) {
 		uintptr_t address = stack_word_at(base, places[i]) & arch_address_mask();
 		struct module_range range;
+		const enum module_sameness sameness =
+			module_recheck(&finder->modules, address - 1, identities[i], &range);
 
-		if (!module_recheck(&finder->modules, address - 1, modules[i].identity, &range))
+		if (sameness == MODULE_IS_ANOTHER)
 			return false;
+		if (sameness != MODULE_STAYS_SAME)
+			stamp = 0;
+		modules[i].identity = identities[i];
 		modules[i].start = range.start;
 		modules[i].end = range.end;
 		modules[i].is_certain = true;
 	}
+	signal_fence();
+	finder->walk.modules_stamp = stamp;
 	return true;
 }
 

@@ -3,6 +3,7 @@
 #define INPROC_CACHE_SHAPE_FIND_H
 
 #include "inproc/cache/shape_table.h"
+#include "inproc/modules/loader_counts.h"
 
 /* The rest of shape_matches. missing_terms is what the checksum lacks without the modules. */
 bool shape_matches_modules(struct shape_finder *finder, const uint8_t *next, uintptr_t base,
@@ -11,6 +12,11 @@ bool shape_matches_modules(struct shape_finder *finder, const uint8_t *next, uin
 /* The rest of shape_find, after a wrong guess. */
 bool shape_find_by_key(struct shape_finder *finder, const struct shape_query *query,
 		       uint64_t context);
+
+static ALWAYS_INLINE uint64_t shape_modules_stamp(uint64_t module_terms)
+{
+	return module_terms + loader_state() * HASH_KEY_1;
+}
 
 /* Each part of a shape is read once, since another thread may be overwriting it. */
 static ALWAYS_INLINE size_t shape_take_number(const uint8_t **next, bool is_wide)
@@ -57,6 +63,7 @@ static ALWAYS_INLINE bool shape_matches(struct shape_finder *finder, unsigned li
 	struct walk *walk = &finder->walk;
 	const uint8_t *next = shape->body;
 	struct shape_checksum checksum;
+	uint64_t missing_terms;
 	size_t place;
 
 	if (unlikely(outline.tag != shape_tag(context) || outline.frame_count > SHAPE_MAX_FRAMES))
@@ -82,9 +89,13 @@ static ALWAYS_INLINE bool shape_matches(struct shape_finder *finder, unsigned li
 			return false;
 		checksum.sum += checksum_of_check(place, stack_word_at(base, place), base);
 	}
-	if (outline.module_count)
-		return shape_matches_modules(finder, next, base, finder->checksum - checksum.sum);
-	return finder->checksum == checksum.sum;
+	missing_terms = finder->checksum - checksum.sum;
+	if (!outline.module_count)
+		return !missing_terms;
+	/* Most often they are the modules that the walk lists already. */
+	return (USES(SHORTCUT_SAME_MODULES) && walk->modules_stamp &&
+		walk->modules_stamp == shape_modules_stamp(missing_terms)) ||
+	       shape_matches_modules(finder, next, base, missing_terms);
 }
 
 /* Programs repeat themselves: nine times in ten, the last shape and the context give the next. */

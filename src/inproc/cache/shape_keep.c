@@ -99,7 +99,7 @@ static ALWAYS_INLINE void put_number(uint8_t **next, size_t number, bool is_wide
 	*next += 1 + is_wide;
 }
 
-static void write_body(const struct draft *draft, uint8_t *next)
+static void write_body(const struct draft *draft, uint64_t checksum, uint8_t *next)
 {
 	const union shape_outline outline = draft->outline;
 	volatile struct shape_module *modules;
@@ -116,8 +116,10 @@ static void write_body(const struct draft *draft, uint8_t *next)
 		put_number(&next, place_of_check(draft, i), true);
 	modules = (void *) next;
 	for (unsigned i = 0; i < outline.module_count; i++) {
-		modules[i].place = place_of_module(draft, i);
-		modules[i].identity = draft->walk->modules[i].identity;
+		place = place_of_module(draft, i);
+		modules[i].place = place;
+		modules[i].masked_identity =
+			draft->walk->modules[i].identity ^ shape_identity_mask(checksum, place);
 	}
 }
 
@@ -137,8 +139,7 @@ static uint64_t checksum_of_draft(const struct draft *draft, uint64_t context, u
 		checksum.sum += checksum_of_check(place_of_check(draft, i), walk->checks[i].value,
 						  draft->base);
 	for (unsigned i = 0; i < outline.module_count; i++)
-		checksum.sum +=
-			checksum_of_module(i, place_of_module(draft, i), walk->modules[i].identity);
+		checksum.sum += checksum_of_module(i, walk->modules[i].identity);
 	return checksum.sum;
 }
 
@@ -235,7 +236,7 @@ bool shape_keep(struct shape_finder *finder, const struct shape_query *query,
 	line = place_shape(draft.outline, shape_key(query, context), checksum);
 	shape = shape_at(line);
 	/* Even if it was there already: a race may have spoilt it. */
-	write_body(&draft, shape->body);
+	write_body(&draft, checksum, shape->body);
 	store_relaxed(&shape->value, value);
 	store_relaxed(&shape->outline, draft.outline.whole);
 	shape_learn_order(finder, context, line, true);

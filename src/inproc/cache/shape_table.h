@@ -49,7 +49,7 @@ struct shape {
 
 struct shape_module {
 	uint32_t place; /* of its innermost frame */
-	uint64_t identity;
+	uint64_t masked_identity;
 } __attribute__((packed, may_alias));
 
 /*
@@ -208,9 +208,16 @@ static ALWAYS_INLINE uint64_t checksum_of_check(size_t place, uintptr_t value, u
 	return hash_fold((value - base) ^ HASH_KEY_2, (place + 1) * HASH_KEY_1);
 }
 
-static ALWAYS_INLINE uint64_t checksum_of_module(unsigned index, uint32_t place, uint64_t identity)
+/* Without its place, so that all shapes through the same modules have the same terms for them. */
+static ALWAYS_INLINE uint64_t checksum_of_module(unsigned index, uint64_t identity)
 {
-	return hash_pair(identity, (uint64_t) index << 32 | place);
+	return hash_pair(identity, index);
+}
+
+/* A place that is not this shape's own gives a wrong identity, and so a wrong checksum. */
+static ALWAYS_INLINE uint64_t shape_identity_mask(uint64_t checksum, uint32_t place)
+{
+	return hash_pair(checksum, place);
 }
 
 #endif

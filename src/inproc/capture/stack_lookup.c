@@ -14,10 +14,23 @@ void stack_lookup_forget(struct stack_lookup *lookup)
 	lookup->capturer.signal_stack_pages = (struct signal_stack_pages){ 0 };
 }
 
+/*
+ * A walk waits for each frame's rule in turn, and walks are too rare to keep them in the
+ * processor's caches. But a new stack has most of the last one's frames, whose rules can be fetched
+ * all at once.
+ */
+static ALWAYS_INLINE void prefetch_rules(const struct stack_lookup *lookup)
+{
+	for (unsigned i = 0; i < lookup->shapes.walk.count; i++)
+		__builtin_prefetch(word_cache_home(&rule_cache, lookup->capturer.addresses[i]));
+}
+
 void stack_lookup_capture(struct stack_lookup *lookup, const struct shape_query *query,
 			  const struct context_options *options)
 {
 	lookup->repeating_owner = NULL;
+	if (USES(SHORTCUT_RULE_PREFETCH))
+		prefetch_rules(lookup);
 	capture(&lookup->capturer, &query->start, query->ip, options, &lookup->stack);
 	lookup->note = NULL;
 	lookup->checksum = 0;

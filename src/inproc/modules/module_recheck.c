@@ -85,8 +85,8 @@ static NOINLINE bool hash_again(struct module_recheck *recheck, uintptr_t addres
 	return true;
 }
 
-bool module_recheck(struct module_recheck *recheck, uintptr_t address, uint64_t identity,
-		    struct module_range *ret)
+enum module_sameness module_recheck(struct module_recheck *recheck, uintptr_t address,
+				    uint64_t identity, struct module_range *ret)
 {
 	/* The latest first, since a program's early modules are seldom its busy ones. */
 	for (unsigned back = 1; back <= RECHECKED_MODULES; back++) {
@@ -96,10 +96,11 @@ bool module_recheck(struct module_recheck *recheck, uintptr_t address, uint64_t 
 			struct rechecked_module *known = &recheck->modules[index];
 
 			*ret = known->range;
-			return (likely(known->loader_state == loader_state()) &&
-				address - ret->start < ret->end - ret->start) ||
-			       is_at(known, address);
+			if (likely(known->loader_state == loader_state()) &&
+			    address - ret->start < ret->end - ret->start)
+				return MODULE_STAYS_SAME;
+			return is_at(known, address) ? MODULE_IS_SAME : MODULE_IS_ANOTHER;
 		}
 	}
-	return hash_again(recheck, address, identity, ret);
+	return hash_again(recheck, address, identity, ret) ? MODULE_IS_SAME : MODULE_IS_ANOTHER;
 }

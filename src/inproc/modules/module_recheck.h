@@ -35,8 +35,14 @@ struct module_recheck {
 	struct rechecked_module modules[RECHECKED_MODULES];
 };
 
+enum module_sameness {
+	MODULE_IS_ANOTHER,
+	MODULE_IS_SAME,
+	MODULE_STAYS_SAME, /* until loader_state changes */
+};
+
 /* The address must be that of a live frame, which keeps its module loaded. */
-bool module_recheck(struct module_recheck *recheck, uintptr_t address, uint64_t identity,
-		    struct module_range *ret);
+enum module_sameness module_recheck(struct module_recheck *recheck, uintptr_t address,
+				    uint64_t identity, struct module_range *ret);
 
 #endif

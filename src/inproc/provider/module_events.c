@@ -24,11 +24,11 @@ struct told_module {
 };
 
 const char module_event_ip;
+unsigned module_events_introductions;
 
 static uint64_t image, instance;
 static bool is_announced_for_good, was_heard_at_start;
 static const struct ust_field *introduced[REMEMBERED_FIELDS];
-static unsigned introduction_count;
 static struct told_module told[REMEMBERED_MODULES];
 static bool has_told_any;
 
@@ -104,7 +104,7 @@ EXPORT bool lttng_ust_callstack_private_announce(bool is_new, bool is_for_good)
 		ids_define_again();
 	is_announced_for_good = is_for_good;
 	/* The modules that come and go are then told anew. */
-	__atomic_fetch_add(&introduction_count, 1, __ATOMIC_RELAXED);
+	__atomic_fetch_add(&module_events_introductions, 1, __ATOMIC_RELAXED);
 	return describe_process(&path_buffer);
 }
 
@@ -116,7 +116,7 @@ EXPORT void lttng_ust_callstack_private_end(enum process_ending ending)
 
 void module_events_stop(void)
 {
-	if (!instance && load_relaxed(&introduction_count))
+	if (!instance && load_relaxed(&module_events_introductions))
 		lttng_ust_callstack_private_end(ENDING_EXIT);
 }
 
@@ -138,9 +138,10 @@ bool module_events_introduce(const struct ust_field *field, struct scratch *path
 	}
 	if (!describe_process(path_buffer))
 		return false;
-	store_release(&introduced[__atomic_fetch_add(&introduction_count, 1, __ATOMIC_RELAXED) %
-				  REMEMBERED_FIELDS],
-		      field);
+	store_release(
+		&introduced[__atomic_fetch_add(&module_events_introductions, 1, __ATOMIC_RELAXED) %
+			    REMEMBERED_FIELDS],
+		field);
 	return true;
 }
 
@@ -233,20 +234,15 @@ static void describe_listed(const struct stack *stack, const struct walk_module 
 	}
 }
 
-static uint64_t period_of(uint32_t second)
-{
-	return hash_pair(second, load_relaxed(&introduction_count));
-}
-
-bool module_events_are_sent(const struct walk *walk, uint32_t second)
+bool module_events_were_told(const struct walk *walk, uint64_t period, uint64_t *last_told)
 {
 	if (!lttng_ust_tracepoint_enabled(lttng_ust_callstack, module))
 		return true;
 	for (unsigned i = 0; i < walk->module_count; i++) {
-		if (!was_told(walk->modules[i].start,
-			      walk->modules[i].identity ^ period_of(second)))
+		if (!was_told(walk->modules[i].start, walk->modules[i].identity ^ period))
 			return false;
 	}
+	*last_told = walk->modules_stamp ^ period;
 	return !walk->has_unlisted_code;
 }
 
@@ -257,7 +253,7 @@ void module_events_describe(const struct stack *stack, struct scratch *path_buff
 
 	if (!lttng_ust_tracepoint_enabled(lttng_ust_callstack, module))
 		return;
-	period = period_of(current_second());
+	period = module_events_period(current_second());
 	for (unsigned i = 0; i < walk->module_count; i++)
 		describe_listed(stack, &walk->modules[i], period, path_buffer);
 	for (unsigned i = 0; walk->has_unlisted_code && i < stack->count; i++) {

@@ -25,7 +25,28 @@ bool module_events_introduce(const struct ust_field *field, struct scratch *path
 /* Describes the stack's other modules, unless that was done this second. */
 void module_events_describe(const struct stack *stack, struct scratch *path_buffer);
 
-/* True only if module_events_describe has nothing to say of any stack within this walk. */
-bool module_events_are_sent(const struct walk *walk, uint32_t second);
+extern HIDDEN unsigned module_events_introductions;
+
+/* A module is described once in each period. */
+static ALWAYS_INLINE uint64_t module_events_period(uint32_t second)
+{
+	return ((uint64_t) load_relaxed(&module_events_introductions) << 32 | second) * HASH_KEY_2;
+}
+
+/* The rest of module_events_are_sent. */
+bool module_events_were_told(const struct walk *walk, uint64_t period, uint64_t *last_told);
+
+/*
+ * True only if module_events_describe has nothing to say of any stack within this walk. The caller
+ * keeps *last_told for it, from one walk to the next.
+ */
+static ALWAYS_INLINE bool module_events_are_sent(const struct walk *walk, uint32_t second,
+						 uint64_t *last_told)
+{
+	const uint64_t period = module_events_period(second);
+
+	return likely(*last_told == (walk->modules_stamp ^ period) && walk->modules_stamp) ||
+	       module_events_were_told(walk, period, last_told);
+}
 
 #endif

@@ -61,8 +61,8 @@ struct broken_promise *pending_find_broken(struct pending *pending,
 	return NULL;
 }
 
-static NOINLINE struct text *choose_text(struct pending *pending, const struct claim *claim,
-					 enum nesting nesting, uint64_t content)
+struct text *pending_choose_text(struct pending *pending, const struct claim *claim,
+				 enum nesting nesting, uint64_t content)
 {
 	struct text *unused = NULL, *oldest = NULL;
 
@@ -88,21 +88,4 @@ static NOINLINE struct text *choose_text(struct pending *pending, const struct c
 	    pending->text_count >= (nesting == NESTING_POSSIBLE ? MAX_TEXTS : FRUGAL_TEXTS))
 		return oldest;
 	return &pending->texts[pending->text_count++];
-}
-
-struct text *pending_claim_text(struct pending *pending, const struct claim *claim,
-				enum nesting nesting, uint64_t content, bool is_large)
-{
-	struct text *text = likely(pending->text_count == 1 && !pending->texts[0].claim.probe)
-				    ? &pending->texts[0]
-				    : choose_text(pending, claim, nesting, content);
-
-	if (!scratch_get(&text->memory, is_large, is_large ? TEXT_LARGE_SIZE : TEXT_SMALL_SIZE)) {
-		text->claim.probe = NULL;
-		return NULL;
-	}
-	claim_copy(&text->claim, claim);
-	text->age = pending->clock++;
-	text->is_large = is_large;
-	return text;
 }

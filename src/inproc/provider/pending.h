@@ -155,9 +155,28 @@ enum nesting {
 	NESTING_NONE,	  /* none in the whole stack */
 };
 
+struct text *pending_choose_text(struct pending *pending, const struct claim *claim,
+				 enum nesting nesting, uint64_t content);
+
 /* Prefers a text that already has this content. Returns NULL if there is no memory. */
-struct text *pending_claim_text(struct pending *pending, const struct claim *claim,
-				enum nesting nesting, uint64_t content, bool is_large);
+static ALWAYS_INLINE struct text *pending_claim_text(struct pending *pending,
+						     const struct claim *claim,
+						     enum nesting nesting, uint64_t content,
+						     bool is_large)
+{
+	struct text *text = likely(pending->text_count == 1 && !pending->texts[0].claim.probe)
+				    ? &pending->texts[0]
+				    : pending_choose_text(pending, claim, nesting, content);
+
+	if (!scratch_get(&text->memory, is_large, is_large ? TEXT_LARGE_SIZE : TEXT_SMALL_SIZE)) {
+		text->claim.probe = NULL;
+		return NULL;
+	}
+	claim_copy(&text->claim, claim);
+	text->age = pending->clock++;
+	text->is_large = is_large;
+	return text;
+}
 
 static inline char *text_bytes(const struct text *text)
 {

@@ -39,6 +39,7 @@ struct workspace {
 	struct known_field known_fields[KNOWN_FIELDS];
 	struct id_maker ids;
 	struct scratch path_buffer;
+	uint64_t last_told; /* see module_events_are_sent */
 	struct pending pending;
 	struct stack_lookup lookup;
 };

@@ -70,6 +70,8 @@ struct walk {
 	uint64_t salt;		/* rule_salt as the walk began */
 	uintptr_t barrier_sp;	/* where it first met, or may have skipped, a signal frame; or 0 */
 	uintptr_t last_sp;
+	/* The same only for the same modules with no library come or gone since, or 0. */
+	uint64_t modules_stamp;
 	struct walk_module modules[WALK_MAX_MODULES]; /* in the order of their first frames */
 };
 
@@ -124,6 +126,7 @@ static inline void walk_reset(struct walk *walk)
 	walk->salt = load_relaxed(&rule_salt);
 	walk->barrier_sp = 0;
 	walk->last_sp = 0;
+	walk->modules_stamp = 0;
 }
 
 /* start must be the caller's own frame, from ARCH_FRAME_HERE. */

@@ -28,7 +28,7 @@ FRAME static void use_plugin(const char *path)
 	REQUIRE(plugin);
 	call = dlsym(plugin, "plugin_call");
 	label = path;
-	for (volatile int i = 0; i < 3; i++)
+	for (volatile int i = 0; i < 6; i++)
 		call(emit);
 	REQUIRE(dlclose(plugin) == 0);
 }

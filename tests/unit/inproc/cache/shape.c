@@ -80,7 +80,9 @@ START_TEST(a_stack_found_by_its_shape_is_the_true_one)
 	static uintptr_t addresses[SHAPE_ROOM];
 
 	finder.walk.addresses = addresses;
-	is_table_spoilt = _i >= CHURN_RECIPES;
+	is_table_spoilt = _i / CHURN_RECIPES & 1;
+	if (_i / CHURN_RECIPES & 2)
+		loader_counts_init();
 	seed = _i;
 	churn_run(_i % CHURN_RECIPES, probe);
 	/* Or else nothing was put to the test. */
@@ -134,7 +136,7 @@ void unit_add_tests(TCase *tests)
 {
 	unwind_init();
 	tcase_add_loop_test(tests, a_stack_found_by_its_shape_is_the_true_one, 0,
-			    2 * CHURN_RECIPES);
+			    4 * CHURN_RECIPES);
 	tcase_add_test(tests, the_index_keeps_its_entries_as_it_grows);
 	tcase_add_test(tests, a_crowded_key_gives_up_its_oldest_line_and_no_other_keys);
 }

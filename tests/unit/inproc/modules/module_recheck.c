@@ -68,8 +68,11 @@ static bool is_still(const struct loaded *loaded)
 {
 	struct module_range range;
 	bool answer = module_recheck(&recheck, loaded->code, loaded->identity, &range);
+	enum module_sameness again =
+		module_recheck(&recheck, loaded->code, loaded->identity, &range);
 
-	ck_assert(module_recheck(&recheck, loaded->code, loaded->identity, &range) == answer);
+	ck_assert((again != MODULE_IS_ANOTHER) == answer);
+	ck_assert(again != MODULE_STAYS_SAME || loader_state());
 	ck_assert(!answer ||
 		  (range.start == loaded->module.start && range.end == loaded->module.end));
 	return answer;
