@@ -2,7 +2,6 @@
  * id defines each stack once a second. A run that is one of CPU_SHARERS on a CPU would do so that
  * many times as often as a run alone, so this slows its seconds to match.
  */
-#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <time.h>
