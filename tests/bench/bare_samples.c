@@ -1,4 +1,7 @@
-/* Preloaded, it has a perf event signal the main thread as --cpu does, and does nothing then. */
+/*
+ * Preloaded, it has a perf event signal the main thread as --cpu does, and does nothing then. With
+ * BARE_TIMER set, there is not even a signal: only the kernel's timer, which any sampler needs.
+ */
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <signal.h>
@@ -22,6 +25,6 @@ __attribute__((constructor)) static void start(void)
 	int event = (int) syscall(SYS_perf_event_open, &wanted, 0, -1, -1, 0);
 
 	if (event < 0 || signal(SIGIO, ignore) == SIG_ERR || fcntl(event, F_SETOWN, getpid()) ||
-	    fcntl(event, F_SETFL, O_ASYNC))
+	    fcntl(event, F_SETFL, getenv("BARE_TIMER") ? 0 : O_ASYNC))
 		abort();
 }

@@ -33,8 +33,8 @@ def run(command, env):
     return result.stdout, time.perf_counter() - began
 
 
-def record(trace, option):
-    return [TOOL, "record", option, "--max-size=1G", "-f", "-o", trace, "--"]
+def record(trace, *options):
+    return [TOOL, "record", *options, "--max-size=1G", "-f", "-o", trace, "--"]
 
 
 def compare_shares(trace, data, env):
@@ -69,14 +69,21 @@ def bench_cpu(folder, name, command, env):
     trace, data = folder / "trace", folder / "perf.data"
     bare = folder / "bare_samples.so"
     run(["gcc", "-O2", "-shared", "-fPIC", HERE / "bare_samples.c", "-o", bare], env)
-    ways = [([], []), ([], ["env", f"LD_PRELOAD={bare}"]), (record(trace, "--cpu"), [])]
-    plain, floor, sampled = cpu_seconds(ways, command, env)
-    print(f"{name}: {plain:.2f} s alone")
-    slowdown = sampled / plain - 1
-    figure = f"{slowdown:.1%}, and with an empty handler {floor / plain - 1:.1%}"
-    show("slowdown", figure, f"at most {MOST_SLOWDOWN:.0%}", slowdown <= MOST_SLOWDOWN)
     perf = ["perf", "record", "-e", "cpu-clock:u", "-F", "999", "--call-graph", "dwarf", "-N"]
-    run([*perf, "--max-size=1G", "-o", data, "--", *command], env)
+    perf += ["--max-size=1G", "-o", data, "--"]
+    others = {
+        "timer alone": ([], ["env", "BARE_TIMER=1", f"LD_PRELOAD={bare}"]),
+        "empty handler": ([], ["env", f"LD_PRELOAD={bare}"]),
+        "perf": (perf, []),
+        "at 99 Hz": (record(folder / "slow", "--cpu", "--frequency=99"), []),
+    }
+    ways = [([], []), (record(trace, "--cpu"), []), *others.values()]
+    plain, *seconds = cpu_seconds(ways, command, env)
+    print(f"{name}: {plain:.2f} s alone")
+    slowdown, *beside = (each / plain - 1 for each in seconds)
+    show("slowdown", f"{slowdown:.1%}", f"at most {MOST_SLOWDOWN:.0%}", slowdown <= MOST_SLOWDOWN)
+    for title, figure in zip(others, beside):
+        show(title, f"{figure:.1%}", "", True)
     compare_reports(trace, data, env)
     compare_shares(trace, data, env)
 

@@ -28,5 +28,6 @@ def cpu_seconds(ways, command, env):
         ]
         for (outer, _), process in zip(ways, processes):
             log = process.communicate()[1]
-            assert not process.returncode and (not outer or "none lost" in log), log
+            is_ours = outer and outer[0] != "perf"
+            assert not process.returncode and (not is_ours or "none lost" in log), log
         return [sum(map(float, file.read_text().split())) for file in files]

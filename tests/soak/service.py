@@ -1,5 +1,6 @@
 """What make soak-service runs."""
 
+import json
 import os
 import time
 
@@ -50,5 +51,7 @@ def test_a_planted_leak_is_found_in_bounded_space(tool, build):
             f"{name}: at most {middle >> 10} KiB in the second third, {last >> 10} KiB in the last"
         )
         assert last < 1.2 * middle + RESTATED_LEAK
-    folded = tool.run("report", tool.trace, "--by", "growth", "--format", "folded").stdout
-    assert "planted_leak" in max(folded.splitlines(), key=lambda line: int(line.split()[-1]))
+    answer = tool.run("report", tool.trace, "--by", "growth", "--format", "json").stdout
+    first = json.loads(answer)["stacks"][0]
+    assert first["frames"][0]["function"] == "planted_leak"
+    assert abs(first["value"] - LEAK_RATE * 3600) < 2 * first["error"]

@@ -6,10 +6,10 @@
 
 #include "tool/files/trace_marks.h"
 #include "tool/record/attach/proc_files.h"
-#include "tool/record/metadata_stand_in.h"
 #include "tool/record/progress.h"
 #include "tool/record/recording_end.h"
-#include "tool/record/ring_files.h"
+#include "tool/record/rescue/metadata_stand_in.h"
+#include "tool/record/rescue/ring_files.h"
 #include "tool/system/installation.h"
 #include "tool/system/path.h"
 #include "tool/util/clock.h"

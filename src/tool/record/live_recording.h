@@ -5,12 +5,12 @@
 #include "tool/coverage/exec_census.h"
 #include "tool/coverage/process_notes.h"
 #include "tool/record/kernel.h"
-#include "tool/record/metadata_backup.h"
 #include "tool/record/output_folder.h"
 #include "tool/record/packer_process.h"
 #include "tool/record/recorder.h"
+#include "tool/record/rescue/metadata_backup.h"
+#include "tool/record/rescue/torn_events.h"
 #include "tool/record/rolling.h"
-#include "tool/record/torn_events.h"
 
 struct live_recording {
 	const struct request *request;

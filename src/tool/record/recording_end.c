@@ -4,9 +4,9 @@
 
 #include "tool/files/streams.h"
 #include "tool/files/trace_marks.h"
-#include "tool/record/metadata_stand_in.h"
 #include "tool/record/progress.h"
-#include "tool/record/ring_files.h"
+#include "tool/record/rescue/metadata_stand_in.h"
+#include "tool/record/rescue/ring_files.h"
 #include "tool/system/path.h"
 #include "tool/util/message.h"
 #include "tool/util/size.h"

@@ -6,45 +6,27 @@
 #include <lttng/ust-callstack.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "common/format/sample_source.h"
 #include "common/format/stack_text.h"
 #include "inproc/process/time/cpu_clocks.h"
 #include "inproc/process/time/sample_signal.h"
+#include "inproc/process/time/sample_weight.h"
 #include "inproc/process/time/time_events.h"
 #include "inproc/process/write_gate.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/support/system.h"
 
 enum {
-	MAX_THREADS = 1 << 15,
-	FREE_PLACE = 0,
-	EXPECTED = -1,
 	/* Some signals may be overlooked, so a perf event is replaced well before its last. */
 	SIGNALS_BEFORE_RENEWAL = SIGNALS_PER_PERF_EVENT * 7 / 8,
 	FRAMES_UNDER_TRACER_LOCK = 12,
-	PERIODS_ON_TRUST = 31,
-};
-
-struct sampled_thread {
-	int tid;
-	int timer;
-	void *perf_page;
-	bool may_use_perf, has_sample;
-	unsigned perf_signals;
-	unsigned periods_on_trust;
-	uint64_t recorded_until; /* by the thread's clock */
-	uint64_t kernel_time;	 /* at the last tick */
-	struct thread_start start;
 };
 
 static struct {
 	uint64_t period; /* 0 while it is off */
 	int pid;
-	bool is_locked; /* against other threads that arm or disarm; handlers do not ask */
-	struct sampled_thread *threads;
-	unsigned thread_count;
+	bool is_locked;		 /* against other threads that arm or disarm; handlers do not ask */
 	uint64_t recorded_until; /* by the process's clock */
 	pthread_key_t ending;
 } sampler;
@@ -68,40 +50,12 @@ static void unlock(void)
 	store_release(&sampler.is_locked, false);
 }
 
-static struct sampled_thread *find_thread(int tid)
-{
-	for (unsigned i = 0; i < load_acquire(&sampler.thread_count); i++) {
-		if (load_acquire(&sampler.threads[i].tid) == tid)
-			return &sampler.threads[i];
-	}
-	return NULL;
-}
-
 static struct sampled_thread *find_own_thread(void)
 {
 	own_tid = own_tid ?: system_call(SYS_gettid);
 	if (!own_place || load_acquire(&own_place->tid) != own_tid)
-		own_place = find_thread(own_tid);
+		own_place = sampled_threads_find(own_tid);
 	return own_place;
-}
-
-static struct sampled_thread *take_place(void)
-{
-	for (unsigned i = 0; i < MAX_THREADS; i++) {
-		unsigned count = load_relaxed(&sampler.thread_count);
-		int tid = FREE_PLACE;
-
-		if (load_relaxed(&sampler.threads[i].tid) ||
-		    !__atomic_compare_exchange_n(&sampler.threads[i].tid, &tid, EXPECTED, false,
-						 __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
-			continue;
-		while (count <= i &&
-		       !__atomic_compare_exchange_n(&sampler.thread_count, &count, i + 1, true,
-						    __ATOMIC_RELEASE, __ATOMIC_RELAXED))
-			continue;
-		return &sampler.threads[i];
-	}
-	return NULL;
 }
 
 static void replace_perf_event(struct sampled_thread *thread, void *page)
@@ -142,9 +96,9 @@ static void silence(struct sampled_thread *thread)
 
 static void disarm(struct sampled_thread *thread)
 {
-	store_release(&thread->tid, EXPECTED);
+	store_release(&thread->tid, THREAD_EXPECTED);
 	silence(thread);
-	store_release(&thread->tid, FREE_PLACE);
+	store_release(&thread->tid, THREAD_PLACE_FREE);
 }
 
 /*
@@ -175,53 +129,10 @@ static void introduce_thread(void)
 	lttng_ust_urcu_read_unlock();
 }
 
-static uint64_t unrecorded_time(const struct sampled_thread *thread)
-{
-	uint64_t now = cpu_time_of_thread(own_tid);
-
-	return now > thread->recorded_until ? now - thread->recorded_until : 0;
-}
-
 static void count_as_recorded(struct sampled_thread *thread, uint64_t time)
 {
 	thread->recorded_until += time;
 	__atomic_fetch_add(&sampler.recorded_until, time, __ATOMIC_RELAXED);
-}
-
-/* Beside a perf event, a tick in the kernel stands for the periods that have ended there. */
-static uint64_t weigh_tick(struct sampled_thread *thread, uint64_t period)
-{
-	uint64_t before = thread->kernel_time, time;
-
-	if (!thread->perf_page) {
-		time = unrecorded_time(thread);
-		return time >= period - period / 4 || !thread->has_sample ? time : 0;
-	}
-	thread->kernel_time = kernel_time_of_thread(own_tid);
-	if (!thread->has_sample)
-		return unrecorded_time(thread);
-	if (!timers_see_kernel || thread->kernel_time == before)
-		return 0;
-	time = unrecorded_time(thread);
-	return time - time % period;
-}
-
-/*
- * Reading the thread's clock makes the kernel schedule, and on a busy machine costs more than all
- * else. So while the clock keeps up with the perf event, it is seldom read.
- */
-static uint64_t weigh_perf_signal(struct sampled_thread *thread, uint64_t period)
-{
-	uint64_t time;
-
-	if (thread->periods_on_trust) {
-		thread->periods_on_trust--;
-		return period;
-	}
-	time = unrecorded_time(thread);
-	if (time >= period - period / 8)
-		thread->periods_on_trust = PERIODS_ON_TRUST;
-	return MIN(time, period);
 }
 
 static void take_sample(int code, const ucontext_t *context)
@@ -239,10 +150,10 @@ static void take_sample(int code, const ucontext_t *context)
 	}
 	if (code == SI_TIMER) {
 		source = thread->perf_page ? SAMPLE_BESIDE_PERF : SAMPLE_BY_TICK;
-		weight = weigh_tick(thread, period);
+		weight = weigh_tick(thread, own_tid, period);
 	} else {
 		source = SAMPLE_BY_PERF;
-		weight = weigh_perf_signal(thread, period);
+		weight = weigh_perf_signal(thread, own_tid, period);
 		thread->perf_signals++;
 	}
 	if (weight && !may_hold_tracer_lock(context)) {
@@ -273,7 +184,7 @@ static void begin_own_thread(struct sampled_thread *thread)
 	own_tid = system_call(SYS_gettid);
 	lock();
 	/* It is of a thread that ended unseen, or cpu_sampler_start has been quicker. */
-	older = find_thread(own_tid);
+	older = sampled_threads_find(own_tid);
 	if (older)
 		disarm(older);
 	if (cpu_sampler_is_on())
@@ -291,13 +202,11 @@ static void follow_fork(void)
 	if (sampler.pid == recording_link.pid)
 		return;
 	sampler.pid = recording_link.pid;
-	for (unsigned i = 0; i < sampler.thread_count; i++)
-		sampler.threads[i] = (struct sampled_thread){ 0 };
-	sampler.thread_count = 0;
+	sampled_threads_forget();
 	sampler.is_locked = false;
 	sampler.recorded_until = 0;
 	if (cpu_sampler_is_on())
-		begin_own_thread(take_place());
+		begin_own_thread(sampled_threads_take_place());
 }
 
 static void end_own_thread(void *unused)
@@ -314,9 +223,9 @@ static void end_own_thread(void *unused)
 	lock();
 	thread = find_own_thread();
 	if (thread) {
-		store_release(&thread->tid, EXPECTED);
+		store_release(&thread->tid, THREAD_EXPECTED);
 		signal_fence();
-		rest = unrecorded_time(thread);
+		rest = unrecorded_time(thread, own_tid);
 		count_as_recorded(thread, rest);
 		disarm(thread);
 	}
@@ -331,7 +240,7 @@ struct sampled_thread *cpu_sampler_expect_thread(struct thread_start start)
 	if (!cpu_sampler_is_on() || load_relaxed(recording_is_over))
 		return NULL;
 	follow_fork();
-	thread = take_place();
+	thread = sampled_threads_take_place();
 	if (thread)
 		thread->start = start;
 	return thread;
@@ -340,7 +249,7 @@ struct sampled_thread *cpu_sampler_expect_thread(struct thread_start start)
 void cpu_sampler_cancel_thread(struct sampled_thread *thread)
 {
 	if (thread)
-		store_release(&thread->tid, FREE_PLACE);
+		store_release(&thread->tid, THREAD_PLACE_FREE);
 }
 
 struct thread_start cpu_sampler_enter_thread(struct sampled_thread *thread)
@@ -384,7 +293,7 @@ static void arm_unknown_thread(int tid)
 	struct sampled_thread *thread;
 
 	lock();
-	if (!find_thread(tid) && (thread = take_place()))
+	if (!sampled_threads_find(tid) && (thread = sampled_threads_take_place()))
 		arm(thread, tid);
 	unlock();
 }
@@ -412,12 +321,11 @@ static void arm_other_threads(void)
 
 static bool prepare(void)
 {
-	if (sampler.threads)
+	if (sampled_threads.places)
 		return true;
 	if (pthread_key_create(&sampler.ending, end_own_thread))
 		return false;
-	sampler.threads = pages_map(MAX_THREADS * sizeof(*sampler.threads));
-	return sampler.threads && !pthread_atfork(introduce_thread, NULL, follow_fork);
+	return sampled_threads_map() && !pthread_atfork(introduce_thread, NULL, follow_fork);
 }
 
 void cpu_sampler_start(uint32_t frequency)
@@ -431,7 +339,7 @@ void cpu_sampler_start(uint32_t frequency)
 	sampler.recorded_until = cpu_time_of_process();
 	__atomic_store_n(&sampler.period, 1000000000 / frequency, __ATOMIC_SEQ_CST);
 	introduce_thread();
-	begin_own_thread(take_place());
+	begin_own_thread(sampled_threads_take_place());
 	if (!is_single_threaded())
 		arm_other_threads();
 }
@@ -443,9 +351,9 @@ void cpu_sampler_stop(void)
 	follow_fork();
 	lock();
 	__atomic_store_n(&sampler.period, 0, __ATOMIC_SEQ_CST);
-	for (unsigned i = 0; i < load_acquire(&sampler.thread_count); i++) {
-		if (load_acquire(&sampler.threads[i].tid) > 0)
-			disarm(&sampler.threads[i]);
+	for (unsigned i = 0; i < load_acquire(&sampled_threads.count); i++) {
+		if (load_acquire(&sampled_threads.places[i].tid) > 0)
+			disarm(&sampled_threads.places[i]);
 	}
 	unlock();
 	record_rest_of_process();

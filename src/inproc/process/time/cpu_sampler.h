@@ -6,8 +6,7 @@
 #ifndef INPROC_PROCESS_TIME_CPU_SAMPLER_H
 #define INPROC_PROCESS_TIME_CPU_SAMPLER_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "inproc/process/time/sampled_threads.h"
 
 void cpu_sampler_start(uint32_t frequency);
 void cpu_sampler_stop(void);
@@ -15,12 +14,6 @@ bool cpu_sampler_is_on(void);
 
 /* Call it before an exit or an exec, once the gate is closed. Sampling goes on if that fails. */
 void cpu_sampler_end_process(void);
-
-struct sampled_thread;
-
-struct thread_start {
-	void *function, *argument;
-};
 
 /* NULL unless it is on. Give it to cpu_sampler_enter_thread, or else to cpu_sampler_cancel_thread.
  */

@@ -3,6 +3,8 @@ libprocess_la_SOURCES += \
 	src/inproc/process/time/cpu_clocks.c src/inproc/process/time/cpu_clocks.h \
 	src/inproc/process/time/lock_hooks.c \
 	src/inproc/process/time/sample_signal.c src/inproc/process/time/sample_signal.h \
+	src/inproc/process/time/sample_weight.c src/inproc/process/time/sample_weight.h \
+	src/inproc/process/time/sampled_threads.c src/inproc/process/time/sampled_threads.h \
 	src/inproc/process/time/cpu_sampler.c src/inproc/process/time/cpu_sampler.h \
 	src/inproc/process/time/time_events.h \
 	src/inproc/process/time/time_probes.c \

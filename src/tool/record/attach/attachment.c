@@ -14,7 +14,7 @@
 #include "tool/record/attach/landmarks.h"
 #include "tool/record/attach/proc_files.h"
 #include "tool/record/attach/visit.h"
-#include "tool/record/ring_files.h"
+#include "tool/record/rescue/ring_files.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
 

@@ -2,8 +2,8 @@
  * Makes a trace readable after its disk filled up or its daemon failed. LTTng writes the metadata
  * last, so that is what goes missing; but it has a copy beside the buffers while the session lasts.
  */
-#ifndef TOOL_RECORD_METADATA_BACKUP_H
-#define TOOL_RECORD_METADATA_BACKUP_H
+#ifndef TOOL_RECORD_RESCUE_METADATA_BACKUP_H
+#define TOOL_RECORD_RESCUE_METADATA_BACKUP_H
 
 #include <sys/types.h>
 

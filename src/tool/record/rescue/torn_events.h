@@ -3,8 +3,8 @@
  * good, and every process that writes there next would wait for room. This gets the ring going
  * again.
  */
-#ifndef TOOL_RECORD_TORN_EVENTS_H
-#define TOOL_RECORD_TORN_EVENTS_H
+#ifndef TOOL_RECORD_RESCUE_TORN_EVENTS_H
+#define TOOL_RECORD_RESCUE_TORN_EVENTS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
-#include "tool/record/torn_events.h"
+#include "tool/record/rescue/torn_events.h"
 
 #include <poll.h>
 
-#include "tool/record/ring_files.h"
+#include "tool/record/rescue/ring_files.h"
 #include "tool/system/child_process.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "tool/record/metadata_stand_in.h"
+#include "tool/record/rescue/metadata_stand_in.h"
 
 #include <fcntl.h>
 #include <stdio.h>

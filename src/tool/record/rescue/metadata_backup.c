@@ -1,4 +1,4 @@
-#include "tool/record/metadata_backup.h"
+#include "tool/record/rescue/metadata_backup.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
  * its own layout, which LTTng keeps stable for lttng-crash. A file that we do not understand is
  * left alone.
  */
-#ifndef TOOL_RECORD_RING_FILES_H
-#define TOOL_RECORD_RING_FILES_H
+#ifndef TOOL_RECORD_RESCUE_RING_FILES_H
+#define TOOL_RECORD_RESCUE_RING_FILES_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "tool/record/ring_files.h"
+#include "tool/record/rescue/ring_files.h"
 
 #include <fcntl.h>
 #include <string.h>

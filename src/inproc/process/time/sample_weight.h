@@ -1,0 +1,13 @@
+/* The nanoseconds of a thread's CPU time that a sample stands for. With 0, it is not recorded. */
+#ifndef INPROC_PROCESS_TIME_SAMPLE_WEIGHT_H
+#define INPROC_PROCESS_TIME_SAMPLE_WEIGHT_H
+
+#include "inproc/process/time/sampled_threads.h"
+
+/* The tid comes apart, since a thread that is ending has given up the one in its place. */
+uint64_t unrecorded_time(const struct sampled_thread *thread, int tid);
+
+uint64_t weigh_tick(struct sampled_thread *thread, int tid, uint64_t period);
+uint64_t weigh_perf_signal(struct sampled_thread *thread, int tid, uint64_t period);
+
+#endif
