@@ -254,8 +254,9 @@ static void make_process(const char *step, size_t length)
 		await_child(clone(exit_at_once, stack + sizeof(stack), flags, NULL, NULL,
 				  stack + 4096));
 	}
+	/* After forkpty, the terminal may hang up before the daemon has left its session. */
 	STEP("daemon")
-		require(!daemon(1, 1));
+		require(signal(SIGHUP, SIG_IGN) != SIG_ERR && !daemon(1, 1));
 }
 
 static void run_program(const char *step, size_t length)
