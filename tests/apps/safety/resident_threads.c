@@ -33,10 +33,15 @@ static void interrupt(void)
 	raise(SIGUSR1);
 }
 
+/* In turns, since LTTng drops events while the ring waits for a writer that was preempted. */
 static void emit_from_everywhere(void)
 {
+	static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+
+	pthread_mutex_lock(&turn);
 	for (int i = 0; i < STACKS; i++)
 		branch_out(i, 40 + i % 100, i % 10 ? emit : interrupt);
+	pthread_mutex_unlock(&turn);
 }
 
 static void meet_twice(void)

@@ -65,6 +65,16 @@ def test_resident_memory_of_a_thread(daemon, tracer, forms):
     assert 4 <= kib <= 64
 
 
+@each_form_and_all()
+def test_resident_memory_of_a_thread_whose_events_are_dropped(daemon, tracer, forms):
+    """Nothing tells the provider of a drop, so it keeps such a value for a while."""
+    full = ("--discard", "--subbuf-size=16K", "--num-subbuf=2")
+    daemon.create("--snapshot").channel(*forms, options=full).start()
+    kib = float(daemon.run([tracer.program("resident_threads.c")]).stdout)
+    print(f"{kib} KiB for each thread")
+    assert 4 <= kib <= 96
+
+
 @pytest.mark.parametrize("late", [False, True], ids=["preloaded", "dlopened after 40 keys"])
 def test_threads_that_end_leave_nothing_behind(daemon, tracer, late):
     program = tracer.build("safety/ending_threads.c")
