@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,7 @@ LEAST_SAVING = 20
 MOST_POINTS = 3
 MOST_FOR_MUTEX = 20
 TOP_FUNCTIONS = 5
+TURNS = int(os.environ.get("BENCH_TURNS", "7"))
 
 
 def show(what, figure, goal, is_met):
@@ -54,7 +56,7 @@ def compare_shares(trace, data, env):
 def compare_reports(trace, data, env):
     sizes = sum(path.stat().st_size for path in trace.rglob("*")), data.stat().st_size
     times = [
-        run(command, env)[1]
+        min(run(command, env)[1] for _ in range(3))
         for command in ([TOOL, "report", trace], ["perf", "report", "-i", data, "--stdio"])
     ]
     for what, (ours, perfs), unit in (
@@ -65,25 +67,38 @@ def compare_reports(trace, data, env):
         show(what, figure, f"at most 1/{LEAST_SAVING}", ours * LEAST_SAVING <= perfs)
 
 
-def bench_cpu(folder, name, command, env):
-    trace, data = folder / "trace", folder / "perf.data"
+def perf_record(data):
+    sampling = ["-e", "cpu-clock:u", "-F", "999", "--call-graph", "dwarf"]
+    return ["perf", "record", *sampling, "-N", "--max-size=1G", "-o", data, "--"]
+
+
+def compare_slowdowns(folder, command, env):
     bare = folder / "bare_samples.so"
     run(["gcc", "-O2", "-shared", "-fPIC", HERE / "bare_samples.c", "-o", bare], env)
-    perf = ["perf", "record", "-e", "cpu-clock:u", "-F", "999", "--call-graph", "dwarf", "-N"]
-    perf += ["--max-size=1G", "-o", data, "--"]
     others = {
         "timer alone": ([], ["env", "BARE_TIMER=1", f"LD_PRELOAD={bare}"]),
         "empty handler": ([], ["env", f"LD_PRELOAD={bare}"]),
-        "perf": (perf, []),
+        "perf": (perf_record(folder / "perf.data"), []),
         "at 99 Hz": (record(folder / "slow", "--cpu", "--frequency=99"), []),
     }
-    ways = [([], []), (record(trace, "--cpu"), []), *others.values()]
-    plain, *seconds = cpu_seconds(ways, command, env)
-    print(f"{name}: {plain:.2f} s alone")
-    slowdown, *beside = (each / plain - 1 for each in seconds)
+    ways = [([], []), (record(folder / "trace", "--cpu"), []), *others.values()]
+    turns = [cpu_seconds(ways, command, env) for _ in range(TURNS)]
+    ratios = ([each / plain - 1 for each in seconds] for plain, *seconds in turns)
+    slowdown, *beside = map(statistics.median, zip(*ratios))
     show("slowdown", f"{slowdown:.1%}", f"at most {MOST_SLOWDOWN:.0%}", slowdown <= MOST_SLOWDOWN)
     for title, figure in zip(others, beside):
         show(title, f"{figure:.1%}", "", True)
+
+
+def bench_cpu(folder, name, env):
+    trace, data = folder / "trace", folder / "perf.data"
+    command, settings = programs(5)[name]
+    env = {**env, **settings, "PYTHONHASHSEED": "0"}
+    print(name)
+    compare_slowdowns(folder, command, env)
+    command, _ = programs(int(os.environ.get("BENCH_SCALE", "30")))[name]
+    run([*record(trace, "--cpu"), *command], env)
+    run([*perf_record(data), *command], env)
     compare_reports(trace, data, env)
     compare_shares(trace, data, env)
 
@@ -108,8 +123,7 @@ def main():
         env = {**os.environ, "HOME": folder, "XDG_STATE_HOME": folder, "DEBUGINFOD_URLS": ""}
         bench_mutex(Path(folder), env)
         for name in ("python3", "sqlite3"):
-            command, settings = programs(int(os.environ.get("BENCH_SCALE", "30")))[name]
-            bench_cpu(Path(folder), name, command, {**env, **settings})
+            bench_cpu(Path(folder), name, env)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -18,14 +17,9 @@ void hash_map_deinit(struct hash_map *map)
 /* Large pages spare most lookups a miss in the TLB. */
 void *hash_table_allocate(size_t count, size_t size)
 {
-	const size_t huge_page = 2 << 20;
-	size_t bytes = (count * size + huge_page - 1) / huge_page * huge_page;
-	void *table = count * size >= huge_page / 2 ? aligned_alloc(huge_page, bytes) : NULL;
+	void *table = allocate_bulk(count * size);
 
-	if (!table)
-		return xcalloc(count, size);
-	madvise(table, bytes, MADV_HUGEPAGE);
-	return memset(table, 0, count * size);
+	return table ? memset(table, 0, count * size) : xcalloc(count, size);
 }
 
 static void grow(struct hash_map *map)

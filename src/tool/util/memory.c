@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "tool/util/message.h"
 
@@ -22,6 +23,17 @@ void *xcalloc(size_t count, size_t size)
 void *xreallocarray(void *block, size_t count, size_t size)
 {
 	return checked(reallocarray(block, count ? count : 1, size));
+}
+
+void *allocate_bulk(size_t size)
+{
+	const size_t huge_page = 2 << 20, rounded = (size + huge_page - 1) / huge_page * huge_page;
+	void *block = size >= huge_page / 2 && rounded ? aligned_alloc(huge_page, rounded) : NULL;
+
+	if (!block)
+		return malloc(size);
+	madvise(block, rounded, MADV_HUGEPAGE);
+	return block;
 }
 
 char *xstrdup(const char *text)

@@ -19,4 +19,8 @@ char *xvformat(const char *format, va_list arguments)
 	__attribute__((format(printf, 1, 0))) NEVER_NULL;
 FILE *memory_stream(char **text, size_t *length) NEVER_NULL;
 
+/* For a block that will be filled at once: a large one gets huge pages. NULL if there is no room.
+ */
+void *allocate_bulk(size_t size);
+
 #endif

@@ -69,7 +69,7 @@ static const char *unpack(unsigned method, uint64_t size, struct cursor *bytes, 
 	*bytes = (struct cursor){ 0 };
 	if (method != ELFCOMPRESS_ZLIB && method != ELFCOMPRESS_ZSTD)
 		return "a section is compressed with neither zlib nor zstd";
-	*ret_buffer = size < PTRDIFF_MAX ? malloc(size + 1) : NULL;
+	*ret_buffer = size < PTRDIFF_MAX ? allocate_bulk(size + 1) : NULL;
 	if (!*ret_buffer)
 		return "a compressed section is too large for the memory";
 	if (method == ELFCOMPRESS_ZSTD) {
