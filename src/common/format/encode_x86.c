@@ -22,6 +22,12 @@ AVX2 static ALWAYS_INLINE bool are_ordinary(__m256i four)
 	return _mm256_testz_si256(four - 1, _mm256_set1_epi64x(-(1LL << 51)));
 }
 
+/* As all have that are in libraries and in position-independent programs. */
+AVX2 static ALWAYS_INLINE bool have_twelve_digits(__m256i four)
+{
+	return _mm256_testz_si256(four | (four - (1LL << 44)), _mm256_set1_epi64x(-(1LL << 48)));
+}
+
 /* Until each has 13 digits. AVX2 cannot count bits, but a double's exponent does. */
 AVX2 static ALWAYS_INLINE __m256i shift_left(__m256i four)
 {
@@ -33,14 +39,14 @@ AVX2 static ALWAYS_INLINE __m256i shift_left(__m256i four)
 }
 
 /* Each address becomes 16 digits. The first three are zeroes, and make way for " 0x". */
-AVX2 static ALWAYS_INLINE void spell_four(__m256i four, __m128i ret[4])
+AVX2 static ALWAYS_INLINE void spell_four(__m256i shifted, __m128i ret[4])
 {
 	const __m256i digits = BOTH_LANES(_mm_loadu_si128((const __m128i *) "0123456789abcdef"));
 	const __m256i prefix = BOTH_LANES(_mm_cvtsi32_si128((' ' ^ '0') | ('x' ^ '0') << 16));
 	const __m256i highest_first =
 		BOTH_LANES(_mm_setr_epi8(7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8));
 	const __m256i nibble = _mm256_set1_epi8(15);
-	__m256i bytes = _mm256_shuffle_epi8(shift_left(four), highest_first);
+	__m256i bytes = _mm256_shuffle_epi8(shifted, highest_first);
 	__m256i high = _mm256_shuffle_epi8(digits, _mm256_srli_epi64(bytes, 4) & nibble);
 	__m256i low = _mm256_shuffle_epi8(digits, bytes & nibble);
 	__m256i even = _mm256_unpacklo_epi8(high, low) ^ prefix;
@@ -62,7 +68,7 @@ AVX2 static ALWAYS_INLINE char *encode_last(char *out, const uintptr_t *addresse
 
 	if (unlikely(!are_ordinary(four)))
 		return encode_addresses_portably(out, addresses, count);
-	spell_four(four, words);
+	spell_four(shift_left(four), words);
 #pragma GCC unroll 3
 	for (size_t i = 0; i < ARRAY_SIZE(last); i++) {
 		_mm_storeu_si128((__m128i *) out, words[i]);
@@ -73,8 +79,20 @@ AVX2 static ALWAYS_INLINE char *encode_last(char *out, const uintptr_t *addresse
 
 AVX2 static char *encode_avx2(char *out, const uintptr_t *addresses, size_t count)
 {
+	const ptrdiff_t usual_length = sizeof(" 0x123456789abc") - 1;
 	ptrdiff_t at = 0;
 
+	for (; count >= 4; count -= 4, addresses += 4, out += 4 * usual_length) {
+		__m256i four = _mm256_loadu_si256((const __m256i *) addresses);
+		__m128i words[4];
+
+		if (!have_twelve_digits(four))
+			break;
+		spell_four(four << 4, words);
+#pragma GCC unroll 4
+		for (ptrdiff_t i = 0; i < 4; i++)
+			_mm_storeu_si128((__m128i *) &out[i * usual_length], words[i]);
+	}
 	for (; count >= 4; count -= 4, addresses += 4, at += 4L * ENCODE_LONGEST_ADDRESS) {
 		__m256i four = _mm256_loadu_si256((const __m256i *) addresses);
 		__m128i words[4];
@@ -82,7 +100,7 @@ AVX2 static char *encode_avx2(char *out, const uintptr_t *addresses, size_t coun
 		/* Were the loop to go on after the call, it would not keep its constants. */
 		if (unlikely(!are_ordinary(four)))
 			return encode_addresses_portably(out + at, addresses, count);
-		spell_four(four, words);
+		spell_four(shift_left(four), words);
 #pragma GCC unroll 4
 		for (ptrdiff_t i = 0; i < 4; i++) {
 			_mm_storeu_si128((__m128i *) &out[at + i * ENCODE_LONGEST_ADDRESS],

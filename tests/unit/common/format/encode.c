@@ -63,6 +63,10 @@ START_TEST(each_method_writes_addresses_as_printf_does)
 
 		for (size_t i = 0; i < count; i++) {
 			addresses[i] = random_number(&seed, round % 2 ? 64 : 52);
+			/* Runs of twelve digits, as in most programs, between any others. */
+			if (round % 3 == 0 && seeded_below(&seed, 12))
+				addresses[i] = random_number(&seed, 48) |
+					       UINT64_C(1) << (44 + seeded_below(&seed, 4));
 			if (seeded_below(&seed, 40) == 0)
 				addresses[i] = STACK_ADDRESS_SIGNAL;
 			length +=
