@@ -58,7 +58,7 @@ static ALWAYS_INLINE void vacate(struct heap *heap, struct block *slot)
 	heap->count--;
 }
 
-static void credit(struct heap *heap, const struct block *block, int64_t time)
+static ALWAYS_INLINE void credit(struct heap *heap, const struct block *block, int64_t time)
 {
 	ledger_change(&heap->ledger, block->account, (struct holding){ -block->size, -1 }, time);
 }

@@ -1,7 +1,5 @@
 #include "tool/model/ledger.h"
 
-#include "common/base/compiler.h"
-
 enum {
 	MISS_STEPS = 64
 };
@@ -62,41 +60,9 @@ static void widen_points(struct ledger *ledger)
 		add_point(ledger, ledger->points.items[i]);
 }
 
-static NOINLINE void keep_point(struct ledger *ledger, int64_t time)
+void ledger_keep_point(struct ledger *ledger, int64_t time)
 {
 	add_point(ledger, (struct ledger_point){ time, ledger->live, ledger->live });
 	while (ledger->points.count > ledger->max_points)
 		widen_points(ledger);
-}
-
-void ledger_change(struct ledger *ledger, uint32_t number, struct holding change, int64_t time)
-{
-	struct account *account;
-
-	if (!number)
-		return;
-	/* A new peak touches no account: each takes its share just before it next changes. */
-	account = &ledger->accounts.items[number - 1];
-	if (unlikely(account->miss > 0)) {
-		account->variance_at_peak = ledger_variance_at_peak(ledger, account);
-		account->variance +=
-			(double) change.blocks * sample_variance(change.bytes, account->miss);
-	}
-	account->at_peak = ledger_at_peak(ledger, account);
-	account->peak_at_change = ledger->peak;
-	account->now.bytes += change.bytes;
-	account->now.blocks += change.blocks * account->weight;
-	if (account->now.bytes > account->own_peak)
-		account->own_peak = account->now.bytes;
-	ledger->live += change.bytes;
-	if (ledger->live > ledger->peak) {
-		ledger->peak = ledger->live;
-		ledger->peak_time = time;
-	}
-	if (ledger->max_points)
-		keep_point(ledger, time);
-	if (unlikely(ledger->observer))
-		ledger->observer->change(
-			ledger->observer->data, account->site,
-			(struct holding){ change.bytes, change.blocks * account->weight });
 }

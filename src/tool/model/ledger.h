@@ -5,6 +5,7 @@
 #ifndef TOOL_MODEL_LEDGER_H
 #define TOOL_MODEL_LEDGER_H
 
+#include "common/base/compiler.h"
 #include "tool/util/hash_map.h"
 #include "tool/util/vector.h"
 
@@ -58,9 +59,6 @@ uint32_t ledger_account(struct ledger *ledger, uint32_t site);
 /* Likewise, for the site's blocks that stand for several each. */
 uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t weight, float miss);
 
-/* Account 0 is for what was not selected, and changes nothing. */
-void ledger_change(struct ledger *ledger, uint32_t account, struct holding change, int64_t time);
-
 static inline struct holding ledger_at_peak(const struct ledger *ledger,
 					    const struct account *account)
 {
@@ -78,6 +76,43 @@ static inline double ledger_variance_at_peak(const struct ledger *ledger,
 static inline double sample_variance(int64_t amount, float miss)
 {
 	return (double) amount * (double) amount * miss;
+}
+
+/* A part of ledger_change. */
+void ledger_keep_point(struct ledger *ledger, int64_t time);
+
+/* Account 0 is for what was not selected, and changes nothing. */
+static ALWAYS_INLINE void ledger_change(struct ledger *ledger, uint32_t number,
+					struct holding change, int64_t time)
+{
+	struct account *account;
+
+	if (!number)
+		return;
+	/* A new peak touches no account: each takes its share just before it next changes. */
+	account = &ledger->accounts.items[number - 1];
+	if (unlikely(account->miss > 0)) {
+		account->variance_at_peak = ledger_variance_at_peak(ledger, account);
+		account->variance +=
+			(double) change.blocks * sample_variance(change.bytes, account->miss);
+	}
+	account->at_peak = ledger_at_peak(ledger, account);
+	account->peak_at_change = ledger->peak;
+	account->now.bytes += change.bytes;
+	account->now.blocks += change.blocks * account->weight;
+	if (account->now.bytes > account->own_peak)
+		account->own_peak = account->now.bytes;
+	ledger->live += change.bytes;
+	if (ledger->live > ledger->peak) {
+		ledger->peak = ledger->live;
+		ledger->peak_time = time;
+	}
+	if (unlikely(ledger->max_points))
+		ledger_keep_point(ledger, time);
+	if (unlikely(ledger->observer))
+		ledger->observer->change(
+			ledger->observer->data, account->site,
+			(struct holding){ change.bytes, change.blocks * account->weight });
 }
 
 #endif

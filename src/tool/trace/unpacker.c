@@ -256,10 +256,8 @@ static void take_packed(struct unpacker *unpacker, const struct source_event *ev
 	}
 }
 
-static bool read_event(void *data, const struct source_event *event)
+static NOINLINE bool merge_event(struct unpacker *unpacker, const struct source_event *event)
 {
-	struct unpacker *unpacker = data;
-
 	if (unlikely(unpacker->queue.count))
 		pass_on_before(unpacker, event->time);
 	if (unlikely(event->layout->kind == EVENT_PACKED))
@@ -267,6 +265,16 @@ static bool read_event(void *data, const struct source_event *event)
 	else if (likely(!unpacker->is_stopped))
 		unpacker->is_stopped = !unpacker->listener->event(unpacker->listener->data, event);
 	return !unpacker->is_stopped;
+}
+
+/* A trace that has no packed calls pays for no more than a jump. */
+static bool read_event(void *data, const struct source_event *event)
+{
+	struct unpacker *unpacker = data;
+
+	if (!unpacker->channels.count && likely(event->layout->kind != EVENT_PACKED))
+		return unpacker->listener->event(unpacker->listener->data, event);
+	return merge_event(unpacker, event);
 }
 
 struct source_listener unpacker_init(struct unpacker *unpacker,
