@@ -14,7 +14,7 @@ time_t time(time_t *ret)
 	time_t now;
 
 	if (!real_time) {
-		sharers = atoi(getenv("CPU_SHARERS"));
+		sharers = atoi(getenv("CPU_SHARERS") ?: "1");
 		real_time = dlsym(RTLD_NEXT, "time");
 	}
 	now = (unsigned) real_time(NULL) / sharers;
