@@ -19,13 +19,16 @@ AVX2 static ALWAYS_INLINE size_t leading_zeroes(uintptr_t address)
 /* Not so 0, the signal's mark, and whatever else may have more than 13 digits. */
 AVX2 static ALWAYS_INLINE bool are_ordinary(__m256i four)
 {
-	return _mm256_testz_si256(four - 1, _mm256_set1_epi64x(-(1LL << 51)));
+	return _mm256_testz_si256(_mm256_sub_epi64(four, _mm256_set1_epi64x(1)),
+				  _mm256_set1_epi64x(-(1LL << 51)));
 }
 
 /* As all have that are in libraries and in position-independent programs. */
 AVX2 static ALWAYS_INLINE bool have_twelve_digits(__m256i four)
 {
-	return _mm256_testz_si256(four | (four - (1LL << 44)), _mm256_set1_epi64x(-(1LL << 48)));
+	const __m256i above_least = _mm256_sub_epi64(four, _mm256_set1_epi64x(1LL << 44));
+
+	return _mm256_testz_si256(four | above_least, _mm256_set1_epi64x(-(1LL << 48)));
 }
 
 /* Until each has 13 digits. AVX2 cannot count bits, but a double's exponent does. */
@@ -88,7 +91,7 @@ AVX2 static char *encode_avx2(char *out, const uintptr_t *addresses, size_t coun
 
 		if (!have_twelve_digits(four))
 			break;
-		spell_four(four << 4, words);
+		spell_four(_mm256_slli_epi64(four, 4), words);
 #pragma GCC unroll 4
 		for (ptrdiff_t i = 0; i < 4; i++)
 			_mm_storeu_si128((__m128i *) &out[i * usual_length], words[i]);
