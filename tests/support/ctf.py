@@ -96,7 +96,8 @@ class TraceWriter:
         context = (begin, end, bits, bits, sequence, lost, cpu)
         return PACKET_HEADER.pack(0xC1FC1FC1, self.uuid.bytes, 0, cpu, *context) + content
 
-    def save(self, lost_events=0, overwritten_cpus=()):
+    def save(self, lost_events=0, overwritten_cpus=(), earlier_counts=()):
+        """earlier_counts are of lost events too, each in an empty packet before the last."""
         self.path.mkdir(parents=True)
         metadata = METADATA.format(
             uuid=self.uuid,
@@ -113,6 +114,7 @@ class TraceWriter:
             first = 5 if cpu in overwritten_cpus else 0
             content = b"".join(body for _, body in events)
             packets = self.packet(cpu, events[0][0], self.time, content, first, 0)
-            packets += self.packet(cpu, self.time, self.time, b"", first + 1, lost_events)
+            for number, lost in enumerate([*earlier_counts, lost_events], first + 1):
+                packets += self.packet(cpu, self.time, self.time, b"", number, lost)
             (self.path / f"channel_{cpu}").write_bytes(packets)
         return self.path

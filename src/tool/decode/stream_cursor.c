@@ -130,7 +130,10 @@ static void count_losses(struct stream_cursor *cursor, const struct decoding *he
 		notes->lost_packets += sequence - cursor->sequence - 1;
 	cursor->has_begun = true;
 	cursor->sequence = sequence;
-	cursor->discarded = discarded;
+	/* Packets can be finished out of order, each with the count as it then is. Or it has
+	 * wrapped. */
+	if (discarded > cursor->discarded || cursor->discarded - discarded > INT32_MAX)
+		cursor->discarded = discarded;
 }
 
 /* Returns false if nothing more can be made of the file. */

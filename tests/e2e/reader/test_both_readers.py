@@ -82,3 +82,11 @@ def test_what_lttng_does_not_write_goes_to_libbabeltrace2(tool, writer):
 def test_a_misspelt_reader(tool, kept):
     result = tool.run("report", kept("format1/id"), status=2, **using("babeltrace"))
     assert "Make it direct or babeltrace2" in result.stderr
+
+
+@pytest.mark.parametrize("reader", ["direct", "babeltrace2"])
+def test_a_count_of_lost_events_that_falls_is_not_counted_twice(tool, writer, reader):
+    """LTTng writes it as a packet is finished, and a handler can finish a later one first."""
+    writer.malloc(10, 0x1000)
+    trace = writer.save(lost_events=900, earlier_counts=[500, 100, 700, 600])
+    assert reading(tool, trace, reader)[1]["trace"]["lost_events"] == 900
