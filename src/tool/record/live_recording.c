@@ -212,9 +212,10 @@ void live_recording_check(struct live_recording *recording)
 	if (recording->needs_stand_in)
 		metadata_stand_in_update(&recording->backup, request->output);
 	on_disk = request->output ? path_tree_size(request->output) : 0;
-	/* Packets are padded on disk, so the buffers' total may fall behind what was deleted. */
-	usage.written -= MIN(usage.written, recording->rolling.deleted_bytes);
-	size = usage.written > on_disk ? usage.written : on_disk;
+	/* A flush moves a ring on by a whole sub-buffer, so its total is far above the trace's. */
+	size = request->output && !request->snapshot
+		       ? on_disk + usage.written - MIN(usage.written, usage.consumed)
+		       : MAX(usage.written, on_disk);
 	progress_show("recording", size);
 	if (request->snapshot)
 		return;

@@ -310,3 +310,10 @@ def test_the_printed_script_samples_too(tool, daemon, sampled):
     daemon.run(["sh", "-c", script], preload=(), as_ordinary_user=True)
     answer = tool.report(trace, "--by=bytes", "--focus=tick")
     assert answer["value"] == pytest.approx(80_000_000, rel=0.2) and answer["error"] > 0
+
+
+def test_flushes_of_a_quiet_recording_do_not_count_towards_its_size(tool, workdir):
+    script = "import time\nfor _ in range(80): bytearray(1 << 20); time.sleep(0.1)"
+    options = ("--sample=512K", "--max-size=16M", "-o", workdir / "trace")
+    said = tool.run("record", *options, "--", "/usr/bin/python3", "-c", script).stderr
+    assert "none lost" in said and "--max-size" not in said
