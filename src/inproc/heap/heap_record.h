@@ -16,6 +16,28 @@
 /* The probes of malloc's tracepoint, when we last put the gate before their channels. */
 extern const void *heap_guarded_probes;
 
+/*
+ * A tracepoint makes three calls into lttng-ust, to keep other threads from changing its probes.
+ * Where there is no other thread, that is a twentieth of an event's cost for nothing.
+ */
+#define FIRE(provider, name, parameters, ...) \
+	do { \
+		const struct lttng_ust_tracepoint *point = \
+			&lttng_ust_tracepoint_##provider##___##name; \
+\
+		if (!is_single_threaded()) \
+			lttng_ust_tracepoint(provider, name, __VA_ARGS__); \
+		else if (point->state) \
+			for (const struct lttng_ust_tracepoint_probe *probe = point->probes; \
+			     probe && probe->func; probe++) \
+				((void(*) parameters) probe->func)(probe->data, __VA_ARGS__); \
+	} while (0)
+
+#define FREE_PROBE (void *, void *, void *)
+#define MALLOC_PROBE (void *, size_t, void *, void *)
+#define CALLOC_PROBE (void *, size_t, size_t, void *, void *)
+#define REALLOC_PROBE (void *, void *, size_t, void *, void *)
+
 /* With a constant event, this is one tracepoint. */
 static ALWAYS_INLINE void heap_fire(struct heap_call call, void *caller)
 {
@@ -23,17 +45,17 @@ static ALWAYS_INLINE void heap_fire(struct heap_call call, void *caller)
 
 	switch (call.event) {
 	case HEAP_FREE:
-		lttng_ust_tracepoint(lttng_ust_libc, free, block, caller);
+		FIRE(lttng_ust_libc, free, FREE_PROBE, block, caller);
 		break;
 	case HEAP_MALLOC:
-		lttng_ust_tracepoint(lttng_ust_libc, malloc, call.size, block, caller);
+		FIRE(lttng_ust_libc, malloc, MALLOC_PROBE, call.size, block, caller);
 		break;
 	case HEAP_CALLOC:
-		lttng_ust_tracepoint(lttng_ust_libc, calloc, call.extra, call.size, block, caller);
+		FIRE(lttng_ust_libc, calloc, CALLOC_PROBE, call.extra, call.size, block, caller);
 		break;
 	case HEAP_REALLOC:
-		lttng_ust_tracepoint(lttng_ust_libc, realloc, (void *) call.extra, call.size, block,
-				     caller);
+		FIRE(lttng_ust_libc, realloc, REALLOC_PROBE, (void *) call.extra, call.size, block,
+		     caller);
 		break;
 	case HEAP_MEMALIGN:
 		lttng_ust_tracepoint(lttng_ust_libc, memalign, call.extra, call.size, block,
@@ -44,10 +66,10 @@ static ALWAYS_INLINE void heap_fire(struct heap_call call, void *caller)
 				     call.error, caller);
 		break;
 	case HEAP_OTHER_FREE:
-		lttng_ust_tracepoint(lttng_ust_callstack_libc, free, block, caller);
+		FIRE(lttng_ust_callstack_libc, free, FREE_PROBE, block, caller);
 		break;
 	case HEAP_OTHER_MALLOC:
-		lttng_ust_tracepoint(lttng_ust_callstack_libc, malloc, call.size, block, caller);
+		FIRE(lttng_ust_callstack_libc, malloc, MALLOC_PROBE, call.size, block, caller);
 		break;
 	default:
 		lttng_ust_tracepoint(lttng_ust_callstack_libc, memalign, call.extra, call.size,

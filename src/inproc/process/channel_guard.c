@@ -63,6 +63,14 @@ static ALWAYS_INLINE void release_batch(const ring_event *event)
 	(__builtin_memcpy(out, in, piece), \
 	 __builtin_memcpy((out) + (size) - (piece), (in) + (size) - (piece), piece))
 
+static NOINLINE void write_unbatched(ring_event *event, const char *bytes, size_t size,
+				     size_t alignment, const struct channel_type *type)
+{
+	flush(type, event);
+	type->original.event_write(event, bytes, size, alignment);
+}
+
+/* It runs for each field and context, so the usual sizes save no register and take no jump. */
 static ALWAYS_INLINE void write_field(const struct channel_type *type, ring_event *event,
 				      const char *bytes, size_t size, size_t alignment)
 {
@@ -70,8 +78,7 @@ static ALWAYS_INLINE void write_field(const struct channel_type *type, ring_even
 
 	if (unlikely(batch.owner != event || size - 4 > LONGEST_BATCHED_FIELD - 4 ||
 		     batch.size + size > sizeof(batch.bytes))) {
-		flush(type, event);
-		type->original.event_write(event, bytes, size, alignment);
+		write_unbatched(event, bytes, size, alignment, type);
 		return;
 	}
 	batch.size += size;
