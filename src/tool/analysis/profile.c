@@ -145,19 +145,7 @@ struct holding *profile_released(struct profile *profile, uint32_t site, uint32_
 	return &profile->releases.items[*number - 1].freed;
 }
 
-/* Most stacks have one site, and most events find it made. */
-static ALWAYS_INLINE uint32_t site_of_event(struct profile *profile, const struct event *event)
-{
-	uint32_t number = *annotation_at(&profile->first_sites, event->stack);
-	const struct site *first = number ? &profile->sites.items[number - 1] : NULL;
-
-	if (likely(first && first->event == event->name && first->heap == event->heap &&
-		   !profile->grouping && !profile->choose_site))
-		return number;
-	return profile_site(profile, event->stack, event);
-}
-
-static ALWAYS_INLINE void add_to_one(struct profile *profile, const struct event *event)
+static void add_to_one(struct profile *profile, const struct event *event)
 {
 	struct thread_activity *activity =
 		annotation_at(&profile->activities, event->thread->number);
@@ -167,7 +155,9 @@ static ALWAYS_INLINE void add_to_one(struct profile *profile, const struct event
 	if (activity->calls.count)
 		profile_pass_time(profile, activity, event);
 	if (selector_takes(&profile->selector, event)) {
-		site = site_of_event(profile, event);
+		site = profile->grouping || profile->choose_site
+			       ? profile_site(profile, event->stack, event)
+			       : profile_usual_site(profile, event);
 		profile_count(profile, site, MEASURE_EVENTS, !event->age);
 		if (profile->observer.event)
 			profile->observer.event(profile->observer.data, event);
@@ -214,11 +204,15 @@ static ALWAYS_INLINE void add_to_one(struct profile *profile, const struct event
 	}
 }
 
-void profile_add(struct profile *profile, const struct event *event)
+void profile_add_any(struct profile *profile, const struct event *event)
 {
 	add_to_one(profile, event);
 	if (profile->overlooked)
 		add_to_one(profile->overlooked, event);
+	profile->is_plain =
+		profile->selector.is_plain && !profile->grouping && !profile->choose_site &&
+		!profile->observer.event && !profile_follows_growth(profile) &&
+		!recording_has(profile->recording, EVENT_SCAN) && !profile->selector.only_stretch;
 }
 
 bool profile_can_measure(const struct profile *profile, enum quantity measure)

@@ -137,6 +137,7 @@ struct profile {
 	VECTOR(struct variances) variances; /* by site number, as far as any has samples */
 	struct hash_map series_by_key;	    /* index + 1 */
 	VECTOR(struct growth_series) series;
+	bool is_plain;	     /* it takes all of the program's calls, and only sums them by stack */
 	bool has_passed_end; /* of the selection */
 	/* With --focus: the profile of what it leaves out, and might not if it saw more. */
 	struct profile *overlooked;
@@ -150,13 +151,35 @@ void profile_init(struct profile *profile, const struct recording *recording,
 void profile_init_part(struct profile *profile, const struct recording *recording,
 		       const struct selection *selection);
 void profile_deinit(struct profile *profile);
-void profile_add(struct profile *profile, const struct event *event);
+
+/* The two ways of profile_add. */
+void profile_add_any(struct profile *profile, const struct event *event);
+void profile_add_plain(struct profile *profile, const struct event *event);
+
+static inline void profile_add(struct profile *profile, const struct event *event)
+{
+	if (likely(event->is_plain && profile->is_plain))
+		profile_add_plain(profile, event);
+	else
+		profile_add_any(profile, event);
+}
 
 /* Whether the trace has the events that the measure needs. */
 bool profile_can_measure(const struct profile *profile, enum quantity measure);
 
 /* For the files that make up the profile. */
 uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event);
+
+/* With no grouping and no choose_site. Most stacks have one site, and most events find it made. */
+static ALWAYS_INLINE uint32_t profile_usual_site(struct profile *profile, const struct event *event)
+{
+	uint32_t number = *annotation_at(&profile->first_sites, event->stack);
+	const struct site *first = number ? &profile->sites.items[number - 1] : NULL;
+
+	return likely(first && first->event == event->name && first->heap == event->heap)
+		       ? number
+		       : profile_site(profile, event->stack, event);
+}
 
 static inline uint64_t block_key(const struct heap *heap, uint64_t address)
 {

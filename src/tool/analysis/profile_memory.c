@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* For what cannot hold of a plain event in a plain profile, which is then compiled without it. */
+#define RARELY(condition) (!is_plain && unlikely(condition))
+
 static NOINLINE struct heap *find_heap(struct profile *profile, struct thread_activity *activity,
 				       const struct event *event)
 {
@@ -118,7 +121,7 @@ static NOINLINE void note_release(struct profile *profile, const struct account 
 }
 
 static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, uint64_t *last_block,
-				  const struct event *event)
+				  const struct event *event, bool is_plain)
 {
 	uint32_t thread = event->thread->number;
 	struct block block =
@@ -128,25 +131,26 @@ static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, ui
 
 	profile->foreign_frees += !block.address && event->kind == EVENT_FREE;
 	if (block.account &&
-	    (unlikely(event->is_sample) ? event->flags
-					: block.address == *last_block && block.thread == thread)) {
+	    (RARELY(event->is_sample) ? event->flags
+				      : block.address == *last_block && block.thread == thread)) {
 		const struct account *account = &heap->ledger.accounts.items[block.account - 1];
 
 		profile_count(profile, account->site, MEASURE_TEMPORARY, account->weight);
 		count_variance(profile, account->site, MEASURE_TEMPORARY, account->weight,
 			       account->miss, 1);
 	}
-	if (unlikely(profile_follows_growth(profile)) && block.account)
+	if (RARELY(profile_follows_growth(profile)) && block.account)
 		note_growth(profile, heap, block.account, -block.size, event->time);
 	if (unlikely(event->stack) && block.account)
 		note_release(profile, &heap->ledger.accounts.items[block.account - 1], block.size,
 			     event);
-	if (unlikely(profile->grouping == GROUP_LIFETIME) && block.account)
+	if (RARELY(profile->grouping == GROUP_LIFETIME) && block.account)
 		end_life(profile, heap, birth_of(profile, heap, block.address), event->time);
 	*last_block = 0;
 }
 
-static uint32_t find_account(struct profile *profile, struct heap *heap, uint32_t number)
+static ALWAYS_INLINE uint32_t find_account(struct profile *profile, struct heap *heap,
+					   uint32_t number)
 {
 	struct site *site = &profile->sites.items[number - 1];
 
@@ -172,7 +176,7 @@ static NOINLINE uint32_t round_weight(struct profile *profile, const struct heap
 	return (uint32_t) exact;
 }
 
-static void note_thread_table(struct profile *profile, const struct event *event)
+static ALWAYS_INLINE void note_thread_table(struct profile *profile, const struct event *event)
 {
 	if (ownership_of(&profile->selector.ownership, event->stack) & IS_THREAD_TABLE)
 		*annotation_at(&profile->thread_table_bytes, event->thread->process->number) =
@@ -193,14 +197,14 @@ static NOINLINE void note_origin(struct profile *profile, const struct heap *hea
 	*hash_map_slot(&profile->origins_by_block, block_key(heap, event->address)) = *number;
 }
 
-static void allocate(struct profile *profile, struct heap *heap, const struct event *event,
-		     uint32_t site)
+static ALWAYS_INLINE void allocate(struct profile *profile, struct heap *heap,
+				   const struct event *event, uint32_t site, bool is_plain)
 {
 	struct block block = { event->address, event->size, 0, event->thread->number };
 	uint32_t weight = 1;
 	float miss = 0;
 
-	if (unlikely(event->weight > 1)) {
+	if (RARELY(event->weight > 1)) {
 		block.size = (int64_t) ((double) event->size * event->weight + 0.5);
 		weight = round_weight(profile, heap, event);
 		miss = ledger_miss_of(event->weight);
@@ -208,7 +212,7 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 	if (recording_has(profile->recording, EVENT_THREAD_CREATE))
 		note_thread_table(profile, event);
 	/* A restated block was allocated outside this part of the trace. */
-	if (site && likely(!event->age)) {
+	if (site && !RARELY(event->age)) {
 		count_variance(profile, site, MEASURE_ALLOCATIONS, weight, miss, 1);
 		count_variance(profile, site, MEASURE_BYTES, block.size, miss, 1);
 		profile_count(profile, site, MEASURE_ALLOCATIONS, weight);
@@ -217,12 +221,12 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 		heap->bytes += block.size;
 	}
 	/* Its free may have been in a stream that was overwritten, so it cannot be called live. */
-	if (event->precedes_overlap)
+	if (RARELY(event->precedes_overlap))
 		return;
-	if (unlikely(recording_has(profile->recording, EVENT_SCAN))) {
+	if (RARELY(recording_has(profile->recording, EVENT_SCAN))) {
 		if (!site || profile->choose_site)
 			note_origin(profile, heap, event);
-	} else if (!site && profile->selector.only_stretch) {
+	} else if (RARELY(!site && profile->selector.only_stretch)) {
 		/* There can be many profiles of one stretch each, so they keep only their own. */
 		return;
 	}
@@ -230,13 +234,13 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 		block.account = likely(miss <= 0) ? find_account(profile, heap, site)
 						  : ledger_weighted_account(&heap->ledger, site,
 									    weight, miss);
-	if (unlikely(profile->grouping == GROUP_LIFETIME) && !event->age)
+	if (RARELY(profile->grouping == GROUP_LIFETIME) && !event->age)
 		note_birth(profile, heap, &block, event->time);
 	if (unlikely(!heap->followed_since) && event->time >= profile->selector.begin)
 		heap->followed_since = event->time;
-	if (unlikely(profile_follows_growth(profile)) && site)
+	if (RARELY(profile_follows_growth(profile)) && site)
 		note_growth(profile, heap, block.account, block.size, event->time - event->age);
-	if (unlikely(profile->has_passed_end) && site) {
+	if (RARELY(profile->has_passed_end) && site) {
 		struct account *account = &heap->ledger.accounts.items[block.account - 1];
 
 		account->at_end.bytes += block.size;
@@ -247,10 +251,11 @@ static void allocate(struct profile *profile, struct heap *heap, const struct ev
 }
 
 /* A realloc that passes the filter may be in the unfiltered channel too. */
-static bool repeats_last_realloc(struct thread_activity *activity, const struct event *event)
+static ALWAYS_INLINE bool repeats_last_realloc(struct thread_activity *activity,
+					       const struct event *event, bool is_plain)
 {
 	struct event *last = &activity->last_realloc;
-	bool repeats = event->only_releases && last->old_address == event->old_address &&
+	bool repeats = RARELY(event->only_releases) && last->old_address == event->old_address &&
 		       last->address == event->address && last->size == event->size;
 
 	if (event->kind == EVENT_REALLOC && !event->only_releases)
@@ -260,22 +265,22 @@ static bool repeats_last_realloc(struct thread_activity *activity, const struct 
 	return repeats;
 }
 
-void profile_add_heap_event(struct profile *profile, struct thread_activity *activity,
-			    const struct event *event, uint32_t site)
+static ALWAYS_INLINE void add_heap_event(struct profile *profile, struct thread_activity *activity,
+					 const struct event *event, uint32_t site, bool is_plain)
 {
 	struct heap *heap = likely(activity->heap && activity->heap->name == event->heap)
 				    ? activity->heap
 				    : find_heap(profile, activity, event);
-	uint64_t *last_block = &activity->last_block[event->heap != 0];
+	uint64_t *last_block = &activity->last_block[RARELY(event->heap)];
 
 	heap_prefetch(heap, event->upcoming_address);
-	if (unlikely(event->time > profile->selector.end) && !profile->has_passed_end)
+	if (RARELY(event->time > profile->selector.end) && !profile->has_passed_end)
 		pass_end(profile);
-	if (repeats_last_realloc(activity, event))
+	if (repeats_last_realloc(activity, event, is_plain))
 		return;
 	if (event->kind == EVENT_FREE) {
 		if (event->address)
-			release(profile, heap, last_block, event);
+			release(profile, heap, last_block, event, is_plain);
 		return;
 	}
 	if (!event->address && event->size) {
@@ -285,11 +290,35 @@ void profile_add_heap_event(struct profile *profile, struct thread_activity *act
 		return;
 	}
 	if (event->old_address)
-		release(profile, heap, last_block, event);
-	if (event->address && !event->only_releases) {
-		allocate(profile, heap, event, site);
+		release(profile, heap, last_block, event, is_plain);
+	if (event->address && !RARELY(event->only_releases)) {
+		allocate(profile, heap, event, site, is_plain);
 		*last_block = event->address;
 	}
+}
+
+void profile_add_heap_event(struct profile *profile, struct thread_activity *activity,
+			    const struct event *event, uint32_t site)
+{
+	add_heap_event(profile, activity, event, site, false);
+}
+
+void profile_add_plain(struct profile *profile, const struct event *event)
+{
+	struct thread_activity *activity =
+		annotation_at(&profile->activities, event->thread->number);
+	uint32_t site;
+
+	if (unlikely(activity->calls.count || !selector_takes_plain(&profile->selector, event))) {
+		profile_add_any(profile, event);
+		return;
+	}
+	activity->last_time = event->time;
+	site = profile_usual_site(profile, event);
+	if (!site)
+		__builtin_unreachable();
+	profile_count(profile, site, MEASURE_EVENTS, 1);
+	add_heap_event(profile, activity, event, site, true);
 }
 
 void profile_add_mapping_event(struct profile *profile, const struct event *event, uint32_t site)

@@ -37,7 +37,9 @@ struct event_layout {
 	uint64_t roles;		      /* a bit for each that it has, the channel's included */
 	unsigned members[ROLE_LIMIT]; /* indexes in the payload, of those not the channel's */
 	uint8_t places[ROLE_LIMIT];   /* where its value begins among the event's words */
-	uint64_t user_value;	      /* free for whoever reads the events */
+	/* These are for whoever reads the events to set. */
+	uint64_t user_value;
+	bool is_usual;
 };
 
 /* What the streams of one channel share. */

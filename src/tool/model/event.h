@@ -87,6 +87,8 @@ struct event {
 	bool is_sample;	    /* the flags of its free say whether it was temporary */
 	bool only_releases; /* a realloc that a filter on the allocations left out */
 	bool precedes_overlap; /* other streams had been overwritten at this time */
+	/* If set, it is a call of malloc's family with no weight, and none of the four above. */
+	bool is_plain;
 
 	void (*visit_fields)(const struct event *event, struct field_visitor *visitor);
 	const void *fields;

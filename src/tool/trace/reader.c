@@ -6,6 +6,7 @@
 #include "common/format/stack_text.h"
 #include "tool/trace/lookahead.h"
 #include "tool/trace/perf_maps.h"
+#include "tool/trace/recent_threads.h"
 #include "tool/trace/samples.h"
 #include "tool/trace/source.h"
 
@@ -19,6 +20,7 @@ struct reader {
 	struct recording *recording;
 	const struct event_listener *listener;
 	struct tracker tracker;
+	struct recent_threads recent;
 	struct lookahead lookahead;
 	struct stack_values values;
 	struct sample_follower samples;
@@ -31,7 +33,7 @@ struct reader {
 };
 
 /* Lookahead and generated code can give two processes with equal modules different answers. */
-static ALWAYS_INLINE void update_version(struct reader *reader)
+static void update_version(struct reader *reader)
 {
 	bool is_like_others = tracker_state(&reader->tracker, reader->process)->has_module_events &&
 			      !perf_maps_find(&reader->perf_maps, reader->process->key.pid);
@@ -55,6 +57,7 @@ static const struct mapping *find_ahead(struct reader *reader, uint64_t address,
 	if (!mapping || module_map_find(&process->modules, mapping->start, mapping->end))
 		return NULL;
 	module_map_set(&process->modules, mapping);
+	recent_threads_forget(&reader->recent);
 	update_version(reader);
 	return mapping;
 }
@@ -247,7 +250,6 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 			       .visit_fields = source->visit_fields,
 			       .fields = source->fields };
 
-	update_version(reader);
 	event.stack = read_recorded_stack(reader, source);
 	if (unlikely(event.thread->is_tracers) && !source->channel->is_kernel)
 		look_for_late_start(reader, &event);
@@ -275,36 +277,52 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 	return reader->listener->event(reader->listener->data, &event);
 }
 
+static bool is_usual(const struct event_layout *layout, const struct channel_layout *channel)
+{
+	uint64_t roles = layout->roles & ~channel->roles;
+
+	if (channel->is_kernel || channel_has(channel, ROLE_KERNEL_STACK))
+		return false;
+	if (layout->kind == EVENT_REALLOC)
+		return channel->stacks.count &&
+		       roles == (ROLE(ADDRESS) | ROLE(SIZE) | ROLE(OLD_ADDRESS));
+	if (layout->kind == EVENT_ALLOC)
+		return (roles & ~ROLE(COUNT)) == (ROLE(ADDRESS) | ROLE(SIZE));
+	return layout->kind == EVENT_FREE && roles == ROLE(ADDRESS);
+}
+
 /*
- * Nearly every event is a plain malloc or free, with no stack or with a known id. This gives the
- * same as read_any_event, sooner. Returns NULL for any other.
+ * Nearly every event is a plain call of malloc's family, with no stack or with a known id. This
+ * gives the same as read_any_event, sooner. Returns NULL for any other.
  */
 static ALWAYS_INLINE const struct event *
 read_usual_event(struct reader *reader, const struct source_event *source, struct thread *thread)
 {
 	const struct event_layout *layout = source->layout;
-	const struct channel_layout *channel = source->channel;
-	uint64_t roles = layout->roles & ~channel->roles;
 	struct event *event = &reader->usual;
-	uint32_t stack = ROOT_NO_STACK;
 
-	if (!(layout->kind == EVENT_FREE
-		      ? roles == ROLE(ADDRESS)
-		      : layout->kind == EVENT_ALLOC && roles == (ROLE(ADDRESS) | ROLE(SIZE))) ||
-	    thread->is_tracers || channel->is_kernel)
+	if (unlikely(!layout->is_usual || thread->is_tracers || source->precedes_overlap))
 		return NULL;
 	event->address = source->words[layout->places[ROLE_ADDRESS]].number;
-	event->size =
-		layout->kind == EVENT_ALLOC ? source->words[layout->places[ROLE_SIZE]].number : 0;
-	if (event->size > LARGEST_SIZE || says_failure(event->address))
+	event->size = event->old_address = 0;
+	event->stack = ROOT_NO_STACK;
+	if (unlikely(says_failure(event->address)))
 		return NULL;
-	if (channel->stacks.count) {
-		if (source->stacks->type != STACK_VALUE_ID)
+	if (layout->kind != EVENT_FREE) {
+		event->old_address = source_number(source, ROLE_OLD_ADDRESS, 0);
+		if (unlikely(__builtin_mul_overflow(source->words[layout->places[ROLE_SIZE]].number,
+						    source_number(source, ROLE_COUNT, 1),
+						    &event->size) ||
+			     event->size > LARGEST_SIZE))
 			return NULL;
-		update_version(reader);
-		stack = stack_values_resolve_id(&reader->values, source->stacks->value.number,
+	}
+	if (source->channel->stacks.count) {
+		if (unlikely(source->stacks->type != STACK_VALUE_ID))
+			return NULL;
+		event->stack =
+			stack_values_resolve_id(&reader->values, source->stacks->value.number,
 						source->upcoming_id, &reader->locator);
-		if (is_root(stack))
+		if (unlikely(is_root(event->stack)))
 			return NULL;
 		reader->recording->stack_values++;
 	}
@@ -313,47 +331,50 @@ read_usual_event(struct reader *reader, const struct source_event *source, struc
 	event->name = layout->user_value;
 	event->time = source->time;
 	event->thread = thread;
-	event->stack = stack;
 	event->upcoming_address = source->upcoming_address;
-	event->precedes_overlap = source->precedes_overlap;
 	event->visit_fields = source->visit_fields;
 	event->fields = source->fields;
 	return event;
 }
 
-/* The tracker has nothing to learn from a program's event in the thread of the one before. */
+static NOINLINE struct thread *ask_tracker(struct reader *reader, const struct source_event *source)
+{
+	struct thread *thread;
+
+	if (reader->recording->event_count == 1)
+		reader->recording->first_time = source->time;
+	thread = tracker_follow(&reader->tracker, source);
+	reader->process = thread->process;
+	update_version(reader);
+	if (event_kind_is_bookkeeping(source->layout->kind))
+		recent_threads_forget(&reader->recent);
+	else
+		recent_threads_add(&reader->recent,
+				   (struct recent_thread){ thread, reader->locator.version });
+	return thread;
+}
+
 static ALWAYS_INLINE struct thread *follow_thread(struct reader *reader,
 						  const struct source_event *source)
 {
-	const struct channel_layout *channel = source->channel;
-	struct thread *last = reader->tracker.last_thread;
-	const uint64_t ids = ROLE(PID) | ROLE(TID);
+	const struct recent_thread *recent = recent_threads_find(&reader->recent, source);
 
-	if (likely(last && (channel->roles & ids) == ids &&
-		   !event_kind_is_bookkeeping(source->layout->kind) &&
-		   last->tid == (int64_t) source->words[source->layout->places[ROLE_TID]].number &&
-		   last->process->key.pid ==
-			   (int64_t) source->words[source->layout->places[ROLE_PID]].number &&
-		   last->process->key.pid_namespace ==
-			   source_number(source, ROLE_PID_NAMESPACE, 0) &&
-		   last->process->key.host == channel->host && last->process->name &&
-		   (last->name || !channel_has(channel, ROLE_THREAD_NAME))))
-		return last;
-	return tracker_follow(&reader->tracker, source);
+	if (unlikely(!recent || event_kind_is_bookkeeping(source->layout->kind)))
+		return ask_tracker(reader, source);
+	reader->process = recent->thread->process;
+	reader->locator.version = recent->version;
+	return recent->thread;
 }
 
 static bool read_event(void *data, const struct source_event *source)
 {
 	struct reader *reader = data;
-	struct recording *recording = reader->recording;
 	const struct event *event;
 	struct thread *thread;
 
-	if (unlikely(!recording->event_count++))
-		recording->first_time = source->time;
-	recording->last_time = reader->time = source->time;
+	reader->recording->event_count++;
+	reader->recording->last_time = reader->time = source->time;
 	thread = follow_thread(reader, source);
-	reader->process = thread->process;
 	event = read_usual_event(reader, source, thread);
 	return event ? reader->listener->event(reader->listener->data, event)
 		     : read_any_event(reader, source, thread);
@@ -379,6 +400,7 @@ static bool add_channel(void *data, struct channel_layout *channel)
 	}
 	vector_for_each(layout, &channel->events) {
 		layout->user_value = string_pool_add(&recording->stacks->strings, layout->name);
+		layout->is_usual = is_usual(layout, channel);
 		recording->has_late_frees |=
 			!fnmatch("lttng_ust_callstack_libc:*", layout->name, 0);
 	}
@@ -396,6 +418,7 @@ char *trace_read(struct recording *recording, const struct event_listener *liste
 	struct reader reader = { .locator = { locate_address, locate_name, name_generated_code, 0 },
 				 .recording = recording,
 				 .listener = listener,
+				 .usual.is_plain = true,
 				 .tracker.recording = recording,
 				 .samples.recording = recording,
 				 .lookahead.present = recording };
