@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -74,6 +75,9 @@ static int run_command(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+	/* glibc would raise this as tables are freed, and then copy the large arrays as they grow.
+	 */
+	mallopt(M_MMAP_THRESHOLD, 1 << 20);
 	if (argc < 2) {
 		print_help(stderr);
 		return STATUS_USAGE;

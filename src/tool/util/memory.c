@@ -1,12 +1,19 @@
 #include "tool/util/memory.h"
 
+#include <malloc.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "tool/util/message.h"
+
+enum {
+	HUGE_PAGE = 2 << 20
+};
 
 static void *checked(void *block)
 {
@@ -22,13 +29,21 @@ void *xcalloc(size_t count, size_t size)
 
 void *xreallocarray(void *block, size_t count, size_t size)
 {
-	return checked(reallocarray(block, count ? count : 1, size));
+	char *grown = checked(reallocarray(block, count ? count : 1, size));
+
+	/* From the page's start, since the kernel cannot move a mapping that is in two parts. */
+	if (count * size >= 2 * HUGE_PAGE) {
+		size_t before = (uintptr_t) grown % getpagesize();
+
+		madvise(grown - before, before + malloc_usable_size(grown), MADV_HUGEPAGE);
+	}
+	return grown;
 }
 
 void *allocate_bulk(size_t size)
 {
-	const size_t huge_page = 2 << 20, rounded = (size + huge_page - 1) / huge_page * huge_page;
-	void *block = size >= huge_page / 2 && rounded ? aligned_alloc(huge_page, rounded) : NULL;
+	const size_t rounded = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+	void *block = size >= HUGE_PAGE / 2 && rounded ? aligned_alloc(HUGE_PAGE, rounded) : NULL;
 
 	if (!block)
 		return malloc(size);
