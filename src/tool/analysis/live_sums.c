@@ -119,7 +119,7 @@ void sum_live_blocks(struct sums *sums)
 	bool is_any_running = false;
 
 	vector_for_each(item, &sums->heaps)
-		is_any_running |= (item->heap->count || profile->has_passed_end) &&
+		is_any_running |= (item->heap->blocks.count || profile->has_passed_end) &&
 				  is_running(profile, item->heap->process);
 	vector_for_each(item, &sums->heaps) {
 		if (!is_counted(profile, item->heap->process, is_any_running))

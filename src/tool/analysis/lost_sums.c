@@ -59,7 +59,8 @@ static enum standing standing_of(struct lost_summer *summer, const struct block 
 
 static const struct block *block_at(const struct lost_summer *summer, size_t index)
 {
-	return heap_find(summer->heap, summer->graph.blocks.items[index].address);
+	return block_table_find(&summer->heap->blocks, summer->graph.blocks.items[index].address)
+		.block;
 }
 
 /* Returns the bytes of the selected blocks that are pardoned by now. */

@@ -273,7 +273,7 @@ static ALWAYS_INLINE void add_heap_event(struct profile *profile, struct thread_
 				    : find_heap(profile, activity, event);
 	uint64_t *last_block = &activity->last_block[RARELY(event->heap)];
 
-	heap_prefetch(heap, event->upcoming_address);
+	block_table_prefetch(&heap->blocks, event->upcoming_address);
 	if (RARELY(event->time > profile->selector.end) && !profile->has_passed_end)
 		pass_end(profile);
 	if (repeats_last_realloc(activity, event, is_plain))

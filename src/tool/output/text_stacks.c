@@ -48,7 +48,7 @@ struct row_merger {
 	const struct report *report;
 	const struct named_stacks *named;
 	struct string_pool looks;
-	VECTOR(uint32_t) looks_of_places;
+	VECTOR(uint32_t) looks_of_places, depths;
 	struct call_tree screens; /* its items are looks, and its stacks run outward */
 	release_rows releases;
 	bool is_of_waits;
@@ -74,21 +74,27 @@ static uint32_t look_of_top(struct row_merger *merger, uint32_t stack)
 	return *look;
 }
 
+/* Callers come before their callees, so one pass over the tree spares a walk for each row. */
+static uint32_t depth_of(struct row_merger *merger, uint32_t stack)
+{
+	for (uint32_t node = merger->depths.count; node <= stack; node++) {
+		uint32_t caller = call_tree_caller(&merger->named->tree, node);
+
+		vector_push(&merger->depths, is_root(node) ? 0 : merger->depths.items[caller] + 1);
+	}
+	return merger->depths.items[stack];
+}
+
 /* A number that rows share if they look the same, but for how many frames are left out. */
 static uint32_t look_of_row(struct row_merger *merger, struct shown_row *shown)
 {
 	uint32_t stack = shown->row.stack, screen = ROOT_COMPLETE;
-	size_t room = frames_shown(merger->report);
 
-	for (; !is_root(stack); stack = call_tree_caller(&merger->named->tree, stack)) {
-		if (room) {
-			screen =
-				call_tree_add(&merger->screens, screen, look_of_top(merger, stack));
-			room--;
-		} else {
-			shown->fewest = ++shown->most;
-		}
+	for (size_t room = frames_shown(merger->report); room && !is_root(stack); room--) {
+		screen = call_tree_add(&merger->screens, screen, look_of_top(merger, stack));
+		stack = call_tree_caller(&merger->named->tree, stack);
 	}
+	shown->fewest = shown->most = depth_of(merger, stack);
 	return call_tree_add(&merger->screens, screen,
 			     UINT32_MAX - (shown->most ? ROOT_COUNT : stack));
 }
@@ -179,6 +185,7 @@ shown_rows text_merge_rows(const struct report *report, struct named_stacks *nam
 	call_tree_deinit(&merger.screens);
 	string_pool_deinit(&merger.looks);
 	vector_deinit(&merger.looks_of_places);
+	vector_deinit(&merger.depths);
 	vector_deinit(&merger.releases);
 	hash_map_deinit(&merger.freeing_by_key);
 	vector_deinit(&merger.freeing);

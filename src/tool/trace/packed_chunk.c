@@ -31,15 +31,32 @@ struct packed_chunk *packed_chunk_create(struct plain_value bytes, int64_t time,
 	return chunk;
 }
 
+static NOINLINE uint64_t next_long_number(struct cursor *cursor)
+{
+	return cursor_uleb(cursor);
+}
+
 static ALWAYS_INLINE uint64_t next_number(struct cursor *cursor)
 {
+	struct cursor copy;
+	uint64_t number;
+
 	if (likely(cursor->next < cursor->end && *cursor->next < 0x80))
 		return *cursor->next++;
 	if (likely(cursor_left(cursor) >= 2 && cursor->next[1] < 0x80)) {
 		cursor->next += 2;
 		return (cursor->next[-2] & 0x7f) | cursor->next[-1] << 7;
 	}
-	return cursor_uleb(cursor);
+	if (likely(cursor_left(cursor) >= 3 && cursor->next[2] < 0x80)) {
+		cursor->next += 3;
+		return (cursor->next[-3] & 0x7f) | (cursor->next[-2] & 0x7f) << 7 |
+		       cursor->next[-1] << 14;
+	}
+	/* With a copy, the caller's cursor can stay in registers. */
+	copy = *cursor;
+	number = next_long_number(&copy);
+	*cursor = copy;
+	return number;
 }
 
 static uint64_t stack_id(const struct packed_chunk *chunk, uint64_t number)
@@ -69,11 +86,10 @@ static NOINLINE void read_definition(struct packed_chunk *chunk, unsigned end,
 				       shared + added);
 }
 
-static ALWAYS_INLINE void read_call(struct packed_chunk *chunk, struct cursor *rest, uint8_t first,
+static ALWAYS_INLINE void read_call(const struct packed_chunk *chunk, struct cursor *rest,
+				    struct packed_previous *previous, uint8_t first,
 				    struct heap_call_values *call)
 {
-	struct packed_previous *previous = &chunk->previous;
-
 	*call = (struct heap_call_values){ .event = first & PACKED_KIND_MASK };
 	previous->time += next_number(rest);
 	if (!(first & PACKED_SAME_BLOCK))
@@ -101,29 +117,37 @@ static ALWAYS_INLINE void read_call(struct packed_chunk *chunk, struct cursor *r
 
 bool packed_chunk_fill(struct packed_chunk *chunk, const struct source_listener *listener)
 {
-	struct cursor *rest = &chunk->rest;
+	struct packed_previous previous = chunk->previous;
+	struct cursor rest = chunk->rest;
+	size_t decoded = chunk->decoded;
 
-	while (chunk->decoded - chunk->used < PACKED_CALLS_KEPT && rest->next < rest->end) {
-		struct heap_call_values *call = &chunk->calls[chunk->decoded % PACKED_CALLS_KEPT];
-		bool is_new = rest->next >= chunk->first_new;
-		uint8_t first = *rest->next++;
+	for (size_t most = chunk->used + PACKED_CALLS_KEPT;
+	     decoded < most && rest.next < rest.end;) {
+		struct heap_call_values *call = &chunk->calls[decoded % PACKED_CALLS_KEPT];
+		bool is_new = rest.next >= chunk->first_new;
+		uint8_t first = *rest.next++;
 		int64_t time;
 
 		if (unlikely((first & PACKED_KIND_MASK) >= HEAP_EVENT_COUNT)) {
+			chunk->rest = rest;
 			if ((first & PACKED_KIND_MASK) == PACKED_DEFINITION)
 				read_definition(chunk, first >> 4, listener);
 			else
-				cursor_fail(rest);
+				cursor_fail(&chunk->rest);
+			rest = chunk->rest;
 			continue;
 		}
-		read_call(chunk, rest, first, call);
-		if (unlikely(!is_new || rest->failed))
+		read_call(chunk, &rest, &previous, first, call);
+		if (unlikely(!is_new || rest.failed))
 			continue;
 		time = (uint64_t) chunk->clock_offset +
-		       (chunk->previous.time << PACKED_TIME_SHIFT) % LATEST_TIME;
+		       (previous.time << PACKED_TIME_SHIFT) % LATEST_TIME;
 		/* One whose time is before its event's was still under way then. */
 		call->time = chunk->time = MAX(chunk->time, time);
-		chunk->decoded++;
+		decoded++;
 	}
+	chunk->previous = previous;
+	chunk->rest = rest;
+	chunk->decoded = decoded;
 	return chunk->used < chunk->decoded;
 }

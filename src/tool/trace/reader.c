@@ -349,8 +349,7 @@ static NOINLINE struct thread *ask_tracker(struct reader *reader, const struct s
 	if (event_kind_is_bookkeeping(source->layout->kind))
 		recent_threads_forget(&reader->recent);
 	else
-		recent_threads_add(&reader->recent,
-				   (struct recent_thread){ thread, reader->locator.version });
+		recent_threads_add(&reader->recent, thread, reader->locator.version);
 	return thread;
 }
 

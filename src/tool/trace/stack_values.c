@@ -17,6 +17,7 @@ void stack_values_deinit(struct stack_values *values)
 	hash_map_deinit(&values->by_id);
 	hash_map_deinit(&values->by_text_hash);
 	vector_deinit(&values->resolutions);
+	vector_deinit(&values->located);
 	free(values->resolved_ids);
 	vector_deinit(&values->pending);
 	vector_deinit(&values->last_defined);
@@ -223,6 +224,20 @@ static uint32_t locate(struct stack_table *table, const struct frame *frame, enu
 	return stack_table_add_frame(table, kind, module, address);
 }
 
+/* A large program has a hundred nodes for each frame. */
+static uint32_t locate_once(struct stack_values *values, uint32_t number, struct locator *locator)
+{
+	struct located_frame *known = annotation_at(&values->located, number);
+
+	if (!known->frame || known->version != locator->version) {
+		const struct frame *frame = values->table->frames.items[number];
+
+		known->frame = locate(values->table, frame, frame->kind, locator) + 1;
+		known->version = locator->version;
+	}
+	return known->frame - 1;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as a stack, which is bounded. */
 uint32_t stack_values_resolve_anew(struct stack_values *values, uint32_t recorded,
 				   struct locator *locator)
@@ -242,7 +257,9 @@ uint32_t stack_values_resolve_anew(struct stack_values *values, uint32_t recorde
 		stack = call_tree_add(&table->tree, call_tree_caller(&table->tree, stack),
 				      locate(table, interrupted, FRAME_EXACT, locator));
 	}
-	stack = call_tree_add(&table->tree, stack, locate(table, frame, frame->kind, locator));
+	stack = call_tree_add(
+		&table->tree, stack,
+		locate_once(values, call_tree_item(&values->recorded, recorded), locator));
 	values->resolutions.items[recorded] = (struct resolution){ locator->version, stack };
 	return stack;
 }

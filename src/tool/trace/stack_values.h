@@ -23,6 +23,11 @@ struct resolution {
 	uint32_t stack; /* 0 until there is one */
 };
 
+struct located_frame {
+	uint64_t version;
+	uint32_t frame; /* + 1 */
+};
+
 /* A frame of the stack being read, and its node in the stack that it was borrowed from, or 0. */
 struct pending_frame {
 	uint32_t frame, node;
@@ -48,6 +53,7 @@ struct stack_values {
 	struct call_tree recorded; /* its items are the table's frames, not yet located */
 	struct hash_map by_id, by_text_hash;
 	VECTOR(struct resolution) resolutions; /* by recorded stack */
+	VECTOR(struct located_frame) located;  /* by recorded frame */
 	struct resolved_id *resolved_ids;
 	uint64_t redefinitions; /* changes when an id is given another stack */
 	VECTOR(struct pending_frame) pending;

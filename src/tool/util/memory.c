@@ -12,7 +12,8 @@
 #include "tool/util/message.h"
 
 enum {
-	HUGE_PAGE = 2 << 20
+	CACHE_LINE = 64,
+	HUGE_PAGE = 2 << 20,
 };
 
 static void *checked(void *block)
@@ -42,12 +43,14 @@ void *xreallocarray(void *block, size_t count, size_t size)
 
 void *allocate_bulk(size_t size)
 {
-	const size_t rounded = (size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-	void *block = size >= HUGE_PAGE / 2 && rounded ? aligned_alloc(HUGE_PAGE, rounded) : NULL;
+	const size_t alignment = size >= HUGE_PAGE / 2 ? HUGE_PAGE : CACHE_LINE;
+	const size_t rounded = (size + alignment - 1) / alignment * alignment;
+	void *block = rounded ? aligned_alloc(alignment, rounded) : NULL;
 
 	if (!block)
 		return malloc(size);
-	madvise(block, rounded, MADV_HUGEPAGE);
+	if (alignment == HUGE_PAGE)
+		madvise(block, rounded, MADV_HUGEPAGE);
 	return block;
 }
 

@@ -1,3 +1,7 @@
+UNIT_TESTS += tests/unit/tool/model/block_table.test
+tests_unit_tool_model_block_table_test_SOURCES = tests/unit/tool/model/block_table.c
+tests_unit_tool_model_block_table_test_LDADD = $(MODEL_LIBS) $(UNIT_LIBS)
+
 UNIT_TESTS += tests/unit/tool/model/ledger.test
 tests_unit_tool_model_ledger_test_SOURCES = tests/unit/tool/model/ledger.c
 tests_unit_tool_model_ledger_test_LDADD = $(MODEL_LIBS) $(UNIT_LIBS)

@@ -1,0 +1,62 @@
+#include "tool/model/block_table.h"
+
+#include <stdlib.h>
+
+enum {
+	FEWEST_BUCKETS = 8
+};
+
+void block_table_deinit(struct block_table *table)
+{
+	free(table->buckets);
+}
+
+void block_table_grow(struct block_table *table)
+{
+	struct block_table old = *table;
+	size_t count = old.buckets ? 2 * (old.mask + 1) : FEWEST_BUCKETS;
+
+	*table = (struct block_table){ .buckets = hash_table_allocate(count, sizeof(*old.buckets)),
+				       .mask = count - 1,
+				       .room = count * BUCKET_SLOTS / 2 };
+	for (size_t i = 0; old.buckets && i <= old.mask; i++) {
+		for (unsigned slot = 0; slot < BUCKET_SLOTS; slot++) {
+			if (old.buckets[i].tags >> 8 * slot & 0x80)
+				block_table_put(table, old.buckets[i].slots[slot]);
+		}
+	}
+	free(old.buckets);
+}
+
+static struct block_bucket *next_bucket(const struct block_table *table,
+					const struct block_bucket *bucket)
+{
+	return &table->buckets[(bucket - table->buckets + 1) & table->mask];
+}
+
+struct block_place block_table_find_further(const struct block_table *table, uint64_t address)
+{
+	struct block_bucket *home = block_table_home(table, address), *bucket = home;
+	struct block_place place = { 0 };
+
+	/* In a small table, every bucket can have been passed at one time or another. */
+	while (!place.block && bucket->tags >= BUCKET_ONE_PASSER &&
+	       (bucket = next_bucket(table, bucket)) != home)
+		place = bucket_find(bucket, address);
+	place.home = home;
+	return place;
+}
+
+struct block_bucket *block_table_pass_full(struct block_table *table, struct block_bucket *bucket)
+{
+	for (; !bucket_unused_slots(bucket); bucket = next_bucket(table, bucket))
+		bucket->tags += BUCKET_ONE_PASSER;
+	return bucket;
+}
+
+void block_table_unpass(struct block_table *table, struct block_bucket *home,
+			const struct block_bucket *bucket)
+{
+	for (; home != bucket; home = next_bucket(table, home))
+		home->tags -= BUCKET_ONE_PASSER;
+}
