@@ -172,7 +172,19 @@ static bool consumer_has_died(struct live_recording *recording)
 	if (!recording->outcome.registered || clock_milliseconds() < recording->next_consumer_check)
 		return false;
 	recording->next_consumer_check = clock_milliseconds() + CONSUMER_CHECK_MILLISECONDS;
-	return !daemon_has_consumer(&recording->user.daemon);
+	recording->consumer = daemon_consumer(&recording->user.daemon);
+	return !recording->consumer;
+}
+
+uint64_t live_recording_sent(struct live_recording *recording, uint64_t most)
+{
+	struct proc_text written;
+
+	if (!most)
+		return 0;
+	recording->consumer = recording->consumer ?: daemon_consumer(&recording->user.daemon);
+	written = proc_line(proc_path(recording->consumer, "io").text, "wchar:");
+	return *written.text ? MIN(most, strtoull(written.text, NULL, 10)) : most;
 }
 
 static void roll(struct live_recording *recording)
@@ -190,7 +202,7 @@ void live_recording_check(struct live_recording *recording)
 	const struct request *request = recording->request;
 	struct ring_usage usage;
 	bool is_due = clock_milliseconds() >= recording->next_check;
-	uint64_t on_disk, size, room;
+	uint64_t delivered, size, room;
 
 	exec_census_read(&recording->census);
 	if (!recording->is_on || (recording->has_ample_room && !is_due))
@@ -211,11 +223,11 @@ void live_recording_check(struct live_recording *recording)
 		roll(recording);
 	if (recording->needs_stand_in)
 		metadata_stand_in_update(&recording->backup, request->output);
-	on_disk = request->output ? path_tree_size(request->output) : 0;
 	/* A flush moves a ring on by a whole sub-buffer, so its total is far above the trace's. */
-	size = request->output && !request->snapshot
-		       ? on_disk + usage.written - MIN(usage.written, usage.consumed)
-		       : MAX(usage.written, on_disk);
+	delivered = request->output ? path_tree_size(request->output)
+				    : live_recording_sent(recording, usage.consumed);
+	size = request->snapshot ? MAX(usage.written, delivered)
+				 : delivered + usage.written - MIN(usage.written, usage.consumed);
 	progress_show("recording", size);
 	if (request->snapshot)
 		return;
@@ -227,6 +239,6 @@ void live_recording_check(struct live_recording *recording)
 		room > AMPLE_ROOM && (!request->max_size || request->max_size > size + AMPLE_ROOM);
 	if (request->max_size && size > request->max_size)
 		recording_end(recording, STOP_AT_MAX_SIZE, NULL);
-	else if (room < recording->disk_reserve + (size - on_disk))
+	else if (room < recording->disk_reserve + (size - delivered))
 		recording_end(recording, STOP_AT_FULL_DISK, NULL);
 }

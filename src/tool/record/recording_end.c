@@ -107,6 +107,8 @@ static bool finish_sessions(struct live_recording *recording, bool writers_are_g
 	drain(recording);
 	if (!writers_are_gone && !recording->request->snapshot && !outcome->is_cut)
 		recording->torn.lost += collect_stragglers(recording);
+	if (recording->request->url)
+		outcome->size = live_recording_sent(recording, usage.written);
 	if (recording->needs_stand_in)
 		metadata_stand_in_remove(&recording->backup, recording->request->output);
 	/* Before the end, at which LTTng 2.15 complains of folders that it has just removed. */
@@ -207,7 +209,7 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 	struct outcome *outcome = &recording->outcome;
 	bool finished, is_too_large;
 
-	if (recording->outcome.registered && !daemon_has_consumer(&recording->user.daemon))
+	if (recording->outcome.registered && !daemon_consumer(&recording->user.daemon))
 		reason = STOP_AT_DEAD_DAEMON;
 	else if (!reason && packer_has_died(&recording->packer))
 		reason = STOP_AT_DEAD_PACKER;
@@ -231,7 +233,7 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 		streams_trim(request->output, request->max_size - MARK_SIZE);
 	if (request_rolls(request))
 		rolling_delete_oldest(&recording->rolling);
-	outcome->has_rolled = recording->rolling.deleted_bytes;
+	outcome->has_rolled = recording->rolling.has_deleted;
 	if (request->output && outcome->is_outlived)
 		trace_marks_set_outlived(request->output);
 	if (request->output) {

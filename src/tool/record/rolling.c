@@ -120,7 +120,7 @@ void rolling_delete_oldest(struct rolling *rolling)
 
 	for (size_t i = 0; i + 1 < chunks.count && is_beyond_limit(rolling, &chunks.items[i]);
 	     i++) {
-		rolling->deleted_bytes += path_tree_size(chunks.items[i].path);
+		rolling->has_deleted = true;
 		if (path_empty_folder(chunks.items[i].path))
 			rmdir(chunks.items[i].path);
 	}

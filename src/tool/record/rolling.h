@@ -7,7 +7,7 @@
 struct rolling {
 	const struct request *request;
 	int64_t chunk_start; /* of the one that is being written, in milliseconds */
-	uint64_t deleted_bytes;
+	bool has_deleted;
 };
 
 void rolling_init(struct rolling *rolling, const struct request *request);

@@ -317,3 +317,23 @@ def test_flushes_of_a_quiet_recording_do_not_count_towards_its_size(tool, workdi
     options = ("--sample=512K", "--max-size=16M", "-o", workdir / "trace")
     said = tool.run("record", *options, "--", "/usr/bin/python3", "-c", script).stderr
     assert "none lost" in said and "--max-size" not in said
+
+
+def test_flushes_do_not_count_towards_what_a_relay_is_sent(tool):
+    script = "import time\nfor _ in range(80): bytearray(1 << 20); time.sleep(0.1)"
+    with recording.relay(tool.folder) as url:
+        options = ("--sample=512K", "--max-size=16M", "--url", url)
+        said = tool.run("record", *options, "--", "/usr/bin/python3", "-c", script).stderr
+    assert "none lost" in said and "--max-size" not in said
+    assert 10 < float(re.search(r"([\d.]+) KiB of events", said)[1]) < 1000
+
+
+def test_a_recording_to_a_relay_stops_at_its_size(tool):
+    script = (
+        "import time\nfor _ in range(400): [bytearray(999) for _ in range(2000)]; time.sleep(0.01)"
+    )
+    with recording.relay(tool.folder) as url:
+        options = ("--heap", "--max-size=8M", "--url", url)
+        said = tool.run("record", *options, "--", "/usr/bin/python3", "-c", script).stderr
+    assert "--max-size" in said
+    assert 7 * MEBIBYTE < recording.tree_size(tool.folder / "relay") < 16 * MEBIBYTE
