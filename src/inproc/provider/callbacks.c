@@ -128,8 +128,7 @@ static ALWAYS_INLINE size_t size_id(struct workspace *workspace, const struct kn
 
 	stack_lookup_find(lookup, query, &known->options);
 	if (likely(id_is_noted(lookup->note, query->owner, lookup->value, second) &&
-		   (!walk_has_transient_code(lookup->stack.walk) ||
-		    module_events_are_sent(lookup->stack.walk, second, &workspace->last_told))))
+		   module_events_are_sent(lookup->stack.walk, &second, &workspace->last_told)))
 		return promise_id(workspace, query->owner, probe);
 	return size_new_id(workspace, known, probe, second);
 }
@@ -141,8 +140,7 @@ static ALWAYS_INLINE size_t size_text(struct workspace *workspace, const struct 
 	struct stack_lookup *lookup = &workspace->lookup;
 
 	stack_lookup_find(lookup, query, &known->options);
-	if (walk_has_transient_code(lookup->stack.walk) &&
-	    !module_events_are_sent(lookup->stack.walk, current_second(), &workspace->last_told))
+	if (!module_events_are_sent(lookup->stack.walk, NULL, &workspace->last_told))
 		module_events_describe(&lookup->stack, &workspace->path_buffer);
 	return promise_text(workspace, known, probe, PROMISE_TEXT, 0);
 }

@@ -5,7 +5,7 @@
 #ifndef INPROC_PROVIDER_MODULE_EVENTS_H
 #define INPROC_PROVIDER_MODULE_EVENTS_H
 
-#include "inproc/capture/capture.h"
+#include "inproc/capture/ids.h"
 #include "inproc/provider/lttng_abi.h"
 
 /* Our module events come back to us if their channel has the context. Their ip is this one's
@@ -38,13 +38,17 @@ bool module_events_were_told(const struct walk *walk, uint64_t period, uint64_t 
 
 /*
  * True only if module_events_describe has nothing to say of any stack within this walk. The caller
- * keeps *last_told for it, from one walk to the next.
+ * keeps *last_told for it, from one walk to the next. With no second, it reads the clock if need
+ * be.
  */
-static ALWAYS_INLINE bool module_events_are_sent(const struct walk *walk, uint32_t second,
+static ALWAYS_INLINE bool module_events_are_sent(const struct walk *walk, const uint32_t *second,
 						 uint64_t *last_told)
 {
-	const uint64_t period = module_events_period(second);
+	uint64_t period;
 
+	if (!walk_has_transient_code(walk))
+		return true;
+	period = module_events_period(second ? *second : current_second());
 	return likely(*last_told == (walk->modules_stamp ^ period) && walk->modules_stamp) ||
 	       module_events_were_told(walk, period, last_told);
 }

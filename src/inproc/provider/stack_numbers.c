@@ -62,9 +62,8 @@ EXPORT uint64_t lttng_ust_callstack_private_number(uintptr_t ip,
 		return 0;
 	lookup = &workspace->lookup;
 	is_recognized = stack_lookup_recognize(lookup, &query, &numbers->options);
-	if (likely(is_recognized && (!walk_has_transient_code(lookup->stack.walk) ||
-				     module_events_are_sent(lookup->stack.walk, current_second(),
-							    &workspace->last_told))))
+	if (likely(is_recognized &&
+		   module_events_are_sent(lookup->stack.walk, NULL, &workspace->last_told)))
 		number = lookup->value;
 	else
 		number = number_slowly(workspace, &query, numbers, is_recognized);
