@@ -8,6 +8,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from bench.record import TOOL
+
 CORE = str(max(os.sched_getaffinity(0)))
 PINNED = ["taskset", "--cpu-list", CORE]
 
@@ -28,6 +30,5 @@ def cpu_seconds(ways, command, env):
         ]
         for (outer, _), process in zip(ways, processes):
             log = process.communicate()[1]
-            is_ours = outer and outer[0] != "perf"
-            assert not process.returncode and (not is_ours or "none lost" in log), log
+            assert not process.returncode and (TOOL not in outer or "none lost" in log), log
         return [sum(map(float, file.read_text().split())) for file in files]

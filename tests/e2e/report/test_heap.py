@@ -254,3 +254,38 @@ def test_mappings_count_in_the_traced_machines_pages(tool, writer, page_size):
     fields = {"addr": 0, "length": 1, "prot": 3, "flags": 0x22, "fd": 0, "ptr": 0x70000}
     writer.event("lttng_ust_callstack_mmap:mmap", "main", **fields)
     assert tool.folded(writer.save(), "still-mapped") == {"main": page_size}
+
+
+def test_the_short_way_for_usual_calls_gives_what_the_long_way_gives(tool, workdir):
+    """Ids and no option take the short way. The threads' ids collide in the reader's cache."""
+    traces = []
+    for form in ("id", "text"):
+        chance, writer = random.Random(2), TraceWriter(workdir / form)
+        live, defined = {100: [], 164: []}, set()
+        for step in range(1, 20001):
+            pid, site = chance.choice(list(live)), chance.randrange(1, 40)
+            who = {"pid": pid, "tid": pid + 64 * chance.randrange(3)}
+            blocks, block, size = live[pid], 16 * step, chance.randrange(1000)
+            stack, call = f"f{site} main", chance.choice(("malloc", "calloc", "realloc", "free"))
+            if call in ("realloc", "free") and not blocks:
+                continue
+            if call == "free":
+                writer.free(blocks.pop(chance.choice((0, -1))), **who)
+                continue
+            if form == "id":
+                stack = site if site in defined else f"#{site} {stack}"
+                defined.add(site)
+            if call == "realloc":
+                writer.realloc(blocks.pop(), size, block, stack, **who)
+            elif call == "calloc":
+                writer.event("lttng_ust_libc:calloc", stack, nmemb=3, size=size, ptr=block, **who)
+            else:
+                writer.malloc(size, block, stack, **who)
+            blocks.append(block)
+        traces.append(writer.save())
+    for measure in ("allocations", "bytes", "peak", "leaks", "temporary"):
+        short = tool.folded(traces[0], measure)
+        assert len(short) == 39 and short == tool.folded(traces[1], measure)
+        assert short == tool.folded(traces[0], measure, "--pid=100", "--pid=164")
+    for who in ("--tid=164", "--pid=164"):
+        assert tool.folded(traces[0], "bytes", who) == tool.folded(traces[1], "bytes", who)

@@ -1,6 +1,8 @@
 /* The table of live blocks against a plain array, with addresses that crowd into few buckets. */
 #include "tool/model/block_table.h"
 
+#include <stdbool.h>
+
 #include "../../seeded.h"
 #include "../../unit.h"
 
