@@ -76,22 +76,21 @@ bool daemon_has_died(const struct daemon *daemon)
 	return supervisor_finishes_within(daemon, 0);
 }
 
-pid_t daemon_consumer(const struct daemon *daemon)
+bool daemon_has_consumer(const struct daemon *daemon)
 {
 	process_list all = process_descendants(NULL);
-	bool has_supervisor = false;
-	pid_t consumer = 0;
+	bool has_supervisor = false, has_consumer = false;
 
 	vector_for_each(parent, &all) {
 		has_supervisor |= parent->pid == daemon->supervisor;
-		for (size_t i = 0; parent->parent == daemon->supervisor && i < all.count; i++) {
-			if (all.items[i].parent == parent->pid && !all.items[i].is_zombie &&
-			    !strcmp(all.items[i].name, "lttng-consumerd"))
-				consumer = all.items[i].pid;
-		}
+		for (size_t i = 0; parent->parent == daemon->supervisor && i < all.count; i++)
+			has_consumer |= all.items[i].parent == parent->pid &&
+					!all.items[i].is_zombie &&
+					!strcmp(all.items[i].name, "lttng-consumerd");
 	}
 	vector_deinit(&all);
-	return has_supervisor ? consumer : -1;
+	/* Where /proc hides them all, we cannot tell. */
+	return has_consumer || !has_supervisor;
 }
 
 char *daemon_last_error(const struct daemon *daemon)

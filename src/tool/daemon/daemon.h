@@ -37,8 +37,8 @@ void daemon_kill(const struct daemon *daemon);
 
 bool daemon_has_died(const struct daemon *daemon);
 
-/* A private daemon's consumer daemon: 0 if it is not running, or -1 if /proc does not tell. */
-pid_t daemon_consumer(const struct daemon *daemon);
+/* Whether a private daemon's consumer daemon is running. */
+bool daemon_has_consumer(const struct daemon *daemon);
 
 /* The last error that it printed, or NULL. The caller frees it. */
 char *daemon_last_error(const struct daemon *daemon);

@@ -96,6 +96,7 @@ void live_recording_deinit(struct live_recording *recording)
 	output_release(&recording->output);
 	metadata_backup_deinit(&recording->backup);
 	vector_deinit(&recording->kernel.tracked);
+	hash_map_deinit(&recording->delivery.counted);
 	free(recording->buffers);
 	*recording = (struct live_recording){ 0 };
 }
@@ -172,19 +173,7 @@ static bool consumer_has_died(struct live_recording *recording)
 	if (!recording->outcome.registered || clock_milliseconds() < recording->next_consumer_check)
 		return false;
 	recording->next_consumer_check = clock_milliseconds() + CONSUMER_CHECK_MILLISECONDS;
-	recording->consumer = daemon_consumer(&recording->user.daemon);
-	return !recording->consumer;
-}
-
-uint64_t live_recording_sent(struct live_recording *recording, uint64_t most)
-{
-	struct proc_text written;
-
-	if (!most)
-		return 0;
-	recording->consumer = recording->consumer ?: daemon_consumer(&recording->user.daemon);
-	written = proc_line(proc_path(recording->consumer, "io").text, "wchar:");
-	return *written.text ? MIN(most, strtoull(written.text, NULL, 10)) : most;
+	return !daemon_has_consumer(&recording->user.daemon);
 }
 
 static void roll(struct live_recording *recording)
@@ -202,7 +191,7 @@ void live_recording_check(struct live_recording *recording)
 	const struct request *request = recording->request;
 	struct ring_usage usage;
 	bool is_due = clock_milliseconds() >= recording->next_check;
-	uint64_t delivered, size, room;
+	uint64_t delivered = 0, size, room;
 
 	exec_census_read(&recording->census);
 	if (!recording->is_on || (recording->has_ample_room && !is_due))
@@ -224,8 +213,10 @@ void live_recording_check(struct live_recording *recording)
 	if (recording->needs_stand_in)
 		metadata_stand_in_update(&recording->backup, request->output);
 	/* A flush moves a ring on by a whole sub-buffer, so its total is far above the trace's. */
-	delivered = request->output ? path_tree_size(request->output)
-				    : live_recording_sent(recording, usage.consumed);
+	if (request->output)
+		delivered = path_tree_size(request->output);
+	else if (!request->snapshot)
+		delivered = ring_files_delivered(recording->buffers, &recording->delivery);
 	size = request->snapshot ? MAX(usage.written, delivered)
 				 : delivered + usage.written - MIN(usage.written, usage.consumed);
 	progress_show("recording", size);

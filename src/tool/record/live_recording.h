@@ -9,6 +9,7 @@
 #include "tool/record/packer_process.h"
 #include "tool/record/recorder.h"
 #include "tool/record/rescue/metadata_backup.h"
+#include "tool/record/rescue/ring_files.h"
 #include "tool/record/rescue/torn_events.h"
 #include "tool/record/rolling.h"
 
@@ -24,9 +25,9 @@ struct live_recording {
 	struct packer_process packer;
 	struct torn_events torn;
 	struct rolling rolling;
-	int64_t start_time; /* in milliseconds */
+	struct ring_delivery delivery; /* where there is no folder to measure */
+	int64_t start_time;	       /* in milliseconds */
 	int64_t next_check, next_consumer_check;
-	pid_t consumer; /* as daemon_consumer last gave it */
 	bool has_ample_room;
 	struct metadata_backup backup;
 	bool needs_stand_in;   /* for the metadata */
@@ -51,9 +52,6 @@ void live_recording_snapshot(struct live_recording *recording);
 
 /* Call it often. Shows progress, and stops the recording if it has met a limit. */
 void live_recording_check(struct live_recording *recording);
-
-/* The bytes that have gone to a relay. Where the kernel does not tell, it gives the most. */
-uint64_t live_recording_sent(struct live_recording *recording, uint64_t most);
 
 bool live_recording_is_time_up(const struct live_recording *recording);
 

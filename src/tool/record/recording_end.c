@@ -105,10 +105,10 @@ static bool finish_sessions(struct live_recording *recording, bool writers_are_g
 	outcome->size = usage.written;
 	metadata_backup_update(&recording->backup, recording->buffers);
 	drain(recording);
+	if (recording->request->url && !recording->request->snapshot)
+		outcome->size = ring_files_delivered(recording->buffers, &recording->delivery);
 	if (!writers_are_gone && !recording->request->snapshot && !outcome->is_cut)
 		recording->torn.lost += collect_stragglers(recording);
-	if (recording->request->url)
-		outcome->size = live_recording_sent(recording, usage.written);
 	if (recording->needs_stand_in)
 		metadata_stand_in_remove(&recording->backup, recording->request->output);
 	/* Before the end, at which LTTng 2.15 complains of folders that it has just removed. */
@@ -209,7 +209,7 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 	struct outcome *outcome = &recording->outcome;
 	bool finished, is_too_large;
 
-	if (recording->outcome.registered && !daemon_consumer(&recording->user.daemon))
+	if (recording->outcome.registered && !daemon_has_consumer(&recording->user.daemon))
 		reason = STOP_AT_DEAD_DAEMON;
 	else if (!reason && packer_has_died(&recording->packer))
 		reason = STOP_AT_DEAD_PACKER;

@@ -325,7 +325,8 @@ def test_flushes_do_not_count_towards_what_a_relay_is_sent(tool):
         options = ("--sample=512K", "--max-size=16M", "--url", url)
         said = tool.run("record", *options, "--", "/usr/bin/python3", "-c", script).stderr
     assert "none lost" in said and "--max-size" not in said
-    assert 10 < float(re.search(r"([\d.]+) KiB of events", said)[1]) < 1000
+    kibibytes = float(re.search(r"([\d.]+) KiB of events", said)[1])
+    assert 0.5 < kibibytes * 1024 / recording.tree_size(tool.folder / "relay") < 1.2
 
 
 def test_a_recording_to_a_relay_stops_at_its_size(tool):

@@ -19,11 +19,15 @@ struct ring_layout {
 	uint32_t counters_at; /* for each sub-buffer, beginning with its committed bytes */
 	uint32_t gapless_at;  /* within those counters: the bytes committed without a gap */
 	uint32_t slots_at;    /* a word for each sub-buffer, and then how often each was filled */
-	uint32_t unused_offsets[5];
+	uint32_t unused_slot_id;
+	/* A table has a reference to each sub-buffer's description, and that has one to its bytes.
+	 */
+	uint32_t table_at, description_in_entry, bytes_in_description;
+	uint32_t unused_content_size;
 	uint32_t packet_size_at; /* within a packet's header */
 	uint8_t unused_lengths[8];
 	uint32_t counters_stride;
-	uint32_t unused_strides[2];
+	uint32_t unused_slots_stride, table_stride;
 	uint64_t size, subbuffer_size, subbuffer_count;
 } __attribute__((packed));
 
@@ -34,7 +38,7 @@ enum {
 
 struct ring {
 	int file;
-	const char *name;
+	const char *path, *name;
 	struct ring_layout layout;
 };
 
@@ -56,7 +60,7 @@ static bool is_understood(const struct ring_layout *layout)
 static bool visit_file(const char *path, const struct stat *status, void *context)
 {
 	const struct ring_walk *walk = context;
-	struct ring ring = { .name = path_base_name(path) };
+	struct ring ring = { .path = path, .name = path_base_name(path) };
 
 	ring.file = S_ISREG(status->st_mode) ? open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW) : -1;
 	if (ring.file < 0)
@@ -104,6 +108,42 @@ struct ring_usage ring_files_measure(const char *folder)
 
 	each_ring(folder, measure, &usage);
 	return usage;
+}
+
+static uint64_t packet_size(const struct ring *ring, unsigned long start)
+{
+	const struct ring_layout *layout = &ring->layout;
+	const off_t entry = layout->table_at + start / layout->subbuffer_size %
+						       layout->subbuffer_count *
+						       layout->table_stride;
+	const off_t description = get(ring, entry + layout->description_in_entry);
+	const off_t header = get(ring, description + layout->bytes_in_description);
+	uint64_t bits;
+	bool is_read = pread(ring->file, &bits, sizeof(bits), header + layout->packet_size_at) ==
+		       sizeof(bits);
+
+	return is_read && bits && bits / 8 < layout->subbuffer_size &&
+			       get(ring, layout->reserved_at) - start <= layout->size
+		       ? bits / 8
+		       : layout->subbuffer_size;
+}
+
+static void count_delivered(const struct ring *ring, void *context)
+{
+	struct ring_delivery *delivery = context;
+	const unsigned long size = ring->layout.subbuffer_size;
+	const uint32_t taken = get(ring, ring->layout.consumed_at) / size;
+	uint32_t *counted =
+		hash_map_slot(&delivery->counted, hash_buffer(ring->path, strlen(ring->path), 0));
+
+	for (; *counted < taken; ++*counted)
+		delivery->bytes += packet_size(ring, *counted * size);
+}
+
+uint64_t ring_files_delivered(const char *folder, struct ring_delivery *delivery)
+{
+	each_ring(folder, count_delivered, delivery);
+	return delivery->bytes;
 }
 
 /* With version 1, LTTng recovers from a dead writer by itself, except for a snapshot. */

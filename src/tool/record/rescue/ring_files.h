@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "tool/util/hash_map.h"
+
 struct ring_usage {
 	unsigned count;	  /* none exists before a program has registered */
 	uint64_t written; /* bytes, from the start */
@@ -17,6 +19,18 @@ struct ring_usage {
 };
 
 struct ring_usage ring_files_measure(const char *folder);
+
+/* All zeroes at first. */
+struct ring_delivery {
+	uint64_t bytes;
+	struct hash_map counted; /* how many of each ring's sub-buffers, by its path */
+};
+
+/*
+ * The size of all packets that the consumer has taken. Call it often: one whose sub-buffer is in
+ * use again counts as full. Not for a snapshot.
+ */
+uint64_t ring_files_delivered(const char *folder, struct ring_delivery *delivery);
 
 /*
  * A thread that dies in the middle of an event leaves a gap, and LTTng then silently withholds
