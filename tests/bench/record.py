@@ -17,7 +17,7 @@ from support.product import LIBC_WRAPPER
 from support.recording import tree_size
 
 TURNS = int(os.environ.get("BENCH_TURNS", "3"))
-WAYS = ("plain", "record", "compact", "LTTng", "heaptrack")
+WAYS = ("plain", "record", "compact", "floor", "heaptrack")
 TOOL = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "lttng-callstack"
 MEMORY_CAP = 6 << 30
 # With a recording of its own, which is none, a program keeps the LD_PRELOAD that it is given.
@@ -29,20 +29,34 @@ def cap_memory():
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
 
 
+def is_too_much_for_heaptrack(command):
+    """On the optimizer's stacks, a hash table in heaptrack 1.4 and 1.5 grows to take all memory."""
+    return str(command[0]).endswith("cc1plus") and "-O2" in command
+
+
+def without_stacks(folder):
+    library, source = folder / "no_stacks.so", Path(__file__).with_name("no_stacks.c")
+    if not library.exists():
+        subprocess.run(
+            ["gcc", "-D_GNU_SOURCE", "-shared", "-fPIC", source, "-o", library], check=True
+        )
+    return ["env", f"LD_PRELOAD={library}"]
+
+
 class Way:
     """One way to run a command, with a folder of its own for what it writes."""
 
     def __init__(self, name, folder, command, env):
         self.name, self.output = name, folder / name
         self.trace, self.log = self.output / "trace", self.output / "log"
-        # heaptrack 1.4's interpreter takes all memory on the compiler, so there it is left out.
-        self.is_raw = name == "heaptrack" and str(command[0]).endswith("cc1plus")
+        self.is_raw = name == "heaptrack" and is_too_much_for_heaptrack(command)
         record = [TOOL, "record", "--heap", "--max-size=8G", "-o", self.trace]
         prefix = {
             "plain": [],
             "record": [*record, "--"],
             "compact": [*record, "--compact", "--"],
             "scan": [*record, "--compact", "--reachability", "--"],
+            "floor": [*without_stacks(folder), *record, "--"],
             # The same session with none of our code in the program, and so with no stacks.
             "LTTng": [*record, "--", *STOCK],
             "heaptrack": ["heaptrack", "-o", self.output / "heaptrack", *["--raw"] * self.is_raw],
@@ -62,7 +76,7 @@ class Way:
     def check(self, process):
         log = self.log.read_text()
         assert process.returncode == 0 and "events lost" not in log, log
-        assert self.name not in ("record", "compact", "scan") or "none lost" in log, log
+        assert self.name not in ("record", "compact", "floor", "scan") or "none lost" in log, log
 
     def seconds_alone(self):
         runner = Runner(self.start, self.check)
@@ -107,7 +121,10 @@ def workloads(folder):
     text = source.read_text() + key + others
     subprocess.run(["g++", "-E", "-xc++", "-", "-o", larger], input=text, text=True, check=True)
     compiler = subprocess.check_output(["g++", "-print-prog-name=cc1plus"], text=True).strip()
-    chosen["g++"] = ([compiler, "-quiet", "-fpreprocessed", "-O2", larger, "-o", "/dev/null"], {})
+    del chosen["g++"]
+    for flags in ("-O2", "-O0 -g"):
+        options = ["-quiet", "-fpreprocessed", *flags.split()]
+        chosen[f"g++, {flags}"] = ([compiler, *options, larger, "-o", "/dev/null"], {})
     return chosen
 
 
@@ -115,7 +132,7 @@ def compare(name, ways, idle):
     """Prints a row, and returns its ratios to heaptrack; None where that gives no answer."""
     whole = time_in_turns(ways)
     added = {way: whole[way] - idle[way] - whole["plain"] for way in WAYS[1:]}
-    ratios = [added[way] / added["heaptrack"] for way in ("LTTng", "record", "compact")]
+    ratios = [added[way] / added["heaptrack"] for way in ("floor", "record", "compact")]
     answers = {way: ways[way].answer() for way in ("record", "compact")}
     theirs = (
         None if ways["heaptrack"].is_raw else whole["heaptrack"] + ways["heaptrack"].answer()[0]
@@ -137,7 +154,7 @@ def compare_heaps(folder):
     idle = {n: min(way.seconds_alone() for _ in range(2 * TURNS)) for n, way in idle_ways.items()}
     print("\nSeconds for /bin/true: " + ", ".join(f"{way} {idle[way]:.2f}" for way in WAYS[1:]))
     print(f"{'':35}{'heaptrack':>10}{'added time / heaptrack':>27}{'to the answer':>18}", end="")
-    print(f"{'bytes a call':>18}\n{'calls':>27}{'plain':>8}{'adds':>10}{'LTTng':>9}", end="")
+    print(f"{'bytes a call':>18}\n{'calls':>27}{'plain':>8}{'adds':>10}{'floor':>9}", end="")
     print(f"{'record':>9}{'compact':>9}" * 3)
     rows = [
         compare(name, each_way(folder, command, env), idle)
@@ -148,7 +165,8 @@ def compare_heaps(folder):
 
 
 def compare_spawns(folder):
-    names, loop = WAYS[:-1], "for i in $(seq $0); do /bin/true; done"
+    names = ("plain", "record", "compact", "LTTng")
+    loop = "for i in $(seq $0); do /bin/true; done"
     few, many = (
         time_in_turns(each_way(folder, ["sh", "-c", loop, str(count)], {}, names))
         for count in (1, 1 + SPAWNS)

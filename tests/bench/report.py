@@ -9,13 +9,11 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.record import TOOL, workloads
+from bench.record import TOOL, is_too_much_for_heaptrack, workloads
 from support.build import Builder
 
-TURNS = 3
+TURNS = 5
 MOST_OF_BABELTRACE, MOST_OF_HEAPTRACK = 0.15, 1.0
-# heaptrack 1.4's interpreter takes all memory on g++, and perl's trace takes long to record.
-USUAL_PROGRAMS = "python3 sqlite3"
 CAPPED = ["prlimit", f"--as={4 << 30}"]
 
 
@@ -45,10 +43,10 @@ def record(prefix, command, env):
     subprocess.run([*prefix, *command], env={**os.environ, **env}, capture_output=True, check=True)
 
 
-def record_trace(command, env, folder):
-    trace = folder / "trace"
+def record_trace(command, env, folder, *options):
+    trace = folder / "".join(["trace", *options])
     shutil.rmtree(trace, ignore_errors=True)
-    record([TOOL, "record", "--heap", "--max-size=8G", "-o", trace, "--"], command, env)
+    record([TOOL, "record", "--heap", *options, "--max-size=8G", "-o", trace, "--"], command, env)
     return trace
 
 
@@ -73,12 +71,13 @@ def beside_babeltrace(churn, allocations, folder):
 
 
 def beside_heaptrack(name, command, env, folder):
-    trace = record_trace(command, env, folder)
+    traces = [record_trace(command, env, folder, *options) for options in ([], ["--compact"])]
     record([*CAPPED, "heaptrack", "-o", folder / "theirs"], command, env)
     (profile,) = folder.glob("theirs.*")
-    commands = [[TOOL, "report", trace], [*CAPPED, "heaptrack_print", profile]]
-    ours, theirs = best_in_turns(commands, folder)
-    print_row(name, trace, ours, "heaptrack_print", theirs, MOST_OF_HEAPTRACK)
+    commands = [[TOOL, "report", trace] for trace in traces]
+    *ours, theirs = best_in_turns([*commands, [*CAPPED, "heaptrack_print", profile]], folder)
+    for label, trace, usage in zip((name, "  --compact"), traces, ours):
+        print_row(label, trace, usage, "heaptrack_print", theirs, MOST_OF_HEAPTRACK)
     profile.unlink()
 
 
@@ -89,7 +88,7 @@ def main(folder):
     for allocations in (500_000, 5_000_000):
         beside_babeltrace(churn, allocations, folder)
     for name, (command, env) in workloads(folder).items():
-        if name.split(",")[0] in os.environ.get("BENCH_PROGRAMS", USUAL_PROGRAMS).split():
+        if not is_too_much_for_heaptrack(command):
             beside_heaptrack(name, command, env, folder)
 
 
