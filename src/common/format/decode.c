@@ -7,19 +7,21 @@
 #include "common/format/stack_text.h"
 
 /* Reads one or more digits. Returns where they end, or NULL if there are none or too many. */
-static const char *take_number(const char *text, const char *end, int base, uint64_t *ret)
+static inline const char *take_number(const char *text, const char *end, int base, uint64_t *ret)
 {
 	const char *first = text;
+	uint64_t number = 0;
 
-	for (*ret = 0; text < end; text++) {
+	for (; text < end; text++) {
 		int digit = hex_digit_value(*text);
 
 		if (digit < 0 || digit >= base)
 			break;
-		if (__builtin_mul_overflow(*ret, base, ret) ||
-		    __builtin_add_overflow(*ret, digit, ret))
+		if (__builtin_mul_overflow(number, base, &number) ||
+		    __builtin_add_overflow(number, digit, &number))
 			return NULL;
 	}
+	*ret = number;
 	return text > first ? text : NULL;
 }
 

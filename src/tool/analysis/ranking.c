@@ -19,6 +19,7 @@ void named_stacks_deinit(struct named_stacks *named)
 	call_tree_deinit(&named->tree);
 	vector_deinit(&named->places);
 	vector_deinit(&named->of_stacks);
+	vector_deinit(&named->of_frames);
 	vector_deinit(&named->of_places);
 	hash_map_deinit(&named->places_by_identity);
 }
@@ -61,6 +62,18 @@ static bool is_hook(const struct frame *frame)
 	       string_starts_with(frame->module->name, "liblttng-ust-callstack-preload.");
 }
 
+/* Most frames have one place, and many nodes. */
+static uint32_t add_innermost_place(struct named_stacks *named, uint32_t stack,
+				    const place_list *places)
+{
+	uint32_t *known =
+		annotation_at(&named->of_frames, call_tree_item(&named->table->tree, stack));
+
+	if (!*known)
+		*known = add_place(named, places->items) + 1;
+	return *known - 1;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as a stack, which is bounded. */
 uint32_t named_stacks_add(struct named_stacks *named, uint32_t stack)
 {
@@ -79,7 +92,8 @@ uint32_t named_stacks_add(struct named_stacks *named, uint32_t stack)
 	for (size_t i = named->keeps_startup || !is_hook(frame) ? places->count : 0; i-- > 0;) {
 		if (node != ROOT_COMPLETE || named->keeps_startup || !is_startup(&places->items[i]))
 			node = call_tree_add(&named->tree, node,
-					     add_place(named, &places->items[i]));
+					     i ? add_place(named, &places->items[i])
+					       : add_innermost_place(named, stack, places));
 	}
 	*annotation_at(&named->of_stacks, stack) = node;
 	return node;

@@ -22,7 +22,8 @@ struct named_stacks {
 	VECTOR(const struct place *) places;
 	struct hash_map places_by_identity; /* index + 1 */
 	VECTOR(uint32_t) of_stacks;	    /* by the table's stack */
-	VECTOR(uint8_t) of_places;	    /* whether each is the allocator's */
+	VECTOR(uint32_t) of_frames; /* by the table's frame: the item of its innermost place + 1 */
+	VECTOR(uint8_t) of_places;  /* whether each is the allocator's */
 };
 
 struct row {
