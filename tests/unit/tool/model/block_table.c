@@ -37,6 +37,7 @@ START_TEST(table_has_just_the_blocks_that_were_added_and_not_removed)
 	uint64_t seed = _i;
 	unsigned displaced = 0;
 
+	ck_assert(count > 0 && count <= MOST_ADDRESSES);
 	for (unsigned i = 0; i < count; i++) {
 		do
 			blocks[i].address = seeded_next(&seed);
