@@ -1,6 +1,6 @@
 """What a context adds to an event, in time and in bytes. doc/performance.md gives the method.
 
-Usage: cost.py [programs] [stacks] [scaling] [start] [sizes]
+Usage: cost.py [programs] [stacks] [least] [scaling] [start] [sizes]
 
 Each part prints the table that has the same title there.
 """
@@ -102,6 +102,13 @@ class Bench:
         self.stack_table("Made-up stacks", self.without_fp, ours + others, (8, 32, 128))
         others = ["user_fp", "$app.rival:fp", "user_libunwind", "$app.rival:glibc"]
         self.stack_table("With frame pointers", self.with_fp, ours + others, (32,))
+
+    def least(self):
+        contexts = [YARDSTICK, "id", "$app.rival:recheck", FLOOR]
+        print_heading("The least that a stack takes: added ns (ratio to the yardstick)", contexts)
+        self.start_lanes(contexts)
+        added = self.added(self.without_fp, 32, 1)
+        print_row("One stack, depth 32", with_ratios(added, added[0]))
 
     def scaling(self):
         contexts = [YARDSTICK, "user", "id"]
@@ -241,7 +248,7 @@ def open_bench():
 
 def main():
     with open_bench() as bench:
-        for part in sys.argv[1:] or ["programs", "stacks", "scaling", "start", "sizes"]:
+        for part in sys.argv[1:] or ["programs", "stacks", "least", "scaling", "start", "sizes"]:
             getattr(bench, part)()
 
 

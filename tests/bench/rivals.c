@@ -2,11 +2,13 @@
  * What one would write without this project, to measure against: a provider that takes a backtrace
  * and prints it. $app.rival:yardstick uses libunwind's unw_backtrace, :glibc uses glibc's backtrace
  * and :fp follows frame pointers. It is not safe in signal handlers. :constant records a number and
- * does nothing else, which shows what LTTng itself takes for a context.
+ * does nothing else, which shows what LTTng itself takes for a context. :recheck also sees that
+ * each return address is where it last was, which is the least that a true stack takes.
  */
 #define UNW_LOCAL_ONLY
 #include <dlfcn.h>
 #include <libunwind.h>
+#include <stdbool.h>
 
 #include "common/base/compiler.h"
 #include "common/format/stack_text.h"
@@ -35,6 +37,46 @@ static int follow_frame_pointers(void **addresses)
 	return count;
 }
 
+static THREAD_LOCAL struct {
+	const uintptr_t *slots[STACK_DEFAULT_DEPTH];
+	uintptr_t addresses[STACK_DEFAULT_DEPTH];
+	int count;
+} last;
+
+static NOINLINE void note_return_addresses(void)
+{
+	unw_context_t context;
+	unw_cursor_t cursor;
+	unw_save_loc_t saved;
+
+	unw_getcontext(&context);
+	unw_init_local(&cursor, &context);
+	/* This function's own is soon overwritten. */
+	unw_step(&cursor);
+	for (last.count = 0; last.count < STACK_DEFAULT_DEPTH && unw_step(&cursor) > 0;
+	     last.count++) {
+		unw_get_save_loc(&cursor, UNW_REG_IP, &saved);
+		last.slots[last.count] = (const uintptr_t *) saved.u.addr;
+		last.addresses[last.count] = *last.slots[last.count];
+	}
+}
+
+static ALWAYS_INLINE void recheck_last_stack(void)
+{
+	uintptr_t change = !last.count;
+
+#pragma GCC unroll 4
+	for (int i = 0; i < last.count; i++)
+		change |= *last.slots[i] ^ last.addresses[i];
+	if (unlikely(change))
+		note_return_addresses();
+}
+
+static bool records_constant(const struct ust_field *field)
+{
+	return field->name[sizeof(RIVAL)] == 'c' || field->name[sizeof(RIVAL)] == 'r';
+}
+
 static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
 		       size_t offset)
 {
@@ -42,7 +84,9 @@ static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx
 	void *addresses[STACK_DEFAULT_DEPTH];
 	int count;
 
-	if (way == 'c')
+	if (way == 'r')
+		recheck_last_stack();
+	if (records_constant(field))
 		return sizeof(constant);
 	if (way == 'y')
 		count = unw_backtrace(addresses, STACK_DEFAULT_DEPTH);
@@ -71,7 +115,7 @@ static void record(const struct ust_field *field, struct lttng_ust_probe_ctx *pr
 {
 	const char tag = UST_TAG_STRING;
 
-	if (field->name[sizeof(RIVAL)] == 'c') {
+	if (records_constant(field)) {
 		channel->ops->event_write(buffer, constant, sizeof(constant), 1);
 		return;
 	}
