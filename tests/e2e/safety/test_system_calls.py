@@ -65,14 +65,18 @@ def assert_no_false_frame(samples):
 
 def assert_enough_frames(marks, refused):
     """With no probe at all, a walk ends where it leaves what is known of the thread's stack."""
+    for sample in marks:
+        sample.assert_frames_true("user", 1)
     if set(refused) >= set(PROBES):
-        for sample in marks:
-            sample.assert_frames_true("user", 1)
         whole = marks.where(lambda sample: not sample.stack("user").mark)
         assert whole.assert_fibers_true("user", "id").events >= marks.events / 3
-    else:
-        with_cfi = marks.where(lambda sample: sample.label != "without_cfi")
-        with_cfi.assert_fibers_true("user", "id")
+        return
+    may_be_short = {"without_cfi"}
+    if set(refused) >= set(PROBES[:2]):
+        # Of another stack, msync leaves one page known. Whether that holds a whole signal frame
+        # depends on the processor's registers.
+        may_be_short |= {"handler_on_own_stack", "fiber"}
+    marks.where(lambda sample: sample.label not in may_be_short).assert_fibers_true("user", "id")
 
 
 @pytest.mark.parametrize("error", [errno.EPERM, errno.ENOSYS], ids=errno.errorcode.get)
