@@ -75,7 +75,7 @@ def assert_enough_frames(marks, refused):
     if set(refused) >= set(PROBES[:2]):
         # Of another stack, msync leaves one page known. Whether that holds a whole signal frame
         # depends on the processor's registers.
-        may_be_short |= {"handler_on_own_stack", "fiber"}
+        may_be_short.add("handler_on_own_stack")
     marks.where(lambda sample: sample.label not in may_be_short).assert_fibers_true("user", "id")
 
 
