@@ -5,6 +5,7 @@ libscan_la_SOURCES = \
 	src/inproc/scan/memory_map.c src/inproc/scan/memory_map.h \
 	src/inproc/scan/parking.c src/inproc/scan/parking.h \
 	src/inproc/scan/patience.h \
+	src/inproc/scan/registers.c src/inproc/scan/registers.h \
 	src/inproc/scan/roots.c src/inproc/scan/roots.h \
 	src/inproc/scan/scan.c src/inproc/scan/scan.h \
 	src/inproc/scan/scan_events.h \

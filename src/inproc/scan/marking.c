@@ -105,7 +105,7 @@ void marking_add_pointer(uintptr_t pointer)
 	reach(block_at(pointer & POINTER_MASK));
 }
 
-void marking_add_roots(uintptr_t start, uintptr_t end, interior_filter *is_false)
+void marking_add_roots(uintptr_t start, uintptr_t end, root_filter *is_false)
 {
 	for (uintptr_t at = roundup(start, sizeof(at)); at + sizeof(at) <= end;) {
 		uint32_t number = block_at(at);
@@ -117,8 +117,7 @@ void marking_add_roots(uintptr_t start, uintptr_t end, interior_filter *is_false
 		}
 		pointer = *(const any_word *) at & POINTER_MASK;
 		number = block_at(pointer);
-		if (number &&
-		    (pointer == blocks[number].start || !is_false(at, pointer, blocks[number].end)))
+		if (number && !is_false(at, pointer, blocks[number].start, blocks[number].end))
 			reach(number);
 		at += sizeof(at);
 	}

@@ -10,11 +10,11 @@ bool marking_begin(void);
 
 void marking_add_pointer(uintptr_t pointer);
 
-/* Whether the word at a place only seems to point into the middle of the block that ends there. */
-typedef bool interior_filter(uintptr_t place, uintptr_t pointer, uintptr_t block_end);
+/* Whether the word at a place only seems to point to the block with these bounds. */
+typedef bool root_filter(uintptr_t place, uintptr_t pointer, uintptr_t start, uintptr_t end);
 
 /* The words of a range, but for those that lie in a block. */
-void marking_add_roots(uintptr_t start, uintptr_t end, interior_filter *is_false);
+void marking_add_roots(uintptr_t start, uintptr_t end, root_filter *is_false);
 
 /* Marks whatever hangs from the roots. */
 void marking_spread(void);

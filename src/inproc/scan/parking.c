@@ -14,7 +14,11 @@
 enum {
 	/* glibc's SIGSETXID, which it lets no program block, wait for or handle. */
 	PARKING_SIGNAL = 33,
+#ifdef __x86_64__
 	RED_ZONE = 128,
+#else
+	RED_ZONE = 0,
+#endif
 	/* The kernel's PF_IO_WORKER. Such threads of io_uring's never run the program's code. */
 	IO_WORKER_FLAG = 0x10,
 	FIELDS_FROM_STATE_TO_FLAGS = 6,
@@ -37,7 +41,7 @@ void parking_describe(struct parked_thread *thread, uintptr_t lowest_in_use)
 	};
 }
 
-/* The kernel has put every register on the stack, from the context upward. */
+/* The signal's frame lies over dead stack, so it is a root only if we cannot pick the registers. */
 __attribute__((nonnull)) static void park(int signal, siginfo_t *info, void *context)
 {
 	struct parked_thread thread;
@@ -49,9 +53,10 @@ __attribute__((nonnull)) static void park(int signal, siginfo_t *info, void *con
 	const stack_t alternate = ((ucontext_t *) context)->uc_stack;
 	uintptr_t interrupted = *(uintptr_t *) arch_context_slot((uintptr_t) context, ARCH_SP);
 
-	if (!thread.lowest_in_use && interrupted - (uintptr_t) alternate.ss_sp >= alternate.ss_size)
+	if (interrupted - (uintptr_t) alternate.ss_sp >= alternate.ss_size)
 		thread.lowest_in_use = interrupted - RED_ZONE;
 #endif
+	thread.context = context;
 	thread.next = load_relaxed(&parked);
 	while (!__atomic_compare_exchange_n(&parked, &thread.next, &thread, true, __ATOMIC_RELEASE,
 					    __ATOMIC_RELAXED))

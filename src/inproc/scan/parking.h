@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <ucontext.h>
 
 /* It lies on its thread's stack. */
 struct parked_thread {
@@ -12,6 +13,7 @@ struct parked_thread {
 	uintptr_t descriptor;
 	uintptr_t lowest_in_use; /* of the stack that it was on; 0 if all of it may be */
 	uintptr_t signal_stack;
+	const ucontext_t *context; /* NULL for the thread that scans */
 };
 
 /* Fills in the calling thread. */

@@ -8,6 +8,7 @@
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/mappings.h"
 #include "inproc/scan/marking.h"
+#include "inproc/scan/registers.h"
 #include "inproc/scan/watch.h"
 #include "inproc/ust/recording_link.h"
 
@@ -41,9 +42,9 @@ static uintptr_t last_break;
  * glibc's arena points to the headers of free chunks, which overlap the block before them. jemalloc
  * keeps rounded addresses for each thread, as keys.
  */
-static bool is_allocators_word(uintptr_t place, uintptr_t pointer, uintptr_t block_end)
+static bool is_allocators_word(uintptr_t place, uintptr_t pointer, uintptr_t start, uintptr_t end)
 {
-	if (pointer + sizeof(size_t) == block_end)
+	if (pointer != start && pointer + sizeof(size_t) == end)
 		return dynamic_module_holds(&known_modules.libc, (void *) place);
 	for (const struct parked_thread *thread = live_threads;
 	     thread && !(pointer % SMALLEST_PAGE); thread = thread->next) {
@@ -51,6 +52,11 @@ static bool is_allocators_word(uintptr_t place, uintptr_t pointer, uintptr_t blo
 			return true;
 	}
 	return false;
+}
+
+static void add_words(uintptr_t start, uintptr_t end)
+{
+	marking_add_roots(start, end, is_allocators_word);
 }
 
 static void exclude(uintptr_t start, size_t size)
@@ -63,8 +69,7 @@ static void exclude_below(uintptr_t start, uintptr_t end, uintptr_t lowest_in_us
 	if (lowest_in_use < start || lowest_in_use >= end)
 		return;
 	exclude(start, lowest_in_use + 1 - start);
-	marking_add_roots(lowest_in_use, (lowest_in_use | (SMALLEST_PAGE - 1)) + 1,
-			  is_allocators_word);
+	add_words(lowest_in_use, (lowest_in_use | (SMALLEST_PAGE - 1)) + 1);
 }
 
 static const struct stack_members *find_stack(uintptr_t descriptor)
@@ -99,8 +104,7 @@ static void exclude_dead_stack(uintptr_t descriptor, struct thread_note note)
 		return;
 	exclude(stack->block, stack->size);
 	if (note.is_joinable)
-		marking_add_roots((uintptr_t) stack - RESULT_DISTANCE, (uintptr_t) stack,
-				  is_allocators_word);
+		add_words((uintptr_t) stack - RESULT_DISTANCE, (uintptr_t) stack);
 }
 
 static void exclude_dead_stacks(void)
@@ -149,7 +153,7 @@ static void add_pages(uintptr_t start, uintptr_t end)
 			exclude_if_arena_heap((const struct arena_heap *) page);
 		if (is_in_break ? page_use_at(page) == PAGE_PROGRAMS_BREAK
 				: page_use_at(page) != PAGE_NO_ROOT)
-			marking_add_roots(page, page + SMALLEST_PAGE, is_allocators_word);
+			add_words(page, page + SMALLEST_PAGE);
 	}
 }
 
@@ -202,6 +206,8 @@ bool roots_add(const struct parked_thread *threads)
 		marking_add_pointer((uintptr_t) thread);
 		marking_add_pointer(thread->descriptor);
 		marking_add_pointer(thread->signal_stack);
+		if (thread->context)
+			registers_visit(thread->context, add_words);
 	}
 	exclude_dead_stacks();
 	return mappings_visit(add_mapping);

@@ -20,6 +20,11 @@
 
 #define KEPT 2000
 #define CASE(name) static __attribute__((noinline)) void name(void)
+#ifdef __x86_64__
+#define IN_VECTOR_REGISTER "+x"
+#else
+#define IN_VECTOR_REGISTER "+w"
+#endif
 
 typedef void *volatile slot;
 
@@ -220,6 +225,42 @@ static void *move_for_ever(void *argument)
 	return argument;
 }
 
+/* Its dead stack is full of the address, but for the top, where a leaf function may keep things. */
+static __attribute__((noinline)) void stain_stack(void)
+{
+	slot words[4096], block = (void *) make(1010);
+
+	for (int i = 0; i < 4096; i++) {
+		if (i == 4096 - 64)
+			block = NULL;
+		words[i] = block;
+	}
+	(void) words;
+}
+
+static void *wait_above_stains(void *argument)
+{
+	stain_stack();
+	sem_post(&is_ready);
+	pause();
+	return argument;
+}
+
+static void *spin_with_vector_register(void *argument)
+{
+	union {
+		slot block;
+		volatile double bits;
+	} both = { (void *) make(KEPT) };
+	double bits;
+
+	forget_frames();
+	bits = both.bits;
+	both.block = NULL;
+	for (global = argument;;)
+		__asm__ volatile("" : IN_VECTOR_REGISTER(bits));
+}
+
 static pthread_t start(void *(*run)(void *) )
 {
 	pthread_t thread;
@@ -235,6 +276,28 @@ CASE(running)
 	start(spin_with_register);
 	start(move_for_ever);
 	start(move_for_ever);
+}
+
+CASE(stained)
+{
+	start(wait_above_stains);
+}
+
+CASE(in_vector_register)
+{
+	pthread_t thread;
+
+	global = &thread;
+	pthread_create(&thread, NULL, spin_with_vector_register, NULL);
+	while (global)
+		usleep(1000);
+}
+
+/* jemalloc knows its memory by the gigabyte, and each thread remembers the last ones that it used.
+ */
+CASE(on_gigabyte)
+{
+	*(slot *) aligned_alloc(1 << 30, 4096) = NULL;
 }
 
 static void *lose_and_return(void *argument)
@@ -360,13 +423,14 @@ int main(int count, char **names)
 		const char *name;
 		void (*run)(void);
 	} cases[] = {
-		ROW(simple),   ROW(last_before_top), ROW(tree),	       ROW(ring),
-		ROW(fan),      ROW(stale),	     ROW(huge),	       ROW(traced),
-		ROW(in_data),  ROW(in_slack),	     ROW(in_mappings), ROW(in_break),
-		ROW(running),  ROW(ended),	     ROW(main_leaves), ROW(by_exit),
-		ROW(by__exit), ROW(by_quick_exit),   ROW(by_daemon),   ROW(by_kill),
-		ROW(on_fiber), ROW(forked),	     ROW(filtered),    ROW(undumpable),
-		ROW(freeing),  ROW(open_request),
+		ROW(simple),	  ROW(last_before_top), ROW(tree),	  ROW(ring),
+		ROW(fan),	  ROW(stale),		ROW(huge),	  ROW(traced),
+		ROW(in_data),	  ROW(in_slack),	ROW(in_mappings), ROW(in_break),
+		ROW(running),	  ROW(ended),		ROW(main_leaves), ROW(by_exit),
+		ROW(by__exit),	  ROW(by_quick_exit),	ROW(by_daemon),	  ROW(by_kill),
+		ROW(on_fiber),	  ROW(forked),		ROW(filtered),	  ROW(undumpable),
+		ROW(freeing),	  ROW(open_request),	ROW(stained),	  ROW(in_vector_register),
+		ROW(on_gigabyte),
 	};
 
 	sem_init(&is_ready, 0, 0);

@@ -18,12 +18,15 @@ LOST = {
     "huge": (1 << 28) + 1005,
     "traced": 1006,
     "running": 1007,
+    # Before a thread ends: the next one inherits its result, which may lead to a new block.
+    "stained": 1010,
     "ended": 2 * 1008,
     "forked": 1009,
     "in_data": 0,
     "in_slack": 0,
     "in_mappings": 0,
     "in_break": 0,
+    "in_vector_register": 0,
 }
 FORMS = pytest.mark.parametrize("form", [[], ["--compact"]], ids=["ordinary", "compact"])
 
@@ -35,6 +38,10 @@ def program(build):
 
 def report(tool, *options, by="lost"):
     return json.loads(tool.run("report", tool.trace, "-f", "json", "--by", by, *options).stdout)
+
+
+def with_allocator(allocator):
+    return ["sh", "-c", f'LD_PRELOAD="{allocator}:$LD_PRELOAD" exec "$@"', "sh"]
 
 
 def by_case(answer):
@@ -59,9 +66,13 @@ def test_each_case_alone(tool, program, case):
 @pytest.mark.parametrize("allocator", ALLOCATORS)
 def test_all_at_once_with_each_allocator(tool, program, allocator, form):
     cases = [case for case in LOST if case != "forked"]
-    script = f'LD_PRELOAD="{allocator}:$LD_PRELOAD" exec "$@"'
-    tool.record("--reachability", *form, "sh", "-c", script, "sh", program, *cases)
+    tool.record("--reachability", *form, *with_allocator(allocator), program, *cases)
     assert report(tool)["value"] == sum(LOST[case] for case in cases)
+
+
+def test_jemallocs_keys_keep_no_block_that_starts_at_one(tool, program):
+    tool.record("--reachability", *with_allocator("libjemalloc.so.2"), program, "on_gigabyte")
+    assert report(tool)["value"] == 4096
 
 
 def test_valgrind_agrees(tool, program):

@@ -79,6 +79,11 @@ UNIT_TESTS += tests/unit/inproc/cache/shape.test
 tests_unit_inproc_cache_shape_test_SOURCES = tests/unit/inproc/cache/shape.c \
 	tests/unit/inproc/cache/churn.c tests/unit/inproc/cache/churn.h
 tests_unit_inproc_cache_shape_test_LDADD = tests/unit/inproc/unwind/libchain.la $(UNWIND_UNIT_LIBS)
+
+UNIT_TESTS += tests/unit/inproc/scan/registers.test
+tests_unit_inproc_scan_registers_test_SOURCES = tests/unit/inproc/scan/registers.c \
+	src/inproc/scan/registers.c
+tests_unit_inproc_scan_registers_test_LDADD = $(UNIT_LIBS)
 endif
 
 # These name their sources, since libprovider.la would bring in lttng-ust and its threads.
