@@ -145,7 +145,7 @@ static void exclude_if_arena_heap(const struct arena_heap *heap)
 
 static void add_pages(uintptr_t start, uintptr_t end)
 {
-	for (uintptr_t page = start; page < end; page += SMALLEST_PAGE) {
+	for (uintptr_t page = start & -SMALLEST_PAGE; page < end; page += SMALLEST_PAGE) {
 		bool is_in_break =
 			page >= roundup(watch_first_break, SMALLEST_PAGE) && page < last_break;
 
@@ -153,7 +153,7 @@ static void add_pages(uintptr_t start, uintptr_t end)
 			exclude_if_arena_heap((const struct arena_heap *) page);
 		if (is_in_break ? page_use_at(page) == PAGE_PROGRAMS_BREAK
 				: page_use_at(page) != PAGE_NO_ROOT)
-			add_words(page, page + SMALLEST_PAGE);
+			add_words(MAX(page, start), page + SMALLEST_PAGE);
 	}
 }
 
@@ -178,6 +178,14 @@ static bool is_special(const char *name)
 		!string_after(name, "/dev/shm/") && !string_after(name, "/dev/hugepages/"));
 }
 
+/* The page in which a module's data begins also has the end of its constants. */
+static uintptr_t first_root_of(const struct kernel_mapping *mapping)
+{
+	return mapping->name[0] == '/'
+		       ? lttng_ust_callstack_private_data_start(mapping->start, getpagesize())
+		       : mapping->start;
+}
+
 static void add_mapping(const struct kernel_mapping *mapping)
 {
 	if (is_special(mapping->name) || (mapping->is_shared && is_recordings(mapping->name)))
@@ -190,7 +198,7 @@ static void add_mapping(const struct kernel_mapping *mapping)
 		return;
 	if (!strcmp(mapping->name, "[stack]"))
 		exclude_below(mapping->start, mapping->end, lowest_in_use_by_main());
-	mappings_visit_written(mapping->start, mapping->end, mapping->is_shared, add_pages);
+	mappings_visit_written(first_root_of(mapping), mapping->end, mapping->is_shared, add_pages);
 }
 
 bool roots_add(const struct parked_thread *threads)

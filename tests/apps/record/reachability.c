@@ -1,4 +1,6 @@
 /* Runs the cases that its arguments name. Blocks of KEPT bytes can be reached at the end. */
+#include <dlfcn.h>
+#include <link.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <malloc.h>
@@ -120,6 +122,32 @@ CASE(huge)
 CASE(traced)
 {
 	MARK("block", (long) make(1006));
+}
+
+/* The page in which a library's data begins has the end of its constants, which may be any number.
+ */
+static int plant_before_data(struct dl_phdr_info *module, size_t size, void *block)
+{
+	(void) size;
+	for (int i = 0; i < module->dlpi_phnum; i++) {
+		const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
+		uintptr_t start = module->dlpi_addr + segment->p_vaddr;
+		uintptr_t page = start - start % getpagesize();
+
+		if (segment->p_type == PT_LOAD && segment->p_flags & PF_W && start - page >= 8 &&
+		    !mprotect((void *) page, 1, PROT_READ | PROT_WRITE))
+			((slot *) start)[-1] = block;
+	}
+	return 0;
+}
+
+CASE(before_data)
+{
+#if __GLIBC_PREREQ(2, 35)
+	if (!dlopen("libresolv.so.2", RTLD_NOW))
+		abort();
+#endif
+	dl_iterate_phdr(plant_before_data, (void *) make(1011));
 }
 
 CASE(in_data)
@@ -423,13 +451,35 @@ int main(int count, char **names)
 		const char *name;
 		void (*run)(void);
 	} cases[] = {
-		ROW(simple),	  ROW(last_before_top), ROW(tree),	  ROW(ring),
-		ROW(fan),	  ROW(stale),		ROW(huge),	  ROW(traced),
-		ROW(in_data),	  ROW(in_slack),	ROW(in_mappings), ROW(in_break),
-		ROW(running),	  ROW(ended),		ROW(main_leaves), ROW(by_exit),
-		ROW(by__exit),	  ROW(by_quick_exit),	ROW(by_daemon),	  ROW(by_kill),
-		ROW(on_fiber),	  ROW(forked),		ROW(filtered),	  ROW(undumpable),
-		ROW(freeing),	  ROW(open_request),	ROW(stained),	  ROW(in_vector_register),
+		ROW(simple),
+		ROW(last_before_top),
+		ROW(tree),
+		ROW(ring),
+		ROW(fan),
+		ROW(stale),
+		ROW(huge),
+		ROW(traced),
+		ROW(in_data),
+		ROW(in_slack),
+		ROW(in_mappings),
+		ROW(in_break),
+		ROW(running),
+		ROW(ended),
+		ROW(main_leaves),
+		ROW(by_exit),
+		ROW(by__exit),
+		ROW(by_quick_exit),
+		ROW(by_daemon),
+		ROW(by_kill),
+		ROW(on_fiber),
+		ROW(forked),
+		ROW(filtered),
+		ROW(undumpable),
+		ROW(freeing),
+		ROW(open_request),
+		ROW(stained),
+		ROW(before_data),
+		ROW(in_vector_register),
 		ROW(on_gigabyte),
 	};
 

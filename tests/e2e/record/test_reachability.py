@@ -17,6 +17,7 @@ LOST = {
     "stale": 2 * 1004,
     "huge": (1 << 28) + 1005,
     "traced": 1006,
+    "before_data": 1011,
     "running": 1007,
     # Before a thread ends: the next one inherits its result, which may lead to a new block.
     "stained": 1010,
