@@ -147,6 +147,17 @@ void memory_map_set_use(uintptr_t start, size_t size, enum page_use use)
 	}
 }
 
+void memory_map_note_allocators_tls(uintptr_t start, size_t size)
+{
+	for (uintptr_t page = start & -SMALLEST_PAGE; size && page < start + size;
+	     page += SMALLEST_PAGE) {
+		struct region *region = region_for(page);
+
+		if (region)
+			region->has_allocators_tls[page_in_region(page)] = true;
+	}
+}
+
 struct thread_note *memory_map_thread_note(uintptr_t descriptor)
 {
 	struct region *region = region_for(descriptor);

@@ -44,7 +44,9 @@ struct region {
 	uint8_t has_bits[REGION_PAGES];
 	uint8_t uses[REGION_PAGES];
 	struct thread_note threads[REGION_PAGES];
-	uint32_t blocks_before[REGION_PAGES]; /* filled in by the scan */
+	/* Filled in by the scan. */
+	uint32_t blocks_before[REGION_PAGES];
+	bool has_allocators_tls[REGION_PAGES];
 };
 
 extern HIDDEN struct memory_map {
@@ -74,6 +76,13 @@ static inline enum page_use page_use_at(uintptr_t address)
 	return region ? region->uses[page_in_region(address)] : PAGE_UNKNOWN;
 }
 
+static inline bool page_has_allocators_tls(uintptr_t address)
+{
+	const struct region *region = region_at(address);
+
+	return region && region->has_allocators_tls[page_in_region(address)];
+}
+
 /* The first region whose number is at least *number, which it sets; or NULL. */
 struct region *memory_map_next_region(size_t *number);
 
@@ -85,6 +94,9 @@ size_t memory_map_remove_block(uintptr_t block, size_t likely_size);
 
 /* For every page that the range touches. It forgets their threads. */
 void memory_map_set_use(uintptr_t start, size_t size, enum page_use use);
+
+/* For every page that the range touches. */
+void memory_map_note_allocators_tls(uintptr_t start, size_t size);
 
 /* NULL if there is no memory. */
 struct thread_note *memory_map_thread_note(uintptr_t descriptor);

@@ -40,14 +40,14 @@ static uintptr_t last_break;
 
 /*
  * glibc's arena points to the headers of free chunks, which overlap the block before them. jemalloc
- * keeps rounded addresses for each thread, as keys.
+ * keeps rounded addresses for each thread, and rows of 16-bit parts of others.
  */
 static bool is_allocators_word(uintptr_t place, uintptr_t pointer, uintptr_t start, uintptr_t end)
 {
-	if (pointer != start && pointer + sizeof(size_t) == end)
-		return dynamic_module_holds(&known_modules.libc, (void *) place);
-	for (const struct parked_thread *thread = live_threads;
-	     thread && !(pointer % SMALLEST_PAGE); thread = thread->next) {
+	if (!page_has_allocators_tls(place))
+		return pointer != start && pointer + sizeof(size_t) == end &&
+		       dynamic_module_holds(&known_modules.libc, (void *) place);
+	for (const struct parked_thread *thread = live_threads; thread; thread = thread->next) {
 		if (watch_is_allocators_tls(thread->descriptor, place))
 			return true;
 	}
@@ -214,6 +214,7 @@ bool roots_add(const struct parked_thread *threads)
 		marking_add_pointer((uintptr_t) thread);
 		marking_add_pointer(thread->descriptor);
 		marking_add_pointer(thread->signal_stack);
+		watch_note_allocators_tls(thread->descriptor);
 		if (thread->context)
 			registers_visit(thread->context, add_words);
 	}

@@ -52,6 +52,13 @@ static int consider_module(struct dl_phdr_info *info, size_t size, void *unused)
 	return ++pure_allocator_count == ARRAY_SIZE(pure_allocators);
 }
 
+void watch_note_allocators_tls(uintptr_t descriptor)
+{
+	for (size_t i = 0; i < pure_allocator_count; i++)
+		memory_map_note_allocators_tls(descriptor + pure_allocators[i].tls_offset,
+					       pure_allocators[i].tls_size);
+}
+
 bool watch_is_allocators_tls(uintptr_t descriptor, uintptr_t address)
 {
 	for (size_t i = 0; i < pure_allocator_count; i++) {

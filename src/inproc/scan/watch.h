@@ -45,6 +45,7 @@ void watch_wipe_stack(void);
 void watch_mapping(const void *start, size_t size, const void *caller);
 void watch_break(const void *start, size_t size, const void *caller);
 
+void watch_note_allocators_tls(uintptr_t descriptor);
 bool watch_is_allocators_tls(uintptr_t descriptor, uintptr_t address);
 
 /* For a thread whose stack libc made. */

@@ -208,6 +208,19 @@ CASE(in_mappings)
 	hold((void *) guarded);
 }
 
+/* As its counters may happen to do. jemalloc gives out the address of one. */
+CASE(in_jemallocs_tls)
+{
+	int (*control)(const char *, void *, size_t *, void *, size_t) =
+		dlsym(RTLD_DEFAULT, "mallctl");
+	size_t size = sizeof(slot *);
+	slot *freed_bytes;
+
+	if (control("thread.deallocatedp", (void *) &freed_bytes, &size, NULL, 0))
+		abort();
+	*freed_bytes = (char *) make(1 << 20) + 1;
+}
+
 CASE(in_break)
 {
 	*(slot *) sbrk(64) = (void *) make(KEPT);
@@ -276,12 +289,13 @@ static void *wait_above_stains(void *argument)
 
 static void *spin_with_vector_register(void *argument)
 {
-	union {
+	static union {
 		slot block;
 		volatile double bits;
-	} both = { (void *) make(KEPT) };
+	} both;
 	double bits;
 
+	both.block = (void *) make(KEPT);
 	forget_frames();
 	bits = both.bits;
 	both.block = NULL;
@@ -451,35 +465,21 @@ int main(int count, char **names)
 		const char *name;
 		void (*run)(void);
 	} cases[] = {
-		ROW(simple),
-		ROW(last_before_top),
-		ROW(tree),
-		ROW(ring),
-		ROW(fan),
-		ROW(stale),
-		ROW(huge),
-		ROW(traced),
-		ROW(in_data),
-		ROW(in_slack),
-		ROW(in_mappings),
-		ROW(in_break),
-		ROW(running),
-		ROW(ended),
-		ROW(main_leaves),
-		ROW(by_exit),
-		ROW(by__exit),
-		ROW(by_quick_exit),
-		ROW(by_daemon),
-		ROW(by_kill),
-		ROW(on_fiber),
-		ROW(forked),
-		ROW(filtered),
-		ROW(undumpable),
-		ROW(freeing),
-		ROW(open_request),
-		ROW(stained),
-		ROW(before_data),
-		ROW(in_vector_register),
+		ROW(simple),	  ROW(last_before_top),
+		ROW(tree),	  ROW(ring),
+		ROW(fan),	  ROW(stale),
+		ROW(huge),	  ROW(traced),
+		ROW(in_data),	  ROW(in_slack),
+		ROW(in_mappings), ROW(in_break),
+		ROW(running),	  ROW(ended),
+		ROW(main_leaves), ROW(by_exit),
+		ROW(by__exit),	  ROW(by_quick_exit),
+		ROW(by_daemon),	  ROW(by_kill),
+		ROW(on_fiber),	  ROW(forked),
+		ROW(filtered),	  ROW(undumpable),
+		ROW(freeing),	  ROW(open_request),
+		ROW(stained),	  ROW(in_jemallocs_tls),
+		ROW(before_data), ROW(in_vector_register),
 		ROW(on_gigabyte),
 	};
 

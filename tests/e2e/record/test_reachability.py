@@ -71,9 +71,10 @@ def test_all_at_once_with_each_allocator(tool, program, allocator, form):
     assert report(tool)["value"] == sum(LOST[case] for case in cases)
 
 
-def test_jemallocs_keys_keep_no_block_that_starts_at_one(tool, program):
-    tool.record("--reachability", *with_allocator("libjemalloc.so.2"), program, "on_gigabyte")
-    assert report(tool)["value"] == 4096
+@pytest.mark.parametrize("case, lost", [("on_gigabyte", 4096), ("in_jemallocs_tls", 1 << 20)])
+def test_jemallocs_thread_state_keeps_no_block(tool, program, case, lost):
+    tool.record("--reachability", *with_allocator("libjemalloc.so.2"), program, case)
+    assert report(tool)["value"] == lost
 
 
 def test_valgrind_agrees(tool, program):
