@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from e2e.record.test_every_allocation import ALLOCATORS
+from e2e.record.test_every_allocation import ALLOCATORS, MIMALLOC
 
 LOST = {
     "simple": 1001,
@@ -18,6 +18,8 @@ LOST = {
     "huge": (1 << 28) + 1005,
     "traced": 1006,
     "before_data": 1011,
+    # Before any thread starts: tcmalloc calls sbrk too, and that is not thread-safe.
+    "in_break": 0,
     "running": 1007,
     # Before a thread ends: the next one inherits its result, which may lead to a new block.
     "stained": 1010,
@@ -26,7 +28,6 @@ LOST = {
     "in_data": 0,
     "in_slack": 0,
     "in_mappings": 0,
-    "in_break": 0,
     "in_vector_register": 0,
 }
 FORMS = pytest.mark.parametrize("form", [[], ["--compact"]], ids=["ordinary", "compact"])
@@ -66,7 +67,9 @@ def test_each_case_alone(tool, program, case):
 @FORMS
 @pytest.mark.parametrize("allocator", ALLOCATORS)
 def test_all_at_once_with_each_allocator(tool, program, allocator, form):
-    cases = [case for case in LOST if case != "forked"]
+    # Once in some 700 runs, a number falls into a huge block at mimalloc's low addresses.
+    left_out = ["forked", "huge"] if allocator == MIMALLOC else ["forked"]
+    cases = [case for case in LOST if case not in left_out]
     tool.record("--reachability", *form, *with_allocator(allocator), program, *cases)
     assert report(tool)["value"] == sum(LOST[case] for case in cases)
 
