@@ -31,37 +31,41 @@ static void handle(int signal, siginfo_t *info, void *context)
 /* Each gets WANTED into one register only, and then signals itself. */
 #ifdef __x86_64__
 
-#define HOLDER(name, is_possible, steps) \
-	static bool name(long pid) \
+#define HOLDER(name, steps) \
+	static void name(long pid) \
 	{ \
 		static const uint64_t wanted = WANTED; \
 		long number = SYS_kill; \
 \
-		if (!(is_possible)) \
-			return false; \
 		__asm__ volatile(steps "; syscall" \
 				 : "+a"(number) \
 				 : "D"(pid), "S"(SIGUSR1), [wanted] "m"(wanted) \
 				 : "rcx", "r8", "r11", "xmm15", "memory"); \
-		return true; \
 	}
-#define HAS __builtin_cpu_supports
 
-HOLDER(general, true, "mov %[wanted], %%r8")
-HOLDER(vector, true, "movhps %[wanted], %%xmm15")
-HOLDER(upper_ymm, HAS("avx"), "vmovq %[wanted], %%xmm15; vperm2f128 $8, %%ymm15, %%ymm15, %%ymm15")
-HOLDER(upper_zmm, HAS("avx512f"), "vmovq %[wanted], %%xmm15; valignq $1, %%zmm15, %%zmm15, %%zmm15")
-HOLDER(high_zmm, HAS("avx512f"), "vmovq %[wanted], %%xmm31")
-HOLDER(mask, HAS("avx512bw"), "kmovq %[wanted], %%k7")
+HOLDER(general, "mov %[wanted], %%r8")
+HOLDER(vector, "movhps %[wanted], %%xmm15")
+HOLDER(upper_ymm, "vmovq %[wanted], %%xmm15; vperm2f128 $8, %%ymm15, %%ymm15, %%ymm15")
+HOLDER(upper_zmm, "vmovq %[wanted], %%xmm15; valignq $1, %%zmm15, %%zmm15, %%zmm15")
+HOLDER(high_zmm, "vmovq %[wanted], %%xmm31")
+HOLDER(mask, "kmovq %[wanted], %%k7")
 
-static bool (*const holders[])(long pid) = {
+static void (*const holders[])(long pid) = {
 	general, vector, upper_ymm, upper_zmm, high_zmm, mask
 };
+
+/* Each extension implies those before it. */
+static int holders_of_this_processor(void)
+{
+	if (__builtin_cpu_supports("avx512bw"))
+		return 6;
+	return __builtin_cpu_supports("avx") ? 3 : 2;
+}
 
 #else
 
 #define HOLDER(name, steps) \
-	static bool name(long pid) \
+	static void name(long pid) \
 	{ \
 		static const uint64_t wanted = WANTED; \
 		register long x0 __asm__("x0") = pid, x1 __asm__("x1") = SIGUSR1; \
@@ -71,19 +75,22 @@ static bool (*const holders[])(long pid) = {
 				 : "+r"(x0) \
 				 : "r"(x1), "r"(x8), [wanted] "Q"(wanted) \
 				 : "x28", "v0", "v31", "memory"); \
-		return true; \
 	}
 
 HOLDER(general, "ldr x28, %[wanted]")
 HOLDER(first_vector, "ldr d0, %[wanted]")
 HOLDER(last_vector, "ldr d31, %[wanted]; ext v31.16b, v31.16b, v31.16b, #8")
 
-static bool (*const holders[])(long pid) = { general, first_vector, last_vector };
+static void (*const holders[])(long pid) = { general, first_vector, last_vector };
+
+static int holders_of_this_processor(void)
+{
+	return sizeof(holders) / sizeof(*holders);
+}
 
 #endif
 
-/* Returns false if this processor has no such register. */
-static bool interrupt(bool (*holder)(long pid))
+static void interrupt(void (*holder)(long pid))
 {
 	const stack_t stack = { .ss_sp = signal_stack, .ss_size = sizeof(signal_stack) };
 	const struct sigaction action = { .sa_sigaction = handle,
@@ -92,19 +99,18 @@ static bool interrupt(bool (*holder)(long pid))
 	for (size_t i = 0; i < sizeof(signal_stack) / sizeof(*signal_stack); i++)
 		((volatile uint32_t *) signal_stack)[i] = STAIN;
 	ck_assert(!sigaltstack(&stack, NULL) && !sigaction(SIGUSR1, &action, NULL));
-	return holder(getpid());
+	holder(getpid());
 }
 
 START_TEST(finds_the_register_and_nothing_from_the_gaps)
 {
-	bool has_register = interrupt(holders[_i]);
-
-	ck_assert_int_eq(wanted_count > 0, has_register);
+	interrupt(holders[_i]);
+	ck_assert_uint_gt(wanted_count, 0);
 	ck_assert_uint_eq(stained_count, 0);
 }
 
 void unit_add_tests(TCase *tests)
 {
 	tcase_add_loop_test(tests, finds_the_register_and_nothing_from_the_gaps, 0,
-			    sizeof(holders) / sizeof(*holders));
+			    holders_of_this_processor());
 }
