@@ -15,21 +15,22 @@ EXPORT void lttng_ust_callstack_private_visit_memory(void (*visit)(uintptr_t sta
 	threads_visit_memory(visit);
 }
 
-EXPORT uintptr_t lttng_ust_callstack_private_data_start(uintptr_t page, size_t page_size)
+EXPORT struct page_part lttng_ust_callstack_private_data_in(uintptr_t page, size_t page_size)
 {
+	const struct page_part whole = { page, page + page_size };
+	struct page_part data = { .start = whole.end, .end = whole.start };
 	struct loaded_module module;
-	uintptr_t first = page + page_size;
 
 	/* A thread that was stopped for good may hold the loader's lock. */
 	if (!(USE_DL_FIND_OBJECT || permanent_module_at(page)) || !module_find(page, &module))
-		return page;
+		return whole;
 	for (unsigned i = 0; i < module.header_count; i++) {
 		const ElfW(Phdr) *header = &module.headers[i];
-		uintptr_t start = module.bias + header->p_vaddr;
+		uintptr_t start = MAX(module.bias + header->p_vaddr, whole.start);
+		uintptr_t end = MIN(module.bias + header->p_vaddr + header->p_memsz, whole.end);
 
-		if (header->p_type == PT_LOAD && header->p_flags & PF_W &&
-		    start + header->p_memsz > page)
-			first = MIN(first, MAX(start, page));
+		if (header->p_type == PT_LOAD && header->p_flags & PF_W && start < end)
+			data = (struct page_part){ MIN(data.start, start), MAX(data.end, end) };
 	}
-	return first < page + page_size ? first : page;
+	return data.start < data.end ? data : whole;
 }

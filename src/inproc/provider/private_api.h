@@ -14,7 +14,11 @@ void lttng_ust_callstack_private_forked(void);
 /* The mappings in which words from the program's stacks and registers may remain. */
 void lttng_ust_callstack_private_visit_memory(void (*visit)(uintptr_t start, size_t size));
 
-/* Where a module's writable data begins in a page. The page's start, if none does or in doubt. */
-uintptr_t lttng_ust_callstack_private_data_start(uintptr_t page, size_t page_size);
+struct page_part {
+	uintptr_t start, end;
+};
+
+/* What a module's writable segments take of a page. All of it, if they take none or in doubt. */
+struct page_part lttng_ust_callstack_private_data_in(uintptr_t page, size_t page_size);
 
 #endif

@@ -153,7 +153,7 @@ static void add_pages(uintptr_t start, uintptr_t end)
 			exclude_if_arena_heap((const struct arena_heap *) page);
 		if (is_in_break ? page_use_at(page) == PAGE_PROGRAMS_BREAK
 				: page_use_at(page) != PAGE_NO_ROOT)
-			add_words(MAX(page, start), page + SMALLEST_PAGE);
+			add_words(MAX(page, start), MIN(page + SMALLEST_PAGE, end));
 	}
 }
 
@@ -178,12 +178,17 @@ static bool is_special(const char *name)
 		!string_after(name, "/dev/shm/") && !string_after(name, "/dev/hugepages/"));
 }
 
-/* The page in which a module's data begins also has the end of its constants. */
-static uintptr_t first_root_of(const struct kernel_mapping *mapping)
+/* A module's data shares its outer pages with its neighbours in the file: constants and headers. */
+static void add_module_or_file(const struct kernel_mapping *mapping)
 {
-	return mapping->name[0] == '/'
-		       ? lttng_ust_callstack_private_data_start(mapping->start, getpagesize())
-		       : mapping->start;
+	const size_t page = getpagesize();
+	uintptr_t start = lttng_ust_callstack_private_data_in(mapping->start, page).start;
+	uintptr_t end = lttng_ust_callstack_private_data_in(mapping->end - page, page).end;
+
+	/* The loader's first allocations fill its last page. */
+	if (dynamic_module_holds(&known_modules.loader, (void *) (mapping->end - page)))
+		end = mapping->end;
+	mappings_visit_written(start, end, mapping->is_shared, add_pages);
 }
 
 static void add_mapping(const struct kernel_mapping *mapping)
@@ -198,7 +203,10 @@ static void add_mapping(const struct kernel_mapping *mapping)
 		return;
 	if (!strcmp(mapping->name, "[stack]"))
 		exclude_below(mapping->start, mapping->end, lowest_in_use_by_main());
-	mappings_visit_written(first_root_of(mapping), mapping->end, mapping->is_shared, add_pages);
+	if (mapping->name[0] == '/')
+		add_module_or_file(mapping);
+	else
+		mappings_visit_written(mapping->start, mapping->end, mapping->is_shared, add_pages);
 }
 
 bool roots_add(const struct parked_thread *threads)

@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -148,6 +149,39 @@ CASE(before_data)
 		abort();
 #endif
 	dl_iterate_phdr(plant_before_data, (void *) make(1011));
+}
+
+/* The last word of the page in which a module's data ends, if that page is one of the file's. */
+static slot *word_after_data(const struct dl_phdr_info *module)
+{
+	const ElfW(Phdr) *last = NULL;
+	uintptr_t start, page_end;
+
+	for (int i = 0; i < module->dlpi_phnum; i++) {
+		if (module->dlpi_phdr[i].p_type == PT_LOAD)
+			last = &module->dlpi_phdr[i];
+	}
+	if (!last || !(last->p_flags & PF_W))
+		return NULL;
+	start = module->dlpi_addr + last->p_vaddr;
+	page_end = (start + last->p_filesz + getpagesize() - 1) & -getpagesize();
+	return start + last->p_memsz + sizeof(slot) <= page_end ? (slot *) page_end - 1 : NULL;
+}
+
+/* Section headers follow a library's data, but the loader keeps its first allocations there. */
+static int plant_after_data(struct dl_phdr_info *module, size_t size, void *block)
+{
+	slot *word = word_after_data(module);
+
+	(void) size;
+	if (word && !mprotect((char *) (word + 1) - getpagesize(), 1, PROT_READ | PROT_WRITE))
+		*word = module->dlpi_addr == getauxval(AT_BASE) ? (void *) make(KEPT) : block;
+	return 0;
+}
+
+CASE(after_data)
+{
+	dl_iterate_phdr(plant_after_data, (void *) make(1012));
 }
 
 CASE(in_data)
@@ -480,7 +514,7 @@ int main(int count, char **names)
 		ROW(freeing),	  ROW(open_request),
 		ROW(stained),	  ROW(in_jemallocs_tls),
 		ROW(before_data), ROW(in_vector_register),
-		ROW(on_gigabyte),
+		ROW(on_gigabyte), ROW(after_data),
 	};
 
 	sem_init(&is_ready, 0, 0);

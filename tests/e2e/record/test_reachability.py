@@ -18,6 +18,7 @@ LOST = {
     "huge": (1 << 28) + 1005,
     "traced": 1006,
     "before_data": 1011,
+    "after_data": 1012,
     # Before any thread starts: tcmalloc calls sbrk too, and that is not thread-safe.
     "in_break": 0,
     "running": 1007,
