@@ -22,10 +22,22 @@ static struct {
 	struct numbered_stack entry;
 } no_table;
 
+static struct stack_number_table *newest_table;
+
+static size_t table_bytes(size_t size)
+{
+	return sizeof(struct stack_number_table) + size * sizeof(struct numbered_stack);
+}
+
+void packing_visit_memory(void (*visit)(uintptr_t start, size_t size))
+{
+	for (const struct stack_number_table *table = newest_table; table; table = table->older)
+		visit((uintptr_t) table, table_bytes(table->mask + 1));
+}
+
 static struct stack_number_table *make_table(size_t size)
 {
-	struct stack_number_table *table =
-		pages_map(sizeof(*table) + size * sizeof(struct numbered_stack));
+	struct stack_number_table *table = pages_map(table_bytes(size));
 
 	if (table)
 		table->mask = size - 1;
@@ -52,15 +64,19 @@ static COLD void grow_table(struct stack_number_table *old)
 	size_t size = MAX((old->mask + 1) * TABLE_GROWTH, FIRST_TABLE_SIZE);
 	struct stack_number_table *larger = make_table(size);
 
-	for (size_t i = 0; larger && i <= old->mask; i++) {
+	if (!larger)
+		return;
+	for (size_t i = 0; i <= old->mask; i++) {
 		uint64_t number = load_acquire(&old->entries[i].number);
 
 		if (number)
 			remember(larger, old->entries[i].id, number);
 	}
-	if (larger && !__atomic_compare_exchange_n(&packing.numbers.table, &old, larger, false,
-						   __ATOMIC_RELEASE, __ATOMIC_RELAXED))
-		pages_unmap(larger, sizeof(*larger) + size * sizeof(struct numbered_stack));
+	if (__atomic_compare_exchange_n(&packing.numbers.table, &old, larger, false,
+					__ATOMIC_RELEASE, __ATOMIC_RELAXED))
+		larger->older = __atomic_exchange_n(&newest_table, larger, __ATOMIC_RELEASE);
+	else
+		pages_unmap(larger, table_bytes(size));
 }
 
 static uint8_t *pack_definition(struct held_chunk held, uint64_t number, const uintptr_t *frames,

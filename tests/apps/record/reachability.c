@@ -255,6 +255,27 @@ CASE(in_jemallocs_tls)
 	*freed_bytes = (char *) make(1 << 20) + 1;
 }
 
+/* As a stack's id may happen to do. The first table of --compact begins with its mask. */
+CASE(in_table_of_stacks)
+{
+	void *block = (void *) make(1013);
+	FILE *maps = fopen("/proc/self/maps", "r");
+	char line[4096], *rest;
+
+	while (fgets(line, sizeof(line), maps)) {
+		uintptr_t page = strtoul(line, &rest, 16), end = strtoul(rest + 1, &rest, 16);
+
+		for (; strstr(rest, " rw-p 00000000 00:00 0 \n") && page < end; page += 4096) {
+			if (*(size_t *) page == 1023) {
+				((slot *) page)[2 * 1024 + 100] = block;
+				(void) fclose(maps);
+				return;
+			}
+		}
+	}
+	abort();
+}
+
 CASE(in_break)
 {
 	*(slot *) sbrk(64) = (void *) make(KEPT);
@@ -499,22 +520,39 @@ int main(int count, char **names)
 		const char *name;
 		void (*run)(void);
 	} cases[] = {
-		ROW(simple),	  ROW(last_before_top),
-		ROW(tree),	  ROW(ring),
-		ROW(fan),	  ROW(stale),
-		ROW(huge),	  ROW(traced),
-		ROW(in_data),	  ROW(in_slack),
-		ROW(in_mappings), ROW(in_break),
-		ROW(running),	  ROW(ended),
-		ROW(main_leaves), ROW(by_exit),
-		ROW(by__exit),	  ROW(by_quick_exit),
-		ROW(by_daemon),	  ROW(by_kill),
-		ROW(on_fiber),	  ROW(forked),
-		ROW(filtered),	  ROW(undumpable),
-		ROW(freeing),	  ROW(open_request),
-		ROW(stained),	  ROW(in_jemallocs_tls),
-		ROW(before_data), ROW(in_vector_register),
-		ROW(on_gigabyte), ROW(after_data),
+		ROW(simple),
+		ROW(last_before_top),
+		ROW(tree),
+		ROW(ring),
+		ROW(fan),
+		ROW(stale),
+		ROW(huge),
+		ROW(traced),
+		ROW(in_data),
+		ROW(in_slack),
+		ROW(in_mappings),
+		ROW(in_break),
+		ROW(running),
+		ROW(ended),
+		ROW(main_leaves),
+		ROW(by_exit),
+		ROW(by__exit),
+		ROW(by_quick_exit),
+		ROW(by_daemon),
+		ROW(by_kill),
+		ROW(on_fiber),
+		ROW(forked),
+		ROW(filtered),
+		ROW(undumpable),
+		ROW(freeing),
+		ROW(open_request),
+		ROW(stained),
+		ROW(in_jemallocs_tls),
+		ROW(before_data),
+		ROW(in_vector_register),
+		ROW(on_gigabyte),
+		ROW(after_data),
+		ROW(in_table_of_stacks),
 	};
 
 	sem_init(&is_ready, 0, 0);

@@ -81,6 +81,11 @@ def test_jemallocs_thread_state_keeps_no_block(tool, program, case, lost):
     assert report(tool)["value"] == lost
 
 
+def test_the_ids_of_stacks_keep_no_block(tool, program):
+    tool.record("--reachability", "--compact", program, "in_table_of_stacks")
+    assert report(tool)["value"] == 1013
+
+
 def test_valgrind_agrees(tool, program):
     cases = ["simple", "tree", "ring", "fan", "stale"]
     command = ["valgrind", "--leak-check=summary", program, *cases]
