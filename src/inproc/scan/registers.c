@@ -50,6 +50,16 @@ enum {
 	RECORD_HEAD = 16
 };
 
+/* SVE's vectors are followed by predicates, which hold no address, and then by padding. */
+static size_t size_without_padding(const struct _aarch64_ctx *record)
+{
+	const struct sve_context *sve = (const struct sve_context *) record;
+
+	if (record->magic != SVE_MAGIC || record->size <= sizeof(*sve))
+		return record->size;
+	return SVE_SIG_PREGS_OFFSET((size_t) sve_vq_from_vl(sve->vl));
+}
+
 void registers_visit(const ucontext_t *context, range_visitor *visit)
 {
 	const mcontext_t *machine = &context->uc_mcontext;
@@ -62,7 +72,8 @@ void registers_visit(const ucontext_t *context, range_visitor *visit)
 		if (record->magic == EXTRA_MAGIC)
 			next = ((const struct extra_context *) record)->datap;
 		else
-			visit((uintptr_t) record + RECORD_HEAD, next);
+			visit((uintptr_t) record + RECORD_HEAD,
+			      (uintptr_t) record + size_without_padding(record));
 		record = (const struct _aarch64_ctx *) next;
 	}
 }
