@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 #include <sys/stat.h>
 
+#include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
 
 enum {
@@ -22,22 +23,10 @@ static struct {
 	struct numbered_stack entry;
 } no_table;
 
-static struct stack_number_table *newest_table;
-
-static size_t table_bytes(size_t size)
-{
-	return sizeof(struct stack_number_table) + size * sizeof(struct numbered_stack);
-}
-
-void packing_visit_memory(void (*visit)(uintptr_t start, size_t size))
-{
-	for (const struct stack_number_table *table = newest_table; table; table = table->older)
-		visit((uintptr_t) table, table_bytes(table->mask + 1));
-}
-
 static struct stack_number_table *make_table(size_t size)
 {
-	struct stack_number_table *table = pages_map(table_bytes(size));
+	struct stack_number_table *table =
+		pages_map(sizeof(*table) + size * sizeof(struct numbered_stack));
 
 	if (table)
 		table->mask = size - 1;
@@ -63,6 +52,7 @@ static COLD void grow_table(struct stack_number_table *old)
 {
 	size_t size = MAX((old->mask + 1) * TABLE_GROWTH, FIRST_TABLE_SIZE);
 	struct stack_number_table *larger = make_table(size);
+	size_t bytes = sizeof(*larger) + size * sizeof(struct numbered_stack);
 
 	if (!larger)
 		return;
@@ -72,11 +62,13 @@ static COLD void grow_table(struct stack_number_table *old)
 		if (number)
 			remember(larger, old->entries[i].id, number);
 	}
-	if (__atomic_compare_exchange_n(&packing.numbers.table, &old, larger, false,
-					__ATOMIC_RELEASE, __ATOMIC_RELAXED))
-		larger->older = __atomic_exchange_n(&newest_table, larger, __ATOMIC_RELEASE);
-	else
-		pages_unmap(larger, table_bytes(size));
+	if (!__atomic_compare_exchange_n(&packing.numbers.table, &old, larger, false,
+					 __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
+		pages_unmap(larger, bytes);
+	} else if (is_watching()) {
+		/* An id is a hash, so it may equal an address in a lost block. */
+		memory_map_set_use((uintptr_t) larger, bytes, PAGE_NO_ROOT);
+	}
 }
 
 static uint8_t *pack_definition(struct held_chunk held, uint64_t number, const uintptr_t *frames,

@@ -41,9 +41,6 @@ enum obstacle packing_start(void);
 void packing_begin_process(void);
 struct held_chunk packing_take_new_chunk(void);
 
-/* The tables of stack ids, which are hashes and so may equal any address. */
-void packing_visit_memory(void (*visit)(uintptr_t start, size_t size));
-
 static ALWAYS_INLINE struct held_chunk packing_hold(size_t room)
 {
 	uint64_t own = load_relaxed(&own_chunk);

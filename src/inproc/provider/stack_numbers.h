@@ -15,10 +15,9 @@
 struct stack_number_table {
 	size_t mask;
 	size_t count;
-	struct stack_number_table *older; /* the one made before it, perhaps by a parent process */
 	struct numbered_stack {
-		_Alignas(16) uint64_t id; /* so that no entry lies in two cache lines */
-		uint64_t number;	  /* 0 until the id's definition has been written */
+		uint64_t id;
+		uint64_t number; /* 0 until the id's definition has been written */
 	} entries[];
 };
 

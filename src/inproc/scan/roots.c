@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 #include "common/base/string.h"
-#include "inproc/heap/packing.h"
 #include "inproc/provider/private_api.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/mappings.h"
@@ -218,7 +217,6 @@ bool roots_add(const struct parked_thread *threads)
 	exclude(known_modules.provider.start,
 		known_modules.provider.end - known_modules.provider.start);
 	lttng_ust_callstack_private_visit_memory(exclude);
-	packing_visit_memory(exclude);
 	/* A stack can be a block, to which nothing else points. */
 	for (const struct parked_thread *thread = threads; thread; thread = thread->next) {
 		marking_add_pointer((uintptr_t) thread);
