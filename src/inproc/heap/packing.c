@@ -23,16 +23,6 @@ static struct {
 	struct numbered_stack entry;
 } no_table;
 
-static struct stack_number_table *make_table(size_t size)
-{
-	struct stack_number_table *table =
-		pages_map(sizeof(*table) + size * sizeof(struct numbered_stack));
-
-	if (table)
-		table->mask = size - 1;
-	return table;
-}
-
 /* Returns false if the table is half full. */
 static bool remember(struct stack_number_table *table, uint64_t id, uint64_t number)
 {
@@ -51,11 +41,12 @@ static bool remember(struct stack_number_table *table, uint64_t id, uint64_t num
 static COLD void grow_table(struct stack_number_table *old)
 {
 	size_t size = MAX((old->mask + 1) * TABLE_GROWTH, FIRST_TABLE_SIZE);
-	struct stack_number_table *larger = make_table(size);
-	size_t bytes = sizeof(*larger) + size * sizeof(struct numbered_stack);
+	size_t bytes = sizeof(*old) + size * sizeof(struct numbered_stack);
+	struct stack_number_table *larger = pages_map(bytes);
 
 	if (!larger)
 		return;
+	larger->mask = size - 1;
 	for (size_t i = 0; i <= old->mask; i++) {
 		uint64_t number = load_acquire(&old->entries[i].number);
 
