@@ -15,6 +15,20 @@ enum {
 };
 
 /*
+ * The default version of the function that ours hides. Before glibc 2.36, RTLD_NEXT gives a
+ * function's oldest version, whose arguments may differ, whereas a library's handle gives the
+ * default. The name is asked of the loader, since the headers rename functions for 64-bit time.
+ */
+static void *hidden_by(void *ours)
+{
+	Dl_info own, next;
+
+	dladdr(ours, &own);
+	dladdr(dlsym(RTLD_NEXT, own.dli_sname), &next);
+	return dlsym(dlopen(next.dli_fname, RTLD_LAZY | RTLD_NOLOAD), own.dli_sname);
+}
+
+/*
  * A daemon refuses to start if another one answers, and for a member of the tracing group the root
  * daemon does. A private daemon's home is new, so it has no rival.
  */
@@ -30,7 +44,7 @@ EXPORT int lttng_session_daemon_alive(void)
  */
 EXPORT int shm_open(const char *name, int flags, mode_t mode)
 {
-	__typeof__(shm_open) *next = dlsym(RTLD_NEXT, "shm_open");
+	__typeof__(shm_open) *next = hidden_by(shm_open);
 
 	return strstr(name, "lttng-ust-wait") ? memfd_create("lttng-ust-wait", MFD_CLOEXEC)
 					      : next(name, flags, mode);
@@ -52,7 +66,7 @@ EXPORT int timer_settime(timer_t timer, int flags, const struct itimerspec *sett
 			 struct itimerspec *old)
 {
 	static const struct itimerspec nap = { .it_value.tv_nsec = NAP_NANOSECONDS };
-	__typeof__(timer_settime) *next = dlsym(RTLD_NEXT, "timer_settime");
+	__typeof__(timer_settime) *next = hidden_by(timer_settime);
 
 	if (!flags && !setting->it_interval.tv_sec && !setting->it_interval.tv_nsec &&
 	    !setting->it_value.tv_sec && setting->it_value.tv_nsec == CLOSING_CHECK_NANOSECONDS)
