@@ -1,6 +1,7 @@
 #include "tool/record/rolling.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -15,7 +16,7 @@ enum {
 };
 
 struct archived_chunk {
-	char *path;
+	char *name;
 	uint64_t number;
 	int64_t age; /* of its end, in milliseconds */
 };
@@ -74,7 +75,7 @@ static int compare_chunks(const void *left, const void *right)
 }
 
 /* LTTng names one BEGIN-END-NUMBER, with times such as 20250131T120000+0100. */
-static void add_chunk(chunk_list *chunks, const char *archives, const char *name)
+static void add_chunk(chunk_list *chunks, const char *name)
 {
 	struct tm begin = { 0 }, end = { 0 };
 	const char *rest = strptime(name, "%Y%m%dT%H%M%S%z-", &begin);
@@ -86,25 +87,35 @@ static void add_chunk(chunk_list *chunks, const char *archives, const char *name
 	zone = end.tm_gmtoff;
 	/* The name leaves out a part of a second. */
 	vector_push(chunks, (struct archived_chunk){
-				    xformat("%s/%s", archives, name), strtoull(rest, NULL, 10),
+				    xstrdup(name), strtoull(rest, NULL, 10),
 				    (time(NULL) - (timegm(&end) - zone) - 1) * 1000 });
 }
 
-/* The oldest first. */
-static chunk_list list_chunks(const struct rolling *rolling)
+/* The oldest first. LTTng makes only folders, so a link is somebody else's. */
+static chunk_list list_chunks(DIR *archives)
 {
-	char *archives = archives_of(rolling);
-	DIR *folder = opendir(archives);
 	chunk_list chunks = { 0 };
 
-	for (const struct dirent *entry; folder && (entry = readdir(folder));)
-		add_chunk(&chunks, archives, entry->d_name);
-	if (folder)
-		closedir(folder);
+	for (const struct dirent *entry; (entry = readdir(archives));) {
+		struct stat status;
+
+		if (!fstatat(dirfd(archives), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) &&
+		    S_ISDIR(status.st_mode))
+			add_chunk(&chunks, entry->d_name);
+	}
 	if (chunks.count)
 		qsort(chunks.items, chunks.count, sizeof(*chunks.items), compare_chunks);
-	free(archives);
 	return chunks;
+}
+
+/* NULL if there is no such folder yet, or if a link has taken its place. */
+static DIR *open_archives(const struct rolling *rolling)
+{
+	char *path = archives_of(rolling);
+	int folder = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+
+	free(path);
+	return folder < 0 ? NULL : fdopendir(folder);
 }
 
 static bool is_beyond_limit(const struct rolling *rolling, const struct archived_chunk *chunk)
@@ -116,15 +127,19 @@ static bool is_beyond_limit(const struct rolling *rolling, const struct archived
 
 void rolling_delete_oldest(struct rolling *rolling)
 {
-	chunk_list chunks = list_chunks(rolling);
+	DIR *archives = open_archives(rolling);
+	chunk_list chunks;
 
+	if (!archives)
+		return;
+	chunks = list_chunks(archives);
 	for (size_t i = 0; i + 1 < chunks.count && is_beyond_limit(rolling, &chunks.items[i]);
 	     i++) {
 		rolling->has_deleted = true;
-		if (path_empty_folder(chunks.items[i].path))
-			rmdir(chunks.items[i].path);
+		path_remove_at(dirfd(archives), chunks.items[i].name);
 	}
 	vector_for_each(chunk, &chunks)
-		free(chunk->path);
+		free(chunk->name);
 	vector_deinit(&chunks);
+	closedir(archives);
 }

@@ -1,6 +1,8 @@
 #include "tool/system/path.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fts.h>
 #include <pwd.h>
 #include <stdio.h>
@@ -157,15 +159,38 @@ bool path_walk(const char *folder, path_visitor *visit, void *context)
 	return going;
 }
 
-static bool remove_entry(const char *path, const struct stat *status, void *context)
+/* Closes the descriptor, which may be -1 after a failed open. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree. */
+static bool empty_open_folder(int folder)
 {
-	(void) status, (void) context;
-	return !remove(path) || errno == ENOENT;
+	DIR *listing = folder < 0 ? NULL : fdopendir(folder);
+	bool is_empty = listing;
+	int error;
+
+	for (const struct dirent *entry; is_empty && (entry = readdir(listing));) {
+		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+			is_empty = path_remove_at(folder, entry->d_name);
+	}
+	error = errno;
+	if (listing)
+		closedir(listing);
+	errno = error;
+	return is_empty;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree. */
+bool path_remove_at(int parent, const char *name)
+{
+	int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+
+	if (folder >= 0 && !empty_open_folder(folder))
+		return false;
+	return !unlinkat(parent, name, folder >= 0 ? AT_REMOVEDIR : 0) || errno == ENOENT;
 }
 
 bool path_empty_folder(const char *folder)
 {
-	return path_walk(folder, remove_entry, NULL);
+	return empty_open_folder(open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
 static bool add_size(const char *path, const struct stat *status, void *total)

@@ -28,7 +28,13 @@ bool path_make_folders(const char *path);
 typedef bool path_visitor(const char *path, const struct stat *status, void *context);
 bool path_walk(const char *folder, path_visitor *visit, void *context);
 
-/* Removes all that is under a folder. Sets errno on failure. */
+/*
+ * Removes an entry of an open folder, and all that is under it. It works by descriptors and follows
+ * no link, so whoever can write there cannot lead it elsewhere. Sets errno on failure.
+ */
+bool path_remove_at(int parent, const char *name);
+
+/* Removes all that is under a folder, in the same way. The folder's own path may lead by a link. */
 bool path_empty_folder(const char *folder);
 uint64_t path_tree_size(const char *folder);
 /* What an ordinary user may still write to its file system. UINT64_MAX if that is unknown. */

@@ -1,5 +1,7 @@
 """Recordings that are read as they run, that end before their program, or that roll."""
 
+import signal
+
 import pytest
 
 from support.daemon import wait_until
@@ -55,6 +57,28 @@ def test_keep_deletes_the_oldest_chunks_and_the_rest_has_names(tool, service, li
     assert ("= 7000001" in seen, "= 7000002" in seen) == (False, True)
     assert "churn" in tool.run("report", tool.trace, "--by", "bytes").stdout
     tool.record("--force", "--", "true")
+
+
+@pytest.mark.parametrize("place", ["archives", "archives/CHUNK", "archives/CHUNK/ust"])
+def test_keep_deletes_nothing_that_a_link_leads_to(tool, service, place):
+    old = [f"20200101T000000+0000-20200101T000001+0000-{number}" for number in (0, 1)]
+    files = [tool.folder / "mine" / name / "file" for name in old]
+    for file in files:
+        file.parent.mkdir(parents=True)
+        file.touch()
+    link = tool.trace / place.replace("CHUNK", old[0])
+    with tool.start("record", "-o", tool.trace, "--keep=1s", "--", service) as record:
+        await_ready(record)
+        tell(record, "churn")
+        wait_until(lambda: chunk_numbers(tool), "a chunk is finished")
+        record.send_signal(signal.SIGSTOP)
+        if place == "archives":
+            link.rename(tool.folder / "moved")
+        link.parent.mkdir(exist_ok=True)
+        link.symlink_to(tool.folder / "mine")
+        record.send_signal(signal.SIGCONT)
+        finish(record, None)
+    assert all(file.exists() for file in files)
 
 
 @pytest.mark.parametrize("options", [(), ("--sample=64",)])
