@@ -2,6 +2,7 @@
 #ifndef COMMON_FORMAT_HEAP_CALL_H
 #define COMMON_FORMAT_HEAP_CALL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The numbers are part of the packed format. */
@@ -26,5 +27,15 @@ struct heap_call {
 	uintptr_t size;
 	uintptr_t extra; /* the count, the old block or the alignment */
 };
+
+static inline bool heap_event_frees(enum heap_event event)
+{
+	return event == HEAP_FREE || event == HEAP_OTHER_FREE;
+}
+
+static inline bool heap_event_has_extra(enum heap_event event)
+{
+	return !heap_event_frees(event) && event != HEAP_MALLOC && event != HEAP_OTHER_MALLOC;
+}
 
 #endif

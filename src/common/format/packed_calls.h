@@ -7,9 +7,8 @@
 
 #include "common/base/compiler.h"
 #include "common/format/heap_call.h"
+#include "common/format/packed_sources.h"
 #include "common/format/stack_text.h"
-
-#define PACKED_PROVIDER "lttng_ust_callstack_packed"
 
 /* A record's first byte: an enum heap_event or PACKED_DEFINITION, and flags. */
 enum {
@@ -37,16 +36,6 @@ struct packed_previous {
 	uint64_t time; /* of the monotonic clock, shifted */
 	uint64_t block, size, stack;
 };
-
-static inline bool heap_event_frees(enum heap_event event)
-{
-	return event == HEAP_FREE || event == HEAP_OTHER_FREE;
-}
-
-static inline bool heap_event_has_extra(enum heap_event event)
-{
-	return !heap_event_frees(event) && event != HEAP_MALLOC && event != HEAP_OTHER_MALLOC;
-}
 
 static inline uint64_t zigzag(uint64_t difference)
 {

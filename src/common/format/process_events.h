@@ -3,7 +3,7 @@
 #define COMMON_FORMAT_PROCESS_EVENTS_H
 
 enum {
-	TRACE_FORMAT_VERSION = 2
+	TRACE_FORMAT_VERSION = 3
 };
 
 enum process_ending {

@@ -1,0 +1,20 @@
+/* The names of the packer's tracepoints. */
+#ifndef COMMON_FORMAT_PACKED_SOURCES_H
+#define COMMON_FORMAT_PACKED_SOURCES_H
+
+/* record enables all events of this provider in the packer's channel. */
+#define PACKED_PROVIDER "lttng_ust_callstack_packed"
+
+/*
+ * These are never fired. record enables one for each kind of event that it asks of the hooks, so
+ * that the metadata tells a reader what was looked for, as it does for ordinary events.
+ */
+#define PACKED_SOURCE_PROVIDER "lttng_ust_callstack_packs"
+#define PACKS_CALLS PACKED_SOURCE_PROVIDER ":calls" /* and the creation and release of threads */
+#define PACKS_SAMPLES PACKED_SOURCE_PROVIDER ":samples"
+#define PACKS_MAPPINGS PACKED_SOURCE_PROVIDER ":mappings"
+#define PACKS_CPU PACKED_SOURCE_PROVIDER ":cpu"
+#define PACKS_WAITS PACKED_SOURCE_PROVIDER ":waits"
+#define PACKS_SCAN PACKED_SOURCE_PROVIDER ":scan"
+
+#endif

@@ -1,0 +1,23 @@
+/* The one file that record, the packer and the recorded processes all map. */
+#ifndef COMMON_RECORDING_RECORDING_FILE_H
+#define COMMON_RECORDING_RECORDING_FILE_H
+
+#include "common/recording/event_pool.h"
+#include "common/recording/recording_state.h"
+
+struct recording_file {
+	struct recording_state state;
+	struct event_pool pool;
+	/* Their number comes from the size of the file, and is 0 for ordinary events. */
+	struct pool_chunk chunks[] __attribute__((aligned(4096)));
+};
+
+static inline size_t recording_file_size(size_t chunk_count)
+{
+	return sizeof(struct recording_file) + chunk_count * sizeof(struct pool_chunk);
+}
+
+/* NULL, with errno set, on failure. It calls nothing that a sanitizer wraps. */
+struct recording_file *recording_file_map(const char *path, size_t *ret_chunk_count);
+
+#endif
