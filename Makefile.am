@@ -22,6 +22,7 @@ include src/common/local.mk
 include src/inproc/local.mk
 if BUILD_TOOL
 include src/tool/local.mk
+include src/packer/local.mk
 endif
 include tests/local.mk
 include tests/safety.mk

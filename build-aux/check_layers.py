@@ -36,7 +36,6 @@ BUILDS_ON = {
         "process": "scan",
         "heap": "process",
         "preload": "heap",
-        "packer": "ust",
     },
     "tool": {
         "util": "",
@@ -64,17 +63,20 @@ BUILDS_ON = {
     },
 }
 
+# The packer is one folder. It shares the clock with the recorder, and containers with the tool.
+PACKER_BUILDS_ON = "inproc/support tool/util"
+
 LIBRARY_FOLDERS = {
     r"lttng/ust-callstack\.h": "inproc/capture inproc/process inproc/provider inproc/scan",
     r"lttng/(tracepoint|ust-|urcu/).*": (
         "inproc/provider inproc/interpose inproc/supplement inproc/ust inproc/process inproc/heap"
-        " inproc/packer inproc/scan"
+        " inproc/scan packer"
     ),
     r"lttng/.*": "tool/daemon tool/record",
     r"libxml/.*": "tool/daemon",
     r"babeltrace2/.*": "tool/ctf tool/plugin",
     r"elfutils/.*|(dwarf|gelf|libdeflate|libelf|lzma)\.h|libiberty/.*": "tool/symbol",
-    r"zstd\.h": "tool/symbol tool/files",
+    r"zstd\.h": "tool/symbol tool/files tool/trace packer",
     r"archive(_entry)?\.h": "tool/files",
     r"json-c/.*": "tool/metadata tool/files tool/symbol",
     r"zlib\.h": "tool/output",
@@ -105,6 +107,7 @@ def allowed_folders() -> dict[str, set[str]]:
         for name in graphlib.TopologicalSorter(graph).static_order():
             below = [allowed[f"{part}/{used}"] for used in graph[name]]
             allowed[f"{part}/{name}"] = common.union({f"{part}/{name}"}, *below)
+    allowed["packer"] = {"packer"}.union(*(allowed[used] for used in PACKER_BUILDS_ON.split()))
     return allowed
 
 

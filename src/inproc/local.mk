@@ -21,6 +21,5 @@ include src/inproc/scan/local.mk
 include src/inproc/process/local.mk
 include src/inproc/heap/local.mk
 include src/inproc/preload/local.mk
-include src/inproc/packer/local.mk
 
 UNWINDER_LIBS = $(CACHE_LIBS) libwalk.la libmodules.la libcfi.la libarch.la libformat.la

@@ -4,6 +4,9 @@
 
 /* record enables all events of this provider in the packer's channel. */
 #define PACKED_PROVIDER "lttng_ust_callstack_packed"
+#define PACKED_RECORDS PACKED_PROVIDER ":records"
+#define PACKED_GAP PACKED_PROVIDER ":gap"
+#define PACKED_FORMAT2_CALLS PACKED_PROVIDER ":calls" /* only in traces of format 2 */
 
 /*
  * These are never fired. record enables one for each kind of event that it asks of the hooks, so

@@ -137,9 +137,18 @@ static bool seek_event(struct merge *merge, struct stream *stream)
 	clock = bt_message_event_borrow_default_clock_snapshot_const(stream->batch[stream->next]);
 	stream->precedes_overlap = stream->overlap_cycles &&
 				   bt_clock_snapshot_get_value(clock) < stream->overlap_cycles;
-	return bt_clock_snapshot_get_ns_from_origin(clock, &stream->time)
-		       ? note_damage(merge, stream)
-		       : true;
+	if (bt_clock_snapshot_get_ns_from_origin(clock, &stream->time))
+		return note_damage(merge, stream);
+	if (stream->channel->kinds >> EVENT_PACKED & 1) {
+		merge->event.channel = stream->channel;
+		plain_values_take(&merge->event,
+				  bt_message_event_borrow_event_const(stream->batch[stream->next]),
+				  &merge->storage);
+		if (merge->event.layout->kind == EVENT_PACKED)
+			stream->time = source_packed_time(&merge->event, stream->time,
+							  bt_clock_snapshot_get_value(clock));
+	}
+	return true;
 }
 
 static bool deliver(struct merge *merge, struct stream *stream)

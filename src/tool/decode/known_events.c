@@ -3,7 +3,8 @@
 #include <fnmatch.h>
 #include <stddef.h>
 
-#include "common/format/packed_calls.h"
+#include "common/base/compiler.h"
+#include "common/format/packed_sources.h"
 
 #define LIBC "lttng_ust_?(callstack_)libc:"
 #define MODULES "lttng_ust_@(statedump|lib):"
@@ -71,8 +72,12 @@ static const struct known_event known_events[] = {
 	{ "lttng_ust_callstack?(_sample):module", EVENT_MODULE,
 	  { [ROLE_ADDRESS] = "start", [ROLE_SIZE] = "size", [ROLE_BIAS] = "bias",
 	    [ROLE_TEXT] = "path", [ROLE_BYTES] = "build_id" } },
-	{ (PACKED_PROVIDER ":calls"), EVENT_PACKED, { [ROLE_BYTES] = "bytes" } },
-	{ (PACKED_PROVIDER ":gap"), EVENT_PACKED,
+	{ (PACKED_RECORDS), EVENT_PACKED,
+	  { [ROLE_TIME] = "time", [ROLE_SEQUENCE] = "sequence", [ROLE_CHECKSUM] = "checksum",
+	    [ROLE_FLAGS] = "flags", [ROLE_BYTES] = "bytes" } },
+	{ (PACKED_SOURCE_PROVIDER ":*"), EVENT_PACKED, { 0 } },
+	{ (PACKED_FORMAT2_CALLS), EVENT_PACKED, { [ROLE_BYTES] = "bytes" } },
+	{ (PACKED_GAP), EVENT_PACKED,
 	  { [ROLE_FLAGS] = "is_whole_process", [ROLE_TEXT] = "cause", [ROLE_SECOND_TEXT] = "cure" } },
 	{ "lttng_ust_statedump:start", EVENT_DUMP_START, { 0 } },
 	{ "lttng_ust_statedump:end", EVENT_DUMP_END, { 0 } },

@@ -48,6 +48,7 @@ struct channel_layout {
 	const char *procname; /* of per-process buffers, or NULL */
 	int64_t pid;	      /* of per-process buffers, or 0 */
 	bool is_kernel;
+	bool is_unpacked;	      /* its events were records in packed events */
 	uint64_t roles;		      /* a bit for each that a context plays */
 	unsigned members[ROLE_LIMIT]; /* their indexes among the contexts */
 	uint8_t places[ROLE_LIMIT];

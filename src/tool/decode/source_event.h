@@ -78,6 +78,12 @@ static inline struct plain_value source_array(const struct source_event *event, 
 	return (struct plain_value){ source_number(event, role, 0), source_text(event, role) };
 }
 
+/*
+ * The time at which a reader merges one of the packer's events, given its timestamp in nanoseconds
+ * since 1970 and in cycles. That is the time before its records, since it is written after them.
+ */
+int64_t source_packed_time(const struct source_event *event, int64_t time, uint64_t cycles);
+
 /* Bytes in hexadecimal, for the caller to free. */
 char *source_hex(const struct source_event *event, enum role role);
 

@@ -209,6 +209,7 @@ static bool convert_times(const struct stream_cursor *cursor, struct event_batch
 		       overlap = cursor->overlap_cycles;
 	const size_t count = batch->count, step = channel->event_words;
 	union source_word *words = batch->words;
+	const bool has_packed = channel->layout->kinds >> EVENT_PACKED & 1;
 	size_t done = 0;
 	int64_t origin;
 
@@ -221,6 +222,15 @@ static bool convert_times(const struct stream_cursor *cursor, struct event_batch
 			break;
 		if (event->time < overlap)
 			event->precedes_overlap = true;
+		if (unlikely(has_packed)) {
+			struct source_event source = {
+				.layout = &channel->layout->events.items[event->event_index],
+				.words = words + SLOT_OF_ROLES
+			};
+
+			if (source.layout->kind == EVENT_PACKED)
+				time = source_packed_time(&source, time, event->time);
+		}
 		event->time = time;
 	}
 	batch->count = done;

@@ -78,7 +78,8 @@ const struct mapping *lookahead_find(struct lookahead *lookahead, const struct p
 static bool has_stacks(void *values, struct channel_layout *channel)
 {
 	(void) values;
-	return channel->stacks.count;
+	/* Packed records define no stack in an event's text. */
+	return channel->stacks.count && !channel->is_unpacked;
 }
 
 static bool define(void *values, const struct source_event *event)

@@ -87,6 +87,16 @@ static char *read_groups(const char *path, const trace_groups *groups,
 		path, find_verdict(groups, METADATA_FOREIGN)->class->objection);
 }
 
+/* The reading that follows reports any trouble. */
+static void find_starts(const char *path, const trace_groups *groups, struct unpacker *unpacker)
+{
+	struct source_listener searching = unpacker_search(unpacker);
+	struct trace_health ignored = { 0 };
+
+	free(read_groups(path, groups, &searching, &ignored));
+	trace_health_deinit(&ignored);
+}
+
 char *source_read(const char *path, const struct source_listener *listener,
 		  struct trace_health *ret)
 {
@@ -101,6 +111,8 @@ char *source_read(const char *path, const struct source_listener *listener,
 		struct source_listener unpacking = unpacker_init(&unpacker, listener, ret);
 
 		trace_groups_init(&groups, &folders, ret);
+		if (ret->lacks_beginning)
+			find_starts(path, &groups, &unpacker);
 		error = read_groups(path, &groups, &unpacking, ret);
 		unpacker_finish(&unpacker);
 		trace_health_discount_retries(ret);

@@ -5,29 +5,31 @@
 #ifndef TOOL_TRACE_UNPACKER_H
 #define TOOL_TRACE_UNPACKER_H
 
-#include "tool/decode/source_event.h"
-#include "tool/model/trace_health.h"
-
-struct queued_chunk {
-	int64_t time; /* of its next call */
-	struct packed_chunk *chunk;
-	struct unpacked_channels *channels;
-};
+#include "tool/trace/packed_sequence.h"
+#include "tool/trace/run_merge.h"
 
 struct unpacker {
 	const struct source_listener *listener;
 	struct trace_health *health;
-	VECTOR(struct unpacked_channels *) channels;
-	VECTOR(struct queued_chunk) queue; /* a binary heap, by the time of each one's next call */
-	bool is_stopped, has_met_damage;
+	VECTOR(struct packed_channel *) channels;
+	struct run_merge merge;
+	uint64_t runs_so_far;
+	struct ZSTD_DCtx_s *decompressor;
+	bool has_format2_damage;
+	/* Of the first reading, if there was one. Both meet the packed channels in the same order.
+	 */
+	VECTOR(struct searched_channel) searched;
 };
 
-/* What the reader is to call. */
+/* Returns what the reader is to call. */
 struct source_listener unpacker_init(struct unpacker *unpacker,
 				     const struct source_listener *listener,
 				     struct trace_health *health);
 
-/* Call it after the last event. It passes on the calls that are left, and frees everything. */
+/* If the trace lacks its beginning, read it with this first, to find where a part starts. */
+struct source_listener unpacker_search(struct unpacker *unpacker);
+
+/* Call it after the last event. It passes on the records that are left, and frees everything. */
 void unpacker_finish(struct unpacker *unpacker);
 
 #endif

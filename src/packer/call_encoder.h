@@ -1,0 +1,31 @@
+/* Writes the heap's calls into their columns, in a form that compresses well. */
+#ifndef PACKER_CALL_ENCODER_H
+#define PACKER_CALL_ENCODER_H
+
+#include "common/format/packed_format.h"
+#include "packer/pool_record.h"
+
+enum {
+	LONGEST_ENCODED_CALL = 1 + 7 * PACKED_LONGEST_NUMBER, /* in all columns together */
+	SEEN_BLOCKS = 1 << 12,
+};
+
+/* It is all zeroes at the start of each packed event. */
+struct call_encoder {
+	uint64_t time; /* of the run's latest call */
+	uint32_t count;
+	uint64_t last_new[2];
+	struct seen_block {
+		uint64_t block;
+		uint32_t count;
+	} seen[SEEN_BLOCKS];
+};
+
+/*
+ * Encodes at most so many calls, and stops before a record that is no valid call. Returns how many
+ * it encoded. No time is written as later than latest. ends are those of the columns.
+ */
+size_t call_encoder_add(struct call_encoder *encoder, uint8_t **ends, struct record_span *span,
+			size_t most, uint64_t latest);
+
+#endif

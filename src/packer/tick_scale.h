@@ -1,0 +1,10 @@
+/* Measures how long the processor's ticks are, for the threads that tell the time by them. */
+#ifndef PACKER_TICK_SCALE_H
+#define PACKER_TICK_SCALE_H
+
+#include <stdint.h>
+
+/* The pool's ticks_to_nanoseconds, measured over the time since the program started. */
+uint32_t tick_scale_measure(void);
+
+#endif

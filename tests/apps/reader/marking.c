@@ -1,0 +1,7 @@
+#include "mark.h"
+
+int main(void)
+{
+	MARK("between", 1);
+	return 0;
+}
