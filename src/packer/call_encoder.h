@@ -6,19 +6,17 @@
 #include "packer/pool_record.h"
 
 enum {
-	LONGEST_ENCODED_CALL = 1 + 7 * PACKED_LONGEST_NUMBER, /* in all columns together */
-	SEEN_BLOCKS = 1 << 12,
+	LONGEST_ENCODED_CALL = 6 + 6 * PACKED_LONGEST_NUMBER, /* in all columns together */
+	BLOCK_HASH_BITS = 13,
 };
 
-/* It is all zeroes at the start of each packed event. */
+/* What the next call is written relative to. It is all zeroes at the start of each packed event. */
 struct call_encoder {
 	uint64_t time; /* of the run's latest call */
-	uint32_t count;
-	uint64_t last_new[2];
-	struct seen_block {
-		uint64_t block;
-		uint32_t count;
-	} seen[SEEN_BLOCKS];
+	uint32_t call_count, block_count, stack;
+	uint64_t new_blocks[2]; /* the latest, by whether it was being released */
+	uint64_t recent[RECENT_BLOCKS];
+	uint16_t places[1 << BLOCK_HASH_BITS]; /* in recent, by a hash of the address */
 };
 
 /*

@@ -8,26 +8,25 @@
 #include "common/format/packed_format.h"
 
 /*
- * Writes unsigned LEB128, and may scribble on the three bytes after it. Lengths vary too much for
- * the processor to predict, so the usual ones take no branch.
+ * Writes unsigned LEB128, and may scribble on the byte after it. The processor cannot predict
+ * whether a number has one byte or two, so that takes no branch.
  */
 static ALWAYS_INLINE uint8_t *put_number(uint8_t *out, uint64_t number)
 {
-	uint32_t bytes, more;
+	uint16_t bytes;
+	unsigned has_two;
 
-	for (; unlikely(number >> 28); number >>= 7)
+	for (; unlikely(number >> 14); number >>= 7)
 		*out++ = number | 0x80;
-	more = (31 - __builtin_clz(number | 1)) * 37 >> 8;
-	bytes = (number & 0x7f) | (number << 1 & 0x7f00) | (number << 2 & 0x7f0000) |
-		(number << 3 & 0x7f000000);
-	bytes = htole32(bytes | 0x808080 >> (24 - 8 * more));
+	has_two = number >= 0x80;
+	bytes = htole16(number + (number & 0x3f80) + (has_two << 7));
 	memcpy(out, &bytes, sizeof(bytes));
-	return out + more + 1;
+	return out + 1 + has_two;
 }
 
 static ALWAYS_INLINE uint8_t *put_number_if(uint8_t *out, uint64_t number, bool is_wanted)
 {
-	return out + ((put_number(out, number) - out) & -(intptr_t) is_wanted);
+	return put_number(out, number & -(uint64_t) is_wanted) - !is_wanted;
 }
 
 #endif

@@ -171,26 +171,38 @@ def read_definitions(column, stacks):
 
 
 class Calls:
-    def __init__(self, shapes, blocks, times):
-        self.shapes, self.blocks, self.times = shapes, blocks, times
-        self.time = 0
-        self.block = 0
+    def __init__(self, shapes, distances, new_blocks, steps, times):
+        self.shapes, self.distances, self.new_blocks = shapes, distances, new_blocks
+        self.times = times
+        self.steps = (byte >> at & 3 for byte in iter(steps.byte, None) for at in (0, 2, 4, 6))
+        self.time = self.stack = 0
+        self.recent = [0] * 4096
+        self.latest_new = {False: 0, True: 0}
+
+    def address(self, is_released):
+        distance = self.distances.number()
+        if distance < 2:
+            difference = self.new_blocks.signed() * (1 if distance else 16)
+            self.latest_new[is_released] = self.latest_new[is_released] + difference & WORD
+        self.recent.append(self.recent[1 - distance] if distance > 1 else self.latest_new[is_released])
+        return self.recent[-1]
 
     def take(self):
         shape = self.shapes.byte()
         name, extra = CALLS[shape & 15]
         shift = 6 if shape & 0x10 else 0
-        self.time = max(self.time, (self.time >> shift) + self.times.number() << shift)
-        stack = self.shapes.number() if shape & 0x20 else 0
-        self.block = self.block + self.blocks.signed() & WORD
-        fields = {"out_ptr" if "posix" in name else "ptr": self.block}
-        if not name.endswith("free"):
-            fields["size"] = self.shapes.number()
+        step = next(self.steps)
+        step = self.times.number() if step == 3 else step
+        self.time = max(self.time, (self.time >> shift) + step << shift)
+        if shape & 0x20:
+            self.stack = self.stack + self.shapes.signed()
+        fields = {} if name.endswith("free") else {"size": self.shapes.number()}
         if extra:
-            fields[extra] = self.shapes.number()
+            fields[extra] = self.address(True) if extra == "in_ptr" else self.shapes.number()
         if "posix" in name:
             fields["result"] = self.shapes.number()
-        return self.time, name, fields, stack
+        fields["out_ptr" if "posix" in name else "ptr"] = self.address(name.endswith("free"))
+        return self.time, name, fields, self.stack if shape & 0x20 else 0
 
 
 def read_run(runs, events, calls, start):

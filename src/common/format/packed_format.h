@@ -14,7 +14,9 @@ enum packed_column {
 	COLUMN_STACKS,
 	/* The rest hold the heap's calls. */
 	COLUMN_SHAPES,
-	COLUMN_BLOCKS,
+	COLUMN_DISTANCES,
+	COLUMN_NEW_BLOCKS,
+	COLUMN_STEPS,
 	COLUMN_TIMES,
 	COLUMN_COUNT
 };
@@ -40,6 +42,21 @@ enum {
 	SHAPE_KIND_MASK = 0x0f,
 	SHAPE_IS_COARSE = 0x10,
 	SHAPE_HAS_STACK = 0x20,
+};
+
+/* Most addresses have occurred shortly before. COLUMN_DISTANCES says how long ago, or these. */
+enum {
+	DISTANCE_NEW_ALIGNED,
+	DISTANCE_NEW_UNALIGNED,
+	DISTANCE_OF_PREVIOUS,
+	RECENT_BLOCKS = 1 << 12, /* how far back a distance can reach */
+};
+
+/* COLUMN_STEPS has two bits for each call: how far its coarse time has moved, or STEP_IS_LONG. */
+enum {
+	STEP_BITS = 2,
+	STEPS_PER_BYTE = 4,
+	STEP_IS_LONG = 3, /* COLUMN_TIMES has the step */
 };
 
 /* The thread whose records make a run. */

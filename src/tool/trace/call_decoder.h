@@ -5,15 +5,17 @@
 #include "tool/trace/unpacked_batch.h"
 
 enum {
-	/* So many zeroes must follow each column. The ends are then checked only once for a call.
-	 */
-	COLUMN_PADDING = 8 * PACKED_LONGEST_NUMBER
+	CALLS_BETWEEN_CHECKS = 64,
+	/* So many zeroes must follow each column. In zeroes, no call takes more than five bytes. */
+	COLUMN_PADDING = 5 * CALLS_BETWEEN_CHECKS + PACKED_LONGEST_NUMBER,
 };
 
 struct call_decoder {
 	uint64_t time; /* of the run's latest call, in the packed unit */
-	const uint8_t *next[COLUMN_COUNT], *ends[COLUMN_COUNT];
-	uint64_t block;
+	const uint8_t *next[COLUMN_COUNT], *ends[COLUMN_COUNT], *steps;
+	uint32_t call_count, block_count, stack;
+	uint64_t new_blocks[2]; /* the latest, by whether it was being released */
+	uint64_t recent[RECENT_BLOCKS];
 };
 
 void call_decoder_init(struct call_decoder *decoder, const struct byte_buffer *columns);

@@ -14,7 +14,7 @@ enum {
 struct batch_decoding {
 	struct unpacked_batch *batch;
 	struct cursor runs, events;
-	struct call_decoder calls;
+	struct call_decoder *calls;
 	bool has_calls;
 	size_t most_records;
 	uint64_t run_time;
@@ -143,7 +143,7 @@ static bool take_calls(struct batch_decoding *decoding, const struct unpacked_ru
 	if (!decoding->has_calls || !count)
 		return true;
 	if (count > decoding->most_records - batch->records.count ||
-	    !call_decoder_take(&decoding->calls, batch->records.items + batch->records.count, count,
+	    !call_decoder_take(decoding->calls, batch->records.items + batch->records.count, count,
 			       latest_time(batch, run)))
 		return false;
 	batch->records.count += count;
@@ -188,7 +188,7 @@ static bool take_run(struct batch_decoding *decoding)
 	run.thread.tid = (int32_t) cursor_uleb(runs);
 	take_bytes(runs, run.thread.name, PACKED_NAME_SIZE);
 	decoding->run_time += unzigzag(cursor_uleb(runs));
-	decoding->calls.time = event_time = decoding->run_time;
+	decoding->calls->time = event_time = decoding->run_time;
 	calls = cursor_uleb(runs);
 	for (events = cursor_uleb(runs); events; events--) {
 		if (!take_event(decoding, &run, &event_time, &calls))
@@ -205,7 +205,8 @@ static bool take_run(struct batch_decoding *decoding)
 bool unpacked_batch_decode(struct unpacked_batch *batch, struct ZSTD_DCtx_s **decompressor,
 			   struct cursor bytes, unsigned column_count)
 {
-	struct batch_decoding decoding = { .batch = batch,
+	struct call_decoder calls;
+	struct batch_decoding decoding = { .batch = batch, .calls = &calls,
 					   .has_calls = column_count == COLUMN_COUNT };
 	size_t room = PACKED_LARGEST_CONTENT;
 	bool is_valid = true;
@@ -223,13 +224,13 @@ bool unpacked_batch_decode(struct unpacked_batch *batch, struct ZSTD_DCtx_s **de
 	}
 	decoding.runs = over_column(batch, COLUMN_RUNS);
 	decoding.events = over_column(batch, COLUMN_EVENTS);
-	call_decoder_init(&decoding.calls, batch->columns);
-	decoding.most_records =
-		batch->columns[COLUMN_TIMES].size + cursor_left(&decoding.events) / SHORTEST_EVENT;
+	call_decoder_init(&calls, batch->columns);
+	decoding.most_records = MIN(batch->columns[COLUMN_SHAPES].size, batch->columns[COLUMN_STEPS].size * STEPS_PER_BYTE) +
+				cursor_left(&decoding.events) / SHORTEST_EVENT;
 	unpacked_batch_reset(batch, decoding.most_records);
 	while (is_valid && cursor_left(&decoding.runs))
 		is_valid = take_run(&decoding);
-	if (is_valid && !cursor_left(&decoding.events) && call_decoder_is_at_end(&decoding.calls))
+	if (is_valid && !cursor_left(&decoding.events) && call_decoder_is_at_end(&calls))
 		return true;
 	batch->runs.count = 0;
 	return false;
