@@ -1,6 +1,7 @@
 #include "packer/batch_writer.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <zstd.h>
 

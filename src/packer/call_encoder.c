@@ -25,16 +25,17 @@ static ALWAYS_INLINE void put_block(struct call_encoder *encoder, struct call_wr
 	encoder->recent[own] = block;
 	*place = own;
 	if (is_recent) {
-		writing->distances = put_number(
-			writing->distances, DISTANCE_OF_PREVIOUS + (own - 1 - found) % RECENT_BLOCKS);
+		writing->distances =
+			put_number(writing->distances,
+				   DISTANCE_OF_PREVIOUS + (own - 1 - found) % RECENT_BLOCKS);
 	} else {
 		const int64_t step = (int64_t) (block - encoder->new_blocks[is_released]);
 		const bool is_aligned = !(step % (1 << PACKED_ALIGNMENT_SHIFT));
 
 		encoder->new_blocks[is_released] = block;
 		*writing->distances++ = is_aligned ? DISTANCE_NEW_ALIGNED : DISTANCE_NEW_UNALIGNED;
-		*new_blocks = put_number(*new_blocks,
-					 zigzag(is_aligned ? step >> PACKED_ALIGNMENT_SHIFT : step));
+		*new_blocks = put_number(
+			*new_blocks, zigzag(is_aligned ? step >> PACKED_ALIGNMENT_SHIFT : step));
 	}
 }
 
@@ -54,7 +55,8 @@ static ALWAYS_INLINE void put_time(struct call_writing *writing, uint64_t time, 
 		step = time - writing->time;
 	}
 	writing->time = time;
-	writing->times = put_number_if(writing->times, step, code == STEP_IS_LONG);
+	if (code == STEP_IS_LONG)
+		writing->times = put_number(writing->times, step);
 	*writing->steps = 0;
 	writing->steps += !place;
 	writing->steps[-1] |= code << place * STEP_BITS;
@@ -63,9 +65,9 @@ static ALWAYS_INLINE void put_time(struct call_writing *writing, uint64_t time, 
 size_t call_encoder_add(struct call_encoder *encoder, uint8_t **ends, struct record_span *span,
 			size_t most, uint64_t latest)
 {
-	struct call_writing writing = { ends[COLUMN_SHAPES], ends[COLUMN_DISTANCES],
-					ends[COLUMN_STEPS],  ends[COLUMN_TIMES],
-					encoder->time,	     encoder->call_count,
+	struct call_writing writing = { ends[COLUMN_SHAPES],  ends[COLUMN_DISTANCES],
+					ends[COLUMN_STEPS],   ends[COLUMN_TIMES],
+					encoder->time,	      encoder->call_count,
 					encoder->block_count, encoder->stack };
 	uint8_t **new_blocks = &ends[COLUMN_NEW_BLOCKS];
 	struct record_span rest = *span;

@@ -184,7 +184,9 @@ class Calls:
         if distance < 2:
             difference = self.new_blocks.signed() * (1 if distance else 16)
             self.latest_new[is_released] = self.latest_new[is_released] + difference & WORD
-        self.recent.append(self.recent[1 - distance] if distance > 1 else self.latest_new[is_released])
+        self.recent.append(
+            self.recent[1 - distance] if distance > 1 else self.latest_new[is_released]
+        )
         return self.recent[-1]
 
     def take(self):

@@ -1,4 +1,4 @@
-"""Runs the packer without record, and plays the recorded threads, with records of a test's choice."""
+"""Runs the packer without record, and writes records to its pool as recorded threads would."""
 
 import itertools
 import mmap
@@ -17,6 +17,7 @@ START, PAUSE, RESUME, TELL_GAP, TELL_PROGRESS = range(5)
 FREE, OPEN, BUSY = range(3)
 IS_LONG, IS_ALONE = 0x10, 0x20
 CHUNK_COUNT = 64
+LARGEST_EVENT = 16 << 10
 BUFFERS = ("--blocking-timeout=inf", "--subbuf-size=32K", "--num-subbuf=8")
 
 
@@ -103,7 +104,9 @@ class Packer:
     def order(self, command, has_parts=0, ring_bytes=0, begins_part=0, cause="", cure=""):
         """Returns the progress: bytes, and events of the program."""
         order = bytearray(self.at["order_size"])
-        struct.pack_into("IBIQB", order, 0, command, has_parts, 16 << 10, ring_bytes, begins_part)
+        struct.pack_into(
+            "IBIQB", order, 0, command, has_parts, LARGEST_EVENT, ring_bytes, begins_part
+        )
         for name, text in (("cause", cause), ("cure", cure)):
             struct.pack_into(f"{len(text)}s", order, self.at[name], text.encode())
         self.socket.send(order)

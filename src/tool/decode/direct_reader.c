@@ -2,6 +2,7 @@
 
 #include "tool/decode/payload_walk.h"
 #include "tool/decode/read_ahead.h"
+#include "tool/decode/stream_cursor.h"
 #include "tool/decode/time_queue.h"
 
 /* A batch should outlast the waking of the other thread, and yet stay in the processor's caches. */
@@ -9,12 +10,21 @@ enum {
 	SMALLEST_WINDOW = 2 << 10,
 	LARGEST_WINDOW = 512 << 10,
 	ROOM_FOR_WINDOWS = 4 << 20,
+	/* A smaller batch is decoded sooner than another thread is woken. */
+	EVENTS_WORTH_A_THREAD = 256,
 };
 
 struct planned_trace {
 	const struct trace_group *group;
 	struct decoding_plan plan;
 	VECTOR(struct stream_part) parts; /* by channel, stream and time */
+};
+
+/* Fills a stream's next batch. */
+struct batch_supply {
+	struct ahead_job job;
+	struct stream_cursor cursor;
+	struct event_batch next;
 };
 
 struct direct_stream {
@@ -75,6 +85,13 @@ static void find_parts(struct planned_trace *trace, struct trace_health *health)
 		      compare_parts);
 }
 
+static void fill_next(struct ahead_job *job)
+{
+	struct batch_supply *supply = (struct batch_supply *) job;
+
+	stream_cursor_fill(&supply->cursor, &supply->next);
+}
+
 static void add_streams(struct direct_reader *reader, const struct planned_trace *trace)
 {
 	const struct stream_part *parts = trace->parts.items;
@@ -98,6 +115,7 @@ static void add_streams(struct direct_reader *reader, const struct planned_trace
 						       .visit_fields = payload_walk,
 						       .fields = &stream->payload };
 		stream->payload.channel = channel;
+		stream->supply.job.run = fill_next;
 		stream->supply.cursor =
 			(struct stream_cursor){ .plan = &trace->plan,
 						.part = parts + first,
@@ -118,8 +136,14 @@ static void close_stream(struct direct_stream *stream)
 static NOINLINE bool take_batch(struct direct_reader *reader, struct direct_stream *stream)
 {
 	const struct event_batch *batch = &stream->batch;
+	const struct event_batch used = *batch;
 
-	read_ahead_exchange(&reader->ahead, &stream->supply, &stream->batch);
+	read_ahead_await(&reader->ahead, &stream->supply.job);
+	stream->batch = stream->supply.next;
+	stream->supply.next = used;
+	/* A packet's last batch may be small in a busy stream too. */
+	if (batch->count && batch->count + used.count >= EVENTS_WORTH_A_THREAD)
+		read_ahead_order(&reader->ahead, &stream->supply.job);
 	reader->health->lost_events += batch->notes.lost_events;
 	reader->health->lost_packets += batch->notes.lost_packets;
 	reader->health->damaged_files += batch->notes.damaged_files;

@@ -3,16 +3,11 @@
 #include <sched.h>
 #include <signal.h>
 
-enum {
-	/* A smaller batch is decoded sooner than another thread is woken. */
-	EVENTS_WORTH_A_THREAD = 256
-};
-
 void read_ahead_init(struct read_ahead *ahead)
 {
 	*ahead = (struct read_ahead){ .lock = PTHREAD_MUTEX_INITIALIZER,
 				      .was_ordered = PTHREAD_COND_INITIALIZER,
-				      .was_filled = PTHREAD_COND_INITIALIZER };
+				      .was_done = PTHREAD_COND_INITIALIZER };
 	TAILQ_INIT(&ahead->orders);
 }
 
@@ -28,18 +23,18 @@ void read_ahead_deinit(struct read_ahead *ahead)
 }
 
 /* It is called with the lock, and lets go of it meanwhile. */
-static void fill(struct read_ahead *ahead, struct batch_supply *supply)
+static void run_job(struct read_ahead *ahead, struct ahead_job *job)
 {
-	if (supply->state == BATCH_ORDERED)
-		TAILQ_REMOVE(&ahead->orders, supply, link);
-	supply->state = BATCH_BEING_FILLED;
+	if (job->state == JOB_ORDERED)
+		TAILQ_REMOVE(&ahead->orders, job, link);
+	job->state = JOB_RUNNING;
 	pthread_mutex_unlock(&ahead->lock);
-	stream_cursor_fill(&supply->cursor, &supply->next);
+	job->run(job);
 	pthread_mutex_lock(&ahead->lock);
-	supply->state = BATCH_FILLED;
+	job->state = JOB_DONE;
 }
 
-static void *fill_orders(void *data)
+static void *run_orders(void *data)
 {
 	struct read_ahead *ahead = data;
 
@@ -48,8 +43,8 @@ static void *fill_orders(void *data)
 		if (TAILQ_EMPTY(&ahead->orders)) {
 			pthread_cond_wait(&ahead->was_ordered, &ahead->lock);
 		} else {
-			fill(ahead, TAILQ_FIRST(&ahead->orders));
-			pthread_cond_signal(&ahead->was_filled);
+			run_job(ahead, TAILQ_FIRST(&ahead->orders));
+			pthread_cond_signal(&ahead->was_done);
 		}
 	}
 	pthread_mutex_unlock(&ahead->lock);
@@ -69,35 +64,33 @@ static bool has_thread(struct read_ahead *ahead)
 		return false;
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &usual);
-	ahead->has_thread = !pthread_create(&ahead->thread, NULL, fill_orders, ahead);
+	ahead->has_thread = !pthread_create(&ahead->thread, NULL, run_orders, ahead);
 	pthread_sigmask(SIG_SETMASK, &usual, NULL);
 	return ahead->has_thread;
 }
 
-void read_ahead_exchange(struct read_ahead *ahead, struct batch_supply *supply,
-			 struct event_batch *batch)
+void read_ahead_order(struct read_ahead *ahead, struct ahead_job *job)
 {
-	struct event_batch used = *batch;
-	bool orders_next;
-
+	if (!has_thread(ahead))
+		return;
 	pthread_mutex_lock(&ahead->lock);
-	while (supply->state != BATCH_FILLED) {
-		if (supply->state != BATCH_BEING_FILLED)
-			fill(ahead, supply);
-		else if (!TAILQ_EMPTY(&ahead->orders))
-			fill(ahead, TAILQ_FIRST(&ahead->orders));
-		else
-			pthread_cond_wait(&ahead->was_filled, &ahead->lock);
-	}
-	*batch = supply->next;
-	supply->next = used;
-	/* A packet's last batch may be small in a busy stream too. */
-	orders_next = batch->count && batch->count + used.count >= EVENTS_WORTH_A_THREAD &&
-		      has_thread(ahead);
-	supply->state = orders_next ? BATCH_ORDERED : BATCH_NOT_ORDERED;
-	if (orders_next)
-		TAILQ_INSERT_TAIL(&ahead->orders, supply, link);
+	job->state = JOB_ORDERED;
+	TAILQ_INSERT_TAIL(&ahead->orders, job, link);
 	pthread_mutex_unlock(&ahead->lock);
-	if (orders_next)
-		pthread_cond_signal(&ahead->was_ordered);
+	pthread_cond_signal(&ahead->was_ordered);
+}
+
+void read_ahead_await(struct read_ahead *ahead, struct ahead_job *job)
+{
+	pthread_mutex_lock(&ahead->lock);
+	while (job->state != JOB_DONE) {
+		if (job->state != JOB_RUNNING)
+			run_job(ahead, job);
+		else if (!TAILQ_EMPTY(&ahead->orders))
+			run_job(ahead, TAILQ_FIRST(&ahead->orders));
+		else
+			pthread_cond_wait(&ahead->was_done, &ahead->lock);
+	}
+	job->state = JOB_NOT_ORDERED;
+	pthread_mutex_unlock(&ahead->lock);
 }

@@ -14,12 +14,12 @@ void call_decoder_init(struct call_decoder *decoder, const struct byte_buffer *c
 /* The bytes are padded, so a number that begins inside a column can be read to its end. */
 static ALWAYS_INLINE uint64_t take(const uint8_t **next)
 {
-	const uint8_t *bytes = *next;
-	const unsigned has_two = bytes[0] >> 7, second = bytes[1] & -has_two;
-	uint64_t number = (bytes[0] & 0x7f) | (second & 0x7f) << 7;
+	uint64_t number = *(*next)++;
 
-	*next = bytes + 1 + has_two;
-	for (unsigned shift = 14; unlikely((*next)[-1] & 0x80) && shift < 64; shift += 7)
+	if (likely(number < 0x80))
+		return number;
+	number &= 0x7f;
+	for (unsigned shift = 7; (*next)[-1] & 0x80 && shift < 64; shift += 7)
 		number |= (uint64_t) (*(*next)++ & 0x7f) << shift;
 	return number;
 }
@@ -30,8 +30,8 @@ struct block_reading {
 	uint32_t count;
 };
 
-static ALWAYS_INLINE uint64_t take_block(struct call_decoder *decoder, struct block_reading *reading,
-					 bool is_released)
+static ALWAYS_INLINE uint64_t take_block(struct call_decoder *decoder,
+					 struct block_reading *reading, bool is_released)
 {
 	const uint64_t distance = take(&reading->distances);
 	uint64_t block;

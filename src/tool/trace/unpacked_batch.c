@@ -44,6 +44,16 @@ void unpacked_batch_reset(struct unpacked_batch *batch, size_t most_records)
 	batch->records.items = xcalloc(batch->records.capacity, sizeof(*batch->records.items));
 }
 
+void byte_buffer_resize(struct byte_buffer *buffer, size_t size)
+{
+	if (buffer->capacity < size + COLUMN_PADDING) {
+		buffer->capacity = size + size / 4 + COLUMN_PADDING;
+		buffer->bytes = xreallocarray(buffer->bytes, buffer->capacity, 1);
+	}
+	buffer->size = size;
+	memset(buffer->bytes + size, 0, COLUMN_PADDING);
+}
+
 static bool decompress(struct byte_buffer *column, ZSTD_DCtx *decompressor, struct cursor frame,
 		       size_t *room)
 {
@@ -54,12 +64,7 @@ static bool decompress(struct byte_buffer *column, ZSTD_DCtx *decompressor, stru
 	if (frame.failed || size > *room)
 		return false;
 	*room -= size;
-	if (column->capacity < size + COLUMN_PADDING) {
-		column->capacity = size + size / 4 + COLUMN_PADDING;
-		column->bytes = xreallocarray(column->bytes, column->capacity, 1);
-	}
-	column->size = size;
-	memset(column->bytes + size, 0, COLUMN_PADDING);
+	byte_buffer_resize(column, size);
 	return !size || ZSTD_decompressDCtx(decompressor, column->bytes, size, frame.next,
 					    cursor_left(&frame)) == size;
 }
@@ -206,7 +211,8 @@ bool unpacked_batch_decode(struct unpacked_batch *batch, struct ZSTD_DCtx_s **de
 			   struct cursor bytes, unsigned column_count)
 {
 	struct call_decoder calls;
-	struct batch_decoding decoding = { .batch = batch, .calls = &calls,
+	struct batch_decoding decoding = { .batch = batch,
+					   .calls = &calls,
 					   .has_calls = column_count == COLUMN_COUNT };
 	size_t room = PACKED_LARGEST_CONTENT;
 	bool is_valid = true;
@@ -225,7 +231,8 @@ bool unpacked_batch_decode(struct unpacked_batch *batch, struct ZSTD_DCtx_s **de
 	decoding.runs = over_column(batch, COLUMN_RUNS);
 	decoding.events = over_column(batch, COLUMN_EVENTS);
 	call_decoder_init(&calls, batch->columns);
-	decoding.most_records = MIN(batch->columns[COLUMN_SHAPES].size, batch->columns[COLUMN_STEPS].size * STEPS_PER_BYTE) +
+	decoding.most_records = MIN(batch->columns[COLUMN_SHAPES].size,
+				    batch->columns[COLUMN_STEPS].size * STEPS_PER_BYTE) +
 				cursor_left(&decoding.events) / SHORTEST_EVENT;
 	unpacked_batch_reset(batch, decoding.most_records);
 	while (is_valid && cursor_left(&decoding.runs))

@@ -39,6 +39,9 @@ struct byte_buffer {
 	size_t size, capacity;
 };
 
+/* The zeroes that call_decoder.h asks for follow the bytes. */
+void byte_buffer_resize(struct byte_buffer *buffer, size_t size);
+
 /* All zeroes is an empty one. It can be filled again and again, and then keeps its memory. */
 struct unpacked_batch {
 	uint64_t lost_records; /* since the last packed event that told of any */

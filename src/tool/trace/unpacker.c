@@ -1,12 +1,15 @@
 #include "tool/trace/unpacker.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 #include "tool/trace/format2_batch.h"
 
 enum {
 	/* Only a forged trace has so many at one time. Its records are passed on out of turn. */
-	MOST_RECORDS_HELD = 1 << 24
+	MOST_RECORDS_HELD = 1 << 26,
+	/* A smaller packed event is decoded sooner than another thread is woken. */
+	BYTES_WORTH_A_THREAD = 1 << 10,
 };
 
 /* The channel of one packer. */
@@ -75,22 +78,45 @@ static bool add_channel(void *data, struct channel_layout *layout)
 static struct held_batch *hold(struct unpacker *unpacker, struct packed_channel *channel,
 			       const struct source_event *event)
 {
-	struct held_batch *held;
+	struct held_batch *held = run_merge_take_spare(&unpacker->merge);
 
-	run_merge_pass_on_before(&unpacker->merge, unpacker->merge.records_held < MOST_RECORDS_HELD
-							   ? event->time
-							   : INT64_MAX);
-	held = run_merge_take_spare(&unpacker->merge);
 	held->origin = &channel->origin;
 	held->time = event->time;
 	return held;
 }
 
-static struct cursor bytes_of(const struct source_event *event)
+static void pass_on_before(struct run_merge *merge, const struct held_batch *next)
 {
-	struct plain_value bytes = source_array(event, ROLE_BYTES);
+	run_merge_pass_on_before(merge,
+				 merge->records_held < MOST_RECORDS_HELD ? next->time : INT64_MAX);
+}
 
-	return cursor_over(bytes.data, bytes.number);
+static void decode_batch(struct ahead_job *ahead_job)
+{
+	struct batch_job *job = (struct batch_job *) ahead_job;
+
+	job->is_valid = unpacked_batch_decode(&job->held->batch, &job->decompressor,
+					      cursor_over(job->packed.bytes, job->packed.size),
+					      job->channel->origin.layouts.columns_needed);
+}
+
+/* Gives the merge the oldest batches, until only so many are left to decode. */
+static void end_jobs(struct unpacker *unpacker, unsigned left)
+{
+	while (unpacker->jobs_begun - unpacker->jobs_ended > left) {
+		struct batch_job *job = &unpacker->jobs[unpacker->jobs_ended++ % BATCHES_AHEAD];
+		struct held_batch *held = job->held;
+
+		pass_on_before(&unpacker->merge, held);
+		read_ahead_await(&unpacker->ahead, &job->job);
+		if (job->is_valid && unpacked_batch_define_stacks(
+					     &held->batch, packed_origin_receiver(held->origin)))
+			unpacker->health->lost_events += held->batch.lost_records;
+		else
+			job->channel->sequence.missing++;
+		run_merge_add(&unpacker->merge, held, unpacker->runs_so_far);
+		unpacker->runs_so_far += held->batch.runs.count;
+	}
 }
 
 /* It is limited so that adding a record's time cannot overflow. */
@@ -105,10 +131,14 @@ static void take_format2(struct unpacker *unpacker, struct packed_channel *chann
 			 const struct source_event *event)
 {
 	struct held_batch *held = hold(unpacker, channel, event);
+	const struct plain_value bytes = source_array(event, ROLE_BYTES);
 	struct format2_head head;
 
-	unpacker->has_format2_damage |= !format2_batch_decode(
-		&held->batch, bytes_of(event), packed_origin_receiver(&channel->origin), &head);
+	end_jobs(unpacker, 0);
+	pass_on_before(&unpacker->merge, held);
+	unpacker->has_format2_damage |=
+		!format2_batch_decode(&held->batch, cursor_over(bytes.data, bytes.number),
+				      packed_origin_receiver(&channel->origin), &head);
 	unpacker->health->lost_events += held->batch.lost_records;
 	held->clock_offset = clock_offset(event->time, head.clock);
 	run_merge_add(&unpacker->merge, held, head.sequence);
@@ -117,20 +147,22 @@ static void take_format2(struct unpacker *unpacker, struct packed_channel *chann
 static void take_records(struct unpacker *unpacker, struct packed_channel *channel,
 			 const struct source_event *event)
 {
-	struct held_batch *held;
+	const struct plain_value bytes = source_array(event, ROLE_BYTES);
+	struct batch_job *job = &unpacker->jobs[unpacker->jobs_begun % BATCHES_AHEAD];
 
 	if (!packed_sequence_accept(&channel->sequence, event))
 		return;
-	held = hold(unpacker, channel, event);
-	held->clock_offset = clock_offset(event->time, source_number(event, ROLE_TIME, 0));
-	if (unpacked_batch_decode(&held->batch, &unpacker->decompressor, bytes_of(event),
-				  channel->origin.layouts.columns_needed) &&
-	    unpacked_batch_define_stacks(&held->batch, packed_origin_receiver(&channel->origin)))
-		unpacker->health->lost_events += held->batch.lost_records;
-	else
-		channel->sequence.missing++;
-	run_merge_add(&unpacker->merge, held, unpacker->runs_so_far);
-	unpacker->runs_so_far += held->batch.runs.count;
+	end_jobs(unpacker, BATCHES_AHEAD - 1);
+	unpacker->jobs_begun++;
+	job->job.run = decode_batch;
+	job->channel = channel;
+	job->held = hold(unpacker, channel, event);
+	job->held->clock_offset = clock_offset(event->time, source_number(event, ROLE_TIME, 0));
+	byte_buffer_resize(&job->packed, bytes.number);
+	memcpy(job->packed.bytes, bytes.data, bytes.number);
+	if (channel->origin.layouts.columns_needed == COLUMN_COUNT &&
+	    bytes.number >= BYTES_WORTH_A_THREAD)
+		read_ahead_order(&unpacker->ahead, &job->job);
 }
 
 static void take_packed(struct unpacker *unpacker, const struct source_event *event)
@@ -158,6 +190,7 @@ static NOINLINE bool merge_event(struct unpacker *unpacker, const struct source_
 		take_packed(unpacker, event);
 		return !merge->is_stopped;
 	}
+	end_jobs(unpacker, 0);
 	if (merge->queue.count && merge->queue.items[0].time < event->time)
 		run_merge_pass_on_before(merge, event->time);
 	merge->time = MAX(merge->time, event->time);
@@ -183,6 +216,7 @@ struct source_listener unpacker_init(struct unpacker *unpacker,
 	*unpacker = (struct unpacker){ .listener = listener,
 				       .health = health,
 				       .merge.listener = listener };
+	read_ahead_init(&unpacker->ahead);
 	return (struct source_listener){ .channel = add_channel,
 					 .event = read_event,
 					 .progress = listener->progress,
@@ -203,6 +237,8 @@ void unpacker_finish(struct unpacker *unpacker)
 {
 	bool is_at_end;
 
+	end_jobs(unpacker, 0);
+	read_ahead_deinit(&unpacker->ahead);
 	run_merge_pass_on_before(&unpacker->merge, INT64_MAX);
 	is_at_end = !unpacker->merge.is_stopped && should_have_end(unpacker->health);
 	unpacker->health->damaged_files += unpacker->has_format2_damage;
@@ -220,5 +256,8 @@ void unpacker_finish(struct unpacker *unpacker)
 	}
 	vector_deinit(&unpacker->channels);
 	vector_deinit(&unpacker->searched);
-	unpacked_batch_free_decompressor(unpacker->decompressor);
+	for (int i = 0; i < BATCHES_AHEAD; i++) {
+		free(unpacker->jobs[i].packed.bytes);
+		unpacked_batch_free_decompressor(unpacker->jobs[i].decompressor);
+	}
 }

@@ -5,8 +5,23 @@
 #ifndef TOOL_TRACE_UNPACKER_H
 #define TOOL_TRACE_UNPACKER_H
 
+#include "tool/decode/read_ahead.h"
 #include "tool/trace/packed_sequence.h"
 #include "tool/trace/run_merge.h"
+
+enum {
+	BATCHES_AHEAD = 3
+};
+
+/* A packed event that is decoded while the records of earlier ones are passed on. */
+struct batch_job {
+	struct ahead_job job;
+	struct packed_channel *channel;
+	struct held_batch *held;
+	struct byte_buffer packed;
+	struct ZSTD_DCtx_s *decompressor;
+	bool is_valid;
+};
 
 struct unpacker {
 	const struct source_listener *listener;
@@ -14,7 +29,9 @@ struct unpacker {
 	VECTOR(struct packed_channel *) channels;
 	struct run_merge merge;
 	uint64_t runs_so_far;
-	struct ZSTD_DCtx_s *decompressor;
+	struct read_ahead ahead;
+	struct batch_job jobs[BATCHES_AHEAD]; /* a ring */
+	uint64_t jobs_begun, jobs_ended;
 	bool has_format2_damage;
 	/* Of the first reading, if there was one. Both meet the packed channels in the same order.
 	 */

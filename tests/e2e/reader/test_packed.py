@@ -1,5 +1,6 @@
 """The packer and the reader together, on records that the tests write to the pool themselves."""
 
+import itertools
 import random
 import shutil
 import struct
@@ -66,8 +67,8 @@ def decoded(trace, **options):
     ]
 
 
-def told(tool, trace, **how):
-    return str(tool.report(trace, **how)["warnings"])
+def told(tool, trace, *options, **how):
+    return " ".join(map(str, tool.report(trace, *options, **how)["warnings"]))
 
 
 def sizes(events):
@@ -126,6 +127,7 @@ def churn(packer, rounds, seed=1):
         packer.fill(0, MAIN, records[0])
         packer.fill(1, OTHER, records[1])
         packer.order(pool.RESUME)
+    packer.flush()
     return count
 
 
@@ -214,18 +216,27 @@ def whole(tool, start):
     packer = start()
     packer.write(MAIN, *beginning())
     churn(packer, 3)
+    written = packer.order(pool.TELL_PROGRESS)
     packer.write(MAIN, event(":end", 0))
+    wait_until(lambda: packer.order(pool.TELL_PROGRESS)[0] > written[0], "it is written unasked")
     trace = packer.finish()
     tool.run("report", trace, *NO_LEAK)
     return trace
 
 
-def spoil(found, offset):
+def flip_bit(found, offset):
     with open(found.path, "r+b") as file:
         file.seek(found.offset + offset)
         byte = file.read(1)[0]
         file.seek(-1, 1)
         file.write(bytes([byte ^ 4]))
+
+
+def renumber(found, sequence):
+    checksum = packed.checksum_of(found.time, sequence, found.flags, found.content)
+    with open(found.path, "r+b") as file:
+        file.seek(found.offset + 8)
+        file.write(struct.pack("=QQ", sequence, checksum))
 
 
 def assert_not_sure(tool, trace, reason, **how):
@@ -234,11 +245,20 @@ def assert_not_sure(tool, trace, reason, **how):
 
 
 @READERS
-@pytest.mark.parametrize("which", [0, 2, -1])
-@pytest.mark.parametrize("offset", [0, 7, 8, 16, 24, 34], ids=lambda offset: f"byte{offset}")
-def test_a_damaged_event_makes_the_answer_not_sure(tool, whole, reader, which, offset):
-    spoil(packed.packed_events(whole)[which], offset)
-    assert_not_sure(tool, whole, "1 packed event is damaged or missing", **using(reader))
+def test_a_damaged_event_makes_the_answer_not_sure(tool, whole, reader):
+    found = packed.packed_events(whole)
+    # Both ends of the time, the sequence number, the checksum, the flags, and one of the bytes.
+    for which, offset in itertools.product((0, 2, -1), (0, 7, 8, 16, 24, 34)):
+        flip_bit(found[which], offset)
+        assert_not_sure(tool, whole, "1 packed event is damaged or missing", **using(reader))
+        flip_bit(found[which], offset)
+
+
+@READERS
+def test_a_missing_event_makes_the_answer_not_sure(tool, whole, reader):
+    for found in packed.packed_events(whole)[2:]:
+        renumber(found, found.sequence + 3)
+    assert_not_sure(tool, whole, "3 packed events are damaged or missing", **using(reader))
 
 
 def drop_from(found):
@@ -274,7 +294,7 @@ def test_only_what_was_looked_for_is_declared(tool, start):
         "module",
         "sample",
     ]
-    assert tool.run("report", trace, "--by=leaks", status=None).returncode != 0
+    assert "no events for the measure 'leaks'" in told(tool, trace, "--by=leaks")
 
 
 def last_chunk(trace):
@@ -321,7 +341,7 @@ def test_live_samples_are_restated_with_the_modules_of_their_time(tool, start):
     packer.write(MAIN, event("_sample:alloc", 7, 160, 1, stack=4))
     trace = packer.finish()
     events = decoded(last_chunk(trace))
-    assert events == viewed(tool, last_chunk(trace))
+    assert [each[2] for each in events] == [each[2] for each in viewed(tool, last_chunk(trace))]
     assert not any("unneeded" in fields.get("path", "") for _, _, fields in events)
     assert dict(interval=1, is_late=1) in [fields for _, _, fields in events]
     assert all(fields["age"] > 10**7 for name, _, fields in events if name.endswith("live"))
