@@ -9,6 +9,7 @@ include tests/bench/local.mk
 include tests/real/local.mk
 include tests/soak/local.mk
 if BUILD_TOOL
+include tests/unit/packer/local.mk
 include tests/unit/tool/local.mk
 include tests/fuzz/tool.mk
 endif

@@ -21,14 +21,15 @@ tests/fuzz/metadata.fuzzer tests/fuzz/streams.fuzzer: tests/fuzz/%.fuzzer: tests
 		$(FUZZED_READER)
 	$(AM_V_CCLD)$(FUZZ_COMPILE) $(FUZZED_READER_FLAGS)
 
-tests/fuzz/packed.fuzzer: tests/fuzz/trace_packed.c src/tool/trace/packed_chunk.c \
-		src/tool/trace/unpacker.c $(FUZZED_READER)
+FUZZED_UNPACKER = call_decoder format2_batch packed_layouts packed_sequence run_merge \
+	unpacked_batch unpacker
+
+tests/fuzz/packed.fuzzer: tests/fuzz/trace_packed.c $(FUZZED_UNPACKER:%=src/tool/trace/%.c) \
+		$(libpacker_la_SOURCES) src/common/format/recorded_events.c $(FUZZED_READER)
 	$(AM_V_CCLD)$(FUZZ_COMPILE) $(FUZZED_READER_FLAGS)
 
-tests/fuzz/packed.corpus:
-	$(AM_V_GEN)$(MKDIR_P) $@
-
-tests/fuzz/metadata.corpus tests/fuzz/streams.corpus: tests/fuzz/%.corpus:
+tests/fuzz/metadata.corpus tests/fuzz/packed.corpus tests/fuzz/streams.corpus: \
+		tests/fuzz/%.corpus:
 	$(AM_V_GEN)PYTHONPATH="$(abs_top_srcdir)/tests" $(PYTHON) -B \
 		$(top_srcdir)/tests/fuzz/trace_seeds.py $* $@
 

@@ -6,7 +6,6 @@ libformat_la_SOURCES = \
 	src/common/format/encode_x86.c src/common/format/encode_x86.h \
 	src/common/format/heap_call.h \
 	src/common/format/name_escape.c src/common/format/name_escape.h \
-	src/common/format/packed_calls.h \
 	src/common/format/packed_format.h \
 	src/common/format/packed_sources.h \
 	src/common/format/process_events.h \
