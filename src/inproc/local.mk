@@ -1,5 +1,3 @@
-# The compiler must not reason about malloc and its kin where they are defined.
-INTERPOSER_CFLAGS = -fno-builtin
 # Until a sanitizer has started, its wrappers of libc's functions crash, so none may creep in.
 PRELOAD_CFLAGS = $(IN_PROCESS_CFLAGS) $(LTTNG_UST_CFLAGS) -ffreestanding
 
@@ -12,15 +10,16 @@ include src/inproc/cache/local.mk
 include src/inproc/names/local.mk
 include src/inproc/capture/local.mk
 include src/inproc/provider/local.mk
-include src/inproc/interpose/local.mk
-include src/inproc/lifetime/local.mk
-include src/inproc/supplement/local.mk
 include src/inproc/rebind/local.mk
+include src/inproc/link/local.mk
+include src/inproc/output/local.mk
 include src/inproc/ust/local.mk
 include src/inproc/scan/local.mk
 include src/inproc/process/local.mk
 include src/inproc/heap/local.mk
 include src/inproc/preload/local.mk
+include src/inproc/pool/local.mk
+include src/inproc/tracepoints/local.mk
 include src/inproc/packer/local.mk
 
 UNWINDER_LIBS = $(CACHE_LIBS) libwalk.la libmodules.la libcfi.la libarch.la libformat.la

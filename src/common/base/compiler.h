@@ -14,6 +14,8 @@
 #define HIDDEN __attribute__((visibility("hidden")))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+#define CALLER() __builtin_extract_return_addr(__builtin_return_address(0))
+
 /* The other TLS models can call malloc on first access. */
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 

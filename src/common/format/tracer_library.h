@@ -5,7 +5,11 @@
 #include "common/base/string.h"
 
 #define PRELOAD_LIBRARY "liblttng-ust-callstack-preload.so"
+#define ALLOC_LIBRARY "liblttng-ust-callstack-alloc.so"
+#define RECORDER_LIBRARY "liblttng-ust-callstack-recorder.so"
 #define PROVIDER_LIBRARY "liblttng-ust-callstack.so"
+#define PROVIDER_SONAME PROVIDER_LIBRARY ".0"
+#define LIBC_WRAPPER "liblttng-ust-libc-wrapper.so.1"
 
 enum tracer_library {
 	NOT_OF_TRACER,
@@ -27,6 +31,14 @@ static inline enum tracer_library tracer_library_of(const char *path)
 	    string_after(rest, "-callstack.so"))
 		return TRACER_SUPPORT;
 	return TRACER_WRAPPER;
+}
+
+/* The two that hook other libraries' functions: one writes to the pool, and one to LTTng. */
+static inline bool is_hook_library(const char *path)
+{
+	const char *name = string_base_name(path);
+
+	return string_after(name, RECORDER_LIBRARY) || string_after(name, PRELOAD_LIBRARY);
 }
 
 #endif

@@ -1,7 +1,6 @@
 noinst_LTLIBRARIES += librecording.la
 librecording_la_SOURCES = \
 	src/common/recording/attach_order.h \
-	src/common/recording/chunk_pool.c src/common/recording/chunk_pool.h \
 	src/common/recording/event_pool.h \
 	src/common/recording/exec_check.c src/common/recording/exec_check.h \
 	src/common/recording/packer_protocol.h \

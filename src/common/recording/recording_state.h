@@ -18,9 +18,10 @@
 #define HANDOVER_VARIABLE "LTTNG_CALLSTACK_HANDOVER"
 
 enum {
-	RECORDING_STATE_VERSION = 1,
+	RECORDING_STATE_VERSION = 2,
 	RECORDING_NOTES = 4096,
 	RECORDING_COUNTS = 1024,
+	RECORDING_EVENT_COUNTERS = 16,
 	NO_NOTE = RECORDING_NOTES,
 };
 
@@ -40,12 +41,22 @@ enum obstacle {
 	OBSTACLE_OTHER_RECORDING,
 	OBSTACLE_DESCRIPTORS,
 	OBSTACLE_NO_SESSION,
-	OBSTACLE_LATE_PROBES,
 	OBSTACLE_OWN_MALLOC,
 	OBSTACLE_HEAP_DESTROYED,
 	OBSTACLE_CANNOT_REBIND,
 	OBSTACLE_NO_TIMER,
 	OBSTACLE_LOCKS_UNSEEN,
+	/* These come with lttng-ust, and concern only what is recorded as ordinary events. */
+	OBSTACLE_TRACEPOINTS_UNHEARD,
+	OBSTACLE_FORK_UNSEEN,
+	OBSTACLE_FORK_HANDLER,
+	OBSTACLE_TRACER_THREADS,
+	OBSTACLE_UNSAFE_MAPPING,
+	OBSTACLE_UNTRACKED,
+	/* These are left beforehand, and are taken away when they have not come true. */
+	OBSTACLE_AWAITS_TRACKING, /* only a request to record, and never a hole */
+	OBSTACLE_KILLED_WRITER,
+	OBSTACLE_SUDDEN_END,
 	OBSTACLE_COUNT
 };
 
@@ -67,18 +78,27 @@ struct process_note {
 
 struct recording_state {
 	uint32_t version;
-	uint8_t wants_heap, wants_scan, wants_free_stacks, is_compact, is_lossy;
+	uint8_t wants_heap, wants_mappings, wants_scan, wants_free_stacks;
+	uint8_t wants_tracepoints; /* the program's own */
+	uint8_t preloads_lttng;	   /* lttng-ust comes with our libraries */
+	uint8_t needs_exact_times; /* the kernel's events are ordered against ours */
+	uint8_t is_lossy;
+	uint32_t depth, unwinder; /* of the stacks in the pool */
 	uint64_t buffer_bytes;	/* that each process maps */
 	uint64_t sample_bytes;	/* or 0 for every allocation */
 	uint64_t min_wait;	/* in nanoseconds, or 0 for no waits */
 	uint32_t cpu_frequency; /* in hertz, or 0 for no samples */
-	/* record raises it after each rotation and before each snapshot, to have live samples
-	 * restated. */
+	/* record raises it as each part of the trace begins, for those who write ordinary events. */
 	uint32_t restatement;
 	uint32_t is_over;
 	uint32_t next_note __attribute__((aligned(64)));
 	uint32_t notes_without_room;
-	uint32_t retried_events; /* LTTng has counted each as lost */
+	uint32_t tracking_requests; /* rises after each note of OBSTACLE_AWAITS_TRACKING */
+	uint8_t has_processes, has_ordinary_events;
+	/* How many events of the programs' own were begun. Threads spread over the counters. */
+	struct {
+		uint64_t count;
+	} __attribute__((aligned(64))) own_events[RECORDING_EVENT_COUNTERS];
 	struct process_note notes[RECORDING_NOTES];
 	/* Of the programs that started the tracer, or that run no code of their own. */
 	uint32_t known_execs[RECORDING_COUNTS];

@@ -91,10 +91,15 @@ EXPORT size_t lttng_ust_callstack_capture_context(const void *ucontext, uintptr_
 			    addresses, capacity, end);
 }
 
+void (*code_change_watcher)(void);
+
 EXPORT void lttng_ust_callstack_code_changed(const void *start, size_t size)
 {
 	/* Caches are keyed by hashes, so a range cannot be picked out of them. */
 	(void) start;
-	if (size)
-		rules_forget();
+	if (!size)
+		return;
+	rules_forget();
+	if (load_acquire(&code_change_watcher))
+		code_change_watcher();
 }

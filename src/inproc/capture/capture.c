@@ -22,6 +22,15 @@ static ALWAYS_INLINE enum tracing_role role_at(const struct walk *walk, unsigned
 								   : MODULE_APPLICATION;
 }
 
+/* A process can have two of our libraries, and one's hook is then the caller of the other's. */
+static unsigned past_hooks(const struct walk *walk, unsigned index)
+{
+	while (index + 1 < walk->count && walk->addresses[index] != STACK_ADDRESS_SIGNAL &&
+	       role_at(walk, index) == MODULE_HOOKS)
+		index++;
+	return index;
+}
+
 /*
  * ip is usually the application's first return address. But cyg-profile gives a function's entry,
  * which can equal a return address further out, and a program's own probes can give anything.
@@ -35,13 +44,13 @@ static NOINLINE unsigned find_first_frame(const struct walk *walk, uintptr_t ip)
 		enum tracing_role role;
 
 		if (walk->addresses[i] == ip)
-			return i;
+			return past_hooks(walk, i);
 		role = role_at(walk, i);
 		if (role == MODULE_APPLICATION)
 			break;
 		callee = role;
 	}
-	if (callee == MODULE_WRAPPER)
+	if (callee == MODULE_WRAPPER || callee == MODULE_HOOKS)
 		return i;
 	/* Frame i is a probe in the application. */
 	for (unsigned above = i + 1; above < MIN(walk->count, i + 2 + MAX_OWN_WRAPPER_FRAMES);

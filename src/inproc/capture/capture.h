@@ -40,6 +40,9 @@ struct capturer {
 void capture(struct capturer *capturer, const struct frame_state *start, uintptr_t ip,
 	     const struct context_options *options, struct stack *ret);
 
+/* If it is set, lttng_ust_callstack_code_changed tells it: the recorder has caches of its own. */
+extern HIDDEN void (*code_change_watcher)(void);
+
 /* How the part of a walk that is depth frames from first ends, and in *ret_count how long it is. */
 static inline enum stack_end stack_window(const struct walk *walk, unsigned first, unsigned depth,
 					  unsigned *ret_count)

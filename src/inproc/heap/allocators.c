@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include "inproc/heap/heap_hooks.h"
-#include "inproc/heap/sampler.h"
-#include "inproc/process/write_gate.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/rebind/known_modules.h"
+#include "common/format/tracer_library.h"
+#include "inproc/output/output.h"
 
 enum {
 	/* A library's symbols lie this near its header, if that is mapped at its address 0. */
@@ -40,9 +41,11 @@ static bool is_unhooked_allocator(const struct dynamic_module *module)
 }
 
 static void hook_function(struct dynamic_module *module, const struct entry_point *entry,
-			  const char *name, bool calls_itself)
+			  const char *name)
 {
 	for (ElfW(Sym) *symbol = NULL; (symbol = dynamic_next_function(module, name, symbol));) {
+		/* Of libc's, only the sized frees go through another entry point. */
+		bool calls_itself = strcmp(dynamic_name(module), LIBC_SO) != 0 || strstr(name, "_sized");
 		void *hook = is_hook(module, symbol)
 				     ? NULL
 				     : heap_hook_for(entry, rebind_address_of(module, symbol),
@@ -55,7 +58,10 @@ static void hook_function(struct dynamic_module *module, const struct entry_poin
 	}
 }
 
-static void hook_allocator(struct dynamic_module *module)
+typedef void name_visitor(struct dynamic_module *module, const struct entry_point *entry,
+			  const char *name);
+
+static void visit_entry_points(struct dynamic_module *module, name_visitor *visit)
 {
 	bool is_libc = !strcmp(dynamic_name(module), LIBC_SO);
 
@@ -65,21 +71,64 @@ static void hook_allocator(struct dynamic_module *module)
 			char name[64];
 
 			*(char *) mempcpy(name, rest, length) = '\0';
-			/* Of libc's, only the sized frees go through another entry point. */
-			hook_function(module, entry, name, !is_libc || strstr(name, "_sized"));
+			visit(module, entry, name);
 			rest += length + !!rest[length];
 		}
 	}
+}
+
+/* Its code would fire the tracepoints that ours fires too, so calls are led past it. */
+static bool is_passed_over(const struct dynamic_module *module)
+{
+	return output_fires_tracepoints && !strcmp(dynamic_name(module), LIBC_WRAPPER);
+}
+
+struct next_search {
+	const struct dynamic_module *after;
+	const char *name;
+	void *found;
+};
+
+static void look_for_next(struct dynamic_module *module, void *data)
+{
+	struct next_search *search = data;
+	const ElfW(Sym) *symbol = dynamic_next_function(module, search->name, NULL);
+
+	if (!search->after && !search->found && symbol)
+		search->found = rebind_address_of(module, symbol);
+	if (search->after && search->after->start == module->start)
+		search->after = NULL;
+}
+
+static void lead_past(struct dynamic_module *module, const struct entry_point *entry,
+		      const char *name)
+{
+	ElfW(Sym) *symbol = dynamic_next_function(module, name, NULL);
+	struct next_search search = { module, name, NULL };
+
+	(void) entry;
+	if (symbol)
+		dynamic_modules_visit(look_for_next, &search);
+	if (search.found)
+		rebind_definition(module, symbol, search.found);
+}
+
+static void consider_wrapper(struct dynamic_module *module, void *unused)
+{
+	(void) unused;
+	if (is_passed_over(module))
+		visit_entry_points(module, lead_past);
 }
 
 /* A program calls its own malloc directly. To see only its libraries' calls would invent leaks. */
 static void consider_at_start(struct dynamic_module *module, void *unused)
 {
 	(void) unused;
-	if (module->start == known_modules.loader.start || !is_unhooked_allocator(module))
+	if (module->start == known_modules.loader.start || is_passed_over(module) ||
+	    !is_unhooked_allocator(module))
 		return;
 	if (module->start != known_modules.program.start)
-		hook_allocator(module);
+		visit_entry_points(module, hook_function);
 	else
 		recording_link_report(OBSTACLE_OWN_MALLOC);
 }
@@ -101,7 +150,7 @@ static void consider_late(const struct link_map *map)
 	}
 	dynamic_module_set_headers(&module, (const ElfW(Phdr) *) (map->l_addr + header->e_phoff),
 				   header->e_phnum);
-	hook_allocator(&module);
+	visit_entry_points(&module, hook_function);
 	dynamic_module_protect(&module);
 }
 
@@ -151,9 +200,8 @@ void allocators_hook(void)
 
 	/* The program may have a copy of the variable, which the loader does not keep up. */
 	first_namespace = debug && debug->d_un.d_ptr ? (void *) debug->d_un.d_ptr : &_r_debug;
-	heap_hooks_sample(recording_link.state ? load_relaxed(&recording_link.state->sample_bytes)
-					       : sampler_interval_of(environ),
-			  false);
 	heap_hooks_watch_loader(on_loader_allocation);
 	dynamic_modules_visit(consider_at_start, NULL);
+	if (output_fires_tracepoints)
+		dynamic_modules_visit(consider_wrapper, NULL);
 }

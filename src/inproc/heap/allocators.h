@@ -8,7 +8,6 @@
 void allocators_hook(void);
 
 extern const struct hook mapping_hooks[];
-bool mappings_are_recorded(void);
 
 /* For dynamic_modules_visit. */
 void break_hooks_install(struct dynamic_module *module, void *unused);

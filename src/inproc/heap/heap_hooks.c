@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "inproc/heap/heap_record.h"
 #include "inproc/heap/sampler.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/watch.h"
+#include "inproc/output/output.h"
 
 enum {
 	HOOK_COUNT = 512,
@@ -31,8 +31,6 @@ struct heap_hook {
 	const struct entry_point *entry;
 	uintptr_t allocator_start, allocator_size; /* 0 if it never calls its own entry points */
 };
-
-const void *heap_guarded_probes;
 
 static struct heap_hook hooks[HOOK_COUNT];
 static size_t hook_count;
@@ -75,14 +73,14 @@ static ALWAYS_INLINE bool notice_allocation(void *caller)
 static ALWAYS_INLINE void record_allocation(struct heap_call call, void *caller)
 {
 	if (notice_allocation(caller))
-		heap_record(call, caller);
+		output_allocation(call.event, call.block, call.size, call.extra, call.error, caller);
 }
 
 /* Before the block goes, so that no other thread's allocation of it can be recorded first. */
 static ALWAYS_INLINE void record_free(enum heap_event event, word block, void *caller)
 {
 	if (block && likely(!is_inner_call(caller)))
-		heap_record((struct heap_call){ .event = event, .block = block }, caller);
+		output_free(event, block, caller);
 }
 
 #define DIRECT(name) \

@@ -3,15 +3,9 @@ libheap_la_SOURCES = \
 	src/inproc/heap/allocators.c src/inproc/heap/allocators.h \
 	src/inproc/heap/entry_points.c src/inproc/heap/entry_points.h \
 	src/inproc/heap/heap_hooks.c src/inproc/heap/heap_hooks.h \
-	src/inproc/heap/heap_probes.c \
-	src/inproc/heap/heap_record.h \
-	src/inproc/heap/libc_events.h \
 	src/inproc/heap/mapping_hooks.c \
-	src/inproc/heap/packing.c src/inproc/heap/packing.h \
 	src/inproc/heap/restatement.c src/inproc/heap/restatement.h \
-	src/inproc/heap/sample_events.h src/inproc/heap/sample_gap.h \
+	src/inproc/heap/sample_gap.h \
 	src/inproc/heap/sample_set.c src/inproc/heap/sample_set.h \
-	src/inproc/heap/sample_stacks.c src/inproc/heap/sample_stacks.h \
 	src/inproc/heap/sampler.c src/inproc/heap/sampler.h
-libheap_la_LIBADD = libmodules.la libcfi.la libformat.la
 libheap_la_CFLAGS = $(PRELOAD_CFLAGS)

@@ -4,8 +4,10 @@
 
 #include <sys/mman.h>
 #include <unistd.h>
+#include <stdarg.h>
 
 #include "inproc/heap/allocators.h"
+#include "inproc/output/output.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/watch.h"
 
@@ -17,11 +19,56 @@ HOOKED(sbrk);
 HOOKED(brk);
 static void *(*tcmallocs_sbrk)(intptr_t increment);
 
-#define WRAPPER(type, function) static type hook_##function
-#define ORIGINAL(function) real_##function
-#define NOTE_MAPPING watch_mapping
+/* The tracer's own mappings are not the program's, and it makes some while holding its locks. */
+#define RECORD_MAPPING(type, ...) \
+	do { \
+		if (output_wants(type) && !is_tracer_code(caller)) \
+			OUTPUT_NUMBERS(type, caller, __VA_ARGS__); \
+	} while (0)
 
-#include "inproc/interpose/mapping_wrappers.h"
+#define HOOK_OF_MMAP(function, offset_type) \
+	static void *hook_##function(void *address, size_t length, int protection, int flags, \
+				     int file, offset_type offset) \
+	{ \
+		void *caller = CALLER(); \
+		void *mapped = real_##function(address, length, protection, flags, file, offset); \
+\
+		watch_mapping(mapped, length, caller); \
+		RECORD_MAPPING(RECORDED_MMAP, (uintptr_t) address, length, (unsigned) protection, \
+			       (unsigned) flags, file, (uintptr_t) mapped); \
+		return mapped; \
+	}
+
+HOOK_OF_MMAP(mmap, off_t)
+HOOK_OF_MMAP(mmap64, off64_t)
+
+static int hook_munmap(void *address, size_t length)
+{
+	void *caller = CALLER();
+	int result;
+
+	watch_mapping(address, length, NULL);
+	result = real_munmap(address, length);
+	RECORD_MAPPING(RECORDED_MUNMAP, (uintptr_t) address, length, result);
+	return result;
+}
+
+static void *hook_mremap(void *address, size_t old_length, size_t new_length, int flags, ...)
+{
+	void *caller = CALLER(), *wanted = NULL, *mapped;
+	va_list arguments;
+
+	va_start(arguments, flags);
+	if (flags & ~MREMAP_MAYMOVE)
+		wanted = va_arg(arguments, void *);
+	va_end(arguments);
+	watch_mapping(address, old_length, NULL);
+	mapped = real_mremap(address, old_length, new_length, flags, wanted);
+	watch_mapping(mapped, new_length, caller);
+	RECORD_MAPPING(RECORDED_MREMAP, (uintptr_t) address, old_length, new_length,
+		       (unsigned) flags, (uintptr_t) mapped);
+	return mapped;
+}
 
 const struct hook mapping_hooks[] = { HOOK(mmap), HOOK(mmap64), HOOK(munmap), HOOK(mremap), { 0 } };
 
@@ -66,11 +113,4 @@ void break_hooks_install(struct dynamic_module *module, void *unused)
 		rebind_definitions(module, of_libc);
 	else if (!tcmallocs_sbrk && dynamic_next_function(module, "tc_malloc", NULL))
 		rebind_definitions(module, of_tcmalloc);
-}
-
-bool mappings_are_recorded(void)
-{
-	return lttng_ust_tracepoint_enabled(lttng_ust_callstack_mmap, mmap) ||
-	       lttng_ust_tracepoint_enabled(lttng_ust_callstack_mmap, munmap) ||
-	       lttng_ust_tracepoint_enabled(lttng_ust_callstack_mmap, mremap);
 }

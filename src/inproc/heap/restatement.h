@@ -1,20 +1,24 @@
 /*
  * Says again which sampled blocks are live, so that a part of a trace answers for the whole heap.
- * We have no thread of our own, so the next one that allocates does it.
+ * The packer does that for the pool. With tracepoints, the next thread that allocates does it.
  */
 #ifndef INPROC_HEAP_RESTATEMENT_H
 #define INPROC_HEAP_RESTATEMENT_H
 
 #include "inproc/heap/sample_set.h"
-#include "inproc/ust/recording_link.h"
+#include "inproc/link/recording_link.h"
 
-extern HIDDEN uint32_t restatement_answered;
+extern HIDDEN struct restatement {
+	uint32_t answered; /* the state's count of parts, when we last looked */
+	uint32_t interval;
+	bool began_late;
+} restatement;
 
 static ALWAYS_INLINE bool restatement_is_asked(void)
 {
 	const struct recording_state *state = load_relaxed(&recording_link.state);
 
-	return state && load_relaxed(&state->restatement) != load_relaxed(&restatement_answered);
+	return state && load_relaxed(&state->restatement) != load_relaxed(&restatement.answered);
 }
 
 /* Begins an era. is_late says that the heap has blocks that could not be sampled. */
@@ -22,13 +26,18 @@ void restatement_start(uint32_t interval, bool is_late);
 
 /* For a thread that has passed the gate. A child begins an era here. */
 uint32_t restatement_era(void);
-void restatement_write_if_due(void *caller);
-
-/* Makes one due. */
-void restatement_ask(void);
 
 /* For when nothing can be written. */
 void restatement_mark_answered(void);
+
+/* Each output defines the rest. This is called once, before the first sample. */
+void restatement_prepare(void);
+
+/* The first one of an era has no blocks, and tells a reader that sampling has begun. */
+void restatement_write_if_due(void *caller);
+
+/* Writes a sample's own event, and sets its stack. Returns false if a filter has left it out. */
+bool restatement_write_allocation(uintptr_t block, struct sample *sample, void *caller);
 
 /* Changes as a restatement begins. */
 uint64_t restatement_round(void);

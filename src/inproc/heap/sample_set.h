@@ -13,7 +13,7 @@
 struct sample {
 	uintptr_t size;
 	uint64_t time; /* of the monotonic clock */
-	const struct kept_stack *stack;
+	uintptr_t stack; /* in the output's terms */
 	uint32_t interval;
 	uint32_t era; /* those of a parent, or of an earlier recording, have another */
 	int32_t tid;

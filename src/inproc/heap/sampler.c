@@ -1,28 +1,23 @@
 #include "inproc/heap/sampler.h"
 
-#include <lttng/urcu/urcu-ust.h>
-#include <lttng/ust-events.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/base/hash.h"
-#include "inproc/heap/sample_events.h"
 #include "inproc/heap/sample_gap.h"
-#include "inproc/process/channel_guard.h"
-#include "inproc/process/write_gate.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/support/system.h"
 #include "inproc/support/ticks.h"
+#include "inproc/output/output.h"
 
 #define SAMPLE_VARIABLE "LTTNG_CALLSTACK_SAMPLE"
-#define ALLOC_TRACEPOINT lttng_ust_tracepoint_lttng_ust_callstack_sample___alloc
 
 THREAD_LOCAL struct thread_sampler thread_sampler;
 uint32_t sampler_starts;
 
 static uint32_t current_interval;
 static uint64_t random_state;
-static const void *guarded_probes;
 
 /* A child that went on with its parent's gap would take the same samples as its siblings. */
 static void draw_anew(void)
@@ -34,37 +29,19 @@ static void draw_anew(void)
 /* Returns whether events can be written now. */
 static bool prepare_to_write(void *caller)
 {
-	if (!write_gate_passes() || load_relaxed(recording_is_over)) {
+	if (!write_gate_passes()) {
 		restatement_mark_answered();
 		return false;
 	}
-	/* A session that is run by hand can come at any time. */
-	if (load_relaxed(&ALLOC_TRACEPOINT.probes) != load_relaxed(&guarded_probes)) {
-		store_relaxed(&guarded_probes, load_relaxed(&ALLOC_TRACEPOINT.probes));
-		channel_guard_install(&ALLOC_TRACEPOINT);
-	}
 	restatement_write_if_due(caller);
 	return true;
-}
-
-/* The last snapshot is taken when there is nobody left to ask. */
-static void restate_at_exit(void)
-{
-	int saved_errno = errno;
-
-	if (!recording_link.state || recording_link.state->is_lossy) {
-		restatement_ask();
-		prepare_to_write(__builtin_return_address(0));
-	}
-	errno = saved_errno;
 }
 
 void sampler_start(uint64_t interval, bool is_late)
 {
 	if (!current_interval) {
 		pthread_atfork(NULL, NULL, draw_anew);
-		atexit(restate_at_exit);
-		sample_stacks_start();
+		restatement_prepare();
 	}
 	sample_set_clear();
 	store_relaxed(&current_interval,
@@ -132,8 +109,7 @@ void sampler_release(uintptr_t block, void *caller, struct sampled_release *ret)
 		return;
 	if (prepare_to_write(caller) && ret->sample.era == restatement_era()) {
 		ret->block = block;
-		lttng_ust_tracepoint(lttng_ust_callstack_sample, free, (void *) block, is_temporary,
-				     caller);
+		OUTPUT_NUMBERS(RECORDED_SAMPLE_FREE, caller, block, is_temporary);
 	}
 	errno = saved_errno;
 }
@@ -148,32 +124,14 @@ void sampler_take_back(const struct sampled_release *release, void *caller)
 	errno = saved_errno;
 }
 
-static bool has_filter(void)
-{
-	bool found = false;
-
-	lttng_ust_urcu_read_lock();
-	for (const struct lttng_ust_tracepoint_probe *probe =
-		     load_acquire(&ALLOC_TRACEPOINT.probes);
-	     probe && probe->func; probe++)
-		found |= ((const struct lttng_ust_event_common *) probe->data)->eval_filter;
-	lttng_ust_urcu_read_unlock();
-	return found;
-}
-
 static void record_sample(uintptr_t block, uintptr_t size, uint32_t interval, void *caller)
 {
 	struct sample sample = { .size = size, .interval = interval, .era = restatement_era() };
 	uint64_t round = restatement_round();
 
-	has_written_event = false;
-	lttng_ust_tracepoint(lttng_ust_callstack_sample, alloc, size, (void *) block, interval,
-			     caller);
-	/* What a filter has left out must not come back in a restatement. */
-	if (!block || (!has_written_event && has_filter()))
+	if (!restatement_write_allocation(block, &sample, caller) || !block)
 		return;
 	sample.time = monotonic_nanoseconds();
-	sample.stack = sample_stacks_keep(caller);
 	sample.tid = system_call(SYS_gettid);
 	if (!sample_set_add(block, &sample))
 		recording_link_report(OBSTACLE_ADDRESS_SPACE);

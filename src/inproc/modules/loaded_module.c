@@ -193,9 +193,8 @@ enum tracing_role module_tracing_role(const struct loaded_module *module)
 {
 	enum tracer_library library = tracer_library_of(module->path);
 
-	/* It stands between every probe and lttng-ust, and its own probes give a true ip. */
-	if (string_after(string_base_name(module->path), PRELOAD_LIBRARY))
-		return MODULE_TRACER;
+	if (is_hook_library(module->path))
+		return MODULE_HOOKS;
 	return library == TRACER_CORE ? MODULE_TRACER
 	       : library	      ? MODULE_WRAPPER
 				      : MODULE_APPLICATION;

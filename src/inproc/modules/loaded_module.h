@@ -22,6 +22,7 @@ enum tracing_role {
 	MODULE_APPLICATION,
 	MODULE_TRACER,	/* lttng-ust itself, which probes call */
 	MODULE_WRAPPER, /* a library that holds its own probes and that the application calls */
+	MODULE_HOOKS,	/* one of ours that hooks other libraries' functions */
 };
 
 /* Takes the loader's lock, so call it from a constructor. Until then no module is permanent. */

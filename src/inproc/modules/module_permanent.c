@@ -109,7 +109,8 @@ static int survey(struct dl_phdr_info *info, size_t size, void *ret_count)
 		bool is_ours =
 			(uintptr_t) survey - modules[i].start < modules[i].end - modules[i].start;
 
-		if (is_ours || module_tracing_role(&modules[i]) == MODULE_TRACER)
+		if (is_ours || module_tracing_role(&modules[i]) == MODULE_TRACER ||
+		    module_tracing_role(&modules[i]) == MODULE_HOOKS)
 			modules[count++] = modules[i];
 	}
 	*(size_t *) ret_count = count;

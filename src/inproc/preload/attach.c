@@ -1,27 +1,22 @@
-#include "inproc/preload/attach.h"
-
+/* Joins and leaves recordings while the process runs, at record's call. */
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
 #include <unistd.h>
 
+#include "common/recording/attach_order.h"
 #include "inproc/heap/heap_hooks.h"
-#include "inproc/heap/packing.h"
 #include "inproc/heap/sampler.h"
-#include "inproc/process/channel_guard.h"
-#include "inproc/process/process_hooks.h"
+#include "inproc/output/output.h"
+#include "inproc/preload/hooks.h"
 #include "inproc/process/seccomp.h"
 #include "inproc/process/time/time_recording.h"
-#include "inproc/process/write_gate.h"
-#include "inproc/provider/announce_api.h"
+#include "inproc/rebind/known_modules.h"
 #include "inproc/scan/watch.h"
-#include "inproc/ust/invitation.h"
-#include "inproc/ust/registration.h"
-#include "inproc/ust/tracer_descriptors.h"
-#include "inproc/ust/tracer_variables.h"
+#include "inproc/ust/lttng.h"
+#include "inproc/rebind/rebind.h"
 
-struct installed_hooks installed_hooks;
-
-/* A child of a fork in the middle would have half a session. No event ever takes it. */
+/* A child of a fork in the middle would have half a recording. No event ever takes it. */
 static pthread_mutex_t change_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void begin_change(void)
@@ -40,44 +35,61 @@ static void hold_off_forks(void)
 	pthread_atfork(begin_change, end_change, end_change);
 }
 
+static void do_nothing(void)
+{
+}
+
+/*
+ * No library may be half loaded while we change references, and glibc offers no way to take the
+ * loader's lock. But dlsym holds it while it asks an indirect function for its address.
+ */
+__attribute__((used)) static void (*install_under_loaders_lock(void))(void)
+{
+	hooks_install();
+	return do_nothing;
+}
+
+EXPORT void lttng_ust_callstack_private_install(void)
+	__attribute__((ifunc("install_under_loaders_lock")));
+
+static bool install_hooks(void)
+{
+	void *own = hooks_are_missing() ? dlopen(known_modules.own.path, RTLD_NOW | RTLD_NOLOAD)
+					: NULL;
+
+	if (own)
+		dlsym(own, "lttng_ust_callstack_private_install");
+	return !hooks_are_missing();
+}
+
 static void leave(void)
 {
 	time_recording_stop();
 	recording_link_drop();
-	heap_hooks_sample(0, true);
-	tracer_descriptors_distrust(true);
-	process_restart_tracer();
-	tracer_descriptors_distrust(false);
+	heap_hooks_sample(recording_link.is_by_hand ? sampler_interval_of(environ) : 0, true);
+	/* A scan needs every block, and must not stop the threads of a process that runs on. */
+	watch_give_up();
 }
 
-static enum obstacle register_with_daemon(const struct attach_order *order)
+static enum obstacle begin(const struct attach_order *order)
 {
 	if (!recording_link_switch(order->state_path, order->libraries))
 		return OBSTACLE_OUT_OF_REACH;
-	write_gate_follow_link();
-	tracer_variables_follow_link();
-	registration_prepare();
-	process_restart_tracer();
-	return registration_finish();
+	heap_hooks_sample(recording_link.state->sample_bytes, true);
+	if (!install_hooks())
+		return OBSTACLE_CANNOT_REBIND;
+	return output_begin_process() ? OBSTACLE_NONE : OBSTACLE_NO_SESSION;
 }
 
 static enum obstacle join(const struct attach_order *order)
 {
 	enum obstacle obstacle;
 
-	/* No event may come before the one that introduces the process, not even lttng-ust's
-	 * malloc. */
-	write_gate_close(GATE_SHUT);
+	/* No event may come before the one that introduces the process, not even one of ours. */
+	if (!recording_link.is_by_hand)
+		write_gate_close(GATE_SHUT);
 	holds_gate = false;
-	obstacle = register_with_daemon(order);
-	holds_gate = true;
-	if (!obstacle) {
-		channel_guard_install(lttng_ust_callstack_private_process_tracepoint());
-		lttng_ust_callstack_private_begin_late();
-		heap_hooks_sample(order->sample_bytes, true);
-		if (!lttng_ust_callstack_private_announce(true, true))
-			obstacle = OBSTACLE_NO_SESSION;
-	}
+	obstacle = begin(order);
 	write_gate_reopen();
 	if (obstacle) {
 		leave();
@@ -89,29 +101,11 @@ static enum obstacle join(const struct attach_order *order)
 	return OBSTACLE_NONE;
 }
 
-static enum attach_answer obey_without_threads(struct attach_order *order)
+static enum obstacle prepare_tracepoints(void)
 {
-	if (packing.view.pool || is_watching() || !process_can_restart_tracer())
-		return ATTACH_UNPREPARED;
-	/* The last record may have been killed, or may have been our parent's. */
-	if (recording_link.state)
-		leave();
-	if (!order->leaves)
-		order->obstacle = join(order);
-	return order->obstacle ? ATTACH_FAILED : ATTACH_DONE;
-}
-
-static enum attach_answer obey_with_threads(const struct attach_order *order)
-{
-	if (order->leaves) {
-		invitation_withdraw();
-		heap_hooks_sample(sampler_interval_of(environ), true);
-		return ATTACH_DONE;
-	}
-	lttng_ust_callstack_private_begin_late();
-	heap_hooks_sample(order->sample_bytes, true);
-	invitation_extend(order->state_path, (void *) (uintptr_t) order->wait_page);
-	return ATTACH_INVITED;
+	recording_link.is_attached = true;
+	lttng_start();
+	return lttng.provider ? OBSTACLE_NONE : OBSTACLE_TRACEPOINTS_UNHEARD;
 }
 
 static enum attach_answer obey(struct attach_order *order)
@@ -121,18 +115,21 @@ static enum attach_answer obey(struct attach_order *order)
 		order->obstacle = OBSTACLE_SECCOMP;
 		return ATTACH_FAILED;
 	}
-	if (recording_link_is_live() || (!order->leaves && invitation_stands()))
+	if (recording_link_is_live())
 		return ATTACH_BUSY;
-	if ((order->wants_heap && !installed_hooks.has_heap) ||
-	    (order->wants_mappings && !installed_hooks.has_mappings))
-		return ATTACH_UNPREPARED;
-	if (order->wants_cpu && !installed_hooks.owns_registration)
-		return ATTACH_CANNOT_SAMPLE;
-	return installed_hooks.owns_registration ? obey_without_threads(order)
-						 : obey_with_threads(order);
+	/* The last record may have been killed, or may have been our parent's. */
+	if (recording_link.state)
+		leave();
+	if (order->step == ATTACH_PREPARE_TRACEPOINTS)
+		order->obstacle = prepare_tracepoints();
+	else if (order->step == ATTACH_JOIN)
+		order->obstacle = join(order);
+	return order->obstacle ? ATTACH_FAILED : ATTACH_DONE;
 }
 
-EXPORT void lttng_ust_callstack_private_attach(struct attach_order *order)
+/* The thread is outside the allocator, the loader and the tracer, and has its signals blocked. */
+EXPORT void lttng_ust_callstack_private_attach(struct attach_order *order);
+void lttng_ust_callstack_private_attach(struct attach_order *order)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	int saved_errno = errno, cancel_state;
@@ -146,9 +143,6 @@ EXPORT void lttng_ust_callstack_private_attach(struct attach_order *order)
 	begin_change();
 	order->answer = obey(order);
 	end_change();
-	/* lttng-ust looks for symbols that are not there. The second call frees the message. */
-	dlerror();
-	dlerror();
 	pthread_setcancelstate(cancel_state, NULL);
 	errno = saved_errno;
 }

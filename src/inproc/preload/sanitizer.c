@@ -4,7 +4,7 @@
 
 #include "common/base/string.h"
 #include "inproc/support/system.h"
-#include "inproc/ust/recording_link.h"
+#include "inproc/link/recording_link.h"
 
 #define WEAK __attribute__((weak, visibility("default")))
 

@@ -1,138 +1,53 @@
-/* What the preload library does before any other code of the process has run. */
-#include <dlfcn.h>
+/* What each of our libraries of hooks does before any other code of the process has run. */
 #include <errno.h>
 #include <unistd.h>
 
-#include "inproc/heap/allocators.h"
-#include "inproc/heap/packing.h"
-#include "inproc/interpose/tracer_modules.h"
-#include "inproc/preload/attach.h"
+#include "common/format/tracer_library.h"
+#include "inproc/heap/heap_hooks.h"
+#include "inproc/heap/sampler.h"
+#include "inproc/output/output.h"
+#include "inproc/preload/hooks.h"
 #include "inproc/preload/sanitizer.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/time/time_recording.h"
-#include "inproc/process/write_gate.h"
 #include "inproc/rebind/known_modules.h"
-#include "inproc/scan/watch.h"
-#include "inproc/ust/late_tls.h"
-#include "inproc/ust/registration.h"
-#include "inproc/ust/tracer_descriptors.h"
-#include "inproc/ust/tracer_signals.h"
-#include "inproc/ust/tracer_start.h"
-#include "inproc/ust/tracer_tls.h"
-#include "inproc/ust/tracer_variables.h"
+#include "inproc/ust/lttng.h"
+
+typedef void constructor(int count, char **arguments, char **environment);
 
 extern HIDDEN const ElfW(Ehdr) __ehdr_start;
+/* Only the recorder defines it. */
+extern const char lttng_ust_callstack_private_recorder __attribute__((weak, visibility("default")));
 
-/* Returns why the process is not recorded, if it should be. */
-static enum obstacle start_tracer(const struct start_arguments *with)
+/* libc's own initialisation, which sets environ. It does no harm when the loader runs it again. */
+static void start_libc(int count, char **arguments, char **environment)
 {
-	bool joins_recording = recording_link.is_under_record && !tracer_has_started();
-	enum obstacle obstacle = OBSTACLE_NONE;
+	const struct dynamic_module *libc = &known_modules.libc;
+	const ElfW(Dyn) *size = dynamic_entry(libc, DT_INIT_ARRAYSZ);
+	constructor *first = dynamic_pointer(libc, DT_INIT);
+	constructor *const *others = dynamic_pointer(libc, DT_INIT_ARRAY);
 
-	if (!tracer_has_started()) {
-		tracer_variables_install();
-		tracer_descriptors_install();
-	}
-	if (joins_recording)
-		registration_install();
-	installed_hooks.owns_registration = joins_recording;
-	if (!recording_link.is_late) {
-		tracer_tls_install();
-	} else if (joins_recording) {
-		tracer_signals_install();
-		late_tls_install();
-	}
-	fork_prepare(joins_recording);
-	tracer_start(with);
-	/* lttng-ust looks for symbols that are not there. The second call frees the message. */
-	dlerror();
-	dlerror();
-	if (joins_recording)
-		obstacle = registration_finish();
-	if (!process_begin() && !obstacle)
-		obstacle = OBSTACLE_NO_SESSION;
-	return obstacle;
+	if (first)
+		first(count, arguments, environment);
+	for (size_t i = 0; size && i < size->d_un.d_val / sizeof(*others); i++)
+		others[i](count, arguments, environment);
 }
 
-/* Our own calls, and the tracer's, stay with the originals. Its blocks are still recorded. */
-static void follow_definitions(struct dynamic_module *module, void *spares_tracer)
+static void begin_recording(void)
 {
-	if (module->start != known_modules.own.start &&
-	    !(spares_tracer && is_tracer_module(module)))
-		rebind_references(module);
-}
+	const struct recording_state *state = recording_link.state;
+	int saved_errno = errno;
 
-static bool wants_scan(void)
-{
-	return recording_link.state && recording_link.state->wants_scan;
-}
-
-/* The tracer's first allocation starts the allocator, whose mappings the scan must know. */
-static void hook_for_scan(void)
-{
-	size_t count;
-
-	tracer_modules(&count);
-	watch_begin();
-	rebind_definitions(&known_modules.libc, mapping_hooks);
-	rebind_definitions(&known_modules.libc, exit_hooks_for_scan);
-	dynamic_module_protect(&known_modules.libc);
-	dynamic_modules_visit(break_hooks_install, NULL);
-	dynamic_modules_visit(follow_definitions, &known_modules);
-}
-
-/* An event may then allocate, so none may come from inside the loader or the allocator. */
-static bool does_loader_keep_tls(void)
-{
-	return recording_link.is_late && !installed_hooks.owns_registration;
-}
-
-static bool wants_mappings(void)
-{
-	if (recording_link.is_late)
-		return !does_loader_keep_tls();
-	return !recording_link.is_under_record || mappings_are_recorded();
-}
-
-static bool wants_heap(void)
-{
-	if (recording_link.state)
-		return recording_link.state->wants_heap;
-	return recording_link.is_late || !recording_link.is_under_record;
-}
-
-static void hook_heap(void)
-{
-	allocators_hook();
-	dynamic_modules_visit(follow_definitions, NULL);
-	installed_hooks.has_heap = true;
-	if (does_loader_keep_tls())
-		return;
-	rebind_loader_variables(&known_modules.loader);
-	dynamic_module_protect(&known_modules.loader);
-}
-
-static void hook_process(void)
-{
-	const struct hook *const lists[] = { fork_hooks,  exit_hooks,	     exec_hooks,
-					     close_hooks, system_call_hooks, thread_hooks };
-	struct dynamic_module *libc = &known_modules.libc;
-	size_t count;
-
-	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
-		rebind_definitions(libc, lists[i]);
-	if (!recording_link.is_under_record)
-		rebind_definitions(libc, credential_hooks);
-	if (!wants_scan() && wants_mappings()) {
-		installed_hooks.has_mappings = true;
-		tracer_modules(&count);
-		rebind_definitions(libc, mapping_hooks);
-	}
-	time_recording_hook(libc);
-	dynamic_module_protect(libc);
-	rebind_definitions(&known_modules.ust, ust_fork_hooks);
-	dynamic_module_protect(&known_modules.ust);
-	dynamic_modules_visit(follow_definitions, &known_modules);
+	if (!output_begin_process())
+		recording_link_report(OBSTACLE_NO_SESSION);
+	lttng_check_session();
+	heap_hooks_sample(state ? state->sample_bytes : sampler_interval_of(environ), false);
+	write_gate_reopen();
+	hooks_install();
+	if (rebind_has_failed())
+		recording_link_report(OBSTACLE_CANNOT_REBIND);
+	time_recording_start();
+	errno = saved_errno;
 }
 
 /* The loader lists a preload before itself, and what is opened later after. */
@@ -142,7 +57,9 @@ static int look_for_loader_first(struct dl_phdr_info *info, size_t size, void *r
 
 	(void) size;
 	*(bool *) ret_is_first = info->dlpi_addr && info->dlpi_addr == _r_debug.r_ldbase;
-	return *(bool *) ret_is_first || info->dlpi_addr == (uintptr_t) own;
+	return *(bool *) ret_is_first || info->dlpi_addr == (uintptr_t) own ||
+	       (output_fires_tracepoints &&
+		string_after(string_base_name(info->dlpi_name), ALLOC_LIBRARY));
 }
 
 static bool was_opened_late(void)
@@ -158,19 +75,18 @@ static bool was_opened_late(void)
 void preload_start(int count, char **arguments, char **environment);
 void preload_start(int count, char **arguments, char **environment)
 {
-	const struct start_arguments with = { count, arguments, environment };
 	static bool has_run;
 	int saved_errno = errno;
-	enum obstacle obstacle;
 
 	if (has_run)
 		return;
 	has_run = true;
-	/* The loader then holds its lock, so this is the time to hook all that may be wanted. */
 	if (was_opened_late())
-		recording_link_open_late(!tracer_has_started());
+		recording_link_open_late();
+	else if (output_fires_tracepoints && &lttng_ust_callstack_private_recorder)
+		return; /* record has put the recorder beside a preload of the user's own. */
 	else
-		recording_link_open(environment);
+		recording_link_open(environment, output_fires_tracepoints);
 	if (sanitizer_is_present() && recording_link.is_under_record) {
 		recording_link_report(OBSTACLE_SANITIZER);
 		if (arguments)
@@ -178,23 +94,14 @@ void preload_start(int count, char **arguments, char **environment)
 	}
 	known_modules_find();
 	if (!environ)
-		tracer_start_libc(&with);
+		start_libc(count, arguments, environment);
 	exit_prepare();
-	if (wants_scan())
-		hook_for_scan();
-	obstacle = start_tracer(&with);
-	if (!obstacle && recording_link.state && recording_link.state->is_compact)
-		obstacle = packing_start();
-	if (obstacle)
-		recording_link_report(obstacle);
-	if (wants_heap())
-		hook_heap();
-	hook_process();
-	if (rebind_has_failed())
-		recording_link_report(OBSTACLE_CANNOT_REBIND);
-	if (!obstacle)
-		time_recording_start();
-	tracer_start_shared_libraries(&with);
+	write_gate_init(process_begin_child);
+	if (recording_link.state && recording_link.state->wants_scan)
+		hooks_install_for_scan();
+	if (!recording_link.is_late || output_fires_tracepoints)
+		lttng_start();
+	output_start(recording_link.is_late ? NULL : begin_recording);
 	errno = saved_errno;
 }
 
@@ -205,6 +112,10 @@ void preload_start(int count, char **arguments, char **environment)
 EXPORT void __gmon_start__(void);
 void __gmon_start__(void)
 {
+	int saved_errno = errno;
+
 	if (environ)
 		preload_start(0, NULL, environ);
+	lttng_notice_library(CALLER());
+	errno = saved_errno;
 }

@@ -11,9 +11,10 @@
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
 #include "inproc/process/time/cpu_sampler.h"
-#include "inproc/process/write_gate.h"
-#include "inproc/provider/announce_api.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/support/system.h"
+#include "inproc/output/output.h"
+#include "inproc/ust/lttng.h"
 
 enum {
 	/* More is mapped, and stays behind in a parent that has used vfork. */
@@ -66,7 +67,8 @@ static int end_and_run(const struct launch *launch, char *const *environment, bo
 	if (is_ending) {
 		write_gate_close(GATE_PAUSED);
 		cpu_sampler_end_process();
-		lttng_ust_callstack_private_end(ENDING_EXEC);
+		output_end_process(ENDING_EXEC);
+		lttng_end(false);
 	}
 	error = run(launch, environment);
 	if (is_ending)

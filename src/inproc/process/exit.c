@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "inproc/process/channel_guard.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
 #include "inproc/process/time/cpu_sampler.h"
-#include "inproc/process/write_gate.h"
-#include "inproc/provider/announce_api.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/scan/scan.h"
 #include "inproc/scan/watch.h"
+#include "inproc/output/output.h"
+#include "inproc/ust/lttng.h"
 
 HOOKED(_exit);
 /* Without the promise that it never returns, so that the call of it can be a jump. */
@@ -26,9 +26,10 @@ void process_end(void)
 		scan_excuse("has a seccomp filter that forbids the scan's system calls");
 	} else if (recording_link.state && recording_link.state->wants_scan) {
 		watch_wipe_stack();
-		scan_process(!is_single_threaded(), channel_guard_forget);
+		scan_process(!is_single_threaded());
 	}
-	lttng_ust_callstack_private_end(ENDING_EXIT);
+	output_end_process(ENDING_EXIT);
+	lttng_end(false);
 }
 
 /*
@@ -45,6 +46,10 @@ static void end_on_exit(int status, void *unused)
 	process_end();
 	if (stops_threads)
 		real__exit(status);
+	if (is_own_process()) {
+		output_finish();
+		lttng_end(true);
+	}
 }
 
 /* The first handler to be added is the last to run, after the destructors of every library. */

@@ -5,7 +5,7 @@
 
 #include "common/base/string.h"
 #include "inproc/process/seccomp.h"
-#include "inproc/process/write_gate.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/support/system.h"
 
@@ -34,8 +34,8 @@ static bool is_out_of_reach(void)
 {
 	return !can_open(recording_link_path(), R_OK | W_OK) ||
 	       !can_open(known_modules.own.path, R_OK) ||
-	       !can_open(known_modules.provider.path, R_OK) ||
-	       !can_open(known_modules.ust.path, R_OK);
+	       (recording_link.state->preloads_lttng && known_modules.ust.path &&
+		!can_open(known_modules.ust.path, R_OK));
 }
 
 /* As ldd does. No code of the program runs, and the list must not have our libraries. */

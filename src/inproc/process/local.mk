@@ -1,19 +1,15 @@
 noinst_LTLIBRARIES += libprocess.la
 libprocess_la_SOURCES = \
-	src/inproc/process/channel_guard.c src/inproc/process/channel_guard.h \
 	src/inproc/process/close.c \
 	src/inproc/process/credentials.c \
 	src/inproc/process/exec.c \
 	src/inproc/process/exit.c \
 	src/inproc/process/fork.c \
 	src/inproc/process/handover.c src/inproc/process/handover.h \
-	src/inproc/process/name_events.h \
 	src/inproc/process/process_hooks.h \
 	src/inproc/process/seccomp.c src/inproc/process/seccomp.h \
 	src/inproc/process/system_calls.c \
-	src/inproc/process/thread_events.h \
-	src/inproc/process/thread_hooks.c \
-	src/inproc/process/write_gate.c src/inproc/process/write_gate.h
+	src/inproc/process/thread_hooks.c
 libprocess_la_CFLAGS = $(PRELOAD_CFLAGS)
 
 include src/inproc/process/time/local.mk

@@ -8,18 +8,8 @@ extern const struct hook fork_hooks[], credential_hooks[], exit_hooks[], exec_ho
 	close_hooks[];
 extern const struct hook system_call_hooks[], thread_hooks[], exit_hooks_for_scan[];
 
-/* These replace lttng-ust's, for LTTng's own fork wrapper, whose work we do. */
-extern const struct hook ust_fork_hooks[];
-
-/* Call it before lttng-ust starts, and say whether children are to keep their parent's buffers. */
-void fork_prepare(bool is_inheriting);
-
-/* Call it once the tracer has started. Returns whether a session has heard of the process. */
-bool process_begin(void);
-
-/* Has lttng-ust leave its sessions, and look for its daemon anew. It must have no thread. */
-bool process_can_restart_tracer(void);
-void process_restart_tracer(void);
+/* For write_gate_init. */
+void process_begin_child(void);
 
 /* Takes back the end of a process that has closed its gate. */
 void process_resume(void);

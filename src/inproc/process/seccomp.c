@@ -7,7 +7,7 @@
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/time_recording.h"
 #include "inproc/process/time/waits.h"
-#include "inproc/process/write_gate.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
 
@@ -37,6 +37,7 @@ static const int calls_while_recording[] = {
 	SYS_gettid,
 	SYS_getuid,
 	SYS_lseek,
+	SYS_madvise,
 	SYS_msync,
 	SYS_munmap,
 	SYS_openat,
@@ -59,11 +60,14 @@ static const int calls_while_recording[] = {
 #endif
 };
 
-/* What lttng-ust calls besides as it starts, or when a library brings new probes. */
-static const int calls_at_start[] = {
-	SYS_connect, SYS_fcntl,	  SYS_getdents64,	 SYS_madvise, SYS_membarrier, SYS_mprotect,
-	SYS_pipe2,   SYS_recvmsg, SYS_sched_getaffinity, SYS_sendmsg, SYS_setsockopt, SYS_shutdown,
-	SYS_socket,  SYS_write,	  SYS_get_mempolicy,
+/* What our library calls besides as it starts. */
+static const int calls_at_start[] = { SYS_mprotect };
+
+/* What lttng-ust calls as it starts, in a child too, and when its buffers are full. */
+static const int calls_of_lttng[] = {
+	SYS_clone,    SYS_connect, SYS_fcntl,	SYS_getdents64,	       SYS_membarrier,
+	SYS_pipe2,    SYS_recvmsg, SYS_sendmsg, SYS_sched_getaffinity, SYS_setsockopt,
+	SYS_shutdown, SYS_socket,  SYS_write,	SYS_get_mempolicy,
 #ifdef SYS_poll
 	SYS_poll,
 #endif
@@ -80,7 +84,7 @@ static const int calls_for_samples[] = {
 	SYS_timer_create,  SYS_timer_settime, SYS_timer_delete, SYS_uname,
 };
 
-static bool bars_start, bars_scan;
+static bool bars_start, bars_lttng, bars_scan;
 
 struct value {
 	uint32_t number;
@@ -188,7 +192,9 @@ static bool forbids_timing(const struct sock_fprog *filter)
 
 void seccomp_consider(const struct sock_fprog *filter)
 {
-	bars_start |= forbids_any(filter, calls_at_start, ARRAY_SIZE(calls_at_start));
+	bars_lttng |= forbids_any(filter, calls_of_lttng, ARRAY_SIZE(calls_of_lttng));
+	bars_start |= forbids_any(filter, calls_at_start, ARRAY_SIZE(calls_at_start)) ||
+		      (bars_lttng && recording_link.state && recording_link.state->preloads_lttng);
 	if (is_watching() && forbids_any(filter, calls_to_scan, ARRAY_SIZE(calls_to_scan)) &&
 	    is_own_process()) {
 		bars_scan = true;
@@ -196,11 +202,9 @@ void seccomp_consider(const struct sock_fprog *filter)
 	}
 	if (write_gate_is_stopped() ||
 	    !(forbids_any(filter, calls_while_recording, ARRAY_SIZE(calls_while_recording)) ||
-	      forbids_timing(filter) ||
-	      (recording_link.is_late &&
-	       forbids_any(filter, (const int[]){ SYS_rt_sigaction }, 1))))
+	      forbids_timing(filter)))
 		return;
-	bars_start = true;
+	bars_start = bars_lttng = true;
 	/* After a vfork the filter is the child's alone, and it has only its exec left to do. */
 	if (!is_own_process())
 		return;
@@ -213,6 +217,11 @@ void seccomp_consider(const struct sock_fprog *filter)
 bool seccomp_bars_start(void)
 {
 	return bars_start;
+}
+
+bool seccomp_bars_lttng(void)
+{
+	return bars_lttng;
 }
 
 bool seccomp_bars_scan(void)

@@ -12,6 +12,9 @@ void seccomp_consider(const struct sock_fprog *filter);
 /* Whether the tracer could not start in a program that this process runs. */
 bool seccomp_bars_start(void);
 
+/* Whether lttng-ust could not start again in a forked child. */
+bool seccomp_bars_lttng(void);
+
 bool seccomp_bars_scan(void);
 
 #endif

@@ -5,7 +5,6 @@
 #include <stdarg.h>
 #include <sys/prctl.h>
 
-#include "inproc/interpose/wrap.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
 #include "inproc/process/time/waits.h"

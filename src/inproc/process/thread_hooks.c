@@ -5,29 +5,18 @@
 #include <sys/uio.h>
 #include <threads.h>
 
-#include "inproc/interpose/wrap.h"
-#include "inproc/process/name_events.h"
 #include "inproc/process/process_hooks.h"
-#include "inproc/process/thread_events.h"
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/waits.h"
-#include "inproc/process/write_gate.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
+#include "inproc/output/output.h"
 
 enum {
 	LONGEST_NAME = 15,
 	CLOCK_KIND_BITS = 3,
 };
-
-#define NOTE(provider, event, ...) \
-	do { \
-		int saved_errno = errno; \
-\
-		if (lttng_ust_tracepoint_enabled(provider, event) && write_gate_passes()) \
-			lttng_ust_do_tracepoint(provider, event, __VA_ARGS__); \
-		errno = saved_errno; \
-	} while (0)
 
 HOOKED(pthread_create);
 HOOKED(thrd_create);
@@ -45,6 +34,17 @@ static pthread_t read_handle(pthread_t *place)
 	long result = system_call(SYS_process_vm_readv, tid, &to, 1L, &from, 1L, 0L);
 
 	return result >= 0 || result == -EFAULT ? handle : *place;
+}
+
+static void note_creation(pthread_t *thread, void *caller)
+{
+	if (output_wants(RECORDED_THREAD_CREATE))
+		OUTPUT_NUMBERS(RECORDED_THREAD_CREATE, caller, read_handle(thread));
+}
+
+static void note_name(int tid, const char *name)
+{
+	output_event(&(struct recorded_event){ .type = RECORDED_THREAD_NAME, .numbers = { tid }, .text = name }, NULL);
 }
 
 /* libc gives the end of the program's stack, less its size, or null less that if there is none. */
@@ -90,7 +90,7 @@ static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attribut
 	if (!error && is_watching() && !has_programs_stack(attributes))
 		watch_thread(read_handle(thread), state == PTHREAD_CREATE_JOINABLE);
 	if (!error && state == PTHREAD_CREATE_JOINABLE)
-		NOTE(lttng_ust_callstack_thread, create, read_handle(thread), caller);
+		note_creation(thread, caller);
 	return error;
 }
 
@@ -107,7 +107,7 @@ static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
 	if (result == thrd_success && is_watching())
 		watch_thread(read_handle(thread), true);
 	if (result == thrd_success)
-		NOTE(lttng_ust_callstack_thread, create, read_handle(thread), caller);
+		note_creation(thread, caller);
 	return result;
 }
 
@@ -122,7 +122,7 @@ static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
 		wait_end(wait, #function, thread, caller); \
 		if (!error) { \
 			watch_thread_release(thread); \
-			NOTE(lttng_ust_callstack_thread, release, thread, caller); \
+			OUTPUT_NUMBERS(RECORDED_THREAD_RELEASE, caller, thread); \
 		} \
 		return error; \
 	}
@@ -146,7 +146,7 @@ static int hook_pthread_setname_np(pthread_t thread, const char *name)
 	int error = real_pthread_setname_np(thread, name);
 
 	if (!error && is_known)
-		NOTE(lttng_ust_callstack_name, thread, ~(clock >> CLOCK_KIND_BITS), name, NULL);
+		note_name(~(clock >> CLOCK_KIND_BITS), name);
 	return error;
 }
 
@@ -155,7 +155,7 @@ void thread_note_own_name(const char *name)
 	char cut[LONGEST_NAME + 1] = "";
 
 	memcpy(cut, name, strnlen(name, LONGEST_NAME));
-	NOTE(lttng_ust_callstack_name, thread, 0, cut, NULL);
+	note_name(0, cut);
 }
 
 const struct hook thread_hooks[] = {

@@ -8,6 +8,7 @@
 #include "inproc/provider/context_fields.h"
 #include "inproc/provider/module_events.h"
 #include "inproc/provider/values.h"
+#include "inproc/provider/private_api.h"
 
 /* The value when there is no memory to make one in. An event with no promise has this. */
 #define NO_STACK STACK_WORD_UNSURE
@@ -170,6 +171,8 @@ static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx
 	(void) offset;
 	if (unlikely(is_own_module_event(probe)))
 		return 1;
+	if (unlikely(load_relaxed(&provider_event_watcher)))
+		provider_event_watcher();
 	workspace = workspace_acquire(&hold);
 	if (unlikely(!workspace || this_thread->has_nested))
 		withdraw_stale_promises(workspace, field, probe);

@@ -1,6 +1,10 @@
+# The recorder takes stacks too, and has a copy of its own.
+noinst_LTLIBRARIES += libworkspace.la
+libworkspace_la_SOURCES = src/inproc/provider/thread_state.c src/inproc/provider/thread_state.h
+libworkspace_la_CFLAGS = $(libprovider_la_CFLAGS)
+
 noinst_LTLIBRARIES += libprovider.la
 libprovider_la_SOURCES = \
-	src/inproc/provider/announce_api.h \
 	src/inproc/provider/api_heap.c \
 	src/inproc/provider/callbacks.c src/inproc/provider/callbacks.h \
 	src/inproc/provider/context_fields.c src/inproc/provider/context_fields.h \
@@ -12,8 +16,6 @@ libprovider_la_SOURCES = \
 	src/inproc/provider/private_api.c src/inproc/provider/private_api.h \
 	src/inproc/provider/provider_probes.c \
 	src/inproc/provider/settings.c src/inproc/provider/settings.h \
-	src/inproc/provider/stack_numbers.c src/inproc/provider/stack_numbers.h \
-	src/inproc/provider/thread_state.c src/inproc/provider/thread_state.h \
 	src/inproc/provider/values.c src/inproc/provider/values.h
 libprovider_la_CFLAGS = $(IN_PROCESS_CFLAGS) $(LTTNG_UST_CFLAGS)
 
@@ -22,8 +24,8 @@ libprovider_la_CFLAGS = $(IN_PROCESS_CFLAGS) $(LTTNG_UST_CFLAGS)
 lib_LTLIBRARIES += liblttng-ust-callstack.la
 liblttng_ust_callstack_la_SOURCES = src/inproc/provider/load.c
 liblttng_ust_callstack_la_CFLAGS = $(libprovider_la_CFLAGS)
-liblttng_ust_callstack_la_LIBADD = libprovider.la libcapture.la libnames.la $(UNWINDER_LIBS) \
-	$(LTTNG_UST_LIBS) -ldl -lpthread
+liblttng_ust_callstack_la_LIBADD = libprovider.la libworkspace.la libcapture.la libnames.la \
+	$(UNWINDER_LIBS) $(LTTNG_UST_LIBS) -ldl -lpthread
 liblttng_ust_callstack_la_LDFLAGS = -version-info 0:0:0 -no-undefined \
 	-Wl,-z,now -Wl,-z,nodelete -Wl,--gc-sections \
 	-Wl,--version-script=$(top_srcdir)/src/inproc/provider/exports.map

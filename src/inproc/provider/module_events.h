@@ -7,6 +7,8 @@
 
 #include "inproc/capture/ids.h"
 #include "inproc/provider/lttng_abi.h"
+#include "common/format/process_events.h"
+#include "inproc/capture/told_modules.h"
 
 /* Our module events come back to us if their channel has the context. Their ip is this one's
  * address. */
@@ -17,6 +19,12 @@ void module_events_start(void);
 
 /* Call it at exit. Tells of the process's end, unless the preload library will. */
 void module_events_stop(void);
+
+/* These four are described in private_api.h. */
+bool module_events_announce(bool is_new, bool is_for_good);
+void module_events_announce_stranded(void);
+void module_events_begin_late(void);
+void module_events_end(enum process_ending ending);
 
 /* Describes the process and its permanent modules, once for a field. False if it should be retried.
  */
@@ -49,7 +57,7 @@ static ALWAYS_INLINE bool module_events_are_sent(const struct walk *walk, const 
 	if (!walk_has_transient_code(walk))
 		return true;
 	period = module_events_period(second ? *second : current_second());
-	return likely(*last_told == (walk->modules_stamp ^ period) && walk->modules_stamp) ||
+	return likely(told_modules_are_as_last(walk, period, *last_told)) ||
 	       module_events_were_told(walk, period, last_told);
 }
 

@@ -1,24 +1,46 @@
 /*
- * What the provider offers to our other libraries. They are released together, so any of it may
- * change. All of it is async-signal-safe.
+ * What the provider offers to our libraries of hooks. The recorder does not link the provider, and
+ * finds this table by its name. All of its functions are async-signal-safe.
  */
 #ifndef INPROC_PROVIDER_PRIVATE_API_H
 #define INPROC_PROVIDER_PRIVATE_API_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* For a child that was made without atfork handlers. A second call does no harm. */
-void lttng_ust_callstack_private_forked(void);
+#include "common/base/compiler.h"
+#include "common/format/process_events.h"
 
-/* The mappings in which words from the program's stacks and registers may remain. */
-void lttng_ust_callstack_private_visit_memory(void (*visit)(uintptr_t start, size_t size));
+/* A program may link the provider of another release, so a changed table gets a new name. */
+#define PROVIDER_SERVICES lttng_ust_callstack_private_services_1
 
-struct page_part {
-	uintptr_t start, end;
+struct provider_services {
+	/*
+	 * Describes the process and its permanent modules. is_new makes it another instance;
+	 * otherwise its stacks are defined again too. is_for_good says that no session will come
+	 * that has not heard this. Returns whether any session listens.
+	 */
+	bool (*announce)(bool is_new, bool is_for_good);
+	/* For a session that has come after the start of the process. */
+	void (*begin_late)(void);
+	/* For a child that lttng-ust takes for its parent. Readers learn that two share a pid. */
+	void (*announce_stranded)(void);
+	/* An exec that then fails is taken back by announcing the process again. */
+	void (*end)(enum process_ending ending);
+	/* For a child that was made without atfork handlers. A second call does no harm. */
+	void (*forked)(void);
+	/* The mappings in which words from the program's stacks and registers may remain. */
+	void (*visit_memory)(void (*visit)(uintptr_t start, size_t size));
+	/* The function is called before each event that gets a stack, and may fire tracepoints. */
+	void (*watch_events)(void (*watcher)(void));
+	/* The function is called for lttng_ust_callstack_code_changed. */
+	void (*watch_code)(void (*watcher)(void));
 };
 
-/* What a module's writable segments take of a page. All of it, if they take none or in doubt. */
-struct page_part lttng_ust_callstack_private_data_in(uintptr_t page, size_t page_size);
+extern const struct provider_services PROVIDER_SERVICES;
+
+/* For the provider itself. Once it is set, it is never NULL again. */
+extern HIDDEN void (*provider_event_watcher)(void);
 
 #endif

@@ -25,7 +25,7 @@ static void consider(struct dynamic_module *module, void *unused)
 	(void) unused;
 	if (!known_modules.program.end)
 		known_modules.program = *module;
-	if (dynamic_module_holds(module, &known_modules))
+	if (!known_modules.own.end && dynamic_module_holds(module, &known_modules))
 		known_modules.own = *module;
 	for (size_t i = 0; i < ARRAY_SIZE(by_name); i++) {
 		if (!by_name[i].module->end && string_after(name, by_name[i].name_start))
@@ -42,6 +42,13 @@ bool is_tracer_module(const struct dynamic_module *module)
 {
 	enum tracer_library role = tracer_library_of(dynamic_name(module));
 
-	return role == TRACER_CORE || role == TRACER_SUPPORT ||
-	       module->start == known_modules.own.start;
+	return role == TRACER_CORE || role == TRACER_SUPPORT || is_hook_library(dynamic_name(module));
+}
+
+bool is_tracer_code(const void *address)
+{
+	return dynamic_module_holds(&known_modules.ust, address) ||
+	       dynamic_module_holds(&known_modules.ust_common, address) ||
+	       dynamic_module_holds(&known_modules.ust_tracepoint, address) ||
+	       dynamic_module_holds(&known_modules.provider, address);
 }

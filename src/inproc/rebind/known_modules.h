@@ -1,19 +1,24 @@
-/* The modules that the preload library treats apart. They stay for the life of the process. */
+/* The modules that our hooks treat apart. They stay for the life of the process. */
 #ifndef INPROC_REBIND_KNOWN_MODULES_H
 #define INPROC_REBIND_KNOWN_MODULES_H
 
 #include "inproc/rebind/dynamic_module.h"
+#include "common/base/compiler.h"
 
 /* One that is missing is all zeroes, so it holds no address and defines nothing. */
-extern struct known_modules {
+extern HIDDEN struct known_modules {
 	struct dynamic_module program, loader, libc;
 	struct dynamic_module own, provider;
 	struct dynamic_module ust, ust_common, ust_tracepoint;
 } known_modules;
 
+/* Call it again when lttng-ust has been loaded. */
 void known_modules_find(void);
 
-/* Whether it is lttng-ust, a part of it, the provider or this library. */
+/* Whether it is lttng-ust, a part of it, the provider or one of our libraries of hooks. */
 bool is_tracer_module(const struct dynamic_module *module);
+
+/* Whether it is in lttng-ust, a part of it, or the provider. They may hold what an event needs. */
+bool is_tracer_code(const void *address);
 
 #endif

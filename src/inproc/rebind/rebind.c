@@ -128,20 +128,3 @@ void rebind_loader_variables(struct dynamic_module *loader)
 			follow(loader, (uintptr_t *) at, NULL);
 	}
 }
-
-static void replace_import(struct dynamic_module *module, const ElfW(Sym) * symbol, uintptr_t *slot,
-			   const void *hooks)
-{
-	const char *name = module->strings + symbol->st_name;
-
-	for (const struct hook *hook = hooks; hook->name; hook++) {
-		if (*name == *hook->name && !strcmp(name, hook->name) && may_write(module, slot))
-			store_relaxed(slot, (uintptr_t) hook->replacement);
-	}
-}
-
-void rebind_imports(struct dynamic_module *module, const struct hook *hooks)
-{
-	dynamic_references_visit(module, replace_import, hooks);
-	dynamic_module_protect(module);
-}

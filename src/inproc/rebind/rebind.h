@@ -43,9 +43,6 @@ void rebind_references(struct dynamic_module *module);
 /* The same for the loader, which keeps the allocator's functions in variables of its own. */
 void rebind_loader_variables(struct dynamic_module *loader);
 
-/* Replaces the functions for this module's calls alone. A null name ends them. */
-void rebind_imports(struct dynamic_module *module, const struct hook *hooks);
-
 /* Whether the kernel has refused a change. */
 bool rebind_has_failed(void);
 

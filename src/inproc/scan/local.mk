@@ -8,6 +8,5 @@ libscan_la_SOURCES = \
 	src/inproc/scan/registers.c src/inproc/scan/registers.h \
 	src/inproc/scan/roots.c src/inproc/scan/roots.h \
 	src/inproc/scan/scan.c src/inproc/scan/scan.h \
-	src/inproc/scan/scan_events.h \
 	src/inproc/scan/watch.c src/inproc/scan/watch.h
 libscan_la_CFLAGS = $(PRELOAD_CFLAGS)

@@ -25,7 +25,6 @@ enum {
 };
 
 static const struct parked_thread *parked;
-static void (*prepare_thread)(void);
 
 void parking_describe(struct parked_thread *thread, uintptr_t lowest_in_use)
 {
@@ -47,7 +46,6 @@ __attribute__((nonnull)) static void park(int signal, siginfo_t *info, void *con
 	struct parked_thread thread;
 
 	(void) signal, (void) info;
-	prepare_thread();
 	parking_describe(&thread, (uintptr_t) context);
 #if NATIVE_WALKER
 	const stack_t alternate = ((ucontext_t *) context)->uc_stack;
@@ -144,12 +142,11 @@ static bool signal_running(long folder, struct parked_thread *self)
 	return are_all_parked && !length;
 }
 
-bool parking_stop_others(struct parked_thread *self, void (*before_parking)(void))
+bool parking_stop_others(struct parked_thread *self)
 {
 	long folder = system_call(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_CLOEXEC);
 	bool may_wait = folder >= 0 && install_handler();
 
-	prepare_thread = before_parking;
 	for (int naps = 0; may_wait && !signal_running(folder, self); naps++)
 		may_wait = nap_longer(naps);
 	system_call(SYS_close, folder);

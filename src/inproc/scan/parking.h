@@ -19,7 +19,7 @@ struct parked_thread {
 /* Fills in the calling thread. */
 void parking_describe(struct parked_thread *thread, uintptr_t lowest_in_use);
 
-/* Links the others to self. Each calls the function first. Returns false if one did not stop. */
-bool parking_stop_others(struct parked_thread *self, void (*before_parking)(void));
+/* Links the others to self. Returns false if one did not stop. */
+bool parking_stop_others(struct parked_thread *self);
 
 #endif

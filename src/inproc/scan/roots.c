@@ -4,13 +4,15 @@
 #include <sys/param.h>
 
 #include "common/base/string.h"
-#include "inproc/provider/private_api.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/mappings.h"
 #include "inproc/scan/marking.h"
 #include "inproc/scan/registers.h"
 #include "inproc/scan/watch.h"
-#include "inproc/ust/recording_link.h"
+#include "inproc/link/recording_link.h"
+#include "inproc/modules/loaded_module.h"
+#include "inproc/output/output.h"
+#include "inproc/ust/lttng.h"
 
 enum {
 	/* glibc's HEAP_MAX_SIZE, to which the heaps of its arenas for threads are aligned. */
@@ -157,7 +159,7 @@ static void add_pages(uintptr_t start, uintptr_t end)
 	}
 }
 
-/* LTTng's buffers and record's files have every block's address. All are in a folder of record's.
+/* LTTng's buffers and the pool have every block's address. All are in a folder of record's.
  */
 static bool is_recordings(const char *name)
 {
@@ -178,12 +180,37 @@ static bool is_special(const char *name)
 		!string_after(name, "/dev/shm/") && !string_after(name, "/dev/hugepages/"));
 }
 
+struct page_part {
+	uintptr_t start, end;
+};
+
+/* What a module's writable segments take of a page. All of it, if they take none or in doubt. */
+static struct page_part data_in(uintptr_t page, size_t page_size)
+{
+	const struct page_part whole = { page, page + page_size };
+	struct page_part data = { .start = whole.end, .end = whole.start };
+	struct loaded_module module;
+
+	/* A thread that was stopped for good may hold the loader's lock. */
+	if (!(USE_DL_FIND_OBJECT || permanent_module_at(page)) || !module_find(page, &module))
+		return whole;
+	for (unsigned i = 0; i < module.header_count; i++) {
+		const ElfW(Phdr) *header = &module.headers[i];
+		uintptr_t start = MAX(module.bias + header->p_vaddr, whole.start);
+		uintptr_t end = MIN(module.bias + header->p_vaddr + header->p_memsz, whole.end);
+
+		if (header->p_type == PT_LOAD && header->p_flags & PF_W && start < end)
+			data = (struct page_part){ MIN(data.start, start), MAX(data.end, end) };
+	}
+	return data.start < data.end ? data : whole;
+}
+
 /* A module's data shares its outer pages with its neighbours in the file: constants and headers. */
 static void add_module_or_file(const struct kernel_mapping *mapping)
 {
 	const size_t page = getpagesize();
-	uintptr_t start = lttng_ust_callstack_private_data_in(mapping->start, page).start;
-	uintptr_t end = lttng_ust_callstack_private_data_in(mapping->end - page, page).end;
+	uintptr_t start = data_in(mapping->start, page).start;
+	uintptr_t end = data_in(mapping->end - page, page).end;
 
 	/* The loader's first allocations fill its last page. */
 	if (dynamic_module_holds(&known_modules.loader, (void *) (mapping->end - page)))
@@ -216,7 +243,9 @@ bool roots_add(const struct parked_thread *threads)
 	exclude(known_modules.own.start, known_modules.own.end - known_modules.own.start);
 	exclude(known_modules.provider.start,
 		known_modules.provider.end - known_modules.provider.start);
-	lttng_ust_callstack_private_visit_memory(exclude);
+	output_visit_memory(exclude);
+	if (lttng.provider)
+		lttng.provider->visit_memory(exclude);
 	/* A stack can be a block, to which nothing else points. */
 	for (const struct parked_thread *thread = threads; thread; thread = thread->next) {
 		marking_add_pointer((uintptr_t) thread);

@@ -10,8 +10,8 @@
 #include "inproc/scan/marking.h"
 #include "inproc/scan/patience.h"
 #include "inproc/scan/roots.h"
-#include "inproc/scan/scan_events.h"
 #include "inproc/scan/watch.h"
+#include "inproc/output/output.h"
 
 /* A block that is held by the one before has this bit, which no address has. */
 #define IS_HELD 1
@@ -20,15 +20,14 @@ enum {
 	MOST_FRAMES_AFTER_MAIN = 16
 };
 
-/* Half of the smallest sub-buffer. */
-static uint64_t words[256];
+static uint64_t words[RECORDED_LARGEST_ARRAY / sizeof(uint64_t)];
 static size_t word_count;
 static jmp_buf unreadable;
 
 static void write_words(void)
 {
 	if (word_count)
-		lttng_ust_tracepoint(lttng_ust_callstack_scan, lost, words, word_count, NULL);
+		output_event(&(struct recorded_event){ RECORDED_SCAN_LOST, .array = words, .array_size = word_count * sizeof(*words) }, NULL);
 	word_count = 0;
 }
 
@@ -107,30 +106,28 @@ static bool has_main_returned(void)
 	       frames[count - 1] - getauxval(AT_ENTRY) < SMALLEST_PAGE / 32;
 }
 
-static const char *stop_and_find(bool may_have_threads, void (*forget_events)(void),
-				 uintptr_t lowest_in_use)
+static const char *stop_and_find(bool may_have_threads, uintptr_t lowest_in_use)
 {
 	struct parked_thread self;
 
 	if (!is_watching())
 		return "had no memory left to follow its blocks, or has an allocator without malloc_usable_size";
 	parking_describe(&self, has_main_returned() ? (uintptr_t) __libc_stack_end : lowest_in_use);
-	forget_events();
 	if (!mappings_open())
 		return "could not open /proc";
 	if (!watch_stop_moves())
 		return "ended in the middle of a realloc";
-	if (may_have_threads && !parking_stop_others(&self, forget_events))
+	if (may_have_threads && !parking_stop_others(&self))
 		return "has a thread that could not be stopped";
 	return find_lost_despite_faults(&self);
 }
 
 void scan_excuse(const char *failure)
 {
-	lttng_ust_tracepoint(lttng_ust_callstack_scan, end, failure, NULL);
+	output_event(&(struct recorded_event){ RECORDED_SCAN_END, .text = failure }, NULL);
 }
 
-static NOINLINE void scan_below(bool may_have_threads, void (*forget_events)(void))
+static NOINLINE void scan_below(bool may_have_threads)
 {
 	static bool has_begun;
 	sigset_t all, before;
@@ -142,16 +139,16 @@ static NOINLINE void scan_below(bool may_have_threads, void (*forget_events)(voi
 	if (__atomic_exchange_n(&has_begun, true, __ATOMIC_RELAXED))
 		wait_for_ever();
 	scan_excuse(
-		stop_and_find(may_have_threads, forget_events, (uintptr_t) __builtin_dwarf_cfa()));
+		stop_and_find(may_have_threads, (uintptr_t) __builtin_dwarf_cfa()));
 	watch_give_up();
 	if (!may_have_threads)
 		pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
-NOINLINE void scan_process(bool may_have_threads, void (*forget_events)(void))
+NOINLINE void scan_process(bool may_have_threads)
 {
 	/* This puts the callers' registers into this frame, which must outlast the call. */
 	__builtin_unwind_init();
-	scan_below(may_have_threads, forget_events);
+	scan_below(may_have_threads);
 	signal_fence();
 }

@@ -6,9 +6,9 @@
 
 /*
  * Other threads never run again, and may keep any lock, so the caller must then end the process at
- * once. Every thread first calls forget_events, to erase the addresses that the tracer has for it.
+ * once.
  */
-void scan_process(bool may_have_threads, void (*forget_events)(void));
+void scan_process(bool may_have_threads);
 
 /* Says in the trace why there is no scan, in words that follow the process's name. */
 void scan_excuse(const char *failure);

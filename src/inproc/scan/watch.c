@@ -5,7 +5,7 @@
 
 #include "common/base/string.h"
 #include "inproc/scan/patience.h"
-#include "inproc/ust/recording_link.h"
+#include "inproc/link/recording_link.h"
 
 enum {
 	/* As deep as an event goes, unless it has to work out a rule. */

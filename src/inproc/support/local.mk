@@ -1,4 +1,5 @@
 noinst_HEADERS += \
+	src/inproc/support/identity.h \
 	src/inproc/support/shortcuts.h \
 	src/inproc/support/system.h \
 	src/inproc/support/ticks.h \

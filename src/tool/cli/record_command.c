@@ -20,8 +20,6 @@
 #include "tool/util/message.h"
 #include "tool/util/size.h"
 
-#define LARGE_TRACE (64 * MEBIBYTE)
-
 static bool is_sure(const struct trace_health *health)
 {
 	caveat_list caveats = { 0 };
@@ -47,21 +45,12 @@ static char *describe_losses(const struct request *request, const struct plan *p
 	/* After a cut, the buffers fill up whatever their size. */
 	if (outcome->is_cut)
 		return xstrdup("its end is lost");
-	if (!health->lost_events || outcome->is_torn)
+	if (!health->lost_events)
 		return xstrdup("incomplete");
 	return xformat("%" PRIu64 " events lost (try --buffer-size %s%s)%s", health->lost_events,
 		       size_for_typing(4 * plan->buffer_size).text,
 		       request->lossy ? ", or leave out --lossy" : "",
 		       health->gaps.count ? ", incomplete" : "");
-}
-
-static bool would_compact_help(const struct request *request, const struct outcome *outcome)
-{
-	return outcome->size >= LARGE_TRACE && (request->sources & SOURCE_HEAP) &&
-	       !request->compact && !request->filter && !request->pid && !request->sample_bytes &&
-	       !request_rolls(request) && !request->snapshot &&
-	       (string_starts_with(request->context, "id") ||
-		string_starts_with(request->context, "user"));
 }
 
 static void print_summary(const struct request *request, const struct plan *plan,
@@ -72,16 +61,11 @@ static void print_summary(const struct request *request, const struct plan *plan
 	const char *trace = request->url ? NULL : findings_quote(findings, request->output);
 
 	if (request->url)
-		message_note("%s of events, %s, sent to %s as %s. Next, there: " TOOL_NAME
+		message_note("%s%sevents, %s, sent to %s as %s. Next, there: " TOOL_NAME
 			     " report ~/lttng-traces/*/%s*",
-			     size.text, losses, request->url, request->session_name,
+			     outcome->is_size_known ? size.text : "", outcome->is_size_known ? " of " : "", losses, request->url, request->session_name,
 			     request->session_name);
-	else if (would_compact_help(request, outcome))
-		message_note(
-			"%s of events, %s, in %s (--compact is faster, and far smaller). Next: " TOOL_NAME
-			" report %s",
-			size.text, losses, request->output, trace);
-	else if (outcome->has_events || request->pid)
+	else if (outcome->has_events || request->pids.count)
 		message_note("%s of events, %s, in %s. Next: " TOOL_NAME " report %s", size.text,
 			     losses, request->output, trace);
 	else
@@ -94,7 +78,7 @@ static void print_summary(const struct request *request, const struct plan *plan
 static int record(const struct request *request, const struct plan *plan, struct findings *findings)
 {
 	time_t began = time(NULL);
-	struct outcome outcome = request->pid
+	struct outcome outcome = request->pids.count
 					 ? recorder_attach(request, plan, &running_process_reader)
 					 : recorder_run(request, plan);
 
@@ -106,7 +90,7 @@ static int record(const struct request *request, const struct plan *plan, struct
 		last_trace_remember(request->output);
 	if (request->output && outcome.has_events) {
 		keep_modules_of(request->output);
-		keep_perf_maps_of(request->output, request->pid ? 0 : began);
+		keep_perf_maps_of(request->output, request->pids.count ? 0 : began);
 	}
 	print_summary(request, plan, &outcome, findings);
 	free(outcome.daemon_error);
@@ -132,16 +116,16 @@ static int run(const struct cli_arguments *arguments)
 	char *program;
 
 	request_init(&request, arguments);
-	if (request.pid)
-		admission_check_rights(request.pid);
-	program = request.pid ? program_of(request.pid) : path_find_program(request.command[0]);
+	vector_for_each(pid, &request.pids)
+		admission_require_rights(*pid);
+	program = request.pids.count ? program_of(request.pids.items[0]) : path_find_program(request.command[0]);
 	if (!program && !request.prints_script) {
 		status = program_refuse(request.command[0], errno);
 		request_deinit(&request);
 		return status;
 	}
 	target_init(&target, program ? program : request.command[0]);
-	if (!request.pid)
+	if (!request.pids.count)
 		check_program(&findings, &target, request.sources);
 	request_set_filter(&request, arguments, &target, &findings);
 	target_deinit(&target);
@@ -164,7 +148,7 @@ COMMAND(record) = {
 	.name = "record",
 	.rank = 1,
 	.summary = "Run a command, and record its heap and tracepoints with their stacks",
-	.usage = "[OPTIONS] {-- COMMAND [ARGUMENTS] | --pid PID}",
+	.usage = "[OPTIONS] {-- COMMAND [ARGUMENTS] | --pid PID[,PID...]}",
 	.examples = "  " TOOL_NAME " record -o trace -- ./myapp args\n"
 		    "  " TOOL_NAME " record --cpu --waits -e 'myapp:*' -- ./myapp\n"
 		    "  " TOOL_NAME

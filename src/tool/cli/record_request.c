@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+#include <sys/param.h>
 
 #include "common/format/context_name.h"
 #include "common/format/stack_text.h"
@@ -13,17 +14,18 @@
 #include "tool/system/path.h"
 #include "tool/util/message.h"
 #include "tool/util/size.h"
+#include "tool/plan/event_rules.h"
 
 #define SMALLEST_MAX_SIZE (64 * KIBIBYTE)
 #define SMALLEST_KEEP_SIZE MEBIBYTE
-#define DEFAULT_FREQUENCY 999
+#define DEFAULT_FREQUENCY "999"
 #define HIGHEST_FREQUENCY 20000
 #define DEFAULT_MIN_WAIT 100000
 
 const struct cli_option record_options[] = {
 	{ "output", 'o', "FOLDER", "where the trace goes (default: a new folder here)" },
 	{ "force", 'f', NULL, "replace the trace that is there" },
-	{ "pid", 'p', "PID", "record this running process instead of a command" },
+	{ "pid", 'p', "PIDS", "record these running processes and their children, not a command" },
 	{ "duration", 'd', "TIME", "stop recording after this long, such as 30s or 10m" },
 	{ "heap", 0, NULL, "record allocations and frees" },
 	{ "sample", 0, "SIZE", "record one allocation for each SIZE bytes, such as 512K" },
@@ -41,13 +43,13 @@ const struct cli_option record_options[] = {
 	{ "filter", 0, "EXPRESSION", "keep the events that pass this LTTng filter" },
 	{ "under", 0, "FUNCTION", "keep the events with this function in their stack" },
 	{ "under-library", 0, "NAME", "keep the events with this library in their stack" },
-	{ "stacks", 0, "FORM", "id (default), user (for samples and snapshots), names or modules" },
+	{ "stacks", 0, "FORM", "id, or with ordinary events user, names or modules" },
 	{ "depth", 0, "N", "the most frames in a stack (default: 128)" },
 	{ "unwinder", 0, "NAME", "auto (default), fp or libunwind" },
-	{ "compact", 0, NULL,
-	  "pack the heap's calls: far faster and smaller, for this tool alone" },
-	{ "buffer-size", 0, "SIZE", "of the event buffer of each CPU (default: up to 16M)" },
-	{ "max-size", 0, "SIZE", "stop recording when the trace is this large" },
+	{ "compact", 0, NULL, "pack what our hooks see: the default, and by far the fastest" },
+	{ "no-compact", 0, NULL, "write an ordinary LTTng event for each call" },
+	{ "buffer-size", 0, "SIZE", "of the memory that events wait in (default: up to 16M)" },
+	{ "max-size", 0, "SIZE", "stop when the trace is this large; with --keep, delete the oldest" },
 	{ "keep", 0, "LIMIT", "delete the oldest events beyond a size (1G) or a time (2h)" },
 	{ "lossy", 0, NULL, "drop events rather than slow the program" },
 	{ "snapshot", 0, NULL, "keep the last events in memory; write at exit or on SIGUSR1" },
@@ -95,15 +97,27 @@ static int64_t time_option(const struct cli_arguments *arguments, const char *na
 	return time;
 }
 
-static unsigned number_option(const struct cli_arguments *arguments, const char *name,
-			      unsigned highest)
+static unsigned parse_number(const char *name, const char *text, unsigned highest)
 {
-	const char *text = cli_value(arguments, name, NULL);
-	unsigned long number = text ? strtoul(text, NULL, 10) : 0;
+	unsigned long number = strtoul(text, NULL, 10);
 
-	if (text && (text[strspn(text, "0123456789")] || !number || number > highest))
+	if (text[strspn(text, "0123456789")] || !number || number > highest)
 		message_fatal("--%s takes a number from 1 to %u, not '%s'", name, highest, text);
 	return number;
+}
+
+/* pidof separates them by spaces, and pgrep by newlines or commas. */
+static void choose_pids(struct request *request, const struct cli_arguments *arguments)
+{
+	string_list texts = { 0 };
+
+	vector_for_each(use, &arguments->uses) {
+		if (is_use_of(use, "pid"))
+			strings_split_unique(&texts, use->value, ", \t\r\n");
+	}
+	vector_for_each(text, &texts)
+		vector_push(&request->pids, parse_number("pid", *text, INT_MAX));
+	strings_deinit(&texts);
 }
 
 /* So 10m is ten minutes, and 10M ten mebibytes. */
@@ -122,6 +136,13 @@ static void choose_keep(struct request *request, const struct cli_arguments *arg
 	if (text && request->keep_size < SMALLEST_KEEP_SIZE &&
 	    request->keep_time < NANOSECONDS_PER_SECOND)
 		message_fatal("--keep must be at least 1M or 1s, not '%s'", text);
+	/* The recording is meant to go on, so the oldest events make room. */
+	if (text && request->max_size) {
+		if (request->max_size < SMALLEST_KEEP_SIZE)
+			message_fatal("with --keep, --max-size must be at least 1M");
+		request->keep_size = MIN(request->keep_size ?: UINT64_MAX, request->max_size);
+		request->max_size = 0;
+	}
 }
 
 static char *context_option(const struct cli_arguments *arguments, bool is_read_in_parts)
@@ -181,27 +202,15 @@ static void refuse_conflicts(const struct cli_arguments *arguments)
 		{ "compact", "filter", unfiltered },
 		{ "compact", "under", unfiltered },
 		{ "compact", "under-library", unfiltered },
-		{ "compact", "snapshot",
-		  "a packed stack is spelled out once, and a snapshot may have lost that" },
+		{ "compact", "no-compact", "they are opposites" },
 		{ "compact", "print-script", "the packed calls reach LTTng through record itself" },
-		{ "compact", "keep",
-		  "a packed stack is spelled out once, and that may be deleted" },
-		{ "compact", "sample", "samples are so few that there is nothing to pack" },
 		{ "keep", "snapshot", "a snapshot keeps only the last events already" },
-		{ "keep", "max-size",
-		  "one deletes the oldest events, and the other stops the recording" },
 		{ "keep", "url", "the files are the relay's to delete" },
 		{ "keep", "print-script", "record itself deletes the old chunks" },
-		{ "keep", "kernel",
-		  "the kernel's trace is another session's, and would grow without bound" },
 		{ "duration", "print-script", "record itself keeps the time" },
 		{ "reachability", "keep",
 		  "a block may be lost long before the exit, and its stack be deleted" },
 		{ "pid", "print-script", "LTTng cannot enter a running process" },
-		{ "pid", "compact", "a process can pack its calls only from its start" },
-		{ "pid", "kernel", "the kernel's events are kept to a command that record starts" },
-		{ "waits", "pid",
-		  "every lock, read and write would pass through our hooks for the rest of its life" },
 		{ "waits", "print-script", "calls are timed only under record itself" },
 		{ "cpu", "print-script", "threads are sampled only under record itself" },
 		{ "cpu", "reachability",
@@ -220,16 +229,30 @@ static void refuse_conflicts(const struct cli_arguments *arguments)
 	}
 }
 
-static void check_compact(const struct request *request, const struct cli_arguments *arguments)
+/* Whether a flag asks for what only ordinary events have. */
+static bool needs_ordinary_events(const struct request *request, const struct cli_arguments *arguments)
 {
-	if (string_starts_with(request->context, "names") ||
-	    string_starts_with(request->context, "modules"))
+	static const char *const flags[] = { "no-compact", "filter", "under", "under-library",
+					     "print-script" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		if (cli_find(arguments, flags[i]))
+			return true;
+	}
+	return strcmp(cli_value(arguments, "stacks", "id"), "id") != 0 ||
+	       sources_named_by_patterns(request);
+}
+
+static void choose_packing(struct request *request, const struct cli_arguments *arguments)
+{
+	const char *form = cli_value(arguments, "stacks", "id");
+	const bool insists = cli_find(arguments, "compact");
+
+	if (insists && (!strcmp(form, "names") || !strcmp(form, "modules")))
 		message_fatal(
 			"--compact cannot go with --stacks %s: it packs addresses, which are named when the trace is read. Leave one of them out.",
-			cli_value(arguments, "stacks", NULL));
-	if (!(request->sources & SOURCE_HEAP))
-		message_fatal(
-			"--compact packs the calls of the heap, which is not being recorded. Add --heap.");
+			form);
+	request->is_packed = insists || !needs_ordinary_events(request, arguments);
 }
 
 /* Such as "myapp-20250131-120000", of characters that LTTng takes in a session's name. */
@@ -267,6 +290,12 @@ static void choose_output(struct request *request, const struct cli_arguments *a
 		     : xformat("trace-%s-%d", request->session_name, (int) getpid());
 	request->output = path_absolute(path);
 	free(path);
+	/* LTTng refuses a path that goes up. */
+	if (strstr(request->output, "/..")) {
+		path = request->output;
+		request->output = path_resolve(path);
+		free(path);
+	}
 	for (size_t end = strlen(request->output); end > 1 && request->output[end - 1] == '/';)
 		request->output[--end] = '\0';
 }
@@ -280,17 +309,14 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 	}
 	*request = (struct request){
 		.command = arguments->operands,
-		.pid = number_option(arguments, "pid", INT_MAX),
 		.duration = time_option(arguments, "duration", NANOSECONDS_PER_SECOND,
 					"30s, 10m or 2h"),
 		.sample_bytes = size_option(arguments, "sample"),
-		.frequency = number_option(arguments, "frequency", HIGHEST_FREQUENCY)
-				     ?: DEFAULT_FREQUENCY,
+		.frequency = parse_number("frequency", cli_value(arguments, "frequency", DEFAULT_FREQUENCY), HIGHEST_FREQUENCY),
 		.min_wait =
 			time_option(arguments, "min-wait", 0, "50us or 2ms") ?: DEFAULT_MIN_WAIT,
 		.buffer_size = size_option(arguments, "buffer-size"),
 		.max_size = size_option(arguments, "max-size"),
-		.compact = cli_find(arguments, "compact"),
 		.prints_script = cli_find(arguments, "print-script"),
 		.force = cli_find(arguments, "force"),
 		.free_stacks = cli_find(arguments, "free-stacks"),
@@ -300,20 +326,20 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 	if (request->max_size && request->max_size < SMALLEST_MAX_SIZE)
 		message_fatal("--max-size must be at least %s",
 			      size_for_typing(SMALLEST_MAX_SIZE).text);
-	request->context = context_option(arguments, request->snapshot || request->sample_bytes);
+	choose_pids(request, arguments);
 	choose_keep(request, arguments);
-	if (request->pid && arguments->operand_count)
+	request->context = context_option(arguments, request->snapshot || request->sample_bytes || request_rolls(request));
+	if (request->pids.count && arguments->operand_count)
 		message_fatal(
 			"--pid records a process that is running, so it takes no command. Leave one of them out.");
-	if (!request->pid && !arguments->operand_count)
+	if (!request->pids.count && !arguments->operand_count)
 		message_fatal("no command to record. Put it last: " TOOL_NAME
 			      " record -- ./myapp args");
 	request->session_name =
-		name_after(request->pid ? cli_value(arguments, "pid", NULL) : request->command[0]);
+		name_after(request->pids.count ? cli_value(arguments, "pid", NULL) : request->command[0]);
 	choose_events(request, arguments);
 	refuse_conflicts(arguments);
-	if (request->compact)
-		check_compact(request, arguments);
+	choose_packing(request, arguments);
 	choose_output(request, arguments);
 }
 

@@ -38,9 +38,6 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_NO_SESSION] = {
 		"loaded the tracer, but LTTng's daemon did not let it join the recording",
 		"Check the installation, and the room in /dev/shm: lttng-callstack doctor", true },
-	[OBSTACLE_LATE_PROBES] = {
-		"loaded tracepoints after it had lost its connection to LTTng's daemon, and their events are missing",
-		"Link or preload the library that has them.", false },
 	[OBSTACLE_OWN_MALLOC] = {
 		"has its own built-in malloc, whose heap cannot be seen",
 		"Link the allocator as a shared library, or report its blocks through <lttng/ust-callstack.h> (man 3 lttng-ust-callstack).", true },
@@ -56,10 +53,34 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_LOCKS_UNSEEN] = {
 		"runs on a glibc before 2.34, so its waits for locks and threads are missing",
 		"Record its mutexes with --locks.", false },
+	[OBSTACLE_TRACEPOINTS_UNHEARD] = {
+		"has lttng-ust, which did not join the recording, so its own tracepoints are missing",
+		"Check the room in /dev/shm and ulimit -n. If it loads lttng-ust late, record it again once it has.", false },
+	[OBSTACLE_FORK_UNSEEN] = {
+		"was made by _Fork, clone or a system call, or under a seccomp filter, so lttng-ust took it for its parent, and its ordinary events are missing or are its parent's",
+		"Make it with fork. Without --no-compact, only its own tracepoints are affected.", false },
+	[OBSTACLE_FORK_HANDLER] = {
+		"had events in a fork handler, before lttng-ust knew of the child, and those are missing",
+		"Record without --no-compact and the options that choose it.", false },
+	[OBSTACLE_TRACER_THREADS] = {
+		"needed to be without other threads, to enter a namespace or to end, and had lttng-ust's because it was recorded",
+		"Record without --no-compact, --locks and --functions. If it has tracepoints of its own, give --heap to leave them out.", false },
+	[OBSTACLE_UNSAFE_MAPPING] = {
+		"mapped memory inside its allocator before lttng-ust was ready in that thread, and that mapping is missing",
+		"Record without --no-compact and the options that choose it.", false },
+	[OBSTACLE_UNTRACKED] = {
+		"was forked while record did not answer, so its first ordinary events are missing",
+		"Record again.", false },
+	[OBSTACLE_KILLED_WRITER] = {
+		"was killed or crashed, and LTTng loses the last ordinary events of a process that dies in the middle of one",
+		"Record without --no-compact and the options that choose it, so that a kill loses nothing.", false },
+	[OBSTACLE_SUDDEN_END] = {
+		"ended suddenly, and not all of its last tracepoints are known to have reached the trace",
+		"Let it end through exit. The other events are whole.", false },
 };
 /* clang-format on */
 
 const struct obstacle_text *obstacle_text(unsigned obstacle)
 {
-	return &texts[obstacle < OBSTACLE_COUNT ? obstacle : OBSTACLE_NONE];
+	return &texts[obstacle < OBSTACLE_COUNT && texts[obstacle].cause ? obstacle : OBSTACLE_NONE];
 }

@@ -8,17 +8,22 @@
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "common/recording/exec_check.h"
 #include "tool/coverage/obstacles.h"
 #include "tool/util/message.h"
+#include "common/format/context_name.h"
+#include "common/format/stack_text.h"
+#include "common/recording/recording_file.h"
 
 enum {
 	MAX_NAMED_PROGRAMS = 20
 };
 
 /* Root's programs may change user. Others can enter the home, but cannot list it. */
-int make_shared_file(const char *path, size_t size)
+static int make_shared_file(const char *path, size_t size)
 {
 	int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
@@ -28,7 +33,39 @@ int make_shared_file(const char *path, size_t size)
 	return file;
 }
 
-void process_notes_init(struct process_notes *notes, const char *home, const struct plan *plan)
+/* As the provider has them: the context's name first, and then the variables. */
+static void set_stack_options(struct recording_state *state, const struct request *request)
+{
+	struct context_options options = { .depth = STACK_DEFAULT_DEPTH };
+
+	context_depth_parse(getenv("LTTNG_CALLSTACK_DEPTH") ?: "", &options.depth);
+	context_unwinder_parse(getenv("LTTNG_CALLSTACK_UNWINDER") ?: "", &options.unwinder);
+	context_name_parse(request->context, &options);
+	state->depth = options.depth;
+	state->unwinder = options.unwinder;
+}
+
+static void set_wishes(struct recording_state *state, const struct request *request,
+		       const struct plan *plan)
+{
+	state->version = RECORDING_STATE_VERSION;
+	state->wants_heap = plan->has_heap;
+	state->wants_mappings = plan->has_mappings;
+	state->wants_scan = !!(request->sources & SOURCE_SCAN);
+	state->wants_free_stacks = request->free_stacks;
+	state->wants_tracepoints = plan->has_tracepoints;
+	state->preloads_lttng = plan->preloads.count > 1;
+	state->needs_exact_times = request->kernel_events.count > 0;
+	state->is_lossy = request->lossy || (request->snapshot && !request->is_packed);
+	state->buffer_bytes = state->preloads_lttng ? plan_shared_memory(plan)
+						    : recording_file_size(plan->chunk_count);
+	state->sample_bytes = request->sample_bytes;
+	state->min_wait = request->sources & SOURCE_WAITS ? request->min_wait : 0;
+	state->cpu_frequency = request->sources & SOURCE_CPU ? request->frequency : 0;
+	set_stack_options(state, request);
+}
+
+void process_notes_init(struct process_notes *notes, const char *home, const struct request *request, const struct plan *plan)
 {
 	uint64_t secret[2];
 	void *mapped;
@@ -37,23 +74,21 @@ void process_notes_init(struct process_notes *notes, const char *home, const str
 	if (getentropy(secret, sizeof(secret)))
 		message_fatal("cannot get random bytes: %s", strerror(errno));
 	notes->path = xformat("%s/%016" PRIx64 "%016" PRIx64, home, secret[0], secret[1]);
-	file = make_shared_file(notes->path, sizeof(*notes->state));
-	mapped = mmap(NULL, sizeof(*notes->state), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+	notes->size = recording_file_size(plan->chunk_count);
+	file = make_shared_file(notes->path, notes->size);
+	mapped = mmap(NULL, notes->size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
 	if (mapped == MAP_FAILED)
 		message_fatal("cannot map %s: %s", notes->path, strerror(errno));
 	close(file);
 	notes->state = mapped;
-	notes->state->version = RECORDING_STATE_VERSION;
-	notes->state->wants_heap = plan->has_heap;
-	notes->state->is_compact = plan->chunk_count > 0;
-	notes->state->buffer_bytes = plan_shared_memory(plan);
+	set_wishes(notes->state, request, plan);
 }
 
 void process_notes_deinit(struct process_notes *notes)
 {
 	if (notes->state) {
 		process_notes_end(notes);
-		munmap(notes->state, sizeof(*notes->state));
+		munmap(notes->state, notes->size);
 	}
 	free(notes->path);
 	*notes = (struct process_notes){ 0 };
@@ -79,6 +114,30 @@ void process_notes_expect(struct process_notes *notes, const char *command, stri
 void process_notes_end(struct process_notes *notes)
 {
 	store_release(&notes->state->is_over, true);
+}
+
+void process_notes_answer_tracking(struct process_notes *notes, bool (*track)(void *data, pid_t pid),
+				   void *data)
+{
+	const uint32_t requests = load_acquire(&notes->state->tracking_requests);
+
+	for (unsigned i = 0; i < RECORDING_NOTES && requests != notes->tracking_requests; i++) {
+		const struct process_note *note = &notes->state->notes[i];
+
+		if (load_acquire(&note->is_taken) && note->obstacle == OBSTACLE_AWAITS_TRACKING &&
+		    track(data, note->pid))
+			recording_remove_note(notes->state, i);
+	}
+	notes->tracking_requests = requests;
+}
+
+uint64_t process_notes_own_events(const struct process_notes *notes)
+{
+	uint64_t total = 0;
+
+	for (size_t i = 0; i < RECORDING_EVENT_COUNTERS; i++)
+		total += load_relaxed(&notes->state->own_events[i].count);
+	return total;
 }
 
 struct note_group {
@@ -118,13 +177,32 @@ static void explain_group(const struct note_group *group, struct trace_health *h
 	free(which);
 }
 
-void process_notes_explain(const struct process_notes *notes, struct trace_health *health)
+/* A process that has ended has no program, even before its parent has collected it. */
+static bool is_running(pid_t pid)
 {
-	unsigned unnamed = notes->state->notes_without_room;
+	char *path = xformat("/proc/%d/exe", (int) pid);
+	bool is = readlink(path, &(char){ 0 }, 1) >= 0 || errno != ENOENT;
+
+	free(path);
+	return is;
+}
+
+/* What a process has foreseen of its end has not come true while it runs. */
+static bool is_hole(const struct process_note *note, bool of_sudden_ends)
+{
+	return note->is_taken && note->obstacle != OBSTACLE_AWAITS_TRACKING &&
+	       (note->obstacle == OBSTACLE_SUDDEN_END) == of_sudden_ends &&
+	       (note->obstacle < OBSTACLE_KILLED_WRITER || !is_running(note->pid));
+}
+
+static void explain(const struct process_notes *notes, bool of_sudden_ends,
+		    struct trace_health *health)
+{
+	unsigned unnamed = of_sudden_ends ? 0 : notes->state->notes_without_room;
 	note_groups groups = { 0 };
 
 	for (size_t i = 0; i < RECORDING_NOTES; i++) {
-		if (notes->state->notes[i].is_taken)
+		if (is_hole(&notes->state->notes[i], of_sudden_ends))
 			unnamed += !add_to_group(&groups, notes->state->notes[i]);
 	}
 	vector_for_each(group, &groups)
@@ -136,4 +214,14 @@ void process_notes_explain(const struct process_notes *notes, struct trace_healt
 		free(cause);
 	}
 	vector_deinit(&groups);
+}
+
+void process_notes_explain(const struct process_notes *notes, struct trace_health *health)
+{
+	explain(notes, false, health);
+}
+
+void process_notes_explain_sudden_ends(const struct process_notes *notes, struct trace_health *health)
+{
+	explain(notes, true, health);
 }

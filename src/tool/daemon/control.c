@@ -9,6 +9,7 @@
 #include "tool/util/message.h"
 
 #define METADATA_MICROSECONDS 100000
+#define SIZE_CHECK_MICROSECONDS 50000
 #define CALL(session, call) DAEMON_CALL(&(session)->daemon, call)
 
 static struct lttng_domain domain_of(const struct session *session)
@@ -16,8 +17,8 @@ static struct lttng_domain domain_of(const struct session *session)
 	if (session->in_kernel)
 		return (struct lttng_domain){ .type = LTTNG_DOMAIN_KERNEL,
 					      .buf_type = LTTNG_BUFFER_GLOBAL };
-	/* Buffers of each process would cost every fork their memory, and die with it. */
-	return (struct lttng_domain){ .type = LTTNG_DOMAIN_UST, .buf_type = LTTNG_BUFFER_PER_UID };
+	return (struct lttng_domain){ .type = LTTNG_DOMAIN_UST,
+				      .buf_type = session->has_buffers_per_process ? LTTNG_BUFFER_PER_PID : LTTNG_BUFFER_PER_UID };
 }
 
 static void *allocated(void *object)
@@ -57,7 +58,7 @@ static struct lttng_session_descriptor *describe(const struct session *session)
 		return lttng_session_descriptor_snapshot_create(session->name);
 	if (request->url)
 		return lttng_session_descriptor_network_create(session->name, request->url, NULL);
-	return lttng_session_descriptor_local_create(session->name, request->output);
+	return lttng_session_descriptor_local_create(session->name, session->output);
 }
 
 static void add_context(const struct session *session, struct lttng_handle *handle,
@@ -127,6 +128,8 @@ static void add_channel(const struct session *session, struct lttng_handle *hand
 		channel->attr.read_timer_interval = wanted->read_timer_microseconds;
 	if (session->request->snapshot)
 		channel->attr.output = LTTNG_EVENT_MMAP;
+	if (session->request->url && session->request->max_size)
+		lttng_channel_set_monitor_timer_interval(channel, SIZE_CHECK_MICROSECONDS);
 	if (wanted->blocks)
 		lttng_channel_set_blocking_timeout(channel, PLAN_BLOCKING_MICROSECONDS);
 	require(session, CALL(session, lttng_enable_channel(handle, channel)), "make a channel");
@@ -209,9 +212,9 @@ void session_create(const struct session *session, const struct plan *plan,
 			      "net://HOST:CONTROL_PORT:DATA_PORT.",
 			      session->request->url);
 	if (code == LTTNG_ERR_INVALID)
-		message_fatal("LTTng does not take the path '%s'", session->request->output);
+		message_fatal("LTTng does not take the path '%s'", session->output);
 	require(session, code == LTTNG_OK ? 0 : -abs(code), "create a session");
-	if (!session->in_kernel) {
+	if (session->daemon.is_private) {
 		char *folder = session_buffer_folder(session);
 
 		require(session, CALL(session, lttng_set_session_shm_path(session->name, folder)),
@@ -219,7 +222,8 @@ void session_create(const struct session *session, const struct plan *plan,
 		free(folder);
 	}
 	vector_for_each(channel, &plan->channels) {
-		if (channel->in_kernel != session->in_kernel)
+		if (channel->in_kernel != session->in_kernel ||
+		    (!session->daemon.is_private && !strcmp(channel->name, CHANNEL_OF_PACKER)))
 			continue;
 		add_channel(session, handle, channel, extra_filter);
 		if (CALL(session, is_as_planned(handle, channel)) != 1)
@@ -247,10 +251,15 @@ static bool is_recording(const struct session *session)
 	return is && channel_count > 0;
 }
 
+bool session_is_recording(const struct session *session)
+{
+	return CALL(session, is_recording(session)) == 1;
+}
+
 void session_start(const struct session *session)
 {
 	require(session, CALL(session, lttng_start_tracing(session->name)), "start the session");
-	if (CALL(session, is_recording(session)) != 1)
+	if (!session_is_recording(session))
 		fail_as_misunderstood("session", session->name);
 }
 
@@ -259,9 +268,14 @@ bool session_stop(const struct session *session)
 	return CALL(session, lttng_stop_tracing_no_wait(session->name)) >= 0;
 }
 
+bool session_resume(const struct session *session)
+{
+	return CALL(session, lttng_start_tracing(session->name)) >= 0;
+}
+
 bool session_flush(const struct session *session)
 {
-	return CALL(session, lttng_start_tracing(session->name)) >= 0 && session_stop(session);
+	return session_resume(session) && session_stop(session);
 }
 
 bool session_is_draining(const struct session *session)
@@ -277,14 +291,14 @@ bool session_snapshot(const struct session *session)
 
 	lttng_snapshot_output_set_name("snapshot", output);
 	lttng_snapshot_output_set_size(request->max_size, output);
-	lttng_snapshot_output_set_ctrl_url(request->url ? request->url : request->output, output);
+	lttng_snapshot_output_set_ctrl_url(request->url ? request->url : session->output, output);
 	result = CALL(session, lttng_snapshot_record(session->name, output, 0));
 	lttng_snapshot_output_destroy(output);
 	if (result == -LTTNG_ERR_MAX_SIZE_INVALID)
 		message_error("cannot write a snapshot as small as --max-size. Raise it.");
 	else if (result < 0 && result != -LTTNG_ERR_SNAPSHOT_NODATA)
 		message_error("cannot write a snapshot to %s: %s",
-			      request->url ? request->url : request->output,
+			      request->url ? request->url : session->output,
 			      lttng_strerror(result));
 	return result >= 0 || result == -LTTNG_ERR_SNAPSHOT_NODATA;
 }
@@ -301,27 +315,6 @@ static int rotate(const char *session_name)
 bool session_rotate(const struct session *session)
 {
 	return CALL(session, rotate(session->name)) >= 0;
-}
-
-static int track(const char *session_name, pid_t pid)
-{
-	struct lttng_process_attr_tracker_handle *tracker;
-	int status;
-
-	if (lttng_session_get_tracker_handle(session_name, LTTNG_DOMAIN_KERNEL,
-					     LTTNG_PROCESS_ATTR_VIRTUAL_PROCESS_ID,
-					     &tracker) != LTTNG_OK)
-		return -1;
-	lttng_process_attr_tracker_handle_set_tracking_policy(tracker,
-							      LTTNG_TRACKING_POLICY_INCLUDE_SET);
-	status = lttng_process_attr_virtual_process_id_tracker_handle_add_pid(tracker, pid);
-	lttng_process_attr_tracker_handle_destroy(tracker);
-	return status == LTTNG_PROCESS_ATTR_TRACKER_HANDLE_STATUS_OK ? 0 : -1;
-}
-
-bool session_track(const struct session *session, pid_t pid)
-{
-	return !CALL(session, track(session->name, pid));
 }
 
 static int64_t count_lost_events(const struct session *session)

@@ -11,10 +11,12 @@ struct session {
 	struct daemon daemon;
 	const struct request *request;
 	char *name;
+	char *output; /* its folder, or NULL with a URL */
 	bool in_kernel;
+	bool has_buffers_per_process;
 };
 
-/* Where a user-space session's buffers are files. The caller frees it. */
+/* Where a private session's buffers are files. The caller frees it. */
 char *session_buffer_folder(const struct session *session);
 
 /*
@@ -36,7 +38,15 @@ bool session_is_draining(const struct session *session);
 bool session_snapshot(const struct session *session);
 /* Begins a new chunk, and does not wait for the old one. It fails while the last is unfinished. */
 bool session_rotate(const struct session *session);
-/* The kernel session records only processes named in this way, from the first call on. */
+/* Has LTTng stop it once so many bytes of it have been written, wherever they go. */
+bool session_limit_size(const struct session *session, uint64_t bytes);
+bool session_is_recording(const struct session *session);
+bool session_resume(const struct session *session);
+
+/* Whether the process's lttng-ust has registered with the session's daemon. */
+bool session_can_reach(const struct session *session, pid_t pid);
+
+/* From the first call on, it records only the processes named in this way. 0 names none. */
 bool session_track(const struct session *session, pid_t pid);
 uint64_t session_lost_events(const struct session *session);
 bool session_destroy(const struct session *session);

@@ -186,7 +186,8 @@ void daemon_open_private(struct daemon *daemon, const char *output)
 	char *program = require_program();
 
 	/* The buffers go here too. Its path is short enough for sockets, and has no space. */
-	*daemon = (struct daemon){ .home = xstrdup(SHARED_MEMORY_FOLDER "/" TOOL_NAME "-XXXXXX"),
+	*daemon = (struct daemon){ .is_private = true,
+				   .home = xstrdup(SHARED_MEMORY_FOLDER "/" TOOL_NAME "-XXXXXX"),
 				   .user = identity_of_private_daemon(),
 				   .log = process_log_create() };
 	if (!mkdtemp(daemon->home) || (getuid() == 0 && !open_to_other_users(daemon)))
@@ -195,30 +196,30 @@ void daemon_open_private(struct daemon *daemon, const char *output)
 			      strerror(errno));
 	forget_other_daemons();
 	supervisor_start(daemon,
-			 &(struct supervisor_orders){ .program = program, .output = output });
+			 &(struct supervisor_orders){ .program = program, .output = output, .empty_folder = daemon->home });
 	free(program);
 	if (!await_start(daemon))
 		fail_to_start(daemon);
 }
 
-bool daemon_open_system(struct daemon *daemon, const char *session_name)
+bool daemon_open_shared(struct daemon *daemon, const struct shared_daemon_wish *wish)
 {
 	const struct group *tracing = getgrnam(TRACING_GROUP);
+	const bool is_owner = wish->home || getuid() == 0;
 	char *program = NULL;
 
-	if (getuid() != 0 && !(tracing && group_member(tracing->gr_gid)))
+	if (!is_owner && !(tracing && group_member(tracing->gr_gid)))
 		return false;
-
-	*daemon = (struct daemon){ .user = getuid() };
+	*daemon = (struct daemon){ .user = getuid(), .home = wish->home ? xstrdup(wish->home) : NULL };
 	forget_other_daemons();
 	if (!answers(daemon)) {
-		if (getuid() != 0)
+		if (!is_owner)
 			return false;
 		program = require_program();
 	}
 	daemon->log = process_log_create();
 	supervisor_start(daemon, &(struct supervisor_orders){ .program = program,
-							      .session_name = session_name });
+							      .empty_folder = wish->empty_folder, .session_name = wish->session_name });
 	free(program);
 	if (await_start(daemon))
 		return true;
@@ -228,7 +229,22 @@ bool daemon_open_system(struct daemon *daemon, const char *session_name)
 	if (!answers(daemon))
 		fail_to_start(daemon);
 	daemon_close(daemon);
-	return daemon_open_system(daemon, session_name);
+	return daemon_open_shared(daemon, wish);
+}
+
+void daemon_prepare_helper(const struct daemon *daemon)
+{
+	char *preload = installation_library(PACKAGE "/lttng-callstack-daemon.so");
+
+	unsetenv("LD_PRELOAD");
+	if (preload) {
+		char *path = preloadable_path(preload, daemon->home);
+
+		setenv("LD_PRELOAD", path, 1);
+		free(path);
+	}
+	free(preload);
+	setenv("LTTNG_HOME", daemon->home, 1);
 }
 
 void daemon_close(struct daemon *daemon)
@@ -238,8 +254,8 @@ void daemon_close(struct daemon *daemon)
 	shutdown(daemon->lifeline, SHUT_WR);
 	while (!supervisor_finishes_within(daemon, -1))
 		continue;
-	/* The supervisor of a root daemon that others still use lives on. */
-	waitpid(daemon->supervisor, NULL, daemon->home ? 0 : WNOHANG);
+	/* The supervisor of a shared daemon that others still use lives on. */
+	waitpid(daemon->supervisor, NULL, daemon->is_private ? 0 : WNOHANG);
 	close(daemon->lifeline);
 	close(daemon->log);
 	free(daemon->home);

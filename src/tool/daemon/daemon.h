@@ -11,6 +11,7 @@
 
 struct daemon {
 	char *home; /* NULL for the machine's root daemon */
+	bool is_private;
 	uid_t user; /* whom we talk to it as */
 	pid_t supervisor;
 	int lifeline; /* a socket to the supervisor, which acts when our end closes */
@@ -23,11 +24,20 @@ struct daemon {
  */
 void daemon_open_private(struct daemon *daemon, const char *output);
 
+struct shared_daemon_wish {
+	const char *session_name; /* this session does not outlive us */
+	const char *home;	  /* that of a user's daemon, or NULL for root's */
+	const char *empty_folder; /* if we start it for user space alone, it loads no sessions; or NULL */
+};
+
 /*
- * Joins the root daemon, the only kind that can trace the kernel. Root starts it if none is
- * running. The named session does not outlive us. Returns false if we may not use it.
+ * Joins a daemon that other programs may use too, such as root's, which alone can trace the kernel.
+ * Its owner starts it if it is not running. Returns false if we may not use it.
  */
-bool daemon_open_system(struct daemon *daemon, const char *session_name);
+bool daemon_open_shared(struct daemon *daemon, const struct shared_daemon_wish *wish);
+
+/* Gives the next program that we run the library and the home that a private daemon has. */
+void daemon_prepare_helper(const struct daemon *daemon);
 
 /* Returns once nothing of ours is left in it. */
 void daemon_close(struct daemon *daemon);

@@ -1,12 +1,15 @@
-/* Preloaded into a private daemon, for three things that LTTng has no option for. */
+/* Preloaded into a private daemon and the packer, for three things that LTTng has no option for. */
 #include <dlfcn.h>
 #include <lttng/lttng.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
+#include <errno.h>
 
 #include "common/base/compiler.h"
+
+#define WAIT_FILE "lttng-ust-wait-"
 
 enum {
 	NAP_NANOSECONDS = 2 * 1000 * 1000,
@@ -40,14 +43,23 @@ EXPORT int lttng_session_daemon_alive(void)
 /*
  * The file on which programs wait for a daemon has a fixed name for each user, and is never
  * removed. Ours start after the daemon and need none, and one that someone else has left there
- * would keep the daemon from starting.
+ * would keep the daemon from starting. The root daemon's has no user id in its name. Without that
+ * one, the packer stays out of root's sessions.
  */
 EXPORT int shm_open(const char *name, int flags, mode_t mode)
 {
 	__typeof__(shm_open) *next = hidden_by(shm_open);
+	const char *wait = strstr(name, WAIT_FILE);
+	int file;
 
-	return strstr(name, "lttng-ust-wait") ? memfd_create("lttng-ust-wait", MFD_CLOEXEC)
-					      : next(name, flags, mode);
+	if (!wait)
+		return next(name, flags, mode);
+	if (!strchr(wait + strlen(WAIT_FILE), '-')) {
+		errno = EACCES;
+		return -1;
+	}
+	file = memfd_create(WAIT_FILE, MFD_CLOEXEC);
+	return file < 0 || ftruncate(file, getpagesize()) ? -1 : file;
 }
 
 /*

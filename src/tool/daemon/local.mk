@@ -4,6 +4,7 @@ libdaemon_la_SOURCES = \
 	src/tool/daemon/daemon.c src/tool/daemon/daemon.h \
 	src/tool/daemon/identity.c src/tool/daemon/identity.h \
 	src/tool/daemon/inspect.c src/tool/daemon/inspect.h \
+	src/tool/daemon/session_scope.c \
 	src/tool/daemon/supervisor.c src/tool/daemon/supervisor.h
 libdaemon_la_CFLAGS = $(AM_CFLAGS) $(LTTNG_CTL_CFLAGS) $(LIBXML_CFLAGS)
 libdaemon_la_LIBADD = $(LTTNG_CTL_LIBS) $(LIBXML_LIBS)

@@ -58,24 +58,9 @@ static void lift_soft_limits(void)
 	}
 }
 
-static void prepare_private_daemon(const struct daemon *daemon)
+static _Noreturn void run_daemon(const struct daemon *daemon, const struct supervisor_orders *orders)
 {
-	char *preload = installation_library(PACKAGE "/lttng-callstack-daemon.so");
-
-	if (preload) {
-		char *path = preloadable_path(preload, daemon->home);
-
-		setenv("LD_PRELOAD", path, 1);
-		free(path);
-	}
-	free(preload);
-	setenv("LTTNG_HOME", daemon->home, 1);
-	limit_descriptors();
-	lift_soft_limits();
-}
-
-static _Noreturn void run_daemon(const struct daemon *daemon, const char *program)
-{
+	const char *program = orders->program;
 	sigset_t none;
 
 	/* A daemon that inherited a wrapper would trace itself. */
@@ -84,8 +69,12 @@ static _Noreturn void run_daemon(const struct daemon *daemon, const char *progra
 	setenv("LTTNG_SESSIOND_DEFAULT_TRACE_FORMAT", "ctf-1.8", 1);
 	/* It drops a program that does not answer in time: 5 s is short on a busy machine. */
 	setenv("LTTNG_APP_SOCKET_TIMEOUT", "30", 0);
-	if (daemon->home)
-		prepare_private_daemon(daemon);
+	if (daemon->is_private)
+		daemon_prepare_helper(daemon);
+	else if (daemon->home)
+		setenv("LTTNG_HOME", daemon->home, 1);
+	limit_descriptors();
+	lift_soft_limits();
 	setpgid(0, 0);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
@@ -96,13 +85,12 @@ static _Noreturn void run_daemon(const struct daemon *daemon, const char *progra
 		_exit(1);
 	}
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
-	if (daemon->home) {
-		/* Loading from its own home keeps the machine's automatic sessions out. */
-		execl(program, program, "--no-kernel", "--group=" NO_TRACING_GROUP, "--load",
-		      daemon->home, NULL);
-	} else {
+	/* Loading from an empty folder keeps the machine's automatic sessions out. */
+	if (orders->empty_folder)
+		execl(program, program, "--no-kernel", "--load", orders->empty_folder,
+		      daemon->home ? "--group=" NO_TRACING_GROUP : NULL, NULL);
+	else
 		execl(program, program, NULL);
-	}
 	dprintf(STDERR_FILENO, "Error: cannot run %s: %s\n", program, strerror(errno));
 	_exit(1);
 }
@@ -150,7 +138,7 @@ static int count_sessions(void)
 	return count;
 }
 
-static void leave_system_daemon(const struct daemon *daemon, const char *session_name, pid_t pid,
+static void leave_shared_daemon(const struct daemon *daemon, const char *session_name, pid_t pid,
 				int child_signals)
 {
 	DAEMON_CALL(daemon, lttng_destroy_session(session_name));
@@ -176,17 +164,17 @@ static _Noreturn void supervise(const struct daemon *daemon, const struct superv
 	sigaddset(&signals, SIGCHLD);
 	child_signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 	if (orders->program && !(pid = fork()))
-		run_daemon(daemon, orders->program);
+		run_daemon(daemon, orders);
 	while (pid >= 0 && !has_ended(pid) && !await(LIFELINE, child_signals, -1))
 		continue;
 
-	if (!daemon->home)
-		leave_system_daemon(daemon, orders->session_name, pid, child_signals);
+	if (!daemon->is_private)
+		leave_shared_daemon(daemon, orders->session_name, pid, child_signals);
 	if (pid > 0)
 		end_daemon(pid, child_signals);
 	if (orders->output)
 		identity_take_back(daemon->user, orders->output);
-	if (daemon->home && path_empty_folder(daemon->home))
+	if (daemon->is_private && path_empty_folder(daemon->home))
 		rmdir(daemon->home);
 	_exit(0);
 }

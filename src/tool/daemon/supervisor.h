@@ -10,7 +10,8 @@
 struct supervisor_orders {
 	const char *program;	  /* the daemon to start, or NULL if it is running */
 	const char *output;	  /* for a private daemon; or NULL */
-	const char *session_name; /* for the root daemon */
+	const char *empty_folder; /* for a daemon that is to trace no kernel; or NULL */
+	const char *session_name; /* for a shared daemon */
 };
 
 /* Sets daemon->supervisor and daemon->lifeline. */

@@ -147,6 +147,7 @@ void check_installation(struct findings *findings)
 	static char context[] = "id", session_name[] = "doctor";
 	const struct request request = { .command = (char *const *) command,
 					 .sources = SOURCE_HEAP,
+					 .is_packed = true,
 					 .context = context,
 					 .output = trial_folder,
 					 .session_name = session_name };

@@ -77,16 +77,6 @@ void trace_marks_add_missing_process(const char *top, const char *cause, const c
 	add_line(top, cause, cure, "\t" KIND_OF_MISSING_PROCESS);
 }
 
-void trace_marks_add_retries(const char *top, uint64_t count)
-{
-	FILE *mark = open_mark(top, RETRIES_MARK, true);
-
-	if (mark) {
-		fprintf(mark, "%" PRIu64 "\n", count);
-		fclose(mark);
-	}
-}
-
 struct contents_listing {
 	FILE *mark;
 	size_t top_length;

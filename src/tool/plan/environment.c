@@ -2,6 +2,7 @@
 
 #include "common/recording/recording_state.h"
 #include "tool/system/installation.h"
+#include "common/format/tracer_library.h"
 
 string_list environment_settings(const struct plan *plan)
 {
@@ -19,9 +20,9 @@ string_list environment_settings(const struct plan *plan)
 string_list environment_for_program(const struct plan *plan, const char *home,
 				    const char *state_path)
 {
-	string_list settings = environment_settings(plan), paths = { 0 };
+	string_list settings = { 0 }, paths = { 0 };
 	const char *existing = getenv("LD_PRELOAD");
-	char *joined;
+	char *joined, *provider;
 
 	vector_for_each(name, &plan->preloads) {
 		char *path = installation_require_library(*name);
@@ -29,11 +30,14 @@ string_list environment_for_program(const struct plan *plan, const char *home,
 		vector_push(&paths, preloadable_path(path, home));
 		free(path);
 	}
+	/* The recorder looks for the provider beside itself, and so beside its link. */
+	provider = installation_require_library(PROVIDER_SONAME);
+	free(preloadable_path(provider, home));
+	free(provider);
 	if (existing && *existing)
 		strings_add_unique(&paths, "%s", existing);
 	joined = strings_join(&paths, ":");
 	strings_add_unique(&settings, "LD_PRELOAD=%s", joined);
-	strings_add_unique(&settings, "LTTNG_HOME=%s", home);
 	strings_add_unique(&settings, RECORDING_VARIABLE "=%s", state_path);
 	free(joined);
 	strings_deinit(&paths);

@@ -4,10 +4,10 @@
 
 #include "tool/plan/plan.h"
 
-/* NAME=VALUE for all that are the same in every recording, but LD_PRELOAD. */
+/* NAME=VALUE for lttng-ust in a session by hand. Under record, our library sees to them. */
 string_list environment_settings(const struct plan *plan);
 
-/* All of them, for the daemon with this home, where links to libraries may be made. */
+/* Those under record, given the home of its daemon, where links to libraries may be made. */
 string_list environment_for_program(const struct plan *plan, const char *home,
 				    const char *state_path);
 

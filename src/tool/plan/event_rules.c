@@ -3,10 +3,12 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "common/format/packed_calls.h"
 #include "tool/plan/filter_fields.h"
+#include "common/format/packed_sources.h"
+#include "common/recording/packer_protocol.h"
 
 #define SAMPLE_PROVIDER "lttng_ust_callstack_sample"
+#define CUSTOM_HEAP_PROVIDER "lttng_ust_callstack_heap"
 #define TIME_PROVIDER "lttng_ust_callstack_time"
 
 /* Lists of events are separated by spaces. */
@@ -26,7 +28,7 @@ static const struct provider providers[] = {
 	  "lttng_ust_libc" },
 	{ SAMPLE_PROVIDER, "alloc free restate_begin restate_end live module", SOURCE_HEAP, NULL,
 	  NULL, NULL },
-	{ "lttng_ust_callstack_heap", "alloc free", SOURCE_HEAP, NULL, "free", NULL },
+	{ CUSTOM_HEAP_PROVIDER, "alloc free", SOURCE_HEAP, NULL, "free", NULL },
 	{ "lttng_ust_callstack_thread", "create release", SOURCE_HEAP, NULL, "release", NULL },
 	{ "lttng_ust_callstack_scan", "lost end", SOURCE_SCAN, NULL, NULL, NULL },
 	{ TIME_PROVIDER, "settings sample unsampled wait release", SOURCE_CPU | SOURCE_WAITS, NULL,
@@ -38,7 +40,8 @@ static const struct provider providers[] = {
 	{ "lttng_ust_cyg_profile", "func_entry func_exit", SOURCE_FUNCTIONS,
 	  "liblttng-ust-cyg-profile.so.1", NULL, NULL },
 	{ .name = "lttng_ust_callstack", .events = "process end module" },
-	{ .name = PACKED_PROVIDER, .events = "calls gap" },
+	{ .name = PACKED_PROVIDER, .events = "records gap" },
+	{ .name = PACKED_SOURCE_PROVIDER, .events = "calls samples mappings cpu waits scan" },
 	{ .name = "lttng_ust_callstack_name", .events = "thread" },
 	{ .name = "lttng_ust_statedump",
 	  .events = "start end procname bin_info build_id debug_link" },
@@ -106,8 +109,11 @@ static void select_whole(const struct rule_maker *maker, const struct provider *
 	char *all = xformat("%s:*", provider->name);
 	struct rule *rule = channel_add_rule(maker->stacks, all, request->filter);
 
-	/* In a snapshot, two channels would reach back to different times. */
-	if (provider->stackless && !request->free_stacks &&
+	/*
+	 * In a snapshot, two channels would reach back to different times. Beside the pool, the
+	 * few frees that are left are not worth another channel in each process.
+	 */
+	if (provider->stackless && !request->free_stacks && !request->is_packed &&
 	    (!request->snapshot || request->filter)) {
 		strings_add_unique(&rule->exclusions, "%s:%s", provider->name, provider->stackless);
 		channel_add_rule(maker->frees, rule->exclusions.items[0], NULL);
@@ -161,6 +167,35 @@ static bool is_asked_for(const struct request *request, const char *provider, co
 	return asked;
 }
 
+static bool is_of_hooks(const struct provider *provider)
+{
+	return provider->source && !provider->library &&
+	       strcmp(provider->name, CUSTOM_HEAP_PROVIDER) != 0;
+}
+
+static bool is_event_asked_for(const struct request *request, const struct provider *provider,
+			       const char *event)
+{
+	return is_asked_for(request, provider->name, event) ||
+	       (provider->completes && is_asked_for(request, provider->completes, event));
+}
+
+unsigned sources_named_by_patterns(const struct request *request)
+{
+	unsigned sources = 0;
+
+	for (EACH_PROVIDER(provider)) {
+		string_list events = full_names(provider->name, provider->events);
+
+		vector_for_each(event, &events) {
+			if (is_of_hooks(provider) && is_event_asked_for(request, provider, *event))
+				sources |= provider->source;
+		}
+		strings_deinit(&events);
+	}
+	return sources & (SOURCE_HEAP | SOURCE_MAPPINGS);
+}
+
 static bool select_by_patterns(const struct rule_maker *maker, const struct provider *provider)
 {
 	const struct request *request = maker->request;
@@ -168,8 +203,7 @@ static bool select_by_patterns(const struct rule_maker *maker, const struct prov
 	bool selected = false;
 
 	vector_for_each(event, &events) {
-		if (is_asked_for(request, provider->name, *event) ||
-		    (provider->completes && is_asked_for(request, provider->completes, *event))) {
+		if (is_event_asked_for(request, provider, *event)) {
 			channel_add_rule(maker->stacks, *event, request->filter);
 			add_remainder(maker, *event);
 			selected = true;
@@ -217,7 +251,7 @@ void select_events(const struct request *request, struct channel *stacks, struct
 	const struct rule_maker maker = { request, stacks, frees };
 
 	for (EACH_PROVIDER(provider)) {
-		if (request->compact && strstr(provider->name, "libc"))
+		if (request->is_packed && is_of_hooks(provider))
 			continue;
 		/* A sample would seldom hold the block that an unjoined thread leaks. */
 		if (request->sample_bytes &&
@@ -247,30 +281,27 @@ void select_events(const struct request *request, struct channel *stacks, struct
 	vector_for_each(pattern, &request->patterns)
 		select_pattern(&maker, *pattern, preloads);
 	/* babeltrace2 2.0 aborts on a channel that has our context and declares no event. */
-	channel_add_rule(stacks, "lttng_ust_lib:unload", "0 == 1");
-	strings_split_unique(preloads, PRELOAD_LIBRARY " " PROVIDER_LIBRARY, " ");
+	if (stacks->rules.count)
+		channel_add_rule(stacks, "lttng_ust_lib:unload", "0 == 1");
+	strings_split_unique(preloads, request->is_packed ? RECORDER_LIBRARY : PRELOAD_LIBRARY " " PROVIDER_LIBRARY, " ");
 }
 
-bool channel_selects_heap(const struct channel *channel)
+void select_module_events(const struct request *request, struct channel *channel, bool has_packer)
 {
-	vector_for_each(rule, &channel->rules) {
-		if (strstr(rule->event, "libc:") && string_starts_with(rule->event, "lttng_ust_"))
-			return true;
-		if (string_starts_with(rule->event, SAMPLE_PROVIDER))
-			return true;
+	char *not_packer;
+
+	/* The pool tells of the processes, but not of a library that only a tracepoint is in. */
+	if (request->is_packed) {
+		channel_add_rule(channel, "lttng_ust_callstack:module", NULL);
+		return;
 	}
-	return false;
-}
-
-void select_module_events(struct channel *channel, bool has_packer)
-{
 	/* Its state dump would make it one of the program's processes. Names have 15 letters. */
-	char *not_packer = xformat("$ctx.procname != \"%.15s\"", PACKER_PROGRAM);
+	not_packer = xformat("$ctx.procname != \"%.15s\"", PACKER_PROGRAM);
 
 	for (EACH_PROVIDER(provider)) {
 		char *all = xformat("%s:*", provider->name);
 
-		if (!provider->source && strcmp(provider->name, PACKED_PROVIDER) != 0)
+		if (!provider->source && !string_starts_with(provider->name, "lttng_ust_callstack_pack"))
 			channel_add_rule(channel, all,
 					 has_packer && !strstr(all, "callstack") ? not_packer
 										 : NULL);

@@ -5,15 +5,14 @@
 #include "common/format/tracer_library.h"
 #include "tool/plan/plan.h"
 
-#define LIBC_WRAPPER "liblttng-ust-libc-wrapper.so.1"
-
 /* No event goes to both channels. */
 void select_events(const struct request *request, struct channel *stacks, struct channel *frees,
 		   string_list *preloads);
 
 /* The events that let a reader name the frames. */
-void select_module_events(struct channel *channel, bool has_packer);
+void select_module_events(const struct request *request, struct channel *channel, bool has_packer);
 
-bool channel_selects_heap(const struct channel *channel);
+/* The sources of those of our hooks' events that a pattern of -e asks for by name. */
+unsigned sources_named_by_patterns(const struct request *request);
 
 #endif

@@ -5,15 +5,20 @@
 #include <unistd.h>
 
 #include "common/format/context_name.h"
-#include "common/recording/chunk_pool.h"
 #include "tool/plan/event_rules.h"
 #include "tool/util/size.h"
+#include "common/format/packed_sources.h"
+#include "common/recording/recording_file.h"
 
 #define SMALLEST_SUBBUFFER ((uint64_t) getpagesize())
 #define LARGEST_SUBBUFFER MEBIBYTE
 #define SUBBUFFERS 8
 #define FEWEST_CHUNKS 16
-/* With a timer, a program needs no descriptor to wake the consumer, and may close any. */
+#define LARGEST_PACKED_SUBBUFFER (256 * KIBIBYTE)
+#define SMALLEST_PACKED_SUBBUFFER (32 * KIBIBYTE)
+/* For the headers of a packet and of its one event. */
+#define PACKET_OVERHEAD (4 * KIBIBYTE)
+/* With a timer, a program makes no system call to wake the consumer. */
 #define READ_TIMER_MICROSECONDS 10000
 /* How stale a running trace may be. Each switch pads a busy CPU's packet to a page. */
 #define SWITCH_TIMER_MICROSECONDS 500000
@@ -23,6 +28,7 @@
 #define SPARSE_SAMPLES (64 * KIBIBYTE)
 #define SMALLEST_DEFAULT_BUFFER (128 * KIBIBYTE)
 #define DEFAULT_MEMORY (512 * MEBIBYTE)
+#define DEFAULT_MEMORY_PER_PROCESS (32 * MEBIBYTE)
 
 struct rule *channel_add_rule(struct channel *channel, const char *event, const char *filter)
 {
@@ -87,106 +93,158 @@ static struct channel first_modules_channel(const struct request *request)
 	struct channel channel = make_channel("first_modules", request);
 
 	channel.overwrites = false;
-	if (request->snapshot)
-		select_module_events(&channel, false);
+	if (request->snapshot && !request->is_packed)
+		select_module_events(request, &channel, false);
 	return channel;
 }
 
-/* It waits for room even with --lossy: calls are then dropped, and counted, before they are packed.
- */
-static struct channel packer_channel(const struct request *request, bool is_wanted)
+/* It waits for room even with --lossy: events are then dropped, and counted, before they are packed. */
+static struct channel packer_channel(const struct request *request, const struct plan *plan)
 {
+	const struct {
+		const char *event;
+		bool is_packed;
+	} sources[] = {
+		{ PACKS_CALLS, plan->has_heap && !request->sample_bytes },
+		{ PACKS_SAMPLES, request->sample_bytes != 0 },
+		{ PACKS_MAPPINGS, plan->has_mappings },
+		{ PACKS_CPU, (request->sources & SOURCE_CPU) != 0 },
+		{ PACKS_WAITS, (request->sources & SOURCE_WAITS) != 0 },
+		{ PACKS_SCAN, (request->sources & SOURCE_SCAN) != 0 },
+	};
 	struct channel channel = { .name = CHANNEL_OF_PACKER,
-				   .blocks = true,
-				   .read_timer_microseconds = READ_TIMER_MICROSECONDS };
+				   .overwrites = request->snapshot,
+				   .blocks = !request->snapshot };
 
-	if (is_wanted)
+	if (plan->has_packer)
 		channel_add_rule(&channel,
-				 request->compact ? PACKED_PROVIDER ":*" : PACKED_PROVIDER ":gap",
+				 request->is_packed ? PACKED_PROVIDER ":*" : PACKED_PROVIDER ":gap",
 				 NULL);
+	for (size_t i = 0; request->is_packed && i < ARRAY_SIZE(sources); i++) {
+		if (sources[i].is_packed)
+			channel_add_rule(&channel, sources[i].event, NULL);
+	}
 	return channel;
 }
 
-static void size_channel(struct channel *channel, uint64_t buffer_size, uint64_t smallest,
-			 uint64_t max_size)
+static void size_channel(struct channel *channel, uint64_t buffer_size, uint64_t max_size)
 {
-	uint64_t size = LARGEST_SUBBUFFER;
+	const bool is_packed = !strcmp(channel->name, CHANNEL_OF_PACKER);
+	const uint64_t smallest = is_packed ? SMALLEST_PACKED_SUBBUFFER : 0;
+	uint64_t size = is_packed ? LARGEST_PACKED_SUBBUFFER : LARGEST_SUBBUFFER;
 
 	/* A trace is cut to its limit by whole sub-buffers. */
 	while (size > smallest && size > SMALLEST_SUBBUFFER &&
 	       (size * SUBBUFFERS > buffer_size || (max_size && size * 32 > max_size)))
 		size /= 2;
 	channel->subbuffer_size = size;
-	channel->subbuffer_count = 2;
+	channel->subbuffer_count = is_packed ? 4 : 2;
 	while (channel->subbuffer_count * size < buffer_size)
 		channel->subbuffer_count *= 2;
 }
 
+static uint64_t share_of(const struct channel *channel, uint64_t buffer_size,
+			 const struct request *request)
+{
+	if (strstr(channel->name, "modules"))
+		return request->is_packed ? SMALLEST_DEFAULT_BUFFER
+					  : MAX(buffer_size / (request->snapshot ? 8 : 16),
+						SMALLEST_DEFAULT_BUFFER);
+	if (!strcmp(channel->name, CHANNEL_OF_FREES))
+		return buffer_size / 2;
+	if (!strcmp(channel->name, CHANNEL_OF_PACKER) && !request->is_packed)
+		return 0;
+	/* A packed call takes a tenth of what it takes in the pool. */
+	if (!strcmp(channel->name, CHANNEL_OF_PACKER))
+		return request->snapshot && request->buffer_size ? buffer_size : buffer_size / 8;
+	return request->is_packed && !request->buffer_size ? buffer_size / 4 : buffer_size;
+}
+
 static void size_channels(struct plan *plan, uint64_t buffer_size, const struct request *request)
 {
-	uint64_t for_modules = buffer_size / (request->snapshot ? 8 : 16);
+	vector_for_each(channel, &plan->channels)
+		size_channel(channel, share_of(channel, buffer_size, request), request->max_size);
+}
 
-	if (for_modules < SMALLEST_DEFAULT_BUFFER)
-		for_modules = SMALLEST_DEFAULT_BUFFER;
+/* With --max-size, a snapshot takes as many sub-buffers of each ring as it takes of any other. */
+static void size_packed_events(struct plan *plan, const struct request *request)
+{
+	uint64_t one_of_each = 0, count;
+
+	vector_for_each(channel, &plan->channels)
+		one_of_each += channel->in_kernel ? 0 : channel->subbuffer_size * sysconf(_SC_NPROCESSORS_CONF);
 	vector_for_each(channel, &plan->channels) {
-		uint64_t size = buffer_size;
-
-		if (strstr(channel->name, "modules"))
-			size = for_modules;
-		else if (!strcmp(channel->name, CHANNEL_OF_FREES))
-			size /= request->compact ? 16 : 2;
-		else if (request->compact && !request->buffer_size)
-			size /= 4;
 		if (strcmp(channel->name, CHANNEL_OF_PACKER) != 0)
-			size_channel(channel, size, 0, request->max_size);
-		else
-			size_channel(channel, request->compact ? MAX(buffer_size / 8, MEBIBYTE) : 0,
-				     2 * CHUNK_BYTES, request->max_size);
+			continue;
+		/* Sub-buffers that are to last must be full, so there each holds several events. */
+		plan->largest_packed_event =
+			MAX(channel->subbuffer_size / (request->snapshot ? 4 : 1) - PACKET_OVERHEAD,
+			    SMALLEST_PACKED_SUBBUFFER / 2);
+		count = request->max_size ? MIN(request->max_size / one_of_each, channel->subbuffer_count)
+					  : channel->subbuffer_count;
+		if (request->snapshot)
+			plan->snapshot_reach = (MAX(count, 2) - 1) *
+					       (channel->subbuffer_size - plan->largest_packed_event);
 	}
-	if (request->compact)
-		plan->chunk_count =
-			MIN(MAX(buffer_size / 2 / CHUNK_BYTES, FEWEST_CHUNKS), MAX_CHUNKS);
-	plan->buffer_size = buffer_size;
 }
 
 static uint64_t wanted_buffer_size(const struct request *request)
 {
 	if (request->buffer_size)
 		return request->buffer_size;
-	return request->pid && request->sample_bytes >= SPARSE_SAMPLES && !request->snapshot
+	return request->pids.count && request->sample_bytes >= SPARSE_SAMPLES && !request->snapshot
 		       ? DEFAULT_BUFFER_FOR_SAMPLES
 		       : DEFAULT_BUFFER;
 }
 
+static void size_buffers(struct plan *plan, const struct request *request, uint64_t shared_memory)
+{
+	const uint64_t budget = plan->has_buffers_per_process
+					? MIN(shared_memory / 8, DEFAULT_MEMORY_PER_PROCESS)
+					: MIN(shared_memory / 3, DEFAULT_MEMORY);
+	uint64_t size = wanted_buffer_size(request);
+	uint64_t pool_size = request->buffer_size ? size : MIN(size, shared_memory / 4);
+
+	size_channels(plan, size, request);
+	while (!request->buffer_size && plan_channel_memory(plan) > budget &&
+	       size > SMALLEST_DEFAULT_BUFFER)
+		size_channels(plan, size /= 2, request);
+	size_packed_events(plan, request);
+	plan->buffer_size = request->is_packed ? pool_size : size;
+	if (request->is_packed)
+		plan->chunk_count = MIN(MAX(pool_size / CHUNK_SIZE, FEWEST_CHUNKS), MAX_CHUNKS);
+}
+
 void plan_init(struct plan *plan, const struct request *request, uint64_t shared_memory)
 {
-	uint64_t budget = shared_memory / 3 < DEFAULT_MEMORY ? shared_memory / 3 : DEFAULT_MEMORY;
 	struct channel stacks = make_channel(CHANNEL_OF_STACKS, request);
 	struct channel frees = make_channel(CHANNEL_OF_FREES, request);
 	struct channel modules = make_channel("modules", request);
+	unsigned sources = request->sources | sources_named_by_patterns(request);
 
-	*plan = (struct plan){ 0 };
+	*plan = (struct plan){
+		.has_heap = sources & SOURCE_HEAP,
+		.has_mappings = sources & SOURCE_MAPPINGS,
+		.has_tracepoints = request->patterns.count || sources & (SOURCE_LOCKS | SOURCE_FUNCTIONS),
+		.has_packer = request->is_packed ||
+			      (request->url && !request->snapshot && !request->prints_script),
+		.has_buffers_per_process = !request->snapshot && !request->prints_script,
+	};
 	strings_add_unique(&stacks.contexts, CONTEXT_PREFIX "%s", request->context);
 	select_events(request, &stacks, &frees, &plan->preloads);
-	plan->has_heap = request->compact || channel_selects_heap(&stacks);
-	plan->has_packer =
-		request->compact || (request->url && !request->snapshot && !request->prints_script);
-	select_module_events(&modules, plan->has_packer);
+	if (stacks.rules.count)
+		select_module_events(request, &modules, plan->has_packer);
 	add_channel(plan, stacks);
 	add_channel(plan, frees);
 	add_channel(plan, modules);
-	add_channel(plan, packer_channel(request, plan->has_packer));
+	add_channel(plan, packer_channel(request, plan));
 	add_channel(plan, first_modules_channel(request));
 	add_channel(plan, kernel_channel(request));
 	if (!request->snapshot && !request->prints_script) {
 		vector_for_each(channel, &plan->channels)
 			channel->switch_timer_microseconds = SWITCH_TIMER_MICROSECONDS;
 	}
-
-	size_channels(plan, wanted_buffer_size(request), request);
-	while (!request->buffer_size && plan_shared_memory(plan) > budget &&
-	       plan->buffer_size > SMALLEST_DEFAULT_BUFFER)
-		size_channels(plan, plan->buffer_size / 2, request);
+	size_buffers(plan, request, shared_memory);
 }
 
 void plan_deinit(struct plan *plan)
@@ -197,7 +255,7 @@ void plan_deinit(struct plan *plan)
 	strings_deinit(&plan->preloads);
 }
 
-uint64_t plan_shared_memory(const struct plan *plan)
+uint64_t plan_channel_memory(const struct plan *plan)
 {
 	uint64_t for_each_cpu = 0;
 
@@ -206,6 +264,10 @@ uint64_t plan_shared_memory(const struct plan *plan)
 		if (!channel->in_kernel)
 			for_each_cpu += channel->subbuffer_size * (channel->subbuffer_count + 1);
 	}
-	return for_each_cpu * sysconf(_SC_NPROCESSORS_CONF) +
-	       (plan->chunk_count ? chunk_pool_size(plan->chunk_count) : 0);
+	return for_each_cpu * sysconf(_SC_NPROCESSORS_CONF);
+}
+
+uint64_t plan_shared_memory(const struct plan *plan)
+{
+	return plan_channel_memory(plan) + recording_file_size(plan->chunk_count);
 }

@@ -10,14 +10,13 @@
 #define CHANNEL_OF_STACKS "stacks"
 #define CHANNEL_OF_FREES "frees"
 #define CHANNEL_OF_PACKER "packed"
-#define PACKER_PROGRAM "lttng-callstack-packer"
 
 enum {
 	/*
 	 * How long one event waits for room before it is counted as lost. For ever would hang
 	 * the program if the daemon were killed.
 	 */
-	PLAN_BLOCKING_MICROSECONDS = 20 * 1000 * 1000
+	PLAN_BLOCKING_MICROSECONDS = 10 * 1000 * 1000
 };
 
 struct rule {
@@ -42,17 +41,25 @@ struct channel {
 struct plan {
 	VECTOR(struct channel) channels;
 	string_list preloads; /* file names, in LD_PRELOAD's order */
-	bool has_heap;
+	bool has_heap, has_mappings;
+	bool has_tracepoints; /* of the program's own, or of LTTng's wrappers */
 	bool has_packer;
-	uint64_t chunk_count; /* 0 without --compact */
-	uint64_t buffer_size; /* of the channel of stacks, for each CPU */
+	/* So that a writer that is killed cannot stall the others. A snapshot needs them to last. */
+	bool has_buffers_per_process;
+	uint64_t chunk_count; /* of the pool; 0 for ordinary events */
+	uint64_t buffer_size; /* as --buffer-size would give it */
+	uint32_t largest_packed_event;
+	uint64_t snapshot_reach; /* how many of the last packed bytes a snapshot is sure to have */
 };
 
 /* Given no buffer size, picks one that fits in shared_memory bytes. */
 void plan_init(struct plan *plan, const struct request *request, uint64_t shared_memory);
 void plan_deinit(struct plan *plan);
 
-/* What the user-space channels take, on all CPUs together, and the chunks. */
+/* What the user-space channels take, on all CPUs together, in each process that has lttng-ust. */
+uint64_t plan_channel_memory(const struct plan *plan);
+
+/* What the pool and the first such process take. */
 uint64_t plan_shared_memory(const struct plan *plan);
 
 /* Takes a copy of the filter, which may be NULL. Returns the rule, which is not added twice. */

@@ -20,7 +20,7 @@ enum event_source {
 
 struct request {
 	char *const *command; /* ends in NULL; empty with a pid */
-	pid_t pid;	      /* of the running process to record, or 0 */
+	VECTOR(pid_t) pids;   /* of the running processes to record */
 	unsigned sources;
 	string_list patterns; /* of user-space events */
 	string_list kernel_events;
@@ -37,7 +37,7 @@ struct request {
 	int64_t keep_time, duration; /* in nanoseconds, or 0 */
 	int64_t min_wait;	     /* likewise */
 	unsigned frequency;	     /* of CPU samples, in hertz */
-	bool compact;
+	bool is_packed; /* what our hooks see goes through the pool, and not as ordinary events */
 	bool force;
 	bool free_stacks;
 	bool lossy;
@@ -52,6 +52,7 @@ static inline bool request_rolls(const struct request *request)
 
 static inline void request_deinit(struct request *request)
 {
+	vector_deinit(&request->pids);
 	strings_deinit(&request->patterns);
 	strings_deinit(&request->kernel_events);
 	free(request->filter);

@@ -83,29 +83,29 @@ void kernel_session_create(struct kernel_session *kernel, const struct request *
 				     .name = xformat("%s-kernel-%d", request->session_name,
 						     (int) getpid()),
 				     .in_kernel = true };
-	if (!daemon_open_system(&session->daemon, session->name))
+	/* Two sessions cannot rotate in one folder. */
+	if (request->output)
+		session->output = xformat("%s%s", request->output, request_rolls(request) ? "/kernel" : "");
+	if (!daemon_open_shared(&session->daemon, &(struct shared_daemon_wish){ .session_name = session->name }))
 		message_fatal(
 			"-k needs the right to trace the kernel. Run it as root, or join the group "
 			"'tracing' and start the root daemon: sudo lttng-sessiond --daemonize");
 	check_event_names(session);
-	filter = mark_descendants();
+	filter = request->pids.count ? NULL : mark_descendants();
 	kernel->is_marking = filter;
 	kernel->tracks_by_pid = !filter;
 	session_create(session, plan, filter);
 	free(filter);
 }
 
-void kernel_session_follow(struct kernel_session *kernel, const struct program *program)
+void kernel_session_follow(struct kernel_session *kernel, const process_list *processes)
 {
-	process_list processes;
-
 	if (kernel->is_marking)
 		stop_marking();
 	kernel->is_marking = false;
 	if (!kernel->tracks_by_pid)
 		return;
-	processes = program_processes(program);
-	vector_for_each(process, &processes) {
+	vector_for_each(process, processes) {
 		bool is_tracked = false;
 
 		vector_for_each(pid, &kernel->tracked)
@@ -113,7 +113,6 @@ void kernel_session_follow(struct kernel_session *kernel, const struct program *
 		if (!is_tracked && session_track(&kernel->session, process->pid))
 			vector_push(&kernel->tracked, process->pid);
 	}
-	vector_deinit(&processes);
 	if (!kernel->tracked.count)
-		message_fatal("cannot keep the kernel session to the command's processes");
+		message_fatal("cannot keep the kernel session to the recorded processes");
 }

@@ -3,7 +3,7 @@
 #define TOOL_RECORD_KERNEL_H
 
 #include "tool/daemon/control.h"
-#include "tool/record/program.h"
+#include "tool/system/child_process.h"
 
 struct kernel_session {
 	struct session session;
@@ -19,7 +19,7 @@ struct kernel_session {
 void kernel_session_create(struct kernel_session *kernel, const struct request *request,
 			   const struct plan *plan);
 
-/* Call it before the session starts, and often afterwards. */
-void kernel_session_follow(struct kernel_session *kernel, const struct program *program);
+/* Call it before the session starts, and often afterwards, with the processes to record. */
+void kernel_session_follow(struct kernel_session *kernel, const process_list *processes);
 
 #endif

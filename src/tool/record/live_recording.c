@@ -5,11 +5,9 @@
 #include <sys/resource.h>
 
 #include "tool/files/trace_marks.h"
-#include "tool/record/attach/proc_files.h"
 #include "tool/record/progress.h"
 #include "tool/record/recording_end.h"
 #include "tool/record/rescue/metadata_stand_in.h"
-#include "tool/record/rescue/ring_files.h"
 #include "tool/system/installation.h"
 #include "tool/system/path.h"
 #include "tool/util/clock.h"
@@ -18,10 +16,10 @@
 
 #define LARGEST_DISK_RESERVE (64 * MEBIBYTE)
 #define CONSUMER_CHECK_MILLISECONDS 500
-/* A check reads several files for each CPU, so it is made more often only near a limit. */
+/* A check reads the size of every file, so it is made more often only near a limit. */
 #define CHECK_MILLISECONDS 100
 #define AMPLE_ROOM (1024 * MEBIBYTE)
-/* A process restates its samples at a later call of the allocator, which we cannot wait for. */
+/* With ordinary events, a process restates its samples at a later call of the allocator, which we cannot wait for. */
 #define RESTATEMENT_MILLISECONDS 250
 
 static void check_shared_memory(const struct plan *plan)
@@ -55,7 +53,11 @@ void live_recording_init(struct live_recording *recording, const struct request 
 {
 	*recording = (struct live_recording){
 		.request = request,
-		.user = { .request = request, .name = xstrdup(request->session_name) },
+		.plan = plan,
+		.user = { .request = request,
+			  .name = xstrdup(request->session_name),
+			  .output = request->output ? xstrdup(request->output) : NULL,
+			  .has_buffers_per_process = plan->has_buffers_per_process },
 		.sessions = { &recording->user },
 	};
 	check_shared_memory(plan);
@@ -63,18 +65,14 @@ void live_recording_init(struct live_recording *recording, const struct request 
 	if (request->output)
 		output_claim(&recording->output, request->output, request->force);
 	daemon_open_private(&recording->user.daemon, request->output);
-	process_notes_init(&recording->notes, recording->user.daemon.home, plan);
-	recording->notes.state->is_lossy = request->lossy || request->snapshot;
-	recording->notes.state->wants_scan = !!(request->sources & SOURCE_SCAN);
-	recording->notes.state->wants_free_stacks = request->free_stacks;
-	recording->notes.state->sample_bytes = request->sample_bytes;
-	recording->notes.state->min_wait = request->sources & SOURCE_WAITS ? request->min_wait : 0;
-	recording->notes.state->cpu_frequency =
-		request->sources & SOURCE_CPU ? request->frequency : 0;
+	process_notes_init(&recording->notes, recording->user.daemon.home, request, plan);
 	session_create(&recording->user, plan, NULL);
 	recording->needs_stand_in = !request->snapshot &&
 				    !session_keep_metadata_fresh(&recording->user) &&
 				    request->output;
+	if (request->url && request->max_size && !request->snapshot &&
+	    !session_limit_size(&recording->user, request->max_size))
+		message_fatal("LTTng does not take a limit on the size of the trace. Leave out --max-size.");
 	recording->buffers = session_buffer_folder(&recording->user);
 	if (request->kernel_events.count) {
 		recording->sessions[1] = &recording->kernel.session;
@@ -90,18 +88,18 @@ void live_recording_deinit(struct live_recording *recording)
 	for (EACH_SESSION(session, recording)) {
 		daemon_close(&(*session)->daemon);
 		free((*session)->name);
+		free((*session)->output);
 	}
 	if (recording->is_void && recording->output.path)
 		path_empty_folder(recording->output.path);
 	output_release(&recording->output);
 	metadata_backup_deinit(&recording->backup);
 	vector_deinit(&recording->kernel.tracked);
-	hash_map_deinit(&recording->delivery.counted);
 	free(recording->buffers);
 	*recording = (struct live_recording){ 0 };
 }
 
-void live_recording_start(struct live_recording *recording, const struct plan *plan)
+void live_recording_start(struct live_recording *recording)
 {
 	const char *output = recording->request->output;
 
@@ -116,11 +114,52 @@ void live_recording_start(struct live_recording *recording, const struct plan *p
 	}
 	for (EACH_SESSION(session, recording))
 		session_start(*session);
-	if (plan->has_packer)
-		packer_start(&recording->packer, recording->request, plan, recording->notes.path);
+	if (recording->plan->has_packer)
+		packer_start(&recording->packer, &recording->user, recording->plan, recording->notes.path);
 	recording->is_on = true;
 	recording->start_time = clock_milliseconds();
-	rolling_init(&recording->rolling, recording->request);
+	rolling_init(&recording->rolling, recording->request, recording->sessions);
+}
+
+/* Every process can reach root's daemon, and only root and the group "tracing" may use that. */
+static bool open_shared_daemon(struct session *session, const char *home, const char *empty_folder)
+{
+	struct shared_daemon_wish wish = { .session_name = session->name, .empty_folder = empty_folder };
+
+	if (daemon_open_shared(&session->daemon, &wish))
+		return true;
+	wish.home = home;
+	return home && path_make_folders(home) && daemon_open_shared(&session->daemon, &wish);
+}
+
+bool live_recording_share(struct live_recording *recording, const char *home)
+{
+	const struct request *request = recording->request;
+	struct session *session = &recording->shared;
+
+	if (session->name)
+		return session->daemon.supervisor;
+	*session = (struct session){
+		.request = request,
+		.name = xformat("%s-%d", request->session_name, (int) getpid()),
+		.has_buffers_per_process = recording->plan->has_buffers_per_process,
+	};
+	if (!open_shared_daemon(session, home, recording->user.daemon.home))
+		return false;
+	session->output = request->output ? xformat("%s/" SHARED_SESSION_FOLDER, request->output) : NULL;
+	recording->sessions[recording->sessions[1] ? 2 : 1] = session;
+	session_create(session, recording->plan, NULL);
+	if (!request->snapshot)
+		session_keep_metadata_fresh(session);
+	if (!session_track(session, 0))
+		message_fatal("cannot keep LTTng's session to the recorded processes.");
+	session_start(session);
+	return true;
+}
+
+static bool track_child(void *session, pid_t pid)
+{
+	return !((struct session *) session)->daemon.supervisor || session_track(session, pid);
 }
 
 static void ask_for_restatement(struct live_recording *recording)
@@ -130,7 +169,7 @@ static void ask_for_restatement(struct live_recording *recording)
 
 static void prepare_snapshot(struct live_recording *recording)
 {
-	if (!recording->request->sample_bytes)
+	if (!recording->request->sample_bytes || recording->request->is_packed)
 		return;
 	ask_for_restatement(recording);
 	poll(NULL, 0, RESTATEMENT_MILLISECONDS);
@@ -140,8 +179,10 @@ void live_recording_snapshot(struct live_recording *recording)
 {
 	if (recording->is_on)
 		prepare_snapshot(recording);
+	packer_pause(&recording->packer);
 	for (EACH_SESSION(session, recording))
 		recording->outcome.has_failed |= !session_snapshot(*session);
+	packer_resume(&recording->packer, false);
 }
 
 bool live_recording_is_time_up(const struct live_recording *recording)
@@ -167,33 +208,78 @@ void live_recording_stop(struct live_recording *recording, const process_list *l
 		recording_end(recording, STOP_AT_END, left);
 }
 
-/* The session daemon starts it for the first program, and outlives it without a word. */
+bool live_recording_has_consumer(const struct live_recording *recording)
+{
+	return recording->plan->has_packer ||
+	       (!recording->request->pids.count && load_relaxed(&recording->notes.state->has_processes));
+}
+
+/* The session daemon outlives it without a word. */
 static bool consumer_has_died(struct live_recording *recording)
 {
-	if (!recording->outcome.registered || clock_milliseconds() < recording->next_consumer_check)
+	if (!live_recording_has_consumer(recording) || clock_milliseconds() < recording->next_consumer_check)
 		return false;
 	recording->next_consumer_check = clock_milliseconds() + CONSUMER_CHECK_MILLISECONDS;
 	return !daemon_has_consumer(&recording->user.daemon);
 }
 
+/* The packer writes nothing while the chunk changes, so that each begins with a part of its own. */
 static void roll(struct live_recording *recording)
 {
 	if (recording->outcome.registered && rolling_is_due(&recording->rolling)) {
+		bool has_rotated;
+
 		metadata_stand_in_remove(&recording->backup, recording->request->output);
-		if (rolling_rotate(&recording->rolling, &recording->user))
+		packer_pause(&recording->packer);
+		has_rotated = rolling_rotate(&recording->rolling);
+		packer_resume(&recording->packer, has_rotated);
+		if (has_rotated)
 			ask_for_restatement(recording);
 	}
 	rolling_delete_oldest(&recording->rolling);
 }
 
+static void keep_metadata(struct live_recording *recording)
+{
+	metadata_backup_update(&recording->backup, recording->buffers);
+	if (recording->needs_stand_in)
+		metadata_stand_in_update(&recording->backup, recording->request->output);
+	metadata_backup_forget_finished(&recording->backup);
+}
+
+/* LTTng has then stopped the session, which must go on for the packer to tell the relay why. */
+static bool has_relay_had_enough(const struct live_recording *recording)
+{
+	return recording->request->url && recording->request->max_size &&
+	       !session_is_recording(&recording->user) && session_resume(&recording->user);
+}
+
+static void check_limits(struct live_recording *recording)
+{
+	const struct request *request = recording->request;
+	const uint64_t size = request->output && !request->snapshot
+				      ? path_tree_size(request->output)
+				      : packer_ask_progress(&recording->packer).bytes;
+	const uint64_t room = request->output ? path_free_space(request->output) : UINT64_MAX;
+
+	progress_show("recording", size);
+	if (request->snapshot)
+		return;
+	recording->has_ample_room =
+		room > AMPLE_ROOM && (!request->max_size || request->max_size > size + AMPLE_ROOM);
+	if ((request->max_size && size > request->max_size) || has_relay_had_enough(recording))
+		recording_end(recording, STOP_AT_MAX_SIZE, NULL);
+	else if (room < recording->disk_reserve)
+		recording_end(recording, STOP_AT_FULL_DISK, NULL);
+}
+
 void live_recording_check(struct live_recording *recording)
 {
 	const struct request *request = recording->request;
-	struct ring_usage usage;
 	bool is_due = clock_milliseconds() >= recording->next_check;
-	uint64_t delivered = 0, size, room;
 
 	exec_census_read(&recording->census);
+	process_notes_answer_tracking(&recording->notes, track_child, &recording->shared);
 	if (!recording->is_on || (recording->has_ample_room && !is_due))
 		return;
 	if (is_due)
@@ -204,32 +290,9 @@ void live_recording_check(struct live_recording *recording)
 		recording_end(recording, STOP_AT_DEAD_PACKER, NULL);
 	if (!recording->is_on)
 		return;
-	metadata_backup_update(&recording->backup, recording->buffers);
-	usage = ring_files_measure(recording->buffers);
-	recording->outcome.registered |= usage.count > 0;
-	recording->outcome.has_events |= usage.has_stacks;
+	recording->outcome.registered |= load_relaxed(&recording->notes.state->has_processes);
 	if (is_due && request_rolls(request))
 		roll(recording);
-	if (recording->needs_stand_in)
-		metadata_stand_in_update(&recording->backup, request->output);
-	/* A flush moves a ring on by a whole sub-buffer, so its total is far above the trace's. */
-	if (request->output)
-		delivered = path_tree_size(request->output);
-	else if (!request->snapshot)
-		delivered = ring_files_delivered(recording->buffers, &recording->delivery);
-	size = request->snapshot ? MAX(usage.written, delivered)
-				 : delivered + usage.written - MIN(usage.written, usage.consumed);
-	progress_show("recording", size);
-	if (request->snapshot)
-		return;
-	/* A process that is stopped in the middle of an event is not dead. */
-	if (is_due && !(request->pid && proc_is_stopped(request->pid)))
-		torn_events_check(&recording->torn, recording->buffers);
-	room = request->output ? path_free_space(request->output) : UINT64_MAX;
-	recording->has_ample_room =
-		room > AMPLE_ROOM && (!request->max_size || request->max_size > size + AMPLE_ROOM);
-	if (request->max_size && size > request->max_size)
-		recording_end(recording, STOP_AT_MAX_SIZE, NULL);
-	else if (room < recording->disk_reserve + (size - delivered))
-		recording_end(recording, STOP_AT_FULL_DISK, NULL);
+	keep_metadata(recording);
+	check_limits(recording);
 }

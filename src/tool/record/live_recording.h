@@ -9,23 +9,21 @@
 #include "tool/record/packer_process.h"
 #include "tool/record/recorder.h"
 #include "tool/record/rescue/metadata_backup.h"
-#include "tool/record/rescue/ring_files.h"
-#include "tool/record/rescue/torn_events.h"
 #include "tool/record/rolling.h"
 
 struct live_recording {
 	const struct request *request;
+	const struct plan *plan;
 	struct session user;
+	struct session shared; /* with --pid, on a daemon that the processes can reach */
 	struct kernel_session kernel;
-	struct session *sessions[3]; /* those in use; ends in NULL */
+	struct session *sessions[4]; /* those in use; ends in NULL */
 	struct output_folder output;
 	char *buffers;
 	struct process_notes notes;
 	struct exec_census census;
 	struct packer_process packer;
-	struct torn_events torn;
 	struct rolling rolling;
-	struct ring_delivery delivery; /* where there is no folder to measure */
 	int64_t start_time;	       /* in milliseconds */
 	int64_t next_check, next_consumer_check;
 	bool has_ample_room;
@@ -47,11 +45,21 @@ void live_recording_init(struct live_recording *recording, const struct request 
 			 const struct plan *plan);
 void live_recording_deinit(struct live_recording *recording);
 
-void live_recording_start(struct live_recording *recording, const struct plan *plan);
+void live_recording_start(struct live_recording *recording);
+
+/*
+ * Starts the shared session, which records no process until it is told to track one. home is that
+ * of the processes' user. Returns false if there is no daemon that they could reach.
+ */
+bool live_recording_share(struct live_recording *recording, const char *home);
+
 void live_recording_snapshot(struct live_recording *recording);
 
 /* Call it often. Shows progress, and stops the recording if it has met a limit. */
 void live_recording_check(struct live_recording *recording);
+
+/* Whether the private daemon has started its consumer, as it does for the first process. */
+bool live_recording_has_consumer(const struct live_recording *recording);
 
 bool live_recording_is_time_up(const struct live_recording *recording);
 

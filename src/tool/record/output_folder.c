@@ -52,6 +52,7 @@ static bool folder_belongs(const char *path, const char *top)
 
 	return path_tree_size(path) || !fnmatch("*/ust", inside, FNM_LEADING_DIR) ||
 	       !fnmatch("*/kernel", inside, FNM_LEADING_DIR) ||
+	       !fnmatch("/" SHARED_SESSION_FOLDER, inside, FNM_LEADING_DIR) ||
 	       !fnmatch("/snapshot-*", inside, 0) ||
 	       !fnmatch("/archives", inside, FNM_LEADING_DIR) ||
 	       !fnmatch("/.tmp_*_chunk", inside, 0);

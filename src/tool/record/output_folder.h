@@ -4,6 +4,9 @@
 
 #include <stdbool.h>
 
+/* Within a trace, for the ordinary events of processes that were running already. */
+#define SHARED_SESSION_FOLDER "tracepoints"
+
 struct output_folder {
 	const char *path;
 	int lock; /* keeps other recordings out */

@@ -3,36 +3,22 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "common/format/context_name.h"
-#include "tool/coverage/process_notes.h"
 #include "tool/system/child_process.h"
 #include "tool/system/installation.h"
 #include "tool/util/message.h"
 
-static void make_chunks(struct packer_process *packer, const struct request *request,
-			const struct plan *plan, const char *state_path)
-{
-	struct context_options options = { .depth = STACK_DEFAULT_DEPTH };
-	char *path = xformat("%s" CHUNK_POOL_SUFFIX, state_path);
+enum {
+	/* Longer than it waits for room in its buffers, or for a busy daemon. */
+	ANSWER_MILLISECONDS = 40 * 1000
+};
 
-	close(make_shared_file(path, chunk_pool_size(plan->chunk_count)));
-	if (!chunk_pool_map(&packer->chunks, state_path))
-		message_fatal("cannot map %s: %s", path, strerror(errno));
-	free(path);
-	/* As the provider has them: the context's name first, and then the variables. */
-	context_depth_parse(getenv("LTTNG_CALLSTACK_DEPTH") ?: "", &options.depth);
-	context_unwinder_parse(getenv("LTTNG_CALLSTACK_UNWINDER") ?: "", &options.unwinder);
-	context_name_parse(request->context, &options);
-	packer->chunks.pool->depth = options.depth;
-	packer->chunks.pool->unwinder = options.unwinder;
-}
-
-static _Noreturn void run_packer(const char *program, const char *state_path, int socket)
+static _Noreturn void run_packer(const char *program, const struct daemon *daemon,
+				 const char *state_path, int socket)
 {
 	sigset_t all;
 
@@ -41,72 +27,126 @@ static _Noreturn void run_packer(const char *program, const char *state_path, in
 	sigprocmask(SIG_SETMASK, &all, NULL);
 	process_drop_descriptors(-1, socket);
 	dup2(PROCESS_KEPT_DESCRIPTOR, STDIN_FILENO);
-	unsetenv("LD_PRELOAD");
+	close(PROCESS_KEPT_DESCRIPTOR);
+	daemon_prepare_helper(daemon);
 	setenv("LTTNG_UST_WITHOUT_BADDR_STATEDUMP", "1", 1);
-	setenv(RECORDING_VARIABLE, state_path, 1);
-	execl(program, program, NULL);
+	setenv("LTTNG_UST_ALLOW_BLOCKING", "1", 1);
+	setenv("LTTNG_UST_REGISTER_TIMEOUT", "30000", 1);
+	execl(program, program, state_path, NULL);
 	_exit(1);
 }
 
-void packer_start(struct packer_process *packer, const struct request *request,
+static void give_order(struct packer_process *packer, const struct packer_order *order)
+{
+	if (packer->pid && send(packer->socket, order, sizeof(*order), MSG_NOSIGNAL) > 0)
+		packer->unanswered++;
+}
+
+/* Returns false if none came in time, or if the packer has ended. */
+static bool take_answer(struct packer_process *packer, int milliseconds)
+{
+	struct packer_progress answer;
+
+	if (poll(&(struct pollfd){ packer->socket, POLLIN, 0 }, 1, milliseconds) <= 0 ||
+	    recv(packer->socket, &answer, sizeof(answer), 0) != sizeof(answer))
+		return false;
+	packer->progress = answer;
+	packer->unanswered -= packer->unanswered > 0;
+	return true;
+}
+
+/* One that is stuck is ended, so that record goes on, and says that it has failed. */
+static bool await_answers(struct packer_process *packer)
+{
+	while (packer->unanswered && take_answer(packer, ANSWER_MILLISECONDS))
+		continue;
+	if (packer->unanswered)
+		packer_kill(packer);
+	return !packer->unanswered;
+}
+
+void packer_start(struct packer_process *packer, const struct session *session,
 		  const struct plan *plan, const char *state_path)
 {
-	char *program = installation_require_library(PACKAGE "/" PACKER_PROGRAM), ready;
+	const struct request *request = session->request;
+	char *program = installation_require_library(PACKAGE "/" PACKER_PROGRAM);
 	int ends[2];
 
-	if (plan->chunk_count)
-		make_chunks(packer, request, plan, state_path);
 	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
 		message_fatal("cannot make a socket: %s", strerror(errno));
 	packer->pid = process_fork();
 	if (!packer->pid)
-		run_packer(program, state_path, ends[1]);
+		run_packer(program, &session->daemon, state_path, ends[1]);
 	close(ends[1]);
 	packer->socket = ends[0];
-	if (read(packer->socket, &ready, 1) != 1)
+	give_order(packer, &(struct packer_order){ .command = PACKER_START,
+						   .has_parts = request->snapshot || request_rolls(request),
+						   .largest_event = plan->largest_packed_event,
+						   .ring_bytes = plan->snapshot_reach });
+	if (!packer->unanswered || !await_answers(packer))
 		message_fatal("%s could not join the recording.\nRun '" TOOL_NAME " doctor'.",
 			      program);
 	free(program);
 }
 
-static bool ends_within(const struct packer_process *packer, int milliseconds)
-{
-	return poll(&(struct pollfd){ packer->socket, POLLIN, 0 }, 1, milliseconds) > 0;
-}
-
 bool packer_has_died(const struct packer_process *packer)
 {
-	return packer->pid && ends_within(packer, 0);
+	return packer->pid && poll(&(struct pollfd){ packer->socket, POLLRDHUP, 0 }, 1, 0) > 0;
 }
 
-static void send_gaps(const struct packer_process *packer, const struct trace_health *health)
+void packer_pause(struct packer_process *packer)
+{
+	give_order(packer, &(struct packer_order){ .command = PACKER_PAUSE });
+	await_answers(packer);
+}
+
+void packer_resume(struct packer_process *packer, bool begins_part)
+{
+	give_order(packer, &(struct packer_order){ .command = PACKER_RESUME, .begins_part = begins_part });
+}
+
+struct packer_progress packer_ask_progress(struct packer_process *packer)
+{
+	while (packer->unanswered && take_answer(packer, 0))
+		continue;
+	if (!packer->unanswered)
+		give_order(packer, &(struct packer_order){ .command = PACKER_TELL_PROGRESS });
+	return packer->progress;
+}
+
+/* Once its socket is closed, its pid may be another process's. */
+void packer_kill(const struct packer_process *packer)
+{
+	if (packer->pid && !packer_has_died(packer))
+		kill(packer->pid, SIGKILL);
+}
+
+static void send_gaps(struct packer_process *packer, const struct trace_health *health)
 {
 	vector_for_each(gap, &health->gaps) {
-		char *message = xformat("%d%s %s", gap->is_missing_process, gap->cause, gap->cure);
-		size_t size = strlen(message);
+		struct packer_order order = { .command = PACKER_TELL_GAP,
+					      .is_whole_process = gap->is_missing_process };
 
-		message[1 + strlen(gap->cause)] = '\0';
-		send(packer->socket, message, size, MSG_NOSIGNAL);
-		free(message);
+		snprintf(order.cause, sizeof(order.cause), "%s", gap->cause);
+		snprintf(order.cure, sizeof(order.cure), "%s", gap->cure);
+		give_order(packer, &order);
+		await_answers(packer);
 	}
 }
 
-uint64_t packer_finish(struct packer_process *packer, const struct trace_health *gaps)
+struct packer_progress packer_finish(struct packer_process *packer, const struct trace_health *gaps)
 {
-	uint64_t lost_calls = 0;
-
 	if (!packer->pid)
-		return 0;
+		return packer->progress;
 	if (gaps)
 		send_gaps(packer, gaps);
 	shutdown(packer->socket, SHUT_WR);
-	while (!ends_within(packer, -1))
-		continue;
+	packer->unanswered++;
+	packer->has_failed = !await_answers(packer);
+	/* Its last events are LTTng's only once it has exited. */
+	poll(&(struct pollfd){ packer->socket, POLLRDHUP, 0 }, 1, ANSWER_MILLISECONDS);
 	close(packer->socket);
-	if (packer->chunks.pool) {
-		lost_calls = packer->chunks.pool->lost_calls;
-		munmap(packer->chunks.pool, chunk_pool_size(packer->chunks.count));
-	}
-	*packer = (struct packer_process){ 0 };
-	return lost_calls;
+	packer->pid = 0;
+	packer->unanswered = 0;
+	return packer->progress;
 }

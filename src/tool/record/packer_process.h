@@ -1,28 +1,35 @@
-/* The process that writes events for us: see inproc/packer/packer.c. */
+/* The process that hands the pool to LTTng. packer_protocol.h says what it does on each order. */
 #ifndef TOOL_RECORD_PACKER_PROCESS_H
 #define TOOL_RECORD_PACKER_PROCESS_H
 
-#include <sys/types.h>
-
-#include "common/recording/chunk_pool.h"
+#include "common/recording/packer_protocol.h"
+#include "tool/daemon/control.h"
 #include "tool/model/trace_health.h"
-#include "tool/plan/plan.h"
 
 /* All zeroes is one that was not started, on which the other functions do nothing. */
 struct packer_process {
 	pid_t pid;
 	int socket;
-	struct chunk_pool_view chunks;
+	unsigned unanswered; /* orders */
+	bool has_failed;     /* it did not finish the trace */
+	struct packer_progress progress;
 };
 
 /* Call it once the session has started. Ends the tool with a message on failure. */
-void packer_start(struct packer_process *packer, const struct request *request,
+void packer_start(struct packer_process *packer, const struct session *session,
 		  const struct plan *plan, const char *state_path);
-
 bool packer_has_died(const struct packer_process *packer);
 
-/* Has it write what is left, and these gaps (or NULL), and end. Returns how many calls were lost.
- */
-uint64_t packer_finish(struct packer_process *packer, const struct trace_health *gaps);
+void packer_pause(struct packer_process *packer);
+void packer_resume(struct packer_process *packer, bool begins_part);
+
+/* It does not wait, so the answer is to an earlier call. */
+struct packer_progress packer_ask_progress(struct packer_process *packer);
+
+/* For when nothing more can be written. Call packer_finish afterwards. */
+void packer_kill(const struct packer_process *packer);
+
+/* Has it write what is left, and these gaps (or NULL), and end. */
+struct packer_progress packer_finish(struct packer_process *packer, const struct trace_health *gaps);
 
 #endif

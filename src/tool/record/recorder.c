@@ -44,7 +44,7 @@ static void take_snapshot(void)
 		message_note("wrote a snapshot.");
 }
 
-/* Each check reads a file for every CPU. */
+/* Each check looks at a file for every CPU. */
 static int tick_milliseconds(void)
 {
 	return TICK_MILLISECONDS + (int) sysconf(_SC_NPROCESSORS_CONF);
@@ -102,6 +102,16 @@ static void leave_command(const struct watch *watch)
 		message_note("--duration is over, and the trace can be read. The command runs on.");
 }
 
+static void follow_in_kernel(const struct program *program)
+{
+	process_list processes = { 0 };
+
+	if (recording.kernel.tracks_by_pid)
+		processes = program_processes(program);
+	kernel_session_follow(&recording.kernel, &processes);
+	vector_deinit(&processes);
+}
+
 /* Returns the processes that are still running. */
 static process_list watch_until_end(struct watch *watch)
 {
@@ -125,7 +135,7 @@ static process_list watch_until_end(struct watch *watch)
 			if (live_recording_is_time_up(&recording))
 				leave_command(watch);
 			if (recording.is_on && !watch->program.has_ended)
-				kernel_session_follow(&recording.kernel, &watch->program);
+				follow_in_kernel(&watch->program);
 			next_check = clock_milliseconds() + tick;
 		}
 	}
@@ -159,10 +169,10 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	process_notes_expect(&recording.notes, request->command[0], &settings);
 	program_init(&watch.program, request->command, &settings, &signals);
 	strings_deinit(&settings);
-	kernel_session_follow(&recording.kernel, &watch.program);
+	follow_in_kernel(&watch.program);
 	exec_census_init(&recording.census, watch.program.pid);
 	exit_if_asked_to();
-	live_recording_start(&recording, plan);
+	live_recording_start(&recording);
 	program_ignore(&watch.program, recording.packer.pid);
 
 	recording.outcome.exec_error = program_run(&watch.program);
@@ -180,6 +190,17 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	return outcome;
 }
 
+static void follow_attached_in_kernel(const struct attachment *attachment)
+{
+	process_list processes = { 0 };
+
+	if (!recording.kernel.tracks_by_pid)
+		return;
+	processes = attachment_processes(attachment);
+	kernel_session_follow(&recording.kernel, &processes);
+	vector_deinit(&processes);
+}
+
 /* Signals are for us alone: the process has not asked for any. */
 static void watch_attached(const struct attachment *attachment)
 {
@@ -192,6 +213,8 @@ static void watch_attached(const struct attachment *attachment)
 		if (arrival.number == SIGUSR1 && recording.request->snapshot)
 			take_snapshot();
 		live_recording_check(&recording);
+		if (recording.is_on)
+			follow_attached_in_kernel(attachment);
 	}
 }
 
@@ -201,19 +224,19 @@ struct outcome recorder_attach(const struct request *request, const struct plan 
 	struct attachment attachment;
 	struct outcome outcome;
 
-	attachment_init(&attachment, request->pid, plan, reader);
+	attachment_init(&attachment, request, plan, reader);
 	prepare(request, plan);
+	follow_attached_in_kernel(&attachment);
 	exit_if_asked_to();
-	live_recording_start(&recording, plan);
+	live_recording_start(&recording);
 	recording.is_void = true;
-	attachment_join(&attachment, &recording, plan);
+	attachment_join(&attachment, &recording);
 	recording.is_void = false;
 	recording.start_time = clock_milliseconds();
-	message_note("recording process %d, until %s.", (int) request->pid,
-		     request->duration ? "--duration is over" : "it ends or until Ctrl-C");
+	attachment_say_recording(&attachment, request->duration);
 	watch_attached(&attachment);
 	if (recording.is_on)
-		attachment_check_tracer(&attachment, &recording.outcome.health);
+		attachment_check_tracer(&attachment, &recording);
 	live_recording_leave(&recording);
 	attachment_leave(&attachment, recording.notes.path);
 	outcome = recording.outcome;

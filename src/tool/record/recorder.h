@@ -10,12 +10,12 @@ struct outcome {
 	int status;	 /* the program's, as a shell would give it */
 	int exec_error;	 /* an errno if it could not be run; the rest is then unset */
 	bool has_failed; /* we could not record all that was asked for, and have said why */
-	bool registered; /* some process loaded lttng-ust and found the daemon */
+	bool registered; /* some process has loaded the tracer, and joined */
 	bool has_events;
 	bool is_cut;	  /* events are missing for a reason that was printed */
-	bool is_torn;	  /* by a writer's death, which LTTng counts as lost events too */
 	bool is_outlived; /* it was meant to end before its processes */
 	bool has_rolled;  /* its oldest events were deleted */
+	bool is_size_known; /* LTTng does not say how much of ordinary events a relay has had */
 	uint64_t size;
 	struct trace_health health; /* the caller frees it */
 	char *daemon_error;	    /* or NULL; the caller frees it */
@@ -23,7 +23,7 @@ struct outcome {
 
 /* Once for each run of the tool. Ends it with a message if the program cannot be started. */
 struct outcome recorder_run(const struct request *request, const struct plan *plan);
-/* The same for a process that is running. */
+/* The same for processes that are running. */
 struct outcome recorder_attach(const struct request *request, const struct plan *plan,
 			       const struct process_reader *reader);
 

@@ -6,16 +6,16 @@
 #include "tool/files/trace_marks.h"
 #include "tool/record/progress.h"
 #include "tool/record/rescue/metadata_stand_in.h"
-#include "tool/record/rescue/ring_files.h"
 #include "tool/system/path.h"
 #include "tool/util/message.h"
 #include "tool/util/size.h"
+#include "tool/record/own_events.h"
+#include "common/recording/recording_file.h"
 
 /* Room for the marks, which say why a trace was cut. */
 #define MARK_SIZE (4 * KIBIBYTE)
 #define LONGEST_DRAIN_PAUSE 50
 #define IDLE_CHECKS_UNTIL_FLUSH 40
-#define TRIES_FOR_STRAGGLERS 10
 #define IDLE_CHECKS_UNTIL_FAILURE (60 * 1000 / LONGEST_DRAIN_PAUSE)
 
 /* For a gap that has been spoken of. */
@@ -25,35 +25,24 @@ static void note_cut(struct live_recording *recording, const char *reason, const
 	trace_health_add_gap(&recording->outcome.health, reason, cure);
 }
 
-static void note_torn_event(struct live_recording *recording, uint64_t lost)
-{
-	char *reason = xformat("a thread died while writing an event, and the events around "
-			       "it on its CPU (%s or more) are lost",
-			       size_for_reading(lost).text);
-
-	message_warning("%s.", reason);
-	recording->outcome.is_torn = true;
-	trace_health_add_gap(&recording->outcome.health, reason,
-			     "Record with --compact, which loses no call to a kill.");
-	free(reason);
-}
-
 /* LTTng has no notice for this, and its own wait sleeps 200 ms at a time. */
 static void await_drained(const struct live_recording *recording, const struct session *session)
 {
 	const char *output = recording->request->output;
-	uint64_t consumed = 0;
+	uint64_t size = 0;
 	int idle_checks = 0;
 
 	for (int pause = 1; session_is_draining(session); pause += pause < LONGEST_DRAIN_PAUSE) {
-		uint64_t before = consumed;
+		uint64_t before = size;
 
-		progress_show("writing", output ? path_tree_size(output) : recording->outcome.size);
+		size = output ? path_tree_size(output) : recording->outcome.size;
+		progress_show("writing", size);
 		poll(NULL, 0, pause);
-		consumed = ring_files_measure(recording->buffers).consumed;
-		idle_checks = consumed == before && !session->in_kernel ? idle_checks + 1 : 0;
+		idle_checks = size == before && !session->in_kernel ? idle_checks + 1 : 0;
 		/* LTTng 2.15 waits for ever for an event that was begun just as the session
 		 * stopped. */
+		if (idle_checks == IDLE_CHECKS_UNTIL_FAILURE && !session->daemon.is_private)
+			return;
 		if (idle_checks == IDLE_CHECKS_UNTIL_FAILURE)
 			daemon_kill(&session->daemon);
 		else if (idle_checks && idle_checks % IDLE_CHECKS_UNTIL_FLUSH == 0)
@@ -75,40 +64,14 @@ static void drain(struct live_recording *recording)
 	}
 }
 
-/* A thread that lives on may have begun an event just before the end, and finish it after the stop.
- */
-static uint64_t collect_stragglers(struct live_recording *recording)
-{
-	for (int tries = 0; tries < TRIES_FOR_STRAGGLERS && ring_files_withheld(recording->buffers);
-	     tries++) {
-		poll(NULL, 0, LONGEST_DRAIN_PAUSE);
-		if (!session_flush(&recording->user))
-			break;
-		await_drained(recording, &recording->user);
-	}
-	return ring_files_withheld(recording->buffers);
-}
-
 /* Returns whether the daemon was there to finish the trace. */
-static bool finish_sessions(struct live_recording *recording, bool writers_are_gone)
+static bool finish_sessions(struct live_recording *recording)
 {
 	struct outcome *outcome = &recording->outcome;
-	struct ring_usage usage;
 	bool finished = true;
 
-	if (writers_are_gone)
-		torn_events_mend(&recording->torn, recording->buffers,
-				 recording->request->snapshot);
-	usage = ring_files_measure(recording->buffers);
-	outcome->registered |= usage.count > 0;
-	outcome->has_events |= usage.has_stacks || recording->sessions[1];
-	outcome->size = usage.written;
 	metadata_backup_update(&recording->backup, recording->buffers);
 	drain(recording);
-	if (recording->request->url && !recording->request->snapshot)
-		outcome->size = ring_files_delivered(recording->buffers, &recording->delivery);
-	if (!writers_are_gone && !recording->request->snapshot && !outcome->is_cut)
-		recording->torn.lost += collect_stragglers(recording);
 	if (recording->needs_stand_in)
 		metadata_stand_in_remove(&recording->backup, recording->request->output);
 	/* Before the end, at which LTTng 2.15 complains of folders that it has just removed. */
@@ -116,8 +79,6 @@ static bool finish_sessions(struct live_recording *recording, bool writers_are_g
 	for (EACH_SESSION(session, recording))
 		finished &= session_destroy(*session);
 	progress_hide();
-	if (recording->torn.lost && finished)
-		note_torn_event(recording, recording->torn.lost);
 	return finished;
 }
 
@@ -166,6 +127,52 @@ static void note_survivors(struct trace_health *health, const process_list *left
 	free(cause);
 }
 
+static void warn_of_gaps(const struct trace_health *health, size_t first)
+{
+	for (size_t i = first; i < health->gaps.count; i++)
+		message_warning("%s.\n%s", health->gaps.items[i].cause, health->gaps.items[i].cure);
+}
+
+/* Only a trace that is here, and whole, can show that every tracepoint has arrived. */
+static bool can_count_own_events(const struct live_recording *recording)
+{
+	const struct request *request = recording->request;
+
+	return request->output && !request->snapshot && !recording->rolling.has_deleted &&
+	       !recording->outcome.is_cut;
+}
+
+static void check_sudden_ends(struct live_recording *recording)
+{
+	struct trace_health *health = &recording->outcome.health, sudden = { 0 };
+	const size_t first = health->gaps.count;
+
+	process_notes_explain_sudden_ends(&recording->notes, &sudden);
+	if (sudden.gaps.count && own_events_count(recording->request->output) + health->lost_events <
+					 process_notes_own_events(&recording->notes)) {
+		vector_for_each(gap, &sudden.gaps)
+			trace_health_add_gap(health, gap->cause, gap->cure);
+	}
+	warn_of_gaps(health, first);
+	trace_health_deinit(&sudden);
+}
+
+static void take_counts(struct live_recording *recording, struct packer_progress progress)
+{
+	const struct recording_file *file = (const struct recording_file *) recording->notes.state;
+	struct outcome *outcome = &recording->outcome;
+
+	outcome->health.lost_events += file->pool.lost_records;
+	outcome->registered = file->state.has_processes;
+	outcome->has_events = progress.program_events || file->state.has_ordinary_events ||
+			      recording->request->kernel_events.count ||
+			      (outcome->registered && (file->state.min_wait || file->state.cpu_frequency || file->state.sample_bytes));
+	outcome->size = progress.bytes;
+	outcome->is_size_known = recording->request->output ||
+				 (!file->state.has_ordinary_events && !recording->request->snapshot &&
+				  !recording->request->kernel_events.count);
+}
+
 /* The first half of stopping, while the trace can still be written to. */
 static void end_writers(struct live_recording *recording, enum stop_reason reason,
 			const process_list *left)
@@ -177,17 +184,17 @@ static void end_writers(struct live_recording *recording, enum stop_reason reaso
 	if (left && left->count)
 		note_survivors(health, left);
 	process_notes_explain(&recording->notes, health);
+	if (!recording->outcome.is_cut && !can_count_own_events(recording))
+		process_notes_explain_sudden_ends(&recording->notes, health);
 	if ((left || recording->outcome.is_outlived) && !health->gaps.count)
 		exec_census_explain(&recording->census, recording->notes.state, health);
-	vector_for_each(gap, &health->gaps)
-		message_warning("%s.\n%s", gap->cause, gap->cure);
+	warn_of_gaps(health, 0);
 	if (reason == STOP_AT_MAX_SIZE)
 		report_max_size(recording);
-	/* With nobody to make room, the packer must not wait for any. */
+	/* With nobody to make room, the packer would wait for it. */
 	if (reason == STOP_AT_DEAD_DAEMON)
-		process_notes_end(&recording->notes);
-	health->lost_events +=
-		packer_finish(&recording->packer, recording->request->url ? health : NULL);
+		packer_kill(&recording->packer);
+	take_counts(recording, packer_finish(&recording->packer, recording->request->url ? health : NULL));
 	process_notes_end(&recording->notes);
 }
 
@@ -197,8 +204,6 @@ static void write_marks(const char *output, const struct trace_health *health)
 		(gap->is_missing_process ? trace_marks_add_missing_process
 					 : trace_marks_add_gap)(output, gap->cause, gap->cure);
 	}
-	if (health->retried_events)
-		trace_marks_add_retries(output, health->retried_events);
 	trace_marks_finish(output);
 }
 
@@ -209,7 +214,7 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 	struct outcome *outcome = &recording->outcome;
 	bool finished, is_too_large;
 
-	if (recording->outcome.registered && !daemon_has_consumer(&recording->user.daemon))
+	if (live_recording_has_consumer(recording) && !daemon_has_consumer(&recording->user.daemon))
 		reason = STOP_AT_DEAD_DAEMON;
 	else if (!reason && packer_has_died(&recording->packer))
 		reason = STOP_AT_DEAD_PACKER;
@@ -220,7 +225,9 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 		metadata_backup_update(&recording->backup, recording->buffers);
 		daemon_kill(&recording->user.daemon);
 	}
-	finished = finish_sessions(recording, left && !left->count) && reason < STOP_AT_DEAD_DAEMON;
+	finished = finish_sessions(recording) && reason < STOP_AT_DEAD_DAEMON && !recording->packer.has_failed;
+	if (finished && can_count_own_events(recording))
+		check_sudden_ends(recording);
 	is_too_large = request->output && request->max_size && !request->snapshot &&
 		       path_tree_size(request->output) > request->max_size - MARK_SIZE;
 	if (reason == STOP_AT_FULL_DISK || (request->output && !path_free_space(request->output)))
@@ -238,11 +245,6 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 		trace_marks_set_outlived(request->output);
 	if (request->output) {
 		outcome->size = path_tree_size(request->output);
-		outcome->health.retried_events = recording->notes.state->retried_events;
-		trace_health_discount_retries(&outcome->health);
 		write_marks(request->output, &outcome->health);
 	}
-	/* The buffers of a newer LTTng may not be understood. */
-	if (!outcome->registered && outcome->size)
-		outcome->registered = outcome->has_events = true;
 }

@@ -6,18 +6,19 @@
 
 struct rolling {
 	const struct request *request;
+	struct session *const *sessions; /* ends in NULL; each has a folder of its own */
 	int64_t chunk_start; /* of the one that is being written, in milliseconds */
 	bool has_deleted;
 };
 
-void rolling_init(struct rolling *rolling, const struct request *request);
+void rolling_init(struct rolling *rolling, const struct request *request, struct session *const *sessions);
 
 bool rolling_is_due(const struct rolling *rolling);
 
-/* Returns whether a new chunk has begun. */
-bool rolling_rotate(struct rolling *rolling, const struct session *session);
+/* Returns whether a new chunk of the first session has begun. */
+bool rolling_rotate(struct rolling *rolling);
 
-/* Deletes the finished chunks that are beyond the limit, but never the newest. */
+/* Deletes the finished chunks that are beyond the limit, but never the newest of a session. */
 void rolling_delete_oldest(struct rolling *rolling);
 
 #endif

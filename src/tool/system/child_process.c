@@ -118,7 +118,7 @@ static bool read_process(pid_t pid, struct running_process *ret)
 	if (!name || !name_end || strlen(name_end) < strlen(") S 1"))
 		return false;
 	*ret = (struct running_process){ pid, (pid_t) strtol(name_end + strlen(") S "), NULL, 10),
-					 "", strchr("Tt", name_end[2]), name_end[2] == 'Z' };
+					 "", name_end[2] == 'Z' };
 	snprintf(ret->name, sizeof(ret->name), "%.*s", (int) (name_end - name - 1), name + 1);
 	return true;
 }
@@ -132,11 +132,11 @@ static bool is_listed(const process_list *list, pid_t pid)
 	return false;
 }
 
-process_list process_descendants(const process_list *ignored)
+process_list process_descendants_of(pid_t ancestor, const process_list *ignored)
 {
 	process_list all = { 0 }, found = { 0 };
 	DIR *listing = opendir("/proc");
-	pid_t parent = getpid();
+	pid_t parent = ancestor;
 	struct running_process process;
 
 	for (struct dirent *entry; listing && (entry = readdir(listing));) {
@@ -155,4 +155,9 @@ process_list process_descendants(const process_list *ignored)
 	}
 	vector_deinit(&all);
 	return found;
+}
+
+process_list process_descendants(const process_list *ignored)
+{
+	return process_descendants_of(getpid(), ignored);
 }

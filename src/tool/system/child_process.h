@@ -11,7 +11,6 @@ struct running_process {
 	pid_t pid;
 	pid_t parent;
 	char name[16];
-	bool is_stopped;
 	bool is_zombie;
 };
 
@@ -42,5 +41,8 @@ char *process_log_read(int log);
 
 /* Our living descendants, but for those listed in ignored (or NULL) and theirs. */
 process_list process_descendants(const process_list *ignored);
+
+/* The same for any process. */
+process_list process_descendants_of(pid_t ancestor, const process_list *ignored);
 
 #endif

@@ -102,7 +102,7 @@ char *preloadable_path(const char *path, const char *folder)
 	if (is_preloadable_path(path))
 		return xstrdup(path);
 	link = xformat("%s/%s", folder, path_base_name(path));
-	if (symlink(path, link))
+	if (symlink(path, link) && errno != EEXIST)
 		message_fatal("cannot make a link in %s: %s", folder, strerror(errno));
 	return link;
 }

@@ -54,6 +54,27 @@ char *path_absolute(const char *path)
 	return absolute;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): once for each part of the path. */
+char *path_resolve(const char *path)
+{
+	char *resolved = realpath(path, NULL), *parent, *above;
+	const char *name = path_base_name(path);
+
+	if (resolved)
+		return resolved;
+	parent = path_parent(path);
+	above = strcmp(parent, path) != 0 ? path_resolve(parent) : xstrdup(parent);
+	if (!strcmp(name, ".."))
+		resolved = path_parent(above);
+	else if (*name && strcmp(name, ".") != 0)
+		resolved = xformat("%s/%s", above[1] ? above : "", name);
+	else
+		resolved = xstrdup(above);
+	free(above);
+	free(parent);
+	return resolved;
+}
+
 const char *path_base_name(const char *path)
 {
 	const char *slash = strrchr(path, '/');

@@ -12,6 +12,10 @@ const char *path_home(void);
 /* Expands a leading ~ or ~USER, as the shell does not after "--option=". */
 char *path_expand_home(const char *path);
 char *path_absolute(const char *path);
+
+/* An absolute path to the same place with no link, "." or ".." in it. Its end need not exist. */
+char *path_resolve(const char *path);
+
 const char *path_base_name(const char *path);
 char *path_parent(const char *path);
 

@@ -1,5 +1,4 @@
 /* The other calls that may block. Each has at most six arguments of a word, which pass through. */
-#include "inproc/interpose/wrap.h"
 #include "inproc/process/time/waits.h"
 
 /* clang-format off */

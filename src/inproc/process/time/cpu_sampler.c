@@ -2,8 +2,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <lttng/urcu/urcu-ust.h>
-#include <lttng/ust-callstack.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -12,15 +10,13 @@
 #include "inproc/process/time/cpu_clocks.h"
 #include "inproc/process/time/sample_signal.h"
 #include "inproc/process/time/sample_weight.h"
-#include "inproc/process/time/time_events.h"
-#include "inproc/process/write_gate.h"
-#include "inproc/rebind/known_modules.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/support/system.h"
+#include "inproc/output/output.h"
 
 enum {
 	/* Some signals may be overlooked, so a perf event is replaced well before its last. */
 	SIGNALS_BEFORE_RENEWAL = SIGNALS_PER_PERF_EVENT * 7 / 8,
-	FRAMES_UNDER_TRACER_LOCK = 12,
 };
 
 static struct {
@@ -101,32 +97,10 @@ static void disarm(struct sampled_thread *thread)
 	store_release(&thread->tid, THREAD_PLACE_FREE);
 }
 
-/*
- * lttng-ust blocks signals while it holds the lock that a thread's first event takes, but cannot
- * block ours.
- */
-static bool may_hold_tracer_lock(const ucontext_t *context)
-{
-	uintptr_t frames[FRAMES_UNDER_TRACER_LOCK];
-	size_t count;
-
-	if (!sigismember(&context->uc_sigmask, SIGUSR1))
-		return false;
-	count = lttng_ust_callstack_capture_context(context, frames, ARRAY_SIZE(frames), NULL);
-	while (count--) {
-		if (dynamic_module_holds(&known_modules.ust_common, (void *) frames[count]))
-			return true;
-	}
-	return false;
-}
-
-/* It also holds that lock across a fork, by when the thread must have had its turn. */
 static void introduce_thread(void)
 {
-	if (!cpu_sampler_is_on() || write_gate_is_stopped())
-		return;
-	lttng_ust_urcu_read_lock();
-	lttng_ust_urcu_read_unlock();
+	if (cpu_sampler_is_on())
+		output_prepare_thread();
 }
 
 static void count_as_recorded(struct sampled_thread *thread, uint64_t time)
@@ -144,7 +118,7 @@ static void take_sample(int code, const ucontext_t *context)
 
 	if (!period || load_relaxed(&gate->position) != GATE_OPEN || !(thread = find_own_thread()))
 		return;
-	if (load_relaxed(recording_is_over)) {
+	if (recording_is_over()) {
 		silence(thread);
 		return;
 	}
@@ -156,11 +130,10 @@ static void take_sample(int code, const ucontext_t *context)
 		weight = weigh_perf_signal(thread, own_tid, period);
 		thread->perf_signals++;
 	}
-	if (weight && !may_hold_tracer_lock(context)) {
+	if (weight && output_may_interrupt(context)) {
 		thread->has_sample = true;
 		count_as_recorded(thread, weight);
-		lttng_ust_tracepoint(lttng_ust_callstack_time, sample, weight, source,
-				     (void *) STACK_ADDRESS_SIGNAL);
+		OUTPUT_NUMBERS(RECORDED_CPU_SAMPLE, (void *) STACK_ADDRESS_SIGNAL, weight, source);
 	}
 	if (thread->may_use_perf && (code == POLL_HUP || !thread->perf_page ||
 				     thread->perf_signals >= SIGNALS_BEFORE_RENEWAL))
@@ -170,11 +143,8 @@ static void take_sample(int code, const ucontext_t *context)
 
 static void record_unsampled(uint64_t time)
 {
-	int saved_errno = errno;
-
-	if (time && write_gate_passes())
-		lttng_ust_tracepoint(lttng_ust_callstack_time, unsampled, time, NULL);
-	errno = saved_errno;
+	if (time)
+		OUTPUT_NUMBERS(RECORDED_CPU_UNSAMPLED, NULL, time);
 }
 
 static void begin_own_thread(struct sampled_thread *thread)
@@ -237,7 +207,9 @@ struct sampled_thread *cpu_sampler_expect_thread(struct thread_start start)
 {
 	struct sampled_thread *thread;
 
-	if (!cpu_sampler_is_on() || load_relaxed(recording_is_over))
+	/* A child must be noticed while it still has one thread. */
+	write_gate_notice_fork(false);
+	if (!cpu_sampler_is_on() || recording_is_over())
 		return NULL;
 	follow_fork();
 	thread = sampled_threads_take_place();
@@ -325,7 +297,7 @@ static bool prepare(void)
 		return true;
 	if (pthread_key_create(&sampler.ending, end_own_thread))
 		return false;
-	return sampled_threads_map() && !pthread_atfork(introduce_thread, NULL, follow_fork);
+	return sampled_threads_map() && !pthread_atfork(NULL, NULL, follow_fork);
 }
 
 void cpu_sampler_start(uint32_t frequency)

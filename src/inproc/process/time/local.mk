@@ -6,7 +6,5 @@ libprocess_la_SOURCES += \
 	src/inproc/process/time/sample_weight.c src/inproc/process/time/sample_weight.h \
 	src/inproc/process/time/sampled_threads.c src/inproc/process/time/sampled_threads.h \
 	src/inproc/process/time/cpu_sampler.c src/inproc/process/time/cpu_sampler.h \
-	src/inproc/process/time/time_events.h \
-	src/inproc/process/time/time_probes.c \
 	src/inproc/process/time/time_recording.c src/inproc/process/time/time_recording.h \
 	src/inproc/process/time/waits.c src/inproc/process/time/waits.h

@@ -2,10 +2,10 @@
  */
 #include <pthread.h>
 #include <threads.h>
+#include <errno.h>
 
-#include "inproc/interpose/wrap.h"
 #include "inproc/process/time/waits.h"
-#include "inproc/ust/recording_link.h"
+#include "inproc/link/recording_link.h"
 
 #define TIMED(function, lock, arguments, caller) \
 	({ \

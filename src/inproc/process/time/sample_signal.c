@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-#include "inproc/process/write_gate.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/support/system.h"
 
 enum {

@@ -2,11 +2,6 @@
 #ifndef INPROC_PROCESS_TIME_TIME_RECORDING_H
 #define INPROC_PROCESS_TIME_TIME_RECORDING_H
 
-#include "inproc/rebind/rebind.h"
-
-/* Changes libc's definitions. A process that is entered late can only be sampled. */
-void time_recording_hook(struct dynamic_module *libc);
-
 /* Covers the threads that are there, and those to come. Not for a signal handler. */
 void time_recording_start(void);
 

@@ -3,11 +3,11 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
-#include "inproc/process/time/time_events.h"
-#include "inproc/process/write_gate.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/support/system.h"
 #include "inproc/support/ticks.h"
+#include "inproc/output/output.h"
 
 enum {
 	/* Asking before every call would cost more than many calls do. */
@@ -50,16 +50,7 @@ void waits_stop(void)
 bool waits_are_on(void)
 {
 	return load_relaxed(&min_wait) && !write_gate_is_stopped() &&
-	       !load_relaxed(recording_is_over);
-}
-
-/* Its calls reach us if it binds them late, and it may then hold what an event needs. */
-static bool is_of_tracer(const void *caller)
-{
-	return dynamic_module_holds(&known_modules.ust, caller) ||
-	       dynamic_module_holds(&known_modules.ust_common, caller) ||
-	       dynamic_module_holds(&known_modules.ust_tracepoint, caller) ||
-	       dynamic_module_holds(&known_modules.provider, caller);
+	       !recording_is_over();
 }
 
 static void count_switches(uint64_t now)
@@ -77,7 +68,7 @@ struct wait wait_begin(const void *caller)
 {
 	uint64_t now;
 
-	if (!waits_are_on() || is_of_tracer(caller))
+	if (!waits_are_on() || is_tracer_code(caller))
 		return (struct wait){ 0 };
 	now = monotonic_nanoseconds();
 	if (now - switches.time > SWITCHES_STAY_FRESH_NANOSECONDS)
@@ -88,7 +79,6 @@ struct wait wait_begin(const void *caller)
 /* A call can also be slow because it has much to do, or because the thread was preempted. */
 void wait_end(struct wait wait, const char *call, uintptr_t object, void *caller)
 {
-	int saved_errno;
 	uint64_t now;
 
 	if (!wait.start || !waits_are_on())
@@ -97,11 +87,8 @@ void wait_end(struct wait wait, const char *call, uintptr_t object, void *caller
 	if (now - wait.start < load_relaxed(&min_wait))
 		return;
 	count_switches(now);
-	saved_errno = errno;
-	if (switches.count != wait.switches && write_gate_passes())
-		lttng_ust_tracepoint(lttng_ust_callstack_time, wait, call, object, now - wait.start,
-				     caller);
-	errno = saved_errno;
+	if (switches.count != wait.switches)
+		output_event(&(struct recorded_event){ .type = RECORDED_WAIT, .numbers = { object, now - wait.start }, .text = call }, caller);
 }
 
 struct wait lock_wait_begin(const void *lock, const void *caller)
@@ -134,16 +121,13 @@ void lock_wait_end(struct wait wait, const char *call, const void *lock, void *c
 void lock_release_wanted(const void *lock, void *caller)
 {
 	struct wanted_lock *place = wanted_lock_place(lock);
-	int saved_errno = errno;
 	uint64_t now;
 
-	if (!waits_are_on() || is_of_tracer(caller))
+	if (!waits_are_on() || is_tracer_code(caller))
 		return;
 	now = monotonic_nanoseconds();
 	if ((int64_t) (now - load_relaxed(&place->since)) < (int64_t) load_relaxed(&min_wait) / 2)
 		return;
 	store_relaxed(&place->since, now);
-	if (write_gate_passes())
-		lttng_ust_tracepoint(lttng_ust_callstack_time, release, (uintptr_t) lock, caller);
-	errno = saved_errno;
+	OUTPUT_NUMBERS(RECORDED_LOCK_RELEASE, caller, (uintptr_t) lock);
 }

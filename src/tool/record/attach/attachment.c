@@ -2,158 +2,215 @@
 
 #include <dirent.h>
 #include <poll.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "common/format/tracer_library.h"
 #include "tool/coverage/obstacles.h"
-#include "tool/plan/environment.h"
-#include "tool/record/attach/admission.h"
-#include "tool/record/attach/landmarks.h"
 #include "tool/record/attach/proc_files.h"
 #include "tool/record/attach/visit.h"
-#include "tool/record/rescue/ring_files.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
 
-#define PRELOAD_SETTING "LD_PRELOAD="
-
 enum {
-	JOINING_MILLISECONDS = 10000,
 	LEAVING_MILLISECONDS = 3000,
 	CHILD_MILLISECONDS = 300,
-	/* lttng-ust may have just begun a pause of five seconds. */
-	INVITATION_MILLISECONDS = 10000,
+	/* A process may fork until it has joined, and that child may too. */
+	MOST_ROUNDS = 8,
 };
 
-void attachment_init(struct attachment *attachment, pid_t pid, const struct plan *plan,
-		     const struct process_reader *reader)
+static const struct candidate *find_member(const struct attachment *attachment, pid_t pid)
 {
-	*attachment = (struct attachment){ pid, (int) syscall(SYS_pidfd_open, pid, 0), reader };
+	vector_for_each(member, &attachment->members) {
+		if (member->pid == pid)
+			return member;
+	}
+	return NULL;
+}
+
+static void add_member(struct attachment *attachment, pid_t pid, bool is_named,
+		       const struct plan *plan)
+{
+	vector_push(&attachment->members,
+		    (struct candidate){ .pid = pid,
+					.name = xstrdup(proc_status(pid, "Name:").text),
+					.is_named = is_named,
+					.watcher = is_named ? (int) syscall(SYS_pidfd_open, pid, 0) : -1,
+					.refusal = admission_check(pid, attachment->reader,
+								   attachment->library,
+								   plan_shared_memory(plan)) });
+}
+
+void attachment_init(struct attachment *attachment, const struct request *request,
+		     const struct plan *plan, const struct process_reader *reader)
+{
+	*attachment = (struct attachment){
+		.reader = reader, .library = request->is_packed ? RECORDER_LIBRARY : PRELOAD_LIBRARY
+	};
 	vector_for_each(name, &plan->preloads) {
-		if (strcmp(*name, PRELOAD_LIBRARY) != 0 && strcmp(*name, PROVIDER_LIBRARY) != 0)
+		if (!is_hook_library(*name) && strcmp(*name, PROVIDER_LIBRARY) != 0)
 			message_fatal(
 				"these events cannot go with --pid: they come from %s, which works only if it is preloaded. Start the program under record.",
 				*name);
 	}
-	admission_check(pid, reader, plan_shared_memory(plan));
+	vector_for_each(pid, &request->pids) {
+		if (!find_member(attachment, *pid))
+			add_member(attachment, *pid, true, plan);
+	}
+	vector_for_each(member, &attachment->members) {
+		if (member->refusal.cause)
+			refusal_end_tool(member->pid, member->refusal);
+	}
+}
+
+/* We may be a descendant ourselves, as of a shell that is being recorded. */
+process_list attachment_processes(const struct attachment *attachment)
+{
+	const process_list ourselves = { &(struct running_process){ .pid = getpid() }, 1, 1 };
+	process_list all = { 0 };
+
+	vector_for_each(member, &attachment->members) {
+		process_list below = { 0 };
+
+		if (member->is_named) {
+			vector_push(&all, (struct running_process){ .pid = member->pid });
+			below = process_descendants_of(member->pid, &ourselves);
+		}
+		vector_for_each(process, &below)
+			vector_push(&all, *process);
+		vector_deinit(&below);
+	}
+	return all;
+}
+
+static bool has_ended(const struct candidate *member)
+{
+	if (member->watcher < 0)
+		return !*proc_status(member->pid, "VmSize:").text;
+	return poll(&(struct pollfd){ member->watcher, POLLIN, 0 }, 1, 0) > 0;
 }
 
 bool attachment_has_ended(const struct attachment *attachment)
 {
-	if (attachment->watcher < 0)
-		return !*proc_status(attachment->pid, "VmSize:").text;
-	return poll(&(struct pollfd){ attachment->watcher, POLLIN, 0 }, 1, 0) > 0;
-}
-
-static void fill_order(struct attach_order *order, const struct live_recording *recording,
-		       const struct plan *plan)
-{
-	const struct request *request = recording->request;
-	string_list settings =
-		environment_for_program(plan, recording->user.daemon.home, recording->notes.path);
-
-	*order = (struct attach_order){ .version = ATTACH_VERSION,
-					.wants_heap = plan->has_heap,
-					.wants_mappings = !!(request->sources & SOURCE_MAPPINGS),
-					.wants_cpu = !!(request->sources & SOURCE_CPU),
-					.sample_bytes = request->sample_bytes,
-					.wait_page = landmarks_wait_page(request->pid) };
-	snprintf(order->state_path, sizeof(order->state_path), "%s", recording->notes.path);
-	vector_for_each(setting, &settings) {
-		if (string_starts_with(*setting, PRELOAD_SETTING))
-			snprintf(order->libraries, sizeof(order->libraries), "%s",
-				 *setting + strlen(PRELOAD_SETTING));
-	}
-	strings_deinit(&settings);
-}
-
-static const char *explain_visit(enum visit_result result)
-{
-	if (result == VISIT_FOUND_NO_SAFE_POINT)
-		return "for ten seconds, none of its threads was seen outside the allocator, the loader and libc's locks, with a whole stack and room on it.\nTry again, or start it under record";
-	if (result == VISIT_COULD_NOT_LOAD)
-		return "it could not load " PRELOAD_LIBRARY
-		       ".\nCheck that it has a descriptor free and runs on this machine's glibc, and that AppArmor or SELinux lets it map our libraries";
-	return "it ran another program, or did not come back from our call within a minute.\nTry again, or start it under record";
-}
-
-static const char *explain_answer(enum attach_answer answer)
-{
-	if (answer == ATTACH_BUSY)
-		return "another record is recording it.\nEnd that one first, or read its trace while it runs";
-	if (answer == ATTACH_CANNOT_SAMPLE)
-		return "it has lttng-ust of its own, and an event in a signal handler would not be safe there.\nLeave out --cpu, or start it under record";
-	if (answer == ATTACH_UNPREPARED)
-		return "the tracer in it was started for another kind of recording, such as --compact or one without these events.\nLeave out --mmap, or restart the process";
-	return "it has loaded another version of " PRELOAD_LIBRARY ".\nRestart it";
-}
-
-static bool await_invited(const struct attachment *attachment,
-			  const struct live_recording *recording)
-{
-	int64_t deadline = clock_milliseconds() + INVITATION_MILLISECONDS;
-
-	while (!ring_files_measure(recording->buffers).count) {
-		if (clock_milliseconds() > deadline || attachment_has_ended(attachment))
+	vector_for_each(member, &attachment->members) {
+		if (member->is_named && !has_ended(member))
 			return false;
-		poll(NULL, 0, 10);
 	}
 	return true;
 }
 
-/* It may have installed a filter since it joined. */
-static enum visit_result order_to_leave(pid_t pid, const struct process_reader *reader,
-					int patience)
+/* A child that was forked after its parent had joined has the recording's file already. */
+static void add_new_descendants(struct attachment *attachment, const struct live_recording *recording)
 {
-	struct attach_order order = { .version = ATTACH_VERSION, .leaves = true };
+	process_list all = attachment_processes(attachment);
 
-	return admission_fears_seccomp(pid) ? VISIT_UNFINISHED
-					    : visit_process(pid, reader, &order, patience);
+	vector_for_each(process, &all) {
+		if (!process->is_zombie && !find_member(attachment, process->pid) &&
+		    !proc_has_mapped(process->pid, recording->notes.path))
+			add_member(attachment, process->pid, false, recording->plan);
+	}
+	vector_deinit(&all);
 }
 
-void attachment_join(const struct attachment *attachment, const struct live_recording *recording,
-		     const struct plan *plan)
+static void add_gap(struct live_recording *recording, const struct candidate *member,
+		    const struct obstacle_text *text)
 {
-	const int pid = attachment->pid;
-	struct attach_order order;
-	enum visit_result result;
+	char *cause = xformat("%s (pid %d) %s", member->name, (int) member->pid, text->cause);
 
-	fill_order(&order, recording, plan);
-	result = visit_process(pid, attachment->reader, &order, JOINING_MILLISECONDS);
-	if (result != VISIT_ANSWERED)
-		message_fatal("cannot record process %d: %s.", pid,
-			      attachment_has_ended(attachment) ? "it has ended"
-							       : explain_visit(result));
-	if (order.answer == ATTACH_FAILED)
-		message_fatal("process %d %s.\n%s", pid, obstacle_text(order.obstacle)->cause,
-			      obstacle_text(order.obstacle)->cure);
-	if (order.answer != ATTACH_DONE && order.answer != ATTACH_INVITED)
-		message_fatal("cannot record process %d: %s.", pid, explain_answer(order.answer));
-	if (order.answer == ATTACH_INVITED && !await_invited(attachment, recording)) {
-		order_to_leave(pid, attachment->reader, LEAVING_MILLISECONDS);
-		message_fatal(
-			"cannot record process %d: it uses LTTng itself, and has no thread that still waits for a session daemon.\n"
-			"Stop your own daemon, or make a session by hand: record --print-script shows how.",
-			pid);
+	(text->is_whole_process ? trace_health_add_missing_process
+				: trace_health_add_gap)(&recording->outcome.health, cause, text->cure);
+	free(cause);
+}
+
+static void name_refused(struct live_recording *recording, const struct candidate *member)
+{
+	char *cause = xformat("could not be recorded: %s", member->refusal.cause);
+
+	add_gap(recording, member, &(struct obstacle_text){ cause, member->refusal.cure, true });
+	free(cause);
+}
+
+void attachment_join(struct attachment *attachment, struct live_recording *recording)
+{
+	size_t done = 0;
+
+	for (int round = 0; done < attachment->members.count; round++) {
+		joining_run(attachment->members.items + done, attachment->members.count - done,
+			    &(struct joining){ recording, attachment->reader, attachment->library });
+		for (; done < attachment->members.count; done++) {
+			const struct candidate *member = &attachment->members.items[done];
+
+			if (member->refusal.cause && member->is_named) {
+				struct candidate refused = *member;
+
+				process_notes_end(&recording->notes);
+				attachment_leave(attachment, recording->notes.path);
+				refusal_end_tool(refused.pid, refused.refusal);
+			}
+			if (member->refusal.cause && !has_ended(member))
+				name_refused(recording, member);
+			else if (member->is_unheard)
+				add_gap(recording, member, obstacle_text(OBSTACLE_TRACEPOINTS_UNHEARD));
+		}
+		if (round < MOST_ROUNDS)
+			add_new_descendants(attachment, recording);
 	}
 }
 
-void attachment_check_tracer(const struct attachment *attachment, struct trace_health *health)
+void attachment_say_recording(const struct attachment *attachment, bool has_duration)
 {
-	if (!proc_has_mapped(attachment->pid, PRELOAD_LIBRARY) &&
-	    proc_has_mapped(attachment->pid, "[stack]"))
-		trace_health_add_gap(
-			health,
-			"the process went on to run a program that has not loaded the tracer",
-			"Record it again with --pid.");
+	size_t named = 0, joined = 0;
+	char *others;
+
+	vector_for_each(member, &attachment->members) {
+		named += member->is_named;
+		joined += !member->refusal.cause;
+	}
+	others = joined > 1 ? xformat(" and %zu more", joined - 1) : xstrdup("");
+	message_note("recording process %d%s, until %s.", (int) attachment->members.items[0].pid, others,
+		     has_duration ? "--duration is over"
+		     : named > 1  ? "they end or until Ctrl-C"
+				  : "it ends or until Ctrl-C");
+	free(others);
 }
 
-/* They may have been orphaned, so they are known by the recording's files, which they have mapped.
- */
-static void release_children(const struct attachment *attachment, const char *state_path)
+void attachment_check_tracer(const struct attachment *attachment, struct live_recording *recording)
+{
+	static const struct obstacle_text lost_tracer = {
+		"went on to run a program that has not loaded the tracer",
+		"Record it again with --pid.", false
+	};
+
+	vector_for_each(member, &attachment->members) {
+		if (member->refusal.cause || !proc_has_mapped(member->pid, "[stack]"))
+			continue;
+		if (!proc_has_mapped(member->pid, attachment->library))
+			add_gap(recording, member, &lost_tracer);
+		else if (recording->plan->has_tracepoints && !member->needs_session &&
+			 proc_has_mapped(member->pid, LTTNG_UST_LIBRARY) &&
+			 !proc_has_mapped(member->pid, PROVIDER_LIBRARY))
+			add_gap(recording, member, obstacle_text(OBSTACLE_TRACEPOINTS_UNHEARD));
+	}
+}
+
+/* It may have installed a filter since it joined. */
+static enum visit_result order_to_leave(const struct attachment *attachment, pid_t pid, int patience)
+{
+	struct attach_order order = { .version = ATTACH_VERSION, .step = ATTACH_LEAVE };
+
+	return admission_fears_seccomp(pid) ? VISIT_UNFINISHED
+					    : visit_process(pid, attachment->reader,
+							    attachment->library, &order, patience);
+}
+
+static bool is_holding_pool(const struct attachment *attachment, pid_t pid, const char *state_path)
+{
+	return proc_has_mapped(pid, state_path) && proc_has_mapped(pid, attachment->library);
+}
+
+/* They may have been orphaned, so they are known by the recording's file, which they have mapped. */
+static void release_new_children(const struct attachment *attachment, const char *state_path)
 {
 	int64_t deadline = clock_milliseconds() + LEAVING_MILLISECONDS;
 	DIR *processes = opendir("/proc");
@@ -162,9 +219,8 @@ static void release_children(const struct attachment *attachment, const char *st
 	     processes && clock_milliseconds() < deadline && (entry = readdir(processes));) {
 		pid_t pid = (pid_t) strtol(entry->d_name, NULL, 10);
 
-		if (pid && pid != attachment->pid && proc_has_mapped(pid, state_path) &&
-		    proc_has_mapped(pid, PRELOAD_LIBRARY))
-			order_to_leave(pid, attachment->reader, CHILD_MILLISECONDS);
+		if (pid && !find_member(attachment, pid) && is_holding_pool(attachment, pid, state_path))
+			order_to_leave(attachment, pid, CHILD_MILLISECONDS);
 	}
 	if (processes)
 		closedir(processes);
@@ -172,15 +228,23 @@ static void release_children(const struct attachment *attachment, const char *st
 
 void attachment_leave(struct attachment *attachment, const char *state_path)
 {
-	if (!attachment_has_ended(attachment) &&
-	    order_to_leave(attachment->pid, attachment->reader, LEAVING_MILLISECONDS) ==
-		    VISIT_FOUND_NO_SAFE_POINT &&
-	    !attachment_has_ended(attachment))
-		message_note(
-			"process %d records nothing more, but was not at a safe point to give its buffers back. The next --pid frees them.",
-			(int) attachment->pid);
-	release_children(attachment, state_path);
-	if (attachment->watcher >= 0)
-		close(attachment->watcher);
-	attachment->watcher = -1;
+	vector_for_each(member, &attachment->members) {
+		if (is_holding_pool(attachment, member->pid, state_path) &&
+		    order_to_leave(attachment, member->pid,
+				   member->is_named ? LEAVING_MILLISECONDS : CHILD_MILLISECONDS) ==
+			    VISIT_FOUND_NO_SAFE_POINT &&
+		    !has_ended(member))
+			message_note(
+				"process %d records nothing more, but was not at a safe point to give its buffers back. The next --pid frees them.",
+				(int) member->pid);
+	}
+	release_new_children(attachment, state_path);
+	vector_for_each(member, &attachment->members) {
+		if (member->watcher >= 0)
+			close(member->watcher);
+		free(member->name);
+		if (!member->is_named)
+			free(member->refusal.cause);
+	}
+	vector_deinit(&attachment->members);
 }

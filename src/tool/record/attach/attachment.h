@@ -1,28 +1,32 @@
-/* A running process's part in a recording, from joining it to leaving it. */
+/* The running processes of a recording, and their children, from joining it to leaving it. */
 #ifndef TOOL_RECORD_ATTACH_ATTACHMENT_H
 #define TOOL_RECORD_ATTACH_ATTACHMENT_H
 
-#include "tool/model/process_reader.h"
-#include "tool/record/live_recording.h"
+#include "tool/record/attach/joining.h"
 
 struct attachment {
-	pid_t pid;
-	int watcher; /* becomes readable when it ends; or -1 */
 	const struct process_reader *reader;
+	const char *library;	/* the name of the one of ours that they load */
+	candidate_list members; /* first those that the user has named */
 };
 
-/* These two end the tool with a message on failure. The first does not touch the process. */
-void attachment_init(struct attachment *attachment, pid_t pid, const struct plan *plan,
-		     const struct process_reader *reader);
-void attachment_join(const struct attachment *attachment, const struct live_recording *recording,
-		     const struct plan *plan);
+/* These two end the tool if a named process cannot join. The first does not touch any process. */
+void attachment_init(struct attachment *attachment, const struct request *request,
+		     const struct plan *plan, const struct process_reader *reader);
+void attachment_join(struct attachment *attachment, struct live_recording *recording);
 
+void attachment_say_recording(const struct attachment *attachment, bool has_duration);
+
+/* The named processes and all their descendants. */
+process_list attachment_processes(const struct attachment *attachment);
+
+/* Whether all the named processes have ended. */
 bool attachment_has_ended(const struct attachment *attachment);
 
-/* Adds a gap if it has lost the tracer, as by an exec that no hook saw. */
-void attachment_check_tracer(const struct attachment *attachment, struct trace_health *health);
+/* Adds a gap for each that has lost the tracer, or has loaded lttng-ust since it joined. */
+void attachment_check_tracer(const struct attachment *attachment, struct live_recording *recording);
 
-/* Once the recording is over: has the process and its new children give the buffers back. */
+/* Once the recording is over: has the processes and their new children give the pool back. */
 void attachment_leave(struct attachment *attachment, const char *state_path);
 
 #endif

@@ -8,6 +8,7 @@
 #include "common/recording/attach_order.h"
 #include "tool/record/attach/proc_files.h"
 #include "tool/system/path.h"
+#include "tool/util/strings.h"
 
 static bool is_named(const struct process_module *module, const char *pattern)
 {
@@ -43,11 +44,11 @@ static enum code_owner classify(struct landmarks *landmarks, const struct proces
 		landmarks->has_loader = true;
 		return CODE_OFF_LIMITS;
 	}
-	if (is_named(module, PRELOAD_LIBRARY "*"))
-		landmarks->preload = module;
+	if (string_starts_with(path_base_name(module->path), landmarks->library))
+		landmarks->ours = module;
 	landmarks->has_sanitizer |= is_named(module, "lib@([atl]san.so|clang_rt.)*");
 	if (tracer_library_of(module->path))
-		return CODE_OFF_LIMITS;
+		return is_hook_library(module->path) ? CODE_OF_HOOKS : CODE_OFF_LIMITS;
 	if (!landmarks->reader->find_function(module, "malloc"))
 		return CODE_OF_PROGRAM;
 	landmarks->has_own_malloc |= is_program(landmarks, module);
@@ -100,19 +101,19 @@ static intptr_t find_errno_offset(const struct landmarks *landmarks)
 	return 0;
 }
 
-void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader)
+void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader, const char *library)
 {
 	mapping_list mappings = proc_mappings(pid);
 
-	*landmarks = (struct landmarks){ .pid = pid, .reader = reader };
+	*landmarks = (struct landmarks){ .pid = pid, .reader = reader, .library = library };
 	reader->open(&landmarks->view, pid);
 	vector_for_each(module, &landmarks->view.modules)
 		vector_push(&landmarks->owners, has_code(module, &mappings)
 							? classify(landmarks, module)
 							: CODE_OFF_LIMITS);
-	if (landmarks->preload)
+	if (landmarks->ours)
 		landmarks->attach_function =
-			reader->find_function(landmarks->preload, ATTACH_FUNCTION);
+			reader->find_function(landmarks->ours, ATTACH_FUNCTION);
 	if (landmarks->libc) {
 		landmarks->dlopen = reader->find_function(landmarks->libc, "dlopen");
 		landmarks->syscall = reader->find_function(landmarks->libc, "syscall");
@@ -137,20 +138,4 @@ enum code_owner landmarks_owner(const struct landmarks *landmarks, uintptr_t add
 			return landmarks->owners.items[i];
 	}
 	return CODE_OFF_LIMITS;
-}
-
-uintptr_t landmarks_wait_page(pid_t pid)
-{
-	mapping_list mappings = proc_mappings(pid);
-	uintptr_t page = 0;
-
-	vector_for_each(mapping, &mappings) {
-		int32_t is_up;
-
-		if (strstr(mapping->name, "/lttng-ust-wait-") &&
-		    proc_read_memory(pid, mapping->start, &is_up, sizeof(is_up)) && !is_up)
-			page = mapping->start;
-	}
-	proc_mappings_deinit(&mappings);
-	return page;
 }

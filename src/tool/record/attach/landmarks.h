@@ -9,6 +9,7 @@
 enum code_owner {
 	CODE_OF_PROGRAM,
 	CODE_OF_LIBC,
+	CODE_OF_HOOKS,
 	CODE_OFF_LIMITS, /* the loader, an allocator, the tracer, or code that we cannot place */
 };
 
@@ -16,21 +17,19 @@ enum code_owner {
 struct landmarks {
 	pid_t pid;
 	const struct process_reader *reader;
+	const char *library; /* the name of the one of ours that is to be called */
 	struct process_view view;
 	VECTOR(enum code_owner) owners; /* of each module */
-	const struct process_module *libc, *preload;
+	const struct process_module *libc, *ours;
 	bool has_loader, has_sanitizer, has_own_malloc;
 	uintptr_t dlopen, syscall, attach_function;
 	uintptr_t signal_return; /* libc's code that ends a signal handler */
 	intptr_t errno_offset;	 /* from a thread's pointer */
 };
 
-void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader);
+void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader, const char *library);
 void landmarks_deinit(struct landmarks *landmarks);
 
 enum code_owner landmarks_owner(const struct landmarks *landmarks, uintptr_t address);
-
-/* Where a thread of lttng-ust's waits for a daemon that is not there, or 0. */
-uintptr_t landmarks_wait_page(pid_t pid);
 
 #endif

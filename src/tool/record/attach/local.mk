@@ -3,6 +3,7 @@ libattach_la_SOURCES = \
 	src/tool/record/attach/admission.c src/tool/record/attach/admission.h \
 	src/tool/record/attach/attachment.c src/tool/record/attach/attachment.h \
 	src/tool/record/attach/held_thread.c src/tool/record/attach/held_thread.h \
+	src/tool/record/attach/joining.c src/tool/record/attach/joining.h \
 	src/tool/record/attach/landmarks.c src/tool/record/attach/landmarks.h \
 	src/tool/record/attach/proc_files.c src/tool/record/attach/proc_files.h \
 	src/tool/record/attach/safe_point.c src/tool/record/attach/safe_point.h \

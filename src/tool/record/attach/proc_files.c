@@ -40,11 +40,20 @@ struct proc_text proc_status(pid_t pid, const char *name)
 	return proc_line(proc_path(pid, "status").text, name);
 }
 
-bool proc_is_stopped(pid_t pid)
+char *proc_variable(pid_t pid, const char *name)
 {
-	char state = *proc_status(pid, "State:").text;
+	FILE *file = fopen(proc_path(pid, "environ").text, "re");
+	char *setting = NULL, *value = NULL;
+	size_t capacity = 0;
 
-	return state == 'T' || state == 't';
+	while (file && !value && getdelim(&setting, &capacity, '\0', file) > 0) {
+		if (string_starts_with(setting, name) && setting[strlen(name)] == '=')
+			value = xstrdup(setting + strlen(name) + 1);
+	}
+	if (file)
+		fclose(file);
+	free(setting);
+	return value;
 }
 
 /* A line is START-END RIGHTS OFFSET DEVICE INODE NAME. */

@@ -18,8 +18,8 @@ struct proc_text proc_line(const char *path, const char *beginning);
 /* The same for a line of the status of a process, such as "State:". */
 struct proc_text proc_status(pid_t pid, const char *name);
 struct proc_text proc_path(pid_t pid, const char *name);
-/* By a signal or a debugger. */
-bool proc_is_stopped(pid_t pid);
+/* A variable of the environment that it began with, or NULL. The caller frees it. */
+char *proc_variable(pid_t pid, const char *name);
 
 struct proc_mapping {
 	uintptr_t start, end;

@@ -67,6 +67,13 @@ static bool is_waiting(const struct landmarks *landmarks, const struct held_thre
 	       thread->instruction - landmarks->syscall < SYSCALL_FUNCTION_SIZE;
 }
 
+/* A hook that times a wait holds nothing meanwhile. One that waits for us calls ppoll directly. */
+static bool may_wait_in_hook(const struct landmarks *landmarks, const struct held_thread *thread)
+{
+	return thread->interrupted_call != SYS_ppoll ||
+	       thread->instruction - landmarks->syscall >= SYSCALL_FUNCTION_SIZE;
+}
+
 /*
  * libc may have started the thread, and may be waiting for it. Anywhere between, it is calling back
  * or has been interrupted by a signal, and may hold anything.
@@ -88,7 +95,8 @@ static bool is_stack_safe(const struct landmarks *landmarks, const struct held_t
 	for (unsigned i = 0; i < end; i++) {
 		enum code_owner owner = landmarks_owner(landmarks, frames[i]);
 
-		may_be_in_libc &= owner == CODE_OF_LIBC && frames[i] != landmarks->signal_return;
+		may_be_in_libc &= owner == CODE_OF_HOOKS ? i && may_wait_in_hook(landmarks, thread)
+			: owner == CODE_OF_LIBC && frames[i] != landmarks->signal_return;
 		if (owner != CODE_OF_PROGRAM && !may_be_in_libc)
 			return false;
 	}

@@ -7,12 +7,12 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "common/format/tracer_library.h"
 #include "tool/record/attach/safe_point.h"
 #include "tool/system/child_process.h"
 #include "tool/system/installation.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
+#include "tool/system/path.h"
 
 enum {
 	/* More than the process waits for the daemon. */
@@ -61,12 +61,12 @@ static enum visit_result carry_order(struct visit *visit)
 		enum call_result result;
 		bool opens;
 
-		landmarks_init(&landmarks, visit->pid, visit->reader);
+		landmarks_init(&landmarks, visit->pid, visit->reader, path_base_name(visit->library));
 		call.function = landmarks.attach_function;
 		opens = !call.function;
 		if (!landmarks.dlopen || !landmarks.signal_return || !landmarks.errno_offset)
 			return VISIT_UNFINISHED;
-		if (opens && (has_opened || visit->order.leaves))
+		if (opens && (has_opened || visit->order.step == ATTACH_LEAVE))
 			return VISIT_COULD_NOT_LOAD;
 		if (opens)
 			call = (struct remote_call){ landmarks.dlopen, visit->library,
@@ -98,7 +98,7 @@ static _Noreturn void be_visitor(struct visit *visit)
 	_exit(0);
 }
 
-enum visit_result visit_process(pid_t pid, const struct process_reader *reader,
+enum visit_result visit_process(pid_t pid, const struct process_reader *reader, const char *library,
 				struct attach_order *order, int patience_milliseconds)
 {
 	struct visit *visit = mmap(NULL, sizeof(*visit), PROT_READ | PROT_WRITE,
@@ -111,7 +111,7 @@ enum visit_result visit_process(pid_t pid, const struct process_reader *reader,
 	*visit = (struct visit){ .pid = pid,
 				 .sender = getpid(),
 				 .reader = reader,
-				 .library = installation_require_library(PRELOAD_LIBRARY),
+				 .library = installation_require_library(library),
 				 .deadline = clock_milliseconds() + patience_milliseconds,
 				 .order = *order };
 	visitor = process_fork();

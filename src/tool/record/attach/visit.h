@@ -15,7 +15,7 @@ enum visit_result {
 	VISIT_COULD_NOT_LOAD,
 };
 
-enum visit_result visit_process(pid_t pid, const struct process_reader *reader,
+enum visit_result visit_process(pid_t pid, const struct process_reader *reader, const char *library,
 				struct attach_order *order, int patience_milliseconds);
 
 #endif

@@ -26,7 +26,7 @@ static bool keep(const char *path, const struct stat *status, void *context)
 	}
 	file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
 	if (file >= 0)
-		vector_push(&backup->kept, (struct kept_metadata){ xstrdup(place), file, 0 });
+		vector_push(&backup->kept, (struct kept_metadata){ xstrdup(place), file, 0, false });
 	return true;
 }
 
@@ -34,6 +34,26 @@ void metadata_backup_update(struct metadata_backup *backup, const char *buffers)
 {
 	backup->buffers = buffers;
 	path_walk(buffers, keep, backup);
+	vector_for_each(kept, &backup->kept) {
+		struct stat status;
+
+		kept->is_finished = !fstat(kept->file, &status) && !status.st_nlink;
+	}
+}
+
+void metadata_backup_forget_finished(struct metadata_backup *backup)
+{
+	size_t count = 0;
+
+	vector_for_each(kept, &backup->kept) {
+		if (kept->is_finished) {
+			free(kept->place);
+			close(kept->file);
+		} else {
+			backup->kept.items[count++] = *kept;
+		}
+	}
+	backup->kept.count = count;
 }
 
 static void restore(const struct kept_metadata *kept, const char *output)

@@ -13,6 +13,7 @@ struct kept_metadata {
 	char *place; /* the same within the buffers' folder and the trace's */
 	int file;
 	off_t shown_size; /* of its stand-in, or 0 */
+	bool is_finished; /* LTTng has removed its copy, since the process has ended */
 };
 
 struct metadata_backup {
@@ -22,6 +23,9 @@ struct metadata_backup {
 
 /* Call it often while the session lasts. It holds each copy open. */
 void metadata_backup_update(struct metadata_backup *backup, const char *buffers);
+
+/* Lets the finished ones go, so that their number does not grow with that of the processes. */
+void metadata_backup_forget_finished(struct metadata_backup *backup);
 
 /* Once nothing writes to the trace any more. It makes room by dropping the latest events. */
 void metadata_backup_restore(const struct metadata_backup *backup, const char *output);

@@ -45,13 +45,23 @@ static bool show(const struct kept_metadata *kept, const struct metadata_paths *
 	return is_shown;
 }
 
+static void put_back(struct kept_metadata *kept, const struct metadata_paths *paths)
+{
+	/* Between two names of one file, rename does nothing. */
+	if (!rename(paths->hidden, paths->shown))
+		unlink(paths->hidden);
+	kept->shown_size = 0;
+}
+
 void metadata_stand_in_update(struct metadata_backup *backup, const char *output)
 {
 	vector_for_each(kept, &backup->kept) {
 		struct metadata_paths paths = paths_of(kept, output);
 		struct stat status;
 
-		if (!fstat(kept->file, &status) && status.st_size != kept->shown_size &&
+		if (kept->is_finished)
+			put_back(kept, &paths);
+		else if (!fstat(kept->file, &status) && status.st_size != kept->shown_size &&
 		    show(kept, &paths, status.st_size))
 			kept->shown_size = status.st_size;
 		paths_deinit(&paths);
@@ -63,10 +73,7 @@ void metadata_stand_in_remove(struct metadata_backup *backup, const char *output
 	vector_for_each(kept, &backup->kept) {
 		struct metadata_paths paths = paths_of(kept, output);
 
-		/* Between two names of one file, rename does nothing. */
-		if (!rename(paths.hidden, paths.shown))
-			unlink(paths.hidden);
-		kept->shown_size = 0;
+		put_back(kept, &paths);
 		paths_deinit(&paths);
 	}
 }

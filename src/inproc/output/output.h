@@ -1,0 +1,61 @@
+/*
+ * Where the hooks' events go. Each of our two libraries of hooks defines these functions: the
+ * recorder writes to the pool (inproc/pool), and the preload library fires tracepoints
+ * (inproc/tracepoints). Those that record are async-signal-safe, and leave errno alone.
+ */
+#ifndef INPROC_OUTPUT_OUTPUT_H
+#define INPROC_OUTPUT_OUTPUT_H
+
+#include <ucontext.h>
+
+#include "common/format/heap_call.h"
+#include "common/format/process_events.h"
+#include "common/format/recorded_events.h"
+#include "inproc/output/write_gate.h"
+
+extern HIDDEN const bool output_fires_tracepoints;
+
+/* The stack begins at the return address caller. The arguments are those of a struct heap_call. */
+void output_allocation(enum heap_event event, uintptr_t block, uintptr_t size, uintptr_t extra,
+		       int error, void *caller);
+void output_free(enum heap_event event, uintptr_t block, void *caller);
+
+/* For a hook that would have work to do before it could call output_event. */
+bool output_wants(enum recorded_type type);
+
+/* For the events of threads, mappings, time and the scan, and for the free of a sample. */
+void output_event(const struct recorded_event *event, void *caller);
+
+#define OUTPUT_NUMBERS(type_, caller, ...) \
+	output_event(&(struct recorded_event){ .type = (type_), .numbers = { __VA_ARGS__ } }, caller)
+
+/* Call it once, as the library starts. It calls back, unless given NULL, as soon as events can be written. */
+void output_start(void (*when_ready)(void));
+
+/* For a new program, and for one that joins a recording. Returns false if nothing listens. */
+bool output_begin_process(void);
+
+/* For a forked child: the first as soon as it is noticed, the second once lttng-ust knows of it. */
+void output_begin_child(void);
+void output_settle_child(void);
+
+/* An end that does not come about, as when an exec fails, is taken back by resuming. */
+void output_end_process(enum process_ending ending);
+void output_resume_process(void);
+
+/* Call it last in exit, when no destructor is left to run. */
+void output_finish(void);
+
+/* Call it before a thread's first CPU sample or fork, at either of which it may hold a lock. */
+void output_prepare_thread(void);
+
+/* Whether a signal handler may record, having interrupted this. */
+bool output_may_interrupt(const ucontext_t *context);
+
+/* For when generated code has changed, so that nothing learnt of the old code is used again. */
+void output_forget_code(void);
+
+/* The mappings in which words from the program's stacks and registers may remain. */
+void output_visit_memory(void (*visit)(uintptr_t start, size_t size));
+
+#endif

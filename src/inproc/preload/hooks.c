@@ -1,0 +1,99 @@
+#include "inproc/preload/hooks.h"
+
+#include "inproc/heap/allocators.h"
+#include "inproc/link/recording_link.h"
+#include "inproc/process/process_hooks.h"
+#include "inproc/process/time/sample_signal.h"
+#include "inproc/process/time/waits.h"
+#include "inproc/rebind/known_modules.h"
+#include "inproc/scan/watch.h"
+
+enum hook_group {
+	HOOKS_OF_PROCESS = 1 << 0,
+	HOOKS_OF_HEAP = 1 << 1,
+	HOOKS_OF_MAPPINGS = 1 << 2,
+	HOOKS_OF_WAITS = 1 << 3,
+};
+
+static unsigned installed;
+
+static unsigned wanted_groups(void)
+{
+	const struct recording_state *state = recording_link_state();
+	unsigned groups = HOOKS_OF_PROCESS;
+
+	if (recording_link.is_by_hand || (state && state->wants_heap))
+		groups |= HOOKS_OF_HEAP;
+	if (recording_link.is_by_hand || (state && state->wants_mappings))
+		groups |= HOOKS_OF_MAPPINGS;
+	return groups | (state && state->min_wait ? HOOKS_OF_WAITS : 0);
+}
+
+static void follow_in_program(struct dynamic_module *module, void *unused)
+{
+	(void) unused;
+	if (!is_tracer_module(module))
+		rebind_references(module);
+}
+
+static void follow_in_tracer(struct dynamic_module *module, void *unused)
+{
+	(void) unused;
+	if (is_tracer_module(module) && module->start != known_modules.own.start)
+		rebind_references(module);
+}
+
+void hooks_install_for_scan(void)
+{
+	watch_begin();
+	rebind_definitions(&known_modules.libc, mapping_hooks);
+	rebind_definitions(&known_modules.libc, exit_hooks_for_scan);
+	dynamic_module_protect(&known_modules.libc);
+	dynamic_modules_visit(break_hooks_install, NULL);
+	dynamic_modules_visit(follow_in_program, NULL);
+	installed |= HOOKS_OF_MAPPINGS;
+}
+
+bool hooks_are_missing(void)
+{
+	return wanted_groups() & ~installed;
+}
+
+/* The tracer and the program free each other's blocks, so the tracer's calls are followed too. */
+static void hook_heap(void)
+{
+	allocators_hook();
+	dynamic_modules_visit(follow_in_tracer, NULL);
+	rebind_loader_variables(&known_modules.loader);
+	dynamic_module_protect(&known_modules.loader);
+}
+
+static void hook_process(struct dynamic_module *libc)
+{
+	const struct hook *const lists[] = { fork_hooks,	exit_hooks,   exec_hooks,      close_hooks,
+					     system_call_hooks, thread_hooks, credential_hooks };
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		rebind_definitions(libc, lists[i]);
+	sample_signal_hook(libc);
+}
+
+void hooks_install(void)
+{
+	const unsigned missing = wanted_groups() & ~installed;
+	struct dynamic_module *libc = &known_modules.libc;
+
+	installed |= missing;
+	if (missing & HOOKS_OF_HEAP)
+		hook_heap();
+	if (missing & HOOKS_OF_PROCESS)
+		hook_process(libc);
+	if (missing & HOOKS_OF_MAPPINGS)
+		rebind_definitions(libc, mapping_hooks);
+	if (missing & HOOKS_OF_WAITS) {
+		lock_hooks_install(libc);
+		blocking_calls_hook(libc);
+	}
+	dynamic_module_protect(libc);
+	dynamic_modules_visit(follow_in_program, NULL);
+}

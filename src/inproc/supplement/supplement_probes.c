@@ -1,9 +1,0 @@
-#define LTTNG_UST_TRACEPOINT_HIDDEN_DEFINITION
-#define LTTNG_UST_TRACEPOINT_PROVIDER_HIDDEN_DEFINITION
-#define LTTNG_UST_TRACEPOINT_CREATE_PROBES
-#define LTTNG_UST_TRACEPOINT_DEFINE
-/* Stacks start at the wrapped function's caller. */
-#define LTTNG_UST_TP_IP_PARAM ip
-
-#include "inproc/interpose/mapping_events.h"
-#include "inproc/interpose/supplement_events.h"

@@ -1,0 +1,10 @@
+/* The probes of all our tracepoints, which the library's constructors register. */
+#ifndef INPROC_TRACEPOINTS_TRACEPOINT_PROBES_H
+#define INPROC_TRACEPOINTS_TRACEPOINT_PROBES_H
+
+#include "common/base/compiler.h"
+
+/* If it is set, the last of those constructors calls it. */
+extern HIDDEN void (*after_probes)(void);
+
+#endif

@@ -1,0 +1,77 @@
+#include "inproc/ust/lttng_descriptors.h"
+
+#include <fcntl.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+
+#include "inproc/output/write_gate.h"
+#include "inproc/rebind/known_modules.h"
+#include "inproc/support/system.h"
+#include "inproc/ust/lttng.h"
+#include "inproc/ust/lttng_fork.h"
+
+/* The descriptor that this thread has asked LTTng's wrapper to close. */
+static THREAD_LOCAL struct closing {
+	int descriptor;
+	bool is_allowed;
+} * closing;
+
+void lttng_descriptors_reserve(struct descriptor_reserve *reserve)
+{
+	struct rlimit limit = { .rlim_cur = RLIM_INFINITY };
+	int saved_errno = errno;
+	/* A socket needs no file system, and any filter that lets lttng-ust run allows one. */
+	const int first = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	int next = first;
+
+	getrlimit(RLIMIT_NOFILE, &limit);
+	*reserve = (struct descriptor_reserve){ .end = (int) MIN(limit.rlim_cur / 2,
+								 LTTNG_LOWEST_DESCRIPTOR) };
+	for (; next >= 0 && next < reserve->end; next = fcntl(first, F_DUPFD_CLOEXEC, next))
+		reserve->is_ours[next] = true;
+	if (next >= 0)
+		system_call(SYS_close, (long) next);
+	errno = saved_errno;
+}
+
+void lttng_descriptors_release(const struct descriptor_reserve *reserve)
+{
+	for (long each = 0; each < reserve->end; each++) {
+		if (reserve->is_ours[each])
+			system_call(SYS_close, each);
+	}
+}
+
+/* A child that lttng-ust knows nothing of may have its locks from a thread that is not there. */
+bool lttng_descriptors_are_guarded(void)
+{
+	if (!load_acquire(&lttng.provider) || !lttng.close)
+		return false;
+	write_gate_notice_fork(false);
+	return !write_gate_is_stopped() && lttng_child_state != CHILD_IS_STRANDED;
+}
+
+/*
+ * The wrapper refuses one of lttng-ust's, and for any other calls close again while it holds a lock.
+ * A close can take long, so we put that off until the wrapper has returned.
+ */
+int lttng_descriptors_close(int descriptor, int (*real_close)(int), const void *caller)
+{
+	struct closing ours = { descriptor, false }, *outer;
+	int result;
+
+	if (!lttng_descriptors_are_guarded())
+		return real_close(descriptor);
+	outer = closing;
+	if (is_tracer_code(caller)) {
+		if (!outer || outer->descriptor != descriptor)
+			return real_close(descriptor);
+		outer->is_allowed = true;
+		return 0;
+	}
+	closing = &ours;
+	result = lttng.close(descriptor);
+	closing = outer;
+	return ours.is_allowed ? real_close(descriptor) : result;
+}

@@ -1,0 +1,32 @@
+/*
+ * Keeps lttng-ust's descriptors and the program's apart. A program that is not traced may close any
+ * descriptor, and a shell's "exec 3>file" may take any low number.
+ */
+#ifndef INPROC_UST_LTTNG_DESCRIPTORS_H
+#define INPROC_UST_LTTNG_DESCRIPTORS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+	LTTNG_LOWEST_DESCRIPTOR = 512,
+	/* It takes two for each CPU and channel, and the kernel gives out the lowest free ones. */
+	LTTNG_HIGHEST_DESCRIPTOR = 4095,
+};
+
+/* The low numbers that were free. An end of 0 is none. */
+struct descriptor_reserve {
+	int end;
+	bool is_ours[LTTNG_LOWEST_DESCRIPTOR];
+};
+
+/* Between these two, what lttng-ust opens gets a high number. The program has no other thread. */
+void lttng_descriptors_reserve(struct descriptor_reserve *reserve);
+void lttng_descriptors_release(const struct descriptor_reserve *reserve);
+
+bool lttng_descriptors_are_guarded(void);
+
+/* As close does, but it fails with EBADF for one of lttng-ust's. caller is the hook's. */
+int lttng_descriptors_close(int descriptor, int (*real_close)(int), const void *caller);
+
+#endif

@@ -1,0 +1,19 @@
+/*
+ * lttng-ust has threads that never end. A program that links it has them anyway. But where we have
+ * brought them, in a forked child or with the preload library, they must not change what it does.
+ */
+#ifndef INPROC_UST_LTTNG_THREADS_H
+#define INPROC_UST_LTTNG_THREADS_H
+
+#include <stdbool.h>
+
+/* Call it when lttng-ust has just started, in a process that had one thread. */
+void lttng_threads_note_start(bool are_ours);
+
+/* Whether the program has no thread but the caller. False if that is not known. */
+bool lttng_threads_are_the_only_others(void);
+
+/* For a call that has failed as it does in a process with several threads. */
+void lttng_threads_take_blame(void);
+
+#endif

@@ -1,0 +1,168 @@
+#include "tool/record/attach/joining.h"
+
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "common/format/tracer_library.h"
+#include "tool/coverage/obstacles.h"
+#include "tool/plan/environment.h"
+#include "tool/record/attach/proc_files.h"
+#include "tool/record/attach/visit.h"
+#include "tool/system/path.h"
+#include "tool/util/clock.h"
+
+#define PRELOAD_SETTING "LD_PRELOAD="
+#define TRY_AGAIN "Try again, or start it under record."
+
+enum {
+	NAMED_MILLISECONDS = 10000,
+	DESCENDANT_MILLISECONDS = 2000,
+	/* lttng-ust may have just begun a pause of five seconds. */
+	REGISTERING_MILLISECONDS = 10000,
+	PAUSE_MILLISECONDS = 10,
+};
+
+static struct attach_order make_order(const struct live_recording *recording, enum attach_step step)
+{
+	string_list settings = environment_for_program(recording->plan, recording->user.daemon.home,
+						       recording->notes.path);
+	struct attach_order order = { .version = ATTACH_VERSION, .step = step };
+
+	snprintf(order.state_path, sizeof(order.state_path), "%s", recording->notes.path);
+	vector_for_each(setting, &settings) {
+		if (string_starts_with(*setting, PRELOAD_SETTING))
+			snprintf(order.libraries, sizeof(order.libraries), "%s",
+				 *setting + strlen(PRELOAD_SETTING));
+	}
+	strings_deinit(&settings);
+	return order;
+}
+
+static struct refusal explain_visit(pid_t pid, enum visit_result result, const char *library)
+{
+	if (!*proc_status(pid, "VmSize:").text)
+		return (struct refusal){ xstrdup("it has ended"), "Choose another process." };
+	if (result == VISIT_FOUND_NO_SAFE_POINT)
+		return (struct refusal){
+			xstrdup("for seconds, none of its threads was seen outside the allocator, the loader and libc's locks, with a whole stack and room on it"),
+			TRY_AGAIN
+		};
+	if (result == VISIT_COULD_NOT_LOAD)
+		return (struct refusal){
+			xformat("it could not load %s", library),
+			"Check that it has a descriptor free and runs on this machine's glibc, and that AppArmor or SELinux lets it map our libraries."
+		};
+	return (struct refusal){
+		xstrdup("it ran another program, or did not come back from our call within a minute"),
+		TRY_AGAIN
+	};
+}
+
+static struct refusal explain_answer(const struct attach_order *order, const char *library)
+{
+	const struct obstacle_text *text = obstacle_text(order->obstacle);
+
+	if (order->answer == ATTACH_DONE)
+		return (struct refusal){ 0 };
+	if (order->answer == ATTACH_FAILED)
+		return (struct refusal){ xformat("it %s", text->cause), text->cure };
+	if (order->answer == ATTACH_BUSY)
+		return (struct refusal){ xstrdup("another record is recording it"),
+					 "End that one first, or read its trace while it runs." };
+	return (struct refusal){ xformat("it has loaded another version of %s", library),
+				 "Restart it." };
+}
+
+static void carry_out(struct candidate *candidate, enum attach_step step, const struct joining *joining)
+{
+	struct attach_order order = make_order(joining->recording, step);
+	enum visit_result result =
+		visit_process(candidate->pid, joining->reader, joining->library, &order,
+			      candidate->is_named ? NAMED_MILLISECONDS : DESCENDANT_MILLISECONDS);
+
+	/* A program that was just being started may have joined by itself. */
+	if (!candidate->is_named && proc_has_mapped(candidate->pid, order.state_path))
+		return;
+	if (result != VISIT_ANSWERED)
+		candidate->refusal = explain_visit(candidate->pid, result, joining->library);
+	else if (order.obstacle == OBSTACLE_TRACEPOINTS_UNHEARD)
+		candidate->is_unheard = true;
+	else
+		candidate->refusal = explain_answer(&order, joining->library);
+}
+
+/* Custom allocators report their blocks through the provider's tracepoints. */
+static bool needs_session(pid_t pid, const struct live_recording *recording)
+{
+	const struct plan *plan = recording->plan;
+
+	return !recording->request->is_packed ||
+	       (plan->has_tracepoints && proc_has_mapped(pid, LTTNG_UST_LIBRARY)) ||
+	       (plan->has_heap && proc_has_mapped(pid, PROVIDER_LIBRARY));
+}
+
+/* Where its lttng-ust looks for its user's daemon. A server's title may have overwritten that. */
+static char *lttng_home_of(pid_t pid)
+{
+	char *earlier_recording = proc_variable(pid, RECORDING_VARIABLE), *home;
+
+	if (earlier_recording && *earlier_recording && proc_has_mapped(pid, PROVIDER_LIBRARY))
+		home = path_parent(earlier_recording);
+	else
+		home = proc_variable(pid, "LTTNG_HOME") ?: proc_variable(pid, "HOME");
+	free(earlier_recording);
+	return home || !path_home() ? home : xstrdup(path_home());
+}
+
+static void prepare(struct candidate *candidate, const struct joining *joining)
+{
+	char *home = lttng_home_of(candidate->pid);
+
+	if (live_recording_share(joining->recording, home))
+		carry_out(candidate, ATTACH_PREPARE_TRACEPOINTS, joining);
+	else
+		candidate->is_unheard = true;
+	free(home);
+}
+
+/* The daemon sets the session up in a process that has registered before it answers us. */
+static bool track_once_registered(const struct session *session, pid_t pid, int64_t deadline)
+{
+	while (!session_can_reach(session, pid)) {
+		if (clock_milliseconds() > deadline || !*proc_status(pid, "VmSize:").text)
+			return false;
+		poll(NULL, 0, PAUSE_MILLISECONDS);
+	}
+	return session_track(session, pid);
+}
+
+static void join(struct candidate *candidate, const struct joining *joining, int64_t deadline)
+{
+	if (candidate->needs_session && !candidate->is_unheard)
+		candidate->is_unheard =
+			!track_once_registered(&joining->recording->shared, candidate->pid, deadline);
+	if (candidate->is_unheard && !joining->recording->request->is_packed)
+		candidate->refusal = (struct refusal){
+			xstrdup("its lttng-ust did not register with a session daemon that we can use"),
+			"Run this with sudo, or leave out --no-compact and the options that choose it."
+		};
+	else
+		carry_out(candidate, ATTACH_JOIN, joining);
+}
+
+void joining_run(struct candidate *candidates, size_t count, const struct joining *joining)
+{
+	int64_t deadline;
+
+	for (struct candidate *each = candidates; each < candidates + count; each++) {
+		each->needs_session = !each->refusal.cause && needs_session(each->pid, joining->recording);
+		if (each->needs_session)
+			prepare(each, joining);
+	}
+	deadline = clock_milliseconds() + REGISTERING_MILLISECONDS;
+	for (struct candidate *each = candidates; each < candidates + count; each++) {
+		if (!each->refusal.cause)
+			join(each, joining, deadline);
+	}
+}

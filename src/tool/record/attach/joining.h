@@ -1,0 +1,34 @@
+/*
+ * Has running processes join a recording. One whose ordinary events are wanted also joins a second
+ * session, on a daemon that its lttng-ust can reach as it is. That leaves its own sessions alone.
+ */
+#ifndef TOOL_RECORD_ATTACH_JOINING_H
+#define TOOL_RECORD_ATTACH_JOINING_H
+
+#include "tool/record/attach/admission.h"
+#include "tool/record/live_recording.h"
+
+#define LTTNG_UST_LIBRARY "/liblttng-ust.so."
+
+struct candidate {
+	pid_t pid;
+	char *name;
+	bool is_named;		/* by the user; any other is a descendant of one that is */
+	int watcher;		/* becomes readable when it ends; or -1 */
+	struct refusal refusal; /* one that has a cause is not touched any further */
+	bool needs_session;
+	bool is_unheard; /* it has joined, but its own tracepoints will be missing */
+};
+
+typedef VECTOR(struct candidate) candidate_list;
+
+struct joining {
+	struct live_recording *recording;
+	const struct process_reader *reader;
+	const char *library;
+};
+
+/* Each either joins, or gets a refusal. */
+void joining_run(struct candidate *candidates, size_t count, const struct joining *joining);
+
+#endif
