@@ -20,6 +20,5 @@ include src/inproc/heap/local.mk
 include src/inproc/preload/local.mk
 include src/inproc/pool/local.mk
 include src/inproc/tracepoints/local.mk
-include src/inproc/packer/local.mk
 
 UNWINDER_LIBS = $(CACHE_LIBS) libwalk.la libmodules.la libcfi.la libarch.la libformat.la
