@@ -1,6 +1,7 @@
 # What view, report and top need.
 AC_DEFUN([CALLSTACK_ANALYSIS], [
   CALLSTACK_REQUIRE([BABELTRACE], [babeltrace2], [libbabeltrace2-dev])
+  PKG_CHECK_VAR([BABELTRACE_LIBDIR], [babeltrace2], [libdir])
   CALLSTACK_REQUIRE([ICU], [icu-uc], [libicu-dev])
   PKG_CHECK_EXISTS([babeltrace2 >= 2.1],
     [AC_DEFINE([BABELTRACE_READS_CTF2], [1], [Whether libbabeltrace2 knows CTF 2 and its blobs.])])

@@ -20,6 +20,12 @@
 #define INSIDE_A_TRACE \
 	"@(archives|?(archives/+([!/])/|" SNAPSHOT \
 	"/)@(ust|ust/*|kernel)|archives/+([!/])|" SNAPSHOT ")"
+/* BEGIN-END-NUMBER, where each time is like 20240501T140307+0200 */
+#define CHUNK "[0-9][0-9]" SIX_DIGITS "T" SIX_DIGITS "*([!/])-+([0-9])"
+/* How the path of a folder ends if LTTng made it on the way to a user-space metadata file. */
+#define MADE_BY_LTTNG \
+	"@(*/@(archives|" CHUNK \
+	"|ust|ust/@(pid|uid)?(/+([!/]))|ust/uid/+([0-9])/+([0-9])-bit)|" SNAPSHOT ")"
 
 enum {
 	MAX_FOLDER_DEPTH = 12,
@@ -187,6 +193,39 @@ char *trace_top_above(const char *path)
 	}
 	free(top);
 	return NULL;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): the depth is bounded. */
+static bool has_metadata_within(const char *folder, int depth, bool (*passes)(const char *))
+{
+	char *metadata = xformat("%s/metadata", folder);
+	bool is_leaf = is_file(metadata), has = is_leaf && passes(metadata);
+	DIR *listing = is_leaf || !depth ? NULL : opendir(folder);
+
+	for (struct dirent *entry; listing && !has && (entry = readdir(listing));) {
+		char *path;
+
+		if (!is_visible(entry) || entry->d_type == DT_REG)
+			continue;
+		path = xformat("%s/%s", folder, entry->d_name);
+		/* A folder with marks is a trace of its own, whatever its name. */
+		has = !fnmatch(MADE_BY_LTTNG, path, FNM_EXTMATCH) && !trace_marks_exist(path) &&
+		      has_metadata_within(path, depth - 1, passes);
+		free(path);
+	}
+	if (listing)
+		closedir(listing);
+	free(metadata);
+	return has;
+}
+
+bool trace_has_metadata(const char *folder, bool (*passes)(const char *metadata_path))
+{
+	char *absolute = realpath(folder, NULL);
+	bool has = absolute && has_metadata_within(absolute, MAX_DEPTH_IN_A_TRACE, passes);
+
+	free(absolute);
+	return has;
 }
 
 static bool are_all_finished(void)

@@ -28,4 +28,10 @@ void trace_folders_deinit(trace_folders *folders);
 /* For a real path inside a trace: the folder above it that says how whole it is, or NULL. */
 char *trace_top_above(const char *path);
 
+/*
+ * Whether the folder is one trace, or a part of one, with a user-space metadata file that passes
+ * the test. It goes down only where LTTng writes, so a folder that holds other traces has none.
+ */
+bool trace_has_metadata(const char *folder, bool (*passes)(const char *metadata_path));
+
 #endif

@@ -198,3 +198,8 @@ bool trace_marks_read(const char *top, struct trace_health *health)
 	health->is_outlived |= has_mark(top, OUTLIVED_MARK);
 	return has_mark(top, CONTENTS_MARK) && !has_mark(top, OUTLIVED_MARK);
 }
+
+bool trace_marks_exist(const char *top)
+{
+	return has_mark(top, CONTENTS_MARK) || has_mark(top, UNFINISHED_MARK);
+}

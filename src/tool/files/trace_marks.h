@@ -24,6 +24,9 @@ void trace_marks_finish(const char *top);
  */
 bool trace_marks_read(const char *top, struct trace_health *health);
 
+/* Whether record began a trace there. */
+bool trace_marks_exist(const char *top);
+
 /* Whether a file of this name is one of them. */
 bool is_trace_mark(const char *name);
 

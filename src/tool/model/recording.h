@@ -18,7 +18,9 @@ struct recording {
 	bool has_stack_context;
 	bool has_late_frees; /* those of libraries' destructors, which LTTng's wrapper misses */
 	bool lacks_pid, lacks_tid;
+	const char *host; /* of the last channel; NULL if there is none */
 	bool has_several_hosts;
+	bool has_user_space; /* some channel is not the kernel's */
 
 	/* By number, as an earlier reading found them at the end. Empty unless --tid needs them. */
 	VECTOR(const char *) final_thread_names;

@@ -2,13 +2,15 @@
 
 #include "tool/output/json.h"
 #include "tool/plugin/field_classes.h"
+#include "tool/system/path.h"
 
-/* The members of the common context, and of each frame in it. */
+/* The members of the common context, of which the first four are as record's, and of each frame. */
 enum {
-	CONTEXT_HOST,
 	CONTEXT_PID,
 	CONTEXT_TID,
+	CONTEXT_PID_NAMESPACE,
 	CONTEXT_THREAD,
+	CONTEXT_HOST,
 	CONTEXT_FRAMES,
 	CONTEXT_END
 };
@@ -21,9 +23,8 @@ enum {
 	PLACE_ADDRESS
 };
 
-static bt_field_class *context_class(bt_trace_class *trace_class, uint64_t protocol)
+static bt_field_class *place_class(bt_trace_class *trace_class)
 {
-	bt_field_class *context = MADE(bt_field_class_structure_create(trace_class));
 	bt_field_class *place = MADE(bt_field_class_structure_create(trace_class));
 
 	add_member(place, "function", bt_field_class_string_create(trace_class));
@@ -32,43 +33,94 @@ static bt_field_class *context_class(bt_trace_class *trace_class, uint64_t proto
 	add_member(place, "inlined", bt_field_class_bool_create(trace_class));
 	add_member(place, "module", bt_field_class_string_create(trace_class));
 	add_member(place, "address", hexadecimal_class(trace_class));
-	add_member(context, "hostname", bt_field_class_string_create(trace_class));
+	return place;
+}
+
+static bt_field_class *context_class(const struct message_maker *maker, bt_trace_class *trace_class)
+{
+	bt_field_class *context = MADE(bt_field_class_structure_create(trace_class));
+
 	add_member(context, "vpid", bt_field_class_integer_signed_create(trace_class));
 	add_member(context, "vtid", bt_field_class_integer_signed_create(trace_class));
+	add_member(context, "pid_ns", bt_field_class_integer_unsigned_create(trace_class));
 	add_member(context, "procname", bt_field_class_string_create(trace_class));
-	add_member(context, "callstack", array_class(trace_class, protocol, place));
-	add_member(context, "callstack_end", bt_field_class_string_create(trace_class));
+	add_member(context, "hostname", bt_field_class_string_create(trace_class));
+	if (maker->parameters->gives_frames) {
+		add_member(context, "callstack",
+			   array_class(trace_class, maker->protocol, place_class(trace_class)));
+		add_member(context, "callstack_end", bt_field_class_string_create(trace_class));
+	}
 	return context;
 }
 
 /* A new clock class counts nanoseconds since 1970, as our events do. */
-void message_maker_init(struct message_maker *maker, bt_self_message_iterator *iterator,
-			const char *name, struct stack_table *stacks)
+static bt_clock_class *clock_class(bt_self_component *component, int64_t offset)
 {
-	bt_self_component *component = bt_self_message_iterator_borrow_component(iterator);
-	uint64_t protocol = bt_self_component_get_graph_mip_version(component);
-	bt_trace_class *trace_class = MADE(bt_trace_class_create(component));
-	bt_stream_class *stream_class = MADE(bt_stream_class_create(trace_class));
+	const int64_t second = 1000000000;
+	const int64_t fraction = (offset % second + second) % second;
 	bt_clock_class *clock = MADE(bt_clock_class_create(component));
-	bt_field_class *context = context_class(trace_class, protocol);
-	bt_trace *trace;
 
 	bt_clock_class_set_name(clock, "realtime");
+	bt_clock_class_set_offset(clock, (offset - fraction) / second, fraction);
+	return clock;
+}
+
+/* babeltrace2's --fields prints these entries, and Trace Compass chooses its analyses by them. */
+static void describe_trace(const struct message_maker *maker, bt_trace *trace)
+{
+	const struct recording *recording = maker->recording;
+	const char *folder = path_base_name(recording->path);
+
+	bt_trace_set_name(trace, maker->parameters->trace_name ?: *folder ? folder : "trace");
+	if (recording->host && *recording->host && !recording->has_several_hosts)
+		MADE(!bt_trace_set_environment_entry_string(trace, "hostname", recording->host));
+	if (recording->has_user_space) {
+		MADE(!bt_trace_set_environment_entry_string(trace, "domain", "ust"));
+		MADE(!bt_trace_set_environment_entry_string(trace, "tracer_name", "lttng-ust"));
+	}
+}
+
+const bt_message *message_of_stream_beginning(struct message_maker *maker)
+{
+	bt_self_component *component = bt_self_message_iterator_borrow_component(maker->iterator);
+	bt_trace_class *trace_class = MADE(bt_trace_class_create(component));
+	bt_stream_class *stream_class = MADE(bt_stream_class_create(trace_class));
+	bt_clock_class *clock = clock_class(component, maker->parameters->clock_offset);
+	bt_field_class *context = context_class(maker, trace_class);
+	bt_trace *trace;
+
 	bt_stream_class_set_default_clock_class(stream_class, clock);
 	/* Without a packet that has times, babeltrace 2.1 writes CTF that it aborts on. */
 	bt_stream_class_set_supports_packets(stream_class, BT_TRUE, BT_TRUE, BT_TRUE);
+	bt_stream_class_set_supports_discarded_events(stream_class, BT_TRUE, BT_TRUE);
+	bt_stream_class_set_supports_discarded_packets(stream_class, BT_TRUE, BT_TRUE);
 	bt_stream_class_set_event_common_context_field_class(stream_class, context);
 	trace = MADE(bt_trace_create(trace_class));
-	bt_trace_set_name(trace, name);
-	*maker = (struct message_maker){ .iterator = iterator,
-					 .protocol = protocol,
-					 .stream = MADE(bt_stream_create(stream_class, trace)),
-					 .stacks = stacks };
+	describe_trace(maker, trace);
+	maker->stream = MADE(bt_stream_create(stream_class, trace));
 	bt_trace_put_ref(trace);
 	bt_field_class_put_ref(context);
 	bt_clock_class_put_ref(clock);
 	bt_stream_class_put_ref(stream_class);
 	bt_trace_class_put_ref(trace_class);
+	return bt_message_stream_beginning_create(maker->iterator, maker->stream);
+}
+
+const bt_message *message_of_stream_end(const struct message_maker *maker)
+{
+	return bt_message_stream_end_create(maker->iterator, maker->stream);
+}
+
+void message_maker_init(struct message_maker *maker, bt_self_message_iterator *iterator,
+			const struct parameters *parameters, const struct recording *recording)
+{
+	bt_self_component *component = bt_self_message_iterator_borrow_component(iterator);
+
+	*maker = (struct message_maker){ .iterator = iterator,
+					 .protocol =
+						 bt_self_component_get_graph_mip_version(component),
+					 .parameters = parameters,
+					 .recording = recording };
 }
 
 void message_maker_deinit(struct message_maker *maker)
@@ -92,7 +144,8 @@ static const bt_event_class *find_class(struct message_maker *maker, uint32_t na
 			&maker->payload, bt_stream_class_borrow_trace_class(stream_class),
 			maker->protocol);
 
-		bt_event_class_set_name(made, string_pool_text(&maker->stacks->strings, name));
+		bt_event_class_set_name(made,
+					string_pool_text(&maker->recording->stacks->strings, name));
 		bt_event_class_set_payload_field_class(made, payload);
 		*number = bt_stream_class_get_event_class_count(stream_class);
 		bt_field_class_put_ref(payload);
@@ -151,10 +204,31 @@ const bt_message *message_of_packet_beginning(struct message_maker *maker, int64
 		maker->iterator, maker->packet, advance_time(maker, time));
 }
 
-const bt_message *message_of_packet_end(const struct message_maker *maker)
+const bt_message *message_of_packet_end(struct message_maker *maker)
 {
-	return bt_message_packet_end_create_with_default_clock_snapshot(maker->iterator,
-									maker->packet, maker->time);
+	const bt_message *message = bt_message_packet_end_create_with_default_clock_snapshot(
+		maker->iterator, maker->packet, maker->time);
+
+	BT_PACKET_PUT_REF_AND_RESET(maker->packet);
+	return message;
+}
+
+const bt_message *message_of_lost_events(const struct message_maker *maker, uint64_t count)
+{
+	bt_message *message = MADE(bt_message_discarded_events_create_with_default_clock_snapshots(
+		maker->iterator, maker->stream, maker->time, maker->time));
+
+	bt_message_discarded_events_set_count(message, count);
+	return message;
+}
+
+const bt_message *message_of_lost_packets(const struct message_maker *maker, uint64_t count)
+{
+	bt_message *message = MADE(bt_message_discarded_packets_create_with_default_clock_snapshots(
+		maker->iterator, maker->stream, maker->time, maker->time));
+
+	bt_message_discarded_packets_set_count(message, count);
+	return message;
 }
 
 const bt_message *message_of_event(struct message_maker *maker, const struct event *event)
@@ -173,8 +247,11 @@ const bt_message *message_of_event(struct message_maker *maker, const struct eve
 	set_text(context, CONTEXT_HOST, process->key.host);
 	bt_field_integer_signed_set_value(member_at(context, CONTEXT_PID), process->key.pid);
 	bt_field_integer_signed_set_value(member_at(context, CONTEXT_TID), event->thread->tid);
+	bt_field_integer_unsigned_set_value(member_at(context, CONTEXT_PID_NAMESPACE),
+					    process->key.pid_namespace);
 	set_text(context, CONTEXT_THREAD, thread_name(event->thread));
-	fill_stack(maker->stacks, context, event->stack);
+	if (maker->parameters->gives_frames)
+		fill_stack(maker->recording->stacks, context, event->stack);
 	return message;
 }
 
@@ -191,7 +268,8 @@ const bt_message *message_of_caveat(struct message_maker *maker, const struct ca
 	return message_of_event(
 		maker,
 		&(struct event){
-			.name = string_pool_add(&maker->stacks->strings, "lttng_callstack:warning"),
+			.name = string_pool_add(&maker->recording->stacks->strings,
+						"lttng_callstack:warning"),
 			.thread = &(struct thread){ .process = &(struct process){ .name = NULL } },
 			.visit_fields = visit_caveat,
 			.fields = caveat });

@@ -3,25 +3,32 @@
 #define TOOL_PLUGIN_MESSAGE_MAKER_H
 
 #include "tool/caveats/caveats.h"
+#include "tool/plugin/parameters.h"
 #include "tool/plugin/payload_tree.h"
 
 struct message_maker {
 	bt_self_message_iterator *iterator;
 	uint64_t protocol;
-	bt_stream *stream;
-	bt_packet *packet; /* the only one, or NULL before it */
-	struct stack_table *stacks;
+	const struct parameters *parameters;
+	const struct recording *recording;
+	bt_stream *stream;		  /* NULL before its beginning */
+	bt_packet *packet;		  /* the open one, or NULL */
 	struct hash_map classes_by_shape; /* id + 1 */
 	struct payload_tree payload;
 	uint64_t time; /* of the latest message, which the next may not precede */
 };
 
 void message_maker_init(struct message_maker *maker, bt_self_message_iterator *iterator,
-			const char *name, struct stack_table *stacks);
+			const struct parameters *parameters, const struct recording *recording);
 void message_maker_deinit(struct message_maker *maker);
 
+/* The recording must know its channels by now. */
+const bt_message *message_of_stream_beginning(struct message_maker *maker);
+const bt_message *message_of_stream_end(const struct message_maker *maker);
 const bt_message *message_of_packet_beginning(struct message_maker *maker, int64_t time);
-const bt_message *message_of_packet_end(const struct message_maker *maker);
+const bt_message *message_of_packet_end(struct message_maker *maker);
+const bt_message *message_of_lost_events(const struct message_maker *maker, uint64_t count);
+const bt_message *message_of_lost_packets(const struct message_maker *maker, uint64_t count);
 const bt_message *message_of_event(struct message_maker *maker, const struct event *event);
 
 /* An event that says what the trace lacks, so that this is not lost in a conversion. */

@@ -4,14 +4,15 @@
 
 #include <babeltrace2/babeltrace.h>
 
-#include "tool/symbol/symbolizer.h"
-
-/* The component's data is a struct symbol_search, and each port's is the path of its input. */
+/* The component's data is a struct parameters, and each port's is the path of its input. */
 bt_message_iterator_class_initialize_method_status
 trace_iterator_init(bt_self_message_iterator *self,
 		    bt_self_message_iterator_configuration *configuration,
 		    bt_self_component_port_output *port);
 void trace_iterator_deinit(bt_self_message_iterator *self);
+/* babeltrace2 needs this for --begin and --end, and skips to the wanted time by itself. */
+bt_message_iterator_class_seek_beginning_method_status
+trace_iterator_rewind(bt_self_message_iterator *self);
 bt_message_iterator_class_next_method_status trace_iterator_next(bt_self_message_iterator *self,
 								 bt_message_array_const messages,
 								 uint64_t capacity,

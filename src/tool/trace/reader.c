@@ -26,7 +26,6 @@ struct reader {
 	struct sample_follower samples;
 	struct perf_maps perf_maps;
 	bool allocations_have_stacks;
-	const char *host;	 /* of the latest channel */
 	struct process *process; /* of the event at hand */
 	int64_t time;
 	struct event usual; /* only read_usual_event sets it, and what it does not set stays 0 */
@@ -386,8 +385,9 @@ static bool add_channel(void *data, struct channel_layout *channel)
 	bool has_stacks = channel->stacks.count || channel_has(channel, ROLE_KERNEL_STACK);
 
 	tracker_add_channel(&reader->tracker, channel);
-	recording->has_several_hosts |= reader->host && reader->host != channel->host;
-	reader->host = channel->host;
+	recording->has_several_hosts |= recording->host && recording->host != channel->host;
+	recording->host = channel->host;
+	recording->has_user_space |= !channel->is_kernel;
 	recording->enabled_kinds |= channel->kinds;
 	recording->has_stack_context |= has_stacks;
 	reader->allocations_have_stacks |=
