@@ -8,6 +8,7 @@ libanalysis_la_SOURCES = \
 	src/tool/analysis/lost_sums.c \
 	src/tool/analysis/measure.c src/tool/analysis/measure.h \
 	src/tool/analysis/profile.c src/tool/analysis/profile.h \
+	src/tool/analysis/profile_calls.c \
 	src/tool/analysis/profile_memory.c src/tool/analysis/profile_memory.h \
 	src/tool/analysis/ranking.c src/tool/analysis/ranking.h \
 	src/tool/analysis/releases.c src/tool/analysis/releases.h \

@@ -155,9 +155,9 @@ static void add_to_one(struct profile *profile, const struct event *event)
 	if (activity->calls.count)
 		profile_pass_time(profile, activity, event);
 	if (selector_takes(&profile->selector, event)) {
-		site = profile->grouping || profile->choose_site
-			       ? profile_site(profile, event->stack, event)
-			       : profile_usual_site(profile, event);
+		if (!profile->grouping && !profile->choose_site)
+			site = profile_first_site(profile, event->stack, event->name, event->heap);
+		site = site ?: profile_site(profile, event->stack, event);
 		profile_count(profile, site, MEASURE_EVENTS, !event->age);
 		if (profile->observer.event)
 			profile->observer.event(profile->observer.data, event);
@@ -204,15 +204,11 @@ static void add_to_one(struct profile *profile, const struct event *event)
 	}
 }
 
-void profile_add_any(struct profile *profile, const struct event *event)
+void profile_add(struct profile *profile, const struct event *event)
 {
 	add_to_one(profile, event);
 	if (profile->overlooked)
 		add_to_one(profile->overlooked, event);
-	profile->is_plain =
-		profile->selector.is_plain && !profile->grouping && !profile->choose_site &&
-		!profile->observer.event && !profile_follows_growth(profile) &&
-		!recording_has(profile->recording, EVENT_SCAN) && !profile->selector.only_stretch;
 }
 
 bool profile_can_measure(const struct profile *profile, enum quantity measure)

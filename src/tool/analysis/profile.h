@@ -56,18 +56,23 @@ struct open_call {
 	bool is_selected; /* by its time and its thread too */
 };
 
+struct reallocation {
+	uint64_t old_address, address, size;
+};
+
 /* What a thread is in the middle of. */
 struct thread_activity {
-	struct heap *heap;	/* the one it used last */
+	struct heap *heap;	  /* the one it used last */
+	struct heap *malloc_heap; /* its process's; NULL until profile_add_calls needs it */
+	int64_t last_time;	  /* of its latest event */
 	uint64_t last_block[2]; /* if its last call allocated: with malloc, with a custom allocator
 				 */
-	struct event last_realloc;
+	struct reallocation last_realloc;
 	struct event lock_request;
 	uint32_t request_site;	 /* 0 unless it is waiting, and was selected */
 	int64_t held_at_request; /* for how long others had held that lock */
 	int64_t last_call_time;	 /* of its latest entry or exit */
 	VECTOR(struct open_call) calls;
-	int64_t last_time; /* of its latest event */
 	bool has_ended_process;
 	int64_t clock; /* up to when its time has been given to a function */
 };
@@ -137,7 +142,6 @@ struct profile {
 	VECTOR(struct variances) variances; /* by site number, as far as any has samples */
 	struct hash_map series_by_key;	    /* index + 1 */
 	VECTOR(struct growth_series) series;
-	bool is_plain;	     /* it takes all of the program's calls, and only sums them by stack */
 	bool has_passed_end; /* of the selection */
 	/* With --focus: the profile of what it leaves out, and might not if it saw more. */
 	struct profile *overlooked;
@@ -152,17 +156,17 @@ void profile_init_part(struct profile *profile, const struct recording *recordin
 		       const struct selection *selection);
 void profile_deinit(struct profile *profile);
 
-/* The two ways of profile_add. */
-void profile_add_any(struct profile *profile, const struct event *event);
-void profile_add_plain(struct profile *profile, const struct event *event);
+void profile_add(struct profile *profile, const struct event *event);
 
-static inline void profile_add(struct profile *profile, const struct event *event)
-{
-	if (likely(event->is_plain && profile->is_plain))
-		profile_add_plain(profile, event);
-	else
-		profile_add_any(profile, event);
-}
+/*
+ * Whether the profile takes all of the program's calls and only sums them by stack, as far as the
+ * events so far show. If so, the plain calls of each stack that it accepts may be given to
+ * profile_add_calls instead. That is faster, and uses neither the stack table nor the selector, so
+ * it can run on one thread while another asks about further stacks.
+ */
+bool profile_takes_calls(const struct profile *profile);
+bool profile_takes_calls_of(struct profile *profile, uint32_t stack);
+void profile_add_calls(struct profile *profile, const struct plain_call *calls, size_t count);
 
 /* Whether the trace has the events that the measure needs. */
 bool profile_can_measure(const struct profile *profile, enum quantity measure);
@@ -170,15 +174,20 @@ bool profile_can_measure(const struct profile *profile, enum quantity measure);
 /* For the files that make up the profile. */
 uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event);
 
-/* With no grouping and no choose_site. Most stacks have one site, and most events find it made. */
-static ALWAYS_INLINE uint32_t profile_usual_site(struct profile *profile, const struct event *event)
+/*
+ * Most stacks have one site, and most events find it made. Returns 0 for the others. The profile
+ * must have no grouping and no choose_site.
+ */
+static ALWAYS_INLINE uint32_t profile_first_site(const struct profile *profile, uint32_t stack,
+						 uint32_t event, uint32_t heap)
 {
-	uint32_t number = *annotation_at(&profile->first_sites, event->stack);
-	const struct site *first = number ? &profile->sites.items[number - 1] : NULL;
+	uint32_t number =
+		likely(stack < profile->first_sites.count) ? profile->first_sites.items[stack] : 0;
 
-	return likely(first && first->event == event->name && first->heap == event->heap)
+	return likely(number && profile->sites.items[number - 1].event == event &&
+		      profile->sites.items[number - 1].heap == heap)
 		       ? number
-		       : profile_site(profile, event->stack, event);
+		       : 0;
 }
 
 static inline uint64_t block_key(const struct heap *heap, uint64_t address)

@@ -2,28 +2,22 @@
 
 #include <math.h>
 
-/* For what cannot hold of a plain event in a plain profile, which is then compiled without it. */
-#define RARELY(condition) (!is_plain && unlikely(condition))
-
-static NOINLINE struct heap *find_heap(struct profile *profile, struct thread_activity *activity,
-				       const struct event *event)
+struct heap *profile_heap(struct profile *profile, const struct process *process, uint32_t name)
 {
-	const struct process *process = event->thread->process;
-	uint32_t *number;
+	uint32_t *number =
+		hash_map_slot(&profile->heaps_by_key, hash_pair_key(process->number, name));
 
-	number = hash_map_slot(&profile->heaps_by_key, hash_pair_key(process->number, event->heap));
 	if (!*number) {
 		struct heap *heap = xcalloc(1, sizeof(*heap));
 
 		heap->process = process;
-		heap->name = event->heap;
+		heap->name = name;
 		heap->ledger.max_points = profile->observer.heap_points;
 		heap->ledger.observer = profile->observer.ledgers;
 		vector_push(&profile->heaps, heap);
 		*number = heap->number = profile->heaps.count;
 	}
-	activity->heap = profile->heaps.items[*number - 1];
-	return activity->heap;
+	return profile->heaps.items[*number - 1];
 }
 
 /* A sign of -1 takes it back. */
@@ -110,18 +104,18 @@ static NOINLINE void note_birth(struct profile *profile, struct heap *heap,
 	*birth = (struct birth){ time, block->size, block->account };
 }
 
-static NOINLINE void note_release(struct profile *profile, const struct account *account,
-				  int64_t size, const struct event *event)
+void profile_note_release(struct profile *profile, const struct account *account, int64_t size,
+			  uint32_t stack, enum event_kind kind)
 {
-	struct holding *freed = profile_released(profile, account->site, event->stack);
+	struct holding *freed = profile_released(profile, account->site, stack);
 
 	freed->bytes += size;
 	freed->blocks += account->weight;
-	profile->has_free_stacks |= event->kind == EVENT_FREE;
+	profile->has_free_stacks |= kind == EVENT_FREE;
 }
 
 static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, uint64_t *last_block,
-				  const struct event *event, bool is_plain)
+				  const struct event *event)
 {
 	uint32_t thread = event->thread->number;
 	struct block block =
@@ -131,34 +125,22 @@ static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, ui
 
 	profile->foreign_frees += !block.address && event->kind == EVENT_FREE;
 	if (block.account &&
-	    (RARELY(event->is_sample) ? event->flags
-				      : block.address == *last_block && block.thread == thread)) {
+	    (unlikely(event->is_sample) ? event->flags
+					: block.address == *last_block && block.thread == thread)) {
 		const struct account *account = &heap->ledger.accounts.items[block.account - 1];
 
 		profile_count(profile, account->site, MEASURE_TEMPORARY, account->weight);
 		count_variance(profile, account->site, MEASURE_TEMPORARY, account->weight,
 			       account->miss, 1);
 	}
-	if (RARELY(profile_follows_growth(profile)) && block.account)
+	if (unlikely(profile_follows_growth(profile)) && block.account)
 		note_growth(profile, heap, block.account, -block.size, event->time);
 	if (unlikely(event->stack) && block.account)
-		note_release(profile, &heap->ledger.accounts.items[block.account - 1], block.size,
-			     event);
-	if (RARELY(profile->grouping == GROUP_LIFETIME) && block.account)
+		profile_note_release(profile, &heap->ledger.accounts.items[block.account - 1],
+				     block.size, event->stack, event->kind);
+	if (unlikely(profile->grouping == GROUP_LIFETIME) && block.account)
 		end_life(profile, heap, birth_of(profile, heap, block.address), event->time);
 	*last_block = 0;
-}
-
-static ALWAYS_INLINE uint32_t find_account(struct profile *profile, struct heap *heap,
-					   uint32_t number)
-{
-	struct site *site = &profile->sites.items[number - 1];
-
-	if (site->last_heap != heap->number) {
-		site->last_heap = heap->number;
-		site->last_account = ledger_account(&heap->ledger, number);
-	}
-	return site->last_account;
 }
 
 /*
@@ -198,13 +180,13 @@ static NOINLINE void note_origin(struct profile *profile, const struct heap *hea
 }
 
 static ALWAYS_INLINE void allocate(struct profile *profile, struct heap *heap,
-				   const struct event *event, uint32_t site, bool is_plain)
+				   const struct event *event, uint32_t site)
 {
 	struct block block = { event->address, event->size, 0, event->thread->number };
 	uint32_t weight = 1;
 	float miss = 0;
 
-	if (RARELY(event->weight > 1)) {
+	if (unlikely(event->weight > 1)) {
 		block.size = (int64_t) ((double) event->size * event->weight + 0.5);
 		weight = round_weight(profile, heap, event);
 		miss = ledger_miss_of(event->weight);
@@ -212,7 +194,7 @@ static ALWAYS_INLINE void allocate(struct profile *profile, struct heap *heap,
 	if (recording_has(profile->recording, EVENT_THREAD_CREATE))
 		note_thread_table(profile, event);
 	/* A restated block was allocated outside this part of the trace. */
-	if (site && !RARELY(event->age)) {
+	if (site && !unlikely(event->age)) {
 		count_variance(profile, site, MEASURE_ALLOCATIONS, weight, miss, 1);
 		count_variance(profile, site, MEASURE_BYTES, block.size, miss, 1);
 		profile_count(profile, site, MEASURE_ALLOCATIONS, weight);
@@ -221,26 +203,27 @@ static ALWAYS_INLINE void allocate(struct profile *profile, struct heap *heap,
 		heap->bytes += block.size;
 	}
 	/* Its free may have been in a stream that was overwritten, so it cannot be called live. */
-	if (RARELY(event->precedes_overlap))
+	if (unlikely(event->precedes_overlap))
 		return;
-	if (RARELY(recording_has(profile->recording, EVENT_SCAN))) {
+	if (unlikely(recording_has(profile->recording, EVENT_SCAN))) {
 		if (!site || profile->choose_site)
 			note_origin(profile, heap, event);
-	} else if (RARELY(!site && profile->selector.only_stretch)) {
+	} else if (unlikely(!site && profile->selector.only_stretch)) {
 		/* There can be many profiles of one stretch each, so they keep only their own. */
 		return;
 	}
 	if (site)
-		block.account = likely(miss <= 0) ? find_account(profile, heap, site)
-						  : ledger_weighted_account(&heap->ledger, site,
-									    weight, miss);
-	if (RARELY(profile->grouping == GROUP_LIFETIME) && !event->age)
+		block.account =
+			likely(miss <= 0)
+				? profile_account(profile, heap, &profile->sites.items[site - 1])
+				: ledger_weighted_account(&heap->ledger, site, weight, miss);
+	if (unlikely(profile->grouping == GROUP_LIFETIME) && !event->age)
 		note_birth(profile, heap, &block, event->time);
 	if (unlikely(!heap->followed_since) && event->time >= profile->selector.begin)
 		heap->followed_since = event->time;
-	if (RARELY(profile_follows_growth(profile)) && site)
+	if (unlikely(profile_follows_growth(profile)) && site)
 		note_growth(profile, heap, block.account, block.size, event->time - event->age);
-	if (RARELY(profile->has_passed_end) && site) {
+	if (unlikely(profile->has_passed_end) && site) {
 		struct account *account = &heap->ledger.accounts.items[block.account - 1];
 
 		account->at_end.bytes += block.size;
@@ -252,35 +235,36 @@ static ALWAYS_INLINE void allocate(struct profile *profile, struct heap *heap,
 
 /* A realloc that passes the filter may be in the unfiltered channel too. */
 static ALWAYS_INLINE bool repeats_last_realloc(struct thread_activity *activity,
-					       const struct event *event, bool is_plain)
+					       const struct event *event)
 {
-	struct event *last = &activity->last_realloc;
-	bool repeats = RARELY(event->only_releases) && last->old_address == event->old_address &&
+	struct reallocation *last = &activity->last_realloc;
+	bool repeats = unlikely(event->only_releases) && last->old_address == event->old_address &&
 		       last->address == event->address && last->size == event->size;
 
 	if (event->kind == EVENT_REALLOC && !event->only_releases)
-		*last = *event;
+		*last = (struct reallocation){ event->old_address, event->address, event->size };
 	else
 		last->old_address = 0;
 	return repeats;
 }
 
-static ALWAYS_INLINE void add_heap_event(struct profile *profile, struct thread_activity *activity,
-					 const struct event *event, uint32_t site, bool is_plain)
+void profile_add_heap_event(struct profile *profile, struct thread_activity *activity,
+			    const struct event *event, uint32_t site)
 {
 	struct heap *heap = likely(activity->heap && activity->heap->name == event->heap)
 				    ? activity->heap
-				    : find_heap(profile, activity, event);
-	uint64_t *last_block = &activity->last_block[RARELY(event->heap)];
+				    : profile_heap(profile, event->thread->process, event->heap);
+	uint64_t *last_block = &activity->last_block[event->heap != 0];
 
+	activity->heap = heap;
 	block_table_prefetch(&heap->blocks, event->upcoming_address);
-	if (RARELY(event->time > profile->selector.end) && !profile->has_passed_end)
+	if (unlikely(event->time > profile->selector.end) && !profile->has_passed_end)
 		pass_end(profile);
-	if (repeats_last_realloc(activity, event, is_plain))
+	if (repeats_last_realloc(activity, event))
 		return;
 	if (event->kind == EVENT_FREE) {
 		if (event->address)
-			release(profile, heap, last_block, event, is_plain);
+			release(profile, heap, last_block, event);
 		return;
 	}
 	if (!event->address && event->size) {
@@ -290,35 +274,11 @@ static ALWAYS_INLINE void add_heap_event(struct profile *profile, struct thread_
 		return;
 	}
 	if (event->old_address)
-		release(profile, heap, last_block, event, is_plain);
-	if (event->address && !RARELY(event->only_releases)) {
-		allocate(profile, heap, event, site, is_plain);
+		release(profile, heap, last_block, event);
+	if (event->address && !unlikely(event->only_releases)) {
+		allocate(profile, heap, event, site);
 		*last_block = event->address;
 	}
-}
-
-void profile_add_heap_event(struct profile *profile, struct thread_activity *activity,
-			    const struct event *event, uint32_t site)
-{
-	add_heap_event(profile, activity, event, site, false);
-}
-
-void profile_add_plain(struct profile *profile, const struct event *event)
-{
-	struct thread_activity *activity =
-		annotation_at(&profile->activities, event->thread->number);
-	uint32_t site;
-
-	if (unlikely(activity->calls.count || !selector_takes_plain(&profile->selector, event))) {
-		profile_add_any(profile, event);
-		return;
-	}
-	activity->last_time = event->time;
-	site = profile_usual_site(profile, event);
-	if (!site)
-		__builtin_unreachable();
-	profile_count(profile, site, MEASURE_EVENTS, 1);
-	add_heap_event(profile, activity, event, site, true);
 }
 
 void profile_add_mapping_event(struct profile *profile, const struct event *event, uint32_t site)

@@ -10,4 +10,22 @@ void profile_add_mapping_event(struct profile *profile, const struct event *even
 void profile_add_thread_event(struct profile *profile, const struct event *event, bool is_selected);
 void profile_add_scan_event(struct profile *profile, const struct event *event);
 
+/* The name is a custom allocator's, or 0 for malloc. */
+struct heap *profile_heap(struct profile *profile, const struct process *process, uint32_t name);
+
+/* A call of this kind, with this stack, has ended one of the account's blocks. */
+void profile_note_release(struct profile *profile, const struct account *account, int64_t size,
+			  uint32_t stack, enum event_kind kind);
+
+/* The number of a site's account in the heap, for blocks that were not sampled. */
+static ALWAYS_INLINE uint32_t profile_account(const struct profile *profile, struct heap *heap,
+					      struct site *site)
+{
+	if (unlikely(site->last_heap != heap->number)) {
+		site->last_heap = heap->number;
+		site->last_account = ledger_account(&heap->ledger, site - profile->sites.items + 1);
+	}
+	return site->last_account;
+}
+
 #endif

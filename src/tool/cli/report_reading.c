@@ -45,6 +45,23 @@ static bool add_event(void *data, const struct event *event)
 	return true;
 }
 
+static bool takes_calls(void *data)
+{
+	const struct report_reading *reading = data;
+
+	return !reading->stretches && profile_takes_calls(&reading->profile);
+}
+
+static bool takes_calls_of(void *data, uint32_t stack)
+{
+	return profile_takes_calls_of(&((struct report_reading *) data)->profile, stack);
+}
+
+static void add_calls(void *data, const struct plain_call *calls, size_t count)
+{
+	profile_add_calls(&((struct report_reading *) data)->profile, calls, count);
+}
+
 static void keep_fields(struct worst_stretch *worst, const struct event *event)
 {
 	size_t length;
@@ -98,15 +115,18 @@ void report_read(struct report_reading *reading, const struct analysis *analysis
 		 const struct report *report, const struct suppressions *suppressions,
 		 bool may_show_progress)
 {
+	static const struct call_listener calls = { takes_calls, takes_calls_of, add_calls };
+
 	reading->profile.grouping = report->grouping;
 	if (report->each) {
 		reading->stretches = xcalloc(1, sizeof(*reading->stretches));
 		stretch_profile_init(reading->stretches, &reading->recording, &analysis->selection,
 				     report->measure, suppressions);
 	}
-	analysis_read(analysis, &reading->recording,
-		      (struct event_listener){ .event = add_event, .data = reading },
-		      may_show_progress);
+	analysis_read(
+		analysis, &reading->recording,
+		(struct event_listener){ .event = add_event, .data = reading, .calls = &calls },
+		may_show_progress);
 	sums_init(&reading->sums, &reading->profile, suppressions);
 	if (report->each) {
 		reading->each.ranking = rank_stretches(reading->stretches);

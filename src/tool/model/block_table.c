@@ -11,7 +11,22 @@ void block_table_deinit(struct block_table *table)
 	free(table->buckets);
 }
 
-void block_table_grow(struct block_table *table)
+static struct block_bucket *next_bucket(const struct block_table *table,
+					const struct block_bucket *bucket)
+{
+	return &table->buckets[(bucket - table->buckets + 1) & table->mask];
+}
+
+static void put_at_or_after_home(struct block_table *table, struct block block)
+{
+	struct block_bucket *bucket = block_table_home(table, block.address);
+
+	for (; !bucket_unused_slots(bucket); bucket = next_bucket(table, bucket))
+		bucket->tags += BUCKET_ONE_PASSER;
+	block_table_put(table, bucket, block);
+}
+
+static void grow(struct block_table *table)
 {
 	struct block_table old = *table;
 	size_t count = old.buckets ? 2 * (old.mask + 1) : FEWEST_BUCKETS;
@@ -22,16 +37,17 @@ void block_table_grow(struct block_table *table)
 	for (size_t i = 0; old.buckets && i <= old.mask; i++) {
 		for (unsigned slot = 0; slot < BUCKET_SLOTS; slot++) {
 			if (old.buckets[i].tags >> 8 * slot & 0x80)
-				block_table_put(table, old.buckets[i].slots[slot]);
+				put_at_or_after_home(table, old.buckets[i].slots[slot]);
 		}
 	}
 	free(old.buckets);
 }
 
-static struct block_bucket *next_bucket(const struct block_table *table,
-					const struct block_bucket *bucket)
+void block_table_add(struct block_table *table, struct block block)
 {
-	return &table->buckets[(bucket - table->buckets + 1) & table->mask];
+	if (table->count == table->room)
+		grow(table);
+	put_at_or_after_home(table, block);
 }
 
 struct block_place block_table_find_further(const struct block_table *table, uint64_t address)
@@ -45,13 +61,6 @@ struct block_place block_table_find_further(const struct block_table *table, uin
 		place = bucket_find(bucket, address);
 	place.home = home;
 	return place;
-}
-
-struct block_bucket *block_table_pass_full(struct block_table *table, struct block_bucket *bucket)
-{
-	for (; !bucket_unused_slots(bucket); bucket = next_bucket(table, bucket))
-		bucket->tags += BUCKET_ONE_PASSER;
-	return bucket;
 }
 
 void block_table_unpass(struct block_table *table, struct block_bucket *home,

@@ -5,6 +5,8 @@
 #ifndef TOOL_MODEL_BLOCK_TABLE_H
 #define TOOL_MODEL_BLOCK_TABLE_H
 
+#include <stdbool.h>
+
 #include "common/base/compiler.h"
 #include "tool/util/hash_map.h"
 
@@ -49,10 +51,11 @@ struct block_place {
 
 void block_table_deinit(struct block_table *table);
 
+/* The table must not have its address yet. */
+void block_table_add(struct block_table *table, struct block block);
+
 /* The rare parts of what follows. */
-void block_table_grow(struct block_table *table);
 struct block_place block_table_find_further(const struct block_table *table, uint64_t address);
-struct block_bucket *block_table_pass_full(struct block_table *table, struct block_bucket *bucket);
 void block_table_unpass(struct block_table *table, struct block_bucket *home,
 			const struct block_bucket *bucket);
 
@@ -61,14 +64,17 @@ static inline uint64_t block_tag(uint64_t hash)
 	return hash >> 57 | 0x80;
 }
 
-static ALWAYS_INLINE struct block_place bucket_find(struct block_bucket *bucket, uint64_t address)
+/* The top bit of each used slot whose tag is the address's, and rarely of the one after it. */
+static ALWAYS_INLINE uint64_t bucket_matches(const struct block_bucket *bucket, uint64_t address)
 {
 	uint64_t differences = bucket->tags ^ block_tag(hash_number(address)) * BUCKET_EACH_TAG;
 
-	/* The top bit of each used slot whose tag is equal, and rarely of the one after it. */
-	for (uint64_t matches =
-		     (differences - BUCKET_EACH_TAG) & ~differences & BUCKET_EACH_TAG << 7;
-	     matches; matches &= matches - 1) {
+	return (differences - BUCKET_EACH_TAG) & ~differences & BUCKET_EACH_TAG << 7;
+}
+
+static ALWAYS_INLINE struct block_place bucket_find(struct block_bucket *bucket, uint64_t address)
+{
+	for (uint64_t matches = bucket_matches(bucket, address); matches; matches &= matches - 1) {
 		unsigned slot = __builtin_ctzll(matches) / 8;
 
 		if (likely(bucket->slots[slot].address == address))
@@ -103,26 +109,15 @@ static inline uint64_t bucket_unused_slots(const struct block_bucket *bucket)
 	return ~bucket->tags & BUCKET_EACH_TAG << 7;
 }
 
-/* Adds to a table that has room. */
-static ALWAYS_INLINE void block_table_put(struct block_table *table, struct block block)
+/* The bucket must have an unused slot. */
+static ALWAYS_INLINE void block_table_put(struct block_table *table, struct block_bucket *bucket,
+					  struct block block)
 {
-	struct block_bucket *bucket = block_table_home(table, block.address);
-	unsigned slot;
+	unsigned slot = (unsigned) __builtin_ctzll(bucket_unused_slots(bucket)) / 8;
 
-	if (unlikely(!bucket_unused_slots(bucket)))
-		bucket = block_table_pass_full(table, bucket);
-	slot = __builtin_ctzll(bucket_unused_slots(bucket)) / 8;
 	bucket->tags |= block_tag(hash_number(block.address)) << 8 * slot;
 	bucket->slots[slot] = block;
 	table->count++;
-}
-
-/* The table must not have its address yet. */
-static ALWAYS_INLINE void block_table_add(struct block_table *table, struct block block)
-{
-	if (unlikely(table->count == table->room))
-		block_table_grow(table);
-	block_table_put(table, block);
 }
 
 static ALWAYS_INLINE void block_table_remove(struct block_table *table, struct block_place place)
@@ -131,6 +126,43 @@ static ALWAYS_INLINE void block_table_remove(struct block_table *table, struct b
 	if (unlikely(place.bucket != place.home))
 		block_table_unpass(table, place.home, place.bucket);
 	table->count--;
+}
+
+/* Adds the block if its home alone shows that the address is new, and has room for it. */
+static ALWAYS_INLINE bool block_table_add_at_home(struct block_table *table, struct block block)
+{
+	struct block_bucket *home;
+
+	if (unlikely(table->count == table->room))
+		return false;
+	home = block_table_home(table, block.address);
+	if (unlikely(home->tags >= BUCKET_ONE_PASSER || bucket_matches(home, block.address) ||
+		     !bucket_unused_slots(home)))
+		return false;
+	block_table_put(table, home, block);
+	return true;
+}
+
+/* Likewise, this removes a block only if it is the first that its home's tags point to. */
+static ALWAYS_INLINE bool block_table_take_at_home(struct block_table *table, uint64_t address,
+						   struct block *ret)
+{
+	struct block_bucket *home;
+	uint64_t matches;
+	unsigned slot;
+
+	if (unlikely(!table->buckets))
+		return false;
+	home = block_table_home(table, address);
+	matches = bucket_matches(home, address);
+	if (unlikely(!matches))
+		return false;
+	slot = (unsigned) __builtin_ctzll(matches) / 8;
+	if (unlikely(home->slots[slot].address != address))
+		return false;
+	*ret = home->slots[slot];
+	block_table_remove(table, (struct block_place){ ret, home, home, slot });
+	return true;
 }
 
 /* Most of a lookup's time is spent waiting for memory. gcc drops a call that only prefetches. */

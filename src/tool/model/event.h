@@ -87,11 +87,33 @@ struct event {
 	bool is_sample;	    /* the flags of its free say whether it was temporary */
 	bool only_releases; /* a realloc that a filter on the allocations left out */
 	bool precedes_overlap; /* other streams had been overwritten at this time */
-	/* If set, it is a call of malloc's family with no weight, and none of the four above. */
-	bool is_plain;
 
 	void (*visit_fields)(const struct event *event, struct field_visitor *visitor);
 	const void *fields;
 };
+
+/*
+ * What nearly every event is: a call of malloc's family by one of the program's threads, which has
+ * a known stack or none, was not sampled, and has nothing else to tell.
+ */
+struct plain_call {
+	int64_t time;
+	struct thread *thread;
+	uint64_t address, size, old_address;
+	uint32_t stack, name;
+	enum event_kind kind;
+};
+
+static inline void event_set_call(struct event *event, const struct plain_call *call)
+{
+	event->kind = call->kind;
+	event->name = call->name;
+	event->time = call->time;
+	event->thread = call->thread;
+	event->stack = call->stack;
+	event->address = call->address;
+	event->size = call->size;
+	event->old_address = call->old_address;
+}
 
 #endif

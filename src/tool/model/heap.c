@@ -7,11 +7,27 @@ void heap_deinit(struct heap *heap)
 	block_table_deinit(&heap->blocks);
 }
 
-void heap_end_unfreed(struct heap *heap, uint64_t address, int64_t time)
+struct block heap_take(struct heap *heap, uint64_t address)
 {
-	heap_free(heap, address, time);
-	++*hash_map_slot(&heap->owed_by_address, address);
-	heap->owed++;
+	struct block_place place = block_table_find(&heap->blocks, address);
+	struct block block = { 0 };
+
+	if (place.block) {
+		block = *place.block;
+		block_table_remove(&heap->blocks, place);
+	}
+	return block;
+}
+
+void heap_insert(struct heap *heap, uint64_t address, int64_t size, uint32_t account,
+		 uint32_t thread, int64_t time)
+{
+	if (block_table_find(&heap->blocks, address).block) {
+		heap_free(heap, address, time);
+		++*hash_map_slot(&heap->owed_by_address, address);
+		heap->owed++;
+	}
+	block_table_add(&heap->blocks, (struct block){ address, size, account, thread });
 }
 
 static bool is_held_by(const struct heap *heap, uint64_t address, uint32_t thread)
@@ -21,16 +37,12 @@ static bool is_held_by(const struct heap *heap, uint64_t address, uint32_t threa
 	return block && block->thread == thread;
 }
 
-struct block heap_free_by_realloc(struct heap *heap, uint64_t address, uint32_t thread,
-				  int64_t time)
+bool heap_settle_owed(struct heap *heap, uint64_t address, uint32_t thread)
 {
-	/* A thread that is late with its realloc cannot have allocated the newer block meanwhile.
-	 */
-	if (heap->owed && hash_map_get(&heap->owed_by_address, address) &&
-	    !is_held_by(heap, address, thread)) {
-		--*hash_map_slot(&heap->owed_by_address, address);
-		heap->owed--;
-		return (struct block){ 0 };
-	}
-	return heap_free(heap, address, time);
+	/* A thread that is late with its realloc cannot have allocated the newer block. */
+	if (!hash_map_get(&heap->owed_by_address, address) || is_held_by(heap, address, thread))
+		return false;
+	--*hash_map_slot(&heap->owed_by_address, address);
+	heap->owed--;
+	return true;
 }

@@ -27,38 +27,38 @@ struct heap {
 
 void heap_deinit(struct heap *heap);
 
-static ALWAYS_INLINE void heap_end_block(struct heap *heap, struct block_place place, int64_t time)
-{
-	ledger_change(&heap->ledger, place.block->account,
-		      (struct holding){ -place.block->size, -1 }, time);
-	block_table_remove(&heap->blocks, place);
-}
-
-/* The rare part of heap_allocate. */
-COLD void heap_end_unfreed(struct heap *heap, uint64_t address, int64_t time);
+/* The rare parts of what follows, for an address that one look at the table does not settle. */
+void heap_insert(struct heap *heap, uint64_t address, int64_t size, uint32_t account,
+		 uint32_t thread, int64_t time);
+struct block heap_take(struct heap *heap, uint64_t address);
 
 static ALWAYS_INLINE void heap_allocate(struct heap *heap, const struct block *block, int64_t time)
 {
-	if (unlikely(block_table_find(&heap->blocks, block->address).block))
-		heap_end_unfreed(heap, block->address, time);
-	block_table_add(&heap->blocks, *block);
-	ledger_change(&heap->ledger, block->account, (struct holding){ block->size, 1 }, time);
+	if (unlikely(!block_table_add_at_home(&heap->blocks, *block)))
+		heap_insert(heap, block->address, block->size, block->account, block->thread, time);
+	ledger_add_block(&heap->ledger, block->account, block->size, time);
 }
 
 /* Both ways to free return the block that they ended, or one with no address if they know none. */
 static ALWAYS_INLINE struct block heap_free(struct heap *heap, uint64_t address, int64_t time)
 {
-	struct block_place place = block_table_find(&heap->blocks, address);
-	struct block block = { 0 };
+	struct block block;
 
-	if (likely(place.block)) {
-		block = *place.block;
-		heap_end_block(heap, place, time);
-	}
+	if (unlikely(!block_table_take_at_home(&heap->blocks, address, &block)))
+		block = heap_take(heap, address);
+	ledger_remove_block(&heap->ledger, block.account, block.size, time);
 	return block;
 }
 
-struct block heap_free_by_realloc(struct heap *heap, uint64_t address, uint32_t thread,
-				  int64_t time);
+/* Returns whether the realloc was owed, so that its old block has ended already. */
+bool heap_settle_owed(struct heap *heap, uint64_t address, uint32_t thread);
+
+static ALWAYS_INLINE struct block heap_free_by_realloc(struct heap *heap, uint64_t address,
+						       uint32_t thread, int64_t time)
+{
+	return unlikely(heap->owed) && heap_settle_owed(heap, address, thread)
+		       ? (struct block){ 0 }
+		       : heap_free(heap, address, time);
+}
 
 #endif

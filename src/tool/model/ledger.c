@@ -25,7 +25,12 @@ uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t 
 
 	if (!*number) {
 		vector_push(&ledger->accounts,
-			    (struct account){ .site = site, .weight = weight, .miss = miss });
+			    (struct account){ .site = site,
+					      .weight = weight,
+					      .miss = miss,
+					      .is_plain = weight == 1 && miss <= 0 &&
+							  !ledger->max_points &&
+							  !ledger->observer });
 		*number = ledger->accounts.count;
 	}
 	return *number;
@@ -60,9 +65,30 @@ static void widen_points(struct ledger *ledger)
 		add_point(ledger, ledger->points.items[i]);
 }
 
-void ledger_keep_point(struct ledger *ledger, int64_t time)
+static void keep_point(struct ledger *ledger, int64_t time)
 {
 	add_point(ledger, (struct ledger_point){ time, ledger->live, ledger->live });
 	while (ledger->points.count > ledger->max_points)
 		widen_points(ledger);
+}
+
+void ledger_change(struct ledger *ledger, uint32_t number, struct holding change, int64_t time)
+{
+	struct account *account;
+
+	if (!number)
+		return;
+	account = &ledger->accounts.items[number - 1];
+	if (account->miss > 0) {
+		account->variance_at_peak = ledger_variance_at_peak(ledger, account);
+		account->variance +=
+			(double) change.blocks * sample_variance(change.bytes, account->miss);
+	}
+	change.blocks *= account->weight;
+	ledger_move(ledger, account, change);
+	ledger_raise_peaks(ledger, account, time);
+	if (ledger->max_points)
+		keep_point(ledger, time);
+	if (ledger->observer)
+		ledger->observer->change(ledger->observer->data, account->site, change);
 }

@@ -5,6 +5,9 @@
 #ifndef TOOL_MODEL_LEDGER_H
 #define TOOL_MODEL_LEDGER_H
 
+#include <stdbool.h>
+#include <sys/param.h>
+
 #include "common/base/compiler.h"
 #include "tool/util/hash_map.h"
 #include "tool/util/vector.h"
@@ -17,6 +20,7 @@ struct account {
 	uint32_t site;
 	uint32_t weight; /* how many blocks each of its own stands for */
 	float miss;	 /* the chance that sampling had of passing such a block over */
+	bool is_plain;	 /* its blocks were not sampled, and its ledger tells nobody of changes */
 	struct holding now;
 	struct holding at_peak;		   /* read it through ledger_at_peak */
 	int64_t own_peak;		   /* the most bytes that it has held */
@@ -78,41 +82,55 @@ static inline double sample_variance(int64_t amount, float miss)
 	return (double) amount * (double) amount * miss;
 }
 
-/* A part of ledger_change. */
-void ledger_keep_point(struct ledger *ledger, int64_t time);
-
 /* Account 0 is for what was not selected, and changes nothing. */
-static ALWAYS_INLINE void ledger_change(struct ledger *ledger, uint32_t number,
-					struct holding change, int64_t time)
-{
-	struct account *account;
+void ledger_change(struct ledger *ledger, uint32_t number, struct holding change, int64_t time);
 
-	if (!number)
-		return;
+/* These two are the parts of ledger_change that a plain account needs. */
+static ALWAYS_INLINE void ledger_move(struct ledger *ledger, struct account *account,
+				      struct holding change)
+{
 	/* A new peak touches no account: each takes its share just before it next changes. */
-	account = &ledger->accounts.items[number - 1];
-	if (unlikely(account->miss > 0)) {
-		account->variance_at_peak = ledger_variance_at_peak(ledger, account);
-		account->variance +=
-			(double) change.blocks * sample_variance(change.bytes, account->miss);
+	if (account->peak_at_change != ledger->peak) {
+		account->at_peak = account->now;
+		account->peak_at_change = ledger->peak;
 	}
-	account->at_peak = ledger_at_peak(ledger, account);
-	account->peak_at_change = ledger->peak;
 	account->now.bytes += change.bytes;
-	account->now.blocks += change.blocks * account->weight;
-	if (account->now.bytes > account->own_peak)
-		account->own_peak = account->now.bytes;
+	account->now.blocks += change.blocks;
 	ledger->live += change.bytes;
+}
+
+static ALWAYS_INLINE void ledger_raise_peaks(struct ledger *ledger, struct account *account,
+					     int64_t time)
+{
+	account->own_peak = MAX(account->own_peak, account->now.bytes);
 	if (ledger->live > ledger->peak) {
 		ledger->peak = ledger->live;
 		ledger->peak_time = time;
 	}
-	if (unlikely(ledger->max_points))
-		ledger_keep_point(ledger, time);
-	if (unlikely(ledger->observer))
-		ledger->observer->change(
-			ledger->observer->data, account->site,
-			(struct holding){ change.bytes, change.blocks * account->weight });
+}
+
+/* These do what ledger_change would for one block, but sooner. */
+static ALWAYS_INLINE void ledger_add_block(struct ledger *ledger, uint32_t number, int64_t size,
+					   int64_t time)
+{
+	if (likely(number && ledger->accounts.items[number - 1].is_plain)) {
+		struct account *account = &ledger->accounts.items[number - 1];
+
+		ledger_move(ledger, account, (struct holding){ size, 1 });
+		ledger_raise_peaks(ledger, account, time);
+	} else {
+		ledger_change(ledger, number, (struct holding){ size, 1 }, time);
+	}
+}
+
+static ALWAYS_INLINE void ledger_remove_block(struct ledger *ledger, uint32_t number, int64_t size,
+					      int64_t time)
+{
+	if (likely(number && ledger->accounts.items[number - 1].is_plain))
+		ledger_move(ledger, &ledger->accounts.items[number - 1],
+			    (struct holding){ -size, -1 });
+	else
+		ledger_change(ledger, number, (struct holding){ -size, -1 }, time);
 }
 
 #endif

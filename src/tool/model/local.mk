@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += libmodel.la
 libmodel_la_SOURCES = \
 	src/tool/model/address_space.c src/tool/model/address_space.h \
 	src/tool/model/block_table.c src/tool/model/block_table.h \
+	src/tool/model/call_queue.c src/tool/model/call_queue.h \
 	src/tool/model/call_tree.c src/tool/model/call_tree.h \
 	src/tool/model/event.h \
 	src/tool/model/heap.c src/tool/model/heap.h \

@@ -52,19 +52,13 @@ void selector_deinit(struct selector *selector);
 
 bool selector_judge(struct selector *selector, const struct event *event);
 
-/* What a plain selector says of a call of malloc's family. */
-static inline bool selector_takes_plain(struct selector *selector, const struct event *event)
-{
-	return !event->thread->is_tracers &&
-	       !(ownership_of(&selector->ownership, event->stack) & OWNED_BY_TRACER);
-}
-
 /* Give it every event, in order. */
 static inline bool selector_takes(struct selector *selector, const struct event *event)
 {
 	if (selector->is_plain && event->kind >= EVENT_ALLOC && event->kind <= EVENT_FREE &&
 	    !event->heap)
-		return selector_takes_plain(selector, event);
+		return !event->thread->is_tracers &&
+		       !(ownership_of(&selector->ownership, event->stack) & OWNED_BY_TRACER);
 	return selector_judge(selector, event);
 }
 

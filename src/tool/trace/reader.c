@@ -15,6 +15,16 @@
 
 #define ROLE(name) (UINT64_C(1) << ROLE_##name)
 
+/* How to read one class of events. The members after the name are for a usual class. */
+struct reading_plan {
+	uint32_t name; /* in the strings */
+	enum event_kind kind;
+	bool has_stack, has_count;
+	uint8_t address_place, size_place;
+	struct number_place old_address;
+	struct thread_places thread;
+};
+
 struct reader {
 	struct locator locator; /* first, so that its functions can get back here */
 	struct recording *recording;
@@ -28,8 +38,17 @@ struct reader {
 	bool allocations_have_stacks;
 	struct process *process; /* of the event at hand */
 	int64_t time;
-	struct event usual; /* only read_usual_event sets it, and what it does not set stays 0 */
+	VECTOR(struct reading_plan) plans; /* by each layout's user_value */
+	struct call_queue calls;
+	bool gives_batches;   /* if not, the queue's limit is one call, and each becomes an event */
+	struct event of_call; /* that event, in which what a call lacks stays 0 */
 };
+
+static const struct reading_plan *plan_of(const struct reader *reader,
+					  const struct source_event *source)
+{
+	return &reader->plans.items[source->layout->user_value];
+}
 
 /* Lookahead and generated code can give two processes with equal modules different answers. */
 static void update_version(struct reader *reader)
@@ -241,7 +260,7 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 {
 	struct recording *recording = reader->recording;
 	struct event event = { .kind = source->layout->kind,
-			       .name = source->layout->user_value,
+			       .name = plan_of(reader, source)->name,
 			       .time = source->time,
 			       .thread = thread,
 			       .upcoming_address = source->upcoming_address,
@@ -290,92 +309,198 @@ static bool is_usual(const struct event_layout *layout, const struct channel_lay
 	return layout->kind == EVENT_FREE && roles == ROLE(ADDRESS);
 }
 
-/*
- * Nearly every event is a plain call of malloc's family, with no stack or with a known id. This
- * gives the same as read_any_event, sooner. Returns NULL for any other.
- */
-static ALWAYS_INLINE const struct event *
-read_usual_event(struct reader *reader, const struct source_event *source, struct thread *thread)
+static struct reading_plan make_plan(struct recording *recording, const struct event_layout *layout,
+				     const struct channel_layout *channel)
 {
-	const struct event_layout *layout = source->layout;
-	struct event *event = &reader->usual;
-
-	if (unlikely(!layout->is_usual || thread->is_tracers || source->precedes_overlap))
-		return NULL;
-	event->address = source->words[layout->places[ROLE_ADDRESS]].number;
-	event->size = event->old_address = 0;
-	event->stack = ROOT_NO_STACK;
-	if (unlikely(says_failure(event->address)))
-		return NULL;
-	if (layout->kind != EVENT_FREE) {
-		event->old_address = source_number(source, ROLE_OLD_ADDRESS, 0);
-		if (unlikely(__builtin_mul_overflow(source->words[layout->places[ROLE_SIZE]].number,
-						    source_number(source, ROLE_COUNT, 1),
-						    &event->size) ||
-			     event->size > LARGEST_SIZE))
-			return NULL;
-	}
-	if (source->channel->stacks.count) {
-		if (unlikely(source->stacks->type != STACK_VALUE_ID))
-			return NULL;
-		event->stack =
-			stack_values_resolve_id(&reader->values, source->stacks->value.number,
-						source->upcoming_id, &reader->locator);
-		if (unlikely(is_root(event->stack)))
-			return NULL;
-		reader->recording->stack_values++;
-	}
-	reader->recording->program_event_count++;
-	event->kind = layout->kind;
-	event->name = layout->user_value;
-	event->time = source->time;
-	event->thread = thread;
-	event->upcoming_address = source->upcoming_address;
-	event->visit_fields = source->visit_fields;
-	event->fields = source->fields;
-	return event;
+	return (struct reading_plan){
+		.name = string_pool_add(&recording->stacks->strings, layout->name),
+		.kind = layout->kind,
+		.has_stack = channel->stacks.count,
+		.has_count = layout->roles & ROLE(COUNT),
+		.address_place = layout->places[ROLE_ADDRESS],
+		.size_place = layout->places[ROLE_SIZE],
+		.old_address = number_place_of(layout, ROLE_OLD_ADDRESS),
+		.thread = thread_places_of(channel, layout),
+	};
 }
 
 static NOINLINE struct thread *ask_tracker(struct reader *reader, const struct source_event *source)
 {
-	struct thread *thread;
+	struct thread *thread = tracker_follow(&reader->tracker, source);
 
-	if (reader->recording->event_count == 1)
-		reader->recording->first_time = source->time;
-	thread = tracker_follow(&reader->tracker, source);
 	reader->process = thread->process;
 	update_version(reader);
 	if (event_kind_is_bookkeeping(source->layout->kind))
 		recent_threads_forget(&reader->recent);
 	else
-		recent_threads_add(&reader->recent, thread, reader->locator.version);
+		recent_threads_add(&reader->recent, thread, reader->locator.version,
+				   resolved_id_salt(&reader->values, reader->locator.version));
 	return thread;
 }
 
-static ALWAYS_INLINE struct thread *follow_thread(struct reader *reader,
-						  const struct source_event *source)
+static struct thread *follow_thread(struct reader *reader, const struct source_event *source)
 {
-	const struct recent_thread *recent = recent_threads_find(&reader->recent, source);
+	const struct recent_thread *recent =
+		source->layout->roles && !event_kind_is_bookkeeping(source->layout->kind)
+			? recent_threads_find(&reader->recent, &plan_of(reader, source)->thread,
+					      source->words)
+			: NULL;
 
-	if (unlikely(!recent || event_kind_is_bookkeeping(source->layout->kind)))
+	if (!recent)
 		return ask_tracker(reader, source);
 	reader->process = recent->thread->process;
 	reader->locator.version = recent->version;
 	return recent->thread;
 }
 
+static void count_calls(struct reader *reader)
+{
+	struct recording *recording = reader->recording;
+	size_t count = reader->calls.next - reader->calls.first;
+
+	recording->event_count += count;
+	recording->program_event_count += count;
+	if (count)
+		recording->last_time = reader->calls.next[-1].time;
+}
+
+static NOINLINE bool pass_on_calls(struct reader *reader, const struct source_event *source)
+{
+	struct event *event = &reader->of_call;
+
+	count_calls(reader);
+	if (reader->gives_batches) {
+		call_queue_pass_on(&reader->calls);
+		return true;
+	}
+	event_set_call(event, --reader->calls.next);
+	event->upcoming_address = source->upcoming_address;
+	event->visit_fields = source->visit_fields;
+	event->fields = source->fields;
+	return reader->listener->event(reader->listener->data, event);
+}
+
+static void flush_calls(struct reader *reader)
+{
+	count_calls(reader);
+	call_queue_flush(&reader->calls);
+}
+
+static NOINLINE bool read_unusual_event(struct reader *reader, const struct source_event *source)
+{
+	const struct event_listener *listener = reader->listener;
+	struct recording *recording = reader->recording;
+	bool goes_on;
+
+	if (reader->gives_batches)
+		flush_calls(reader);
+	if (!recording->event_count++)
+		recording->first_time = source->time;
+	recording->last_time = reader->time = source->time;
+	goes_on = read_any_event(reader, source, follow_thread(reader, source));
+	reader->gives_batches =
+		reader->gives_batches && listener->calls->is_willing(listener->data);
+	if (!reader->gives_batches)
+		reader->calls.limit = reader->calls.first + 1;
+	return goes_on;
+}
+
+/*
+ * This gives what read_any_event would, but sooner. The event must be usual, and the next call must
+ * have its thread and its stack already.
+ */
+static ALWAYS_INLINE bool read_call(struct reader *reader, const struct source_event *source,
+				    const struct reading_plan *plan)
+{
+	const union source_word *words = source->words;
+	struct plain_call *call = reader->calls.next;
+
+	call->address = words[plan->address_place].number;
+	if (unlikely((uint32_t) call->address == UINT32_MAX || call->thread->is_tracers))
+		return read_unusual_event(reader, source);
+	if (plan->kind == EVENT_FREE) {
+		call->size = call->old_address = 0;
+	} else {
+		uint64_t size = words[plan->size_place].number;
+
+		if (unlikely((plan->has_count &&
+			      __builtin_mul_overflow(size, source_number(source, ROLE_COUNT, 1),
+						     &size)) ||
+			     size > LARGEST_SIZE))
+			return read_unusual_event(reader, source);
+		call->size = size;
+		call->old_address = number_at(words, &plan->old_address);
+	}
+	call->time = source->time;
+	call->name = plan->name;
+	call->kind = plan->kind;
+	if (plan->has_stack)
+		reader->recording->stack_values++;
+	reader->calls.next = call + 1;
+	return likely(call + 1 != reader->calls.limit) || pass_on_calls(reader, source);
+}
+
+/* Returns the id's stack, and keeps it for read_event, or a root if its calls are not plain. */
+static uint32_t resolve_id(struct reader *reader, uint64_t id)
+{
+	const struct event_listener *listener = reader->listener;
+	struct stack_values *values = &reader->values;
+	uint32_t stack =
+		stack_values_resolve(values, stack_values_find_id(values, id), &reader->locator);
+	uint64_t key = id ^ resolved_id_salt(values, reader->locator.version);
+
+	if (is_root(stack) ||
+	    (reader->gives_batches && !listener->calls->takes_stack(listener->data, stack)))
+		return ROOT_UNKNOWN_ID;
+	*resolved_id_place(values, key) = (struct resolved_id){ key, stack };
+	return stack;
+}
+
+/* For a usual event whose thread or stack has not been seen of late. */
+static NOINLINE bool read_unfamiliar_call(struct reader *reader, const struct source_event *source)
+{
+	const struct reading_plan *plan = plan_of(reader, source);
+	struct plain_call *call = reader->calls.next;
+
+	if (!reader->recording->event_count)
+		return read_unusual_event(reader, source);
+	reader->time = source->time;
+	call->thread = follow_thread(reader, source);
+	call->stack = ROOT_NO_STACK;
+	if (plan->has_stack) {
+		if (source->stacks->type == STACK_VALUE_ID && !call->thread->is_tracers)
+			call->stack = resolve_id(reader, source->stacks->value.number);
+		if (is_root(call->stack))
+			return read_unusual_event(reader, source);
+	}
+	return read_call(reader, source, plan);
+}
+
 static bool read_event(void *data, const struct source_event *source)
 {
 	struct reader *reader = data;
-	const struct event *event;
-	struct thread *thread;
+	const struct reading_plan *plan = plan_of(reader, source);
+	const struct recent_thread *recent;
+	uint32_t stack = ROOT_NO_STACK;
 
-	reader->recording->event_count++;
-	reader->recording->last_time = reader->time = source->time;
-	thread = follow_thread(reader, source);
-	event = read_usual_event(reader, source, thread);
-	return event ? reader->listener->event(reader->listener->data, event)
-		     : read_any_event(reader, source, thread);
+	if (unlikely(!source->layout->is_usual || source->precedes_overlap))
+		return read_unusual_event(reader, source);
+	recent = recent_threads_find(&reader->recent, &plan->thread, source->words);
+	if (unlikely(!recent))
+		return read_unfamiliar_call(reader, source);
+	__builtin_prefetch(
+		resolved_id_place(&reader->values, source->upcoming_id ^ recent->id_salt));
+	if (plan->has_stack) {
+		uint64_t key = source->stacks->value.number ^ recent->id_salt;
+		const struct resolved_id *known = resolved_id_place(&reader->values, key);
+
+		if (unlikely(source->stacks->type != STACK_VALUE_ID || known->key != key))
+			return read_unfamiliar_call(reader, source);
+		stack = known->stack;
+	}
+	reader->calls.next->thread = recent->thread;
+	reader->calls.next->stack = stack;
+	return read_call(reader, source, plan);
 }
 
 static bool add_channel(void *data, struct channel_layout *channel)
@@ -398,7 +523,8 @@ static bool add_channel(void *data, struct channel_layout *channel)
 					channel->kinds & ((1U << EVENT_PROCESS) - 1);
 	}
 	vector_for_each(layout, &channel->events) {
-		layout->user_value = string_pool_add(&recording->stacks->strings, layout->name);
+		layout->user_value = reader->plans.count;
+		vector_push(&reader->plans, make_plan(recording, layout, channel));
 		layout->is_usual = is_usual(layout, channel);
 		recording->has_late_frees |=
 			!fnmatch("lttng_ust_callstack_libc:*", layout->name, 0);
@@ -406,10 +532,15 @@ static bool add_channel(void *data, struct channel_layout *channel)
 	return true;
 }
 
-static void define_stack(void *reader, uint64_t id, enum stack_end end, const uint64_t *frames,
+static void define_stack(void *data, uint64_t id, enum stack_end end, const uint64_t *frames,
 			 unsigned count)
 {
-	stack_values_define(&((struct reader *) reader)->values, id, end, frames, count);
+	struct reader *reader = data;
+	uint64_t redefinitions = reader->values.redefinitions;
+
+	stack_values_define(&reader->values, id, end, frames, count);
+	if (reader->values.redefinitions != redefinitions)
+		recent_threads_forget(&reader->recent);
 }
 
 char *trace_read(struct recording *recording, const struct event_listener *listener)
@@ -417,7 +548,7 @@ char *trace_read(struct recording *recording, const struct event_listener *liste
 	struct reader reader = { .locator = { locate_address, locate_name, name_generated_code, 0 },
 				 .recording = recording,
 				 .listener = listener,
-				 .usual.is_plain = true,
+				 .gives_batches = listener->calls,
 				 .tracker.recording = recording,
 				 .samples.recording = recording,
 				 .lookahead.present = recording };
@@ -425,12 +556,17 @@ char *trace_read(struct recording *recording, const struct event_listener *liste
 					  define_stack };
 	char *error;
 
+	call_queue_init(&reader.calls, listener->calls ? listener->calls->consume : NULL,
+			listener->data);
 	stack_values_init(&reader.values, recording->stacks);
 	perf_maps_init(&reader.perf_maps, recording->path);
 	error = source_read(recording->path, &source, &recording->health);
+	flush_calls(&reader);
+	call_queue_deinit(&reader.calls);
 	tracker_finish(&reader.tracker);
 	recording->provider_error = reader.values.error;
 	recording->has_modules |= reader.lookahead.whole.has_modules;
+	vector_deinit(&reader.plans);
 	stack_values_deinit(&reader.values);
 	sample_follower_deinit(&reader.samples);
 	perf_maps_deinit(&reader.perf_maps);

@@ -8,6 +8,8 @@ void stack_values_init(struct stack_values *values, struct stack_table *table)
 {
 	*values = (struct stack_values){ .table = table };
 	values->resolved_ids = xcalloc(RESOLVED_IDS, sizeof(*values->resolved_ids));
+	/* No unused place may hold a key that leads to it, and 0 leads to the first. */
+	values->resolved_ids[0].key = 1;
 	call_tree_init(&values->recorded);
 }
 
@@ -261,16 +263,5 @@ uint32_t stack_values_resolve_anew(struct stack_values *values, uint32_t recorde
 		&table->tree, stack,
 		locate_once(values, call_tree_item(&values->recorded, recorded), locator));
 	values->resolutions.items[recorded] = (struct resolution){ locator->version, stack };
-	return stack;
-}
-
-uint32_t stack_values_resolve_id_anew(struct stack_values *values, uint64_t id,
-				      struct locator *locator)
-{
-	uint32_t stack = stack_values_resolve(values, stack_values_find_id(values, id), locator);
-	uint64_t key = resolved_id_key(values, id, locator);
-
-	if (!is_root(stack))
-		*resolved_id_place(values, key) = (struct resolved_id){ key, stack };
 	return stack;
 }

@@ -95,31 +95,16 @@ static inline uint32_t stack_values_resolve(struct stack_values *values, uint32_
 		       : stack_values_resolve_anew(values, recorded, locator);
 }
 
-static inline uint64_t resolved_id_key(const struct stack_values *values, uint64_t id,
-				       const struct locator *locator)
+/* An id's key is the id and this, by exclusive or. The factor spreads a small version's bits. */
+static inline uint64_t resolved_id_salt(const struct stack_values *values, uint64_t version)
 {
-	return id ^ hash_number(locator->version + values->redefinitions);
+	return (version + values->redefinitions) * 0x9e3779b97f4a7c15;
 }
 
+/* Where the id with this key is kept, if it is. */
 static inline struct resolved_id *resolved_id_place(const struct stack_values *values, uint64_t key)
 {
 	return &values->resolved_ids[key % RESOLVED_IDS];
-}
-
-uint32_t stack_values_resolve_id_anew(struct stack_values *values, uint64_t id,
-				      struct locator *locator);
-
-/* Finds an id and resolves it. The upcoming one is a guess, to prefetch by. */
-static ALWAYS_INLINE uint32_t stack_values_resolve_id(struct stack_values *values, uint64_t id,
-						      uint64_t upcoming, struct locator *locator)
-{
-	uint64_t key = resolved_id_key(values, id, locator);
-	const struct resolved_id *known = resolved_id_place(values, key);
-
-	__builtin_prefetch(resolved_id_place(values, key ^ id ^ upcoming));
-	return likely(known->key == key && known->stack)
-		       ? known->stack
-		       : stack_values_resolve_id_anew(values, id, locator);
 }
 
 #endif
