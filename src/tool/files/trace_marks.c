@@ -77,16 +77,6 @@ void trace_marks_add_missing_process(const char *top, const char *cause, const c
 	add_line(top, cause, cure, "\t" KIND_OF_MISSING_PROCESS);
 }
 
-void trace_marks_add_retries(const char *top, uint64_t count)
-{
-	FILE *mark = open_mark(top, RETRIES_MARK, true);
-
-	if (mark) {
-		fprintf(mark, "%" PRIu64 "\n", count);
-		fclose(mark);
-	}
-}
-
 struct contents_listing {
 	FILE *mark;
 	size_t top_length;
@@ -197,4 +187,9 @@ bool trace_marks_read(const char *top, struct trace_health *health)
 		*(is_locked(top) ? &health->is_being_recorded : &health->was_abandoned) = true;
 	health->is_outlived |= has_mark(top, OUTLIVED_MARK);
 	return has_mark(top, CONTENTS_MARK) && !has_mark(top, OUTLIVED_MARK);
+}
+
+bool trace_marks_exist(const char *top)
+{
+	return has_mark(top, CONTENTS_MARK) || has_mark(top, UNFINISHED_MARK);
 }
