@@ -1,7 +1,6 @@
 #include "tool/decode/read_ahead.h"
 
-#include <sched.h>
-#include <signal.h>
+#include "tool/util/second_thread.h"
 
 void read_ahead_init(struct read_ahead *ahead)
 {
@@ -54,18 +53,9 @@ static void *run_orders(void *data)
 /* With one processor, or with no thread to be had, the first thread does it all. */
 static bool has_thread(struct read_ahead *ahead)
 {
-	cpu_set_t processors;
-	sigset_t all, usual;
-
-	if (ahead->was_tried)
-		return ahead->has_thread;
+	if (!ahead->was_tried)
+		ahead->has_thread = second_thread_start(&ahead->thread, run_orders, ahead);
 	ahead->was_tried = true;
-	if (!sched_getaffinity(0, sizeof(processors), &processors) && CPU_COUNT(&processors) == 1)
-		return false;
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &usual);
-	ahead->has_thread = !pthread_create(&ahead->thread, NULL, run_orders, ahead);
-	pthread_sigmask(SIG_SETMASK, &usual, NULL);
 	return ahead->has_thread;
 }
 

@@ -207,9 +207,9 @@ static void list_values(const struct unpacked_fields *fields, struct plain_value
 			*ret++ = (struct plain_value){ event->array_size / sizeof(uint64_t),
 						       event->array };
 		else
-			*ret++ = (struct plain_value){ *number++, NULL };
+			*ret++ = (struct plain_value){ *number++, "" };
 	}
-	ret[0] = (struct plain_value){ fields->stack_end, NULL };
+	ret[0] = (struct plain_value){ fields->stack_end, "" };
 	ret[1] = fields->frames;
 }
 
