@@ -1,5 +1,6 @@
 """Runs the tool as a user would, and reads its traces without its help."""
 
+import heapq
 import os
 import re
 import signal
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from support.daemon import ordinary_user, wait_until
+from support.packed import packed_events, read_recorded
 from support.trace import StackIds, read_events
 
 HEAP = ("lttng_ust_libc:", "lttng_ust_callstack_libc:")
@@ -149,10 +151,19 @@ class Recording:
         self.path = path
         self.result = result
 
+    def ordinary_events(self):
+        """The packer's own folder has none, and babeltrace2 is slow to print its bytes."""
+        folders = [path.parent for path in Path(self.path).rglob("metadata")]
+        wanted = [folder for folder in folders if not folder.name.startswith("lttng-callstack-")]
+        events = read_events(*wanted) if wanted else ()
+        return [event for event in events if not event.name.startswith("lttng_ust_callstack_pack")]
+
     @cached_property
     def everything(self):
         """Each event gains its resolved stack and the modules that its process then had."""
-        ids, modules, events = StackIds(), {}, list(read_events(self.path))
+        ids, modules, events = StackIds(), {}, self.ordinary_events()
+        if packed_events(self.path):
+            events = list(heapq.merge(read_recorded(self.path), events, key=lambda e: e.time))
         for event in events:
             if event.name == "lttng_ust_callstack:module":
                 modules[event["vpid"]] = (event, *modules.get(event["vpid"], ()))
@@ -163,6 +174,7 @@ class Recording:
                 if name.startswith("_app_callstack_") and not name.endswith("_tag")
             ]
             event.resolved = ids.resolve(values[0]) if values and values[0] else None
+            event.resolved = getattr(event, "recorded_stack", event.resolved)
         return events
 
     @property

@@ -79,9 +79,9 @@ def parse_value(text):
     return None if text == "}" else int(text, 0) if text[-1].isdigit() or text[0] == "0" else text
 
 
-def read_events(path):
+def read_events(*paths):
     """Yields the events in time order, and fails if babeltrace2 cannot read them all."""
-    command = ["babeltrace2", "--no-delta", "--clock-seconds", "--color=never", path]
+    command = ["babeltrace2", "--no-delta", "--clock-seconds", "--color=never", *paths]
     with tempfile.TemporaryFile("w+") as errors:
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=errors, text=True, errors="replace"

@@ -11,7 +11,8 @@ enum {
 };
 
 enum attach_step {
-	/* Loads the provider, so that no event of the session that record then starts lacks a stack. */
+	/* Loads the provider, so that no event of the session that record then starts lacks a
+	 * stack. */
 	ATTACH_PREPARE_TRACEPOINTS,
 	ATTACH_JOIN,
 	ATTACH_LEAVE,

@@ -1,8 +1,8 @@
 /*
  * The pool: shared memory in which recorded threads write their events, and from which the packer
- * takes them. A thread fills a chunk of its own with plain records, and the packer sweeps all chunks
- * many times a second. So nothing is lost when a process is killed, and nothing waits for a thread
- * that sleeps. The chunks follow the recording's state in one file.
+ * takes them. A thread fills a chunk of its own with plain records, and the packer sweeps all
+ * chunks many times a second. So nothing is lost when a process is killed, and nothing waits for a
+ * thread that sleeps. The chunks follow the recording's state in one file.
  */
 #ifndef COMMON_RECORDING_EVENT_POOL_H
 #define COMMON_RECORDING_EVENT_POOL_H
@@ -50,7 +50,8 @@ struct chunk_header {
 	uint32_t process;  /* new for each fork, exec and attach; stacks are numbered within it */
 	uint64_t sequence; /* orders one thread's chunks */
 	uint64_t pid_namespace;
-	int32_t pid, tid; /* the pid is written last, and the packer zeroes it with the generation */
+	int32_t pid,
+		tid; /* the pid is written last, and the packer zeroes it with the generation */
 	char name[THREAD_NAME_SIZE];
 	/* These are the thread's own. */
 	uint64_t anchor_ticks, anchor_nanoseconds; /* when the clock was last read */
@@ -84,7 +85,8 @@ enum {
 	RECORD_OF_EVENT = 0x0e,
 	RECORD_OF_STACK = 0x0f,
 	RECORD_IS_LONG = 0x10,
-	/* Nothing but its own thread's records is ordered against it, so its time may be rounded. */
+	/* Nothing but its own thread's records is ordered against it, so its time may be rounded.
+	 */
 	RECORD_IS_ALONE = 0x20,
 	RECORD_TIME_AT = 6,
 	RECORD_TIME_SHIFT = 3,
@@ -122,7 +124,8 @@ struct event_pool {
 	uint32_t sweep;
 	uint32_t ticks_to_nanoseconds; /* the packer's; a little too low, or 0 if they are no use */
 
-	/* Where the search for a free chunk begins. Each sweep resets it, so few chunks are used. */
+	/* Where the search for a free chunk begins. Each sweep resets it, so few chunks are used.
+	 */
 	uint32_t next_chunk __attribute__((aligned(128)));
 	uint32_t chunks_used; /* a thread raises it past a chunk before it takes that chunk */
 	uint32_t last_process;

@@ -29,7 +29,8 @@ struct packer_order {
 	/* For PACKER_START. */
 	uint8_t has_parts;	/* it must remember what a new part says again */
 	uint32_t largest_event; /* in bytes; at least 16 KiB */
-	uint64_t ring_bytes; /* for snapshots: the last so many bytes must hold a part's start; or 0 */
+	uint64_t ring_bytes; /* for snapshots: the last so many bytes must hold a part's start; or 0
+			      */
 	/* For PACKER_RESUME. */
 	uint8_t begins_part;
 	/* For PACKER_TELL_GAP. */

@@ -84,11 +84,12 @@ struct recording_state {
 	uint8_t needs_exact_times; /* the kernel's events are ordered against ours */
 	uint8_t is_lossy;
 	uint32_t depth, unwinder; /* of the stacks in the pool */
-	uint64_t buffer_bytes;	/* that each process maps */
-	uint64_t sample_bytes;	/* or 0 for every allocation */
-	uint64_t min_wait;	/* in nanoseconds, or 0 for no waits */
-	uint32_t cpu_frequency; /* in hertz, or 0 for no samples */
-	/* record raises it as each part of the trace begins, for those who write ordinary events. */
+	uint64_t buffer_bytes;	  /* that each process maps */
+	uint64_t sample_bytes;	  /* or 0 for every allocation */
+	uint64_t min_wait;	  /* in nanoseconds, or 0 for no waits */
+	uint32_t cpu_frequency;	  /* in hertz, or 0 for no samples */
+	/* record raises it as each part of the trace begins, for those who write ordinary events.
+	 */
 	uint32_t restatement;
 	uint32_t is_over;
 	uint32_t next_note __attribute__((aligned(64)));

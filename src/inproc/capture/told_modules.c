@@ -87,7 +87,8 @@ static void note_told(const struct loaded_module *module, uint64_t stamp)
 	store_relaxed(&has_told_any, true);
 }
 
-static NOINLINE void describe_frame(const struct stack *stack, unsigned index, const struct module_teller *teller)
+static NOINLINE void describe_frame(const struct stack *stack, unsigned index,
+				    const struct module_teller *teller)
 {
 	uintptr_t address = frame_instruction(stack->frames, index);
 	struct loaded_module module;

@@ -4,11 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/format/tracer_library.h"
 #include "inproc/heap/heap_hooks.h"
+#include "inproc/output/output.h"
 #include "inproc/output/write_gate.h"
 #include "inproc/rebind/known_modules.h"
-#include "common/format/tracer_library.h"
-#include "inproc/output/output.h"
 
 enum {
 	/* A library's symbols lie this near its header, if that is mapped at its address 0. */
@@ -45,7 +45,8 @@ static void hook_function(struct dynamic_module *module, const struct entry_poin
 {
 	for (ElfW(Sym) *symbol = NULL; (symbol = dynamic_next_function(module, name, symbol));) {
 		/* Of libc's, only the sized frees go through another entry point. */
-		bool calls_itself = strcmp(dynamic_name(module), LIBC_SO) != 0 || strstr(name, "_sized");
+		bool calls_itself =
+			strcmp(dynamic_name(module), LIBC_SO) != 0 || strstr(name, "_sized");
 		void *hook = is_hook(module, symbol)
 				     ? NULL
 				     : heap_hook_for(entry, rebind_address_of(module, symbol),

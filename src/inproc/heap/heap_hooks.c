@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "inproc/heap/sampler.h"
+#include "inproc/output/output.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/watch.h"
-#include "inproc/output/output.h"
 
 enum {
 	HOOK_COUNT = 512,
@@ -73,7 +73,8 @@ static ALWAYS_INLINE bool notice_allocation(void *caller)
 static ALWAYS_INLINE void record_allocation(struct heap_call call, void *caller)
 {
 	if (notice_allocation(caller))
-		output_allocation(call.event, call.block, call.size, call.extra, call.error, caller);
+		output_allocation(call.event, call.block, call.size, call.extra, call.error,
+				  caller);
 }
 
 /* Before the block goes, so that no other thread's allocation of it can be recorded first. */

@@ -2,9 +2,9 @@
 #undef _FILE_OFFSET_BITS
 #undef _TIME_BITS
 
+#include <stdarg.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <stdarg.h>
 
 #include "inproc/heap/allocators.h"
 #include "inproc/output/output.h"

@@ -12,7 +12,7 @@
 
 struct sample {
 	uintptr_t size;
-	uint64_t time; /* of the monotonic clock */
+	uint64_t time;	 /* of the monotonic clock */
 	uintptr_t stack; /* in the output's terms */
 	uint32_t interval;
 	uint32_t era; /* those of a parent, or of an earlier recording, have another */

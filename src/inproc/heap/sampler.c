@@ -6,10 +6,10 @@
 
 #include "common/base/hash.h"
 #include "inproc/heap/sample_gap.h"
+#include "inproc/output/output.h"
 #include "inproc/output/write_gate.h"
 #include "inproc/support/system.h"
 #include "inproc/support/ticks.h"
-#include "inproc/output/output.h"
 
 #define SAMPLE_VARIABLE "LTTNG_CALLSTACK_SAMPLE"
 

@@ -207,7 +207,8 @@ static bool is_any_thread_writing(void)
 void recording_link_drop(void)
 {
 	const size_t size = recording_file_size(recording_link.chunk_count);
-	struct recording_file *over = recording_link.file && !is_place_free ? pages_map(size) : NULL;
+	struct recording_file *over =
+		recording_link.file && !is_place_free ? pages_map(size) : NULL;
 	bool is_idle;
 
 	if (!over)
@@ -224,7 +225,8 @@ void recording_link_drop(void)
 
 bool recording_link_is_live(void)
 {
-	return recording_link_state() && !system_call(SYS_faccessat, AT_FDCWD, recording_link_path(), F_OK);
+	return recording_link_state() &&
+	       !system_call(SYS_faccessat, AT_FDCWD, recording_link_path(), F_OK);
 }
 
 bool recording_link_hands_over(void)

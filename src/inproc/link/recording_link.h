@@ -22,12 +22,12 @@ extern HIDDEN struct recording_link {
 	bool is_by_hand;      /* it writes to whatever sessions there are, recording or not */
 	bool is_late;	      /* we were loaded into a process that was already running */
 	bool is_attached;     /* it has joined its recording, or its last one, while it ran */
-	union {		      /* NULL until there is a recording; afterwards it says when that is over */
+	union { /* NULL until there is a recording; afterwards it says when that is over */
 		struct recording_file *file;
 		struct recording_state *state;
 	};
 	size_t chunk_count;
-	const uint32_t *is_over; /* nothing is recorded while this is set */
+	const uint32_t *is_over;	/* nothing is recorded while this is set */
 	char setting[LINK_TEXT_SIZE];	/* RECORDING_VARIABLE, "=" and the path */
 	char libraries[LINK_TEXT_SIZE]; /* the tracer's part of LD_PRELOAD */
 	char program[sizeof(((struct process_note *) 0)->program)];

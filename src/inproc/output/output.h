@@ -27,9 +27,11 @@ bool output_wants(enum recorded_type type);
 void output_event(const struct recorded_event *event, void *caller);
 
 #define OUTPUT_NUMBERS(type_, caller, ...) \
-	output_event(&(struct recorded_event){ .type = (type_), .numbers = { __VA_ARGS__ } }, caller)
+	output_event(&(struct recorded_event){ .type = (type_), .numbers = { __VA_ARGS__ } }, \
+		     caller)
 
-/* Call it once, as the library starts. It calls back, unless given NULL, as soon as events can be written. */
+/* Call it once, as the library starts. It calls back, unless given NULL, as soon as events can be
+ * written. */
 void output_start(void (*when_ready)(void));
 
 /* For a new program, and for one that joins a recording. Returns false if nothing listens. */

@@ -56,7 +56,8 @@ static struct held_chunk find_free_chunk(struct recording_file *file)
 						__ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) {
 			store_relaxed(&file->pool.next_chunk, index + 1);
 			store_relaxed(&own_chunk, (uint64_t) chunk_generation(busy) << 32 |
-							  (uint32_t) chunk_writer.tag << 16 | index);
+							  (uint32_t) chunk_writer.tag << 16 |
+							  index);
 			return (struct held_chunk){ chunk, busy };
 		}
 	}

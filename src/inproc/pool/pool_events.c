@@ -113,17 +113,18 @@ void restatement_write_if_due(void *caller)
 	if (load_relaxed(&restated_era) == era ||
 	    __atomic_exchange_n(&restated_era, era, __ATOMIC_RELAXED) == era)
 		return;
-	OUTPUT_NUMBERS(RECORDED_RESTATE_BEGIN, caller, restatement.interval, restatement.began_late);
+	OUTPUT_NUMBERS(RECORDED_RESTATE_BEGIN, caller, restatement.interval,
+		       restatement.began_late);
 	OUTPUT_NUMBERS(RECORDED_RESTATE_END, caller, 0);
 }
 
 bool restatement_write_allocation(uintptr_t block, struct sample *sample, void *caller)
 {
 	sample->stack = number_of_caller(caller);
-	chunk_write_event(&(struct recorded_event){ .type = RECORDED_SAMPLE_ALLOC,
-						    .numbers = { sample->size, block,
-								 sample->interval } },
-			  sample->stack);
+	chunk_write_event(
+		&(struct recorded_event){ .type = RECORDED_SAMPLE_ALLOC,
+					  .numbers = { sample->size, block, sample->interval } },
+		sample->stack);
 	return true;
 }
 
@@ -135,9 +136,10 @@ uint64_t restatement_round(void)
 void restatement_write_one(uintptr_t block, const struct sample *sample, void *caller)
 {
 	(void) caller;
-	chunk_write_event(&(struct recorded_event){ .type = RECORDED_SAMPLE_LIVE,
-						    .numbers = { sample->size, block, sample->interval,
-								 monotonic_nanoseconds() - sample->time,
-								 sample->tid } },
-			  sample->stack);
+	chunk_write_event(
+		&(struct recorded_event){ .type = RECORDED_SAMPLE_LIVE,
+					  .numbers = { sample->size, block, sample->interval,
+						       monotonic_nanoseconds() - sample->time,
+						       sample->tid } },
+		sample->stack);
 }

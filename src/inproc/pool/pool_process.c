@@ -28,11 +28,12 @@ void output_start(void (*when_ready)(void))
 void output_resume_process(void)
 {
 	if (recording_link_state())
-		chunk_write_event(&(struct recorded_event){ .type = RECORDED_PROCESS,
-							    .numbers = { image, system_call(SYS_getppid),
-									 TRACE_FORMAT_VERSION, instance,
-									 getpagesize(), began_late } },
-				  0);
+		chunk_write_event(
+			&(struct recorded_event){ .type = RECORDED_PROCESS,
+						  .numbers = { image, system_call(SYS_getppid),
+							       TRACE_FORMAT_VERSION, instance,
+							       getpagesize(), began_late } },
+			0);
 }
 
 static void begin_instance(const struct context_options *options)

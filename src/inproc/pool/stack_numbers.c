@@ -10,7 +10,8 @@ enum {
 	TABLE_GROWTH = 4,
 };
 
-/* It is only a cache: a stack that a race has kept out of it is defined again, under a new number. */
+/* It is only a cache: a stack that a race has kept out of it is defined again, under a new number.
+ */
 struct number_table {
 	size_t mask; /* 0 in the one that stands in until there is another */
 	size_t count;
@@ -90,7 +91,8 @@ static COLD void grow_table(struct number_table *old)
 	}
 }
 
-/* The kernel gives zeroes for pages that it has taken back. It refuses for those that are locked. */
+/* The kernel gives zeroes for pages that it has taken back. It refuses for those that are locked.
+ */
 static void empty_table(void)
 {
 	const size_t mask = table->mask;
@@ -114,12 +116,12 @@ static void write_module(const struct loaded_module *module, const char *path)
 {
 	const struct cursor build_id = module_build_id(module);
 
-	chunk_write_event(&(struct recorded_event){
-				  RECORDED_MODULE,
-				  { module->start, module->end - module->start, module->bias },
-				  path,
-				  build_id.next,
-				  cursor_left(&build_id) },
+	chunk_write_event(&(struct recorded_event){ RECORDED_MODULE,
+						    { module->start, module->end - module->start,
+						      module->bias },
+						    path,
+						    build_id.next,
+						    cursor_left(&build_id) },
 			  0);
 }
 
@@ -152,7 +154,8 @@ static uint32_t define(uint64_t id, const struct stack *stack)
 	*(struct record_stack_head *) &out[1] =
 		(struct record_stack_head){ number, stack->count, stack->end };
 	for (unsigned i = 0; i < stack->count; i++)
-		out[2 + i] = stack->frames[i] == STACK_ADDRESS_SIGNAL ? UINT64_MAX : stack->frames[i];
+		out[2 + i] =
+			stack->frames[i] == STACK_ADDRESS_SIGNAL ? UINT64_MAX : stack->frames[i];
 	chunk_release(held, 2 + stack->count);
 	if (!remember(current, id, number)) {
 		grow_table(current);

@@ -11,7 +11,8 @@
 
 extern HIDDEN struct stack_numbering {
 	struct context_options options;
-	uintptr_t owner; /* of the shapes that have this numbering's numbers; also the modules' period */
+	uintptr_t owner; /* of the shapes that have this numbering's numbers; also the modules'
+			    period */
 } stack_numbering;
 
 /* The numbers start over. The caller keeps other threads from recording meanwhile. */
@@ -40,7 +41,8 @@ static ALWAYS_INLINE uint32_t stack_number(struct frame_state start, uintptr_t i
 
 	if (unlikely(!workspace))
 		return 0;
-	is_recognized = stack_lookup_recognize(&workspace->lookup, &query, &stack_numbering.options);
+	is_recognized =
+		stack_lookup_recognize(&workspace->lookup, &query, &stack_numbering.options);
 	walk = workspace->lookup.stack.walk;
 	if (likely(is_recognized &&
 		   (!walk_has_transient_code(walk) ||

@@ -12,9 +12,9 @@
 #include "inproc/process/seccomp.h"
 #include "inproc/process/time/time_recording.h"
 #include "inproc/rebind/known_modules.h"
+#include "inproc/rebind/rebind.h"
 #include "inproc/scan/watch.h"
 #include "inproc/ust/lttng.h"
-#include "inproc/rebind/rebind.h"
 
 /* A child of a fork in the middle would have half a recording. No event ever takes it. */
 static pthread_mutex_t change_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -54,8 +54,8 @@ EXPORT void lttng_ust_callstack_private_install(void)
 
 static bool install_hooks(void)
 {
-	void *own = hooks_are_missing() ? dlopen(known_modules.own.path, RTLD_NOW | RTLD_NOLOAD)
-					: NULL;
+	void *own =
+		hooks_are_missing() ? dlopen(known_modules.own.path, RTLD_NOW | RTLD_NOLOAD) : NULL;
 
 	if (own)
 		dlsym(own, "lttng_ust_callstack_private_install");

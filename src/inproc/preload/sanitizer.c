@@ -3,8 +3,8 @@
 #include <sys/auxv.h>
 
 #include "common/base/string.h"
-#include "inproc/support/system.h"
 #include "inproc/link/recording_link.h"
+#include "inproc/support/system.h"
 
 #define WEAK __attribute__((weak, visibility("default")))
 

@@ -1,7 +1,7 @@
 /* A program that closes every descriptor leaves lttng-ust's open, as if they were not there. */
-#include <sys/param.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/param.h>
 
 #include "inproc/output/write_gate.h"
 #include "inproc/process/process_hooks.h"
@@ -25,7 +25,8 @@ static unsigned close_among_lttngs(unsigned first, unsigned last)
 {
 	int saved_errno = errno;
 
-	/* After a vfork the descriptors are the child's own, and it has only its exec left to do. */
+	/* After a vfork the descriptors are the child's own, and it has only its exec left to do.
+	 */
 	if (!lttng_descriptors_are_guarded() || !is_own_process())
 		return first;
 	for (; first <= MIN(last, LTTNG_HIGHEST_DESCRIPTOR); first++) {

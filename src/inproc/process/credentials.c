@@ -1,8 +1,8 @@
 /* lttng-ust remembers the ids and namespaces for its contexts, and must be told when they change.
  */
+#include <errno.h>
 #include <sched.h>
 #include <unistd.h>
-#include <errno.h>
 
 #include "inproc/process/process_hooks.h"
 #include "inproc/ust/lttng.h"

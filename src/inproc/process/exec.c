@@ -7,13 +7,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "inproc/output/output.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/process/handover.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
 #include "inproc/process/time/cpu_sampler.h"
-#include "inproc/output/write_gate.h"
 #include "inproc/support/system.h"
-#include "inproc/output/output.h"
 #include "inproc/ust/lttng.h"
 
 enum {

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "inproc/output/output.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
 #include "inproc/process/time/cpu_sampler.h"
-#include "inproc/output/write_gate.h"
 #include "inproc/scan/scan.h"
 #include "inproc/scan/watch.h"
-#include "inproc/output/output.h"
 #include "inproc/ust/lttng.h"
 
 HOOKED(_exit);

@@ -34,7 +34,8 @@ void process_resume(void)
 	errno = saved_errno;
 }
 
-/* A child that registers with LTTng allocates, so it must wait for the allocator's fork handlers. */
+/* A child that registers with LTTng allocates, so it must wait for the allocator's fork handlers.
+ */
 #define FORKING(call, is_child) \
 	({ \
 		struct lttng_fork with_lttng; \

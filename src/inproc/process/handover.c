@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/base/string.h"
-#include "inproc/process/seccomp.h"
 #include "inproc/output/write_gate.h"
+#include "inproc/process/seccomp.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/support/system.h"
 

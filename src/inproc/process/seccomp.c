@@ -4,10 +4,10 @@
 #include <linux/seccomp.h>
 #include <stddef.h>
 
+#include "inproc/output/write_gate.h"
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/time_recording.h"
 #include "inproc/process/time/waits.h"
-#include "inproc/output/write_gate.h"
 #include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
 
@@ -24,36 +24,15 @@ enum {
 
 /* What an event, a fork, an exec or an exit may call. One that merely fails does no harm. */
 static const int calls_while_recording[] = {
-	SYS_close,
-	SYS_faccessat,
-	SYS_fgetxattr,
-	SYS_futex,
-	SYS_getcwd,
-	SYS_getegid,
-	SYS_geteuid,
-	SYS_getgid,
-	SYS_getpid,
-	SYS_getppid,
-	SYS_gettid,
-	SYS_getuid,
-	SYS_lseek,
-	SYS_madvise,
-	SYS_msync,
-	SYS_munmap,
-	SYS_openat,
-	SYS_ppoll,
-	SYS_prctl,
-	SYS_prlimit64,
-	SYS_read,
-	SYS_readlinkat,
-	SYS_rt_sigprocmask,
-	SYS_process_vm_readv,
-	SYS_sigaltstack,
-	SYS_tgkill,
+	SYS_close,	 SYS_faccessat,	 SYS_fgetxattr,	     SYS_futex,
+	SYS_getcwd,	 SYS_getegid,	 SYS_geteuid,	     SYS_getgid,
+	SYS_getpid,	 SYS_getppid,	 SYS_gettid,	     SYS_getuid,
+	SYS_lseek,	 SYS_madvise,	 SYS_msync,	     SYS_munmap,
+	SYS_openat,	 SYS_ppoll,	 SYS_prctl,	     SYS_prlimit64,
+	SYS_read,	 SYS_readlinkat, SYS_rt_sigprocmask, SYS_process_vm_readv,
+	SYS_sigaltstack, SYS_tgkill,
 #ifdef SYS_newfstatat
-	SYS_newfstatat,
-	SYS_fstat,
-	SYS_mmap,
+	SYS_newfstatat,	 SYS_fstat,	 SYS_mmap,
 #endif
 #ifdef SYS_statx
 	SYS_statx,

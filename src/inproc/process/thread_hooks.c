@@ -5,13 +5,13 @@
 #include <sys/uio.h>
 #include <threads.h>
 
+#include "inproc/output/output.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/waits.h"
-#include "inproc/output/write_gate.h"
 #include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
-#include "inproc/output/output.h"
 
 enum {
 	LONGEST_NAME = 15,
@@ -44,7 +44,10 @@ static void note_creation(pthread_t *thread, void *caller)
 
 static void note_name(int tid, const char *name)
 {
-	output_event(&(struct recorded_event){ .type = RECORDED_THREAD_NAME, .numbers = { tid }, .text = name }, NULL);
+	output_event(&(struct recorded_event){ .type = RECORDED_THREAD_NAME,
+					       .numbers = { tid },
+					       .text = name },
+		     NULL);
 }
 
 /* libc gives the end of the program's stack, less its size, or null less that if there is none. */

@@ -7,8 +7,8 @@
 #include "inproc/arch/arch.h"
 #include "inproc/provider/context_fields.h"
 #include "inproc/provider/module_events.h"
-#include "inproc/provider/values.h"
 #include "inproc/provider/private_api.h"
+#include "inproc/provider/values.h"
 
 /* The value when there is no memory to make one in. An event with no promise has this. */
 #define NO_STACK STACK_WORD_UNSURE

@@ -1,6 +1,5 @@
 #include "inproc/provider/module_events.h"
 
-
 #include "inproc/capture/ids.h"
 #include "inproc/provider/module_tracepoints.h"
 #include "inproc/support/identity.h"
@@ -111,9 +110,9 @@ bool module_events_introduce(const struct ust_field *field, struct scratch *path
 void module_events_describe(const struct stack *stack, struct scratch *path_buffer)
 {
 	if (lttng_ust_tracepoint_enabled(lttng_ust_callstack, module))
-		told_modules_add(stack, &(struct module_teller){
-						module_events_period(current_second()),
-						path_buffer, send_module });
+		told_modules_add(stack,
+				 &(struct module_teller){ module_events_period(current_second()),
+							  path_buffer, send_module });
 }
 
 bool module_events_were_told(const struct walk *walk, uint64_t period, uint64_t *last_told)

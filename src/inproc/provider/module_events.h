@@ -5,10 +5,10 @@
 #ifndef INPROC_PROVIDER_MODULE_EVENTS_H
 #define INPROC_PROVIDER_MODULE_EVENTS_H
 
-#include "inproc/capture/ids.h"
-#include "inproc/provider/lttng_abi.h"
 #include "common/format/process_events.h"
+#include "inproc/capture/ids.h"
 #include "inproc/capture/told_modules.h"
+#include "inproc/provider/lttng_abi.h"
 
 /* Our module events come back to us if their channel has the context. Their ip is this one's
  * address. */

@@ -42,7 +42,8 @@ bool is_tracer_module(const struct dynamic_module *module)
 {
 	enum tracer_library role = tracer_library_of(dynamic_name(module));
 
-	return role == TRACER_CORE || role == TRACER_SUPPORT || is_hook_library(dynamic_name(module));
+	return role == TRACER_CORE || role == TRACER_SUPPORT ||
+	       is_hook_library(dynamic_name(module));
 }
 
 bool is_tracer_code(const void *address)

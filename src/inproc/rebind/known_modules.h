@@ -2,8 +2,8 @@
 #ifndef INPROC_REBIND_KNOWN_MODULES_H
 #define INPROC_REBIND_KNOWN_MODULES_H
 
-#include "inproc/rebind/dynamic_module.h"
 #include "common/base/compiler.h"
+#include "inproc/rebind/dynamic_module.h"
 
 /* One that is missing is all zeroes, so it holds no address and defines nothing. */
 extern HIDDEN struct known_modules {

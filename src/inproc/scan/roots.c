@@ -4,14 +4,14 @@
 #include <sys/param.h>
 
 #include "common/base/string.h"
+#include "inproc/link/recording_link.h"
+#include "inproc/modules/loaded_module.h"
+#include "inproc/output/output.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/mappings.h"
 #include "inproc/scan/marking.h"
 #include "inproc/scan/registers.h"
 #include "inproc/scan/watch.h"
-#include "inproc/link/recording_link.h"
-#include "inproc/modules/loaded_module.h"
-#include "inproc/output/output.h"
 #include "inproc/ust/lttng.h"
 
 enum {

@@ -5,13 +5,13 @@
 #include <signal.h>
 #include <sys/auxv.h>
 
+#include "inproc/output/output.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/mappings.h"
 #include "inproc/scan/marking.h"
 #include "inproc/scan/patience.h"
 #include "inproc/scan/roots.h"
 #include "inproc/scan/watch.h"
-#include "inproc/output/output.h"
 
 /* A block that is held by the one before has this bit, which no address has. */
 #define IS_HELD 1
@@ -27,7 +27,9 @@ static jmp_buf unreadable;
 static void write_words(void)
 {
 	if (word_count)
-		output_event(&(struct recorded_event){ RECORDED_SCAN_LOST, .array = words, .array_size = word_count * sizeof(*words) }, NULL);
+		output_event(&(struct recorded_event){ RECORDED_SCAN_LOST, .array = words,
+						       .array_size = word_count * sizeof(*words) },
+			     NULL);
 	word_count = 0;
 }
 
@@ -138,8 +140,7 @@ static NOINLINE void scan_below(bool may_have_threads)
 	pthread_sigmask(SIG_SETMASK, &all, &before);
 	if (__atomic_exchange_n(&has_begun, true, __ATOMIC_RELAXED))
 		wait_for_ever();
-	scan_excuse(
-		stop_and_find(may_have_threads, (uintptr_t) __builtin_dwarf_cfa()));
+	scan_excuse(stop_and_find(may_have_threads, (uintptr_t) __builtin_dwarf_cfa()));
 	watch_give_up();
 	if (!may_have_threads)
 		pthread_sigmask(SIG_SETMASK, &before, NULL);

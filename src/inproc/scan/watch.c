@@ -4,8 +4,8 @@
 #include <sys/param.h>
 
 #include "common/base/string.h"
-#include "inproc/scan/patience.h"
 #include "inproc/link/recording_link.h"
+#include "inproc/scan/patience.h"
 
 enum {
 	/* As deep as an event goes, unless it has to work out a rule. */

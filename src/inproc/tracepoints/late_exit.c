@@ -39,7 +39,8 @@ static void postpone(struct dynamic_module *module, void *unused)
 	    !dynamic_module_unprotect(module, size))
 		return;
 	postponed[postponed_count++] =
-		(struct postponed){ turn_of(module, library), dynamic_pointer(module, DT_FINI_ARRAY),
+		(struct postponed){ turn_of(module, library),
+				    dynamic_pointer(module, DT_FINI_ARRAY),
 				    size->d_un.d_val / sizeof(destructor *) };
 	size->d_un.d_val = 0;
 }
@@ -52,7 +53,8 @@ void late_exit_postpone_destructors(void)
 void late_exit_run_destructors(void)
 {
 	for (enum turn turn = 0; turn < TURN_COUNT; turn++) {
-		for (struct postponed *each = postponed; each < postponed + postponed_count; each++) {
+		for (struct postponed *each = postponed; each < postponed + postponed_count;
+		     each++) {
 			while (each->turn == turn && each->count)
 				each->destructors[--each->count]();
 		}

@@ -105,7 +105,7 @@ void restatement_write_if_due(void *caller)
 {
 	if (!is_due() || !event_guard_admits(caller) ||
 	    __atomic_exchange_n(&writer_pid, recording_link.pid, __ATOMIC_ACQUIRE) ==
-				 recording_link.pid)
+		    recording_link.pid)
 		return;
 	if (is_due()) {
 		restatement_mark_answered();

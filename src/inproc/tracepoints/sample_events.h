@@ -10,8 +10,8 @@
 #include <lttng/tracepoint.h>
 
 #include "inproc/heap/sample_set.h"
-#include "inproc/tracepoints/sample_stacks.h"
 #include "inproc/tracepoints/heap_event_fields.h"
+#include "inproc/tracepoints/sample_stacks.h"
 
 /* clang-format off */
 LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_sample, alloc,

@@ -1,12 +1,12 @@
 #include "inproc/tracepoints/sample_stacks.h"
 
+#include <lttng/ust-callstack.h>
 #include <string.h>
 #include <sys/param.h>
-#include <lttng/ust-callstack.h>
 
-#include "inproc/support/system.h"
 #include "common/base/compiler.h"
 #include "common/base/hash.h"
+#include "inproc/support/system.h"
 
 enum {
 	SLAB_BYTES = 1 << 18,
@@ -58,7 +58,8 @@ static struct kept_module *keep_module(uintptr_t frame)
 	uint64_t identity;
 	bool is_certain;
 
-	if (frame == STACK_ADDRESS_SIGNAL || !module_find(frame - 1, &module) || module.is_permanent)
+	if (frame == STACK_ADDRESS_SIGNAL || !module_find(frame - 1, &module) ||
+	    module.is_permanent)
 		return NULL;
 	identity = module_identity(&module, &is_certain);
 	for (kept = sample_stacks_first_module(); kept; kept = kept->next) {

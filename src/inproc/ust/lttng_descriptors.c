@@ -53,8 +53,8 @@ bool lttng_descriptors_are_guarded(void)
 }
 
 /*
- * The wrapper refuses one of lttng-ust's, and for any other calls close again while it holds a lock.
- * A close can take long, so we put that off until the wrapper has returned.
+ * The wrapper refuses one of lttng-ust's, and for any other calls close again while it holds a
+ * lock. A close can take long, so we put that off until the wrapper has returned.
  */
 int lttng_descriptors_close(int descriptor, int (*real_close)(int), const void *caller)
 {

@@ -47,11 +47,13 @@ void lttng_fork_begin(struct lttng_fork *fork, bool may_restart)
 	if (!load_acquire(&lttng.provider))
 		return;
 	write_gate_notice_fork(false);
-	/* Once the recording is over, the program's lttng-ust is treated as it would be without us. */
-	is_forking = is_told_by_others ||
-		     (may_restart && !recording_is_over() && lttng_child_state != CHILD_IS_STRANDED);
+	/* Once the recording is over, the program's lttng-ust is treated as it would be without us.
+	 */
+	is_forking = is_told_by_others || (may_restart && !recording_is_over() &&
+					   lttng_child_state != CHILD_IS_STRANDED);
 	if (is_forking && !is_told_by_others) {
-		/* Fork handlers may allocate, and a thread's first event takes one of these locks. */
+		/* Fork handlers may allocate, and a thread's first event takes one of these locks.
+		 */
 		output_prepare_thread();
 		lttng.before_fork(&fork->signals);
 		fork->is_told = true;

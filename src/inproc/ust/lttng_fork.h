@@ -1,6 +1,7 @@
 /*
  * Tells lttng-ust of a fork, as LTTng's fork wrapper does. The child then registers with the daemon
- * as a process of its own. Otherwise it would write to its parent's buffers, under its parent's pid.
+ * as a process of its own. Otherwise it would write to its parent's buffers, under its parent's
+ * pid.
  */
 #ifndef INPROC_UST_LTTNG_FORK_H
 #define INPROC_UST_LTTNG_FORK_H
@@ -12,8 +13,8 @@
 
 /* What lttng-ust knows of this process. */
 extern HIDDEN enum lttng_child_state {
-	CHILD_IS_SETTLED,	 /* or it is no child */
-	CHILD_IS_IN_HANDLERS,	 /* those of pthread_atfork, which run before lttng-ust can be told */
+	CHILD_IS_SETTLED,     /* or it is no child */
+	CHILD_IS_IN_HANDLERS, /* those of pthread_atfork, which run before lttng-ust can be told */
 	CHILD_IS_REGISTERING,
 	CHILD_IS_TOLD_BY_OTHERS, /* the program or a wrapper tells lttng-ust, or has done so */
 	CHILD_IS_STRANDED,	 /* it was made in a way of which lttng-ust cannot be told */

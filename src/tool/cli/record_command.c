@@ -63,8 +63,9 @@ static void print_summary(const struct request *request, const struct plan *plan
 	if (request->url)
 		message_note("%s%sevents, %s, sent to %s as %s. Next, there: " TOOL_NAME
 			     " report ~/lttng-traces/*/%s*",
-			     outcome->is_size_known ? size.text : "", outcome->is_size_known ? " of " : "", losses, request->url, request->session_name,
-			     request->session_name);
+			     outcome->is_size_known ? size.text : "",
+			     outcome->is_size_known ? " of " : "", losses, request->url,
+			     request->session_name, request->session_name);
 	else if (outcome->has_events || request->pids.count)
 		message_note("%s of events, %s, in %s. Next: " TOOL_NAME " report %s", size.text,
 			     losses, request->output, trace);
@@ -118,7 +119,8 @@ static int run(const struct cli_arguments *arguments)
 	request_init(&request, arguments);
 	vector_for_each(pid, &request.pids)
 		admission_require_rights(*pid);
-	program = request.pids.count ? program_of(request.pids.items[0]) : path_find_program(request.command[0]);
+	program = request.pids.count ? program_of(request.pids.items[0])
+				     : path_find_program(request.command[0]);
 	if (!program && !request.prints_script) {
 		status = program_refuse(request.command[0], errno);
 		request_deinit(&request);

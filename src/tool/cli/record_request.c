@@ -3,18 +3,18 @@
 #include <ctype.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/param.h>
 #include <time.h>
 #include <unistd.h>
-#include <sys/param.h>
 
 #include "common/format/context_name.h"
 #include "common/format/stack_text.h"
 #include "tool/doctor/under.h"
 #include "tool/model/moment.h"
+#include "tool/plan/event_rules.h"
 #include "tool/system/path.h"
 #include "tool/util/message.h"
 #include "tool/util/size.h"
-#include "tool/plan/event_rules.h"
 
 #define SMALLEST_MAX_SIZE (64 * KIBIBYTE)
 #define SMALLEST_KEEP_SIZE MEBIBYTE
@@ -49,7 +49,8 @@ const struct cli_option record_options[] = {
 	{ "compact", 0, NULL, "pack what our hooks see: the default, and by far the fastest" },
 	{ "no-compact", 0, NULL, "write an ordinary LTTng event for each call" },
 	{ "buffer-size", 0, "SIZE", "of the memory that events wait in (default: up to 16M)" },
-	{ "max-size", 0, "SIZE", "stop when the trace is this large; with --keep, delete the oldest" },
+	{ "max-size", 0, "SIZE",
+	  "stop when the trace is this large; with --keep, delete the oldest" },
 	{ "keep", 0, "LIMIT", "delete the oldest events beyond a size (1G) or a time (2h)" },
 	{ "lossy", 0, NULL, "drop events rather than slow the program" },
 	{ "snapshot", 0, NULL, "keep the last events in memory; write at exit or on SIGUSR1" },
@@ -230,7 +231,8 @@ static void refuse_conflicts(const struct cli_arguments *arguments)
 }
 
 /* Whether a flag asks for what only ordinary events have. */
-static bool needs_ordinary_events(const struct request *request, const struct cli_arguments *arguments)
+static bool needs_ordinary_events(const struct request *request,
+				  const struct cli_arguments *arguments)
 {
 	static const char *const flags[] = { "no-compact", "filter", "under", "under-library",
 					     "print-script" };
@@ -312,7 +314,9 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 		.duration = time_option(arguments, "duration", NANOSECONDS_PER_SECOND,
 					"30s, 10m or 2h"),
 		.sample_bytes = size_option(arguments, "sample"),
-		.frequency = parse_number("frequency", cli_value(arguments, "frequency", DEFAULT_FREQUENCY), HIGHEST_FREQUENCY),
+		.frequency = parse_number("frequency",
+					  cli_value(arguments, "frequency", DEFAULT_FREQUENCY),
+					  HIGHEST_FREQUENCY),
 		.min_wait =
 			time_option(arguments, "min-wait", 0, "50us or 2ms") ?: DEFAULT_MIN_WAIT,
 		.buffer_size = size_option(arguments, "buffer-size"),
@@ -328,15 +332,16 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 			      size_for_typing(SMALLEST_MAX_SIZE).text);
 	choose_pids(request, arguments);
 	choose_keep(request, arguments);
-	request->context = context_option(arguments, request->snapshot || request->sample_bytes || request_rolls(request));
+	request->context = context_option(arguments, request->snapshot || request->sample_bytes ||
+							     request_rolls(request));
 	if (request->pids.count && arguments->operand_count)
 		message_fatal(
 			"--pid records a process that is running, so it takes no command. Leave one of them out.");
 	if (!request->pids.count && !arguments->operand_count)
 		message_fatal("no command to record. Put it last: " TOOL_NAME
 			      " record -- ./myapp args");
-	request->session_name =
-		name_after(request->pids.count ? cli_value(arguments, "pid", NULL) : request->command[0]);
+	request->session_name = name_after(request->pids.count ? cli_value(arguments, "pid", NULL)
+							       : request->command[0]);
 	choose_events(request, arguments);
 	refuse_conflicts(arguments);
 	choose_packing(request, arguments);

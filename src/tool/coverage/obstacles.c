@@ -82,5 +82,6 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 
 const struct obstacle_text *obstacle_text(unsigned obstacle)
 {
-	return &texts[obstacle < OBSTACLE_COUNT && texts[obstacle].cause ? obstacle : OBSTACLE_NONE];
+	return &texts[obstacle < OBSTACLE_COUNT && texts[obstacle].cause ? obstacle
+									 : OBSTACLE_NONE];
 }

@@ -3,20 +3,20 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <stdio.h>
-#include <stdlib.h>
 
-#include "common/recording/exec_check.h"
-#include "tool/coverage/obstacles.h"
-#include "tool/util/message.h"
 #include "common/format/context_name.h"
 #include "common/format/stack_text.h"
+#include "common/recording/exec_check.h"
 #include "common/recording/recording_file.h"
+#include "tool/coverage/obstacles.h"
+#include "tool/util/message.h"
 
 enum {
 	MAX_NAMED_PROGRAMS = 20
@@ -65,7 +65,8 @@ static void set_wishes(struct recording_state *state, const struct request *requ
 	set_stack_options(state, request);
 }
 
-void process_notes_init(struct process_notes *notes, const char *home, const struct request *request, const struct plan *plan)
+void process_notes_init(struct process_notes *notes, const char *home,
+			const struct request *request, const struct plan *plan)
 {
 	uint64_t secret[2];
 	void *mapped;
@@ -116,8 +117,8 @@ void process_notes_end(struct process_notes *notes)
 	store_release(&notes->state->is_over, true);
 }
 
-void process_notes_answer_tracking(struct process_notes *notes, bool (*track)(void *data, pid_t pid),
-				   void *data)
+void process_notes_answer_tracking(struct process_notes *notes,
+				   bool (*track)(void *data, pid_t pid), void *data)
 {
 	const uint32_t requests = load_acquire(&notes->state->tracking_requests);
 
@@ -221,7 +222,8 @@ void process_notes_explain(const struct process_notes *notes, struct trace_healt
 	explain(notes, false, health);
 }
 
-void process_notes_explain_sudden_ends(const struct process_notes *notes, struct trace_health *health)
+void process_notes_explain_sudden_ends(const struct process_notes *notes,
+				       struct trace_health *health)
 {
 	explain(notes, true, health);
 }

@@ -18,7 +18,9 @@ static struct lttng_domain domain_of(const struct session *session)
 		return (struct lttng_domain){ .type = LTTNG_DOMAIN_KERNEL,
 					      .buf_type = LTTNG_BUFFER_GLOBAL };
 	return (struct lttng_domain){ .type = LTTNG_DOMAIN_UST,
-				      .buf_type = session->has_buffers_per_process ? LTTNG_BUFFER_PER_PID : LTTNG_BUFFER_PER_UID };
+				      .buf_type = session->has_buffers_per_process
+							  ? LTTNG_BUFFER_PER_PID
+							  : LTTNG_BUFFER_PER_UID };
 }
 
 static void *allocated(void *object)

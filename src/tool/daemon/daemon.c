@@ -195,8 +195,9 @@ void daemon_open_private(struct daemon *daemon, const char *output)
 			      ", which LTTng needs for its buffers: %s",
 			      strerror(errno));
 	forget_other_daemons();
-	supervisor_start(daemon,
-			 &(struct supervisor_orders){ .program = program, .output = output, .empty_folder = daemon->home });
+	supervisor_start(daemon, &(struct supervisor_orders){ .program = program,
+							      .output = output,
+							      .empty_folder = daemon->home });
 	free(program);
 	if (!await_start(daemon))
 		fail_to_start(daemon);
@@ -210,7 +211,8 @@ bool daemon_open_shared(struct daemon *daemon, const struct shared_daemon_wish *
 
 	if (!is_owner && !(tracing && group_member(tracing->gr_gid)))
 		return false;
-	*daemon = (struct daemon){ .user = getuid(), .home = wish->home ? xstrdup(wish->home) : NULL };
+	*daemon = (struct daemon){ .user = getuid(),
+				   .home = wish->home ? xstrdup(wish->home) : NULL };
 	forget_other_daemons();
 	if (!answers(daemon)) {
 		if (!is_owner)
@@ -219,7 +221,8 @@ bool daemon_open_shared(struct daemon *daemon, const struct shared_daemon_wish *
 	}
 	daemon->log = process_log_create();
 	supervisor_start(daemon, &(struct supervisor_orders){ .program = program,
-							      .empty_folder = wish->empty_folder, .session_name = wish->session_name });
+							      .empty_folder = wish->empty_folder,
+							      .session_name = wish->session_name });
 	free(program);
 	if (await_start(daemon))
 		return true;

@@ -27,7 +27,8 @@ void daemon_open_private(struct daemon *daemon, const char *output);
 struct shared_daemon_wish {
 	const char *session_name; /* this session does not outlive us */
 	const char *home;	  /* that of a user's daemon, or NULL for root's */
-	const char *empty_folder; /* if we start it for user space alone, it loads no sessions; or NULL */
+	const char *empty_folder; /* if we start it for user space alone, it loads no sessions; or
+				     NULL */
 };
 
 /*

@@ -1,11 +1,11 @@
 /* Preloaded into a private daemon and the packer, for three things that LTTng has no option for. */
 #include <dlfcn.h>
+#include <errno.h>
 #include <lttng/lttng.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
-#include <errno.h>
 
 #include "common/base/compiler.h"
 

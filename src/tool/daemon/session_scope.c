@@ -66,7 +66,8 @@ static int limit_size(const char *session_name, uint64_t bytes)
 	lttng_condition_session_consumed_size_set_threshold(condition, bytes);
 	lttng_action_stop_session_set_session_name(action, session_name);
 	trigger = lttng_trigger_create(condition, action);
-	result = trigger && lttng_register_trigger_with_automatic_name(trigger) == LTTNG_OK ? 0 : -1;
+	result =
+		trigger && lttng_register_trigger_with_automatic_name(trigger) == LTTNG_OK ? 0 : -1;
 	lttng_trigger_destroy(trigger);
 	lttng_action_destroy(action);
 	lttng_condition_destroy(condition);

@@ -58,7 +58,8 @@ static void lift_soft_limits(void)
 	}
 }
 
-static _Noreturn void run_daemon(const struct daemon *daemon, const struct supervisor_orders *orders)
+static _Noreturn void run_daemon(const struct daemon *daemon,
+				 const struct supervisor_orders *orders)
 {
 	const char *program = orders->program;
 	sigset_t none;

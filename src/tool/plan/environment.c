@@ -1,8 +1,8 @@
 #include "tool/plan/environment.h"
 
+#include "common/format/tracer_library.h"
 #include "common/recording/recording_state.h"
 #include "tool/system/installation.h"
-#include "common/format/tracer_library.h"
 
 string_list environment_settings(const struct plan *plan)
 {

@@ -3,9 +3,9 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "tool/plan/filter_fields.h"
 #include "common/format/packed_sources.h"
 #include "common/recording/packer_protocol.h"
+#include "tool/plan/filter_fields.h"
 
 #define SAMPLE_PROVIDER "lttng_ust_callstack_sample"
 #define CUSTOM_HEAP_PROVIDER "lttng_ust_callstack_heap"
@@ -283,7 +283,9 @@ void select_events(const struct request *request, struct channel *stacks, struct
 	/* babeltrace2 2.0 aborts on a channel that has our context and declares no event. */
 	if (stacks->rules.count)
 		channel_add_rule(stacks, "lttng_ust_lib:unload", "0 == 1");
-	strings_split_unique(preloads, request->is_packed ? RECORDER_LIBRARY : PRELOAD_LIBRARY " " PROVIDER_LIBRARY, " ");
+	strings_split_unique(
+		preloads,
+		request->is_packed ? RECORDER_LIBRARY : PRELOAD_LIBRARY " " PROVIDER_LIBRARY, " ");
 }
 
 void select_module_events(const struct request *request, struct channel *channel, bool has_packer)
@@ -301,7 +303,8 @@ void select_module_events(const struct request *request, struct channel *channel
 	for (EACH_PROVIDER(provider)) {
 		char *all = xformat("%s:*", provider->name);
 
-		if (!provider->source && !string_starts_with(provider->name, "lttng_ust_callstack_pack"))
+		if (!provider->source &&
+		    !string_starts_with(provider->name, "lttng_ust_callstack_pack"))
 			channel_add_rule(channel, all,
 					 has_packer && !strstr(all, "callstack") ? not_packer
 										 : NULL);

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "common/format/context_name.h"
-#include "tool/plan/event_rules.h"
-#include "tool/util/size.h"
 #include "common/format/packed_sources.h"
 #include "common/recording/recording_file.h"
+#include "tool/plan/event_rules.h"
+#include "tool/util/size.h"
 
 #define SMALLEST_SUBBUFFER ((uint64_t) getpagesize())
 #define LARGEST_SUBBUFFER MEBIBYTE
@@ -98,7 +98,8 @@ static struct channel first_modules_channel(const struct request *request)
 	return channel;
 }
 
-/* It waits for room even with --lossy: events are then dropped, and counted, before they are packed. */
+/* It waits for room even with --lossy: events are then dropped, and counted, before they are
+ * packed. */
 static struct channel packer_channel(const struct request *request, const struct plan *plan)
 {
 	const struct {
@@ -172,7 +173,9 @@ static void size_packed_events(struct plan *plan, const struct request *request)
 	uint64_t one_of_each = 0, count;
 
 	vector_for_each(channel, &plan->channels)
-		one_of_each += channel->in_kernel ? 0 : channel->subbuffer_size * sysconf(_SC_NPROCESSORS_CONF);
+		one_of_each += channel->in_kernel
+				       ? 0
+				       : channel->subbuffer_size * sysconf(_SC_NPROCESSORS_CONF);
 	vector_for_each(channel, &plan->channels) {
 		if (strcmp(channel->name, CHANNEL_OF_PACKER) != 0)
 			continue;
@@ -180,11 +183,12 @@ static void size_packed_events(struct plan *plan, const struct request *request)
 		plan->largest_packed_event =
 			MAX(channel->subbuffer_size / (request->snapshot ? 4 : 1) - PACKET_OVERHEAD,
 			    SMALLEST_PACKED_SUBBUFFER / 2);
-		count = request->max_size ? MIN(request->max_size / one_of_each, channel->subbuffer_count)
-					  : channel->subbuffer_count;
+		count = request->max_size
+				? MIN(request->max_size / one_of_each, channel->subbuffer_count)
+				: channel->subbuffer_count;
 		if (request->snapshot)
-			plan->snapshot_reach = (MAX(count, 2) - 1) *
-					       (channel->subbuffer_size - plan->largest_packed_event);
+			plan->snapshot_reach = (MAX(count, 2) - 1) * (channel->subbuffer_size -
+								      plan->largest_packed_event);
 	}
 }
 
@@ -225,7 +229,8 @@ void plan_init(struct plan *plan, const struct request *request, uint64_t shared
 	*plan = (struct plan){
 		.has_heap = sources & SOURCE_HEAP,
 		.has_mappings = sources & SOURCE_MAPPINGS,
-		.has_tracepoints = request->patterns.count || sources & (SOURCE_LOCKS | SOURCE_FUNCTIONS),
+		.has_tracepoints =
+			request->patterns.count || sources & (SOURCE_LOCKS | SOURCE_FUNCTIONS),
 		.has_packer = request->is_packed ||
 			      (request->url && !request->snapshot && !request->prints_script),
 		.has_buffers_per_process = !request->snapshot && !request->prints_script,

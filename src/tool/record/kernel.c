@@ -85,8 +85,10 @@ void kernel_session_create(struct kernel_session *kernel, const struct request *
 				     .in_kernel = true };
 	/* Two sessions cannot rotate in one folder. */
 	if (request->output)
-		session->output = xformat("%s%s", request->output, request_rolls(request) ? "/kernel" : "");
-	if (!daemon_open_shared(&session->daemon, &(struct shared_daemon_wish){ .session_name = session->name }))
+		session->output =
+			xformat("%s%s", request->output, request_rolls(request) ? "/kernel" : "");
+	if (!daemon_open_shared(&session->daemon,
+				&(struct shared_daemon_wish){ .session_name = session->name }))
 		message_fatal(
 			"-k needs the right to trace the kernel. Run it as root, or join the group "
 			"'tracing' and start the root daemon: sudo lttng-sessiond --daemonize");

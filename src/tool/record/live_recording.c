@@ -19,7 +19,8 @@
 /* A check reads the size of every file, so it is made more often only near a limit. */
 #define CHECK_MILLISECONDS 100
 #define AMPLE_ROOM (1024 * MEBIBYTE)
-/* With ordinary events, a process restates its samples at a later call of the allocator, which we cannot wait for. */
+/* With ordinary events, a process restates its samples at a later call of the allocator, which we
+ * cannot wait for. */
 #define RESTATEMENT_MILLISECONDS 250
 
 static void check_shared_memory(const struct plan *plan)
@@ -72,7 +73,8 @@ void live_recording_init(struct live_recording *recording, const struct request 
 				    request->output;
 	if (request->url && request->max_size && !request->snapshot &&
 	    !session_limit_size(&recording->user, request->max_size))
-		message_fatal("LTTng does not take a limit on the size of the trace. Leave out --max-size.");
+		message_fatal(
+			"LTTng does not take a limit on the size of the trace. Leave out --max-size.");
 	recording->buffers = session_buffer_folder(&recording->user);
 	if (request->kernel_events.count) {
 		recording->sessions[1] = &recording->kernel.session;
@@ -115,7 +117,8 @@ void live_recording_start(struct live_recording *recording)
 	for (EACH_SESSION(session, recording))
 		session_start(*session);
 	if (recording->plan->has_packer)
-		packer_start(&recording->packer, &recording->user, recording->plan, recording->notes.path);
+		packer_start(&recording->packer, &recording->user, recording->plan,
+			     recording->notes.path);
 	recording->is_on = true;
 	recording->start_time = clock_milliseconds();
 	rolling_init(&recording->rolling, recording->request, recording->sessions);
@@ -124,7 +127,8 @@ void live_recording_start(struct live_recording *recording)
 /* Every process can reach root's daemon, and only root and the group "tracing" may use that. */
 static bool open_shared_daemon(struct session *session, const char *home, const char *empty_folder)
 {
-	struct shared_daemon_wish wish = { .session_name = session->name, .empty_folder = empty_folder };
+	struct shared_daemon_wish wish = { .session_name = session->name,
+					   .empty_folder = empty_folder };
 
 	if (daemon_open_shared(&session->daemon, &wish))
 		return true;
@@ -146,7 +150,8 @@ bool live_recording_share(struct live_recording *recording, const char *home)
 	};
 	if (!open_shared_daemon(session, home, recording->user.daemon.home))
 		return false;
-	session->output = request->output ? xformat("%s/" SHARED_SESSION_FOLDER, request->output) : NULL;
+	session->output =
+		request->output ? xformat("%s/" SHARED_SESSION_FOLDER, request->output) : NULL;
 	recording->sessions[recording->sessions[1] ? 2 : 1] = session;
 	session_create(session, recording->plan, NULL);
 	if (!request->snapshot)
@@ -211,13 +216,15 @@ void live_recording_stop(struct live_recording *recording, const process_list *l
 bool live_recording_has_consumer(const struct live_recording *recording)
 {
 	return recording->plan->has_packer ||
-	       (!recording->request->pids.count && load_relaxed(&recording->notes.state->has_processes));
+	       (!recording->request->pids.count &&
+		load_relaxed(&recording->notes.state->has_processes));
 }
 
 /* The session daemon outlives it without a word. */
 static bool consumer_has_died(struct live_recording *recording)
 {
-	if (!live_recording_has_consumer(recording) || clock_milliseconds() < recording->next_consumer_check)
+	if (!live_recording_has_consumer(recording) ||
+	    clock_milliseconds() < recording->next_consumer_check)
 		return false;
 	recording->next_consumer_check = clock_milliseconds() + CONSUMER_CHECK_MILLISECONDS;
 	return !daemon_has_consumer(&recording->user.daemon);

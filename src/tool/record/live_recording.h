@@ -24,7 +24,7 @@ struct live_recording {
 	struct exec_census census;
 	struct packer_process packer;
 	struct rolling rolling;
-	int64_t start_time;	       /* in milliseconds */
+	int64_t start_time; /* in milliseconds */
 	int64_t next_check, next_consumer_check;
 	bool has_ample_room;
 	struct metadata_backup backup;

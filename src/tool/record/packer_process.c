@@ -79,10 +79,11 @@ void packer_start(struct packer_process *packer, const struct session *session,
 		run_packer(program, &session->daemon, state_path, ends[1]);
 	close(ends[1]);
 	packer->socket = ends[0];
-	give_order(packer, &(struct packer_order){ .command = PACKER_START,
-						   .has_parts = request->snapshot || request_rolls(request),
-						   .largest_event = plan->largest_packed_event,
-						   .ring_bytes = plan->snapshot_reach });
+	give_order(packer,
+		   &(struct packer_order){ .command = PACKER_START,
+					   .has_parts = request->snapshot || request_rolls(request),
+					   .largest_event = plan->largest_packed_event,
+					   .ring_bytes = plan->snapshot_reach });
 	if (!packer->unanswered || !await_answers(packer))
 		message_fatal("%s could not join the recording.\nRun '" TOOL_NAME " doctor'.",
 			      program);
@@ -102,7 +103,8 @@ void packer_pause(struct packer_process *packer)
 
 void packer_resume(struct packer_process *packer, bool begins_part)
 {
-	give_order(packer, &(struct packer_order){ .command = PACKER_RESUME, .begins_part = begins_part });
+	give_order(packer,
+		   &(struct packer_order){ .command = PACKER_RESUME, .begins_part = begins_part });
 }
 
 struct packer_progress packer_ask_progress(struct packer_process *packer)

@@ -30,6 +30,7 @@ struct packer_progress packer_ask_progress(struct packer_process *packer);
 void packer_kill(const struct packer_process *packer);
 
 /* Has it write what is left, and these gaps (or NULL), and end. */
-struct packer_progress packer_finish(struct packer_process *packer, const struct trace_health *gaps);
+struct packer_progress packer_finish(struct packer_process *packer,
+				     const struct trace_health *gaps);
 
 #endif

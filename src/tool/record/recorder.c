@@ -5,6 +5,7 @@
 #include "tool/plan/environment.h"
 #include "tool/record/attach/attachment.h"
 #include "tool/record/live_recording.h"
+#include "tool/record/program.h"
 #include "tool/record/progress.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"

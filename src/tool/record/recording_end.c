@@ -2,15 +2,15 @@
 
 #include <poll.h>
 
+#include "common/recording/recording_file.h"
 #include "tool/files/streams.h"
 #include "tool/files/trace_marks.h"
+#include "tool/record/own_events.h"
 #include "tool/record/progress.h"
 #include "tool/record/rescue/metadata_stand_in.h"
 #include "tool/system/path.h"
 #include "tool/util/message.h"
 #include "tool/util/size.h"
-#include "tool/record/own_events.h"
-#include "common/recording/recording_file.h"
 
 /* Room for the marks, which say why a trace was cut. */
 #define MARK_SIZE (4 * KIBIBYTE)
@@ -148,8 +148,9 @@ static void check_sudden_ends(struct live_recording *recording)
 	const size_t first = health->gaps.count;
 
 	process_notes_explain_sudden_ends(&recording->notes, &sudden);
-	if (sudden.gaps.count && own_events_count(recording->request->output) + health->lost_events <
-					 process_notes_own_events(&recording->notes)) {
+	if (sudden.gaps.count &&
+	    own_events_count(recording->request->output) + health->lost_events <
+		    process_notes_own_events(&recording->notes)) {
 		vector_for_each(gap, &sudden.gaps)
 			trace_health_add_gap(health, gap->cause, gap->cure);
 	}
@@ -164,13 +165,16 @@ static void take_counts(struct live_recording *recording, struct packer_progress
 
 	outcome->health.lost_events += file->pool.lost_records;
 	outcome->registered = file->state.has_processes;
-	outcome->has_events = progress.program_events || file->state.has_ordinary_events ||
-			      recording->request->kernel_events.count ||
-			      (outcome->registered && (file->state.min_wait || file->state.cpu_frequency || file->state.sample_bytes));
+	outcome->has_events =
+		progress.program_events || file->state.has_ordinary_events ||
+		recording->request->kernel_events.count ||
+		(outcome->registered &&
+		 (file->state.min_wait || file->state.cpu_frequency || file->state.sample_bytes));
 	outcome->size = progress.bytes;
-	outcome->is_size_known = recording->request->output ||
-				 (!file->state.has_ordinary_events && !recording->request->snapshot &&
-				  !recording->request->kernel_events.count);
+	outcome->is_size_known =
+		recording->request->output ||
+		(!file->state.has_ordinary_events && !recording->request->snapshot &&
+		 !recording->request->kernel_events.count);
 }
 
 /* The first half of stopping, while the trace can still be written to. */
@@ -194,7 +198,8 @@ static void end_writers(struct live_recording *recording, enum stop_reason reaso
 	/* With nobody to make room, the packer would wait for it. */
 	if (reason == STOP_AT_DEAD_DAEMON)
 		packer_kill(&recording->packer);
-	take_counts(recording, packer_finish(&recording->packer, recording->request->url ? health : NULL));
+	take_counts(recording,
+		    packer_finish(&recording->packer, recording->request->url ? health : NULL));
 	process_notes_end(&recording->notes);
 }
 
@@ -225,7 +230,8 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 		metadata_backup_update(&recording->backup, recording->buffers);
 		daemon_kill(&recording->user.daemon);
 	}
-	finished = finish_sessions(recording) && reason < STOP_AT_DEAD_DAEMON && !recording->packer.has_failed;
+	finished = finish_sessions(recording) && reason < STOP_AT_DEAD_DAEMON &&
+		   !recording->packer.has_failed;
 	if (finished && can_count_own_events(recording))
 		check_sudden_ends(recording);
 	is_too_large = request->output && request->max_size && !request->snapshot &&

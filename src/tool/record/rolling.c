@@ -25,9 +25,12 @@ struct archived_chunk {
 
 typedef VECTOR(struct archived_chunk) chunk_list;
 
-void rolling_init(struct rolling *rolling, const struct request *request, struct session *const *sessions)
+void rolling_init(struct rolling *rolling, const struct request *request,
+		  struct session *const *sessions)
 {
-	*rolling = (struct rolling){ .request = request, .sessions = sessions, .chunk_start = clock_milliseconds() };
+	*rolling = (struct rolling){ .request = request,
+				     .sessions = sessions,
+				     .chunk_start = clock_milliseconds() };
 }
 
 static int64_t keep_milliseconds(const struct rolling *rolling)
@@ -60,7 +63,8 @@ bool rolling_is_due(const struct rolling *rolling)
 
 	if (age < SHORTEST_CHUNK_MILLISECONDS)
 		return false;
-	return (rolling->request->keep_time && age >= keep_milliseconds(rolling) / CHUNKS_IN_LIMIT) ||
+	return (rolling->request->keep_time &&
+		age >= keep_milliseconds(rolling) / CHUNKS_IN_LIMIT) ||
 	       (rolling->request->keep_size && is_chunk_full(rolling));
 }
 

@@ -7,11 +7,12 @@
 struct rolling {
 	const struct request *request;
 	struct session *const *sessions; /* ends in NULL; each has a folder of its own */
-	int64_t chunk_start; /* of the one that is being written, in milliseconds */
+	int64_t chunk_start;		 /* of the one that is being written, in milliseconds */
 	bool has_deleted;
 };
 
-void rolling_init(struct rolling *rolling, const struct request *request, struct session *const *sessions);
+void rolling_init(struct rolling *rolling, const struct request *request,
+		  struct session *const *sessions);
 
 bool rolling_is_due(const struct rolling *rolling);
 

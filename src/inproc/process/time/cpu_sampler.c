@@ -7,12 +7,12 @@
 
 #include "common/format/sample_source.h"
 #include "common/format/stack_text.h"
+#include "inproc/output/output.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/process/time/cpu_clocks.h"
 #include "inproc/process/time/sample_signal.h"
 #include "inproc/process/time/sample_weight.h"
-#include "inproc/output/write_gate.h"
 #include "inproc/support/system.h"
-#include "inproc/output/output.h"
 
 enum {
 	/* Some signals may be overlooked, so a perf event is replaced well before its last. */

@@ -1,11 +1,11 @@
 /* The calls that take and release locks. A lock that is free is taken without a look at the clock.
  */
+#include <errno.h>
 #include <pthread.h>
 #include <threads.h>
-#include <errno.h>
 
-#include "inproc/process/time/waits.h"
 #include "inproc/link/recording_link.h"
+#include "inproc/process/time/waits.h"
 
 #define TIMED(function, lock, arguments, caller) \
 	({ \

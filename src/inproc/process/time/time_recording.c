@@ -1,9 +1,9 @@
 #include "inproc/process/time/time_recording.h"
 
+#include "inproc/output/output.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/waits.h"
-#include "inproc/output/write_gate.h"
-#include "inproc/output/output.h"
 
 void time_recording_start(void)
 {

@@ -3,11 +3,11 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
+#include "inproc/output/output.h"
 #include "inproc/output/write_gate.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/support/system.h"
 #include "inproc/support/ticks.h"
-#include "inproc/output/output.h"
 
 enum {
 	/* Asking before every call would cost more than many calls do. */
@@ -49,8 +49,7 @@ void waits_stop(void)
 
 bool waits_are_on(void)
 {
-	return load_relaxed(&min_wait) && !write_gate_is_stopped() &&
-	       !recording_is_over();
+	return load_relaxed(&min_wait) && !write_gate_is_stopped() && !recording_is_over();
 }
 
 static void count_switches(uint64_t now)
@@ -88,7 +87,10 @@ void wait_end(struct wait wait, const char *call, uintptr_t object, void *caller
 		return;
 	count_switches(now);
 	if (switches.count != wait.switches)
-		output_event(&(struct recorded_event){ .type = RECORDED_WAIT, .numbers = { object, now - wait.start }, .text = call }, caller);
+		output_event(&(struct recorded_event){ .type = RECORDED_WAIT,
+						       .numbers = { object, now - wait.start },
+						       .text = call },
+			     caller);
 }
 
 struct wait lock_wait_begin(const void *lock, const void *caller)

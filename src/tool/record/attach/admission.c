@@ -40,18 +40,21 @@ static struct refusal refuse_for_rights(pid_t pid)
 	long scope = strtol(proc_line("/proc/sys/kernel/yama/ptrace_scope", "").text, NULL, 10);
 
 	if (scope >= 3)
-		return refuse("kernel.yama.ptrace_scope is 3, which forbids ptrace until the next boot",
-		       START_UNDER_RECORD);
+		return refuse(
+			"kernel.yama.ptrace_scope is 3, which forbids ptrace until the next boot",
+			START_UNDER_RECORD);
 	if (!getuid())
-		return refuse("root may not use ptrace on it here",
-		       "In a container, add the capability: docker run --cap-add SYS_PTRACE");
+		return refuse(
+			"root may not use ptrace on it here",
+			"In a container, add the capability: docker run --cap-add SYS_PTRACE");
 	if (status_number(pid, "Uid:") != (long) getuid())
 		return refuse("it belongs to another user", "Run this with sudo.");
 	if (scope)
-		return refuse("kernel.yama.ptrace_scope allows ptrace only to a process's ancestors",
-		       "Run this with sudo, or allow it: sudo sysctl kernel.yama.ptrace_scope=0");
+		return refuse(
+			"kernel.yama.ptrace_scope allows ptrace only to a process's ancestors",
+			"Run this with sudo, or allow it: sudo sysctl kernel.yama.ptrace_scope=0");
 	return refuse("it has gained or changed rights, or has forbidden ptrace",
-	       "Run this with sudo.");
+		      "Run this with sudo.");
 }
 
 static struct refusal check_rights(pid_t pid)
@@ -128,19 +131,20 @@ static struct refusal check_libc(const struct landmarks *landmarks)
 			      "Build it for 64 bits.");
 	if (!landmarks->has_loader)
 		return refuse("it is statically linked, and cannot load our libraries",
-		       "Link it without -static.");
+			      "Link it without -static.");
 	if (!landmarks->libc)
 		return refuse("it does not use glibc, and cannot load our libraries",
-		       "Build it against glibc.");
+			      "Build it against glibc.");
 	if (!landmarks->dlopen || !landmarks->signal_return || !landmarks->errno_offset)
 		return refuse("its glibc is older than 2.34, or not one that we know how to enter",
-		       START_UNDER_RECORD);
+			      START_UNDER_RECORD);
 	if (landmarks->has_sanitizer)
 		return refuse("it is built with a sanitizer, which must own the heap",
-		       "Build it without -fsanitize=address, thread or leak.");
+			      "Build it without -fsanitize=address, thread or leak.");
 	if (landmarks->has_own_malloc)
-		return refuse("it has its own built-in malloc, so we can neither see its heap nor tell when it is inside it",
-		       "Link the allocator as a shared library.");
+		return refuse(
+			"it has its own built-in malloc, so we can neither see its heap nor tell when it is inside it",
+			"Link the allocator as a shared library.");
 	if (landmarks->ours && !landmarks->attach_function)
 		return refuse("it has loaded an older version of our library", "Restart it.");
 	return ADMITTED;
@@ -191,12 +195,15 @@ static struct refusal check_buffers(pid_t pid, uint64_t buffer_bytes)
 		proc_line(proc_path(pid, "limits").text, "Max address space").text, NULL, 10);
 
 	if (!shares_path(pid, SHARED_MEMORY_FOLDER))
-		return refuse("it has a " SHARED_MEMORY_FOLDER " of its own, and cannot reach our buffers",
-			      "Run this inside its container, or with: nsenter --mount --target PID");
+		return refuse(
+			"it has a " SHARED_MEMORY_FOLDER
+			" of its own, and cannot reach our buffers",
+			"Run this inside its container, or with: nsenter --mount --target PID");
 	if (limit &&
 	    limit < status_number(pid, "VmSize:") * KIBIBYTE + buffer_bytes + SPARE_ADDRESS_SPACE)
-		return refuse("it is too near its limit on address space to map the buffers",
-		       "Raise it with prlimit --as, or record with a smaller --buffer-size.");
+		return refuse(
+			"it is too near its limit on address space to map the buffers",
+			"Raise it with prlimit --as, or record with a smaller --buffer-size.");
 	return ADMITTED;
 }
 
@@ -209,10 +216,12 @@ struct refusal admission_check(pid_t pid, const struct process_reader *reader, c
 	if (refusal.cause)
 		return refusal;
 	if (admission_fears_seccomp(pid))
-		return refuse("it is under a seccomp filter, which may kill it for the tracer's system calls",
-		       "Run this inside its container, turn the filter off (systemd's SystemCallFilter), or start it under record.");
+		return refuse(
+			"it is under a seccomp filter, which may kill it for the tracer's system calls",
+			"Run this inside its container, turn the filter off (systemd's SystemCallFilter), or start it under record.");
 	if (strstr(proc_status(pid, "x86_Thread_features:").text, "shstk"))
-		return refuse("it has a shadow stack, which forbids the way in", START_UNDER_RECORD);
+		return refuse("it has a shadow stack, which forbids the way in",
+			      START_UNDER_RECORD);
 	landmarks_init(&landmarks, pid, reader, library);
 	refusal = check_libc(&landmarks);
 	if (!refusal.cause && !landmarks.ours)

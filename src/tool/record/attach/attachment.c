@@ -33,21 +33,21 @@ static void add_member(struct attachment *attachment, pid_t pid, bool is_named,
 		       const struct plan *plan)
 {
 	vector_push(&attachment->members,
-		    (struct candidate){ .pid = pid,
-					.name = xstrdup(proc_status(pid, "Name:").text),
-					.is_named = is_named,
-					.watcher = is_named ? (int) syscall(SYS_pidfd_open, pid, 0) : -1,
-					.refusal = admission_check(pid, attachment->reader,
-								   attachment->library,
-								   plan_shared_memory(plan)) });
+		    (struct candidate){
+			    .pid = pid,
+			    .name = xstrdup(proc_status(pid, "Name:").text),
+			    .is_named = is_named,
+			    .watcher = is_named ? (int) syscall(SYS_pidfd_open, pid, 0) : -1,
+			    .refusal = admission_check(pid, attachment->reader, attachment->library,
+						       plan_shared_memory(plan)) });
 }
 
 void attachment_init(struct attachment *attachment, const struct request *request,
 		     const struct plan *plan, const struct process_reader *reader)
 {
-	*attachment = (struct attachment){
-		.reader = reader, .library = request->is_packed ? RECORDER_LIBRARY : PRELOAD_LIBRARY
-	};
+	*attachment = (struct attachment){ .reader = reader,
+					   .library = request->is_packed ? RECORDER_LIBRARY
+									 : PRELOAD_LIBRARY };
 	vector_for_each(name, &plan->preloads) {
 		if (!is_hook_library(*name) && strcmp(*name, PROVIDER_LIBRARY) != 0)
 			message_fatal(
@@ -101,7 +101,8 @@ bool attachment_has_ended(const struct attachment *attachment)
 }
 
 /* A child that was forked after its parent had joined has the recording's file already. */
-static void add_new_descendants(struct attachment *attachment, const struct live_recording *recording)
+static void add_new_descendants(struct attachment *attachment,
+				const struct live_recording *recording)
 {
 	process_list all = attachment_processes(attachment);
 
@@ -118,8 +119,8 @@ static void add_gap(struct live_recording *recording, const struct candidate *me
 {
 	char *cause = xformat("%s (pid %d) %s", member->name, (int) member->pid, text->cause);
 
-	(text->is_whole_process ? trace_health_add_missing_process
-				: trace_health_add_gap)(&recording->outcome.health, cause, text->cure);
+	(text->is_whole_process ? trace_health_add_missing_process : trace_health_add_gap)(
+		&recording->outcome.health, cause, text->cure);
 	free(cause);
 }
 
@@ -136,8 +137,9 @@ void attachment_join(struct attachment *attachment, struct live_recording *recor
 	size_t done = 0;
 
 	for (int round = 0; done < attachment->members.count; round++) {
-		joining_run(attachment->members.items + done, attachment->members.count - done,
-			    &(struct joining){ recording, attachment->reader, attachment->library });
+		joining_run(
+			attachment->members.items + done, attachment->members.count - done,
+			&(struct joining){ recording, attachment->reader, attachment->library });
 		for (; done < attachment->members.count; done++) {
 			const struct candidate *member = &attachment->members.items[done];
 
@@ -151,7 +153,8 @@ void attachment_join(struct attachment *attachment, struct live_recording *recor
 			if (member->refusal.cause && !has_ended(member))
 				name_refused(recording, member);
 			else if (member->is_unheard)
-				add_gap(recording, member, obstacle_text(OBSTACLE_TRACEPOINTS_UNHEARD));
+				add_gap(recording, member,
+					obstacle_text(OBSTACLE_TRACEPOINTS_UNHEARD));
 		}
 		if (round < MOST_ROUNDS)
 			add_new_descendants(attachment, recording);
@@ -168,7 +171,8 @@ void attachment_say_recording(const struct attachment *attachment, bool has_dura
 		joined += !member->refusal.cause;
 	}
 	others = joined > 1 ? xformat(" and %zu more", joined - 1) : xstrdup("");
-	message_note("recording process %d%s, until %s.", (int) attachment->members.items[0].pid, others,
+	message_note("recording process %d%s, until %s.", (int) attachment->members.items[0].pid,
+		     others,
 		     has_duration ? "--duration is over"
 		     : named > 1  ? "they end or until Ctrl-C"
 				  : "it ends or until Ctrl-C");
@@ -195,7 +199,8 @@ void attachment_check_tracer(const struct attachment *attachment, struct live_re
 }
 
 /* It may have installed a filter since it joined. */
-static enum visit_result order_to_leave(const struct attachment *attachment, pid_t pid, int patience)
+static enum visit_result order_to_leave(const struct attachment *attachment, pid_t pid,
+					int patience)
 {
 	struct attach_order order = { .version = ATTACH_VERSION, .step = ATTACH_LEAVE };
 
@@ -209,7 +214,8 @@ static bool is_holding_pool(const struct attachment *attachment, pid_t pid, cons
 	return proc_has_mapped(pid, state_path) && proc_has_mapped(pid, attachment->library);
 }
 
-/* They may have been orphaned, so they are known by the recording's file, which they have mapped. */
+/* They may have been orphaned, so they are known by the recording's file, which they have mapped.
+ */
 static void release_new_children(const struct attachment *attachment, const char *state_path)
 {
 	int64_t deadline = clock_milliseconds() + LEAVING_MILLISECONDS;
@@ -219,7 +225,8 @@ static void release_new_children(const struct attachment *attachment, const char
 	     processes && clock_milliseconds() < deadline && (entry = readdir(processes));) {
 		pid_t pid = (pid_t) strtol(entry->d_name, NULL, 10);
 
-		if (pid && !find_member(attachment, pid) && is_holding_pool(attachment, pid, state_path))
+		if (pid && !find_member(attachment, pid) &&
+		    is_holding_pool(attachment, pid, state_path))
 			order_to_leave(attachment, pid, CHILD_MILLISECONDS);
 	}
 	if (processes)

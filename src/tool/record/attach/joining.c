@@ -74,7 +74,8 @@ static struct refusal explain_answer(const struct attach_order *order, const cha
 				 "Restart it." };
 }
 
-static void carry_out(struct candidate *candidate, enum attach_step step, const struct joining *joining)
+static void carry_out(struct candidate *candidate, enum attach_step step,
+		      const struct joining *joining)
 {
 	struct attach_order order = make_order(joining->recording, step);
 	enum visit_result result =
@@ -140,8 +141,8 @@ static bool track_once_registered(const struct session *session, pid_t pid, int6
 static void join(struct candidate *candidate, const struct joining *joining, int64_t deadline)
 {
 	if (candidate->needs_session && !candidate->is_unheard)
-		candidate->is_unheard =
-			!track_once_registered(&joining->recording->shared, candidate->pid, deadline);
+		candidate->is_unheard = !track_once_registered(&joining->recording->shared,
+							       candidate->pid, deadline);
 	if (candidate->is_unheard && !joining->recording->request->is_packed)
 		candidate->refusal = (struct refusal){
 			xstrdup("its lttng-ust did not register with a session daemon that we can use"),
@@ -156,7 +157,8 @@ void joining_run(struct candidate *candidates, size_t count, const struct joinin
 	int64_t deadline;
 
 	for (struct candidate *each = candidates; each < candidates + count; each++) {
-		each->needs_session = !each->refusal.cause && needs_session(each->pid, joining->recording);
+		each->needs_session =
+			!each->refusal.cause && needs_session(each->pid, joining->recording);
 		if (each->needs_session)
 			prepare(each, joining);
 	}

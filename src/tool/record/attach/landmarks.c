@@ -101,7 +101,8 @@ static intptr_t find_errno_offset(const struct landmarks *landmarks)
 	return 0;
 }
 
-void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader, const char *library)
+void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader,
+		    const char *library)
 {
 	mapping_list mappings = proc_mappings(pid);
 

@@ -27,7 +27,8 @@ struct landmarks {
 	intptr_t errno_offset;	 /* from a thread's pointer */
 };
 
-void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader, const char *library);
+void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader,
+		    const char *library);
 void landmarks_deinit(struct landmarks *landmarks);
 
 enum code_owner landmarks_owner(const struct landmarks *landmarks, uintptr_t address);

@@ -95,8 +95,10 @@ static bool is_stack_safe(const struct landmarks *landmarks, const struct held_t
 	for (unsigned i = 0; i < end; i++) {
 		enum code_owner owner = landmarks_owner(landmarks, frames[i]);
 
-		may_be_in_libc &= owner == CODE_OF_HOOKS ? i && may_wait_in_hook(landmarks, thread)
-			: owner == CODE_OF_LIBC && frames[i] != landmarks->signal_return;
+		may_be_in_libc &=
+			owner == CODE_OF_HOOKS
+				? i && may_wait_in_hook(landmarks, thread)
+				: owner == CODE_OF_LIBC && frames[i] != landmarks->signal_return;
 		if (owner != CODE_OF_PROGRAM && !may_be_in_libc)
 			return false;
 	}

@@ -10,9 +10,9 @@
 #include "tool/record/attach/safe_point.h"
 #include "tool/system/child_process.h"
 #include "tool/system/installation.h"
+#include "tool/system/path.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
-#include "tool/system/path.h"
 
 enum {
 	/* More than the process waits for the daemon. */
@@ -61,7 +61,8 @@ static enum visit_result carry_order(struct visit *visit)
 		enum call_result result;
 		bool opens;
 
-		landmarks_init(&landmarks, visit->pid, visit->reader, path_base_name(visit->library));
+		landmarks_init(&landmarks, visit->pid, visit->reader,
+			       path_base_name(visit->library));
 		call.function = landmarks.attach_function;
 		opens = !call.function;
 		if (!landmarks.dlopen || !landmarks.signal_return || !landmarks.errno_offset)

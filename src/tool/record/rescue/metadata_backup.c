@@ -26,7 +26,8 @@ static bool keep(const char *path, const struct stat *status, void *context)
 	}
 	file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
 	if (file >= 0)
-		vector_push(&backup->kept, (struct kept_metadata){ xstrdup(place), file, 0, false });
+		vector_push(&backup->kept,
+			    (struct kept_metadata){ xstrdup(place), file, 0, false });
 	return true;
 }
 

@@ -5,6 +5,7 @@
 #ifndef TOOL_RECORD_RESCUE_METADATA_BACKUP_H
 #define TOOL_RECORD_RESCUE_METADATA_BACKUP_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 #include "tool/util/vector.h"

@@ -62,7 +62,7 @@ void metadata_stand_in_update(struct metadata_backup *backup, const char *output
 		if (kept->is_finished)
 			put_back(kept, &paths);
 		else if (!fstat(kept->file, &status) && status.st_size != kept->shown_size &&
-		    show(kept, &paths, status.st_size))
+			 show(kept, &paths, status.st_size))
 			kept->shown_size = status.st_size;
 		paths_deinit(&paths);
 	}
