@@ -326,15 +326,19 @@ def test_a_rotated_chunk_stands_alone(tool, start, reader):
 
 def test_live_samples_are_restated_with_the_modules_of_their_time(tool, start):
     packer = start("samples", has_parts=True)
-    records = [*beginning(), event("_sample:restate_begin", 1, 1), event("_sample:restate_end", 0)]
+    packer.write(MAIN, *beginning(), event("_sample:restate_begin", 1, 1))
+    named = event("_name:thread", 0, text="other")
+    records = [event("_sample:restate_end", 0)]
     for number, name in ((2, "first"), (3, "unneeded"), (4, "second")):
         records += [module(f"/gone/{name}.so", 0x8000), definition(number, 0x8010, 0x1020)]
         records += [event("_sample:alloc", 100 * number, 16 * number, 1, stack=number)]
     packer.order(pool.PAUSE)
     packer.fill(0, MAIN, [*records, event("_sample:free", 64, 0)])
-    # The other thread's chunk begins later, and its free comes before the first thread's alloc.
+    # This chunk begins first, so it is packed before the alloc of the block that it frees.
     freed = event("_sample:free", 48, 0)
-    packer.fill(1, OTHER, [freed, event("_sample:live", 400, 64, 1, 5000, MAIN.tid, stack=4)])
+    packer.fill(
+        1, OTHER, [named, freed, event("_sample:live", 400, 64, 1, 5000, MAIN.tid, stack=4)]
+    )
     packer.order(pool.RESUME)
     time.sleep(0.01)
     packer.between_parts("rotate", packer.session.name)
