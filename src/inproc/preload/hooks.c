@@ -13,6 +13,7 @@ enum hook_group {
 	HOOKS_OF_HEAP = 1 << 1,
 	HOOKS_OF_MAPPINGS = 1 << 2,
 	HOOKS_OF_WAITS = 1 << 3,
+	HOOKS_OF_THREADS = 1 << 4,
 };
 
 static unsigned installed;
@@ -20,7 +21,7 @@ static unsigned installed;
 static unsigned wanted_groups(void)
 {
 	const struct recording_state *state = recording_link_state();
-	unsigned groups = HOOKS_OF_PROCESS;
+	unsigned groups = HOOKS_OF_PROCESS | HOOKS_OF_THREADS;
 
 	if (recording_link.is_by_hand || (state && state->wants_heap))
 		groups |= HOOKS_OF_HEAP;
@@ -46,12 +47,15 @@ static void follow_in_tracer(struct dynamic_module *module, void *unused)
 void hooks_install_for_scan(void)
 {
 	watch_begin();
+	/* The scan must know the stacks of lttng-ust's threads too. */
+	rebind_definitions(&known_modules.libc, thread_hooks);
+	dynamic_modules_visit(follow_in_tracer, NULL);
 	rebind_definitions(&known_modules.libc, mapping_hooks);
 	rebind_definitions(&known_modules.libc, exit_hooks_for_scan);
 	dynamic_module_protect(&known_modules.libc);
 	dynamic_modules_visit(break_hooks_install, NULL);
 	dynamic_modules_visit(follow_in_program, NULL);
-	installed |= HOOKS_OF_MAPPINGS;
+	installed |= HOOKS_OF_MAPPINGS | HOOKS_OF_THREADS;
 }
 
 bool hooks_are_missing(void)
@@ -71,7 +75,7 @@ static void hook_heap(void)
 static void hook_process(struct dynamic_module *libc)
 {
 	const struct hook *const lists[] = { fork_hooks,      exit_hooks,	 exec_hooks,
-					     close_hooks,     system_call_hooks, thread_hooks,
+					     close_hooks,     system_call_hooks,
 					     credential_hooks };
 
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
@@ -89,6 +93,8 @@ void hooks_install(void)
 		hook_heap();
 	if (missing & HOOKS_OF_PROCESS)
 		hook_process(libc);
+	if (missing & HOOKS_OF_THREADS)
+		rebind_definitions(libc, thread_hooks);
 	if (missing & HOOKS_OF_MAPPINGS)
 		rebind_definitions(libc, mapping_hooks);
 	if (missing & HOOKS_OF_WAITS) {

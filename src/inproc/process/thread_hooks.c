@@ -91,7 +91,7 @@ static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attribut
 	if (error)
 		cpu_sampler_cancel_thread(sampled);
 	if (!error && is_watching() && !has_programs_stack(attributes))
-		watch_thread(read_handle(thread), state == PTHREAD_CREATE_JOINABLE);
+		watch_thread(read_handle(thread), state == PTHREAD_CREATE_JOINABLE, run);
 	if (!error && state == PTHREAD_CREATE_JOINABLE)
 		note_creation(thread, caller);
 	return error;
@@ -108,7 +108,7 @@ static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
 	if (result != thrd_success)
 		cpu_sampler_cancel_thread(sampled);
 	if (result == thrd_success && is_watching())
-		watch_thread(read_handle(thread), true);
+		watch_thread(read_handle(thread), true, run);
 	if (result == thrd_success)
 		note_creation(thread, caller);
 	return result;

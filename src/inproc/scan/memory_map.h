@@ -31,8 +31,9 @@ enum page_use {
 
 /* The thread whose descriptor begins in a page. */
 struct thread_note {
-	uint32_t pid : 24; /* of the process that created it; 0 for none */
+	uint32_t pid : 23; /* of the process that created it; 0 for none */
 	uint32_t is_joinable : 1;
+	uint32_t is_tracers : 1;
 	uint32_t place : 7; /* in the page, in units of THREAD_PLACE_UNIT */
 };
 

@@ -88,7 +88,10 @@ static const struct stack_members *find_stack(uintptr_t descriptor)
 	return NULL;
 }
 
-/* libc keeps the stacks of ended threads for new ones, with all that was on them. */
+/*
+ * libc keeps the stacks of ended threads for new ones, with all that was on them. lttng-ust's threads
+ * hold none of the program's blocks, and much of their frames is stale.
+ */
 static void exclude_dead_stack(uintptr_t descriptor, struct thread_note note)
 {
 	const struct stack_members *stack = find_stack(descriptor);
@@ -97,7 +100,8 @@ static void exclude_dead_stack(uintptr_t descriptor, struct thread_note note)
 		return;
 	for (const struct parked_thread *thread = live_threads; thread; thread = thread->next) {
 		if (thread->descriptor - stack->block < stack->size) {
-			exclude_below(stack->block, descriptor, thread->lowest_in_use);
+			exclude_below(stack->block, descriptor,
+				      note.is_tracers ? descriptor - 1 : thread->lowest_in_use);
 			return;
 		}
 	}

@@ -6,6 +6,7 @@
 #include "common/base/string.h"
 #include "inproc/link/recording_link.h"
 #include "inproc/scan/patience.h"
+#include "inproc/rebind/known_modules.h"
 
 enum {
 	/* As deep as an event goes, unless it has to work out a rule. */
@@ -234,12 +235,12 @@ void watch_break(const void *start, size_t size, const void *caller)
 		memory_map_set_use((uintptr_t) start, size, PAGE_PROGRAMS_BREAK);
 }
 
-void watch_thread(pthread_t thread, bool is_joinable)
+void watch_thread(pthread_t thread, bool is_joinable, const void *function)
 {
 	struct thread_note *note = is_watching() && thread ? memory_map_thread_note(thread) : NULL;
 
 	if (note)
-		*note = (struct thread_note){ recording_link.pid, is_joinable,
+		*note = (struct thread_note){ recording_link.pid, is_joinable, is_tracer_code(function),
 					      thread % SMALLEST_PAGE / THREAD_PLACE_UNIT };
 }
 

@@ -49,7 +49,7 @@ void watch_note_allocators_tls(uintptr_t descriptor);
 bool watch_is_allocators_tls(uintptr_t descriptor, uintptr_t address);
 
 /* For a thread whose stack libc made. */
-void watch_thread(pthread_t thread, bool is_joinable);
+void watch_thread(pthread_t thread, bool is_joinable, const void *function);
 void watch_thread_release(pthread_t thread);
 
 /* Keeps other threads out of realloc for good, and waits for those in it. False if they stay. */

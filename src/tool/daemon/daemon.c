@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <sys/un.h>
+#include <stdio.h>
 
 #include "tool/daemon/identity.h"
 #include "tool/daemon/supervisor.h"
@@ -117,16 +119,23 @@ static bool answers(const struct daemon *daemon)
 	return DAEMON_CALL(daemon, lttng_session_daemon_alive()) == 1;
 }
 
-/* A program that came before this socket would run untraced. */
+/* A program that came before this socket listens would run untraced. */
 static bool takes_programs(const struct daemon *daemon)
 {
 	char *pattern = xformat("%s/.lttng/lttng-ust-sock-*", daemon->home);
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 	glob_t found;
-	bool exists = !glob(pattern, 0, NULL, &found);
+	bool listens = !glob(pattern, 0, NULL, &found);
 
+	if (listens) {
+		snprintf(address.sun_path, sizeof(address.sun_path), "%s", found.gl_pathv[0]);
+		listens = !connect(probe, (struct sockaddr *) &address, sizeof(address));
+	}
+	close(probe);
 	globfree(&found);
 	free(pattern);
-	return exists;
+	return listens;
 }
 
 /* LTTng's own way to say that it is ready is a signal, which could reach the wrong process. */

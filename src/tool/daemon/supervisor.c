@@ -6,9 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -23,40 +21,9 @@
 
 enum {
 	LIFELINE = PROCESS_KEPT_DESCRIPTOR,
-	DAEMON_STACK_SIZE = 8 << 20,
 	EXIT_MILLISECONDS = 20000,
 	SHARED_POLL_MILLISECONDS = 200,
 };
-
-/* It needs several for each CPU and process, and closes every possible one when it starts. */
-static void limit_descriptors(void)
-{
-	rlim_t enough = 8192 + 64 * sysconf(_SC_NPROCESSORS_CONF);
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_NOFILE, &limit))
-		return;
-	limit.rlim_cur = enough < limit.rlim_max ? enough : limit.rlim_max;
-	setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-/* Low ones are meant for the command. */
-static void lift_soft_limits(void)
-{
-	static const int resources[] = { RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_STACK };
-
-	for (size_t i = 0; i < ARRAY_SIZE(resources); i++) {
-		struct rlimit limit;
-
-		if (getrlimit(resources[i], &limit))
-			continue;
-		if (resources[i] != RLIMIT_STACK)
-			limit.rlim_cur = limit.rlim_max;
-		else if (limit.rlim_cur < DAEMON_STACK_SIZE)
-			limit.rlim_cur = MIN(DAEMON_STACK_SIZE, limit.rlim_max);
-		setrlimit(resources[i], &limit);
-	}
-}
 
 static _Noreturn void run_daemon(const struct daemon *daemon,
 				 const struct supervisor_orders *orders)
@@ -74,8 +41,7 @@ static _Noreturn void run_daemon(const struct daemon *daemon,
 		daemon_prepare_helper(daemon);
 	else if (daemon->home)
 		setenv("LTTNG_HOME", daemon->home, 1);
-	limit_descriptors();
-	lift_soft_limits();
+	process_lift_limits();
 	setpgid(0, 0);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);

@@ -28,6 +28,7 @@ static _Noreturn void run_packer(const char *program, const struct daemon *daemo
 	process_drop_descriptors(-1, socket);
 	dup2(PROCESS_KEPT_DESCRIPTOR, STDIN_FILENO);
 	close(PROCESS_KEPT_DESCRIPTOR);
+	process_lift_limits();
 	daemon_prepare_helper(daemon);
 	setenv("LTTNG_UST_WITHOUT_BADDR_STATEDUMP", "1", 1);
 	setenv("LTTNG_UST_ALLOW_BLOCKING", "1", 1);

@@ -77,6 +77,8 @@ void signals_deinit(struct signals *signals)
 {
 	if (!signals->witness)
 		return;
+	/* A command that has not been run yet has a copy. */
+	shutdown(signals->to_witness, SHUT_RDWR);
 	close(signals->to_witness);
 	close(signals->queue);
 	process_wait(signals->witness);

@@ -9,8 +9,12 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <sys/param.h>
+#include <sys/resource.h>
 
 #include "tool/util/message.h"
+
+#define USUAL_STACK_SIZE ((rlim_t) 8 << 20)
 
 pid_t process_fork(void)
 {
@@ -52,6 +56,36 @@ void process_drop_descriptors(int output, int kept)
 int process_shell_status(int wait_status)
 {
 	return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
+/* LTTng needs several for each CPU and process, and closes every possible one when it starts. */
+static void limit_descriptors(void)
+{
+	rlim_t enough = 8192 + 64 * sysconf(_SC_NPROCESSORS_CONF);
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit))
+		return;
+	limit.rlim_cur = enough < limit.rlim_max ? enough : limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void process_lift_limits(void)
+{
+	static const int resources[] = { RLIMIT_AS, RLIMIT_DATA, RLIMIT_FSIZE, RLIMIT_STACK };
+
+	limit_descriptors();
+	for (size_t i = 0; i < ARRAY_SIZE(resources); i++) {
+		struct rlimit limit;
+
+		if (getrlimit(resources[i], &limit))
+			continue;
+		if (resources[i] != RLIMIT_STACK)
+			limit.rlim_cur = limit.rlim_max;
+		else if (limit.rlim_cur < USUAL_STACK_SIZE)
+			limit.rlim_cur = MIN(USUAL_STACK_SIZE, limit.rlim_max);
+		setrlimit(resources[i], &limit);
+	}
 }
 
 int process_wait(pid_t pid)

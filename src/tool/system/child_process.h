@@ -28,6 +28,9 @@ enum {
 };
 void process_drop_descriptors(int output, int kept);
 
+/* For a daemon or the packer: low soft limits are meant for the recorded command. */
+void process_lift_limits(void);
+
 /* Waits, and returns the status as a shell would give it. */
 int process_wait(pid_t pid);
 int process_shell_status(int wait_status);
