@@ -1,4 +1,8 @@
 /* The test programs' tracepoint: MARK(label, number) fires test:mark. */
+#ifdef WITHOUT_LTTNG
+#define MARK(label, number) ((void) (number))
+#else
+
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER test
 #undef LTTNG_UST_TRACEPOINT_INCLUDE
@@ -22,3 +26,5 @@ LTTNG_UST_TRACEPOINT_EVENT(test, mark,
 #endif
 
 #include <lttng/tracepoint-event.h>
+
+#endif

@@ -41,3 +41,7 @@ class Builder:
         """A program that can fire the tracepoint of tests/apps/mark.h."""
         probe = self("mark.c", flags=("-O2", "-fPIC", "-c"), name="mark.o")
         return self(*sources, probe, libs=(*libs, "-llttng-ust", "-ldl"), **options)
+
+    def untraced(self, *sources, flags=("-O2",), **options):
+        """The same program with no lttng-ust of its own."""
+        return self(*sources, flags=(*flags, "-DWITHOUT_LTTNG"), **options)

@@ -18,6 +18,7 @@ from support.packed import packed_events, read_recorded
 from support.trace import StackIds, read_events
 
 HEAP = ("lttng_ust_libc:", "lttng_ust_callstack_libc:")
+BOTH_WAYS = pytest.mark.parametrize("packing", [[], ["--no-compact"]], ids=["packed", "ordinary"])
 BOOKKEEPING = ("lttng_ust_callstack:", "lttng_ust_statedump:", "lttng_ust_lib:")
 
 
@@ -230,3 +231,8 @@ def tool(product, workdir):
 @pytest.fixture(scope="session")
 def work(build):
     return build.traced("record/work.c", flags=("-O1",))
+
+
+@pytest.fixture(scope="session")
+def bare_work(build):
+    return build.untraced("record/work.c", flags=("-O1",))

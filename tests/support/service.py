@@ -9,7 +9,7 @@ from support.recording import await_ready, finish
 
 
 def build_service(build, **options):
-    return build("record/service.c", **{"libs": ("-ldl",), **options})
+    return build.untraced("record/service.c", **{"libs": ("-ldl",), **options})
 
 
 def build_watchful(build):

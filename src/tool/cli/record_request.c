@@ -43,7 +43,7 @@ const struct cli_option record_options[] = {
 	{ "filter", 0, "EXPRESSION", "keep the events that pass this LTTng filter" },
 	{ "under", 0, "FUNCTION", "keep the events with this function in their stack" },
 	{ "under-library", 0, "NAME", "keep the events with this library in their stack" },
-	{ "stacks", 0, "FORM", "id, or with ordinary events user, names or modules" },
+	{ "stacks", 0, "FORM", "id (default), user, names or modules" },
 	{ "depth", 0, "N", "the most frames in a stack (default: 128)" },
 	{ "unwinder", 0, "NAME", "auto (default), fp or libunwind" },
 	{ "compact", 0, NULL, "pack what our hooks see: the default, and by far the fastest" },

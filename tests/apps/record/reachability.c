@@ -255,7 +255,7 @@ CASE(in_jemallocs_tls)
 	*freed_bytes = (char *) make(1 << 20) + 1;
 }
 
-/* As a stack's id may happen to do. The first table of --compact begins with its mask. */
+/* As a stack's id may happen to do. The recorder's first table begins with its mask. */
 CASE(in_table_of_stacks)
 {
 	void *block = (void *) make(1013);
@@ -266,8 +266,8 @@ CASE(in_table_of_stacks)
 		uintptr_t page = strtoul(line, &rest, 16), end = strtoul(rest + 1, &rest, 16);
 
 		for (; strstr(rest, " rw-p 00000000 00:00 0 \n") && page < end; page += 4096) {
-			if (*(size_t *) page == 1023) {
-				((slot *) page)[2 * 1024 + 100] = block;
+			if (*(size_t *) page == 127) {
+				((slot *) page)[2 * 128 + 100] = block;
 				(void) fclose(maps);
 				return;
 			}

@@ -9,7 +9,10 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
+
+#include "mark.h"
 
 static __thread void *volatile kept;
 
@@ -30,6 +33,33 @@ __attribute__((noinline)) static void *churn(void *unused)
 	return unused;
 }
 
+/* Its sizes do not compress, so a packed trace grows too. */
+__attribute__((noinline)) static void *scatter(void *unused)
+{
+	for (;;) {
+		for (int i = 0; i < 1000; i++) {
+			kept = malloc(4096 + random() % 65536);
+			free(kept);
+		}
+		usleep(1000);
+	}
+	return unused;
+}
+
+__attribute__((noinline)) static void spin(void)
+{
+	for (clock_t end = clock() + CLOCKS_PER_SEC / 10; clock() < end;) {
+		for (int i = 0; i < 50000; i++)
+			kept = NULL;
+	}
+}
+
+__attribute__((noinline)) static void nap(void)
+{
+	usleep(50000);
+	kept = NULL;
+}
+
 static void *leak_in_thread(void *size)
 {
 	leak((long) size);
@@ -47,6 +77,14 @@ static void obey(const char *command, const char *argument)
 
 	if (!strcmp(command, "leak")) {
 		leak(atol(argument));
+	} else if (!strcmp(command, "mark")) {
+		MARK("mark", atol(argument));
+	} else if (!strcmp(command, "spin")) {
+		spin();
+	} else if (!strcmp(command, "nap")) {
+		nap();
+	} else if (!strcmp(command, "scatter")) {
+		pthread_create(&thread, NULL, scatter, NULL);
 	} else if (!strcmp(command, "churn")) {
 		pthread_create(&thread, NULL, churn, NULL);
 	} else if (!strcmp(command, "thread")) {
@@ -70,6 +108,10 @@ static void obey(const char *command, const char *argument)
 		pause();
 	} else if (!strcmp(command, "worker")) {
 		if (!fork()) {
+			signal(SIGUSR1, ignore);
+			pause();
+			leak(70010);
+			puts("done");
 			pause();
 			_exit(0);
 		}

@@ -33,6 +33,15 @@ OWN_FRAME static void churn(void)
 	}
 }
 
+/* Its sizes do not compress: each turn takes two bytes or more of a packed trace. */
+OWN_FRAME static void scatter(void)
+{
+	for (long i = 0; i < amount; i++) {
+		kept = malloc(4096 + random() % 65536);
+		free(kept);
+	}
+}
+
 OWN_FRAME static void aligned(void)
 {
 	kept = aligned_alloc(64, 7040);
@@ -156,7 +165,7 @@ int main(int argc, char **argv)
 		{ "closefrom", close_all }, { "daemon", become_daemon },
 		{ "fork", split },	    { "ready", say_ready },
 		{ "wait", await_line },	    { "crash", crash },
-		{ "exit", quit },
+		{ "exit", quit }, { "scatter", scatter },
 	};
 
 	/* Each is NAME or NAME=AMOUNT. */

@@ -1,1 +1,1 @@
-from support.recording import tool, work  # noqa: F401
+from support.recording import bare_work, tool, work  # noqa: F401

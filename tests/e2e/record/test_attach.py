@@ -1,5 +1,6 @@
 """record --pid"""
 
+import json
 import os
 import platform
 import signal
@@ -10,7 +11,7 @@ import pytest
 
 from support.daemon import wait_until
 from support.product import PRELOAD
-from support.recording import Recording, await_ready, finish
+from support.recording import BOTH_WAYS, Recording, await_ready, finish
 from support.service import (
     attach_briefly,
     attached,
@@ -39,8 +40,8 @@ def status(pid, name):
     return proc(pid, "status").split(f"\n{name}:")[1].split()[0]
 
 
-def has_tracer(pid):
-    return "lttng-ust" in proc(pid, "maps")
+def has_tracer(pid, library="lttng-ust"):
+    return library in proc(pid, "maps")
 
 
 def belongings(pid):
@@ -81,6 +82,57 @@ def test_a_child_that_lives_on_gives_the_buffers_back_and_can_be_recorded(tool, 
             assert belongings(child)[2]
         assert belongings(child) == (before, [str(child)], [])
         attach_briefly(tool, child)
+
+
+def child_of(pid):
+    return int(proc(pid, f"task/{pid}/children"))
+
+
+@BOTH_WAYS
+def test_children_that_exist_already_are_recorded(tool, service, packing):
+    with running(tool, service) as process:
+        tell(process, "worker")
+        with attached(tool, process.pid, *packing) as record:
+            os.kill(child_of(process.pid), signal.SIGUSR1)
+            assert process.stdout.readline() == "done\n"
+        assert leaks(tool) == [70010] and "none lost" in record.result.stderr
+
+
+def test_a_child_that_cannot_be_recorded_is_named(tool, service, build):
+    static = build_service(build, flags=("-static", "-Wl,--no-warnings"))
+    with running(tool, "bash", "-c", f"{static}; :") as process:
+        said = attach_briefly(tool, process.pid)
+        assert "statically linked" in said and "none lost" not in said
+
+
+@pytest.mark.parametrize("form", ["{},{}", "{} --pid {}", "{0},{1},{0}"])
+def test_several_processes_at_once(tool, service, form):
+    with running(tool, service) as first, running(tool, service) as second:
+        with attached(tool, *form.format(first.pid, second.pid).split()):
+            tell(first, "leak 70001")
+            tell(second, "leak 70002")
+        assert leaks(tool) == [70001, 70002]
+        assert not has_tracer(first.pid, "liblttng-ust.so")
+
+
+@pytest.mark.parametrize("has_lttng", [False, True])
+def test_every_source_at_once(tool, build, service, has_lttng):
+    program = build.traced("record/service.c") if has_lttng else service
+    options = ("--cpu", "--waits", "--sample=1K", "-e", "test:*")
+    with running(tool, program) as process:
+        for _ in range(2):
+            with attached(tool, process.pid, *options) as record:
+                tell(process, "spin", "nap", "mark 1", "leak 70001")
+            assert "none lost" in record.result.stderr
+            for measure, function, least in [
+                ("cpu", "spin", 50e6),
+                ("wait", "nap", 50e6),
+                ("bytes", "leak", 70001),
+            ]:
+                by = (f"--by={measure}", f"--focus={function}", "--format=json")
+                assert json.loads(tool.run("report", tool.trace, *by).stdout)["value"] >= least
+            assert len(Recording(tool.trace).named("test:mark")) == has_lttng
+        finish(process, 7)
 
 
 def test_an_exec_that_loses_the_tracer_is_a_gap(tool, service, build):
@@ -214,20 +266,24 @@ def test_a_command_can_be_recorded_again_after_its_duration(tool, service):
 def test_a_process_that_has_lttng_already_keeps_its_own_session(tool, build, daemon, how):
     program = build.traced("record/service.c")
     preload = [PRELOAD] if how == "preloaded" else []
-    session = daemon.start(events="lttng_ust_libc:malloc")
+    session = daemon.start(events="lttng_ust_libc:malloc,test:*")
     pipes = {name: tool.options()[name] for name in ("stdin", "stdout", "stderr", "text")}
     with daemon.spawn([program], preload=preload, **pipes) as process:
         await_ready(process)
         for size in (70001, 70002):
-            with attached(tool, process.pid):
-                wait_until(
-                    lambda: tell(process, f"leak {size}") or f"= {size}" in view_so_far(tool),
-                    "it has joined",
-                )
-            assert "leak at" in view_so_far(tool)
-        tell(process, "leak 70003")
+            with attached(tool, process.pid) as record:
+                tell(process, f"leak {size}", f"mark {size}")
+            assert "none lost" in record.result.stderr
+            recording = Recording(tool.trace)
+            assert recording.functions(recording.allocation(size), 1) == ["leak"]
+            assert [mark["number"] for mark in recording.named("test:mark")] == [size]
+        tell(process, "leak 70003", "mark 70003")
         finish(process, 7)
-    assert {70001, 70002, 70003} <= {event["size"] for event in session.events()}
+    events = session.events()
+    sizes = [event["size"] for event in events if event.fields.get("size", 0) // 10 == 7000]
+    assert sizes == ([70001, 70002, 70003] if preload else [])
+    assert [e["number"] for e in events if e.name == "test:mark"] == [70001, 70002, 70003]
+    assert not any(name.startswith("_app_") for event in events for name in event.fields)
 
 
 @pytest.mark.parametrize(
@@ -283,7 +339,8 @@ def test_bad_requests_are_refused(tool, service):
             ((2**31 - 1,), "there is no process"),
             ((process.pid, "--", "true"), "takes no command"),
             ((process.pid, "--locks"), "only if it is preloaded"),
-            ((process.pid, "--compact"), "cannot go with --compact"),
+            ((f"{process.pid},{2**31 - 1}",), "there is no process"),
+            ((f"{process.pid},x",), "--pid takes"),
         ]:
             assert complaint in tool.run("record", "--pid", *options, status=125).stderr
         assert not has_tracer(process.pid)

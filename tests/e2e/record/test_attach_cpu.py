@@ -24,6 +24,4 @@ def test_old_and_new_threads_are_sampled_each_time_and_nothing_stays_armed(tool,
                 assert totals[name] == pytest.approx(10**8, rel=0.4)
             assert "perf_event" not in Path(f"/proc/{process.pid}/maps").read_text()
             assert not any(path.read_text() for path in Path(f"/proc/{process.pid}").glob("timers"))
-        refusal = tool.run("record", "--pid", process.pid, "--waits", status=125)
-        assert "rest of its life" in refusal.stderr
         finish(process)

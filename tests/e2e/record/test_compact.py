@@ -1,4 +1,4 @@
-"""--compact gives the answers that ordinary events give, and loses nothing."""
+"""Packed events give the answers that ordinary events give, and lose nothing."""
 
 import json
 import os
@@ -8,7 +8,8 @@ from collections import Counter
 
 import pytest
 
-from support.recording import await_ready, finish, relay, tree_size
+from support.packed import packed_events
+from support.recording import BOTH_WAYS, await_ready, finish, relay, tree_size
 
 ADDRESSES = ("in_ptr", "ptr", "out_ptr", "handle")
 
@@ -53,7 +54,7 @@ def test_the_same_answers_as_ordinary_events(tool, build, varied, steps):
     }
     command = [varied, *(plugins.get(step, step) for step in steps.split())]
     traces = [tool.folder / name for name in ("events", "packed")]
-    for trace, options in zip(traces, ([], ["--compact"])):
+    for trace, options in zip(traces, (["--no-compact"], [])):
         assert "none lost" in tool.run("record", "-o", trace, *options, *command).stderr
     ordinary, packed = (comparable(viewed(tool, trace)) for trace in traces)
     assert len(ordinary) > 3000 and len(ordinary) == len(packed)
@@ -64,21 +65,22 @@ def test_the_same_answers_as_ordinary_events(tool, build, varied, steps):
         assert first and first == second
 
 
-def test_a_few_bytes_for_each_call(tool, work):
-    tool.record("--compact", work, "churn=500000")
+@pytest.mark.parametrize("options", [[], ["--compact"]])
+def test_less_than_two_bytes_for_each_call(tool, work, options):
+    tool.record(*options, work, "churn=500000")
     assert value(tool, tool.trace, "--by", "allocations", "--focus", "churn") == 500000
-    assert tree_size(tool.trace) < 4 * 1000000
+    assert tree_size(tool.trace) < 2 * 1000000
 
 
 def test_racing_threads_with_few_chunks(tool, work):
-    said = tool.record("--compact", "--buffer-size=64K", work, "threads=200000").result.stderr
+    said = tool.record("--buffer-size=64K", work, "threads=200000").result.stderr
     assert "none lost" in said
     assert value(tool, tool.trace, "--by", "allocations", "--focus", "churn") == 800000
     assert value(tool, tool.trace, "--by", "leaks", "--focus", "churn") == 0
 
 
 def test_calls_in_signal_handlers(tool, varied):
-    handled = int(tool.record("--compact", varied, "signals").result.stdout)
+    handled = int(tool.record(varied, "signals").result.stdout)
     lines = tool.run("view", "--depth", "1", tool.trace).stdout
     sizes = Counter(re.findall(r"malloc \{ size = (\d+)", lines))
     assert handled > 50 and (sizes["77"], sizes[str(1 << 63)]) == (300000, handled)
@@ -88,32 +90,29 @@ def test_calls_in_signal_handlers(tool, varied):
 def test_the_last_calls_before_a_sudden_end(tool, build, ending, status):
     lives = build("record/lives.c", flags=("-O1",))
     steps = ("busy", "many=1000", *ending.split())
-    assert "none lost" in tool.record("--compact", lives, *steps, status=status).result.stderr
+    assert "none lost" in tool.record(lives, *steps, status=status).result.stderr
     options = ("--by", "allocations", "--focus", "go_on", "--ignore", "change_process")
     assert value(tool, tool.trace, *options) == 1000
 
 
 def test_a_chunk_that_a_vforked_child_took_is_its_parents(tool, build):
     lives = build("record/lives.c", flags=("-O1",))
-    tool.record("--compact", lives, "leak_in_vfork=3001", "leak=3002")
+    tool.record(lives, "leak_in_vfork=3001", "leak=3002")
     calls = [event for event in viewed(tool, tool.trace) if event["event"].endswith("malloc")]
     assert [event["tid"] for event in calls] == [calls[0]["pid"]] * 2
 
 
 def test_sleeping_threads_keep_no_chunk_from_others(tool, build):
     lives = build("record/lives.c", flags=("-O1",))
-    options = ("--compact", "--buffer-size=64K")
-    assert (
-        "none lost"
-        in tool.record(*options, lives, "sleepers=100", "kill", status=137).result.stderr
-    )
+    recording = tool.record("--buffer-size=64K", lives, "sleepers=100", "kill", status=137)
+    assert "none lost" in recording.result.stderr
     assert value(tool, tool.trace, "--by", "leaks", "--focus", "doze") == 100 * 3001
 
 
-def test_lossy_counts_what_it_drops(tool, work):
+def test_lossy_counts_what_it_drops(tool, bare_work):
     steps = ("ready", "wait", "churn=100000", "ready", "wait")
-    options = ("--compact", "--lossy", "--buffer-size=64K", "-o", tool.trace)
-    with tool.start("record", *options, work, *steps) as record:
+    options = ("--lossy", "--buffer-size=64K", "-o", tool.trace)
+    with tool.start("record", *options, bare_work, *steps) as record:
         await_ready(record)
         processes = tool.processes().items()
         (packer,) = (p for p, name in processes if name == "lttng-callstack" and p != record.pid)
@@ -129,37 +128,37 @@ def test_lossy_counts_what_it_drops(tool, work):
 
 
 def test_max_size(tool, work):
-    said = tool.record("--compact", "--max-size=1M", work, "churn=5000000").result.stderr
+    said = tool.record("--max-size=1M", work, "scatter=3000000").result.stderr
     assert "reached --max-size" in said and 300_000 < tree_size(tool.trace) <= 1 << 20
-    assert value(tool, tool.trace, "--by", "allocations", "--focus", "churn") > 20000
+    assert value(tool, tool.trace, "--by", "allocations", "--focus", "scatter") > 20000
 
 
-@pytest.mark.parametrize("options", [[], ["--compact"]])
-def test_a_relay_gets_the_calls_and_the_gaps(tool, build, work, options):
+@BOTH_WAYS
+def test_a_relay_gets_the_calls_and_the_gaps(tool, build, work, packing):
     static = build("record/plain.c", flags=("-static",))
     with relay(tool.folder) as url:
-        tool.run("record", "--url", url, *options, "sh", "-c", f"{work} leak=3001; {static}")
+        tool.run("record", "--url", url, *packing, "sh", "-c", f"{work} leak=3001; {static}")
         gate = ("report", tool.folder / "relay", "--by", "leaks", "--focus", "leak")
         result = tool.run(*gate, "--fail-above", "1G", status=2)
     assert "3001 B" in result.stdout and "statically linked" in result.stderr
 
 
 @pytest.mark.parametrize(
-    "options",
-    [
-        "--filter size>1",
-        "--under main",
-        "--snapshot",
-        "--stacks names",
-        "--locks",
-        "--print-script",
-    ],
+    "options", ["--filter size>1", "--under main", "--stacks names", "--print-script", "--no-compact"]
 )
-def test_what_cannot_go_with_it(tool, work, options):
+def test_what_contradicts_it(tool, work, options):
     result = tool.run("record", "--compact", *options.split(), work, "ready", status=125)
     assert "--compact" in result.stderr and not result.stdout
 
 
-def test_a_large_trace_suggests_it(tool, work):
-    assert "--compact" in tool.record(work, "churn=1000000").result.stderr.splitlines()[-1]
-    assert "--compact" not in tool.record("--force", work, "churn=1000").result.stderr
+@pytest.mark.parametrize(
+    "options, is_packed",
+    [
+        *((each, True) for each in ("--snapshot", "--keep=1h", "--mmap", "--cpu")),
+        *((each, False) for each in ("--filter=size>1", "--under=main", "--stacks=user")),
+    ],
+)
+def test_options_choose_ordinary_events_only_if_they_need_them(tool, work, options, is_packed):
+    recording = tool.record("--heap", options, work, "leak=3001")
+    assert bool(packed_events(tool.trace)) == is_packed
+    assert recording.functions(recording.allocation(3001), 1) == ["leak"]

@@ -4,21 +4,22 @@ import re
 
 import pytest
 
-from support.recording import Recording
+from support.recording import BOTH_WAYS, Recording
 
 STEPS = ("leak=3001", "mark", "map", "lock")
 HEAP = "lttng_ust_libc"
 
 
+@BOTH_WAYS
 @pytest.mark.parametrize("as_ordinary_user", [False, True])
-def test_the_default_is_the_heap_and_the_programs_tracepoints(tool, work, as_ordinary_user):
-    recording = tool.record("--", work, *STEPS, "churn=5", as_ordinary_user=as_ordinary_user)
+def test_the_default_is_the_heap_and_the_programs_tracepoints(tool, work, as_ordinary_user, packing):
+    recording = tool.record(*packing, work, *STEPS, "churn=5", as_ordinary_user=as_ordinary_user)
     assert recording.providers == {HEAP, "test"}
     block, (mark,) = recording.allocation(3001), recording.named("test:mark")
     assert recording.functions(block, 2) == ["leak", "main"]
     assert recording.functions(mark, 2) == ["mark", "main"]
     assert (block["procname"], block["vtid"]) == ("work", block["vpid"])
-    assert "_app_callstack_id" in block.fields
+    assert "_app_callstack_id" in (block if packing else mark).fields
     assert len(recording.allocations(29)) == 5 and recording.leaked_sizes(3000, 4000) == [3001]
     trace = re.escape(str(tool.trace))
     assert re.fullmatch(
@@ -90,14 +91,15 @@ def test_functions(tool, build):
     "options, context",
     [
         (["--stacks", "user", "--depth", "2"], "user_2"),
-        (["--unwinder", "fp", "--depth=2"], "id_fp_2"),
+        (["--unwinder", "fp", "--depth=2", "--no-compact"], "id_fp_2"),
+        (["--unwinder", "fp", "--depth=2"], None),
         (["--unwinder=libunwind", "--stacks=user", "--depth=2"], "user_libunwind_2"),
     ],
 )
 def test_form_unwinder_and_depth(tool, build, options, context):
     recording = tool.record(*options, "--", build("record/plain.c", flags=("-O0",)))
     block = recording.allocation(3001)
-    assert f"_app_callstack_{context}" in block.fields
+    assert not context or f"_app_callstack_{context}" in block.fields
     assert (recording.functions(block, 9), block.resolved.mark) == (["allocate", "main"], "...")
 
 

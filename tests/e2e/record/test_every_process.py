@@ -10,13 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from support.daemon import lttng_version, wait_until
+from support.daemon import wait_until
 from support.product import PRELOAD
-from support.recording import Recording, await_ready, finish
+from support.recording import BOTH_WAYS, Recording, await_ready, finish
+from support.service import build_service
 
-FORKS = ["fork", "_Fork", "forkpty", "clone", "syscall_clone", "direct_clone", "daemon"]
+FORKS = ["fork", "forkpty", "daemon"]
+FORKS_WITHOUT_HANDLERS = ["_Fork", "clone", "syscall_clone", "direct_clone"]
 EXECS = "execv execve execvp execle execlp fexecve syscall_exec system popen spawn vfork".split()
-BOTH_WAYS = pytest.mark.parametrize("packing", [[], ["--compact"]], ids=["events", "compact"])
 
 
 @pytest.fixture(scope="session")
@@ -52,11 +53,19 @@ def assert_named(tool, said, *words):
 
 @BOTH_WAYS
 def test_each_kind_of_fork_makes_a_process_of_its_own(tool, lives, packing):
-    steps = [step for i, way in enumerate(FORKS) for step in (way, "free", f"leak={3001 + i}")]
+    forks = FORKS if packing else FORKS + FORKS_WITHOUT_HANDLERS
+    steps = [step for i, way in enumerate(forks) for step in (way, "free", f"leak={3001 + i}")]
     record_whole(tool, *packing, lives, "leak=3000", *steps)
-    assert blocks(tool) == [[3000 + i] for i in range(len(FORKS) + 1)]
+    assert blocks(tool) == [[3000 + i] for i in range(len(forks) + 1)]
     leaks = tool.run("report", tool.trace, "--by", "leaks", "--focus", "go_on", "-f", "json")
-    assert json.loads(leaks.stdout)["value"] == sum(range(3000, 3001 + len(FORKS)))
+    assert json.loads(leaks.stdout)["value"] == sum(range(3000, 3001 + len(forks)))
+
+
+@pytest.mark.parametrize("way", FORKS_WITHOUT_HANDLERS)
+def test_a_child_that_lttng_cannot_follow_is_named(tool, lives, way):
+    result = tool.record("--no-compact", lives, "leak=3001", way, "free", "leak=3002").result
+    assert_named(tool, result.stderr, "lives", "fork")
+    assert blocks(tool) == [[3001]]
 
 
 def test_a_child_without_thread_local_storage(tool, build):
@@ -83,7 +92,6 @@ def test_ldd_lists_only_the_programs_libraries(tool):
     assert "libc.so" in listed and "lttng" not in listed
 
 
-@BOTH_WAYS
 @pytest.mark.parametrize(
     "changes",
     [
@@ -92,15 +100,36 @@ def test_ldd_lists_only_the_programs_libraries(tool):
         "chroot setuid=65534",
     ],
 )
-def test_what_a_parent_has_done_does_not_lose_its_child(tool, lives, changes, packing):
+def test_what_a_parent_has_done_does_not_lose_its_child(tool, lives, changes):
     if "setuid" in changes:
         require_root()
-    record_whole(tool, *packing, lives, *changes.split(), "leak=3001", "fork", "leak=3002")
+    record_whole(tool, lives, *changes.split(), "leak=3001", "fork", "leak=3002")
     assert blocks(tool) == [[3001], [3002]]
 
 
 @pytest.mark.parametrize(
-    "change", ["descriptors=10", "stack=65536", "file_size=0", "newuser", "setuid=65534"]
+    "change",
+    "title clearenv closefrom close_range file_size=0 chroot setuid=65534 pthread_exit contend "
+    "kill_socket descriptors=3 close_directly".split(),
+)
+def test_with_ordinary_events_the_child_is_recorded_or_named(tool, lives, change):
+    if change in ("chroot", "setuid=65534"):
+        require_root()
+    said = tool.record("--no-compact", lives, change, "leak=3001", "fork", "leak=3002").result.stderr
+    if change in ("kill_socket", "descriptors=3", "close_directly", "chroot"):
+        assert_named(tool, said, "lives")
+    else:
+        assert "none lost" in said and blocks(tool) == [[3001], [3002]]
+
+
+def test_a_call_that_fails_for_lttngs_threads_is_named(tool, lives):
+    said = tool.record("--no-compact", lives, "newuser", status=99).result.stderr
+    assert_named(tool, said, "lives", "threads")
+
+
+@pytest.mark.parametrize(
+    "change",
+    "descriptors=4 stack=65536 file_size=0 newuser setuid=65534 kill_socket fail_socket".split(),
 )
 def test_a_program_that_starts_under_limits(tool, lives, change):
     if "setuid" in change:
@@ -120,9 +149,17 @@ def test_a_program_that_starts_under_limits(tool, lives, change):
     ],
 )
 def test_a_program_that_cannot_join_runs_and_is_named(tool, lives, change, cause):
-    result = tool.record(lives, "leak=3001", change, "execv", "/bin/echo", "ran").result
+    steps = ("leak=3001", change, "execv", "/bin/echo", "ran")
+    result = tool.record("--no-compact", lives, *steps).result
     assert result.stdout == "ran\n" and "ld.so" not in result.stderr
     assert_named(tool, result.stderr, "/bin/echo", cause)
+
+
+@pytest.mark.parametrize("change", ["address_space=8000000", "data=400000"])
+def test_a_program_with_no_room_for_the_pool_runs_and_is_named(tool, lives, change):
+    result = tool.record(lives, "leak=3001", change, "execv", "/bin/echo", "ran").result
+    assert result.stdout == "ran\n" and "ld.so" not in result.stderr
+    assert_named(tool, result.stderr, "/bin/echo", "address space")
 
 
 @pytest.mark.parametrize("limit, status", [("-f 1000", 125), ("-Ss 128", 0), ("-Sn 20", 0)])
@@ -215,13 +252,12 @@ def test_a_failed_exec_loses_nothing(tool, lives, packing):
     assert 3001 <= json.loads(leaks.stdout)["value"] < 5000
 
 
-def test_a_kill_inside_an_event_does_not_stall_later_processes(tool, build, lives):
+@BOTH_WAYS
+def test_a_kill_inside_an_event_does_not_stall_later_processes(tool, build, lives, packing):
     torn = build("record/torn.c", libs=("-llttng-ust",))
     command = ("taskset", "-c", min(os.sched_getaffinity(0)), "sh", "-c")
-    said = tool.record("--buffer-size=1M", *command, f"{torn} 5; {lives} many=100000").result.stderr
-    assert "--buffer-size" not in said and 95000 < count_of_many(tool) <= 100000
-    if lttng_version() < (2, 15):
-        assert_named(tool, said, "a thread died")
+    tool.record(*packing, "--buffer-size=1M", *command, f"{torn} 5; {lives} many=100000")
+    assert count_of_many(tool) == 100000
 
 
 def test_a_process_that_outlives_the_recording_is_named(tool, work):
@@ -236,7 +272,7 @@ def test_a_process_that_outlives_the_recording_is_named(tool, work):
 @pytest.mark.parametrize("victim", ["lttng-consumerd", "lttng-callstack"])
 def test_a_dead_consumer_or_packer_is_noticed_and_frees_the_program(tool, work, victim):
     steps = ("leak=3001", "ready", "wait", "churn=2000000")
-    with tool.start("record", "--compact", "-o", tool.trace, work, *steps) as record:
+    with tool.start("record", "-o", tool.trace, work, *steps) as record:
         await_ready(record)
         for pid, name in tool.processes().items():
             if name == victim and pid != record.pid:
@@ -257,11 +293,11 @@ def test_a_running_or_abandoned_recording_is_not_sure(tool, work):
     assert "killed" in tool.run(*gate, status=2).stderr
 
 
-def test_nothing_is_left_in_shared_memory(tool, work):
+def test_nothing_is_left_in_shared_memory(tool, bare_work):
     script = 'mount -t tmpfs empty /dev/shm && "$@" && ls -A /dev/shm'
     require_root()
     through = ["unshare", "--mount", "sh", "-c", script, "sh"]
-    result = tool.run("record", "--compact", work, "fork", "leak=3001", through=through)
+    result = tool.run("record", bare_work, "fork", "leak=3001", through=through)
     assert "none lost" in result.stderr and not result.stdout
 
 
@@ -284,7 +320,24 @@ def test_a_tracepoints_stack_begins_at_its_caller_among_threads(tool, work, pack
     ]
 
 
-def test_the_program_has_no_thread_of_the_tracers(tool, work):
-    with tool.start("record", "-o", tool.trace, work, "ready", "wait") as record:
-        assert len(list(Path(f"/proc/{await_ready(record)}/task").iterdir())) == 1
+@pytest.mark.parametrize("options", ["", "--cpu --waits --mmap --sample=1K", "--reachability"])
+def test_a_program_without_lttng_never_loads_it(tool, bare_work, options):
+    command = (*options.split(), bare_work, "fork", "ready", "wait")
+    with tool.start("record", "-o", tool.trace, *command) as record:
+        process = Path(f"/proc/{await_ready(record)}")
+        assert "liblttng-ust.so" not in (process / "maps").read_text()
+        assert len(os.listdir(process / "task")) == 1
+        assert sorted(os.listdir(process / "fd")) == ["0", "1", "2"]
         finish(record)
+
+
+@BOTH_WAYS
+def test_tracepoints_of_a_library_that_is_opened_later(tool, build, packing):
+    library = build.library("record/late_marks.c", "mark.c", libs=("-llttng-ust", "-ldl"))
+    commands = f"leak 3001\nload {library}\nleak 3002\nfork 3003\n"
+    recording = record_whole(tool, *packing, build_service(build), input=commands, status=7)
+    sizes = (3001, 3002, 3003)
+    seen = [e for e in recording.events if e.name == "test:mark" or e.fields.get("size") in sizes]
+    assert [each.fields.get("size") for each in seen] == [3001, None, 3002, None, 3003]
+    assert recording.functions(seen[1], 1) == ["start_library"]
+    assert seen[1]["vpid"] != seen[3]["vpid"] == seen[4]["vpid"]

@@ -1,5 +1,6 @@
 """Where the trace goes, what is never overwritten, and the limits on its size."""
 
+import json
 import os
 import re
 import signal
@@ -8,7 +9,7 @@ import subprocess
 
 import pytest
 
-from support.recording import Recording, await_ready, count_events, finish, relay, tree_size
+from support.recording import BOTH_WAYS, Recording, await_ready, count_events, finish, relay, tree_size
 
 
 def listing(folder):
@@ -68,17 +69,26 @@ def test_a_folder_that_cannot_be_written(tool, work):
     assert "cannot make the folder /usr/trace" in result.stderr
 
 
-def test_lossless_with_a_small_buffer(tool, work):
-    recording = tool.record("--heap", "--buffer-size=32K", work, "churn=5000")
+@pytest.mark.parametrize("output", ["../trace", "./../below/../trace/", "link/../trace"])
+def test_a_folder_named_through_its_parent(tool, work, output):
+    (tool.folder / "below").mkdir()
+    (tool.folder / "other").mkdir()
+    (tool.folder / "below/link").symlink_to("../other")
+    tool.run("record", "-o", output, work, "leak=3001", cwd=tool.folder / "below")
+    assert Recording(tool.trace).allocation(3001)
+
+
+@BOTH_WAYS
+def test_lossless_with_a_small_buffer(tool, work, packing):
+    recording = tool.record(*packing, "--heap", "--buffer-size=32K", work, "churn=5000")
     assert "none lost" in recording.result.stderr and count_events(tool.trace)[1] == 0
     assert len(recording.allocations(29)) == 5000 and not recording.leaked_sizes(29, 30)
 
 
 def test_lossy_never_blocks_and_says_what_it_lost(tool, work):
     steps = ("ready", "wait", "churn=50000", "ready", "wait")
-    with tool.start(
-        "record", "-o", "trace", "--lossy", "--buffer-size=64K", work, *steps
-    ) as record:
+    options = ("--no-compact", "--lossy", "--buffer-size=64K")
+    with tool.start("record", "-o", "trace", *options, work, *steps) as record:
         await_ready(record)
         consumers = [pid for pid, name in tool.processes().items() if name == "lttng-consumerd"]
         os.kill(consumers[0], signal.SIGSTOP)
@@ -95,7 +105,8 @@ def test_lossy_never_blocks_and_says_what_it_lost(tool, work):
 
 
 def test_max_size(tool, work):
-    recording = tool.record("--max-size=1M", work, "leak=3001", "churn=5000000", "exit=3", status=3)
+    steps = ("leak=3001", "churn=5000000", "exit=3")
+    recording = tool.record("--no-compact", "--max-size=1M", work, *steps, status=3)
     assert "reached --max-size 1M" in recording.result.stderr
     assert 900_000 < tree_size(tool.trace) <= 1 << 20
     assert recording.functions(recording.allocation(3001), 1) == ["leak"]
@@ -113,14 +124,16 @@ def with_small_folder(folder, size, then=":"):
     return [*unshare, "sh", "-c", script, "sh"]
 
 
+@BOTH_WAYS
 @pytest.mark.parametrize("size", ["2M", "24M"])
-def test_a_disk_that_fills_up(tool, work, size):
+def test_a_disk_that_fills_up(tool, work, size, packing):
     (tool.folder / "disk").mkdir()
     through = with_small_folder("disk", size, then="cp -r disk/trace .")
-    steps = ("leak=3001", "churn=3000000", "ready")
-    result = tool.run("record", "-o", "disk/trace", work, *steps, through=through, status=125)
+    steps = ("leak=3001", "scatter=12000000", "ready")
+    result = tool.run("record", "-o", "disk/trace", *packing, work, *steps, through=through, status=125)
     assert "ready" in result.stdout and re.search("the disk that holds .* is full", result.stderr)
-    assert count_events(tool.trace)[0] > 1000
+    report = tool.run("report", tool.trace, "--by=allocations", "--format=json").stdout
+    assert json.loads(report)["value"] > 1000
 
 
 def test_a_disk_that_is_full(tool, work):
@@ -137,27 +150,30 @@ def test_small_shared_memory(tool, work):
     assert tool.record(work, "leak=3001", through=through).allocation(3001)
 
 
+@BOTH_WAYS
 @pytest.mark.parametrize("ending, status", [("exit=0", 0), ("crash", 139)])
-def test_a_snapshot_has_the_last_events_with_names(tool, work, ending, status):
-    steps = ("leak=3001", "churn=50000", "leak=3002", ending)
+def test_a_snapshot_has_the_last_events_with_names(tool, work, ending, status, packing):
+    steps = ("leak=3001", "scatter=200000", "leak=3002", ending)
     pin = ("taskset", "-c", min(os.sched_getaffinity(0)))
-    recording = tool.record("--snapshot", "--buffer-size=128K", *pin, work, *steps, status=status)
+    recording = tool.record(*packing, "--snapshot", "--buffer-size=128K", *pin, work, *steps, status=status)
     last = recording.allocation(3002)
-    assert "_app_callstack_user" in last.fields and not recording.allocations(3001)
+    assert ("_app_callstack_user" in last.fields) == bool(packing) and not recording.allocations(3001)
     assert recording.functions(last, 2) == ["leak", "main"]
 
 
-def test_a_snapshot_names_the_first_process_after_many_others(tool):
+@BOTH_WAYS
+def test_a_snapshot_names_the_first_process_after_many_others(tool, packing):
     script = "for i in $(seq 40); do /bin/true; done; last=$(printf %3333s)"
     pin = ("taskset", "-c", min(os.sched_getaffinity(0)))
-    recording = tool.record("--snapshot", "--buffer-size=64K", "bash", "-c", script, through=pin)
+    recording = tool.record(*packing, "--snapshot", "--buffer-size=64K", "bash", "-c", script, through=pin)
     last = [each for each in recording.events if each.resolved][-1]
     assert any(module["path"].endswith("/bash") for module in last.modules)
 
 
-def test_sigusr1_takes_a_snapshot(tool, work):
+@BOTH_WAYS
+def test_sigusr1_takes_a_snapshot(tool, work, packing):
     steps = ("leak=3001", "ready", "wait", "leak=3002")
-    with tool.start("record", "--snapshot", "-o", "trace", work, *steps) as record:
+    with tool.start("record", *packing, "--snapshot", "-o", "trace", work, *steps) as record:
         await_ready(record)
         assert not tree_size(tool.trace)
         record.send_signal(signal.SIGUSR1)
@@ -167,9 +183,10 @@ def test_sigusr1_takes_a_snapshot(tool, work):
         assert first.functions(first.allocation(3001), 1) == ["leak"]
         finish(record)
     assert len(list(tool.trace.glob("[!.]*"))) == 2
-    assert Recording(tool.trace).allocation(3001) and Recording(tool.trace).allocation(3002)
-    tool.record("--force", "--snapshot", "--max-size=512K", work, "churn=50000")
-    assert 100_000 < tree_size(tool.trace) <= 1 << 19
+    assert tool.run("view", tool.trace).stdout.count("size = 3001,") == 1
+    assert Recording(tool.trace).allocation(3002)
+    tool.record(*packing, "--force", "--snapshot", "--max-size=512K", work, "scatter=500000")
+    assert 50_000 < tree_size(tool.trace) <= 1 << 19
 
 
 @pytest.mark.parametrize("options", [[], ["--snapshot"]])

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from support.daemon import lttng_version, wait_until
+from support.daemon import wait_until
 from support.product import LIBC_WRAPPER, PROVIDER
 from support.recording import Recording, await_ready, finish
+from support.service import view_so_far
 
 
 def test_descendants_through_fork_and_exec(tool, work):
@@ -68,7 +69,7 @@ def test_streams_environment_and_descriptors_are_the_programs(tool):
     script = 'cat; echo "$LD_PRELOAD" >&2; id -u; pwd; exec env -u LD_PRELOAD ls /proc/self/fd'
     result = tool.record("sh", "-c", script, input="in\n", env={"LD_PRELOAD": "libz.so.1"}).result
     expected = ["in", str(os.getuid()), str(tool.folder), "0", "1", "2", "3"]
-    assert result.stdout.split() == [*expected, "512", "513"]
+    assert result.stdout.split() == expected
     assert result.stderr.splitlines()[0].endswith(":libz.so.1")
 
 
@@ -128,30 +129,28 @@ def test_the_status_is_the_programs(tool, work, step, status):
     assert recording.functions(recording.allocation(3001), 1) == ["leak"]
 
 
-@pytest.mark.parametrize("options, count", [([], 50), (["--snapshot"], 50), ([], 0)])
-def test_a_crash_in_the_middle_of_an_event_loses_no_other(tool, build, options, count):
+@pytest.mark.parametrize("options", [[], ["--snapshot"], ["--buffer-size=64K"]])
+@pytest.mark.parametrize("count", [0, 50, 5000])
+def test_what_a_crash_in_the_middle_of_an_event_loses_is_named(tool, build, options, count):
     program = build("record/torn.c", libs=("-llttng-ust",))
     recording = tool.record(*options, "-e", "torn:*", program, count, status=139)
-    assert len(recording.events) == count and "died" not in recording.result.stderr
+    # LTTng 2.15 closes the gap itself. Before that, the whole sub-buffer goes.
+    if len(recording.events) < count:
+        assert "ended suddenly" in recording.result.stderr
+        assert "ended suddenly" in tool.run("doctor", tool.trace, status=1).stdout
+    assert len(recording.events) >= count - 1000 or "--buffer-size=64K" not in options
 
 
-def test_a_crash_after_the_buffer_has_wrapped(tool, build):
-    program = build("record/torn.c", libs=("-llttng-ust",))
-    recording = tool.record("--buffer-size=64K", "-e", "torn:*", program, 5000, status=139)
-    assert len(recording.events) == 5000
+def test_a_crash_between_events_loses_none_and_is_no_gap(tool, work):
+    recording = tool.record(work, "mark", "mark", "crash", status=139)
+    assert len(recording.named("test:mark")) == 2 and "none lost" in recording.result.stderr
 
 
-def test_events_behind_a_torn_one_are_reported_lost(tool, build):
+def test_a_torn_event_costs_no_packed_one_and_none_of_another_process(tool, build, work):
     program = build("record/torn.c", libs=("-llttng-ust",))
     cpu = min(os.sched_getaffinity(0))
-    command = ("taskset", "-c", cpu, "sh", "-c", f"{program} 5; {program} 7")
-    recording = tool.record("-e", "torn:*", "--", *command, status=139)
-    if lttng_version() >= (2, 15):  # It closes the gap itself.
-        assert len(recording.events) == 12 and "died" not in recording.result.stderr
-        return
-    assert len(recording.events) == 5
-    assert "a thread died while writing an event" in recording.result.stderr
-    assert "a thread died" in tool.run("doctor", tool.trace, status=1).stdout
+    recording = tool.record("taskset", "-c", cpu, "sh", "-c", f"{program} 5; {work} mark leak=3001")
+    assert recording.named("test:mark") and recording.allocation(3001)
 
 
 def test_commands_that_cannot_run(tool):
@@ -172,7 +171,8 @@ def test_commands_that_cannot_run(tool):
 
 def daemon_home(pid):
     variables = Path(f"/proc/{pid}/environ").read_text().split("\0")
-    return Path(next(each for each in variables if each.startswith("LTTNG_HOME="))[11:])
+    (setting,) = (each for each in variables if each.startswith("LTTNG_CALLSTACK_RECORDING="))
+    return Path(setting.split("=")[1]).parent
 
 
 def test_sigkill_leaves_nothing_behind_and_frees_a_blocked_program(tool, work):
@@ -189,6 +189,7 @@ def test_the_daemons_death_is_reported_and_frees_the_program(tool, work):
     steps = ("leak=3001", "churn=20000", "ready", "wait", "leak=3002")
     with tool.start("record", "-o", tool.trace, "--buffer-size=256K", work, *steps) as record:
         home = daemon_home(await_ready(record))
+        wait_until(lambda: "= 3001," in view_so_far(tool), "the allocation is in the trace")
         for pid, name in tool.processes().items():
             if name == "lttng-sessiond":
                 with suppress(ProcessLookupError):

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from e2e.record.test_every_allocation import ALLOCATORS, MIMALLOC
+from support.recording import BOTH_WAYS
 
 LOST = {
     "simple": 1001,
@@ -31,12 +32,18 @@ LOST = {
     "in_mappings": 0,
     "in_vector_register": 0,
 }
-FORMS = pytest.mark.parametrize("form", [[], ["--compact"]], ids=["ordinary", "compact"])
+FLAGS = ("-O1", "-fno-builtin", "-Wl,-z,now")
 
 
 @pytest.fixture(scope="session")
 def program(build):
-    return build.traced("record/reachability.c", flags=("-O1", "-fno-builtin", "-Wl,-z,now"))
+    return build.traced("record/reachability.c", flags=FLAGS)
+
+
+@pytest.fixture(scope="session")
+def bare_program(build):
+    """For endings that lttng-ust's threads would change, with or without us."""
+    return build.untraced("record/reachability.c", flags=FLAGS)
 
 
 def report(tool, *options, by="lost"):
@@ -65,13 +72,13 @@ def test_each_case_alone(tool, program, case):
     gate(tool, status=int(LOST[case] > 0))
 
 
-@FORMS
+@BOTH_WAYS
 @pytest.mark.parametrize("allocator", ALLOCATORS)
-def test_all_at_once_with_each_allocator(tool, program, allocator, form):
+def test_all_at_once_with_each_allocator(tool, program, allocator, packing):
     # Once in some 700 runs, a number falls into a huge block at mimalloc's low addresses.
     left_out = ["forked", "huge"] if allocator == MIMALLOC else ["forked"]
     cases = [case for case in LOST if case not in left_out]
-    tool.record("--reachability", *form, *with_allocator(allocator), program, *cases)
+    tool.record("--reachability", *packing, *with_allocator(allocator), program, *cases)
     assert report(tool)["value"] == sum(LOST[case] for case in cases)
 
 
@@ -82,7 +89,7 @@ def test_jemallocs_thread_state_keeps_no_block(tool, program, case, lost):
 
 
 def test_the_ids_of_stacks_keep_no_block(tool, program):
-    tool.record("--reachability", "--compact", program, "in_table_of_stacks")
+    tool.record("--reachability", program, "in_table_of_stacks")
     assert report(tool)["value"] == 1013
 
 
@@ -102,8 +109,8 @@ def test_valgrind_agrees(tool, program):
     "ending", ["by_exit", "by__exit", "by_quick_exit", "by_daemon", "main_leaves", "on_fiber"]
 )
 @pytest.mark.parametrize("threads", [[], ["ended"]], ids=["alone", "threads"])
-def test_every_way_to_end(tool, program, ending, threads):
-    tool.record("--reachability", program, "simple", *threads, ending)
+def test_every_way_to_end(tool, bare_program, ending, threads):
+    tool.record("--reachability", bare_program, "simple", *threads, ending)
     answer = report(tool)
     assert answer["value"] == LOST["simple"] + len(threads) * LOST["ended"] and answer["sure"]
 
@@ -158,8 +165,8 @@ def test_by_request_and_by_size(tool, program):
 @pytest.mark.parametrize(
     "case, status, cause", [("by_kill", 137, "was killed"), ("filtered", 0, "seccomp filter")]
 )
-def test_a_process_that_was_not_scanned_makes_the_answer_unsure(tool, program, case, status, cause):
-    tool.record("--reachability", program, "simple", case, status=status)
+def test_a_process_that_was_not_scanned_makes_the_answer_unsure(tool, bare_program, case, status, cause):
+    tool.record("--reachability", bare_program, "simple", case, status=status)
     result = gate(tool, status=2)
     assert cause in result.stderr and "not all was scanned" in result.stdout
 
@@ -184,9 +191,9 @@ def test_what_cannot_go_with_a_scan(tool, other):
     assert f"--reachability cannot go with {other}" in result.stderr
 
 
-@FORMS
-def test_where_each_sites_blocks_are_freed(tool, program, form):
-    tool.record("--free-stacks", *form, program, "freeing")
+@BOTH_WAYS
+def test_where_each_sites_blocks_are_freed(tool, program, packing):
+    tool.record("--free-stacks", *packing, program, "freeing")
     (row,) = report(tool, "--focus=freeing", by="bytes")["stacks"]
     freed = [(f["frames"][0]["function"], f["count"], f["bytes"]) for f in row["freed_by"]]
     assert freed == [("free_early", 7, 21000), ("freeing", 2, 6000)]

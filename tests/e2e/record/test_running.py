@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from support.daemon import wait_until
-from support.recording import Recording, await_ready, finish, tree_size
+from support.recording import BOTH_WAYS, Recording, await_ready, finish, tree_size
 from support.service import build_service, tell, view_so_far
 
 
@@ -18,9 +18,9 @@ def chunk_numbers(tool):
     return sorted(int(path.name.split("-")[-1]) for path in tool.trace.glob("archives/*"))
 
 
-@pytest.mark.parametrize("options", [(), ("--compact",)])
-def test_a_running_recording_shows_its_latest_events(tool, service, options):
-    with tool.start("record", "-o", tool.trace, *options, "--", service) as record:
+@BOTH_WAYS
+def test_a_running_recording_shows_its_latest_events(tool, service, packing):
+    with tool.start("record", "-o", tool.trace, *packing, "--", service) as record:
         await_ready(record)
         for size in (7000001, 7000002):
             tell(record, f"leak {size}")
@@ -44,19 +44,34 @@ def test_duration_ends_the_trace_and_not_the_command(tool, service):
     tool.record("--force", "--duration", "1h", "--", "true")
 
 
-@pytest.mark.parametrize("limit", ["4M", "1s"])
-def test_keep_deletes_the_oldest_chunks_and_the_rest_has_names(tool, service, limit):
-    with tool.start("record", "-o", tool.trace, "--keep", limit, "--", service) as record:
+@BOTH_WAYS
+@pytest.mark.parametrize("limit", ["--keep=4M", "--keep=1s", "--keep=1h --max-size=4M"])
+def test_keep_deletes_the_oldest_chunks_and_the_rest_has_names(tool, service, limit, packing):
+    with tool.start("record", "-o", tool.trace, *packing, *limit.split(), service) as record:
         await_ready(record)
-        tell(record, "leak 7000001", "churn")
+        tell(record, "leak 7000001", "churn" if packing else "scatter")
         wait_until(lambda: min(chunk_numbers(tool), default=0) >= 2, "two chunks are gone")
         tell(record, "leak 7000002")
         assert "the last ones, as --keep asks" in finish(record, 7).stderr
-    assert limit != "4M" or tree_size(tool.trace) <= 4 << 20
+    assert "4M" not in limit or tree_size(tool.trace) <= 4 << 20
     seen = view_so_far(tool)
     assert ("= 7000001" in seen, "= 7000002" in seen) == (False, True)
-    assert "churn" in tool.run("report", tool.trace, "--by", "bytes").stdout
+    report = tool.run("report", tool.trace, "--by", "bytes").stdout
+    assert ("churn" if packing else "scatter") in report
     tool.record("--force", "--", "true")
+
+
+def test_a_later_chunk_has_the_heap_of_a_process_that_has_long_been_idle(tool, service):
+    options = ("--keep=1s", "--sample=1K")
+    with tool.start("record", "-o", tool.trace, *options, service) as record:
+        await_ready(record)
+        tell(record, "leak 7000001")
+        wait_until(lambda: min(chunk_numbers(tool), default=0) >= 2, "two chunks are gone")
+        finish(record, 7)
+    for number in chunk_numbers(tool):
+        (chunk,) = tool.trace.glob(f"archives/*-{number}")
+        folded = tool.run("report", chunk, "--by=live", "--focus=leak", "--format=folded").stdout
+        assert folded.endswith("main;obey;leak 7000001\n")
 
 
 @pytest.mark.parametrize("place", ["archives", "archives/CHUNK", "archives/CHUNK/ust"])
@@ -81,7 +96,7 @@ def test_keep_deletes_nothing_that_a_link_leads_to(tool, service, place):
     assert all(file.exists() for file in files)
 
 
-@pytest.mark.parametrize("options", [(), ("--sample=64",)])
+@pytest.mark.parametrize("options", [(), ("--sample=64",), ("--no-compact",), ("--no-compact", "--sample=64")])
 def test_chunks_within_one_second_each_define_their_stacks(tool, service, options):
     with tool.start("record", "-o", tool.trace, "--keep=1s", *options, "--", service) as record:
         await_ready(record)

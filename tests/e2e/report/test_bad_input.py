@@ -158,7 +158,7 @@ def test_a_trace_cut_short_is_read_as_far_as_it_goes(tool, copy, workdir, keep):
 
 
 def test_a_stream_cut_between_packets_is_noticed(tool, copy):
-    largest(copy, "frees_*").write_bytes(b"")
+    largest(copy, "packed_?").write_bytes(b"")
     assert "damaged" in tool.warnings(copy)
 
 
@@ -242,6 +242,6 @@ def test_a_real_snapshot_of_ids_misnames_nothing(tool, build):
 
 
 def test_a_newer_format_is_flagged(tool, writer):
-    writer.process(format=3)
+    writer.process(format=4)
     writer.event("app:tick", "main")
     assert tool.warnings(writer.save()) == ["newer-format"]

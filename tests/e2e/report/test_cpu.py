@@ -51,7 +51,7 @@ def test_a_lower_frequency_gives_fewer_and_heavier_samples(tool, spending):
     assert 20 <= report["totals"]["cpu_samples"] <= 70 and report["value"] >= 700 * MILLISECOND
 
 
-@pytest.mark.parametrize("options", [(), ("--heap", "--compact", "--waits")])
+@pytest.mark.parametrize("options", [(), ("--heap", "--waits"), ("--no-compact",)])
 def test_the_program_keeps_its_signals_and_is_never_interrupted(tool, spending, options):
     trace = tool.record(spending, "unnoticed", options=["--cpu", "--frequency=10000", *options])
     assert any("notice_nothing" in stack for stack in tool.folded(trace, "cpu"))

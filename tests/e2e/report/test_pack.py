@@ -86,7 +86,8 @@ def test_a_comparison_of_packs(tool, version_traces, temporary):
 
 
 def test_it_is_small_and_standard_tools_unpack_it(tool):
-    trace = tool.record("perl", "-e", 'my %rows = map { $_ => ["row $_"] } 1 .. 20000')
+    script = 'my %rows = map { $_ => ["row $_"] } 1 .. 20000'
+    trace = tool.record("perl", "-e", script, options=["--no-compact"])
     tool.run("pack", trace, "-o", "one.tar.zst")
     assert (tool.folder / "one.tar.zst").stat().st_size < tree_size(trace) / 5
     (tool.folder / "out").mkdir()

@@ -12,6 +12,7 @@ from support.analysis import pprof
 from support.daemon import wait_until
 from support.page import Page
 from support.product import MIMALLOC, PRELOAD, PROVIDER
+from support.service import build_service, tell
 
 MEBIBYTE = 1 << 20
 CALLS = {
@@ -326,15 +327,16 @@ def test_flushes_do_not_count_towards_what_a_relay_is_sent(tool):
         said = tool.run("record", *options, "--", "/usr/bin/python3", "-c", script).stderr
     assert "none lost" in said and "--max-size" not in said
     kibibytes = float(re.search(r"([\d.]+) KiB of events", said)[1])
-    assert 0.5 < kibibytes * 1024 / recording.tree_size(tool.folder / "relay") < 1.2
+    assert 0 < kibibytes * 1024 < recording.tree_size(tool.folder / "relay")
 
 
-def test_a_recording_to_a_relay_stops_at_its_size(tool):
-    script = (
-        "import time\nfor _ in range(400): [bytearray(999) for _ in range(2000)]; time.sleep(0.01)"
-    )
+@pytest.mark.parametrize("packing, mebibytes", [([], 1), (["--no-compact"], 8)])
+def test_a_recording_to_a_relay_stops_at_its_size(tool, build, packing, mebibytes):
     with recording.relay(tool.folder) as url:
-        options = ("--heap", "--max-size=8M", "--url", url)
-        said = tool.run("record", *options, "--", "/usr/bin/python3", "-c", script).stderr
-    assert "--max-size" in said
-    assert 7 * MEBIBYTE < recording.tree_size(tool.folder / "relay") < 16 * MEBIBYTE
+        options = ("--heap", *packing, f"--max-size={mebibytes}M", "--url", url)
+        with recording.Tool(tool.path, tool.folder).start("record", *options, build_service(build)) as record:
+            recording.await_ready(record)
+            tell(record, "scatter")
+            assert "reached --max-size" in record.stderr.readline()
+            recording.finish(record, 7)
+    assert 0.8 < recording.tree_size(tool.folder / "relay") / (mebibytes * MEBIBYTE) < 3

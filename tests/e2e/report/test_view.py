@@ -28,7 +28,7 @@ def test_view_puts_each_stack_between_the_tracepoints(tool, loop_trace):
 
 
 def test_view_has_the_events_of_babeltrace2_in_time_order(tool, build):
-    trace = tool.record(build("report/family.c"))
+    trace = tool.record(build("report/family.c"), options=["--no-compact"])
     ours = tool.view(trace, "--all")
     assert [event["time_ns"] for event in ours] == sorted(event["time_ns"] for event in ours)
     assert sorted((e["pid"], e["tid"], e["event"]) for e in ours) == sorted(

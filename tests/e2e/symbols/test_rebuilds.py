@@ -16,7 +16,7 @@ def cache(tool, workdir):
     return workdir / ".cache" / "lttng-callstack" / "modules"
 
 
-@pytest.mark.parametrize("options", [[], ["--compact"]])
+@pytest.mark.parametrize("options", [[], ["--no-compact"]])
 def test_a_diff_across_a_rebuild(tool, build, cache, program, options):
     before = tool.record(program, options=options)
     assert [path.name for path in cache.iterdir()] == [build_id(program)]
