@@ -1,5 +1,6 @@
 """report's time beside babeltrace2's and heaptrack_print's. doc/performance.md gives the method."""
 
+import math
 import os
 import re
 import shutil
@@ -13,7 +14,10 @@ from bench.record import TOOL, is_too_much_for_heaptrack, workloads
 from support.build import Builder
 
 TURNS = 5
-MOST_OF_BABELTRACE, MOST_OF_HEAPTRACK = 0.15, 1.0
+MOST_OF_BABELTRACE = 0.15
+PACKED, ORDINARY = "--compact", "--stacks=id"
+# Ordinary events have no target beside heaptrack_print.
+MOST_OF_HEAPTRACK = {PACKED: 0.5, ORDINARY: math.inf}
 CAPPED = ["prlimit", f"--as={4 << 30}"]
 
 
@@ -63,7 +67,7 @@ def print_row(name, trace, ours, rival, theirs, most):
 
 def beside_babeltrace(churn, allocations, folder):
     """babeltrace2 is slow enough to be run once, and only at the size that the goal names."""
-    trace = record_trace([churn, str(allocations)], {}, folder)
+    trace = record_trace([churn, str(allocations)], {}, folder, ORDINARY)
     (ours,) = best_in_turns([[TOOL, "report", trace]], folder)
     is_large = allocations >= 5_000_000
     theirs = measure(["babeltrace2", "-o", "dummy", trace], folder) if is_large else None
@@ -71,13 +75,14 @@ def beside_babeltrace(churn, allocations, folder):
 
 
 def beside_heaptrack(name, command, env, folder):
-    traces = [record_trace(command, env, folder, *options) for options in ([], ["--compact"])]
+    traces = [record_trace(command, env, folder, option) for option in MOST_OF_HEAPTRACK]
     record([*CAPPED, "heaptrack", "-o", folder / "theirs"], command, env)
     (profile,) = folder.glob("theirs.*")
     commands = [[TOOL, "report", trace] for trace in traces]
     *ours, theirs = best_in_turns([*commands, [*CAPPED, "heaptrack_print", profile]], folder)
-    for label, trace, usage in zip((name, "  --compact"), traces, ours):
-        print_row(label, trace, usage, "heaptrack_print", theirs, MOST_OF_HEAPTRACK)
+    labels = name, "  ordinary"
+    for label, trace, usage, most in zip(labels, traces, ours, MOST_OF_HEAPTRACK.values()):
+        print_row(label, trace, usage, "heaptrack_print", theirs, most)
     profile.unlink()
 
 
