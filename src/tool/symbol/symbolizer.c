@@ -4,11 +4,17 @@
 #include "tool/symbol/dwarf/debug_info.h"
 #include "tool/symbol/imports.h"
 
+enum {
+	/* Each has a thread, and the first modules to be opened are those that allocate. */
+	MOST_EARLY_MODULES = 6
+};
+
 struct open_module {
 	struct module_files files;
 	uint64_t shift; /* from the model's addresses to the file's */
 	struct symbol_index symbols;
 	struct imports imports;
+	struct early_sections early; /* of the debug file */
 	bool has_read_debug_info;
 	struct debug_info *debug_info; /* or NULL */
 };
@@ -18,6 +24,7 @@ struct symbolizer {
 	struct file_finder finder;
 	VECTOR(struct open_module *) modules;
 	struct aliases aliases; /* at the last address */
+	unsigned early_modules;
 };
 
 static uint64_t first_segment_address(Elf *elf)
@@ -40,6 +47,11 @@ static void load(struct symbolizer *symbolizer, struct module *module, struct op
 	if (module->counts_from_first_segment)
 		open->shift = first_segment_address(open->files.main->elf);
 	symbol_index_init(&open->symbols, &open->files);
+	/* A separate debug file that has given its symbols is not used again before its DWARF is.
+	 */
+	if (open->files.debug && open->files.debug != open->files.main &&
+	    open->files.debug->has_debug_info && symbolizer->early_modules++ < MOST_EARLY_MODULES)
+		early_sections_start(&open->early, open->files.debug->elf);
 }
 
 /* NULL if there is no file to read. */
@@ -81,7 +93,7 @@ static struct debug_info *debug_info_of(struct open_module *open)
 {
 	if (!open->has_read_debug_info) {
 		open->has_read_debug_info = true;
-		open->debug_info = debug_info_create(&open->files);
+		open->debug_info = debug_info_create(&open->files, &open->early);
 	}
 	return open->debug_info;
 }
@@ -143,6 +155,7 @@ void symbolizer_destroy(struct namer *namer)
 
 	vector_for_each(open, &symbolizer->modules) {
 		debug_info_destroy((*open)->debug_info);
+		early_sections_deinit(&(*open)->early);
 		imports_deinit(&(*open)->imports);
 		symbol_index_deinit(&(*open)->symbols);
 		module_files_deinit(&(*open)->files);

@@ -11,11 +11,11 @@ struct debug_info {
 	struct debug_units units;
 };
 
-struct debug_info *debug_info_create(struct module_files *files)
+struct debug_info *debug_info_create(struct module_files *files, struct early_sections *early)
 {
 	struct debug_info *info = xcalloc(1, sizeof(*info));
 
-	debug_units_init(&info->units, files);
+	debug_units_init(&info->units, files, early);
 	if (info->units.heads.count)
 		return info;
 	debug_info_destroy(info);

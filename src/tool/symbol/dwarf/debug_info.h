@@ -5,10 +5,11 @@
 #ifndef TOOL_SYMBOL_DWARF_DEBUG_INFO_H
 #define TOOL_SYMBOL_DWARF_DEBUG_INFO_H
 
+#include "tool/symbol/dwarf/early_sections.h"
 #include "tool/symbol/symbol_index.h"
 
 /* NULL if the module has none that can be read. The files must outlive it. */
-struct debug_info *debug_info_create(struct module_files *files);
+struct debug_info *debug_info_create(struct module_files *files, struct early_sections *early);
 void debug_info_destroy(struct debug_info *info);
 
 /* Visits at least one position, innermost first. The aliases are the symbols at the address. */

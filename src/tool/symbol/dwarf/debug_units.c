@@ -17,9 +17,9 @@ static void note_unreadable(struct debug_units *units, const struct elf_info *fi
 }
 
 static Dwarf *open_dwarf(struct debug_units *units, const struct elf_info *file,
-			 struct dwarf_sections *sections)
+			 struct early_sections *early, struct dwarf_sections *sections)
 {
-	const char *failure = dwarf_sections_init(sections, file->elf, false);
+	const char *failure = early_sections_take(early, file->elf, sections);
 	Dwarf *dwarf = failure ? NULL : dwarf_sections_begin(sections);
 
 	if (!dwarf)
@@ -106,20 +106,22 @@ static void index_units(struct debug_units *units)
 	ranges_sort(&units->ranges);
 }
 
-void debug_units_init(struct debug_units *units, struct module_files *files)
+void debug_units_init(struct debug_units *units, struct module_files *files,
+		      struct early_sections *early)
 {
 	const struct elf_info *file = module_files_find_debug(files);
 
 	*units = (struct debug_units){ .files = files };
 	if (!file || !file->has_debug_info)
 		return;
-	units->dwarf = open_dwarf(units, file, &units->sections);
+	units->dwarf = open_dwarf(units, file, early, &units->sections);
 	if (!units->dwarf)
 		return;
 	units->supplement_file = module_files_find_supplement(files);
 	if (units->supplement_file)
 		units->supplement =
-			open_dwarf(units, units->supplement_file, &units->supplement_sections);
+			open_dwarf(units, units->supplement_file, &(struct early_sections){ 0 },
+				   &units->supplement_sections);
 	if (units->supplement)
 		dwarf_setalt(units->dwarf, units->supplement);
 	index_code(&units->code, file->elf);

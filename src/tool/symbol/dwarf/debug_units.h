@@ -2,6 +2,7 @@
 #ifndef TOOL_SYMBOL_DWARF_DEBUG_UNITS_H
 #define TOOL_SYMBOL_DWARF_DEBUG_UNITS_H
 
+#include "tool/symbol/dwarf/early_sections.h"
 #include "tool/symbol/dwarf/line_table.h"
 #include "tool/symbol/dwarf/split_dwarf.h"
 
@@ -32,7 +33,8 @@ struct debug_units {
 };
 
 /* What cannot be read is left out, and noted as the module's flaw. */
-void debug_units_init(struct debug_units *units, struct module_files *files);
+void debug_units_init(struct debug_units *units, struct module_files *files,
+		      struct early_sections *early);
 void debug_units_deinit(struct debug_units *units);
 
 struct debug_unit *debug_units_read(struct debug_units *units, size_t index);
