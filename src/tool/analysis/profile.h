@@ -24,6 +24,8 @@ struct site {
 	int64_t sums[QUANTITY_COUNT];
 };
 
+typedef VECTOR(struct site) site_list;
+
 /* Of a site's measures, from sampling. */
 struct variances {
 	double of[MEASURE_COUNT];
@@ -116,7 +118,7 @@ struct profile {
 	/* If set, it takes the place of profile_site's own choice. It may return 0. */
 	uint32_t (*choose_site)(struct profile *profile, uint32_t stack, const struct event *event);
 
-	VECTOR(struct site) sites;    /* number N is at N - 1; 0 stands for what was not selected */
+	site_list sites;	      /* number N is at N - 1; 0 stands for what was not selected */
 	VECTOR(uint32_t) first_sites; /* by stack; most stacks have only one */
 	struct hash_map sites_by_key, heaps_by_key;
 	VECTOR(struct heap *) heaps;

@@ -22,8 +22,11 @@ static ALWAYS_INLINE uint32_t profile_account(const struct profile *profile, str
 					      struct site *site)
 {
 	if (unlikely(site->last_heap != heap->number)) {
+		uint32_t number = site - profile->sites.items + 1;
+
+		site->last_account = site->last_heap ? ledger_account(&heap->ledger, number)
+						     : ledger_new_account(&heap->ledger, number);
 		site->last_heap = heap->number;
-		site->last_account = ledger_account(&heap->ledger, site - profile->sites.items + 1);
 	}
 	return site->last_account;
 }

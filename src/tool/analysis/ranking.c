@@ -58,7 +58,7 @@ static bool is_startup(const struct place *place)
 /* Our preload library stands between the program and such functions as pthread_create. */
 static bool is_hook(const struct frame *frame)
 {
-	return frame->module &&
+	return frame->module && frame->module->role == MODULE_OF_RUNTIME &&
 	       string_starts_with(frame->module->name, "liblttng-ust-callstack-preload.");
 }
 
@@ -144,7 +144,9 @@ struct ranking {
 	enum quantity measure;
 	bool with_labels;
 	row_list rows;
-	struct hash_map rows_by_key; /* index + 1 */
+	/* Both give an index + 1. Most stacks have one row, which is then found with no lookup. */
+	VECTOR(uint32_t) first_rows;
+	struct hash_map rows_by_key;
 };
 
 static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_base)
@@ -160,8 +162,11 @@ static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_
 		added.stack = named_stacks_add_site(ranking->named, site);
 		if (ranking->with_labels)
 			added.label = ranking->measure == MEASURE_EVENTS ? site->event : site->heap;
-		number = hash_map_slot(&ranking->rows_by_key,
-				       hash_pair_key(added.stack, added.label));
+		number = annotation_at(&ranking->first_rows, added.stack);
+		if (*number && ranking->rows.items &&
+		    ranking->rows.items[*number - 1].label != added.label)
+			number = hash_map_slot(&ranking->rows_by_key,
+					       hash_pair_key(added.stack, added.label));
 		if (!*number || !ranking->rows.items) {
 			vector_push(&ranking->rows, added);
 			*number = ranking->rows.count;
@@ -184,7 +189,7 @@ int compare_rows(const void *left, const void *right)
 	return (a->label > b->label) - (a->label < b->label);
 }
 
-row_list rank_stacks(struct named_stacks *named, const struct sums *sums, const struct sums *base,
+row_list list_stacks(struct named_stacks *named, const struct sums *sums, const struct sums *base,
 		     enum quantity measure, bool with_labels)
 {
 	struct ranking ranking = { .named = named, .measure = measure, .with_labels = with_labels };
@@ -193,9 +198,23 @@ row_list rank_stacks(struct named_stacks *named, const struct sums *sums, const 
 	if (base)
 		add_sites(&ranking, base, true);
 	hash_map_deinit(&ranking.rows_by_key);
-	if (ranking.rows.count)
-		qsort(ranking.rows.items, ranking.rows.count, sizeof(struct row), compare_rows);
+	vector_deinit(&ranking.first_rows);
 	return ranking.rows;
+}
+
+void sort_rows(row_list *rows)
+{
+	if (rows->count)
+		qsort(rows->items, rows->count, sizeof(*rows->items), compare_rows);
+}
+
+row_list rank_stacks(struct named_stacks *named, const struct sums *sums, const struct sums *base,
+		     enum quantity measure, bool with_labels)
+{
+	row_list rows = list_stacks(named, sums, base, measure, with_labels);
+
+	sort_rows(&rows);
+	return rows;
 }
 
 /* The larger change first, and of two of one size the growth. */

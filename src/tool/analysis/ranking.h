@@ -68,6 +68,11 @@ int compare_rows(const void *left, const void *right);
 row_list rank_stacks(struct named_stacks *named, const struct sums *sums, const struct sums *base,
 		     enum quantity measure, bool with_labels);
 
+/* These are the two steps of rank_stacks. */
+row_list list_stacks(struct named_stacks *named, const struct sums *sums, const struct sums *base,
+		     enum quantity measure, bool with_labels);
+void sort_rows(row_list *rows);
+
 /* The largest self amount first. A recursive function's total counts each stack once. */
 function_totals rank_functions(const struct named_stacks *named, const row_list *rows);
 

@@ -222,13 +222,13 @@ static void sum_totals(struct sums *sums)
 }
 
 static void init_one(struct sums *sums, const struct profile *profile,
-		     const struct suppressions *suppressions)
+		     const struct suppressions *suppressions, site_list sites)
 {
 	struct summer summer = { sums, suppressions, { .stacks = profile->recording->stacks } };
 
-	*sums = (struct sums){ .profile = profile, .recording = profile->recording };
-	vector_for_each(site, &profile->sites)
-		vector_push(&sums->sites, *site);
+	*sums = (struct sums){ .profile = profile,
+			       .recording = profile->recording,
+			       .sites = sites };
 	vector_for_each(variances, &profile->variances)
 		vector_push(&sums->variances, *variances);
 	if (sums->sites.count) {
@@ -243,14 +243,39 @@ static void init_one(struct sums *sums, const struct profile *profile,
 	ownership_deinit(&summer.ownership);
 }
 
+static site_list copy_sites(const struct profile *profile)
+{
+	site_list copy = { 0 };
+
+	vector_for_each(site, &profile->sites)
+		vector_push(&copy, *site);
+	return copy;
+}
+
+static void init_both(struct sums *sums, const struct profile *profile,
+		      const struct suppressions *suppressions, site_list sites)
+{
+	init_one(sums, profile, suppressions, sites);
+	if (profile->overlooked) {
+		sums->overlooked = xcalloc(1, sizeof(*sums));
+		init_one(sums->overlooked, profile->overlooked, suppressions,
+			 copy_sites(profile->overlooked));
+	}
+}
+
 void sums_init(struct sums *sums, const struct profile *profile,
 	       const struct suppressions *suppressions)
 {
-	init_one(sums, profile, suppressions);
-	if (profile->overlooked) {
-		sums->overlooked = xcalloc(1, sizeof(*sums));
-		init_one(sums->overlooked, profile->overlooked, suppressions);
-	}
+	init_both(sums, profile, suppressions, copy_sites(profile));
+}
+
+void sums_init_final(struct sums *sums, struct profile *profile,
+		     const struct suppressions *suppressions)
+{
+	site_list sites = profile->sites;
+
+	profile->sites = (site_list){ 0 };
+	init_both(sums, profile, suppressions, sites);
 }
 
 static void deinit_one(struct sums *sums)

@@ -17,7 +17,7 @@ struct heap_sums {
 struct sums {
 	const struct profile *profile;
 	const struct recording *recording;
-	VECTOR(struct site) sites;	/* the profile's, with every quantity filled in */
+	site_list sites;		/* the profile's, with every quantity filled in */
 	VECTOR(struct heap_sums) heaps; /* the highest peak first */
 	int64_t totals[QUANTITY_COUNT];
 	VECTOR(struct variances) variances; /* by site number, as far as any has samples */
@@ -35,6 +35,10 @@ struct sums {
 
 void sums_init(struct sums *sums, const struct profile *profile,
 	       const struct suppressions *suppressions);
+/* This takes the profile's sites instead of copying them, so the profile can take no more events.
+ */
+void sums_init_final(struct sums *sums, struct profile *profile,
+		     const struct suppressions *suppressions);
 void sums_deinit(struct sums *sums);
 
 /* Whether a block of this event's, if it is never freed, is a leak: not kept, and not suppressed.

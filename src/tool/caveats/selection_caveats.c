@@ -114,8 +114,10 @@ void caveats_of_unjudged_stacks(caveat_list *caveats, const struct sums *sums,
 
 		if (count && (lack != LACKS_SYMBOLS || may_be_stripped(selector)))
 			add_unjudged(caveats, "--focus", count, i);
-		count = count_sites(sums, measure, lack, &amount);
-		if (count && selector->selection->ignore.count && lack != LACKS_SYMBOLS) {
+		count = selector->selection->ignore.count
+				? count_sites(sums, measure, lack, &amount)
+				: 0;
+		if (count && lack != LACKS_SYMBOLS) {
 			add_unjudged(caveats, "--ignore", count, i);
 			caveats->items[caveats->count - 1].excess = amount;
 		}

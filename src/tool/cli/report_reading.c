@@ -127,7 +127,7 @@ void report_read(struct report_reading *reading, const struct analysis *analysis
 		analysis, &reading->recording,
 		(struct event_listener){ .event = add_event, .data = reading, .calls = &calls },
 		may_show_progress);
-	sums_init(&reading->sums, &reading->profile, suppressions);
+	sums_init_final(&reading->sums, &reading->profile, suppressions);
 	if (report->each) {
 		reading->each.ranking = rank_stretches(reading->stretches);
 		read_worst(reading, analysis, report->top ?: WORST_SHOWN, suppressions);

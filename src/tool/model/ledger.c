@@ -17,22 +17,37 @@ float ledger_miss_of(float weight)
 	return (float) ((uint32_t) ((1 - 1 / weight) * (MISS_STEPS - 0.01F)) + 1) / MISS_STEPS;
 }
 
+static uint64_t account_key(const struct account *account)
+{
+	return hash_pair_key(account->site, account->weight) ^
+	       hash_number((uint32_t) (account->miss * MISS_STEPS));
+}
+
+static uint32_t add_account(struct ledger *ledger, struct account account)
+{
+	account.is_plain = account.weight == 1 && account.miss <= 0 && !ledger->max_points &&
+			   !ledger->observer;
+	vector_push(&ledger->accounts, account);
+	return ledger->accounts.count;
+}
+
+uint32_t ledger_new_account(struct ledger *ledger, uint32_t site)
+{
+	return add_account(ledger, (struct account){ .site = site, .weight = 1 });
+}
+
 uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t weight, float miss)
 {
-	uint32_t steps = (uint32_t) (miss * MISS_STEPS);
-	uint32_t *number = hash_map_slot(&ledger->accounts_by_site,
-					 hash_pair_key(site, weight) ^ hash_number(steps));
+	const struct account wanted = { .site = site, .weight = weight, .miss = miss };
+	uint32_t *number;
 
-	if (!*number) {
-		vector_push(&ledger->accounts,
-			    (struct account){ .site = site,
-					      .weight = weight,
-					      .miss = miss,
-					      .is_plain = weight == 1 && miss <= 0 &&
-							  !ledger->max_points &&
-							  !ledger->observer });
-		*number = ledger->accounts.count;
-	}
+	for (; ledger->indexed < ledger->accounts.count; ledger->indexed++)
+		*hash_map_slot(&ledger->accounts_by_site,
+			       account_key(&ledger->accounts.items[ledger->indexed])) =
+			ledger->indexed + 1;
+	number = hash_map_slot(&ledger->accounts_by_site, account_key(&wanted));
+	if (!*number)
+		*number = ledger->indexed = add_account(ledger, wanted);
 	return *number;
 }
 

@@ -47,6 +47,7 @@ struct ledger {
 	const struct ledger_observer *observer; /* or NULL */
 	VECTOR(struct account) accounts;
 	struct hash_map accounts_by_site;
+	size_t indexed; /* how many of the accounts are in that map, which is filled on demand */
 	int64_t live, peak, peak_time;
 	VECTOR(struct ledger_point) points;
 	int64_t point_width;
@@ -59,6 +60,9 @@ float ledger_miss_of(float weight);
 
 /* The number, from 1, of the site's account. */
 uint32_t ledger_account(struct ledger *ledger, uint32_t site);
+
+/* Likewise, but sooner, for a site that has none yet. */
+uint32_t ledger_new_account(struct ledger *ledger, uint32_t site);
 
 /* Likewise, for the site's blocks that stand for several each. */
 uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t weight, float miss);

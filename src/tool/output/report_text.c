@@ -274,12 +274,14 @@ static void write_functions(const struct report *report, FILE *out,
 static void write_stacks(const struct report *report, FILE *out, struct named_stacks *named,
 			 enum quantity measure, size_t top)
 {
-	row_list rows = rank_stacks(named, report->sums, report->base, measure, true);
+	row_list rows = list_stacks(named, report->sums, report->base, measure, true);
 	shown_rows shown = text_merge_rows(report, named, measure, &rows);
 	char *heading;
 
-	if (is_time_in_functions(measure) && shown.count)
+	if (is_time_in_functions(measure) && shown.count) {
+		sort_rows(&rows);
 		write_functions(report, out, named, &rows, measure);
+	}
 	top = top < shown.count ? top : shown.count;
 	if (!shown.count && measure == MEASURE_LEAKS &&
 	    recording_has_running_process(report->recording))

@@ -148,15 +148,19 @@ static void keep_if_among_most(struct shown_row *shown, struct freeing_place pla
 }
 
 shown_rows text_merge_rows(const struct report *report, struct named_stacks *named,
-			   enum quantity measure, const row_list *rows)
+			   enum quantity measure, row_list *rows)
 {
 	struct row_merger merger = { .report = report,
 				     .named = named,
 				     .is_of_waits = measure == MEASURE_WAIT,
 				     .releases = rank_releases(named, report->sums, measure) };
 	struct hash_map by_look = { 0 };
+	VECTOR(const struct row *) largest = { 0 }; /* the part of each that lends it its stack */
 	shown_rows merged = { 0 };
 
+	/* Of two places that free equally much, the one of the larger row is shown first. */
+	if (merger.releases.count)
+		sort_rows(rows);
 	call_tree_init(&merger.screens);
 	vector_for_each(row, rows) {
 		struct shown_row shown = { .row = *row };
@@ -166,9 +170,14 @@ shown_rows text_merge_rows(const struct report *report, struct named_stacks *nam
 			shown.row.stack = skip_runtime_frames(named, row->stack);
 		number = hash_map_slot(&by_look,
 				       hash_pair_key(look_of_row(&merger, &shown), row->label));
-		if (*number && merged.items) {
+		if (*number && merged.items && largest.items) {
 			absorb(&merged.items[*number - 1], &shown);
+			if (compare_rows(row, largest.items[*number - 1]) < 0) {
+				largest.items[*number - 1] = row;
+				merged.items[*number - 1].row.stack = shown.row.stack;
+			}
 		} else {
+			vector_push(&largest, row);
 			vector_push(&merged, shown);
 			*number = merged.count;
 		}
@@ -182,6 +191,7 @@ shown_rows text_merge_rows(const struct report *report, struct named_stacks *nam
 	while (report->base && merged.count && !row_change(&merged.items[merged.count - 1].row))
 		merged.count--;
 	hash_map_deinit(&by_look);
+	vector_deinit(&largest);
 	call_tree_deinit(&merger.screens);
 	string_pool_deinit(&merger.looks);
 	vector_deinit(&merger.looks_of_places);

@@ -23,9 +23,9 @@ struct shown_row {
 
 typedef VECTOR(struct shown_row) shown_rows;
 
-/* The largest first. A comparison has only those that changed. */
+/* The largest first. A comparison has only those that changed. The rows' order may change. */
 shown_rows text_merge_rows(const struct report *report, struct named_stacks *named,
-			   enum quantity measure, const row_list *rows);
+			   enum quantity measure, row_list *rows);
 
 void text_write_row(const struct report *report, FILE *out, const struct named_stacks *named,
 		    const struct shown_row *shown, enum quantity measure);

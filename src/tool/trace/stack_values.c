@@ -17,6 +17,7 @@ void stack_values_deinit(struct stack_values *values)
 {
 	call_tree_deinit(&values->recorded);
 	hash_map_deinit(&values->by_id);
+	hash_map_deinit(&values->frames_by_address);
 	hash_map_deinit(&values->by_text_hash);
 	vector_deinit(&values->resolutions);
 	vector_deinit(&values->located);
@@ -171,6 +172,21 @@ uint32_t stack_values_add_address(struct stack_values *values, uint32_t caller,
 			     stack_table_add_frame(values->table, kind, NULL, address));
 }
 
+/* A definition's frame. Asking the table takes three loads, each of which waits for the last. */
+static uint32_t frame_of_address(struct stack_values *values, uint64_t address)
+{
+	uint32_t number = hash_map_get(&values->frames_by_address, address);
+
+	if (unlikely(!number)) {
+		number = 1 + (address == UINT64_MAX
+				      ? stack_table_add_frame(values->table, FRAME_SIGNAL, NULL, 0)
+				      : stack_table_add_frame(values->table, FRAME_RETURN, NULL,
+							      address));
+		*hash_map_slot(&values->frames_by_address, address) = number;
+	}
+	return number - 1;
+}
+
 void stack_values_define(struct stack_values *values, uint64_t id, enum stack_end end,
 			 const uint64_t *frames, unsigned count)
 {
@@ -181,15 +197,12 @@ void stack_values_define(struct stack_values *values, uint64_t id, enum stack_en
 
 	for (unsigned i = 0; i < count; i++) {
 		struct defined_frame *last = annotation_at(&values->last_defined, i);
-		bool is_signal = frames[i] == UINT64_MAX;
 
 		if (!last->node || last->address != frames[i] || last->caller != node)
-			*last = (struct defined_frame){
-				frames[i], node,
-				stack_values_add_address(values, node,
-							 is_signal ? FRAME_SIGNAL : FRAME_RETURN,
-							 is_signal ? 0 : frames[i])
-			};
+			*last = (struct defined_frame){ frames[i], node,
+							call_tree_add(&values->recorded, node,
+								      frame_of_address(
+									      values, frames[i])) };
 		node = last->node;
 	}
 	node = node == ROOT_COMPLETE ? ROOT_UNSURE : node;

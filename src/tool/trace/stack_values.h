@@ -52,6 +52,7 @@ struct stack_values {
 	struct stack_table *table;
 	struct call_tree recorded; /* its items are the table's frames, not yet located */
 	struct hash_map by_id, by_text_hash;
+	struct hash_map frames_by_address;     /* those of definitions; number + 1 */
 	VECTOR(struct resolution) resolutions; /* by recorded stack */
 	VECTOR(struct located_frame) located;  /* by recorded frame */
 	struct resolved_id *resolved_ids;

@@ -57,8 +57,3 @@ void strings_deinit(string_list *list)
 	vector_deinit(list);
 	*list = (string_list){ 0 };
 }
-
-bool string_starts_with(const char *text, const char *prefix)
-{
-	return !strncmp(text, prefix, strlen(prefix));
-}

@@ -3,6 +3,7 @@
 #define TOOL_UTIL_STRINGS_H
 
 #include <stdbool.h>
+#include <string.h>
 
 #include "tool/util/vector.h"
 
@@ -16,6 +17,9 @@ bool strings_contain(const string_list *list, const char *text);
 char *strings_join(const string_list *list, const char *separator);
 void strings_deinit(string_list *list);
 
-bool string_starts_with(const char *text, const char *prefix);
+static inline bool string_starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}
 
 #endif

@@ -188,7 +188,7 @@ bool slices_read(struct slices *slices, const struct report *report, const struc
 	report->read_again(report, &slices->recording, add_event, slices);
 	if (is_too_fine(slices))
 		return false;
-	sums_init(&slices->sums, &slices->profile, report->suppressions);
+	sums_init_final(&slices->sums, &slices->profile, report->suppressions);
 	count_own_peaks(&slices->sums);
 	return true;
 }
