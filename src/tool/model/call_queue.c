@@ -10,7 +10,9 @@ enum {
 	SMALL_BATCH = 256,
 	/* One for the second thread takes much longer to consume than a thread takes to wake. */
 	LARGE_BATCH = 8192,
-	LARGE_BATCHES = 4,
+	/* These last a time slice, during which a third thread may have the consumer's processor.
+	 */
+	LARGE_BATCHES = 16,
 	/* After this many calls in a row, a wait for the second thread adds little to their time.
 	 */
 	LONG_RUN = 4 * LARGE_BATCH,
