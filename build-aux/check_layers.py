@@ -27,15 +27,16 @@ BUILDS_ON = {
         "names": "unwind",
         "capture": "cache",
         "provider": "capture names",
-        "interpose": "support",
-        "lifetime": "interpose",
-        "supplement": "lifetime",
         "rebind": "support",
-        "ust": "rebind interpose",
-        "scan": "ust provider",
+        "link": "support",
+        "output": "link",
+        "ust": "output provider rebind",
+        "scan": "ust",
         "process": "scan",
-        "heap": "process",
-        "preload": "heap",
+        "heap": "scan",
+        "preload": "heap process",
+        "pool": "heap",
+        "tracepoints": "heap",
     },
     "tool": {
         "util": "",
@@ -56,7 +57,7 @@ BUILDS_ON = {
         "plan": "system",
         "daemon": "plan",
         "coverage": "plan model",
-        "record": "daemon files coverage",
+        "record": "daemon trace coverage",
         "doctor": "record naming caveats",
         "plugin": "naming output",
         "cli": "doctor top",
@@ -67,11 +68,8 @@ BUILDS_ON = {
 PACKER_BUILDS_ON = "inproc/support tool/util"
 
 LIBRARY_FOLDERS = {
-    r"lttng/ust-callstack\.h": "inproc/capture inproc/process inproc/provider inproc/scan",
-    r"lttng/(tracepoint|ust-|urcu/).*": (
-        "inproc/provider inproc/interpose inproc/supplement inproc/ust inproc/process inproc/heap"
-        " inproc/scan packer"
-    ),
+    r"lttng/ust-callstack\.h": "inproc/capture inproc/provider inproc/scan inproc/tracepoints",
+    r"lttng/(tracepoint|ust-|urcu/).*": "inproc/provider inproc/tracepoints packer",
     r"lttng/.*": "tool/daemon tool/record",
     r"libxml/.*": "tool/daemon",
     r"babeltrace2/.*": "tool/ctf tool/plugin",

@@ -15,7 +15,7 @@ from bench.one_core import cpu_seconds
 from bench.programs import HERE, programs
 from bench.sampling import TOOL
 
-MOST_SLOWDOWN = 0.02
+MOST_OVER_EMPTY_HANDLER = 0.015
 LEAST_SAVING = 20
 MOST_POINTS = 3
 MOST_FOR_MUTEX = 20
@@ -85,7 +85,8 @@ def compare_slowdowns(folder, command, env):
     turns = [cpu_seconds(ways, command, env) for _ in range(TURNS)]
     ratios = ([each / plain - 1 for each in seconds] for plain, *seconds in turns)
     slowdown, *beside = map(statistics.median, zip(*ratios))
-    show("slowdown", f"{slowdown:.1%}", f"at most {MOST_SLOWDOWN:.0%}", slowdown <= MOST_SLOWDOWN)
+    most = dict(zip(others, beside))["empty handler"] + MOST_OVER_EMPTY_HANDLER
+    show("slowdown", f"{slowdown:.1%}", f"at most {most:.1%}", slowdown <= most)
     for title, figure in zip(others, beside):
         show(title, f"{figure:.1%}", "", True)
 

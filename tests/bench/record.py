@@ -13,16 +13,17 @@ from pathlib import Path
 
 from bench.programs import programs
 from bench.turns import Runner, mean_seconds
-from support.product import LIBC_WRAPPER
 from support.recording import tree_size
 
 TURNS = int(os.environ.get("BENCH_TURNS", "3"))
-WAYS = ("plain", "record", "compact", "floor", "heaptrack")
+WAYS = ("plain", "record", "ordinary", "heaptrack")
 TOOL = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "lttng-callstack"
 MEMORY_CAP = 6 << 30
-# With a recording of its own, which is none, a program keeps the LD_PRELOAD that it is given.
-STOCK = ["env", "LTTNG_CALLSTACK_RECORDING=", f"LD_PRELOAD={LIBC_WRAPPER} liblttng-ust-fork.so.1"]
-SPAWNS = 200
+SPAWNS = 300
+SHORT_RUNS = 30
+MOST_FOR_TRUE, MOST_FOR_SPAWN = 0.75, 3
+# Each column of the table, with the most that its geometric mean may be.
+COLUMNS = {"added": 0.2, "ordinary": 1, "report": 0.5, "answer": 0.45, "bytes": 2}
 
 
 def cap_memory():
@@ -34,15 +35,6 @@ def is_too_much_for_heaptrack(command):
     return str(command[0]).endswith("cc1plus") and "-O2" in command
 
 
-def without_stacks(folder):
-    library, source = folder / "no_stacks.so", Path(__file__).with_name("no_stacks.c")
-    if not library.exists():
-        subprocess.run(
-            ["gcc", "-D_GNU_SOURCE", "-shared", "-fPIC", source, "-o", library], check=True
-        )
-    return ["env", f"LD_PRELOAD={library}"]
-
-
 class Way:
     """One way to run a command, with a folder of its own for what it writes."""
 
@@ -50,15 +42,12 @@ class Way:
         self.name, self.output = name, folder / name
         self.trace, self.log = self.output / "trace", self.output / "log"
         self.is_raw = name == "heaptrack" and is_too_much_for_heaptrack(command)
-        record = [TOOL, "record", "--heap", "--max-size=8G", "-o", self.trace]
+        record = [TOOL, "record", "--max-size=8G", "-o", self.trace]
         prefix = {
             "plain": [],
             "record": [*record, "--"],
-            "compact": [*record, "--compact", "--"],
-            "scan": [*record, "--compact", "--reachability", "--"],
-            "floor": [*without_stacks(folder), *record, "--"],
-            # The same session with none of our code in the program, and so with no stacks.
-            "LTTng": [*record, "--", *STOCK],
+            "ordinary": [*record, "--no-compact", "--"],
+            "scan": [*record, "--reachability", "--"],
             "heaptrack": ["heaptrack", "-o", self.output / "heaptrack", *["--raw"] * self.is_raw],
         }
         self.command = [*prefix[name], *command]
@@ -76,7 +65,7 @@ class Way:
     def check(self, process):
         log = self.log.read_text()
         assert process.returncode == 0 and "events lost" not in log, log
-        assert self.name not in ("record", "compact", "floor", "scan") or "none lost" in log, log
+        assert self.name in ("plain", "heaptrack") or "none lost" in log, log
 
     def seconds_alone(self):
         runner = Runner(self.start, self.check)
@@ -128,44 +117,62 @@ def workloads(folder):
     return chosen
 
 
+def judged(figure, most):
+    return f"{figure:.2f}, at most {most}{'   MISSED' * (figure > most)}"
+
+
+def idle_seconds(folder):
+    ways = each_way(folder, ["/bin/true"], {})
+    runs = [[way.seconds_alone() for way in ways.values()] for _ in range(SHORT_RUNS)]
+    return dict(zip(ways, map(statistics.median, zip(*runs))))
+
+
+def compare_starts(folder):
+    idle = idle_seconds(folder)
+    print("\n/bin/true: " + ", ".join(f"{way} {idle[way]:.3f} s" for way in WAYS[1:]), end="")
+    print(f". record / heaptrack: {judged(idle['record'] / idle['heaptrack'], MOST_FOR_TRUE)}")
+
+
 def compare(name, ways, idle):
-    """Prints a row, and returns its ratios to heaptrack; None where that gives no answer."""
+    """Prints a row, and returns its columns; None where heaptrack gives no answer."""
     whole = time_in_turns(ways)
     added = {way: whole[way] - idle[way] - whole["plain"] for way in WAYS[1:]}
-    ratios = [added[way] / added["heaptrack"] for way in ("floor", "record", "compact")]
-    answers = {way: ways[way].answer() for way in ("record", "compact")}
-    theirs = (
-        None if ways["heaptrack"].is_raw else whole["heaptrack"] + ways["heaptrack"].answer()[0]
-    )
-    ratios += [theirs and (whole[way] + answers[way][0]) / theirs for way in answers]
-    calls = int(re.search(r"(\d+) events", answers["compact"][1])[1])
-    sizes = "".join(f"{tree_size(ways[way].trace) / calls:9.1f}" for way in answers)
+    ours, text = ways["record"].answer()
+    theirs = None if ways["heaptrack"].is_raw else ways["heaptrack"].answer()[0]
+    calls = int(re.search(r"(\d+) events", text)[1])
+    row = [
+        added["record"] / added["heaptrack"],
+        added["ordinary"] / added["heaptrack"],
+        theirs and ours / theirs,
+        theirs and (whole["record"] + ours) / (whole["heaptrack"] + theirs),
+        tree_size(ways["record"].trace) / calls,
+    ]
     print(f"{name:16}{calls:11,}{whole['plain']:6.2f} s{added['heaptrack']:+8.2f} s", end="")
-    print(cells(ratios) + sizes, flush=True)
-    return ratios
+    print(cells(row), flush=True)
+    return row
 
 
-def cells(ratios):
-    return "".join(f"{each:9.2f}" if each else f"{'-':>9}" for each in ratios)
+def cells(figures):
+    return "".join(f"{each:9.2f}" if each else f"{'-':>9}" for each in figures)
 
 
 def compare_heaps(folder):
-    idle_ways = each_way(folder, ["/bin/true"], {})
-    idle = {n: min(way.seconds_alone() for _ in range(2 * TURNS)) for n, way in idle_ways.items()}
-    print("\nSeconds for /bin/true: " + ", ".join(f"{way} {idle[way]:.2f}" for way in WAYS[1:]))
-    print(f"{'':35}{'heaptrack':>10}{'added time / heaptrack':>27}{'to the answer':>18}", end="")
-    print(f"{'bytes a call':>18}\n{'calls':>27}{'plain':>8}{'adds':>10}{'floor':>9}", end="")
-    print(f"{'record':>9}{'compact':>9}" * 3)
+    idle = idle_seconds(folder)
+    print(f"\n{'':35}{'heaptrack':>10}{'as a ratio to heaptrack':>36}")
+    print(f"{'calls':>27}{'plain':>8}{'adds':>10}" + "".join(f"{name:>9}" for name in COLUMNS))
     rows = [
         compare(name, each_way(folder, command, env), idle)
         for name, (command, env) in workloads(folder).items()
     ]
     means = [statistics.geometric_mean(filter(None, column)) for column in zip(*rows)]
-    print(f"{'geometric mean':45}{cells(means)}")
+    print(f"{'geometric mean':45}{cells(means)}\n{'at most':45}{cells(COLUMNS.values())}")
+    for (name, most), mean in zip(COLUMNS.items(), means):
+        if mean > most:
+            print(f"MISSED: {name}")
 
 
 def compare_spawns(folder):
-    names = ("plain", "record", "compact", "LTTng")
+    names = ("plain", "record", "ordinary")
     loop = "for i in $(seq $0); do /bin/true; done"
     few, many = (
         time_in_turns(each_way(folder, ["sh", "-c", loop, str(count)], {}, names))
@@ -173,28 +180,32 @@ def compare_spawns(folder):
     )
     each = {way: (many[way] - few[way]) / SPAWNS for way in names}
     print("\nA fork and an exec: ", end="")
-    print(", ".join(f"{way} {each[way] * 1000:.1f} ms" for way in names), end="")
-    print(f". record / LTTng: {each['record'] / each['LTTng']:.2f}")
-    resident = {}
-    for name, way in each_way(
-        folder, ["sh", "-c", "grep VmRSS /proc/self/status >&2"], {}, names
-    ).items():
+    print(", ".join(f"{way} {each[way] * 1000:.2f} ms" for way in names), end="")
+    print(f". record / plain: {judged(each['record'] / each['plain'], MOST_FOR_SPAWN)}")
+    ways = each_way(folder, ["sh", "-c", "grep Vm /proc/self/status >&2"], {}, names)
+    for name, way in ways.items():
         way.seconds_alone()
-        resident[name] = int(re.search(r"VmRSS:\s*(\d+)", way.log.read_text())[1]) / 1024
-    print("grep, resident: " + ", ".join(f"{way} {resident[way]:.1f} MiB" for way in names))
+        sizes = dict(re.findall(r"Vm(\w+):\s*(\d+)", way.log.read_text()))
+        resident, mapped = (int(sizes[kind]) / 1024 for kind in ("RSS", "Size"))
+        print(f"grep, {name}: {resident:.1f} MiB resident, {mapped:.1f} MiB mapped")
 
 
 def compare_scans(folder):
     source, program = Path(__file__).with_name("blocks.c"), folder / "blocks"
     subprocess.run(["gcc", "-O2", "-o", program, source], check=True)
-    ways = each_way(folder, [program], {}, ("plain", "compact", "scan"))
+    ways = each_way(folder, [program], {}, ("plain", "record", "scan"))
     seconds = {name: way.seconds_alone() for name, way in ways.items()}
     assert re.search(r"Lost +0 B in 0 blocks\n", ways["scan"].answer()[1])
     print(f"\nA gigabyte in ten million blocks: plain {seconds['plain']:.1f} s, ", end="")
-    print(f"--compact {seconds['compact']:.1f} s, and with --reachability {seconds['scan']:.1f} s")
+    print(f"record {seconds['record']:.1f} s, and with --reachability {seconds['scan']:.1f} s")
 
 
-PARTS = {"spawns": compare_spawns, "heaps": compare_heaps, "scans": compare_scans}
+PARTS = {
+    "starts": compare_starts,
+    "spawns": compare_spawns,
+    "heaps": compare_heaps,
+    "scans": compare_scans,
+}
 
 
 def main(folder):

@@ -15,7 +15,7 @@ from support.build import Builder
 
 TURNS = 5
 MOST_OF_BABELTRACE = 0.15
-PACKED, ORDINARY = "--compact", "--stacks=id"
+PACKED, ORDINARY = "--compact", "--no-compact"
 # Ordinary events have no target beside heaptrack_print.
 MOST_OF_HEAPTRACK = {PACKED: 0.5, ORDINARY: math.inf}
 CAPPED = ["prlimit", f"--as={4 << 30}"]

@@ -260,6 +260,8 @@ def read_recorded(trace, first_sequence=0):
     """Yields the recorded events of one recording in time order. Every stack must be defined."""
     stacks, waiting, latest = {}, [], 0
     found = [packed for packed in packed_events(trace) if packed.sequence >= first_sequence]
+    while found and found[0].sequence > first_sequence and not found[0].flags & 1:
+        del found[0]  # A snapshot that has overwritten its beginning is read from a part's start.
     origin = clock_origin(found[0].path) if found else 0
     for packed, following in zip(found, [*found[1:], None]):
         waiting += [(*record, packed.time) for record in read_records(packed, stacks)]

@@ -133,7 +133,7 @@ def tree_size(folder):
 
 def count_events(path):
     """Quicker than reading them. Returns those recorded, and those that the trace says are lost."""
-    command = ["babeltrace2", path, "-c", "sink.utils.counter", "-p", "step=+0"]
+    command = ["babeltrace2", "-i", "ctf", path, "-c", "sink.utils.counter", "-p", "step=+0"]
     text = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     return tuple(
         int(re.search(rf"(\d+) {kind} message", text)[1]) for kind in ("Event", "Discarded event")

@@ -81,7 +81,7 @@ def parse_value(text):
 
 def read_events(*paths):
     """Yields the events in time order, and fails if babeltrace2 cannot read them all."""
-    command = ["babeltrace2", "--no-delta", "--clock-seconds", "--color=never", *paths]
+    command = ["babeltrace2", "--no-delta", "--clock-seconds", "--color=never", "-i", "ctf", *paths]
     with tempfile.TemporaryFile("w+") as errors:
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=errors, text=True, errors="replace"

@@ -5,7 +5,7 @@
 #include "inproc/output/output.h"
 #include "inproc/pool/chunk_writer.h"
 #include "inproc/pool/stack_numbers.h"
-#include "inproc/support/identity.h"
+#include "inproc/support/run_identity.h"
 #include "inproc/unwind/libunwind.h"
 
 const bool output_fires_tracepoints = false;

@@ -74,9 +74,8 @@ static void hook_heap(void)
 
 static void hook_process(struct dynamic_module *libc)
 {
-	const struct hook *const lists[] = { fork_hooks,      exit_hooks,	 exec_hooks,
-					     close_hooks,     system_call_hooks,
-					     credential_hooks };
+	const struct hook *const lists[] = { fork_hooks,  exit_hooks,	     exec_hooks,
+					     close_hooks, system_call_hooks, credential_hooks };
 
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		rebind_definitions(libc, lists[i]);

@@ -12,6 +12,7 @@
 #include "inproc/process/time/time_recording.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/ust/lttng.h"
+#include "inproc/ust/lttng_descriptors.h"
 
 typedef void constructor(int count, char **arguments, char **environment);
 
@@ -39,7 +40,8 @@ static void begin_recording(void)
 	int saved_errno = errno;
 
 	if (!output_begin_process())
-		recording_link_report(OBSTACLE_NO_SESSION);
+		recording_link_report(lttng_descriptors_are_short() ? OBSTACLE_DESCRIPTORS
+								    : OBSTACLE_NO_SESSION);
 	lttng_check_session();
 	heap_hooks_sample(state ? state->sample_bytes : sampler_interval_of(environ), false);
 	write_gate_reopen();

@@ -2,7 +2,7 @@
 
 #include "inproc/capture/ids.h"
 #include "inproc/provider/module_tracepoints.h"
-#include "inproc/support/identity.h"
+#include "inproc/support/run_identity.h"
 
 enum {
 	REMEMBERED_FIELDS = 64,

@@ -89,8 +89,8 @@ static const struct stack_members *find_stack(uintptr_t descriptor)
 }
 
 /*
- * libc keeps the stacks of ended threads for new ones, with all that was on them. lttng-ust's threads
- * hold none of the program's blocks, and much of their frames is stale.
+ * libc keeps the stacks of ended threads for new ones, with all that was on them. lttng-ust's
+ * threads hold none of the program's blocks, and much of their frames is stale.
  */
 static void exclude_dead_stack(uintptr_t descriptor, struct thread_note note)
 {

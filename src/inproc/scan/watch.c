@@ -5,8 +5,8 @@
 
 #include "common/base/string.h"
 #include "inproc/link/recording_link.h"
-#include "inproc/scan/patience.h"
 #include "inproc/rebind/known_modules.h"
+#include "inproc/scan/patience.h"
 
 enum {
 	/* As deep as an event goes, unless it has to work out a rule. */
@@ -240,7 +240,8 @@ void watch_thread(pthread_t thread, bool is_joinable, const void *function)
 	struct thread_note *note = is_watching() && thread ? memory_map_thread_note(thread) : NULL;
 
 	if (note)
-		*note = (struct thread_note){ recording_link.pid, is_joinable, is_tracer_code(function),
+		*note = (struct thread_note){ recording_link.pid, is_joinable,
+					      is_tracer_code(function),
 					      thread % SMALLEST_PAGE / THREAD_PLACE_UNIT };
 }
 

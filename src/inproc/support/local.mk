@@ -1,5 +1,5 @@
 noinst_HEADERS += \
-	src/inproc/support/identity.h \
+	src/inproc/support/run_identity.h \
 	src/inproc/support/shortcuts.h \
 	src/inproc/support/system.h \
 	src/inproc/support/ticks.h \

@@ -20,6 +20,7 @@ enum {
 };
 
 THREAD_LOCAL uint64_t loader_state_at_event;
+THREAD_LOCAL bool is_thread_prepared;
 
 static uintptr_t tls_function, tls_function_size;
 
@@ -72,11 +73,21 @@ static bool admits_in_child(void)
 	return lttng_child_state == CHILD_IS_SETTLED;
 }
 
+static bool admits_thread(void)
+{
+	if (is_thread_prepared || lttng_fork_run_between(output_prepare_thread))
+		return true;
+	recording_link_report(OBSTACLE_FORK_HANDLER);
+	return false;
+}
+
 /* An event from the middle of the loader's work on those variables would begin that work again. */
 bool event_guard_admits_slowly(const void *caller)
 {
-	return admits_in_child() && !(dynamic_module_holds(&known_modules.loader, caller) &&
-				      is_called_from(is_in_tls_function));
+	return admits_in_child() &&
+	       !(dynamic_module_holds(&known_modules.loader, caller) &&
+		 is_called_from(is_in_tls_function)) &&
+	       admits_thread();
 }
 
 static bool may_hold_allocators_lock(uintptr_t address)
@@ -129,6 +140,7 @@ void output_prepare_thread(void)
 		return;
 	lttng_ust_urcu_read_lock();
 	lttng_ust_urcu_read_unlock();
+	is_thread_prepared = true;
 	if (!recording_link.is_late)
 		event_guard_note_event();
 }

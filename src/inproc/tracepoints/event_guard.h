@@ -12,6 +12,9 @@
 /* The loader's state at this thread's last event, with the low bit set; 0 before the first. */
 extern HIDDEN THREAD_LOCAL uint64_t loader_state_at_event;
 
+/* Whether lttng-ust knows this thread, so that its events take no lock. */
+extern HIDDEN THREAD_LOCAL bool is_thread_prepared;
+
 void event_guard_init(void);
 
 bool event_guard_admits_slowly(const void *caller);
@@ -19,7 +22,7 @@ bool event_guard_admits_slowly(const void *caller);
 /* For a thread that has passed the gate. caller is the hook's. */
 static ALWAYS_INLINE bool event_guard_admits(const void *caller)
 {
-	return likely(lttng_child_state == CHILD_IS_SETTLED &&
+	return likely(lttng_child_state == CHILD_IS_SETTLED && is_thread_prepared &&
 		      !dynamic_module_holds(&known_modules.loader, caller)) ||
 	       event_guard_admits_slowly(caller);
 }

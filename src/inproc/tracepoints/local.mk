@@ -6,7 +6,7 @@ liblttng_ust_callstack_preload_la_SOURCES = \
 	src/inproc/tracepoints/libc_events.h \
 	src/inproc/tracepoints/mapping_events.h \
 	src/inproc/tracepoints/name_events.h \
-	src/inproc/tracepoints/restatement.c \
+	src/inproc/tracepoints/own_restatement.c \
 	src/inproc/tracepoints/sample_events.h \
 	src/inproc/tracepoints/sample_stacks.c src/inproc/tracepoints/sample_stacks.h \
 	src/inproc/tracepoints/scan_events.h \

@@ -45,8 +45,10 @@ bool output_begin_process(void)
 	return announce(!(recording_link.is_by_hand && recording_link.is_attached));
 }
 
+/* lttng-ust aborts the child if the program has closed its descriptors behind libc's back. */
 void output_begin_child(void)
 {
+	recording_link_foresee(&killed_writer, OBSTACLE_KILLED_WRITER);
 }
 
 void output_settle_child(void)
@@ -72,8 +74,11 @@ void output_resume_process(void)
 /* lttng-ust's destructors wait for every event that is under way, and take its locks. */
 void output_finish(void)
 {
-	if (!own_events_inside && lttng_child_state != CHILD_IS_STRANDED)
-		late_exit_run_destructors();
+	if (own_events_inside || lttng_child_state == CHILD_IS_STRANDED)
+		return;
+	recording_link_foresee(&killed_writer, OBSTACLE_KILLED_WRITER);
+	late_exit_run_destructors();
+	recording_link_retract(&killed_writer);
 }
 
 /* The provider takes the stacks, and sees to these two itself. */

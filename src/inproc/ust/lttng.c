@@ -1,6 +1,7 @@
 #include "inproc/ust/lttng.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 
 #include "common/base/hash.h"
 #include "common/format/tracer_library.h"
@@ -144,6 +145,7 @@ void lttng_start(void)
 {
 	const bool is_program_start = !recording_link.is_late && !recording_link.is_attached;
 	const struct recording_state *state = recording_link.state;
+	const bool is_ours = output_fires_tracepoints || (state && state->preloads_lttng);
 	struct descriptor_reserve reserve = { .end = 0 };
 
 	known_modules_find();
@@ -156,11 +158,13 @@ void lttng_start(void)
 		lttng_descriptors_reserve(&reserve);
 	load_provider();
 	start_wrappers();
+	/* lttng-ust cancels its threads at exit, and libc aborts if it cannot load this by then. */
+	if (is_ours)
+		dlopen(LIBGCC_S_SO, RTLD_LAZY);
 	finish_start();
 	lttng_descriptors_release(&reserve);
 	if (is_program_start)
-		lttng_threads_note_start(output_fires_tracepoints ||
-					 (state && state->preloads_lttng));
+		lttng_threads_note_start(is_ours);
 }
 
 /* The next library to start after lttng-ust is one that needs it, and may have tracepoints. */

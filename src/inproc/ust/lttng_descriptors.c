@@ -11,6 +11,9 @@
 #include "inproc/ust/lttng.h"
 #include "inproc/ust/lttng_fork.h"
 
+/* lttng-ust takes several for each channel and CPU while it joins a session. */
+#define FEWEST_DESCRIPTORS 64
+
 /* The descriptor that this thread has asked LTTng's wrapper to close. */
 static THREAD_LOCAL struct closing {
 	int descriptor;
@@ -41,6 +44,13 @@ void lttng_descriptors_release(const struct descriptor_reserve *reserve)
 		if (reserve->is_ours[each])
 			system_call(SYS_close, each);
 	}
+}
+
+bool lttng_descriptors_are_short(void)
+{
+	struct rlimit limit;
+
+	return !getrlimit(RLIMIT_NOFILE, &limit) && limit.rlim_cur < FEWEST_DESCRIPTORS;
 }
 
 /* A child that lttng-ust knows nothing of may have its locks from a thread that is not there. */

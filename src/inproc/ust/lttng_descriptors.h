@@ -24,6 +24,9 @@ struct descriptor_reserve {
 void lttng_descriptors_reserve(struct descriptor_reserve *reserve);
 void lttng_descriptors_release(const struct descriptor_reserve *reserve);
 
+/* Whether the limit on descriptors may be why lttng-ust has not joined a session. */
+bool lttng_descriptors_are_short(void);
+
 bool lttng_descriptors_are_guarded(void);
 
 /* As close does, but it fails with EBADF for one of lttng-ust's. caller is the hook's. */

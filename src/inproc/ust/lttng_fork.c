@@ -11,7 +11,8 @@
 #include "inproc/ust/lttng_threads.h"
 
 enum {
-	MAX_NAPS_FOR_TRACKING = 3 * 1000 * 1000 / GATE_NAP_MICROSECONDS
+	MAX_NAPS_FOR_TRACKING = 3 * 1000 * 1000 / GATE_NAP_MICROSECONDS,
+	MAX_NAPS_FOR_FORK = 2 * 1000 * 1000 / GATE_NAP_MICROSECONDS,
 };
 
 enum lttng_child_state lttng_child_state;
@@ -19,6 +20,11 @@ enum lttng_child_state lttng_child_state;
 static bool is_told_by_others;
 /* Whether this thread is in a fork of which lttng-ust hears. */
 static THREAD_LOCAL bool is_forking;
+
+static struct {
+	int forks, preparations; /* that are under way */
+	bool is_stuck;
+} turns;
 
 static void look_for_import(struct dynamic_module *module, const ElfW(Sym) * symbol,
 			    uintptr_t *slot, const void *unused)
@@ -39,6 +45,36 @@ void lttng_fork_find_others(void)
 	dynamic_modules_visit(look_in_module, NULL);
 }
 
+bool lttng_fork_run_between(void (*prepare)(void))
+{
+	for (int naps = 0;; naps++) {
+		bool is_free;
+
+		__atomic_fetch_add(&turns.preparations, 1, __ATOMIC_SEQ_CST);
+		is_free = !__atomic_load_n(&turns.forks, __ATOMIC_SEQ_CST);
+		if (is_free)
+			prepare();
+		__atomic_fetch_sub(&turns.preparations, 1, __ATOMIC_RELEASE);
+		if (is_free)
+			return true;
+		if (naps == MAX_NAPS_FOR_FORK || load_relaxed(&turns.is_stuck))
+			break;
+		write_gate_nap();
+	}
+	store_relaxed(&turns.is_stuck, true);
+	return false;
+}
+
+/* A signal handler may fork in the middle of its own thread's preparation. */
+static void await_preparations(void)
+{
+	__atomic_fetch_add(&turns.forks, 1, __ATOMIC_SEQ_CST);
+	for (int naps = 0;
+	     naps < MAX_NAPS_FOR_FORK && __atomic_load_n(&turns.preparations, __ATOMIC_SEQ_CST);
+	     naps++)
+		write_gate_nap();
+}
+
 void lttng_fork_begin(struct lttng_fork *fork, bool may_restart)
 {
 	int saved_errno = errno;
@@ -55,6 +91,7 @@ void lttng_fork_begin(struct lttng_fork *fork, bool may_restart)
 		/* Fork handlers may allocate, and a thread's first event takes one of these locks.
 		 */
 		output_prepare_thread();
+		await_preparations();
 		lttng.before_fork(&fork->signals);
 		fork->is_told = true;
 	}
@@ -66,13 +103,17 @@ void lttng_fork_end_in_parent(struct lttng_fork *fork)
 	int saved_errno = errno;
 
 	is_forking = false;
-	if (fork->is_told)
+	if (fork->is_told) {
 		lttng.after_fork_parent(&fork->signals);
+		store_relaxed(&turns.is_stuck, false);
+		__atomic_fetch_sub(&turns.forks, 1, __ATOMIC_RELEASE);
+	}
 	errno = saved_errno;
 }
 
 void lttng_fork_notice_child(void)
 {
+	turns = (__typeof__(turns)){ 0 };
 	if (lttng.provider)
 		lttng_child_state = is_forking ? CHILD_IS_IN_HANDLERS : CHILD_IS_STRANDED;
 }

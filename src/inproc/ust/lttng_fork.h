@@ -33,6 +33,12 @@ void lttng_fork_begin(struct lttng_fork *fork, bool may_restart);
 void lttng_fork_end_in_parent(struct lttng_fork *fork);
 void lttng_fork_end_in_child(struct lttng_fork *fork);
 
+/*
+ * A thread's first event takes a lock that lttng-ust holds across a fork, whose handlers may be
+ * waiting for this very thread. Calls prepare between forks, or returns false if one does not end.
+ */
+bool lttng_fork_run_between(void (*prepare)(void));
+
 /* Call it as soon as a child is noticed, however it was made. */
 void lttng_fork_notice_child(void);
 

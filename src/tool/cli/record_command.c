@@ -36,6 +36,8 @@ static char *describe_losses(const struct request *request, const struct plan *p
 {
 	const struct trace_health *health = &outcome->health;
 
+	if (is_sure(health) && !outcome->are_losses_known)
+		return xstrdup("of which only report can tell whether any were lost");
 	if (is_sure(health) && outcome->has_rolled)
 		return xstrdup("the last ones, as --keep asks");
 	if (is_sure(health) && outcome->is_outlived && !request->snapshot)

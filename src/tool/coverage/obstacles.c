@@ -60,7 +60,7 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 		"was made by _Fork, clone or a system call, or under a seccomp filter, so lttng-ust took it for its parent, and its ordinary events are missing or are its parent's",
 		"Make it with fork. Without --no-compact, only its own tracepoints are affected.", false },
 	[OBSTACLE_FORK_HANDLER] = {
-		"had events in a fork handler, before lttng-ust knew of the child, and those are missing",
+		"had events while fork handlers ran, when lttng-ust could not take them, and those are missing",
 		"Record without --no-compact and the options that choose it.", false },
 	[OBSTACLE_TRACER_THREADS] = {
 		"needed to be without other threads, to enter a namespace or to end, and had lttng-ust's because it was recorded",

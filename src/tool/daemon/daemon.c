@@ -5,14 +5,14 @@
 #include <grp.h>
 #include <lttng/lttng.h>
 #include <poll.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <sys/un.h>
-#include <stdio.h>
 
 #include "tool/daemon/identity.h"
 #include "tool/daemon/supervisor.h"

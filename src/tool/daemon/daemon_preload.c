@@ -1,9 +1,11 @@
 /* Preloaded into a private daemon and the packer, for three things that LTTng has no option for. */
 #include <dlfcn.h>
 #include <errno.h>
-#include <lttng/lttng.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -32,12 +34,21 @@ static void *hidden_by(void *ours)
 }
 
 /*
- * A daemon refuses to start if another one answers, and for a member of the tracing group the root
- * daemon does. A private daemon's home is new, so it has no rival.
+ * A daemon tries the root daemon's sockets before its own, wherever it has the right. It would
+ * refuse to start beside that one, or listen to its notifications and hang once that has ended.
  */
-EXPORT int lttng_session_daemon_alive(void)
+EXPORT int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size)
 {
-	return 0;
+	__typeof__(connect) *next = hidden_by(connect);
+	const struct sockaddr_un *local = address.__sockaddr_un__;
+	const char *home = getenv("LTTNG_HOME");
+
+	if (home && local->sun_family == AF_UNIX && strstr(local->sun_path, "/lttng/") &&
+	    strncmp(local->sun_path, home, strlen(home)) != 0) {
+		errno = ENOENT;
+		return -1;
+	}
+	return next(socket, address, size);
 }
 
 /*

@@ -12,4 +12,3 @@ libdaemon_la_LIBADD = $(LTTNG_CTL_LIBS) $(LIBXML_LIBS)
 pkglib_LTLIBRARIES = lttng-callstack-daemon.la
 lttng_callstack_daemon_la_SOURCES = src/tool/daemon/daemon_preload.c
 lttng_callstack_daemon_la_LDFLAGS = -module -avoid-version
-lttng_callstack_daemon_la_CPPFLAGS = $(AM_CPPFLAGS) $(LTTNG_CTL_CFLAGS)

@@ -26,6 +26,11 @@ struct packet_header {
 	uint64_t sequence;
 };
 
+/* It is big-endian. */
+struct index_entry {
+	uint64_t offset, packet_bits, content_bits, begin_cycles, end_cycles, discarded;
+};
+
 enum {
 	/* A count of discarded events and a processor follow, each of 32 or 64 bits. */
 	LONGEST_HEADER = sizeof(struct packet_header) + 16
@@ -57,19 +62,39 @@ char *packets_index_path(const char *stream_path)
 	return index;
 }
 
-uint64_t packets_count_indexed(const char *index_path)
+/* Returns the number of entries, and gives the start of the last. */
+static uint64_t read_index(const char *path, struct index_entry *ret_last)
 {
-	int fd = open(index_path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	uint32_t header[4]; /* magic, major, minor, size of an entry */
 	uint64_t count = 0;
 
+	*ret_last = (struct index_entry){ 0 };
 	if (fd < 0)
 		return 0;
 	if (read(fd, header, sizeof(header)) == sizeof(header) &&
 	    be32toh(header[0]) == INDEX_MAGIC && header[3])
 		count = (lseek(fd, 0, SEEK_END) - sizeof(header)) / be32toh(header[3]);
+	if (count && pread(fd, ret_last, sizeof(*ret_last),
+			   sizeof(header) + (count - 1) * be32toh(header[3])) != sizeof(*ret_last))
+		*ret_last = (struct index_entry){ 0 };
 	close(fd);
 	return count;
+}
+
+uint64_t packets_count_indexed(const char *index_path)
+{
+	struct index_entry last;
+
+	return read_index(index_path, &last);
+}
+
+uint64_t packets_count_discarded(const char *index_path)
+{
+	struct index_entry last;
+
+	read_index(index_path, &last);
+	return be64toh(last.discarded);
 }
 
 static struct packet describe(const struct packet_header *header, const char *path, uint64_t offset)

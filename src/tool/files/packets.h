@@ -33,6 +33,8 @@ struct packet_scan packets_scan(const char *path,
 /* The index that LTTng writes for a stream file. The caller frees it. */
 char *packets_index_path(const char *stream_path);
 uint64_t packets_count_indexed(const char *index_path);
+/* The events that LTTng had discarded by the last of those packets, since the stream began. */
+uint64_t packets_count_discarded(const char *index_path);
 
 /* Copies the whole packets, and makes a last packet of what is left of the next. */
 bool packets_copy_readable(const char *from, const struct packet_scan *scan, const char *to);

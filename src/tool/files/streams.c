@@ -3,11 +3,13 @@
 #include <byteswap.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "tool/files/packets.h"
 #include "tool/files/trace_files.h"
 #include "tool/system/path.h"
+#include "tool/util/hash_map.h"
 #include "tool/util/strings.h"
 
 struct inventory {
@@ -95,4 +97,37 @@ void streams_trim(const char *folder, uint64_t max_size)
 	}
 	vector_deinit(&inventory.packets);
 	strings_deinit(&inventory.paths);
+}
+
+struct discard_count {
+	struct hash_map by_stream;
+	uint64_t total;
+};
+
+/* A stream has a file of the same name in each rotated chunk, and its count runs through them. */
+static bool add_discarded(const char *path, const struct stat *status, void *context)
+{
+	struct discard_count *count = context;
+	const char *stream = strstr(path, "/ust/pid/");
+	const uint32_t discarded = stream && S_ISREG(status->st_mode)
+					   ? MIN(packets_count_discarded(path), UINT32_MAX)
+					   : 0;
+
+	if (discarded) {
+		uint32_t *most =
+			hash_map_slot(&count->by_stream, hash_buffer(stream, strlen(stream), 0));
+
+		count->total += MAX(discarded, *most) - *most;
+		*most = MAX(discarded, *most);
+	}
+	return true;
+}
+
+uint64_t streams_count_discarded(const char *folder)
+{
+	struct discard_count count = { 0 };
+
+	path_walk(folder, add_discarded, &count);
+	hash_map_deinit(&count.by_stream);
+	return count.total;
 }

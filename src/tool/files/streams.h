@@ -14,4 +14,7 @@ bool is_trace_file(const char *path);
  */
 void streams_trim(const char *folder, uint64_t max_size);
 
+/* The events that LTTng has discarded from the buffers that processes had to themselves. */
+uint64_t streams_count_discarded(const char *folder);
+
 #endif

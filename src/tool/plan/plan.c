@@ -233,7 +233,8 @@ void plan_init(struct plan *plan, const struct request *request, uint64_t shared
 			request->patterns.count || sources & (SOURCE_LOCKS | SOURCE_FUNCTIONS),
 		.has_packer = request->is_packed ||
 			      (request->url && !request->snapshot && !request->prints_script),
-		.has_buffers_per_process = !request->snapshot && !request->prints_script,
+		.has_buffers_per_process =
+			!request->snapshot && !request->prints_script && !request->lossy,
 	};
 	strings_add_unique(&stacks.contexts, CONTEXT_PREFIX "%s", request->context);
 	select_events(request, &stacks, &frees, &plan->preloads);

@@ -44,7 +44,9 @@ struct plan {
 	bool has_heap, has_mappings;
 	bool has_tracepoints; /* of the program's own, or of LTTng's wrappers */
 	bool has_packer;
-	/* So that a writer that is killed cannot stall the others. A snapshot needs them to last.
+	/*
+	 * So that a writer that is killed cannot stall the others. But a snapshot needs buffers
+	 * that last, and so does an exact count of what --lossy drops.
 	 */
 	bool has_buffers_per_process;
 	uint64_t chunk_count; /* of the pool; 0 for ordinary events */

@@ -12,10 +12,11 @@ struct outcome {
 	bool has_failed; /* we could not record all that was asked for, and have said why */
 	bool registered; /* some process has loaded the tracer, and joined */
 	bool has_events;
-	bool is_cut;	    /* events are missing for a reason that was printed */
-	bool is_outlived;   /* it was meant to end before its processes */
-	bool has_rolled;    /* its oldest events were deleted */
-	bool is_size_known; /* LTTng does not say how much of ordinary events a relay has had */
+	bool is_cut;	       /* events are missing for a reason that was printed */
+	bool is_outlived;      /* it was meant to end before its processes */
+	bool has_rolled;       /* its oldest events were deleted */
+	bool is_size_known;    /* LTTng does not say how much of ordinary events a relay has had */
+	bool are_losses_known; /* nor what a process that has ended lost of them */
 	uint64_t size;
 	struct trace_health health; /* the caller frees it */
 	char *daemon_error;	    /* or NULL; the caller frees it */

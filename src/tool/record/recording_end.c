@@ -1,6 +1,7 @@
 #include "tool/record/recording_end.h"
 
 #include <poll.h>
+#include <sys/param.h>
 
 #include "common/recording/recording_file.h"
 #include "tool/files/streams.h"
@@ -52,6 +53,9 @@ static void await_drained(const struct live_recording *recording, const struct s
 
 static void drain(struct live_recording *recording)
 {
+	const char *output = recording->request->output;
+	uint64_t of_processes = 0, in_files;
+
 	for (EACH_SESSION(session, recording))
 		session_stop(*session);
 	if (recording->request->snapshot) {
@@ -60,8 +64,13 @@ static void drain(struct live_recording *recording)
 	}
 	for (EACH_SESSION(session, recording)) {
 		await_drained(recording, *session);
-		recording->outcome.health.lost_events += session_lost_events(*session);
+		*((*session)->has_buffers_per_process ? &of_processes
+						      : &recording->outcome.health.lost_events) +=
+			session_lost_events(*session);
 	}
+	/* The daemon may have forgotten what a process has lost, once that has ended. */
+	in_files = output ? streams_count_discarded(output) : 0;
+	recording->outcome.health.lost_events += MAX(of_processes, in_files);
 }
 
 /* Returns whether the daemon was there to finish the trace. */
@@ -170,6 +179,9 @@ static void take_counts(struct live_recording *recording, struct packer_progress
 		recording->request->kernel_events.count ||
 		(outcome->registered &&
 		 (file->state.min_wait || file->state.cpu_frequency || file->state.sample_bytes));
+	outcome->are_losses_known =
+		recording->request->output || !recording->plan->has_buffers_per_process ||
+		(recording->request->is_packed && !file->state.has_ordinary_events);
 	outcome->size = progress.bytes;
 	outcome->is_size_known =
 		recording->request->output ||

@@ -165,7 +165,7 @@ int main(int argc, char **argv)
 		{ "closefrom", close_all }, { "daemon", become_daemon },
 		{ "fork", split },	    { "ready", say_ready },
 		{ "wait", await_line },	    { "crash", crash },
-		{ "exit", quit }, { "scatter", scatter },
+		{ "exit", quit },	    { "scatter", scatter },
 	};
 
 	/* Each is NAME or NAME=AMOUNT. */

@@ -24,7 +24,7 @@ def viewed(tool, trace):
 
 
 def comparable(events):
-    """Ids and blocks are numbered in their order, since they differ from run to run."""
+    """Numbers ids and blocks in their order, and leaves out the frees of lttng-ust's own blocks."""
     ids, births, kept = {}, {}, []
     for event in events:
         fields = dict(event["fields"])
@@ -34,6 +34,8 @@ def comparable(events):
                 if name != "in_ptr" and not event["event"].endswith("free"):
                     births[key] = len(kept)
                 fields[name] = births.get(key)
+        if event["event"].endswith("free") and not event["frames"] and fields["ptr"] is None:
+            continue
         who = [ids.setdefault(event[name], len(ids)) for name in ("pid", "tid")]
         rest = {
             k: v for k, v in event.items() if k not in ("pid", "tid", "fields") and "_ns" not in k
@@ -144,7 +146,8 @@ def test_a_relay_gets_the_calls_and_the_gaps(tool, build, work, packing):
 
 
 @pytest.mark.parametrize(
-    "options", ["--filter size>1", "--under main", "--stacks names", "--print-script", "--no-compact"]
+    "options",
+    ["--filter size>1", "--under main", "--stacks names", "--print-script", "--no-compact"],
 )
 def test_what_contradicts_it(tool, work, options):
     result = tool.run("record", "--compact", *options.split(), work, "ready", status=125)

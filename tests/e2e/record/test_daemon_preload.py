@@ -1,7 +1,10 @@
 """The library that record preloads into its private daemon."""
 
+import errno
 import platform
+import socket
 import subprocess
+import sys
 
 import pytest
 
@@ -12,3 +15,15 @@ def test_timers_work_where_rtld_next_gives_the_oldest_version(product, build):
     preload = f"{ours}:{build.library('record/old_dlsym.c')}"
     program = build("record/closing_timer.c", libs=("-lrt",))
     assert subprocess.run([program], env={"LD_PRELOAD": preload}).returncode == 0
+
+
+def test_a_private_daemon_reaches_no_socket_of_another(product, workdir):
+    ours = product.lib / "lttng-ust-callstack" / "lttng-callstack-daemon.so"
+    script = "import socket, sys; print(socket.socket(socket.AF_UNIX).connect_ex(sys.argv[1]))"
+    env = {"LD_PRELOAD": str(ours), "LTTNG_HOME": str(workdir / "home")}
+    for folder, error in (("run/lttng", errno.ENOENT), ("home/lttng", 0)):
+        (workdir / folder).mkdir(parents=True)
+        path = str(workdir / folder / "sessiond-notification")
+        with socket.create_server(path, family=socket.AF_UNIX):
+            command = [sys.executable, "-c", script, path]
+            assert int(subprocess.check_output(command, env=env)) == error

@@ -12,7 +12,9 @@ HEAP = "lttng_ust_libc"
 
 @BOTH_WAYS
 @pytest.mark.parametrize("as_ordinary_user", [False, True])
-def test_the_default_is_the_heap_and_the_programs_tracepoints(tool, work, as_ordinary_user, packing):
+def test_the_default_is_the_heap_and_the_programs_tracepoints(
+    tool, work, as_ordinary_user, packing
+):
     recording = tool.record(*packing, work, *STEPS, "churn=5", as_ordinary_user=as_ordinary_user)
     assert recording.providers == {HEAP, "test"}
     block, (mark,) = recording.allocation(3001), recording.named("test:mark")

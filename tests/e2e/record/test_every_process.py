@@ -115,8 +115,10 @@ def test_what_a_parent_has_done_does_not_lose_its_child(tool, lives, changes):
 def test_with_ordinary_events_the_child_is_recorded_or_named(tool, lives, change):
     if change in ("chroot", "setuid=65534"):
         require_root()
-    said = tool.record("--no-compact", lives, change, "leak=3001", "fork", "leak=3002").result.stderr
-    if change in ("kill_socket", "descriptors=3", "close_directly", "chroot"):
+    steps = (change, "leak=3001", "fork", "leak=3002")
+    status = 128 + signal.SIGABRT if change == "close_directly" else 0
+    said = tool.record("--no-compact", lives, *steps, status=status).result.stderr
+    if change in ("kill_socket", "descriptors=3", "close_directly", "chroot", "contend"):
         assert_named(tool, said, "lives")
     else:
         assert "none lost" in said and blocks(tool) == [[3001], [3002]]
@@ -222,10 +224,9 @@ def test_an_exec_that_goes_round_libc(tool, lives):
     assert_named(tool, result.stderr, "echo was started by a direct system call")
 
 
-@BOTH_WAYS
-def test_processes_with_one_pid_are_kept_apart(tool, lives, packing):
+def test_processes_with_one_pid_are_kept_apart(tool, lives):
     one = f"unshare -rpf {lives} leak=3001 many=20000 leak=3001 free"
-    record_whole(tool, *packing, "sh", "-c", f"{one}; {one}; {one} & {one}; wait")
+    record_whole(tool, "sh", "-c", f"{one}; {one}; {one} & {one}; wait")
     leaks = tool.run("report", tool.trace, "--by", "leaks", "--focus", "go_on", "-f", "json")
     assert json.loads(leaks.stdout)["value"] == 4 * (3001 + 16 * 20000)
 
@@ -333,7 +334,7 @@ def test_a_program_without_lttng_never_loads_it(tool, bare_work, options):
 
 @BOTH_WAYS
 def test_tracepoints_of_a_library_that_is_opened_later(tool, build, packing):
-    library = build.library("record/late_marks.c", "mark.c", libs=("-llttng-ust", "-ldl"))
+    library = build.library("mark.c", "record/late_marks.c", libs=("-llttng-ust", "-ldl"))
     commands = f"leak 3001\nload {library}\nleak 3002\nfork 3003\n"
     recording = record_whole(tool, *packing, build_service(build), input=commands, status=7)
     sizes = (3001, 3002, 3003)

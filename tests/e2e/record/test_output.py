@@ -6,10 +6,19 @@ import re
 import signal
 import socket
 import subprocess
+import time
 
 import pytest
 
-from support.recording import BOTH_WAYS, Recording, await_ready, count_events, finish, relay, tree_size
+from support.recording import (
+    BOTH_WAYS,
+    Recording,
+    await_ready,
+    count_events,
+    finish,
+    relay,
+    tree_size,
+)
 
 
 def listing(folder):
@@ -104,6 +113,23 @@ def test_lossy_never_blocks_and_says_what_it_lost(tool, work):
     )
 
 
+def test_what_a_process_lost_is_known_after_it_has_ended(tool, bare_work):
+    """A thread waits for room for ten seconds, and then drops its event."""
+    steps = ("ready", "wait", "churn=20000")
+    options = ("--no-compact", "--buffer-size=64K")
+    with tool.start(
+        "record", "-o", "trace", *options, "sh", "-c", '"$@"; sleep 1', "sh", bare_work, *steps
+    ) as record:
+        await_ready(record)
+        (consumer,) = (pid for pid, name in tool.processes().items() if name == "lttng-consumerd")
+        os.kill(consumer, signal.SIGSTOP)
+        print(file=record.stdin, flush=True)
+        time.sleep(12)
+        os.kill(consumer, signal.SIGCONT)
+        lost = int(re.search(r"(\d+) events lost", finish(record).stderr)[1])
+    assert f"{lost} event" in tool.run("report", "trace").stderr
+
+
 def test_max_size(tool, work):
     steps = ("leak=3001", "churn=5000000", "exit=3")
     recording = tool.record("--no-compact", "--max-size=1M", work, *steps, status=3)
@@ -130,7 +156,9 @@ def test_a_disk_that_fills_up(tool, work, size, packing):
     (tool.folder / "disk").mkdir()
     through = with_small_folder("disk", size, then="cp -r disk/trace .")
     steps = ("leak=3001", "scatter=12000000", "ready")
-    result = tool.run("record", "-o", "disk/trace", *packing, work, *steps, through=through, status=125)
+    result = tool.run(
+        "record", "-o", "disk/trace", *packing, work, *steps, through=through, status=125
+    )
     assert "ready" in result.stdout and re.search("the disk that holds .* is full", result.stderr)
     report = tool.run("report", tool.trace, "--by=allocations", "--format=json").stdout
     assert json.loads(report)["value"] > 1000
@@ -155,9 +183,13 @@ def test_small_shared_memory(tool, work):
 def test_a_snapshot_has_the_last_events_with_names(tool, work, ending, status, packing):
     steps = ("leak=3001", "scatter=200000", "leak=3002", ending)
     pin = ("taskset", "-c", min(os.sched_getaffinity(0)))
-    recording = tool.record(*packing, "--snapshot", "--buffer-size=128K", *pin, work, *steps, status=status)
+    recording = tool.record(
+        *packing, "--snapshot", "--buffer-size=128K", *pin, work, *steps, status=status
+    )
     last = recording.allocation(3002)
-    assert ("_app_callstack_user" in last.fields) == bool(packing) and not recording.allocations(3001)
+    assert ("_app_callstack_user" in last.fields) == bool(packing) and not recording.allocations(
+        3001
+    )
     assert recording.functions(last, 2) == ["leak", "main"]
 
 
@@ -165,7 +197,9 @@ def test_a_snapshot_has_the_last_events_with_names(tool, work, ending, status, p
 def test_a_snapshot_names_the_first_process_after_many_others(tool, packing):
     script = "for i in $(seq 40); do /bin/true; done; last=$(printf %3333s)"
     pin = ("taskset", "-c", min(os.sched_getaffinity(0)))
-    recording = tool.record(*packing, "--snapshot", "--buffer-size=64K", "bash", "-c", script, through=pin)
+    recording = tool.record(
+        *packing, "--snapshot", "--buffer-size=64K", "bash", "-c", script, through=pin
+    )
     last = [each for each in recording.events if each.resolved][-1]
     assert any(module["path"].endswith("/bash") for module in last.modules)
 

@@ -165,7 +165,9 @@ def test_by_request_and_by_size(tool, program):
 @pytest.mark.parametrize(
     "case, status, cause", [("by_kill", 137, "was killed"), ("filtered", 0, "seccomp filter")]
 )
-def test_a_process_that_was_not_scanned_makes_the_answer_unsure(tool, bare_program, case, status, cause):
+def test_a_process_that_was_not_scanned_makes_the_answer_unsure(
+    tool, bare_program, case, status, cause
+):
     tool.record("--reachability", bare_program, "simple", case, status=status)
     result = gate(tool, status=2)
     assert cause in result.stderr and "not all was scanned" in result.stdout

@@ -96,7 +96,9 @@ def test_keep_deletes_nothing_that_a_link_leads_to(tool, service, place):
     assert all(file.exists() for file in files)
 
 
-@pytest.mark.parametrize("options", [(), ("--sample=64",), ("--no-compact",), ("--no-compact", "--sample=64")])
+@pytest.mark.parametrize(
+    "options", [(), ("--sample=64",), ("--no-compact",), ("--no-compact", "--sample=64")]
+)
 def test_chunks_within_one_second_each_define_their_stacks(tool, service, options):
     with tool.start("record", "-o", tool.trace, "--keep=1s", *options, "--", service) as record:
         await_ready(record)

@@ -56,7 +56,7 @@ def write_archive(path, *entries):
     subprocess.run(["zstd", "-qf", "-o", path], input=plain.getvalue(), check=True)
 
 
-@pytest.mark.parametrize("way", ["record", "compact", "stripped", "by hand", "by state dump"])
+@pytest.mark.parametrize("way", ["record", "ordinary", "stripped", "by hand", "by state dump"])
 def test_the_same_output_without_the_binaries(tool, build, by_hand, temporary, way):
     program = shutil.copy(build("report/heap_cases.c"), tool.folder / "program")
     if way == "stripped":
@@ -64,7 +64,7 @@ def test_the_same_output_without_the_binaries(tool, build, by_hand, temporary, w
     if way.startswith("by"):
         trace = by_hand(program, modules="provider" if way == "by hand" else "dump")
     else:
-        trace = tool.record(program, options=["--compact"] * (way == "compact"))
+        trace = tool.record(program, options=["--no-compact"] * (way == "ordinary"))
     shutil.copytree(trace, tool.folder / "subject")
     before = ask_all(tool, "subject")
     assert ("program+0x" if way == "stripped" else "heap_cases.c:") in before[0][1]

@@ -59,7 +59,7 @@ for message in bt2.TraceCollectionMessageIterator(sys.argv[1]):
 TOO_FAR = 'inputs=["a"], clock-class-offset-s=9000000000'
 CHUNK = "archives/20240501T140307+0200-20240501T140308+0200-{}"
 SNAPSHOT = "snapshot-1-20240501-140307-{}"
-CALLS, GAP = "lttng_ust_callstack_packed:calls", "lttng_ust_callstack_packed:gap"
+CALLS, GAP = "lttng_ust_callstack_packed:records", "lttng_ust_callstack_packed:gap"
 
 
 @pytest.fixture(scope="module")
@@ -70,12 +70,12 @@ def record_both(shared_tool, build):
 
 @pytest.fixture(scope="module")
 def packed(record_both):
-    return record_both(["--compact"])
+    return record_both([])
 
 
 @pytest.fixture(scope="module")
 def ordinary(record_both):
-    return record_both(["--stacks=id"])
+    return record_both(["--no-compact"])
 
 
 @pytest.fixture
@@ -100,7 +100,7 @@ def source(*inputs):
     return "babeltrace2", "-c", "source.callstack.trace", "--params", f"inputs=[{listed}]"
 
 
-@pytest.mark.parametrize("options", [[], ["--compact"]], ids=["ids", "compact"])
+@pytest.mark.parametrize("options", [[], ["--no-compact"]], ids=["packed", "ordinary"])
 def test_every_event_has_views_frames(run, tool, build, options):
     trace = tool.record(build("report/loop.c", libs=("-llttng-ust", "-ldl")), options=options)
     given, viewed = read(run, trace), tool.view(trace, "--all")
@@ -124,8 +124,11 @@ def test_the_fields_are_those_of_source_ctf_fs(run, ordinary):
             for e in events
         )
 
-    (folder,) = {path.parent for path in ordinary.rglob("metadata")}
-    assert fields(read(run, ordinary)) == fields(read(run, folder, component=("ctf", "fs")))
+    for metadata in ordinary.rglob("metadata"):
+        ours, theirs = read(run, metadata.parent), read(
+            run, metadata.parent, component=("ctf", "fs")
+        )
+        assert fields(e for e in ours if e["event"] != "lttng_callstack:warning") == fields(theirs)
 
 
 def test_sink_ctf_fs_keeps_the_names(run, tool, heap_trace):

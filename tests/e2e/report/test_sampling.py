@@ -334,7 +334,9 @@ def test_flushes_do_not_count_towards_what_a_relay_is_sent(tool):
 def test_a_recording_to_a_relay_stops_at_its_size(tool, build, packing, mebibytes):
     with recording.relay(tool.folder) as url:
         options = ("--heap", *packing, f"--max-size={mebibytes}M", "--url", url)
-        with recording.Tool(tool.path, tool.folder).start("record", *options, build_service(build)) as record:
+        with recording.Tool(tool.path, tool.folder).start(
+            "record", *options, build_service(build)
+        ) as record:
             recording.await_ready(record)
             tell(record, "scatter")
             assert "reached --max-size" in record.stderr.readline()

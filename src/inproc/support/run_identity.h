@@ -1,6 +1,6 @@
 /* The numbers by which a trace tells one run of a program from every other. */
-#ifndef INPROC_SUPPORT_IDENTITY_H
-#define INPROC_SUPPORT_IDENTITY_H
+#ifndef INPROC_SUPPORT_RUN_IDENTITY_H
+#define INPROC_SUPPORT_RUN_IDENTITY_H
 
 #include <time.h>
 #include <unistd.h>
