@@ -1,5 +1,5 @@
 # A new page, example or man page needs no line here.
-doc_DATA = $(wildcard $(srcdir)/README $(srcdir)/doc/*.md $(srcdir)/doc/*.png)
+doc_DATA = $(wildcard $(srcdir)/README $(srcdir)/NEWS $(srcdir)/doc/*.md $(srcdir)/doc/*.png)
 examplesdir = $(docdir)/examples
 examples_DATA = $(wildcard $(srcdir)/doc/examples/*.*)
 

@@ -15,14 +15,14 @@ babeltrace2-source.callstack.trace - read packed LTTng traces, and name their fr
 Gives every event of a trace or a pack, with ids resolved, packed calls unpacked and
 frames named. Each input has one output port, with one stream in time order.
 
-*babeltrace2* and Python's *bt2.TraceCollectionMessageIterator* choose this component by
-themselves for a packed trace, which is what *lttng-callstack-record*(1) writes by
+*babeltrace2* and Python's *bt2.TraceCollectionMessageIterator* choose its twin,
+*source.callstack.packed*, by themselves for a packed trace, which is what *lttng-callstack-record*(1) writes by
 default. It then reads all of that trace's folders as one: the packed events, the
 program's own tracepoints, the kernel's, and every chunk or snapshot. The path may be the
 trace's top, a folder inside it, or a folder that holds several traces.
 
-Every other trace is left to *source.ctf.fs*. To read one of those or a pack with this
-component, name the component. To see a packed trace's raw events, give *-i ctf*.
+Every other trace is left to *source.ctf.fs*. To read one of those or a pack, name
+*source.callstack.trace*. To see a packed trace's raw events, give *-i ctf*.
 
 # INSTALLATION
 
@@ -65,8 +65,9 @@ parameters above instead.
 # EVENTS
 
 An event keeps its name and its payload, and a packed call has those of the event that an
-ordinary trace has for it, such as *lttng\_ust\_libc:malloc*. Integers have 64 bits, an
-enumeration is its label, a variant is its chosen value, and a sequence has no length field.
+ordinary trace has for it, such as *lttng\_ust\_libc:malloc*. Integers have 64 bits, and
+a variant is its chosen value. In *source.callstack.trace*, an enumeration is its label and a
+sequence has no length field. *source.callstack.packed* gives both as *source.ctf.fs* does.
 
 The common context has *vpid*, *vtid*, *pid\_ns*, *procname*, *hostname* and the two below.
 The trace's other contexts, the packets' *cpu\_id* and the events' log levels are left out.

@@ -8,11 +8,11 @@ lttng-callstack-record - run a command, and record its events with their stacks
 
 *lttng-callstack record* [_OPTIONS_] *--* _COMMAND_ [_ARGUMENTS_]
 
-*lttng-callstack record* [_OPTIONS_] *--pid* _PID_
+*lttng-callstack record* [_OPTIONS_] *--pid* _PID_[,_PID_...]
 
 # DESCRIPTION
 
-Runs _COMMAND_ and writes an ordinary LTTng trace of it and all its descendants.
+Runs _COMMAND_ and writes an LTTng trace of it and all its descendants.
 Events have a callstack, vpid, vtid, pid\_ns and procname; frees have only the ids.
 It starts a session daemon of its own, needs no privileges, and leaves your daemon and sessions alone.
 
@@ -32,15 +32,16 @@ of ms, s, m or h.
 
 # A RUNNING PROCESS
 
-*-p*, *--pid* _PID_
-	Records this process, with the libraries that it loads and the children that it
-	forks from now on, until *--duration*, Ctrl-C or its end. It then runs on, and can
-	be recorded again. Its earlier blocks are unknown, so use *report --by growth*.
+*-p*, *--pid* _PID_[,_PID_...]
+	Records these processes and their children, present and future, until
+	*--duration*, Ctrl-C or their end. It can be given several times. They then run on,
+	and can be recorded again. Their earlier blocks are unknown, so use
+	*report --by growth*.
 
 It needs the right to use *ptrace*(2), x86-64, and glibc 2.34 or later. A process
-that cannot take it is not touched, and the cause is named. It cannot go with
-*--compact*, *--functions*, *--kernel*, *--locks*, *--print-script*, *--reachability* or
-*--waits*. See attaching.md in the package's documentation.
+that cannot take it is not touched, and the cause is named. A process's own LTTng
+sessions go on as they are. *--functions*, *--locks*, *--print-script* and
+*--reachability* need a command. See attaching.md in the package's documentation.
 
 # WHAT TO RECORD
 
@@ -53,11 +54,11 @@ it records the heap and the program's own tracepoints.
 *--sample* _SIZE_
 	Records one allocation for each _SIZE_ bytes on average, and the frees of those
 	blocks. Reports then give estimates, with their errors. 512K suits a service
-	under load. It cannot go with *--compact* or *--reachability*.
+	under load. It cannot go with *--reachability*.
 
 *--reachability*
 	Records the heap, and scans each process for pointers as it exits, for
-	*report --by lost*. It cannot go with *--snapshot* or *--print-script*.
+	*report --by lost*. It cannot go with *--keep*, *--snapshot* or *--print-script*.
 
 *--free-stacks*
 	Records the heap with a stack for each free too, so that a report says where
@@ -73,7 +74,7 @@ it records the heap and the program's own tracepoints.
 
 *--waits*
 	The calls that blocked, with their durations and who held the lock, for
-	*report --by wait*. It cannot go with *--pid* or *--print-script*. See time.md in
+	*report --by wait*. It cannot go with *--print-script*. See time.md in
 	the package's documentation.
 
 *--min-wait* _TIME_
@@ -113,7 +114,8 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 # STACKS
 
 *--stacks* *id*|*user*|*names*|*modules*
-	The form of each stack. The default is *id*, or *user* with *--snapshot* or *--sample*.
+	The form of each stack in an ordinary event. The default is *id*, or *user* with
+	*--keep*, *--snapshot* or *--sample*.
 
 *--depth* _N_
 	The most frames, from 1 to 1024. The default is 128.
@@ -134,20 +136,26 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 	Streams to *lttng-relayd*(8) instead.
 
 *--compact*
-	Packs the heap's calls, thousands to an event. That is several times faster and
-	smaller, and a killed process loses nothing. *view* and *report* give the same
-	answers, but other readers see only the packed events. It cannot go with
-	*--filter*, *--under*, *--snapshot*, *--print-script*, or the forms *names* and
-	*modules*.
+	Packs and compresses all events but the program's own tracepoints, thousands to
+	one of LTTng's. This is the default. A killed process loses none of them.
+	*babeltrace2*(1) reads them through *babeltrace2-source.callstack.trace*(7).
+
+*--no-compact*
+	Writes an ordinary LTTng event for each call, which any reader of CTF can read.
+	That is several times slower, takes about 50 bytes a call, and loads lttng-ust
+	into every process. *--filter*, *--under*, *--under-library*, *--print-script*, a
+	*--stacks* other than *id*, and an *--event* that names the events of the heap or of
+	mappings choose it too.
 
 *--buffer-size* _SIZE_
-	The buffer of each CPU, rounded up to a power of two. The default is 16M, or
-	less if /dev/shm is small or there are many CPUs. It is 2M for *--pid* with
-	a *--sample* of 64K or more.
+	The memory in which packed events wait, and for ordinary events the buffer of
+	each process on each CPU. The default is 16M, or less if /dev/shm is small or
+	there are many CPUs. It is 2M for *--pid* with a *--sample* of 64K or more.
 
 *--max-size* _SIZE_
 	Stops recording when the trace is this large; the command runs on. With
-	*--snapshot*, it bounds each snapshot.
+	*--snapshot*, it bounds each snapshot. With *--keep*, recording goes on, and the
+	oldest chunks make room.
 
 *-d*, *--duration* _TIME_
 	Stops recording after this long, and finishes the trace. A command runs on, and
@@ -158,7 +166,7 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 	beyond it. 10M is a size, and 10m a time. The newest finished chunk always
 	stays, so a size can be exceeded by what is written in a second or so. With
 	*--sample*, each chunk begins with the samples that are still live. It cannot go
-	with *--compact*, *--kernel*, *--max-size*, *--reachability*, *--snapshot* or *--url*.
+	with *--reachability*, *--snapshot* or *--url*.
 
 *--lossy*
 	Drops events when the buffer is full, instead of making the program wait.
@@ -180,8 +188,8 @@ if it could not be run, and 125 if *record* itself failed, as on a full disk. Wi
 
 A process that cannot be recorded, such as a static or setuid one or a sanitizer's
 build, runs as it would alone. *record* names it with the cause, and marks the trace
-as incomplete. It does the same if a thread is killed while writing an event, which
-can cost others on that CPU a sub-buffer. See recording.md in the package's
+as incomplete. It does the same for each limit of LTTng's that ordinary events have
+met. See recording.md in the package's
 documentation.
 
 # ENVIRONMENT
@@ -216,7 +224,7 @@ _$XDG\_STATE\_HOME/lttng-callstack/last-trace_
 
 ```
 lttng-callstack record -o trace -- ./myapp args
-lttng-callstack record --compact -- make -j8
+lttng-callstack record -- make -j8
 lttng-callstack record --pid 1234 --sample 512K --duration 10m -o trace
 lttng-callstack record --sample 512K --keep 1G -- ./server
 lttng-callstack record --cpu --waits -e 'myapp:*' -- ./myapp

@@ -26,7 +26,8 @@ In *LD\_PRELOAD*, list it after LTTng's wrappers.
 
 *liblttng-ust-callstack-preload.so* loads it, and also does the work of LTTng's libc,
 fork and fd wrappers, from the first constructor to the last destructor. It can only
-be preloaded.
+be preloaded. *liblttng-ust-callstack-alloc.so* is another name for it. Beside LTTng's
+wrappers, it still records each call once.
 
 The first frame is the application's: the function that holds the tracepoint, or
 the caller of the wrapped function. A function that left by a tail call has no

@@ -256,12 +256,23 @@ def lost_records(trace):
     return sum(split_columns(packed)[0] for packed in packed_events(trace))
 
 
+def from_start_of_part(found):
+    """A snapshot is read from the first start of a part that comes after all of its holes."""
+    unbroken = [
+        each
+        for i, each in enumerate(found)
+        if found[-1].sequence - each.sequence == len(found) - 1 - i
+    ]
+    starts = [i for i, each in enumerate(unbroken) if each.flags & 1 or not each.sequence]
+    return unbroken[starts[0] :]
+
+
 def read_recorded(trace, first_sequence=0):
     """Yields the recorded events of one recording in time order. Every stack must be defined."""
     stacks, waiting, latest = {}, [], 0
     found = [packed for packed in packed_events(trace) if packed.sequence >= first_sequence]
-    while found and found[0].sequence > first_sequence and not found[0].flags & 1:
-        del found[0]  # A snapshot that has overwritten its beginning is read from a part's start.
+    if found and "/snapshot-" in str(found[0].path):
+        found = from_start_of_part(found)
     origin = clock_origin(found[0].path) if found else 0
     for packed, following in zip(found, [*found[1:], None]):
         waiting += [(*record, packed.time) for record in read_records(packed, stacks)]

@@ -76,6 +76,8 @@ void output_finish(void)
 {
 	if (own_events_inside || lttng_child_state == CHILD_IS_STRANDED)
 		return;
+	/* What they free is none of the program's. */
+	holds_gate = false;
 	recording_link_foresee(&killed_writer, OBSTACLE_KILLED_WRITER);
 	late_exit_run_destructors();
 	recording_link_retract(&killed_writer);

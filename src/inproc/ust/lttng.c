@@ -63,6 +63,8 @@ static void watch_event(void)
 	write_gate_notice_fork(false);
 	if (unlikely(lttng_child_state == CHILD_IS_STRANDED))
 		recording_link_report(OBSTACLE_FORK_UNSEEN);
+	else if (unlikely(lttng_child_state == CHILD_IS_IN_HANDLERS))
+		recording_link_report(OBSTACLE_FORK_HANDLER);
 	count_own_event(state);
 }
 

@@ -60,8 +60,8 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 		"was made by _Fork, clone or a system call, or under a seccomp filter, so lttng-ust took it for its parent, and its ordinary events are missing or are its parent's",
 		"Make it with fork. Without --no-compact, only its own tracepoints are affected.", false },
 	[OBSTACLE_FORK_HANDLER] = {
-		"had events while fork handlers ran, when lttng-ust could not take them, and those are missing",
-		"Record without --no-compact and the options that choose it.", false },
+		"had events while fork handlers ran, when lttng-ust was not ready for them, and those are missing or are its parent's",
+		"Fire no tracepoint in a fork handler. Without --no-compact, only its own tracepoints are affected.", false },
 	[OBSTACLE_TRACER_THREADS] = {
 		"needed to be without other threads, to enter a namespace or to end, and had lttng-ust's because it was recorded",
 		"Record without --no-compact, --locks and --functions. If it has tracepoints of its own, give --heap to leave them out.", false },

@@ -25,7 +25,7 @@ static void visit_integer(const bt_field *field, bt_field_class_type type, const
 	else if (type == BT_FIELD_CLASS_TYPE_UNSIGNED_ENUMERATION)
 		bt_field_enumeration_unsigned_get_mapping_labels(field, &labels, &label_count);
 	if (label_count)
-		visitor->text(visitor, name, labels[0]);
+		field_text_label(visitor, name, labels[0], value, is_signed);
 	else
 		field_text_integer(visitor, name, value, form);
 }
@@ -47,7 +47,7 @@ static void visit_members(const bt_field *structure, struct field_visitor *visit
 		const char *name = bt_field_class_structure_member_get_name(
 			bt_field_class_structure_borrow_member_by_index_const(class, i));
 
-		if (!field_text_is_hidden(name))
+		if (!field_text_is_hidden(visitor, name))
 			visit_field(
 				bt_field_structure_borrow_member_field_by_index_const(structure, i),
 				name, visitor);

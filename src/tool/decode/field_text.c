@@ -22,6 +22,15 @@ void field_text_integer(struct field_visitor *visitor, const char *name, uint64_
 	}
 }
 
+void field_text_label(struct field_visitor *visitor, const char *name, const char *label,
+		      uint64_t value, bool is_signed)
+{
+	if (visitor->enumeration)
+		visitor->enumeration(visitor, name, label, value, is_signed);
+	else
+		visitor->text(visitor, name, label);
+}
+
 /* With as few digits as give the same number back. */
 void field_text_real(struct field_visitor *visitor, const char *name, double value, bool is_double)
 {
@@ -39,7 +48,7 @@ void field_text_real(struct field_visitor *visitor, const char *name, double val
 	(isfinite(value) ? visitor->number : visitor->word)(visitor, name, text);
 }
 
-bool field_text_is_hidden(const char *name)
+bool field_text_is_hidden(const struct field_visitor *visitor, const char *name)
 {
-	return *name == '_' && !fnmatch("_*_length", name, 0);
+	return *name == '_' && !visitor->enumeration && !fnmatch("_*_length", name, 0);
 }

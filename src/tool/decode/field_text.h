@@ -11,9 +11,11 @@ struct integer_form {
 
 void field_text_integer(struct field_visitor *visitor, const char *name, uint64_t value,
 			struct integer_form form);
+void field_text_label(struct field_visitor *visitor, const char *name, const char *label,
+		      uint64_t value, bool is_signed);
 void field_text_real(struct field_visitor *visitor, const char *name, double value, bool is_double);
 
 /* LTTng adds "_NAME_length" before each sequence. */
-bool field_text_is_hidden(const char *name);
+bool field_text_is_hidden(const struct field_visitor *visitor, const char *name);
 
 #endif

@@ -49,7 +49,7 @@ static void walk_number(struct payload_walker *walker, const struct field_class 
 		field_text_real(visitor, name, field->bits == 64 ? wide.real : narrow.real,
 				field->bits == 64);
 	else if (range)
-		visitor->text(visitor, name, range->label);
+		field_text_label(visitor, name, range->label, value, field->is_signed);
 	else
 		field_text_integer(visitor, name, value,
 				   (struct integer_form){ field->bits, field->is_signed,
@@ -72,7 +72,8 @@ static void walk_members(struct payload_walker *walker, const struct field_class
 {
 	for (const struct field_class *member = structure->children; member; member = member->next)
 		walk_field(walker, member, member->name,
-			   field_text_is_hidden(member->name) ? NULL : visitor);
+			   !visitor || field_text_is_hidden(visitor, member->name) ? NULL
+										   : visitor);
 }
 
 static void walk_field(struct payload_walker *walker, const struct field_class *field,

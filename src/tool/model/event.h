@@ -62,6 +62,10 @@ struct field_visitor {
 	void (*integer)(struct field_visitor *visitor, const char *name, uint64_t value,
 			bool is_signed, bool is_hexadecimal);
 	void (*real)(struct field_visitor *visitor, const char *name, double value);
+	/* If this is set, it gets an enumeration's value too, and each sequence's length is a
+	 * field. */
+	void (*enumeration)(struct field_visitor *visitor, const char *name, const char *label,
+			    uint64_t value, bool is_signed);
 };
 
 struct event {

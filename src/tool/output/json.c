@@ -92,9 +92,9 @@ static void write_close(struct field_visitor *visitor, bool is_array)
 
 void json_fields(struct json *json, const struct event *event)
 {
-	struct json_field_writer writer = {
-		{ write_number, write_text, write_text, write_open, write_close, NULL, NULL }, json
-	};
+	struct json_field_writer writer = { { write_number, write_text, write_text, write_open,
+					      write_close, NULL, NULL, NULL },
+					    json };
 
 	event->visit_fields(event, &writer.visitor);
 }

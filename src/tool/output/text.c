@@ -156,7 +156,7 @@ static void write_close(struct field_visitor *visitor, bool is_array)
 bool text_write_fields(FILE *out, const struct event *event)
 {
 	struct text_field_writer writer = { { write_word, write_quoted, write_word, write_open,
-					      write_close, NULL, NULL },
+					      write_close, NULL, NULL, NULL },
 					    out,
 					    false };
 

@@ -1,4 +1,4 @@
-/* The babeltrace2 component class source.callstack.trace. */
+/* The babeltrace2 component classes source.callstack.trace and source.callstack.packed. */
 #include "tool/plugin/field_classes.h"
 #include "tool/plugin/parameters.h"
 #include "tool/plugin/queries.h"
@@ -18,6 +18,8 @@ component_init(bt_self_component_source *source,
 		BT_CURRENT_THREAD_ERROR_APPEND_CAUSE_FROM_COMPONENT(self, PARAMETERS_ERROR);
 		return BT_COMPONENT_CLASS_INITIALIZE_METHOD_STATUS_ERROR;
 	}
+	parameters->is_like_ctf = is_class_for_packed_traces(
+		bt_component_borrow_class_const(bt_self_component_as_component(self)));
 	bt_self_component_set_data(self, parameters);
 	for (size_t i = 0; i < parameters->inputs.count; i++) {
 		char *name = parameters_port_name(i);
@@ -60,17 +62,22 @@ BT_PLUGIN_MODULE();
 BT_PLUGIN(callstack);
 BT_PLUGIN_DESCRIPTION("LTTng traces with named callstacks");
 BT_PLUGIN_LICENSE("MIT");
-BT_PLUGIN_SOURCE_COMPONENT_CLASS(trace, trace_iterator_next);
-BT_PLUGIN_SOURCE_COMPONENT_CLASS_DESCRIPTION(trace, "Read traces or packs, and name their frames");
-BT_PLUGIN_SOURCE_COMPONENT_CLASS_HELP(trace, PARAMETERS_USAGE
-				      " See babeltrace2-source.callstack.trace(7).");
-BT_PLUGIN_SOURCE_COMPONENT_CLASS_INITIALIZE_METHOD(trace, component_init);
-BT_PLUGIN_SOURCE_COMPONENT_CLASS_FINALIZE_METHOD(trace, component_deinit);
-BT_PLUGIN_SOURCE_COMPONENT_CLASS_QUERY_METHOD(trace, queries_answer);
-BT_PLUGIN_SOURCE_COMPONENT_CLASS_GET_SUPPORTED_MIP_VERSIONS_METHOD(trace, list_protocols);
-BT_PLUGIN_SOURCE_COMPONENT_CLASS_MESSAGE_ITERATOR_CLASS_INITIALIZE_METHOD(trace,
-									  trace_iterator_init);
-BT_PLUGIN_SOURCE_COMPONENT_CLASS_MESSAGE_ITERATOR_CLASS_FINALIZE_METHOD(trace,
-									trace_iterator_deinit);
-BT_PLUGIN_SOURCE_COMPONENT_CLASS_MESSAGE_ITERATOR_CLASS_SEEK_BEGINNING_METHODS(
-	trace, trace_iterator_rewind, NULL);
+
+#define SOURCE_CLASS(name, description) \
+	BT_PLUGIN_SOURCE_COMPONENT_CLASS(name, trace_iterator_next); \
+	BT_PLUGIN_SOURCE_COMPONENT_CLASS_DESCRIPTION(name, description); \
+	BT_PLUGIN_SOURCE_COMPONENT_CLASS_HELP(name, PARAMETERS_USAGE \
+					      " See babeltrace2-source.callstack.trace(7)."); \
+	BT_PLUGIN_SOURCE_COMPONENT_CLASS_INITIALIZE_METHOD(name, component_init); \
+	BT_PLUGIN_SOURCE_COMPONENT_CLASS_FINALIZE_METHOD(name, component_deinit); \
+	BT_PLUGIN_SOURCE_COMPONENT_CLASS_QUERY_METHOD(name, queries_answer); \
+	BT_PLUGIN_SOURCE_COMPONENT_CLASS_GET_SUPPORTED_MIP_VERSIONS_METHOD(name, list_protocols); \
+	BT_PLUGIN_SOURCE_COMPONENT_CLASS_MESSAGE_ITERATOR_CLASS_INITIALIZE_METHOD( \
+		name, trace_iterator_init); \
+	BT_PLUGIN_SOURCE_COMPONENT_CLASS_MESSAGE_ITERATOR_CLASS_FINALIZE_METHOD( \
+		name, trace_iterator_deinit); \
+	BT_PLUGIN_SOURCE_COMPONENT_CLASS_MESSAGE_ITERATOR_CLASS_SEEK_BEGINNING_METHODS( \
+		name, trace_iterator_rewind, NULL)
+
+SOURCE_CLASS(trace, "Read traces or packs, and name their frames");
+SOURCE_CLASS(packed, "Read packed traces, with payloads as source.ctf.fs gives them");

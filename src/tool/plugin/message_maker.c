@@ -237,7 +237,7 @@ const bt_message *message_of_event(struct message_maker *maker, const struct eve
 	bt_message *message;
 	bt_field *context;
 
-	payload_tree_read(&maker->payload, event);
+	payload_tree_read(&maker->payload, event, maker->parameters->is_like_ctf);
 	message = MADE(bt_message_event_create_with_packet_and_default_clock_snapshot(
 		maker->iterator, find_class(maker, event->name), maker->packet,
 		advance_time(maker, event->time)));

@@ -102,3 +102,8 @@ char *parameters_port_name(size_t input)
 {
 	return xformat("out%zu", input);
 }
+
+bool is_class_for_packed_traces(const bt_component_class *class)
+{
+	return !strcmp(bt_component_class_get_name(class), "packed");
+}

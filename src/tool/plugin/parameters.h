@@ -1,4 +1,4 @@
-/* The parameters of source.callstack.trace, which a component and a query both take. */
+/* The parameters of our component classes, which a component and a query both take. */
 #ifndef TOOL_PLUGIN_PARAMETERS_H
 #define TOOL_PLUGIN_PARAMETERS_H
 
@@ -17,7 +17,11 @@ struct parameters {
 	char *trace_name;     /* or NULL */
 	int64_t clock_offset; /* in nanoseconds */
 	bool gives_frames;
+	bool is_like_ctf; /* the component's class says so, and no parameter */
 };
+
+/* The component class that babeltrace2 chooses by itself. */
+bool is_class_for_packed_traces(const bt_component_class *class);
 
 /* Returns false if the values are not valid, and then there is nothing to free. */
 bool parameters_init(struct parameters *parameters, const bt_value *values);

@@ -37,6 +37,18 @@ static void add_text(struct field_visitor *visitor, const char *name, const char
 	add(visitor, name, VALUE_TEXT)->text = xstrdup(text);
 }
 
+/* Each label has a field class of its own, since one cannot gain a label once it is in use. */
+static void add_label(struct field_visitor *visitor, const char *name, const char *label,
+		      uint64_t integer, bool is_signed)
+{
+	struct payload_value *value =
+		add(visitor, name, is_signed ? VALUE_SIGNED_LABEL : VALUE_UNSIGNED_LABEL);
+
+	value->integer = integer;
+	value->text = xstrdup(label);
+	value->shape = hash_buffer(label, strlen(label), value->type);
+}
+
 static void open_value(struct field_visitor *visitor, const char *name, bool is_array)
 {
 	struct payload_tree *tree = (struct payload_tree *) visitor;
@@ -75,14 +87,15 @@ static void clear(struct payload_tree *tree)
 	tree->values.count = 0;
 }
 
-void payload_tree_read(struct payload_tree *tree, const struct event *event)
+void payload_tree_read(struct payload_tree *tree, const struct event *event, bool is_like_ctf)
 {
 	tree->visitor = (struct field_visitor){ .text = add_text,
 						.word = add_text,
 						.open = open_value,
 						.close = close_value,
 						.integer = add_integer,
-						.real = add_real };
+						.real = add_real,
+						.enumeration = is_like_ctf ? add_label : NULL };
 	clear(tree);
 	open_value(&tree->visitor, NULL, false);
 	event->visit_fields(event, &tree->visitor);
@@ -95,6 +108,18 @@ void payload_tree_deinit(struct payload_tree *tree)
 	vector_deinit(&tree->values);
 	vector_deinit(&tree->open);
 }
+
+#define LABEL_CLASS(sign, trace_class, label, lowest, highest) \
+	({ \
+		bt_field_class *class = \
+			MADE(bt_field_class_enumeration_##sign##_create(trace_class)); \
+		bt_integer_range_set_##sign *all = MADE(bt_integer_range_set_##sign##_create()); \
+\
+		MADE(!bt_integer_range_set_##sign##_add_range(all, lowest, highest)); \
+		MADE(!bt_field_class_enumeration_##sign##_add_mapping(class, label, all)); \
+		bt_integer_range_set_##sign##_put_ref(all); \
+		class; \
+	})
 
 /* NOLINTBEGIN(misc-no-recursion): as deep as a trace's fields, which the readers bound. */
 static bt_field_class *class_at(const struct payload_value *values, size_t index,
@@ -109,6 +134,10 @@ static bt_field_class *class_at(const struct payload_value *values, size_t index
 		return hexadecimal_class(trace_class);
 	case VALUE_SIGNED:
 		return bt_field_class_integer_signed_create(trace_class);
+	case VALUE_UNSIGNED_LABEL:
+		return LABEL_CLASS(unsigned, trace_class, values[index].text, 0, UINT64_MAX);
+	case VALUE_SIGNED_LABEL:
+		return LABEL_CLASS(signed, trace_class, values[index].text, INT64_MIN, INT64_MAX);
 	case VALUE_REAL:
 		return bt_field_class_real_double_precision_create(trace_class);
 	case VALUE_TEXT:
@@ -144,9 +173,10 @@ static void fill_at(const struct payload_value *values, size_t index, bt_field *
 	const struct payload_value *value = &values[index];
 	uint64_t number = 0;
 
-	if (value->type == VALUE_UNSIGNED || value->type == VALUE_HEXADECIMAL)
+	if (value->type == VALUE_UNSIGNED || value->type == VALUE_HEXADECIMAL ||
+	    value->type == VALUE_UNSIGNED_LABEL)
 		bt_field_integer_unsigned_set_value(field, value->integer);
-	else if (value->type == VALUE_SIGNED)
+	else if (value->type == VALUE_SIGNED || value->type == VALUE_SIGNED_LABEL)
 		bt_field_integer_signed_set_value(field, (int64_t) value->integer);
 	else if (value->type == VALUE_REAL)
 		bt_field_real_double_precision_set_value(field, value->real);

@@ -52,10 +52,12 @@ static const char *text_entry(const bt_value *map, const char *name)
  * claimed. So claiming a trace's top gives us all of its folders as one input, and declining a
  * folder of several traces lets babeltrace2 ask about each of them.
  */
-static bt_value *support_info(const bt_value *values)
+static bt_value *support_info(bt_self_component_class *class, const bt_value *values)
 {
-	bool is_packed = !strcmp(text_entry(values, "type"), "directory") &&
-			 trace_has_metadata(text_entry(values, "input"), declares_packed_events);
+	bool is_packed =
+		is_class_for_packed_traces(bt_self_component_class_as_component_class(class)) &&
+		!strcmp(text_entry(values, "type"), "directory") &&
+		trace_has_metadata(text_entry(values, "input"), declares_packed_events);
 
 	return bt_value_real_create_init(is_packed ? WEIGHT_OF_PACKED_TRACE : 0);
 }
@@ -138,12 +140,14 @@ bt_component_class_query_method_status queries_answer(bt_self_component_class_so
 						      const char *object, const bt_value *values,
 						      void *unused, const bt_value **ret)
 {
+	bt_self_component_class *self =
+		bt_self_component_class_source_as_self_component_class(class);
+
 	(void) executor, (void) unused;
 	if (!strcmp(object, "babeltrace.support-info"))
-		*ret = support_info(values);
+		*ret = support_info(self, values);
 	else if (!strcmp(object, "babeltrace.trace-infos"))
-		*ret = trace_infos(bt_self_component_class_source_as_self_component_class(class),
-				   values);
+		*ret = trace_infos(self, values);
 	else
 		return BT_COMPONENT_CLASS_QUERY_METHOD_STATUS_UNKNOWN_OBJECT;
 	return *ret ? BT_COMPONENT_CLASS_QUERY_METHOD_STATUS_OK

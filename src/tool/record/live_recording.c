@@ -187,7 +187,8 @@ void live_recording_snapshot(struct live_recording *recording)
 	packer_pause(&recording->packer);
 	for (EACH_SESSION(session, recording))
 		recording->outcome.has_failed |= !session_snapshot(*session);
-	packer_resume(&recording->packer, false);
+	/* Each snapshot uses up a sub-buffer, so a few would push out the last start of a part. */
+	packer_resume(&recording->packer, true);
 }
 
 bool live_recording_is_time_up(const struct live_recording *recording)

@@ -4,7 +4,8 @@
 
 #include "mark.h"
 
-static void mark_child(void)
+void begin_child(void);
+void begin_child(void)
 {
 	MARK("child", 0);
 }
@@ -12,6 +13,6 @@ static void mark_child(void)
 __attribute__((constructor)) static void start_library(void)
 {
 	MARK("loaded", 0);
-	if (pthread_atfork(NULL, NULL, mark_child))
+	if (getenv("MARK_IN_HANDLER") && pthread_atfork(NULL, NULL, begin_child))
 		abort();
 }

@@ -15,6 +15,7 @@
 #include "mark.h"
 
 static __thread void *volatile kept;
+static void (*begin_child)(void);
 
 __attribute__((noinline)) static void leak(long size)
 {
@@ -91,7 +92,7 @@ static void obey(const char *command, const char *argument)
 		pthread_create(&thread, NULL, leak_in_thread, (void *) atol(argument));
 		pthread_join(thread, NULL);
 	} else if (!strcmp(command, "load")) {
-		dlopen(argument, RTLD_NOW);
+		begin_child = dlsym(dlopen(argument, RTLD_NOW), "begin_child");
 	} else if (!strcmp(command, "run")) {
 		if (system(argument))
 			abort();
@@ -119,6 +120,8 @@ static void obey(const char *command, const char *argument)
 		execl(argument, argument, NULL);
 	} else if (!strcmp(command, "fork")) {
 		if (!fork()) {
+			if (begin_child)
+				begin_child();
 			leak(atol(argument));
 			_exit(0);
 		}

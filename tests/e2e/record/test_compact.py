@@ -33,7 +33,10 @@ def comparable(events):
                 key = (event["pid"], fields[name])
                 if name != "in_ptr" and not event["event"].endswith("free"):
                     births[key] = len(kept)
-                fields[name] = births.get(key)
+                is_free = event["event"].endswith("free")
+                fields[name] = (
+                    births.pop(key, None) if is_free or name == "in_ptr" else births.get(key)
+                )
         if event["event"].endswith("free") and not event["frames"] and fields["ptr"] is None:
             continue
         who = [ids.setdefault(event[name], len(ids)) for name in ("pid", "tid")]

@@ -342,3 +342,6 @@ def test_tracepoints_of_a_library_that_is_opened_later(tool, build, packing):
     assert [each.fields.get("size") for each in seen] == [3001, None, 3002, None, 3003]
     assert recording.functions(seen[1], 1) == ["start_library"]
     assert seen[1]["vpid"] != seen[3]["vpid"] == seen[4]["vpid"]
+    how = {"input": commands, "status": 7, "env": {"MARK_IN_HANDLER": "1"}}
+    said = tool.record("--force", *packing, build_service(build), **how).result.stderr
+    assert_named(tool, said, "service", "fork handler")

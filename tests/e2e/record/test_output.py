@@ -127,7 +127,7 @@ def test_what_a_process_lost_is_known_after_it_has_ended(tool, bare_work):
         time.sleep(12)
         os.kill(consumer, signal.SIGCONT)
         lost = int(re.search(r"(\d+) events lost", finish(record).stderr)[1])
-    assert f"{lost} event" in tool.run("report", "trace").stderr
+    assert f"{lost} event" in tool.run("report", "trace").stdout
 
 
 def test_max_size(tool, work):

@@ -216,6 +216,16 @@ def test_an_old_script_reads_a_packed_trace(run, packed, ordinary):
     assert order(new) == order(old) and len(order(new)) >= 15
 
 
+def test_a_programs_own_payloads_are_as_source_ctf_fs_gives_them(run, packed):
+    def payloads(*options):
+        lines = run("babeltrace2", *options, packed).stdout.splitlines()
+        return [line.rpartition(" }, { ")[2] for line in lines if " app:values: " in line]
+
+    (ours,), (theirs,) = payloads(), payloads("--input-format=ctf")
+    for pattern in (r'color = \( "red" : container = 1 \)', r"_\w+_length = \d+"):
+        assert re.findall(pattern, ours) == re.findall(pattern, theirs) != []
+
+
 def test_only_packed_traces_are_claimed(run, tool, packed, ordinary):
     """The traces' names are those that LTTng gives to the parts of one."""
     shutil.copytree(packed, tool.folder / "all" / SNAPSHOT.format(0))
@@ -255,7 +265,7 @@ def test_the_query_is_silent_about_what_is_not_ours(run, tool):
     (tool.folder / "loop/ust").symlink_to(".")
     (tool.folder / "pipe").mkdir()
     run("mkfifo", "pipe/metadata")
-    query = "babeltrace2", "query", "source.callstack.trace", "babeltrace.support-info", "-p"
+    query = "babeltrace2", "query", "source.callstack.packed", "babeltrace.support-info", "-p"
     for name in ("cut", "loop", "pipe", "nowhere", "cut/metadata"):
         result = run(*query, f'type="directory", input="{name}"')
         assert (float(result.stdout), result.stderr) == (0, "")
