@@ -1,4 +1,4 @@
-/* Preloaded into a private daemon and the packer, for three things that LTTng has no option for. */
+/* Preloaded into a private daemon and the packer, for things that LTTng has no option for. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -8,12 +8,14 @@
 #include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
+#include <fcntl.h>
 
 #include "common/base/compiler.h"
 
 #define WAIT_FILE "lttng-ust-wait-"
 
 enum {
+	USUAL_DESCRIPTORS = 511,
 	NAP_NANOSECONDS = 2 * 1000 * 1000,
 	/* The timer after which the session daemon looks whether a trace has been closed. */
 	CLOSING_CHECK_NANOSECONDS = 500 * 1000 * 1000,
@@ -31,6 +33,12 @@ static void *hidden_by(void *ours)
 	dladdr(ours, &own);
 	dladdr(dlsym(RTLD_NEXT, own.dli_sname), &next);
 	return dlsym(dlopen(next.dli_fname, RTLD_LAZY | RTLD_NOLOAD), own.dli_sname);
+}
+
+/* Once there are threads, the kernel waits some 10 ms each time that this table must grow. */
+__attribute__((constructor)) static void enlarge_table_of_descriptors(void)
+{
+	close(fcntl(STDERR_FILENO, F_DUPFD, USUAL_DESCRIPTORS));
 }
 
 /*

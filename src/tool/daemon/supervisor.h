@@ -4,8 +4,11 @@
 
 #include "tool/daemon/daemon.h"
 
-/* Members of the tracing group would otherwise be sent to the root daemon. */
-#define NO_TRACING_GROUP "lttng-callstack-private"
+/*
+ * Members of the tracing group would otherwise be sent to the root daemon. Each call looks the name
+ * up, and one that no group can have is refused at once.
+ */
+#define NO_TRACING_GROUP "lttng-callstack:none"
 
 struct supervisor_orders {
 	const char *program;	  /* the daemon to start, or NULL if it is running */

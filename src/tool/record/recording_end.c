@@ -244,6 +244,9 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 	}
 	finished = finish_sessions(recording) && reason < STOP_AT_DEAD_DAEMON &&
 		   !recording->packer.has_failed;
+	/* It has nothing left to do, and would take 50 ms to end by itself. */
+	if (finished)
+		daemon_kill(&recording->user.daemon);
 	if (finished && can_count_own_events(recording))
 		check_sudden_ends(recording);
 	is_too_large = request->output && request->max_size && !request->snapshot &&

@@ -27,6 +27,9 @@ def comparable(events):
     """Numbers ids and blocks in their order, and leaves out the frees of lttng-ust's own blocks."""
     ids, births, kept = {}, {}, []
     for event in events:
+        # A thread's table of thread-local storage grows with the tracer's libraries.
+        if any(frame["function"] == "hook_pthread_create" for frame in event["frames"]):
+            continue
         fields = dict(event["fields"])
         for name in ADDRESSES:
             if int(str(fields.get(name, 0)), 0):

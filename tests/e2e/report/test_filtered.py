@@ -20,10 +20,11 @@ def test_every_free_is_kept_once(tool, build, heap_trace, events, expression, le
     assert tool.folded(trace, "leaks") == (
         tool.folded(heap_trace, "leaks") if leaks is None else leaks
     )
+    unfiltered = tool.record(build("report/heap_cases.c"), options=["--no-compact"])
     # lttng-ust's own threads free blocks too.
     frees = [
         sum(event["pid"] == event["tid"] for event in tool.view(each, "--event=free"))
-        for each in (trace, heap_trace)
+        for each in (trace, unfiltered)
     ]
     assert frees[0] == frees[1] > 100
 
