@@ -1,20 +1,24 @@
 /* Preloaded into a private daemon and the packer, for things that LTTng has no option for. */
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <time.h>
 #include <unistd.h>
-#include <fcntl.h>
 
 #include "common/base/compiler.h"
 
 #define WAIT_FILE "lttng-ust-wait-"
 
 enum {
+	STALE_SECONDS = 3,
 	USUAL_DESCRIPTORS = 511,
 	NAP_NANOSECONDS = 2 * 1000 * 1000,
 	/* The timer after which the session daemon looks whether a trace has been closed. */
@@ -35,6 +39,13 @@ static void *hidden_by(void *ours)
 	return dlsym(dlopen(next.dli_fname, RTLD_LAZY | RTLD_NOLOAD), own.dli_sname);
 }
 
+static bool is_at_home(const char *path)
+{
+	const char *home = getenv("LTTNG_HOME");
+
+	return home && !strncmp(path, home, strlen(home));
+}
+
 /* Once there are threads, the kernel waits some 10 ms each time that this table must grow. */
 __attribute__((constructor)) static void enlarge_table_of_descriptors(void)
 {
@@ -49,10 +60,9 @@ EXPORT int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size)
 {
 	__typeof__(connect) *next = hidden_by(connect);
 	const struct sockaddr_un *local = address.__sockaddr_un__;
-	const char *home = getenv("LTTNG_HOME");
 
-	if (home && local->sun_family == AF_UNIX && strstr(local->sun_path, "/lttng/") &&
-	    strncmp(local->sun_path, home, strlen(home)) != 0) {
+	if (local->sun_family == AF_UNIX && strstr(local->sun_path, "/lttng/") &&
+	    !is_at_home(local->sun_path)) {
 		errno = ENOENT;
 		return -1;
 	}
@@ -79,6 +89,26 @@ EXPORT int shm_open(const char *name, int flags, mode_t mode)
 	}
 	file = memfd_create(WAIT_FILE, MFD_CLOEXEC);
 	return file < 0 || ftruncate(file, getpagesize()) ? -1 : file;
+}
+
+static bool is_stale(int folder, const char *path)
+{
+	struct stat status;
+
+	return !fstatat(folder, path, &status, 0) && time(NULL) - status.st_mtime > STALE_SECONDS;
+}
+
+/*
+ * As a process ends, the daemons remove every empty folder among the buffers. That can be the one
+ * that was just made for another process, which then runs untraced. So a folder waits for a later
+ * turn.
+ */
+EXPORT int unlinkat(int folder, const char *path, int flags)
+{
+	if (flags & AT_REMOVEDIR && is_at_home(path) &&
+	    !(strstr(path, "/pid/") && is_stale(folder, path)))
+		return 0;
+	return (int) syscall(SYS_unlinkat, folder, path, flags);
 }
 
 /*

@@ -20,6 +20,9 @@
 #define PACKET_OVERHEAD (4 * KIBIBYTE)
 /* With a timer, a program makes no system call to wake the consumer. */
 #define READ_TIMER_MICROSECONDS 10000
+#define SHORTEST_READ_TIMER_MICROSECONDS 1000
+/* A ring that is full stops its writer for 100 ms, so it is read before a busy one can fill it. */
+#define BUSY_BYTES_PER_MICROSECOND 400
 /* How stale a running trace may be. Each switch pads a busy CPU's packet to a page. */
 #define SWITCH_TIMER_MICROSECONDS 500000
 #define DEFAULT_BUFFER (16 * MEBIBYTE)
@@ -28,7 +31,11 @@
 #define SPARSE_SAMPLES (64 * KIBIBYTE)
 #define SMALLEST_DEFAULT_BUFFER (128 * KIBIBYTE)
 #define DEFAULT_MEMORY (512 * MEBIBYTE)
-#define DEFAULT_MEMORY_PER_PROCESS (32 * MEBIBYTE)
+/* Each process waits while its own buffers are made, for about a millisecond a megabyte. */
+#define DEFAULT_MEMORY_PER_PROCESS (16 * MEBIBYTE)
+/* The heap's ordinary events come so fast that a slow moment of the disk must fit. */
+#define HEAP_FACTOR 4
+#define LEAST_MEMORY_PER_PROCESS_AND_CPU MEBIBYTE
 
 struct rule *channel_add_rule(struct channel *channel, const char *event, const char *filter)
 {
@@ -142,6 +149,10 @@ static void size_channel(struct channel *channel, uint64_t buffer_size, uint64_t
 	channel->subbuffer_count = is_packed ? 4 : 2;
 	while (channel->subbuffer_count * size < buffer_size)
 		channel->subbuffer_count *= 2;
+	if (channel->read_timer_microseconds && !strstr(channel->name, "modules"))
+		channel->read_timer_microseconds = MIN(MAX(buffer_size / BUSY_BYTES_PER_MICROSECOND,
+							   SHORTEST_READ_TIMER_MICROSECONDS),
+						       READ_TIMER_MICROSECONDS);
 }
 
 static uint64_t share_of(const struct channel *channel, uint64_t buffer_size,
@@ -203,9 +214,14 @@ static uint64_t wanted_buffer_size(const struct request *request)
 
 static void size_buffers(struct plan *plan, const struct request *request, uint64_t shared_memory)
 {
-	const uint64_t budget = plan->has_buffers_per_process
-					? MIN(shared_memory / 8, DEFAULT_MEMORY_PER_PROCESS)
-					: MIN(shared_memory / 3, DEFAULT_MEMORY);
+	const uint64_t per_process =
+		MAX(DEFAULT_MEMORY_PER_PROCESS,
+		    LEAST_MEMORY_PER_PROCESS_AND_CPU * sysconf(_SC_NPROCESSORS_CONF));
+	const uint64_t budget =
+		plan->has_buffers_per_process
+			? MIN(shared_memory / 8,
+			      request->is_packed ? per_process : HEAP_FACTOR * per_process)
+			: MIN(shared_memory / 3, DEFAULT_MEMORY);
 	uint64_t size = wanted_buffer_size(request);
 	uint64_t pool_size = request->buffer_size ? size : MIN(size, shared_memory / 4);
 

@@ -68,6 +68,14 @@ def test_a_child_that_lttng_cannot_follow_is_named(tool, lives, way):
     assert blocks(tool) == [[3001]]
 
 
+def test_many_short_programs_with_tracepoints_all_join(tool, work):
+    script = f"for i in $(seq 30); do {work} mark & {work} mark; wait; done"
+    record_whole(tool, "sh", "-c", script)
+    assert (
+        len(tool.run("view", "--json", "--event=test:mark", tool.trace).stdout.splitlines()) == 60
+    )
+
+
 def test_a_child_without_thread_local_storage(tool, build):
     record_whole(tool, build("record/lives.c", flags=("-O1", "-Wl,-z,now")), "no_storage")
 
