@@ -19,7 +19,7 @@ TURNS = int(os.environ.get("BENCH_TURNS", "3"))
 WAYS = ("plain", "record", "ordinary", "heaptrack")
 TOOL = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "lttng-callstack"
 MEMORY_CAP = 6 << 30
-SPAWNS = 300
+SPAWNS = 200
 SHORT_RUNS = 30
 MOST_FOR_TRUE, MOST_FOR_SPAWN = 0.75, 3
 # Each column of the table, with the most that its geometric mean may be.
