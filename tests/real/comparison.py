@@ -84,7 +84,14 @@ class Comparison:
         """By babeltrace2's account, with 0 for a process that has only other events."""
         counts = collections.Counter()
         event = re.compile(rb" (\w+):(\w+): .*?\bvpid = (\d+)")
-        with subprocess.Popen(["babeltrace2", self.tool.trace], stdout=subprocess.PIPE) as reader:
+        plugins = self.tool.path.parents[1] / "lib/babeltrace2/plugins"
+        command = [
+            "babeltrace2",
+            f"--plugin-path={plugins}",
+            self.tool.trace,
+            "--params=callstack=no",
+        ]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as reader:
             for line in reader.stdout:
                 provider, name, pid = event.search(line).groups()
                 counts[int(pid)] += provider.endswith(b"_libc") and b"free" not in name

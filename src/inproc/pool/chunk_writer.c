@@ -102,6 +102,8 @@ struct held_chunk chunk_take_new(void)
 	do {
 		sweep = load_acquire(&file->pool.sweep);
 		held = find_free_chunk(file);
+		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the gate is open only with a
+		 * file */
 	} while (!held.chunk && !file->state.is_lossy && await_sweep(file, sweep));
 	if (!held.chunk) {
 		__atomic_fetch_add(&file->pool.lost_records, 1, __ATOMIC_RELAXED);

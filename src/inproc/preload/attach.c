@@ -57,9 +57,7 @@ static bool install_hooks(void)
 	void *own =
 		hooks_are_missing() ? dlopen(known_modules.own.path, RTLD_NOW | RTLD_NOLOAD) : NULL;
 
-	if (own)
-		dlsym(own, "lttng_ust_callstack_private_install");
-	return !hooks_are_missing();
+	return !hooks_are_missing() || (own && dlsym(own, "lttng_ust_callstack_private_install"));
 }
 
 static void leave(void)

@@ -194,7 +194,7 @@ static void size_packed_events(struct plan *plan, const struct request *request)
 		plan->largest_packed_event =
 			MAX(channel->subbuffer_size / (request->snapshot ? 4 : 1) - PACKET_OVERHEAD,
 			    SMALLEST_PACKED_SUBBUFFER / 2);
-		count = request->max_size
+		count = request->max_size && one_of_each
 				? MIN(request->max_size / one_of_each, channel->subbuffer_count)
 				: channel->subbuffer_count;
 		if (request->snapshot)

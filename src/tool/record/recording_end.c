@@ -98,7 +98,7 @@ static void report_full_disk(struct live_recording *recording)
 	metadata_backup_restore(&recording->backup, output);
 	message_error("the disk that holds %s is full, so the recording ends early.\n"
 		      "Free some space, choose another disk with -o, or record less with "
-		      "--filter or --snapshot.",
+		      "--sample or --snapshot.",
 		      output);
 	note_cut(recording, "the disk filled up, and the recording ended early",
 		 "Free some space, and record again.");
@@ -110,7 +110,7 @@ static void report_max_size(struct live_recording *recording)
 	message_warning("the trace has reached --max-size %s, so the recording ends early.",
 			size_for_typing(recording->request->max_size).text);
 	note_cut(recording, "the recording reached --max-size, and ended early",
-		 "Raise it, or record less with --filter.");
+		 "Raise it, or record less with --sample.");
 }
 
 static void report_daemon_failure(struct live_recording *recording)

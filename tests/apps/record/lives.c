@@ -215,6 +215,8 @@ static void change_process(const char *step, size_t length)
 		forbid(SYS_socket, SECCOMP_RET_ERRNO | EPERM);
 	STEP("kill_getppid")
 		forbid(SYS_getppid, SECCOMP_RET_KILL_PROCESS);
+	STEP("kill_readv")
+		forbid(SYS_process_vm_readv, SECCOMP_RET_KILL_PROCESS);
 	STEP("busy") {
 		for (int i = 0; i < 3; i++)
 			require(!pthread_create(&thread, NULL, churn, NULL));

@@ -179,8 +179,10 @@ def test_low_limits_for_record_itself(tool, lives, limit, status):
     assert ("ulimit -f" if status else "none lost") in said
 
 
-def test_a_filter_that_would_kill_for_the_tracers_calls(tool, lives):
-    result = tool.record(lives, "leak=3001", "kill_getppid", "fork", "leak=3002").result
+@pytest.mark.parametrize("options", [[], ["--no-compact"], ["--reachability"]])
+@pytest.mark.parametrize("rule", ["kill_getppid", "kill_readv"])
+def test_a_filter_that_would_kill_for_the_tracers_calls(tool, lives, rule, options):
+    result = tool.record(*options, lives, "leak=3001", rule, "busy", "fork", "leak=3002").result
     assert_named(tool, result.stderr, "lives", "seccomp")
     assert blocks(tool) == [[3001]]
 
