@@ -30,12 +30,13 @@ static pthread_t read_handle(pthread_t *place)
 {
 	pthread_t handle = 0;
 	struct iovec to = { &handle, sizeof(handle) }, from = { place, sizeof(handle) };
-	long result;
+	long tid, result;
 
 	/* A seccomp filter may have stopped us because it kills for these very calls. */
 	if (write_gate_is_stopped())
 		return 0;
-	result = system_call(SYS_process_vm_readv, system_call(SYS_gettid), &to, 1L, &from, 1L, 0L);
+	tid = system_call(SYS_gettid);
+	result = system_call(SYS_process_vm_readv, tid, &to, 1L, &from, 1L, 0L);
 	return result >= 0 || result == -EFAULT ? handle : *place;
 }
 
