@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "common/format/tracer_library.h"
 #include "tool/select/runtime_names.h"
 
 void named_stacks_init(struct named_stacks *named, struct stack_table *table, enum grain grain,
@@ -59,7 +60,7 @@ static bool is_startup(const struct place *place)
 static bool is_hook(const struct frame *frame)
 {
 	return frame->module && frame->module->role == MODULE_OF_RUNTIME &&
-	       string_starts_with(frame->module->name, "liblttng-ust-callstack-preload.");
+	       is_hook_library(frame->module->name);
 }
 
 /* Most frames have one place, and many nodes. */

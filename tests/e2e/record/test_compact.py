@@ -66,7 +66,8 @@ def test_the_same_answers_as_ordinary_events(tool, build, varied, steps):
         assert "none lost" in tool.run("record", "-o", trace, *options, *command).stderr
     ordinary, packed = (comparable(viewed(tool, trace)) for trace in traces)
     assert len(ordinary) > 3000 and len(ordinary) == len(packed)
-    assert [(i, a, b) for i, (a, b) in enumerate(zip(ordinary, packed)) if a != b][:1] == []
+    for first, second in zip(ordinary, packed):
+        assert first == second
     between = ("--between", "test:mark", "test:mark")
     for options in (("--by", "peak"), ("--by", "leaks"), ("--by", "bytes", *between)):
         first, second = (tool.run("report", t, "-f", "folded", *options).stdout for t in traces)
