@@ -106,7 +106,9 @@ struct held_chunk chunk_take_new(void)
 		 * file */
 	} while (!held.chunk && !file->state.is_lossy && await_sweep(file, sweep));
 	if (!held.chunk) {
-		__atomic_fetch_add(&file->pool.lost_records, 1, __ATOMIC_RELAXED);
+		/* What comes after the end is no loss. */
+		if (!recording_is_over())
+			__atomic_fetch_add(&file->pool.lost_records, 1, __ATOMIC_RELAXED);
 		return held;
 	}
 	header = &held.chunk->header;
