@@ -20,6 +20,7 @@
 enum {
 	RECORDING_STATE_VERSION = 2,
 	RECORDING_NOTES = 4096,
+	RECORDING_REGISTRATIONS = 8191,
 	RECORDING_COUNTS = 1024,
 	RECORDING_EVENT_COUNTERS = 16,
 	NO_NOTE = RECORDING_NOTES,
@@ -53,6 +54,7 @@ enum obstacle {
 	OBSTACLE_TRACER_THREADS,
 	OBSTACLE_UNSAFE_MAPPING,
 	OBSTACLE_UNTRACKED,
+	OBSTACLE_SHARED_FOLDER,
 	/* These are left beforehand, and are taken away when they have not come true. */
 	OBSTACLE_AWAITS_TRACKING, /* only a request to record, and never a hole */
 	OBSTACLE_KILLED_WRITER,
@@ -103,6 +105,9 @@ struct recording_state {
 	struct process_note notes[RECORDING_NOTES];
 	/* Of the programs that started the tracer, or that run no code of their own. */
 	uint32_t known_execs[RECORDING_COUNTS];
+	/* Of those that registered with LTTng: a hash of the name and pid, and below it the time.
+	 */
+	uint64_t registrations[RECORDING_REGISTRATIONS];
 };
 
 /* By the name that the kernel gives a process that runs this path. */

@@ -11,6 +11,7 @@
 #include "inproc/ust/lttng_descriptors.h"
 #include "inproc/ust/lttng_environment.h"
 #include "inproc/ust/lttng_fork.h"
+#include "inproc/ust/lttng_name.h"
 #include "inproc/ust/lttng_threads.h"
 
 #define FD_WRAPPER "liblttng-ust-fd.so.1"
@@ -113,6 +114,7 @@ static void finish_start(void)
 	phase = STARTING_BY_US;
 	find_functions();
 	lttng_environment_take_back();
+	lttng_name_take_back();
 	/* lttng-ust looks for symbols that are not there. The second call frees the message. */
 	dlerror();
 	dlerror();
@@ -156,8 +158,10 @@ void lttng_start(void)
 	phase = STARTING_BY_US;
 	if (is_program_start || output_fires_tracepoints)
 		lttng_environment_lend();
-	if (is_program_start)
+	if (is_program_start) {
+		lttng_name_lend();
 		lttng_descriptors_reserve(&reserve);
+	}
 	load_provider();
 	start_wrappers();
 	/* lttng-ust cancels its threads at exit, and libc aborts if it cannot load this by then. */
@@ -185,6 +189,7 @@ void lttng_notice_library(const void *address)
 			return;
 		phase = STARTING_BY_LOADER;
 		lttng_environment_lend();
+		lttng_name_lend();
 	}
 }
 

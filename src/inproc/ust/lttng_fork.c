@@ -8,6 +8,7 @@
 #include "inproc/rebind/known_modules.h"
 #include "inproc/ust/lttng.h"
 #include "inproc/ust/lttng_descriptors.h"
+#include "inproc/ust/lttng_name.h"
 #include "inproc/ust/lttng_threads.h"
 
 enum {
@@ -151,6 +152,7 @@ static void register_child(const sigset_t *signals)
 	sigfillset(&all);
 	lttng_descriptors_reserve(&reserve);
 	lttng.after_fork_child(&all);
+	lttng_name_take_back();
 	lttng_descriptors_release(&reserve);
 	lttng_threads_note_start(true);
 	lttng_child_state = CHILD_IS_SETTLED;
@@ -168,7 +170,9 @@ void lttng_fork_end_in_child(struct lttng_fork *fork)
 	is_forking = false;
 	lttng_child_state = fork->is_told ? CHILD_IS_REGISTERING : CHILD_IS_TOLD_BY_OTHERS;
 	await_tracking();
+	lttng_name_lend();
 	if (fork->is_told)
 		register_child(&fork->signals);
+	lttng_name_take_back();
 	errno = saved_errno;
 }

@@ -71,6 +71,9 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_UNTRACKED] = {
 		"was forked while record did not answer, so its first ordinary events are missing",
 		"Record again.", false },
+	[OBSTACLE_SHARED_FOLDER] = {
+		"ran itself again so often that LTTng may have written the ordinary events of two runs to the same files",
+		"Record one run at a time.", false },
 	[OBSTACLE_KILLED_WRITER] = {
 		"was killed or crashed, and LTTng loses the last ordinary events of a process that dies in the middle of one",
 		"Record without --no-compact and the options that choose it, so that a kill loses nothing.", false },

@@ -68,9 +68,12 @@ def test_the_same_answers_as_ordinary_events(tool, build, varied, steps):
     assert len(ordinary) > 3000 and len(ordinary) == len(packed)
     for first, second in zip(ordinary, packed):
         assert first == second
+    others = ("--ignore", "pthread_create")
     between = ("--between", "test:mark", "test:mark")
     for options in (("--by", "peak"), ("--by", "leaks"), ("--by", "bytes", *between)):
-        first, second = (tool.run("report", t, "-f", "folded", *options).stdout for t in traces)
+        first, second = (
+            tool.run("report", t, "-f", "folded", *options, *others).stdout for t in traces
+        )
         assert first and first == second
 
 

@@ -76,6 +76,16 @@ def test_many_short_programs_with_tracepoints_all_join(tool, work):
     )
 
 
+@BOTH_WAYS
+def test_a_program_that_runs_itself_again_keeps_each_runs_events(tool, build, packing):
+    program = build.traced("record/lives.c", flags=("-O1",))
+    steps = [step for i in range(4) for step in (f"leak={3000 + i}", "fork", "execv", program)]
+    recording = record_whole(tool, *packing, program, *steps, "execv", program, "leak=3004")
+    assert blocks(tool) == [[3000 + i] for i in range(5)]
+    assert len(list(tool.trace.glob("ust/pid/lives*"))) == 10
+    assert {recording.allocation(3000 + i)["procname"] for i in range(5)} == {"lives"}
+
+
 def test_a_child_without_thread_local_storage(tool, build):
     record_whole(tool, build("record/lives.c", flags=("-O1", "-Wl,-z,now")), "no_storage")
 

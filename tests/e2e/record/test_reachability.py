@@ -88,8 +88,8 @@ def test_jemallocs_thread_state_keeps_no_block(tool, program, case, lost):
     assert report(tool)["value"] == lost
 
 
-def test_the_ids_of_stacks_keep_no_block(tool, program):
-    tool.record("--reachability", program, "in_table_of_stacks")
+def test_the_ids_of_stacks_keep_no_block(tool, bare_program):
+    tool.record("--reachability", bare_program, "in_table_of_stacks")
     assert report(tool)["value"] == 1013
 
 
