@@ -92,11 +92,11 @@ static void start_recording(const struct cli_arguments *arguments)
 
 	vector_push(&words, xformat("--sample=%s", cli_value(arguments, "sample", "512K")));
 	vector_push(&words, xformat("--keep=%s", cli_value(arguments, "keep", "10m")));
-	/* An id's definition may be in a chunk that is gone. */
-	vector_push(&words, xstrdup("--stacks=user"));
 	vector_push(&words, xstrdup("--heap"));
-	if (cli_find(arguments, "pid"))
-		vector_push(&words, xformat("--pid=%s", cli_value(arguments, "pid", NULL)));
+	vector_for_each(use, &arguments->uses) {
+		if (!strcmp(use->option->name, "pid"))
+			vector_push(&words, xformat("--pid=%s", use->value));
+	}
 	vector_push(&words, xstrdup("--"));
 	for (char **word = arguments->operands; *word; word++)
 		vector_push(&words, xstrdup(*word));
