@@ -1,6 +1,7 @@
 #include "tool/record/packer_process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -25,9 +26,14 @@ static _Noreturn void run_packer(const char *program, const struct daemon *daemo
 	setsid();
 	sigfillset(&all);
 	sigprocmask(SIG_SETMASK, &all, NULL);
-	process_drop_descriptors(-1, socket);
-	dup2(PROCESS_KEPT_DESCRIPTOR, STDIN_FILENO);
-	close(PROCESS_KEPT_DESCRIPTOR);
+	/* While it holds the lifeline, the daemon stays for its last events even if we are killed.
+	 */
+	process_drop_descriptors(socket, daemon->lifeline);
+	fcntl(PROCESS_KEPT_DESCRIPTOR, F_SETFD, 0);
+	/* The socket becomes its input, and what was that, /dev/null, its output. */
+	dup2(STDIN_FILENO, STDERR_FILENO);
+	dup2(STDOUT_FILENO, STDIN_FILENO);
+	dup2(STDERR_FILENO, STDOUT_FILENO);
 	process_lift_limits();
 	daemon_prepare_helper(daemon);
 	setenv("LTTNG_UST_WITHOUT_BADDR_STATEDUMP", "1", 1);

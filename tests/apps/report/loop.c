@@ -1,5 +1,6 @@
 /* Three turns of a loop between two tracepoints. Another thread allocates during each. */
 #include <pthread.h>
+#include <unistd.h>
 
 #include "common.h"
 
@@ -30,6 +31,8 @@ APART static void *bystander(void *unused)
 	for (int turn = 0; turn < TURNS; turn++) {
 		pthread_barrier_wait(&barrier);
 		free(used(malloc(3)));
+		/* Otherwise the loop could come second to every barrier, and never wait. */
+		usleep(3000);
 		pthread_barrier_wait(&barrier);
 	}
 	return unused;
