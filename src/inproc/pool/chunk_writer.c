@@ -95,6 +95,7 @@ static int owning_thread(void)
 struct held_chunk chunk_take_new(void)
 {
 	struct recording_file *file = recording_link.file;
+	const bool may_wait = !file->state.is_lossy;
 	struct chunk_header *header;
 	struct held_chunk held;
 	uint32_t sweep;
@@ -102,9 +103,7 @@ struct held_chunk chunk_take_new(void)
 	do {
 		sweep = load_acquire(&file->pool.sweep);
 		held = find_free_chunk(file);
-		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the gate is open only with a
-		 * file */
-	} while (!held.chunk && !file->state.is_lossy && await_sweep(file, sweep));
+	} while (!held.chunk && may_wait && await_sweep(file, sweep));
 	if (!held.chunk) {
 		/* What comes after the end is no loss. */
 		if (!recording_is_over())
