@@ -41,12 +41,15 @@ static void collect_wild_values(void)
 					     -8,
 					     -1 };
 	static uintptr_t loop[4] = { (uintptr_t) loop, (uintptr_t) loop, (uintptr_t) loop };
-	char *pages = map_memory(5 * PAGE);
+	/* Far from where the kernel puts mappings, so that no later one fills the hole. */
+	char *pages = mmap((void *) 0x200000000000, 5 * PAGE, PROT_READ | PROT_WRITE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
 	int empty_file = memfd_create("empty", 0);
 
 	for (size_t i = 0; i < LENGTH(numbers); i++)
 		add_wild(numbers[i]);
 	/* Junk, a forbidden page, junk, a hole, and a page of a file that raises SIGBUS. */
+	REQUIRE(pages != MAP_FAILED);
 	memset(pages, 0x5a, 5 * PAGE);
 	REQUIRE(mprotect(pages + PAGE, PAGE, PROT_NONE) == 0);
 	REQUIRE(munmap(pages + 3 * PAGE, PAGE) == 0);

@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -171,13 +172,26 @@ static void block_in_each_way(void)
 	for_sleep(NULL);
 }
 
+static long count_sleeps(void)
+{
+	struct rusage usage;
+
+	CHECK(!getrusage(RUSAGE_THREAD, &usage));
+	return usage.ru_nvcsw;
+}
+
+/* The kernel may still put the thread to sleep, as for a page of code, so it tells how often. */
 static void never_block(void)
 {
+	long sleeps = count_sleeps();
+
 	for (int i = 0; i < 10000; i++) {
 		pthread_mutex_lock(&mutex);
 		CHECK(write(ends[1], "", 1) == 1 && read(ends[0], &word, 1) == 1);
 		pthread_mutex_unlock(&mutex);
 	}
+	sleeps = count_sleeps() - sleeps;
+	CHECK(dprintf(open("sleeps", O_WRONLY | O_CREAT, 0644), "%ld", sleeps) > 0);
 }
 
 int main(int count, char **words)
