@@ -69,6 +69,7 @@ PACKER_BUILDS_ON = "inproc/support tool/util"
 
 LIBRARY_FOLDERS = {
     r"lttng/ust-callstack\.h": "inproc/capture inproc/provider inproc/scan inproc/tracepoints",
+    r"lttng/ust-version\.h": "inproc/provider inproc/process",
     r"lttng/(tracepoint|ust-|urcu/).*": "inproc/provider inproc/tracepoints packer",
     r"lttng/.*": "tool/daemon tool/record",
     r"libxml/.*": "tool/daemon",

@@ -25,6 +25,7 @@ mistyped *--focus* is still caught. It holds no code.
 *-o*, *--output* _FILE_
 	The default is the trace's name and ".tar.zst", in the current folder. "-" is
 	the standard output. A file that is there is replaced once the new one is whole.
+	Only those who can read the trace can read the pack.
 
 *--sysroot* _FOLDER_, *--symbols* _PATH_
 	As in *lttng-callstack-view*(1). A module that cannot be read gets a warning, and

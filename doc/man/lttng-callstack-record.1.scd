@@ -18,11 +18,18 @@ It starts a session daemon of its own, needs no privileges, and leaves your daem
 
 The command keeps its standard streams, terminal, signals and *LD\_PRELOAD*. If it
 leaves processes running, as a daemon does, recording goes on until they end or
-until Ctrl-C, which leaves them running.
+until Ctrl-C, which leaves them running. A second Ctrl-C within ten seconds ends
+*record* itself, whatever it is waiting for.
+
+If LTTng, the relay or the disk fails, the command waits for a few seconds at most, and
+runs on unrecorded. Run as root, *record* keeps its rights only to start the command and
+for *ptrace*(2), and keeps each user's processes apart. See safety.md in the package's
+documentation.
 
 The last line on stderr gives the trace's size, what was lost, where the trace is
 and the next command to type. The checks of *lttng-callstack-doctor*(1) run first,
-and an empty trace is explained.
+and an empty trace is explained. A process that has died of a signal is named, and so is
+one whose limit on memory the tracer has used a part of.
 
 *view* and *report* can read the trace while it is being recorded, up to about a
 second ago.
@@ -182,7 +189,7 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 
 The command's own, or 128+_N_ if signal _N_ ended it. 127 if it was not found, 126
 if it could not be run, and 125 if *record* itself failed, as on a full disk. With
-*--pid*, it is 0 or 125.
+*--pid*, it is 0 or 125. It is 130 if a second Ctrl-C has cut *record* short.
 
 # LIMITS
 
@@ -210,10 +217,11 @@ _/tmp/perf-PID.map_
 _$XDG\_CACHE\_HOME/lttng-callstack/modules/_
 	Copies of the recorded programs and libraries, by build ID, with their debug
 	files and .dwp packages. *view* and *report* use them once the originals are
-	rebuilt or gone. Those recorded longest ago make room for new ones, and the
+	rebuilt or gone. With *--pid*, any module that has been replaced on disk is
+	copied from the process. Those recorded longest ago make room for new ones, and the
 	folder may be removed at any time. Not kept are the files of packages (under
-	/usr, except /usr/local), modules without a build ID or replaced before the
-	recording ends, .dwo files, and dwz's shared files. *XDG\_CACHE\_HOME*
+	/usr, except /usr/local), modules without a build ID, those of a command that are
+	replaced before the recording ends, .dwo files, and dwz's shared files. *XDG\_CACHE\_HOME*
 	defaults to ~/.cache.
 
 _$XDG\_STATE\_HOME/lttng-callstack/last-trace_

@@ -89,7 +89,7 @@ C++ and Rust names are demangled, and Fortran's read _module_::_procedure_.
 # OUTPUT
 
 *-o*, *--output* _FILE_
-	Writes to _FILE_.
+	Writes to _FILE_. Only those who can read the trace can read the file.
 
 *--json*
 	Prints one object to a line.

@@ -19,11 +19,10 @@ enum {
 void sweeper_init(struct sweeper *sweeper, struct recording_file *file, size_t chunk_count,
 		  const struct packer_order *start, struct packed_sink sink)
 {
-	*sweeper = (struct sweeper){ .file = file,
-				     .chunk_count = chunk_count,
+	*sweeper = (struct sweeper){ .chunk_count = chunk_count,
 				     .number = load_relaxed(&file->pool.sweep),
-				     .last_start = monotonic_nanoseconds(),
-				     .words_packed = xcalloc(chunk_count, sizeof(uint32_t)) };
+				     .last_start = monotonic_nanoseconds() };
+	sweeper_add_pool(sweeper, file);
 	batch_writer_init(&sweeper->writer, start->largest_event, sink);
 	if (start->has_parts)
 		sweeper->parts = parts_create(&sweeper->writer, start->ring_bytes);
@@ -35,12 +34,37 @@ void sweeper_deinit(struct sweeper *sweeper)
 		parts_destroy(sweeper->parts);
 	batch_writer_deinit(&sweeper->writer);
 	vector_deinit(&sweeper->found);
-	free(sweeper->words_packed);
+	vector_for_each(pool, &sweeper->pools)
+		free(pool->words_packed);
+	vector_deinit(&sweeper->pools);
 }
 
-void sweeper_beat(struct sweeper *sweeper)
+void sweeper_add_pool(struct sweeper *sweeper, struct recording_file *file)
 {
-	__atomic_store_n(&sweeper->file->pool.sweep, ++sweeper->number, __ATOMIC_SEQ_CST);
+	vector_push(&sweeper->pools,
+		    (struct swept_pool){ .file = file,
+					 .words_packed =
+						 xcalloc(sweeper->chunk_count, sizeof(uint32_t)) });
+}
+
+/* A process moves from an older pool to a newer one, so in this order its records stay in theirs.
+ */
+static void begin_sweep(struct sweeper *sweeper)
+{
+	sweeper->number++;
+	for (size_t i = sweeper->pools.count; i--;)
+		__atomic_store_n(&sweeper->pools.items[i].file->pool.sweep, sweeper->number,
+				 __ATOMIC_SEQ_CST);
+}
+
+static struct pool_chunk *chunk_of(const struct sweeper *sweeper, const struct found_chunk *found)
+{
+	return &sweeper->pools.items[found->pool].file->chunks[found->index];
+}
+
+static uint32_t *words_packed_of(const struct sweeper *sweeper, const struct found_chunk *found)
+{
+	return &sweeper->pools.items[found->pool].words_packed[found->index];
 }
 
 static struct packed_thread read_thread(const struct chunk_header *header)
@@ -54,12 +78,12 @@ static struct packed_thread read_thread(const struct chunk_header *header)
 	return thread;
 }
 
-static void find_chunk(struct sweeper *sweeper, uint32_t index)
+static void find_chunk(struct sweeper *sweeper, uint32_t pool, uint32_t index)
 {
-	struct pool_chunk *chunk = &sweeper->file->chunks[index];
+	struct found_chunk found = { .pool = pool, .index = index };
+	struct pool_chunk *chunk = chunk_of(sweeper, &found);
 	struct chunk_header *header = &chunk->header;
 	uint64_t state = __atomic_load_n(&header->state, __ATOMIC_SEQ_CST);
-	struct found_chunk found = { .index = index, .from = sweeper->words_packed[index] };
 
 	if (chunk_use(state) == CHUNK_FREE || load_relaxed(&header->sweep) == sweeper->number)
 		return;
@@ -75,6 +99,7 @@ static void find_chunk(struct sweeper *sweeper, uint32_t index)
 		state = load_acquire(&header->state);
 	}
 	found.generation = chunk_generation(state);
+	found.from = *words_packed_of(sweeper, &found);
 	found.to = MAX(MIN(chunk_used(state), CHUNK_WORDS), found.from);
 	found.sequence = load_relaxed(&header->sequence);
 	if (found.from < found.to)
@@ -96,7 +121,7 @@ static struct record_span copy_records(struct sweeper *sweeper, const struct fou
 {
 	size_t count = found->to - found->from;
 
-	memcpy(sweeper->copy, sweeper->file->chunks[found->index].words + found->from,
+	memcpy(sweeper->copy, chunk_of(sweeper, found)->words + found->from,
 	       count * sizeof(*sweeper->copy));
 	/* Otherwise the compiler might read the shared words again in place of the copy. */
 	signal_fence();
@@ -105,9 +130,9 @@ static struct record_span copy_records(struct sweeper *sweeper, const struct fou
 
 static void release_chunk(struct sweeper *sweeper, const struct found_chunk *found)
 {
-	struct chunk_header *header = &sweeper->file->chunks[found->index].header;
+	struct chunk_header *header = &chunk_of(sweeper, found)->header;
 
-	sweeper->words_packed[found->index] = found->is_taken ? 0 : found->to;
+	*words_packed_of(sweeper, found) = found->is_taken ? 0 : found->to;
 	if (!found->is_taken)
 		return;
 	store_relaxed(&header->pid, 0);
@@ -166,22 +191,40 @@ static uint64_t choose_rest(const struct sweeper *sweeper, uint64_t start, uint6
 	return period > spent ? MIN(period - spent, LONGEST_REST) : 0;
 }
 
+static void find_chunks(struct sweeper *sweeper)
+{
+	sweeper->found.count = 0;
+	for (size_t pool = 0; pool < sweeper->pools.count; pool++) {
+		const size_t used = __atomic_load_n(
+			&sweeper->pools.items[pool].file->pool.chunks_used, __ATOMIC_SEQ_CST);
+
+		for (size_t i = 0; i < MIN(used, sweeper->chunk_count); i++)
+			find_chunk(sweeper, pool, i);
+	}
+}
+
+static void end_sweep(struct sweeper *sweeper, struct swept_pool *swept)
+{
+	const uint64_t lost_records = load_relaxed(&swept->file->pool.lost_records);
+
+	/* The first chunks are then used again, and stay in the processor's cache. */
+	store_relaxed(&swept->file->pool.next_chunk, 0);
+	sweeper->writer.lost_records += lost_records - swept->lost_records;
+	swept->lost_records = lost_records;
+}
+
 void sweeper_sweep(struct sweeper *sweeper)
 {
-	struct event_pool *pool = &sweeper->file->pool;
 	struct batch_writer *writer = &sweeper->writer;
 	const uint64_t start = monotonic_nanoseconds(), sequence = writer->packed.sequence;
-	/* The next sweep's records are begun after the beat, so none is earlier than this. */
+	/* The next sweep's records are begun after this one has begun, so none is earlier than
+	 * this. */
 	const uint64_t horizon = (start - TICK_ERROR_NANOSECONDS) >> RECORD_TIME_SHIFT;
 	const bool was_open = writer->is_open;
-	uint64_t words = 0, lost_records;
-	size_t used;
+	uint64_t words = 0;
 
-	sweeper_beat(sweeper);
-	used = __atomic_load_n(&pool->chunks_used, __ATOMIC_SEQ_CST);
-	sweeper->found.count = 0;
-	for (size_t i = 0; i < MIN(used, sweeper->chunk_count); i++)
-		find_chunk(sweeper, i);
+	begin_sweep(sweeper);
+	find_chunks(sweeper);
 	writer->latest = (monotonic_nanoseconds() >> RECORD_TIME_SHIFT) + 1;
 	/* In this order, a reader needs to hold only a few packed events at a time. */
 	if (sweeper->found.count)
@@ -198,11 +241,8 @@ void sweeper_sweep(struct sweeper *sweeper)
 		words += found->to - found->from;
 	}
 	writer->earliest = horizon;
-	/* The first chunks are then used again, and stay in the processor's cache. */
-	store_relaxed(&pool->next_chunk, 0);
-	lost_records = load_relaxed(&pool->lost_records);
-	writer->lost_records += lost_records - sweeper->lost_records;
-	sweeper->lost_records = lost_records;
+	vector_for_each(pool, &sweeper->pools)
+		end_sweep(sweeper, pool);
 	if (!was_open || writer->packed.sequence != sequence)
 		sweeper->open_since = start;
 	if (!writer->is_open || start - sweeper->open_since >= LONGEST_GATHERING)

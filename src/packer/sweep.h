@@ -10,21 +10,25 @@
 struct found_chunk {
 	struct packed_thread thread;
 	uint64_t time, sequence; /* the time is that of the first record */
-	uint32_t index, generation, from, to;
+	uint32_t pool, index, generation, from, to;
 	bool is_taken; /* otherwise its thread is still writing to it */
 };
 
+struct swept_pool {
+	struct recording_file *file;
+	uint64_t lost_records;	/* its count, when that was last read */
+	uint32_t *words_packed; /* by chunk; not 0 only for one that was found busy */
+};
+
 struct sweeper {
-	uint64_t rest; /* how many nanoseconds should pass before the next sweep */
-	size_t chunk_count;
+	uint64_t rest;	    /* how many nanoseconds should pass before the next sweep */
+	size_t chunk_count; /* of each pool */
 	struct batch_writer writer;
 
-	struct recording_file *file;
+	VECTOR(struct swept_pool) pools;
 	struct parts *parts; /* NULL if the trace is read only whole */
 	uint32_t number;
 	uint64_t last_start, open_since; /* in nanoseconds */
-	uint64_t lost_records;		 /* the pool's count, when it was last read */
-	uint32_t *words_packed;		 /* by chunk; not 0 only for one that was found busy */
 	VECTOR(struct found_chunk) found;
 	uint64_t copy[CHUNK_WORDS + RECORD_LONGEST_CALL];
 };
@@ -33,10 +37,9 @@ void sweeper_init(struct sweeper *sweeper, struct recording_file *file, size_t c
 		  const struct packer_order *start, struct packed_sink sink);
 void sweeper_deinit(struct sweeper *sweeper);
 
-void sweeper_sweep(struct sweeper *sweeper);
+void sweeper_add_pool(struct sweeper *sweeper, struct recording_file *file);
 
-/* Shows the threads that wait for a chunk that the packer is alive, and takes nothing. */
-void sweeper_beat(struct sweeper *sweeper);
+void sweeper_sweep(struct sweeper *sweeper);
 
 /* Sweeps, and writes everything. The last packed event gets the flag. */
 void sweeper_drain(struct sweeper *sweeper, unsigned flag);

@@ -10,8 +10,8 @@ from support.recording import finish
 from support.redis import ask, busy_redis
 from support.service import attach_briefly, build_watchful, resident_bytes, running
 
-EACH = -(-int(os.environ.get("ATTACHES", "1000")) // 4)
-WAYS = [("--sample", "512K"), ("--max-size", "100M"), ("--sample", "4K", "--mmap")]
+EACH = -(-int(os.environ.get("ATTACHES", "1000")) // 7)
+WAYS = [("--sample", "512K"), ("--max-size", "100M"), ("--sample", "4K", "--mmap", "--cpu")]
 HASHERS = Path(__file__).parent / "inputs" / "hashers.py"
 
 pytestmark = pytest.mark.timeout(300 + 10 * EACH)
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.timeout(300 + 10 * EACH)
 def attach_often(tool, process, name):
     def holdings():
         maps = Path(f"/proc/{process.pid}/maps").read_text()
-        return resident_bytes(process.pid), maps.count("/dev/shm/lttng-callstack")
+        return resident_bytes(process.pid), maps.count("/memfd:lttng-callstack")
 
     for number in range(EACH):
         said = attach_briefly(tool, process.pid, "--buffer-size", "2M", *WAYS[number % len(WAYS)])
@@ -33,7 +33,16 @@ def attach_often(tool, process, name):
     assert not buffers
 
 
-@pytest.mark.parametrize("work", ["compute", "allocate compute load fork thread epoll sleep"])
+@pytest.mark.parametrize(
+    "work",
+    [
+        "compute",
+        "allocate compute load fork thread epoll sleep",
+        "nap seteuid allocate",
+        "nap collect allocate load",
+        "small small",
+    ],
+)
 def test_a_program_that_watches_itself(tool, build, work):
     with running(tool, build_watchful(build), *work.split()) as process:
         attach_often(tool, process, work)

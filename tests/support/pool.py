@@ -90,16 +90,15 @@ class Packer:
         self.order(START, has_parts=has_parts, ring_bytes=ring_bytes)
 
     def start_process(self):
-        path = self.daemon.home / f"{self.session.name}.pool"
-        with open(path, "w+b") as file:
-            file.truncate(self.at["chunks"] + CHUNK_COUNT * self.at["chunk_size"])
-            self.memory = mmap.mmap(file.fileno(), 0)
+        self.pool = os.memfd_create("pool")
+        os.ftruncate(self.pool, self.at["chunks"] + CHUNK_COUNT * self.at["chunk_size"])
+        self.memory = mmap.mmap(self.pool, 0)
         struct.pack_into("=I", self.memory, self.at["pool.chunks_used"], CHUNK_COUNT)
         self.socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self.socket.settimeout(60)
         program = next(self.daemon.product.lib.rglob("lttng-callstack-packer"))
         with theirs:
-            self.process = self.daemon.spawn([program, path], preload=(), stdin=theirs)
+            self.process = self.daemon.spawn([program], preload=(), stdin=theirs)
 
     def order(self, command, has_parts=0, ring_bytes=0, begins_part=0, cause="", cure=""):
         """Returns the progress: bytes, and events of the program."""
@@ -109,8 +108,13 @@ class Packer:
         )
         for name, text in (("cause", cause), ("cure", cure)):
             struct.pack_into(f"{len(text)}s", order, self.at[name], text.encode())
-        self.socket.send(order)
-        return struct.unpack("=QQ", self.socket.recv(16))
+        socket.send_fds(self.socket, [order], [self.pool] if command == START else [])
+        return self.await_answer()
+
+    def await_answer(self):
+        while not (answer := struct.unpack("=QQQ", self.socket.recv(24)))[2]:
+            pass
+        return answer[:2]
 
     def place_of(self, chunk):
         return self.at["chunks"] + chunk * self.at["chunk_size"]
@@ -148,12 +152,13 @@ class Packer:
     def finish(self):
         """Returns the trace's path."""
         self.socket.shutdown(socket.SHUT_WR)
-        assert len(self.socket.recv(16)) == 16
+        self.await_answer()
         assert self.process.communicate(timeout=60) == ("", "") and self.process.returncode == 0
         assert self.memory[self.at["state.is_over"]]
         return self.session.finish()
 
     def close(self):
         self.socket.close()
+        os.close(self.pool)
         self.process.kill()
         self.process.wait()

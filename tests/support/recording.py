@@ -113,8 +113,8 @@ def is_listening(port):
 
 
 @contextmanager
-def relay(folder):
-    """Gives the URL of a relay daemon that writes to relay/ in the folder."""
+def relay_process(folder):
+    """Gives the URL and the process of a relay daemon that writes to relay/ in the folder."""
     control, data, _ = ports = free_ports(3)
     command = ["lttng-relayd", "--output", folder / "relay"]
     for option, port in zip(("-C", "-D", "-L"), ports):
@@ -122,9 +122,28 @@ def relay(folder):
     with subprocess.Popen(command, env={"HOME": str(folder)}) as process:
         try:
             wait_until(lambda: is_listening(control) and is_listening(data), "the relay listens")
-            yield f"net://127.0.0.1:{control}:{data}"
+            yield f"net://127.0.0.1:{control}:{data}", process
         finally:
             process.terminate()
+            process.send_signal(signal.SIGCONT)
+
+
+@contextmanager
+def relay(folder):
+    with relay_process(folder) as (url, _):
+        yield url
+
+
+def with_small_folder(folder, size, then=":"):
+    """Runs the rest of a command line where the folder is a tmpfs of that size."""
+    namespace = [] if os.geteuid() == 0 else ["--map-current-user", "--keep-caps"]
+    unshare = ["unshare", "--mount", *namespace]
+    if subprocess.run([*unshare, "true"]).returncode:
+        pytest.skip("this user may not make a mount namespace")
+    script = (
+        f'mount -t tmpfs -o size={size} small {folder} && "$@"; status=$?; {then}; exit $status'
+    )
+    return [*unshare, "sh", "-c", script, "sh"]
 
 
 def tree_size(folder):

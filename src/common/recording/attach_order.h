@@ -7,7 +7,7 @@
 #define ATTACH_FUNCTION "lttng_ust_callstack_private_attach"
 
 enum {
-	ATTACH_VERSION = 2
+	ATTACH_VERSION = 3
 };
 
 enum attach_step {
@@ -26,10 +26,20 @@ enum attach_answer {
 	ATTACH_FAILED, /* for an obstacle */
 };
 
+struct thread_order {
+	uint64_t stack_pointer; /* where it was stopped */
+	uint32_t is_done;	/* otherwise it must be asked again */
+};
+
 struct attach_order {
 	uint32_t version, answer; /* these two stay first in every version */
 	uint32_t obstacle;
 	uint32_t step;
+	/*
+	 * After ATTACH_JOIN, if CPU samples are wanted: a function for each of the other threads to
+	 * call, wherever it is, with a struct thread_order on this stack of ours. Otherwise 0.
+	 */
+	uint64_t thread_function, thread_stack_top;
 	char state_path[128];
 	char libraries[4096]; /* as LD_PRELOAD, for the programs that it goes on to run */
 };

@@ -17,6 +17,10 @@ enum {
 	CHUNK_SIZE = 16 << 10, /* with its header */
 	MAX_CHUNKS = 1 << 16,
 	THREAD_NAME_SIZE = 16,
+	/* One for each user. Its number is in the top bits of its generations and process numbers.
+	 */
+	MAX_POOLS = 64,
+	POOL_NUMBER_AT = 26,
 	/* Of the ticks that the processor counts, and that ticks_to_nanoseconds multiplies. */
 	TICK_SCALE_SHIFT = 16,
 };
@@ -37,6 +41,11 @@ enum chunk_use {
 static inline uint64_t chunk_state(uint32_t generation, size_t used, enum chunk_use use)
 {
 	return (uint64_t) generation << 32 | used << 2 | use;
+}
+
+static inline uint32_t numbered_in_pool(uint32_t number, uint32_t pool_number)
+{
+	return pool_number << POOL_NUMBER_AT | (number & ((1U << POOL_NUMBER_AT) - 1));
 }
 
 #define chunk_generation(state) ((uint32_t) ((state) >> 32))
@@ -119,7 +128,7 @@ struct event_pool {
 	 * The packer raises it as each sweep begins, and leaves the chunks that have the new number
 	 * for the next sweep. No record is begun in a chunk that has an older one. So if a record
 	 * is in a sweep, each record that was finished before it began is in that sweep or an
-	 * earlier one. It also shows a thread that waits for a chunk that the packer is alive.
+	 * earlier one.
 	 */
 	uint32_t sweep;
 	uint32_t ticks_to_nanoseconds; /* the packer's; a little too low, or 0 if they are no use */
@@ -131,6 +140,7 @@ struct event_pool {
 	uint32_t last_process;
 	uint64_t last_sequence;
 	uint64_t lost_records; /* for want of a free chunk */
+	uint32_t has_stalled;  /* a thread has waited for one in vain, so none waits again */
 } __attribute__((aligned(128)));
 
 #endif

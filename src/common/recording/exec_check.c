@@ -95,11 +95,10 @@ static bool check_contents(struct exec_check *check, int file, const char *path)
 	return length;
 }
 
-/* A descriptor is opened anew, since its offset is the program's. */
-static const char *path_of_descriptor(char buffer[32], int descriptor)
+const char *descriptor_path(char buffer[DESCRIPTOR_PATH_SIZE], int descriptor)
 {
-	static const char folder[] = "/proc/self/fd/";
-	char *start = buffer + 31;
+	static const char folder[] = "/proc/thread-self/fd/";
+	char *start = buffer + DESCRIPTOR_PATH_SIZE - 1;
 
 	*start = '\0';
 	do
@@ -110,12 +109,13 @@ static const char *path_of_descriptor(char buffer[32], int descriptor)
 
 void exec_check_file(struct exec_check *check, int folder, const char *path)
 {
-	char descriptor_path[32];
+	char buffer[DESCRIPTOR_PATH_SIZE];
 	bool is_script = true;
 
 	*check = (struct exec_check){ 0 };
+	/* A descriptor is opened anew, since its offset is the program's. */
 	if (!*path && folder >= 0)
-		path = path_of_descriptor(descriptor_path, folder);
+		path = descriptor_path(buffer, folder);
 	for (int depth = 0; is_script && depth < MAX_SCRIPT_DEPTH; depth++) {
 		struct stat status;
 		int file;

@@ -23,4 +23,11 @@ void exec_check_command(struct exec_check *check, const char *name);
 /* Whether the limit on address space leaves the program room beside the buffers. */
 bool exec_has_address_space(uint64_t buffer_bytes);
 
+enum {
+	DESCRIPTOR_PATH_SIZE = 40
+};
+
+/* The descriptor's link in /proc, somewhere in the buffer. */
+const char *descriptor_path(char buffer[DESCRIPTOR_PATH_SIZE], int descriptor);
+
 #endif

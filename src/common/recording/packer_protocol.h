@@ -1,7 +1,7 @@
 /*
  * How record talks to the packer, over a SOCK_SEQPACKET socket that is the packer's standard input.
- * The packer's one argument is the path of the recording's state. It answers each order with a
- * packer_progress, and sends nothing else. When record shuts the socket down, or dies, the packer
+ * It answers each order but PACKER_ADD_POOL with a packer_progress, and sends one that is no answer
+ * each second in which it is kept from that. When record shuts the socket down, or dies, the packer
  * sweeps for the last time, writes all that it holds, ends the recording (is_over), sends a last
  * packer_progress and exits.
  */
@@ -13,7 +13,8 @@
 #define PACKER_PROGRAM "lttng-callstack-packer"
 
 enum packer_command {
-	/* The first. It is answered once lttng-ust has enabled our events, and the sweeps begin. */
+	/* The first, with the first pool's descriptor. It is answered once lttng-ust has enabled
+	 * our events, and the sweeps begin. */
 	PACKER_START,
 	/* Writes all that has been recorded, and then nothing until PACKER_RESUME. */
 	PACKER_PAUSE,
@@ -22,6 +23,8 @@ enum packer_command {
 	/* For a trace that goes to a relay, and so can have no marks. */
 	PACKER_TELL_GAP,
 	PACKER_TELL_PROGRESS,
+	/* From the pool server, with the descriptor of another user's pool. */
+	PACKER_ADD_POOL,
 };
 
 struct packer_order {
@@ -41,6 +44,7 @@ struct packer_order {
 struct packer_progress {
 	uint64_t bytes;		 /* given to LTTng */
 	uint64_t program_events; /* calls, and the events that can have a stack */
+	uint64_t is_answer;
 };
 
 #endif

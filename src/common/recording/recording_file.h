@@ -1,4 +1,4 @@
-/* The one file that record, the packer and the recorded processes all map. */
+/* The file that record, the packer and one user's recorded processes all map. */
 #ifndef COMMON_RECORDING_RECORDING_FILE_H
 #define COMMON_RECORDING_RECORDING_FILE_H
 
@@ -17,7 +17,9 @@ static inline size_t recording_file_size(size_t chunk_count)
 	return sizeof(struct recording_file) + chunk_count * sizeof(struct pool_chunk);
 }
 
-/* NULL, with errno set, on failure. It calls nothing that a sanitizer wraps. */
-struct recording_file *recording_file_map(const char *path, size_t *ret_chunk_count);
+static inline size_t recording_file_chunk_count(size_t size)
+{
+	return (size - sizeof(struct recording_file)) / sizeof(struct pool_chunk);
+}
 
 #endif

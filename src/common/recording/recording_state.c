@@ -41,6 +41,17 @@ unsigned recording_add_note(struct recording_state *state, enum obstacle obstacl
 	return NO_NOTE;
 }
 
+void recording_add_remark(struct recording_state *state, unsigned remark, int pid,
+			  const char *program)
+{
+	struct process_remark *place = &state->remarks[remark % REMARK_COUNT];
+
+	if (__atomic_fetch_add(&place->count, 1, __ATOMIC_RELAXED))
+		return;
+	place->pid = pid;
+	copy_end(place->program, sizeof(place->program), program);
+}
+
 unsigned recording_count_index(const char *path)
 {
 	const char *name = string_base_name(path);

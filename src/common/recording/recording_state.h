@@ -1,7 +1,7 @@
 /*
- * What record and the processes that it records tell each other, in a file that all of them map. It
- * works where LTTng cannot be reached. Any of those processes can write anything here, so nothing
- * in it may steer another one further than to stop recording.
+ * What record and one user's processes tell each other, in a file that all of them map. It works
+ * where LTTng cannot be reached. Any of those processes can write anything here, so nothing in it
+ * may steer another one further than to stop recording, and record reads no setting back.
  */
 #ifndef COMMON_RECORDING_RECORDING_STATE_H
 #define COMMON_RECORDING_RECORDING_STATE_H
@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The file's path. Its folder is the private daemon's home. */
+/* The path of the pool server's socket. Its folder is the private daemon's home. */
 #define RECORDING_VARIABLE "LTTNG_CALLSTACK_RECORDING"
 /*
  * From one program to the next, which removes it. Three numbers, with colons between: a note's,
@@ -18,7 +18,9 @@
 #define HANDOVER_VARIABLE "LTTNG_CALLSTACK_HANDOVER"
 
 enum {
-	RECORDING_STATE_VERSION = 2,
+	RECORDING_STATE_VERSION = 3,
+	/* How long an event waits for room. It is then dropped, and no later one waits as long. */
+	RECORDING_BLOCKING_MILLISECONDS = 2500,
 	RECORDING_NOTES = 4096,
 	RECORDING_REGISTRATIONS = 8191,
 	RECORDING_COUNTS = 1024,
@@ -47,6 +49,8 @@ enum obstacle {
 	OBSTACLE_CANNOT_REBIND,
 	OBSTACLE_NO_TIMER,
 	OBSTACLE_LOCKS_UNSEEN,
+	OBSTACLE_USER_CHANGE,
+	OBSTACLE_LOADER_BUSY,
 	/* These come with lttng-ust, and concern only what is recorded as ordinary events. */
 	OBSTACLE_TRACEPOINTS_UNHEARD,
 	OBSTACLE_FORK_UNSEEN,
@@ -78,8 +82,24 @@ struct process_note {
 	char program[116];
 };
 
+/* What the user should know of a process, though nothing is missing from the trace. */
+enum remark {
+	REMARK_MEMORY_LIMIT,
+	REMARK_LOCKED_TOGETHER,
+	REMARK_CHILD_DIED, /* plus the signal's number. The pid is the child's, the program its
+			      parent's. */
+	REMARK_COUNT = REMARK_CHILD_DIED + 128
+};
+
+struct process_remark {
+	uint32_t count;
+	int32_t pid; /* of the first, or 0 */
+	char program[56];
+};
+
 struct recording_state {
 	uint32_t version;
+	uint32_t pool_number;
 	uint8_t wants_heap, wants_mappings, wants_scan, wants_free_stacks;
 	uint8_t wants_tracepoints; /* the program's own */
 	uint8_t preloads_lttng;	   /* lttng-ust comes with our libraries */
@@ -97,12 +117,14 @@ struct recording_state {
 	uint32_t next_note __attribute__((aligned(64)));
 	uint32_t notes_without_room;
 	uint32_t tracking_requests; /* rises after each note of OBSTACLE_AWAITS_TRACKING */
+	int32_t stalled_threads;    /* whose last ordinary event has waited in vain */
 	uint8_t has_processes, has_ordinary_events;
 	/* How many events of the programs' own were begun. Threads spread over the counters. */
 	struct {
 		uint64_t count;
 	} __attribute__((aligned(64))) own_events[RECORDING_EVENT_COUNTERS];
 	struct process_note notes[RECORDING_NOTES];
+	struct process_remark remarks[REMARK_COUNT];
 	/* Of the programs that started the tracer, or that run no code of their own. */
 	uint32_t known_execs[RECORDING_COUNTS];
 	/* Of those that registered with LTTng: a hash of the name and pid, and below it the time.
@@ -118,5 +140,7 @@ void recording_count_exec(struct recording_state *state, const char *path, int c
 unsigned recording_add_note(struct recording_state *state, enum obstacle obstacle, int pid,
 			    const char *program);
 void recording_remove_note(struct recording_state *state, unsigned number);
+void recording_add_remark(struct recording_state *state, unsigned remark, int pid,
+			  const char *program);
 
 #endif

@@ -1,20 +1,22 @@
 #include "inproc/link/recording_link.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/auxv.h>
 
 #include "common/base/compiler.h"
 #include "common/base/string.h"
+#include "common/recording/pool_request.h"
+#include "inproc/link/own_memory.h"
 #include "inproc/support/system.h"
 
 static const uint32_t never = false, always = true;
 
 struct recording_link recording_link = { .is_over = &always };
 
-static bool was_reported[OBSTACLE_COUNT];
+static bool was_reported[OBSTACLE_COUNT], was_remarked[REMARK_CHILD_DIED];
 static uint32_t note_owner = 1;
-/* The last file's place, if no thread was in the middle of a record there. */
-static bool is_place_free;
+static struct advance_note *foreseen[OBSTACLE_COUNT];
 
 const char *setting_value(const char *entry, const char *name)
 {
@@ -80,15 +82,54 @@ static unsigned read_number(const char **text)
 	return number;
 }
 
-static struct recording_file *map_file(size_t *ret_chunk_count)
+uid_t recording_link_user(void)
 {
-	struct recording_file *file = recording_file_map(recording_link_path(), ret_chunk_count);
+	uid_t real, effective, saved;
 
+	if (getresuid(&real, &effective, &saved))
+		return getuid();
+	return real && effective ? saved : 0;
+}
+
+struct recording_file *recording_link_map_pool(unsigned note, bool is_known_to_be_on,
+					       size_t *ret_chunk_count)
+{
+	/* A program that has just started has one id, and a sanitizer may wrap getresuid. */
+	const int pool = pool_request_send(recording_link_path(),
+					   is_known_to_be_on ? recording_link_user() : getuid(),
+					   note, is_known_to_be_on);
+	const long size = pool < 0 ? 0 : system_call(SYS_lseek, (long) pool, 0L, (long) SEEK_END);
+	struct recording_file *file = NULL;
+
+	*ret_chunk_count = recording_file_chunk_count(size);
+	if (size >= (long) sizeof(*file) && *ret_chunk_count <= MAX_CHUNKS)
+		file = own_memory_map_file(pool, size);
+	if (pool >= 0)
+		system_call(SYS_close, (long) pool);
 	if (!file ||
 	    (file->state.version == RECORDING_STATE_VERSION && !load_relaxed(&file->state.is_over)))
 		return file;
-	pages_unmap(file, recording_file_size(*ret_chunk_count));
+	pages_unmap(file, size);
 	return NULL;
+}
+
+bool recording_link_owns_file(const char *name)
+{
+	const char *path = recording_link_path();
+	const char *end = string_base_name(path) - 1, *folder = end;
+
+	while (folder > path && folder[-1] != '/')
+		folder--;
+	return folder < end && memmem(name, strlen(name), folder, end - folder);
+}
+
+/* A note in another user's pool is the server's to remove, and has another's number here. */
+static void remove_own_note(unsigned note)
+{
+	const int pid = note < RECORDING_NOTES ? recording_link.state->notes[note].pid : 0;
+
+	if (!pid || pid == recording_link.pid)
+		recording_remove_note(recording_link.state, note);
 }
 
 static void take_handover(char **environment, const char *handover)
@@ -98,7 +139,7 @@ static void take_handover(char **environment, const char *handover)
 	char *preload = *find(environment, PRELOAD_VARIABLE);
 
 	if (recording_link.state)
-		recording_remove_note(recording_link.state, note);
+		remove_own_note(note);
 	remove_setting(environment, HANDOVER_VARIABLE);
 	if (flags & HANDOVER_ADDED_RECORDING)
 		remove_setting(environment, RECORDING_VARIABLE);
@@ -120,7 +161,8 @@ void recording_link_open(char **environment, bool may_be_by_hand)
 {
 	const char *setting = *find(environment, RECORDING_VARIABLE);
 	const char *preload = *find(environment, PRELOAD_VARIABLE);
-	const char *handover = *find(environment, HANDOVER_VARIABLE);
+	const char *handover = *find(environment, HANDOVER_VARIABLE), *numbers;
+	size_t chunk_count;
 
 	recording_link.pid = system_call(SYS_getpid);
 	copy_program_name();
@@ -134,8 +176,11 @@ void recording_link_open(char **environment, bool may_be_by_hand)
 	if (preload && length_of(preload) < LINK_TEXT_SIZE)
 		preload_list_copy(recording_link.libraries, preload + sizeof(PRELOAD_VARIABLE),
 				  true);
-	recording_link.file = map_file(&recording_link.chunk_count);
+	numbers = handover ? handover + sizeof(HANDOVER_VARIABLE) : NULL;
+	recording_link.file = recording_link_map_pool(numbers ? read_number(&numbers) : NO_NOTE,
+						      false, &chunk_count);
 	if (recording_link.file) {
+		recording_link.chunk_count = chunk_count;
 		recording_link.is_over = &recording_link.state->is_over;
 		recording_count_exec(recording_link.state, recording_link.program, 1);
 	}
@@ -150,77 +195,33 @@ void recording_link_open_late(void)
 	copy_program_name();
 }
 
-static void forget_notes(void)
+void recording_link_forget_notes(void)
 {
 	for (size_t i = 0; i < OBSTACLE_COUNT; i++)
 		store_relaxed(&was_reported[i], false);
+	for (size_t i = 0; i < ARRAY_SIZE(was_remarked); i++)
+		store_relaxed(&was_remarked[i], false);
 	note_owner++;
 }
 
 void recording_link_begin_child(void)
 {
 	recording_link.pid = system_call(SYS_getpid);
-	forget_notes();
+	recording_link_forget_notes();
+	own_memory_would_be_locked = false;
 }
 
-/* In one step, so that other threads always find memory there. */
-static bool move_over_last_file(struct recording_file *file)
+void recording_link_move_notes(struct recording_state *from, struct recording_state *to)
 {
-	const size_t size = recording_file_size(recording_link.chunk_count);
+	for (size_t i = 0; i < OBSTACLE_COUNT; i++) {
+		struct advance_note *note = load_relaxed(&foreseen[i]);
 
-	return system_call(SYS_mremap, file, size, size, (long) (MREMAP_MAYMOVE | MREMAP_FIXED),
-			   recording_link.file) == (long) recording_link.file;
-}
-
-bool recording_link_switch(const char *path, const char *libraries)
-{
-	struct recording_file *file;
-	size_t count;
-
-	*string_append(string_append(recording_link.setting, RECORDING_VARIABLE "="), path) = '\0';
-	*preload_list_copy(recording_link.libraries, libraries, true) = '\0';
-	forget_notes();
-	if (!(file = map_file(&count)))
-		return false;
-	if (!is_place_free || count != recording_link.chunk_count || !move_over_last_file(file))
-		store_release(&recording_link.file, file);
-	is_place_free = false;
-	recording_link.chunk_count = count;
-	recording_link.is_attached = true;
-	if (!recording_link.is_by_hand)
-		store_release(&recording_link.is_over, &recording_link.state->is_over);
-	return true;
-}
-
-static bool is_any_thread_writing(void)
-{
-	const struct recording_file *file = recording_link.file;
-
-	for (size_t i = 0; i < recording_link.chunk_count && i < file->pool.chunks_used; i++) {
-		if (chunk_use(load_acquire(&file->chunks[i].header.state)) == CHUNK_BUSY &&
-		    file->chunks[i].header.pid == recording_link.pid)
-			return true;
+		if (note && load_relaxed(&note->owner) == note_owner) {
+			recording_remove_note(from, note->number);
+			note->number = recording_add_note(to, i, recording_link.pid,
+							  recording_link.program);
+		}
 	}
-	return false;
-}
-
-void recording_link_drop(void)
-{
-	const size_t size = recording_file_size(recording_link.chunk_count);
-	struct recording_file *over =
-		recording_link.file && !is_place_free ? pages_map(size) : NULL;
-	bool is_idle;
-
-	if (!over)
-		return;
-	over->state.is_over = true;
-	if (!recording_link.is_by_hand)
-		store_relaxed(&recording_link.is_over, &always);
-	is_idle = !is_any_thread_writing();
-	if (move_over_last_file(over))
-		is_place_free = is_idle;
-	else
-		pages_unmap(over, size);
 }
 
 bool recording_link_is_live(void)
@@ -242,14 +243,26 @@ void recording_link_report(enum obstacle obstacle)
 				   recording_link.program);
 }
 
+void recording_link_remark(enum remark remark)
+{
+	if (recording_link.state &&
+	    !__atomic_exchange_n(&was_remarked[remark], true, __ATOMIC_RELAXED))
+		recording_add_remark(recording_link.state, remark, recording_link.pid,
+				     recording_link.program);
+}
+
 void recording_link_foresee(struct advance_note *note, enum obstacle obstacle)
 {
 	struct recording_state *state = recording_link_state();
 
 	if (state && load_relaxed(&note->owner) != note_owner &&
-	    __atomic_exchange_n(&note->owner, note_owner, __ATOMIC_RELAXED) != note_owner)
+	    __atomic_exchange_n(&note->owner, note_owner, __ATOMIC_RELAXED) != note_owner) {
 		note->number = recording_add_note(state, obstacle, recording_link.pid,
 						  recording_link.program);
+		/* These stay for the life of the process. */
+		if (obstacle >= OBSTACLE_KILLED_WRITER)
+			store_relaxed(&foreseen[obstacle], note);
+	}
 }
 
 void recording_link_retract(struct advance_note *note)

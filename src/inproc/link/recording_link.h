@@ -2,6 +2,8 @@
 #ifndef INPROC_LINK_RECORDING_LINK_H
 #define INPROC_LINK_RECORDING_LINK_H
 
+#include <sys/types.h>
+
 #include "common/base/compiler.h"
 #include "common/recording/recording_file.h"
 
@@ -43,9 +45,17 @@ void recording_link_open(char **environment, bool may_be_by_hand);
 /* The same for a process that was already running. It has no recording yet. */
 void recording_link_open_late(void);
 
-/* Other threads may still be using the last file, so its address stays mapped. */
-bool recording_link_switch(const char *path, const char *libraries);
-void recording_link_drop(void);
+#define NO_USER ((uid_t) -1)
+
+/* Whose pool the process belongs in: root's if it can become root, and else its saved user's. */
+uid_t recording_link_user(void);
+
+/* Asks the server for that pool. NULL if it has none for us. See pool_request_send. */
+struct recording_file *recording_link_map_pool(unsigned note, bool is_known_to_be_on,
+					       size_t *ret_chunk_count);
+
+/* Whether a mapping of this name is of the recording: a pool, or one of LTTng's buffers. */
+bool recording_link_owns_file(const char *name);
 
 static ALWAYS_INLINE bool recording_is_over(void)
 {
@@ -74,6 +84,9 @@ static inline const char *recording_link_path(void)
 /* Tells record of a hole, once for each kind. Makes no system call. */
 void recording_link_report(enum obstacle obstacle);
 
+/* Likewise for what leaves no hole. */
+void recording_link_remark(enum remark remark);
+
 /* A note that is left in advance, for a hole that the process cannot report once it is there. */
 struct advance_note {
 	unsigned number;
@@ -83,6 +96,10 @@ struct advance_note {
 /* These make no system call, and do nothing the second time. */
 void recording_link_foresee(struct advance_note *note, enum obstacle obstacle);
 void recording_link_retract(struct advance_note *note);
+
+/* For a change of pool: within a recording, and to another recording. */
+void recording_link_move_notes(struct recording_state *from, struct recording_state *to);
+void recording_link_forget_notes(void);
 
 /* For a forked child, whose holes are its own. */
 void recording_link_begin_child(void);

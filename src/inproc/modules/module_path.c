@@ -79,7 +79,7 @@ bool module_path(const struct loaded_module *module, char path[MODULE_PATH_SIZE]
 	}
 	length = ask_for_first_mapping(module, path);
 	if (!length && !module->path[0])
-		length = read_link("/proc/self/exe", path);
+		length = read_link("/proc/thread-self/exe", path);
 	if (!length) {
 		make_absolute(name ? name : "", path);
 		return true;

@@ -6,7 +6,7 @@
 
 enum {
 	/* A thread may be held in a signal handler for ever, or have jumped out of one. */
-	MAX_NAPS = 1000 * 1000 / GATE_NAP_MICROSECONDS,
+	MAX_NAPS = 1000 * 1000 / NAP_MICROSECONDS,
 };
 
 static struct gate spare_gate = { .position = GATE_SHUT };
@@ -54,17 +54,12 @@ void write_gate_notice_fork(bool is_certain)
 	after_fork();
 }
 
-void write_gate_nap(void)
-{
-	system_call(SYS_ppoll, NULL, 0L, (long[]){ 0, GATE_NAP_MICROSECONDS * 1000L }, NULL, 0L);
-}
-
 COLD bool write_gate_passes_slowly(void)
 {
 	write_gate_notice_fork(false);
 	/* One who is inside already, and was interrupted, is being waited for. */
 	while (load_relaxed(&gate->position) == GATE_PAUSED && !holds_gate && !own_events_inside)
-		write_gate_nap();
+		nap();
 	return load_relaxed(&gate->position) == GATE_SHUT ? holds_gate : !write_gate_is_stopped();
 }
 
@@ -82,7 +77,7 @@ void write_gate_close(enum gate_position position)
 	holds_gate = true;
 	__atomic_store_n(&gate->position, position, __ATOMIC_SEQ_CST);
 	for (int naps = 0; naps < MAX_NAPS && are_others_inside(); naps++)
-		write_gate_nap();
+		nap();
 }
 
 void write_gate_reopen(void)

@@ -11,6 +11,7 @@
 
 #include "common/base/compiler.h"
 #include "inproc/link/recording_link.h"
+#include "inproc/support/system.h"
 
 enum gate_position {
 	GATE_FORKED, /* the kernel zeroes it in a child, however that was made */
@@ -46,13 +47,6 @@ void write_gate_notice_fork(bool is_certain);
 void write_gate_close(enum gate_position position);
 void write_gate_reopen(void);
 void write_gate_stop(void);
-
-enum {
-	GATE_NAP_MICROSECONDS = 200
-};
-
-/* Sleeps for that long, and is no cancellation point. */
-void write_gate_nap(void);
 
 bool write_gate_passes_slowly(void);
 

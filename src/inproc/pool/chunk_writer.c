@@ -7,14 +7,13 @@
 
 #include "inproc/support/system.h"
 
-/* The packer sweeps a hundred times a second. If it has not for this long, we go on without it. */
-#define PATIENCE_NANOSECONDS (5 * UINT64_C(1000000000))
+enum {
+	/* A longer nap shows that the process was stopped, and perhaps the packer with it. */
+	LONGEST_NAP_NANOSECONDS = 50 * 1000 * 1000
+};
 
 struct chunk_writer chunk_writer;
 THREAD_LOCAL uint64_t own_chunk;
-
-/* The sweep after which the packer was given up for stuck, plus 1 << 32; or 0. */
-static uint64_t stuck_sweep;
 
 void chunk_writer_begin(void)
 {
@@ -22,11 +21,12 @@ void chunk_writer_begin(void)
 	struct stat status;
 
 	chunk_writer.tag += 1 + (chunk_writer.tag == UINT16_MAX);
-	chunk_writer.process = __atomic_add_fetch(&file->pool.last_process, 1, __ATOMIC_RELAXED);
+	chunk_writer.process =
+		numbered_in_pool(__atomic_add_fetch(&file->pool.last_process, 1, __ATOMIC_RELAXED),
+				 file->state.pool_number);
 	chunk_writer.pid_namespace = stat("/proc/self/ns/pid", &status) ? 0 : status.st_ino;
 	chunk_writer.ticks_to_nanoseconds = load_relaxed(&file->pool.ticks_to_nanoseconds);
 	chunk_writer.alone_flag = file->state.needs_exact_times ? 0 : RECORD_IS_ALONE;
-	stuck_sweep = 0;
 }
 
 static void raise_chunks_used(struct event_pool *pool, uint32_t count)
@@ -47,13 +47,15 @@ static struct held_chunk find_free_chunk(struct recording_file *file)
 		const unsigned index = (first + i) % count;
 		struct pool_chunk *chunk = &file->chunks[index];
 		uint64_t state = load_relaxed(&chunk->header.state);
-		const uint64_t busy = chunk_state(chunk_generation(state), 0, CHUNK_BUSY);
+		const uint64_t busy = chunk_state(
+			numbered_in_pool(chunk_generation(state), file->state.pool_number), 0,
+			CHUNK_BUSY);
 
 		if (chunk_use(state) != CHUNK_FREE)
 			continue;
 		raise_chunks_used(&file->pool, index + 1);
 		if (__atomic_compare_exchange_n(&chunk->header.state, &state, busy, false,
-						__ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) {
+						__ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
 			store_relaxed(&file->pool.next_chunk, index + 1);
 			store_relaxed(&own_chunk, (uint64_t) chunk_generation(busy) << 32 |
 							  (uint32_t) chunk_writer.tag << 16 |
@@ -64,19 +66,30 @@ static struct held_chunk find_free_chunk(struct recording_file *file)
 	return (struct held_chunk){ 0 };
 }
 
-/* Only a sweep frees chunks, so there is no use in looking again before the next has begun. */
-static bool await_sweep(const struct recording_file *file, uint32_t sweep)
-{
-	const uint64_t stuck = UINT64_C(1) << 32 | sweep, start = monotonic_nanoseconds();
+/* How long a thread has waited since any thread last got a chunk. */
+struct chunk_wait {
+	uint64_t sequence, nanoseconds;
+};
 
-	while (load_relaxed(&file->pool.sweep) == sweep) {
-		if (recording_is_over() || load_relaxed(&stuck_sweep) == stuck)
+/* Only a sweep frees chunks, so there is no use in looking again before the next has begun. */
+static bool await_sweep(struct recording_file *file, uint32_t sweep, struct chunk_wait *wait)
+{
+	for (bool has_begun = false; !has_begun;) {
+		const uint64_t start = monotonic_nanoseconds();
+		const uint64_t sequence = load_relaxed(&file->pool.last_sequence);
+
+		if (sequence != wait->sequence)
+			*wait = (struct chunk_wait){ sequence, 0 };
+		if (wait->nanoseconds / 1000000 >= RECORDING_BLOCKING_MILLISECONDS)
+			store_relaxed(&file->pool.has_stalled, true);
+		if (file->state.is_lossy || load_relaxed(&file->pool.has_stalled) ||
+		    recording_is_over())
 			return false;
-		if (monotonic_nanoseconds() - start > PATIENCE_NANOSECONDS)
-			store_relaxed(&stuck_sweep, stuck);
-		write_gate_nap();
+		has_begun = load_relaxed(&file->pool.sweep) != sweep ||
+			    file != load_relaxed(&recording_link.file);
+		nap();
+		wait->nanoseconds += MIN(monotonic_nanoseconds() - start, LONGEST_NAP_NANOSECONDS);
 	}
-	write_gate_nap();
 	return true;
 }
 
@@ -94,16 +107,26 @@ static int owning_thread(void)
 
 struct held_chunk chunk_take_new(void)
 {
-	struct recording_file *file = recording_link.file;
-	const bool may_wait = !file->state.is_lossy;
+	struct chunk_wait wait = { 0 };
+	struct recording_file *file;
 	struct chunk_header *header;
 	struct held_chunk held;
-	uint32_t sweep;
 
-	do {
+	for (;;) {
+		uint32_t sweep;
+
+		file = load_acquire(&recording_link.file);
 		sweep = load_acquire(&file->pool.sweep);
 		held = find_free_chunk(file);
-	} while (!held.chunk && may_wait && await_sweep(file, sweep));
+		/* Another thread has changed the process's user, and is about to take this pool
+		 * away. */
+		if (unlikely(file != __atomic_load_n(&recording_link.file, __ATOMIC_SEQ_CST))) {
+			if (held.chunk)
+				chunk_release(held, 0);
+		} else if (held.chunk || !await_sweep(file, sweep, &wait)) {
+			break;
+		}
+	}
 	if (!held.chunk) {
 		/* What comes after the end is no loss. */
 		if (!recording_is_over())

@@ -7,63 +7,88 @@
 #include "common/recording/attach_order.h"
 #include "inproc/heap/heap_hooks.h"
 #include "inproc/heap/sampler.h"
+#include "inproc/link/own_memory.h"
+#include "inproc/link/pool_change.h"
 #include "inproc/output/output.h"
 #include "inproc/preload/hooks.h"
+#include "inproc/process/memory_locking.h"
+#include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
+#include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/time_recording.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/rebind/rebind.h"
 #include "inproc/scan/watch.h"
 #include "inproc/ust/lttng.h"
 
+enum {
+	/* How long a fork and a change wait for each other. Either may hold what the other needs.
+	 */
+	PATIENCE_NAPS = 1000 * 1000 / NAP_MICROSECONDS,
+	ADOPTION_STACK_SIZE = 48 << 10,
+};
+
 /* A child of a fork in the middle would have half a recording. No event ever takes it. */
 static pthread_mutex_t change_lock = PTHREAD_MUTEX_INITIALIZER;
+static THREAD_LOCAL bool fork_has_lock;
 
-static void begin_change(void)
+/* Forks wait for each other too, so this one counts only the time in which a change is made. */
+static bool is_changing;
+
+static void before_fork(void)
 {
-	pthread_mutex_lock(&change_lock);
+	for (int naps = 0; naps < PATIENCE_NAPS; naps += load_relaxed(&is_changing)) {
+		if ((fork_has_lock = !pthread_mutex_trylock(&change_lock)))
+			return;
+		nap();
+	}
 }
 
-static void end_change(void)
+static void after_fork_in_parent(void)
 {
-	pthread_mutex_unlock(&change_lock);
+	if (fork_has_lock)
+		pthread_mutex_unlock(&change_lock);
+}
+
+/* One that has not waited long enough is left without a recording, and record then visits it. */
+static void after_fork_in_child(void)
+{
+	change_lock = (pthread_mutex_t) PTHREAD_MUTEX_INITIALIZER;
+	is_changing = false;
+	if (!fork_has_lock)
+		pool_change_drop();
 }
 
 /* Added last, it is taken before the allocator's locks, which a change needs. */
 static void hold_off_forks(void)
 {
-	pthread_atfork(begin_change, end_change, end_change);
+	pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
-static void do_nothing(void)
+/* record has each thread call this in turn, on a stack of ours. */
+static void adopt_thread(struct thread_order *order)
 {
+	order->is_done = cpu_sampler_adopt_thread(order->stack_pointer);
 }
 
-/*
- * No library may be half loaded while we change references, and glibc offers no way to take the
- * loader's lock. But dlsym holds it while it asks an indirect function for its address.
- */
-__attribute__((used)) static void (*install_under_loaders_lock(void))(void)
+static void offer_adoption(struct attach_order *order)
 {
-	hooks_install();
-	return do_nothing;
-}
+	static char *stack;
 
-EXPORT void lttng_ust_callstack_private_install(void)
-	__attribute__((ifunc("install_under_loaders_lock")));
-
-static bool install_hooks(void)
-{
-	void *own =
-		hooks_are_missing() ? dlopen(known_modules.own.path, RTLD_NOW | RTLD_NOLOAD) : NULL;
-
-	return !hooks_are_missing() || (own && dlsym(own, "lttng_ust_callstack_private_install"));
+	if (!cpu_sampler_is_on() || is_single_threaded())
+		return;
+	if (!(stack = stack ?: pages_map(ADOPTION_STACK_SIZE))) {
+		recording_link_report(OBSTACLE_NO_TIMER);
+		return;
+	}
+	order->thread_function = (uintptr_t) adopt_thread;
+	order->thread_stack_top = (uintptr_t) stack + ADOPTION_STACK_SIZE;
 }
 
 static void leave(void)
 {
 	time_recording_stop();
-	recording_link_drop();
+	pool_change_drop();
 	heap_hooks_sample(recording_link.is_by_hand ? sampler_interval_of(environ) : 0, true);
 	/* A scan needs every block, and must not stop the threads of a process that runs on. */
 	watch_give_up();
@@ -71,15 +96,15 @@ static void leave(void)
 
 static enum obstacle begin(const struct attach_order *order)
 {
-	if (!recording_link_switch(order->state_path, order->libraries))
+	if (!pool_change_join(order->state_path, order->libraries))
 		return OBSTACLE_OUT_OF_REACH;
 	heap_hooks_sample(recording_link.state->sample_bytes, true);
-	if (!install_hooks())
-		return OBSTACLE_CANNOT_REBIND;
+	if (hooks_are_missing())
+		hooks_install();
 	return output_begin_process() ? OBSTACLE_NONE : OBSTACLE_NO_SESSION;
 }
 
-static enum obstacle join(const struct attach_order *order)
+static enum obstacle join(struct attach_order *order)
 {
 	enum obstacle obstacle;
 
@@ -96,6 +121,8 @@ static enum obstacle join(const struct attach_order *order)
 	if (rebind_has_failed())
 		recording_link_report(OBSTACLE_CANNOT_REBIND);
 	time_recording_start();
+	offer_adoption(order);
+	limits_notice();
 	return OBSTACLE_NONE;
 }
 
@@ -115,6 +142,7 @@ static enum attach_answer obey(struct attach_order *order)
 	}
 	if (recording_link_is_live())
 		return ATTACH_BUSY;
+	own_memory_find_out_locking();
 	/* The last record may have been killed, or may have been our parent's. */
 	if (recording_link.state)
 		leave();
@@ -122,10 +150,53 @@ static enum attach_answer obey(struct attach_order *order)
 		order->obstacle = prepare_tracepoints();
 	else if (order->step == ATTACH_JOIN)
 		order->obstacle = join(order);
+	memory_locking_release_ours();
 	return order->obstacle ? ATTACH_FAILED : ATTACH_DONE;
 }
 
-/* The thread is outside the allocator, the loader and the tracer, and has its signals blocked. */
+static THREAD_LOCAL struct attach_order *waiting_order;
+
+static void do_nothing(void)
+{
+}
+
+/*
+ * No library may be half loaded while we change references, and glibc offers no way to take the
+ * loader's lock. But dlsym holds it while it asks an indirect function for its address. A fork that
+ * is under way may need that lock, so this does not wait for the fork.
+ */
+__attribute__((used)) static void (*obey_under_loaders_lock(void))(void)
+{
+	if (waiting_order && !pthread_mutex_trylock(&change_lock)) {
+		store_relaxed(&is_changing, true);
+		waiting_order->answer = obey(waiting_order);
+		store_relaxed(&is_changing, false);
+		pthread_mutex_unlock(&change_lock);
+	}
+	return do_nothing;
+}
+
+EXPORT void lttng_ust_callstack_private_install(void)
+	__attribute__((ifunc("obey_under_loaders_lock")));
+
+static void obey_between_forks(struct attach_order *order)
+{
+	void *own = dlopen(known_modules.own.path, RTLD_NOW | RTLD_NOLOAD);
+
+	waiting_order = order;
+	for (int naps = 0; own && !order->answer && naps < PATIENCE_NAPS; naps++) {
+		if (naps)
+			nap();
+		(void) !dlsym(own, "lttng_ust_callstack_private_install");
+	}
+	waiting_order = NULL;
+	if (!order->answer) {
+		order->obstacle = OBSTACLE_LOADER_BUSY;
+		order->answer = ATTACH_FAILED;
+	}
+}
+
+/* This is a thread of our own, or else the process's only one, which is at a safe point. */
 EXPORT void lttng_ust_callstack_private_attach(struct attach_order *order);
 void lttng_ust_callstack_private_attach(struct attach_order *order)
 {
@@ -138,9 +209,7 @@ void lttng_ust_callstack_private_attach(struct attach_order *order)
 	}
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	pthread_once(&once, hold_off_forks);
-	begin_change();
-	order->answer = obey(order);
-	end_change();
+	obey_between_forks(order);
 	pthread_setcancelstate(cancel_state, NULL);
 	errno = saved_errno;
 }

@@ -2,8 +2,9 @@
 
 #include "inproc/heap/allocators.h"
 #include "inproc/link/recording_link.h"
+#include "inproc/process/memory_locking.h"
 #include "inproc/process/process_hooks.h"
-#include "inproc/process/time/sample_signal.h"
+#include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/waits.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/watch.h"
@@ -14,6 +15,8 @@ enum hook_group {
 	HOOKS_OF_MAPPINGS = 1 << 2,
 	HOOKS_OF_WAITS = 1 << 3,
 	HOOKS_OF_THREADS = 1 << 4,
+	HOOKS_OF_SAMPLES = 1 << 5,
+	HOOKS_OF_RECORD = 1 << 6,
 };
 
 static unsigned installed;
@@ -27,6 +30,8 @@ static unsigned wanted_groups(void)
 		groups |= HOOKS_OF_HEAP;
 	if (recording_link.is_by_hand || (state && state->wants_mappings))
 		groups |= HOOKS_OF_MAPPINGS;
+	if (state)
+		groups |= HOOKS_OF_RECORD | (state->cpu_frequency ? HOOKS_OF_SAMPLES : 0);
 	return groups | (state && state->min_wait ? HOOKS_OF_WAITS : 0);
 }
 
@@ -75,11 +80,11 @@ static void hook_heap(void)
 static void hook_process(struct dynamic_module *libc)
 {
 	const struct hook *const lists[] = { fork_hooks,  exit_hooks,	     exec_hooks,
-					     close_hooks, system_call_hooks, credential_hooks };
+					     close_hooks, system_call_hooks, credential_hooks,
+					     shell_hooks };
 
 	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
 		rebind_definitions(libc, lists[i]);
-	sample_signal_hook(libc);
 }
 
 void hooks_install(void)
@@ -96,6 +101,14 @@ void hooks_install(void)
 		rebind_definitions(libc, thread_hooks);
 	if (missing & HOOKS_OF_MAPPINGS)
 		rebind_definitions(libc, mapping_hooks);
+	if (missing & HOOKS_OF_SAMPLES)
+		cpu_sampler_hook(libc);
+	/* Before the hooks of waits, which must be called first to see the program's call. */
+	if (missing & HOOKS_OF_RECORD) {
+		rebind_definitions(libc, child_end_hooks);
+		rebind_definitions(libc, limit_hooks);
+		rebind_definitions(libc, locking_hooks);
+	}
 	if (missing & HOOKS_OF_WAITS) {
 		lock_hooks_install(libc);
 		blocking_calls_hook(libc);

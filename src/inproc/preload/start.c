@@ -5,9 +5,11 @@
 #include "common/format/tracer_library.h"
 #include "inproc/heap/heap_hooks.h"
 #include "inproc/heap/sampler.h"
+#include "inproc/link/own_memory.h"
 #include "inproc/output/output.h"
 #include "inproc/preload/hooks.h"
 #include "inproc/preload/sanitizer.h"
+#include "inproc/process/memory_locking.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/time/time_recording.h"
 #include "inproc/rebind/known_modules.h"
@@ -49,6 +51,7 @@ static void begin_recording(void)
 	if (rebind_has_failed())
 		recording_link_report(OBSTACLE_CANNOT_REBIND);
 	time_recording_start();
+	limits_notice();
 	errno = saved_errno;
 }
 
@@ -73,6 +76,12 @@ static bool was_opened_late(void)
 	return is_loader_first;
 }
 
+static void open_late(void)
+{
+	own_memory_find_out_locking();
+	recording_link_open_late();
+}
+
 /* Our DT_INIT. The library is marked to be started first. */
 void preload_start(int count, char **arguments, char **environment);
 void preload_start(int count, char **arguments, char **environment)
@@ -83,8 +92,9 @@ void preload_start(int count, char **arguments, char **environment)
 	if (has_run)
 		return;
 	has_run = true;
+	page_source = &own_memory;
 	if (was_opened_late())
-		recording_link_open_late();
+		open_late();
 	else if (output_fires_tracepoints && &lttng_ust_callstack_private_recorder)
 		return; /* record has put the recorder beside a preload of the user's own. */
 	else
@@ -103,6 +113,8 @@ void preload_start(int count, char **arguments, char **environment)
 		hooks_install_for_scan();
 	if (!recording_link.is_late || output_fires_tracepoints)
 		lttng_start();
+	if (recording_link.state && recording_link.state->preloads_lttng)
+		memory_locking_note_lttng();
 	output_start(recording_link.is_late ? NULL : begin_recording);
 	errno = saved_errno;
 }

@@ -1,10 +1,18 @@
-/* lttng-ust remembers the ids and namespaces for its contexts, and must be told when they change.
+/*
+ * The calls that change a process's ids and namespaces. One that becomes another user for good
+ * moves to that user's pool. lttng-ust remembers both for its contexts, and must be told.
  */
 #include <errno.h>
+#include <grp.h>
+#include <limits.h>
 #include <sched.h>
+#include <sys/param.h>
 #include <unistd.h>
 
+#include "inproc/link/pool_change.h"
+#include "inproc/output/write_gate.h"
 #include "inproc/process/process_hooks.h"
+#include "inproc/process/seccomp.h"
 #include "inproc/ust/lttng.h"
 #include "inproc/ust/lttng_threads.h"
 
@@ -24,27 +32,104 @@ static int note_namespace(int result)
 	return note_change(result);
 }
 
-#define HOOK_WITH(note, function, parameters, arguments) \
+uid_t credentials_begin_change(uid_t new_user)
+{
+	int saved_errno = errno;
+	uid_t user;
+
+	write_gate_notice_fork(false);
+	if (!recording_link.state || write_gate_is_stopped() || seccomp_bars_user_change())
+		return NO_USER;
+	user = recording_link_user();
+	if (new_user != NO_USER && new_user != user && !seccomp_bars_start())
+		pool_change_announce(new_user);
+	errno = saved_errno;
+	return user;
+}
+
+void credentials_end_change(uid_t old_user)
+{
+	int saved_errno = errno;
+
+	if (old_user != NO_USER && recording_link_user() != old_user && is_own_process())
+		pool_change_follow_user(!seccomp_bars_start(), is_single_threaded());
+	errno = saved_errno;
+}
+
+/* The older calls of 32-bit processors take ids of 16 bits. */
+#ifdef SYS_setuid32
+#define ID_CALL(name) SYS_##name##32
+#else
+#define ID_CALL(name) SYS_##name
+#endif
+
+static enum id_change_way choose_way(void)
+{
+	return write_gate_is_stopped() || seccomp_bars_lttng() ? CHANGE_IN_ALL_THREADS
+							       : lttng_threads_judge_id_change();
+}
+
+/* The last arguments are the system call that does the same for one thread. */
+#define CHANGE(function, parameters, arguments, new_user, ...) \
 	HOOKED(function); \
 	static int hook_##function parameters \
 	{ \
-		return note(real_##function arguments); \
+		const uid_t old_user = credentials_begin_change(new_user); \
+		const enum id_change_way way = choose_way(); \
+		int result = way == CHANGE_IN_ALL_THREADS ? 0 : (int) syscall(__VA_ARGS__); \
+\
+		if (!result && way != CHANGE_IN_THIS_THREAD) \
+			result = real_##function arguments; \
+		credentials_end_change(old_user); \
+		return note_change(result); \
 	}
-#define CHANGE(...) HOOK_WITH(note_change, __VA_ARGS__)
 
-CHANGE(setuid, (uid_t id), (id))
-CHANGE(seteuid, (uid_t id), (id))
-CHANGE(setreuid, (uid_t real, uid_t effective), (real, effective))
-CHANGE(setresuid, (uid_t real, uid_t effective, uid_t saved), (real, effective, saved))
-CHANGE(setgid, (gid_t id), (id))
-CHANGE(setegid, (gid_t id), (id))
-CHANGE(setregid, (gid_t real, gid_t effective), (real, effective))
-CHANGE(setresgid, (gid_t real, gid_t effective, gid_t saved), (real, effective, saved))
-HOOK_WITH(note_namespace, setns, (int descriptor, int type), (descriptor, type))
-HOOK_WITH(note_namespace, unshare, (int flags), (flags))
+CHANGE(setuid, (uid_t id), (id), id, ID_CALL(setuid), id)
+CHANGE(seteuid, (uid_t id), (id), NO_USER, ID_CALL(setresuid), -1, id, -1)
+CHANGE(setreuid, (uid_t real, uid_t effective), (real, effective), real, ID_CALL(setreuid), real,
+       effective)
+CHANGE(setresuid, (uid_t real, uid_t effective, uid_t saved), (real, effective, saved), saved,
+       ID_CALL(setresuid), real, effective, saved)
+CHANGE(setgid, (gid_t id), (id), NO_USER, ID_CALL(setgid), id)
+CHANGE(setegid, (gid_t id), (id), NO_USER, ID_CALL(setresgid), -1, id, -1)
+CHANGE(setregid, (gid_t real, gid_t effective), (real, effective), NO_USER, ID_CALL(setregid), real,
+       effective)
+CHANGE(setresgid, (gid_t real, gid_t effective, gid_t saved), (real, effective, saved), NO_USER,
+       ID_CALL(setresgid), real, effective, saved)
+CHANGE(setgroups, (size_t count, const gid_t *groups), (count, groups), NO_USER, ID_CALL(setgroups),
+       count, groups)
+
+HOOKED(initgroups);
+HOOKED(setns);
+HOOKED(unshare);
+
+/* libc's own call of setgroups passes no hook. */
+static int hook_initgroups(const char *user, gid_t group)
+{
+	int count = NGROUPS_MAX, result;
+	gid_t *groups;
+
+	if (choose_way() == CHANGE_IN_ALL_THREADS ||
+	    !(groups = pages_map(NGROUPS_MAX * sizeof(*groups))))
+		return real_initgroups(user, group);
+	getgrouplist(user, group, groups, &count);
+	result = hook_setgroups(MIN(count, NGROUPS_MAX), groups);
+	pages_unmap(groups, NGROUPS_MAX * sizeof(*groups));
+	return result;
+}
+
+static int hook_setns(int descriptor, int type)
+{
+	return note_namespace(real_setns(descriptor, type));
+}
+
+static int hook_unshare(int flags)
+{
+	return note_namespace(real_unshare(flags));
+}
 
 const struct hook credential_hooks[] = {
-	HOOK(setuid), HOOK(seteuid), HOOK(setreuid), HOOK(setresuid),
-	HOOK(setgid), HOOK(setegid), HOOK(setregid), HOOK(setresgid),
-	HOOK(setns),  HOOK(unshare), { 0 },
+	HOOK(setuid),  HOOK(seteuid),  HOOK(setreuid),	HOOK(setresuid), HOOK(setgid),
+	HOOK(setegid), HOOK(setregid), HOOK(setresgid), HOOK(setgroups), HOOK(initgroups),
+	HOOK(setns),   HOOK(unshare),  { 0 },
 };

@@ -1,10 +1,8 @@
 /* The ways to run another program. */
 #include <alloca.h>
 #include <fcntl.h>
-#include <paths.h>
 #include <spawn.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "inproc/output/output.h"
@@ -17,7 +15,6 @@
 #include "inproc/ust/lttng.h"
 
 enum {
-	/* More is mapped, and stays behind in a parent that has used vfork. */
 	MAX_ROOM_ON_STACK = 8192
 };
 
@@ -25,8 +22,6 @@ HOOKED(execve);
 HOOKED(execvpe);
 HOOKED(posix_spawn);
 HOOKED(posix_spawnp);
-HOOKED(system);
-HOOKED(popen);
 
 struct launch {
 	int folder;
@@ -61,7 +56,8 @@ static int run(const struct launch *launch, char *const *environment)
 /* Shells try each folder of PATH in turn, so the process is only ended for a file that is there. */
 static int end_and_run(const struct launch *launch, char *const *environment, bool is_runnable)
 {
-	bool is_ending = !launch->is_spawn && is_runnable && is_own_process();
+	bool is_ending = !launch->is_spawn && is_runnable && !seccomp_bars_vforked_child() &&
+			 is_own_process();
 	int error;
 
 	if (is_ending) {
@@ -76,16 +72,72 @@ static int end_and_run(const struct launch *launch, char *const *environment, bo
 	return error;
 }
 
-static void check_launch(struct exec_check *check, const struct launch *launch)
+void exec_check_launch(struct exec_check *check, int folder, const char *path, bool searches)
 {
 	*check = (struct exec_check){ 0 };
 	write_gate_notice_fork(false);
 	if (write_gate_is_stopped() || seccomp_bars_start())
 		check->is_runnable = true;
-	else if (launch->searches)
-		exec_check_command(check, launch->path);
+	else if (searches)
+		exec_check_command(check, path);
 	else
-		exec_check_file(check, launch->folder, launch->path);
+		exec_check_file(check, folder, path);
+}
+
+/* A vforked child that runs its program cannot unmap its room, so the parent's next launch does. */
+struct mapped_room {
+	struct mapped_room *next;
+	size_t size;
+	int pid; /* that uses it, or 0 once it is done */
+	char *words[];
+};
+
+static struct mapped_room *mapped_rooms;
+
+static void list_room(struct mapped_room *room)
+{
+	room->next = load_relaxed(&mapped_rooms);
+	while (!__atomic_compare_exchange_n(&mapped_rooms, &room->next, room, true,
+					    __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+		continue;
+}
+
+static void unmap_unused_rooms(void)
+{
+	for (struct mapped_room *next,
+	     *room = __atomic_exchange_n(&mapped_rooms, NULL, __ATOMIC_ACQUIRE);
+	     room; room = next) {
+		const long pid = load_acquire(&room->pid);
+
+		next = room->next;
+		if (pid && system_call(SYS_tgkill, pid, pid, 0L) != -ESRCH)
+			list_room(room);
+		else
+			pages_unmap(room, room->size);
+	}
+}
+
+static struct mapped_room *map_room(size_t size)
+{
+	struct mapped_room *room = pages_map(sizeof(*room) + size);
+
+	if (!room)
+		return NULL;
+	room->size = sizeof(*room) + size;
+	if (!write_gate_is_stopped() && !seccomp_bars_vforked_child()) {
+		unmap_unused_rooms();
+		room->pid = getpid();
+		list_room(room);
+	}
+	return room;
+}
+
+static void release_room(struct mapped_room *room)
+{
+	if (room->pid)
+		store_release(&room->pid, 0);
+	else
+		pages_unmap(room, room->size);
 }
 
 static int launch_program(const struct launch *launch, char *const *environment)
@@ -95,13 +147,17 @@ static int launch_program(const struct launch *launch, char *const *environment)
 	int saved_errno = errno, error;
 	struct handover handover;
 	struct exec_check check;
-	void *room;
+	struct mapped_room *mapped = NULL;
+	void *room = NULL;
 
-	check_launch(&check, launch);
+	exec_check_launch(&check, launch->folder, launch->path, launch->searches);
 	errno = saved_errno;
 	if (!recording_link_hands_over())
 		return end_and_run(launch, environment, check.is_runnable);
-	room = size <= MAX_ROOM_ON_STACK ? alloca(size) : pages_map(size);
+	if (size <= MAX_ROOM_ON_STACK)
+		room = alloca(size);
+	else if ((mapped = map_room(size)))
+		room = mapped->words;
 	handover_begin(&handover, &check, name ?: "",
 		       launch->is_spawn || seccomp_bars_start() ? 0 : system_call(SYS_getpid),
 		       launch->arguments, environment);
@@ -110,8 +166,8 @@ static int launch_program(const struct launch *launch, char *const *environment)
 			    check.is_runnable);
 	if (error)
 		handover_cancel(&handover);
-	if (room && size > MAX_ROOM_ON_STACK)
-		pages_unmap(room, size);
+	if (mapped)
+		release_room(mapped);
 	return error;
 }
 
@@ -205,74 +261,9 @@ EXEC_OF_LIST(hook_execlp, hook_execvpe, environ)
 SPAWN(hook_posix_spawn, false)
 SPAWN(hook_posix_spawnp, true)
 
-/* system and popen take no environment. Only if the process's own will not do, we lend it one. */
-struct lent_environment {
-	char **own, **lent;
-	size_t size;
-};
-
-static struct lent_environment lend_environment(void)
-{
-	struct lent_environment loan = { .own = environ };
-	int saved_errno = errno;
-	struct handover handover;
-	struct exec_check check;
-	void *room;
-
-	if (!recording_link_hands_over())
-		return loan;
-	check_launch(&check, &(struct launch){ .folder = AT_FDCWD, .path = _PATH_BSHELL });
-	handover_begin(&handover, &check, NULL, 0, (char *[]){ NULL }, environ);
-	if (handover.obstacle && check.is_runnable)
-		recording_add_note(recording_link.state, handover.obstacle, 0, _PATH_BSHELL);
-	loan.size = handover_room(environ);
-	if (!handover_is_idle(&handover, environ) && (room = pages_map(loan.size)))
-		environ = loan.lent = handover_environment(&handover, environ, room);
-	errno = saved_errno;
-	return loan;
-}
-
-/* If another thread has changed the environment meanwhile, its copy needs our strings. */
-static void take_back(const struct lent_environment *loan)
-{
-	if (loan->lent && environ == loan->lent) {
-		environ = loan->own;
-		if (is_single_threaded())
-			pages_unmap(loan->lent, loan->size);
-	}
-}
-
-static int hook_system(const char *command)
-{
-	struct lent_environment loan = lend_environment();
-	int status = real_system(command);
-
-	take_back(&loan);
-	return status;
-}
-
-static FILE *hook_popen(const char *command, const char *mode)
-{
-	struct lent_environment loan = lend_environment();
-	FILE *stream = real_popen(command, mode);
-
-	take_back(&loan);
-	return stream;
-}
-
 const struct hook exec_hooks[] = {
-	HOOK(execve),
-	HOOK(execvpe),
-	REPLACEMENT(execv),
-	REPLACEMENT(execvp),
-	REPLACEMENT(execl),
-	REPLACEMENT(execle),
-	REPLACEMENT(execlp),
-	REPLACEMENT(fexecve),
-	{ .name = "execveat", .replacement = exec_at },
-	HOOK(posix_spawn),
-	HOOK(posix_spawnp),
-	HOOK(system),
-	HOOK(popen),
-	{ 0 },
+	HOOK(execve),	     HOOK(execvpe),	   REPLACEMENT(execv),
+	REPLACEMENT(execvp), REPLACEMENT(execl),   REPLACEMENT(execle),
+	REPLACEMENT(execlp), REPLACEMENT(fexecve), { .name = "execveat", .replacement = exec_at },
+	HOOK(posix_spawn),   HOOK(posix_spawnp),   { 0 },
 };

@@ -32,8 +32,7 @@ static bool can_open(const char *path, int mode)
 /* After a change of root, of mounts or of user. */
 static bool is_out_of_reach(void)
 {
-	return !can_open(recording_link_path(), R_OK | W_OK) ||
-	       !can_open(known_modules.own.path, R_OK) ||
+	return !can_open(recording_link_path(), F_OK) || !can_open(known_modules.own.path, R_OK) ||
 	       (recording_link.state->preloads_lttng && known_modules.ust.path &&
 		!can_open(known_modules.ust.path, R_OK));
 }

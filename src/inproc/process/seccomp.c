@@ -3,7 +3,10 @@
 #include <linux/audit.h>
 #include <linux/seccomp.h>
 #include <stddef.h>
+#include <sys/socket.h>
 
+#include "inproc/link/own_memory.h"
+#include "inproc/link/pool_change.h"
 #include "inproc/output/write_gate.h"
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/time_recording.h"
@@ -30,7 +33,7 @@ static const int calls_while_recording[] = {
 	SYS_lseek,	 SYS_madvise,	 SYS_msync,	     SYS_munmap,
 	SYS_openat,	 SYS_ppoll,	 SYS_prctl,	     SYS_prlimit64,
 	SYS_read,	 SYS_readlinkat, SYS_rt_sigprocmask, SYS_process_vm_readv,
-	SYS_sigaltstack, SYS_tgkill,
+	SYS_sigaltstack, SYS_tgkill,	 SYS_mremap,
 #ifdef SYS_newfstatat
 	SYS_newfstatat,	 SYS_fstat,	 SYS_mmap,
 #endif
@@ -39,14 +42,17 @@ static const int calls_while_recording[] = {
 #endif
 };
 
-/* What our library calls besides as it starts. */
-static const int calls_at_start[] = { SYS_mprotect };
+/* What our library needs besides to start. These must not even fail. */
+static const int calls_at_start[] = { SYS_connect, SYS_mprotect, SYS_recvmsg, SYS_sendmsg,
+				      SYS_socket };
+
+static const int calls_for_locking[] = { SYS_mlock2, SYS_munlock, SYS_munlockall };
 
 /* What lttng-ust calls as it starts, in a child too, and when its buffers are full. */
 static const int calls_of_lttng[] = {
 	SYS_clone,    SYS_connect, SYS_fcntl,	SYS_getdents64,	       SYS_membarrier,
 	SYS_pipe2,    SYS_recvmsg, SYS_sendmsg, SYS_sched_getaffinity, SYS_setsockopt,
-	SYS_shutdown, SYS_socket,  SYS_write,	SYS_get_mempolicy,
+	SYS_shutdown, SYS_socket,  SYS_write,	SYS_get_mempolicy,     SYS_capget,
 #ifdef SYS_poll
 	SYS_poll,
 #endif
@@ -61,9 +67,13 @@ static const int calls_to_scan[] = {
 static const int calls_for_samples[] = {
 	SYS_clock_gettime, SYS_rt_sigaction,  SYS_rt_sigreturn, SYS_rt_sigtimedwait,
 	SYS_timer_create,  SYS_timer_settime, SYS_timer_delete, SYS_uname,
+	SYS_mprotect,	   SYS_rt_sigpending,
 };
 
-static bool bars_start, bars_lttng, bars_scan;
+static bool bars_start, bars_lttng, bars_scan, bars_locking, bars_user_change;
+
+/* A vforked child has its parent's variables. The kernel clears this one as the child leaves. */
+static THREAD_LOCAL int bars_vforked_child;
 
 struct value {
 	uint32_t number;
@@ -73,6 +83,7 @@ struct value {
 struct filter_run {
 	const struct sock_fprog *filter;
 	int call;
+	bool must_succeed;
 	unsigned steps;
 };
 
@@ -82,8 +93,8 @@ static struct value load_from_call(int call, uint32_t offset)
 	const union {
 		uint64_t wide[2];
 		uint32_t words[4];
-	} __attribute__((unused))
-	of_mmap = { { PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK } };
+	} of_socket = { { AF_UNIX } },
+	  __attribute__((unused)) of_mmap = { { PROT_READ | PROT_WRITE, PRIVATE_PAGES } };
 	__attribute__((unused)) uint32_t in_mmap = offset - offsetof(struct seccomp_data, args[2]);
 
 	if (offset == offsetof(struct seccomp_data, nr))
@@ -92,6 +103,9 @@ static struct value load_from_call(int call, uint32_t offset)
 	if (offset == offsetof(struct seccomp_data, arch))
 		return (struct value){ OWN_ARCHITECTURE, true };
 #endif
+	/* Many filters forbid only the network's kinds of socket. */
+	if (call == SYS_socket && offset - offsetof(struct seccomp_data, args) < sizeof(uint64_t))
+		return (struct value){ of_socket.words[offset / sizeof(uint32_t) % 2], true };
 #ifdef SYS_newfstatat
 	if (call == SYS_mmap && in_mmap < sizeof(of_mmap))
 		return (struct value){ of_mmap.words[in_mmap / sizeof(uint32_t)], true };
@@ -99,12 +113,12 @@ static struct value load_from_call(int call, uint32_t offset)
 	return (struct value){ 0 };
 }
 
-static bool is_fatal(uint32_t verdict)
+static bool is_fatal(const struct filter_run *run, uint32_t verdict)
 {
 	uint32_t action = verdict & SECCOMP_RET_ACTION_FULL;
 
 	return action != SECCOMP_RET_ALLOW && action != SECCOMP_RET_LOG &&
-	       action != SECCOMP_RET_ERRNO;
+	       (action != SECCOMP_RET_ERRNO || run->must_succeed);
 }
 
 static bool holds(const struct sock_filter *step, uint32_t number)
@@ -128,9 +142,9 @@ static bool may_be_fatal(struct filter_run *run, unsigned next, struct value val
 		const struct sock_filter *step = &run->filter->filter[next++];
 
 		if (step->code == (BPF_RET | BPF_K))
-			return is_fatal(step->k);
+			return is_fatal(run, step->k);
 		if (step->code == (BPF_RET | BPF_A))
-			return !value.is_known || is_fatal(value.number);
+			return !value.is_known || is_fatal(run, value.number);
 		if (step->code == (BPF_JMP | BPF_JA)) {
 			next += step->k;
 		} else if (BPF_CLASS(step->code) == BPF_JMP) {
@@ -152,14 +166,21 @@ static bool may_be_fatal(struct filter_run *run, unsigned next, struct value val
 	return true;
 }
 
-static bool forbids_any(const struct sock_fprog *filter, const int *calls, size_t count)
+static bool hinders_any(const struct sock_fprog *filter, const int *calls, size_t count,
+			bool must_succeed)
 {
 	for (size_t i = 0; i < count; i++) {
-		if (!filter || may_be_fatal(&(struct filter_run){ filter, calls[i], 0 }, 0,
-					    (struct value){ 0 }, 0))
+		if (!filter ||
+		    may_be_fatal(&(struct filter_run){ filter, calls[i], must_succeed, 0 }, 0,
+				 (struct value){ 0 }, 0))
 			return true;
 	}
 	return false;
+}
+
+static bool forbids_any(const struct sock_fprog *filter, const int *calls, size_t count)
+{
+	return hinders_any(filter, calls, count, false);
 }
 
 static bool forbids_timing(const struct sock_fprog *filter)
@@ -169,33 +190,69 @@ static bool forbids_timing(const struct sock_fprog *filter)
 	       (waits_are_on() && forbids_any(filter, (const int[]){ SYS_getrusage }, 1));
 }
 
-void seccomp_consider(const struct sock_fprog *filter)
+static void stop_recording(void)
 {
-	bars_lttng |= forbids_any(filter, calls_of_lttng, ARRAY_SIZE(calls_of_lttng));
-	bars_start |= forbids_any(filter, calls_at_start, ARRAY_SIZE(calls_at_start)) ||
-		      (bars_lttng && recording_link.state && recording_link.state->preloads_lttng);
-	if (is_watching() && forbids_any(filter, calls_to_scan, ARRAY_SIZE(calls_to_scan)) &&
-	    is_own_process()) {
-		bars_scan = true;
-		watch_give_up();
-	}
-	if (write_gate_is_stopped() ||
-	    !(forbids_any(filter, calls_while_recording, ARRAY_SIZE(calls_while_recording)) ||
-	      forbids_timing(filter)))
-		return;
-	bars_start = bars_lttng = true;
-	/* After a vfork the filter is the child's alone, and it has only its exec left to do. */
-	if (!is_own_process())
-		return;
 	recording_link_report(OBSTACLE_SECCOMP);
 	time_recording_stop();
 	write_gate_stop();
 	watch_give_up();
+	/* It could no longer give root's pool up when it becomes another user. */
+	if (recording_link.state && !bars_user_change && !recording_link_user())
+		pool_change_drop();
+}
+
+void seccomp_consider(const struct sock_fprog *filter)
+{
+	const bool forbids_lttng = forbids_any(filter, calls_of_lttng, ARRAY_SIZE(calls_of_lttng));
+	const bool forbids_user_change = forbids_any(filter, (const int[]){ SYS_getresuid }, 1);
+	const bool forbids_recording =
+		forbids_any(filter, calls_while_recording, ARRAY_SIZE(calls_while_recording)) ||
+		forbids_timing(filter);
+	const bool forbids_start =
+		forbids_recording ||
+		hinders_any(filter, calls_at_start, ARRAY_SIZE(calls_at_start), true) ||
+		(forbids_lttng && recording_link.state && recording_link.state->preloads_lttng);
+
+	if (write_gate_is_stopped() || bars_vforked_child)
+		return;
+	/* After a vfork the filter is the child's alone, and it has only its exec left to do. */
+	if (!is_own_process()) {
+		if ((bars_vforked_child = forbids_start || forbids_user_change))
+			system_call(SYS_set_tid_address, &bars_vforked_child);
+		return;
+	}
+	if (is_watching() && forbids_any(filter, calls_to_scan, ARRAY_SIZE(calls_to_scan))) {
+		bars_scan = true;
+		watch_give_up();
+	}
+	bars_locking |= forbids_any(filter, calls_for_locking, ARRAY_SIZE(calls_for_locking));
+	own_memory_would_be_locked &= !bars_locking;
+	bars_lttng |= forbids_lttng || forbids_recording;
+	bars_start |= forbids_start;
+	if (forbids_recording ||
+	    (forbids_user_change && !bars_user_change && !recording_link_user()))
+		stop_recording();
+	bars_user_change |= forbids_user_change;
 }
 
 bool seccomp_bars_start(void)
 {
-	return bars_start;
+	return bars_start || bars_vforked_child;
+}
+
+bool seccomp_bars_vforked_child(void)
+{
+	return bars_vforked_child;
+}
+
+bool seccomp_bars_locking(void)
+{
+	return bars_locking;
+}
+
+bool seccomp_bars_user_change(void)
+{
+	return bars_user_change || bars_vforked_child;
 }
 
 bool seccomp_bars_lttng(void)

@@ -17,4 +17,11 @@ bool seccomp_bars_lttng(void);
 
 bool seccomp_bars_scan(void);
 
+/* Whether it may kill for what we do about mlockall, or for asking who the process's user is. */
+bool seccomp_bars_locking(void);
+bool seccomp_bars_user_change(void);
+
+/* Whether this is a vforked child with a filter of its own that bars a start. It asks no kernel. */
+bool seccomp_bars_vforked_child(void);
+
 #endif

@@ -5,8 +5,13 @@
 #include <stdarg.h>
 #include <sys/prctl.h>
 
+#include "inproc/link/recording_link.h"
+#include "inproc/process/memory_locking.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
+#include "inproc/process/time/cpu_sampler.h"
+#include "inproc/process/time/io_uring_calls.h"
+#include "inproc/process/time/signal_stack.h"
 #include "inproc/process/time/waits.h"
 #include "inproc/support/system.h"
 
@@ -75,6 +80,27 @@ static long call_futex(const long *all, void *caller)
 	return PASS_ON(SYS_futex, all);
 }
 
+static long change_user(long number, const long *all, uid_t new_user)
+{
+	const uid_t old_user = credentials_begin_change(new_user);
+	const long result = PASS_ON(number, all);
+
+	credentials_end_change(old_user);
+	return result;
+}
+
+/* For the calls that matter only once they have been made. */
+static long pass_on_and_notice(long number, const long *all)
+{
+	const long result = PASS_ON(number, all);
+
+	if (!result && number == SYS_rt_sigaction && all[1])
+		signal_stack_notice_action((int) all[0]);
+	else if (!result && number != SYS_rt_sigaction)
+		limits_notice();
+	return result;
+}
+
 static long hook_syscall(long number, ...)
 {
 	void *caller = CALLER();
@@ -97,6 +123,29 @@ static long hook_syscall(long number, ...)
 	case SYS_close_range:
 		return close_range_sparing_tracer(all[0], all[1], all[2]);
 #endif
+	case SYS_setuid:
+	case SYS_setreuid:
+		return change_user(number, all, all[0]);
+	case SYS_setresuid:
+		return change_user(number, all, all[2]);
+	case SYS_mlockall:
+		return recording_link.state ? lock_programs_memory((int) all[0])
+					    : PASS_ON(number, all);
+	case SYS_munlockall:
+		return unlock_all_memory();
+	case SYS_rt_sigaction:
+	case SYS_setrlimit:
+	case SYS_prlimit64:
+		return pass_on_and_notice(number, all);
+	case SYS_sigaltstack:
+		/* The provider asks this way, and needs the truth. */
+		if (all[0])
+			return cpu_sampler_change_signal_stack((stack_t *) all[0],
+							       (stack_t *) all[1]);
+		break;
+	case IO_URING_SETUP_CALL ... IO_URING_REGISTER_CALL:
+		cpu_sampler_notice_io_uring();
+		break;
 	case SYS_exit_group:
 		process_end();
 		break;

@@ -8,6 +8,7 @@
 #include "inproc/output/output.h"
 #include "inproc/output/write_gate.h"
 #include "inproc/process/process_hooks.h"
+#include "inproc/process/seccomp.h"
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/waits.h"
 #include "inproc/scan/watch.h"
@@ -48,6 +49,8 @@ static void note_creation(pthread_t *thread, void *caller)
 
 static void note_name(int tid, const char *name)
 {
+	if (seccomp_bars_vforked_child() || !is_own_process())
+		return;
 	output_event(&(struct recorded_event){ .type = RECORDED_THREAD_NAME,
 					       .numbers = { tid },
 					       .text = name },

@@ -295,6 +295,8 @@ static void record(const struct ust_field *field, struct lttng_ust_probe_ctx *pr
 {
 	struct thread_state *thread = this_thread;
 
+	if (unlikely(load_relaxed(&provider_write_watcher)))
+		provider_write_watcher();
 	if (likely(thread && !thread->first.holder)) {
 		struct workspace *workspace = &thread->first;
 		struct promise *promise;

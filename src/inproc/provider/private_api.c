@@ -3,11 +3,17 @@
 #include "inproc/provider/module_events.h"
 #include "inproc/provider/thread_state.h"
 
-void (*provider_event_watcher)(void);
+void (*provider_event_watcher)(void), (*provider_write_watcher)(void);
 
-static void watch_events(void (*watcher)(void))
+static void watch_events(void (*on_begin)(void), void (*on_write)(void))
 {
-	store_release(&provider_event_watcher, watcher);
+	store_release(&provider_write_watcher, on_write);
+	store_release(&provider_event_watcher, on_begin);
+}
+
+static void use_pages(const struct page_source *source)
+{
+	store_release(&page_source, source);
 }
 
 static void watch_code(void (*watcher)(void))
@@ -23,5 +29,6 @@ EXPORT const struct provider_services PROVIDER_SERVICES = {
 	.forked = threads_after_fork_in_child,
 	.visit_memory = threads_visit_memory,
 	.watch_events = watch_events,
+	.use_pages = use_pages,
 	.watch_code = watch_code,
 };

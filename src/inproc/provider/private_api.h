@@ -11,9 +11,10 @@
 
 #include "common/base/compiler.h"
 #include "common/format/process_events.h"
+#include "inproc/support/system.h"
 
 /* A program may link the provider of another release, so a changed table gets a new name. */
-#define PROVIDER_SERVICES lttng_ust_callstack_private_services_1
+#define PROVIDER_SERVICES lttng_ust_callstack_private_services_2
 
 struct provider_services {
 	/*
@@ -32,15 +33,18 @@ struct provider_services {
 	void (*forked)(void);
 	/* The mappings in which words from the program's stacks and registers may remain. */
 	void (*visit_memory)(void (*visit)(uintptr_t start, size_t size));
-	/* The function is called before each event that gets a stack, and may fire tracepoints. */
-	void (*watch_events)(void (*watcher)(void));
+	/* The first is called before each event that gets a stack, and may fire tracepoints. The
+	 * second is called if LTTng has found room for that event. */
+	void (*watch_events)(void (*on_begin)(void), void (*on_write)(void));
+	/* Its memory comes from there from now on. */
+	void (*use_pages)(const struct page_source *source);
 	/* The function is called for lttng_ust_callstack_code_changed. */
 	void (*watch_code)(void (*watcher)(void));
 };
 
 extern const struct provider_services PROVIDER_SERVICES;
 
-/* For the provider itself. Once it is set, it is never NULL again. */
-extern HIDDEN void (*provider_event_watcher)(void);
+/* For the provider itself. Once they are set, they are never NULL again. */
+extern HIDDEN void (*provider_event_watcher)(void), (*provider_write_watcher)(void);
 
 #endif

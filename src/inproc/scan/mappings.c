@@ -13,15 +13,31 @@
 #define PAGE_IS_OF_FILE (UINT64_C(1) << 61)
 
 static long list_file, pages_file;
+static int opener; /* a pid, so that a forked child does not wait for its parent's thread */
 
 /* /proc/self shows nothing once the main thread has ended. */
 bool mappings_open(void)
 {
 	const int flags = O_RDONLY | O_CLOEXEC;
 
+	for (int naps = 0; __atomic_exchange_n(&opener, getpid(), __ATOMIC_ACQUIRE) == getpid();
+	     naps++) {
+		if (naps == 1000 * 1000 / NAP_MICROSECONDS)
+			return false;
+		nap();
+	}
 	list_file = system_call(SYS_openat, AT_FDCWD, "/proc/thread-self/maps", flags);
 	pages_file = system_call(SYS_openat, AT_FDCWD, "/proc/thread-self/pagemap", flags);
+	if (list_file < 0)
+		mappings_close();
 	return list_file >= 0;
+}
+
+void mappings_close(void)
+{
+	system_call(SYS_close, list_file);
+	system_call(SYS_close, pages_file);
+	store_release(&opener, 0);
 }
 
 bool mappings_know_pages(void)
@@ -62,6 +78,7 @@ bool mappings_visit(void (*visit)(const struct kernel_mapping *mapping))
 	size_t kept = 0;
 	long length;
 
+	system_call(SYS_lseek, list_file, 0L, (long) SEEK_SET);
 	while ((length = system_call(SYS_read, list_file, text + kept, sizeof(text) - kept)) > 0) {
 		char *line = text, *end = text + kept + length;
 

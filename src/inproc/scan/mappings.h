@@ -13,8 +13,9 @@ struct kernel_mapping {
 
 typedef void range_visitor(uintptr_t start, uintptr_t end);
 
-/* False without /proc, or without descriptors. */
+/* False without /proc, without descriptors, or if another thread keeps them open for a second. */
 bool mappings_open(void);
+void mappings_close(void);
 
 /* False if the list could not be read to its end. */
 bool mappings_visit(void (*visit)(const struct kernel_mapping *mapping));

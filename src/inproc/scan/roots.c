@@ -163,18 +163,6 @@ static void add_pages(uintptr_t start, uintptr_t end)
 	}
 }
 
-/* LTTng's buffers and the pool have every block's address. All are in a folder of record's.
- */
-static bool is_recordings(const char *name)
-{
-	const char *path = recording_link_path();
-	const char *file = string_base_name(path), *folder = file - 1;
-
-	while (folder > path && folder[-1] != '/')
-		folder--;
-	return memmem(name, strlen(name), folder, file - folder);
-}
-
 /* Reading a device's memory may do anything. */
 static bool is_special(const char *name)
 {
@@ -224,7 +212,9 @@ static void add_module_or_file(const struct kernel_mapping *mapping)
 
 static void add_mapping(const struct kernel_mapping *mapping)
 {
-	if (is_special(mapping->name) || (mapping->is_shared && is_recordings(mapping->name)))
+	/* LTTng's buffers and the pool have every block's address. */
+	if (is_special(mapping->name) ||
+	    (mapping->is_shared && recording_link_owns_file(mapping->name)))
 		return;
 	if (!mapping->is_readable &&
 	    (!mappings_know_pages() || mapping->end - mapping->start > LARGEST_SEALED_MAPPING))

@@ -139,6 +139,9 @@ static size_t usable_size(const struct watched_call *call, uintptr_t block)
 
 void watch_before_call(struct watched_call *call)
 {
+	/* The map must not grow in a process that runs on. */
+	if (unlikely(recording_is_over()))
+		watch_give_up();
 	if (call->is_moving)
 		begin_move();
 	if (call->old && memory_map_has_block(call->old)) {

@@ -12,9 +12,14 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* No target has smaller pages, so what holds for one byte holds for this much around it. */
+#include "common/base/compiler.h"
+
 enum {
-	SMALLEST_PAGE = 4096
+	/* No target has smaller pages, so what holds for one byte holds for this much around it. */
+	SMALLEST_PAGE = 4096,
+	NAP_MICROSECONDS = 200,
+	/* MAP_STACK keeps them out of huge pages, which would make far more of them resident. */
+	PRIVATE_PAGES = MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK,
 };
 
 /* Returns the result, or minus the error number. */
@@ -29,8 +34,18 @@ enum {
 		result_; \
 	})
 
-/* Zeroed memory, or NULL. */
-static inline void *pages_map(size_t size)
+static inline void nap(void)
+{
+	system_call(SYS_ppoll, NULL, 0L, (long[]){ 0, NAP_MICROSECONDS * 1000L }, NULL, 0L);
+}
+
+static inline void *address_or_null(long result)
+{
+	return result < 0 && result > -SMALLEST_PAGE ? NULL : (void *) result;
+}
+
+/* For reading and writing. NULL on failure. */
+static inline void *kernel_map(size_t size, long flags, long file)
 {
 #ifdef SYS_mmap2
 	const long number = SYS_mmap2;
@@ -38,19 +53,41 @@ static inline void *pages_map(size_t size)
 	const long number = SYS_mmap;
 #endif
 #ifdef __s390__
-	long arguments[] = { 0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0 };
-	long result = system_call(number, arguments);
-#else
-	/* MAP_STACK keeps these out of huge pages, which would make far more of them resident. */
-	long result = system_call(number, NULL, size, PROT_READ | PROT_WRITE,
-				  MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1L, 0L);
-#endif
+	long arguments[] = { 0, size, PROT_READ | PROT_WRITE, flags, file, 0 };
 
-	return result < 0 && result > -SMALLEST_PAGE ? NULL : (void *) result;
+	return address_or_null(system_call(number, arguments));
+#else
+	return address_or_null(
+		system_call(number, NULL, size, (long) (PROT_READ | PROT_WRITE), flags, file, 0L));
+#endif
+}
+
+/* Under record, our hooks keep a list of the tracer's memory. Without them, this is NULL. */
+__attribute__((weak)) HIDDEN const struct page_source {
+	void *(*map)(size_t size);
+	void (*forget)(const void *start);
+} * page_source;
+
+/* Zeroed memory, or NULL. */
+static inline void *pages_map(size_t size)
+{
+	const struct page_source *source = load_relaxed(&page_source);
+
+	return source ? source->map(size) : kernel_map(size, PRIVATE_PAGES, -1);
+}
+
+/* For memory that is gone from its place in another way than by pages_unmap. */
+static inline void pages_forget(const void *start)
+{
+	const struct page_source *source = load_relaxed(&page_source);
+
+	if (source)
+		source->forget(start);
 }
 
 static inline void pages_unmap(void *start, size_t size)
 {
+	pages_forget(start);
 	system_call(SYS_munmap, start, size);
 }
 

@@ -8,6 +8,7 @@
 #include "inproc/output/write_gate.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/ust/lttng_fork.h"
+#include "inproc/ust/lttng_stall.h"
 
 /* The loader's state at this thread's last event, with the low bit set; 0 before the first. */
 extern HIDDEN THREAD_LOCAL uint64_t loader_state_at_event;
@@ -42,7 +43,9 @@ static ALWAYS_INLINE void event_guard_note_event(void)
 			int saved_errno_ = errno; \
 \
 			if (event_guard_admits(caller)) { \
+				lttng_stall_begin_event(); \
 				lttng_ust_do_tracepoint(provider, name, __VA_ARGS__, caller); \
+				lttng_stall_end_event_if_quick(); \
 				event_guard_note_event(); \
 			} \
 			errno = saved_errno_; \

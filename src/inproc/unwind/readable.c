@@ -5,16 +5,12 @@
 #include <sys/auxv.h>
 #include <sys/uio.h>
 
+#include "common/base/thread_descriptor.h"
 #include "inproc/support/system.h"
 
 enum {
 	/* The kernel leaves at least this much below the main stack free of its own mappings. */
 	MAIN_STACK_REACH = 128 << 20,
-	/* How much of glibc's thread descriptor to search, and how far above it the stack may end.
-	 */
-	DESCRIPTOR_SIZE = 2048,
-	DESCRIPTOR_REACH = 64 << 10,
-	SMALLEST_STACK = 16 << 10,
 };
 
 enum answer {
@@ -86,28 +82,20 @@ void readable_init(void)
 	mask_probe_works = probe_by_signal_mask(-(uintptr_t) 2 * SMALLEST_PAGE) == UNREADABLE;
 }
 
-/*
- * pthread_getattr_np allocates and locks. But glibc keeps a thread's descriptor at the top of its
- * stack, and in it the stack's start, size and guard size in a row, which we know by their values.
- */
+/* pthread_getattr_np allocates and locks. */
 __attribute__((no_sanitize_address)) static bool find_thread_stack(struct own_stack *ret)
 {
 	uintptr_t self = (uintptr_t) pthread_self();
 	const uintptr_t *word = (const uintptr_t *) self;
 
 	for (; (uintptr_t) &word[3] <= self + DESCRIPTOR_SIZE; word++) {
-		uintptr_t start, size, guard;
+		uintptr_t floor;
 
 		if ((uintptr_t) &word[2] % SMALLEST_PAGE < sizeof(*word) &&
 		    !probe_page((uintptr_t) &word[2]))
 			return false;
-		start = word[0];
-		size = word[1];
-		guard = word[2];
-		if (start >= SMALLEST_PAGE && start < self && size >= SMALLEST_STACK &&
-		    start + size > (uintptr_t) &word[2] && start + size - self < DESCRIPTOR_REACH &&
-		    guard % SMALLEST_PAGE == 0 && guard < self - start) {
-			*ret = (struct own_stack){ .low = start + guard, .top = self };
+		if ((floor = descriptor_stack_floor(word, (uintptr_t) word, self))) {
+			*ret = (struct own_stack){ .low = floor, .top = self };
 			return true;
 		}
 	}

@@ -12,6 +12,7 @@
 #include "inproc/ust/lttng_environment.h"
 #include "inproc/ust/lttng_fork.h"
 #include "inproc/ust/lttng_name.h"
+#include "inproc/ust/lttng_stall.h"
 #include "inproc/ust/lttng_threads.h"
 
 #define FD_WRAPPER "liblttng-ust-fd.so.1"
@@ -62,6 +63,7 @@ static void watch_event(void)
 	if (own_events_inside)
 		return;
 	write_gate_notice_fork(false);
+	lttng_stall_begin_event();
 	if (unlikely(lttng_child_state == CHILD_IS_STRANDED))
 		recording_link_report(OBSTACLE_FORK_UNSEEN);
 	else if (unlikely(lttng_child_state == CHILD_IS_IN_HANDLERS))
@@ -104,7 +106,8 @@ static void find_functions(void)
 	lttng.close = wrapper ? dlsym(wrapper, "close") : NULL;
 	lttng_fork_find_others();
 	store_release(&lttng.provider, provider);
-	provider->watch_events(watch_event);
+	provider->watch_events(watch_event, lttng_stall_end_event);
+	provider->use_pages(page_source);
 	if (!output_fires_tracepoints)
 		provider->watch_code(output_forget_code);
 }

@@ -12,8 +12,8 @@
 #include "inproc/ust/lttng_threads.h"
 
 enum {
-	MAX_NAPS_FOR_TRACKING = 3 * 1000 * 1000 / GATE_NAP_MICROSECONDS,
-	MAX_NAPS_FOR_FORK = 2 * 1000 * 1000 / GATE_NAP_MICROSECONDS,
+	MAX_NAPS_FOR_TRACKING = 3 * 1000 * 1000 / NAP_MICROSECONDS,
+	MAX_NAPS_FOR_FORK = 2 * 1000 * 1000 / NAP_MICROSECONDS,
 };
 
 enum lttng_child_state lttng_child_state;
@@ -60,7 +60,7 @@ bool lttng_fork_run_between(void (*prepare)(void))
 			return true;
 		if (naps == MAX_NAPS_FOR_FORK || load_relaxed(&turns.is_stuck))
 			break;
-		write_gate_nap();
+		nap();
 	}
 	store_relaxed(&turns.is_stuck, true);
 	return false;
@@ -73,7 +73,7 @@ static void await_preparations(void)
 	for (int naps = 0;
 	     naps < MAX_NAPS_FOR_FORK && __atomic_load_n(&turns.preparations, __ATOMIC_SEQ_CST);
 	     naps++)
-		write_gate_nap();
+		nap();
 }
 
 void lttng_fork_begin(struct lttng_fork *fork, bool may_restart)
@@ -139,7 +139,7 @@ static void await_tracking(void)
 			recording_link_report(OBSTACLE_UNTRACKED);
 			return;
 		}
-		write_gate_nap();
+		nap();
 	}
 }
 

@@ -1,6 +1,7 @@
 #include "inproc/ust/lttng_threads.h"
 
 #include <errno.h>
+#include <linux/capability.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -8,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "inproc/link/recording_link.h"
+#include "inproc/support/system.h"
 
 enum {
 	WATCH_MILLISECONDS = 20
@@ -15,6 +17,19 @@ enum {
 
 static int lttng_thread_count = -1; /* while it is not known */
 static bool are_threads_ours;
+/* How they began. They lose those rights whenever a change of ids takes them from root. */
+static unsigned first_rights;
+static bool began_as_root, have_other_ids;
+
+/* This thread's capabilities to change its ids. */
+static unsigned rights_over_ids(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct rights[_LINUX_CAPABILITY_U32S_3] = { 0 };
+
+	system_call(SYS_capget, &header, rights);
+	return rights[0].effective & (CAP_TO_MASK(CAP_SETUID) | CAP_TO_MASK(CAP_SETGID));
+}
 
 /* 0 without /proc. A first thread that has ended counts until the process does. */
 static int count_threads(void)
@@ -57,6 +72,9 @@ void lttng_threads_note_start(bool are_ours)
 
 	lttng_thread_count = count_threads() - 1;
 	are_threads_ours = are_ours && lttng_thread_count;
+	first_rights = rights_over_ids();
+	began_as_root = !geteuid();
+	have_other_ids = false;
 	if (are_threads_ours && !has_key)
 		has_key = !pthread_key_create(&first_thread, end_first_thread);
 	if (are_threads_ours && has_key)
@@ -72,4 +90,18 @@ void lttng_threads_take_blame(void)
 {
 	if (are_threads_ours && (lttng_thread_count < 0 || lttng_threads_are_the_only_others()))
 		recording_link_report(OBSTACLE_TRACER_THREADS);
+}
+
+enum id_change_way lttng_threads_judge_id_change(void)
+{
+	unsigned own, theirs;
+
+	if (!are_threads_ours || (count_threads() && !lttng_threads_are_the_only_others()))
+		return CHANGE_IN_ALL_THREADS;
+	own = rights_over_ids();
+	theirs = began_as_root && geteuid() ? 0 : first_rights;
+	have_other_ids |= !!(own & ~theirs);
+	if (have_other_ids)
+		return CHANGE_IN_THIS_THREAD;
+	return own == theirs ? CHANGE_IN_ALL_THREADS : CHANGE_HERE_FIRST;
 }

@@ -16,4 +16,16 @@ bool lttng_threads_are_the_only_others(void);
 /* For a call that has failed as it does in a process with several threads. */
 void lttng_threads_take_blame(void);
 
+/*
+ * libc has every thread change its ids, and aborts if one fails where another succeeds.
+ * Capabilities are each thread's own, so that can happen in a program that believes itself to have
+ * one thread.
+ */
+enum id_change_way {
+	CHANGE_IN_ALL_THREADS,
+	CHANGE_IN_THIS_THREAD, /* lttng-ust's threads have lost the right, along with root's id */
+	CHANGE_HERE_FIRST, /* this one has given the right up, so the others follow only if it may
+			    */
+} lttng_threads_judge_id_change(void);
+
 #endif

@@ -67,6 +67,9 @@ void caveats_of_health(caveat_list *caveats, const struct trace_health *health, 
 			      doubt && diagnosis->spares_recorded_processes ? DOUBT_MAY_BE_HIGHER
 									    : doubt);
 	diagnoses_deinit(&diagnoses);
+	vector_for_each(remark, &health->remarks)
+		caveats_add(caveats, remark->code, DOUBT_NONE, "While it was recorded, %s. %s",
+			    remark->cause, remark->advice);
 	if (health->is_snapshot)
 		caveats_add(
 			caveats, "snapshot", health->lacks_beginning ? doubt : DOUBT_NONE,

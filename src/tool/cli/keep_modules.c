@@ -1,52 +1,69 @@
+/*
+ * The recorded processes have named these files, and may have put anything there. So the files are
+ * found, parsed and opened with the rights of a recorded user, and with root's only if no other
+ * user was recorded.
+ */
 #include "tool/cli/keep_modules.h"
 
-#include <stdlib.h>
+#include <unistd.h>
 
 #include "tool/symbol/module_cache.h"
-#include "tool/trace/source.h"
-#include "tool/util/hash_map.h"
-#include "tool/util/memory.h"
-#include "tool/util/string_pool.h"
 
-struct seen_modules {
-	struct string_pool names;
-	struct hash_map counts; /* by the number of the name */
+enum {
+	/* A user can stop a process of their own, or serve a file system that never answers. */
+	SEARCH_MILLISECONDS = 30 * 1000
 };
 
-/* record gives these events a small channel of their own. */
-static bool tells_of_modules(void *data, struct channel_layout *channel)
+/* Writes two texts with their terminators: the name in the cache, and the path. */
+static void tell_file(void *out, const char *name, const char *path)
 {
-	(void) data;
-	return channel->kinds >> EVENT_MODULE & 1;
+	fprintf(out, "%s%c%s%c", name, '\0', path, '\0');
 }
 
-static bool keep_module(void *data, const struct source_event *event)
+static void find_files(FILE *out, const void *data)
 {
-	struct seen_modules *seen = data;
-	char *build_id, *name;
+	const string_list *modules = data;
 
-	if (event->layout->kind != EVENT_MODULE)
-		return true;
-	build_id = source_hex(event, ROLE_BYTES);
-	name = xformat("%s %s", build_id, source_text(event, ROLE_TEXT));
-	if (!(*hash_map_slot(&seen->counts, string_pool_add(&seen->names, name)))++)
-		module_cache_add(source_text(event, ROLE_TEXT), build_id);
-	free(name);
-	free(build_id);
-	return true;
+	vector_for_each(module, modules) {
+		char *path = *module, *build_id = strsep(&path, " ");
+
+		module_cache_find_files(path, build_id, tell_file, out);
+	}
 }
 
-void keep_modules_of(const char *trace)
+static void keep_as(struct identity user, const string_list *modules)
 {
-	struct seen_modules seen = { 0 };
-	struct source_listener listener = { .channel = tells_of_modules,
-					    .event = keep_module,
-					    .data = &seen };
-	struct trace_health health = { 0 };
+	size_t size = 0;
+	char *files = identity_run(user, find_files, modules, SEARCH_MILLISECONDS, &size);
 
-	/* Whoever reads the trace is told what is wrong with it. */
-	free(source_read(trace, &listener, &health));
-	trace_health_deinit(&health);
-	hash_map_deinit(&seen.counts);
-	string_pool_deinit(&seen.names);
+	for (size_t at = 0, path; at < size && (path = at + strlen(files + at) + 1) < size;
+	     at = path + strlen(files + path) + 1) {
+		const int file = identity_open_file(user, files + path, 0);
+
+		if (file >= 0) {
+			module_cache_keep(file, files + at);
+			close(file);
+		}
+	}
+	free(files);
+}
+
+void keep_modules_of(const struct outcome *outcome)
+{
+	string_list wanted = { 0 };
+
+	vector_for_each(module, &outcome->modules) {
+		const char *path = strchr(*module, ' ');
+
+		if (path && path > *module && module_cache_wants(path + 1))
+			vector_push(&wanted, xstrdup(*module));
+	}
+	vector_for_each(file, &outcome->replaced_files)
+		vector_push(&wanted, xformat(" /proc/self/fd/%d", *file));
+	vector_for_each(user, &outcome->users) {
+		if (wanted.count && module_cache_is_on() &&
+		    (user->user || outcome->users.count == 1))
+			keep_as(*user, &wanted);
+	}
+	strings_deinit(&wanted);
 }

@@ -4,7 +4,6 @@ lttng_callstack_SOURCES = \
 	src/tool/cli/command.h \
 	src/tool/cli/doctor_command.c \
 	src/tool/cli/keep_modules.c src/tool/cli/keep_modules.h \
-	src/tool/cli/keep_perf_maps.c src/tool/cli/keep_perf_maps.h \
 	src/tool/cli/main.c \
 	src/tool/cli/options.c src/tool/cli/options.h \
 	src/tool/cli/pack_command.c \

@@ -52,9 +52,9 @@ static char *find_folder(const struct recording *recording)
 }
 
 /* A file that is there stays as it is until the new one is whole. */
-static void write_pack(const char *path, const char *folder, char *const *extras)
+static void write_pack(const char *path, const char *trace, const char *folder, char *const *extras)
 {
-	struct destination destination = { .path = path };
+	struct destination destination = { .path = path, .trace = trace, .is_whole_file = true };
 	struct stat status;
 
 	if (path && (lstat(path, &status) || S_ISREG(status.st_mode)))
@@ -91,7 +91,7 @@ static int run_pack(const struct cli_arguments *arguments)
 	caveats_of_health(&caveats, &recording.health, DOUBT_NONE);
 	caveats_of_names(&caveats, &analysis.stacks);
 	analysis_warn(&caveats);
-	write_pack(analysis.output_path, folder, extras);
+	write_pack(analysis.output_path, analysis.trace_path, folder, extras);
 	for (int i = 0; i < PACK_EXTRA_COUNT; i++)
 		free(extras[i]);
 	free(folder);

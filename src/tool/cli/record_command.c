@@ -6,19 +6,23 @@
 #include "tool/caveats/caveats.h"
 #include "tool/cli/command.h"
 #include "tool/cli/keep_modules.h"
-#include "tool/cli/keep_perf_maps.h"
 #include "tool/cli/record_request.h"
 #include "tool/doctor/checks.h"
 #include "tool/plan/script.h"
 #include "tool/record/attach/admission.h"
-#include "tool/record/attach/proc_files.h"
 #include "tool/record/program.h"
 #include "tool/symbol/running_process.h"
+#include "tool/system/identity.h"
 #include "tool/system/installation.h"
 #include "tool/system/last_trace.h"
 #include "tool/system/path.h"
+#include "tool/system/proc_files.h"
 #include "tool/util/message.h"
 #include "tool/util/size.h"
+
+enum {
+	READING_MILLISECONDS = 60 * 1000
+};
 
 static bool is_sure(const struct trace_health *health)
 {
@@ -80,10 +84,10 @@ static void print_summary(const struct request *request, const struct plan *plan
 
 static int record(const struct request *request, const struct plan *plan, struct findings *findings)
 {
-	time_t began = time(NULL);
-	struct outcome outcome = request->pids.count
-					 ? recorder_attach(request, plan, &running_process_reader)
-					 : recorder_run(request, plan);
+	struct outcome outcome =
+		request->pids.count
+			? recorder_attach(request, plan, &running_process_reader, keep_modules_of)
+			: recorder_run(request, plan);
 
 	if (outcome.exec_error)
 		return program_refuse(request->command[0], outcome.exec_error);
@@ -91,13 +95,10 @@ static int record(const struct request *request, const struct plan *plan, struct
 		explain_empty_recording(findings, request, &outcome);
 	if (request->output)
 		last_trace_remember(request->output);
-	if (request->output && outcome.has_events) {
-		keep_modules_of(request->output);
-		keep_perf_maps_of(request->output, request->pids.count ? 0 : began);
-	}
+	if (outcome.has_events)
+		keep_modules_of(&outcome);
 	print_summary(request, plan, &outcome, findings);
-	free(outcome.daemon_error);
-	trace_health_deinit(&outcome.health);
+	outcome_deinit(&outcome);
 	return outcome.has_failed ? STATUS_OWN_FAILURE : outcome.status;
 }
 
@@ -107,6 +108,43 @@ static char *program_of(pid_t pid)
 	struct proc_text link = proc_path(pid, "exe");
 
 	return realpath(link.text, NULL) ?: xstrdup(link.text);
+}
+
+struct filter_wish {
+	const struct cli_arguments *arguments;
+	const char *program;
+};
+
+static void spell_filter(FILE *out, const void *data)
+{
+	const struct filter_wish *wish = data;
+	struct findings findings = { .as_warnings = true };
+	struct request request = { 0 };
+	struct target target = { 0 };
+
+	if (cli_find(wish->arguments, "under") || cli_find(wish->arguments, "under-library"))
+		target_init(&target, wish->program);
+	request_set_filter(&request, wish->arguments, &target, &findings);
+	fputs(request.filter ?: "", out);
+}
+
+/* The program's files are its user's, so they are parsed with that user's rights. */
+static void set_filter_for_process(struct request *request, const struct cli_arguments *arguments,
+				   const char *program)
+{
+	size_t size = 0;
+
+	if (request->is_packed)
+		return;
+	request->filter = identity_run(
+		getuid() ? identity_own() : proc_identity(request->pids.items[0]), spell_filter,
+		&(struct filter_wish){ arguments, program }, READING_MILLISECONDS, &size);
+	if (!request->filter)
+		message_fatal("cannot make the filter for %s.", program);
+	if (!size) {
+		free(request->filter);
+		request->filter = NULL;
+	}
 }
 
 static int run(const struct cli_arguments *arguments)
@@ -128,11 +166,14 @@ static int run(const struct cli_arguments *arguments)
 		request_deinit(&request);
 		return status;
 	}
-	target_init(&target, program ? program : request.command[0]);
-	if (!request.pids.count)
+	if (request.pids.count) {
+		set_filter_for_process(&request, arguments, program);
+	} else {
+		target_init(&target, program ? program : request.command[0]);
 		check_program(&findings, &target, request.sources);
-	request_set_filter(&request, arguments, &target, &findings);
-	target_deinit(&target);
+		request_set_filter(&request, arguments, &target, &findings);
+		target_deinit(&target);
+	}
 
 	plan_init(&plan, &request, path_free_space(SHARED_MEMORY_FOLDER));
 	if (request.prints_script)

@@ -248,7 +248,7 @@ static void report_init(struct report *report, const struct cli_arguments *argum
 				   .read_again = read_again,
 				   .reader_data = analysis,
 				   .selecting_options = analysis->selecting_options,
-				   .destination.path = analysis->output_path };
+				   .destination = { analysis->output_path, analysis->trace_path } };
 	vector_for_each(use, &arguments->uses) {
 		if (!strcmp(use->option->name, "allocator"))
 			vector_push(&report->allocators, use->value);
@@ -280,6 +280,7 @@ static int run_report(const struct cli_arguments *arguments)
 	report.base = other ? &base.sums : NULL;
 	report.each = cli_find(arguments, "each") ? &reading.each : NULL;
 	format = choose_format(cli_value(arguments, "format", NULL), analysis.output_path);
+	report.destination.is_whole_file = format != &text_format;
 	check_format(format, &report);
 	check_tables(format, &report, &analysis.selection);
 	limit = limit_text ? parse_limit(limit_text, &report) : 0;

@@ -40,7 +40,8 @@ static int run_view(const struct cli_arguments *arguments)
 	analysis_init(&analysis, arguments);
 	recording = (struct recording){ .path = analysis.trace_path, .stacks = &analysis.stacks };
 	viewer.view = (struct view){ NULL, &recording, analysis.style, analysis.depth ?: SIZE_MAX };
-	viewer.destination.path = analysis.output_path;
+	viewer.destination =
+		(struct destination){ .path = analysis.output_path, .trace = analysis.trace_path };
 	selector_init(&viewer.selector, &analysis.selection, &recording);
 	/* Progress would get in among the events on a terminal, or in a pager. */
 	analysis_read(&analysis, &recording,

@@ -88,7 +88,7 @@ void exec_census_read(struct exec_census *census)
 		read_ring(census, *ring);
 }
 
-void exec_census_explain(struct exec_census *census, const struct recording_state *state,
+void exec_census_explain(struct exec_census *census, const pool_list *pools,
 			 struct trace_health *health)
 {
 	const char *example = NULL;
@@ -99,8 +99,12 @@ void exec_census_explain(struct exec_census *census, const struct recording_stat
 	/* The sum decides, since a name can be spelt in two ways. Names only point to the culprit.
 	 */
 	for (size_t i = 0; census->names && i < RECORDING_COUNTS; i++) {
-		unknown += (int64_t) census->names[i].execs - state->known_execs[i];
-		if (census->names[i].execs > state->known_execs[i])
+		uint32_t known = 0;
+
+		vector_for_each(pool, pools)
+			known += pool->file->state.known_execs[i];
+		unknown += (int64_t) census->names[i].execs - known;
+		if (census->names[i].execs > known)
 			example = census->names[i].text;
 	}
 	if (unknown <= 0)

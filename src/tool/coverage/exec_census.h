@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "common/recording/recording_state.h"
+#include "tool/coverage/pool_server.h"
 #include "tool/model/trace_health.h"
 
 /* All zeroes is one that watches nothing. */
@@ -26,8 +26,8 @@ void exec_census_deinit(struct exec_census *census);
 /* Call it often. */
 void exec_census_read(struct exec_census *census);
 
-/* Adds a gap if more programs ran than the state accounts for. None may be running. */
-void exec_census_explain(struct exec_census *census, const struct recording_state *state,
+/* Adds a gap if more programs ran than the pools account for. None may be running. */
+void exec_census_explain(struct exec_census *census, const pool_list *pools,
 			 struct trace_health *health);
 
 #endif

@@ -3,7 +3,7 @@
 /* clang-format off */
 static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_NONE] = {
-		"was started, but never loaded the tracer",
+		"was started, but never loaded the tracer, or had no two descriptors free to join the recording",
 		"Unless it was killed as it started, check it with: lttng-callstack doctor PROGRAM", true },
 	[OBSTACLE_PRIVILEGED] = {
 		"is setuid or setgid or has file capabilities, and the loader ignores LD_PRELOAD for a program that gains rights",
@@ -53,6 +53,12 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_LOCKS_UNSEEN] = {
 		"runs on a glibc before 2.34, so its waits for locks and threads are missing",
 		"Record its mutexes with --locks.", false },
+	[OBSTACLE_USER_CHANGE] = {
+		"became another user, and could not go on with that user's buffers, so its later events are missing",
+		"Leave it two free descriptors and Unix sockets as it changes user, or record it as that user.", false },
+	[OBSTACLE_LOADER_BUSY] = {
+		"was in the middle of a fork for seconds",
+		"Try again, or start it under record.", true },
 	[OBSTACLE_TRACEPOINTS_UNHEARD] = {
 		"has lttng-ust, which did not join the recording, so its own tracepoints are missing",
 		"Check the room in /dev/shm and ulimit -n. If it loads lttng-ust late, record it again once it has.", false },

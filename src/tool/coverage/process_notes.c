@@ -1,37 +1,20 @@
 #include "tool/coverage/process_notes.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/random.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <sys/param.h>
 
 #include "common/format/context_name.h"
 #include "common/format/stack_text.h"
 #include "common/recording/exec_check.h"
 #include "common/recording/recording_file.h"
 #include "tool/coverage/obstacles.h"
-#include "tool/util/message.h"
+#include "tool/system/proc_files.h"
 
 enum {
 	MAX_NAMED_PROGRAMS = 20
 };
-
-/* Root's programs may change user. Others can enter the home, but cannot list it. */
-static int make_shared_file(const char *path, size_t size)
-{
-	int file = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-
-	if (file < 0 || (!getuid() && fchmod(file, 0666)) ||
-	    (errno = posix_fallocate(file, 0, size)))
-		message_fatal("cannot make %s: %s", path, strerror(errno));
-	return file;
-}
 
 /* As the provider has them: the context's name first, and then the variables. */
 static void set_stack_options(struct recording_state *state, const struct request *request)
@@ -65,33 +48,26 @@ static void set_wishes(struct recording_state *state, const struct request *requ
 	set_stack_options(state, request);
 }
 
+static struct recording_state *first_state(const struct process_notes *notes)
+{
+	return &notes->server.pools.items[0].file->state;
+}
+
 void process_notes_init(struct process_notes *notes, const char *home,
 			const struct request *request, const struct plan *plan)
 {
-	uint64_t secret[2];
-	void *mapped;
-	int file;
-
-	if (getentropy(secret, sizeof(secret)))
-		message_fatal("cannot get random bytes: %s", strerror(errno));
-	notes->path = xformat("%s/%016" PRIx64 "%016" PRIx64, home, secret[0], secret[1]);
-	notes->size = recording_file_size(plan->chunk_count);
-	file = make_shared_file(notes->path, notes->size);
-	mapped = mmap(NULL, notes->size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-	if (mapped == MAP_FAILED)
-		message_fatal("cannot map %s: %s", notes->path, strerror(errno));
-	close(file);
-	notes->state = mapped;
-	set_wishes(notes->state, request, plan);
+	pool_server_init(&notes->server, home, plan->chunk_count, !request->pids.count);
+	set_wishes(first_state(notes), request, plan);
+	notes->mapping_name = pool_server_mapping_name(&notes->server);
+	notes->buffer_bytes = first_state(notes)->buffer_bytes;
+	notes->has_samples = request->sources & SOURCE_CPU;
 }
 
 void process_notes_deinit(struct process_notes *notes)
 {
-	if (notes->state) {
-		process_notes_end(notes);
-		munmap(notes->state, notes->size);
-	}
-	free(notes->path);
+	process_notes_end(notes);
+	pool_server_deinit(&notes->server);
+	free(notes->mapping_name);
 	*notes = (struct process_notes){ 0 };
 }
 
@@ -101,9 +77,9 @@ void process_notes_expect(struct process_notes *notes, const char *command, stri
 	unsigned note;
 
 	exec_check_command(&check, command);
-	if (!check.obstacle && !exec_has_address_space(notes->state->buffer_bytes))
+	if (!check.obstacle && !exec_has_address_space(notes->buffer_bytes))
 		check.obstacle = OBSTACLE_ADDRESS_SPACE;
-	note = recording_add_note(notes->state, check.obstacle, 0,
+	note = recording_add_note(first_state(notes), check.obstacle, 0,
 				  check.obstacle && *check.interpreter ? check.interpreter
 								       : command);
 	if (obstacle_bars_preload(check.obstacle))
@@ -114,31 +90,72 @@ void process_notes_expect(struct process_notes *notes, const char *command, stri
 
 void process_notes_end(struct process_notes *notes)
 {
-	store_release(&notes->state->is_over, true);
+	pool_server_stop(&notes->server);
+	vector_for_each(pool, &notes->server.pools)
+		store_release(&pool->file->state.is_over, true);
+}
+
+void process_notes_empty_pools(struct process_notes *notes)
+{
+	vector_for_each(pool, &notes->server.pools)
+		fallocate(pool->descriptor, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+			  sizeof(*pool->file), (off_t) notes->server.pool_size);
+}
+
+void process_notes_ask_for_restatement(struct process_notes *notes)
+{
+	vector_for_each(pool, &notes->server.pools)
+		__atomic_fetch_add(&pool->file->state.restatement, 1, __ATOMIC_RELEASE);
+}
+
+/* A process can write any pid, so one that has no pool is not passed on. */
+static void answer_tracking(const struct process_notes *notes, struct recording_state *state,
+			    bool (*track)(void *data, pid_t pid), void *data)
+{
+	for (unsigned i = 0; i < RECORDING_NOTES; i++) {
+		const struct process_note *note = &state->notes[i];
+		pid_t pid;
+
+		if (!load_acquire(&note->is_taken) || note->obstacle != OBSTACLE_AWAITS_TRACKING)
+			continue;
+		pid = load_relaxed(&note->pid);
+		if (proc_has_mapped(pid, notes->mapping_name) && track(data, pid))
+			recording_remove_note(state, i);
+	}
 }
 
 void process_notes_answer_tracking(struct process_notes *notes,
 				   bool (*track)(void *data, pid_t pid), void *data)
 {
-	const uint32_t requests = load_acquire(&notes->state->tracking_requests);
+	uint32_t requests = 0;
 
-	for (unsigned i = 0; i < RECORDING_NOTES && requests != notes->tracking_requests; i++) {
-		const struct process_note *note = &notes->state->notes[i];
-
-		if (load_acquire(&note->is_taken) && note->obstacle == OBSTACLE_AWAITS_TRACKING &&
-		    track(data, note->pid))
-			recording_remove_note(notes->state, i);
+	vector_for_each(pool, &notes->server.pools)
+		requests += load_acquire(&pool->file->state.tracking_requests);
+	vector_for_each(pool, &notes->server.pools) {
+		if (requests != notes->tracking_requests)
+			answer_tracking(notes, &pool->file->state, track, data);
 	}
 	notes->tracking_requests = requests;
 }
 
-uint64_t process_notes_own_events(const struct process_notes *notes)
+struct process_totals process_notes_totals(const struct process_notes *notes)
 {
-	uint64_t total = 0;
+	struct process_totals totals = { 0 };
 
-	for (size_t i = 0; i < RECORDING_EVENT_COUNTERS; i++)
-		total += load_relaxed(&notes->state->own_events[i].count);
-	return total;
+	vector_for_each(pool, &notes->server.pools) {
+		const struct recording_file *file = pool->file;
+
+		totals.has_processes |= !!load_relaxed(&file->state.has_processes);
+		totals.has_ordinary_events |= !!load_relaxed(&file->state.has_ordinary_events);
+		totals.has_stalled |= !!load_relaxed(&file->pool.has_stalled);
+		totals.has_stalled_threads |= load_relaxed(&file->state.stalled_threads) > 0;
+		/* One user's count must not be able to cancel another's. */
+		totals.lost_records +=
+			MIN(load_relaxed(&file->pool.lost_records), UINT64_MAX / 2 / MAX_POOLS);
+		for (size_t i = 0; i < RECORDING_EVENT_COUNTERS; i++)
+			totals.own_events += load_relaxed(&file->state.own_events[i].count);
+	}
+	return totals;
 }
 
 struct note_group {
@@ -178,33 +195,30 @@ static void explain_group(const struct note_group *group, struct trace_health *h
 	free(which);
 }
 
-/* A process that has ended has no program, even before its parent has collected it. */
-static bool is_running(pid_t pid)
-{
-	char *path = xformat("/proc/%d/exe", (int) pid);
-	bool is = readlink(path, &(char){ 0 }, 1) >= 0 || errno != ENOENT;
-
-	free(path);
-	return is;
-}
-
 /* What a process has foreseen of its end has not come true while it runs. */
 static bool is_hole(const struct process_note *note, bool of_sudden_ends)
 {
 	return note->is_taken && note->obstacle != OBSTACLE_AWAITS_TRACKING &&
 	       (note->obstacle == OBSTACLE_SUDDEN_END) == of_sudden_ends &&
-	       (note->obstacle < OBSTACLE_KILLED_WRITER || !is_running(note->pid));
+	       (note->obstacle < OBSTACLE_KILLED_WRITER || proc_has_ended(note->pid));
 }
 
 static void explain(const struct process_notes *notes, bool of_sudden_ends,
 		    struct trace_health *health)
 {
-	unsigned unnamed = of_sudden_ends ? 0 : notes->state->notes_without_room;
+	unsigned unnamed = 0;
 	note_groups groups = { 0 };
 
-	for (size_t i = 0; i < RECORDING_NOTES; i++) {
-		if (is_hole(&notes->state->notes[i], of_sudden_ends))
-			unnamed += !add_to_group(&groups, notes->state->notes[i]);
+	vector_for_each(pool, &notes->server.pools) {
+		const struct recording_state *state = &pool->file->state;
+
+		unnamed += of_sudden_ends
+				   ? 0
+				   : MIN(state->notes_without_room, UINT32_MAX / 2 / MAX_POOLS);
+		for (size_t i = 0; i < RECORDING_NOTES; i++) {
+			if (is_hole(&state->notes[i], of_sudden_ends))
+				unnamed += !add_to_group(&groups, state->notes[i]);
+		}
 	}
 	vector_for_each(group, &groups)
 		explain_group(group, health);

@@ -1,29 +1,46 @@
-/* record's side of the file that tells processes what to record, and in which they leave word of
+/* record's side of the files that tell processes what to record, and in which they leave word of
  * what could not be recorded. */
 #ifndef TOOL_COVERAGE_PROCESS_NOTES_H
 #define TOOL_COVERAGE_PROCESS_NOTES_H
 
-#include "common/recording/recording_state.h"
+#include "tool/coverage/pool_server.h"
 #include "tool/model/trace_health.h"
 #include "tool/plan/plan.h"
 
 struct process_notes {
-	char *path;
-	struct recording_state *state;
-	size_t size;
+	struct pool_server server;
+	char *mapping_name;    /* of each pool, in /proc/PID/maps */
+	uint64_t buffer_bytes; /* that each process maps */
+	bool has_samples;
 	uint32_t tracking_requests; /* that have been answered */
 };
 
-/* Makes the file in the daemon's home. process_notes_deinit also takes one that is all zeroes. */
+/* The sums of what all users' processes have said. */
+struct process_totals {
+	bool has_processes, has_ordinary_events;
+	bool has_stalled, has_stalled_threads; /* of the pools, and of ordinary events */
+	uint64_t lost_records;
+	uint64_t own_events; /* tracepoints of their own that they have begun to write */
+};
+
+/* home is the private daemon's. process_notes_deinit also takes one that is all zeroes. */
 void process_notes_init(struct process_notes *notes, const char *home,
 			const struct request *request, const struct plan *plan);
 void process_notes_deinit(struct process_notes *notes);
+
+struct process_totals process_notes_totals(const struct process_notes *notes);
+
+/* For the start of a part of the trace. */
+void process_notes_ask_for_restatement(struct process_notes *notes);
 
 /* Leaves the note for the command itself, and adds to its settings, or takes the tracer out. */
 void process_notes_expect(struct process_notes *notes, const char *command, string_list *settings);
 
 /* From now on the processes record nothing, and run other programs without the tracer. */
 void process_notes_end(struct process_notes *notes);
+
+/* Call it once the packer has ended. Processes that run on then hold no memory for the pools. */
+void process_notes_empty_pools(struct process_notes *notes);
 
 /* Passes on the pid of each forked child that waits to be added to a session, and lets it go on. */
 void process_notes_answer_tracking(struct process_notes *notes,
@@ -36,8 +53,5 @@ void process_notes_explain(const struct process_notes *notes, struct trace_healt
  */
 void process_notes_explain_sudden_ends(const struct process_notes *notes,
 				       struct trace_health *health);
-
-/* How many tracepoints of their own the processes have begun to write. */
-uint64_t process_notes_own_events(const struct process_notes *notes);
 
 #endif

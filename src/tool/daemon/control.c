@@ -10,6 +10,8 @@
 
 #define METADATA_MICROSECONDS 100000
 #define SIZE_CHECK_MICROSECONDS 50000
+/* Gigabytes may have to go to a slow disk. */
+#define SNAPSHOT_SECONDS 300
 #define CALL(session, call) DAEMON_CALL(&(session)->daemon, call)
 
 static struct lttng_domain domain_of(const struct session *session)
@@ -60,7 +62,7 @@ static struct lttng_session_descriptor *describe(const struct session *session)
 		return lttng_session_descriptor_snapshot_create(session->name);
 	if (request->url)
 		return lttng_session_descriptor_network_create(session->name, request->url, NULL);
-	return lttng_session_descriptor_local_create(session->name, session->output);
+	return lttng_session_descriptor_local_create(session->name, session->daemons_output);
 }
 
 static void add_context(const struct session *session, struct lttng_handle *handle,
@@ -133,7 +135,10 @@ static void add_channel(const struct session *session, struct lttng_handle *hand
 	if (session->request->url && session->request->max_size)
 		lttng_channel_set_monitor_timer_interval(channel, SIZE_CHECK_MICROSECONDS);
 	if (wanted->blocks)
-		lttng_channel_set_blocking_timeout(channel, PLAN_BLOCKING_MICROSECONDS);
+		lttng_channel_set_blocking_timeout(channel,
+						   strcmp(wanted->name, CHANNEL_OF_PACKER) != 0
+							   ? PLAN_BLOCKING_MICROSECONDS
+							   : PLAN_PACKERS_BLOCKING_MICROSECONDS);
 	require(session, CALL(session, lttng_enable_channel(handle, channel)), "make a channel");
 	lttng_channel_destroy(channel);
 	vector_for_each(context, &wanted->contexts)
@@ -197,7 +202,7 @@ static _Noreturn void fail_as_misunderstood(const char *what, const char *name)
 
 char *session_buffer_folder(const struct session *session)
 {
-	return xformat("%s/buffers", session->daemon.home);
+	return xformat("%s/" BUFFERS_FOLDER, session->daemon.home);
 }
 
 void session_create(const struct session *session, const struct plan *plan,
@@ -214,7 +219,7 @@ void session_create(const struct session *session, const struct plan *plan,
 			      "net://HOST:CONTROL_PORT:DATA_PORT.",
 			      session->request->url);
 	if (code == LTTNG_ERR_INVALID)
-		message_fatal("LTTng does not take the path '%s'", session->output);
+		message_fatal("LTTng does not take the path '%s'", session->request->output);
 	require(session, code == LTTNG_OK ? 0 : -abs(code), "create a session");
 	if (session->daemon.is_private) {
 		char *folder = session_buffer_folder(session);
@@ -270,6 +275,11 @@ bool session_stop(const struct session *session)
 	return CALL(session, lttng_stop_tracing_no_wait(session->name)) >= 0;
 }
 
+void session_try_to_stop(const struct session *session)
+{
+	DAEMON_CALL_WITHIN(&session->daemon, 1, lttng_stop_tracing_no_wait(session->name));
+}
+
 bool session_resume(const struct session *session)
 {
 	return CALL(session, lttng_start_tracing(session->name)) >= 0;
@@ -293,14 +303,16 @@ bool session_snapshot(const struct session *session)
 
 	lttng_snapshot_output_set_name("snapshot", output);
 	lttng_snapshot_output_set_size(request->max_size, output);
-	lttng_snapshot_output_set_ctrl_url(request->url ? request->url : session->output, output);
-	result = CALL(session, lttng_snapshot_record(session->name, output, 0));
+	lttng_snapshot_output_set_ctrl_url(request->url ? request->url : session->daemons_output,
+					   output);
+	result = DAEMON_CALL_WITHIN(&session->daemon, SNAPSHOT_SECONDS,
+				    lttng_snapshot_record(session->name, output, 0));
 	lttng_snapshot_output_destroy(output);
 	if (result == -LTTNG_ERR_MAX_SIZE_INVALID)
 		message_error("cannot write a snapshot as small as --max-size. Raise it.");
 	else if (result < 0 && result != -LTTNG_ERR_SNAPSHOT_NODATA)
 		message_error("cannot write a snapshot to %s: %s",
-			      request->url ? request->url : session->output,
+			      request->url ? request->url : request->output,
 			      lttng_strerror(result));
 	return result >= 0 || result == -LTTNG_ERR_SNAPSHOT_NODATA;
 }
@@ -342,21 +354,21 @@ uint64_t session_lost_events(const struct session *session)
 	return count > 0 ? count : 0;
 }
 
-static int destroy(const char *session_name)
+static int destroy(const char *session_name, int milliseconds)
 {
 	struct lttng_destruction_handle *destruction = NULL;
 	enum lttng_error_code code = lttng_destroy_session_ext(session_name, &destruction);
 
 	if (code == LTTNG_OK) {
 		code = LTTNG_ERR_UNK;
-		lttng_destruction_handle_wait_for_completion(destruction, -1);
+		lttng_destruction_handle_wait_for_completion(destruction, milliseconds);
 		lttng_destruction_handle_get_result(destruction, &code);
 	}
 	lttng_destruction_handle_destroy(destruction);
 	return code == LTTNG_OK ? 0 : -1;
 }
 
-bool session_destroy(const struct session *session)
+bool session_destroy(const struct session *session, int milliseconds)
 {
-	return !CALL(session, destroy(session->name));
+	return !CALL(session, destroy(session->name, milliseconds));
 }

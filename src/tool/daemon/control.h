@@ -11,7 +11,8 @@ struct session {
 	struct daemon daemon;
 	const struct request *request;
 	char *name;
-	char *output; /* its folder, or NULL with a URL */
+	char *output;	      /* its folder, or NULL with a URL */
+	char *daemons_output; /* the same, as the daemon can reach it */
 	bool in_kernel;
 	bool has_buffers_per_process;
 };
@@ -31,6 +32,8 @@ void session_start(const struct session *session);
 /* Otherwise LTTng writes it only when a process, a chunk or the session ends. 2.16 refuses. */
 bool session_keep_metadata_fresh(const struct session *session);
 bool session_stop(const struct session *session);
+/* For a private daemon that may be stuck, and is killed if it takes more than a second. */
+void session_try_to_stop(const struct session *session);
 /* Has a stopped session give up what was written after the stop. */
 bool session_flush(const struct session *session);
 bool session_is_draining(const struct session *session);
@@ -49,6 +52,7 @@ bool session_can_reach(const struct session *session, pid_t pid);
 /* From the first call on, it records only the processes named in this way. 0 names none. */
 bool session_track(const struct session *session, pid_t pid);
 uint64_t session_lost_events(const struct session *session);
-bool session_destroy(const struct session *session);
+/* It waits that long for LTTng to close the trace. */
+bool session_destroy(const struct session *session, int milliseconds);
 
 #endif

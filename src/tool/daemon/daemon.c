@@ -1,10 +1,12 @@
 #include "tool/daemon/daemon.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glob.h>
 #include <grp.h>
 #include <lttng/lttng.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,35 +14,98 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "tool/daemon/identity.h"
 #include "tool/daemon/supervisor.h"
 #include "tool/system/child_process.h"
 #include "tool/system/installation.h"
+#include "tool/system/path.h"
+#include "tool/system/proc_files.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
 
 #define TRACING_GROUP "tracing"
 
 enum {
-	START_MILLISECONDS = 60000
+	START_MILLISECONDS = 60000,
+	/* A daemon waits for a program that does not answer: ours for 30 s, and others for 5 s. */
+	PRIVATE_CALL_SECONDS = 40,
+	SHARED_CALL_SECONDS = 10,
+	CLOSING_MILLISECONDS = 3000,
+	RETRY_MILLISECONDS = 200,
 };
 
-bool daemon_call_begin(struct daemon_call *call, const struct daemon *daemon)
+/* The lifeline of the private daemon that is being called. */
+static volatile int called_lifeline;
+/* The supervisors of shared daemons that have failed to answer, and are not asked again. */
+static VECTOR(pid_t) silent_daemons;
+
+static void kill_called_daemon(int number)
 {
-	call->result = mmap(NULL, sizeof(*call->result), PROT_READ | PROT_WRITE,
-			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	(void) number;
+	send(called_lifeline, "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+/* The signal is one that record does not pass on to the command. 0 seconds cancels it. */
+static void set_watchdog(const struct daemon *daemon, int seconds)
+{
+	static bool has_timer;
+	static timer_t timer;
+
+	called_lifeline = daemon->lifeline;
+	if (!has_timer) {
+		sigaction(SIGVTALRM,
+			  &(struct sigaction){ .sa_handler = kill_called_daemon,
+					       .sa_flags = SA_RESTART },
+			  NULL);
+		has_timer = !timer_create(CLOCK_MONOTONIC,
+					  &(struct sigevent){ .sigev_notify = SIGEV_SIGNAL,
+							      .sigev_signo = SIGVTALRM },
+					  &timer);
+	}
+	if (has_timer)
+		timer_settime(timer, 0, &(struct itimerspec){ .it_value.tv_sec = seconds }, NULL);
+}
+
+static bool is_silent(const struct daemon *daemon)
+{
+	vector_for_each(supervisor, &silent_daemons) {
+		if (*supervisor == daemon->supervisor)
+			return true;
+	}
+	return false;
+}
+
+static void end_child_after(int seconds)
+{
+	sigset_t signals;
+
+	sigfillset(&signals);
+	sigdelset(&signals, SIGALRM);
+	sigprocmask(SIG_SETMASK, &signals, NULL);
+	signal(SIGALRM, SIG_DFL);
+	alarm(seconds);
+}
+
+bool daemon_call_begin(struct daemon_call *call, const struct daemon *daemon, int seconds)
+{
+	*call = (struct daemon_call){ daemon, -1,
+				      mmap(NULL, sizeof(*call->result), PROT_READ | PROT_WRITE,
+					   MAP_SHARED | MAP_ANONYMOUS, -1, 0) };
 	if (call->result == MAP_FAILED)
 		message_fatal("out of memory");
 	*call->result = -LTTNG_ERR_UNK;
-	call->child = daemon->home ? -1 : process_fork();
-	if (call->child > 0)
+	if (is_silent(daemon) || (!daemon->is_private && (call->child = process_fork())))
 		return false;
+	if (daemon->is_private)
+		set_watchdog(daemon, seconds ?: PRIVATE_CALL_SECONDS);
+	else
+		end_child_after(seconds ?: SHARED_CALL_SECONDS);
 	/* With no home to look in, liblttng-ctl cannot fall back on the user's own daemon. */
 	setenv("LTTNG_HOME", daemon->home ? daemon->home : "/dev/null", 1);
 	lttng_set_tracing_group(daemon->home ? NO_TRACING_GROUP : TRACING_GROUP);
-	identity_borrow(daemon->user);
+	identity_borrow(daemon->identity);
 	return true;
 }
 
@@ -50,49 +115,96 @@ int64_t daemon_call_end(struct daemon_call *call)
 
 	if (!call->child)
 		_exit(0);
-	if (call->child > 0)
-		process_wait(call->child);
+	if (call->child > 0 && process_wait(call->child) == 128 + SIGALRM &&
+	    call->daemon->supervisor)
+		vector_push(&silent_daemons, call->daemon->supervisor);
 	identity_restore();
+	if (call->daemon->is_private)
+		set_watchdog(call->daemon, 0);
 	result = *call->result;
 	munmap(call->result, sizeof(*call->result));
 	return result;
 }
 
-/* The supervisor never writes, so the lifeline becomes readable only when it has finished. */
+/* The supervisor never writes, so the lifeline becomes readable only when it is done with the
+ * daemon. */
 static bool supervisor_finishes_within(const struct daemon *daemon, int milliseconds)
 {
-	struct pollfd event = { daemon->lifeline, POLLIN, 0 };
+	return descriptor_await(daemon->lifeline, POLLIN, milliseconds);
+}
 
-	return poll(&event, 1, milliseconds) > 0;
+/* A process that waits for a disk cannot be killed until the disk answers. */
+static bool await_supervisor(const struct daemon *daemon, int milliseconds)
+{
+	for (int waited = 0; waited < milliseconds; waited += RETRY_MILLISECONDS) {
+		if (supervisor_finishes_within(daemon, RETRY_MILLISECONDS))
+			return true;
+		process_continue_child(daemon->supervisor);
+	}
+	return false;
 }
 
 void daemon_kill(const struct daemon *daemon)
 {
 	send(daemon->lifeline, "", 1, MSG_NOSIGNAL);
-	while (!supervisor_finishes_within(daemon, -1))
-		continue;
+	await_supervisor(daemon, CLOSING_MILLISECONDS);
 }
 
 bool daemon_has_died(const struct daemon *daemon)
 {
+	process_continue_child(daemon->supervisor);
 	return supervisor_finishes_within(daemon, 0);
+}
+
+/* Returns its pid; 0 if there is none; or -1 where /proc hides them all, and we cannot tell. */
+static pid_t find_consumer(const struct daemon *daemon)
+{
+	process_list all = process_descendants(NULL);
+	bool has_supervisor = false;
+	pid_t consumer = 0;
+
+	vector_for_each(parent, &all) {
+		has_supervisor |= parent->pid == daemon->supervisor;
+		for (size_t i = 0; parent->parent == daemon->supervisor && i < all.count; i++) {
+			if (all.items[i].parent == parent->pid && !all.items[i].is_zombie &&
+			    !strcmp(all.items[i].name, "lttng-consumerd"))
+				consumer = all.items[i].pid;
+		}
+	}
+	vector_deinit(&all);
+	return has_supervisor ? consumer : -1;
 }
 
 bool daemon_has_consumer(const struct daemon *daemon)
 {
-	process_list all = process_descendants(NULL);
-	bool has_supervisor = false, has_consumer = false;
+	return find_consumer(daemon);
+}
 
-	vector_for_each(parent, &all) {
-		has_supervisor |= parent->pid == daemon->supervisor;
-		for (size_t i = 0; parent->parent == daemon->supervisor && i < all.count; i++)
-			has_consumer |= all.items[i].parent == parent->pid &&
-					!all.items[i].is_zombie &&
-					!strcmp(all.items[i].name, "lttng-consumerd");
-	}
-	vector_deinit(&all);
-	/* Where /proc hides them all, we cannot tell. */
-	return has_consumer || !has_supervisor;
+uint64_t daemon_bytes_written(const struct daemon *daemon)
+{
+	const pid_t consumer = find_consumer(daemon);
+	uint64_t bytes;
+
+	identity_borrow(daemon->identity);
+	bytes = strtoull(proc_line(proc_path(consumer, "io").text, "wchar:").text, NULL, 10);
+	identity_restore();
+	return bytes;
+}
+
+bool daemon_has_failed_to_write(struct daemon *daemon)
+{
+	struct stat status;
+	char *log;
+
+	if (daemon->has_failed_to_write || fstat(daemon->log, &status) ||
+	    status.st_size == daemon->log_size)
+		return daemon->has_failed_to_write;
+	daemon->log_size = status.st_size;
+	log = process_log_read(daemon->log);
+	daemon->has_failed_to_write =
+		strstr(log, "Cleaning up relayd") || strstr(log, "Error consuming subbuffer");
+	free(log);
+	return daemon->has_failed_to_write;
 }
 
 char *daemon_last_error(const struct daemon *daemon)
@@ -177,36 +289,46 @@ static void forget_other_daemons(void)
 	unsetenv("LTTNG_UST_APP_PATH");
 }
 
-/* Root's programs may change user, and must still reach the daemon's socket. */
-static bool open_to_other_users(const struct daemon *daemon)
+/* The home is ours, since the command may load libraries through links there. */
+static bool make_daemons_folder(const struct daemon *daemon, const char *name)
 {
-	char *run = xformat("%s/.lttng", daemon->home);
-	bool done = !mkdir(run, 0700) && !chmod(run, 0711) && !chmod(daemon->home, 0711);
+	char *path = xformat("%s/%s", daemon->home, name);
+	bool is_made = !mkdir(path, 0700) &&
+		       (getuid() || !chown(path, daemon->identity.user, daemon->identity.group));
 
-	/* Where this fails, so does the daemon's own change of user, with a better message. */
-	if (done && !chown(run, daemon->user, (gid_t) -1))
-		done = !chown(daemon->home, daemon->user, (gid_t) -1);
-	free(run);
-	return done;
+	free(path);
+	return is_made;
 }
 
-void daemon_open_private(struct daemon *daemon, const char *output)
+void daemon_open_private(struct daemon *daemon, const struct private_daemon_wish *wish)
 {
-	char *program = require_program();
+	char *program = require_program(), *empty_folder;
 
 	/* The buffers go here too. Its path is short enough for sockets, and has no space. */
 	*daemon = (struct daemon){ .is_private = true,
 				   .home = xstrdup(SHARED_MEMORY_FOLDER "/" TOOL_NAME "-XXXXXX"),
-				   .user = identity_of_private_daemon(),
+				   .identity = identity_of_daemons(),
 				   .log = process_log_create() };
-	if (!mkdtemp(daemon->home) || (getuid() == 0 && !open_to_other_users(daemon)))
+	if (!mkdtemp(daemon->home) || chmod(daemon->home, 0711) ||
+	    !make_daemons_folder(daemon, ".lttng") ||
+	    !make_daemons_folder(daemon, BUFFERS_FOLDER)) {
+		const int error = errno;
+
+		path_remove_at(AT_FDCWD, daemon->home);
+		if (error == EINVAL)
+			message_fatal(
+				"root needs a second user id for a private daemon, and cannot take %u.",
+				(unsigned) daemon->identity.user);
 		message_fatal("cannot make a folder in " SHARED_MEMORY_FOLDER
 			      ", which LTTng needs for its buffers: %s",
-			      strerror(errno));
+			      strerror(error));
+	}
 	forget_other_daemons();
+	empty_folder = xformat("%s/" BUFFERS_FOLDER, daemon->home);
 	supervisor_start(daemon, &(struct supervisor_orders){ .program = program,
-							      .output = output,
-							      .empty_folder = daemon->home });
+							      .wish = wish,
+							      .empty_folder = empty_folder });
+	free(empty_folder);
 	free(program);
 	if (!await_start(daemon))
 		fail_to_start(daemon);
@@ -220,7 +342,7 @@ bool daemon_open_shared(struct daemon *daemon, const struct shared_daemon_wish *
 
 	if (!is_owner && !(tracing && group_member(tracing->gr_gid)))
 		return false;
-	*daemon = (struct daemon){ .user = getuid(),
+	*daemon = (struct daemon){ .identity = identity_own(),
 				   .home = wish->home ? xstrdup(wish->home) : NULL };
 	forget_other_daemons();
 	if (!answers(daemon)) {
@@ -244,19 +366,24 @@ bool daemon_open_shared(struct daemon *daemon, const struct shared_daemon_wish *
 	return daemon_open_shared(daemon, wish);
 }
 
-void daemon_prepare_helper(const struct daemon *daemon)
+char *daemon_prepare_helper(const struct daemon *daemon, const char *program, bool is_ours)
 {
 	char *preload = installation_library(PACKAGE "/lttng-callstack-daemon.so");
+	const int library = preload ? open(preload, O_RDONLY | O_CLOEXEC) : -1;
+	const int executable = is_ours ? open(program, O_RDONLY | O_CLOEXEC) : -1;
 
 	unsetenv("LD_PRELOAD");
-	if (preload) {
-		char *path = preloadable_path(preload, daemon->home);
+	setenv("LTTNG_HOME", daemon->home, 1);
+	if (!identity_become(daemon->identity))
+		return NULL;
+	if (library >= 0) {
+		char *path = identity_reachable_path(preload, library);
 
 		setenv("LD_PRELOAD", path, 1);
 		free(path);
 	}
 	free(preload);
-	setenv("LTTNG_HOME", daemon->home, 1);
+	return executable >= 0 ? identity_reachable_path(program, executable) : xstrdup(program);
 }
 
 void daemon_close(struct daemon *daemon)
@@ -264,10 +391,13 @@ void daemon_close(struct daemon *daemon)
 	if (!daemon->supervisor)
 		return;
 	shutdown(daemon->lifeline, SHUT_WR);
-	while (!supervisor_finishes_within(daemon, -1))
-		continue;
 	/* The supervisor of a shared daemon that others still use lives on. */
-	waitpid(daemon->supervisor, NULL, daemon->is_private ? 0 : WNOHANG);
+	if (await_supervisor(daemon, is_silent(daemon) ? 0 : CLOSING_MILLISECONDS) &&
+	    daemon->is_private) {
+		process_continue_child(daemon->supervisor);
+		process_wait(daemon->supervisor);
+		path_remove_at(AT_FDCWD, daemon->home);
+	}
 	close(daemon->lifeline);
 	close(daemon->log);
 	free(daemon->home);

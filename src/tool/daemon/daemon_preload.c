@@ -14,6 +14,8 @@
 #include <unistd.h>
 
 #include "common/base/compiler.h"
+#include "tool/daemon/supervisor.h"
+#include "tool/system/process_stat.h"
 
 #define WAIT_FILE "lttng-ust-wait-"
 
@@ -67,6 +69,27 @@ EXPORT int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size)
 		return -1;
 	}
 	return next(socket, address, size);
+}
+
+/* The daemon finds that a stranger has hung up, as it does for a program that has died. */
+EXPORT int accept(int socket, __SOCKADDR_ARG address, socklen_t *size)
+{
+	const int client = accept4(socket, address, size, 0);
+	const char *ancestor = getenv(ANCESTOR_VARIABLE);
+	struct ucred peer;
+
+	if (client < 0 ||
+	    getsockopt(client, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) }))
+		return client;
+	/* There is no pid for one who comes to the TCP port for agents, or from an outer namespace.
+	 */
+	if (!peer.pid ||
+	    (ancestor && process_is_stranger_to(peer.pid, (pid_t) strtol(ancestor, NULL, 10)))) {
+		shutdown(client, SHUT_RDWR);
+		while (recv(client, &peer, sizeof(peer), MSG_DONTWAIT) > 0)
+			continue;
+	}
+	return client;
 }
 
 /*

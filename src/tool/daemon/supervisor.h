@@ -10,9 +10,12 @@
  */
 #define NO_TRACING_GROUP "lttng-callstack:none"
 
+/* For a private daemon: the pid from which all who register with it must descend. */
+#define ANCESTOR_VARIABLE "LTTNG_CALLSTACK_ANCESTOR"
+
 struct supervisor_orders {
-	const char *program;	  /* the daemon to start, or NULL if it is running */
-	const char *output;	  /* for a private daemon; or NULL */
+	const char *program;			/* the daemon to start, or NULL if it is running */
+	const struct private_daemon_wish *wish; /* or NULL */
 	const char *empty_folder; /* for a daemon that is to trace no kernel; or NULL */
 	const char *session_name; /* for a shared daemon */
 };

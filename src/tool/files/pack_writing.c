@@ -23,6 +23,7 @@ struct pack_writer {
 	FILE *out;
 	ZSTD_CCtx *compressor;
 	struct archive *archive;
+	mode_t mode;
 	char packed[PIECE], plain[PIECE];
 };
 
@@ -49,14 +50,14 @@ static la_ssize_t take_bytes(struct archive *archive, void *writer, const void *
 	return (la_ssize_t) size;
 }
 
-/* Takes the name over. Whoever unpacks it may read it, whatever its owner and mode were. */
+/* Takes the name over. Whoever unpacks it may read it, and others only if they could before. */
 static void begin_entry(struct pack_writer *writer, char *name, mode_t type, int64_t size,
 			time_t modified)
 {
 	struct archive_entry *entry = archive_entry_new();
 
 	archive_entry_copy_pathname(entry, name);
-	archive_entry_set_mode(entry, type | (type == AE_IFDIR ? 0755 : 0644));
+	archive_entry_set_mode(entry, type | ((type == AE_IFDIR ? 0755 : 0644) & writer->mode));
 	archive_entry_set_size(entry, size);
 	archive_entry_set_mtime(entry, modified, 0);
 	if (archive_write_header(writer->archive, entry) < ARCHIVE_WARN)
@@ -127,6 +128,8 @@ void pack_file_write(FILE *out, const char *folder, char *const extras[PACK_EXTR
 	const char *top = *name && *name != '.' ? name : "trace";
 
 	writer->out = out;
+	/* Whoever unpacks it may be of any group. */
+	writer->mode = path_mode_like(folder, (gid_t) -1);
 	writer->compressor = ZSTD_createCCtx();
 	writer->archive = archive_write_new();
 	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);

@@ -9,4 +9,7 @@
 #define METADATA_MAGIC UINT32_C(0x75d11d57)
 #define INDEX_MAGIC UINT32_C(0xc1f1dcc1)
 
+/* LTTng's mode for a trace's files. What we add is no more readable. */
+#define TRACE_FILE_MODE 0660
+
 #endif

@@ -9,6 +9,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "tool/files/trace_files.h"
 #include "tool/system/path.h"
 
 #define GAPS_MARK ".incomplete"
@@ -16,6 +17,7 @@
 #define CONTENTS_MARK ".contents"
 #define RETRIES_MARK ".retried"
 #define OUTLIVED_MARK ".outlived"
+#define REMARKS_MARK ".remarks"
 #define KIND_OF_MISSING_PROCESS "process"
 
 bool is_trace_mark(const char *name)
@@ -23,14 +25,14 @@ bool is_trace_mark(const char *name)
 	return !fnmatch(".@(names|perf-+([0-9]).map)", name, FNM_EXTMATCH) ||
 	       !strcmp(name, GAPS_MARK) || !strcmp(name, UNFINISHED_MARK) ||
 	       !strcmp(name, CONTENTS_MARK) || !strcmp(name, RETRIES_MARK) ||
-	       !strcmp(name, OUTLIVED_MARK);
+	       !strcmp(name, OUTLIVED_MARK) || !strcmp(name, REMARKS_MARK);
 }
 
 static FILE *open_mark(const char *top, const char *name, bool appends)
 {
 	char *path = xformat("%s/%s", top, name);
-	int flags = appends ? O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW : O_RDONLY | O_NONBLOCK;
-	int mark = open(path, flags | O_CLOEXEC, 0666);
+	int flags = appends ? O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW : O_RDONLY;
+	int mark = open(path, flags | O_NONBLOCK | O_CLOEXEC, TRACE_FILE_MODE);
 
 	free(path);
 	return mark < 0 ? NULL : fdopen(mark, appends ? "a" : "r");
@@ -54,27 +56,33 @@ void trace_marks_set_outlived(const char *top)
 	set_mark(top, OUTLIVED_MARK);
 }
 
-static void add_line(const char *top, const char *cause, const char *cure, const char *ending)
+static void add_line(const char *top, const char *name, const char *cause, const char *cure,
+		     const char *kind)
 {
-	FILE *mark = open_mark(top, GAPS_MARK, true);
+	FILE *mark = open_mark(top, name, true);
 
 	if (!mark)
 		return;
 	/* A process chooses its own name. */
 	for (; *cause; cause++)
 		fputc(*cause == '\t' || *cause == '\n' ? '?' : *cause, mark);
-	fprintf(mark, "\t%s%s\n", cure, ending);
+	fprintf(mark, "\t%s%s%s\n", cure, *kind ? "\t" : "", kind);
 	fclose(mark);
 }
 
 void trace_marks_add_gap(const char *top, const char *cause, const char *cure)
 {
-	add_line(top, cause, cure, "");
+	add_line(top, GAPS_MARK, cause, cure, "");
 }
 
 void trace_marks_add_missing_process(const char *top, const char *cause, const char *cure)
 {
-	add_line(top, cause, cure, "\t" KIND_OF_MISSING_PROCESS);
+	add_line(top, GAPS_MARK, cause, cure, KIND_OF_MISSING_PROCESS);
+}
+
+void trace_marks_add_remark(const char *top, const struct trace_remark *remark)
+{
+	add_line(top, REMARKS_MARK, remark->cause, remark->advice, remark->code);
 }
 
 struct contents_listing {
@@ -135,6 +143,18 @@ static void read_gap(const char *top, char *line, struct trace_health *health)
 		trace_health_add_gap(health, cause, cure);
 }
 
+static void read_remark(const char *top, char *line, struct trace_health *health)
+{
+	const char *cause = strsep(&line, "\t"), *advice = strsep(&line, "\t");
+
+	(void) top;
+	if (*cause && line)
+		trace_health_add_remark(health,
+					strcmp(line, REMARK_CODE_SIGNAL) != 0 ? REMARK_CODE_LIMIT
+									      : REMARK_CODE_SIGNAL,
+					cause, advice);
+}
+
 static void read_retries(const char *top, char *line, struct trace_health *health)
 {
 	(void) top;
@@ -181,6 +201,7 @@ bool trace_marks_read(const char *top, struct trace_health *health)
 	read_lines(top, GAPS_MARK, health, read_gap);
 	if (health->gaps.count == gaps_before && has_mark(top, GAPS_MARK))
 		trace_health_add_gap(health, "no reason was given", NULL);
+	read_lines(top, REMARKS_MARK, health, read_remark);
 	read_lines(top, RETRIES_MARK, health, read_retries);
 	read_lines(top, CONTENTS_MARK, health, check_listed_file);
 	if (has_mark(top, UNFINISHED_MARK))

@@ -12,6 +12,7 @@ void trace_marks_begin(const char *top);
 void trace_marks_add_gap(const char *top, const char *cause, const char *cure);
 /* A gap that takes nothing from the processes that were recorded. */
 void trace_marks_add_missing_process(const char *top, const char *cause, const char *cure);
+void trace_marks_add_remark(const char *top, const struct trace_remark *remark);
 /* The recording was meant to end before its processes did. */
 void trace_marks_set_outlived(const char *top);
 /* Lists the trace's files, and then clears the mark that trace_marks_begin set. */

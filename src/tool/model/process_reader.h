@@ -3,30 +3,32 @@
 #ifndef TOOL_MODEL_PROCESS_READER_H
 #define TOOL_MODEL_PROCESS_READER_H
 
+#include <stdbool.h>
 #include <stdint.h>
-#include <sys/types.h>
 
 #include "tool/util/vector.h"
 
+enum {
+	/* The general ones and the instruction pointer, in DWARF's order for x86-64. */
+	THREAD_REGISTERS = 17
+};
+
 struct process_module {
-	const char *path;
+	char *path;
 	uintptr_t start, end;
-	void *handle;
+	int file;      /* open for reading, or -1 */
+	bool is_image; /* the file is only a copy of what the process has mapped */
 };
 
-/* A process's modules at one moment. */
-struct process_view {
-	VECTOR(struct process_module) modules;
-	void *handle;
-};
+typedef VECTOR(struct process_module) process_module_list;
 
+/* It needs no rights over the process: all that it reads comes through the open files. */
 struct process_reader {
-	void (*open)(struct process_view *view, pid_t pid);
-	void (*close)(struct process_view *view);
+	void *(*open)(const process_module_list *modules, int memory);
 	/* The address of a global function that the module defines, or 0. */
-	uintptr_t (*find_function)(const struct process_module *module, const char *name);
-	/* Of a thread that we have stopped, innermost first. Returns 0 unless it is whole. */
-	unsigned (*read_stack)(const struct process_view *view, pid_t thread, uintptr_t *frames,
+	uintptr_t (*find_function)(void *handle, size_t module, const char *name);
+	/* Of a thread that has been stopped, innermost first. Returns 0 unless it is whole. */
+	unsigned (*read_stack)(void *handle, const uint64_t *registers, uintptr_t *frames,
 			       unsigned most);
 };
 

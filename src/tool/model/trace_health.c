@@ -16,8 +16,20 @@ void trace_health_add_missing_process(struct trace_health *health, const char *c
 	health->gaps.items[health->gaps.count - 1].is_missing_process = true;
 }
 
+void trace_health_add_remark(struct trace_health *health, const char *code, const char *cause,
+			     const char *advice)
+{
+	vector_push(&health->remarks,
+		    (struct trace_remark){ code, xstrdup(cause), xstrdup(advice) });
+}
+
 void trace_health_deinit(struct trace_health *health)
 {
+	vector_for_each(remark, &health->remarks) {
+		free(remark->cause);
+		free(remark->advice);
+	}
+	vector_deinit(&health->remarks);
 	vector_for_each(gap, &health->gaps) {
 		free(gap->cause);
 		free(gap->cure);

@@ -15,6 +15,16 @@ struct trace_gap {
 	bool is_missing_process;
 };
 
+/* As report's warnings name them. */
+#define REMARK_CODE_SIGNAL "died-of-signal"
+#define REMARK_CODE_LIMIT "memory-limit"
+
+/* Something that happened to a process, and that takes nothing from the trace. */
+struct trace_remark {
+	const char *code;
+	char *cause, *advice; /* as a gap's */
+};
+
 struct trace_health {
 	uint64_t lost_events;
 	uint64_t retried_events; /* that LTTng counts as lost, and that were written after all */
@@ -29,6 +39,7 @@ struct trace_health {
 	bool is_being_recorded;
 	bool was_abandoned; /* record was killed before it had finished the trace */
 	VECTOR(struct trace_gap) gaps;
+	VECTOR(struct trace_remark) remarks;
 	string_list missing_files; /* gone, or shorter than record left them */
 };
 
@@ -36,6 +47,9 @@ struct trace_health {
 void trace_health_add_gap(struct trace_health *health, const char *cause, const char *cure);
 void trace_health_add_missing_process(struct trace_health *health, const char *cause,
 				      const char *cure);
+
+void trace_health_add_remark(struct trace_health *health, const char *code, const char *cause,
+			     const char *advice);
 
 /* Call it once, when both counts are complete. */
 static inline void trace_health_discount_retries(struct trace_health *health)

@@ -1,6 +1,7 @@
 #include "tool/output/destination.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -42,15 +43,36 @@ bool destination_is_file(const struct destination *destination)
 	return destination->path || (!fstat(STDOUT_FILENO, &status) && S_ISREG(status.st_mode));
 }
 
+static void narrow_mode(int file, const char *trace)
+{
+	struct stat status;
+
+	if (trace && !fstat(file, &status) && S_ISREG(status.st_mode) && !status.st_size)
+		fchmod(file, status.st_mode & path_mode_like(trace, status.st_gid));
+}
+
+/* Whoever opened a new file before its mode was narrowed could go on reading it. */
+static FILE *open_file(const struct destination *destination)
+{
+	const mode_t mode =
+		destination->trace ? path_mode_like(destination->trace, getegid()) : ACCESSPERMS;
+	const int file = open(destination->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC,
+			      DEFFILEMODE & mode);
+
+	return file < 0 ? NULL : fdopen(file, "w");
+}
+
 FILE *destination_stream(struct destination *destination)
 {
 	if (destination->stream)
 		return destination->stream;
 	/* A closed pipe should still leave the exit status right, and no temporary files. */
 	signal(SIGPIPE, SIG_IGN);
-	destination->stream = destination->path ? fopen(destination->path, "we") : stdout;
+	destination->stream = destination->path ? open_file(destination) : stdout;
 	if (!destination->stream)
 		fail(destination, errno);
+	if (destination->path || destination->is_whole_file)
+		narrow_mode(fileno(destination->stream), destination->trace);
 	return destination->stream;
 }
 

@@ -6,8 +6,10 @@
 #include <stdio.h>
 
 struct destination {
-	const char *path; /* NULL for the standard output */
-	FILE *stream;	  /* NULL until it is needed */
+	const char *path;   /* NULL for the standard output */
+	const char *trace;  /* the file is made no more readable than this one; or NULL */
+	bool is_whole_file; /* so an empty file at the standard output is ours too, and no log */
+	FILE *stream;	    /* NULL until it is needed */
 };
 
 /* Ends the tool with a message now, and not after long work, if the file cannot be written. */

@@ -5,6 +5,7 @@
 #ifndef TOOL_PLAN_PLAN_H
 #define TOOL_PLAN_PLAN_H
 
+#include "common/recording/recording_state.h"
 #include "tool/plan/request.h"
 
 #define CHANNEL_OF_STACKS "stacks"
@@ -12,11 +13,10 @@
 #define CHANNEL_OF_PACKER "packed"
 
 enum {
-	/*
-	 * How long one event waits for room before it is counted as lost. For ever would hang
-	 * the program if the daemon were killed.
-	 */
-	PLAN_BLOCKING_MICROSECONDS = 10 * 1000 * 1000
+	/* How long one event waits for room before it is counted as lost. */
+	PLAN_BLOCKING_MICROSECONDS = RECORDING_BLOCKING_MILLISECONDS * 1000,
+	/* The packer keeps no program waiting for that long, and record ends one that is stuck. */
+	PLAN_PACKERS_BLOCKING_MICROSECONDS = 60 * 1000 * 1000,
 };
 
 struct rule {

@@ -74,7 +74,7 @@ static void check_event_names(const struct session *session)
 }
 
 void kernel_session_create(struct kernel_session *kernel, const struct request *request,
-			   const struct plan *plan)
+			   const struct output_folder *output, const struct plan *plan)
 {
 	struct session *session = &kernel->session;
 	char *filter;
@@ -84,9 +84,12 @@ void kernel_session_create(struct kernel_session *kernel, const struct request *
 						     (int) getpid()),
 				     .in_kernel = true };
 	/* Two sessions cannot rotate in one folder. */
-	if (request->output)
-		session->output =
-			xformat("%s%s", request->output, request_rolls(request) ? "/kernel" : "");
+	if (request->output) {
+		session->output = xformat("%s%s", output->place,
+					  request_rolls(request) ? "/" KERNEL_FOLDER : "");
+		session->daemons_output = output_for_shared_daemon(
+			output, request_rolls(request) ? KERNEL_FOLDER : "");
+	}
 	if (!daemon_open_shared(&session->daemon,
 				&(struct shared_daemon_wish){ .session_name = session->name }))
 		message_fatal(

@@ -3,6 +3,7 @@
 #define TOOL_RECORD_KERNEL_H
 
 #include "tool/daemon/control.h"
+#include "tool/record/output_folder.h"
 #include "tool/system/child_process.h"
 
 struct kernel_session {
@@ -17,7 +18,7 @@ struct kernel_session {
  * program_init: it marks every process that we start until kernel_session_follow.
  */
 void kernel_session_create(struct kernel_session *kernel, const struct request *request,
-			   const struct plan *plan);
+			   const struct output_folder *output, const struct plan *plan);
 
 /* Call it before the session starts, and often afterwards, with the processes to record. */
 void kernel_session_follow(struct kernel_session *kernel, const process_list *processes);

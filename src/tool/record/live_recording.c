@@ -1,6 +1,8 @@
 #include "tool/record/live_recording.h"
 
+#include <fcntl.h>
 #include <poll.h>
+#include <pwd.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 
@@ -22,6 +24,8 @@
 /* With ordinary events, a process restates its samples at a later call of the allocator, which we
  * cannot wait for. */
 #define RESTATEMENT_MILLISECONDS 250
+/* A thread that was wrong to suspect a stall takes that back at once. */
+#define STALL_MILLISECONDS 500
 
 static void check_shared_memory(const struct plan *plan)
 {
@@ -49,6 +53,12 @@ static void check_file_size_limit(const struct plan *plan)
 			      size_for_reading(limit.rlim_cur).text, size_for_reading(needed).text);
 }
 
+/* For the supervisor, in case we are killed. */
+static void take_back_current_folder(const void *output)
+{
+	output_take_back(output, open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+}
+
 void live_recording_init(struct live_recording *recording, const struct request *request,
 			 const struct plan *plan)
 {
@@ -57,15 +67,22 @@ void live_recording_init(struct live_recording *recording, const struct request 
 		.plan = plan,
 		.user = { .request = request,
 			  .name = xstrdup(request->session_name),
-			  .output = request->output ? xstrdup(request->output) : NULL,
 			  .has_buffers_per_process = plan->has_buffers_per_process },
 		.sessions = { &recording->user },
+		.began = time(NULL),
 	};
 	check_shared_memory(plan);
 	check_file_size_limit(plan);
-	if (request->output)
+	if (request->output) {
 		output_claim(&recording->output, request->output, request->force);
-	daemon_open_private(&recording->user.daemon, request->output);
+		recording->user.output = xstrdup(recording->output.place);
+		recording->user.daemons_output = xstrdup(DAEMONS_FOLDER);
+	}
+	daemon_open_private(
+		&recording->user.daemon,
+		&(struct private_daemon_wish){ request->output ? recording->output.descriptor : -1,
+					       take_back_current_folder, &recording->output,
+					       !request->pids.count });
 	process_notes_init(&recording->notes, recording->user.daemon.home, request, plan);
 	session_create(&recording->user, plan, NULL);
 	recording->needs_stand_in = !request->snapshot &&
@@ -78,8 +95,17 @@ void live_recording_init(struct live_recording *recording, const struct request 
 	recording->buffers = session_buffer_folder(&recording->user);
 	if (request->kernel_events.count) {
 		recording->sessions[1] = &recording->kernel.session;
-		kernel_session_create(&recording->kernel, request, plan);
+		kernel_session_create(&recording->kernel, request, &recording->output, plan);
 	}
+}
+
+void live_recording_close_daemon(struct live_recording *recording)
+{
+	if (!recording->user.daemon.supervisor)
+		return;
+	daemon_close(&recording->user.daemon);
+	if (recording->output.place)
+		output_take_back(&recording->output, recording->output.descriptor);
 }
 
 void live_recording_deinit(struct live_recording *recording)
@@ -87,13 +113,15 @@ void live_recording_deinit(struct live_recording *recording)
 	process_notes_deinit(&recording->notes);
 	packer_finish(&recording->packer, NULL);
 	exec_census_deinit(&recording->census);
+	live_recording_close_daemon(recording);
 	for (EACH_SESSION(session, recording)) {
 		daemon_close(&(*session)->daemon);
 		free((*session)->name);
 		free((*session)->output);
+		free((*session)->daemons_output);
 	}
-	if (recording->is_void && recording->output.path)
-		path_empty_folder(recording->output.path);
+	if (recording->is_void && recording->output.place)
+		path_empty_folder(recording->output.place);
 	output_release(&recording->output);
 	metadata_backup_deinit(&recording->backup);
 	vector_deinit(&recording->kernel.tracked);
@@ -103,10 +131,14 @@ void live_recording_deinit(struct live_recording *recording)
 
 void live_recording_start(struct live_recording *recording)
 {
-	const char *output = recording->request->output;
+	const char *output = recording->output.place;
 
 	if (output) {
-		output_clear(&recording->output);
+		output_begin(&recording->output);
+		if (recording->request->pids.count)
+			output_reserve(&recording->output, SHARED_SESSION_FOLDER);
+		if (recording->request->kernel_events.count && !recording->request->snapshot)
+			output_reserve(&recording->output, KERNEL_FOLDER);
 		/* Each snapshot is whole as soon as it is there. */
 		if (!recording->request->snapshot)
 			trace_marks_begin(output);
@@ -118,7 +150,9 @@ void live_recording_start(struct live_recording *recording)
 		session_start(*session);
 	if (recording->plan->has_packer)
 		packer_start(&recording->packer, &recording->user, recording->plan,
-			     recording->notes.path);
+			     recording->notes.server.pools.items[0].descriptor);
+	pool_server_start(&recording->notes.server,
+			  recording->packer.pid ? recording->packer.socket : -1);
 	recording->is_on = true;
 	recording->start_time = clock_milliseconds();
 	rolling_init(&recording->rolling, recording->request, recording->sessions);
@@ -150,8 +184,11 @@ bool live_recording_share(struct live_recording *recording, const char *home)
 	};
 	if (!open_shared_daemon(session, home, recording->user.daemon.home))
 		return false;
-	session->output =
-		request->output ? xformat("%s/" SHARED_SESSION_FOLDER, request->output) : NULL;
+	if (request->output) {
+		session->output = xformat("%s/" SHARED_SESSION_FOLDER, recording->output.place);
+		session->daemons_output =
+			output_for_shared_daemon(&recording->output, SHARED_SESSION_FOLDER);
+	}
 	recording->sessions[recording->sessions[1] ? 2 : 1] = session;
 	session_create(session, recording->plan, NULL);
 	if (!request->snapshot)
@@ -167,16 +204,11 @@ static bool track_child(void *session, pid_t pid)
 	return !((struct session *) session)->daemon.supervisor || session_track(session, pid);
 }
 
-static void ask_for_restatement(struct live_recording *recording)
-{
-	__atomic_fetch_add(&recording->notes.state->restatement, 1, __ATOMIC_RELEASE);
-}
-
 static void prepare_snapshot(struct live_recording *recording)
 {
 	if (!recording->request->sample_bytes || recording->request->is_packed)
 		return;
-	ask_for_restatement(recording);
+	process_notes_ask_for_restatement(&recording->notes);
 	poll(NULL, 0, RESTATEMENT_MILLISECONDS);
 }
 
@@ -218,7 +250,7 @@ bool live_recording_has_consumer(const struct live_recording *recording)
 {
 	return recording->plan->has_packer ||
 	       (!recording->request->pids.count &&
-		load_relaxed(&recording->notes.state->has_processes));
+		process_notes_totals(&recording->notes).has_processes);
 }
 
 /* The session daemon outlives it without a word. */
@@ -237,21 +269,26 @@ static void roll(struct live_recording *recording)
 	if (recording->outcome.registered && rolling_is_due(&recording->rolling)) {
 		bool has_rotated;
 
-		metadata_stand_in_remove(&recording->backup, recording->request->output);
+		identity_borrow(recording->user.daemon.identity);
+		metadata_stand_in_remove(&recording->backup, recording->output.place);
+		identity_restore();
 		packer_pause(&recording->packer);
 		has_rotated = rolling_rotate(&recording->rolling);
 		packer_resume(&recording->packer, has_rotated);
 		if (has_rotated)
-			ask_for_restatement(recording);
+			process_notes_ask_for_restatement(&recording->notes);
 	}
 	rolling_delete_oldest(&recording->rolling);
 }
 
+/* These files are the daemon's, so we touch them only with its rights. */
 static void keep_metadata(struct live_recording *recording)
 {
+	identity_borrow(recording->user.daemon.identity);
 	metadata_backup_update(&recording->backup, recording->buffers);
 	if (recording->needs_stand_in)
-		metadata_stand_in_update(&recording->backup, recording->request->output);
+		metadata_stand_in_update(&recording->backup, recording->output.place);
+	identity_restore();
 	metadata_backup_forget_finished(&recording->backup);
 }
 
@@ -266,9 +303,10 @@ static void check_limits(struct live_recording *recording)
 {
 	const struct request *request = recording->request;
 	const uint64_t size = request->output && !request->snapshot
-				      ? path_tree_size(request->output)
+				      ? path_tree_size(recording->output.place)
 				      : packer_ask_progress(&recording->packer).bytes;
-	const uint64_t room = request->output ? path_free_space(request->output) : UINT64_MAX;
+	const uint64_t room =
+		request->output ? path_free_space(recording->output.place) : UINT64_MAX;
 
 	progress_show("recording", size);
 	if (request->snapshot)
@@ -277,8 +315,38 @@ static void check_limits(struct live_recording *recording)
 		room > AMPLE_ROOM && (!request->max_size || request->max_size > size + AMPLE_ROOM);
 	if ((request->max_size && size > request->max_size) || has_relay_had_enough(recording))
 		recording_end(recording, STOP_AT_MAX_SIZE, NULL);
-	else if (room < recording->disk_reserve)
+	else if (!room || room < recording->disk_reserve)
 		recording_end(recording, STOP_AT_FULL_DISK, NULL);
+}
+
+static bool have_ordinary_events_stalled(struct live_recording *recording)
+{
+	const int64_t now = clock_milliseconds();
+
+	if (!process_notes_totals(&recording->notes).has_stalled_threads)
+		recording->stalled_since = 0;
+	else if (!recording->stalled_since)
+		recording->stalled_since = now;
+	return recording->stalled_since && now - recording->stalled_since >= STALL_MILLISECONDS;
+}
+
+void live_recording_list_users(struct live_recording *recording)
+{
+	const pool_list *pools = &recording->notes.server.pools;
+
+	pool_server_update(&recording->notes.server);
+	recording->outcome.users.count = 0;
+	vector_for_each(pool, pools) {
+		const struct passwd *entry = getpwuid(pool->owner.user);
+
+		/* The first is made whether or not it is needed. */
+		if (pool > pools->items)
+			vector_push(&recording->outcome.users,
+				    (struct identity){ pool->owner.user,
+						       entry ? entry->pw_gid : pool->owner.group });
+		else if (pool->file->state.has_processes)
+			vector_push(&recording->outcome.users, pool->owner);
+	}
 }
 
 void live_recording_check(struct live_recording *recording)
@@ -296,9 +364,14 @@ void live_recording_check(struct live_recording *recording)
 		recording_end(recording, STOP_AT_DEAD_DAEMON, NULL);
 	else if (packer_has_died(&recording->packer))
 		recording_end(recording, STOP_AT_DEAD_PACKER, NULL);
+	else if (!pool_server_update(&recording->notes.server))
+		recording_end(recording, STOP_AT_DEAD_SERVER, NULL);
+	else if (packer_is_stuck(&recording->packer) || have_ordinary_events_stalled(recording) ||
+		 daemon_has_failed_to_write(&recording->user.daemon))
+		recording_end(recording, STOP_AT_STALL, NULL);
 	if (!recording->is_on)
 		return;
-	recording->outcome.registered |= load_relaxed(&recording->notes.state->has_processes);
+	recording->outcome.registered |= process_notes_totals(&recording->notes).has_processes;
 	if (is_due && request_rolls(request))
 		roll(recording);
 	keep_metadata(recording);

@@ -25,7 +25,9 @@ struct live_recording {
 	struct packer_process packer;
 	struct rolling rolling;
 	int64_t start_time; /* in milliseconds */
+	time_t began;
 	int64_t next_check, next_consumer_check;
+	int64_t stalled_since; /* of ordinary events, or 0 */
 	bool has_ample_room;
 	struct metadata_backup backup;
 	bool needs_stand_in;   /* for the metadata */
@@ -61,7 +63,13 @@ void live_recording_check(struct live_recording *recording);
 /* Whether the private daemon has started its consumer, as it does for the first process. */
 bool live_recording_has_consumer(const struct live_recording *recording);
 
+/* Brings the outcome's list up to date. */
+void live_recording_list_users(struct live_recording *recording);
+
 bool live_recording_is_time_up(const struct live_recording *recording);
+
+/* Ends the private daemon, and gives the trace its owner. It does nothing the second time. */
+void live_recording_close_daemon(struct live_recording *recording);
 
 /* Writes what is left and fills in the outcome, given the processes that are still running. */
 void live_recording_stop(struct live_recording *recording, const process_list *left);

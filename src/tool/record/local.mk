@@ -1,9 +1,10 @@
 noinst_LTLIBRARIES += librecord.la
 librecord_la_SOURCES = \
+	src/tool/record/keep_perf_maps.c src/tool/record/keep_perf_maps.h \
 	src/tool/record/kernel.c src/tool/record/kernel.h \
 	src/tool/record/live_recording.c src/tool/record/live_recording.h \
 	src/tool/record/output_folder.c src/tool/record/output_folder.h \
-	src/tool/record/own_events.c src/tool/record/own_events.h \
+	src/tool/record/read_back.c src/tool/record/read_back.h \
 	src/tool/record/packer_process.c src/tool/record/packer_process.h \
 	src/tool/record/program.c src/tool/record/program.h \
 	src/tool/record/progress.c src/tool/record/progress.h \

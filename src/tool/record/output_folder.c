@@ -10,6 +10,7 @@
 
 #include "tool/files/streams.h"
 #include "tool/files/trace_marks.h"
+#include "tool/system/identity.h"
 #include "tool/system/path.h"
 #include "tool/util/message.h"
 #include "tool/util/size.h"
@@ -70,16 +71,17 @@ static bool survey_entry(const char *path, const struct stat *status, void *cont
 	return false;
 }
 
-static void check_contents(const char *path, bool force)
+static void check_contents(const struct output_folder *output, bool force)
 {
-	struct survey survey = { .top = path };
+	const char *path = output->path;
+	struct survey survey = { .top = output->place };
 
-	if (!path_walk(path, survey_entry, &survey) && !survey.stranger)
+	if (!path_walk(output->place, survey_entry, &survey) && !survey.stranger)
 		message_fatal("cannot read all of %s: %s", path, strerror(errno));
 	if (survey.stranger)
-		message_fatal("will not overwrite %s, since %s is no part of a trace. "
+		message_fatal("will not overwrite %s, since %s%s is no part of a trace. "
 			      "Choose another folder with -o.",
-			      path, survey.stranger);
+			      path, path, survey.stranger + strlen(output->place));
 	if (survey.entries && !force)
 		message_fatal("%s already holds a trace. Replace it with --force, "
 			      "or choose another folder with -o.",
@@ -89,34 +91,95 @@ static void check_contents(const char *path, bool force)
 void output_claim(struct output_folder *output, const char *path, bool force)
 {
 	*output = (struct output_folder){ .path = path,
-					  .lock = -1,
+					  .descriptor = -1,
 					  .is_new = access(path, F_OK) != 0 };
 	if (!path_make_folders(path))
 		message_fatal("cannot make the folder %s: %s", path, strerror(errno));
-	output->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (output->lock < 0 && errno == ENOTDIR)
+	output->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (output->descriptor < 0 && errno == ENOTDIR)
 		message_fatal("will not overwrite %s, which is a file. A trace is a folder: "
 			      "choose another with -o.",
 			      path);
-	if (output->lock < 0 || access(path, W_OK | X_OK))
+	if (output->descriptor < 0 || fstat(output->descriptor, &output->original) ||
+	    faccessat(output->descriptor, ".", W_OK | X_OK, 0))
 		message_fatal("cannot write to %s: %s", path, strerror(errno));
-	if (flock(output->lock, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
+	output->place = xformat("/proc/self/fd/%d", output->descriptor);
+	if (flock(output->descriptor, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
 		output->is_new = false;
 		message_fatal("another recording is writing to %s. Choose another folder with -o.",
 			      path);
 	}
-	check_contents(path, force);
-	if (path_free_space(path) < LEAST_FREE_SPACE && path_tree_size(path) < LEAST_FREE_SPACE)
+	check_contents(output, force);
+	if (path_free_space(output->place) < LEAST_FREE_SPACE &&
+	    path_tree_size(output->place) < LEAST_FREE_SPACE)
 		message_fatal("the disk that holds %s is full. Free some space, "
 			      "or choose another disk with -o.",
 			      path);
 }
 
-void output_clear(const struct output_folder *output)
+/* It is root's meanwhile, and sticky, so the daemon can rename nothing that root has put there. */
+static void open_to_daemon(const struct output_folder *output)
 {
-	check_contents(output->path, true);
-	if (!path_empty_folder(output->path))
+	const struct identity daemons = identity_of_daemons();
+	const mode_t for_others = output->original.st_mode & (S_IROTH | S_IXOTH);
+	bool may_write;
+
+	if (!fchown(output->descriptor, 0, daemons.group))
+		fchmod(output->descriptor, S_ISVTX | S_IRWXU | S_IRWXG | for_others);
+	identity_borrow(daemons);
+	may_write = !faccessat(output->descriptor, ".", W_OK | X_OK, 0);
+	identity_restore();
+	if (!may_write)
+		message_fatal(
+			"LTTng's daemon runs as user %u, and the file system of %s cannot let it write there.\n"
+			"Choose another disk with -o, or mount this one with umask=0.",
+			(unsigned) daemons.user, output->path);
+}
+
+void output_begin(const struct output_folder *output)
+{
+	if (!getuid())
+		open_to_daemon(output);
+	check_contents(output, true);
+	if (!path_empty_folder(output->place))
 		message_fatal("cannot remove the trace in %s: %s", output->path, strerror(errno));
+}
+
+/* For anybody else, that daemon writes with their own rights. */
+char *output_for_shared_daemon(const struct output_folder *output, const char *name)
+{
+	const char *slash = *name ? "/" : "";
+
+	return getuid() ? xformat("%s%s%s", output->path, slash, name)
+			: xformat("/proc/%d/fd/%d%s%s", (int) getpid(), output->descriptor, slash,
+				  name);
+}
+
+void output_reserve(const struct output_folder *output, const char *name)
+{
+	if (mkdirat(output->descriptor, name, S_IRWXU | S_IRWXG))
+		message_fatal("cannot make the folder %s/%s: %s", output->path, name,
+			      strerror(errno));
+}
+
+void output_share_roots_files(const struct output_folder *output)
+{
+	const struct identity daemons = identity_of_daemons();
+
+	if (!getuid())
+		path_give_tree(output->descriptor, 0, daemons.user, daemons.group);
+}
+
+void output_take_back(const struct output_folder *output, int folder)
+{
+	const struct stat *original = &output->original;
+
+	if (getuid())
+		return;
+	path_give_tree(folder, identity_of_daemons().user, 0,
+		       original->st_mode & S_ISGID ? original->st_gid : getgid());
+	if (!fchown(folder, original->st_uid, original->st_gid))
+		fchmod(folder, original->st_mode & ALLPERMS);
 }
 
 void output_release(struct output_folder *output)
@@ -125,6 +188,7 @@ void output_release(struct output_folder *output)
 		return;
 	if (output->is_new)
 		rmdir(output->path);
-	close(output->lock);
-	output->path = NULL;
+	close(output->descriptor);
+	free(output->place);
+	output->path = output->place = NULL;
 }

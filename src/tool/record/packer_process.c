@@ -9,23 +9,22 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/recording/pool_request.h"
 #include "tool/system/child_process.h"
 #include "tool/system/installation.h"
+#include "tool/util/clock.h"
 #include "tool/util/message.h"
 
 enum {
-	/* Longer than it waits for room in its buffers, or for a busy daemon. */
-	ANSWER_MILLISECONDS = 40 * 1000
+	/* Longer than it waits for a busy daemon. */
+	START_MILLISECONDS = 40 * 1000,
+	/* It gives a sign of life after each event that it has written. */
+	SILENCE_MILLISECONDS = 6000,
 };
 
-static _Noreturn void run_packer(const char *program, const struct daemon *daemon,
-				 const char *state_path, int socket)
+static _Noreturn void run_packer(const char *program, const struct daemon *daemon, int socket)
 {
-	sigset_t all;
-
-	setsid();
-	sigfillset(&all);
-	sigprocmask(SIG_SETMASK, &all, NULL);
+	process_leave_terminal(PACKER_PROGRAM);
 	/* While it holds the lifeline, the daemon stays for its last events even if we are killed.
 	 */
 	process_drop_descriptors(socket, daemon->lifeline);
@@ -35,18 +34,26 @@ static _Noreturn void run_packer(const char *program, const struct daemon *daemo
 	dup2(STDOUT_FILENO, STDIN_FILENO);
 	dup2(STDERR_FILENO, STDOUT_FILENO);
 	process_lift_limits();
-	daemon_prepare_helper(daemon);
+	if (!(program = daemon_prepare_helper(daemon, program, true)))
+		_exit(1);
 	setenv("LTTNG_UST_WITHOUT_BADDR_STATEDUMP", "1", 1);
 	setenv("LTTNG_UST_ALLOW_BLOCKING", "1", 1);
 	setenv("LTTNG_UST_REGISTER_TIMEOUT", "30000", 1);
-	execl(program, program, state_path, NULL);
+	execl(program, PACKER_PROGRAM, NULL);
 	_exit(1);
+}
+
+static void give_order_with(struct packer_process *packer, const struct packer_order *order,
+			    int pool)
+{
+	if (packer->pid && descriptor_send(packer->socket, order, sizeof(*order), pool) &&
+	    !packer->unanswered++)
+		packer->silent_since = clock_milliseconds();
 }
 
 static void give_order(struct packer_process *packer, const struct packer_order *order)
 {
-	if (packer->pid && send(packer->socket, order, sizeof(*order), MSG_NOSIGNAL) > 0)
-		packer->unanswered++;
+	give_order_with(packer, order, -1);
 }
 
 /* Returns false if none came in time, or if the packer has ended. */
@@ -54,26 +61,34 @@ static bool take_answer(struct packer_process *packer, int milliseconds)
 {
 	struct packer_progress answer;
 
-	if (poll(&(struct pollfd){ packer->socket, POLLIN, 0 }, 1, milliseconds) <= 0 ||
+	if (!descriptor_await(packer->socket, POLLIN, milliseconds) ||
 	    recv(packer->socket, &answer, sizeof(answer), 0) != sizeof(answer))
 		return false;
 	packer->progress = answer;
-	packer->unanswered -= packer->unanswered > 0;
+	packer->unanswered -= packer->unanswered && answer.is_answer;
+	packer->silent_since = clock_milliseconds();
 	return true;
 }
 
 /* One that is stuck is ended, so that record goes on, and says that it has failed. */
-static bool await_answers(struct packer_process *packer)
+static bool await_answers_within(struct packer_process *packer, int milliseconds)
 {
-	while (packer->unanswered && take_answer(packer, ANSWER_MILLISECONDS))
+	while (packer->unanswered && take_answer(packer, milliseconds))
 		continue;
-	if (packer->unanswered)
+	if (packer->unanswered) {
+		packer->was_stuck |= !packer_has_died(packer);
 		packer_kill(packer);
+	}
 	return !packer->unanswered;
 }
 
+static bool await_answers(struct packer_process *packer)
+{
+	return await_answers_within(packer, packer->was_stuck ? 0 : SILENCE_MILLISECONDS);
+}
+
 void packer_start(struct packer_process *packer, const struct session *session,
-		  const struct plan *plan, const char *state_path)
+		  const struct plan *plan, int first_pool)
 {
 	const struct request *request = session->request;
 	char *program = installation_require_library(PACKAGE "/" PACKER_PROGRAM);
@@ -83,15 +98,17 @@ void packer_start(struct packer_process *packer, const struct session *session,
 		message_fatal("cannot make a socket: %s", strerror(errno));
 	packer->pid = process_fork();
 	if (!packer->pid)
-		run_packer(program, &session->daemon, state_path, ends[1]);
+		run_packer(program, &session->daemon, ends[1]);
 	close(ends[1]);
 	packer->socket = ends[0];
-	give_order(packer,
-		   &(struct packer_order){ .command = PACKER_START,
-					   .has_parts = request->snapshot || request_rolls(request),
-					   .largest_event = plan->largest_packed_event,
-					   .ring_bytes = plan->snapshot_reach });
-	if (!packer->unanswered || !await_answers(packer))
+	give_order_with(
+		packer,
+		&(struct packer_order){ .command = PACKER_START,
+					.has_parts = request->snapshot || request_rolls(request),
+					.largest_event = plan->largest_packed_event,
+					.ring_bytes = plan->snapshot_reach },
+		first_pool);
+	if (!packer->unanswered || !await_answers_within(packer, START_MILLISECONDS))
 		message_fatal("%s could not join the recording.\nRun '" TOOL_NAME " doctor'.",
 			      program);
 	free(program);
@@ -121,6 +138,16 @@ struct packer_progress packer_ask_progress(struct packer_process *packer)
 	if (!packer->unanswered)
 		give_order(packer, &(struct packer_order){ .command = PACKER_TELL_PROGRESS });
 	return packer->progress;
+}
+
+/* If we have been stopped together with it, it gets a moment to catch up. */
+bool packer_is_stuck(struct packer_process *packer)
+{
+	packer_ask_progress(packer);
+	packer->was_stuck |= packer->unanswered &&
+			     clock_milliseconds() - packer->silent_since > SILENCE_MILLISECONDS &&
+			     !take_answer(packer, SILENCE_MILLISECONDS / 10);
+	return packer->was_stuck;
 }
 
 /* Once its socket is closed, its pid may be another process's. */
@@ -153,7 +180,7 @@ struct packer_progress packer_finish(struct packer_process *packer, const struct
 	packer->unanswered++;
 	packer->has_failed = !await_answers(packer);
 	/* Its last events are LTTng's only once it has exited. */
-	poll(&(struct pollfd){ packer->socket, POLLRDHUP, 0 }, 1, ANSWER_MILLISECONDS);
+	descriptor_await(packer->socket, POLLRDHUP, SILENCE_MILLISECONDS);
 	close(packer->socket);
 	packer->pid = 0;
 	packer->unanswered = 0;

@@ -88,7 +88,7 @@ void program_reap(struct program *program)
 	for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
 		if (pid == program->pid && !program->has_ended) {
 			program->has_ended = true;
-			program->status = process_shell_status(status);
+			program->wait_status = status;
 		}
 	}
 }

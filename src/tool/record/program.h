@@ -16,7 +16,7 @@ struct program {
 	pid_t pid;
 	int gate; /* a socket: one byte lets it run, and it answers only if it cannot */
 	bool has_ended;
-	int status;		/* as a shell would give it */
+	int wait_status;
 	process_list strangers; /* children that we had before it */
 };
 

@@ -2,11 +2,13 @@
 
 #include <unistd.h>
 
+#include "tool/coverage/remarks.h"
 #include "tool/plan/environment.h"
 #include "tool/record/attach/attachment.h"
 #include "tool/record/live_recording.h"
 #include "tool/record/program.h"
 #include "tool/record/progress.h"
+#include "tool/record/recording_end.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
 
@@ -29,6 +31,17 @@ struct watch {
 	bool is_interrupted;
 };
 
+void outcome_deinit(struct outcome *outcome)
+{
+	trace_health_deinit(&outcome->health);
+	free(outcome->daemon_error);
+	vector_deinit(&outcome->users);
+	strings_deinit(&outcome->modules);
+	vector_for_each(file, &outcome->replaced_files)
+		close(*file);
+	vector_deinit(&outcome->replaced_files);
+}
+
 static void clean_up(void)
 {
 	if (getpid() != owner)
@@ -39,6 +52,8 @@ static void clean_up(void)
 
 static void take_snapshot(void)
 {
+	if (!recording.is_on)
+		return;
 	live_recording_snapshot(&recording);
 	progress_hide();
 	if (!recording.outcome.has_failed)
@@ -51,10 +66,25 @@ static int tick_milliseconds(void)
 	return TICK_MILLISECONDS + (int) sysconf(_SC_NPROCESSORS_CONF);
 }
 
+/* Once the trace is finished, it can only be said. */
+static void reap(struct program *program)
+{
+	struct trace_health *health = &recording.outcome.health;
+	const size_t first = health->remarks.count;
+	const bool had_ended = program->has_ended;
+
+	program_reap(program);
+	if (program->has_ended && !had_ended)
+		remarks_add_death(&recording.notes, health, recording.request->command[0],
+				  program->pid, program->wait_status);
+	if (!recording.is_on)
+		recording_say_remarks(health, first);
+}
+
 static void handle(struct watch *watch, const struct arrival *arrival)
 {
 	if (arrival->number == SIGCHLD) {
-		program_reap(&watch->program);
+		reap(&watch->program);
 	} else if (arrival->number == SIGUSR1 && recording.request->snapshot) {
 		take_snapshot();
 	} else if (arrival->number) {
@@ -122,6 +152,10 @@ static process_list watch_until_end(struct watch *watch)
 		struct arrival arrival = signals_next(&signals, tick);
 
 		handle(watch, &arrival);
+		if (signals_insist_on_end()) {
+			reap(&watch->program);
+			return program_processes(&watch->program);
+		}
 		/* The last descendant is always our child by then, so its end brings a signal. */
 		if (watch->program.has_ended &&
 		    (arrival.number || !watch->said_waiting || !recording.is_on)) {
@@ -166,7 +200,8 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	string_list settings;
 
 	prepare(request, plan);
-	settings = environment_for_program(plan, recording.user.daemon.home, recording.notes.path);
+	settings = environment_for_program(plan, recording.user.daemon.home,
+					   recording.notes.server.path);
 	process_notes_expect(&recording.notes, request->command[0], &settings);
 	program_init(&watch.program, request->command, &settings, &signals);
 	strings_deinit(&settings);
@@ -175,6 +210,7 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	exit_if_asked_to();
 	live_recording_start(&recording);
 	program_ignore(&watch.program, recording.packer.pid);
+	program_ignore(&watch.program, recording.notes.server.pid);
 
 	recording.outcome.exec_error = program_run(&watch.program);
 	recording.is_void = recording.outcome.exec_error;
@@ -185,7 +221,8 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 		vector_deinit(&left);
 	}
 	outcome = recording.outcome;
-	outcome.status = watch.program.status;
+	outcome.status = watch.program.has_ended ? process_shell_status(watch.program.wait_status)
+						 : 128 + SIGINT;
 	program_deinit(&watch.program);
 	clean_up();
 	return outcome;
@@ -220,7 +257,8 @@ static void watch_attached(const struct attachment *attachment)
 }
 
 struct outcome recorder_attach(const struct request *request, const struct plan *plan,
-			       const struct process_reader *reader)
+			       const struct process_reader *reader,
+			       void (*keep_modules)(const struct outcome *outcome))
 {
 	struct attachment attachment;
 	struct outcome outcome;
@@ -234,12 +272,21 @@ struct outcome recorder_attach(const struct request *request, const struct plan 
 	attachment_join(&attachment, &recording);
 	recording.is_void = false;
 	recording.start_time = clock_milliseconds();
+	if (request->output) {
+		attachment_find_replaced_files(&attachment, &recording.outcome);
+		live_recording_list_users(&recording);
+		keep_modules(&recording.outcome);
+	}
 	attachment_say_recording(&attachment, request->duration);
 	watch_attached(&attachment);
-	if (recording.is_on)
+	if (recording.is_on) {
 		attachment_check_tracer(&attachment, &recording);
+		attachment_check_ends(&attachment, &recording);
+	}
+	if (request->output)
+		attachment_find_replaced_files(&attachment, &recording.outcome);
 	live_recording_leave(&recording);
-	attachment_leave(&attachment, recording.notes.path);
+	attachment_leave(&attachment, recording.notes.mapping_name);
 	outcome = recording.outcome;
 	clean_up();
 	return outcome;

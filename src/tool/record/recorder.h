@@ -5,6 +5,7 @@
 #include "tool/model/process_reader.h"
 #include "tool/model/trace_health.h"
 #include "tool/plan/plan.h"
+#include "tool/system/identity.h"
 
 struct outcome {
 	int status;	 /* the program's, as a shell would give it */
@@ -18,14 +19,24 @@ struct outcome {
 	bool is_size_known;    /* LTTng does not say how much of ordinary events a relay has had */
 	bool are_losses_known; /* nor what a process that has ended lost of them */
 	uint64_t size;
-	struct trace_health health; /* the caller frees it */
-	char *daemon_error;	    /* or NULL; the caller frees it */
+	struct trace_health health;
+	char *daemon_error; /* or NULL */
+	/* For naming the trace's frames after a rebuild. */
+	identity_list users;	    /* whose processes were recorded */
+	string_list modules;	    /* each is a build ID, a space and a path */
+	VECTOR(int) replaced_files; /* open, of modules whose paths now lead to others */
 };
+
+void outcome_deinit(struct outcome *outcome);
 
 /* Once for each run of the tool. Ends it with a message if the program cannot be started. */
 struct outcome recorder_run(const struct request *request, const struct plan *plan);
-/* The same for processes that are running. */
+/*
+ * The same for processes that are running. keep_modules is called once they have joined, so that
+ * the trace has its names while it is being recorded.
+ */
 struct outcome recorder_attach(const struct request *request, const struct plan *plan,
-			       const struct process_reader *reader);
+			       const struct process_reader *reader,
+			       void (*keep_modules)(const struct outcome *outcome));
 
 #endif

@@ -46,7 +46,7 @@ static char *archives_of(const struct session *session)
 static bool is_chunk_full(const struct rolling *rolling)
 {
 	/* In this order, a chunk that is archived in between only makes the answer late. */
-	uint64_t all = path_tree_size(rolling->request->output), archived = 0;
+	uint64_t all = path_tree_size(rolling->sessions[0]->output), archived = 0;
 
 	for (struct session *const *session = rolling->sessions; *session; session++) {
 		char *archives = archives_of(*session);
@@ -124,7 +124,7 @@ static void list_chunks(chunk_list *chunks, DIR *archives)
 static DIR *open_archives(const struct rolling *rolling, const struct session *session)
 {
 	const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
-	bool is_top = !strcmp(session->output, rolling->request->output);
+	bool is_top = !strcmp(session->output, rolling->sessions[0]->output);
 	int parent = open(session->output, is_top ? flags : flags | O_NOFOLLOW);
 	int folder = openat(parent, "archives", flags | O_NOFOLLOW);
 
@@ -138,7 +138,8 @@ static bool is_beyond_limit(const struct rolling *rolling, const struct archived
 	const struct request *request = rolling->request;
 
 	return (request->keep_time && chunk->age >= keep_milliseconds(rolling)) ||
-	       (request->keep_size && path_tree_size(request->output) > request->keep_size);
+	       (request->keep_size &&
+		path_tree_size(rolling->sessions[0]->output) > request->keep_size);
 }
 
 void rolling_delete_oldest(struct rolling *rolling)

@@ -15,7 +15,8 @@ struct signals {
 	pid_t witness;
 	int to_witness;
 	sigset_t inherited_mask;
-	struct sigaction inherited_child_action;
+	struct sigaction inherited_child_action, inherited_interrupt_action;
+	int interrupts[2]; /* a pipe of the arrivals of SIGINT */
 };
 
 struct arrival {
@@ -24,7 +25,10 @@ struct arrival {
 	bool reached_group;
 };
 
-/* From now on, signals wait for signals_next. */
+/*
+ * From now on, signals wait for signals_next. But a second Ctrl-C must end us whatever we are
+ * waiting for, so that leaves us only two seconds. Call it once.
+ */
 void signals_init(struct signals *signals);
 void signals_deinit(struct signals *signals);
 
@@ -33,6 +37,9 @@ void signals_restore(const struct signals *signals);
 
 /* SIGCHLD arrives too. */
 struct arrival signals_next(const struct signals *signals, int milliseconds);
+
+/* Whether that second Ctrl-C has come. */
+bool signals_insist_on_end(void);
 
 /* Whether people send it to ask for an end, and we were not told to ignore it, as by nohup. */
 bool signal_asks_to_end(int number);

@@ -31,14 +31,12 @@ bool is_packaged_file(const char *path)
 
 char *module_cache_path(const char *build_id, const char *suffix)
 {
-	const char *cache = getenv("XDG_CACHE_HOME"), *home = path_home();
+	char *folder = path_own_folder("XDG_CACHE_HOME", ".cache");
+	char *path =
+		folder && *build_id ? xformat("%s/modules/%s%s", folder, build_id, suffix) : NULL;
 
-	if (!*build_id)
-		return NULL;
-	if (cache && *cache == '/')
-		return xformat("%s/" TOOL_NAME "/modules/%s%s", cache, build_id, suffix);
-	return home ? xformat("%s/.cache/" TOOL_NAME "/modules/%s%s", home, build_id, suffix)
-		    : NULL;
+	free(folder);
+	return path;
 }
 
 static uint64_t size_limit(void)
@@ -122,14 +120,17 @@ static bool copy_file(int source, off_t size, const char *destination)
 	return is_whole;
 }
 
-static void keep(const char *path, const char *build_id, const char *suffix, uint64_t limit)
+void module_cache_keep(int file, const char *name_in_cache)
 {
-	char *kept = module_cache_path(build_id, suffix), *folder = path_parent(kept ?: ".");
-	int source = kept ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+	const uint64_t limit = size_limit();
+	char *kept = strchr(name_in_cache, '/') || *name_in_cache == '.'
+			     ? NULL
+			     : module_cache_path(name_in_cache, "");
+	char *folder = path_parent(kept ?: ".");
 	struct stat status, old;
 
-	if (source < 0 || fstat(source, &status)) {
-		/* There is no such file, or no home. */
+	if (!kept || fstat(file, &status)) {
+		/* There is no home. */
 	} else if (!stat(kept, &old) && old.st_size >= status.st_size) {
 		/* A stripped file has the build ID of the whole one, and must not replace it. */
 		utimensat(AT_FDCWD, kept, NULL, 0);
@@ -139,17 +140,25 @@ static void keep(const char *path, const char *build_id, const char *suffix, uin
 			     size_for_reading(status.st_size).text);
 	} else if (path_make_folders(folder) && !access(folder, W_OK)) {
 		shrink_to(folder, limit - status.st_size);
-		if (!copy_file(source, status.st_size, kept))
+		if (!copy_file(file, status.st_size, kept))
 			message_note("cannot keep a copy in %s for naming after a rebuild: %s",
 				     folder, strerror(errno));
 	}
-	if (source >= 0)
-		close(source);
 	free(folder);
 	free(kept);
 }
 
-static void keep_debug_file(const char *path, const char *build_id, uint64_t limit)
+static void offer(const char *build_id, const char *suffix, const char *path,
+		  cacheable_file_visitor *visit, void *data)
+{
+	char *name = xformat("%s%s", build_id, suffix);
+
+	visit(data, name, path);
+	free(name);
+}
+
+static void offer_debug_file(const char *path, const char *build_id, cacheable_file_visitor *visit,
+			     void *data)
 {
 	struct module module = { .path = path, .name = path_base_name(path), .build_id = build_id };
 	const struct symbol_search search = { 0 };
@@ -165,28 +174,35 @@ static void keep_debug_file(const char *path, const char *build_id, uint64_t lim
 		char *whole = module_cache_path(build_id, "");
 
 		if (whole && strcmp(debug->path, whole) != 0)
-			keep(debug->path, build_id, ".debug", limit);
+			offer(build_id, ".debug", debug->path, visit, data);
 		free(whole);
 	}
 	module_files_deinit(&files);
 	file_finder_deinit(&finder);
 }
 
-void module_cache_add(const char *path, const char *build_id)
+bool module_cache_is_on(void)
 {
-	uint64_t limit = size_limit();
-	struct elf_info *file;
+	return size_limit();
+}
 
-	if (!limit || !*build_id || tracer_library_of(path) || is_packaged_file(path))
-		return;
-	file = elf_info_create(path);
-	if (file && !strcmp(file->build_id, build_id)) {
+bool module_cache_wants(const char *path)
+{
+	return *path == '/' && !tracer_library_of(path) && !is_packaged_file(path);
+}
+
+void module_cache_find_files(const char *path, const char *build_id, cacheable_file_visitor *visit,
+			     void *data)
+{
+	struct elf_info *file = elf_info_create(path);
+
+	if (file && *file->build_id && (!*build_id || !strcmp(file->build_id, build_id))) {
 		char *package = xformat("%s.dwp", path);
 
 		/* The module itself goes last, and so is the last to be removed. */
-		keep(package, build_id, ".dwp", limit);
-		keep_debug_file(path, build_id, limit);
-		keep(path, build_id, "", limit);
+		offer(file->build_id, ".dwp", package, visit, data);
+		offer_debug_file(path, file->build_id, visit, data);
+		offer(file->build_id, "", path, visit, data);
 		free(package);
 	}
 	elf_info_destroy(file);

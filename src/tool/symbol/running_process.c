@@ -1,23 +1,21 @@
 #include "tool/symbol/running_process.h"
 
 #include <elfutils/libdwfl.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
-/* A path is the process's own, and may be another file here. A deleted one is read from memory. */
+struct running_view {
+	Dwfl *session;
+	VECTOR(Dwfl_Module *) modules;
+	int memory;
+	const uint64_t *registers;
+};
+
 static int find_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
 		     char **ret_path, Elf **ret_elf)
 {
-	char *path = xformat("/proc/%d/root%s", (int) (intptr_t) *data, name);
-	struct stat status;
-	int file = !stat(path, &status) && S_ISREG(status.st_mode)
-			   ? open(path, O_RDONLY | O_CLOEXEC)
-			   : -1;
-
-	free(path);
-	return file >= 0 ? file
-			 : dwfl_linux_proc_find_elf(module, data, name, base, ret_path, ret_elf);
+	(void) module, (void) name, (void) base, (void) ret_path, (void) ret_elf;
+	return ((const struct process_module *) *data)->file;
 }
 
 static int find_no_debug_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
@@ -29,53 +27,64 @@ static int find_no_debug_file(Dwfl_Module *module, void **data, const char *name
 	return -1;
 }
 
-struct listing {
-	struct process_view *view;
-	pid_t pid;
-};
-
-static int add_module(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr start,
-		      void *context)
+/* libdwfl is shown one thread: whichever we have been given the registers of. */
+static pid_t next_thread(Dwfl *session, void *view, void **thread)
 {
-	const struct listing *listing = context;
-	Dwarf_Addr end;
-
-	*data = (void *) (intptr_t) listing->pid;
-	dwfl_module_info(module, NULL, NULL, &end, NULL, NULL, NULL, NULL);
-	vector_push(&listing->view->modules, (struct process_module){ name, start, end, module });
-	return DWARF_CB_OK;
+	(void) session;
+	if (*thread)
+		return 0;
+	*thread = view;
+	return 1;
 }
 
-static void open_view(struct process_view *view, pid_t pid)
+static bool read_word(Dwfl *session, Dwarf_Addr address, Dwarf_Word *ret, void *view)
+{
+	(void) session;
+	return pread(((struct running_view *) view)->memory, ret, sizeof(*ret), (off_t) address) ==
+	       sizeof(*ret);
+}
+
+static bool give_registers(Dwfl_Thread *thread, void *view)
+{
+	return dwfl_thread_state_registers(thread, 0, THREAD_REGISTERS,
+					   ((struct running_view *) view)->registers);
+}
+
+static void *open_view(const process_module_list *modules, int memory)
 {
 	static const Dwfl_Callbacks callbacks = { .find_elf = find_file,
 						  .find_debuginfo = find_no_debug_file };
+	static const Dwfl_Thread_Callbacks of_threads = { .next_thread = next_thread,
+							  .memory_read = read_word,
+							  .set_initial_registers = give_registers };
+	struct running_view *view = xcalloc(1, sizeof(*view));
 
-	*view = (struct process_view){ .handle = dwfl_begin(&callbacks) };
-	if (!view->handle || dwfl_linux_proc_report(view->handle, pid) ||
-	    dwfl_report_end(view->handle, NULL, NULL))
-		return;
-	dwfl_getmodules(view->handle, add_module, &(struct listing){ view, pid }, 0);
-	dwfl_linux_proc_attach(view->handle, pid, true);
+	*view = (struct running_view){ .session = dwfl_begin(&callbacks), .memory = memory };
+	vector_for_each(module, modules) {
+		Dwfl_Module *reported =
+			dwfl_report_module(view->session, module->path, module->start, module->end);
+		void **data;
+
+		if (dwfl_module_info(reported, &data, NULL, NULL, NULL, NULL, NULL, NULL))
+			*data = module;
+		vector_push(&view->modules, reported);
+	}
+	dwfl_report_end(view->session, NULL, NULL);
+	dwfl_attach_state(view->session, NULL, 1, &of_threads, view);
+	return view;
 }
 
-static void close_view(struct process_view *view)
+static uintptr_t find_function(void *view, size_t index, const char *name)
 {
-	dwfl_end(view->handle);
-	vector_deinit(&view->modules);
-	view->handle = NULL;
-}
-
-static uintptr_t find_function(const struct process_module *module, const char *name)
-{
-	int count = dwfl_module_getsymtab(module->handle);
+	Dwfl_Module *module = ((struct running_view *) view)->modules.items[index];
+	int count = dwfl_module_getsymtab(module);
 	size_t length = strlen(name);
 
-	for (int i = dwfl_module_getsymtab_first_global(module->handle); i < count; i++) {
+	for (int i = dwfl_module_getsymtab_first_global(module); i < count; i++) {
 		GElf_Addr address;
 		GElf_Sym symbol;
-		const char *found = dwfl_module_getsym_info(module->handle, i, &symbol, &address,
-							    NULL, NULL, NULL);
+		const char *found =
+			dwfl_module_getsym_info(module, i, &symbol, &address, NULL, NULL, NULL);
 
 		if (found && !strncmp(found, name, length) &&
 		    (!found[length] || found[length] == '@') && symbol.st_shndx != SHN_UNDEF &&
@@ -103,13 +112,14 @@ static int add_frame(Dwfl_Frame *frame, void *context)
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): add_frame writes to it. */
-static unsigned read_stack(const struct process_view *view, pid_t thread, uintptr_t *frames,
+static unsigned read_stack(void *handle, const uint64_t *registers, uintptr_t *frames,
 			   unsigned most)
 {
 	struct frame_list list = { frames, 0, most };
+	struct running_view *view = handle;
 
-	return dwfl_getthread_frames(view->handle, thread, add_frame, &list) ? 0 : list.count;
+	view->registers = registers;
+	return dwfl_getthread_frames(view->session, 1, add_frame, &list) ? 0 : list.count;
 }
 
-const struct process_reader running_process_reader = { open_view, close_view, find_function,
-						       read_stack };
+const struct process_reader running_process_reader = { open_view, find_function, read_stack };

@@ -3,15 +3,19 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tool/util/clock.h"
 #include "tool/util/message.h"
 
 #define USUAL_STACK_SIZE ((rlim_t) 8 << 20)
@@ -30,13 +34,33 @@ static int number_of(const struct dirent *entry)
 	return (int) strtol(entry->d_name, NULL, 10);
 }
 
+static bool is_among(int descriptor, const int *kept, size_t count)
+{
+	while (count && kept[count - 1] != descriptor)
+		count--;
+	return count;
+}
+
+static void close_others(int first, const int *kept, size_t count)
+{
+	DIR *listing = opendir("/proc/self/fd");
+
+	for (struct dirent *entry; listing && (entry = readdir(listing));) {
+		const int number = number_of(entry);
+
+		if (number >= first && number != dirfd(listing) && !is_among(number, kept, count))
+			close(number);
+	}
+	if (listing)
+		closedir(listing);
+}
+
 void process_drop_descriptors(int output, int kept)
 {
 	const int first_unwanted = PROCESS_KEPT_DESCRIPTOR + 1;
 	int nowhere = open("/dev/null", O_RDWR);
 	int wanted[] = { nowhere, output < 0 ? nowhere : output, output < 0 ? nowhere : output,
 			 kept < 0 ? nowhere : kept };
-	DIR *listing;
 
 	/* Copies first, since any of them may have a number that another is about to take. */
 	for (int i = 0; i < first_unwanted; i++)
@@ -44,13 +68,41 @@ void process_drop_descriptors(int output, int kept)
 	for (int i = 0; i < first_unwanted; i++)
 		dup2(wanted[i], i);
 	fcntl(PROCESS_KEPT_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
-	listing = opendir("/proc/self/fd");
-	for (struct dirent *entry; listing && (entry = readdir(listing));) {
-		if (number_of(entry) >= first_unwanted && number_of(entry) != dirfd(listing))
-			close(number_of(entry));
+	close_others(first_unwanted, NULL, 0);
+}
+
+void process_keep_descriptors(const int *kept, size_t count)
+{
+	const int nowhere = open("/dev/null", O_RDWR);
+
+	for (int standard = 0; standard <= STDERR_FILENO; standard++) {
+		if (!is_among(standard, kept, count))
+			dup2(nowhere, standard);
 	}
-	if (listing)
-		closedir(listing);
+	close_others(STDERR_FILENO + 1, kept, count);
+}
+
+void process_leave_terminal(const char *name)
+{
+	sigset_t all;
+
+	setsid();
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, NULL);
+	prctl(PR_SET_NAME, name);
+}
+
+bool descriptor_await(int descriptor, short events, int milliseconds)
+{
+	const int64_t deadline = clock_milliseconds() + milliseconds;
+	int count;
+
+	while ((count = poll(&(struct pollfd){ descriptor, events, 0 }, 1, milliseconds)) < 0 &&
+	       errno == EINTR) {
+		if (milliseconds > 0)
+			milliseconds = (int) MAX(deadline - clock_milliseconds(), 0);
+	}
+	return count > 0;
 }
 
 int process_shell_status(int wait_status)
@@ -86,6 +138,14 @@ void process_lift_limits(void)
 			limit.rlim_cur = MIN(USUAL_STACK_SIZE, limit.rlim_max);
 		setrlimit(resources[i], &limit);
 	}
+}
+
+void process_continue_child(pid_t pid)
+{
+	siginfo_t child = { 0 };
+
+	if (!waitid(P_PID, pid, &child, WSTOPPED | WNOHANG | WNOWAIT) && child.si_pid)
+		kill(pid, SIGCONT);
 }
 
 int process_wait(pid_t pid)
@@ -133,30 +193,6 @@ char *process_output(const char *const *command)
 	return output;
 }
 
-/* The line is "PID (NAME) STATE PARENT ...", and the name may hold anything. */
-static bool read_process(pid_t pid, struct running_process *ret)
-{
-	char path[32], line[128] = "";
-	const char *name, *name_end;
-	int file;
-
-	snprintf(path, sizeof(path), "/proc/%d/stat", (int) pid);
-	file = open(path, O_RDONLY | O_CLOEXEC);
-	if (file < 0)
-		return false;
-	if (read(file, line, sizeof(line) - 1) < 0)
-		*line = '\0';
-	close(file);
-	name = strchr(line, '(');
-	name_end = strrchr(line, ')');
-	if (!name || !name_end || strlen(name_end) < strlen(") S 1"))
-		return false;
-	*ret = (struct running_process){ pid, (pid_t) strtol(name_end + strlen(") S "), NULL, 10),
-					 "", name_end[2] == 'Z' };
-	snprintf(ret->name, sizeof(ret->name), "%.*s", (int) (name_end - name - 1), name + 1);
-	return true;
-}
-
 static bool is_listed(const process_list *list, pid_t pid)
 {
 	for (size_t i = 0; list && i < list->count; i++) {
@@ -174,7 +210,7 @@ process_list process_descendants_of(pid_t ancestor, const process_list *ignored)
 	struct running_process process;
 
 	for (struct dirent *entry; listing && (entry = readdir(listing));) {
-		if (number_of(entry) && read_process(number_of(entry), &process))
+		if (number_of(entry) && process_read(number_of(entry), &process))
 			vector_push(&all, process);
 	}
 	if (listing)

@@ -5,14 +5,8 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "tool/system/process_stat.h"
 #include "tool/util/vector.h"
-
-struct running_process {
-	pid_t pid;
-	pid_t parent;
-	char name[16];
-	bool is_zombie;
-};
 
 typedef VECTOR(struct running_process) process_list;
 
@@ -28,8 +22,21 @@ enum {
 };
 void process_drop_descriptors(int output, int kept);
 
+/* Closes all others, and makes the standard ones lead nowhere. The kept ones keep their numbers. */
+void process_keep_descriptors(const int *kept, size_t count);
+
+/* For a helper that neither Ctrl-C nor Ctrl-Z may reach. It blocks every signal, and gets the name.
+ */
+void process_leave_terminal(const char *name);
+
+/* Like poll, but goes on after a signal. Returns whether it is ready. -1 waits for ever. */
+bool descriptor_await(int descriptor, short events, int milliseconds);
+
 /* For a daemon or the packer: low soft limits are meant for the recorded command. */
 void process_lift_limits(void);
+
+/* For a helper of ours that others wait for, in case somebody has stopped it. */
+void process_continue_child(pid_t pid);
 
 /* Waits, and returns the status as a shell would give it. */
 int process_wait(pid_t pid);

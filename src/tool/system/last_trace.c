@@ -12,12 +12,11 @@
 /* A symbolic link holds any path, and is replaced in one step. */
 static char *link_path(void)
 {
-	const char *state = getenv("XDG_STATE_HOME");
-	const char *home = path_home();
+	char *folder = path_own_folder("XDG_STATE_HOME", ".local/state");
+	char *path = folder ? xformat("%s/last-trace", folder) : NULL;
 
-	if (state && *state == '/')
-		return xformat("%s/" TOOL_NAME "/last-trace", state);
-	return home ? xformat("%s/.local/state/" TOOL_NAME "/last-trace", home) : NULL;
+	free(folder);
+	return path;
 }
 
 void last_trace_remember(const char *path)

@@ -26,6 +26,29 @@ const char *path_home(void)
 	return home && *home ? home : home_of(getpwuid(getuid()));
 }
 
+/* By the deepest part of the path that is there. */
+/* NOLINTNEXTLINE(misc-no-recursion): once for each part of the path. */
+static bool is_roots(const char *path)
+{
+	struct stat status;
+	char *parent = path_parent(path);
+	const bool is = !stat(path, &status) ? !status.st_uid : *path == '/' && is_roots(parent);
+
+	free(parent);
+	return is;
+}
+
+char *path_own_folder(const char *variable, const char *below_home)
+{
+	const char *named = getenv(variable), *home = path_home();
+
+	if (named && *named == '/' && (getuid() || is_roots(named)))
+		return xformat("%s/" TOOL_NAME, named);
+	if (home && !getuid() && !is_roots(home))
+		home = home_of(getpwuid(0));
+	return home ? xformat("%s/%s/" TOOL_NAME, home, below_home) : NULL;
+}
+
 char *path_expand_home(const char *path)
 {
 	const char *rest = strchrnul(path, '/');
@@ -214,6 +237,69 @@ bool path_empty_folder(const char *folder)
 	return empty_open_folder(open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree. */
+void path_give_tree(int folder, uid_t from, uid_t to, gid_t to_group)
+{
+	const int own = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	DIR *listing = own < 0 ? NULL : fdopendir(own);
+
+	for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+		const int file =
+			strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0
+				? openat(own, entry->d_name, O_PATH | O_NOFOLLOW | O_CLOEXEC)
+				: -1;
+		struct stat status = { 0 };
+
+		if (file < 0)
+			continue;
+		if (!fstat(file, &status) && status.st_uid == from && !S_ISLNK(status.st_mode) &&
+		    (S_ISDIR(status.st_mode) || status.st_nlink == 1 || from))
+			(void) !fchownat(file, "", to, to_group, AT_EMPTY_PATH);
+		if (S_ISDIR(status.st_mode))
+			path_give_tree(file, from, to, to_group);
+		close(file);
+	}
+	if (listing)
+		closedir(listing);
+}
+
+struct readers {
+	gid_t group;
+	mode_t bits; /* S_IRGRP and S_IROTH, for as long as those can read all */
+};
+
+static bool narrow_readers(const char *path, const struct stat *status, void *context)
+{
+	struct readers *readers = context;
+	const mode_t as_reading = S_ISDIR(status->st_mode) ? status->st_mode << 2 : status->st_mode;
+
+	(void) path;
+	if (!(as_reading & S_IROTH))
+		readers->bits &= ~S_IROTH;
+	if (!(as_reading & (status->st_gid == readers->group ? S_IRGRP : S_IROTH)))
+		readers->bits &= ~S_IRGRP;
+	return true;
+}
+
+mode_t path_mode_like(const char *trace, gid_t group)
+{
+	struct readers readers = { group, S_IRGRP | S_IROTH };
+	char *path = realpath(trace, NULL);
+	struct stat status;
+
+	path_walk(trace, narrow_readers, &readers);
+	for (char *end = path ? strchr(path, '\0') : NULL; end > path; end = strrchr(path, '/')) {
+		*end = '\0';
+		if (!stat(path, &status))
+			narrow_readers(path, &status, &readers);
+	}
+	if (!path)
+		readers.bits = 0;
+	free(path);
+	return S_IRWXU | (readers.bits & S_IRGRP ? S_IRWXG : 0) |
+	       (readers.bits & S_IROTH ? S_IRWXO : 0);
+}
+
 static bool add_size(const char *path, const struct stat *status, void *total)
 {
 	(void) path;
@@ -236,5 +322,7 @@ uint64_t path_free_space(const char *path)
 
 	if (statvfs(path, &status) || !status.f_blocks)
 		return UINT64_MAX;
+	if (status.f_files && !status.f_favail)
+		return 0;
 	return (uint64_t) status.f_bavail * status.f_frsize;
 }

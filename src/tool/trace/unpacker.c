@@ -58,9 +58,11 @@ static bool add_channel(void *data, struct channel_layout *layout)
 	const size_t index = unpacker->channels.count;
 	struct packed_channel *channel;
 
-	if (!declares_packed_records(layout))
+	if (!declares_packed_records(layout)) {
+		unpacker->ends_awaited += layout->kinds == 1U << EVENT_PACKED;
 		return layout->kinds == 1U << EVENT_PACKED ||
 		       unpacker->listener->channel(unpacker->listener->data, layout);
+	}
 	channel = xcalloc(1, sizeof(*channel));
 	channel->layout = layout;
 	channel->origin.listener = unpacker->listener;
@@ -167,7 +169,9 @@ static void take_records(struct unpacker *unpacker, struct packed_channel *chann
 
 static void take_packed(struct unpacker *unpacker, const struct source_event *event)
 {
-	if (source_has(event, ROLE_TEXT))
+	if (source_has(event, ROLE_TEXT) && !*source_text(event, ROLE_TEXT))
+		unpacker->ends_awaited--;
+	else if (source_has(event, ROLE_TEXT))
 		(source_number(event, ROLE_FLAGS, 0)
 			 ? trace_health_add_missing_process
 			 : trace_health_add_gap)(unpacker->health, source_text(event, ROLE_TEXT),
@@ -241,6 +245,10 @@ void unpacker_finish(struct unpacker *unpacker)
 	read_ahead_deinit(&unpacker->ahead);
 	run_merge_pass_on_before(&unpacker->merge, INT64_MAX);
 	is_at_end = !unpacker->merge.is_stopped && should_have_end(unpacker->health);
+	if (is_at_end && unpacker->ends_awaited > 0)
+		trace_health_add_gap(unpacker->health,
+				     "the end of the recording has not reached the relay",
+				     "Wait until record has ended. If it has, record again.");
 	unpacker->health->damaged_files += unpacker->has_format2_damage;
 	run_merge_deinit(&unpacker->merge);
 	vector_for_each(item, &unpacker->channels) {

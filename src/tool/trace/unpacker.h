@@ -33,6 +33,7 @@ struct unpacker {
 	struct batch_job jobs[BATCHES_AHEAD]; /* a ring */
 	uint64_t jobs_begun, jobs_ended;
 	bool has_format2_damage;
+	int ends_awaited; /* of the packers that had nothing to write but gaps, and then the end */
 	/* Of the first reading, if there was one. Both meet the packed channels in the same order.
 	 */
 	VECTOR(struct searched_channel) searched;

@@ -18,6 +18,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -160,6 +161,21 @@ static void forbid(long number, unsigned action)
 		!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){ 4, steps }));
 }
 
+static void forbid_network(void)
+{
+	struct sock_filter steps[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 3),
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AF_UNIX, 1, 0),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+
+	require(!prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) &&
+		!prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){ 6, steps }));
+}
+
 static void limit(int resource)
 {
 	require(!setrlimit(resource, &(struct rlimit){ value, value }));
@@ -213,6 +229,8 @@ static void change_process(const char *step, size_t length)
 		forbid(SYS_socket, SECCOMP_RET_KILL_PROCESS);
 	STEP("fail_socket")
 		forbid(SYS_socket, SECCOMP_RET_ERRNO | EPERM);
+	STEP("fail_network")
+		forbid_network();
 	STEP("kill_getppid")
 		forbid(SYS_getppid, SECCOMP_RET_KILL_PROCESS);
 	STEP("kill_readv")

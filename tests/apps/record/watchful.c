@@ -9,6 +9,7 @@
 #include <fenv.h>
 #include <poll.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -101,31 +102,116 @@ static void start_thread(void)
 	       !pthread_join(thread, NULL));
 }
 
+/* A signal of another thread's may end it early. */
+static void nap(void)
+{
+	usleep(20000);
+}
+
+/* libc has every other thread answer a signal. */
+static void change_user(void)
+{
+	assert(!seteuid(geteuid()));
+	usleep(100);
+}
+
+static pthread_t threads[16];
+static int thread_count;
+static pthread_barrier_t start_and_end;
+static sem_t answers;
+
+static void stay_stopped(int number)
+{
+	int saved_errno = errno;
+	sigset_t resume;
+
+	sigfillset(&resume);
+	sigdelset(&resume, SIGXCPU);
+	sem_post(&answers);
+	if (number == SIGPWR)
+		sigsuspend(&resume);
+	errno = saved_errno;
+}
+
+static void signal_others(int number)
+{
+	for (int i = 1; i < thread_count; i++) {
+		if (!pthread_equal(threads[i], pthread_self()))
+			assert(!pthread_kill(threads[i], number));
+	}
+	for (int i = 2; i < thread_count; i++) {
+		while (sem_wait(&answers))
+			continue;
+	}
+}
+
+/* As a garbage collector does, wherever the others are. */
+static void stop_the_world(void)
+{
+	signal_others(SIGPWR);
+	signal_others(SIGXCPU);
+	usleep(200);
+}
+
+enum {
+	SMALL_STACK = 24 << 10
+};
+
+static void *nap_briefly(void *unused)
+{
+	usleep(100000);
+	return unused;
+}
+
+/* Its stack has no guard page, and lies above data. */
+static void nap_on_small_stack(void)
+{
+	char *memory = memset(aligned_alloc(4096, 8 * SMALL_STACK), 1, 8 * SMALL_STACK);
+	pthread_attr_t attributes;
+	pthread_t thread;
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setstack(&attributes, memory + 7 * SMALL_STACK, SMALL_STACK);
+	assert(!pthread_create(&thread, &attributes, nap_briefly, NULL) &&
+	       !pthread_join(thread, NULL));
+	assert(!memchr(memory, 0, 7 * SMALL_STACK));
+	free(memory);
+}
+
 static void *work(void *name)
 {
 	static const struct {
 		const char *name;
 		void (*run)(void);
-	} kinds[] = { { "allocate", allocate },	  { "compute", compute },
-		      { "sleep", sleep_in_full }, { "epoll", wait_in_epoll },
-		      { "load", load },		  { "fork", fork_once },
-		      { "thread", start_thread } };
+	} kinds[] = { { "allocate", allocate },
+		      { "compute", compute },
+		      { "sleep", sleep_in_full },
+		      { "epoll", wait_in_epoll },
+		      { "load", load },
+		      { "fork", fork_once },
+		      { "thread", start_thread },
+		      { "nap", nap },
+		      { "seteuid", change_user },
+		      { "collect", stop_the_world },
+		      { "small", nap_on_small_stack } };
 	sigset_t mask;
 	int kind = 0;
 
 	while (strcmp(kinds[kind].name, name) != 0)
 		kind++;
+	pthread_barrier_wait(&start_and_end);
 	while (poll(&(struct pollfd){ STDIN_FILENO, POLLIN, 0 }, 1, 0) < 1) {
 		kinds[kind].run();
 		pthread_sigmask(SIG_BLOCK, NULL, &mask);
 		assert(sigismember(&mask, SIGUSR2) && !sigismember(&mask, SIGTERM));
 	}
+	pthread_barrier_wait(&start_and_end);
 	return NULL;
 }
 
 int main(int count, char **names)
 {
-	pthread_t threads[count];
+	struct sigaction stop = { .sa_handler = stay_stopped, .sa_flags = SA_RESTART };
 	pthread_key_t key;
 	sigset_t mask;
 
@@ -136,6 +222,12 @@ int main(int count, char **names)
 	sigemptyset(&mask);
 	sigaddset(&mask, SIGUSR2);
 	sigprocmask(SIG_SETMASK, &mask, NULL);
+	sigaddset(&stop.sa_mask, SIGXCPU);
+	sigaction(SIGPWR, &stop, NULL);
+	sigaction(SIGXCPU, &stop, NULL);
+	thread_count = count;
+	threads[1] = pthread_self();
+	pthread_barrier_init(&start_and_end, NULL, count - 1);
 	for (int i = 2; i < count; i++)
 		pthread_create(&threads[i], NULL, work, names[i]);
 	printf("ready %d\n", getpid());

@@ -25,6 +25,12 @@ OWN_FRAME static void mark(void)
 	kept = NULL;
 }
 
+static void marks(void)
+{
+	for (long i = 0; i < amount; i++)
+		mark();
+}
+
 OWN_FRAME static void churn(void)
 {
 	for (long i = 0; i < amount; i++) {
@@ -157,15 +163,25 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(void);
 	} steps[] = {
-		{ "leak", leak },	    { "mark", mark },
-		{ "churn", churn },	    { "aligned", aligned },
-		{ "pvalloc", whole_pages }, { "map", map },
-		{ "lock", lock },	    { "threads", threads },
-		{ "close", close_each },    { "background", background_threads },
-		{ "closefrom", close_all }, { "daemon", become_daemon },
-		{ "fork", split },	    { "ready", say_ready },
-		{ "wait", await_line },	    { "crash", crash },
-		{ "exit", quit },	    { "scatter", scatter },
+		{ "leak", leak },
+		{ "mark", mark },
+		{ "marks", marks },
+		{ "churn", churn },
+		{ "aligned", aligned },
+		{ "pvalloc", whole_pages },
+		{ "map", map },
+		{ "lock", lock },
+		{ "threads", threads },
+		{ "close", close_each },
+		{ "background", background_threads },
+		{ "closefrom", close_all },
+		{ "daemon", become_daemon },
+		{ "fork", split },
+		{ "ready", say_ready },
+		{ "wait", await_line },
+		{ "crash", crash },
+		{ "exit", quit },
+		{ "scatter", scatter },
 	};
 
 	/* Each is NAME or NAME=AMOUNT. */

@@ -45,7 +45,7 @@ def has_tracer(pid, library="lttng-ust"):
 
 
 def belongings(pid):
-    buffers = [line for line in proc(pid, "maps").splitlines() if "/dev/shm/lttng-call" in line]
+    buffers = [line for line in proc(pid, "maps").splitlines() if "/memfd:lttng-call" in line]
     return os.listdir(f"/proc/{pid}/fd"), os.listdir(f"/proc/{pid}/task"), buffers
 
 

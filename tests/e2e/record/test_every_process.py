@@ -149,7 +149,7 @@ def test_a_call_that_fails_for_lttngs_threads_is_named(tool, lives):
 
 @pytest.mark.parametrize(
     "change",
-    "descriptors=4 stack=65536 file_size=0 newuser setuid=65534 kill_socket fail_socket".split(),
+    "descriptors=5 stack=65536 file_size=0 newuser setuid=65534 fail_network".split(),
 )
 def test_a_program_that_starts_under_limits(tool, lives, change):
     if "setuid" in change:
@@ -161,11 +161,11 @@ def test_a_program_that_starts_under_limits(tool, lives, change):
 @pytest.mark.parametrize(
     "change, cause",
     [
-        ("descriptors=4", "too few descriptors"),
+        ("descriptors=5", "too few descriptors"),
         ("address_space=40000000", "address space"),
         ("data=4000000", "address space"),
         ("kill_socket", "seccomp"),
-        ("fail_socket", "did not let it join"),
+        ("fail_socket", "seccomp"),
     ],
 )
 def test_a_program_that_cannot_join_runs_and_is_named(tool, lives, change, cause):
@@ -175,11 +175,20 @@ def test_a_program_that_cannot_join_runs_and_is_named(tool, lives, change, cause
     assert_named(tool, result.stderr, "/bin/echo", cause)
 
 
-@pytest.mark.parametrize("change", ["address_space=8000000", "data=400000"])
-def test_a_program_with_no_room_for_the_pool_runs_and_is_named(tool, lives, change):
+@pytest.mark.parametrize(
+    "change, cause",
+    [
+        ("address_space=8000000", "address space"),
+        ("data=400000", "address space"),
+        ("descriptors=4", "descriptors"),
+        ("kill_socket", "seccomp"),
+        ("fail_socket", "seccomp"),
+    ],
+)
+def test_a_program_that_cannot_get_the_pool_runs_and_is_named(tool, lives, change, cause):
     result = tool.record(lives, "leak=3001", change, "execv", "/bin/echo", "ran").result
     assert result.stdout == "ran\n" and "ld.so" not in result.stderr
-    assert_named(tool, result.stderr, "/bin/echo", "address space")
+    assert_named(tool, result.stderr, "/bin/echo", cause)
 
 
 @pytest.mark.parametrize("limit, status", [("-f 1000", 125), ("-Ss 128", 0), ("-Sn 20", 0)])
@@ -288,18 +297,6 @@ def test_a_process_that_outlives_the_recording_is_named(tool, work):
         record.send_signal(signal.SIGINT)
         record.wait()
         assert_named(tool, finish(record).stderr, "work", "still running")
-
-
-@pytest.mark.parametrize("victim", ["lttng-consumerd", "lttng-callstack"])
-def test_a_dead_consumer_or_packer_is_noticed_and_frees_the_program(tool, work, victim):
-    steps = ("leak=3001", "ready", "wait", "churn=2000000")
-    with tool.start("record", "-o", tool.trace, work, *steps) as record:
-        await_ready(record)
-        for pid, name in tool.processes().items():
-            if name == victim and pid != record.pid:
-                os.kill(pid, signal.SIGKILL)
-        assert "daemon failed" in record.stderr.readline()
-        assert "none lost" not in finish(record, 125).stderr
 
 
 def test_a_running_or_abandoned_recording_is_not_sure(tool, work):

@@ -5,8 +5,6 @@ import os
 import re
 import signal
 import socket
-import subprocess
-import time
 
 import pytest
 
@@ -18,6 +16,7 @@ from support.recording import (
     finish,
     relay,
     tree_size,
+    with_small_folder,
 )
 
 
@@ -113,41 +112,12 @@ def test_lossy_never_blocks_and_says_what_it_lost(tool, work):
     )
 
 
-def test_what_a_process_lost_is_known_after_it_has_ended(tool, bare_work):
-    """A thread waits for room for ten seconds, and then drops its event."""
-    steps = ("ready", "wait", "churn=20000")
-    options = ("--no-compact", "--buffer-size=64K")
-    with tool.start(
-        "record", "-o", "trace", *options, "sh", "-c", '"$@"; sleep 1', "sh", bare_work, *steps
-    ) as record:
-        await_ready(record)
-        (consumer,) = (pid for pid, name in tool.processes().items() if name == "lttng-consumerd")
-        os.kill(consumer, signal.SIGSTOP)
-        print(file=record.stdin, flush=True)
-        time.sleep(12)
-        os.kill(consumer, signal.SIGCONT)
-        lost = int(re.search(r"(\d+) events lost", finish(record).stderr)[1])
-    assert f"{lost} event" in tool.run("report", "trace").stdout
-
-
 def test_max_size(tool, work):
     steps = ("leak=3001", "churn=5000000", "exit=3")
     recording = tool.record("--no-compact", "--max-size=1M", work, *steps, status=3)
     assert "reached --max-size 1M" in recording.result.stderr
     assert 900_000 < tree_size(tool.trace) <= 1 << 20
     assert recording.functions(recording.allocation(3001), 1) == ["leak"]
-
-
-def with_small_folder(folder, size, then=":"):
-    """Runs the rest of a command line where the folder is a tmpfs of that size."""
-    namespace = [] if os.geteuid() == 0 else ["--map-current-user", "--keep-caps"]
-    unshare = ["unshare", "--mount", *namespace]
-    if subprocess.run([*unshare, "true"]).returncode:
-        pytest.skip("this user may not make a mount namespace")
-    script = (
-        f'mount -t tmpfs -o size={size} small {folder} && "$@"; status=$?; {then}; exit $status'
-    )
-    return [*unshare, "sh", "-c", script, "sh"]
 
 
 @BOTH_WAYS

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
@@ -18,6 +19,7 @@ enum thread_clock {
 };
 
 enum {
+	LONGEST_TICK_NANOSECONDS = 10 * 1000 * 1000,
 	IS_THREAD_CLOCK = 4,
 	CLOCK_KIND_BITS = 3,
 #ifdef __x86_64__
@@ -29,8 +31,8 @@ enum {
 #endif
 };
 
-bool timers_see_kernel;
-static bool has_room_for_signals;
+bool timers_can_see_kernel;
+static bool has_room_for_signals, is_real_time_kernel;
 
 static clockid_t clock_of(int tid, enum thread_clock kind)
 {
@@ -71,24 +73,26 @@ void cpu_clocks_init(void)
 		char *rest;
 		long major = strtol(system.release, &rest, 10);
 
-		timers_see_kernel = *rest && (major << 8 | strtol(rest + 1, NULL, 10)) >=
-						     FIRST_LINUX_TO_DEFER_TIMERS;
+		timers_can_see_kernel = *rest && (major << 8 | strtol(rest + 1, NULL, 10)) >=
+							 FIRST_LINUX_TO_DEFER_TIMERS;
+		is_real_time_kernel = strstr(system.version, "PREEMPT_RT") ||
+				      strstr(system.version, "PREEMPT RT");
 	}
 	has_room_for_signals = !getrlimit(RLIMIT_SIGPENDING, &limit) &&
 			       limit.rlim_cur >= (rlim_t) 4 * SIGNALS_PER_PERF_EVENT;
 }
 
-int tick_timer_create(int tid)
+int tick_timer_create(int tid, bool sees_kernel, bool begins_late)
 {
 	struct sigevent event = { .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SAMPLE_SIGNAL };
-	const long every_tick[] = { 0, 1000 * 1000 / 2, 0, 1 };
+	const long every_tick[] = { 0, 1000 * 1000 / 2, 0,
+				    1 + begins_late * LONGEST_TICK_NANOSECONDS };
 	int id;
 
 	event._sigev_un._tid = tid;
-	if (system_call(
-		    SYS_timer_create,
-		    (long) clock_of(tid, timers_see_kernel ? TICKS_ANYWHERE : TICKS_OUTSIDE_KERNEL),
-		    &event, &id))
+	if (system_call(SYS_timer_create,
+			(long) clock_of(tid, sees_kernel ? TICKS_ANYWHERE : TICKS_OUTSIDE_KERNEL),
+			&event, &id))
 		return 0;
 	if (!system_call(SYS_timer_settime, (long) id, 0L, every_tick, NULL))
 		return id + 1;
@@ -125,6 +129,10 @@ void *perf_event_create(int tid, uint64_t period)
 	long event;
 	void *page;
 
+	/* There a thread of the kernel's sends the signal later, when ours may have gone to sleep.
+	 */
+	if (is_real_time_kernel)
+		return NULL;
 	/* Many filters, systemd's among them, kill for perf_event_open. */
 	if (!has_room_for_signals || system_call(SYS_prctl, (long) PR_GET_SECCOMP) > 0)
 		return NULL;

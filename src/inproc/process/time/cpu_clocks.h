@@ -21,18 +21,21 @@ uint64_t kernel_time_of_thread(int tid);
  * Whether a tick in the kernel is signalled as the thread leaves it. An older Linux would signal
  * at once, and so interrupt the system call. There, timers fire only outside the kernel.
  */
-extern bool timers_see_kernel;
+extern bool timers_can_see_kernel;
 
 void cpu_clocks_init(void);
 
-/* It fires at each tick that finds the thread running. Returns its id plus one, or 0. */
-int tick_timer_create(int tid);
+/*
+ * It fires at each tick that finds the thread running, but with begins_late not before the second.
+ * Returns its id plus one, or 0.
+ */
+int tick_timer_create(int tid, bool sees_kernel, bool begins_late);
 void tick_timer_delete(int timer);
 
 /*
  * It fires each period that ends outside the kernel, and so interrupts no system call. It lasts as
  * long as the page that is returned, which takes no descriptor and does not outlive an exec or a
- * fork. NULL if the machine does not allow it.
+ * fork. NULL if the machine does not allow it, or would deliver its signal late.
  */
 void *perf_event_create(int tid, uint64_t period);
 void perf_event_delete(void *page);

@@ -1,106 +1,128 @@
 #include "inproc/process/time/cpu_sampler.h"
 
-#include <dirent.h>
-#include <fcntl.h>
+#include <lttng/ust-version.h>
 #include <pthread.h>
-#include <stdlib.h>
 
+#include "common/format/context_name.h"
 #include "common/format/sample_source.h"
 #include "common/format/stack_text.h"
 #include "inproc/output/output.h"
 #include "inproc/output/write_gate.h"
 #include "inproc/process/time/cpu_clocks.h"
+#include "inproc/process/time/io_uring_calls.h"
 #include "inproc/process/time/sample_signal.h"
 #include "inproc/process/time/sample_weight.h"
+#include "inproc/process/time/signal_stack.h"
 #include "inproc/support/system.h"
 
 enum {
 	/* Some signals may be overlooked, so a perf event is replaced well before its last. */
 	SIGNALS_BEFORE_RENEWAL = SIGNALS_PER_PERF_EVENT * 7 / 8,
+	/* What a sample takes of the stack, below the kernel's frame. */
+	ROOM_FOR_POOL = 3 << 10,
+	ROOM_FOR_TRACEPOINT = LTTNG_UST_MINOR_VERSION == 13 ? 4864 : 7168,
+	MORE_ROOM_FOR_LIBUNWIND = 6 << 10,
 };
 
 static struct {
 	uint64_t period; /* 0 while it is off */
+	uint32_t run;	 /* rises with each start */
 	int pid;
-	bool is_locked;		 /* against other threads that arm or disarm; handlers do not ask */
+	size_t room_needed;
+	bool has_io_uring_library;
 	uint64_t recorded_until; /* by the process's clock */
 	pthread_key_t ending;
 } sampler;
-
-static THREAD_LOCAL struct sampled_thread *own_place;
-static THREAD_LOCAL int own_tid;
 
 bool cpu_sampler_is_on(void)
 {
 	return __atomic_load_n(&sampler.period, __ATOMIC_SEQ_CST);
 }
 
-static void lock(void)
-{
-	while (__atomic_exchange_n(&sampler.is_locked, true, __ATOMIC_ACQUIRE))
-		write_gate_nap();
-}
-
-static void unlock(void)
-{
-	store_release(&sampler.is_locked, false);
-}
-
-static struct sampled_thread *find_own_thread(void)
-{
-	own_tid = own_tid ?: system_call(SYS_gettid);
-	if (!own_place || load_acquire(&own_place->tid) != own_tid)
-		own_place = sampled_threads_find(own_tid);
-	return own_place;
-}
-
+/* These swap, since the thread's own handler and cpu_sampler_stop may be at it too. */
 static void replace_perf_event(struct sampled_thread *thread, void *page)
 {
 	perf_event_delete(__atomic_exchange_n(&thread->perf_page, page, __ATOMIC_SEQ_CST));
 }
 
-static void renew_perf_event(struct sampled_thread *thread, int tid, uint64_t period)
+static void replace_timer(struct sampled_thread *thread, int timer)
 {
-	void *page = perf_event_create(tid, period);
+	tick_timer_delete(__atomic_exchange_n(&thread->timer, timer, __ATOMIC_SEQ_CST));
+}
+
+static void silence(struct sampled_thread *thread)
+{
+	thread->may_use_perf = false;
+	replace_timer(thread, 0);
+	replace_perf_event(thread, NULL);
+}
+
+static void renew_perf_event(struct sampled_thread *thread, uint64_t period)
+{
+	void *page = perf_event_create(thread->tid, period);
 
 	thread->perf_signals = 0;
 	thread->may_use_perf = page;
 	replace_perf_event(thread, page);
 	if (!cpu_sampler_is_on())
-		replace_perf_event(thread, NULL);
+		silence(thread);
 }
 
-static void arm(struct sampled_thread *thread, int tid)
+static void renew_timer(struct sampled_thread *thread, bool begins_late)
 {
-	thread->has_sample = thread->may_use_perf = false;
-	thread->periods_on_trust = 0;
-	thread->recorded_until = cpu_time_of_thread(tid);
-	thread->kernel_time = kernel_time_of_thread(tid);
-	store_release(&thread->tid, tid);
-	renew_perf_event(thread, tid, sampler.period);
-	thread->timer = tick_timer_create(tid);
-	if (!thread->timer && !thread->may_use_perf && cpu_time_of_thread(tid))
+	replace_timer(thread, 0);
+	thread->timer_sees_kernel =
+		timers_can_see_kernel && !thread->uses_io_uring && !sampler.has_io_uring_library;
+	replace_timer(thread,
+		      tick_timer_create(thread->tid, thread->timer_sees_kernel, begins_late));
+	if (!cpu_sampler_is_on())
+		silence(thread);
+}
+
+/* For the calling thread. One that has no stack for our signal keeps its time as unsampled. */
+static void arm(struct sampled_thread *thread, bool begins_late)
+{
+	const uint64_t period = load_relaxed(&sampler.period);
+
+	if (!period || recording_is_over() || !signal_stack_prepare(thread))
+		return;
+	renew_perf_event(thread, period);
+	renew_timer(thread, begins_late);
+	if (!thread->timer && !thread->may_use_perf && cpu_sampler_is_on())
 		recording_link_report(OBSTACLE_NO_TIMER);
 }
 
-/* The thread's own handler may be at it too. */
-static void silence(struct sampled_thread *thread)
+static void begin_own_thread(struct sampled_thread *thread)
 {
-	tick_timer_delete(__atomic_exchange_n(&thread->timer, 0, __ATOMIC_SEQ_CST));
-	replace_perf_event(thread, NULL);
+	own_sampled_thread = thread;
+	if (!thread || thread->run == sampler.run)
+		return;
+	store_release(&thread->tid, system_call(SYS_gettid));
+	thread->run = sampler.run;
+	thread->has_sample = false;
+	thread->periods_on_trust = 0;
+	thread->recorded_until = cpu_time_of_thread(thread->tid);
+	thread->kernel_time = kernel_time_of_thread(thread->tid);
+	arm(thread, false);
 }
 
-static void disarm(struct sampled_thread *thread)
+bool cpu_sampler_adopt_thread(uintptr_t stack_pointer)
 {
-	store_release(&thread->tid, THREAD_EXPECTED);
-	silence(thread);
-	store_release(&thread->tid, THREAD_PLACE_FREE);
+	if (!cpu_sampler_is_on() || (own_sampled_thread && own_sampled_thread->run == sampler.run))
+		return true;
+	if (signal_stack_holds(stack_pointer))
+		return false;
+	begin_own_thread(own_sampled_thread ?: sampled_threads_take_place());
+	return true;
 }
 
-static void introduce_thread(void)
+/* Unlike adopting, this may allocate. */
+static void enter_own_thread(struct sampled_thread *thread)
 {
 	if (cpu_sampler_is_on())
 		output_prepare_thread();
+	begin_own_thread(thread);
+	pthread_setspecific(sampler.ending, &sampler);
 }
 
 static void count_as_recorded(struct sampled_thread *thread, uint64_t time)
@@ -109,14 +131,21 @@ static void count_as_recorded(struct sampled_thread *thread, uint64_t time)
 	__atomic_fetch_add(&sampler.recorded_until, time, __ATOMIC_RELAXED);
 }
 
-static void take_sample(int code, const ucontext_t *context)
+static void avoid_ticks_in_kernel(struct sampled_thread *thread)
 {
-	uint64_t period = load_relaxed(&sampler.period), weight;
-	struct sampled_thread *thread;
+	thread->uses_io_uring = true;
+	if (thread->timer && thread->timer_sees_kernel)
+		renew_timer(thread, false);
+}
+
+static NOINLINE void take_sample(struct sampled_thread *thread, int code, ucontext_t *context)
+{
+	const uint64_t period = load_relaxed(&sampler.period);
 	enum sample_source source;
 	int saved_errno = errno;
+	uint64_t weight;
 
-	if (!period || load_relaxed(&gate->position) != GATE_OPEN || !(thread = find_own_thread()))
+	if (!period || load_relaxed(&gate->position) != GATE_OPEN)
 		return;
 	if (recording_is_over()) {
 		silence(thread);
@@ -124,10 +153,10 @@ static void take_sample(int code, const ucontext_t *context)
 	}
 	if (code == SI_TIMER) {
 		source = thread->perf_page ? SAMPLE_BESIDE_PERF : SAMPLE_BY_TICK;
-		weight = weigh_tick(thread, own_tid, period);
+		weight = weigh_tick(thread, period);
 	} else {
 		source = SAMPLE_BY_PERF;
-		weight = weigh_perf_signal(thread, own_tid, period);
+		weight = weigh_perf_signal(thread, period);
 		thread->perf_signals++;
 	}
 	if (weight && output_may_interrupt(context)) {
@@ -135,34 +164,27 @@ static void take_sample(int code, const ucontext_t *context)
 		count_as_recorded(thread, weight);
 		OUTPUT_NUMBERS(RECORDED_CPU_SAMPLE, (void *) STACK_ADDRESS_SIGNAL, weight, source);
 	}
+	if (code == SI_TIMER && thread->timer_sees_kernel && io_uring_notice_tick(context))
+		avoid_ticks_in_kernel(thread);
 	if (thread->may_use_perf && (code == POLL_HUP || !thread->perf_page ||
 				     thread->perf_signals >= SIGNALS_BEFORE_RENEWAL))
-		renew_perf_event(thread, own_tid, period);
+		renew_perf_event(thread, period);
 	errno = saved_errno;
+}
+
+/* The program's own alternate stack may be small, or may have been changed behind our back. */
+static void take_sample_if_room(int code, ucontext_t *context)
+{
+	const size_t room = (char *) __builtin_frame_address(0) - (char *) context->uc_stack.ss_sp;
+
+	if (own_sampled_thread && room < context->uc_stack.ss_size && room >= sampler.room_needed)
+		take_sample(own_sampled_thread, code, context);
 }
 
 static void record_unsampled(uint64_t time)
 {
 	if (time)
 		OUTPUT_NUMBERS(RECORDED_CPU_UNSAMPLED, NULL, time);
-}
-
-static void begin_own_thread(struct sampled_thread *thread)
-{
-	struct sampled_thread *older;
-
-	own_tid = system_call(SYS_gettid);
-	lock();
-	/* It is of a thread that ended unseen, or cpu_sampler_start has been quicker. */
-	older = sampled_threads_find(own_tid);
-	if (older)
-		disarm(older);
-	if (cpu_sampler_is_on())
-		arm(thread, own_tid);
-	else
-		cpu_sampler_cancel_thread(thread);
-	unlock();
-	pthread_setspecific(sampler.ending, &sampler);
 }
 
 /* A child has neither the timers nor the pages, and its clocks start at 0. */
@@ -172,35 +194,35 @@ static void follow_fork(void)
 	if (sampler.pid == recording_link.pid)
 		return;
 	sampler.pid = recording_link.pid;
-	sampled_threads_forget();
-	sampler.is_locked = false;
+	sampled_threads_forget_others();
 	sampler.recorded_until = 0;
 	if (cpu_sampler_is_on())
-		begin_own_thread(sampled_threads_take_place());
+		begin_own_thread(own_sampled_thread ?: sampled_threads_take_place());
 }
 
 static void end_own_thread(void *unused)
 {
 	struct sampled_thread *thread;
-	uint64_t rest = 0;
 
 	(void) unused;
-	if (!cpu_sampler_is_on())
+	if (write_gate_is_stopped())
 		return;
 	follow_fork();
 	/* A thread that cancels itself never gets back to our hook. */
 	sample_signal_reclaim();
-	lock();
-	thread = find_own_thread();
-	if (thread) {
-		store_release(&thread->tid, THREAD_EXPECTED);
-		signal_fence();
-		rest = unrecorded_time(thread, own_tid);
+	if (!(thread = own_sampled_thread))
+		return;
+	own_sampled_thread = NULL;
+	signal_fence();
+	silence(thread);
+	if (cpu_sampler_is_on() && thread->run == sampler.run) {
+		const uint64_t rest = unrecorded_time(thread);
+
 		count_as_recorded(thread, rest);
-		disarm(thread);
+		record_unsampled(rest);
 	}
-	unlock();
-	record_unsampled(rest);
+	if (signal_stack_remove(thread))
+		sampled_threads_release(thread);
 }
 
 struct sampled_thread *cpu_sampler_expect_thread(struct thread_start start)
@@ -221,16 +243,59 @@ struct sampled_thread *cpu_sampler_expect_thread(struct thread_start start)
 void cpu_sampler_cancel_thread(struct sampled_thread *thread)
 {
 	if (thread)
-		store_release(&thread->tid, THREAD_PLACE_FREE);
+		sampled_threads_release(thread);
 }
 
 struct thread_start cpu_sampler_enter_thread(struct sampled_thread *thread)
 {
 	struct thread_start start = thread->start;
 
-	introduce_thread();
-	begin_own_thread(thread);
+	enter_own_thread(thread);
 	return start;
+}
+
+/* The calling thread's place, unless it is a vforked child's, which has no timers. */
+static struct sampled_thread *own_running_thread(void)
+{
+	if (!own_sampled_thread || !cpu_sampler_is_on() || !is_own_process())
+		return NULL;
+	follow_fork();
+	return own_sampled_thread;
+}
+
+/*
+ * Some libraries make a fiber by running one handler on its stack, and go on to use that handler's
+ * frame. A sample would overwrite it, so the first comes only after they have taken the stack away.
+ */
+int cpu_sampler_change_signal_stack(const stack_t *stack, stack_t *old)
+{
+	struct sampled_thread *thread = stack ? own_running_thread() : NULL;
+	int result;
+
+	if (thread)
+		silence(thread);
+	result = signal_stack_change(own_sampled_thread, stack, old);
+	if (thread)
+		arm(thread, !(stack->ss_flags & SS_DISABLE));
+	return result;
+}
+
+void cpu_sampler_notice_io_uring(void)
+{
+	if (own_sampled_thread && !own_sampled_thread->uses_io_uring && own_running_thread())
+		avoid_ticks_in_kernel(own_sampled_thread);
+}
+
+void cpu_sampler_hook(struct dynamic_module *libc)
+{
+	static const struct hook hooks[] = {
+		{ .name = "sigaltstack", .replacement = cpu_sampler_change_signal_stack },
+		{ 0 },
+	};
+
+	rebind_definitions(libc, hooks);
+	sample_signal_hook(libc);
+	signal_stack_hook(libc);
 }
 
 /* For the threads that have not ended, and those that libc or a system call made by itself. */
@@ -251,44 +316,26 @@ void cpu_sampler_end_process(void)
 	if (!cpu_sampler_is_on())
 		return;
 	follow_fork();
-	thread = find_own_thread();
-	if (thread) {
+	if ((thread = own_sampled_thread)) {
 		replace_perf_event(thread, NULL);
-		thread->recorded_until = cpu_time_of_thread(own_tid);
+		thread->recorded_until = cpu_time_of_thread(thread->tid);
 	}
 	sample_signal_discard();
 	record_rest_of_process();
 }
 
-static void arm_unknown_thread(int tid)
+/* A thread that was adopted does not tell of its end. */
+static void release_ended_threads(void)
 {
-	struct sampled_thread *thread;
+	for (unsigned i = 0; i < load_acquire(&sampled_threads.count); i++) {
+		struct sampled_thread *thread = &sampled_threads.places[i];
+		int tid = load_acquire(&thread->tid);
 
-	lock();
-	if (!sampled_threads_find(tid) && (thread = sampled_threads_take_place()))
-		arm(thread, tid);
-	unlock();
-}
-
-static void arm_other_threads(void)
-{
-	long folder = system_call(SYS_openat, (long) AT_FDCWD, "/proc/self/task",
-				  (long) (O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-	char entries[1024] __attribute__((aligned(8)));
-	long size;
-
-	if (folder < 0)
-		return;
-	while ((size = system_call(SYS_getdents64, folder, entries, sizeof(entries))) > 0) {
-		const struct dirent64 *entry;
-
-		for (long at = 0; at < size; at += entry->d_reclen) {
-			entry = (const struct dirent64 *) (entries + at);
-			if (*entry->d_name != '.')
-				arm_unknown_thread(strtol(entry->d_name, NULL, 10));
-		}
+		if (tid && system_call(SYS_tgkill, (long) sampler.pid, (long) tid, 0L) == -ESRCH &&
+		    __atomic_compare_exchange_n(&thread->tid, &tid, 0, false, __ATOMIC_ACQUIRE,
+						__ATOMIC_RELAXED))
+			sampled_threads_release(thread);
 	}
-	system_call(SYS_close, folder);
 }
 
 static bool prepare(void)
@@ -302,18 +349,21 @@ static bool prepare(void)
 
 void cpu_sampler_start(uint32_t frequency)
 {
-	if (!prepare() || !sample_signal_handle(take_sample)) {
+	if (!prepare() || !sample_signal_handle(take_sample_if_room)) {
 		recording_link_report(OBSTACLE_NO_TIMER);
 		return;
 	}
 	follow_fork();
+	release_ended_threads();
 	cpu_clocks_init();
+	sampler.has_io_uring_library = io_uring_library_is_loaded();
 	sampler.recorded_until = cpu_time_of_process();
+	sampler.room_needed = output_fires_tracepoints ? ROOM_FOR_TRACEPOINT : ROOM_FOR_POOL;
+	if (!NATIVE_WALKER || recording_link.state->unwinder == CONTEXT_UNWINDER_LIBUNWIND)
+		sampler.room_needed += MORE_ROOM_FOR_LIBUNWIND;
+	sampler.run++;
 	__atomic_store_n(&sampler.period, 1000000000 / frequency, __ATOMIC_SEQ_CST);
-	introduce_thread();
-	begin_own_thread(sampled_threads_take_place());
-	if (!is_single_threaded())
-		arm_other_threads();
+	enter_own_thread(own_sampled_thread ?: sampled_threads_take_place());
 }
 
 void cpu_sampler_stop(void)
@@ -321,12 +371,8 @@ void cpu_sampler_stop(void)
 	if (!cpu_sampler_is_on())
 		return;
 	follow_fork();
-	lock();
 	__atomic_store_n(&sampler.period, 0, __ATOMIC_SEQ_CST);
-	for (unsigned i = 0; i < load_acquire(&sampled_threads.count); i++) {
-		if (load_acquire(&sampled_threads.places[i].tid) > 0)
-			disarm(&sampled_threads.places[i]);
-	}
-	unlock();
+	for (unsigned i = 0; i < load_acquire(&sampled_threads.count); i++)
+		silence(&sampled_threads.places[i]);
 	record_rest_of_process();
 }

@@ -6,11 +6,23 @@
 #ifndef INPROC_PROCESS_TIME_CPU_SAMPLER_H
 #define INPROC_PROCESS_TIME_CPU_SAMPLER_H
 
-#include "inproc/process/time/sampled_threads.h"
+#include <signal.h>
 
+#include "inproc/process/time/sampled_threads.h"
+#include "inproc/rebind/rebind.h"
+
+void cpu_sampler_hook(struct dynamic_module *libc);
+
+/* It samples the calling thread, and those that are created from now on. */
 void cpu_sampler_start(uint32_t frequency);
 void cpu_sampler_stop(void);
 bool cpu_sampler_is_on(void);
+
+/*
+ * For a thread that was running before the sampler, wherever it has been stopped: this is
+ * async-signal-safe. Returns false if the thread is in a handler, and must be asked again later.
+ */
+bool cpu_sampler_adopt_thread(uintptr_t stack_pointer);
 
 /* Call it before an exit or an exec, once the gate is closed. Sampling goes on if that fails. */
 void cpu_sampler_end_process(void);
@@ -22,5 +34,11 @@ void cpu_sampler_cancel_thread(struct sampled_thread *thread);
 
 /* For the new thread itself. */
 struct thread_start cpu_sampler_enter_thread(struct sampled_thread *thread);
+
+/* In place of sigaltstack. */
+int cpu_sampler_change_signal_stack(const stack_t *stack, stack_t *old);
+
+/* Call it before the calling thread makes one of io_uring's system calls. */
+void cpu_sampler_notice_io_uring(void);
 
 #endif

@@ -1,7 +1,9 @@
 libprocess_la_SOURCES += \
 	src/inproc/process/time/blocking_calls.c \
 	src/inproc/process/time/cpu_clocks.c src/inproc/process/time/cpu_clocks.h \
+	src/inproc/process/time/io_uring_calls.c src/inproc/process/time/io_uring_calls.h \
 	src/inproc/process/time/lock_hooks.c \
+	src/inproc/process/time/signal_stack.c src/inproc/process/time/signal_stack.h \
 	src/inproc/process/time/sample_signal.c src/inproc/process/time/sample_signal.h \
 	src/inproc/process/time/sample_weight.c src/inproc/process/time/sample_weight.h \
 	src/inproc/process/time/sampled_threads.c src/inproc/process/time/sampled_threads.h \

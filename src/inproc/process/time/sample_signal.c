@@ -6,7 +6,9 @@
 #include "inproc/support/system.h"
 
 enum {
-	KERNEL_MASK_SIZE = _NSIG / 8
+	KERNEL_MASK_SIZE = _NSIG / 8,
+	RED_ZONE = 128,
+	STACK_ALIGNMENT = 16,
 };
 
 /* What follows the handler differs between processors. */
@@ -17,20 +19,61 @@ struct kernel_action {
 
 HOOKED(pthread_cancel);
 
-static void (*take_sample)(int code, const ucontext_t *context);
+static void (*take_sample)(int code, ucontext_t *context);
 static void (*libc_handler)(int number, siginfo_t *info, void *context);
 static struct kernel_action ours;
 
+/* clang-format off */
+#if defined __x86_64__
+#define STACK_POINTER(context) ((context)->uc_mcontext.gregs[REG_RSP])
+#define CALL_ON_STACK \
+	"push %rbp; .cfi_def_cfa_offset 16; .cfi_offset %rbp, -16;" \
+	"mov %rsp, %rbp; .cfi_def_cfa_register %rbp;" \
+	"mov %r8, %rsp; call *%rcx;" \
+	"leave; .cfi_def_cfa %rsp, 8; ret;"
+#elif defined __aarch64__
+#define STACK_POINTER(context) ((context)->uc_mcontext.sp)
+#define CALL_ON_STACK \
+	"stp x29, x30, [sp, -16]!; .cfi_def_cfa_offset 16; .cfi_offset x29, -16; .cfi_offset x30, -8;" \
+	"mov x29, sp; .cfi_def_cfa_register x29;" \
+	"mov sp, x4; blr x3;" \
+	"mov sp, x29; ldp x29, x30, [sp], 16; .cfi_def_cfa sp, 0; .cfi_restore x29; .cfi_restore x30; ret;"
+#endif
+
+#ifdef CALL_ON_STACK
+HIDDEN void call_handler_on_stack(int number, siginfo_t *info, void *context, void *handler, uintptr_t top);
+__asm__(".pushsection .text; .p2align 4; .type call_handler_on_stack, %function;"
+	"call_handler_on_stack: .cfi_startproc;" CALL_ON_STACK ".cfi_endproc;"
+	".size call_handler_on_stack, . - call_handler_on_stack; .popsection");
+#endif
+/* clang-format on */
+
+/* It unwinds the thread, for which the program's alternate stack may be too small. */
+static NOINLINE void pass_to_libc(int number, siginfo_t *info, ucontext_t *context)
+{
+	/* It may end the thread, whose cleanup handlers must find their own mask. */
+	system_call(SYS_rt_sigprocmask, (long) SIG_SETMASK, &context->uc_sigmask, NULL,
+		    (long) KERNEL_MASK_SIZE);
+#ifdef CALL_ON_STACK
+	const uintptr_t interrupted = STACK_POINTER(context),
+			base = (uintptr_t) context->uc_stack.ss_sp;
+
+	if ((uintptr_t) context - base < context->uc_stack.ss_size &&
+	    interrupted - base >= context->uc_stack.ss_size) {
+		call_handler_on_stack(number, info, context, libc_handler,
+				      (interrupted - RED_ZONE) & -(uintptr_t) STACK_ALIGNMENT);
+		return;
+	}
+#endif
+	libc_handler(number, info, context);
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-	if (info->si_code == SI_TIMER || info->si_code == POLL_IN || info->si_code == POLL_HUP) {
+	if (info->si_code == SI_TIMER || info->si_code == POLL_IN || info->si_code == POLL_HUP)
 		take_sample(info->si_code, context);
-	} else if (load_acquire(&libc_handler)) {
-		/* It may end the thread, whose cleanup handlers must find their own mask. */
-		system_call(SYS_rt_sigprocmask, (long) SIG_SETMASK,
-			    &((ucontext_t *) context)->uc_sigmask, NULL, (long) KERNEL_MASK_SIZE);
-		libc_handler(number, info, context);
-	}
+	else if (load_acquire(&libc_handler))
+		pass_to_libc(number, info, context);
 }
 
 static long change_action(int number, const struct kernel_action *action, struct kernel_action *ret)
@@ -57,14 +100,6 @@ bool sample_signal_reclaim(void)
 	return !change_action(SAMPLE_SIGNAL, &ours, NULL);
 }
 
-/* Go's stacks have no room for a signal. It marks a handler that it finds, as it does its own. */
-static bool needs_alternate_stack(void)
-{
-	struct sigaction preemption;
-
-	return !sigaction(SIGURG, NULL, &preemption) && preemption.sa_flags & SA_ONSTACK;
-}
-
 /*
  * Only libc knows the code that returns from a handler, and it refuses our signal. So it spells the
  * action out for one that nothing sends.
@@ -72,8 +107,7 @@ static bool needs_alternate_stack(void)
 static void spell_action(void)
 {
 	struct sigaction action = { .sa_sigaction = on_signal,
-				    .sa_flags = SA_SIGINFO | SA_RESTART |
-						(needs_alternate_stack() ? SA_ONSTACK : 0) };
+				    .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK };
 	struct kernel_action before;
 
 	sigfillset(&action.sa_mask);
@@ -81,8 +115,13 @@ static void spell_action(void)
 		change_action(SIGSTKFLT, &before, &ours);
 }
 
-bool sample_signal_handle(void (*on_sample)(int code, const ucontext_t *context))
+bool sample_signal_handle(void (*on_sample)(int code, ucontext_t *context))
 {
+	const unsigned long mask[KERNEL_MASK_SIZE / sizeof(long)] = { 1UL << (SAMPLE_SIGNAL - 1) };
+
+	/* It is still blocked if the last program ran this one from a handler. */
+	if (!recording_link.is_attached)
+		system_call(SYS_rt_sigprocmask, (long) SIG_UNBLOCK, mask, NULL, sizeof(mask));
 	take_sample = on_sample;
 	if (!ours.handler)
 		spell_action();
@@ -100,16 +139,8 @@ void sample_signal_discard(void)
 
 static int hook_pthread_cancel(pthread_t thread)
 {
-	int error;
+	int error = real_pthread_cancel(thread);
 
-	/* Go may have marked it since. */
-	if (ours.handler && !write_gate_is_stopped()) {
-		struct kernel_action found = { 0 };
-
-		if (!change_action(SAMPLE_SIGNAL, NULL, &found) && found.handler == on_signal)
-			ours = found;
-	}
-	error = real_pthread_cancel(thread);
 	if (!write_gate_is_stopped())
 		sample_signal_reclaim();
 	return error;

@@ -16,8 +16,11 @@ enum {
 
 void sample_signal_hook(struct dynamic_module *libc);
 
-/* The handler stays for good, since a signal may be on its way. It is called with all blocked. */
-bool sample_signal_handle(void (*on_sample)(int code, const ucontext_t *context));
+/*
+ * The handler stays for good, since a signal may be on its way. It is called on the thread's
+ * alternate stack, with all signals blocked.
+ */
+bool sample_signal_handle(void (*on_sample)(int code, ucontext_t *context));
 
 /* Puts the handler back in front of glibc's. */
 bool sample_signal_reclaim(void);

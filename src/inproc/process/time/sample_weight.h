@@ -5,9 +5,9 @@
 #include "inproc/process/time/sampled_threads.h"
 
 /* The tid comes apart, since a thread that is ending has given up the one in its place. */
-uint64_t unrecorded_time(const struct sampled_thread *thread, int tid);
+uint64_t unrecorded_time(const struct sampled_thread *thread);
 
-uint64_t weigh_tick(struct sampled_thread *thread, int tid, uint64_t period);
-uint64_t weigh_perf_signal(struct sampled_thread *thread, int tid, uint64_t period);
+uint64_t weigh_tick(struct sampled_thread *thread, uint64_t period);
+uint64_t weigh_perf_signal(struct sampled_thread *thread, uint64_t period);
 
 #endif

@@ -83,7 +83,8 @@ void wait_end(struct wait wait, const char *call, uintptr_t object, void *caller
 	if (!wait.start || !waits_are_on())
 		return;
 	now = monotonic_nanoseconds();
-	if (now - wait.start < load_relaxed(&min_wait))
+	/* A vforked child has this thread's variables, but its own count of switches. */
+	if (now - wait.start < load_relaxed(&min_wait) || !is_own_process())
 		return;
 	count_switches(now);
 	if (switches.count != wait.switches)

@@ -9,8 +9,8 @@
 
 #include "common/format/tracer_library.h"
 #include "tool/record/attach/held_thread.h"
-#include "tool/record/attach/proc_files.h"
 #include "tool/system/installation.h"
+#include "tool/system/proc_files.h"
 #include "tool/util/message.h"
 #include "tool/util/size.h"
 
@@ -64,8 +64,8 @@ static struct refusal check_rights(pid_t pid)
 
 	if (!CAN_HOLD_THREADS)
 		return refuse("--pid works only on x86-64", START_UNDER_RECORD);
-	if (state == 'Z')
-		return refuse("it has ended, or its main thread has", START_UNDER_RECORD);
+	if (proc_has_ended(pid))
+		return refuse("it has ended", "Choose another process.");
 	if (!*proc_status(pid, "VmSize:").text)
 		return refuse("it is a thread of the kernel's", "Choose another process.");
 	if (status_number(pid, "TracerPid:"))
@@ -135,7 +135,8 @@ static struct refusal check_libc(const struct landmarks *landmarks)
 	if (!landmarks->libc)
 		return refuse("it does not use glibc, and cannot load our libraries",
 			      "Build it against glibc.");
-	if (!landmarks->dlopen || !landmarks->signal_return || !landmarks->errno_offset)
+	if (!landmarks->dlopen || !landmarks->signal_return || !landmarks->errno_offset ||
+	    !landmarks->pthread_create)
 		return refuse("its glibc is older than 2.34, or not one that we know how to enter",
 			      START_UNDER_RECORD);
 	if (landmarks->has_sanitizer)
@@ -152,7 +153,7 @@ static struct refusal check_libc(const struct landmarks *landmarks)
 
 static bool shares_path(pid_t pid, const char *path)
 {
-	char *theirs = xformat("/proc/%d/root%s", (int) pid, path);
+	char *theirs = xformat("%s%s", proc_path(pid, "root").text, path);
 	bool is_shared = is_same_file(path, theirs);
 
 	free(theirs);

@@ -3,13 +3,18 @@
 #include <dirent.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "common/base/hash.h"
 #include "common/format/tracer_library.h"
 #include "tool/coverage/obstacles.h"
-#include "tool/record/attach/proc_files.h"
+#include "tool/coverage/remarks.h"
+#include "tool/record/attach/process_modules.h"
 #include "tool/record/attach/visit.h"
+#include "tool/system/proc_files.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
 
@@ -18,6 +23,7 @@ enum {
 	CHILD_MILLISECONDS = 300,
 	/* A process may fork until it has joined, and that child may too. */
 	MOST_ROUNDS = 8,
+	MOST_OPEN_FILES = 4096,
 };
 
 static const struct candidate *find_member(const struct attachment *attachment, pid_t pid)
@@ -48,6 +54,8 @@ void attachment_init(struct attachment *attachment, const struct request *reques
 	*attachment = (struct attachment){ .reader = reader,
 					   .library = request->is_packed ? RECORDER_LIBRARY
 									 : PRELOAD_LIBRARY };
+	/* We start no command that would inherit them, and open a file for each module. */
+	process_lift_limits();
 	vector_for_each(name, &plan->preloads) {
 		if (!is_hook_library(*name) && strcmp(*name, PROVIDER_LIBRARY) != 0)
 			message_fatal(
@@ -87,7 +95,7 @@ process_list attachment_processes(const struct attachment *attachment)
 static bool has_ended(const struct candidate *member)
 {
 	if (member->watcher < 0)
-		return !*proc_status(member->pid, "VmSize:").text;
+		return proc_has_ended(member->pid);
 	return poll(&(struct pollfd){ member->watcher, POLLIN, 0 }, 1, 0) > 0;
 }
 
@@ -108,7 +116,7 @@ static void add_new_descendants(struct attachment *attachment,
 
 	vector_for_each(process, &all) {
 		if (!process->is_zombie && !find_member(attachment, process->pid) &&
-		    !proc_has_mapped(process->pid, recording->notes.path))
+		    !proc_has_mapped(process->pid, recording->notes.mapping_name))
 			add_member(attachment, process->pid, false, recording->plan);
 	}
 	vector_deinit(&all);
@@ -147,7 +155,7 @@ void attachment_join(struct attachment *attachment, struct live_recording *recor
 				struct candidate refused = *member;
 
 				process_notes_end(&recording->notes);
-				attachment_leave(attachment, recording->notes.path);
+				attachment_leave(attachment, recording->notes.mapping_name);
 				refusal_end_tool(refused.pid, refused.refusal);
 			}
 			if (member->refusal.cause && !has_ended(member))
@@ -198,6 +206,81 @@ void attachment_check_tracer(const struct attachment *attachment, struct live_re
 	}
 }
 
+static void hold_files_of(struct attachment *attachment, pid_t pid)
+{
+	mapping_list mappings = proc_mappings(pid);
+	process_module_list modules = process_modules_open(pid, &mappings, false);
+
+	vector_for_each(module, &modules) {
+		struct stat status;
+
+		if (attachment->files.count < MOST_OPEN_FILES && !fstat(module->file, &status) &&
+		    !(*hash_map_slot(&attachment->held_inodes,
+				     hash_pair(status.st_dev, status.st_ino)))++) {
+			vector_push(&attachment->files, module->file);
+			module->file = -1;
+		}
+	}
+	process_modules_close(&modules);
+	proc_mappings_deinit(&mappings);
+}
+
+void attachment_find_replaced_files(struct attachment *attachment, struct outcome *outcome)
+{
+	size_t kept = 0;
+
+	vector_for_each(member, &attachment->members) {
+		if (!member->refusal.cause && !has_ended(member))
+			hold_files_of(attachment, member->pid);
+	}
+	vector_for_each(file, &attachment->files) {
+		struct stat status;
+		char *link = xformat("/proc/self/fd/%d", *file), *path = realpath(link, NULL);
+
+		/* A file that has other links has still lost the name by which the trace knows it.
+		 */
+		if (!path || stat(path, &status))
+			vector_push(&outcome->replaced_files, *file);
+		else
+			attachment->files.items[kept++] = *file;
+		free(path);
+		free(link);
+	}
+	attachment->files.count = kept;
+}
+
+/* As linux/pidfd.h has it from Linux 6.15 on. */
+struct ended_process {
+	uint64_t mask, cgroup;
+	uint32_t ids[11];
+	int32_t wait_status;
+};
+
+#define GET_PROCESS_INFO _IOWR(0xff, 11, struct ended_process)
+#define INFO_HAS_EXIT 8
+
+/* An older kernel tells only until the parent has collected the process. */
+static int wait_status_of(const struct candidate *member)
+{
+	struct ended_process info = { .mask = INFO_HAS_EXIT };
+	struct running_process process;
+
+	if (process_read(member->pid, &process) && process.is_zombie)
+		return process.wait_status;
+	return !ioctl(member->watcher, GET_PROCESS_INFO, &info) && info.mask & INFO_HAS_EXIT
+		       ? info.wait_status
+		       : 0;
+}
+
+void attachment_check_ends(const struct attachment *attachment, struct live_recording *recording)
+{
+	vector_for_each(member, &attachment->members) {
+		if (member->is_named && has_ended(member))
+			remarks_add_death(&recording->notes, &recording->outcome.health,
+					  member->name, member->pid, wait_status_of(member));
+	}
+}
+
 /* It may have installed a filter since it joined. */
 static enum visit_result order_to_leave(const struct attachment *attachment, pid_t pid,
 					int patience)
@@ -209,14 +292,14 @@ static enum visit_result order_to_leave(const struct attachment *attachment, pid
 							    attachment->library, &order, patience);
 }
 
-static bool is_holding_pool(const struct attachment *attachment, pid_t pid, const char *state_path)
+static bool is_holding_pool(const struct attachment *attachment, pid_t pid, const char *pool_name)
 {
-	return proc_has_mapped(pid, state_path) && proc_has_mapped(pid, attachment->library);
+	return proc_has_mapped(pid, pool_name) && proc_has_mapped(pid, attachment->library);
 }
 
 /* They may have been orphaned, so they are known by the recording's file, which they have mapped.
  */
-static void release_new_children(const struct attachment *attachment, const char *state_path)
+static void release_new_children(const struct attachment *attachment, const char *pool_name)
 {
 	int64_t deadline = clock_milliseconds() + LEAVING_MILLISECONDS;
 	DIR *processes = opendir("/proc");
@@ -226,17 +309,17 @@ static void release_new_children(const struct attachment *attachment, const char
 		pid_t pid = (pid_t) strtol(entry->d_name, NULL, 10);
 
 		if (pid && !find_member(attachment, pid) &&
-		    is_holding_pool(attachment, pid, state_path))
+		    is_holding_pool(attachment, pid, pool_name))
 			order_to_leave(attachment, pid, CHILD_MILLISECONDS);
 	}
 	if (processes)
 		closedir(processes);
 }
 
-void attachment_leave(struct attachment *attachment, const char *state_path)
+void attachment_leave(struct attachment *attachment, const char *pool_name)
 {
 	vector_for_each(member, &attachment->members) {
-		if (is_holding_pool(attachment, member->pid, state_path) &&
+		if (is_holding_pool(attachment, member->pid, pool_name) &&
 		    order_to_leave(attachment, member->pid,
 				   member->is_named ? LEAVING_MILLISECONDS : CHILD_MILLISECONDS) ==
 			    VISIT_FOUND_NO_SAFE_POINT &&
@@ -245,7 +328,7 @@ void attachment_leave(struct attachment *attachment, const char *state_path)
 				"process %d records nothing more, but was not at a safe point to give its buffers back. The next --pid frees them.",
 				(int) member->pid);
 	}
-	release_new_children(attachment, state_path);
+	release_new_children(attachment, pool_name);
 	vector_for_each(member, &attachment->members) {
 		if (member->watcher >= 0)
 			close(member->watcher);
@@ -254,4 +337,8 @@ void attachment_leave(struct attachment *attachment, const char *state_path)
 			free(member->refusal.cause);
 	}
 	vector_deinit(&attachment->members);
+	vector_for_each(file, &attachment->files)
+		close(*file);
+	vector_deinit(&attachment->files);
+	hash_map_deinit(&attachment->held_inodes);
 }

@@ -3,11 +3,14 @@
 #define TOOL_RECORD_ATTACH_ATTACHMENT_H
 
 #include "tool/record/attach/joining.h"
+#include "tool/util/hash_map.h"
 
 struct attachment {
 	const struct process_reader *reader;
 	const char *library;	/* the name of the one of ours that they load */
 	candidate_list members; /* first those that the user has named */
+	VECTOR(int) files;	/* of their modules, open in case they are replaced on disk */
+	struct hash_map held_inodes;
 };
 
 /* These two end the tool if a named process cannot join. The first does not touch any process. */
@@ -26,7 +29,14 @@ bool attachment_has_ended(const struct attachment *attachment);
 /* Adds a gap for each that has lost the tracer, or has loaded lttng-ust since it joined. */
 void attachment_check_tracer(const struct attachment *attachment, struct live_recording *recording);
 
+/* Opens the files of the modules that they have now. Moves all that have been deleted to the
+ * outcome. */
+void attachment_find_replaced_files(struct attachment *attachment, struct outcome *outcome);
+
+/* Adds a remark for each named process that a signal has killed, as far as Linux still tells. */
+void attachment_check_ends(const struct attachment *attachment, struct live_recording *recording);
+
 /* Once the recording is over: has the processes and their new children give the pool back. */
-void attachment_leave(struct attachment *attachment, const char *state_path);
+void attachment_leave(struct attachment *attachment, const char *pool_name);
 
 #endif

@@ -3,13 +3,15 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/format/tracer_library.h"
+#include "common/recording/pool_request.h"
 #include "tool/coverage/obstacles.h"
 #include "tool/plan/environment.h"
-#include "tool/record/attach/proc_files.h"
 #include "tool/record/attach/visit.h"
 #include "tool/system/path.h"
+#include "tool/system/proc_files.h"
 #include "tool/util/clock.h"
 
 #define PRELOAD_SETTING "LD_PRELOAD="
@@ -26,10 +28,10 @@ enum {
 static struct attach_order make_order(const struct live_recording *recording, enum attach_step step)
 {
 	string_list settings = environment_for_program(recording->plan, recording->user.daemon.home,
-						       recording->notes.path);
+						       recording->notes.server.path);
 	struct attach_order order = { .version = ATTACH_VERSION, .step = step };
 
-	snprintf(order.state_path, sizeof(order.state_path), "%s", recording->notes.path);
+	snprintf(order.state_path, sizeof(order.state_path), "%s", recording->notes.server.path);
 	vector_for_each(setting, &settings) {
 		if (string_starts_with(*setting, PRELOAD_SETTING))
 			snprintf(order.libraries, sizeof(order.libraries), "%s",
@@ -41,7 +43,7 @@ static struct attach_order make_order(const struct live_recording *recording, en
 
 static struct refusal explain_visit(pid_t pid, enum visit_result result, const char *library)
 {
-	if (!*proc_status(pid, "VmSize:").text)
+	if (proc_has_ended(pid))
 		return (struct refusal){ xstrdup("it has ended"), "Choose another process." };
 	if (result == VISIT_FOUND_NO_SAFE_POINT)
 		return (struct refusal){
@@ -51,10 +53,15 @@ static struct refusal explain_visit(pid_t pid, enum visit_result result, const c
 	if (result == VISIT_COULD_NOT_LOAD)
 		return (struct refusal){
 			xformat("it could not load %s", library),
-			"Check that it has a descriptor free and runs on this machine's glibc, and that AppArmor or SELinux lets it map our libraries."
+			"Check that it has a descriptor free and runs on this machine's glibc, that it has 12 MiB left under ulimit -l if it has called mlockall, and that AppArmor or SELinux lets it map our libraries."
+		};
+	if (result == VISIT_COULD_NOT_START_THREAD)
+		return (struct refusal){
+			xstrdup("it could not start a thread, which we need for a moment"),
+			"Raise its limit on threads (ulimit -u, or systemd's TasksMax), or start it under record."
 		};
 	return (struct refusal){
-		xstrdup("it ran another program, or did not come back from our call within a minute"),
+		xstrdup("it ran another program, or one of its threads kept the loader's or the allocator's lock for seconds. It runs on"),
 		TRY_AGAIN
 	};
 }
@@ -83,7 +90,8 @@ static void carry_out(struct candidate *candidate, enum attach_step step,
 			      candidate->is_named ? NAMED_MILLISECONDS : DESCENDANT_MILLISECONDS);
 
 	/* A program that was just being started may have joined by itself. */
-	if (!candidate->is_named && proc_has_mapped(candidate->pid, order.state_path))
+	if (!candidate->is_named &&
+	    proc_has_mapped(candidate->pid, joining->recording->notes.mapping_name))
 		return;
 	if (result != VISIT_ANSWERED)
 		candidate->refusal = explain_visit(candidate->pid, result, joining->library);
@@ -131,15 +139,26 @@ static void prepare(struct candidate *candidate, const struct joining *joining)
 static bool track_once_registered(const struct session *session, pid_t pid, int64_t deadline)
 {
 	while (!session_can_reach(session, pid)) {
-		if (clock_milliseconds() > deadline || !*proc_status(pid, "VmSize:").text)
+		if (clock_milliseconds() > deadline || proc_has_ended(pid))
 			return false;
 		poll(NULL, 0, PAUSE_MILLISECONDS);
 	}
 	return session_track(session, pid);
 }
 
+/* The server lets in only the users that it knows, or that one of those has named. */
+static void admit_user_of(pid_t pid, const struct live_recording *recording)
+{
+	const int pool = pool_request_send(recording->notes.server.path, proc_identity(pid).user,
+					   NO_NOTE, true);
+
+	if (pool >= 0)
+		close(pool);
+}
+
 static void join(struct candidate *candidate, const struct joining *joining, int64_t deadline)
 {
+	admit_user_of(candidate->pid, joining->recording);
 	if (candidate->needs_session && !candidate->is_unheard)
 		candidate->is_unheard = !track_once_registered(&joining->recording->shared,
 							       candidate->pid, deadline);

@@ -6,24 +6,13 @@
 
 #include "common/format/tracer_library.h"
 #include "common/recording/attach_order.h"
-#include "tool/record/attach/proc_files.h"
 #include "tool/system/path.h"
+#include "tool/system/proc_files.h"
 #include "tool/util/strings.h"
 
 static bool is_named(const struct process_module *module, const char *pattern)
 {
 	return !fnmatch(pattern, path_base_name(module->path), FNM_EXTMATCH);
-}
-
-/* A process also maps files as data, and even libraries. */
-static bool has_code(const struct process_module *module, const mapping_list *mappings)
-{
-	vector_for_each(mapping, mappings) {
-		if (mapping->is_executable && mapping->start >= module->start &&
-		    mapping->start < module->end)
-			return true;
-	}
-	return false;
 }
 
 static bool is_program(const struct landmarks *landmarks, const struct process_module *module)
@@ -49,7 +38,7 @@ static enum code_owner classify(struct landmarks *landmarks, const struct proces
 	landmarks->has_sanitizer |= is_named(module, "lib@([atl]san.so|clang_rt.)*");
 	if (tracer_library_of(module->path))
 		return is_hook_library(module->path) ? CODE_OF_HOOKS : CODE_OFF_LIMITS;
-	if (!landmarks->reader->find_function(module, "malloc"))
+	if (!process_view_find_function(&landmarks->view, module, "malloc"))
 		return CODE_OF_PROGRAM;
 	landmarks->has_own_malloc |= is_program(landmarks, module);
 	return CODE_OFF_LIMITS;
@@ -80,7 +69,8 @@ static uintptr_t find_signal_return(const struct landmarks *landmarks, const map
 /* __errno_location begins by loading or adding it: mov DISTANCE(%rip), %rax */
 static intptr_t find_errno_offset(const struct landmarks *landmarks)
 {
-	uintptr_t function = landmarks->reader->find_function(landmarks->libc, "__errno_location");
+	uintptr_t function =
+		process_view_find_function(&landmarks->view, landmarks->libc, "__errno_location");
 	unsigned char code[32];
 	intptr_t offset;
 	int32_t distance;
@@ -106,18 +96,22 @@ void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process
 {
 	mapping_list mappings = proc_mappings(pid);
 
-	*landmarks = (struct landmarks){ .pid = pid, .reader = reader, .library = library };
-	reader->open(&landmarks->view, pid);
+	*landmarks = (struct landmarks){ .pid = pid, .library = library };
+	process_view_init(&landmarks->view, pid, &mappings, reader);
 	vector_for_each(module, &landmarks->view.modules)
-		vector_push(&landmarks->owners, has_code(module, &mappings)
-							? classify(landmarks, module)
-							: CODE_OFF_LIMITS);
+		vector_push(&landmarks->owners, classify(landmarks, module));
 	if (landmarks->ours)
-		landmarks->attach_function =
-			reader->find_function(landmarks->ours, ATTACH_FUNCTION);
+		landmarks->attach_function = process_view_find_function(
+			&landmarks->view, landmarks->ours, ATTACH_FUNCTION);
 	if (landmarks->libc) {
-		landmarks->dlopen = reader->find_function(landmarks->libc, "dlopen");
-		landmarks->syscall = reader->find_function(landmarks->libc, "syscall");
+		landmarks->dlopen =
+			process_view_find_function(&landmarks->view, landmarks->libc, "dlopen");
+		landmarks->syscall =
+			process_view_find_function(&landmarks->view, landmarks->libc, "syscall");
+		landmarks->pthread_create = process_view_find_function(
+			&landmarks->view, landmarks->libc, "pthread_create");
+		landmarks->sched_yield = process_view_find_function(&landmarks->view,
+								    landmarks->libc, "sched_yield");
 		landmarks->signal_return = find_signal_return(landmarks, &mappings);
 		landmarks->errno_offset = find_errno_offset(landmarks);
 	}
@@ -126,7 +120,7 @@ void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process
 
 void landmarks_deinit(struct landmarks *landmarks)
 {
-	landmarks->reader->close(&landmarks->view);
+	process_view_deinit(&landmarks->view);
 	vector_deinit(&landmarks->owners);
 }
 

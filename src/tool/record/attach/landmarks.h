@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "tool/model/process_reader.h"
+#include "tool/record/attach/process_view.h"
 
 enum code_owner {
 	CODE_OF_PROGRAM,
@@ -16,13 +16,12 @@ enum code_owner {
 /* What is not there is NULL or 0. */
 struct landmarks {
 	pid_t pid;
-	const struct process_reader *reader;
 	const char *library; /* the name of the one of ours that is to be called */
 	struct process_view view;
 	VECTOR(enum code_owner) owners; /* of each module */
 	const struct process_module *libc, *ours;
 	bool has_loader, has_sanitizer, has_own_malloc;
-	uintptr_t dlopen, syscall, attach_function;
+	uintptr_t dlopen, syscall, pthread_create, sched_yield, attach_function;
 	uintptr_t signal_return; /* libc's code that ends a signal handler */
 	intptr_t errno_offset;	 /* from a thread's pointer */
 };

@@ -5,7 +5,10 @@ libattach_la_SOURCES = \
 	src/tool/record/attach/held_thread.c src/tool/record/attach/held_thread.h \
 	src/tool/record/attach/joining.c src/tool/record/attach/joining.h \
 	src/tool/record/attach/landmarks.c src/tool/record/attach/landmarks.h \
-	src/tool/record/attach/proc_files.c src/tool/record/attach/proc_files.h \
+	src/tool/record/attach/process_modules.c src/tool/record/attach/process_modules.h \
+	src/tool/record/attach/process_view.c src/tool/record/attach/process_view.h \
 	src/tool/record/attach/safe_point.c src/tool/record/attach/safe_point.h \
+	src/tool/record/attach/signal_frame.c src/tool/record/attach/signal_frame.h \
+	src/tool/record/attach/stack_room.c src/tool/record/attach/stack_room.h \
 	src/tool/record/attach/visit.c src/tool/record/attach/visit.h
 libattach_la_CFLAGS = $(librecord_la_CFLAGS)

@@ -1,15 +1,14 @@
 #include "tool/record/attach/safe_point.h"
 
-#include <dirent.h>
 #include <linux/futex.h>
 #include <string.h>
 #include <sys/syscall.h>
 
-#include "tool/record/attach/proc_files.h"
+#include "tool/record/attach/stack_room.h"
+#include "tool/system/proc_files.h"
+#include "tool/system/process_stat.h"
 
 enum {
-	DEEPEST_STACK = 4096,
-	NEEDED_STACK = 56 << 10,
 	SYSCALL_FUNCTION_SIZE = 64,
 	/* __libc_start_main and its helper, or clone and start_thread. */
 	OUTER_LIBC_FRAMES = 2,
@@ -81,8 +80,7 @@ static bool may_wait_in_hook(const struct landmarks *landmarks, const struct hel
 static bool is_stack_safe(const struct landmarks *landmarks, const struct held_thread *thread)
 {
 	static uintptr_t frames[DEEPEST_STACK];
-	unsigned end =
-		landmarks->reader->read_stack(&landmarks->view, thread->id, frames, DEEPEST_STACK);
+	unsigned end = process_view_read_stack(&landmarks->view, thread->registers, frames);
 	bool may_be_in_libc = is_waiting(landmarks, thread);
 
 	/* The program's _start. */
@@ -105,20 +103,6 @@ static bool is_stack_safe(const struct landmarks *landmarks, const struct held_t
 	return true;
 }
 
-static bool has_stack_room(const struct held_thread *thread)
-{
-	mapping_list mappings = proc_mappings(thread->id);
-	bool has_room = false;
-
-	vector_for_each(mapping, &mappings) {
-		if (thread->stack >= mapping->start && thread->stack < mapping->end)
-			has_room = thread->stack - mapping->start >= NEEDED_STACK ||
-				   !strcmp(mapping->name, "[stack]");
-	}
-	proc_mappings_deinit(&mappings);
-	return has_room;
-}
-
 static bool has_children(pid_t id)
 {
 	char *path = xformat("/proc/%d/task/%d/children", (int) id, (int) id);
@@ -129,49 +113,67 @@ static bool has_children(pid_t id)
 }
 
 static bool hold_if_safe(const struct landmarks *landmarks, pid_t id, bool spares_parents,
-			 struct held_thread *ret)
+			 size_t room, struct held_thread *ret)
 {
 	if ((spares_parents && has_children(id)) || !thread_hold(ret, id))
 		return false;
 	if (!(spares_parents && has_children(id)) &&
 	    (is_waiting(landmarks, ret) ||
 	     landmarks_owner(landmarks, ret->instruction) == CODE_OF_PROGRAM) &&
-	    is_stack_safe(landmarks, ret) && has_stack_room(ret))
+	    is_stack_safe(landmarks, ret) && thread_has_stack_room(ret, room))
 		return true;
 	thread_release(ret);
 	return false;
 }
 
-/* Without stopping it. A kernel that does not tell has them all running. */
-static bool seems_to_be(pid_t id, bool waiting)
+/* Without stopping it. -1 if it is running, or if the kernel does not tell. */
+static long current_call(pid_t id)
 {
 	struct proc_text call = proc_line(proc_path(id, "syscall").text, "");
-	bool is_running = !*call.text || *call.text == 'r' || *call.text == '-';
 
-	return waiting ? !is_running && is_waiting_call(strtol(call.text, NULL, 10)) : is_running;
+	return !*call.text || *call.text == 'r' ? -1 : strtol(call.text, NULL, 10);
+}
+
+static bool seems_to_be(pid_t id, bool waiting)
+{
+	const long call = current_call(id);
+
+	return waiting ? is_waiting_call(call) : call < 0;
+}
+
+bool thread_seems_to_write(pid_t id)
+{
+	const long call = current_call(id);
+
+	return call == SYS_write || call == SYS_writev || call == SYS_sendto ||
+	       call == SYS_sendmsg || call == SYS_sendmmsg || call == SYS_sendfile ||
+	       call == SYS_splice || *proc_status(id, "State:").text == 'D';
+}
+
+static bool is_alive(pid_t id)
+{
+	struct running_process thread;
+
+	return process_read(id, &thread) && thread.has_main_thread;
 }
 
 static bool find_among(const struct landmarks *landmarks, bool waiting, bool spares_parents,
-		       struct held_thread *ret)
+		       size_t room, struct held_thread *ret)
 {
-	DIR *threads = opendir(proc_path(landmarks->pid, "task").text);
+	thread_list threads = proc_threads(landmarks->pid);
 	bool is_found = false;
 
-	for (const struct dirent *entry; threads && !is_found && (entry = readdir(threads));) {
-		pid_t id = (pid_t) strtol(entry->d_name, NULL, 10);
-
-		is_found = id && seems_to_be(id, waiting) &&
-			   hold_if_safe(landmarks, id, spares_parents, ret);
-	}
-	if (threads)
-		closedir(threads);
+	for (size_t i = 0; !is_found && i < threads.count; i++)
+		is_found = is_alive(threads.items[i]) && seems_to_be(threads.items[i], waiting) &&
+			   hold_if_safe(landmarks, threads.items[i], spares_parents, room, ret);
+	vector_deinit(&threads);
 	return is_found;
 }
 
-bool safe_point_find(const struct landmarks *landmarks, bool spares_parents,
+bool safe_point_find(const struct landmarks *landmarks, bool spares_parents, size_t room,
 		     struct held_thread *ret)
 {
 	spares_parents &= strcmp(proc_status(landmarks->pid, "Threads:").text, "1") != 0;
-	return find_among(landmarks, true, spares_parents, ret) ||
-	       find_among(landmarks, false, spares_parents, ret);
+	return find_among(landmarks, true, spares_parents, room, ret) ||
+	       find_among(landmarks, false, spares_parents, room, ret);
 }

@@ -7,9 +7,12 @@
 /*
  * Looks at each thread once, at those that wait first. Returns whether it holds one. Threads with
  * children are best spared: the kernel gives a held thread's SIGCHLD to another, even if it is
- * ignored, and an epoll_wait there fails.
+ * ignored, and an epoll_wait there fails. The thread has that much room on its stack.
  */
-bool safe_point_find(const struct landmarks *landmarks, bool spares_parents,
+bool safe_point_find(const struct landmarks *landmarks, bool spares_parents, size_t room,
 		     struct held_thread *ret);
+
+/* Without stopping it: whether it is in a system call that would come back short if we did. */
+bool thread_seems_to_write(pid_t id);
 
 #endif

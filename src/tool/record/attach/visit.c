@@ -1,13 +1,18 @@
 #include "tool/record/attach/visit.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
+#include <sched.h>
 #include <signal.h>
+#include <stddef.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
+#include <sys/param.h>
 #include <unistd.h>
 
+#include "common/format/tracer_library.h"
 #include "tool/record/attach/safe_point.h"
+#include "tool/record/attach/stack_room.h"
 #include "tool/system/child_process.h"
 #include "tool/system/installation.h"
 #include "tool/system/path.h"
@@ -15,8 +20,16 @@
 #include "tool/util/message.h"
 
 enum {
-	/* More than the process waits for the daemon. */
-	LONGEST_VISIT_SECONDS = 60,
+	/* Beyond the search for a safe point. Only a thread that never stops takes that long. */
+	LONGEST_VISIT_SECONDS = 30,
+	START_MILLISECONDS = 2000,
+	/* More than lttng-ust waits for its daemons as it is loaded. */
+	CALL_MILLISECONDS = 5000,
+	ADOPTION_MILLISECONDS = 1000,
+	ENDING_MILLISECONDS = 1000,
+	/* Each has room for a signal's frame too, and the first for a handler that answers one. */
+	STACK_TO_START_THREAD = 20 << 10,
+	STACK_TO_LOAD = 56 << 10,
 	PAUSE_MICROSECONDS = 500,
 	/* The process may load libraries, or run another program, while we look. */
 	LANDMARK_MILLISECONDS = 500,
@@ -27,75 +40,231 @@ struct visit {
 	pid_t pid, sender;
 	const struct process_reader *reader;
 	char *library;
-	int64_t deadline;
+	int patience; /* in milliseconds */
 	struct attach_order order;
 	enum visit_result result;
 };
 
-static enum call_result call_at_safe_point(const struct landmarks *landmarks,
-					   const struct remote_call *call)
+static bool can_enter(const struct landmarks *landmarks)
 {
-	int64_t deadline = clock_milliseconds() + LANDMARK_MILLISECONDS;
-	enum call_result result = CALL_NOT_BEGUN;
-	struct held_thread thread;
-
-	while (result == CALL_NOT_BEGUN && clock_milliseconds() < deadline) {
-		if (safe_point_find(landmarks,
-				    deadline - clock_milliseconds() > LAST_RESORT_MILLISECONDS,
-				    &thread)) {
-			result = thread_call(&thread, landmarks, call);
-			thread_release(&thread);
-		} else {
-			usleep(PAUSE_MICROSECONDS);
-		}
-	}
-	return result;
+	return landmarks->dlopen && landmarks->pthread_create && landmarks->sched_yield &&
+	       landmarks->signal_return && landmarks->errno_offset;
 }
 
-static enum visit_result carry_order(struct visit *visit)
+static void find_landmarks(const struct visit *visit, struct landmarks *ret)
 {
-	for (bool has_opened = false;
-	     clock_milliseconds() < visit->deadline && getppid() == visit->sender;) {
-		struct remote_call call = { 0, &visit->order, sizeof(visit->order), 0 };
-		struct landmarks landmarks;
-		enum call_result result;
-		bool opens;
+	landmarks_init(ret, visit->pid, visit->reader, path_base_name(visit->library));
+}
 
-		landmarks_init(&landmarks, visit->pid, visit->reader,
-			       path_base_name(visit->library));
-		call.function = landmarks.attach_function;
-		opens = !call.function;
-		if (!landmarks.dlopen || !landmarks.signal_return || !landmarks.errno_offset)
+/* The preload library brings lttng-ust's threads in any case, and waits for a daemon. */
+static bool needs_own_thread(const struct visit *visit)
+{
+	return strcmp(proc_status(visit->pid, "Threads:").text, "1") != 0 ||
+	       !strcmp(path_base_name(visit->library), PRELOAD_LIBRARY);
+}
+
+/* The landmarks are to be freed whatever the result. VISIT_ANSWERED says that it holds a thread. */
+static enum visit_result borrow_thread(const struct visit *visit, struct landmarks *landmarks,
+				       struct held_thread *ret)
+{
+	const int64_t deadline = clock_milliseconds() + visit->patience;
+
+	for (;; landmarks_deinit(landmarks)) {
+		const int64_t stale_time = clock_milliseconds() + LANDMARK_MILLISECONDS;
+
+		find_landmarks(visit, landmarks);
+		if (!can_enter(landmarks))
 			return VISIT_UNFINISHED;
-		if (opens && (has_opened || visit->order.step == ATTACH_LEAVE))
+		if (!landmarks->attach_function && visit->order.step == ATTACH_LEAVE)
 			return VISIT_COULD_NOT_LOAD;
-		if (opens)
-			call = (struct remote_call){ landmarks.dlopen, visit->library,
-						     strlen(visit->library) + 1, RTLD_NOW };
-		result = call_at_safe_point(&landmarks, &call);
-		landmarks_deinit(&landmarks);
-		if (result == CALL_LOST)
-			return VISIT_UNFINISHED;
-		if (result == CALL_RETURNED && !opens)
-			return VISIT_ANSWERED;
-		has_opened |= result == CALL_RETURNED;
+		do {
+			const bool starts_thread = needs_own_thread(visit);
+
+			if (!safe_point_find(
+				    landmarks,
+				    stale_time - clock_milliseconds() > LAST_RESORT_MILLISECONDS,
+				    starts_thread ? STACK_TO_START_THREAD : STACK_TO_LOAD, ret))
+				usleep(PAUSE_MICROSECONDS);
+			else if (starts_thread == needs_own_thread(visit))
+				return VISIT_ANSWERED;
+			else
+				thread_release(ret);
+		} while (clock_milliseconds() < stale_time);
+		if (clock_milliseconds() >= deadline || getppid() != visit->sender)
+			return VISIT_FOUND_NO_SAFE_POINT;
 	}
-	return VISIT_FOUND_NO_SAFE_POINT;
+}
+
+/* The attributes are plain numbers, which every glibc lays out alike. */
+static enum call_result start_thread(const struct held_thread *borrowed,
+				     const struct landmarks *landmarks, size_t stack_size,
+				     pid_t *ret_id)
+{
+	struct creation {
+		pthread_t handle;
+		pthread_attr_t attributes;
+	} creation = { 0 };
+
+	pthread_attr_init(&creation.attributes);
+	pthread_attr_setdetachstate(&creation.attributes, PTHREAD_CREATE_DETACHED);
+	pthread_attr_setstacksize(&creation.attributes, stack_size);
+	return thread_call(borrowed, landmarks,
+			   &(struct remote_call){ .function = landmarks->pthread_create,
+						  .data = &creation,
+						  .size = sizeof(creation),
+						  .second = offsetof(struct creation, attributes),
+						  .is_second_in_data = true,
+						  .third = (long) landmarks->sched_yield,
+						  .milliseconds = START_MILLISECONDS,
+						  .when_overdue = OVERDUE_BACKS_OUT,
+						  .ret_new_thread = ret_id });
+}
+
+/* Gives the borrowed thread back, and holds the new one in its place. */
+static enum visit_result change_to_own_thread(struct held_thread *thread,
+					      const struct landmarks *landmarks)
+{
+	/* The program's thread-local variables come out of it, and may be large. */
+	static const size_t stack_sizes[] = { 1 << 20, 64 << 20 };
+	enum call_result result = CALL_RETURNED;
+	pid_t id = 0;
+
+	for (size_t i = 0; result == CALL_RETURNED && !id && i < ARRAY_SIZE(stack_sizes); i++)
+		result = start_thread(thread, landmarks, stack_sizes[i], &id);
+	thread_release(thread);
+	if (result != CALL_RETURNED)
+		return VISIT_UNFINISHED;
+	if (!id)
+		return VISIT_COULD_NOT_START_THREAD;
+	/* It has the borrowed thread's priority, and must not keep a real-time loop from running.
+	 */
+	sched_setscheduler(id, SCHED_OTHER, &(struct sched_param){ 0 });
+	if (!thread_hold_new(thread, id))
+		return VISIT_UNFINISHED;
+	return thread_has_stack_room(thread, STACK_TO_LOAD) ? VISIT_ANSWERED
+							    : VISIT_COULD_NOT_START_THREAD;
+}
+
+static enum visit_result give_order(struct visit *visit, const struct held_thread *thread,
+				    struct landmarks *landmarks, bool is_own_thread)
+{
+	struct remote_call call = { .function = landmarks->dlopen,
+				    .data = visit->library,
+				    .size = strlen(visit->library) + 1,
+				    .second = RTLD_NOW,
+				    .milliseconds = CALL_MILLISECONDS,
+				    .when_overdue =
+					    is_own_thread ? OVERDUE_RUNS_ON : OVERDUE_BACKS_OUT };
+
+	if (!landmarks->attach_function) {
+		if (thread_call(thread, landmarks, &call) != CALL_RETURNED)
+			return VISIT_UNFINISHED;
+		landmarks_deinit(landmarks);
+		find_landmarks(visit, landmarks);
+		if (!landmarks->attach_function)
+			return VISIT_COULD_NOT_LOAD;
+	}
+	call.function = landmarks->attach_function;
+	call.data = &visit->order;
+	call.size = sizeof(visit->order);
+	return thread_call(thread, landmarks, &call) == CALL_RETURNED ? VISIT_ANSWERED
+								      : VISIT_UNFINISHED;
+}
+
+static void await_end_of_thread(pid_t id)
+{
+	const int64_t deadline = clock_milliseconds() + ENDING_MILLISECONDS;
+
+	while (process_read(id, &(struct running_process){ 0 }) && clock_milliseconds() < deadline)
+		usleep(PAUSE_MICROSECONDS);
+}
+
+/* Returns CALL_RETURNED if there is no need to ask it again. */
+static enum call_result adopt_thread(const struct visit *visit, const struct landmarks *landmarks,
+				     pid_t id)
+{
+	enum call_result result = CALL_RETURNED;
+	struct thread_order order = { .is_done = true };
+	struct running_process state;
+	struct held_thread thread;
+
+	if (!process_read(id, &state) || !state.has_main_thread)
+		return CALL_RETURNED;
+	if (thread_seems_to_write(id) || !thread_hold(&thread, id))
+		return CALL_NOT_BEGUN;
+	order.stack_pointer = thread.stack;
+	if (thread_is_libcs(&thread, visit->pid))
+		result = thread_call(
+			&thread, landmarks,
+			&(struct remote_call){ .function = visit->order.thread_function,
+					       .data = &order,
+					       .size = sizeof(order),
+					       .stack_top = visit->order.thread_stack_top,
+					       .milliseconds = CALL_MILLISECONDS });
+	thread_release(&thread);
+	return result == CALL_RETURNED && !order.is_done ? CALL_NOT_BEGUN : result;
+}
+
+/*
+ * Only a thread itself can get a stack for samples, and a signal that asked it to would land on a
+ * stack of unknown size. A thread that we do not get to keeps its time as unsampled.
+ */
+static void adopt_threads(const struct visit *visit, const struct landmarks *landmarks)
+{
+	thread_list waiting = proc_threads(visit->pid);
+
+	for (int64_t deadline = INT64_MAX; waiting.count && clock_milliseconds() < deadline;) {
+		size_t kept = 0;
+
+		vector_for_each(id, &waiting) {
+			const enum call_result result = adopt_thread(visit, landmarks, *id);
+
+			/* That thread may still be on the stack that all of them use. */
+			if (result == CALL_LOST || getppid() != visit->sender)
+				waiting.count = kept = 0;
+			else if (result != CALL_RETURNED)
+				waiting.items[kept++] = *id;
+		}
+		waiting.count = kept;
+		deadline = MIN(deadline, clock_milliseconds() + ADOPTION_MILLISECONDS);
+		usleep(PAUSE_MICROSECONDS);
+	}
+	vector_deinit(&waiting);
+}
+
+static void carry_order(struct visit *visit)
+{
+	struct landmarks landmarks;
+	struct held_thread thread;
+	enum visit_result result = borrow_thread(visit, &landmarks, &thread);
+	const bool has_own_thread = result == VISIT_ANSWERED && needs_own_thread(visit);
+
+	if (has_own_thread)
+		result = change_to_own_thread(&thread, &landmarks);
+	if (result == VISIT_ANSWERED) {
+		result = give_order(visit, &thread, &landmarks, has_own_thread);
+		thread_release(&thread);
+		if (has_own_thread && result != VISIT_UNFINISHED)
+			await_end_of_thread(thread.id);
+	}
+	visit->result = result;
+	if (result == VISIT_ANSWERED && visit->order.thread_function)
+		adopt_threads(visit, &landmarks);
+	landmarks_deinit(&landmarks);
 }
 
 static _Noreturn void be_visitor(struct visit *visit)
 {
 	sigset_t signals;
 
-	setsid();
-	prctl(PR_SET_NAME, "lttng-attach");
-	sigfillset(&signals);
-	sigdelset(&signals, SIGALRM);
-	sigprocmask(SIG_SETMASK, &signals, NULL);
+	process_leave_terminal("lttng-attach");
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGALRM);
+	sigprocmask(SIG_UNBLOCK, &signals, NULL);
 	signal(SIGALRM, SIG_DFL);
-	alarm(LONGEST_VISIT_SECONDS);
+	alarm(visit->patience / 1000 + LONGEST_VISIT_SECONDS);
 	process_drop_descriptors(-1, -1);
-	visit->result = carry_order(visit);
+	carry_order(visit);
 	_exit(0);
 }
 
@@ -113,7 +282,7 @@ enum visit_result visit_process(pid_t pid, const struct process_reader *reader, 
 				 .sender = getpid(),
 				 .reader = reader,
 				 .library = installation_require_library(library),
-				 .deadline = clock_milliseconds() + patience_milliseconds,
+				 .patience = patience_milliseconds,
 				 .order = *order };
 	visitor = process_fork();
 	if (!visitor)

@@ -1,6 +1,10 @@
 /*
  * Carries an order into a running process, loading our library first if need be. A child of ours
  * does it, which neither Ctrl-Z nor our own death stops half-way.
+ *
+ * Loading takes the loader's lock, whose holder may be waiting for one of the program's. So where
+ * there are several threads, the borrowed one only starts a thread of our own, which holds no lock,
+ * does the rest, and ends. A process's only thread has nobody to wait for, and does it all.
  */
 #ifndef TOOL_RECORD_ATTACH_VISIT_H
 #define TOOL_RECORD_ATTACH_VISIT_H
@@ -13,6 +17,7 @@ enum visit_result {
 	VISIT_ANSWERED,
 	VISIT_FOUND_NO_SAFE_POINT,
 	VISIT_COULD_NOT_LOAD,
+	VISIT_COULD_NOT_START_THREAD,
 };
 
 enum visit_result visit_process(pid_t pid, const struct process_reader *reader, const char *library,

@@ -1,12 +1,12 @@
 /* What /proc says of a process. */
-#ifndef TOOL_RECORD_ATTACH_PROC_FILES_H
-#define TOOL_RECORD_ATTACH_PROC_FILES_H
+#ifndef TOOL_SYSTEM_PROC_FILES_H
+#define TOOL_SYSTEM_PROC_FILES_H
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "tool/util/vector.h"
+#include "tool/system/identity.h"
 
 struct proc_text {
 	char text[256];
@@ -17,13 +17,26 @@ struct proc_text {
 struct proc_text proc_line(const char *path, const char *beginning);
 /* The same for a line of the status of a process, such as "State:". */
 struct proc_text proc_status(pid_t pid, const char *name);
+/* Of a living thread, since most files are empty for a main thread that has ended. */
 struct proc_text proc_path(pid_t pid, const char *name);
+
+/* Whether all of its threads have ended, even if its parent has yet to collect it. */
+bool proc_has_ended(pid_t pid);
+
+/* Root's if it can become root, and else its saved ids. */
+struct identity proc_identity(pid_t pid);
+
+typedef VECTOR(pid_t) thread_list;
+
+thread_list proc_threads(pid_t pid);
+
 /* A variable of the environment that it began with, or NULL. The caller frees it. */
 char *proc_variable(pid_t pid, const char *name);
 
 struct proc_mapping {
 	uintptr_t start, end;
-	bool is_executable;
+	uint64_t offset, device, inode;
+	bool is_readable, is_executable;
 	char *name;
 };
 

@@ -1,18 +1,60 @@
-#include "tool/record/attach/proc_files.h"
+#include "tool/system/proc_files.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "tool/system/process_stat.h"
 #include "tool/util/strings.h"
 
-struct proc_text proc_path(pid_t pid, const char *name)
+static struct proc_text plain_path(pid_t id, const char *name)
 {
 	struct proc_text path;
 
-	snprintf(path.text, sizeof(path.text), "/proc/%d/%s", (int) pid, name);
+	snprintf(path.text, sizeof(path.text), "/proc/%d/%s", (int) id, name);
 	return path;
+}
+
+thread_list proc_threads(pid_t pid)
+{
+	DIR *listing = opendir(plain_path(pid, "task").text);
+	thread_list threads = { 0 };
+
+	for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+		if (*entry->d_name != '.')
+			vector_push(&threads, (pid_t) strtol(entry->d_name, NULL, 10));
+	}
+	if (listing)
+		closedir(listing);
+	return threads;
+}
+
+struct proc_text proc_path(pid_t pid, const char *name)
+{
+	struct running_process process;
+
+	if (process_read(pid, &process) && !process.has_main_thread) {
+		thread_list threads = proc_threads(pid);
+
+		/* The oldest is the likeliest to stay. */
+		pid = threads.count > 1 ? threads.items[1] : pid;
+		vector_deinit(&threads);
+	}
+	return plain_path(pid, name);
+}
+
+/* /proc may hide a process that runs. */
+bool proc_has_ended(pid_t pid)
+{
+	struct running_process process;
+
+	return process_read(pid, &process) ? process.is_zombie
+					   : pid <= 0 || (kill(pid, 0) && errno == ESRCH);
 }
 
 struct proc_text proc_line(const char *path, const char *beginning)
@@ -40,6 +82,23 @@ struct proc_text proc_status(pid_t pid, const char *name)
 	return proc_line(proc_path(pid, "status").text, name);
 }
 
+/* The line has the real id, the effective one and the saved one. */
+static unsigned lasting_id(pid_t pid, const char *name)
+{
+	struct proc_text line = proc_status(pid, name);
+	char *rest = line.text;
+	unsigned long id = UINT_MAX;
+
+	for (int i = 0; i < 3 && id && *rest; i++)
+		id = strtoul(rest, &rest, 10);
+	return id;
+}
+
+struct identity proc_identity(pid_t pid)
+{
+	return (struct identity){ lasting_id(pid, "Uid:"), lasting_id(pid, "Gid:") };
+}
+
 char *proc_variable(pid_t pid, const char *name)
 {
 	FILE *file = fopen(proc_path(pid, "environ").text, "re");
@@ -62,11 +121,12 @@ static struct proc_mapping parse_mapping(char *line)
 	struct proc_mapping mapping = { .start = strtoull(line, &line, 16) };
 
 	mapping.end = strtoull(line + 1, &line, 16);
+	mapping.is_readable = line[1] == 'r';
 	mapping.is_executable = line[3] == 'x';
-	for (int field = 0; field < 4; field++) {
-		line += strspn(line, " ");
-		line += strcspn(line, " \n");
-	}
+	mapping.offset = strtoull(line + strlen(" rwxp"), &line, 16);
+	mapping.device = strtoull(line, &line, 16) << 32;
+	mapping.device |= strtoull(line + 1, &line, 16);
+	mapping.inode = strtoull(line, &line, 10);
 	line += strspn(line, " ");
 	mapping.name = xformat("%.*s", (int) strcspn(line, "\n"), line);
 	return mapping;

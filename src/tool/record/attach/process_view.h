@@ -1,0 +1,30 @@
+/*
+ * A running process's modules at one moment. Their files and its stacks are the process's own work,
+ * so a child without privileges parses them, and answers our questions.
+ */
+#ifndef TOOL_RECORD_ATTACH_PROCESS_VIEW_H
+#define TOOL_RECORD_ATTACH_PROCESS_VIEW_H
+
+#include "tool/record/attach/process_modules.h"
+
+enum {
+	DEEPEST_STACK = 4096
+};
+
+struct process_view {
+	process_module_list modules;
+	pid_t child;
+	int socket;
+};
+
+void process_view_init(struct process_view *view, pid_t pid, const mapping_list *mappings,
+		       const struct process_reader *reader);
+void process_view_deinit(struct process_view *view);
+
+/* As in process_reader.h. Both give 0 once the child has failed. */
+uintptr_t process_view_find_function(const struct process_view *view,
+				     const struct process_module *module, const char *name);
+unsigned process_view_read_stack(const struct process_view *view, const uint64_t *registers,
+				 uintptr_t frames[DEEPEST_STACK]);
+
+#endif

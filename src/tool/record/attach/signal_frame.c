@@ -1,0 +1,134 @@
+#include "tool/record/attach/signal_frame.h"
+
+#ifdef __x86_64__
+
+#include <cpuid.h>
+#include <elf.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/ptrace.h>
+#include <sys/uio.h>
+
+#include "tool/system/proc_files.h"
+
+enum {
+	SYSCALL_INSTRUCTION_SIZE = 2,
+	/* Of the area that XSAVE writes. */
+	VECTORS_DESCRIPTION = 464,
+	VECTORS_IN_USE = 512,
+	SMALLEST_VECTORS = 576,
+	VECTORS_ALIGNMENT = 64,
+};
+
+struct signal_frame {
+	uintptr_t return_address;
+	ucontext_t context;
+};
+
+bool call_will_restart(const struct user_regs_struct *registers)
+{
+	long error = -(long) registers->rax;
+
+	return (long) registers->orig_rax >= 0 && error >= RESTARTS_IF_HANDLER_SAYS &&
+	       error <= RESTARTS_WITH_TIME_LEFT;
+}
+
+bool thread_context_save(pid_t id, struct thread_context *ret)
+{
+	struct iovec vectors = { ret->vectors, sizeof(ret->vectors) };
+	bool is_saved = !ptrace(PTRACE_GETREGS, id, NULL, &ret->registers) &&
+			!ptrace(PTRACE_GETSIGMASK, id, sizeof(ret->blocked), &ret->blocked) &&
+			!ptrace(PTRACE_GETREGSET, id, (long) NT_X86_XSTATE, &vectors);
+
+	ret->vectors_size = vectors.iov_len;
+	return is_saved;
+}
+
+/* If the vectors cannot be set, the thread goes on to return through the frame. */
+void thread_context_restore(pid_t id, struct thread_context *context)
+{
+	if (ptrace(PTRACE_SETREGSET, id, (long) NT_X86_XSTATE,
+		   &(struct iovec){ context->vectors, context->vectors_size }))
+		return;
+	ptrace(PTRACE_SETSIGMASK, id, sizeof(context->blocked), &context->blocked);
+	ptrace(PTRACE_SETREGS, id, NULL, &context->registers);
+}
+
+/* ptrace's area has room for every feature, and a handler's only for those that the thread may use.
+ */
+static size_t describe_vectors(char *vectors)
+{
+	struct _fpx_sw_bytes description = { .magic1 = FP_XSTATE_MAGIC1,
+					     .xstate_size = SMALLEST_VECTORS };
+	const uint32_t end_mark = FP_XSTATE_MAGIC2;
+
+	memcpy(&description.xstate_bv, vectors + VECTORS_IN_USE, sizeof(description.xstate_bv));
+	for (unsigned feature = 2, size, offset, unused; feature < 64; feature++) {
+		if (description.xstate_bv >> feature & 1) {
+			__cpuid_count(0xd, feature, size, offset, unused, unused);
+			description.xstate_size = MAX(description.xstate_size, offset + size);
+		}
+	}
+	/* x87 and SSE, whose control words count even when their registers are unused. */
+	description.xstate_bv |= 3;
+	description.extended_size = description.xstate_size + sizeof(end_mark);
+	memcpy(vectors + VECTORS_DESCRIPTION, &description, sizeof(description));
+	memcpy(vectors + description.xstate_size, &end_mark, sizeof(end_mark));
+	return description.extended_size;
+}
+
+static void describe_registers(greg_t *out, struct user_regs_struct in)
+{
+	/* The kernel restarts no call after a signal's return, so the frame does it. */
+	if (call_will_restart(&in)) {
+		in.rax = in.orig_rax;
+		in.rip -= SYSCALL_INSTRUCTION_SIZE;
+	}
+	const unsigned long long values[] = { in.r8,
+					      in.r9,
+					      in.r10,
+					      in.r11,
+					      in.r12,
+					      in.r13,
+					      in.r14,
+					      in.r15,
+					      in.rdi,
+					      in.rsi,
+					      in.rbp,
+					      in.rbx,
+					      in.rdx,
+					      in.rax,
+					      in.rcx,
+					      in.rsp,
+					      in.rip,
+					      in.eflags,
+					      in.cs | in.ss << 48 };
+
+	memcpy(out, values, sizeof(values));
+}
+
+uintptr_t signal_frame_push(pid_t id, uintptr_t top, const struct thread_context *context,
+			    uintptr_t return_address)
+{
+	/* The kernel ignores an alternate stack that is not valid, and keeps the thread's own. */
+	struct signal_frame frame = { return_address,
+				      { .uc_stack.ss_flags = SS_ONSTACK | SS_DISABLE } };
+	char vectors[LARGEST_VECTORS + FP_XSTATE_MAGIC2_SIZE];
+	uintptr_t vectors_at, frame_at;
+	size_t size;
+
+	memcpy(vectors, context->vectors, sizeof(context->vectors));
+	size = describe_vectors(vectors);
+	vectors_at = (top - size) & -(uintptr_t) VECTORS_ALIGNMENT;
+	frame_at = ((vectors_at - sizeof(frame)) & -(uintptr_t) 16) - sizeof(return_address);
+	describe_registers(frame.context.uc_mcontext.gregs, context->registers);
+	frame.context.uc_mcontext.fpregs = (void *) vectors_at;
+	memcpy(&frame.context.uc_sigmask, &context->blocked, sizeof(context->blocked));
+	return proc_write_memory(id, vectors_at, vectors, size) &&
+			       proc_write_memory(id, frame_at, &frame, sizeof(frame))
+		       ? frame_at
+		       : 0;
+}
+
+#endif
