@@ -1,6 +1,7 @@
 # `make fuzz` runs each fuzzer for FUZZ_SECONDS, and `make fuzz-NAME` runs one. Corpora and
 # findings stay in tests/fuzz of the build tree. To replay a finding, give it to the fuzzer.
 FUZZ_SECONDS = 60
+FUZZ_FLAGS =
 FUZZ_CC = clang
 FUZZ_COMPILE = $(MKDIR_P) tests/fuzz && $(FUZZ_CC) -std=gnu11 -g -O1 -I. $(AM_CPPFLAGS) \
 	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -o $@ $(filter %.c,$^)
@@ -33,7 +34,7 @@ tests/fuzz/symbols.corpus: tests/fuzz/seed.so
 	$(AM_V_GEN)$(MKDIR_P) $@ && cp $< $@/seed && objcopy --strip-all $< $@/stripped
 
 fuzz-cfi fuzz-rules fuzz-symbols: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%.corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -artifact_prefix=tests/fuzz/$*- \
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 $(FUZZ_FLAGS) -artifact_prefix=tests/fuzz/$*- \
 		tests/fuzz/$*.corpus
 
 if NATIVE_WALKER

@@ -8,7 +8,7 @@ tests/fuzz/decoder.corpus:
 		'#2 0x40 @1:1:3 ?' '#2' 'error: name' >$@/seed
 
 fuzz-decoder: tests/fuzz/decoder.fuzzer tests/fuzz/decoder.corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -artifact_prefix=tests/fuzz/decoder- \
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 $(FUZZ_FLAGS) -artifact_prefix=tests/fuzz/decoder- \
 		tests/fuzz/decoder.corpus
 
 FUZZED_READER = $(libdecode_la_SOURCES) $(libmetadata_la_SOURCES) $(libfiles_la_SOURCES) \
@@ -34,10 +34,35 @@ tests/fuzz/metadata.corpus tests/fuzz/packed.corpus tests/fuzz/streams.corpus: \
 		$(top_srcdir)/tests/fuzz/trace_seeds.py $* $@
 
 fuzz-metadata fuzz-packed fuzz-streams: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%.corpus
-	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -max_len=20000 -artifact_prefix=tests/fuzz/$*- \
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 $(FUZZ_FLAGS) -max_len=20000 -artifact_prefix=tests/fuzz/$*- \
 		tests/fuzz/$*.corpus
 
-FUZZ_TARGETS += fuzz-decoder fuzz-metadata fuzz-packed fuzz-streams
-PHONY_TARGETS += fuzz-decoder fuzz-metadata fuzz-packed fuzz-streams
+tests/fuzz/pool.fuzzer: tests/fuzz/pool.c $(libpacker_la_SOURCES) src/common/format/recorded_events.c \
+		$(filter-out %/text_file.c,$(libutil_la_SOURCES)) tests/fuzz/fuzz.h
+	$(AM_V_CCLD)$(FUZZ_COMPILE) $(XXHASH_CFLAGS) $(ZSTD_CFLAGS) $(ZSTD_LIBS)
+
+tests/fuzz/pool.corpus:
+	$(AM_V_GEN)$(MKDIR_P) $@
+
+tests/fuzz/dwarf.fuzzer: tests/fuzz/dwarf.c $(libsymbol_la_SOURCES) $(libdwarf_names_la_SOURCES) \
+		$(libutil_la_SOURCES) src/tool/model/module.c src/tool/system/path.c \
+		src/common/format/name_escape.c tests/fuzz/fuzz.h
+	$(AM_V_CCLD)$(FUZZ_COMPILE) $(filter-out $(AM_CFLAGS),$(libsymbol_la_CFLAGS)) $(XXHASH_CFLAGS) \
+		$(ICU_CFLAGS) $(filter-out %.la,$(libsymbol_la_LIBADD)) $(ICU_LIBS) $(DEMANGLE_LIBS)
+
+# One small library with inlined functions, in the two versions of DWARF that compilers write.
+tests/fuzz/dwarf.corpus: tests/fuzz/dwarf_seed.cpp
+	$(AM_V_GEN)$(MKDIR_P) $@ && for version in 4 5; do $(FUZZ_CC) -O2 -gdwarf-$$version -fPIC -shared \
+		-nostdlib -Wl,-z,noseparate-code,-z,norelro -o $@/seed$$version $< || exit; done
+
+# A compressed section may claim any size, and the reader copes with an allocation that fails.
+fuzz-dwarf fuzz-pool: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%.corpus
+	DEBUGINFOD_URLS= ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=256 $< \
+		-max_total_time=$(FUZZ_SECONDS) -timeout=60 $(FUZZ_FLAGS) -len_control=0 \
+		-artifact_prefix=tests/fuzz/$*- tests/fuzz/$*.corpus
+
+FUZZ_TARGETS += fuzz-dwarf fuzz-pool fuzz-decoder fuzz-metadata fuzz-packed fuzz-streams
+PHONY_TARGETS += fuzz-dwarf fuzz-pool fuzz-decoder fuzz-metadata fuzz-packed fuzz-streams
 EXTRA_DIST += tests/fuzz/stack_decoder.c tests/fuzz/trace_metadata.c tests/fuzz/trace_seeds.py \
-	tests/fuzz/trace_packed.c tests/fuzz/trace_streams.c
+	tests/fuzz/trace_packed.c tests/fuzz/trace_streams.c tests/fuzz/dwarf.c \
+	tests/fuzz/dwarf_seed.cpp tests/fuzz/pool.c

@@ -38,7 +38,8 @@ static inline struct cursor cursor_take(struct cursor *cursor, uint64_t size)
 		cursor_fail(cursor);
 		return *cursor;
 	}
-	cursor->next += size;
+	if (size) /* an empty cursor may hold NULL, to which C lets nothing be added */
+		cursor->next += size;
 	part.end = cursor->next;
 	return part;
 }

@@ -1,0 +1,71 @@
+/*
+ * The input is what recorded processes have written all over two pools: their counters, their
+ * chunks' headers and their records. The packer must get through it, in parts and whole.
+ */
+#include <string.h>
+
+#include "common/base/cursor.h"
+#include "fuzz.h"
+#include "packer/sweep.h"
+#include "tool/util/hash_map.h"
+
+enum {
+	POOLS = 2,
+	CHUNKS = 2,
+};
+
+static volatile size_t used;
+
+static void use_packed(void *data, const struct packed_event *packed)
+{
+	(void) data;
+	used += hash_buffer(packed->bytes, packed->size, 0);
+}
+
+/* A byte of length, and then that many bytes. */
+static void overwrite(void *place, size_t size, struct cursor *input)
+{
+	struct cursor piece = cursor_take(input, cursor_u8(input));
+
+	if (cursor_left(&piece))
+		memcpy(place, piece.next, cursor_left(&piece) < size ? cursor_left(&piece) : size);
+}
+
+static void scribble(struct recording_file *file, struct cursor *input)
+{
+	file->pool.chunks_used = cursor_u8(input);
+	overwrite(&file->pool.lost_records, sizeof(file->pool.lost_records), input);
+	for (int i = 0; i < CHUNKS; i++) {
+		overwrite(&file->chunks[i].header, sizeof(file->chunks[i].header), input);
+		overwrite(file->chunks[i].words, sizeof(file->chunks[i].words), input);
+	}
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct cursor input = cursor_over(data, size);
+	const uint8_t choice = cursor_u8(&input);
+	const struct packer_order start = { .largest_event = 16 << 10,
+					    .has_parts = choice & 1,
+					    .ring_bytes = choice & 2 ? 4096 : 0 };
+	struct sweeper *sweeper = xcalloc(1, sizeof(*sweeper));
+	struct recording_file *files[POOLS];
+
+	for (int i = 0; i < POOLS; i++)
+		memset(files[i] = aligned_alloc(4096, recording_file_size(CHUNKS)), 0,
+		       recording_file_size(CHUNKS));
+	sweeper_init(sweeper, files[0], CHUNKS, &start, (struct packed_sink){ use_packed, NULL });
+	sweeper_add_pool(sweeper, files[1]);
+	for (unsigned turn = 0; cursor_left(&input); turn++) {
+		scribble(files[turn % POOLS], &input);
+		sweeper_sweep(sweeper);
+		if (cursor_u8(&input) & 1)
+			sweeper_begin_part(sweeper);
+	}
+	sweeper_drain(sweeper, PACKED_IS_LAST);
+	sweeper_deinit(sweeper);
+	free(sweeper);
+	for (int i = 0; i < POOLS; i++)
+		free(files[i]);
+	return 0;
+}
