@@ -19,6 +19,7 @@ from support.trace import StackIds, read_events
 
 HEAP = ("lttng_ust_libc:", "lttng_ust_callstack_libc:")
 BOTH_WAYS = pytest.mark.parametrize("packing", [[], ["--no-compact"]], ids=["packed", "ordinary"])
+INHERITED = ("PATH", "LD_LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS")
 BOOKKEEPING = ("lttng_ust_callstack:", "lttng_ust_statedump:", "lttng_ust_lib:")
 
 
@@ -30,7 +31,7 @@ class Tool:
         self.folder = folder
         self.tag = f"CALLSTACK_TEST={uuid.uuid4().hex}"
         self.env = {
-            **{key: os.environ[key] for key in ("PATH", "LD_LIBRARY_PATH") if key in os.environ},
+            **{key: os.environ[key] for key in INHERITED if key in os.environ},
             "HOME": str(folder),
             "TERM": "xterm",
             **dict([self.tag.split("=")]),

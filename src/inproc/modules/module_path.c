@@ -78,7 +78,8 @@ bool module_path(const struct loaded_module *module, char path[MODULE_PATH_SIZE]
 		return true;
 	}
 	length = ask_for_first_mapping(module, path);
-	if (!length && !module->path[0])
+	/* The first link ends with the main thread. Under qemu-user, the second leads to qemu. */
+	if (!length && !module->path[0] && !(length = read_link("/proc/self/exe", path)))
 		length = read_link("/proc/thread-self/exe", path);
 	if (!length) {
 		make_absolute(name ? name : "", path);
