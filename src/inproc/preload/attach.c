@@ -154,7 +154,8 @@ static enum attach_answer obey(struct attach_order *order)
 	return order->obstacle ? ATTACH_FAILED : ATTACH_DONE;
 }
 
-static THREAD_LOCAL struct attach_order *waiting_order;
+/* Volatile, because libc declares that dlsym never calls back into its caller's file. */
+static THREAD_LOCAL struct attach_order *volatile waiting_order;
 
 static void do_nothing(void)
 {

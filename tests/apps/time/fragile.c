@@ -125,7 +125,7 @@ static void beside_usual_stack(void)
 	beside_stack(8192);
 }
 
-static volatile char *left_frame;
+static volatile char *volatile left_frame;
 
 static void leave_frame(int number)
 {
