@@ -97,7 +97,9 @@ static void on_interrupt(int number, siginfo_t *info, void *context)
 		(void) !write(STDERR_FILENO, last_words, sizeof(last_words) - 1);
 		_exit(128 + number);
 	}
-	arrival.reached_group = witness_had(interrupts.signals, number);
+	/* A witness that is slow takes two for one, but a terminal always signals the group. */
+	arrival.reached_group =
+		witness_had(interrupts.signals, number) || info->si_code == SI_KERNEL;
 	last = &interrupts.last_times[arrival.reached_group];
 	if (*last && now - *last < SECOND_INTERRUPT_MILLISECONDS && !interrupts.insists) {
 		interrupts.insists = true;

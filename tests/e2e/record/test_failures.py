@@ -5,9 +5,11 @@ import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import pytest
 
+from support.daemon import wait_until
 from support.recording import BOTH_WAYS, Tool, await_ready, finish, relay_process, with_small_folder
 
 KILL, STOP = signal.SIGKILL, signal.SIGSTOP
@@ -108,6 +110,10 @@ def test_a_disk_without_inodes(tool, work):
     tool.run("report", tool.trace, "--by=events", "--fail-above=1000000000", status=2)
 
 
+def has_signal_pending(pid):
+    return "ShdPnd:\t0000000000000000" not in Path(f"/proc/{pid}/status").read_text()
+
+
 @pytest.mark.parametrize("send", [os.killpg, os.kill])
 @pytest.mark.parametrize("stopped", [None, "lttng-sessiond"])
 def test_a_second_ctrl_c_ends_record(tool, send, stopped):
@@ -118,6 +124,9 @@ def test_a_second_ctrl_c_ends_record(tool, send, stopped):
             os.kill(pid, STOP)
         send(record.pid, signal.SIGINT)
         assert record.stdout.readline() == "caught\n"
+        # The kernel merges a signal with one that is still pending.
+        (witness,) = victims(tool, "lttng-witness", record)
+        wait_until(lambda: not any(map(has_signal_pending, (record.pid, witness))), "both took it")
         send(record.pid, signal.SIGINT)
         assert record.wait(60) == 128 + signal.SIGINT
         assert "none lost" not in finish(record, None, input="\n").stderr
