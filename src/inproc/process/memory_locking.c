@@ -1,5 +1,6 @@
 #include "inproc/process/memory_locking.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/resource.h>
@@ -24,22 +25,34 @@ static struct {
 	size_t programs_bytes;
 	long lock_flags;
 	uintptr_t guard_end;
+	size_t stack_size; /* of a thread, with its guard */
 } pass;
 
+/* From glibc 2.42 on, a guard is no mapping of its own, and only the size tells a stack. */
 static void note_if_stack(const struct kernel_mapping *mapping)
 {
-	if (*mapping->name || (mapping->is_readable && mapping->start != pass.guard_end))
+	const size_t size = mapping->end - mapping->start;
+	const bool is_thread_stack =
+		mapping->start == pass.guard_end || size % pass.stack_size == 0;
+
+	if (*mapping->name || (mapping->is_readable && !is_thread_stack))
 		return;
-	own_memory_add(mapping->start, mapping->end - mapping->start);
+	own_memory_add(mapping->start, size);
 	if (!mapping->is_readable)
 		pass.guard_end = mapping->end;
 }
 
 void memory_locking_note_lttng(void)
 {
+	pthread_attr_t defaults;
+
 	is_lttng_ours = true;
 	if (!mappings_open())
 		return;
+	pthread_attr_init(&defaults);
+	pthread_attr_getstacksize(&defaults, &pass.stack_size);
+	pthread_attr_destroy(&defaults);
+	pass.stack_size += getpagesize();
 	mappings_visit(note_if_stack);
 	mappings_close();
 }

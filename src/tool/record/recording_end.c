@@ -1,7 +1,9 @@
 #include "tool/record/recording_end.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -133,6 +135,14 @@ static void mend_trace(const struct live_recording *recording,
 {
 	if (recording->output.place)
 		free(identity_run(identity_of_daemons(), mend, recording, -1, &(size_t){ 0 }));
+}
+
+/* LTTng 2.15 gives back the room of a packet that did not fit. */
+static bool has_disk_filled_up(const struct live_recording *recording)
+{
+	const char *output = recording->output.place, *error = recording->outcome.daemon_error;
+
+	return output && (!path_free_space(output) || (error && strstr(error, strerror(ENOSPC))));
 }
 
 static void report_full_disk(struct live_recording *recording)
@@ -339,7 +349,10 @@ static bool finish_sessions(struct live_recording *recording, enum stop_reason *
 	if (*reason < STOP_AT_DEAD_DAEMON && daemon_has_died(&recording->user.daemon))
 		*reason = STOP_AT_DEAD_DAEMON;
 	finished = destroy_sessions(recording, *reason >= STOP_AT_FULL_DISK);
-	if (daemon_has_failed_to_write(&recording->user.daemon))
+	/* The supervisor ends a daemon whose relay has failed. Other daemons fail to write as they
+	 * die. */
+	if ((*reason != STOP_AT_DEAD_DAEMON || recording->request->url) &&
+	    daemon_has_failed_to_write(&recording->user.daemon))
 		*reason = STOP_AT_STALL;
 	finished &= *reason < STOP_AT_DEAD_SERVER && !recording->packer.has_failed;
 	/* It has nothing left to do, and would take 50 ms to end by itself. */
@@ -385,7 +398,7 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 	finished = finish_sessions(recording, &reason, &lost_by_processes);
 	is_too_large = output && request->max_size && !request->snapshot &&
 		       path_tree_size(output) > request->max_size - MARK_SIZE;
-	if (reason == STOP_AT_FULL_DISK || (output && !path_free_space(output)))
+	if (reason == STOP_AT_FULL_DISK || has_disk_filled_up(recording))
 		report_full_disk(recording);
 	else if (!finished)
 		report_failure(recording, reason);

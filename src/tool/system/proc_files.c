@@ -53,7 +53,7 @@ bool proc_has_ended(pid_t pid)
 {
 	struct running_process process;
 
-	return process_read(pid, &process) ? process.is_zombie
+	return process_read(pid, &process) ? process.is_ending
 					   : pid <= 0 || (kill(pid, 0) && errno == ESRCH);
 }
 

@@ -21,6 +21,7 @@ struct proc_text proc_status(pid_t pid, const char *name);
 struct proc_text proc_path(pid_t pid, const char *name);
 
 /* Whether all of its threads have ended, even if its parent has yet to collect it. */
+/* Also while the kernel is taking it down. */
 bool proc_has_ended(pid_t pid);
 
 /* Root's if it can become root, and else its saved ids. */

@@ -10,13 +10,15 @@
 enum stat_field {
 	FIELD_STATE = 3,
 	FIELD_PARENT = 4,
+	FIELD_FLAGS = 9,
 	FIELD_THREADS = 20,
 	FIELD_EXIT_CODE = 52,
 };
 
 enum {
 	/* An ancestor may end as we look, and its children then get another parent. */
-	WALKS = 3
+	WALKS = 3,
+	FLAG_EXITING = 4, /* the kernel's PF_EXITING */
 };
 
 static long number_in(const char *state, enum stat_field field)
@@ -50,6 +52,8 @@ bool process_read(pid_t pid, struct running_process *ret)
 					 .has_main_thread = *state != 'Z' && *state != 'X',
 					 .is_stopped = *state == 'T' || *state == 't' };
 	ret->is_zombie = !ret->has_main_thread && number_in(state, FIELD_THREADS) <= 1;
+	ret->is_ending = number_in(state, FIELD_FLAGS) & FLAG_EXITING &&
+			 number_in(state, FIELD_THREADS) <= 1;
 	ret->wait_status = ret->is_zombie ? (int) number_in(state, FIELD_EXIT_CODE) : 0;
 	snprintf(ret->name, sizeof(ret->name), "%.*s", (int) (name_end - name - 1), name + 1);
 	return true;

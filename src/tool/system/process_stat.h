@@ -10,6 +10,7 @@ struct running_process {
 	pid_t parent;
 	char name[16];
 	bool is_zombie; /* all of its threads have ended */
+	bool is_ending; /* it runs none of its own code any more; a zombie is too */
 	bool is_stopped;
 	bool has_main_thread;
 	int wait_status; /* of a zombie, if we may know it; else 0 */

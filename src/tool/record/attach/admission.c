@@ -60,13 +60,16 @@ static struct refusal refuse_for_rights(pid_t pid)
 static struct refusal check_rights(pid_t pid)
 {
 	char state = *proc_status(pid, "State:").text;
+	bool has_memory;
 	int memory;
 
 	if (!CAN_HOLD_THREADS)
 		return refuse("--pid works only on x86-64", START_UNDER_RECORD);
+	/* In this order, since a process that ends loses its memory. */
+	has_memory = *proc_status(pid, "VmSize:").text;
 	if (proc_has_ended(pid))
 		return refuse("it has ended", "Choose another process.");
-	if (!*proc_status(pid, "VmSize:").text)
+	if (!has_memory)
 		return refuse("it is a thread of the kernel's", "Choose another process.");
 	if (status_number(pid, "TracerPid:"))
 		return refuse("a debugger or another tracer holds it", "Detach that first.");

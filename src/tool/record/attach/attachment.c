@@ -158,7 +158,8 @@ void attachment_join(struct attachment *attachment, struct live_recording *recor
 				attachment_leave(attachment, recording->notes.mapping_name);
 				refusal_end_tool(refused.pid, refused.refusal);
 			}
-			if (member->refusal.cause && !has_ended(member))
+			if (member->refusal.cause && !has_ended(member) &&
+			    !proc_has_ended(member->pid))
 				name_refused(recording, member);
 			else if (member->is_unheard)
 				add_gap(recording, member,
