@@ -120,7 +120,10 @@ def relay_process(folder):
     command = ["lttng-relayd", "--output", folder / "relay"]
     for option, port in zip(("-C", "-D", "-L"), ports):
         command += [option, f"tcp://127.0.0.1:{port}"]
-    with subprocess.Popen(command, env={"HOME": str(folder)}) as process:
+    # Root's relays would otherwise race for one set of port files, from LTTng 2.14 on.
+    with subprocess.Popen(
+        command, env={"HOME": str(folder), "LTTNG_RUNDIR": str(folder)}
+    ) as process:
         try:
             wait_until(lambda: is_listening(control) and is_listening(data), "the relay listens")
             yield f"net://127.0.0.1:{control}:{data}", process

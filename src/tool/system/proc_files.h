@@ -20,8 +20,7 @@ struct proc_text proc_status(pid_t pid, const char *name);
 /* Of a living thread, since most files are empty for a main thread that has ended. */
 struct proc_text proc_path(pid_t pid, const char *name);
 
-/* Whether all of its threads have ended, even if its parent has yet to collect it. */
-/* Also while the kernel is taking it down. */
+/* Whether its last thread is ending or has ended, even if its parent has yet to collect it. */
 bool proc_has_ended(pid_t pid);
 
 /* Root's if it can become root, and else its saved ids. */
