@@ -39,7 +39,7 @@ def attach_often(tool, process, name):
         "compute",
         "allocate compute load fork thread epoll sleep",
         "nap seteuid allocate",
-        "nap collect allocate load",
+        "nap collect allocate",
         "small small",
     ],
 )

@@ -15,6 +15,9 @@ enum attach_step {
 	 * stack. */
 	ATTACH_PREPARE_TRACEPOINTS,
 	ATTACH_JOIN,
+	/* For a borrowed thread, wherever it is. A sample would interrupt the call that it waits
+	 * in. */
+	ATTACH_SILENCE_THREAD,
 	ATTACH_LEAVE,
 };
 

@@ -208,6 +208,10 @@ void lttng_ust_callstack_private_attach(struct attach_order *order)
 		order->answer = ATTACH_OTHER_VERSION;
 		return;
 	}
+	if (order->step >= ATTACH_SILENCE_THREAD)
+		cpu_sampler_silence_own_thread();
+	if (order->step == ATTACH_SILENCE_THREAD)
+		return;
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	pthread_once(&once, hold_off_forks);
 	obey_between_forks(order);

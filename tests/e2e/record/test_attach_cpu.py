@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.recording import finish
-from support.service import attached, running
+from support.service import attach_briefly, attached, build_watchful, running
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="--pid is for x86-64")
 
@@ -25,3 +25,10 @@ def test_old_and_new_threads_are_sampled_each_time_and_nothing_stays_armed(tool,
             assert "perf_event" not in Path(f"/proc/{process.pid}/maps").read_text()
             assert not any(path.read_text() for path in Path(f"/proc/{process.pid}").glob("timers"))
         finish(process)
+
+
+def test_no_sample_interrupts_the_wait_of_a_thread_that_was_held(tool, build):
+    with running(tool, build_watchful(build), *["epoll", "sleep"] * 6) as process:
+        for _ in range(3):
+            assert "none lost" in attach_briefly(tool, process.pid, "--cpu")
+        assert finish(process).stdout == "noticed nothing\n"

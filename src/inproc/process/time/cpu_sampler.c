@@ -92,7 +92,8 @@ static void arm(struct sampled_thread *thread, bool begins_late)
 		recording_link_report(OBSTACLE_NO_TIMER);
 }
 
-static void begin_own_thread(struct sampled_thread *thread)
+/* A tick that came while record holds the thread would interrupt the call that it goes back to. */
+static void begin_own_thread(struct sampled_thread *thread, bool is_held)
 {
 	own_sampled_thread = thread;
 	if (!thread || thread->run == sampler.run)
@@ -103,7 +104,7 @@ static void begin_own_thread(struct sampled_thread *thread)
 	thread->periods_on_trust = 0;
 	thread->recorded_until = cpu_time_of_thread(thread->tid);
 	thread->kernel_time = kernel_time_of_thread(thread->tid);
-	arm(thread, false);
+	arm(thread, is_held);
 }
 
 bool cpu_sampler_adopt_thread(uintptr_t stack_pointer)
@@ -112,16 +113,16 @@ bool cpu_sampler_adopt_thread(uintptr_t stack_pointer)
 		return true;
 	if (signal_stack_holds(stack_pointer))
 		return false;
-	begin_own_thread(own_sampled_thread ?: sampled_threads_take_place());
+	begin_own_thread(own_sampled_thread ?: sampled_threads_take_place(), true);
 	return true;
 }
 
 /* Unlike adopting, this may allocate. */
-static void enter_own_thread(struct sampled_thread *thread)
+static void enter_own_thread(struct sampled_thread *thread, bool is_held)
 {
 	if (cpu_sampler_is_on())
 		output_prepare_thread();
-	begin_own_thread(thread);
+	begin_own_thread(thread, is_held);
 	pthread_setspecific(sampler.ending, &sampler);
 }
 
@@ -197,7 +198,7 @@ static void follow_fork(void)
 	sampled_threads_forget_others();
 	sampler.recorded_until = 0;
 	if (cpu_sampler_is_on())
-		begin_own_thread(own_sampled_thread ?: sampled_threads_take_place());
+		begin_own_thread(own_sampled_thread ?: sampled_threads_take_place(), false);
 }
 
 static void end_own_thread(void *unused)
@@ -250,7 +251,7 @@ struct thread_start cpu_sampler_enter_thread(struct sampled_thread *thread)
 {
 	struct thread_start start = thread->start;
 
-	enter_own_thread(thread);
+	enter_own_thread(thread, false);
 	return start;
 }
 
@@ -278,6 +279,16 @@ int cpu_sampler_change_signal_stack(const stack_t *stack, stack_t *old)
 	if (thread)
 		arm(thread, !(stack->ss_flags & SS_DISABLE));
 	return result;
+}
+
+void cpu_sampler_silence_own_thread(void)
+{
+	struct sampled_thread *thread = own_running_thread();
+
+	if (!thread || write_gate_is_stopped())
+		return;
+	silence(thread);
+	sample_signal_discard();
 }
 
 void cpu_sampler_notice_io_uring(void)
@@ -363,7 +374,8 @@ void cpu_sampler_start(uint32_t frequency)
 		sampler.room_needed += MORE_ROOM_FOR_LIBUNWIND;
 	sampler.run++;
 	__atomic_store_n(&sampler.period, 1000000000 / frequency, __ATOMIC_SEQ_CST);
-	enter_own_thread(own_sampled_thread ?: sampled_threads_take_place());
+	enter_own_thread(own_sampled_thread ?: sampled_threads_take_place(),
+			 recording_link.is_attached);
 }
 
 void cpu_sampler_stop(void)

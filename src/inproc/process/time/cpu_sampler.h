@@ -23,6 +23,8 @@ bool cpu_sampler_is_on(void);
  * async-signal-safe. Returns false if the thread is in a handler, and must be asked again later.
  */
 bool cpu_sampler_adopt_thread(uintptr_t stack_pointer);
+/* Ends its samples, and drops those that are pending. This is async-signal-safe too. */
+void cpu_sampler_silence_own_thread(void);
 
 /* Call it before an exit or an exec, once the gate is closed. Sampling goes on if that fails. */
 void cpu_sampler_end_process(void);

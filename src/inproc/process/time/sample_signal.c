@@ -131,10 +131,15 @@ bool sample_signal_handle(void (*on_sample)(int code, ucontext_t *context))
 void sample_signal_discard(void)
 {
 	unsigned long mask[KERNEL_MASK_SIZE / sizeof(long)] = { 1UL << (SAMPLE_SIGNAL - 1) };
+	bool is_cancelled = false;
+	siginfo_t taken = { 0 };
 
-	while (system_call(SYS_rt_sigtimedwait, mask, NULL, (long[2]){ 0 },
+	while (system_call(SYS_rt_sigtimedwait, mask, &taken, (long[2]){ 0 },
 			   (long) KERNEL_MASK_SIZE) > 0)
-		continue;
+		is_cancelled |= taken.si_code == SI_TKILL;
+	/* That one came from pthread_cancel. */
+	if (is_cancelled)
+		syscall(SYS_tgkill, getpid(), syscall(SYS_gettid), SAMPLE_SIGNAL);
 }
 
 static int hook_pthread_cancel(pthread_t thread)

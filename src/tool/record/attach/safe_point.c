@@ -103,13 +103,18 @@ static bool is_stack_safe(const struct landmarks *landmarks, const struct held_t
 	return true;
 }
 
-static bool has_children(pid_t id)
+struct proc_text thread_children(pid_t id)
 {
 	char *path = xformat("/proc/%d/task/%d/children", (int) id, (int) id);
-	bool has = *proc_line(path, "").text;
+	const struct proc_text children = proc_line(path, "");
 
 	free(path);
-	return has;
+	return children;
+}
+
+static bool has_children(pid_t id)
+{
+	return *thread_children(id).text;
 }
 
 static bool hold_if_safe(const struct landmarks *landmarks, pid_t id, bool spares_parents,

@@ -3,6 +3,7 @@
 #define TOOL_RECORD_ATTACH_SAFE_POINT_H
 
 #include "tool/record/attach/held_thread.h"
+#include "tool/system/proc_files.h"
 
 /*
  * Looks at each thread once, at those that wait first. Returns whether it holds one. Threads with
@@ -11,6 +12,9 @@
  */
 bool safe_point_find(const struct landmarks *landmarks, bool spares_parents, size_t room,
 		     struct held_thread *ret);
+
+/* The pids of the thread's own children. */
+struct proc_text thread_children(pid_t id);
 
 /* Without stopping it: whether it is in a system call that would come back short if we did. */
 bool thread_seems_to_write(pid_t id);

@@ -27,6 +27,8 @@ enum {
 	CALL_MILLISECONDS = 5000,
 	ADOPTION_MILLISECONDS = 1000,
 	ENDING_MILLISECONDS = 1000,
+	LOOKS_AT_CHILDREN = 20,
+	CHILDREN_PAUSE_MICROSECONDS = 2000,
 	/* Each has room for a signal's frame too, and the first for a handler that answers one. */
 	STACK_TO_START_THREAD = 20 << 10,
 	STACK_TO_LOAD = 56 << 10,
@@ -120,13 +122,27 @@ static enum call_result start_thread(const struct held_thread *borrowed,
 						  .ret_new_thread = ret_id });
 }
 
+static enum call_result silence_thread(const struct held_thread *thread,
+				       const struct landmarks *landmarks)
+{
+	struct attach_order order = { .version = ATTACH_VERSION, .step = ATTACH_SILENCE_THREAD };
+
+	return thread_call(thread, landmarks,
+			   &(struct remote_call){ .function = landmarks->attach_function,
+						  .data = &order,
+						  .size = sizeof(order),
+						  .milliseconds = START_MILLISECONDS });
+}
+
 /* Gives the borrowed thread back, and holds the new one in its place. */
 static enum visit_result change_to_own_thread(struct held_thread *thread,
-					      const struct landmarks *landmarks)
+					      const struct landmarks *landmarks,
+					      enum attach_step step)
 {
 	/* The program's thread-local variables come out of it, and may be large. */
 	static const size_t stack_sizes[] = { 1 << 20, 64 << 20 };
-	enum call_result result = CALL_RETURNED;
+	enum call_result result =
+		step == ATTACH_LEAVE ? silence_thread(thread, landmarks) : CALL_RETURNED;
 	pid_t id = 0;
 
 	for (size_t i = 0; result == CALL_RETURNED && !id && i < ARRAY_SIZE(stack_sizes); i++)
@@ -205,6 +221,28 @@ static enum call_result adopt_thread(const struct visit *visit, const struct lan
 	return result == CALL_RETURNED && !order.is_done ? CALL_NOT_BEGUN : result;
 }
 
+/* A child that ends while we hold its parent would interrupt another thread: see safe_point.h. */
+static void leave_out_busy_parents(thread_list *threads)
+{
+	struct proc_text *first = xcalloc(threads->count, sizeof(*first));
+
+	for (int look = 0; look < LOOKS_AT_CHILDREN; look++) {
+		size_t kept = 0;
+
+		for (size_t i = 0; i < threads->count; i++) {
+			const struct proc_text children = thread_children(threads->items[i]);
+
+			if (look && strcmp(children.text, first[i].text) != 0)
+				continue;
+			first[kept] = children;
+			threads->items[kept++] = threads->items[i];
+		}
+		threads->count = kept;
+		usleep(CHILDREN_PAUSE_MICROSECONDS);
+	}
+	free(first);
+}
+
 /*
  * Only a thread itself can get a stack for samples, and a signal that asked it to would land on a
  * stack of unknown size. A thread that we do not get to keeps its time as unsampled.
@@ -213,6 +251,7 @@ static void adopt_threads(const struct visit *visit, const struct landmarks *lan
 {
 	thread_list waiting = proc_threads(visit->pid);
 
+	leave_out_busy_parents(&waiting);
 	for (int64_t deadline = INT64_MAX; waiting.count && clock_milliseconds() < deadline;) {
 		size_t kept = 0;
 
@@ -240,7 +279,7 @@ static void carry_order(struct visit *visit)
 	const bool has_own_thread = result == VISIT_ANSWERED && needs_own_thread(visit);
 
 	if (has_own_thread)
-		result = change_to_own_thread(&thread, &landmarks);
+		result = change_to_own_thread(&thread, &landmarks, visit->order.step);
 	if (result == VISIT_ANSWERED) {
 		result = give_order(visit, &thread, &landmarks, has_own_thread);
 		thread_release(&thread);
