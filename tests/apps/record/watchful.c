@@ -115,6 +115,26 @@ static void change_user(void)
 	usleep(100);
 }
 
+static void compute_in_handler(int number)
+{
+	volatile char pattern[4096];
+
+	for (size_t i = 0; i < sizeof(pattern); i++)
+		pattern[i] = number;
+	compute();
+	for (size_t i = 0; i < sizeof(pattern); i++)
+		assert(pattern[i] == number);
+}
+
+static void use_alternate_stack(void)
+{
+	static char stack[64 << 10];
+	struct sigaction action = { .sa_handler = compute_in_handler, .sa_flags = SA_ONSTACK };
+
+	assert(!sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) }, NULL));
+	assert(!sigaction(SIGUSR1, &action, NULL) && !raise(SIGUSR1));
+}
+
 static pthread_t threads[16];
 static int thread_count;
 static pthread_barrier_t start_and_end;
@@ -192,6 +212,7 @@ static void *work(void *name)
 		      { "thread", start_thread },
 		      { "nap", nap },
 		      { "seteuid", change_user },
+		      { "handler", use_alternate_stack },
 		      { "collect", stop_the_world },
 		      { "small", nap_on_small_stack } };
 	sigset_t mask;

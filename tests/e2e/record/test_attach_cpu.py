@@ -32,3 +32,9 @@ def test_no_sample_interrupts_the_wait_of_a_thread_that_was_held(tool, build):
         for _ in range(3):
             assert "none lost" in attach_briefly(tool, process.pid, "--cpu")
         assert finish(process).stdout == "noticed nothing\n"
+
+
+def test_a_handler_on_an_alternate_stack_survives_another_threads_seteuid(tool, build):
+    with running(tool, build_watchful(build), "nap", "seteuid", "handler") as process:
+        attach_briefly(tool, process.pid, "--cpu")
+        assert finish(process).stdout == "noticed nothing\n"

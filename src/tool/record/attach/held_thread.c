@@ -329,7 +329,8 @@ static bool restore(struct call_run *run)
 static bool begin_call(struct call_run *run)
 {
 	const struct remote_call *call = run->call;
-	const uint64_t blocked = BLOCKED_IN_CALL;
+	/* Off its own stack, a signal would overwrite a handler that runs on its alternate one. */
+	const uint64_t blocked = call->stack_top ? UINT64_MAX : BLOCKED_IN_CALL;
 	struct user_regs_struct registers = run->context.registers;
 
 	if (!proc_write_memory(run->id, run->data_at, call->data, call->size) ||
