@@ -33,6 +33,7 @@ bool process_read(pid_t pid, struct running_process *ret)
 {
 	char path[32], line[1024] = "";
 	const char *name, *name_end, *state;
+	bool is_last_thread;
 	int file;
 
 	snprintf(path, sizeof(path), "/proc/%d/stat", (int) pid);
@@ -51,9 +52,9 @@ bool process_read(pid_t pid, struct running_process *ret)
 					 .parent = (pid_t) number_in(state, FIELD_PARENT),
 					 .has_main_thread = *state != 'Z' && *state != 'X',
 					 .is_stopped = *state == 'T' || *state == 't' };
-	ret->is_zombie = !ret->has_main_thread && number_in(state, FIELD_THREADS) <= 1;
-	ret->is_ending = number_in(state, FIELD_FLAGS) & FLAG_EXITING &&
-			 number_in(state, FIELD_THREADS) <= 1;
+	is_last_thread = number_in(state, FIELD_THREADS) <= 1;
+	ret->is_zombie = is_last_thread && !ret->has_main_thread;
+	ret->is_ending = is_last_thread && number_in(state, FIELD_FLAGS) & FLAG_EXITING;
 	ret->wait_status = ret->is_zombie ? (int) number_in(state, FIELD_EXIT_CODE) : 0;
 	snprintf(ret->name, sizeof(ret->name), "%.*s", (int) (name_end - name - 1), name + 1);
 	return true;

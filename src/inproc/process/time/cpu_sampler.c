@@ -283,9 +283,9 @@ int cpu_sampler_change_signal_stack(const stack_t *stack, stack_t *old)
 
 void cpu_sampler_silence_own_thread(void)
 {
-	struct sampled_thread *thread = own_running_thread();
+	struct sampled_thread *thread = write_gate_is_stopped() ? NULL : own_running_thread();
 
-	if (!thread || write_gate_is_stopped())
+	if (!thread)
 		return;
 	silence(thread);
 	sample_signal_discard();

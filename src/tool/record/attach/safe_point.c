@@ -155,7 +155,7 @@ bool thread_seems_to_write(pid_t id)
 	       call == SYS_splice || *proc_status(id, "State:").text == 'D';
 }
 
-static bool is_alive(pid_t id)
+bool thread_is_alive(pid_t id)
 {
 	struct running_process thread;
 
@@ -169,7 +169,8 @@ static bool find_among(const struct landmarks *landmarks, bool waiting, bool spa
 	bool is_found = false;
 
 	for (size_t i = 0; !is_found && i < threads.count; i++)
-		is_found = is_alive(threads.items[i]) && seems_to_be(threads.items[i], waiting) &&
+		is_found = thread_is_alive(threads.items[i]) &&
+			   seems_to_be(threads.items[i], waiting) &&
 			   hold_if_safe(landmarks, threads.items[i], spares_parents, room, ret);
 	vector_deinit(&threads);
 	return is_found;

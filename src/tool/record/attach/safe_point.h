@@ -13,6 +13,8 @@
 bool safe_point_find(const struct landmarks *landmarks, bool spares_parents, size_t room,
 		     struct held_thread *ret);
 
+bool thread_is_alive(pid_t id);
+
 /* The pids of the thread's own children. */
 struct proc_text thread_children(pid_t id);
 

@@ -201,10 +201,9 @@ static enum call_result adopt_thread(const struct visit *visit, const struct lan
 {
 	enum call_result result = CALL_RETURNED;
 	struct thread_order order = { .is_done = true };
-	struct running_process state;
 	struct held_thread thread;
 
-	if (!process_read(id, &state) || !state.has_main_thread)
+	if (!thread_is_alive(id))
 		return CALL_RETURNED;
 	if (thread_seems_to_write(id) || !thread_hold(&thread, id))
 		return CALL_NOT_BEGUN;
