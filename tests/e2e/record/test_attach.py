@@ -6,6 +6,7 @@ import platform
 import signal
 from contextlib import suppress
 from pathlib import Path
+from select import select
 
 import pytest
 
@@ -209,10 +210,11 @@ def held_by(pid):
     return int(status(pid, "TracerPid"))
 
 
-def await_call(pid):
-    """Returns the process that holds it, once its signals are blocked for a call."""
+def await_call(pid, is_too_late=lambda: False):
+    """Returns the process that holds it, once its signals are blocked for a call, or None."""
     while not (status(pid, "SigBlk").startswith("ff") and (holder := held_by(pid))):
-        pass
+        if is_too_late():
+            return None
     return holder
 
 
@@ -231,10 +233,14 @@ def test_a_signal_during_the_call_still_ends_the_wait(tool, service):
 @pytest.mark.parametrize("work", ["compute", "epoll"])
 def test_the_process_outlives_a_record_that_is_killed_inside_it(tool, build, work):
     with running(tool, build_watchful(build), work) as process:
-        for _ in range(2):
+        # A call is short, so a busy machine may miss it and must try again.
+        calls_seen = 0
+        while calls_seen < 2:
             with start_attach(tool, process.pid) as record:
-                with suppress(ProcessLookupError):
-                    os.kill(await_call(process.pid), signal.SIGKILL)
+                if holder := await_call(process.pid, lambda: select([record.stderr], [], [], 0)[0]):
+                    calls_seen += 1
+                    with suppress(ProcessLookupError):
+                        os.kill(holder, signal.SIGKILL)
                 record.kill()
             wait_until(lambda: list(tool.processes()) == [process.pid], "the rest has ended")
         attach_briefly(tool, process.pid)
