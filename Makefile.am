@@ -2,8 +2,9 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src -I$(top_srcdir)/include
 AM_CFLAGS = -std=gnu11 -fvisibility=hidden $(WARN_CFLAGS)
 
-SHELL_FILES = bootstrap quickstart build-aux/in-newest build-aux/install-packages \
-	build-aux/make-sysroot
+SHELL_FILES = bootstrap quickstart build-aux/in-platform build-aux/install-packages \
+	build-aux/make-sysroot build-aux/platforms/init build-aux/platforms/make-machine-root \
+	build-aux/platforms/run-in-machine build-aux/platforms/step
 
 # Each folder's local.mk adds to these.
 lib_LTLIBRARIES =
@@ -13,7 +14,7 @@ bin_PROGRAMS =
 EXTRA_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = $(SHELL_FILES) LICENSE build-aux/packages
+EXTRA_DIST = $(SHELL_FILES) LICENSE build-aux/packages build-aux/platforms
 PHONY_TARGETS =
 BENCH_TARGETS =
 UNIT_TESTS =

@@ -43,14 +43,23 @@ check-install:
 check-readers:
 	$(MAKE) check-e2e PYTEST_FLAGS="-p support.readers $(PYTEST_FLAGS)"
 
-# The same tests on Debian sid's LTTng and babeltrace2. Needs root, and: install-packages newest
+# The systems of doc/platforms.md. Needs root, and: install-packages platforms
+PLATFORMS = oldest hardened newest container realtime kernel arm64 armhf
+check-platforms:
+	@failed=; for platform in $(PLATFORMS); do \
+		echo "Platform $$platform"; \
+		E2E_TESTS='$(filter-out e2e,$(E2E_TESTS))' E2E_JOBS='$(E2E_JOBS)' \
+			PYTEST_FLAGS="$(PYTEST_FLAGS)" $(abs_top_srcdir)/build-aux/in-platform $$platform || \
+			failed="$$failed $$platform"; \
+	done; \
+	test -z "$$failed" || { echo "These platforms failed:$$failed" >&2; exit 1; }
+
 check-newest:
-	$(abs_top_srcdir)/build-aux/in-newest make check-e2e E2E_TESTS='$(E2E_TESTS)' \
-		E2E_JOBS='$(E2E_JOBS)' PYTEST_FLAGS="$(PYTEST_FLAGS)"
+	$(MAKE) check-platforms PLATFORMS=newest
 
 check-local:
 	$(MAKE) check-unit
 	$(MAKE) check-e2e
 
-PHONY_TARGETS += check-unit check-e2e check-install check-newest check-readers
+PHONY_TARGETS += check-unit check-e2e check-install check-newest check-platforms check-readers
 EXTRA_DIST += tests/apps tests/conftest.py tests/e2e tests/install tests/pytest.ini tests/support

@@ -15,6 +15,19 @@ MIMALLOC = ctypes.util.find_library("mimalloc") or "libmimalloc.so.2"
 LIBC_WRAPPER = "liblttng-ust-libc-wrapper.so"
 
 
+def make_install(build_dir, destination):
+    # One install at a time: parallel workers share the build tree.
+    with open(build_dir / "Makefile") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        subprocess.run(
+            ["make", "-s", "-C", build_dir, "install", f"DESTDIR={destination}"],
+            check=True,
+            stdout=subprocess.DEVNULL,
+            env={key: value for key, value in os.environ.items() if "MAKE" not in key},
+            umask=0o022,
+        )
+
+
 @dataclass
 class Product:
     prefix: Path
@@ -23,16 +36,10 @@ class Product:
 
     @classmethod
     def install(cls, build_dir, destination):
-        # One install at a time: parallel workers share the build tree.
-        with open(build_dir / "Makefile") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            subprocess.run(
-                ["make", "-s", "-C", build_dir, "install", f"DESTDIR={destination}"],
-                check=True,
-                stdout=subprocess.DEVNULL,
-                env={key: value for key, value in os.environ.items() if "MAKE" not in key},
-                umask=0o022,
-            )
+        if "CALLSTACK_INSTALLED" in os.environ:
+            shutil.copytree(os.environ["CALLSTACK_INSTALLED"], destination, symlinks=True)
+        else:
+            make_install(build_dir, destination)
         lib = next(destination.rglob(PROVIDER)).parent
         prefix = next(destination.rglob("include")).parent
         product = cls(prefix, lib, build_dir)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# How the traces beside it were made: by hand, with LTTng 2.16's defaults, under build-aux/in-newest.
+# How the traces beside it were made: by hand, with LTTng 2.16's defaults, under build-aux/in-platform newest.
 # Never make them again: they stand for those that users keep.
 set -eu
 here=$(dirname "$0")
