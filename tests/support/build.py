@@ -1,12 +1,17 @@
 """Compiles the programs in tests/apps on demand, once for each set of flags."""
 
 import hashlib
+import os
 import subprocess
 
 from support.product import SOURCE
 from support.target import TARGET, NativeTarget
 
 APPS = SOURCE / "tests" / "apps"
+# Those that a platform's compiler has by default. Fortifying needs optimisation, and else does nothing.
+PLATFORM_FLAGS = os.environ.get("CALLSTACK_TEST_CFLAGS", "").split()
+# glibc has these apart from libc before 2.34.
+LIBC_PARTS = ("-Wl,--as-needed", "-ldl", "-lrt", "-lutil")
 
 
 class Builder:
@@ -24,8 +29,9 @@ class Builder:
         """Returns the output's path. Sources are relative to tests/apps, or built objects."""
         paths = [APPS / source for source in sources]
         compiler = compiler or ("g++" if any(path.suffix == ".cpp" for path in paths) else "gcc")
-        usual = ("-g", "-D_GNU_SOURCE", "-pthread", f"-I{APPS}")
+        usual = ("-g", "-D_GNU_SOURCE", "-pthread", f"-I{APPS}", *PLATFORM_FLAGS)
         command = [*self.target.compiler(compiler), *usual, *flags, *paths, *libs]
+        command += () if "-c" in flags or "-nostdlib" in (*flags, *libs) else LIBC_PARTS
         folder = self.folder / hashlib.sha1(repr(command).encode()).hexdigest()[:12]
         output = folder / (name or paths[0].stem)
         if not output.exists():

@@ -12,9 +12,7 @@ import struct
 from dataclasses import dataclass
 from pathlib import Path
 
-import xxhash
-import zstandard
-
+from support.compression import unzstd, xxh3
 from support.trace import Event, Stack
 
 BEGINS_PART, PRECEDES_PAUSE, IS_LAST = 1, 2, 4
@@ -125,7 +123,7 @@ class Column:
 
 
 def checksum_of(time, sequence, flags, content):
-    return xxhash.xxh3_64_intdigest(content, time ^ (sequence << 8 | flags) & WORD)
+    return xxh3(content, time ^ (sequence << 8 | flags) & WORD)
 
 
 def find_in_stream(path):
@@ -232,7 +230,7 @@ def split_columns(packed):
     lost = content.number()
     while content:
         frame = bytes(content.bytes())
-        columns.append(Column(zstandard.ZstdDecompressor().decompress(frame) if frame else b""))
+        columns.append(Column(unzstd(frame) if frame else b""))
     return lost, columns
 
 

@@ -59,6 +59,7 @@ enum obstacle {
 	OBSTACLE_UNSAFE_MAPPING,
 	OBSTACLE_UNTRACKED,
 	OBSTACLE_SHARED_FOLDER,
+	OBSTACLE_BETWEEN_USERS,
 	/* These are left beforehand, and are taken away when they have not come true. */
 	OBSTACLE_AWAITS_TRACKING, /* only a request to record, and never a hole */
 	OBSTACLE_KILLED_WRITER,
@@ -105,11 +106,12 @@ struct recording_state {
 	uint8_t preloads_lttng;	   /* lttng-ust comes with our libraries */
 	uint8_t needs_exact_times; /* the kernel's events are ordered against ours */
 	uint8_t is_lossy;
-	uint32_t depth, unwinder; /* of the stacks in the pool */
-	uint64_t buffer_bytes;	  /* that each process maps */
-	uint64_t sample_bytes;	  /* or 0 for every allocation */
-	uint64_t min_wait;	  /* in nanoseconds, or 0 for no waits */
-	uint32_t cpu_frequency;	  /* in hertz, or 0 for no samples */
+	uint8_t shares_lttngs_buffers; /* with the user's other processes */
+	uint32_t depth, unwinder;      /* of the stacks in the pool */
+	uint64_t buffer_bytes;	       /* that each process maps */
+	uint64_t sample_bytes;	       /* or 0 for every allocation */
+	uint64_t min_wait;	       /* in nanoseconds, or 0 for no waits */
+	uint32_t cpu_frequency;	       /* in hertz, or 0 for no samples */
 	/* record raises it as each part of the trace begins, for those who write ordinary events.
 	 */
 	uint32_t restatement;

@@ -6,6 +6,7 @@
 
 #include "common/format/tracer_library.h"
 #include "inproc/heap/heap_hooks.h"
+#include "inproc/modules/loader_counts.h"
 #include "inproc/output/output.h"
 #include "inproc/output/write_gate.h"
 #include "inproc/rebind/known_modules.h"
@@ -160,24 +161,38 @@ static const struct loader_namespace *next_namespace(const struct loader_namespa
 	return namespace->base.r_version >= 2 ? load_acquire(&namespace->next) : NULL;
 }
 
-/* Runs under the lock that guards the loader's lists. New modules are at their ends. */
+/* New modules are at the end of a list. */
+static void consider_last(const struct link_map *map, unsigned long long count)
+{
+	while (count && map && map->l_next)
+		map = map->l_next;
+	for (; map && count; map = map->l_prev, count--)
+		consider_late(map);
+}
+
+/* Runs under the lock that guards the loader's lists. */
 static int consider_new_modules(struct dl_phdr_info *info, size_t size, void *unused)
 {
 	(void) size, (void) unused;
-	for (const struct loader_namespace *each = first_namespace;
-	     each && info->dlpi_adds != modules_seen; each = next_namespace(each)) {
-		const struct link_map *map = each->base.r_map;
-
-		while (map && map->l_next)
-			map = map->l_next;
-		for (unsigned long long left = info->dlpi_adds - modules_seen; map && left;
-		     left--) {
-			consider_late(map);
-			map = map->l_prev;
-		}
-	}
+	for (const struct loader_namespace *each = first_namespace; each;
+	     each = next_namespace(each))
+		consider_last(each->base.r_map, info->dlpi_adds - modules_seen);
+	for (size_t i = 1; i < loader_namespace_count(); i++)
+		consider_last(loader_namespace_first(i), info->dlpi_adds - modules_seen);
 	modules_seen = info->dlpi_adds;
 	return 1;
+}
+
+static bool may_be_loading(void)
+{
+	for (const struct loader_namespace *each = first_namespace; each;
+	     each = next_namespace(each)) {
+		if (load_relaxed(&each->base.r_state) == RT_ADD)
+			return true;
+	}
+	/* Before glibc 2.35, the state of the other namespaces is not shown. */
+	return loader_namespace_count() > 1 &&
+	       load_relaxed(loader_counts.ever_loaded) != load_relaxed(&modules_seen);
 }
 
 /*
@@ -186,13 +201,8 @@ static int consider_new_modules(struct dl_phdr_info *info, size_t size, void *un
  */
 static void on_loader_allocation(void)
 {
-	for (const struct loader_namespace *each = first_namespace; each;
-	     each = next_namespace(each)) {
-		if (load_relaxed(&each->base.r_state) == RT_ADD && !write_gate_is_stopped()) {
-			dl_iterate_phdr(consider_new_modules, NULL);
-			return;
-		}
-	}
+	if (may_be_loading() && !write_gate_is_stopped())
+		dl_iterate_phdr(consider_new_modules, NULL);
 }
 
 void allocators_hook(void)

@@ -7,9 +7,8 @@
 /* Changes the definitions. References that are bound already are left to rebind_references. */
 void allocators_hook(void);
 
-extern const struct hook mapping_hooks[];
-
-/* For dynamic_modules_visit. */
+/* These are for dynamic_modules_visit. */
+void mapping_hooks_install(struct dynamic_module *module, void *unused);
 void break_hooks_install(struct dynamic_module *module, void *unused);
 
 #endif

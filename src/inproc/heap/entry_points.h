@@ -11,7 +11,7 @@ enum entry_variant {
 	VARIANT_PLAIN,
 	VARIANT_PAGE_ALIGNED,
 	VARIANT_WHOLE_PAGES,
-	VARIANT_COPIES_TEXT,	  /* the size is that of the string returned */
+	VARIANT_COPIES_TEXT,	  /* the size is that of the string in the block */
 	VARIANT_RESIZES_IN_PLACE, /* returns the size that the block has now */
 	VARIANT_FREES_A_HEAP,	  /* and does not say which blocks */
 };
@@ -20,8 +20,9 @@ struct entry_point {
 	const char *names; /* with spaces between */
 	enum heap_event event;
 	/*
-	 * A letter for each argument: s the size, n a count of such, a the alignment, p a block,
-	 * o where the block is stored, - anything else.
+	 * A letter for each argument: s the size, w the size in words, n a count of such, a the
+	 * alignment, p a block, o where the block is stored, - anything else. With o, the result is
+	 * an error number, and a function that reallocates finds its old block there too.
 	 */
 	const char *arguments;
 	enum entry_variant variant;

@@ -181,26 +181,32 @@ static word argument(const struct entry_point *entry, const word *arguments, cha
 	return fallback;
 }
 
+/* The block that a call will free or move. Ask before the call. */
+static word old_block(const struct entry_point *entry, const word *arguments)
+{
+	const word *place = (word *) argument(entry, arguments, 'o', 0);
+
+	return place && entry->event == HEAP_REALLOC ? *place : argument(entry, arguments, 'p', 0);
+}
+
 /* Returns whether there is anything to record. */
 static bool describe_call(struct heap_call *call, const struct entry_point *entry,
-			  const word *arguments, word result)
+			  const word *arguments, word old, word result)
 {
-	word count = argument(entry, arguments, 'n', 1), old = argument(entry, arguments, 'p', 0);
-	word page = getpagesize();
+	word count = argument(entry, arguments, 'n', 1), page = getpagesize();
+	word words_size = argument(entry, arguments, 'w', 0) * sizeof(word);
 
 	*call = (struct heap_call){ .event = entry->event,
 				    .block = result,
-				    .size = argument(entry, arguments, 's', 0),
+				    .size = argument(entry, arguments, 's', words_size),
 				    .extra = argument(entry, arguments, 'a', old) };
 	if (entry->event == HEAP_CALLOC)
 		call->extra = count;
 	else if (__builtin_mul_overflow(call->size, count, &call->size))
 		call->size = UINTPTR_MAX;
-	if (entry->event == HEAP_POSIX_MEMALIGN) {
-		const word *place = (word *) argument(entry, arguments, 'o', 0);
-
-		call->error = (int) result;
-		call->block = call->error || !place ? 0 : *place;
+	if (*entry->arguments == 'o') {
+		call->error = entry->event == HEAP_POSIX_MEMALIGN ? (int) result : 0;
+		call->block = (int) result || !*arguments ? 0 : *(const word *) *arguments;
 	}
 	switch (entry->variant) {
 	case VARIANT_WHOLE_PAGES:
@@ -211,8 +217,8 @@ static bool describe_call(struct heap_call *call, const struct entry_point *entr
 		call->extra = page;
 		return true;
 	case VARIANT_COPIES_TEXT:
-		call->size = result ? strlen((const char *) result) + 1 : 0;
-		return result && !old;
+		call->size = call->block ? strlen((const char *) call->block) + 1 : 0;
+		return call->block && !old;
 	case VARIANT_RESIZES_IN_PLACE:
 		call->block = old;
 		return result >= call->size;
@@ -228,6 +234,7 @@ static NOINLINE word call_any(word a, word b, word c, word d, word e, word f,
 			      const struct heap_hook *hook, void *caller)
 {
 	const word arguments[MAX_ARGUMENTS] = { a, b, c, d, e, f };
+	const word old_address = old_block(hook->entry, arguments);
 	const bool samples = load_relaxed(&is_sampling);
 	struct sampled_release old = { 0 };
 	struct heap_call call;
@@ -235,9 +242,9 @@ static NOINLINE word call_any(word a, word b, word c, word d, word e, word f,
 	word result;
 
 	if (samples && hook->entry->event == HEAP_REALLOC && !is_inner_call(caller))
-		sampler_release(argument(hook->entry, arguments, 'p', 0), caller, &old);
+		sampler_release(old_address, caller, &old);
 	result = CALL_ORIGINAL(hook, a, b, c, d, e, f);
-	has_call = describe_call(&call, hook->entry, arguments, result);
+	has_call = describe_call(&call, hook->entry, arguments, old_address, result);
 	if (old.block && (!has_call || (!call.block && call.size)))
 		sampler_take_back(&old, caller);
 	if (has_call && !samples)
@@ -248,14 +255,14 @@ static NOINLINE word call_any(word a, word b, word c, word d, word e, word f,
 }
 
 /* With the block that the program has after the call, or none. */
-static struct heap_call outcome_of(const struct entry_point *entry, const word *arguments,
+static struct heap_call outcome_of(const struct entry_point *entry, const word *arguments, word old,
 				   word result)
 {
 	struct heap_call call = { 0 };
 
 	if (heap_event_frees(entry->event))
 		return call;
-	if (!describe_call(&call, entry, arguments, result) || (!call.block && call.size))
+	if (!describe_call(&call, entry, arguments, old, result) || (!call.block && call.size))
 		return (struct heap_call){ .block = entry->event == HEAP_REALLOC ? call.extra : 0 };
 	return call;
 }
@@ -265,19 +272,20 @@ static NOINLINE word call_watched(word a, word b, word c, word d, word e, word f
 {
 	const word arguments[MAX_ARGUMENTS] = { a, b, c, d, e, f };
 	const struct entry_point *entry = hook->entry;
+	const word old = old_block(entry, arguments);
 	bool is_watched = is_watching() && !is_inner_call(caller);
 	struct watched_call call = { .usable_size = hook->usable_size,
 				     .is_moving = entry->event == HEAP_REALLOC };
 	word result;
 
 	if (call.is_moving || heap_event_frees(entry->event))
-		call.old = argument(entry, arguments, 'p', 0);
+		call.old = old;
 	if (is_watched)
 		watch_before_call(&call);
 	result = hook->watched ? hook->watched(a, b, c, d, hook, caller)
 			       : call_any(a, b, c, d, e, f, hook, caller);
 	if (is_watched) {
-		struct heap_call outcome = outcome_of(entry, arguments, result);
+		struct heap_call outcome = outcome_of(entry, arguments, old, result);
 
 		watch_after_call(&call, outcome.block, outcome.size ?: call.old_size,
 				 entry->event != HEAP_CALLOC &&

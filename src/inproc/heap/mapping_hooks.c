@@ -11,10 +11,15 @@
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/watch.h"
 
-HOOKED(mmap);
-HOOKED(mmap64);
-HOOKED(munmap);
-HOOKED(mremap);
+/* Some versions of tcmalloc have their own of these, which the program's calls find first. */
+struct mapping_functions {
+	__typeof__(&mmap) mmap;
+	__typeof__(&mmap64) mmap64;
+	__typeof__(&munmap) munmap;
+	__typeof__(&mremap) mremap;
+};
+
+static struct mapping_functions of_libc, of_tcmalloc;
 HOOKED(sbrk);
 HOOKED(brk);
 static void *(*tcmallocs_sbrk)(intptr_t increment);
@@ -26,51 +31,88 @@ static void *(*tcmallocs_sbrk)(intptr_t increment);
 			OUTPUT_NUMBERS(type, caller, __VA_ARGS__); \
 	} while (0)
 
-#define HOOK_OF_MMAP(function, offset_type) \
-	static void *hook_##function(void *address, size_t length, int protection, int flags, \
-				     int file, offset_type offset) \
-	{ \
-		void *caller = CALLER(); \
-		void *mapped = real_##function(address, length, protection, flags, file, offset); \
-\
-		watch_mapping(mapped, length, caller); \
-		RECORD_MAPPING(RECORDED_MMAP, (uintptr_t) address, length, (unsigned) protection, \
-			       (unsigned) flags, file, (uintptr_t) mapped); \
-		return mapped; \
-	}
-
-HOOK_OF_MMAP(mmap, off_t)
-HOOK_OF_MMAP(mmap64, off64_t)
-
-static int hook_munmap(void *address, size_t length)
+static void *note_mmap(void *mapped, void *address, size_t length, int protection, int flags,
+		       int file, void *caller)
 {
-	void *caller = CALLER();
+	watch_mapping(mapped, length, caller);
+	RECORD_MAPPING(RECORDED_MMAP, (uintptr_t) address, length, (unsigned) protection,
+		       (unsigned) flags, file, (uintptr_t) mapped);
+	return mapped;
+}
+
+static int unmap(const struct mapping_functions *real, void *address, size_t length, void *caller)
+{
 	int result;
 
 	watch_mapping(address, length, NULL);
-	result = real_munmap(address, length);
+	result = real->munmap(address, length);
 	RECORD_MAPPING(RECORDED_MUNMAP, (uintptr_t) address, length, result);
 	return result;
 }
 
-static void *hook_mremap(void *address, size_t old_length, size_t new_length, int flags, ...)
+static void *remap(const struct mapping_functions *real, void *address, size_t old_length,
+		   size_t new_length, int flags, va_list rest, void *caller)
 {
-	void *caller = CALLER(), *wanted = NULL, *mapped;
-	va_list arguments;
+	void *wanted = flags & ~MREMAP_MAYMOVE ? va_arg(rest, void *) : NULL, *mapped;
 
-	va_start(arguments, flags);
-	if (flags & ~MREMAP_MAYMOVE)
-		wanted = va_arg(arguments, void *);
-	va_end(arguments);
 	watch_mapping(address, old_length, NULL);
-	mapped = real_mremap(address, old_length, new_length, flags, wanted);
+	mapped = real->mremap(address, old_length, new_length, flags, wanted);
 	watch_mapping(mapped, new_length, caller);
 	RECORD_MAPPING(RECORDED_MREMAP, (uintptr_t) address, old_length, new_length,
 		       (unsigned) flags, (uintptr_t) mapped);
 	return mapped;
 }
 
-const struct hook mapping_hooks[] = { HOOK(mmap), HOOK(mmap64), HOOK(munmap), HOOK(mremap), { 0 } };
+#define HOOK_OF_MMAP(owner, function, offset_type) \
+	static void *function##_##owner(void *address, size_t length, int protection, int flags, \
+					int file, offset_type offset) \
+	{ \
+		return note_mmap( \
+			(owner).function(address, length, protection, flags, file, offset), \
+			address, length, protection, flags, file, CALLER()); \
+	}
+
+#define MAPPING_HOOKS(owner) \
+	HOOK_OF_MMAP(owner, mmap, off_t) \
+	HOOK_OF_MMAP(owner, mmap64, off64_t) \
+	static int munmap_##owner(void *address, size_t length) \
+	{ \
+		return unmap(&(owner), address, length, CALLER()); \
+	} \
+	static void *mremap_##owner(void *address, size_t old_length, size_t new_length, \
+				    int flags, ...) \
+	{ \
+		va_list rest; \
+\
+		va_start(rest, flags); \
+		address = remap(&(owner), address, old_length, new_length, flags, rest, CALLER()); \
+		va_end(rest); \
+		return address; \
+	} \
+	static const struct hook hooks_##owner[] = { \
+		{ "mmap", mmap_##owner, &(owner).mmap }, \
+		{ "mmap64", mmap64_##owner, &(owner).mmap64 }, \
+		{ "munmap", munmap_##owner, &(owner).munmap }, \
+		{ "mremap", mremap_##owner, &(owner).mremap }, \
+		{ 0 } \
+	};
+
+MAPPING_HOOKS(of_libc)
+MAPPING_HOOKS(of_tcmalloc)
+
+static bool is_tcmalloc(const struct dynamic_module *module)
+{
+	return dynamic_next_function(module, "tc_malloc", NULL);
+}
+
+void mapping_hooks_install(struct dynamic_module *module, void *unused)
+{
+	(void) unused;
+	if (module->start == known_modules.libc.start)
+		rebind_definitions(module, hooks_of_libc);
+	else if (!of_tcmalloc.mmap && is_tcmalloc(module))
+		rebind_definitions(module, hooks_of_tcmalloc);
+}
 
 static void *move_break(void *(*original)(intptr_t), intptr_t increment, void *caller)
 {
@@ -103,14 +145,13 @@ static int hook_brk(void *end)
 
 void break_hooks_install(struct dynamic_module *module, void *unused)
 {
-	static const struct hook of_libc[] = { HOOK(sbrk), HOOK(brk), { 0 } };
-	/* It has its own, which the program's calls find first. */
-	static const struct hook of_tcmalloc[] = { { "sbrk", hook_tcmallocs_sbrk, &tcmallocs_sbrk },
-						   { 0 } };
+	static const struct hook libcs[] = { HOOK(sbrk), HOOK(brk), { 0 } };
+	static const struct hook tcmallocs[] = { { "sbrk", hook_tcmallocs_sbrk, &tcmallocs_sbrk },
+						 { 0 } };
 
 	(void) unused;
 	if (module->start == known_modules.libc.start)
-		rebind_definitions(module, of_libc);
-	else if (!tcmallocs_sbrk && dynamic_next_function(module, "tc_malloc", NULL))
-		rebind_definitions(module, of_tcmalloc);
+		rebind_definitions(module, libcs);
+	else if (!tcmallocs_sbrk && is_tcmalloc(module))
+		rebind_definitions(module, tcmallocs);
 }

@@ -30,10 +30,7 @@ void permanent_modules_init(void);
 const struct loaded_module *permanent_modules(size_t *ret_count);
 const struct loaded_module *permanent_module_at(uintptr_t address);
 
-/*
- * The result is valid while the module stays loaded, as one with a frame on the stack does. Where
- * glibc has no _dl_find_object, this takes the loader's lock unless the module is permanent.
- */
+/* The result is valid while the module stays loaded, as one with a frame on the stack does. */
 bool module_find(uintptr_t address, struct loaded_module *ret);
 
 /* The same, for an address that is known to be in no permanent module. */
@@ -42,8 +39,16 @@ bool module_find_unloadable(uintptr_t address, struct loaded_module *ret);
 /* Reads nothing of the module, so this is safe while it is being unloaded. */
 bool module_is_loaded_at(uintptr_t address);
 
-/* Part of permanent_modules_init: call it under the loader's lock, with all that is loaded. */
-void module_find_init(const struct loaded_module *modules, size_t count);
+/* All that our namespace has loaded, in the loader's order. */
+struct module_listing {
+	const struct link_map *first_map;
+	const struct loaded_module *modules;
+	size_t count;
+	size_t start_up_count;
+};
+
+/* Part of permanent_modules_init: call it under the loader's lock. */
+void module_find_init(const struct module_listing *listing);
 
 void module_describe(const struct dl_phdr_info *info, struct loaded_module *ret);
 

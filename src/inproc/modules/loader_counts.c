@@ -1,19 +1,12 @@
 #include "inproc/modules/loader_counts.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stddef.h>
 
-/* How glibc's struct rtld_global begins, and how its struct link_map goes on. */
+/* How glibc's struct rtld_global begins. Each of its namespaces begins in the same way. */
 struct loader_globals {
 	const struct link_map *first;
 	unsigned count;
-};
-
-struct longer_link_map {
-	struct link_map public;
-	const struct link_map *self;
-	Lmid_t namespace;
 };
 
 struct count_search {
@@ -21,13 +14,52 @@ struct count_search {
 	size_t size;
 };
 
+enum {
+	NAMESPACE_LIMIT = 16 /* glibc's DL_NNS */
+};
+
 struct loader_counts loader_counts;
+
+static const char *namespaces;
+static const size_t *namespaces_in_use;
 
 bool loader_counts_module(const struct link_map *map)
 {
 	const struct longer_link_map *longer = (const struct longer_link_map *) map;
 
 	return longer->self == map && longer->namespace == LM_ID_BASE;
+}
+
+size_t loader_namespace_count(void)
+{
+	return namespaces_in_use ? load_relaxed(namespaces_in_use) : 0;
+}
+
+const struct link_map *loader_namespace_first(size_t index)
+{
+	const size_t size = ((const char *) namespaces_in_use - namespaces) / NAMESPACE_LIMIT;
+
+	return load_relaxed(&((const struct loader_globals *) (namespaces + index * size))->first);
+}
+
+static bool is_loader_lock(const pthread_mutex_t *lock)
+{
+	return lock->__data.__kind == PTHREAD_MUTEX_RECURSIVE;
+}
+
+/* Between the table and the count of all loads lie the number in use, and two or three locks. */
+static void find_namespaces(const char *table, const pthread_mutex_t *lock)
+{
+	const size_t *in_use;
+
+	while (is_loader_lock(lock - 1))
+		lock--;
+	in_use = (const size_t *) lock - 1;
+	if (*in_use - 1 < NAMESPACE_LIMIT &&
+	    ((const char *) in_use - table) % (NAMESPACE_LIMIT * sizeof(void *)) == 0) {
+		namespaces = table;
+		store_release(&namespaces_in_use, in_use);
+	}
 }
 
 /* The count of all loads comes after the table of namespaces, which is most of it, and a lock. */
@@ -43,15 +75,17 @@ static int find_counts(struct dl_phdr_info *info, size_t size, void *data)
 	    search->globals->count != info->dlpi_adds - info->dlpi_subs)
 		return 1;
 	for (size_t i = search->size / sizeof(*words) / 2; i < search->size / sizeof(*words); i++) {
-		const pthread_mutex_t *lock = (const pthread_mutex_t *) &words[i] - 1;
-
-		if (words[i] != info->dlpi_adds || lock->__data.__kind != PTHREAD_MUTEX_RECURSIVE)
+		if (words[i] != info->dlpi_adds ||
+		    !is_loader_lock((const pthread_mutex_t *) &words[i] - 1))
 			continue;
 		if (found)
 			return 1;
 		found = &words[i];
 	}
 	loader_counts = (struct loader_counts){ found, &search->globals->count };
+	if (found && !USE_DL_FIND_OBJECT)
+		find_namespaces((const char *) search->globals,
+				(const pthread_mutex_t *) found - 1);
 	return 1;
 }
 

@@ -5,11 +5,19 @@
 #ifndef INPROC_MODULES_LOADER_COUNTS_H
 #define INPROC_MODULES_LOADER_COUNTS_H
 
+#include <dlfcn.h>
 #include <link.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 #include "common/base/compiler.h"
+
+/* How glibc's struct link_map goes on after its public part. */
+struct longer_link_map {
+	struct link_map public;
+	const struct link_map *self;
+	Lmid_t namespace;
+};
 
 extern HIDDEN struct loader_counts {
 	const unsigned long long *ever_loaded; /* NULL if they were not found for sure */
@@ -29,5 +37,12 @@ static ALWAYS_INLINE uint64_t loader_state(void)
 }
 
 bool loader_counts_module(const struct link_map *map);
+
+/*
+ * The namespaces that dlmopen has made come after the program's own. The count is 0 if they were
+ * not found, and in a build for glibc 2.35 or later, which lists them in public.
+ */
+size_t loader_namespace_count(void);
+const struct link_map *loader_namespace_first(size_t index);
 
 #endif

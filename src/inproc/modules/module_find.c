@@ -1,12 +1,10 @@
 /* Asks the loader which module holds an address. */
-#include <dlfcn.h>
 #include <string.h>
 
 #include "common/base/compiler.h"
 #include "inproc/modules/loaded_module.h"
+#include "inproc/modules/loader_object.h"
 #include "inproc/support/system.h"
-
-#if USE_DL_FIND_OBJECT
 
 /*
  * ELF lets the program headers be anywhere, even outside the loaded segments, and post-linkers such
@@ -21,7 +19,8 @@ struct link_map_headers {
 };
 
 enum {
-	MAX_FIELD_WORDS = 128 /* glibc has them near word 90, in a structure of over 140 */
+	/* glibc has our fields near words 90 and 110, in a structure of over 140. */
+	MAX_FIELD_WORDS = 128
 };
 
 static size_t fields_offset; /* 0 if it is not known */
@@ -31,34 +30,60 @@ static const struct link_map_headers *fields_at(const struct link_map *map, size
 	return (const void *) ((const char *) map + offset);
 }
 
-static bool are_fields_at(const struct loaded_module *modules, size_t count, size_t offset)
+static bool has_headers_at(const struct link_map *map, const struct loaded_module *module,
+			   size_t offset)
 {
-	bool has_compared = false;
-
-	for (const struct loaded_module *module = modules; module < modules + count; module++) {
-		const struct link_map_headers *fields;
-		struct dl_find_object found;
-
-		/* It knows no module whose dlopen is still under way. */
-		if (_dl_find_object((void *) module->start, &found) != 0 || !found.dlfo_link_map)
-			continue;
-		fields = fields_at(found.dlfo_link_map, offset);
-		if (fields->headers != module->headers || fields->count != module->header_count)
-			return false;
-		has_compared = true;
-	}
-	return has_compared;
+	return fields_at(map, offset)->headers == module->headers &&
+	       fields_at(map, offset)->count == module->header_count;
 }
 
-void module_find_init(const struct loaded_module *modules, size_t count)
+#if !USE_DL_FIND_OBJECT
+/* The loader may round the ends of itself and of the vDSO. */
+static bool has_range_at(const struct link_map *map, const struct loaded_module *module,
+			 size_t offset)
 {
-	for (size_t word = sizeof(struct link_map) / sizeof(void *); word < MAX_FIELD_WORDS;
-	     word++) {
-		if (are_fields_at(modules, count, word * sizeof(void *))) {
-			store_relaxed(&fields_offset, word * sizeof(void *));
-			return;
+	const uintptr_t *range = (const void *) ((const char *) map + offset);
+
+	return range[0] == module->start && range[1] < module->end + SMALLEST_PAGE &&
+	       range[1] + SMALLEST_PAGE > module->end;
+}
+#endif
+
+/* The first offset in the private part of a link map at which every module fits. 0 if none. */
+static size_t find_offset(const struct module_listing *listing,
+			  bool (*fits)(const struct link_map *, const struct loaded_module *,
+				       size_t))
+{
+	for (size_t offset = sizeof(struct link_map); offset < MAX_FIELD_WORDS * sizeof(void *);
+	     offset += sizeof(void *)) {
+		const struct link_map *map = listing->first_map;
+		size_t i = 0;
+
+		/* In another namespace, the loader's link map is a stand-in with a name of its own.
+		 */
+		for (; i < listing->count; i++, map = map->l_next) {
+			if (map->l_name == listing->modules[i].path &&
+			    !fits(map, &listing->modules[i], offset))
+				break;
 		}
+		if (i == listing->count)
+			return offset;
 	}
+	return 0;
+}
+
+void module_find_init(const struct module_listing *listing)
+{
+	store_relaxed(&fields_offset, find_offset(listing, has_headers_at));
+#if !USE_DL_FIND_OBJECT
+	const size_t range_offset = find_offset(listing, has_range_at);
+	const struct link_map *last_start_up = listing->first_map;
+
+	for (size_t i = 1; i < listing->start_up_count; i++)
+		last_start_up = last_start_up->l_next;
+	if (range_offset)
+		loader_list_init(last_start_up, range_offset);
+#endif
 }
 
 /* Where linkers put them: in the first page, with the ELF header. */
@@ -78,19 +103,19 @@ static void find_headers_in_first_page(struct loaded_module *module)
 bool module_find_unloadable(uintptr_t address, struct loaded_module *ret)
 {
 	size_t offset = load_relaxed(&fields_offset);
-	struct dl_find_object found;
+	struct loader_object found;
 
-	if (_dl_find_object((void *) address, &found) != 0 || !found.dlfo_link_map)
+	if (!loader_find_object(address, &found))
 		return false;
 	*ret = (struct loaded_module){
-		.start = (uintptr_t) found.dlfo_map_start,
-		.end = (uintptr_t) found.dlfo_map_end,
-		.bias = found.dlfo_link_map->l_addr,
-		.path = found.dlfo_link_map->l_name,
+		.start = found.start,
+		.end = found.end,
+		.bias = found.map->l_addr,
+		.path = found.map->l_name,
 	};
 	if (likely(offset)) {
-		ret->headers = fields_at(found.dlfo_link_map, offset)->headers;
-		ret->header_count = fields_at(found.dlfo_link_map, offset)->count;
+		ret->headers = fields_at(found.map, offset)->headers;
+		ret->header_count = fields_at(found.map, offset)->count;
 	} else {
 		find_headers_in_first_page(ret);
 	}
@@ -99,46 +124,8 @@ bool module_find_unloadable(uintptr_t address, struct loaded_module *ret)
 
 bool module_is_loaded_at(uintptr_t address)
 {
-	struct dl_find_object found;
-
-	return _dl_find_object((void *) address, &found) == 0;
+	return loader_has_object_at(address);
 }
-
-#else
-
-void module_find_init(const struct loaded_module *modules, size_t count)
-{
-	(void) modules;
-	(void) count;
-}
-
-struct search {
-	uintptr_t address;
-	struct loaded_module *module;
-};
-
-static int holds_address(struct dl_phdr_info *info, size_t size, void *data)
-{
-	struct search *search = data;
-
-	(void) size;
-	module_describe(info, search->module);
-	return search->address >= search->module->start && search->address < search->module->end;
-}
-
-bool module_find_unloadable(uintptr_t address, struct loaded_module *ret)
-{
-	return dl_iterate_phdr(holds_address, &(struct search){ address, ret });
-}
-
-bool module_is_loaded_at(uintptr_t address)
-{
-	struct loaded_module module;
-
-	return module_find_unloadable(address, &module);
-}
-
-#endif
 
 bool module_find(uintptr_t address, struct loaded_module *ret)
 {

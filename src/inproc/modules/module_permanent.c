@@ -3,6 +3,7 @@
  * cached about these needs no check. Being loaded already proves nothing, since an earlier
  * constructor may have called dlopen, or we may have been dlopened ourselves.
  */
+#include <dlfcn.h>
 #include <string.h>
 #include <sys/auxv.h>
 
@@ -94,16 +95,27 @@ static void sort_by_address(size_t count)
 	}
 }
 
+struct survey {
+	const struct link_map *own_map;
+	size_t permanent_count;
+};
+
 /* Runs under the loader's lock, so that no module goes while it is being read. */
-static int survey(struct dl_phdr_info *info, size_t size, void *ret_count)
+static int survey(struct dl_phdr_info *info, size_t size, void *data)
 {
+	struct survey *result = data;
+	const struct link_map *first_map = result->own_map;
 	size_t count;
 
 	(void) info;
 	(void) size;
 	dl_iterate_phdr(collect, NULL);
-	module_find_init(modules, loaded_count);
 	count = count_start_up_modules();
+	while (first_map && first_map->l_prev)
+		first_map = first_map->l_prev;
+	if (first_map)
+		module_find_init(
+			&(struct module_listing){ first_map, modules, loaded_count, count });
 	/* We are linked so as to stay, and we keep lttng-ust. */
 	for (size_t i = count; i < loaded_count; i++) {
 		bool is_ours =
@@ -113,15 +125,19 @@ static int survey(struct dl_phdr_info *info, size_t size, void *ret_count)
 		    module_tracing_role(&modules[i]) == MODULE_HOOKS)
 			modules[count++] = modules[i];
 	}
-	*(size_t *) ret_count = count;
+	result->permanent_count = count;
 	return 1;
 }
 
 void permanent_modules_init(void)
 {
-	size_t count = 0;
+	struct survey result = { 0 };
+	Dl_info unused;
+	size_t count;
 
-	dl_iterate_phdr(survey, &count);
+	dladdr1(modules, &unused, (void **) &result.own_map, RTLD_DL_LINKMAP);
+	dl_iterate_phdr(survey, &result);
+	count = result.permanent_count;
 	for (size_t i = 0; i < count; i++)
 		modules[i].is_permanent = true;
 	sort_by_address(count);

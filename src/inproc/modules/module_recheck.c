@@ -1,47 +1,31 @@
 #include "inproc/modules/module_recheck.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 #include "common/base/compiler.h"
 #include "inproc/modules/loaded_module.h"
 #include "inproc/modules/loader_counts.h"
+#include "inproc/modules/loader_object.h"
 #include "inproc/support/shortcuts.h"
 #include "inproc/support/system.h"
-
-#if USE_DL_FIND_OBJECT
 
 static NOINLINE bool is_at(struct rechecked_module *known, uintptr_t address)
 {
 	const uint64_t state = loader_state();
-	struct dl_find_object found;
+	struct loader_object found;
 	uint64_t words[RECHECKED_ID_WORDS], change = 0;
 
-	if (_dl_find_object((void *) address, &found) != 0 || !found.dlfo_link_map ||
-	    (uintptr_t) found.dlfo_map_start != known->range.start ||
-	    (uintptr_t) found.dlfo_map_end != known->range.end ||
-	    strcmp(found.dlfo_link_map->l_name, known->path) != 0)
+	if (!loader_find_object(address, &found) || found.start != known->range.start ||
+	    found.end != known->range.end || strcmp(found.map->l_name, known->path) != 0)
 		return false;
 	__builtin_memcpy(words, known->id_place, sizeof(words));
 #pragma GCC unroll 4
 	for (int i = 0; i < RECHECKED_ID_WORDS; i++)
 		change |= words[i] ^ known->id_words[i];
-	if (!change && state && loader_counts_module(found.dlfo_link_map))
+	if (!change && state && loader_counts_module(found.map))
 		known->loader_state = state;
 	return !change;
 }
-
-#else
-
-/* Finding the module takes the loader's lock, beside which hashing it is cheap. */
-static bool is_at(struct rechecked_module *known, uintptr_t address)
-{
-	(void) known;
-	(void) address;
-	return false;
-}
-
-#endif
 
 static void remember(struct module_recheck *recheck, const struct loaded_module *module,
 		     uint64_t identity)
@@ -79,7 +63,7 @@ static NOINLINE bool hash_again(struct module_recheck *recheck, uintptr_t addres
 	if (!module_find_unloadable(address, &module) ||
 	    module_identity(&module, &is_certain) != identity || !is_certain)
 		return false;
-	if (USE_DL_FIND_OBJECT && USES(SHORTCUT_MODULE_RECHECK))
+	if (USES(SHORTCUT_MODULE_RECHECK))
 		remember(recheck, &module, identity);
 	*ret = (struct module_range){ module.start, module.end };
 	return true;

@@ -19,7 +19,7 @@ void output_start(void (*when_ready)(void))
 {
 	image = draw_identity();
 	unwind_init();
-	if (USE_DL_FIND_OBJECT && USES(SHORTCUT_LOADER_COUNTS))
+	if (USES(SHORTCUT_LOADER_COUNTS))
 		loader_counts_init();
 	if (when_ready)
 		when_ready();

@@ -55,9 +55,9 @@ void hooks_install_for_scan(void)
 	/* The scan must know the stacks of lttng-ust's threads too. */
 	rebind_definitions(&known_modules.libc, thread_hooks);
 	dynamic_modules_visit(follow_in_tracer, NULL);
-	rebind_definitions(&known_modules.libc, mapping_hooks);
 	rebind_definitions(&known_modules.libc, exit_hooks_for_scan);
 	dynamic_module_protect(&known_modules.libc);
+	dynamic_modules_visit(mapping_hooks_install, NULL);
 	dynamic_modules_visit(break_hooks_install, NULL);
 	dynamic_modules_visit(follow_in_program, NULL);
 	installed |= HOOKS_OF_MAPPINGS | HOOKS_OF_THREADS;
@@ -95,12 +95,12 @@ void hooks_install(void)
 	installed |= missing;
 	if (missing & HOOKS_OF_HEAP)
 		hook_heap();
+	if (missing & HOOKS_OF_MAPPINGS)
+		dynamic_modules_visit(mapping_hooks_install, NULL);
 	if (missing & HOOKS_OF_PROCESS)
 		hook_process(libc);
 	if (missing & HOOKS_OF_THREADS)
 		rebind_definitions(libc, thread_hooks);
-	if (missing & HOOKS_OF_MAPPINGS)
-		rebind_definitions(libc, mapping_hooks);
 	if (missing & HOOKS_OF_SAMPLES)
 		cpu_sampler_hook(libc);
 	/* Before the hooks of waits, which must be called first to see the program's call. */

@@ -15,6 +15,7 @@
 #include "inproc/process/seccomp.h"
 #include "inproc/ust/lttng.h"
 #include "inproc/ust/lttng_threads.h"
+#include "inproc/ust/lttng_user.h"
 
 /* What lttng-ust does after unshare covers the user and group ids too. */
 static int note_change(int result)
@@ -69,6 +70,16 @@ static enum id_change_way choose_way(void)
 							       : lttng_threads_judge_id_change();
 }
 
+/* While lttng-ust's threads are still the old user, so is the process for all that it may read. */
+static bool must_leave_lttngs_buffers(uid_t old_user, enum id_change_way way)
+{
+	const struct recording_state *state = recording_link_state();
+
+	return old_user != NO_USER && way != CHANGE_IN_THIS_THREAD && state &&
+	       state->shares_lttngs_buffers && recording_link_user() != old_user &&
+	       !seccomp_bars_lttng() && is_own_process();
+}
+
 /* The last arguments are the system call that does the same for one thread. */
 #define CHANGE(function, parameters, arguments, new_user, ...) \
 	HOOKED(function); \
@@ -76,11 +87,17 @@ static enum id_change_way choose_way(void)
 	{ \
 		const uid_t old_user = credentials_begin_change(new_user); \
 		const enum id_change_way way = choose_way(); \
+		struct lttng_rejoining rejoining; \
 		int result = way == CHANGE_IN_ALL_THREADS ? 0 : (int) syscall(__VA_ARGS__); \
 \
 		if (!result && way != CHANGE_IN_THIS_THREAD) \
 			result = real_##function arguments; \
 		credentials_end_change(old_user); \
+		if (!result && must_leave_lttngs_buffers(old_user, way) && \
+		    lttng_rejoining_begin(&rejoining)) { \
+			real_##function arguments; \
+			lttng_rejoining_end(&rejoining); \
+		} \
 		return note_change(result); \
 	}
 

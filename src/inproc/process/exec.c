@@ -23,14 +23,17 @@ HOOKED(execvpe);
 HOOKED(posix_spawn);
 HOOKED(posix_spawnp);
 
+/* glibc has these from 2.39 on. They give a descriptor where the others give a pid. */
+static __typeof__(&posix_spawn) real_pidfd_spawn, real_pidfd_spawnp;
+
 struct launch {
 	int folder;
 	const char *path;
 	bool searches;
 	char *const *arguments;
 	int flags;
-	/* For posix_spawn alone. */
-	bool is_spawn;
+	/* For posix_spawn and its kin alone. */
+	__typeof__(&posix_spawn) spawn;
 	pid_t *pid;
 	const posix_spawn_file_actions_t *actions;
 	const posix_spawnattr_t *attributes;
@@ -39,10 +42,9 @@ struct launch {
 /* Returns only if the program did not start, or after a spawn: 0, or an error number. */
 static int run(const struct launch *launch, char *const *environment)
 {
-	if (launch->is_spawn)
-		return (launch->searches ? real_posix_spawnp : real_posix_spawn)(
-			launch->pid, launch->path, launch->actions, launch->attributes,
-			launch->arguments, environment);
+	if (launch->spawn)
+		return launch->spawn(launch->pid, launch->path, launch->actions, launch->attributes,
+				     launch->arguments, environment);
 	if (launch->searches)
 		real_execvpe(launch->path, launch->arguments, environment);
 	else if (launch->folder == AT_FDCWD && !launch->flags)
@@ -56,8 +58,8 @@ static int run(const struct launch *launch, char *const *environment)
 /* Shells try each folder of PATH in turn, so the process is only ended for a file that is there. */
 static int end_and_run(const struct launch *launch, char *const *environment, bool is_runnable)
 {
-	bool is_ending = !launch->is_spawn && is_runnable && !seccomp_bars_vforked_child() &&
-			 is_own_process();
+	bool is_ending =
+		!launch->spawn && is_runnable && !seccomp_bars_vforked_child() && is_own_process();
 	int error;
 
 	if (is_ending) {
@@ -159,7 +161,7 @@ static int launch_program(const struct launch *launch, char *const *environment)
 	else if ((mapped = map_room(size)))
 		room = mapped->words;
 	handover_begin(&handover, &check, name ?: "",
-		       launch->is_spawn || seccomp_bars_start() ? 0 : system_call(SYS_getpid),
+		       launch->spawn || seccomp_bars_start() ? 0 : system_call(SYS_getpid),
 		       launch->arguments, environment);
 	error = end_and_run(launch,
 			    room ? handover_environment(&handover, environment, room) : environment,
@@ -249,21 +251,34 @@ EXEC_OF_LIST(hook_execle, hook_execve, va_arg(rest, char *const *))
 EXEC_OF_LIST(hook_execlp, hook_execvpe, environ)
 
 #define SPAWN(name, does_search) \
-	static int name(pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions, \
-			const posix_spawnattr_t *attributes, char *const *arguments, \
-			char *const *environment) \
+	static int hook_##name(pid_t *pid, const char *path, \
+			       const posix_spawn_file_actions_t *actions, \
+			       const posix_spawnattr_t *attributes, char *const *arguments, \
+			       char *const *environment) \
 	{ \
 		return launch_program(&(struct launch){ AT_FDCWD, path, does_search, arguments, 0, \
-							true, pid, actions, attributes }, \
+							real_##name, pid, actions, attributes }, \
 				      environment); \
 	}
 
-SPAWN(hook_posix_spawn, false)
-SPAWN(hook_posix_spawnp, true)
+SPAWN(posix_spawn, false)
+SPAWN(posix_spawnp, true)
+SPAWN(pidfd_spawn, false)
+SPAWN(pidfd_spawnp, true)
 
 const struct hook exec_hooks[] = {
-	HOOK(execve),	     HOOK(execvpe),	   REPLACEMENT(execv),
-	REPLACEMENT(execvp), REPLACEMENT(execl),   REPLACEMENT(execle),
-	REPLACEMENT(execlp), REPLACEMENT(fexecve), { .name = "execveat", .replacement = exec_at },
-	HOOK(posix_spawn),   HOOK(posix_spawnp),   { 0 },
+	HOOK(execve),
+	HOOK(execvpe),
+	REPLACEMENT(execv),
+	REPLACEMENT(execvp),
+	REPLACEMENT(execl),
+	REPLACEMENT(execle),
+	REPLACEMENT(execlp),
+	REPLACEMENT(fexecve),
+	{ .name = "execveat", .replacement = exec_at },
+	HOOK(posix_spawn),
+	HOOK(posix_spawnp),
+	HOOK(pidfd_spawn),
+	HOOK(pidfd_spawnp),
+	{ 0 },
 };

@@ -55,7 +55,7 @@ __attribute__((constructor(101))) static void load(void)
 
 	settings_init();
 	unwind_init();
-	if (USE_DL_FIND_OBJECT && USES(SHORTCUT_LOADER_COUNTS))
+	if (USES(SHORTCUT_LOADER_COUNTS))
 		loader_counts_init();
 	if (USES(SHORTCUT_VECTOR_HEX))
 		encode_use_vectors();

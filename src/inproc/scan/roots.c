@@ -183,8 +183,7 @@ static struct page_part data_in(uintptr_t page, size_t page_size)
 	struct page_part data = { .start = whole.end, .end = whole.start };
 	struct loaded_module module;
 
-	/* A thread that was stopped for good may hold the loader's lock. */
-	if (!(USE_DL_FIND_OBJECT || permanent_module_at(page)) || !module_find(page, &module))
+	if (!module_find(page, &module))
 		return whole;
 	for (unsigned i = 0; i < module.header_count; i++) {
 		const ElfW(Phdr) *header = &module.headers[i];

@@ -52,6 +52,12 @@ static ALWAYS_INLINE bool word_cache_match(const struct word_cache_entry *entry,
 	return (load_relaxed(&entry->checksum) ^ *ret * HASH_KEY_0) == key;
 }
 
+static inline void word_cache_fill(struct word_cache_entry *entry, uint64_t key, uint64_t value)
+{
+	store_relaxed(&entry->value, value);
+	store_relaxed(&entry->checksum, key ^ value * HASH_KEY_0);
+}
+
 static ALWAYS_INLINE bool word_cache_get(struct word_cache *cache, uintptr_t address, uint64_t salt,
 					 uint64_t *ret)
 {
@@ -88,8 +94,7 @@ static inline void word_cache_put(struct word_cache *cache, uintptr_t address, u
 
 		entry = victim < WORD_CACHE_WAYS ? &bucket[victim] : home;
 	}
-	store_relaxed(&entry->value, value);
-	store_relaxed(&entry->checksum, key ^ value * HASH_KEY_0);
+	word_cache_fill(entry, key, value);
 }
 
 #endif

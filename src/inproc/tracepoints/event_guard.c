@@ -30,8 +30,7 @@ void event_guard_init(void)
 		dynamic_next_function(&known_modules.loader, "__tls_get_addr", NULL);
 
 	permanent_modules_init();
-	if (USE_DL_FIND_OBJECT)
-		loader_counts_init();
+	loader_counts_init();
 	if (symbol) {
 		tls_function = known_modules.loader.bias + symbol->st_value;
 		tls_function_size = symbol->st_size;

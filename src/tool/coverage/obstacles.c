@@ -80,6 +80,9 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_SHARED_FOLDER] = {
 		"ran itself again so often that LTTng may have written the ordinary events of two runs to the same files",
 		"Record one run at a time.", false },
+	[OBSTACLE_BETWEEN_USERS] = {
+		"became another user while it had other threads, whose ordinary events are missing for the moment that it took to get that user's buffers",
+		"Record without --snapshot and --lossy, so that each process keeps buffers of its own.", false },
 	[OBSTACLE_KILLED_WRITER] = {
 		"was killed or crashed, and LTTng loses the last ordinary events of a process that dies in the middle of one",
 		"Record without --no-compact and the options that choose it, so that a kill loses nothing.", false },

@@ -40,6 +40,7 @@ static void set_wishes(struct recording_state *state, const struct request *requ
 	state->preloads_lttng = plan->preloads.count > 1;
 	state->needs_exact_times = request->kernel_events.count > 0;
 	state->is_lossy = request->lossy || (request->snapshot && !request->is_packed);
+	state->shares_lttngs_buffers = !plan->has_buffers_per_process;
 	state->buffer_bytes = state->preloads_lttng ? plan_shared_memory(plan)
 						    : recording_file_size(plan->chunk_count);
 	state->sample_bytes = request->sample_bytes;

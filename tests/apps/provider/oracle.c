@@ -5,7 +5,7 @@
  *   $app.oracle:digest  a digest of what the user form should be: cheaper, for millions of events
  *
  * It keeps no state, and walks once to size and once to write, so that it is safe wherever libgcc
- * is. With _dl_find_object, that includes signal handlers.
+ * is. From glibc 2.35 on, that includes signal handlers.
  */
 #include <dlfcn.h>
 #include <limits.h>
@@ -66,17 +66,38 @@ static void put_hex(struct walk *walk, uintptr_t number)
 	put(walk, start, text + sizeof(text) - start);
 }
 
-static const char *locate(uintptr_t address, uintptr_t *offset)
+/* Without _dl_find_object, libgcc takes the loader's lock too. */
+static const struct link_map *link_map_at(uintptr_t address, uintptr_t *start)
 {
+#ifdef DLFO_STRUCT_HAS_EH_DBASE
 	struct dl_find_object found;
 
-	*offset = address;
 	if (_dl_find_object((void *) address, &found) != 0)
+		return NULL;
+	*start = (uintptr_t) found.dlfo_map_start;
+	return found.dlfo_link_map;
+#else
+	void *map;
+	Dl_info info;
+
+	if (!dladdr1((void *) address, &info, &map, RTLD_DL_LINKMAP))
+		return NULL;
+	*start = (uintptr_t) info.dli_fbase;
+	return map;
+#endif
+}
+
+static const char *locate(uintptr_t address, uintptr_t *offset)
+{
+	uintptr_t start;
+	const struct link_map *map = link_map_at(address, &start);
+
+	*offset = map ? address - map->l_addr : address;
+	if (!map)
 		return "";
-	*offset -= found.dlfo_link_map->l_addr;
-	if ((uintptr_t) found.dlfo_map_start == vdso)
+	if (start == vdso)
 		return "[vdso]";
-	return *found.dlfo_link_map->l_name ? found.dlfo_link_map->l_name : program_path;
+	return *map->l_name ? map->l_name : program_path;
 }
 
 static void put_pending(struct walk *walk, bool is_trampoline)

@@ -28,6 +28,7 @@ static int has(const char *name)
 int main(void)
 {
 	word heap = has("mi_heap_new") ? function(0, 0, 0, 0, 0, 0) : 0;
+	word thread_heap = has("mi_theap_get_default") ? function(0, 0, 0, 0, 0, 0) : 0;
 
 	LEAK("mallocx", size);
 	LEAK("rallocx", (word) malloc(5900), size);
@@ -46,6 +47,18 @@ int main(void)
 	LEAK("mi_heap_malloc", heap, size);
 	LEAK("mi_heap_recalloc_aligned_at", heap, (word) calloc(1, 5902), 1, size, 64, 0);
 	RELEASE("mi_free_size", size);
+	RELEASE("mi_ufree", 0);
+	LEAK("mi_umalloc", size);
+	LEAK("mi_ucalloc", 1, size);
+	LEAK("mi_urealloc", (word) malloc(5904), size);
+	LEAK("mi_uzalloc_aligned", size, 64);
+	LEAK("mi_theap_malloc", thread_heap, size);
+	LEAK("mi_theap_calloc", thread_heap, 1, size);
+	LEAK("mi_theap_rezalloc", thread_heap, (word) calloc(1, 5905), size);
+	LEAK("mi_theap_zalloc_aligned", thread_heap, size, 64);
+	if (has("reallocarr") && (kept = malloc(5906)) &&
+	    !(int) function((word) &kept, 1, size, 0, 0, 0))
+		printf("%d\n", (int) size);
 	LEAK("reallocarray", (word) malloc(5903), 1, size);
 	return 0;
 }

@@ -42,6 +42,9 @@ static void search_shared_memory(FILE *maps, int spoils)
 		if (sscanf(line, "%p-%p %4s", (void **) &start, (void **) &end, rights) != 3 ||
 		    strcmp(rights, "rw-s") != 0)
 			continue;
+		/* An ordinary event has it whole, at any place. */
+		CHECK(!memmem(start, (char *) end - (char *) start, &(size_t){ ROOTS_SIZE },
+			      sizeof(size_t)));
 		for (unsigned long *word = start; word < end; word++) {
 			CHECK(*word >> SIZE_AT != ROOTS_SIZE);
 			if (spoils)

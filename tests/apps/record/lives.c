@@ -23,6 +23,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* From glibc 2.39 on. */
+extern __typeof__(posix_spawnp) pidfd_spawnp __attribute__((weak));
+
 static __thread void *volatile kept;
 static char **rest;
 static long value;
@@ -309,6 +312,13 @@ static void run_program(const char *step, size_t length)
 	STEP("spawn") {
 		require(!posix_spawnp(&pid, *rest, NULL, NULL, rest, none));
 		await_child(pid);
+	}
+	STEP("newest_spawn") {
+		int status;
+
+		require(!(pidfd_spawnp ?: posix_spawnp)(&pid, *rest, NULL, NULL, rest, none) &&
+			wait(&status) > 0);
+		exit(!!status);
 	}
 	STEP("leak_in_vfork") {
 		pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */

@@ -10,6 +10,7 @@
 #include <link.h>
 #include <setjmp.h>
 #include <sys/auxv.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "mark.h"
@@ -148,14 +149,19 @@ FRAME static void use_plugin(void)
 
 static int print_module(struct dl_phdr_info *module, size_t size, void *program)
 {
-	struct dl_find_object found;
 	const char *path = *module->dlpi_name ? module->dlpi_name : program;
+	uintptr_t start = UINTPTR_MAX, end = 0;
 
-	REQUIRE(_dl_find_object((void *) module->dlpi_phdr, &found) == 0);
-	if ((uintptr_t) found.dlfo_map_start == getauxval(AT_SYSINFO_EHDR))
+	for (const ElfW(Phdr) *each = module->dlpi_phdr;
+	     each < module->dlpi_phdr + module->dlpi_phnum; each++) {
+		if (each->p_type == PT_LOAD) {
+			start = MIN(start, module->dlpi_addr + each->p_vaddr);
+			end = module->dlpi_addr + each->p_vaddr + each->p_memsz;
+		}
+	}
+	if (start == getauxval(AT_SYSINFO_EHDR))
 		path = "[vdso]";
-	printf("%p %p %#lx %s\n", found.dlfo_map_start, found.dlfo_map_end, module->dlpi_addr,
-	       path);
+	printf("%#lx %#lx %#lx %s\n", start, end, module->dlpi_addr, path);
 	return 0;
 }
 

@@ -18,6 +18,7 @@ from support.service import build_service
 FORKS = ["fork", "forkpty", "daemon"]
 FORKS_WITHOUT_HANDLERS = ["_Fork", "clone", "syscall_clone", "direct_clone"]
 EXECS = "execv execve execvp execle execlp fexecve syscall_exec system popen spawn vfork".split()
+EXECS.append("newest_spawn")
 
 
 @pytest.fixture(scope="session")

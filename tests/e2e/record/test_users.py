@@ -66,6 +66,15 @@ def test_a_process_that_changes_user_leaves_roots_events_behind(tool, intruder, 
     assert report["value"] == (200000 if how == "threads" else 0)
 
 
+@pytest.mark.parametrize("way", ["--snapshot", "--lossy"])
+@pytest.mark.parametrize("how", ["plainly", "chroot", "threads"])
+def test_it_leaves_the_buffers_that_roots_processes_share_too(tool, intruder, way, how):
+    said = tool.record("--no-compact", way, intruder, FIRST, how).result
+    assert ("became another user" in said.stderr) == (how != "plainly")
+    seen = tool.run("view", tool.trace, "--ignore=churn", "--event=malloc").stdout
+    assert "size = 3002," in seen and ("size = 3001," in seen) == (how != "chroot")
+
+
 def test_one_user_cannot_spoil_the_recording_of_another(tool, intruder, bare_work):
     script = f"{intruder} {FIRST} spoil; {' '.join(becoming(SECOND))} {bare_work} leak=3003"
     result = tool.run("record", "-o", tool.trace, "sh", "-c", script, status=None, errors="replace")

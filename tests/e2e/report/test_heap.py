@@ -240,6 +240,12 @@ def test_mappings_follow_holes_moves_and_failures(tool, build):
     assert tool.folded(trace, "still-mapped") == {"main;with_hole": 6 * unit, "main;on_top": unit}
 
 
+def test_mappings_of_a_program_whose_allocator_has_its_own_mmap(tool, build):
+    script = 'LD_PRELOAD="libtcmalloc_minimal.so.4 $LD_PRELOAD" exec "$0"'
+    trace = tool.record("sh", "-c", script, build("report/mappings.c"), options=["--mmap"])
+    assert tool.folded(trace, "still-mapped")["main;with_hole"] == 6 * 65536
+
+
 def test_an_unmapping_recorded_late_spares_the_next_mapping(tool, writer):
     fields = {"addr": 0, "length": 4096, "flags": 0, "ptr": 0x7000}
     writer.event("lttng_ust_callstack_mmap:mmap", "first", tid=101, **fields)

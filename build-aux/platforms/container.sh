@@ -1,0 +1,13 @@
+# Containers, and Ubuntu's defaults. The tests give up capabilities themselves.
+# shellcheck shell=bash disable=SC2034
+kernel=linux-image-amd64
+package_groups=(build short)
+tests=(platforms/test_container.py)
+
+enter() {
+	sysctl --quiet kernel.perf_event_paranoid=4 kernel.yama.ptrace_scope=1
+	mount -o remount,size=64M /dev/shm
+	# Linux counts CPUs that could be plugged in only under a hypervisor, which an emulator is not.
+	echo 0-127 >/run/possible-cpus
+	mount --bind /run/possible-cpus /sys/devices/system/cpu/possible
+}
