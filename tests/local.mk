@@ -62,4 +62,5 @@ check-local:
 	$(MAKE) check-e2e
 
 PHONY_TARGETS += check-unit check-e2e check-install check-newest check-platforms check-readers
-EXTRA_DIST += tests/apps tests/conftest.py tests/e2e tests/install tests/pytest.ini tests/support
+EXTRA_DIST += tests/apps tests/conftest.py tests/e2e tests/install tests/platforms \
+	tests/pytest.ini tests/support

@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "tool/system/processors.h"
 #include "tool/util/memory.h"
 
 enum {
@@ -31,7 +32,7 @@ void exec_census_init(struct exec_census *census, pid_t pid)
 	*census =
 		(struct exec_census){ .names = xcalloc(RECORDING_COUNTS, sizeof(*census->names)) };
 	/* An event that children inherit can be mapped only for one CPU at a time. */
-	for (long cpu = 0; cpu < sysconf(_SC_NPROCESSORS_CONF); cpu++) {
+	for (long cpu = 0; cpu < possible_cpu_count(); cpu++) {
 		int event =
 			syscall(SYS_perf_event_open, &wanted, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
 		void *ring;

@@ -10,6 +10,7 @@
 #include "common/recording/exec_check.h"
 #include "common/recording/recording_file.h"
 #include "tool/coverage/obstacles.h"
+#include "tool/system/path.h"
 #include "tool/system/proc_files.h"
 
 enum {
@@ -62,6 +63,8 @@ void process_notes_init(struct process_notes *notes, const char *home,
 	notes->mapping_name = pool_server_mapping_name(&notes->server);
 	notes->buffer_bytes = first_state(notes)->buffer_bytes;
 	notes->has_samples = request->sources & SOURCE_CPU;
+	if (AMPLE_PROCESSES * plan_channel_memory(plan) > path_free_space(home))
+		notes->advice_on_room = plan_advise_on_room(plan);
 }
 
 void process_notes_deinit(struct process_notes *notes)
@@ -69,6 +72,7 @@ void process_notes_deinit(struct process_notes *notes)
 	process_notes_end(notes);
 	pool_server_deinit(&notes->server);
 	free(notes->mapping_name);
+	free(notes->advice_on_room);
 	*notes = (struct process_notes){ 0 };
 }
 
@@ -181,7 +185,8 @@ static bool add_to_group(note_groups *groups, struct process_note note)
 	return true;
 }
 
-static void explain_group(const struct note_group *group, struct trace_health *health)
+static void explain_group(const struct process_notes *notes, const struct note_group *group,
+			  struct trace_health *health)
 {
 	const struct process_note *note = &group->first;
 	const struct obstacle_text *text = obstacle_text(note->obstacle);
@@ -189,9 +194,12 @@ static void explain_group(const struct note_group *group, struct trace_health *h
 		      : note->pid      ? xformat(" (pid %d)", (int) note->pid)
 				       : xstrdup("");
 	char *cause = xformat("%s%s %s", note->program, which, text->cause);
+	const bool may_lack_room =
+		notes->advice_on_room && (note->obstacle == OBSTACLE_NO_SESSION ||
+					  note->obstacle == OBSTACLE_TRACEPOINTS_UNHEARD);
 
-	(text->is_whole_process ? trace_health_add_missing_process
-				: trace_health_add_gap)(health, cause, text->cure);
+	(text->is_whole_process ? trace_health_add_missing_process : trace_health_add_gap)(
+		health, cause, may_lack_room ? notes->advice_on_room : text->cure);
 	free(cause);
 	free(which);
 }
@@ -222,7 +230,7 @@ static void explain(const struct process_notes *notes, bool of_sudden_ends,
 		}
 	}
 	vector_for_each(group, &groups)
-		explain_group(group, health);
+		explain_group(notes, group, health);
 	if (unnamed) {
 		char *cause = xformat("%u more processes may not be recorded in full", unnamed);
 

@@ -11,6 +11,7 @@ struct process_notes {
 	struct pool_server server;
 	char *mapping_name;    /* of each pool, in /proc/PID/maps */
 	uint64_t buffer_bytes; /* that each process maps */
+	char *advice_on_room;  /* or NULL, if /dev/shm is large */
 	bool has_samples;
 	uint32_t tracking_requests; /* that have been answered */
 };

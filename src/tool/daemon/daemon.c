@@ -207,6 +207,16 @@ bool daemon_has_failed_to_write(struct daemon *daemon)
 	return daemon->has_failed_to_write;
 }
 
+bool daemon_has_failed_to_make_buffers(const struct daemon *daemon)
+{
+	char *log = process_log_read(daemon->log);
+	const bool has_failed =
+		strstr(log, "Error creating UST channel") || strstr(log, "UST channel on consumer");
+
+	free(log);
+	return has_failed;
+}
+
 char *daemon_last_error(const struct daemon *daemon)
 {
 	char *log = process_log_read(daemon->log), *rest = log, *last = NULL;
@@ -304,6 +314,7 @@ void daemon_open_private(struct daemon *daemon, const struct private_daemon_wish
 {
 	char *program = require_program(), *empty_folder;
 
+	identity_require_capabilities();
 	/* The buffers go here too. Its path is short enough for sockets, and has no space. */
 	*daemon = (struct daemon){ .is_private = true,
 				   .home = xstrdup(SHARED_MEMORY_FOLDER "/" TOOL_NAME "-XXXXXX"),

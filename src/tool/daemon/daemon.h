@@ -81,6 +81,9 @@ uint64_t daemon_bytes_written(const struct daemon *daemon);
  */
 bool daemon_has_failed_to_write(struct daemon *daemon);
 
+/* Whether a process has gone without some channel. It may have the others, and so not notice. */
+bool daemon_has_failed_to_make_buffers(const struct daemon *daemon);
+
 /* The last error that it printed, or NULL. The caller frees it. */
 char *daemon_last_error(const struct daemon *daemon);
 

@@ -92,8 +92,8 @@ static struct decoding read_packet_head(const struct stream_cursor *cursor,
 bool stream_part_identify(struct stream_part *ret, const struct decoding_plan *plan,
 			  const struct stream_file *file)
 {
-	struct stream_cursor cursor = { .plan = plan,
-					.part = &(struct stream_part){ .file = file } };
+	struct stream_part part = { .file = file };
+	struct stream_cursor cursor = { .plan = plan, .part = &part };
 	struct event_batch batch = { 0 };
 	struct decoding head = read_packet_head(&cursor, &batch);
 

@@ -8,6 +8,7 @@
 #include "common/format/packed_sources.h"
 #include "common/recording/recording_file.h"
 #include "tool/plan/event_rules.h"
+#include "tool/system/processors.h"
 #include "tool/util/size.h"
 
 #define SMALLEST_SUBBUFFER ((uint64_t) getpagesize())
@@ -35,6 +36,9 @@
 #define DEFAULT_MEMORY_PER_PROCESS (16 * MEBIBYTE)
 /* The heap's ordinary events come so fast that a slow moment of the disk must fit. */
 #define HEAP_FACTOR 4
+/* With less room than for this many processes, each ring is as small as its events allow. */
+#define FEWEST_PROCESSES 4
+#define SCARCE_SUBBUFFER (16 * KIBIBYTE)
 #define LEAST_MEMORY_PER_PROCESS_AND_CPU MEBIBYTE
 
 struct rule *channel_add_rule(struct channel *channel, const char *event, const char *filter)
@@ -184,9 +188,8 @@ static void size_packed_events(struct plan *plan, const struct request *request)
 	uint64_t one_of_each = 0, count;
 
 	vector_for_each(channel, &plan->channels)
-		one_of_each += channel->in_kernel
-				       ? 0
-				       : channel->subbuffer_size * sysconf(_SC_NPROCESSORS_CONF);
+		one_of_each +=
+			channel->in_kernel ? 0 : channel->subbuffer_size * possible_cpu_count();
 	vector_for_each(channel, &plan->channels) {
 		if (strcmp(channel->name, CHANNEL_OF_PACKER) != 0)
 			continue;
@@ -203,6 +206,23 @@ static void size_packed_events(struct plan *plan, const struct request *request)
 	}
 }
 
+static void shrink_to_least(struct plan *plan)
+{
+	vector_for_each(channel, &plan->channels) {
+		if (channel->in_kernel)
+			continue;
+		channel->subbuffer_size =
+			strcmp(channel->name, CHANNEL_OF_PACKER) != 0
+				? MAX(SCARCE_SUBBUFFER, SMALLEST_SUBBUFFER)
+				: MAX(SMALLEST_PACKED_SUBBUFFER, SMALLEST_SUBBUFFER);
+		if (strstr(channel->name, "modules"))
+			channel->subbuffer_size = MAX(SCARCE_SUBBUFFER / 2, SMALLEST_SUBBUFFER);
+		/* A snapshot has only what its rings hold. */
+		if (!channel->overwrites || strcmp(channel->name, CHANNEL_OF_PACKER) != 0)
+			channel->subbuffer_count = 2;
+	}
+}
+
 static uint64_t wanted_buffer_size(const struct request *request)
 {
 	if (request->buffer_size)
@@ -214,9 +234,8 @@ static uint64_t wanted_buffer_size(const struct request *request)
 
 static void size_buffers(struct plan *plan, const struct request *request, uint64_t shared_memory)
 {
-	const uint64_t per_process =
-		MAX(DEFAULT_MEMORY_PER_PROCESS,
-		    LEAST_MEMORY_PER_PROCESS_AND_CPU * sysconf(_SC_NPROCESSORS_CONF));
+	const uint64_t per_process = MAX(DEFAULT_MEMORY_PER_PROCESS,
+					 LEAST_MEMORY_PER_PROCESS_AND_CPU * possible_cpu_count());
 	const uint64_t budget =
 		plan->has_buffers_per_process
 			? MIN(shared_memory / 8,
@@ -229,6 +248,9 @@ static void size_buffers(struct plan *plan, const struct request *request, uint6
 	while (!request->buffer_size && plan_channel_memory(plan) > budget &&
 	       size > SMALLEST_DEFAULT_BUFFER)
 		size_channels(plan, size /= 2, request);
+	if (!request->buffer_size && plan_channel_memory(plan) > budget &&
+	    plan_channel_memory(plan) > shared_memory / FEWEST_PROCESSES)
+		shrink_to_least(plan);
 	size_packed_events(plan, request);
 	plan->buffer_size = request->is_packed ? pool_size : size;
 	if (request->is_packed)
@@ -281,15 +303,29 @@ uint64_t plan_channel_memory(const struct plan *plan)
 {
 	uint64_t for_each_cpu = 0;
 
-	/* One more sub-buffer covers the reader's spare and the buffer's own tables. */
+	/* The ring's own tables take a page. One that overwrites has a spare for its reader. */
 	vector_for_each(channel, &plan->channels) {
 		if (!channel->in_kernel)
-			for_each_cpu += channel->subbuffer_size * (channel->subbuffer_count + 1);
+			for_each_cpu += getpagesize() +
+					channel->subbuffer_size *
+						(channel->subbuffer_count + channel->overwrites);
 	}
-	return for_each_cpu * sysconf(_SC_NPROCESSORS_CONF);
+	return for_each_cpu * possible_cpu_count();
 }
 
 uint64_t plan_shared_memory(const struct plan *plan)
 {
 	return plan_channel_memory(plan) + recording_file_size(plan->chunk_count);
+}
+
+char *plan_advise_on_room(const struct plan *plan)
+{
+	const uint64_t each = plan_channel_memory(plan);
+	const struct size_text ample =
+		size_for_typing((AMPLE_PROCESSES * each / MEBIBYTE + 1) * MEBIBYTE);
+
+	return xformat(
+		"The buffers of each process take %s in /dev/shm, for %ld possible CPUs. To enlarge it: "
+		"mount -o remount,size=%s /dev/shm (for a container, docker run --shm-size=%s).",
+		size_for_reading(each).text, possible_cpu_count(), ample.text, ample.text);
 }

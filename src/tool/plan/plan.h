@@ -38,6 +38,11 @@ struct channel {
 	VECTOR(struct rule) rules;
 };
 
+enum {
+	/* Room for the buffers of this many processes is seldom used up. */
+	AMPLE_PROCESSES = 32
+};
+
 struct plan {
 	VECTOR(struct channel) channels;
 	string_list preloads; /* file names, in LD_PRELOAD's order */
@@ -64,6 +69,9 @@ uint64_t plan_channel_memory(const struct plan *plan);
 
 /* What the pool and the first such process take. */
 uint64_t plan_shared_memory(const struct plan *plan);
+
+/* Sentences that say how much of /dev/shm that is, and how to get more. The caller frees them. */
+char *plan_advise_on_room(const struct plan *plan);
 
 /* Takes a copy of the filter, which may be NULL. Returns the rule, which is not added twice. */
 struct rule *channel_add_rule(struct channel *channel, const char *event, const char *filter);

@@ -7,6 +7,7 @@
 
 #include "tool/plan/environment.h"
 #include "tool/system/installation.h"
+#include "tool/system/processors.h"
 #include "tool/util/shell.h"
 #include "tool/util/size.h"
 
@@ -55,7 +56,7 @@ static void print_rule(const struct channel *channel, const struct rule *rule, c
 /* A script cannot watch the trace grow, so it has LTTng reuse two files for each CPU. */
 static void print_bound(const struct channel *channel, uint64_t max_size)
 {
-	uint64_t file_size = max_size / sysconf(_SC_NPROCESSORS_CONF) / 2;
+	uint64_t file_size = max_size / possible_cpu_count() / 2;
 
 	file_size -= file_size % channel->subbuffer_size;
 	printf(" \\\n\t--tracefile-count=2 --tracefile-size=%s",

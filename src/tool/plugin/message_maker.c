@@ -265,12 +265,13 @@ static void visit_caveat(const struct event *event, struct field_visitor *visito
 
 const bt_message *message_of_caveat(struct message_maker *maker, const struct caveat *caveat)
 {
+	struct process process = { .name = NULL };
+	struct thread thread = { .process = &process };
+
 	return message_of_event(
-		maker,
-		&(struct event){
-			.name = string_pool_add(&maker->recording->stacks->strings,
-						"lttng_callstack:warning"),
-			.thread = &(struct thread){ .process = &(struct process){ .name = NULL } },
-			.visit_fields = visit_caveat,
-			.fields = caveat });
+		maker, &(struct event){ .name = string_pool_add(&maker->recording->stacks->strings,
+								"lttng_callstack:warning"),
+					.thread = &thread,
+					.visit_fields = visit_caveat,
+					.fields = caveat });
 }

@@ -5,6 +5,7 @@
 #include <pwd.h>
 #include <sys/param.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "tool/files/trace_marks.h"
 #include "tool/record/progress.h"
@@ -27,18 +28,17 @@
 /* A thread that was wrong to suspect a stall takes that back at once. */
 #define STALL_MILLISECONDS 500
 
-static void check_shared_memory(const struct plan *plan)
+/* This is for the first process. Whether others will have lttng-ust is not known yet. */
+static void check_shared_memory(const struct request *request, const struct plan *plan)
 {
-	uint64_t needed = plan_shared_memory(plan), room = path_free_space(SHARED_MEMORY_FOLDER);
+	uint64_t needed = plan_channel_memory(plan), room = path_free_space(SHARED_MEMORY_FOLDER);
 
 	if (needed > room)
 		message_fatal("the buffers need %s in " SHARED_MEMORY_FOLDER
-			      ", which has %s free.\n"
-			      "Ask for less with --buffer-size, or enlarge it: "
-			      "mount -o remount,size=%s " SHARED_MEMORY_FOLDER
-			      " (for a container, docker run --shm-size).",
+			      ", which has %s free.\n%s%s",
 			      size_for_reading(needed).text, size_for_reading(room).text,
-			      size_for_typing((2 * needed / MEBIBYTE + 16) * MEBIBYTE).text);
+			      request->buffer_size ? "Ask for less with --buffer-size. " : "",
+			      plan_advise_on_room(plan));
 }
 
 /* The consumer daemon would be killed as it makes the buffers, which are files. */
@@ -71,7 +71,7 @@ void live_recording_init(struct live_recording *recording, const struct request 
 		.sessions = { &recording->user },
 		.began = time(NULL),
 	};
-	check_shared_memory(plan);
+	check_shared_memory(request, plan);
 	check_file_size_limit(plan);
 	if (request->output) {
 		output_claim(&recording->output, request->output, request->force);

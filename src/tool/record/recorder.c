@@ -9,6 +9,7 @@
 #include "tool/record/program.h"
 #include "tool/record/progress.h"
 #include "tool/record/recording_end.h"
+#include "tool/system/processors.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
 
@@ -63,7 +64,7 @@ static void take_snapshot(void)
 /* Each check looks at a file for every CPU. */
 static int tick_milliseconds(void)
 {
-	return TICK_MILLISECONDS + (int) sysconf(_SC_NPROCESSORS_CONF);
+	return TICK_MILLISECONDS + (int) possible_cpu_count();
 }
 
 /* Once the trace is finished, it can only be said. */

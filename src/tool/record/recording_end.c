@@ -299,6 +299,12 @@ static void end_writers(struct live_recording *recording, enum stop_reason reaso
 	process_notes_explain(&recording->notes, health);
 	if (!recording->outcome.is_cut && !can_count_own_events(recording))
 		process_notes_explain_sudden_ends(&recording->notes, health);
+	if (!health->gaps.count && recording->notes.advice_on_room &&
+	    daemon_has_failed_to_make_buffers(&recording->user.daemon))
+		trace_health_add_gap(
+			health,
+			"LTTng could not make all of a process's buffers, so its events are missing",
+			recording->notes.advice_on_room);
 	if ((left || recording->outcome.is_outlived) && !health->gaps.count)
 		exec_census_explain(&recording->census, &recording->notes.server.pools, health);
 	warn_of_gaps(health, 0);

@@ -11,7 +11,7 @@ libsymbol_la_SOURCES = \
 	src/tool/symbol/symbol_server.c src/tool/symbol/symbol_server.h \
 	src/tool/symbol/symbolizer.c src/tool/symbol/symbolizer.h \
 	src/tool/symbol/unwind_coverage.c src/tool/symbol/unwind_coverage.h
-libsymbol_la_CFLAGS = $(AM_CFLAGS) $(LIBDW_CFLAGS) $(LIBDEFLATE_CFLAGS) $(LZMA_CFLAGS) \
+libsymbol_la_CFLAGS = $(AM_CFLAGS) $(LIBDW_CFLAGS) $(LZMA_CFLAGS) \
 	$(ZSTD_CFLAGS) $(JSON_C_CFLAGS)
 libsymbol_la_LIBADD = libdwarf_names.la libstored_names.la \
 	$(LIBDW_LIBS) $(LIBDEFLATE_LIBS) $(LZMA_LIBS) $(ZSTD_LIBS) $(JSON_C_LIBS) -ldl -lpthread

@@ -15,6 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tool/system/processors.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
 
@@ -113,7 +114,7 @@ int process_shell_status(int wait_status)
 /* LTTng needs several for each CPU and process, and closes every possible one when it starts. */
 static void limit_descriptors(void)
 {
-	rlim_t enough = 8192 + 64 * sysconf(_SC_NPROCESSORS_CONF);
+	rlim_t enough = 8192 + 64 * possible_cpu_count();
 	struct rlimit limit;
 
 	if (getrlimit(RLIMIT_NOFILE, &limit))

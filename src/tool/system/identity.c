@@ -21,6 +21,7 @@
 #include "tool/system/installation.h"
 #include "tool/system/path.h"
 #include "tool/util/message.h"
+#include "tool/util/strings.h"
 
 enum {
 	/* Distributions give out no id just below nobody's, and containers still map them. */
@@ -51,6 +52,31 @@ struct identity identity_of_daemons(void)
 	if (!getuid() && !spare.user)
 		spare = find_spare((struct identity){ FIRST_CANDIDATE, FIRST_CANDIDATE });
 	return getuid() ? identity_own() : spare;
+}
+
+void identity_require_capabilities(void)
+{
+	static const struct {
+		int number;
+		const char *name;
+	} needed[] = { { CAP_CHOWN, "CHOWN" },	 { CAP_DAC_OVERRIDE, "DAC_OVERRIDE" },
+		       { CAP_FOWNER, "FOWNER" }, { CAP_KILL, "KILL" },
+		       { CAP_SETGID, "SETGID" }, { CAP_SETUID, "SETUID" } };
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct own[_LINUX_CAPABILITY_U32S_3];
+	string_list flags = { 0 };
+
+	if (getuid() || syscall(SYS_capget, &header, own))
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(needed); i++) {
+		if (!(own[0].effective & CAP_TO_MASK(needed[i].number)))
+			strings_add_unique(&flags, "--cap-add=%s", needed[i].name);
+	}
+	if (flags.count)
+		message_fatal(
+			"root runs LTTng's daemons as another user, and lacks the capabilities for that.\n"
+			"Record as an ordinary user, who needs none. Or give them to the container: docker run %s",
+			strings_join(&flags, " "));
 }
 
 struct identity identity_of_reader(void)

@@ -23,6 +23,9 @@ struct identity identity_own(void);
 
 /* Both are our own, unless we are root. The second reads running processes, beside the first. */
 struct identity identity_of_daemons(void);
+
+/* Ends the tool, with the cure, if it is root and could not start and end processes as those. */
+void identity_require_capabilities(void);
 struct identity identity_of_reader(void);
 
 /* For good. Unless it is root, no capability stays, and none can be gained. Sets errno. */

@@ -6,6 +6,7 @@ libsystem_la_SOURCES = \
 	src/tool/system/last_trace.c src/tool/system/last_trace.h \
 	src/tool/system/path.c src/tool/system/path.h \
 	src/tool/system/proc_files.c src/tool/system/proc_files.h \
-	src/tool/system/process_stat.c src/tool/system/process_stat.h
+	src/tool/system/process_stat.c src/tool/system/process_stat.h \
+	src/tool/system/processors.c src/tool/system/processors.h
 libsystem_la_CPPFLAGS = $(AM_CPPFLAGS) \
 	-DCONFIGURED_BINDIR='"$(bindir)"' -DCONFIGURED_LIBDIR='"$(libdir)"'

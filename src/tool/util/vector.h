@@ -25,8 +25,9 @@
 		grown_->count++; \
 	} while (0)
 
+/* With __auto_type, gcc 10 makes the variable const for a vector that is. */
 #define vector_for_each(item, vector) \
-	for (__auto_type(item) = (vector)->items; \
+	for (__typeof__(*(vector)->items) *(item) = (vector)->items; \
 	     (item) && (item) < (vector)->items + (vector)->count; (item)++)
 
 #define vector_deinit(vector) free((vector)->items)

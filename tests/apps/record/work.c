@@ -120,7 +120,11 @@ static void close_each(void)
 
 static void close_all(void)
 {
+#if __GLIBC_PREREQ(2, 34)
 	closefrom(3);
+#else
+	close_each();
+#endif
 }
 
 static void become_daemon(void)

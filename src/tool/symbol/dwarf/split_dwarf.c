@@ -41,16 +41,24 @@ static uint64_t find_row(const struct package_index *index, uint64_t id)
 	return 0;
 }
 
+/* DWARF 5's DW_SECT_ values, which older versions of elfutils do not define. */
+enum {
+	COLUMN_INFO = 1,
+	COLUMN_ABBREV = 3,
+	COLUMN_STR_OFFSETS = 6,
+	COLUMN_RNGLISTS = 8,
+};
+
 static int section_of_column(uint64_t kind, bool is_gnu)
 {
 	switch (kind) {
-	case DW_SECT_INFO:
+	case COLUMN_INFO:
 		return SECTION_INFO;
-	case DW_SECT_ABBREV:
+	case COLUMN_ABBREV:
 		return SECTION_ABBREV;
-	case DW_SECT_STR_OFFSETS:
+	case COLUMN_STR_OFFSETS:
 		return SECTION_STR_OFFSETS;
-	case DW_SECT_RNGLISTS:
+	case COLUMN_RNGLISTS:
 		return is_gnu ? -1 : SECTION_RNGLISTS;
 	default:
 		return -1;
