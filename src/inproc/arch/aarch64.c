@@ -8,6 +8,7 @@ __asm__(".pushsection .text\n"
 	".type arch_save_registers, %function\n"
 	"arch_save_registers:\n"
 	".cfi_startproc\n"
+	"	hint #34\n" /* bti c, since with -fno-plt the call may be an indirect one */
 	"	stp x29, x30, [x0]\n"
 	"	mov x1, sp\n"
 	"	str x1, [x0, #16]\n"

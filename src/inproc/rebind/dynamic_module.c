@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "common/base/string.h"
+#include "inproc/rebind/branch_guard.h"
 #include "inproc/support/system.h"
 
 #if __ELF_NATIVE_CLASS == 64
@@ -212,10 +213,11 @@ static bool read_only_pages(const struct dynamic_module *module, const ElfW(Phdr
 static bool set_writable(const struct dynamic_module *module, unsigned index, bool is_writable)
 {
 	const ElfW(Phdr) *header = &module->headers[index];
-	long protection = PROT_READ | (is_writable ? PROT_WRITE : 0) |
-			  (header->p_type == PT_LOAD && (header->p_flags & PF_X) ? PROT_EXEC : 0);
+	long protection = PROT_READ | (is_writable ? PROT_WRITE : 0);
 	uintptr_t start, end;
 
+	if (header->p_type == PT_LOAD && (header->p_flags & PF_X))
+		protection |= PROT_EXEC | branch_guard_of(module);
 	read_only_pages(module, header, &start, &end);
 	return !system_call(SYS_mprotect, start, end - start, protection);
 }
