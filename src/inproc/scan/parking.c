@@ -1,6 +1,5 @@
 #include "inproc/scan/parking.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -10,6 +9,7 @@
 #include "common/base/string.h"
 #include "inproc/arch/arch.h"
 #include "inproc/scan/patience.h"
+#include "inproc/support/numbered_entries.h"
 
 enum {
 	/* glibc's SIGSETXID, which it lets no program block, wait for or handle. */
@@ -78,15 +78,6 @@ static bool install_handler(void)
 	return !system_call(SYS_rt_sigaction, (long) PARKING_SIGNAL, of_kernel, NULL, mask_size);
 }
 
-static long read_number(const char *text)
-{
-	long number = 0;
-
-	for (; *text >= '0' && *text <= '9'; text++)
-		number = number * 10 + (*text - '0');
-	return number;
-}
-
 /* Not if it has ended, as a main thread that called pthread_exit has while it is still listed. */
 static bool can_run(long folder, const char *name)
 {
@@ -108,7 +99,7 @@ static bool can_run(long folder, const char *name)
 		return false;
 	for (int i = 0; field && i <= FIELDS_FROM_STATE_TO_FLAGS; i++)
 		field = strchr(field + 1, ' ');
-	return !field || !(read_number(field + 1) & IO_WORKER_FLAG);
+	return !field || !(leading_number(field + 1) & IO_WORKER_FLAG);
 }
 
 static bool is_among(const struct parked_thread *thread, long tid)
@@ -118,28 +109,29 @@ static bool is_among(const struct parked_thread *thread, long tid)
 	return thread;
 }
 
+struct signal_round {
+	const struct parked_thread *parked_before;
+	bool were_all_parked;
+};
+
+static void signal_if_running(long folder, const char *name, long tid, void *data)
+{
+	struct signal_round *round = data;
+
+	if (is_among(round->parked_before, tid) || !can_run(folder, name))
+		return;
+	round->were_all_parked = false;
+	system_call(SYS_tgkill, (long) getpid(), tid, (long) PARKING_SIGNAL);
+}
+
 /* Returns whether all were parked before it began, so that none can have made a new one. */
 static bool signal_running(long folder, struct parked_thread *self)
 {
-	char entries[1024] __attribute__((aligned(8)));
-	bool are_all_parked = true;
-	long length;
+	struct signal_round round = { self, true };
 
 	self->next = load_acquire(&parked);
 	system_call(SYS_lseek, folder, 0L, SEEK_SET);
-	while ((length = system_call(SYS_getdents64, folder, entries, sizeof(entries))) > 0) {
-		for (long at = 0; at < length;
-		     at += ((struct dirent64 *) (entries + at))->d_reclen) {
-			const char *name = entries + at + offsetof(struct dirent64, d_name);
-			long tid = read_number(name);
-
-			if (!tid || is_among(self, tid) || !can_run(folder, name))
-				continue;
-			are_all_parked = false;
-			system_call(SYS_tgkill, (long) getpid(), tid, (long) PARKING_SIGNAL);
-		}
-	}
-	return are_all_parked && !length;
+	return numbered_entries_visit(folder, signal_if_running, &round) && round.were_all_parked;
 }
 
 bool parking_stop_others(struct parked_thread *self)

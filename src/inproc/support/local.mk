@@ -1,4 +1,5 @@
 noinst_HEADERS += \
+	src/inproc/support/numbered_entries.h \
 	src/inproc/support/run_identity.h \
 	src/inproc/support/shortcuts.h \
 	src/inproc/support/system.h \

@@ -1,0 +1,40 @@
+/* Lists a folder of /proc whose entries are numbers, such as threads, without allocating. */
+#ifndef INPROC_SUPPORT_NUMBERED_ENTRIES_H
+#define INPROC_SUPPORT_NUMBERED_ENTRIES_H
+
+#include <dirent.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "inproc/support/system.h"
+
+typedef void entry_visitor(long folder, const char *name, long number, void *data);
+
+static inline long leading_number(const char *text)
+{
+	long number = 0;
+
+	for (; *text >= '0' && *text <= '9'; text++)
+		number = number * 10 + (*text - '0');
+	return number;
+}
+
+/* From where the open folder stands. Returns whether it has come to the end. */
+static inline bool numbered_entries_visit(long folder, entry_visitor *visit, void *data)
+{
+	char entries[1024] __attribute__((aligned(8)));
+	long length;
+
+	while ((length = system_call(SYS_getdents64, folder, entries, sizeof(entries))) > 0) {
+		for (long at = 0; at < length;
+		     at += ((struct dirent64 *) (entries + at))->d_reclen) {
+			const char *name = entries + at + offsetof(struct dirent64, d_name);
+
+			if (*name != '.')
+				visit(folder, name, leading_number(name), data);
+		}
+	}
+	return !length;
+}
+
+#endif
