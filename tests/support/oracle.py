@@ -25,6 +25,9 @@ LARGE_BUFFERS = ("--blocking-timeout=inf", "--subbuf-size=4M", "--num-subbuf=8")
 TINY_BUFFERS = ("--discard", "--subbuf-size=16k", "--num-subbuf=2", "--read-timer=20000")
 
 x86_64_only = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs x86-64 assembly")
+with_assembly = pytest.mark.skipif(
+    platform.machine() not in ("x86_64", "aarch64"), reason="needs x86-64 or aarch64 assembly"
+)
 
 
 def between_hooks(forms):

@@ -1,11 +1,13 @@
 /*
  * Emits below frames that lead anywhere. The label names the damage, and the number is the index of
- * the wild value. Each comes after an intact event from the same place. x86-64 only.
+ * the wild value. Each comes after an intact event from the same place.
  */
+#include <alloca.h>
 #include <sys/syscall.h>
 
 #include "mark.h"
 #include "odd_frames.h"
+#include "processor.h"
 #include "provider/common.h"
 #include "refuse.h"
 
@@ -60,7 +62,7 @@ static void collect_wild_values(void)
 			add_wild((uintptr_t) (pages + page * PAGE + offset));
 	}
 	add_wild((uintptr_t) loop);
-	add_wild((uintptr_t) bare_with_rbp + 1); /* code, but not after a call */
+	add_wild((uintptr_t) bare_with_fp + 1); /* code, but not after a call */
 	add_wild((uintptr_t) switch_and_end + 1);
 	add_wild((uintptr_t) "constant data");
 	add_wild((uintptr_t) __builtin_frame_address(0) - 512 * KIB);
@@ -81,7 +83,7 @@ FRAME static void smash(int slot, uintptr_t value, const char *damage)
 
 FRAME static void victim(int slot, uintptr_t value, const char *damage)
 {
-	USE(__builtin_frame_address(0)); /* so that this frame is found through rbp */
+	USE(alloca(slot + 1)); /* so that this frame is found through the frame pointer */
 	smash(slot, value, damage);
 	STAY();
 }
@@ -99,14 +101,13 @@ FRAME static void forge_signal_frame(uintptr_t value)
 
 FRAME static void on_signal(int number, siginfo_t *info, void *context)
 {
-	greg_t *registers = ((ucontext_t *) context)->uc_mcontext.gregs;
-	greg_t intact = registers[REG_RSP];
+	uintptr_t intact = INTERRUPTED_SP(context);
 
 	trampoline = (uintptr_t) __builtin_return_address(0);
 	label = "interrupted sp";
-	registers[REG_RSP] = wild[current];
+	INTERRUPTED_SP(context) = wild[current];
 	emit();
-	registers[REG_RSP] = intact;
+	INTERRUPTED_SP(context) = intact;
 }
 
 FRAME static void *each_damage(void *unused)
@@ -117,13 +118,13 @@ FRAME static void *each_damage(void *unused)
 	refuse_system_calls();
 	for (current = 0; current < wild_count; current++) {
 		victim(1, wild[current], "return address");
-		victim(0, wild[current], "saved rbp");
+		victim(0, wild[current], "saved fp");
 		label = "bare";
-		bare_with_rbp(emit, wild[current]);
+		bare_with_fp(emit, wild[current]);
 		label = "cfa";
-		cfa_from_rbp(emit, wild[current]);
+		cfa_from_fp(emit, wild[current]);
 		label = "loaded cfa";
-		cfa_through_rbp(emit, wild[current]);
+		cfa_through_fp(emit, wild[current]);
 		REQUIRE(syscall(SYS_tgkill, pid, gettid(), SIGUSR1) == 0);
 		forge_signal_frame(wild[current]);
 	}

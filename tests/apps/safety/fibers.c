@@ -119,7 +119,7 @@ FRAME static void play(const char *scenario)
 		run_fiber(go_to_lower_half, STACK_BYTES);
 	else if (is(scenario, "interrupted"))
 		run_fiber(get_interrupted, STACK_BYTES);
-#ifdef __x86_64__
+#if defined(__x86_64__) || defined(__aarch64__)
 	else if (is(scenario, "switch_and_end"))
 		switch_and_end(entry, stack + STACK_BYTES);
 	else if (is(scenario, "switch_unawares"))

@@ -1,11 +1,12 @@
 /*
  * Emits below hand-written and generated code that is sound. The label names it. With
- * $BEYOND_LIBGCC, adds the kinds on which libgcc's unwinder crashes. x86-64 only.
+ * $BEYOND_LIBGCC, adds the kinds on which libgcc's unwinder crashes.
  */
 #include <setjmp.h>
 
 #include "mark.h"
 #include "odd_frames.h"
+#include "processor.h"
 #include "provider/common.h"
 
 static const char *volatile label;
@@ -25,7 +26,7 @@ FRAME static void emit_and_leave(void)
 FRAME static void on_trap(int number, siginfo_t *info, void *context)
 {
 	emit();
-	((ucontext_t *) context)->uc_mcontext.gregs[REG_RIP] += 2;
+	INTERRUPTED_PC(context) += TRAP_SIZE;
 }
 
 FRAME static void on_null_call(int number, siginfo_t *info, void *context)
@@ -59,12 +60,12 @@ FRAME static void share_an_address(void)
 	STAY();
 }
 
-FRAME static void run_generated_code(const unsigned char *code, size_t size, int protection)
+FRAME static void run_generated_code(const char *code, size_t size, int protection)
 {
 	/* At the start of a page, so that looking back for a call instruction can go too far. */
 	char *pages = map_memory(2 * getpagesize()), *page = pages + getpagesize();
 
-	memcpy(page, code, size);
+	place_code(page, code, size);
 	REQUIRE(mprotect(pages, getpagesize(), PROT_NONE) == 0);
 	REQUIRE(mprotect(page, getpagesize(), protection) == 0);
 	((void (*)(callback *)) page)(emit);
@@ -73,10 +74,7 @@ FRAME static void run_generated_code(const unsigned char *code, size_t size, int
 
 FRAME static void generated(void)
 {
-	/* push %rbp; mov %rsp,%rbp; call *%rdi; pop %rbp; ret */
-	static const unsigned char framed[] = { 0x55, 0x48, 0x89, 0xe5, 0xff, 0xd7, 0x5d, 0xc3 };
-	/* push %rbp; xor %ebp,%ebp; call *%rdi; pop %rbp; ret */
-	static const unsigned char frameless[] = { 0x55, 0x31, 0xed, 0xff, 0xd7, 0x5d, 0xc3 };
+	static const char framed[] = CALL_FIRST_WITH_FRAME, frameless[] = CALL_FIRST_WITHOUT_FRAME;
 
 	label = "generated";
 	run_generated_code(framed, sizeof(framed), PROT_READ | PROT_EXEC);
@@ -97,8 +95,8 @@ FRAME static void each_kind(void)
 	generated();
 	label = "frame pointer only";
 	bare_with_frame_pointer(emit);
-	label = "cfa in rbx";
-	cfa_from_rbx(emit);
+	label = "cfa in another register";
+	cfa_from_other_register(emit);
 	label = "linked stack";
 	switch_and_link(emit, other_stack + sizeof(other_stack));
 	label = "two signals";

@@ -1,13 +1,15 @@
 /* See odd_frames.h. */
 	.macro function name
 	.globl \name
-	.type \name, @function
+	.type \name, %function
 \name:
 	.endm
 
 	.macro end name
 	.size \name, . - \name
 	.endm
+
+#if defined(__x86_64__)
 
 	.macro save register
 	push \register
@@ -25,15 +27,15 @@ function bare_with_frame_pointer
 	ret
 end bare_with_frame_pointer
 
-function bare_with_rbp
+function bare_with_fp
 	push %rbp
 	mov %rsi, %rbp
 	call *%rdi
 	pop %rbp
 	ret
-end bare_with_rbp
+end bare_with_fp
 
-function cfa_from_rbp
+function cfa_from_fp
 	.cfi_startproc
 	save %rbp
 	mov %rsi, %rbp
@@ -42,9 +44,9 @@ function cfa_from_rbp
 	pop %rbp
 	ret
 	.cfi_endproc
-end cfa_from_rbp
+end cfa_from_fp
 
-function cfa_through_rbp
+function cfa_through_fp
 	.cfi_startproc
 	save %rbp
 	mov %rsi, %rbp
@@ -56,9 +58,9 @@ function cfa_through_rbp
 	pop %rbp
 	ret
 	.cfi_endproc
-end cfa_through_rbp
+end cfa_through_fp
 
-function cfa_from_rbx
+function cfa_from_other_register
 	.cfi_startproc
 	save %rbx
 	mov %rsp, %rbx
@@ -70,7 +72,7 @@ function cfa_from_rbx
 	pop %rbx
 	ret
 	.cfi_endproc
-end cfa_from_rbx
+end cfa_from_other_register
 
 function ends_with_a_call
 	.cfi_startproc
@@ -105,4 +107,108 @@ end \name
 	switch switch_and_link, .cfi_def_cfa_register %rbp
 	switch switch_unawares
 
-	.section .note.GNU-stack, "", @progbits
+#elif defined(__aarch64__)
+
+	.macro save first
+	stp \first, x30, [sp, -16]!
+	.cfi_adjust_cfa_offset 16
+	.cfi_rel_offset \first, 0
+	.cfi_rel_offset x30, 8
+	.endm
+
+	.macro return first
+	ldp \first, x30, [sp], 16
+	ret
+	.endm
+
+	.text
+	.balign 4
+function bare_with_frame_pointer
+	stp x29, x30, [sp, -16]!
+	mov x29, sp
+	sub sp, sp, 32
+	blr x0
+	mov sp, x29
+	return x29
+end bare_with_frame_pointer
+
+function bare_with_fp
+	stp x29, x30, [sp, -16]!
+	mov x29, x1
+	blr x0
+	return x29
+end bare_with_fp
+
+function cfa_from_fp
+	.cfi_startproc
+	save x29
+	mov x29, x1
+	.cfi_def_cfa_register x29
+	blr x0
+	return x29
+	.cfi_endproc
+end cfa_from_fp
+
+function cfa_through_fp
+	.cfi_startproc
+	save x29
+	mov x29, x1
+	/* DW_CFA_def_cfa_expression: DW_OP_breg29 0, DW_OP_deref */
+	.cfi_escape 0x0f, 3, 0x8d, 0, 0x06
+	/* DW_CFA_expression for x29: DW_OP_breg29 0 */
+	.cfi_escape 0x10, 29, 2, 0x8d, 0
+	blr x0
+	return x29
+	.cfi_endproc
+end cfa_through_fp
+
+function cfa_from_other_register
+	.cfi_startproc
+	save x19
+	mov x19, sp
+	.cfi_def_cfa_register x19
+	sub x1, sp, 200
+	and sp, x1, -64
+	blr x0
+	mov sp, x19
+	return x19
+	.cfi_endproc
+end cfa_from_other_register
+
+function ends_with_a_call
+	.cfi_startproc
+	save x29
+	sub sp, sp, 64
+	.cfi_adjust_cfa_offset 64
+	blr x0
+	.cfi_endproc
+end ends_with_a_call
+
+function starts_with_a_trap
+	.cfi_startproc
+	udf 0
+	ret
+	.cfi_endproc
+end starts_with_a_trap
+
+	.macro switch name, directive:vararg
+function \name
+	.cfi_startproc
+	save x29
+	mov x29, sp
+	mov sp, x1
+	\directive
+	blr x0
+	mov sp, x29
+	return x29
+	.cfi_endproc
+end \name
+	.endm
+
+	switch switch_and_end, .cfi_undefined x30
+	switch switch_and_link, .cfi_def_cfa_register x29
+	switch switch_unawares
+
+#endif
+
+	.section .note.GNU-stack, "", %progbits

@@ -1,4 +1,4 @@
-/* Frames that no compiler makes, from odd_frames.S. Each calls its first argument. x86-64 only. */
+/* Frames that no compiler makes, from odd_frames.S. Each calls its first argument. */
 #ifndef TESTS_ODD_FRAMES_H
 #define TESTS_ODD_FRAMES_H
 
@@ -6,14 +6,14 @@
 
 typedef void callback(void);
 
-/* Without CFI: one keeps a frame pointer, and one puts any value in rbp. */
+/* Without CFI: one keeps a frame pointer, and one puts any value there. */
 void bare_with_frame_pointer(callback *function);
-void bare_with_rbp(callback *function, uintptr_t rbp);
-/* With CFI that puts the CFA at rbp + 16, or at the address that rbp points to. */
-void cfa_from_rbp(callback *function, uintptr_t rbp);
-void cfa_through_rbp(callback *function, uintptr_t rbp);
-/* With true CFI whose CFA is in rbx, as the lazy binder's is. */
-void cfa_from_rbx(callback *function);
+void bare_with_fp(callback *function, uintptr_t fp);
+/* With CFI that puts the CFA 16 above the frame pointer, or at the address that this points to. */
+void cfa_from_fp(callback *function, uintptr_t fp);
+void cfa_through_fp(callback *function, uintptr_t fp);
+/* With true CFI whose CFA is in another register, as that of x86-64's lazy binder is. */
+void cfa_from_other_register(callback *function);
 /* Its last instruction is the call, and the next function is starts_with_a_trap. */
 void ends_with_a_call(callback *function);
 void starts_with_a_trap(void);

@@ -2,7 +2,7 @@
  * Usage: stale_address EVENTS PLUGIN
  *
  * A junk frame pointer leads to a dead frame of a library that another thread keeps loading and
- * unloading. Nothing keeps that library mapped while it is being looked at. x86-64 only.
+ * unloading. Nothing keeps that library mapped while it is being looked at.
  */
 #include <stdatomic.h>
 
@@ -44,7 +44,7 @@ int main(int argc, char **argv)
 	for (long i = 0; i < atol(argv[1]); i++) {
 		uintptr_t dead_frame[256] = { 0, address_in_plugin };
 
-		bare_with_rbp(emit, (uintptr_t) dead_frame);
+		bare_with_fp(emit, (uintptr_t) dead_frame);
 	}
 	done = true;
 	join(loader);

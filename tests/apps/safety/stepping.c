@@ -1,5 +1,5 @@
 /*
- * Usage: stepping calls | event | plugin PATH           (x86-64 only)
+ * Usage: stepping calls | event | plugin PATH
  *
  * Single-steps, and emits at each instruction. It follows the calls and returns itself, so the
  * label has the true stack even where the unwind tables are wrong. Ends by printing its modules,
@@ -15,52 +15,33 @@
 
 #include "mark.h"
 #include "provider/branches.h"
+#include "stepper.h"
 
 enum {
 	INTERRUPTED,
 	UNINTERRUPTED
 }; /* an event's number */
 enum {
-	TRAP_FLAG = 0x100,
-	LONGEST_INSTRUCTION = 15,
 	MAX_VISITS = 2
 };
 
-static struct call {
-	uintptr_t return_address, slot;
-} calls[128];
-static int call_count;
-static uintptr_t last_pc, last_sp;
 static char callers[2048]; /* of the function that began the stepping */
 static volatile bool stepping;
 /* LTTng retries an event for as long as others come in between, so a loop must get through. */
 static unsigned char visits[1 << 20];
 static void (*call_plugin)(void (*)(void));
 
-static void follow_calls(uintptr_t pc, uintptr_t sp)
-{
-	uintptr_t top = *(uintptr_t *) sp;
-
-	while (call_count && calls[call_count - 1].slot < sp)
-		call_count--;
-	if (sp == last_sp - 8 && top != pc && top - last_pc - 1 < LONGEST_INSTRUCTION)
-		calls[call_count++] = (struct call){ top, sp };
-	last_pc = pc;
-	last_sp = sp;
-}
-
 FRAME static void on_step(int number, siginfo_t *info, void *context)
 {
-	greg_t *registers = ((ucontext_t *) context)->uc_mcontext.gregs;
-	uintptr_t pc = registers[REG_RIP];
+	uintptr_t pc = INTERRUPTED_PC(context);
 	unsigned char *visited = &visits[pc * 0x9e3779b97f4a7c15 >> 44];
 	static char truth[8192];
 	char *end = truth;
 	int saved_errno = errno;
 
-	follow_calls(pc, registers[REG_RSP]);
+	follow_calls(context);
 	if (!stepping)
-		registers[REG_EFL] &= ~TRAP_FLAG;
+		end_stepping(context);
 	if (*visited >= MAX_VISITS)
 		return;
 	++*visited;
@@ -83,8 +64,7 @@ FRAME static void step_through(void (*function)(void))
 	call_count = 0;
 	last_sp = 0;
 	stepping = true;
-	/* The first trap comes after the instruction that follows popf. */
-	__asm__ volatile("pushf; orl %0, (%%rsp); popf; nop" : : "i"(TRAP_FLAG) : "memory", "cc");
+	BEGIN_STEPPING();
 	function();
 	stepping = false;
 	STAY();
@@ -173,6 +153,7 @@ int main(int argc, char **argv)
 		call_plugin = dlsym(dlopen(argv[2], RTLD_LAZY), "plugin_call");
 		work = use_plugin;
 	}
+	prepare_stepping();
 	handle_signal(SIGTRAP, on_step, 0);
 	for (int round = 0; round < 2; round++)
 		step_through(work);

@@ -12,7 +12,7 @@ from support.oracle import (
     TRUE_FORMS,
     each_form_and_all,
     resume,
-    x86_64_only,
+    with_assembly,
 )
 from support.product import LIBC_WRAPPER, PROVIDER
 
@@ -150,12 +150,12 @@ def test_libunwind_leaves_exceptions_and_backtrace_to_the_program(daemon, tracer
     assert samples.assert_complete(*forms).events == 6
 
 
-@x86_64_only
+@with_assembly
 @each_form_and_all()
 def test_a_guess_into_a_library_that_is_being_unloaded(tracer, forms):
     program = tracer.program("stale_address.c", "odd_frames.S")
     channel = {"events": "test:*,lttng_ust_callstack:*", "options": LARGE_BUFFERS}
     samples = tracer.trace([program, 100_000, tracer.plugin()], forms, None, channel).labelled("")
     for form in forms:
-        frames = ["emit", ...] if form == "user_fp" else ["emit", "bare_with_rbp", ...]
+        frames = ["emit", ...] if form == "user_fp" else ["emit", "bare_with_fp", ...]
         samples.assert_functions(program, frames, "?", form)

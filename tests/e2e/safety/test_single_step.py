@@ -4,14 +4,19 @@ import dataclasses
 
 import pytest
 
-from support.oracle import LARGE_BUFFERS, SAFE_FORMS, TRUE_FORMS, WITHOUT_CFI, x86_64_only
+from support.oracle import LARGE_BUFFERS, SAFE_FORMS, TRUE_FORMS, WITHOUT_CFI, with_assembly
 from support.product import PROVIDER
 from support.samples import SIGNAL
+from support.target import TARGET
 
-pytestmark = x86_64_only
+pytestmark = with_assembly
 
 INTERRUPTED, UNINTERRUPTED = 0, 1
-LOADER = "ld-linux-x86-64.so.2"
+IS_X86 = TARGET.machine == "x86_64"
+LOADER = "ld-linux-x86-64.so.2" if IS_X86 else "ld-linux-aarch64.so.1"
+GUARDED_BRANCHES = (
+    ("-fcf-protection", "-Wl,-z,ibtplt") if IS_X86 else ("-mbranch-protection=standard",)
+)
 
 
 def step(tracer, *arguments, forms=SAFE_FORMS, flags=("-O2",), compiler="gcc", events="test:*"):
@@ -64,7 +69,7 @@ def interrupted_modules(samples):
         ("gcc", ("-O0",)),
         ("gcc", ("-O2",)),
         ("gcc", ("-O2", "-fno-omit-frame-pointer", "-fno-pie", "-no-pie")),
-        ("gcc", ("-O2", "-fcf-protection", "-Wl,-z,ibtplt")),
+        ("gcc", ("-O2", *GUARDED_BRANCHES)),
         ("clang", ("-O2",)),
     ],
     ids=lambda value: value if isinstance(value, str) else " ".join(value),

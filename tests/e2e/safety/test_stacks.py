@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from support.oracle import SAFE_FORMS, TRUE_FORMS, each_form_and_all, x86_64_only
+from support.oracle import SAFE_FORMS, TRUE_FORMS, each_form_and_all, with_assembly
 from support.samples import ELSEWHERE, SIGNAL
 
 STACK_BUDGET = 2048
@@ -12,7 +12,7 @@ THREADS = pytest.mark.parametrize("thread", ["main", "thread"])
 
 
 def fibers(tracer):
-    return tracer.program("fibers.c", *["odd_frames.S"] * (not x86_64_only.args[0]))
+    return tracer.program("fibers.c", "odd_frames.S")
 
 
 @THREADS
@@ -40,7 +40,7 @@ def test_a_running_fiber_loses_its_outer_frames(tracer, thread):
     samples.labelled("lost").assert_functions(program, frames, "?", *TRUE_FORMS)
 
 
-@x86_64_only
+@with_assembly
 @THREADS
 @pytest.mark.parametrize(
     "switch, mark, env",
@@ -67,17 +67,17 @@ def test_boost_context(tracer):
             sample.assert_frames_true(form, max(len(own), len(sample.stack(form).frames)))
 
 
-@x86_64_only
+@with_assembly
 @each_form_and_all()
 def test_damage_ends_the_stack_with_no_invented_frame(tracer, forms):
     samples = tracer.trace([tracer.damaged], forms, oracle=None)
     true_forms = [form for form in forms if form in TRUE_FORMS]
     expected = {
         "return address": ["emit", "smash"],
-        "saved rbp": ["emit", "smash", "victim"],
-        "bare": ["emit", "bare_with_rbp"],
-        "cfa": ["emit", "cfa_from_rbp"],
-        "loaded cfa": ["emit", "cfa_through_rbp"],
+        "saved fp": ["emit", "smash", "victim"],
+        "bare": ["emit", "bare_with_fp"],
+        "cfa": ["emit", "cfa_from_fp"],
+        "loaded cfa": ["emit", "cfa_through_fp"],
         "interrupted sp": ["emit", "on_signal", SIGNAL, ELSEWHERE],
         "forged signal frame": ["emit", "smash", ...],
     }

@@ -5,18 +5,19 @@ import re
 
 import pytest
 
-from support.oracle import PLACES, SAFE_FORMS, TRUE_FORMS, x86_64_only
+from support.oracle import PLACES, SAFE_FORMS, TRUE_FORMS, with_assembly
 from support.product import PROVIDER, SOURCE
+from support.target import TARGET
 
 PROBES = ["rt_sigprocmask", "process_vm_readv", "msync"]
-READLINK = "readlinkat" if x86_64_only.args[0] else "readlink,readlinkat"
+READLINK = "readlinkat" if TARGET.machine == "aarch64" else "readlink,readlinkat"
 # The loader and LTTng do not start without the others.
 NOT_NEEDED_TO_START = [*PROBES, "sigaltstack", "getppid", "getcwd", READLINK]
 FILE_CALLS = ["openat", "statx", "lseek", "read", "close"]
 EVERY_CALL = [*NOT_NEEDED_TO_START, "mmap", "munmap", "getpid", "tgkill", *FILE_CALLS]
 DAMAGES = [
     "return address",
-    "saved rbp",
+    "saved fp",
     "bare",
     "cfa",
     "loaded cfa",
@@ -102,7 +103,7 @@ def test_calls_that_fail_from_the_start(build, tracer, calls, error):
     assert_enough_frames(assert_no_false_frame(samples), calls)
 
 
-@x86_64_only
+@with_assembly
 @pytest.mark.parametrize("error", [errno.EPERM, errno.ENOSYS], ids=errno.errorcode.get)
 @pytest.mark.parametrize("calls", [PROBES[:1], PROBES[:2], PROBES], ids=len)
 def test_damaged_stacks_when_probes_fail(tracer, calls, error):

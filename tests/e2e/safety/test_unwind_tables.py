@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support.oracle import SAFE_FORMS, TRUE_FORMS, WITHOUT_CFI, each_form_and_all, x86_64_only
+from support.oracle import SAFE_FORMS, TRUE_FORMS, WITHOUT_CFI, each_form_and_all, with_assembly
 from support.product import LIBC_WRAPPER, PROVIDER
 from support.samples import ELSEWHERE, SIGNAL
 from support.symbols import readelf
@@ -24,7 +24,7 @@ def section(path, name):
     return slice(int(found[1], 16), int(found[1], 16) + int(found[2], 16))
 
 
-@x86_64_only
+@with_assembly
 @each_form_and_all()
 def test_a_return_address_that_is_the_start_of_another_function(tracer, forms):
     samples = tracer.trace([hand_written(tracer)], forms)
@@ -36,7 +36,7 @@ def test_a_return_address_that_is_the_start_of_another_function(tracer, forms):
     assert trap.true_functions[3] == "starts_with_a_trap"
 
 
-@x86_64_only
+@with_assembly
 def test_a_guess_by_the_frame_pointer_goes_on_and_says_so(tracer):
     program = hand_written(tracer)
     samples = tracer.trace([program]).assert_true_unless_unsure(*SAFE_FORMS)
@@ -58,7 +58,7 @@ def test_a_guess_by_the_frame_pointer_goes_on_and_says_so(tracer):
         samples.labelled(label).assert_functions(program, frames, "?", *TRUE_FORMS)
 
 
-@x86_64_only
+@with_assembly
 def test_a_null_call_and_code_that_cannot_be_read(tracer):
     program = hand_written(tracer)
     samples = tracer.trace([program], oracle=None, env={"BEYOND_LIBGCC": "1"})
@@ -68,7 +68,7 @@ def test_a_null_call_and_code_that_cannot_be_read(tracer):
     unreadable.assert_functions(program, ["emit", ...], "?", *TRUE_FORMS)
 
 
-@x86_64_only
+@with_assembly
 def test_generated_code_that_calls_malloc(build, tracer):
     samples = tracer.trace(
         [build("safety/generated_malloc.c")],
