@@ -45,9 +45,9 @@ of ms, s, m or h.
 	and can be recorded again. Their earlier blocks are unknown, so use
 	*report --by growth*.
 
-It needs the right to use *ptrace*(2), x86-64, and glibc 2.34 or later. A process
-that cannot take it is not touched, and the cause is named. A process's own LTTng
-sessions go on as they are. *--functions*, *--locks*, *--print-script* and
+It needs the right to use *ptrace*(2), x86-64 or aarch64, and glibc 2.34 or later.
+A process that cannot take it is not touched, and the cause is named. A process's
+own LTTng sessions go on as they are. *--functions*, *--locks*, *--print-script* and
 *--reachability* need a command. See attaching.md in the package's documentation.
 
 # WHAT TO RECORD

@@ -1,11 +1,21 @@
 """Starts programs to attach to, and drives tests/apps/record/service.c."""
 
+import os
+import platform
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from select import select
 
+import pytest
+
+from support.daemon import wait_until
 from support.recording import await_ready, finish
+
+with_attaching = pytest.mark.skipif(
+    platform.machine() not in ("x86_64", "aarch64"), reason="--pid is for x86-64 and aarch64"
+)
 
 
 def build_service(build, **options):
@@ -13,7 +23,10 @@ def build_service(build, **options):
 
 
 def build_watchful(build):
-    return build("record/watchful.c", flags=("-O2", "-march=native"), libs=("-ldl", "-lm"))
+    signing = ["-mbranch-protection=standard"] * (platform.machine() == "aarch64")
+    return build(
+        "record/watchful.c", flags=("-O2", "-march=native", *signing), libs=("-ldl", "-lm")
+    )
 
 
 def tell(process, *commands):
@@ -63,6 +76,37 @@ def attach_briefly(tool, pid, *arguments):
         return finish(record).stderr
 
 
+def proc(pid, name):
+    return Path(f"/proc/{pid}/{name}").read_text()
+
+
+def status(pid, name):
+    return proc(pid, "status").split(f"\n{name}:")[1].split()[0]
+
+
+def await_call(pid, is_too_late=lambda: False):
+    """Returns the process that holds it, once its signals are blocked for a call, or None."""
+    while not (
+        status(pid, "SigBlk").startswith("ff") and (holder := int(status(pid, "TracerPid")))
+    ):
+        if is_too_late():
+            return None
+    return holder
+
+
+def kill_record_inside(tool, pid):
+    """Kills record and its helper while the process makes a call for them."""
+    holder = None
+    # A call is short, so a busy machine may miss it and must try again.
+    while not holder:
+        with start_attach(tool, pid) as record:
+            if holder := await_call(pid, lambda: select([record.stderr], [], [], 0)[0]):
+                with suppress(ProcessLookupError):
+                    os.kill(holder, signal.SIGKILL)
+            record.kill()
+        wait_until(lambda: list(tool.processes()) == [pid], "the rest has ended")
+
+
 def resident_bytes(pid):
     """Without the buffers, which are shared and of a fixed size."""
-    return int(Path(f"/proc/{pid}/status").read_text().split("RssAnon:")[1].split()[0]) << 10
+    return int(status(pid, "RssAnon")) << 10

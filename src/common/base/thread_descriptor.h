@@ -11,6 +11,12 @@ enum {
 	/* How much of the descriptor to search, and how far above it the stack may end. */
 	DESCRIPTOR_SIZE = 2048,
 	DESCRIPTOR_REACH = 64 << 10,
+#ifdef __x86_64__
+	REACH_IN_ALIGNED_STACK = DESCRIPTOR_REACH,
+#else
+	/* The thread-local variables lie above the descriptor there, and may be large. */
+	REACH_IN_ALIGNED_STACK = 64 << 20,
+#endif
 	SMALLEST_THREAD_STACK = 16 << 10,
 	SMALLEST_GUARD = 4096,
 };
@@ -23,11 +29,12 @@ __attribute__((no_sanitize_address)) static inline uintptr_t
 descriptor_stack_floor(const uintptr_t *words, uintptr_t address, uintptr_t descriptor)
 {
 	const uintptr_t start = words[0], size = words[1], guard = words[2];
+	const uintptr_t reach = start % SMALLEST_GUARD ? DESCRIPTOR_REACH : REACH_IN_ALIGNED_STACK;
 
 	return start >= SMALLEST_GUARD && start < descriptor && size >= SMALLEST_THREAD_STACK &&
 			       start + size > address + 2 * sizeof(*words) &&
-			       start + size - descriptor < DESCRIPTOR_REACH &&
-			       guard % SMALLEST_GUARD == 0 && guard < descriptor - start
+			       start + size - descriptor < reach && guard % SMALLEST_GUARD == 0 &&
+			       guard < descriptor - start
 		       ? start + guard
 		       : 0;
 }

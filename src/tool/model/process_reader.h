@@ -8,9 +8,12 @@
 
 #include "tool/util/vector.h"
 
-enum {
-	/* The general ones and the instruction pointer, in DWARF's order for x86-64. */
-	THREAD_REGISTERS = 17
+struct thread_registers {
+	uint64_t instruction;
+	unsigned count;
+	uint64_t values[32]; /* in DWARF's order */
+	/* The bits in which a return address on the stack may have a signature. */
+	uint64_t signature_bits;
 };
 
 struct process_module {
@@ -28,8 +31,8 @@ struct process_reader {
 	/* The address of a global function that the module defines, or 0. */
 	uintptr_t (*find_function)(void *handle, size_t module, const char *name);
 	/* Of a thread that has been stopped, innermost first. Returns 0 unless it is whole. */
-	unsigned (*read_stack)(void *handle, const uint64_t *registers, uintptr_t *frames,
-			       unsigned most);
+	unsigned (*read_stack)(void *handle, const struct thread_registers *registers,
+			       uintptr_t *frames, unsigned most);
 };
 
 #endif

@@ -8,7 +8,7 @@ struct running_view {
 	Dwfl *session;
 	VECTOR(Dwfl_Module *) modules;
 	int memory;
-	const uint64_t *registers;
+	const struct thread_registers *registers;
 };
 
 static int find_file(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
@@ -37,17 +37,24 @@ static pid_t next_thread(Dwfl *session, void *view, void **thread)
 	return 1;
 }
 
-static bool read_word(Dwfl *session, Dwarf_Addr address, Dwarf_Word *ret, void *view)
+/* Not every libdwfl takes a signature off. No other word that unwinding needs has those bits. */
+static bool read_word(Dwfl *session, Dwarf_Addr address, Dwarf_Word *ret, void *handle)
 {
+	const struct running_view *view = handle;
+
 	(void) session;
-	return pread(((struct running_view *) view)->memory, ret, sizeof(*ret), (off_t) address) ==
-	       sizeof(*ret);
+	if (pread(view->memory, ret, sizeof(*ret), (off_t) address) != sizeof(*ret))
+		return false;
+	*ret &= ~view->registers->signature_bits;
+	return true;
 }
 
 static bool give_registers(Dwfl_Thread *thread, void *view)
 {
-	return dwfl_thread_state_registers(thread, 0, THREAD_REGISTERS,
-					   ((struct running_view *) view)->registers);
+	const struct thread_registers *registers = ((struct running_view *) view)->registers;
+
+	dwfl_thread_state_register_pc(thread, registers->instruction);
+	return dwfl_thread_state_registers(thread, 0, registers->count, registers->values);
 }
 
 static void *open_view(const process_module_list *modules, int memory)
@@ -112,8 +119,8 @@ static int add_frame(Dwfl_Frame *frame, void *context)
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): add_frame writes to it. */
-static unsigned read_stack(void *handle, const uint64_t *registers, uintptr_t *frames,
-			   unsigned most)
+static unsigned read_stack(void *handle, const struct thread_registers *registers,
+			   uintptr_t *frames, unsigned most)
 {
 	struct frame_list list = { frames, 0, most };
 	struct running_view *view = handle;

@@ -3,10 +3,12 @@
  * aborts if it notices anything: a changed register, errno or signal mask, or a failed or short
  * wait.
  */
+#include <alloca.h>
 #include <assert.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fenv.h>
+#include <limits.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -15,6 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -174,27 +177,31 @@ static void stop_the_world(void)
 }
 
 enum {
-	SMALL_STACK = 24 << 10
+	SMALL_STACK = 24 << 10,
+	DATA_SIZE = 7 * SMALL_STACK,
 };
 
-static void *nap_briefly(void *unused)
+/* Where libc allows no stack that small, the thread uses the rest up. */
+static void *nap_briefly(void *excess)
 {
+	*(volatile char *) alloca((size_t) excess + 1) = 1;
 	usleep(100000);
-	return unused;
+	return NULL;
 }
 
 /* Its stack has no guard page, and lies above data. */
 static void nap_on_small_stack(void)
 {
-	char *memory = memset(aligned_alloc(4096, 8 * SMALL_STACK), 1, 8 * SMALL_STACK);
+	const size_t size = MAX(SMALL_STACK, PTHREAD_STACK_MIN);
+	char *memory = memset(aligned_alloc(4096, DATA_SIZE + size), 1, DATA_SIZE + size);
 	pthread_attr_t attributes;
 	pthread_t thread;
 
 	pthread_attr_init(&attributes);
-	pthread_attr_setstack(&attributes, memory + 7 * SMALL_STACK, SMALL_STACK);
-	assert(!pthread_create(&thread, &attributes, nap_briefly, NULL) &&
+	assert(!pthread_attr_setstack(&attributes, memory + DATA_SIZE, size));
+	assert(!pthread_create(&thread, &attributes, nap_briefly, (void *) (size - SMALL_STACK)) &&
 	       !pthread_join(thread, NULL));
-	assert(!memchr(memory, 0, 7 * SMALL_STACK));
+	assert(!memchr(memory, 0, DATA_SIZE));
 	free(memory);
 }
 

@@ -2,11 +2,7 @@
 
 import json
 import os
-import platform
 import signal
-from contextlib import suppress
-from pathlib import Path
-from select import select
 
 import pytest
 
@@ -17,28 +13,25 @@ from support.service import (
     attach_briefly,
     attached,
     await_attached,
+    await_call,
     build_service,
     build_watchful,
+    kill_record_inside,
+    proc,
     running,
     start_attach,
+    status,
     tell,
     view_so_far,
+    with_attaching,
 )
 
-pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="--pid is for x86-64")
+pytestmark = with_attaching
 
 
 @pytest.fixture(scope="session")
 def service(build):
     return build_service(build)
-
-
-def proc(pid, name):
-    return Path(f"/proc/{pid}/{name}").read_text()
-
-
-def status(pid, name):
-    return proc(pid, "status").split(f"\n{name}:")[1].split()[0]
 
 
 def has_tracer(pid, library="lttng-ust"):
@@ -185,6 +178,14 @@ def test_a_busy_program_notices_nothing(tool, build, work):
         assert finish(process).stdout == "noticed nothing\n"
 
 
+def test_threads_with_large_variables_of_their_own(tool, build):
+    variables = build.library("record/large_variables.c")
+    env = {"LD_PRELOAD": str(variables)}
+    with running(tool, build_watchful(build), "sleep", "epoll", env=env) as process:
+        assert "none lost" in attach_briefly(tool, process.pid)
+        assert finish(process).stdout == "noticed nothing\n"
+
+
 @pytest.mark.parametrize("inside", ["loader", "allocator"])
 def test_it_waits_until_the_thread_is_outside(tool, service, build, inside):
     if inside == "loader":
@@ -206,18 +207,6 @@ def test_it_waits_until_the_thread_is_outside(tool, service, build, inside):
             finish(record)
 
 
-def held_by(pid):
-    return int(status(pid, "TracerPid"))
-
-
-def await_call(pid, is_too_late=lambda: False):
-    """Returns the process that holds it, once its signals are blocked for a call, or None."""
-    while not (status(pid, "SigBlk").startswith("ff") and (holder := held_by(pid))):
-        if is_too_late():
-            return None
-    return holder
-
-
 @pytest.mark.timeout(60)
 def test_a_signal_during_the_call_still_ends_the_wait(tool, service):
     with running(tool, service) as process:
@@ -233,16 +222,8 @@ def test_a_signal_during_the_call_still_ends_the_wait(tool, service):
 @pytest.mark.parametrize("work", ["compute", "epoll"])
 def test_the_process_outlives_a_record_that_is_killed_inside_it(tool, build, work):
     with running(tool, build_watchful(build), work) as process:
-        # A call is short, so a busy machine may miss it and must try again.
-        calls_seen = 0
-        while calls_seen < 2:
-            with start_attach(tool, process.pid) as record:
-                if holder := await_call(process.pid, lambda: select([record.stderr], [], [], 0)[0]):
-                    calls_seen += 1
-                    with suppress(ProcessLookupError):
-                        os.kill(holder, signal.SIGKILL)
-                record.kill()
-            wait_until(lambda: list(tool.processes()) == [process.pid], "the rest has ended")
+        for _ in range(2):
+            kill_record_inside(tool, process.pid)
         attach_briefly(tool, process.pid)
         assert finish(process).stdout == "noticed nothing\n"
 

@@ -1,15 +1,14 @@
 """record --pid --cpu"""
 
 import json
-import platform
 from pathlib import Path
 
 import pytest
 
 from support.recording import finish
-from support.service import attach_briefly, attached, build_watchful, running
+from support.service import attach_briefly, attached, build_watchful, running, with_attaching
 
-pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="--pid is for x86-64")
+pytestmark = with_attaching
 
 
 def test_old_and_new_threads_are_sampled_each_time_and_nothing_stays_armed(tool, build):

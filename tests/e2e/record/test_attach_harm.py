@@ -9,9 +9,17 @@ import pytest
 
 from support.daemon import wait_until
 from support.recording import finish
-from support.service import attach_briefly, attached, build_service, build_watchful, running, tell
+from support.service import (
+    attach_briefly,
+    attached,
+    build_service,
+    build_watchful,
+    running,
+    tell,
+    with_attaching,
+)
 
-pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="--pid is for x86-64")
+pytestmark = with_attaching
 
 
 @pytest.fixture(scope="session")
@@ -71,7 +79,7 @@ def test_a_program_that_was_replaced_on_disk_keeps_its_names(tool, build, when, 
     program, user = shutil.copy(build_service(build), tool.folder), {
         "as_ordinary_user": as_ordinary_user
     }
-    libc = shutil.copy("/lib/x86_64-linux-gnu/libc.so.6", tool.folder)
+    libc = shutil.copy(f"/lib/{platform.machine()}-linux-gnu/libc.so.6", tool.folder)
 
     def replace():
         os.unlink(libc)

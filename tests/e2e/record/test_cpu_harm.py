@@ -1,12 +1,11 @@
 """record --cpu takes no room on a stack that may not have it, and interrupts no call."""
 
 import json
-import platform
 
 import pytest
 
 from support.recording import BOTH_WAYS, finish
-from support.service import attach_briefly, running
+from support.service import attach_briefly, running, with_attaching
 
 
 @pytest.fixture(scope="session")
@@ -27,7 +26,7 @@ def test_small_stacks_are_left_alone(tool, fragile, way, packing):
         assert time_in(tool, "compute") > 0
 
 
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="--pid is for x86-64")
+@with_attaching
 @pytest.mark.parametrize("way", ["fiber", "handler", "usual"])
 def test_the_same_in_threads_that_were_running_already(tool, fragile, way):
     with running(tool, fragile, way, "on") as process:

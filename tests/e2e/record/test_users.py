@@ -12,7 +12,7 @@ import pytest
 
 from support.daemon import wait_until
 from support.recording import BOTH_WAYS, Recording, await_ready, finish
-from support.service import attached, build_service, running, tell
+from support.service import attached, build_service, running, tell, with_attaching
 
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="only root can be two users")
 
@@ -201,7 +201,7 @@ def test_an_installation_and_a_folder_that_only_root_can_enter(tool, product, wo
     assert sizes(tool) == [3001]
 
 
-@pytest.mark.skipif(os.uname().machine != "x86_64", reason="--pid is for x86-64")
+@with_attaching
 def test_running_processes_of_two_users_get_a_pool_each(tool, build):
     def pool_of(pid):
         (line,) = (each for each in open(f"/proc/{pid}/maps") if "memfd:lttng-callstack" in each)

@@ -64,7 +64,7 @@ static struct refusal check_rights(pid_t pid)
 	int memory;
 
 	if (!CAN_HOLD_THREADS)
-		return refuse("--pid works only on x86-64", START_UNDER_RECORD);
+		return refuse("--pid works only on x86-64 and aarch64", START_UNDER_RECORD);
 	/* In this order, since a process that ends loses its memory. */
 	has_memory = *proc_status(pid, "VmSize:").text;
 	if (proc_has_ended(pid))
@@ -223,7 +223,7 @@ struct refusal admission_check(pid_t pid, const struct process_reader *reader, c
 		return refuse(
 			"it is under a seccomp filter, which may kill it for the tracer's system calls",
 			"Run this inside its container, turn the filter off (systemd's SystemCallFilter), or start it under record.");
-	if (strstr(proc_status(pid, "x86_Thread_features:").text, "shstk"))
+	if (processor_has_shadow_stack(pid))
 		return refuse("it has a shadow stack, which forbids the way in",
 			      START_UNDER_RECORD);
 	landmarks_init(&landmarks, pid, reader, library);

@@ -1,21 +1,17 @@
-/* A thread of another process, stopped with ptrace. This is all that knows the processor. */
+/* A thread of another process, stopped with ptrace. */
 #ifndef TOOL_RECORD_ATTACH_HELD_THREAD_H
 #define TOOL_RECORD_ATTACH_HELD_THREAD_H
 
 #include "tool/record/attach/landmarks.h"
-
-#ifdef __x86_64__
-#define CAN_HOLD_THREADS true
-#else
-#define CAN_HOLD_THREADS false
-#endif
+#include "tool/record/attach/processor.h"
 
 struct held_thread {
 	pid_t id;
-	uintptr_t instruction, stack, descriptor;
+	uintptr_t instruction, stack, thread_pointer, descriptor;
 	long interrupted_call; /* the system call that will restart, or -1 */
 	long second_argument;  /* of that call */
-	uint64_t registers[THREAD_REGISTERS];
+	struct thread_registers for_unwinding;
+	struct registers registers; /* that it goes on with */
 };
 
 /* What becomes of a call that has not returned in time. */
@@ -61,7 +57,7 @@ enum call_result {
 	CALL_RETURNED,
 	CALL_BACKED_OUT,
 	CALL_LOST, /* with the thread, which has ended or runs on */
-} thread_call(const struct held_thread *thread, const struct landmarks *landmarks,
+} thread_call(struct held_thread *thread, const struct landmarks *landmarks,
 	      const struct remote_call *call);
 
 #endif

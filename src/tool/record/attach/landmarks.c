@@ -6,9 +6,12 @@
 
 #include "common/format/tracer_library.h"
 #include "common/recording/attach_order.h"
+#include "tool/record/attach/processor.h"
 #include "tool/system/path.h"
 #include "tool/system/proc_files.h"
 #include "tool/util/strings.h"
+
+#define SIGNAL_RETURN_SIZE (sizeof(SIGNAL_RETURN_CODE) - 1)
 
 static bool is_named(const struct process_module *module, const char *pattern)
 {
@@ -44,51 +47,33 @@ static enum code_owner classify(struct landmarks *landmarks, const struct proces
 	return CODE_OFF_LIMITS;
 }
 
-/* It is no exported symbol: mov $SYS_rt_sigreturn, %rax; syscall */
+static bool may_have_signal_return(const struct landmarks *landmarks,
+				   const struct proc_mapping *mapping)
+{
+	return mapping->is_executable &&
+	       (IS_SIGNAL_RETURN_IN_LIBC
+			? landmarks_owner(landmarks, mapping->start) == CODE_OF_LIBC
+			: !strcmp(mapping->name, "[vdso]"));
+}
+
+/* No function's symbol leads to it, so we search for its code. */
 static uintptr_t find_signal_return(const struct landmarks *landmarks, const mapping_list *mappings)
 {
-	static const unsigned char code[] = { 0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05 };
 	uintptr_t address = 0;
 
 	vector_for_each(mapping, mappings) {
 		size_t size = mapping->end - mapping->start;
 		char *bytes, *found;
 
-		if (address || !mapping->is_executable ||
-		    landmarks_owner(landmarks, mapping->start) != CODE_OF_LIBC)
+		if (address || !may_have_signal_return(landmarks, mapping))
 			continue;
 		bytes = xcalloc(size, 1);
 		if (proc_read_memory(landmarks->pid, mapping->start, bytes, size) &&
-		    (found = memmem(bytes, size, code, sizeof(code))))
+		    (found = memmem(bytes, size, SIGNAL_RETURN_CODE, SIGNAL_RETURN_SIZE)))
 			address = mapping->start + (found - bytes);
 		free(bytes);
 	}
 	return address;
-}
-
-/* __errno_location begins by loading or adding it: mov DISTANCE(%rip), %rax */
-static intptr_t find_errno_offset(const struct landmarks *landmarks)
-{
-	uintptr_t function =
-		process_view_find_function(&landmarks->view, landmarks->libc, "__errno_location");
-	unsigned char code[32];
-	intptr_t offset;
-	int32_t distance;
-
-	if (!proc_read_memory(landmarks->pid, function, code, sizeof(code)))
-		return 0;
-	for (size_t at = 0, end = 3 + sizeof(distance); end <= sizeof(code); at++, end++) {
-		if (code[at] != 0x48 || (code[at + 1] != 0x8b && code[at + 1] != 0x03) ||
-		    code[at + 2] != 0x05)
-			continue;
-		memcpy(&distance, code + at + 3, sizeof(distance));
-		return proc_read_memory(landmarks->pid, function + end + distance, &offset,
-					sizeof(offset)) &&
-				       offset < 0
-			       ? offset
-			       : 0;
-	}
-	return 0;
 }
 
 void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader,
@@ -113,7 +98,9 @@ void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process
 		landmarks->sched_yield = process_view_find_function(&landmarks->view,
 								    landmarks->libc, "sched_yield");
 		landmarks->signal_return = find_signal_return(landmarks, &mappings);
-		landmarks->errno_offset = find_errno_offset(landmarks);
+		landmarks->errno_offset = processor_find_errno(
+			pid, process_view_find_function(&landmarks->view, landmarks->libc,
+							"__errno_location"));
 	}
 	proc_mappings_deinit(&mappings);
 }
@@ -126,6 +113,8 @@ void landmarks_deinit(struct landmarks *landmarks)
 
 enum code_owner landmarks_owner(const struct landmarks *landmarks, uintptr_t address)
 {
+	if (address - landmarks->signal_return < SIGNAL_RETURN_SIZE)
+		return CODE_OFF_LIMITS;
 	for (size_t i = 0; i < landmarks->owners.count; i++) {
 		const struct process_module *module = &landmarks->view.modules.items[i];
 

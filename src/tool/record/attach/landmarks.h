@@ -10,7 +10,8 @@ enum code_owner {
 	CODE_OF_PROGRAM,
 	CODE_OF_LIBC,
 	CODE_OF_HOOKS,
-	CODE_OFF_LIMITS, /* the loader, an allocator, the tracer, or code that we cannot place */
+	CODE_OFF_LIMITS, /* the loader, an allocator, the tracer, a handler's end, or unknown code
+			  */
 };
 
 /* What is not there is NULL or 0. */
@@ -22,7 +23,7 @@ struct landmarks {
 	const struct process_module *libc, *ours;
 	bool has_loader, has_sanitizer, has_own_malloc;
 	uintptr_t dlopen, syscall, pthread_create, sched_yield, attach_function;
-	uintptr_t signal_return; /* libc's code that ends a signal handler */
+	uintptr_t signal_return; /* the code that ends a signal handler */
 	intptr_t errno_offset;	 /* from a thread's pointer */
 };
 

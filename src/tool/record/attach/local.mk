@@ -7,8 +7,24 @@ libattach_la_SOURCES = \
 	src/tool/record/attach/landmarks.c src/tool/record/attach/landmarks.h \
 	src/tool/record/attach/process_modules.c src/tool/record/attach/process_modules.h \
 	src/tool/record/attach/process_view.c src/tool/record/attach/process_view.h \
+	src/tool/record/attach/processor.h \
 	src/tool/record/attach/safe_point.c src/tool/record/attach/safe_point.h \
-	src/tool/record/attach/signal_frame.c src/tool/record/attach/signal_frame.h \
 	src/tool/record/attach/stack_room.c src/tool/record/attach/stack_room.h \
+	src/tool/record/attach/stops.c src/tool/record/attach/stops.h \
 	src/tool/record/attach/visit.c src/tool/record/attach/visit.h
 libattach_la_CFLAGS = $(librecord_la_CFLAGS)
+libattach_la_LIBADD = libattach_aarch64.la libattach_x86_64.la
+
+# Each is empty on the other's processor.
+noinst_LTLIBRARIES += libattach_aarch64.la libattach_x86_64.la
+libattach_aarch64_la_SOURCES = \
+	src/tool/record/attach/aarch64/interrupted_call.c \
+	src/tool/record/attach/aarch64/process_features.c \
+	src/tool/record/attach/aarch64/registers.c src/tool/record/attach/aarch64/registers.h \
+	src/tool/record/attach/aarch64/signal_frame.c
+libattach_aarch64_la_CFLAGS = $(AM_CFLAGS)
+libattach_x86_64_la_SOURCES = \
+	src/tool/record/attach/x86_64/process_features.c \
+	src/tool/record/attach/x86_64/registers.c src/tool/record/attach/x86_64/registers.h \
+	src/tool/record/attach/x86_64/signal_frame.c
+libattach_x86_64_la_CFLAGS = $(AM_CFLAGS)

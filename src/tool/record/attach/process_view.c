@@ -25,7 +25,7 @@ enum {
 struct question {
 	size_t module;
 	char name[64];
-	uint64_t registers[THREAD_REGISTERS];
+	struct thread_registers registers;
 };
 
 static _Noreturn void answer_questions(const struct process_view *view, pid_t pid,
@@ -52,7 +52,7 @@ static _Noreturn void answer_questions(const struct process_view *view, pid_t pi
 		if (*question.name)
 			answer[1] = reader->find_function(handle, question.module, question.name);
 		else
-			answer[0] = reader->read_stack(handle, question.registers, answer + 1,
+			answer[0] = reader->read_stack(handle, &question.registers, answer + 1,
 						       DEEPEST_STACK);
 		send(view->socket, answer, (1 + answer[0]) * sizeof(*answer), MSG_NOSIGNAL);
 	}
@@ -111,11 +111,11 @@ uintptr_t process_view_find_function(const struct process_view *view,
 	return ask(view, &question, &address, 1) ? address : 0;
 }
 
-unsigned process_view_read_stack(const struct process_view *view, const uint64_t *registers,
+unsigned process_view_read_stack(const struct process_view *view,
+				 const struct thread_registers *registers,
 				 uintptr_t frames[DEEPEST_STACK])
 {
-	struct question question = { 0 };
+	const struct question question = { .registers = *registers };
 
-	memcpy(question.registers, registers, sizeof(question.registers));
 	return ask(view, &question, frames, DEEPEST_STACK);
 }

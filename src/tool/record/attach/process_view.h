@@ -24,7 +24,8 @@ void process_view_deinit(struct process_view *view);
 /* As in process_reader.h. Both give 0 once the child has failed. */
 uintptr_t process_view_find_function(const struct process_view *view,
 				     const struct process_module *module, const char *name);
-unsigned process_view_read_stack(const struct process_view *view, const uint64_t *registers,
+unsigned process_view_read_stack(const struct process_view *view,
+				 const struct thread_registers *registers,
 				 uintptr_t frames[DEEPEST_STACK]);
 
 #endif

@@ -32,17 +32,19 @@ static bool is_waiting_call(long number)
 		SYS_rt_sigsuspend,
 		SYS_rt_sigtimedwait,
 		SYS_waitid,
-#ifdef __x86_64__
+#if CAN_HOLD_THREADS
 		SYS_accept,
-		SYS_epoll_wait,
+		SYS_msgrcv,
 		SYS_nanosleep,
+		SYS_recvmmsg,
+		SYS_semtimedop,
+		SYS_wait4,
+#endif
+#ifdef __x86_64__
+		SYS_epoll_wait,
 		SYS_pause,
 		SYS_poll,
 		SYS_select,
-		SYS_wait4,
-		SYS_msgrcv,
-		SYS_recvmmsg,
-		SYS_semtimedop,
 #endif
 #ifdef SYS_epoll_pwait2
 		SYS_epoll_pwait2,
@@ -80,7 +82,7 @@ static bool may_wait_in_hook(const struct landmarks *landmarks, const struct hel
 static bool is_stack_safe(const struct landmarks *landmarks, const struct held_thread *thread)
 {
 	static uintptr_t frames[DEEPEST_STACK];
-	unsigned end = process_view_read_stack(&landmarks->view, thread->registers, frames);
+	unsigned end = process_view_read_stack(&landmarks->view, &thread->for_unwinding, frames);
 	bool may_be_in_libc = is_waiting(landmarks, thread);
 
 	/* The program's _start. */
@@ -93,10 +95,8 @@ static bool is_stack_safe(const struct landmarks *landmarks, const struct held_t
 	for (unsigned i = 0; i < end; i++) {
 		enum code_owner owner = landmarks_owner(landmarks, frames[i]);
 
-		may_be_in_libc &=
-			owner == CODE_OF_HOOKS
-				? i && may_wait_in_hook(landmarks, thread)
-				: owner == CODE_OF_LIBC && frames[i] != landmarks->signal_return;
+		may_be_in_libc &= owner == CODE_OF_HOOKS ? i && may_wait_in_hook(landmarks, thread)
+							 : owner == CODE_OF_LIBC;
 		if (owner != CODE_OF_PROGRAM && !may_be_in_libc)
 			return false;
 	}

@@ -98,7 +98,7 @@ static enum visit_result borrow_thread(const struct visit *visit, struct landmar
 }
 
 /* The attributes are plain numbers, which every glibc lays out alike. */
-static enum call_result start_thread(const struct held_thread *borrowed,
+static enum call_result start_thread(struct held_thread *borrowed,
 				     const struct landmarks *landmarks, size_t stack_size,
 				     pid_t *ret_id)
 {
@@ -122,7 +122,7 @@ static enum call_result start_thread(const struct held_thread *borrowed,
 						  .ret_new_thread = ret_id });
 }
 
-static enum call_result silence_thread(const struct held_thread *thread,
+static enum call_result silence_thread(struct held_thread *thread,
 				       const struct landmarks *landmarks)
 {
 	struct attach_order order = { .version = ATTACH_VERSION, .step = ATTACH_SILENCE_THREAD };
@@ -161,7 +161,7 @@ static enum visit_result change_to_own_thread(struct held_thread *thread,
 							    : VISIT_COULD_NOT_START_THREAD;
 }
 
-static enum visit_result give_order(struct visit *visit, const struct held_thread *thread,
+static enum visit_result give_order(struct visit *visit, struct held_thread *thread,
 				    struct landmarks *landmarks, bool is_own_thread)
 {
 	struct remote_call call = { .function = landmarks->dlopen,

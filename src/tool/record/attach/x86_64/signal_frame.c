@@ -1,4 +1,4 @@
-#include "tool/record/attach/signal_frame.h"
+#include "tool/record/attach/processor.h"
 
 #ifdef __x86_64__
 
@@ -26,33 +26,19 @@ struct signal_frame {
 	ucontext_t context;
 };
 
-bool call_will_restart(const struct user_regs_struct *registers)
+bool vectors_read(pid_t id, struct vectors *ret)
 {
-	long error = -(long) registers->rax;
+	struct iovec area = { ret->bytes, sizeof(ret->bytes) };
+	const bool is_read = !ptrace(PTRACE_GETREGSET, id, (long) NT_X86_XSTATE, &area);
 
-	return (long) registers->orig_rax >= 0 && error >= RESTARTS_IF_HANDLER_SAYS &&
-	       error <= RESTARTS_WITH_TIME_LEFT;
+	ret->size = area.iov_len;
+	return is_read;
 }
 
-bool thread_context_save(pid_t id, struct thread_context *ret)
+bool vectors_write(pid_t id, struct vectors *vectors)
 {
-	struct iovec vectors = { ret->vectors, sizeof(ret->vectors) };
-	bool is_saved = !ptrace(PTRACE_GETREGS, id, NULL, &ret->registers) &&
-			!ptrace(PTRACE_GETSIGMASK, id, sizeof(ret->blocked), &ret->blocked) &&
-			!ptrace(PTRACE_GETREGSET, id, (long) NT_X86_XSTATE, &vectors);
-
-	ret->vectors_size = vectors.iov_len;
-	return is_saved;
-}
-
-/* If the vectors cannot be set, the thread goes on to return through the frame. */
-void thread_context_restore(pid_t id, struct thread_context *context)
-{
-	if (ptrace(PTRACE_SETREGSET, id, (long) NT_X86_XSTATE,
-		   &(struct iovec){ context->vectors, context->vectors_size }))
-		return;
-	ptrace(PTRACE_SETSIGMASK, id, sizeof(context->blocked), &context->blocked);
-	ptrace(PTRACE_SETREGS, id, NULL, &context->registers);
+	return !ptrace(PTRACE_SETREGSET, id, (long) NT_X86_XSTATE,
+		       &(struct iovec){ vectors->bytes, vectors->size });
 }
 
 /* ptrace's area has room for every feature, and a handler's only for those that the thread may use.
@@ -78,10 +64,12 @@ static size_t describe_vectors(char *vectors)
 	return description.extended_size;
 }
 
-static void describe_registers(greg_t *out, struct user_regs_struct in)
+static void describe_registers(greg_t *out, const struct registers *registers)
 {
+	struct user_regs_struct in = registers->general;
+
 	/* The kernel restarts no call after a signal's return, so the frame does it. */
-	if (call_will_restart(&in)) {
+	if (call_will_restart(registers)) {
 		in.rax = in.orig_rax;
 		in.rip -= SYSCALL_INSTRUCTION_SIZE;
 	}
@@ -111,23 +99,22 @@ static void describe_registers(greg_t *out, struct user_regs_struct in)
 uintptr_t signal_frame_push(pid_t id, uintptr_t top, const struct thread_context *context,
 			    uintptr_t return_address)
 {
-	/* The kernel ignores an alternate stack that is not valid, and keeps the thread's own. */
 	struct signal_frame frame = { return_address,
-				      { .uc_stack.ss_flags = SS_ONSTACK | SS_DISABLE } };
-	char vectors[LARGEST_VECTORS + FP_XSTATE_MAGIC2_SIZE];
+				      { .uc_stack.ss_flags = KEEPS_ALTERNATE_STACK } };
+	char vectors[sizeof(context->vectors.bytes) + FP_XSTATE_MAGIC2_SIZE];
 	uintptr_t vectors_at, frame_at;
 	size_t size;
 
-	memcpy(vectors, context->vectors, sizeof(context->vectors));
+	memcpy(vectors, context->vectors.bytes, sizeof(context->vectors.bytes));
 	size = describe_vectors(vectors);
 	vectors_at = (top - size) & -(uintptr_t) VECTORS_ALIGNMENT;
 	frame_at = ((vectors_at - sizeof(frame)) & -(uintptr_t) 16) - sizeof(return_address);
-	describe_registers(frame.context.uc_mcontext.gregs, context->registers);
+	describe_registers(frame.context.uc_mcontext.gregs, &context->registers);
 	frame.context.uc_mcontext.fpregs = (void *) vectors_at;
 	memcpy(&frame.context.uc_sigmask, &context->blocked, sizeof(context->blocked));
 	return proc_write_memory(id, vectors_at, vectors, size) &&
 			       proc_write_memory(id, frame_at, &frame, sizeof(frame))
-		       ? frame_at
+		       ? frame_at + sizeof(return_address)
 		       : 0;
 }
 
