@@ -23,6 +23,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "record/older_glibc.h"
+
 /* From glibc 2.39 on. */
 extern __typeof__(posix_spawnp) pidfd_spawnp __attribute__((weak));
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "mark.h"
+#include "record/older_glibc.h"
 
 #define OWN_FRAME __attribute__((noinline))
 
@@ -120,11 +121,7 @@ static void close_each(void)
 
 static void close_all(void)
 {
-#if __GLIBC_PREREQ(2, 34)
 	closefrom(3);
-#else
-	close_each();
-#endif
 }
 
 static void become_daemon(void)
