@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
+GLIBC = tuple(map(int, os.confstr("CS_GNU_LIBC_VERSION").split()[1].split(".")[:2]))
 PROVIDER = "liblttng-ust-callstack.so"
 PRELOAD = "liblttng-ust-callstack-preload.so"
 MIMALLOC = ctypes.util.find_library("mimalloc") or "libmimalloc.so.2"

@@ -11,10 +11,12 @@ from select import select
 import pytest
 
 from support.daemon import wait_until
+from support.product import GLIBC
 from support.recording import await_ready, finish
 
 with_attaching = pytest.mark.skipif(
-    platform.machine() not in ("x86_64", "aarch64"), reason="--pid is for x86-64 and aarch64"
+    platform.machine() not in ("x86_64", "aarch64") or GLIBC < (2, 34),
+    reason="--pid is for x86-64 and aarch64, with glibc 2.34 or later",
 )
 
 

@@ -15,6 +15,7 @@ static void consider(struct dynamic_module *module, void *unused)
 	} by_name[] = {
 		{ LD_SO, &known_modules.loader },
 		{ LIBC_SO, &known_modules.libc },
+		{ LIBPTHREAD_SO, &known_modules.threads },
 		{ "liblttng-ust-callstack.so", &known_modules.provider },
 		{ "liblttng-ust.so.1", &known_modules.ust },
 		{ "liblttng-ust-common.so.1", &known_modules.ust_common },

@@ -8,6 +8,7 @@
 /* One that is missing is all zeroes, so it holds no address and defines nothing. */
 extern HIDDEN struct known_modules {
 	struct dynamic_module program, loader, libc;
+	struct dynamic_module threads; /* libpthread, which has a part of libc before glibc 2.34 */
 	struct dynamic_module own, provider;
 	struct dynamic_module ust, ust_common, ust_tracepoint;
 } known_modules;

@@ -4,6 +4,7 @@
 #include <sys/auxv.h>
 
 #include "common/base/compiler.h"
+#include "inproc/rebind/known_modules.h"
 
 struct rebinding {
 	uintptr_t original, replacement;
@@ -60,25 +61,68 @@ void rebind_definition(struct dynamic_module *module, ElfW(Sym) * symbol, void *
 					    module->strings + symbol->st_name };
 }
 
+static ElfW(Sym) * default_version(const struct dynamic_module *module, const char *name)
+{
+	ElfW(Sym) *symbol = NULL;
+
+	while ((symbol = dynamic_next_function(module, name, symbol)) &&
+	       !dynamic_is_default_version(module, symbol))
+		continue;
+	return symbol;
+}
+
+void *rebind_find_in_libc(const char *name)
+{
+	const struct dynamic_module *const parts[] = { &known_modules.threads,
+						       &known_modules.libc };
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		const ElfW(Sym) *symbol = default_version(parts[i], name);
+
+		if (symbol)
+			return rebind_address_of(parts[i], symbol);
+	}
+	return NULL;
+}
+
+/* An older version with other code behaves otherwise, and is left alone. */
+static bool rebind_default(struct dynamic_module *module, const struct hook *hook)
+{
+	ElfW(Sym) *symbol = default_version(module, hook->name);
+	uintptr_t value;
+
+	if (!symbol)
+		return false;
+	value = symbol->st_value;
+	if (hook->original)
+		*(void **) hook->original = rebind_address_of(module, symbol);
+	for (symbol = NULL; (symbol = dynamic_next_function(module, hook->name, symbol));) {
+		if (symbol->st_value == value)
+			rebind_definition(module, symbol, hook->replacement);
+	}
+	return true;
+}
+
+/* It also has copies of some of libc's, such as fork, for old programs. New ones find those too. */
+static void rebind_in_libpthread(const struct hook *hook, bool is_in_libc)
+{
+	struct dynamic_module *threads = &known_modules.threads;
+
+	if (rebind_default(threads, hook) || !is_in_libc)
+		return;
+	for (ElfW(Sym) *copy = NULL; (copy = dynamic_next_function(threads, hook->name, copy));)
+		rebind_definition(threads, copy, hook->replacement);
+}
+
 void rebind_definitions(struct dynamic_module *module, const struct hook *hooks)
 {
 	for (const struct hook *hook = hooks; hook->name; hook++) {
-		ElfW(Sym) *symbol = NULL;
-		uintptr_t value = 0;
+		const bool is_there = rebind_default(module, hook);
 
-		while ((symbol = dynamic_next_function(module, hook->name, symbol))) {
-			if (!dynamic_is_default_version(module, symbol))
-				continue;
-			value = symbol->st_value;
-			if (hook->original)
-				*(void **) hook->original = rebind_address_of(module, symbol);
-		}
-		/* An older version with other code behaves otherwise, and is left alone. */
-		while ((symbol = dynamic_next_function(module, hook->name, symbol))) {
-			if (symbol->st_value == value)
-				rebind_definition(module, symbol, hook->replacement);
-		}
+		if (module == &known_modules.libc)
+			rebind_in_libpthread(hook, is_there);
 	}
+	dynamic_module_protect(&known_modules.threads);
 }
 
 /* With a name, only its own rebinding will do: functions with one address may differ in meaning. */

@@ -31,10 +31,16 @@ struct hook {
 
 void *rebind_address_of(const struct dynamic_module *module, const ElfW(Sym) * symbol);
 
+/* The default version in libc or libpthread, whatever is preloaded; or NULL. */
+void *rebind_find_in_libc(const char *name);
+
 /* For lookups from now on. */
 void rebind_definition(struct dynamic_module *module, ElfW(Sym) * symbol, void *replacement);
 
-/* The same for the default version of each function that the module has. A null name ends them. */
+/*
+ * The same for the default version of each function that the module has. A null name ends them.
+ * Given known_modules.libc, it changes libpthread's too.
+ */
 void rebind_definitions(struct dynamic_module *module, const struct hook *hooks);
 
 /* Makes the module's bound references follow every definition that has been changed so far. */

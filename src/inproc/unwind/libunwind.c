@@ -26,20 +26,17 @@ bool libunwind_is_missing(void)
 	return is_missing;
 }
 
-/* On aarch64, libunwind 1.6 gives each return address less one. */
-static uintptr_t whole_address(uintptr_t address)
+/* Some versions give each return address less one: 1.3 on x86-64, and 1.6 on aarch64. */
+static bool are_less_one(const uintptr_t *addresses, int count, void *own_return_address)
 {
-#ifdef __aarch64__
-	return (address + 3) & ~(uintptr_t) 3;
-#else
-	return address;
-#endif
+	return count > 1 && addresses[1] + 1 == (uintptr_t) own_return_address;
 }
 
-void libunwind_walk(struct walk *walk, unsigned limit)
+NOINLINE void libunwind_walk(struct walk *walk, unsigned limit)
 {
 	int saved_errno = errno;
 	int found = take_backtrace ? take_backtrace((void **) walk->addresses, (int) limit) : 0;
+	const bool is_less_one = are_less_one(walk->addresses, found, __builtin_return_address(0));
 	bool is_exact = false;
 
 	errno = saved_errno;
@@ -49,7 +46,7 @@ void libunwind_walk(struct walk *walk, unsigned limit)
 		uintptr_t *address = &walk->addresses[walk->count];
 		enum rule_kind kind;
 
-		*address = whole_address(*address);
+		*address += is_less_one && !is_exact;
 		kind = rule_kind(walk_find_rule(walk, *address, is_exact, &module));
 		if (kind == RULE_NOT_RETURN)
 			break;

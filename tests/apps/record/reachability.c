@@ -144,10 +144,8 @@ static int plant_before_data(struct dl_phdr_info *module, size_t size, void *blo
 
 CASE(before_data)
 {
-#if __GLIBC_PREREQ(2, 35)
 	if (!dlopen("libresolv.so.2", RTLD_NOW))
 		abort();
-#endif
 	dl_iterate_phdr(plant_before_data, (void *) make(1011));
 }
 

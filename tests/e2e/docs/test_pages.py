@@ -14,6 +14,7 @@ import pytest
 from support.daemon import NO_GROUP, Daemon, wait_until
 from support.examples import EXAMPLES, pkg_config_env
 from support.product import SOURCE
+from support.service import with_attaching
 from support.transcript import Command, Shell, commands_in
 
 PREAMBLE, *SECTIONS = re.split(r"^## ", (SOURCE / "doc" / "recipes.md").read_text(), flags=re.M)
@@ -102,7 +103,9 @@ def reader(workdir, product):
             yield someone
 
 
-@pytest.mark.parametrize("title", RECIPES)
+@pytest.mark.parametrize(
+    "title", [pytest.param(x, marks=with_attaching) if x in ATTACHING else x for x in RECIPES]
+)
 def test_recipe(reader, title):
     reader.follow(commands_in(PREAMBLE))
     if title in (SERVICE, *ATTACHING):
@@ -110,6 +113,7 @@ def test_recipe(reader, title):
     reader.follow(commands_in(RECIPES[title]))
 
 
+@with_attaching
 def test_a_fleets_report_is_the_sum_of_its_services(reader):
     relay, *on_each_host, _ = commands_in(RECIPES[FLEET])
     reader.follow([*commands_in(PREAMBLE), relay])

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from support.product import LIBC_WRAPPER, PROVIDER
+from support.sequences import zip_evenly
 from support.symbols import readelf
 
 PAGE = 0x10000
@@ -111,7 +112,7 @@ def test_a_rearranged_library_is_walked_and_named(daemon, start_host, plugin, bu
     host.finish()
     events = session.events()
     stacks = [event.stack("names") for event in events if event.name.startswith("test:")]
-    for change, stack in zip(changes, stacks, strict=True):
+    for change, stack in zip_evenly(changes, stacks):
         assert (stack.frames[1:5], stack.mark) == (["hidden", "enter", "call", "main"], ""), change
     modules = [event for event in events if event.fields.get("path") in recorded_ids]
     assert {each["path"]: bytes(each["build_id"]).hex() for each in modules} == recorded_ids

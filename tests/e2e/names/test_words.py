@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
 import pytest
+from support.sequences import zip_evenly
 
 FORMS = ("user", "names", "modules")
 
@@ -41,7 +42,7 @@ def check_against_nm(event, maps):
     user, names, modules = (event.stack(form) for form in FORMS)
     assert user.mark == names.mark == modules.mark == ""
     is_exact = False
-    for address, name, offset in zip(user.frames, names.frames, modules.frames, strict=True):
+    for address, name, offset in zip_evenly(user.frames, names.frames, modules.frames):
         if address == "<signal>":
             assert name == offset == address
         else:
@@ -68,7 +69,7 @@ def record_and_check(daemon, start_host, program, library):
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 @pytest.mark.parametrize("linking", ["-pie", "-no-pie"])
 def test_words_agree_with_binutils(daemon, build, start_host, plugin, compiler, linking):
-    program = build.traced("names/host.c", flags=("-O2", linking), compiler=compiler)
+    program = build.traced("names/host.c", flags=("-O2", "-fPIE", linking), compiler=compiler)
     library = plugin(compiler=compiler)
     event = record_and_check(daemon, start_host, program, library)
     expected = ["fire", "hidden", "hidden", "hidden", "enter", "call", "main"]
@@ -136,7 +137,7 @@ def test_odd_bytes_in_a_function_name_forge_no_frame(daemon, start_host, plugin,
         library.write_bytes(original.replace(placeholder, name.ljust(len(placeholder), b"\0")))
         host.load(library).call()
     host.finish()
-    for name, event in zip(ODD_NAMES, session.events(), strict=True):
+    for name, event in zip_evenly(ODD_NAMES, session.events()):
         words = event.value("names").split(" ")
         assert len(words) == len(event.stack().frames)
         assert unquote_to_bytes(words[1]) == name and words[2] == "enter"
@@ -150,7 +151,7 @@ def test_odd_bytes_in_a_file_name_forge_no_frame(daemon, start_host, plugin):
     for name in ODD_NAMES:
         host.load(plugin(name=name.decode(errors="surrogateescape"))).call()
     host.finish()
-    for name, event in zip(ODD_NAMES, session.events(), strict=True):
+    for name, event in zip_evenly(ODD_NAMES, session.events()):
         words = event.value("modules").split(" ")
         assert len(words) == len(event.stack().frames)
         module = re.fullmatch(r"([!-~]+)\+0x[0-9a-f]+", words[1])[1]

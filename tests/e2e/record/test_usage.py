@@ -3,6 +3,9 @@ import os
 
 import pytest
 
+from support.product import GLIBC
+from support.service import build_service, running, tell
+
 
 @pytest.mark.parametrize(
     "arguments, message",
@@ -50,3 +53,10 @@ def test_the_script_for_kernel_events(tool):
     script = tool.run("record", "--print-script", "-k", "kmem_*,sched_switch", "true").stdout
     assert "--channel=kernel 'kmem_*'\n" in script and "--channel=kernel sched_switch\n" in script
     assert "--type=callstack-user" in script
+
+
+def test_attaching_is_refused_by_name_only_where_glibc_is_too_old(tool, build):
+    with running(tool, build_service(build)) as process:
+        said = tool.run("record", "--pid", process.pid, "--duration=20ms", status=None).stderr
+        assert ("its glibc is older than 2.34" in said) == (GLIBC < (2, 34))
+        tell(process, "leak 1")

@@ -7,7 +7,8 @@ from collections import Counter
 from urllib.parse import urlencode
 
 import pytest
-from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver import ActionChains
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 
 FUNCTIONS = ["parse", "store", "render", "copy", "grow"]

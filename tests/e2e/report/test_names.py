@@ -14,6 +14,7 @@ from support.analysis import functions
 from support.ctf import TraceWriter
 from support.daemon import wait_until
 from support.naming import (
+from support.sequences import zip_evenly
     BASE,
     assert_named,
     assert_offsets,
@@ -80,12 +81,12 @@ def test_thousands_of_addresses_agree_with_llvm_symbolizer(tool, build, writer, 
         check=True,
     )
     compared = 0
-    for event, line in zip(tool.view(writer.save()), oracle.stdout.splitlines(), strict=True):
+    for event, line in zip_evenly(tool.view(writer.save()), oracle.stdout.splitlines()):
         theirs = json.loads(line)["Symbol"]
         if not theirs[0]["Line"]:
             continue
         compared += 1
-        for ours, frame in zip(event["frames"], theirs, strict=True):
+        for ours, frame in zip_evenly(event["frames"], theirs):
             assert os.path.normpath(ours["file"]) == os.path.normpath(frame["FileName"]), line
             assert ours["line"] == frame["Line"], line
             assert same_function(ours["symbol"], frame["FunctionName"]), line

@@ -8,6 +8,7 @@ import pytest
 
 from support import recording
 from support.daemon import wait_until
+from support.service import with_attaching
 
 
 class Terminal:
@@ -95,6 +96,7 @@ def test_a_running_recording_is_followed_and_left_running(terminal, serving):
         recording.finish(process, input="")
 
 
+@with_attaching
 def test_a_running_process_is_shown_and_runs_on(terminal, serving):
     with subprocess.Popen([serving], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdout.readline() == b"ready\n"

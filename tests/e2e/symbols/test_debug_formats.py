@@ -10,6 +10,7 @@ import pytest
 
 from support.build import APPS
 from support.naming import instructions
+from support.sequences import zip_evenly
 from support.symbols import readelf
 
 UNITS = ["first_unit.cpp", "second_unit.cpp", "plain_unit.c"]
@@ -60,7 +61,7 @@ def test_lines_and_inlined_frames_agree_with_llvm(tool, workdir, trace_of, compi
     program = make(workdir / "plain", compiler, flags)
     command = ["llvm-symbolizer", f"--obj={program}", "--output-style=JSON"]
     answers = json.loads(subprocess.check_output([*command, *map(hex, instructions(program))]))
-    pairs = zip(described(tool, trace_of(program)), answers, strict=True)
+    pairs = zip_evenly(described(tool, trace_of(program)), answers)
     pairs = [(ours, theirs["Symbol"]) for ours, theirs in pairs if theirs["Symbol"][0]["Line"]]
     assert len(pairs) > 150
     for ours, theirs in pairs:
