@@ -14,7 +14,6 @@ from support.analysis import functions
 from support.ctf import TraceWriter
 from support.daemon import wait_until
 from support.naming import (
-from support.sequences import zip_evenly
     BASE,
     assert_named,
     assert_offsets,
@@ -24,6 +23,7 @@ from support.sequences import zip_evenly
     places,
     split_debug_info,
 )
+from support.sequences import zip_evenly
 
 
 @pytest.fixture
