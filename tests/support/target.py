@@ -11,11 +11,22 @@ import shutil
 from pathlib import Path
 
 
-class NativeTarget:
+class Target:
+    @property
+    def is_arm32(self):
+        return self.machine.startswith("arm")
+
+    @property
+    def table_flags(self):
+        """Only on 32-bit ARM does C code lack unwind tables by default."""
+        return ["-funwind-tables"] if self.is_arm32 else []
+
+
+class NativeTarget(Target):
     machine = platform.machine()
 
     def compiler(self, name):
-        return [name]
+        return [name, *self.table_flags]
 
     def file(self, path):
         """Where this machine has a file that a traced program knows by this path."""
@@ -29,7 +40,7 @@ class NativeTarget:
         return []
 
 
-class EmulatedTarget:
+class EmulatedTarget(Target):
     def __init__(self, triplet, sysroot, flags):
         self.triplet = triplet
         self.sysroot = sysroot
@@ -43,7 +54,7 @@ class EmulatedTarget:
     def compiler(self, name):
         is_clang = name.startswith("clang")
         driver = [name, f"--target={self.triplet}"] if is_clang else [f"{self.triplet}-{name}"]
-        return [*driver, f"--sysroot={self.sysroot}", *self.flags]
+        return [*driver, f"--sysroot={self.sysroot}", *self.table_flags, *self.flags]
 
     def file(self, path):
         inside = Path(f"{self.sysroot}{path}")

@@ -5,11 +5,8 @@
 
 #include "inproc/link/recording_link.h"
 #include "inproc/process/process_hooks.h"
+#include "inproc/process/time64.h"
 
-HOOKED(wait);
-HOOKED(waitpid);
-HOOKED(wait3);
-HOOKED(wait4);
 HOOKED(waitid);
 
 /* SIGPIPE is how a pipeline ends. */
@@ -29,22 +26,25 @@ void child_ends_notice(pid_t child, int status)
 }
 
 /* If the program does not want the status, we have it written to a place of our own. */
-#define HOOK_OF_WAIT(function, parameters, arguments) \
-	static pid_t hook_##function parameters \
+#define HOOK_OF_WAIT(symbol, function, parameters, arguments) \
+	HOOKED_AS(symbol, function); \
+	static pid_t hook_##symbol parameters \
 	{ \
 		int own_status, *place = status ?: &own_status; \
-		pid_t child = real_##function arguments; \
+		pid_t child = real_##symbol arguments; \
 \
 		if (child > 0) \
 			child_ends_notice(child, *place); \
 		return child; \
 	}
 
-HOOK_OF_WAIT(wait, (int *status), (place))
-HOOK_OF_WAIT(waitpid, (pid_t pid, int *status, int options), (pid, place, options))
-HOOK_OF_WAIT(wait3, (int *status, int options, struct rusage *usage), (place, options, usage))
-HOOK_OF_WAIT(wait4, (pid_t pid, int *status, int options, struct rusage *usage),
-	     (pid, place, options, usage))
+HOOK_OF_WAIT(wait, wait, (int *status), (place))
+HOOK_OF_WAIT(waitpid, waitpid, (pid_t pid, int *status, int options), (pid, place, options))
+WITH_TIME64(HOOK_OF_WAIT, __wait3_time64, wait3, (int *status, int options, struct rusage *usage),
+	    (place, options, usage))
+WITH_TIME64(HOOK_OF_WAIT, __wait4_time64, wait4,
+	    (pid_t pid, int *status, int options, struct rusage *usage),
+	    (pid, place, options, usage))
 
 static int hook_waitid(idtype_t kind, id_t id, siginfo_t *info, int options)
 {
@@ -57,5 +57,10 @@ static int hook_waitid(idtype_t kind, id_t id, siginfo_t *info, int options)
 }
 
 const struct hook child_end_hooks[] = {
-	HOOK(wait), HOOK(waitpid), HOOK(wait3), HOOK(wait4), HOOK(waitid), { 0 },
+	HOOK(wait),
+	HOOK(waitpid),
+	HOOK_WITH_TIME64(__wait3_time64, wait3),
+	HOOK_WITH_TIME64(__wait4_time64, wait4),
+	HOOK(waitid),
+	{ 0 },
 };

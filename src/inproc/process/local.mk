@@ -13,7 +13,8 @@ libprocess_la_SOURCES = \
 	src/inproc/process/seccomp.c src/inproc/process/seccomp.h \
 	src/inproc/process/shell_commands.c \
 	src/inproc/process/system_calls.c \
-	src/inproc/process/thread_hooks.c
+	src/inproc/process/thread_hooks.c \
+	src/inproc/process/time64.h
 libprocess_la_CFLAGS = $(PRELOAD_CFLAGS)
 
 include src/inproc/process/time/local.mk

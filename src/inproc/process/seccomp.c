@@ -18,6 +18,21 @@
 #define OWN_ARCHITECTURE AUDIT_ARCH_X86_64
 #elif defined __aarch64__
 #define OWN_ARCHITECTURE AUDIT_ARCH_AARCH64
+#elif defined __ARMEL__
+#define OWN_ARCHITECTURE AUDIT_ARCH_ARM
+#endif
+
+/* Where ids once had 16 bits, libc makes the calls that came in their place. */
+#ifdef SYS_getuid32
+#define ID_CALL(name) SYS_##name##32
+#else
+#define ID_CALL(name) SYS_##name
+#endif
+
+#ifdef SYS_mmap2
+#define MMAP_CALL SYS_mmap2
+#else
+#define MMAP_CALL SYS_mmap
 #endif
 
 enum {
@@ -27,15 +42,21 @@ enum {
 
 /* What an event, a fork, an exec or an exit may call. One that merely fails does no harm. */
 static const int calls_while_recording[] = {
-	SYS_close,	 SYS_faccessat,	 SYS_fgetxattr,	     SYS_futex,
-	SYS_getcwd,	 SYS_getegid,	 SYS_geteuid,	     SYS_getgid,
-	SYS_getpid,	 SYS_getppid,	 SYS_gettid,	     SYS_getuid,
-	SYS_lseek,	 SYS_madvise,	 SYS_msync,	     SYS_munmap,
-	SYS_openat,	 SYS_ppoll,	 SYS_prctl,	     SYS_prlimit64,
-	SYS_read,	 SYS_readlinkat, SYS_rt_sigprocmask, SYS_process_vm_readv,
-	SYS_sigaltstack, SYS_tgkill,	 SYS_mremap,
+	SYS_close,	     SYS_faccessat,	 SYS_fgetxattr,
+	SYS_futex,	     SYS_getcwd,	 ID_CALL(getegid),
+	ID_CALL(geteuid),    ID_CALL(getgid),	 SYS_getpid,
+	SYS_getppid,	     SYS_gettid,	 ID_CALL(getuid),
+	SYS_lseek,	     SYS_madvise,	 SYS_msync,
+	SYS_munmap,	     SYS_openat,	 SYS_ppoll,
+	SYS_prctl,	     SYS_prlimit64,	 SYS_read,
+	SYS_readlinkat,	     SYS_rt_sigprocmask, SYS_process_vm_readv,
+	SYS_sigaltstack,     SYS_tgkill,	 SYS_mremap,
+	MMAP_CALL,	     SYS_getcpu,
 #ifdef SYS_newfstatat
-	SYS_newfstatat,	 SYS_fstat,	 SYS_mmap,
+	SYS_newfstatat,	     SYS_fstat,
+#endif
+#ifdef SYS_clock_gettime64
+	SYS_clock_gettime64, /* many 32-bit boards cannot tell the time without it */
 #endif
 #ifdef SYS_statx
 	SYS_statx,
@@ -50,9 +71,13 @@ static const int calls_for_locking[] = { SYS_mlock2, SYS_munlock, SYS_munlockall
 
 /* What lttng-ust calls as it starts, in a child too, and when its buffers are full. */
 static const int calls_of_lttng[] = {
-	SYS_clone,    SYS_connect, SYS_fcntl,	SYS_getdents64,	       SYS_membarrier,
-	SYS_pipe2,    SYS_recvmsg, SYS_sendmsg, SYS_sched_getaffinity, SYS_setsockopt,
-	SYS_shutdown, SYS_socket,  SYS_write,	SYS_get_mempolicy,     SYS_capget,
+	SYS_clone,	 SYS_connect, SYS_fcntl,   SYS_getdents64,	  SYS_membarrier,
+	SYS_pipe2,	 SYS_recvmsg, SYS_sendmsg, SYS_sched_getaffinity, SYS_setsockopt,
+	SYS_shutdown,	 SYS_socket,  SYS_write,   SYS_get_mempolicy,	  SYS_capget,
+	SYS_getpeername,
+#ifdef SYS_fcntl64
+	SYS_fcntl64,
+#endif
 #ifdef SYS_poll
 	SYS_poll,
 #endif
@@ -67,7 +92,7 @@ static const int calls_to_scan[] = {
 static const int calls_for_samples[] = {
 	SYS_clock_gettime, SYS_rt_sigaction,  SYS_rt_sigreturn, SYS_rt_sigtimedwait,
 	SYS_timer_create,  SYS_timer_settime, SYS_timer_delete, SYS_uname,
-	SYS_mprotect,	   SYS_rt_sigpending,
+	SYS_mprotect,	   SYS_rt_sigpending, SYS_getdents64,
 };
 
 static bool bars_start, bars_lttng, bars_scan, bars_locking, bars_user_change;
@@ -93,9 +118,8 @@ static struct value load_from_call(int call, uint32_t offset)
 	const union {
 		uint64_t wide[2];
 		uint32_t words[4];
-	} of_socket = { { AF_UNIX } },
-	  __attribute__((unused)) of_mmap = { { PROT_READ | PROT_WRITE, PRIVATE_PAGES } };
-	__attribute__((unused)) uint32_t in_mmap = offset - offsetof(struct seccomp_data, args[2]);
+	} of_socket = { { AF_UNIX } }, of_mmap = { { PROT_READ | PROT_WRITE, PRIVATE_PAGES } };
+	uint32_t in_mmap = offset - offsetof(struct seccomp_data, args[2]);
 
 	if (offset == offsetof(struct seccomp_data, nr))
 		return (struct value){ call, true };
@@ -106,10 +130,8 @@ static struct value load_from_call(int call, uint32_t offset)
 	/* Many filters forbid only the network's kinds of socket. */
 	if (call == SYS_socket && offset - offsetof(struct seccomp_data, args) < sizeof(uint64_t))
 		return (struct value){ of_socket.words[offset / sizeof(uint32_t) % 2], true };
-#ifdef SYS_newfstatat
-	if (call == SYS_mmap && in_mmap < sizeof(of_mmap))
+	if (call == MMAP_CALL && in_mmap < sizeof(of_mmap))
 		return (struct value){ of_mmap.words[in_mmap / sizeof(uint32_t)], true };
-#endif
 	return (struct value){ 0 };
 }
 
@@ -204,7 +226,8 @@ static void stop_recording(void)
 void seccomp_consider(const struct sock_fprog *filter)
 {
 	const bool forbids_lttng = forbids_any(filter, calls_of_lttng, ARRAY_SIZE(calls_of_lttng));
-	const bool forbids_user_change = forbids_any(filter, (const int[]){ SYS_getresuid }, 1);
+	const bool forbids_user_change =
+		forbids_any(filter, (const int[]){ ID_CALL(getresuid) }, 1);
 	const bool forbids_recording =
 		forbids_any(filter, calls_while_recording, ARRAY_SIZE(calls_while_recording)) ||
 		forbids_timing(filter);

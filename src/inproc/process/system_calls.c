@@ -54,7 +54,7 @@ static int hook_prctl(int option, ...)
 	real_syscall(number, (all)[0], (all)[1], (all)[2], (all)[3], (all)[4], (all)[5])
 
 /* Rust's and C++20's locks come this way, and whoever wakes their waiters has held them. */
-static long call_futex(const long *all, void *caller)
+static long call_futex(long number, const long *all, void *caller)
 {
 	const void *word = (const void *) all[0];
 	struct wait wait;
@@ -66,7 +66,7 @@ static long call_futex(const long *all, void *caller)
 	case FUTEX_LOCK_PI:
 	case FUTEX_WAIT_REQUEUE_PI:
 		wait = lock_wait_begin(word, caller);
-		result = PASS_ON(SYS_futex, all);
+		result = PASS_ON(number, all);
 		lock_wait_end(wait, "futex", word, caller);
 		return result;
 	case FUTEX_WAKE:
@@ -77,7 +77,7 @@ static long call_futex(const long *all, void *caller)
 	default:
 		break;
 	}
-	return PASS_ON(SYS_futex, all);
+	return PASS_ON(number, all);
 }
 
 static long change_user(long number, const long *all, uid_t new_user)
@@ -113,8 +113,11 @@ static long hook_syscall(long number, ...)
 	va_end(arguments);
 
 	switch (number) {
+#ifdef SYS_futex_time64
+	case SYS_futex_time64:
+#endif
 	case SYS_futex:
-		return call_futex(all, caller);
+		return call_futex(number, all, caller);
 	case SYS_execve:
 		return exec_at(AT_FDCWD, (char *) all[0], (char **) all[1], (char **) all[2], 0);
 	case SYS_execveat:
@@ -123,9 +126,16 @@ static long hook_syscall(long number, ...)
 	case SYS_close_range:
 		return close_range_sparing_tracer(all[0], all[1], all[2]);
 #endif
+#ifdef SYS_setuid32
+	case SYS_setuid32:
+	case SYS_setreuid32:
+#endif
 	case SYS_setuid:
 	case SYS_setreuid:
 		return change_user(number, all, all[0]);
+#ifdef SYS_setresuid32
+	case SYS_setresuid32:
+#endif
 	case SYS_setresuid:
 		return change_user(number, all, all[2]);
 	case SYS_mlockall:
@@ -164,4 +174,9 @@ static long hook_syscall(long number, ...)
 	return PASS_ON(number, all);
 }
 
-const struct hook system_call_hooks[] = { HOOK(syscall), HOOK(prctl), { 0 } };
+const struct hook system_call_hooks[] = {
+	HOOK(syscall),
+	HOOK(prctl),
+	{ .name = "__prctl_time64", .replacement = hook_prctl }, /* another name of the same code */
+	{ 0 },
+};

@@ -11,6 +11,7 @@
 #include "inproc/process/seccomp.h"
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/waits.h"
+#include "inproc/process/time64.h"
 #include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
 
@@ -121,13 +122,13 @@ static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
 	return result;
 }
 
-#define RELEASE(function, parameters, arguments) \
-	HOOKED(function); \
-	static int hook_##function parameters \
+#define RELEASE(symbol, function, parameters, arguments) \
+	HOOKED_AS(symbol, function); \
+	static int hook_##symbol parameters \
 	{ \
 		void *caller = CALLER(); \
 		struct wait wait = wait_begin(caller); \
-		int error = real_##function arguments; \
+		int error = real_##symbol arguments; \
 \
 		wait_end(wait, #function, thread, caller); \
 		if (!error) { \
@@ -137,16 +138,17 @@ static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
 		return error; \
 	}
 
-RELEASE(pthread_detach, (pthread_t thread), (thread))
-RELEASE(pthread_join, (pthread_t thread, void **result), (thread, result))
-RELEASE(pthread_tryjoin_np, (pthread_t thread, void **result), (thread, result))
-RELEASE(pthread_timedjoin_np, (pthread_t thread, void **result, const struct timespec *until),
-	(thread, result, until))
-RELEASE(pthread_clockjoin_np,
-	(pthread_t thread, void **result, clockid_t clock, const struct timespec *until),
-	(thread, result, clock, until))
-RELEASE(thrd_detach, (thrd_t thread), (thread))
-RELEASE(thrd_join, (thrd_t thread, int *result), (thread, result))
+RELEASE(pthread_detach, pthread_detach, (pthread_t thread), (thread))
+RELEASE(pthread_join, pthread_join, (pthread_t thread, void **result), (thread, result))
+RELEASE(pthread_tryjoin_np, pthread_tryjoin_np, (pthread_t thread, void **result), (thread, result))
+WITH_TIME64(RELEASE, __pthread_timedjoin_np64, pthread_timedjoin_np,
+	    (pthread_t thread, void **result, const struct timespec *until),
+	    (thread, result, until))
+WITH_TIME64(RELEASE, __pthread_clockjoin_np64, pthread_clockjoin_np,
+	    (pthread_t thread, void **result, clockid_t clock, const struct timespec *until),
+	    (thread, result, clock, until))
+RELEASE(thrd_detach, thrd_detach, (thrd_t thread), (thread))
+RELEASE(thrd_join, thrd_join, (thrd_t thread, int *result), (thread, result))
 
 /* Linux makes the id of a thread's clock from the thread's own, which libc does not give out. */
 static int hook_pthread_setname_np(pthread_t thread, const char *name)
@@ -173,8 +175,8 @@ const struct hook thread_hooks[] = {
 	HOOK(pthread_detach),
 	HOOK(pthread_join),
 	HOOK(pthread_tryjoin_np),
-	HOOK(pthread_timedjoin_np),
-	HOOK(pthread_clockjoin_np),
+	HOOK_WITH_TIME64(__pthread_timedjoin_np64, pthread_timedjoin_np),
+	HOOK_WITH_TIME64(__pthread_clockjoin_np64, pthread_clockjoin_np),
 	HOOK(thrd_create),
 	HOOK(thrd_detach),
 	HOOK(thrd_join),

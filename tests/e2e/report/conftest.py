@@ -6,9 +6,7 @@ from pathlib import Path
 import pytest
 
 from support.analysis import Tool
-from support.browser import chromium
 from support.ctf import TraceWriter
-from support.page import Page
 from support.product import LIBC_WRAPPER, PROVIDER
 
 ODD_NAMES = [
@@ -82,6 +80,9 @@ def with_stripped_libc(scratch):
 
 @pytest.fixture(scope="module")
 def browser(scratch):
+    # The emulated machines have no browser, and run only the other tests.
+    from support.browser import chromium
+
     with chromium(tempfile.mkdtemp(dir=scratch)) as driver:
         yield driver
 
@@ -120,6 +121,8 @@ def open_page(tool, browser, workdir):
 
     def open_report(trace, *options):
         tool.run("report", trace, *options, "-o", "report.html")
+        from support.page import Page
+
         return Page(browser, workdir / "report.html")
 
     yield open_report

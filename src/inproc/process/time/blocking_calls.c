@@ -1,5 +1,6 @@
-/* The other calls that may block. Each has at most six arguments of a word, which pass through. */
+/* The other calls that may block. None takes more than seven words, which pass through. */
 #include "inproc/process/time/waits.h"
+#include "inproc/process/time64.h"
 
 /* clang-format off */
 #define ON_ADDRESS(X) X(sem_wait) X(sem_timedwait) X(sem_clockwait) X(pthread_barrier_wait)
@@ -18,19 +19,32 @@
 	X(ppoll) X(select) X(pselect) X(sigwait) X(sigwaitinfo) X(sigtimedwait) X(sigsuspend) \
 	X(wait) X(waitpid) X(wait3) X(wait4) X(waitid) X(msync) X(getaddrinfo)
 
-/* What _FORTIFY_SOURCE calls in their place. */
-#define CHECKED(X) \
-	X(read, (int) a) X(pread, (int) a) X(pread64, (int) a) X(recv, (int) a) X(recvfrom, (int) a) \
-	X(poll, 0) X(ppoll, 0)
+/* What _FORTIFY_SOURCE and 64-bit time call in their place. */
+#define STAND_INS(X) \
+	X(__read_chk, read, (int) a) X(__pread_chk, pread, (int) a) \
+	X(__pread64_chk, pread64, (int) a) X(__recv_chk, recv, (int) a) \
+	X(__recvfrom_chk, recvfrom, (int) a) X(__poll_chk, poll, 0) X(__ppoll_chk, ppoll, 0) \
+	IF_TIME64( \
+		X(__sem_timedwait64, sem_timedwait, a) X(__sem_clockwait64, sem_clockwait, a) \
+		X(__recvmsg64, recvmsg, (int) a) X(__recvmmsg64, recvmmsg, (int) a) \
+		X(__sendmsg64, sendmsg, (int) a) X(__sendmmsg64, sendmmsg, (int) a) \
+		X(__epoll_pwait2_time64, epoll_pwait2, (int) a) \
+		X(__mq_timedreceive_time64, mq_timedreceive, (int) a) \
+		X(__mq_timedsend_time64, mq_timedsend, (int) a) \
+		X(__semtimedop64, semtimedop, (int) a) X(__nanosleep64, nanosleep, 0) \
+		X(__clock_nanosleep_time64, clock_nanosleep, 0) X(__thrd_sleep64, thrd_sleep, 0) \
+		X(__ppoll64, ppoll, 0) X(__ppoll64_chk, ppoll, 0) X(__select64, select, 0) \
+		X(__pselect64, pselect, 0) X(__sigtimedwait64, sigtimedwait, 0) \
+		X(__wait3_time64, wait3, 0) X(__wait4_time64, wait4, 0))
 /* clang-format on */
 
 #define DEFINE(function, name, object) \
-	static long (*real_##function)(long, long, long, long, long, long); \
-	static long hook_##function(long a, long b, long c, long d, long e, long f) \
+	static long (*real_##function)(long, long, long, long, long, long, long); \
+	static long hook_##function(long a, long b, long c, long d, long e, long f, long g) \
 	{ \
 		void *caller = CALLER(); \
 		struct wait wait = wait_begin(caller); \
-		long result = real_##function(a, b, c, d, e, f); \
+		long result = real_##function(a, b, c, d, e, f, g); \
 \
 		wait_end(wait, name, object, caller); \
 		return result; \
@@ -39,20 +53,20 @@
 #define DEFINE_ON_ADDRESS(function) DEFINE(function, #function, a)
 #define DEFINE_ON_DESCRIPTOR(function) DEFINE(function, #function, (int) a)
 #define DEFINE_ON_NOTHING(function) DEFINE(function, #function, 0)
-#define DEFINE_CHECKED(function, object) DEFINE(__##function##_chk, #function, object)
+#define DEFINE_STAND_IN(symbol, function, object) DEFINE(symbol, #function, object)
 
 ON_ADDRESS(DEFINE_ON_ADDRESS)
 ON_DESCRIPTOR(DEFINE_ON_DESCRIPTOR)
 ON_NOTHING(DEFINE_ON_NOTHING)
-CHECKED(DEFINE_CHECKED)
+STAND_INS(DEFINE_STAND_IN)
 
 #define LIST(function) HOOK(function),
-#define LIST_CHECKED(function, object) HOOK(__##function##_chk),
+#define LIST_STAND_IN(symbol, function, object) HOOK(symbol),
 
 void blocking_calls_hook(struct dynamic_module *libc)
 {
 	static const struct hook hooks[] = {
-		ON_ADDRESS(LIST) ON_DESCRIPTOR(LIST) ON_NOTHING(LIST) CHECKED(LIST_CHECKED){ 0 },
+		ON_ADDRESS(LIST) ON_DESCRIPTOR(LIST) ON_NOTHING(LIST) STAND_INS(LIST_STAND_IN){ 0 },
 	};
 
 	rebind_definitions(libc, hooks);

@@ -6,35 +6,37 @@
 
 #include "inproc/link/recording_link.h"
 #include "inproc/process/time/waits.h"
+#include "inproc/process/time64.h"
 
-#define TIMED(function, lock, arguments, caller) \
+#define TIMED(symbol, function, lock, arguments, caller) \
 	({ \
 		struct wait wait = lock_wait_begin(lock, caller); \
-		int outcome = real_##function arguments; \
+		int outcome = real_##symbol arguments; \
 \
 		lock_wait_end(wait, #function, lock, caller); \
 		outcome; \
 	})
 
-#define TAKES_AFTER_TRY(function, try, busy, parameters, arguments) \
-	HOOKED(function); \
-	static int hook_##function parameters \
+#define TAKES_AFTER_TRY(symbol, function, try, busy, parameters, arguments) \
+	HOOKED_AS(symbol, function); \
+	static int hook_##symbol parameters \
 	{ \
 		void *caller = CALLER(); \
 		int result = real_##try(lock); \
 \
-		return likely(result != (busy)) ? result \
-						: TIMED(function, lock, arguments, caller); \
+		return likely(result != (busy)) \
+			       ? result \
+			       : TIMED(symbol, function, lock, arguments, caller); \
 	}
 
 /* These check their other arguments even if the lock is free. */
-#define TAKES(function, parameters, arguments) \
-	HOOKED(function); \
-	static int hook_##function parameters \
+#define TAKES(symbol, function, parameters, arguments) \
+	HOOKED_AS(symbol, function); \
+	static int hook_##symbol parameters \
 	{ \
 		void *caller = CALLER(); \
 \
-		return TIMED(function, lock, arguments, caller); \
+		return TIMED(symbol, function, lock, arguments, caller); \
 	}
 
 #define RELEASES(function, type) \
@@ -45,9 +47,9 @@
 		return real_##function(lock); \
 	}
 
-#define AWAITS_CONDITION(function, parameters, arguments) \
-	HOOKED(function); \
-	static int hook_##function parameters \
+#define AWAITS_CONDITION(symbol, function, parameters, arguments) \
+	HOOKED_AS(symbol, function); \
+	static int hook_##symbol parameters \
 	{ \
 		void *caller = CALLER(); \
 		struct wait wait; \
@@ -55,7 +57,7 @@
 \
 		lock_release(lock, caller); \
 		wait = wait_begin(caller); \
-		result = real_##function arguments; \
+		result = real_##symbol arguments; \
 		wait_end(wait, #function, (uintptr_t) condition, caller); \
 		return result; \
 	}
@@ -69,36 +71,40 @@ HOOKED(pthread_rwlock_trywrlock);
 HOOKED(mtx_trylock);
 
 /* clang-format off */
-TAKES_AFTER_TRY(pthread_mutex_lock, pthread_mutex_trylock, EBUSY, (pthread_mutex_t *lock), (lock))
-TAKES_AFTER_TRY(pthread_mutex_timedlock, pthread_mutex_trylock, EBUSY,
-	(pthread_mutex_t *lock, deadline until), (lock, until))
-TAKES_AFTER_TRY(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, EBUSY,
+TAKES_AFTER_TRY(pthread_mutex_lock, pthread_mutex_lock, pthread_mutex_trylock, EBUSY,
+	(pthread_mutex_t *lock), (lock))
+WITH_TIME64(TAKES_AFTER_TRY, __pthread_mutex_timedlock64, pthread_mutex_timedlock,
+	pthread_mutex_trylock, EBUSY, (pthread_mutex_t *lock, deadline until), (lock, until))
+TAKES_AFTER_TRY(pthread_rwlock_rdlock, pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, EBUSY,
 	(pthread_rwlock_t *lock), (lock))
-TAKES_AFTER_TRY(pthread_rwlock_wrlock, pthread_rwlock_trywrlock, EBUSY,
+TAKES_AFTER_TRY(pthread_rwlock_wrlock, pthread_rwlock_wrlock, pthread_rwlock_trywrlock, EBUSY,
 	(pthread_rwlock_t *lock), (lock))
-TAKES_AFTER_TRY(mtx_lock, mtx_trylock, thrd_busy, (mtx_t *lock), (lock))
-TAKES_AFTER_TRY(mtx_timedlock, mtx_trylock, thrd_busy, (mtx_t *lock, deadline until), (lock, until))
-TAKES(pthread_mutex_clocklock, (pthread_mutex_t *lock, clockid_t clock, deadline until),
-	(lock, clock, until))
-TAKES(pthread_rwlock_timedrdlock, (pthread_rwlock_t *lock, deadline until), (lock, until))
-TAKES(pthread_rwlock_timedwrlock, (pthread_rwlock_t *lock, deadline until), (lock, until))
-TAKES(pthread_rwlock_clockrdlock, (pthread_rwlock_t *lock, clockid_t clock, deadline until),
-	(lock, clock, until))
-TAKES(pthread_rwlock_clockwrlock, (pthread_rwlock_t *lock, clockid_t clock, deadline until),
-	(lock, clock, until))
+TAKES_AFTER_TRY(mtx_lock, mtx_lock, mtx_trylock, thrd_busy, (mtx_t *lock), (lock))
+WITH_TIME64(TAKES_AFTER_TRY, __mtx_timedlock64, mtx_timedlock, mtx_trylock, thrd_busy,
+	(mtx_t *lock, deadline until), (lock, until))
+WITH_TIME64(TAKES, __pthread_mutex_clocklock64, pthread_mutex_clocklock,
+	(pthread_mutex_t *lock, clockid_t clock, deadline until), (lock, clock, until))
+WITH_TIME64(TAKES, __pthread_rwlock_timedrdlock64, pthread_rwlock_timedrdlock,
+	(pthread_rwlock_t *lock, deadline until), (lock, until))
+WITH_TIME64(TAKES, __pthread_rwlock_timedwrlock64, pthread_rwlock_timedwrlock,
+	(pthread_rwlock_t *lock, deadline until), (lock, until))
+WITH_TIME64(TAKES, __pthread_rwlock_clockrdlock64, pthread_rwlock_clockrdlock,
+	(pthread_rwlock_t *lock, clockid_t clock, deadline until), (lock, clock, until))
+WITH_TIME64(TAKES, __pthread_rwlock_clockwrlock64, pthread_rwlock_clockwrlock,
+	(pthread_rwlock_t *lock, clockid_t clock, deadline until), (lock, clock, until))
 RELEASES(pthread_mutex_unlock, pthread_mutex_t)
 RELEASES(pthread_rwlock_unlock, pthread_rwlock_t)
 RELEASES(mtx_unlock, mtx_t)
-AWAITS_CONDITION(pthread_cond_wait, (pthread_cond_t *condition, pthread_mutex_t *lock),
-	(condition, lock))
-AWAITS_CONDITION(pthread_cond_timedwait,
+AWAITS_CONDITION(pthread_cond_wait, pthread_cond_wait,
+	(pthread_cond_t *condition, pthread_mutex_t *lock), (condition, lock))
+WITH_TIME64(AWAITS_CONDITION, __pthread_cond_timedwait64, pthread_cond_timedwait,
 	(pthread_cond_t *condition, pthread_mutex_t *lock, deadline until), (condition, lock, until))
-AWAITS_CONDITION(pthread_cond_clockwait,
+WITH_TIME64(AWAITS_CONDITION, __pthread_cond_clockwait64, pthread_cond_clockwait,
 	(pthread_cond_t *condition, pthread_mutex_t *lock, clockid_t clock, deadline until),
 	(condition, lock, clock, until))
-AWAITS_CONDITION(cnd_wait, (cnd_t *condition, mtx_t *lock), (condition, lock))
-AWAITS_CONDITION(cnd_timedwait, (cnd_t *condition, mtx_t *lock, deadline until),
-	(condition, lock, until))
+AWAITS_CONDITION(cnd_wait, cnd_wait, (cnd_t *condition, mtx_t *lock), (condition, lock))
+WITH_TIME64(AWAITS_CONDITION, __cnd_timedwait64, cnd_timedwait,
+	(cnd_t *condition, mtx_t *lock, deadline until), (condition, lock, until))
 /* clang-format on */
 
 #define FIND(function) (real_##function = find(libc, #function))
@@ -114,24 +120,24 @@ void lock_hooks_install(struct dynamic_module *libc)
 {
 	static const struct hook hooks[] = {
 		HOOK(pthread_mutex_lock),
-		HOOK(pthread_mutex_timedlock),
-		HOOK(pthread_mutex_clocklock),
+		HOOK_WITH_TIME64(__pthread_mutex_timedlock64, pthread_mutex_timedlock),
+		HOOK_WITH_TIME64(__pthread_mutex_clocklock64, pthread_mutex_clocklock),
 		HOOK(pthread_mutex_unlock),
 		HOOK(pthread_rwlock_rdlock),
 		HOOK(pthread_rwlock_wrlock),
-		HOOK(pthread_rwlock_timedrdlock),
-		HOOK(pthread_rwlock_timedwrlock),
-		HOOK(pthread_rwlock_clockrdlock),
-		HOOK(pthread_rwlock_clockwrlock),
+		HOOK_WITH_TIME64(__pthread_rwlock_timedrdlock64, pthread_rwlock_timedrdlock),
+		HOOK_WITH_TIME64(__pthread_rwlock_timedwrlock64, pthread_rwlock_timedwrlock),
+		HOOK_WITH_TIME64(__pthread_rwlock_clockrdlock64, pthread_rwlock_clockrdlock),
+		HOOK_WITH_TIME64(__pthread_rwlock_clockwrlock64, pthread_rwlock_clockwrlock),
 		HOOK(pthread_rwlock_unlock),
 		HOOK(pthread_cond_wait),
-		HOOK(pthread_cond_timedwait),
-		HOOK(pthread_cond_clockwait),
+		HOOK_WITH_TIME64(__pthread_cond_timedwait64, pthread_cond_timedwait),
+		HOOK_WITH_TIME64(__pthread_cond_clockwait64, pthread_cond_clockwait),
 		HOOK(mtx_lock),
-		HOOK(mtx_timedlock),
+		HOOK_WITH_TIME64(__mtx_timedlock64, mtx_timedlock),
 		HOOK(mtx_unlock),
 		HOOK(cnd_wait),
-		HOOK(cnd_timedwait),
+		HOOK_WITH_TIME64(__cnd_timedwait64, cnd_timedwait),
 		{ 0 },
 	};
 

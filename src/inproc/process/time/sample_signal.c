@@ -38,6 +38,12 @@ static struct kernel_action ours;
 	"mov x29, sp; .cfi_def_cfa_register x29;" \
 	"mov sp, x4; blr x3;" \
 	"mov sp, x29; ldp x29, x30, [sp], 16; .cfi_def_cfa sp, 0; .cfi_restore x29; .cfi_restore x30; ret;"
+#elif defined __arm__
+#define STACK_POINTER(context) ((context)->uc_mcontext.arm_sp)
+#define CALL_ON_STACK \
+	".fnstart; push {r7, lr}; .save {r7, lr}; mov r7, sp; .setfp r7, sp;" \
+	"ldr ip, [sp, #8]; mov sp, ip; blx r3;" \
+	"mov sp, r7; pop {r7, pc}; .fnend;"
 #endif
 
 #ifdef CALL_ON_STACK

@@ -1,5 +1,6 @@
 #include "inproc/process/time/waits.h"
 
+#include <linux/posix_types.h>
 #include <pthread.h>
 #include <sys/resource.h>
 
@@ -54,12 +55,15 @@ bool waits_are_on(void)
 
 static void count_switches(uint64_t now)
 {
-	struct rusage usage;
+	/* As the kernel has it. libc's struct rusage is longer if it was given 64-bit time. */
+	struct {
+		__kernel_long_t times[4], others[12], voluntary_switches, involuntary_switches;
+	} usage;
 
 	/* If the kernel will not say, every slow call counts. */
 	switches.count = system_call(SYS_getrusage, (long) RUSAGE_THREAD, &usage)
 				 ? switches.count + 1
-				 : usage.ru_nvcsw;
+				 : usage.voluntary_switches;
 	switches.time = now;
 }
 
