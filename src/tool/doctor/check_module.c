@@ -9,12 +9,18 @@
 static void check_unwind_tables(struct findings *findings, const char *path,
 				const struct elf_info *info)
 {
+	const bool is_arm = info->machine == EM_ARM;
+
+	/* There most of glibc has none, and the walker does without. */
+	if (is_arm && (info->is_loader || string_after(string_base_name(path), "libc.so.")))
+		return;
 	if (lacks_unwind_entries(info)) {
 		finding_problem(findings,
 				"%s has no unwind tables for its code, so stacks may end there.",
 				path);
-		finding_cure(findings, "Compile it with -fasynchronous-unwind-tables.");
-	} else if (info->has_eh_frame && !info->has_eh_frame_table) {
+		finding_cure(findings, "Compile it with %s.",
+			     is_arm ? "-funwind-tables" : "-fasynchronous-unwind-tables");
+	} else if (!is_arm && info->has_eh_frame && !info->has_eh_frame_table) {
 		finding_problem(
 			findings,
 			"%s has no index to its unwind tables (.eh_frame_hdr), so stacks may end there.",
