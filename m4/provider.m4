@@ -3,13 +3,16 @@ AC_DEFUN([CALLSTACK_PROVIDER], [
   CALLSTACK_REQUIRE([LTTNG_UST], [lttng-ust >= 2.13], [liblttng-ust-dev])
 
   AS_CASE([$host], [*x32|*ilp32], [callstack_walker=libunwind],
-    [x86_64-*|aarch64-*], [callstack_walker=native], [callstack_walker=libunwind])
+    [armeb-*], [callstack_walker=libunwind],
+    [x86_64-*|aarch64-*|arm*-gnueabihf], [callstack_walker=native], [callstack_walker=libunwind])
   AC_ARG_WITH([walker],
     [AS_HELP_STRING([--with-walker=libunwind],
-      [walk with libunwind, as on architectures other than x86-64 and aarch64])],
+      [walk with libunwind, as on architectures other than x86-64 and ARM])],
     [AS_CASE([$withval], [libunwind|$callstack_walker], [callstack_walker=$withval],
       [AC_MSG_ERROR([the walker '$withval' is not available on $host. Use --with-walker=libunwind.])])])
   AM_CONDITIONAL([NATIVE_WALKER], [test $callstack_walker = native])
+  AS_CASE([$callstack_walker-$host], [native-arm*], [callstack_tables=exidx], [callstack_tables=cfi])
+  AM_CONDITIONAL([ARM_WALKER], [test $callstack_tables = exidx])
   AC_DEFINE_UNQUOTED([NATIVE_WALKER], [$(test $callstack_walker = native && echo 1 || echo 0)],
     [1 to walk with our own unwinder, 0 to walk with libunwind.])
 

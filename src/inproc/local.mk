@@ -4,6 +4,7 @@ PRELOAD_CFLAGS = $(IN_PROCESS_CFLAGS) $(LTTNG_UST_CFLAGS) -ffreestanding
 include src/inproc/support/local.mk
 include src/inproc/arch/local.mk
 include src/inproc/cfi/local.mk
+include src/inproc/arm/local.mk
 include src/inproc/modules/local.mk
 include src/inproc/unwind/local.mk
 include src/inproc/cache/local.mk

@@ -13,6 +13,8 @@
 
 #include <lttng/tracepoint.h>
 
+#include "provider/mark_site.h"
+
 /* clang-format off */
 LTTNG_UST_TRACEPOINT_EVENT(test, mark,
 	LTTNG_UST_TP_ARGS(const char *, label, long, number),
@@ -21,7 +23,7 @@ LTTNG_UST_TRACEPOINT_EVENT(test, mark,
 		lttng_ust_field_integer(long, number, number)))
 /* clang-format on */
 
-#define MARK(label, number) lttng_ust_tracepoint(test, mark, label, number)
+#define MARK(label, number) AT_MARK_SITE(lttng_ust_tracepoint(test, mark, label, number))
 
 #endif
 

@@ -7,7 +7,10 @@ FUZZ_COMPILE = $(MKDIR_P) tests/fuzz && $(FUZZ_CC) -std=gnu11 -g -O1 -I. $(AM_CP
 	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -o $@ $(filter %.c,$^)
 FUZZED_UNWINDER = $(libcache_la_SOURCES) $(libwalk_la_SOURCES) $(libcfi_la_SOURCES) $(libarch_la_SOURCES) \
 	$(libmodules_la_SOURCES) $(libformat_la_SOURCES) $(noinst_HEADERS) tests/fuzz/fuzz.h
-FUZZ_TARGETS = fuzz-symbols
+FUZZ_TARGETS = fuzz-arm fuzz-symbols
+
+tests/fuzz/arm.fuzzer: tests/fuzz/arm.c $(libarm_la_SOURCES) $(noinst_HEADERS) tests/fuzz/fuzz.h
+	$(AM_V_CCLD)$(FUZZ_COMPILE)
 
 tests/fuzz/cfi.fuzzer: tests/fuzz/cfi.c $(FUZZED_UNWINDER)
 	$(AM_V_CCLD)$(FUZZ_COMPILE)
@@ -27,13 +30,13 @@ tests/fuzz/seed.so: tests/unit/inproc/unwind/links.c
 tests/fuzz/cfi.corpus: tests/fuzz/seed.so
 	$(AM_V_GEN)$(MKDIR_P) $@ && objcopy -O binary -j .eh_frame_hdr -j .eh_frame $< $@/seed
 
-tests/fuzz/rules.corpus:
+tests/fuzz/arm.corpus tests/fuzz/rules.corpus:
 	$(AM_V_GEN)$(MKDIR_P) $@
 
 tests/fuzz/symbols.corpus: tests/fuzz/seed.so
 	$(AM_V_GEN)$(MKDIR_P) $@ && cp $< $@/seed && objcopy --strip-all $< $@/stripped
 
-fuzz-cfi fuzz-rules fuzz-symbols: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%.corpus
+fuzz-arm fuzz-cfi fuzz-rules fuzz-symbols: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%.corpus
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 $(FUZZ_FLAGS) -artifact_prefix=tests/fuzz/$*- \
 		tests/fuzz/$*.corpus
 
@@ -46,5 +49,5 @@ fuzz:
 
 CLEANFILES += tests/fuzz/*.fuzzer tests/fuzz/seed.so
 
-PHONY_TARGETS += fuzz fuzz-cfi fuzz-rules fuzz-symbols
-EXTRA_DIST += tests/fuzz/cfi.c tests/fuzz/fuzz.h tests/fuzz/rules.c tests/fuzz/symbols.c
+PHONY_TARGETS += fuzz fuzz-arm fuzz-cfi fuzz-rules fuzz-symbols
+EXTRA_DIST += tests/fuzz/arm.c tests/fuzz/cfi.c tests/fuzz/fuzz.h tests/fuzz/rules.c tests/fuzz/symbols.c

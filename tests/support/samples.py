@@ -13,6 +13,7 @@ from support.trace import Stack
 
 SIGNAL = "<signal>"
 ELSEWHERE = "*"  # a frame outside the program
+ENTRY = ELSEWHERE if TARGET.is_arm32 else "_start"  # there its symbol has no size
 DEFAULT_DEPTH = 128
 LONGEST_TEXT, LONGEST_DEEP_TEXT = 4000, 32000  # of names and modules
 OURS = "_app_callstack_"
@@ -37,6 +38,11 @@ class Place:
     @property
     def is_loader_entry(self):
         return self.module.startswith("ld-linux") and 0 < self.offset - entry_of(self.path) < 128
+
+    @property
+    def stops_only_libgcc(self):
+        """On 32-bit ARM these have few unwind tables or none, and we follow their code instead."""
+        return TARGET.is_arm32 and self.module.startswith(("libc.so", "ld-linux", "liblttng-ust"))
 
     def spellings(self, form):
         if form in ("user", "id") or not self.path:
@@ -83,7 +89,8 @@ class Sample:
         words = Stack.parse(self.places.split())
         places = [parse_place(*each) for each in after_signal(words.frames)]
         # libgcc gives up in the loader's entry code, which has no CFI and no caller.
-        return Stack(places, "" if places and places[-1].is_loader_entry else words.mark)
+        is_excused = places and (places[-1].is_loader_entry or places[-1].stops_only_libgcc)
+        return Stack(places, "" if is_excused else words.mark)
 
     @property
     def true_functions(self):
@@ -122,6 +129,9 @@ class Sample:
         self.assert_frames_true(context, min(depth, len(truth.frames)))
         if truth.mark and len(truth.frames) <= depth:
             assert stack.mark == "?", f"{context} should be unsure in {self}"
+            return
+        if len(truth.frames) <= depth and truth.frames[-1].stops_only_libgcc:
+            assert stack.mark != "?", f"{context} should go on in {self}"
             return
         expected = (depth, "...") if len(truth.frames) > depth else (len(truth.frames), "")
         assert (len(stack.frames), stack.mark) == expected, f"{context} ends wrongly in {self}"

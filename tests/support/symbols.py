@@ -18,9 +18,12 @@ class Symbols:
     """The functions of a file's .symtab, or else of its .dynsym."""
 
     def __init__(self, path):
-        last_table = readelf("--syms", path).split("Symbol table")[-1]
+        listing = readelf("--file-header", "--syms", path)
+        last_table = listing.split("Symbol table")[-1]
+        # The low bit of an ARM function's address says that it is Thumb code.
+        mask = ~1 if re.search(r"Machine: +ARM\n", listing) else ~0
         self.functions = sorted(
-            (int(start, 16), int(start, 16) + int(size, 0), name)
+            (int(start, 16) & mask, (int(start, 16) & mask) + int(size, 0), name)
             for start, size, name in FUNCTION.findall(last_table)
         )
         self.names = {name for _, _, name in self.functions}

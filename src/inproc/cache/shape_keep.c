@@ -227,7 +227,7 @@ bool shape_keep(struct shape_finder *finder, const struct shape_query *query,
 	draft.outline.is_complete = count == walk->count && walk->end == WALK_COMPLETE;
 	if (!outline_frames(&draft) || !outline_checks(&draft) || !outline_modules(&draft))
 		return false;
-	if (ARCH_RETURN_ADDRESS_ON_TOP)
+	if (SHAPE_KEYS_BY_HOPS)
 		learn_hops(&draft, query);
 
 	context = shape_context(query, walk->salt);

@@ -14,6 +14,8 @@ enum {
 	SHAPE_TRACER_FRAMES = 3,
 	/* Room for the longest shape that any outline can claim, from the last line. */
 	SHAPE_SPARE_LINES = 24,
+	/* On 32-bit ARM a function saves its return address where a call would have pushed it. */
+	SHAPE_KEYS_BY_HOPS = ARCH_RETURN_ADDRESS_ON_TOP || ARCH_HAS_SECOND_FP,
 };
 
 union shape_outline {
@@ -95,7 +97,7 @@ static ALWAYS_INLINE uint64_t shape_key_by_hops(const struct shape_query *query,
 		slot += hop * WORD;
 		if (unlikely(slot >= top))
 			break;
-		hop = load_relaxed(&shape_hops[stack_low_bits(slot)]);
+		hop = load_relaxed(&shape_hops[stack_low_bits(slot) & ~ARCH_HAS_MODES]);
 		key = (key + stack_word(slot)) * HASH_KEY_0;
 	}
 	return key;
@@ -126,8 +128,8 @@ static ALWAYS_INLINE uint64_t shape_key_by_frame_pointers(const struct shape_que
  */
 static ALWAYS_INLINE uint64_t shape_key(const struct shape_query *query, uint64_t context)
 {
-	return ARCH_RETURN_ADDRESS_ON_TOP ? shape_key_by_hops(query, context)
-					  : shape_key_by_frame_pointers(query, context);
+	return SHAPE_KEYS_BY_HOPS ? shape_key_by_hops(query, context)
+				  : shape_key_by_frame_pointers(query, context);
 }
 
 static ALWAYS_INLINE struct shape *shape_at(size_t line)

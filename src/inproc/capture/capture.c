@@ -16,7 +16,8 @@ static ALWAYS_INLINE enum tracing_role role_at(const struct walk *walk, unsigned
 	struct loaded_module module;
 	rule_t rule;
 
-	if (likely(word_cache_get(&rule_cache, address, walk->salt, &rule)))
+	/* Most of ARM's code is Thumb, whose rules are under odd addresses. */
+	if (likely(word_cache_get(&rule_cache, address | ARCH_HAS_MODES, walk->salt, &rule)))
 		return rule_role(rule);
 	return walk_find_module(walk, index, address - 1, &module) ? module_tracing_role(&module)
 								   : MODULE_APPLICATION;
@@ -155,7 +156,9 @@ static ALWAYS_INLINE const struct walk *take_walk(struct capturer *capturer,
 						  const struct frame_state *start, uintptr_t ip,
 						  enum context_unwinder unwinder, unsigned limit)
 {
-	if (unlikely(unwinder == CONTEXT_UNWINDER_FP))
+	/* Frame pointers form no chain on 32-bit ARM: each function points its own somewhere else.
+	 */
+	if (!ARCH_HAS_SECOND_FP && unlikely(unwinder == CONTEXT_UNWINDER_FP))
 		return walk_by_frame_pointers(capturer, start, ip, limit);
 	if (unlikely(unwinder == CONTEXT_UNWINDER_LIBUNWIND) && capturer->is_outermost &&
 	    libunwind_is_loaded())
@@ -176,13 +179,14 @@ static const struct walk *take_walk(struct capturer *capturer, const struct fram
 
 #endif
 
-void capture(struct capturer *capturer, const struct frame_state *start, uintptr_t ip,
+void capture(struct capturer *capturer, const struct frame_state *start, uintptr_t raw_ip,
 	     const struct context_options *options, struct stack *ret)
 {
 	/* A walk that lists no module for this frame would pass it off as permanent. */
 	static const struct walk unlisted = { .has_unlisted_code = true,
 					      .salt = HASH_KEY_0,
 					      .first_unproven = WALK_NEVER };
+	const uintptr_t ip = ARCH_HAS_MODES ? raw_ip & arch_address_mask() : raw_ip;
 	const struct walk *walk =
 		take_walk(capturer, start, ip, options->unwinder, options->depth + CAPTURE_SLACK);
 	const unsigned first = find_first_frame(walk, ip);
@@ -190,7 +194,7 @@ void capture(struct capturer *capturer, const struct frame_state *start, uintptr
 	/* A probe without CFI can stop the walk, or make it skip a frame. ip is still true. */
 	if (unlikely(first >= walk->count ||
 		     (walk->addresses[first] != ip && walk->first_guess < first)) &&
-	    is_return_address(ip)) {
+	    is_return_address(raw_ip)) {
 		capturer->only_frame = ip;
 		*ret = (struct stack){ .frames = &capturer->only_frame,
 				       .count = 1,

@@ -70,6 +70,18 @@ bool module_find_function(const struct loaded_module *module, uintptr_t pc,
 	return false;
 }
 
+struct arm_module module_arm_parts(const struct loaded_module *module, uintptr_t instruction)
+{
+	struct arm_module parts = { .code = module_segment(module, instruction, PF_R | PF_X) };
+
+	for (unsigned i = 0; i < module->header_count; i++) {
+		if (module->headers[i].p_type == PT_ARM_EXIDX)
+			parts.index = contents(module, &module->headers[i]);
+	}
+	parts.descriptions = module_segment(module, (uintptr_t) parts.index.next, PF_R);
+	return parts;
+}
+
 struct cursor notes_find_build_id(struct cursor notes, size_t alignment)
 {
 	enum {

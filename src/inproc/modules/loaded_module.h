@@ -5,6 +5,7 @@
 
 #include <link.h>
 
+#include "inproc/arm/frame.h"
 #include "inproc/cfi/cfi.h"
 
 struct loaded_module {
@@ -58,6 +59,9 @@ struct cfi_span module_segment(const struct loaded_module *module, uintptr_t add
 
 bool module_find_function(const struct loaded_module *module, uintptr_t pc,
 			  struct cfi_function *ret);
+
+/* What describes an instruction of 32-bit ARM. */
+struct arm_module module_arm_parts(const struct loaded_module *module, uintptr_t instruction);
 
 /* Empty if the module has none. */
 struct cursor module_build_id(const struct loaded_module *module);

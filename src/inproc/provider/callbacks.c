@@ -197,6 +197,14 @@ static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx
 
 static ALWAYS_INLINE void write_bytes(struct writer writer, const void *bytes, size_t size)
 {
+#ifdef __arm__
+	/* lttng-ust copies just 8 bytes with ldrd and strd, which fault unless they are aligned. */
+	if (size == sizeof(uint64_t)) {
+		writer.channel->ops->event_write(writer.buffer, bytes, --size, 1);
+		bytes = (const char *) bytes + size;
+		size = 1;
+	}
+#endif
 	writer.channel->ops->event_write(writer.buffer, bytes, size, 1);
 }
 

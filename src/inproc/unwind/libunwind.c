@@ -8,8 +8,13 @@ static bool is_missing;
 
 const char *libunwind_load(void)
 {
-	void *library = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
+	void *library;
 
+#if NATIVE_WALKER && defined(__arm__)
+	/* It faults in lttng-ust's own frames, which have no tables, so our walker stands in. */
+	return NULL;
+#endif
+	library = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
 	if (library)
 		take_backtrace = dlsym(library, "unw_backtrace");
 	is_missing = !take_backtrace;
@@ -55,8 +60,7 @@ NOINLINE void libunwind_walk(struct walk *walk, unsigned limit)
 			walk->first_unproven = walk->count + 1;
 		}
 		is_exact = kind == RULE_SIGNAL;
-		if (is_exact)
-			*address = STACK_ADDRESS_SIGNAL;
+		*address = is_exact ? STACK_ADDRESS_SIGNAL : *address & arch_address_mask();
 		walk->count++;
 		if (kind == RULE_OUTERMOST) {
 			walk->end = WALK_COMPLETE;

@@ -2,6 +2,7 @@
 #ifndef INPROC_UNWIND_RULE_H
 #define INPROC_UNWIND_RULE_H
 
+#include "inproc/arch/arch.h"
 #include "inproc/modules/loaded_module.h"
 #include "inproc/support/word_cache.h"
 
@@ -20,6 +21,10 @@ enum rule_kind {
  * From the low bits up: the offset (32), the kind (4), the module's role (2), the words from the
  * return address's slot up to the CFA (18), and the words from that slot to the saved fp (8,
  * signed, 0 if the function leaves fp alone).
+ *
+ * 32-bit ARM splits those 18 bits: the same words (7), the register that the CFA counts from (4),
+ * and the words from the saved second fp up to the CFA (7, 0 if the function leaves it alone).
+ * There a rule of any kind can have these fields, and RULE_NO_CFI has them if there is a guess.
  */
 typedef uint64_t rule_t;
 
@@ -28,7 +33,10 @@ enum {
 	RULE_ROLE_SHIFT = 36,
 	RULE_RETURN_SHIFT = 38,
 	RULE_FP_SHIFT = 56,
-	RULE_MAX_RETURN_WORDS = (1 << (RULE_FP_SHIFT - RULE_RETURN_SHIFT)) - 1,
+	RULE_BASE_SHIFT = 45,
+	RULE_SECOND_FP_SHIFT = 49,
+	RULE_RETURN_END = ARCH_HAS_SECOND_FP ? RULE_BASE_SHIFT : RULE_FP_SHIFT,
+	RULE_MAX_RETURN_WORDS = (1 << (RULE_RETURN_END - RULE_RETURN_SHIFT)) - 1,
 	WORD = sizeof(uintptr_t),
 };
 
@@ -58,6 +66,19 @@ static inline intptr_t rule_return_to_fp(rule_t rule)
 	return ((int64_t) rule >> RULE_FP_SHIFT) * WORD;
 }
 
+#if ARCH_HAS_SECOND_FP
+/* 0 if the rule has no way to the caller. */
+static inline unsigned rule_base(rule_t rule)
+{
+	return rule >> RULE_BASE_SHIFT & 15;
+}
+
+static inline uintptr_t rule_second_fp_to_cfa(rule_t rule)
+{
+	return (rule >> RULE_SECOND_FP_SHIFT & RULE_MAX_RETURN_WORDS) * WORD;
+}
+#endif
+
 /* Rules are cached under their address and a salt, which is this one for permanent modules. */
 extern HIDDEN struct word_cache rule_cache;
 extern HIDDEN uint64_t rule_salt;
@@ -68,10 +89,10 @@ void rules_init(void);
 void rules_forget(void);
 
 /*
- * The slow path. pc is a return address, or else exact: an interrupted instruction. module holds
- * it, or is NULL for generated code.
+ * The slow path. pc is a return address, or else exact: an interrupted instruction, which comes
+ * with its arch_interruption. module holds it, or is NULL for generated code.
  */
-rule_t rule_compute(const struct loaded_module *module, uintptr_t pc, bool is_exact);
+rule_t rule_compute(const struct loaded_module *module, uintptr_t pc, uint32_t interruption);
 
 rule_t rule_from_row(const struct cfi_row *row, bool is_exact);
 

@@ -6,9 +6,7 @@
 
 /* The walker's registers and the walk's length, as the loop keeps them in the processor's. */
 struct progress {
-	uintptr_t pc_slot;
-	uintptr_t sp;
-	uintptr_t fp_slot;
+	struct frame_state frame; /* but for its raw_pc */
 	size_t count;
 };
 
@@ -16,7 +14,7 @@ struct progress {
 static ALWAYS_INLINE bool run_rule(struct walk *walk, const struct walker *walker,
 				   struct progress *progress, uint64_t salt)
 {
-	uintptr_t pc = arch_strip(stack_word(progress->pc_slot)), cfa = 0, return_to_cfa;
+	uintptr_t pc = rule_address(stack_word(progress->frame.pc_slot)), cfa = 0, return_to_cfa;
 	intptr_t return_to_fp;
 	rule_t rule;
 
@@ -25,47 +23,51 @@ static ALWAYS_INLINE bool run_rule(struct walk *walk, const struct walker *walke
 	return_to_cfa = ARCH_RETURN_ADDRESS_ON_TOP ? WORD : rule_return_to_cfa(rule);
 	return_to_fp = rule_return_to_fp(rule);
 	if (rule_kind(rule) == RULE_FROM_FP) {
-		uintptr_t fp = stack_word(progress->fp_slot);
+		uintptr_t fp = stack_word(progress->frame.fp_slot);
 
 		cfa = fp + rule_offset(rule);
 		if (unlikely(cfa > walker->ceiling || cfa % WORD ||
-			     cfa < progress->sp + return_to_cfa ||
-			     cfa - return_to_cfa + return_to_fp < progress->sp))
+			     cfa < progress->frame.sp + return_to_cfa ||
+			     cfa - return_to_cfa + return_to_fp < progress->frame.sp))
 			return false;
 		if (walk->slots)
 			walk->checks[walk->check_count++] =
-				(struct walk_check){ progress->fp_slot, fp, progress->count };
+				(struct walk_check){ progress->frame.fp_slot, fp, progress->count };
 	} else if (rule_kind(rule) == RULE_FROM_SP && !walker->by_frame_pointer) {
-		cfa = progress->sp + (uint32_t) rule_offset(rule);
+		cfa = progress->frame.sp + (uint32_t) rule_offset(rule);
 		if (unlikely(cfa > walker->ceiling))
 			return false;
 	} else if (rule_kind(rule) != RULE_OUTERMOST) {
 		return false;
 	}
-	walk->addresses[progress->count] = pc;
+	walk->addresses[progress->count] = ARCH_HAS_MODES ? arch_strip(pc) : pc;
 	if (walk->slots)
-		walk->slots[progress->count] = progress->pc_slot;
+		walk->slots[progress->count] = progress->frame.pc_slot;
 	progress->count++;
 	if (!cfa) {
 		walk->end = WALK_COMPLETE;
 		return false;
 	}
-	progress->sp = cfa;
-	progress->pc_slot = cfa - return_to_cfa;
-	progress->fp_slot = return_to_fp ? progress->pc_slot + return_to_fp : progress->fp_slot;
+	progress->frame.sp = cfa;
+	progress->frame.pc_slot = cfa - return_to_cfa;
+	progress->frame.fp_slot =
+		return_to_fp ? progress->frame.pc_slot + return_to_fp : progress->frame.fp_slot;
+#if ARCH_HAS_SECOND_FP
+	if (rule_second_fp_to_cfa(rule))
+		progress->frame.second_fp_slot = cfa - rule_second_fp_to_cfa(rule);
+#endif
 	return true;
 }
 
 static ALWAYS_INLINE void run_cached_rules(struct walk *walk, struct walker *walker, unsigned limit,
 					   uint64_t salt)
 {
-	struct progress progress = { walker->frame.pc_slot, walker->frame.sp, walker->frame.fp_slot,
-				     walk->count };
+	struct progress progress = { walker->frame, walk->count };
 
 	while (run_rule(walk, walker, &progress, salt) && progress.count < limit)
 		continue;
-	walker->frame = (struct frame_state){ progress.pc_slot, stack_word(progress.pc_slot),
-					      progress.sp, progress.fp_slot };
+	progress.frame.raw_pc = stack_word(progress.frame.pc_slot);
+	walker->frame = progress.frame;
 	walk->count = progress.count;
 }
 
@@ -81,7 +83,8 @@ static NOINLINE struct walk_module *step_carefully(struct walk *walk, struct wal
 	struct walk_module *module;
 
 	walk_step(walk, walker,
-		  walk_find_rule(walk, arch_strip(walker->frame.raw_pc), walker->context, &module));
+		  walk_find_rule(walk, rule_address(walker->frame.raw_pc),
+				 arch_interruption(walker->context), &module));
 	return module;
 }
 

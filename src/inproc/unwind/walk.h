@@ -19,6 +19,9 @@ struct frame_state {
 	uintptr_t raw_pc;
 	uintptr_t sp;
 	uintptr_t fp_slot; /* always readable */
+#if ARCH_HAS_SECOND_FP
+	uintptr_t second_fp_slot;
+#endif
 };
 
 /* A word, other than a return address, that the step from a frame to its caller read. */
@@ -144,7 +147,7 @@ void walk_advance(struct walk *walk, struct walker *walker, unsigned limit);
  * the frame's module. *ret_module is that entry if the module's rules are cached under it, else
  * NULL.
  */
-rule_t walk_find_rule(struct walk *walk, uintptr_t pc, bool is_exact,
+rule_t walk_find_rule(struct walk *walk, uintptr_t pc, uint32_t interruption,
 		      struct walk_module **ret_module);
 
 /*
@@ -167,6 +170,14 @@ static inline bool walk_has_transient_code(const struct walk *walk)
 {
 	return walk->module_count || walk->has_unlisted_code;
 }
+
+#if NATIVE_WALKER
+/* The address that a frame's rule is found by. */
+static inline uintptr_t rule_address(uintptr_t raw_pc)
+{
+	return ARCH_HAS_MODES ? raw_pc : arch_strip(raw_pc);
+}
+#endif
 
 /* The address by which a frame's function and module are found. */
 static inline uintptr_t frame_instruction(const uintptr_t *addresses, unsigned index)

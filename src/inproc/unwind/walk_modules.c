@@ -34,14 +34,14 @@ bool walk_find_module(const struct walk *walk, unsigned frame, uintptr_t instruc
 	return module_find(instruction, ret);
 }
 
-static rule_t cached_or_computed(const struct loaded_module *module, uintptr_t pc, bool is_exact,
-				 uint64_t salt)
+static rule_t cached_or_computed(const struct loaded_module *module, uintptr_t pc,
+				 uint32_t interruption, uint64_t salt)
 {
 	rule_t rule;
 
 	if (word_cache_get(&rule_cache, pc, salt, &rule))
 		return rule;
-	rule = rule_compute(module, pc, is_exact);
+	rule = rule_compute(module, pc, interruption);
 	/* Junk would crowd out rules, and where there is no module there may be code tomorrow. */
 	if (USES(SHORTCUT_RULE_CACHE) &&
 	    (module || (rule_kind(rule) != RULE_NOT_RETURN && !module_is_loaded_at(pc))))
@@ -49,21 +49,22 @@ static rule_t cached_or_computed(const struct loaded_module *module, uintptr_t p
 	return rule;
 }
 
-static NOINLINE rule_t find_through_module(struct walk *walk, uintptr_t pc, bool is_exact,
+static NOINLINE rule_t find_through_module(struct walk *walk, uintptr_t pc, uint32_t interruption,
 					   uint64_t salt, struct walk_module **ret_module)
 {
-	struct walk_module *listed = walk_module_at(walk, pc - !is_exact), unlisted;
+	struct walk_module *listed = walk_module_at(walk, pc - !interruption), unlisted;
 	struct loaded_module module;
 
-	if (!walk_find_module(walk, walk->count, pc - !is_exact, &module)) {
-		rule_t rule = cached_or_computed(NULL, pc, is_exact, salt ^ GENERATED_CODE_SALT);
+	if (!walk_find_module(walk, walk->count, pc - !interruption, &module)) {
+		rule_t rule =
+			cached_or_computed(NULL, pc, interruption, salt ^ GENERATED_CODE_SALT);
 
 		walk->has_unlisted_code |= rule_kind(rule) == RULE_NO_CFI;
 		walk->is_unrepeatable = true;
 		return rule;
 	}
 	if (module.is_permanent)
-		return cached_or_computed(&module, pc, is_exact, salt);
+		return cached_or_computed(&module, pc, interruption, salt);
 	if (!listed) {
 		listed = walk->module_count < WALK_MAX_MODULES
 				 ? &walk->modules[walk->module_count++]
@@ -79,20 +80,20 @@ static NOINLINE rule_t find_through_module(struct walk *walk, uintptr_t pc, bool
 	else
 		*ret_module = listed;
 	if (!listed->is_certain)
-		return rule_compute(&module, pc, is_exact);
-	return cached_or_computed(&module, pc, is_exact, salt ^ listed->identity);
+		return rule_compute(&module, pc, interruption);
+	return cached_or_computed(&module, pc, interruption, salt ^ listed->identity);
 }
 
-rule_t walk_find_rule(struct walk *walk, uintptr_t pc, bool is_exact,
+rule_t walk_find_rule(struct walk *walk, uintptr_t pc, uint32_t interruption,
 		      struct walk_module **ret_module)
 {
-	uint64_t salt = is_exact ? walk->salt ^ EXACT_SALT : walk->salt;
-	struct walk_module *listed = walk_module_at(walk, pc - !is_exact);
+	uint64_t salt = walk->salt ^ interruption * EXACT_SALT;
+	struct walk_module *listed = walk_module_at(walk, pc - !interruption);
 	rule_t rule;
 
 	*ret_module = NULL;
 	if (!word_cache_get(&rule_cache, pc, listed ? salt ^ listed->identity : salt, &rule))
-		return find_through_module(walk, pc, is_exact, salt, ret_module);
+		return find_through_module(walk, pc, interruption, salt, ret_module);
 	*ret_module = listed;
 	return rule;
 }

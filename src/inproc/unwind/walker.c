@@ -39,11 +39,14 @@ void walker_enter_context(struct walker *walker, uintptr_t context)
 {
 	uintptr_t pc_slot = arch_context_slot(context, ARCH_PC);
 
-	walker->frame = walker->origin = (struct frame_state){
-		.pc_slot = pc_slot,
-		.raw_pc = stack_word(pc_slot),
+	walker->frame = walker->origin = (struct frame_state)
+	{
+		.pc_slot = pc_slot, .raw_pc = stack_word(pc_slot),
 		.sp = stack_word(arch_context_slot(context, ARCH_SP)),
 		.fp_slot = arch_context_slot(context, ARCH_FP),
+#if ARCH_HAS_SECOND_FP
+		.second_fp_slot = arch_context_slot(context, ARCH_SECOND_FP),
+#endif
 	};
 	walker->context = walker->origin_context = context;
 	walker->sp_is_loose = false;

@@ -44,8 +44,14 @@ static void put(struct walk *walk, const char *text, size_t length)
 	walk->length += length;
 	if (!walk->with_places)
 		walk->digest = digest_add(walk->digest, text, length);
-	if (walk->slot)
-		walk->channel->ops->event_write(walk->slot, text, length, 1);
+	if (!walk->slot)
+		return;
+	/* In two parts, since on 32-bit ARM lttng-ust takes just 8 bytes to be aligned. */
+	if (length == 8) {
+		walk->channel->ops->event_write(walk->slot, text++, 1, 1);
+		length--;
+	}
+	walk->channel->ops->event_write(walk->slot, text, length, 1);
 }
 
 static void put_text(struct walk *walk, const char *text)
@@ -119,6 +125,29 @@ static void put_pending(struct walk *walk, bool is_trampoline)
 	put_hex(walk, offset);
 }
 
+static void add_frame(void *argument, uintptr_t address, bool is_interrupted)
+{
+	struct walk *walk = argument;
+
+	if (walk->pending)
+		put_pending(walk, is_interrupted);
+	walk->pending = address;
+}
+
+#ifdef __arm__
+#include "oracle_arm.h"
+
+static void take_frames(struct walk *walk, const struct lttng_ust_probe_ctx *probe)
+{
+	walk->complete = walk_from_site(probe, add_frame, walk);
+}
+
+static void warm_up(void)
+{
+	__gnu_Unwind_Find_exidx(0, &(int){ 0 });
+}
+#else
+
 /* LTTng gives the first address, except for cyg-profile: there it is the one after the hook. */
 static bool is_first_frame(struct walk *walk, uintptr_t address)
 {
@@ -141,19 +170,28 @@ static _Unwind_Reason_Code visit(struct _Unwind_Context *frame, void *argument)
 		walk->complete = true;
 		return _URC_END_OF_STACK;
 	}
-	if (walk->pending)
-		put_pending(walk, interrupted);
-	else if (!is_first_frame(walk, address))
-		return _URC_NO_REASON;
-	walk->pending = address;
+	if (walk->pending || is_first_frame(walk, address))
+		add_frame(walk, address, interrupted);
 	return walk->frames < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-static void run(struct walk *walk, const struct lttng_ust_probe_ctx *probe)
+static void take_frames(struct walk *walk, const struct lttng_ust_probe_ctx *probe)
 {
 	walk->first_address = (uintptr_t) probe->ip;
-	walk->digest = DIGEST_START;
 	_Unwind_Backtrace(visit, walk);
+}
+
+/* libgcc's first walk takes a lock. */
+static void warm_up(void)
+{
+	_Unwind_Backtrace(visit, &(struct walk){ 0 });
+}
+#endif
+
+static void run(struct walk *walk, const struct lttng_ust_probe_ctx *probe)
+{
+	walk->digest = DIGEST_START;
+	take_frames(walk, probe);
 	if (walk->pending)
 		put_pending(walk, false);
 	if (!walk->complete)
@@ -207,12 +245,11 @@ __attribute__((constructor)) static void register_oracle(void)
 {
 	static struct context_provider provider = { sizeof(provider), "$app.oracle", get_size,
 						    record,	      get_value,     NULL };
-	struct walk warm_up = { 0 };
 
 	if (readlink("/proc/self/exe", program_path, sizeof(program_path) - 1) < 0)
 		strncpy(program_path, (const char *) getauxval(AT_EXECFN),
 			sizeof(program_path) - 1);
 	vdso = getauxval(AT_SYSINFO_EHDR);
-	_Unwind_Backtrace(visit, &warm_up); /* libgcc's first walk takes a lock */
+	warm_up();
 	lttng_ust_context_provider_register(&provider);
 }

@@ -49,14 +49,20 @@ UNIT_TESTS += tests/unit/inproc/unwind/readable.test
 tests_unit_inproc_unwind_readable_test_SOURCES = tests/unit/inproc/unwind/readable.c
 tests_unit_inproc_unwind_readable_test_LDADD = $(UNWIND_UNIT_LIBS)
 
-UNIT_TESTS += tests/unit/inproc/unwind/walk.test
-tests_unit_inproc_unwind_walk_test_SOURCES = tests/unit/inproc/unwind/walk.c
-tests_unit_inproc_unwind_walk_test_LDADD = tests/unit/inproc/unwind/libchain.la $(UNWIND_UNIT_LIBS)
+UNIT_TESTS += tests/unit/inproc/arm/frame.test
+tests_unit_inproc_arm_frame_test_SOURCES = tests/unit/inproc/arm/frame.c
+tests_unit_inproc_arm_frame_test_LDADD = libarm.la $(UNIT_LIBS)
 
 UNIT_TESTS += tests/unit/inproc/modules/module_recheck.test
 tests_unit_inproc_modules_module_recheck_test_SOURCES = tests/unit/inproc/modules/module_recheck.c
 tests_unit_inproc_modules_module_recheck_test_LDADD = \
 	tests/unit/inproc/unwind/libchain.la $(UNWIND_UNIT_LIBS)
+
+# These take libgcc to follow whole stacks, which it cannot through the libraries of 32-bit ARM.
+if !ARM_WALKER
+UNIT_TESTS += tests/unit/inproc/unwind/walk.test
+tests_unit_inproc_unwind_walk_test_SOURCES = tests/unit/inproc/unwind/walk.c
+tests_unit_inproc_unwind_walk_test_LDADD = tests/unit/inproc/unwind/libchain.la $(UNWIND_UNIT_LIBS)
 
 if NATIVE_WALKER
 UNIT_TESTS += tests/unit/inproc/unwind/readelf.test
@@ -84,6 +90,7 @@ UNIT_TESTS += tests/unit/inproc/scan/registers.test
 tests_unit_inproc_scan_registers_test_SOURCES = tests/unit/inproc/scan/registers.c \
 	src/inproc/scan/registers.c
 tests_unit_inproc_scan_registers_test_LDADD = $(UNIT_LIBS)
+endif
 endif
 
 # These name their sources, since libprovider.la would bring in lttng-ust and its threads.
