@@ -15,7 +15,7 @@ build_modules() {
 	for headers in /usr/src/linux-headers-*amd64; do
 		version=${headers##*headers-}
 		make_quietly KERNELDIR="$headers" modules
-		make_quietly KERNELDIR="$headers" modules_install
+		make_quietly KERNELDIR="$headers" INSTALL_MOD_STRIP=1 modules_install
 		depmod "$version"
 	done
 }

@@ -47,10 +47,6 @@ static void require(const struct session *session, int result, const char *actio
 		return;
 	if (url && (result == -LTTNG_ERR_RELAYD_CONNECT_FAIL || result == -LTTNG_ERR_URL_EXIST))
 		message_fatal("cannot reach a relay daemon at %s. Start lttng-relayd there.", url);
-	if (result == -LTTNG_ERR_KERN_NA || result == -LTTNG_ERR_KERN_VERSION)
-		message_fatal(
-			"-k needs LTTng's kernel modules, and the root daemon could not load them.\n"
-			"Install them, and restart the daemon if it runs: sudo apt install lttng-modules-dkms");
 	message_fatal("cannot %s: %s", action, lttng_strerror(result));
 }
 

@@ -7,7 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tool/record/program.h"
 #include "tool/util/message.h"
+
+#define IS_PAST_OUR_CODE "$ctx.procname != \"" PROGRAM_WAITING_NAME "\""
 
 #ifndef CLONE_NEWTIME
 #define CLONE_NEWTIME 0x80
@@ -23,7 +26,8 @@ static char *mark_descendants(void)
 
 	if (unshare(CLONE_NEWTIME) || stat("/proc/self/ns/time_for_children", &namespace))
 		return NULL;
-	return xformat("$ctx.time_ns == %llu", (unsigned long long) namespace.st_ino);
+	return xformat("$ctx.time_ns == %llu && " IS_PAST_OUR_CODE,
+		       (unsigned long long) namespace.st_ino);
 }
 
 /* Our own later children, which talk to the daemon, are not the command's. */
@@ -37,7 +41,7 @@ static void stop_marking(void)
 	}
 }
 
-/* Returns one more than the first such pattern's index, or 0. */
+/* Returns one more than the first such pattern's index, 0, or minus LTTng's error code. */
 static int find_unmatched(const string_list *patterns)
 {
 	struct lttng_domain domain = { .type = LTTNG_DOMAIN_KERNEL };
@@ -54,15 +58,22 @@ static int find_unmatched(const string_list *patterns)
 	}
 	free(events);
 	lttng_destroy_handle(handle);
-	return unmatched;
+	return count < 0 ? count : unmatched;
 }
 
-/* The kernel tracer takes any name, and records nothing for one that it does not have. */
+/*
+ * The kernel tracer takes any name, and records nothing for one that it does not have. This request
+ * also comes first because it is short: a daemon without modules hangs up in the middle of others.
+ */
 static void check_event_names(const struct session *session)
 {
 	const string_list *patterns = &session->request->kernel_events;
 	int64_t unmatched = DAEMON_CALL(&session->daemon, find_unmatched(patterns));
 
+	if (unmatched == -LTTNG_ERR_KERN_NA || unmatched == -LTTNG_ERR_KERN_VERSION)
+		message_fatal(
+			"-k needs LTTng's kernel modules, and the root daemon could not load them.\n"
+			"Install them, and restart the daemon if it runs: sudo apt install lttng-modules-dkms");
 	if (unmatched > 0)
 		message_fatal(
 			"the kernel has no tracepoint '%s'. See 'lttng list --kernel'.%s",
@@ -99,7 +110,7 @@ void kernel_session_create(struct kernel_session *kernel, const struct request *
 	filter = request->pids.count ? NULL : mark_descendants();
 	kernel->is_marking = filter;
 	kernel->tracks_by_pid = !filter;
-	session_create(session, plan, filter);
+	session_create(session, plan, filter ?: IS_PAST_OUR_CODE);
 	free(filter);
 }
 

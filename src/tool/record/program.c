@@ -30,6 +30,7 @@ static _Noreturn void run(char *const *command, const string_list *settings,
 {
 	char go;
 
+	prctl(PR_SET_NAME, PROGRAM_WAITING_NAME);
 	if (read(gate, &go, 1) == 1) {
 		vector_for_each(setting, settings)
 			putenv(*setting);

@@ -12,6 +12,9 @@ enum {
 	STATUS_NOT_FOUND = 127,
 };
 
+/* The name of the command's process until it runs the command. */
+#define PROGRAM_WAITING_NAME "lttng-starting"
+
 struct program {
 	pid_t pid;
 	int gate; /* a socket: one byte lets it run, and it answers only if it cannot */

@@ -232,6 +232,8 @@ static void change_process(const char *step, size_t length)
 		limit(RLIMIT_FSIZE);
 	STEP("kill_socket")
 		forbid(SYS_socket, SECCOMP_RET_KILL_PROCESS);
+	STEP("kill_getcpu")
+		forbid(SYS_getcpu, SECCOMP_RET_KILL_PROCESS);
 	STEP("fail_socket")
 		forbid(SYS_socket, SECCOMP_RET_ERRNO | EPERM);
 	STEP("fail_network")

@@ -1,4 +1,4 @@
-/* Allocates and sleeps, in a child too. Build it with frame pointers, which the kernel follows. */
+/* Allocates and sleeps, in a child too. */
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>

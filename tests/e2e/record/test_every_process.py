@@ -200,7 +200,7 @@ def test_low_limits_for_record_itself(tool, lives, limit, status):
 
 
 @pytest.mark.parametrize("options", [[], ["--no-compact"], ["--reachability"]])
-@pytest.mark.parametrize("rule", ["kill_getppid", "kill_readv"])
+@pytest.mark.parametrize("rule", ["kill_getppid", "kill_readv", "kill_getcpu"])
 def test_a_filter_that_would_kill_for_the_tracers_calls(tool, lives, rule, options):
     result = tool.record(*options, lives, "leak=3001", rule, "busy", "fork", "leak=3002").result
     assert_named(tool, result.stderr, "lives", "seccomp")
