@@ -50,9 +50,6 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_NO_TIMER] = {
 		"could get neither a perf event nor a timer for a thread, whose CPU time has no stacks",
 		"Raise ulimit -i.", false },
-	[OBSTACLE_LOCKS_UNSEEN] = {
-		"runs on a glibc before 2.34, so its waits for locks and threads are missing",
-		"Record its mutexes with --locks.", false },
 	[OBSTACLE_USER_CHANGE] = {
 		"became another user, and could not go on with that user's buffers, so its later events are missing",
 		"Leave it two free descriptors and Unix sockets as it changes user, or record it as that user.", false },

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <threads.h>
 
-#include "inproc/link/recording_link.h"
 #include "inproc/process/time/waits.h"
 #include "inproc/process/time64.h"
 
@@ -107,14 +106,7 @@ WITH_TIME64(AWAITS_CONDITION, __cnd_timedwait64, cnd_timedwait,
 	(cnd_t *condition, mtx_t *lock, deadline until), (condition, lock, until))
 /* clang-format on */
 
-#define FIND(function) (real_##function = find(libc, #function))
-
-static void *find(const struct dynamic_module *libc, const char *name)
-{
-	const ElfW(Sym) *symbol = dynamic_next_function(libc, name, NULL);
-
-	return symbol ? rebind_address_of(libc, symbol) : NULL;
-}
+#define FIND(function) (real_##function = rebind_find_in_libc(#function))
 
 void lock_hooks_install(struct dynamic_module *libc)
 {
@@ -141,10 +133,7 @@ void lock_hooks_install(struct dynamic_module *libc)
 		{ 0 },
 	};
 
-	/* Before glibc 2.34 they are in libpthread. */
 	if (FIND(pthread_mutex_trylock) && FIND(pthread_rwlock_tryrdlock) &&
 	    FIND(pthread_rwlock_trywrlock) && FIND(mtx_trylock))
 		rebind_definitions(libc, hooks);
-	else
-		recording_link_report(OBSTACLE_LOCKS_UNSEEN);
 }
