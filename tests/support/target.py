@@ -10,6 +10,8 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pytest
+
 
 class Target:
     @property
@@ -85,3 +87,8 @@ def chosen_target():
 
 
 TARGET = chosen_target()
+
+libgcc_leaves_lttng = pytest.mark.skipif(
+    TARGET.is_arm32,
+    reason="libgcc cannot unwind lttng-ust's own events on 32-bit ARM: e2e/armhf tests them",
+)

@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <sys/syscall.h>
 
-#include "common/base/string.h"
+#include "common/format/arm_runtime.h"
 #include "inproc/unwind/rule_making.h"
 
 enum {
@@ -48,17 +48,6 @@ static bool is_entry_code(const struct loaded_module *module, struct cfi_span co
 	return pc - entry < LONGEST_ENTRY_CODE && arm_is_call_of(code, entry, pc);
 }
 
-/*
- * Distributions build most of libc without tables, the start of each thread included, and all of
- * lttng-ust. Their users cannot help that. The tests compare what we deduce in that code with what
- * its compiler wrote down for debuggers.
- */
-static bool has_known_code(const struct loaded_module *module)
-{
-	return module->is_loader || module_tracing_role(module) != MODULE_APPLICATION ||
-	       string_after(module_soname(module), "libc.so.");
-}
-
 /* The fast loop trusts that every slot lies between sp and the CFA. */
 static enum rule_kind kind_of(const struct arm_frame *frame)
 {
@@ -101,7 +90,7 @@ static NOINLINE rule_t rule_in_module(const struct loaded_module *module, uintpt
 				: arm_frame_at_call(&parts, pc, &frame);
 	if (!evidence)
 		return plain(RULE_NO_CFI);
-	if (evidence == ARM_CERTAIN || (evidence == ARM_DEDUCED && has_known_code(module)))
+	if (evidence == ARM_CERTAIN || (evidence == ARM_DEDUCED && is_arm_runtime(module->path)))
 		return fields_of(&frame) | plain(kind_of(&frame));
 	return fields_of(&frame) | plain(RULE_NO_CFI);
 }

@@ -1,6 +1,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/format/arm_runtime.h"
 #include "common/format/tracer_library.h"
 #include "tool/doctor/checks.h"
 #include "tool/symbol/module_cache.h"
@@ -11,8 +12,7 @@ static void check_unwind_tables(struct findings *findings, const char *path,
 {
 	const bool is_arm = info->machine == EM_ARM;
 
-	/* There most of glibc has none, and the walker does without. */
-	if (is_arm && (info->is_loader || string_after(string_base_name(path), "libc.so.")))
+	if (is_arm && is_arm_runtime(path))
 		return;
 	if (lacks_unwind_entries(info)) {
 		finding_problem(findings,

@@ -8,18 +8,25 @@ enum {
 	MAX_MINI_SIZE = 1 << 30
 };
 
+enum {
+	ARM_ENTRY_CODE_SIZE = 52 /* glibc gives its symbol no size there */
+};
+
 static void add_symbol(struct symbol_index *index, const GElf_Sym *symbol, const char *name,
 		       unsigned machine)
 {
 	int type = GELF_ST_TYPE(symbol->st_info);
 	/* The lowest bit marks Thumb code. */
 	uint64_t start = machine == EM_ARM ? symbol->st_value & ~UINT64_C(1) : symbol->st_value;
+	uint64_t size = symbol->st_size;
 
-	if ((type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE) || !name ||
-	    !symbol->st_size || symbol->st_shndx == SHN_UNDEF)
+	if (machine == EM_ARM && !size && name && !strcmp(name, "_start"))
+		size = ARM_ENTRY_CODE_SIZE;
+	if ((type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE) || !name || !size ||
+	    symbol->st_shndx == SHN_UNDEF)
 		return;
 	vector_push(&index->ranges, (struct range){ .start = start,
-						    .end = start + symbol->st_size,
+						    .end = start + size,
 						    .value = index->symbols.count });
 	vector_push(&index->symbols,
 		    (struct indexed_symbol){ name, GELF_ST_BIND(symbol->st_info) != STB_LOCAL });

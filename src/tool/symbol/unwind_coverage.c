@@ -62,6 +62,13 @@ static struct tables find_tables(const struct elf_info *info)
 	return tables;
 }
 
+/* The C runtime links these into each program, the last two only before glibc 2.34. */
+static bool is_start_up_code(const char *name)
+{
+	return !strcmp(name, "_start") || !strcmp(name, "__libc_csu_init") ||
+	       !strcmp(name, "__libc_csu_fini");
+}
+
 static void sample_table(Elf *elf, Elf_Scn *section, const GElf_Shdr *header,
 			 const struct tables *tables, struct tally *tally)
 {
@@ -73,7 +80,7 @@ static void sample_table(Elf *elf, Elf_Scn *section, const GElf_Shdr *header,
 		const char *name = elf_strptr(elf, header->sh_link, symbol.st_name);
 
 		if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || !symbol.st_size ||
-		    symbol.st_shndx == SHN_UNDEF || !name || !strcmp(name, "_start"))
+		    symbol.st_shndx == SHN_UNDEF || !name || is_start_up_code(name))
 			continue;
 		if (is_covered(tables, symbol.st_value))
 			tally->covered++;

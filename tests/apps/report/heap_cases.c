@@ -4,7 +4,7 @@
 
 #include "common.h"
 
-static volatile size_t too_much = SIZE_MAX / 2;
+static volatile size_t too_much = SIZE_MAX / 2 + 1;
 
 APART static void every_allocator(void)
 {

@@ -69,7 +69,16 @@ def test_events_from_lttngs_own_libraries(build, tracer):
         assert (stacks[event].frames[-len(MAIN) :], stacks[event].mark) == (MAIN, "")
 
 
-def test_a_value_of_eight_bytes_at_any_place(daemon, build, tracer):
+def test_events_of_function_entries_and_exits(build, tracer):
+    program = build("provider/instrumented.c", flags=(*NO_PIE, "-O0", "-finstrument-functions"))
+    preload = ("liblttng-ust-cyg-profile.so", PROVIDER)
+    samples = tracer.trace([program], ["user"], None, {"events": "*func_*"}, preload=preload)
+    stacks = [sample.functions("user", program) for sample in samples]
+    entries = [(MAIN, ""), (["outer", *MAIN], ""), (["inner", "outer", *MAIN], "")]
+    assert [(stack.frames, stack.mark) for stack in stacks] == entries + entries[::-1]
+
+
+def test_a_value_of_eight_bytes_at_any_place(build, tracer):
     """lttng-ust would copy it as one aligned word. "main ?" is that long with its tag and end."""
     program = build.traced("arm/short_stack.c", flags=NO_PIE)
     samples = tracer.trace([program], ["names"], oracle=None)

@@ -36,4 +36,4 @@ def test_doctor_names_the_flag_for_code_without_tables(tool, build, stripping):
     for flags, is_needed in [(("-fno-unwind-tables",), True), ((), False)]:
         program = build("record/plain.c", flags=(*flags, *stripping))
         said = tool.run("doctor", program, status=None).stdout
-        assert (cure in said, "libc.so.6 has no unwind" in said) == (is_needed, False)
+        assert said.count(cure) == is_needed

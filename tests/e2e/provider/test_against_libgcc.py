@@ -7,6 +7,7 @@ import pytest
 from support.oracle import LARGE_BUFFERS, SAFE_FORMS, TRUE_FORMS, each_form_and_all
 from support.product import LIBC_WRAPPER, PROVIDER
 from support.samples import SIGNAL
+from support.target import libgcc_leaves_lttng
 
 EVERY_WALK = (*SAFE_FORMS, "user_libunwind")
 WITH_FRAME_POINTERS = "-fno-omit-frame-pointer"
@@ -95,6 +96,7 @@ def test_other_ways_to_build(build, tracer, flags):
     ],
     ids=["sqlite3", "python3"],
 )
+@libgcc_leaves_lttng
 def test_every_allocation_of_a_real_program(tracer, command, output, module):
     samples = tracer.trace(
         command,

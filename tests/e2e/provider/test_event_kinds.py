@@ -5,6 +5,7 @@ import pytest
 from support.oracle import NO_PIE, SAFE_FORMS, TRUE_FORMS, WITHOUT_CFI, x86_64_only
 from support.product import GLIBC, LIBC_WRAPPER, PROVIDER
 from support.samples import ELSEWHERE, ENTRY
+from support.target import libgcc_leaves_lttng
 
 PTHREAD_WRAPPER = "liblttng-ust-pthread-wrapper.so"
 EVERY_WALK = (*SAFE_FORMS, "user_libunwind")
@@ -26,6 +27,7 @@ CALLERS = {
     [(LIBC_WRAPPER, PTHREAD_WRAPPER, PROVIDER), (PROVIDER, PTHREAD_WRAPPER, LIBC_WRAPPER)],
     ids=["provider last", "provider first"],
 )
+@libgcc_leaves_lttng
 def test_tracepoints_logging_and_wrappers(build, tracer, product, preload):
     program = build.traced("provider/event_kinds.c", flags=FRAME_POINTERS)
     everything = tracer.trace([program], EVERY_WALK, channel={"events": "*"}, preload=preload)
@@ -68,6 +70,7 @@ def trace_profile_hooks(build, tracer, wrapper, compiler, flags):
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 @pytest.mark.parametrize("wrapper", ["cyg-profile", "cyg-profile-fast"])
+@libgcc_leaves_lttng
 def test_profile_events_start_at_the_hooks_return_address(build, tracer, wrapper, compiler):
     samples, starts = trace_profile_hooks(build, tracer, wrapper, compiler, ["-O0"])
     entries = [("entry", name) for name in ("main", "outer", "inner")]
@@ -78,6 +81,7 @@ def test_profile_events_start_at_the_hooks_return_address(build, tracer, wrapper
 
 @x86_64_only
 @pytest.mark.parametrize("wrapper", ["cyg-profile", "cyg-profile-fast"])
+@libgcc_leaves_lttng
 def test_no_frame_is_invented_for_a_tail_call_to_the_exit_hook(build, tracer, wrapper):
     _, starts = trace_profile_hooks(build, tracer, wrapper, "gcc", ["-O2"])
     assert starts[2:4] == [("entry", "inner"), ("exit", "outer")]

@@ -8,6 +8,7 @@ import pytest
 from support.oracle import PLACES, SAFE_FORMS, resume
 from support.product import LIBC_WRAPPER, PROVIDER
 from support.trace import read_events
+from support.target import TARGET
 
 ADDRESSES = re.compile(r"0x[1-9a-f][0-9a-f]*( 0x[1-9a-f][0-9a-f]*)*")
 
@@ -26,6 +27,8 @@ def test_the_stock_commands_with_default_channel(daemon, as_ordinary_user):
     assert (result.stdout, result.stderr) == ("1\n", "")
     stacks = [event.value() for event in session.events("lttng_ust_libc:malloc")]
     assert all(stacks), "the provider comes last, so it sees the first malloc"
+    if TARGET.is_arm32:  # There sqlite3 has no unwind tables.
+        stacks = [stack.removesuffix(" ?") for stack in stacks if stack.count(" ") > 3]
     assert len([stack for stack in stacks if ADDRESSES.fullmatch(stack)]) > 100
 
 
