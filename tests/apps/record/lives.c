@@ -23,6 +23,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "direct_call.h"
 #include "record/older_glibc.h"
 
 /* From glibc 2.39 on. */
@@ -51,24 +52,6 @@ static void await_child(long pid)
 		require(waitpid(pid, &status, 0) == pid);
 		exit(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
 	}
-}
-
-/* Not even through libc's syscall. */
-static long direct_call(long number, long first, long second, long third)
-{
-#ifdef __x86_64__
-	__asm__ volatile("syscall"
-			 : "+a"(number)
-			 : "D"(first), "S"(second), "d"(third)
-			 : "rcx", "r11", "memory");
-	return number;
-#else
-	register long x8 __asm__("x8") = number, x0 __asm__("x0") = first;
-	register long x1 __asm__("x1") = second, x2 __asm__("x2") = third;
-
-	__asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2) : "memory");
-	return x0;
-#endif
 }
 
 static int cloned(void *unused)
@@ -219,7 +202,7 @@ static void change_process(const char *step, size_t length)
 	STEP("close_range")
 		require(!syscall(SYS_close_range, 3, ~0U, 0));
 	STEP("close_directly")
-		require(!direct_call(SYS_close_range, 3, ~0U, 0));
+		require(!DIRECT_CALL(SYS_close_range, 3, ~0U, 0));
 	STEP("descriptors")
 		limit(RLIMIT_NOFILE);
 	STEP("address_space")
@@ -274,7 +257,7 @@ static void make_process(const char *step, size_t length)
 	STEP("syscall_clone")
 		await_child(syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0));
 	STEP("direct_clone")
-		await_child(direct_call(SYS_clone, SIGCHLD, 0, 0));
+		await_child(DIRECT_CALL(SYS_clone, SIGCHLD, 0, 0));
 	STEP("no_storage") {
 		int flags = CLONE_VM | CLONE_VFORK | CLONE_SETTLS | SIGCHLD;
 
@@ -306,7 +289,7 @@ static void run_program(const char *step, size_t length)
 	STEP("syscall_exec")
 		require(!syscall(SYS_execve, *rest, rest, none));
 	STEP("direct_exec")
-		require(!direct_call(SYS_execve, (long) *rest, (long) rest, (long) none));
+		require(!DIRECT_CALL(SYS_execve, (long) *rest, (long) rest, (long) none));
 	STEP("failed_exec")
 		require(execv("./not-a-program", none) && errno == ENOEXEC);
 	STEP("system")

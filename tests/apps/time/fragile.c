@@ -17,12 +17,21 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include "direct_call.h"
 #include "report/common.h"
 
 enum {
 	CANARY = 0x5a,
 	CANARY_SIZE = 32 << 10,
 	TURNS = 100 * 1000 * 1000,
+/* The kernel's MINSIGSTKSZ and SIGSTKSZ. */
+#ifdef __aarch64__
+	LEAST_SIGNAL_STACK = 5120,
+	USUAL_SIGNAL_STACK = 16384,
+#else
+	LEAST_SIGNAL_STACK = 2048,
+	USUAL_SIGNAL_STACK = 8192,
+#endif
 };
 
 static volatile long turns;
@@ -114,16 +123,12 @@ static void beside_stack(size_t size)
 
 static void beside_least_stack(void)
 {
-#ifdef __x86_64__
-	beside_stack(2048);
-#else
-	beside_stack(5120);
-#endif
+	beside_stack(LEAST_SIGNAL_STACK);
 }
 
 static void beside_usual_stack(void)
 {
-	beside_stack(8192);
+	beside_stack(USUAL_SIGNAL_STACK);
 }
 
 static volatile char *volatile left_frame;
@@ -183,19 +188,7 @@ static void cancelling(void)
 
 static long enter_by_instruction(long ring, long flags, const void *argument, long size)
 {
-#ifdef __x86_64__
-	register long r10 __asm__("r10") = flags, r8 __asm__("r8") = (long) argument,
-			  r9 __asm__("r9") = size;
-	long result = SYS_io_uring_enter;
-
-	__asm__ volatile("syscall"
-			 : "+a"(result)
-			 : "D"(ring), "S"(0L), "d"(1L), "r"(r10), "r"(r8), "r"(r9)
-			 : "rcx", "r11", "memory");
-	return result;
-#else
-	return syscall(SYS_io_uring_enter, ring, 0, 1, flags, argument, size) ? -errno : 0;
-#endif
+	return DIRECT_CALL(SYS_io_uring_enter, ring, 0, 1, flags, (long) argument, size);
 }
 
 static long enter_by_libc(long ring, long flags, const void *argument, long size)
