@@ -5,6 +5,7 @@
 #ifndef TESTS_STEPPER_H
 #define TESTS_STEPPER_H
 
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 
@@ -102,8 +103,12 @@ static void be_debugger(pid_t thread, int ready)
 static void prepare_stepping(void)
 {
 	const pid_t thread = getpid();
+	cpu_set_t one = { 0 };
 	int ends[2];
 
+	/* The two take turns, which is much faster on one processor. */
+	CPU_SET(sched_getcpu(), &one);
+	sched_setaffinity(0, sizeof(one), &one);
 	is_stepped = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	REQUIRE(is_stepped != MAP_FAILED && pipe(ends) == 0);
 	prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
