@@ -87,11 +87,12 @@ FRAME static void lose_outer_frames(void)
 	setcontext(&scheduler);
 }
 
+/* On aarch64, an array would lie above the return address. */
 FRAME static void go_to_lower_half(void)
 {
-	char padding[STACK_BYTES * 3 / 4];
+	static volatile size_t padding = STACK_BYTES * 3 / 4;
 
-	USE(padding);
+	USE(alloca(padding));
 	lose_outer_frames();
 	STAY();
 }

@@ -55,12 +55,12 @@ static void notice_call_or_return(const ucontext_t *context, uintptr_t pc, uintp
 /* Only a debugger can have aarch64 take single steps, so a child of ours is one. */
 static volatile bool *is_stepped;
 
-/* It begins after a sched_yield, which it tells from others by the flag. */
+/* It steps from the end of a sched_yield on, so the first trap comes after the nop. */
 #define BEGIN_STEPPING() \
 	do { \
 		register long number __asm__("x8") = SYS_sched_yield; \
 		*is_stepped = true; \
-		__asm__ volatile("svc 0" : : "r"(number) : "x0", "memory"); \
+		__asm__ volatile("svc 0; nop" : : "r"(number) : "x0", "memory"); \
 	} while (0)
 
 /* Returns the signal that has stopped the thread. */

@@ -6,6 +6,7 @@ import pytest
 
 from support.oracle import SAFE_FORMS, TRUE_FORMS, each_form_and_all, with_assembly
 from support.samples import ELSEWHERE, SIGNAL
+from support.target import TARGET
 
 STACK_BUDGET = 2048
 THREADS = pytest.mark.parametrize("thread", ["main", "thread"])
@@ -72,13 +73,15 @@ def test_boost_context(tracer):
 def test_damage_ends_the_stack_with_no_invented_frame(tracer, forms):
     samples = tracer.trace([tracer.damaged], forms, oracle=None)
     true_forms = [form for form in forms if form in TRUE_FORMS]
+    # The interrupted function's return address needs no stack if it is still in a register.
+    from_link_register = ["each_damage"] * (TARGET.machine == "aarch64")
     expected = {
         "return address": ["emit", "smash"],
         "saved fp": ["emit", "smash", "victim"],
         "bare": ["emit", "bare_with_fp"],
         "cfa": ["emit", "cfa_from_fp"],
         "loaded cfa": ["emit", "cfa_through_fp"],
-        "interrupted sp": ["emit", "on_signal", SIGNAL, ELSEWHERE],
+        "interrupted sp": ["emit", "on_signal", SIGNAL, ELSEWHERE, *from_link_register],
         "forged signal frame": ["emit", "smash", ...],
     }
     for label, frames in expected.items():

@@ -9,6 +9,7 @@ from support.oracle import SAFE_FORMS, TRUE_FORMS, WITHOUT_CFI, each_form_and_al
 from support.product import LIBC_WRAPPER, PROVIDER
 from support.samples import ELSEWHERE, SIGNAL
 from support.symbols import readelf
+from support.target import TARGET
 
 OUTERMOST = ["main", ELSEWHERE, ELSEWHERE, "_start"]
 THROUGH_PLUGIN = ["emit", ELSEWHERE, ELSEWHERE, "call_library", *OUTERMOST]
@@ -52,6 +53,11 @@ def test_a_guess_by_the_frame_pointer_goes_on_and_says_so(tracer):
         ],
         "generated without a frame": ["emit", ELSEWHERE],
     }
+    if TARGET.machine == "aarch64":
+        # Only x86-64's lazy binder needs that, so elsewhere the walk ends there, and says so.
+        ended = samples.labelled("cfa in another register")
+        ended.assert_functions(program, ["emit", "cfa_from_other_register"], "?", *TRUE_FORMS)
+        samples = samples.where(lambda sample: sample.label not in ended.labels)
     assert samples.labels == set(expected)
     for label, frames in expected.items():
         samples.labelled(label).assert_true(*SAFE_FORMS)
