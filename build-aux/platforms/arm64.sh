@@ -62,3 +62,14 @@ choose safety/test_system_calls every_call_is_documented 'calls_that_fail_from_t
 choose safety/test_unwind_tables 'a_return_address_that_is_the_start_of_another_function[all]' \
 	a_guess_by_the_frame_pointer_goes_on_and_says_so a_null_call_and_code_that_cannot_be_read \
 	generated_code_that_calls_malloc 'scrambled_tables_cannot_fault[dense-.eh_frame]'
+
+held_thread_suite=tests/unit/tool/record/held_thread.test
+
+compile() {
+	make_quietly all "$held_thread_suite"
+}
+
+check() {
+	[[ $E2E_TESTS ]] || "./$held_thread_suite"
+	run_pytest
+}
