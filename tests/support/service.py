@@ -25,10 +25,9 @@ def build_service(build, **options):
 
 
 def build_watchful(build):
-    signing = ["-mbranch-protection=standard"] * (platform.machine() == "aarch64")
-    return build(
-        "record/watchful.c", flags=("-O2", "-march=native", *signing), libs=("-ldl", "-lm")
-    )
+    # On aarch64, gcc 14 can make a faulty return from both options together.
+    own = "-mbranch-protection=standard" if platform.machine() == "aarch64" else "-march=native"
+    return build("record/watchful.c", flags=("-O2", own), libs=("-ldl", "-lm"))
 
 
 def tell(process, *commands):

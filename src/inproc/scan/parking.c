@@ -47,7 +47,7 @@ __attribute__((nonnull)) static void park(int signal, siginfo_t *info, void *con
 
 	(void) signal, (void) info;
 	parking_describe(&thread, (uintptr_t) context);
-#if NATIVE_WALKER
+#if NATIVE_WALKER && !defined(__arm__) /* where registers_visit knows the frame */
 	const stack_t alternate = ((ucontext_t *) context)->uc_stack;
 	uintptr_t interrupted = *(uintptr_t *) arch_context_slot((uintptr_t) context, ARCH_SP);
 

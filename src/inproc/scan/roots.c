@@ -183,7 +183,8 @@ static struct page_part data_in(uintptr_t page, size_t page_size)
 	struct page_part data = { .start = whole.end, .end = whole.start };
 	struct loaded_module module;
 
-	if (!module_find(page, &module))
+	/* The loader may know a module by its segments alone, and not by their whole pages. */
+	if (!module_find(page, &module) && !module_find(whole.end - 1, &module))
 		return whole;
 	for (unsigned i = 0; i < module.header_count; i++) {
 		const ElfW(Phdr) *header = &module.headers[i];

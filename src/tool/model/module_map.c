@@ -31,7 +31,7 @@ static size_t first_ending_after(const struct module_map *map, uint64_t address)
 	return low;
 }
 
-void module_map_set(struct module_map *map, const struct mapping *mapping)
+static void replace_overlapping(struct module_map *map, const struct mapping *mapping)
 {
 	size_t first = first_ending_after(map, mapping->start), last = first;
 	size_t count = map->mappings.count;
@@ -49,6 +49,31 @@ void module_map_set(struct module_map *map, const struct mapping *mapping)
 		map->mappings.items[first] = *mapping;
 		map->hash ^= hash_mapping(mapping);
 	}
+}
+
+static bool lies_within_loader(const struct mapping *inner, const struct mapping *outer)
+{
+	return inner->module && outer->module && outer->module->role == MODULE_OF_LOADER &&
+	       inner->start > outer->start && inner->end < outer->end;
+}
+
+void module_map_set(struct module_map *map, const struct mapping *mapping)
+{
+	struct mapping added = *mapping;
+
+	for (size_t i = first_ending_after(map, added.start);
+	     i < map->mappings.count && map->mappings.items[i].start < added.end; i++) {
+		struct mapping *old = &map->mappings.items[i];
+
+		if (lies_within_loader(old, &added)) {
+			added.end = old->start;
+		} else if (lies_within_loader(&added, old)) {
+			map->hash ^= hash_mapping(old);
+			old->end = added.start;
+			map->hash ^= hash_mapping(old);
+		}
+	}
+	replace_overlapping(map, &added);
 }
 
 const struct mapping *module_map_find(const struct module_map *map, uint64_t start, uint64_t end)

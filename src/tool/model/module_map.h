@@ -20,7 +20,10 @@ struct module_map {
 
 void module_map_deinit(struct module_map *map);
 
-/* Replaces whatever overlaps the mapping. With no module, it only clears the range. */
+/*
+ * Replaces whatever overlaps the mapping. With no module, it only clears the range. The loader is
+ * an exception: on ARM the kernel puts the vDSO between its code and its data, so it ends there.
+ */
 void module_map_set(struct module_map *map, const struct mapping *mapping);
 
 /* The first mapping that overlaps the range, or NULL. */

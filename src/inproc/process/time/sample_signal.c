@@ -1,6 +1,7 @@
 #include "inproc/process/time/sample_signal.h"
 
 #include <pthread.h>
+#include <string.h>
 
 #include "inproc/output/write_gate.h"
 #include "inproc/support/system.h"
@@ -57,9 +58,15 @@ __asm__(".pushsection .text; .p2align 4; .type call_handler_on_stack, %function;
 /* It unwinds the thread, for which the program's alternate stack may be too small. */
 static NOINLINE void pass_to_libc(int number, siginfo_t *info, ucontext_t *context)
 {
-	/* It may end the thread, whose cleanup handlers must find their own mask. */
-	system_call(SYS_rt_sigprocmask, (long) SIG_SETMASK, &context->uc_sigmask, NULL,
-		    (long) KERNEL_MASK_SIZE);
+	unsigned long mask[KERNEL_MASK_SIZE / sizeof(long)];
+
+	/*
+	 * It may end the thread, whose cleanup handlers must find the mask that libc's handler has.
+	 * That blocks samples, which would land on this signal's frame.
+	 */
+	memcpy(mask, &context->uc_sigmask, sizeof(mask));
+	mask[0] |= 1UL << (SAMPLE_SIGNAL - 1);
+	system_call(SYS_rt_sigprocmask, (long) SIG_SETMASK, mask, NULL, sizeof(mask));
 #ifdef CALL_ON_STACK
 	const uintptr_t interrupted = STACK_POINTER(context),
 			base = (uintptr_t) context->uc_stack.ss_sp;

@@ -37,6 +37,23 @@ START_TEST(a_mapping_replaces_all_that_it_overlaps)
 }
 END_TEST
 
+START_TEST(a_module_in_the_loaders_gap_leaves_it_its_code)
+{
+	struct module loader = { .name = "ld.so", .number = 3, .role = MODULE_OF_LOADER };
+	struct module_map loader_first = { 0 }, loader_last = { 0 };
+
+	set(&loader_first, 10, 50, &loader);
+	set(&loader_first, 30, 40, &second);
+	set(&loader_last, 30, 40, &second);
+	set(&loader_last, 10, 50, &loader);
+	ck_assert(at(&loader_first, 29) == &loader && at(&loader_first, 30) == &second);
+	ck_assert(at(&loader_last, 29) == &loader && at(&loader_last, 30) == &second);
+	ck_assert_uint_eq(loader_first.hash, loader_last.hash);
+	module_map_deinit(&loader_first);
+	module_map_deinit(&loader_last);
+}
+END_TEST
+
 START_TEST(a_name_finds_one_module_or_none)
 {
 	struct module namesake = { .name = "two", .number = 3 };
@@ -56,5 +73,6 @@ END_TEST
 void unit_add_tests(TCase *tests)
 {
 	tcase_add_test(tests, a_mapping_replaces_all_that_it_overlaps);
+	tcase_add_test(tests, a_module_in_the_loaders_gap_leaves_it_its_code);
 	tcase_add_test(tests, a_name_finds_one_module_or_none);
 }

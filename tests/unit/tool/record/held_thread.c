@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tool/system/proc_files.h"
 #include "../../unit.h"
+#include "tool/system/proc_files.h"
 
 enum {
 	HOLDS = 300
@@ -77,6 +77,7 @@ START_TEST(a_sleep_goes_on_with_the_time_that_is_left)
 {
 	hold_until_end(sleep_once, pause_briefly);
 }
+END_TEST
 
 /* The calls differ only in the first argument, and the thread is often just beginning one. */
 static bool wait_on_two_sets(void)
@@ -86,12 +87,14 @@ static bool wait_on_two_sets(void)
 	for (int i = 0; i < 2; i++) {
 		sets[i] = epoll_create1(0);
 		timers[i] = timerfd_create(CLOCK_MONOTONIC, 0);
-		epoll_ctl(sets[i], EPOLL_CTL_ADD, timers[i], &(struct epoll_event){ EPOLLIN, { .fd = i } });
+		epoll_ctl(sets[i], EPOLL_CTL_ADD, timers[i],
+			  &(struct epoll_event){ EPOLLIN, { .fd = i } });
 	}
 	for (int i = 0; shared->holds < HOLDS; i = !i) {
 		struct epoll_event event;
 
-		timerfd_settime(timers[i], 0, &(struct itimerspec){ .it_value.tv_nsec = 100000 }, NULL);
+		timerfd_settime(timers[i], 0, &(struct itimerspec){ .it_value.tv_nsec = 100000 },
+				NULL);
 		if (epoll_wait(sets[i], &event, 1, -1) != 1 || event.data.fd != i)
 			return false;
 	}
@@ -102,6 +105,7 @@ START_TEST(a_busy_loop_around_epoll_wait_sees_no_failure)
 {
 	hold_until_end(wait_on_two_sets, pause_briefly);
 }
+END_TEST
 
 static volatile sig_atomic_t signals_handled, signals_awaited;
 
@@ -119,7 +123,8 @@ static bool wait_for_signals(void)
 	sigemptyset(&none);
 	sigaction(SIGUSR1, &(struct sigaction){ .sa_handler = count_signal }, NULL);
 	while (shared->holds < HOLDS) {
-		if (sigsuspend(&none) != -1 || errno != EINTR || signals_handled != ++signals_awaited)
+		if (sigsuspend(&none) != -1 || errno != EINTR ||
+		    signals_handled != ++signals_awaited)
 			return false;
 	}
 	return true;
@@ -140,6 +145,7 @@ START_TEST(a_signal_still_ends_a_wait)
 	sigprocmask(SIG_BLOCK, &blocked, NULL);
 	hold_until_end(wait_for_signals, send_signal);
 }
+END_TEST
 
 void unit_add_tests(TCase *tests)
 {
