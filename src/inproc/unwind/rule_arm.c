@@ -5,6 +5,9 @@
 #include "common/format/arm_runtime.h"
 #include "inproc/unwind/rule_making.h"
 
+/* Only the linter sees this file on another machine. */
+#ifdef __arm__
+
 enum {
 	LONGEST_ENTRY_CODE = 128,
 	/* "mov r7, #number" is a word long, and so is svc at most. */
@@ -117,3 +120,5 @@ rule_t rule_compute(const struct loaded_module *module, uintptr_t pc, uint32_t i
 	return rule_in_module(module, pc, interruption) | (rule_t) module_tracing_role(module)
 								  << RULE_ROLE_SHIFT;
 }
+
+#endif

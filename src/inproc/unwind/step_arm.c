@@ -3,6 +3,9 @@
 
 #include "inproc/unwind/step.h"
 
+/* Only the linter sees this file on another machine. */
+#ifdef __arm__
+
 /* The value of the register that the CFA counts from, or 0. */
 static uintptr_t read_base(struct walk *walk, const struct walker *walker, unsigned reg)
 {
@@ -59,3 +62,5 @@ bool find_caller(struct walk *walk, struct walker *walker, rule_t rule)
 	}
 	return rule_base(rule) && follow_rule(walk, walker, rule);
 }
+
+#endif

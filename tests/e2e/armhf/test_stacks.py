@@ -1,4 +1,4 @@
-"""Stacks that libgcc cannot follow on 32-bit ARM, compared with what the programs are known to do."""
+"""Stacks that libgcc cannot follow on 32-bit ARM, compared with the known calls."""
 
 import itertools
 import shutil
