@@ -47,6 +47,16 @@ static bool is_loader_lock(const pthread_mutex_t *lock)
 	return lock->__data.__kind == PTHREAD_MUTEX_RECURSIVE;
 }
 
+/* On 32-bit ARM, a word of padding can align the count. */
+static const pthread_mutex_t *lock_before(const unsigned long long *count)
+{
+	const pthread_mutex_t *lock = (const pthread_mutex_t *) count - 1;
+
+	if (is_loader_lock(lock) || _Alignof(pthread_mutex_t) == _Alignof(unsigned long long))
+		return lock;
+	return (const pthread_mutex_t *) ((const uint32_t *) lock - 1);
+}
+
 /* Between the table and the count of all loads lie the number in use, and two or three locks. */
 static void find_namespaces(const char *table, const pthread_mutex_t *lock)
 {
@@ -75,8 +85,7 @@ static int find_counts(struct dl_phdr_info *info, size_t size, void *data)
 	    search->globals->count != info->dlpi_adds - info->dlpi_subs)
 		return 1;
 	for (size_t i = search->size / sizeof(*words) / 2; i < search->size / sizeof(*words); i++) {
-		if (words[i] != info->dlpi_adds ||
-		    !is_loader_lock((const pthread_mutex_t *) &words[i] - 1))
+		if (words[i] != info->dlpi_adds || !is_loader_lock(lock_before(&words[i])))
 			continue;
 		if (found)
 			return 1;
@@ -84,8 +93,7 @@ static int find_counts(struct dl_phdr_info *info, size_t size, void *data)
 	}
 	loader_counts = (struct loader_counts){ found, &search->globals->count };
 	if (found && !USE_DL_FIND_OBJECT)
-		find_namespaces((const char *) search->globals,
-				(const pthread_mutex_t *) found - 1);
+		find_namespaces((const char *) search->globals, lock_before(found));
 	return 1;
 }
 
