@@ -18,11 +18,11 @@ BETWEEN = ("--between", "loop_start", "loop_end")
 def test_view_puts_each_stack_between_the_tracepoints(tool, loop_trace):
     text = tool.run("view", loop_trace, *BETWEEN, "--depth=2").stdout
     turn = (
-        r"0\.\d{9} loop\[\d+\] app:loop_start \{ turn = \d \}\n(    .*\n)+"
-        r"0\.\d{9} loop\[\d+\] lttng_ust_libc:malloc \{ size = 100, ptr = (0x\w+) \}\n"
+        r"\d+\.\d{9} loop\[\d+\] app:loop_start \{ turn = \d \}\n(    .*\n)+"
+        r"\d+\.\d{9} loop\[\d+\] lttng_ust_libc:malloc \{ size = 100, ptr = (0x\w+) \}\n"
         r"    in_loop at /.*/loop\.c:\d+\n    main at /.*/loop\.c:\d+\n    \[cut\]\n"
-        r"0\.\d{9} loop\[\d+\] lttng_ust_libc:free \{ ptr = \2 \}\n"
-        r"0\.\d{9} loop\[\d+\] app:loop_end \{ \}\n(    .*\n)+"
+        r"\d+\.\d{9} loop\[\d+\] lttng_ust_libc:free \{ ptr = \2 \}\n"
+        r"\d+\.\d{9} loop\[\d+\] app:loop_end \{ \}\n(    .*\n)+"
     )
     assert re.fullmatch(f"(?:{turn}){{3}}", text), text
 
