@@ -1,8 +1,18 @@
-# 32-bit ARM boards, with 64-bit time.
+# 32-bit ARM boards, with 64-bit time. Emulation is slow, so this takes a test or two of each
+# feature. ".ci/jobs armhf" runs more of the walker's under qemu-user.
 # shellcheck shell=bash disable=SC2034
 architecture=armhf
 kernel=linux-image-armmp
 package_groups=(build)
-target_packages=(check g++ libjemalloc2 python3-{pytest,pytest-timeout,pytest-xdist,xxhash,zstandard}
-	sqlite3 strace)
-tests=(e2e/provider)
+target_packages=(g++ python3-{pytest,pytest-timeout,pytest-xdist} uthash-dev)
+tests=(
+	e2e/report/test_heap.py::test_{every_measure_has_its_known_answer,mappings_follow_holes_moves_and_failures}
+	e2e/report/test_view.py::test_view_puts_each_stack_between_the_tracepoints
+	e2e/report/test_cpu.py::test_{without_perf_events_the_tick_gives_the_same_times,a_lower_frequency_gives_fewer_and_heavier_samples}
+	e2e/report/test_waits.py::test_{each_kind_of_wait_has_its_call_its_stack_and_its_time,a_wait_for_a_lock_names_its_holder}
+	e2e/armhf/test_tool.py
+	'e2e/provider/test_against_libgcc.py::test_each_form_needs_no_other[all]'
+	'e2e/armhf/test_stacks.py::test_a_signal_at_every_instruction[gcc--m'{thumb,arm}'--O2]'
+	e2e/armhf/test_stacks.py::test_{places_with_wrong_tables_or_none,events_from_lttngs_own_libraries}
+	e2e/report/test_timed_calls.py
+)
