@@ -23,21 +23,20 @@ choose record/test_attach 'every_source_at_once[True]' threads_with_large_variab
 	'a_busy_program_notices_nothing[sleep]' a_signal_during_the_call_still_ends_the_wait \
 	'the_process_outlives_a_record_that_is_killed_inside_it[epoll]' \
 	'it_waits_until_the_thread_is_outside[allocator]'
-choose record/test_attach_cpu no_sample_interrupts_the_wait_of_a_thread_that_was_held \
-	a_handler_on_an_alternate_stack_survives_another_threads_seteuid
+choose record/test_attach_cpu no_sample_interrupts_the_wait_of_a_thread_that_was_held
 choose record/test_attach_harm it_backs_out_of_a_lock_that_is_never_released \
 	the_borrowed_thread_answers_a_signal_and_its_own_call_fares_as_it_would \
 	'threads_that_wait_for_each_others_signals[nap small]'
 
 # The other sources and commands
-choose record/test_heap operators_new_and_delete
+choose record/test_heap 'operators_new_and_delete[]'
 choose record/test_events mappings functions everything_at_once_from_threads
 choose record/test_every_process 'each_kind_of_fork_makes_a_process_of_its_own[packed]'
 choose record/test_reachability 'all_at_once_with_each_allocator[-packed]' \
 	'all_at_once_with_each_allocator[libjemalloc.so.2-packed]'
 choose record/test_cpu_harm io_uring_is_not_interrupted \
 	'small_stacks_are_left_alone['{fiber-packed,usual-packed,handler-ordinary,cancel-packed}']'
-choose report/test_cpu threads_children_and_their_programs_get_their_own_time
+choose report/test_cpu without_perf_events_the_tick_gives_the_same_times
 choose report/test_waits each_kind_of_wait_has_its_call_its_stack_and_its_time
 choose report/test_heap every_measure_has_its_known_answer
 choose report/test_view view_puts_each_stack_between_the_tracepoints
@@ -66,7 +65,8 @@ choose safety/test_unwind_tables 'a_return_address_that_is_the_start_of_another_
 held_thread_suite=tests/unit/tool/record/held_thread.test
 
 compile() {
-	make_quietly all "$held_thread_suite"
+	make_quietly
+	make_quietly "$held_thread_suite"
 }
 
 check() {

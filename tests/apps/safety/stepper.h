@@ -33,6 +33,10 @@ static void prepare_stepping(void)
 {
 }
 
+static void finish_step(ucontext_t *context)
+{
+}
+
 static void end_stepping(ucontext_t *context)
 {
 	context->uc_mcontext.gregs[REG_EFL] &= ~TRAP_FLAG;
@@ -50,6 +54,8 @@ static void notice_call_or_return(const ucontext_t *context, uintptr_t pc, uintp
 
 #else
 
+#include <link.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 
 /* Only a debugger can have aarch64 take single steps, so a child of ours is one. */
@@ -116,6 +122,26 @@ static void prepare_stepping(void)
 		be_debugger(thread, ends[1]);
 	close(ends[1]);
 	REQUIRE(read(ends[0], (char[1]){ 0 }, 1) == 0);
+}
+
+/*
+ * The vDSO reads the clock again if a tick has come meanwhile, and so would never get through at a
+ * debugger's pace. We make that call for the thread, at its first instruction.
+ */
+static void finish_step(ucontext_t *context)
+{
+	const ElfW(Ehdr) *vdso = (const void *) getauxval(AT_SYSINFO_EHDR);
+	const ElfW(Phdr) *code = (const void *) ((const char *) vdso + vdso->e_phoff);
+	unsigned long long *registers = context->uc_mcontext.regs;
+	long (*function)(long, long, long, long, long) = (void *) INTERRUPTED_PC(context);
+
+	if ((uintptr_t) function - (uintptr_t) vdso >= code->p_memsz)
+		return;
+	registers[0] =
+		function(registers[0], registers[1], registers[2], registers[3], registers[4]);
+	last_pc = INTERRUPTED_PC(context) = registers[30];
+	context->uc_mcontext.pstate &= ~(3UL << 10); /* BTI no longer wants a landing pad */
+	call_count--;
 }
 
 static void end_stepping(ucontext_t *context)

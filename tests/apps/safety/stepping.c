@@ -42,14 +42,15 @@ FRAME static void on_step(int number, siginfo_t *info, void *context)
 	follow_calls(context);
 	if (!stepping)
 		end_stepping(context);
-	if (*visited >= MAX_VISITS)
-		return;
-	++*visited;
-	end += sprintf(end, "<signal> %#lx", pc);
-	for (int i = call_count - 1; i >= 0; i--)
-		end += sprintf(end, " %#lx", calls[i].return_address);
-	stpcpy(end, callers);
-	MARK(truth, INTERRUPTED);
+	if (*visited < MAX_VISITS) {
+		++*visited;
+		end += sprintf(end, "<signal> %#lx", pc);
+		for (int i = call_count - 1; i >= 0; i--)
+			end += sprintf(end, " %#lx", calls[i].return_address);
+		stpcpy(end, callers);
+		MARK(truth, INTERRUPTED);
+	}
+	finish_step(context);
 	errno = saved_errno;
 }
 

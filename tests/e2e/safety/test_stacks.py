@@ -73,17 +73,23 @@ def test_boost_context(tracer):
 def test_damage_ends_the_stack_with_no_invented_frame(tracer, forms):
     samples = tracer.trace([tracer.damaged], forms, oracle=None)
     true_forms = [form for form in forms if form in TRUE_FORMS]
-    # The interrupted function's return address needs no stack if it is still in a register.
-    from_link_register = ["each_damage"] * (TARGET.machine == "aarch64")
     expected = {
         "return address": ["emit", "smash"],
         "saved fp": ["emit", "smash", "victim"],
         "bare": ["emit", "bare_with_fp"],
         "cfa": ["emit", "cfa_from_fp"],
         "loaded cfa": ["emit", "cfa_through_fp"],
-        "interrupted sp": ["emit", "on_signal", SIGNAL, ELSEWHERE, *from_link_register],
+        "interrupted sp": ["emit", "on_signal", SIGNAL, ELSEWHERE],
         "forged signal frame": ["emit", "smash", ...],
     }
+    if TARGET.machine == "aarch64" and true_forms:
+        # The interrupted function's return address is still in a register, and needs no stack.
+        def goes_on(sample):
+            return sample.label == "interrupted sp" and len(sample.stack(forms[0]).frames) > 4
+
+        longer = [*expected["interrupted sp"], "each_damage"]
+        samples.where(goes_on).assert_functions(tracer.damaged, longer, "?", *true_forms)
+        samples = samples.where(lambda sample: not goes_on(sample))
     for label, frames in expected.items():
         samples.labelled(label).assert_functions(tracer.damaged, frames, "?", *true_forms)
     samples.labelled("intact").assert_functions(

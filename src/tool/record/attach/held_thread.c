@@ -13,7 +13,7 @@
 #include "tool/util/clock.h"
 
 /* glibc's own two: the first brings our samples, and the second carries seteuid to each thread. */
-#define SAMPLE_BIT SIGNAL_BIT(32)
+#define SAMPLE_BIT SIGNAL_BIT(SAMPLE_SIGNAL)
 #define BLOCKED_IN_CALL ~(SIGNAL_BIT(33) | SIGNAL_BIT(SIGKILL) | SIGNAL_BIT(SIGSTOP))
 
 enum {
@@ -82,7 +82,8 @@ bool thread_hold(struct held_thread *thread, pid_t id)
 	}
 	if (!stop_is_ours(status) || !processor_allows_call(id) ||
 	    (!is_in_call && is_in_restartable_sequence(id, INSTRUCTION_OF(&registers)))) {
-		ptrace(PTRACE_DETACH, id, NULL, stop_signal(status));
+		ptrace(PTRACE_DETACH, id, NULL,
+		       stop_is_for_sample(id, status) ? 0 : stop_signal(status));
 		return false;
 	}
 	describe(thread, id, &registers);
@@ -107,9 +108,37 @@ bool thread_hold_new(struct held_thread *thread, pid_t id)
 	return false;
 }
 
+static bool is_sample_signal_due(pid_t id)
+{
+	return signals_in(id, "SigPnd:") & SAMPLE_BIT && !(signals_in(id, "SigBlk:") & SAMPLE_BIT);
+}
+
+/*
+ * A sample that has come while we held the thread would interrupt its call, so it is dropped. The
+ * kernel sends one only as the thread leaves it, and so we first stop the thread once more there.
+ * Returns another signal that it has stopped for, or 0.
+ */
+static long drop_samples(pid_t id)
+{
+	int status;
+
+	ptrace(PTRACE_INTERRUPT, id, NULL, NULL);
+	do {
+		if (ptrace(PTRACE_CONT, id, NULL, NULL) ||
+		    (status = stop_await(id, GRACE_MILLISECONDS)) < 0)
+			return 0;
+		if (!stop_is_ours(status) && !stop_is_for_sample(id, status))
+			return stop_signal(status);
+	} while (is_sample_signal_due(id));
+	return 0;
+}
+
 void thread_release(const struct held_thread *thread)
 {
-	ptrace(PTRACE_DETACH, thread->id, NULL, NULL);
+	const bool may_be_interrupted = call_will_restart(&thread->registers) &&
+					signals_in(thread->id, "SigCgt:") & SAMPLE_BIT;
+
+	ptrace(PTRACE_DETACH, thread->id, NULL, may_be_interrupted ? drop_samples(thread->id) : 0);
 }
 
 struct call_run {

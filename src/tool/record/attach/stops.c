@@ -55,6 +55,15 @@ bool stop_is_for_handler(pid_t id, int status)
 	return signal && signals_in(id, "SigCgt:") & SIGNAL_BIT(signal);
 }
 
+bool stop_is_for_sample(pid_t id, int status)
+{
+	siginfo_t cause;
+
+	return status >= 0 && stop_signal(status) == SAMPLE_SIGNAL &&
+	       !ptrace(PTRACE_GETSIGINFO, id, NULL, &cause) &&
+	       (cause.si_code == SI_TIMER || cause.si_code == POLL_IN);
+}
+
 uint64_t signals_in(pid_t id, const char *status_line)
 {
 	return strtoull(proc_status(id, status_line).text, NULL, 16);

@@ -11,6 +11,8 @@
 #define SIGNAL_BIT(number) (UINT64_C(1) << ((number) -1))
 
 enum {
+	/* glibc's own for pthread_cancel, which also brings our samples. */
+	SAMPLE_SIGNAL = 32,
 	/* In place of a status. */
 	THREAD_HAS_ENDED = -1,
 	THREAD_RUNS_ON = -2,
@@ -32,6 +34,9 @@ long stop_signal(int status);
 
 /* Whether it was about to get a signal that has a handler. */
 bool stop_is_for_handler(pid_t id, int status);
+
+/* Whether it was about to get one of our samples, which it can do without. */
+bool stop_is_for_sample(pid_t id, int status);
 
 /* The set on that line of the thread's status, such as "SigPnd:". */
 uint64_t signals_in(pid_t id, const char *status_line);

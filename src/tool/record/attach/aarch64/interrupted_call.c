@@ -140,10 +140,13 @@ int processor_interrupt(pid_t id, struct registers *ret)
 	if (status < 0 || !registers_read(id, ret))
 		return THREAD_HAS_ENDED;
 	as_found = *ret;
-	is_undone = !stop_is_for_handler(id, status) && undo_failure(id, call_before.text, ret);
+	is_undone = (!stop_is_for_handler(id, status) || stop_is_for_sample(id, status)) &&
+		    undo_failure(id, call_before.text, ret);
 	if (!stop_is_ours(status) || !is_call_instruction(id, INSTRUCTION_OF(ret)))
 		return status;
-	status = resume(id, PTRACE_SYSCALL, false);
+	do
+		status = resume(id, PTRACE_SYSCALL, false);
+	while (stop_is_for_sample(id, status));
 	if (status < 0)
 		return status;
 	if (stop_is_at_call(status))
