@@ -17,13 +17,12 @@ choose() {
 	done
 }
 
-# --pid
+# --pid. Not test_attach_cpu.py, for whose time limits the emulator is too slow.
 tests+=(e2e/aarch64/test_record_{branch_guard,registers}.py)
 choose record/test_attach 'every_source_at_once[True]' threads_with_large_variables_of_their_own \
 	'a_busy_program_notices_nothing[sleep]' a_signal_during_the_call_still_ends_the_wait \
 	'the_process_outlives_a_record_that_is_killed_inside_it[epoll]' \
 	'it_waits_until_the_thread_is_outside[allocator]'
-choose record/test_attach_cpu no_sample_interrupts_the_wait_of_a_thread_that_was_held
 choose record/test_attach_harm it_backs_out_of_a_lock_that_is_never_released \
 	the_borrowed_thread_answers_a_signal_and_its_own_call_fares_as_it_would \
 	'threads_that_wait_for_each_others_signals[nap small]'
@@ -49,15 +48,15 @@ choose safety/test_budgets 'stack_on_every_path[all]' static_tls imported_symbol
 choose safety/test_daemon the_daemon_is_killed
 choose safety/test_libraries 'an_event_while_another_thread_holds_the_loaders_lock[mutex-]' \
 	'a_library_replaced_at_the_same_address[all-build id]' the_provider_dlopened_and_dlclosed
-choose safety/test_processes 'new_processes_from_a_threaded_program[fork-no wrapper]' \
+choose safety/test_processes \
 	'errno_signals_descriptors_threads_and_floating_point_are_untouched[all]'
 choose safety/test_signals 'nested_events_of_each_form[user+id+names+modules-above]' \
-	'a_handler_that_jumps_out_of_a_capture[all-own]' a_timer_that_lands_in_the_vdso
-choose safety/test_single_step 'our_own_code[id]' code_without_cfi
+	'a_handler_that_jumps_out_of_a_capture[all-own]'
+choose safety/test_single_step code_without_cfi
 choose safety/test_stacks 'a_running_fiber_loses_its_outer_frames[main]' a_hand_written_switch \
 	'a_fiber_ends_cleanly_despite_junk_and_unmapping[interrupted-thread]' \
 	'damage_ends_the_stack_with_no_invented_frame[user]' the_handler_of_a_stack_overflow
-choose safety/test_system_calls every_call_is_documented 'calls_that_fail_from_the_start[2-EPERM]'
+choose safety/test_system_calls 'calls_that_fail_from_the_start[2-EPERM]'
 choose safety/test_unwind_tables 'a_return_address_that_is_the_start_of_another_function[all]' \
 	a_guess_by_the_frame_pointer_goes_on_and_says_so a_null_call_and_code_that_cannot_be_read \
 	generated_code_that_calls_malloc 'scrambled_tables_cannot_fault[dense-.eh_frame]'

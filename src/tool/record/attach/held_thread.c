@@ -27,12 +27,12 @@ enum {
 	BIRTH_MILLISECONDS = 5000,
 };
 
-static bool is_entering_call(int status, const struct registers *registers)
+static bool is_entering_call(int status, const processor_registers *registers)
 {
 	return stop_is_at_call(status) && registers_are_entering_call(registers);
 }
 
-static void describe(struct held_thread *thread, pid_t id, const struct registers *registers)
+static void describe(struct held_thread *thread, pid_t id, const processor_registers *registers)
 {
 	const uintptr_t pointer = registers_thread_pointer(id, registers);
 
@@ -64,7 +64,7 @@ static bool is_in_restartable_sequence(pid_t id, uintptr_t instruction)
 
 bool thread_hold(struct held_thread *thread, pid_t id)
 {
-	struct registers registers;
+	processor_registers registers;
 	bool is_in_call;
 	int status;
 
@@ -92,7 +92,7 @@ bool thread_hold(struct held_thread *thread, pid_t id)
 
 bool thread_hold_new(struct held_thread *thread, pid_t id)
 {
-	struct registers registers;
+	processor_registers registers;
 	int status = stop_await(id, BIRTH_MILLISECONDS);
 
 	ptrace(PTRACE_SETOPTIONS, id, NULL, (long) PTRACE_O_TRACESYSGOOD);
@@ -146,7 +146,7 @@ struct call_run {
 	const struct remote_call *call;
 	uintptr_t data_at, frame_at, signal_return;
 	struct thread_context context;
-	struct registers registers; /* at the last stop */
+	processor_registers registers; /* at the last stop */
 	int64_t next_look, deadline;
 	int handlers;	  /* that are running */
 	uint64_t handled; /* a bit for each signal that has been */
@@ -182,7 +182,7 @@ static void jump_to_return(struct call_run *run)
 	registers_write(run->id, &run->registers);
 }
 
-static bool is_waiting_for_lock(const struct registers *registers)
+static bool is_waiting_for_lock(const processor_registers *registers)
 {
 	const long call = (long) CALL_OF(registers);
 
@@ -238,7 +238,7 @@ static int await_next_stop(const struct call_run *run)
 /* Runs the thread until it asks the kernel to return through our frame. */
 static bool await_return(struct call_run *run)
 {
-	struct registers *registers = &run->registers;
+	processor_registers *registers = &run->registers;
 
 	for (long signal = 0; !ptrace(PTRACE_SYSCALL, run->id, NULL, signal);) {
 		const int status = await_next_stop(run);
@@ -282,7 +282,7 @@ static bool handler_restarts_calls(struct call_run *run, int signal)
 /* A handler that ran during our call would have interrupted the thread's own. */
 static void pass_on_interruption(struct call_run *run)
 {
-	struct registers *own = &run->context.registers;
+	processor_registers *own = &run->context.registers;
 	const long code = -(long) RESULT_OF(own);
 
 	if (!call_will_restart(own) || code == RESTARTS_ALWAYS)
@@ -335,7 +335,7 @@ static bool begin_call(struct call_run *run)
 	/* Off its own stack, a signal would overwrite a handler that runs on its alternate one. */
 	const uint64_t blocked = call->stack_top ? UINT64_MAX : BLOCKED_IN_CALL;
 	const uintptr_t second = call->second + (call->is_second_in_data ? run->data_at : 0);
-	struct registers registers = run->context.registers;
+	processor_registers registers = run->context.registers;
 
 	if (!proc_write_memory(run->id, run->data_at, call->data, call->size) ||
 	    !(run->frame_at =

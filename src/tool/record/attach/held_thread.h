@@ -11,7 +11,7 @@ struct held_thread {
 	long interrupted_call; /* the system call that will restart, or -1 */
 	long second_argument;  /* of that call */
 	struct thread_registers for_unwinding;
-	struct registers registers; /* that it goes on with */
+	processor_registers registers; /* that it goes on with */
 };
 
 /* What becomes of a call that has not returned in time. */

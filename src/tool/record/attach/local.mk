@@ -1,5 +1,9 @@
 noinst_LTLIBRARIES += libattach.la
 libattach_la_SOURCES = \
+	src/tool/record/attach/aarch64_interrupted_call.c \
+	src/tool/record/attach/aarch64_process_features.c \
+	src/tool/record/attach/aarch64_registers.c src/tool/record/attach/aarch64_registers.h \
+	src/tool/record/attach/aarch64_signal_frame.c \
 	src/tool/record/attach/admission.c src/tool/record/attach/admission.h \
 	src/tool/record/attach/attachment.c src/tool/record/attach/attachment.h \
 	src/tool/record/attach/held_thread.c src/tool/record/attach/held_thread.h \
@@ -11,20 +15,8 @@ libattach_la_SOURCES = \
 	src/tool/record/attach/safe_point.c src/tool/record/attach/safe_point.h \
 	src/tool/record/attach/stack_room.c src/tool/record/attach/stack_room.h \
 	src/tool/record/attach/stops.c src/tool/record/attach/stops.h \
-	src/tool/record/attach/visit.c src/tool/record/attach/visit.h
+	src/tool/record/attach/visit.c src/tool/record/attach/visit.h \
+	src/tool/record/attach/x86_64_process_features.c \
+	src/tool/record/attach/x86_64_registers.c src/tool/record/attach/x86_64_registers.h \
+	src/tool/record/attach/x86_64_signal_frame.c
 libattach_la_CFLAGS = $(librecord_la_CFLAGS)
-libattach_la_LIBADD = libattach_aarch64.la libattach_x86_64.la
-
-# Each is empty on the other's processor.
-noinst_LTLIBRARIES += libattach_aarch64.la libattach_x86_64.la
-libattach_aarch64_la_SOURCES = \
-	src/tool/record/attach/aarch64/interrupted_call.c \
-	src/tool/record/attach/aarch64/process_features.c \
-	src/tool/record/attach/aarch64/registers.c src/tool/record/attach/aarch64/registers.h \
-	src/tool/record/attach/aarch64/signal_frame.c
-libattach_aarch64_la_CFLAGS = $(AM_CFLAGS)
-libattach_x86_64_la_SOURCES = \
-	src/tool/record/attach/x86_64/process_features.c \
-	src/tool/record/attach/x86_64/registers.c src/tool/record/attach/x86_64/registers.h \
-	src/tool/record/attach/x86_64/signal_frame.c
-libattach_x86_64_la_CFLAGS = $(AM_CFLAGS)

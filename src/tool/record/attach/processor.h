@@ -1,5 +1,5 @@
 /*
- * All that attaching must know of the processor. The folders x86_64 and aarch64 each implement it.
+ * All that attaching must know of the processor. The files x86_64_* and aarch64_* implement it.
  *
  * Both show a thread whose system call has been interrupted in one way: after the instruction, with
  * the call's number, and with a restart code for its result.
@@ -14,22 +14,22 @@
 #include "tool/model/process_reader.h"
 
 /*
- * Each of these defines struct registers and struct vectors, macros that name single registers,
- * and the code that ends a signal handler, with the module that has it.
+ * Each of these defines processor_registers and processor_vectors, macros that name single
+ * registers, and the code that ends a signal handler, with the module that has it.
  */
 #if defined(__x86_64__)
-#include "tool/record/attach/x86_64/registers.h"
+#include "tool/record/attach/x86_64_registers.h"
 #define CAN_HOLD_THREADS 1
 #elif defined(__aarch64__)
-#include "tool/record/attach/aarch64/registers.h"
+#include "tool/record/attach/aarch64_registers.h"
 #define CAN_HOLD_THREADS 1
 #else
 #define CAN_HOLD_THREADS 0
 #define SIGNAL_RETURN_CODE "unknown"
 #define IS_SIGNAL_RETURN_IN_LIBC true
-struct registers {
+typedef struct {
 	long none;
-};
+} processor_registers;
 #endif
 
 enum {
@@ -52,7 +52,7 @@ bool processor_has_shadow_stack(pid_t pid);
 
 #if CAN_HOLD_THREADS
 
-static inline bool call_will_restart(const struct registers *registers)
+static inline bool call_will_restart(const processor_registers *registers)
 {
 	const long code = -(long) RESULT_OF(registers);
 
@@ -61,45 +61,47 @@ static inline bool call_will_restart(const struct registers *registers)
 }
 
 /* Stops a thread that has just been seized. Returns the status of that stop. */
-int processor_interrupt(pid_t id, struct registers *ret);
+int processor_interrupt(pid_t id, processor_registers *ret);
 
 /* False while the thread is in a mode in which no ordinary function may run. */
 bool processor_allows_call(pid_t id);
 
-bool registers_read(pid_t id, struct registers *ret);
-bool registers_write(pid_t id, const struct registers *registers);
+bool registers_read(pid_t id, processor_registers *ret);
+bool registers_write(pid_t id, const processor_registers *registers);
 
 /* For a stop at a system call. */
-bool registers_are_entering_call(const struct registers *registers);
+bool registers_are_entering_call(const processor_registers *registers);
 
-void registers_describe(pid_t id, const struct registers *registers, struct thread_registers *ret);
-uintptr_t registers_thread_pointer(pid_t id, const struct registers *registers);
+void registers_describe(pid_t id, const processor_registers *registers,
+			struct thread_registers *ret);
+uintptr_t registers_thread_pointer(pid_t id, const processor_registers *registers);
 
 /* The thread leaves its system call, if it is in one, and goes on at that instruction. */
-void registers_jump(struct registers *registers, uintptr_t instruction, uintptr_t stack);
+void registers_jump(processor_registers *registers, uintptr_t instruction, uintptr_t stack);
 
 /* After a jump to a function, with the stack at a signal frame. */
-void registers_pass_to_function(struct registers *registers, const uintptr_t arguments[3],
+void registers_pass_to_function(processor_registers *registers, const uintptr_t arguments[3],
 				uintptr_t return_address);
 
 /* For a thread on its way into a system call, which then makes this one instead. */
-void registers_replace_call(struct registers *registers, long number, const uintptr_t arguments[4]);
+void registers_replace_call(processor_registers *registers, long number,
+			    const uintptr_t arguments[4]);
 
 /* All that a thread must get back. */
 struct thread_context {
-	struct registers registers;
+	processor_registers registers;
 	uint64_t blocked;
-	struct vectors vectors;
+	processor_vectors vectors;
 };
 
-bool vectors_read(pid_t id, struct vectors *ret);
-bool vectors_write(pid_t id, struct vectors *vectors);
+bool vectors_read(pid_t id, processor_vectors *ret);
+bool vectors_write(pid_t id, processor_vectors *vectors);
 
 /*
  * For a thread that has stopped just before the code that ends a handler. Afterwards, writing these
  * registers makes the kernel treat their system call as it would have. False if the thread is lost.
  */
-bool processor_prepare_return(pid_t id, const struct registers *own);
+bool processor_prepare_return(pid_t id, const processor_registers *own);
 
 /*
  * Writes below top the frame that the kernel makes for a signal handler, by which a thread finds

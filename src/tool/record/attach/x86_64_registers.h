@@ -5,7 +5,10 @@
 #include <stddef.h>
 #include <sys/user.h>
 
-struct registers {
+typedef struct x86_64_registers processor_registers;
+typedef struct x86_64_vectors processor_vectors;
+
+struct x86_64_registers {
 	struct user_regs_struct general;
 };
 
@@ -16,7 +19,7 @@ struct registers {
 #define RESULT_OF(registers) ((registers)->general.rax)
 
 /* The area that XSAVE writes. */
-struct vectors {
+struct x86_64_vectors {
 	size_t size;
 	char bytes[16384];
 };

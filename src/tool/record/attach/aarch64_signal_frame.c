@@ -13,31 +13,31 @@ enum {
 	END_SIZE = RECORD_ALIGNMENT,
 };
 
-struct signal_frame {
+struct aarch64_signal_frame {
 	siginfo_t cause;
 	ucontext_t context;
 	/* The records begin in the context's last member, and long vectors take them beyond it. */
-	char more_records[sizeof(struct vectors)];
+	char more_records[sizeof(processor_vectors)];
 };
 
-#define FIRST_RECORD_OFFSET offsetof(struct signal_frame, context.uc_mcontext.__reserved)
+#define FIRST_RECORD_OFFSET offsetof(struct aarch64_signal_frame, context.uc_mcontext.__reserved)
 #define SCALABLE_RECORD_OFFSET \
 	(FIRST_RECORD_OFFSET + sizeof(struct fpsimd_context) + sizeof(struct extra_context) + \
 	 END_SIZE)
 
-static size_t scalable_registers_size(const struct vectors *vectors)
+static size_t scalable_registers_size(const processor_vectors *vectors)
 {
 	return SVE_SIG_REGS_SIZE((size_t) sve_vq_from_vl(vectors->scalable.header.vector_size));
 }
 
-static size_t scalable_record_size(const struct vectors *vectors)
+static size_t scalable_record_size(const processor_vectors *vectors)
 {
 	return roundup(SVE_SIG_REGS_OFFSET + scalable_registers_size(vectors), RECORD_ALIGNMENT);
 }
 
-static size_t frame_size(const struct vectors *vectors)
+static size_t frame_size(const processor_vectors *vectors)
 {
-	const size_t least = offsetof(struct signal_frame, more_records);
+	const size_t least = offsetof(struct aarch64_signal_frame, more_records);
 
 	if (!vectors->are_scalable)
 		return least;
@@ -56,7 +56,7 @@ static void describe_plain_vectors(char *frame, const struct user_fpsimd_struct 
 
 /* They go in a second list, which unlike the first may have any length. */
 static void describe_scalable_vectors(char *frame, uintptr_t frame_at,
-				      const struct vectors *vectors)
+				      const processor_vectors *vectors)
 {
 	const struct sve_context record = { .head = { SVE_MAGIC, scalable_record_size(vectors) },
 					    .vl = vectors->scalable.header.vector_size };
@@ -78,10 +78,12 @@ uintptr_t signal_frame_push(pid_t id, uintptr_t top, const struct thread_context
 	const struct user_regs_struct general = registers_before_call(&context->registers);
 	const size_t size = frame_size(&context->vectors);
 	const uintptr_t frame_at = (top - size) & -(uintptr_t) RECORD_ALIGNMENT;
-	struct signal_frame frame = { .context = { .uc_stack.ss_flags = KEEPS_ALTERNATE_STACK,
-						   .uc_mcontext = { .sp = general.sp,
-								    .pc = general.pc,
-								    .pstate = general.pstate } } };
+	struct aarch64_signal_frame frame = {
+		.context = { .uc_stack.ss_flags = KEEPS_ALTERNATE_STACK,
+			     .uc_mcontext = { .sp = general.sp,
+					      .pc = general.pc,
+					      .pstate = general.pstate } }
+	};
 
 	(void) return_address;
 	memcpy(frame.context.uc_mcontext.regs, general.regs, sizeof(general.regs));

@@ -32,15 +32,15 @@ bool register_set_write(pid_t id, long set, const void *values, size_t size)
 	return !ptrace(PTRACE_SETREGSET, id, set, &(struct iovec){ (void *) values, size });
 }
 
-bool registers_read(pid_t id, struct registers *ret)
+bool registers_read(pid_t id, processor_registers *ret)
 {
-	*ret = (struct registers){ 0 };
+	*ret = (processor_registers){ 0 };
 	return register_set_read(id, NT_PRSTATUS, &ret->general, sizeof(ret->general)) &&
 	       register_set_read(id, NT_ARM_SYSTEM_CALL, &ret->call, sizeof(ret->call));
 }
 
 /* In this order, a thread that is let go in between never skips a call and then runs on past it. */
-bool registers_write(pid_t id, const struct registers *registers)
+bool registers_write(pid_t id, const processor_registers *registers)
 {
 	return register_set_write(id, NT_PRSTATUS, &registers->general,
 				  sizeof(registers->general)) &&
@@ -48,12 +48,12 @@ bool registers_write(pid_t id, const struct registers *registers)
 				  sizeof(registers->call));
 }
 
-bool registers_are_entering_call(const struct registers *registers)
+bool registers_are_entering_call(const processor_registers *registers)
 {
 	return !registers->general.regs[DIRECTION_REGISTER];
 }
 
-struct user_regs_struct registers_before_call(const struct registers *registers)
+struct user_regs_struct registers_before_call(const processor_registers *registers)
 {
 	struct user_regs_struct before = registers->general;
 
@@ -64,7 +64,8 @@ struct user_regs_struct registers_before_call(const struct registers *registers)
 	return before;
 }
 
-void registers_describe(pid_t id, const struct registers *registers, struct thread_registers *ret)
+void registers_describe(pid_t id, const processor_registers *registers,
+			struct thread_registers *ret)
 {
 	struct {
 		uint64_t of_data, of_code;
@@ -79,7 +80,7 @@ void registers_describe(pid_t id, const struct registers *registers, struct thre
 	ret->values[DWARF_STACK_POINTER] = STACK_OF(registers);
 }
 
-uintptr_t registers_thread_pointer(pid_t id, const struct registers *registers)
+uintptr_t registers_thread_pointer(pid_t id, const processor_registers *registers)
 {
 	uintptr_t pointer = 0;
 
@@ -88,7 +89,7 @@ uintptr_t registers_thread_pointer(pid_t id, const struct registers *registers)
 	return pointer;
 }
 
-void registers_jump(struct registers *registers, uintptr_t instruction, uintptr_t stack)
+void registers_jump(processor_registers *registers, uintptr_t instruction, uintptr_t stack)
 {
 	/* The kernel must not find a restart code beside the new instruction. */
 	if (call_will_restart(registers))
@@ -100,7 +101,7 @@ void registers_jump(struct registers *registers, uintptr_t instruction, uintptr_
 }
 
 /* The function signs its return address itself, if it is built to. */
-void registers_pass_to_function(struct registers *registers, const uintptr_t arguments[3],
+void registers_pass_to_function(processor_registers *registers, const uintptr_t arguments[3],
 				uintptr_t return_address)
 {
 	memcpy(registers->general.regs, arguments, 3 * sizeof(*arguments));
@@ -108,7 +109,8 @@ void registers_pass_to_function(struct registers *registers, const uintptr_t arg
 	registers->general.regs[LINK_REGISTER] = return_address;
 }
 
-void registers_replace_call(struct registers *registers, long number, const uintptr_t arguments[4])
+void registers_replace_call(processor_registers *registers, long number,
+			    const uintptr_t arguments[4])
 {
 	CALL_OF(registers) = (int) number;
 	memcpy(registers->general.regs, arguments, 4 * sizeof(*arguments));
@@ -124,7 +126,7 @@ bool processor_allows_call(pid_t id)
 	return !(streaming.flags & HAS_SCALABLE_REGISTERS) && matrix.size <= sizeof(matrix);
 }
 
-bool vectors_read(pid_t id, struct vectors *ret)
+bool vectors_read(pid_t id, processor_vectors *ret)
 {
 	ret->are_scalable =
 		register_set_read(id, NT_ARM_SVE, &ret->scalable, sizeof(ret->scalable)) &&
@@ -133,7 +135,7 @@ bool vectors_read(pid_t id, struct vectors *ret)
 	       register_set_read(id, NT_PRFPREG, &ret->plain, sizeof(ret->plain));
 }
 
-bool vectors_write(pid_t id, struct vectors *vectors)
+bool vectors_write(pid_t id, processor_vectors *vectors)
 {
 	if (vectors->are_scalable)
 		return register_set_write(id, NT_ARM_SVE, &vectors->scalable,

@@ -21,12 +21,12 @@ enum {
 	VECTORS_ALIGNMENT = 64,
 };
 
-struct signal_frame {
+struct x86_64_signal_frame {
 	uintptr_t return_address;
 	ucontext_t context;
 };
 
-bool vectors_read(pid_t id, struct vectors *ret)
+bool vectors_read(pid_t id, processor_vectors *ret)
 {
 	struct iovec area = { ret->bytes, sizeof(ret->bytes) };
 	const bool is_read = !ptrace(PTRACE_GETREGSET, id, (long) NT_X86_XSTATE, &area);
@@ -35,7 +35,7 @@ bool vectors_read(pid_t id, struct vectors *ret)
 	return is_read;
 }
 
-bool vectors_write(pid_t id, struct vectors *vectors)
+bool vectors_write(pid_t id, processor_vectors *vectors)
 {
 	return !ptrace(PTRACE_SETREGSET, id, (long) NT_X86_XSTATE,
 		       &(struct iovec){ vectors->bytes, vectors->size });
@@ -64,7 +64,7 @@ static size_t describe_vectors(char *vectors)
 	return description.extended_size;
 }
 
-static void describe_registers(greg_t *out, const struct registers *registers)
+static void describe_registers(greg_t *out, const processor_registers *registers)
 {
 	struct user_regs_struct in = registers->general;
 
@@ -99,8 +99,8 @@ static void describe_registers(greg_t *out, const struct registers *registers)
 uintptr_t signal_frame_push(pid_t id, uintptr_t top, const struct thread_context *context,
 			    uintptr_t return_address)
 {
-	struct signal_frame frame = { return_address,
-				      { .uc_stack.ss_flags = KEEPS_ALTERNATE_STACK } };
+	struct x86_64_signal_frame frame = { return_address,
+					     { .uc_stack.ss_flags = KEEPS_ALTERNATE_STACK } };
 	char vectors[sizeof(context->vectors.bytes) + FP_XSTATE_MAGIC2_SIZE];
 	uintptr_t vectors_at, frame_at;
 	size_t size;

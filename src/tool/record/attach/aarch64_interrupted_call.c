@@ -55,7 +55,7 @@ static bool read_first_argument(pid_t id, unsigned long long *ret)
 }
 
 /* For a thread that sleeps in a call, its line in /proc ends in the stack and the instruction. */
-static bool was_asleep_at(const char *line, const struct registers *registers)
+static bool was_asleep_at(const char *line, const processor_registers *registers)
 {
 	char ending[48];
 	const char *found;
@@ -66,7 +66,7 @@ static bool was_asleep_at(const char *line, const struct registers *registers)
 	return *line != '-' && found && !strcmp(found, ending);
 }
 
-static bool is_epoll_wait(pid_t id, const struct registers *call)
+static bool is_epoll_wait(pid_t id, const processor_registers *call)
 {
 	char name[32], target[32] = "";
 
@@ -84,9 +84,9 @@ static bool is_epoll_wait(pid_t id, const struct registers *call)
  * have seen the thread asleep in the call since we seized it. Otherwise we repeat only a wait on
  * what is indeed an epoll set, for which the signal might as well have come just before the call.
  */
-static bool undo_failure(pid_t id, const char *call_before, struct registers *registers)
+static bool undo_failure(pid_t id, const char *call_before, processor_registers *registers)
 {
-	struct registers call = *registers;
+	processor_registers call = *registers;
 
 	CALL_OF(&call) = (int) call.general.regs[CALL_NUMBER_REGISTER];
 	if ((long) RESULT_OF(&call) != -EINTR || CALL_OF(&call) == SYS_close ||
@@ -107,9 +107,9 @@ static int resume(pid_t id, enum __ptrace_request how, bool interrupts)
 }
 
 /* For a thread on its way into a call, which had these registers before it. */
-static int interrupt_call(pid_t id, struct registers *registers)
+static int interrupt_call(pid_t id, processor_registers *registers)
 {
-	struct registers after;
+	processor_registers after;
 	int status = resume(id, PTRACE_SYSCALL, true);
 
 	if (status < 0 || !registers_read(id, &after))
@@ -128,10 +128,10 @@ static int interrupt_call(pid_t id, struct registers *registers)
 	return status;
 }
 
-int processor_interrupt(pid_t id, struct registers *ret)
+int processor_interrupt(pid_t id, processor_registers *ret)
 {
 	const struct proc_text call_before = proc_line(proc_path(id, "syscall").text, "");
-	struct registers as_found;
+	processor_registers as_found;
 	bool is_undone;
 	int status;
 
@@ -173,9 +173,9 @@ static bool run_to_stop_at_call(pid_t id)
  * enters rt_sigreturn with that argument, and we skip the call. At each step, a thread that is let
  * go still returns through its frame.
  */
-bool processor_prepare_return(pid_t id, const struct registers *own)
+bool processor_prepare_return(pid_t id, const processor_registers *own)
 {
-	struct registers at_return;
+	processor_registers at_return;
 
 	if (!call_will_restart(own))
 		return true;

@@ -12,7 +12,7 @@ enum {
 	DIRECTION_FLAG = 1 << 10
 };
 
-int processor_interrupt(pid_t id, struct registers *ret)
+int processor_interrupt(pid_t id, processor_registers *ret)
 {
 	int status;
 
@@ -22,7 +22,7 @@ int processor_interrupt(pid_t id, struct registers *ret)
 }
 
 /* The registers say it all, wherever the thread has stopped. */
-bool processor_prepare_return(pid_t id, const struct registers *own)
+bool processor_prepare_return(pid_t id, const processor_registers *own)
 {
 	(void) id, (void) own;
 	return true;
@@ -34,22 +34,23 @@ bool processor_allows_call(pid_t id)
 	return true;
 }
 
-bool registers_read(pid_t id, struct registers *ret)
+bool registers_read(pid_t id, processor_registers *ret)
 {
 	return !ptrace(PTRACE_GETREGS, id, NULL, &ret->general);
 }
 
-bool registers_write(pid_t id, const struct registers *registers)
+bool registers_write(pid_t id, const processor_registers *registers)
 {
 	return !ptrace(PTRACE_SETREGS, id, NULL, &registers->general);
 }
 
-bool registers_are_entering_call(const struct registers *registers)
+bool registers_are_entering_call(const processor_registers *registers)
 {
 	return (long) RESULT_OF(registers) == -ENOSYS;
 }
 
-void registers_describe(pid_t id, const struct registers *registers, struct thread_registers *ret)
+void registers_describe(pid_t id, const processor_registers *registers,
+			struct thread_registers *ret)
 {
 	const struct user_regs_struct *in = &registers->general;
 
@@ -62,20 +63,20 @@ void registers_describe(pid_t id, const struct registers *registers, struct thre
 						      in->r15, in->rip } };
 }
 
-uintptr_t registers_thread_pointer(pid_t id, const struct registers *registers)
+uintptr_t registers_thread_pointer(pid_t id, const processor_registers *registers)
 {
 	(void) id;
 	return registers->general.fs_base;
 }
 
-void registers_jump(struct registers *registers, uintptr_t instruction, uintptr_t stack)
+void registers_jump(processor_registers *registers, uintptr_t instruction, uintptr_t stack)
 {
 	CALL_OF(registers) = NO_CALL;
 	INSTRUCTION_OF(registers) = instruction;
 	STACK_OF(registers) = stack;
 }
 
-static void pass_three(struct registers *registers, const uintptr_t *arguments)
+static void pass_three(processor_registers *registers, const uintptr_t *arguments)
 {
 	registers->general.rdi = arguments[0];
 	registers->general.rsi = arguments[1];
@@ -83,7 +84,7 @@ static void pass_three(struct registers *registers, const uintptr_t *arguments)
 }
 
 /* The return address is in the frame already, just below where rt_sigreturn looks. */
-void registers_pass_to_function(struct registers *registers, const uintptr_t arguments[3],
+void registers_pass_to_function(processor_registers *registers, const uintptr_t arguments[3],
 				uintptr_t return_address)
 {
 	pass_three(registers, arguments);
@@ -92,7 +93,8 @@ void registers_pass_to_function(struct registers *registers, const uintptr_t arg
 	STACK_OF(registers) -= sizeof(return_address);
 }
 
-void registers_replace_call(struct registers *registers, long number, const uintptr_t arguments[4])
+void registers_replace_call(processor_registers *registers, long number,
+			    const uintptr_t arguments[4])
 {
 	CALL_OF(registers) = number;
 	pass_three(registers, arguments);

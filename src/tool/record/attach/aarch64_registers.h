@@ -9,7 +9,10 @@
 
 #include "common/base/thread_descriptor.h"
 
-struct registers {
+typedef struct aarch64_registers processor_registers;
+typedef struct aarch64_vectors processor_vectors;
+
+struct aarch64_registers {
 	struct user_regs_struct general;
 	int call;
 	/* The result takes this one's register. It is known only for a call that will restart. */
@@ -35,7 +38,7 @@ struct scalable_header {
 	uint16_t vector_size, largest_vector_size, flags, reserved;
 };
 
-struct vectors {
+struct aarch64_vectors {
 	struct user_fpsimd_struct plain;
 	/* Not after a system call, which drops all that SVE has beyond the plain registers. */
 	bool are_scalable;
@@ -58,6 +61,6 @@ size_t register_set_read(pid_t id, long set, void *ret, size_t size);
 bool register_set_write(pid_t id, long set, const void *values, size_t size);
 
 /* The registers with which the thread makes its interrupted call again. Others stay as they are. */
-struct user_regs_struct registers_before_call(const struct registers *registers);
+struct user_regs_struct registers_before_call(const processor_registers *registers);
 
 #endif
