@@ -8,7 +8,7 @@ target_packages=(g++ python3-{pytest,pytest-timeout,pytest-xdist} uthash-dev)
 tests=(
 	e2e/report/test_heap.py::test_{every_measure_has_its_known_answer,mappings_follow_holes_moves_and_failures}
 	e2e/report/test_view.py::test_view_puts_each_stack_between_the_tracepoints
-	e2e/report/test_cpu.py::test_{without_perf_events_the_tick_gives_the_same_times,a_lower_frequency_gives_fewer_and_heavier_samples}
+	e2e/report/test_cpu.py::test_a_lower_frequency_gives_fewer_and_heavier_samples
 	e2e/report/test_waits.py::test_{each_kind_of_wait_has_its_call_its_stack_and_its_time,a_wait_for_a_lock_names_its_holder}
 	e2e/armhf/test_tool.py
 	'e2e/provider/test_against_libgcc.py::test_each_form_needs_no_other[all]'

@@ -37,3 +37,17 @@ def test_doctor_names_the_flag_for_code_without_tables(tool, build, stripping):
         program = build("record/plain.c", flags=(*flags, *stripping))
         said = tool.run("doctor", program, status=None).stdout
         assert said.count(cure) == is_needed
+
+
+def test_cpu_time_goes_to_the_right_stacks(tool, build):
+    """An emulator adds time of its own, so the program's amounts are only lower bounds."""
+    tool.record("--cpu", build("time/without_perf.c"), build("time/spending.c"), "cpu")
+    lines = tool.run("report", tool.trace, "--format=folded").stdout.splitlines()
+    for stack, milliseconds in [
+        ("main;use_cpu;in_main;spin", 300),
+        ("in_thread;spin", 200),
+        ("main;use_cpu;in_child;spin", 100),
+        ("main;after_exec;spin", 100),
+    ]:
+        total = sum(int(line.split()[-1]) for line in lines if line.startswith(stack))
+        assert total > milliseconds * 10**6 / 2, lines
