@@ -1,7 +1,6 @@
 """The loader's locks, and libraries that come and go."""
 
 import collections
-import mmap
 import shutil
 
 import pytest
@@ -33,9 +32,9 @@ def test_an_event_while_another_thread_holds_the_loaders_lock(build, tracer, sce
 
 def lookalikes(tracer, build_id):
     """Plugins with the same return addresses: one has another frame size, and one another name."""
-    # With aarch64's larger alignment, the loader needs more room than the last one has left.
-    flags = (f"-Wl,--build-id={build_id}", f"-Wl,-z,max-page-size={mmap.PAGESIZE}")
-    shapes = [("plugin_a", 200), ("plugin_b", 1000), ("plugin_c", 1000)]
+    flags = (f"-Wl,--build-id={build_id}",)
+    # On aarch64, a frame of less than 512 bytes would have a shorter prologue.
+    shapes = [("plugin_a", 600), ("plugin_b", 1000), ("plugin_c", 1000)]
     return [tracer.plugin(name, size, flags) for name, size in shapes]
 
 
