@@ -8,7 +8,7 @@ from support.product import SOURCE
 from support.target import TARGET, NativeTarget
 
 APPS = SOURCE / "tests" / "apps"
-# Those that a platform's compiler has by default. Fortifying needs optimisation, and else does nothing.
+# Those that a platform's compiler has by default.
 PLATFORM_FLAGS = os.environ.get("CALLSTACK_TEST_CFLAGS", "").split()
 # glibc has these apart from libc before 2.34.
 LIBC_PARTS = ("-Wl,--as-needed", "-ldl", "-lrt", "-lutil")

@@ -7,12 +7,14 @@ import re
 import subprocess
 from dataclasses import dataclass
 
+from support.product import GLIBC
 from support.symbols import entry_of, symbols_of
 from support.target import TARGET
 from support.trace import Stack
 
 SIGNAL = "<signal>"
 ELSEWHERE = "*"  # a frame outside the program
+UNDER_MAIN = [ELSEWHERE] * (2 if GLIBC >= (2, 34) else 1)  # in libc
 ENTRY = ELSEWHERE if TARGET.is_arm32 else "_start"  # there its symbol has no size
 DEFAULT_DEPTH = 128
 LONGEST_TEXT, LONGEST_DEEP_TEXT = 4000, 32000  # of names and modules

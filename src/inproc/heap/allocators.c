@@ -122,6 +122,34 @@ static void consider_wrapper(struct dynamic_module *module, void *unused)
 		visit_entry_points(module, lead_past);
 }
 
+static void lead_slot_past(struct dynamic_module *loader, const ElfW(Sym) * symbol, uintptr_t *slot,
+			   const void *wrapper)
+{
+	struct next_search search = { wrapper, "free", NULL };
+
+	if (strcmp(loader->strings + symbol->st_name, search.name) != 0 ||
+	    !dynamic_module_holds(wrapper, (void *) *slot))
+		return;
+	dynamic_modules_visit(look_for_next, &search);
+	if (search.found && dynamic_module_unprotect(loader, slot))
+		*slot = (uintptr_t) search.found;
+}
+
+static void lead_loader_past(struct dynamic_module *module, void *unused)
+{
+	(void) unused;
+	if (!strcmp(dynamic_name(module), LIBC_WRAPPER))
+		dynamic_references_visit(&known_modules.loader, lead_slot_past, module);
+}
+
+void allocators_lead_loader_past_wrapper(void)
+{
+	if (!known_modules.ust.end)
+		return;
+	dynamic_modules_visit(lead_loader_past, NULL);
+	dynamic_module_protect(&known_modules.loader);
+}
+
 /* A program calls its own malloc directly. To see only its libraries' calls would invent leaks. */
 static void consider_at_start(struct dynamic_module *module, void *unused)
 {

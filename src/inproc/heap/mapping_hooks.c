@@ -27,7 +27,7 @@ static void *(*tcmallocs_sbrk)(intptr_t increment);
 /* The tracer's own mappings are not the program's, and it makes some while holding its locks. */
 #define RECORD_MAPPING(type, ...) \
 	do { \
-		if (output_wants(type) && !is_tracer_code(caller)) \
+		if (output_wants(type) && !is_tracer_code(caller) && !is_libpthread_code(caller)) \
 			OUTPUT_NUMBERS(type, caller, __VA_ARGS__); \
 	} while (0)
 

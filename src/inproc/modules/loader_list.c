@@ -97,10 +97,11 @@ static NOINLINE const struct link_map *search(uintptr_t page, struct word_cache_
 		enum search_result result = search_list(pid, first_searched, page, &map);
 		bool can_keep = state != 0;
 
-		for (size_t i = 1; result == NOT_THERE && i < loader_namespace_count(); i++) {
+		/* The first again, for a page in which one of its early objects begins. */
+		for (size_t i = 0; result == NOT_THERE && i < loader_namespace_count(); i++) {
 			result = search_list(pid, loader_namespace_first(i), page, &map);
 			/* The state does not change when another namespace's object goes. */
-			can_keep &= result == NOT_THERE;
+			can_keep &= i == 0 || result == NOT_THERE;
 		}
 		if (result == CUT_SHORT || (result == NOT_THERE && loader_state() != state))
 			continue;

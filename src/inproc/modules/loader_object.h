@@ -38,8 +38,9 @@ static inline bool loader_has_object_at(uintptr_t address)
 #else
 
 /*
- * Call it under the loader's lock. The search will leave out the objects before first_searched,
- * which must never be unloaded. range_offset is where a link map has its object's start and end.
+ * Call it under the loader's lock. The search will come last to the objects before
+ * first_searched, which must never be unloaded. range_offset is where a link map has its object's
+ * start and end.
  */
 void loader_list_init(const struct link_map *first_searched, size_t range_offset);
 

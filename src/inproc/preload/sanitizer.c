@@ -14,6 +14,16 @@ WEAK void __lsan_init(void);
 WEAK void __msan_init(void);
 WEAK void __tsan_init(void);
 
+#if !__GLIBC_PREREQ(2, 34)
+/* libpthread then starts first, and the sanitizer next. It would end a program that has a preload.
+ */
+EXPORT const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+	return "verify_asan_link_order=0";
+}
+#endif
+
 bool sanitizer_is_present(void)
 {
 	return __asan_init || __hwasan_init || __lsan_init || __msan_init || __tsan_init;

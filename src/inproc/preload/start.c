@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/format/tracer_library.h"
+#include "inproc/heap/allocators.h"
 #include "inproc/heap/heap_hooks.h"
 #include "inproc/heap/sampler.h"
 #include "inproc/link/own_memory.h"
@@ -19,6 +20,8 @@
 typedef void constructor(int count, char **arguments, char **environment);
 
 extern HIDDEN const ElfW(Ehdr) __ehdr_start;
+/* Where the kernel has put the count of the arguments, which they follow. */
+extern void *__libc_stack_end;
 /* Only the recorder defines it. */
 extern const char lttng_ust_callstack_private_recorder __attribute__((weak, visibility("default")));
 
@@ -101,8 +104,8 @@ void preload_start(int count, char **arguments, char **environment)
 		recording_link_open(environment, output_fires_tracepoints);
 	if (sanitizer_is_present() && recording_link.is_under_record) {
 		recording_link_report(OBSTACLE_SANITIZER);
-		if (arguments)
-			sanitizer_run_without_tracer(arguments, environment);
+		sanitizer_run_without_tracer(arguments ?: (char **) __libc_stack_end + 1,
+					     environment);
 	}
 	known_modules_find();
 	if (!environ)
@@ -111,6 +114,8 @@ void preload_start(int count, char **arguments, char **environment)
 	write_gate_init(process_begin_child);
 	if (recording_link.state && recording_link.state->wants_scan)
 		hooks_install_for_scan();
+	if (!recording_link.is_late)
+		allocators_lead_loader_past_wrapper();
 	if (!recording_link.is_late || output_fires_tracepoints)
 		lttng_start();
 	if (recording_link.state && recording_link.state->preloads_lttng)

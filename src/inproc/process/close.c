@@ -8,10 +8,6 @@
 #include "inproc/support/system.h"
 #include "inproc/ust/lttng_descriptors.h"
 
-#ifndef SYS_close_range
-#define SYS_close_range 436
-#endif
-
 HOOKED(close);
 static void (*real_closefrom)(int first);
 

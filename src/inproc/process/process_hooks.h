@@ -2,6 +2,7 @@
 #ifndef INPROC_PROCESS_PROCESS_HOOKS_H
 #define INPROC_PROCESS_PROCESS_HOOKS_H
 
+#include <sys/syscall.h>
 #include <sys/types.h>
 
 #include "common/recording/exec_check.h"
@@ -43,6 +44,10 @@ void exec_check_launch(struct exec_check *check, int folder, const char *path, b
 /* These do what the system calls do, and set errno. */
 int exec_at(int folder, const char *path, char *const *arguments, char *const *environment,
 	    int flags);
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
+
 int close_range_sparing_tracer(unsigned first, unsigned last, int flags);
 
 #endif

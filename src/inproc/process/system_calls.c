@@ -13,6 +13,7 @@
 #include "inproc/process/time/io_uring_calls.h"
 #include "inproc/process/time/signal_stack.h"
 #include "inproc/process/time/waits.h"
+#include "inproc/rebind/known_modules.h"
 #include "inproc/support/system.h"
 
 HOOKED(syscall);
@@ -45,7 +46,7 @@ static int hook_prctl(int option, ...)
 	va_end(arguments);
 	consider_prctl(all);
 	result = real_prctl(option, all[1], all[2], all[3], all[4]);
-	if (option == PR_SET_NAME && !result)
+	if (option == PR_SET_NAME && !result && !is_libpthread_code(CALLER()))
 		thread_note_own_name((const char *) all[1]);
 	return result;
 }
@@ -122,10 +123,8 @@ static long hook_syscall(long number, ...)
 		return exec_at(AT_FDCWD, (char *) all[0], (char **) all[1], (char **) all[2], 0);
 	case SYS_execveat:
 		return exec_at(all[0], (char *) all[1], (char **) all[2], (char **) all[3], all[4]);
-#ifdef SYS_close_range
 	case SYS_close_range:
 		return close_range_sparing_tracer(all[0], all[1], all[2]);
-#endif
 #ifdef SYS_setuid32
 	case SYS_setuid32:
 	case SYS_setreuid32:

@@ -12,6 +12,7 @@
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/waits.h"
 #include "inproc/process/time64.h"
+#include "inproc/rebind/known_modules.h"
 #include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
 
@@ -157,7 +158,7 @@ static int hook_pthread_setname_np(pthread_t thread, const char *name)
 	bool is_known = !pthread_getcpuclockid(thread, &clock);
 	int error = real_pthread_setname_np(thread, name);
 
-	if (!error && is_known)
+	if (!error && is_known && !is_tracer_code(CALLER()))
 		note_name(~(clock >> CLOCK_KIND_BITS), name);
 	return error;
 }

@@ -19,6 +19,12 @@ void known_modules_find(void);
 /* Whether it is lttng-ust, a part of it, the provider or one of our libraries of hooks. */
 bool is_tracer_module(const struct dynamic_module *module);
 
+/* Its calls of libc come to our hooks, unlike the same calls inside a later libc. */
+static inline bool is_libpthread_code(const void *address)
+{
+	return dynamic_module_holds(&known_modules.threads, address);
+}
+
 /* Whether it is in lttng-ust, a part of it, or the provider. They may hold what an event needs. */
 bool is_tracer_code(const void *address);
 

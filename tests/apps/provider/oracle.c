@@ -72,39 +72,31 @@ static void put_hex(struct walk *walk, uintptr_t number)
 	put(walk, start, text + sizeof(text) - start);
 }
 
-/* Without _dl_find_object, libgcc takes the loader's lock too. */
-static const struct link_map *link_map_at(uintptr_t address, uintptr_t *start)
+static const char *name_of(uintptr_t start, const char *path)
 {
-#ifdef DLFO_STRUCT_HAS_EH_DBASE
-	struct dl_find_object found;
+	return start == vdso ? "[vdso]" : *path ? path : program_path;
+}
 
-	if (_dl_find_object((void *) address, &found) != 0)
-		return NULL;
-	*start = (uintptr_t) found.dlfo_map_start;
-	return found.dlfo_link_map;
-#else
-	void *map;
-	Dl_info info;
+#if __GLIBC_PREREQ(2, 35)
+#define AS_ORACLE(statement) statement
 
-	if (!dladdr1((void *) address, &info, &map, RTLD_DL_LINKMAP))
-		return NULL;
-	*start = (uintptr_t) info.dli_fbase;
-	return map;
-#endif
+static void copy_first_modules(void)
+{
 }
 
 static const char *locate(uintptr_t address, uintptr_t *offset)
 {
-	uintptr_t start;
-	const struct link_map *map = link_map_at(address, &start);
+	struct dl_find_object found;
 
-	*offset = map ? address - map->l_addr : address;
-	if (!map)
+	*offset = address;
+	if (_dl_find_object((void *) address, &found) != 0)
 		return "";
-	if (start == vdso)
-		return "[vdso]";
-	return *map->l_name ? map->l_name : program_path;
+	*offset -= found.dlfo_link_map->l_addr;
+	return name_of((uintptr_t) found.dlfo_map_start, found.dlfo_link_map->l_name);
 }
+#else
+#include "oracle_old_glibc.h"
+#endif
 
 static void put_pending(struct walk *walk, bool is_trampoline)
 {
@@ -191,7 +183,7 @@ static void warm_up(void)
 static void run(struct walk *walk, const struct lttng_ust_probe_ctx *probe)
 {
 	walk->digest = DIGEST_START;
-	take_frames(walk, probe);
+	AS_ORACLE(take_frames(walk, probe));
 	if (walk->pending)
 		put_pending(walk, false);
 	if (!walk->complete)
@@ -250,6 +242,7 @@ __attribute__((constructor)) static void register_oracle(void)
 		strncpy(program_path, (const char *) getauxval(AT_EXECFN),
 			sizeof(program_path) - 1);
 	vdso = getauxval(AT_SYSINFO_EHDR);
+	copy_first_modules();
 	warm_up();
 	lttng_ust_context_provider_register(&provider);
 }

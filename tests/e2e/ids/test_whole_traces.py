@@ -101,7 +101,7 @@ def test_the_same_addresses_in_another_library_are_another_stack(daemon, tracer,
 
 def test_the_end_mark_is_part_of_the_stack(tracer):
     forms = ("id_8", "id", "id_fp")
-    samples = tracer.trace([tracer.script, *["descend=3", "descend=4"] * 2], forms)
+    samples = tracer.trace([tracer.script, *["descend=3", "descend=5"] * 2], forms)
     assert {sample.stack("id_8").mark for sample in samples.assert_true(*forms)} == {"", "..."}
 
 

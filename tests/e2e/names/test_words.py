@@ -19,9 +19,9 @@ def output_of(*command):
 @functools.cache
 def functions_in(path):
     listing = output_of("nm", "-S", "--defined-only", path) or output_of(
-        "nm", "-SD", "--defined-only", "--without-symbol-versions", path
+        "nm", "-SD", "--defined-only", path
     )
-    rows = re.findall(r"^(\w+) (\w+) [TtWi] (\S+)$", listing, re.M)
+    rows = re.findall(r"^(\w+) (\w+) [TtWi] ([^@\s]+)", listing, re.M)
     return [(int(start, 16), int(size, 16), name) for start, size, name in rows]
 
 
@@ -47,7 +47,9 @@ def check_against_nm(event, maps):
             assert name == offset == address
         else:
             path, in_file = locate(maps, int(address, 16))
-            assert offset == f"{path.name}+{in_file:#x}"
+            # The word has the name that the loader was given, which may be a link's.
+            module, number = offset.rsplit("+", 1)
+            assert path.with_name(module).samefile(path) and number == f"{in_file:#x}"
             instruction = in_file - (not is_exact)
             covering = [n for at, size, n in functions_in(path) if at <= instruction < at + size]
             assert name in (covering or [offset])

@@ -3,8 +3,8 @@
 import pytest
 
 from support.oracle import NO_PIE, SAFE_FORMS, TRUE_FORMS, WITHOUT_CFI, x86_64_only
-from support.product import GLIBC, LIBC_WRAPPER, PROVIDER
-from support.samples import ELSEWHERE, ENTRY
+from support.product import LIBC_WRAPPER, PROVIDER
+from support.samples import ENTRY, UNDER_MAIN
 from support.target import libgcc_leaves_lttng
 
 PTHREAD_WRAPPER = "liblttng-ust-pthread-wrapper.so"
@@ -104,7 +104,7 @@ def test_a_tracepoint_that_gives_an_address_of_its_own(build, tracer):
     flags = (*NO_PIE, "-Wno-int-conversion")
     program = build("provider/own_ip.c", flags=flags, libs=["-llttng-ust"])
     samples = tracer.trace([program], oracle=None)
-    whole = ["work", "main", *[ELSEWHERE] * (2 if GLIBC >= (2, 34) else 1), ENTRY]
+    whole = ["work", "main", *UNDER_MAIN, ENTRY]
     samples.labelled("caller").assert_functions(program, whole, "", *TRUE_FORMS)
     for sample in samples.labelled("nowhere", "junk", "entry"):
         for stack in (sample.functions(form, program) for form in TRUE_FORMS):

@@ -4,10 +4,10 @@ import pytest
 
 from support.oracle import PLACES, TRUE_FORMS
 from support.product import PROVIDER
-from support.samples import SIGNAL
+from support.samples import SIGNAL, UNDER_MAIN
 from support.target import TARGET
 
-OTHER_FRAMES = 5  # of script.c: emit, main, two of libc, and _start
+OTHER_FRAMES = 3 + len(UNDER_MAIN)  # of script.c: emit, main and _start
 
 
 def stacks_of(*depths):

@@ -13,7 +13,7 @@ from support.oracle import (
     each_form_and_all,
 )
 from support.product import PROVIDER
-from support.samples import ELSEWHERE, SIGNAL
+from support.samples import SIGNAL, UNDER_MAIN
 
 LTTNG_NESTS = 4
 # From 2.14 on, LTTng makes an event wait 10 ms if it comes while another has its space reserved.
@@ -125,13 +125,13 @@ def test_a_timer_amid_exceptions_and_dlopen(build, tracer):
     command = [program, 10_000, "plugins", *plugins]
     samples = tracer.trace(command, oracle=None, channel=LOSSLESS)
 
-    outermost = ["main", ELSEWHERE, ELSEWHERE, "_start"]
+    outermost = ["main", *UNDER_MAIN, "_start"]
     for form in TRUE_FORMS:
         whole = samples.where(lambda sample: not sample.stack(form).mark)
         assert whole.labelled("timer").events > 5000
         assert whole.labelled("plugin").events == samples.labelled("plugin").events
         for sample in whole:
-            assert sample.functions(form, program).frames[-4:] == outermost, sample
+            assert sample.functions(form, program).frames[-len(outermost) :] == outermost, sample
         for sample in samples.labelled("timer"):
             assert sample.functions(form, program).frames[:2] == ["on_timer", SIGNAL], sample
 

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from support.oracle import PLACES, SAFE_FORMS, TRUE_FORMS, with_assembly
-from support.product import PROVIDER, SOURCE
+from support.product import GLIBC, PROVIDER, SOURCE
 from support.target import TARGET
 
 PROBES = ["rt_sigprocmask", "process_vm_readv", "msync"]
@@ -73,6 +73,8 @@ def assert_enough_frames(marks, refused):
         assert whole.assert_fibers_true("user", "id").events >= marks.events / 3
         return
     may_be_short = {"without_cfi"}
+    if GLIBC < (2, 35) and {"process_vm_readv", "getpid"} & set(refused):
+        may_be_short.add("plugin")
     if set(refused) >= set(PROBES[:2]):
         # Of another stack, msync leaves one page known. Whether that holds a whole signal frame
         # depends on the processor's registers.

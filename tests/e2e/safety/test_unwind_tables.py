@@ -7,11 +7,11 @@ import pytest
 
 from support.oracle import SAFE_FORMS, TRUE_FORMS, WITHOUT_CFI, each_form_and_all, with_assembly
 from support.product import LIBC_WRAPPER, PROVIDER
-from support.samples import ELSEWHERE, SIGNAL
+from support.samples import ELSEWHERE, SIGNAL, UNDER_MAIN
 from support.symbols import readelf
 from support.target import TARGET
 
-OUTERMOST = ["main", ELSEWHERE, ELSEWHERE, "_start"]
+OUTERMOST = ["main", *UNDER_MAIN, "_start"]
 THROUGH_PLUGIN = ["emit", ELSEWHERE, ELSEWHERE, "call_library", *OUTERMOST]
 
 
