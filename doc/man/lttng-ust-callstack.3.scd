@@ -51,7 +51,7 @@ Unless _end_ is NULL, it gets one of:
 *LTTNG\_UST\_CALLSTACK\_UNSURE*
 	The stack could not be followed further, or rests on a guess.
 
-On x86-64 and aarch64 both are async-signal-safe from the first call: they take no
+On x86-64, aarch64 and armhf both are async-signal-safe from the first call: they take no
 lock, allocate nothing and keep errno. Elsewhere libunwind walks, and they are not.
 
 # CUSTOM ALLOCATORS

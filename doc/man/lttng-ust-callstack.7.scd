@@ -83,7 +83,7 @@ No suffix
 	cross-check a stack. An event that interrupts a capture is walked by the
 	provider's own unwinder.
 
-On architectures other than x86-64 and aarch64, libunwind does every walk.
+On architectures other than x86-64, aarch64 and armhf, libunwind does every walk.
 
 # ENVIRONMENT
 
