@@ -23,7 +23,7 @@ static const uint8_t saved_registers[ARM_SAVED_COUNT] = { ARM_LR, ARM_THUMB_FP, 
 /* A call keeps only some registers, and of those only these are followed from frame to frame. */
 static const uint8_t base_registers[ARM_SAVED_COUNT] = { ARM_SP, ARM_THUMB_FP, ARM_FP };
 
-enum stretch {
+enum code_stretch {
 	ANYWHERE,
 	IN_PROLOGUE, /* up to the function's first call */
 	IN_BODY,
@@ -89,7 +89,7 @@ static uintptr_t address_of(const struct arm_machine *machine)
 }
 
 /* Whether a way that began with a function has come into another. */
-static bool has_strayed(const struct arm_machine *machine, enum stretch stretch)
+static bool has_strayed(const struct arm_machine *machine, enum code_stretch stretch)
 {
 	const struct arm_value sp = machine->registers[ARM_SP];
 
@@ -112,7 +112,7 @@ static bool goes_in_circles(struct search *search)
 	return false;
 }
 
-static enum arm_outcome run_to_call_or_return(struct search *search, enum stretch stretch)
+static enum arm_outcome run_to_call_or_return(struct search *search, enum code_stretch stretch)
 {
 	while (search->instructions++ < search->max_instructions && !goes_in_circles(search)) {
 		enum arm_outcome outcome;
@@ -269,12 +269,12 @@ static uintptr_t find_prologue(struct search *search, uintptr_t return_address, 
 }
 
 /* What many ways through a function saw at one of its calls. */
-struct survey {
+struct frame_survey {
 	bool has_reached;
 	bool has_moved[ARM_SAVED_COUNT]; /* from the prologue's bases */
 };
 
-static void note_arrival(struct survey *survey, const struct arm_machine *machine,
+static void note_arrival(struct frame_survey *survey, const struct arm_machine *machine,
 			 const struct prologue *prologue)
 {
 	survey->has_reached = true;
@@ -283,15 +283,15 @@ static void note_arrival(struct survey *survey, const struct arm_machine *machin
 			!arm_same(machine->registers[base_registers[i]], prologue->bases[i]);
 }
 
-static struct survey survey_call(struct search *search, const struct prologue *prologue,
+static struct frame_survey survey_call(struct search *search, const struct prologue *prologue,
 				 uintptr_t return_address)
 {
 	struct arm_machine *machine = &search->machine;
-	struct survey survey = { 0 };
+	struct frame_survey survey = { 0 };
 
 	search_begin(search);
 	while (start_way(search, prologue->start, status_at(prologue->start))) {
-		for (enum stretch stretch = IN_PROLOGUE;
+		for (enum code_stretch stretch = IN_PROLOGUE;
 		     run_to_call_or_return(search, stretch) == ARM_CALLS; stretch = IN_BODY) {
 			if (address_of(machine) == return_address)
 				note_arrival(&survey, machine, prologue);
@@ -330,7 +330,7 @@ static bool prologue_makes(const struct prologue *prologue, const struct arm_fra
 static enum arm_evidence judge_by_prologue(struct search *search, const struct prologue *prologue,
 					   uintptr_t return_address, struct arm_frame *ret)
 {
-	const struct survey survey = survey_call(search, prologue, return_address);
+	const struct frame_survey survey = survey_call(search, prologue, return_address);
 	const unsigned fp = return_address & 1 ? ARM_SAVED_THUMB_FP : ARM_SAVED_FP;
 	const struct arm_value pointer = prologue->bases[fp];
 	const bool has_fp = pointer.kind == ARM_SUM && pointer.reg == ARM_SP &&

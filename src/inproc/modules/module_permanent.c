@@ -95,7 +95,7 @@ static void sort_by_address(size_t count)
 	}
 }
 
-struct survey {
+struct module_survey {
 	const struct link_map *own_map;
 	size_t permanent_count;
 };
@@ -103,7 +103,7 @@ struct survey {
 /* Runs under the loader's lock, so that no module goes while it is being read. */
 static int survey(struct dl_phdr_info *info, size_t size, void *data)
 {
-	struct survey *result = data;
+	struct module_survey *result = data;
 	const struct link_map *first_map = result->own_map;
 	size_t count;
 
@@ -131,7 +131,7 @@ static int survey(struct dl_phdr_info *info, size_t size, void *data)
 
 void permanent_modules_init(void)
 {
-	struct survey result = { 0 };
+	struct module_survey result = { 0 };
 	Dl_info unused;
 	size_t count;
 

@@ -95,7 +95,7 @@ static bool must_leave_lttngs_buffers(uid_t old_user, enum id_change_way way)
 		credentials_end_change(old_user); \
 		if (!result && must_leave_lttngs_buffers(old_user, way) && \
 		    lttng_rejoining_begin(&rejoining)) { \
-			real_##function arguments; \
+			(void) !real_##function arguments; \
 			lttng_rejoining_end(&rejoining); \
 		} \
 		return note_change(result); \

@@ -36,14 +36,17 @@ enum {
 	RETRY_MILLISECONDS = 200,
 };
 
-/* The lifeline of the private daemon that is being called. */
-static volatile int called_lifeline;
+/* Of the private daemon that is being called. */
+static volatile int called_lifeline, called_log;
 /* The supervisors of shared daemons that have failed to answer, and are not asked again. */
 static VECTOR(pid_t) silent_daemons;
 
 static void kill_called_daemon(int number)
 {
+	static const char line[] = "Error: lttng-sessiond did not answer in time\n";
+
 	(void) number;
+	(void) !write(called_log, line, sizeof(line) - 1);
 	send(called_lifeline, "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
 }
 
@@ -54,6 +57,7 @@ static void set_watchdog(const struct daemon *daemon, int seconds)
 	static timer_t timer;
 
 	called_lifeline = daemon->lifeline;
+	called_log = daemon->log;
 	if (!has_timer) {
 		sigaction(SIGVTALRM,
 			  &(struct sigaction){ .sa_handler = kill_called_daemon,
@@ -228,7 +232,7 @@ char *daemon_last_error(const struct daemon *daemon)
 		/* Its answer to session_keep_metadata_fresh. */
 		if (strstr(line, "reserved for the metadata channel"))
 			continue;
-		if (strstr(line, "Error: ") || strstr(line, "PERROR"))
+		if (strstr(line, "Error: ") || strstr(line, "PERROR") || strstr(line, "Assertion"))
 			last = line;
 	}
 	last = last ? xstrdup(last) : NULL;

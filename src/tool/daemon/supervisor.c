@@ -93,6 +93,16 @@ static bool has_ended(pid_t pid)
 	return pid && (waitid(P_PID, pid, &child, WEXITED | WNOHANG | WNOWAIT) || child.si_pid);
 }
 
+/* An assertion that fails has its own line in the log, which this one must not hide. */
+static void log_death(pid_t pid)
+{
+	siginfo_t child = { 0 };
+
+	if (!waitid(P_PID, pid, &child, WEXITED | WNOHANG | WNOWAIT) && child.si_pid &&
+	    child.si_code != CLD_EXITED && child.si_status != SIGABRT)
+		dprintf(STDERR_FILENO, "Error: lttng-sessiond died of signal %d\n", child.si_status);
+}
+
 /* On SIGTERM a daemon ends its sessions in good order, which also frees a blocked program. */
 static void end_daemon(pid_t pid, int child_signals, bool is_hopeless)
 {
@@ -172,6 +182,7 @@ static void watch_private_daemon(pid_t pid, int child_signals)
 		looks_since_failure += daemon_has_failed_to_write(&own_view);
 		is_hopeless = is_stopped || looks_since_failure == LOOKS_AFTER_FAILURE;
 	}
+	log_death(pid);
 	if (is_stopped)
 		dprintf(STDERR_FILENO, "Error: %s had been stopped for seconds\n",
 			watch.stopped.name);

@@ -14,6 +14,7 @@ from support.oracle import (
 )
 from support.product import PROVIDER
 from support.samples import SIGNAL, UNDER_MAIN
+from support.target import TARGET
 
 LTTNG_NESTS = 4
 # From 2.14 on, LTTng makes an event wait 10 ms if it comes while another has its space reserved.
@@ -136,6 +137,7 @@ def test_a_timer_amid_exceptions_and_dlopen(build, tracer):
             assert sample.functions(form, program).frames[:2] == ["on_timer", SIGNAL], sample
 
 
+@pytest.mark.skipif(TARGET.machine == "aarch64", reason="libgcc cannot unwind that vDSO")
 def test_a_timer_that_lands_in_the_vdso(tracer):
     samples = tracer.trace([tracer.program("interrupted.c"), 3000, "clock"], channel=LOSSLESS)
     in_vdso = samples.where(lambda sample: sample.truth.frames[2].path == "[vdso]")
