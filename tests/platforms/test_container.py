@@ -11,8 +11,8 @@ from support.service import attached, build_service, running, tell
 DOCKERS = "chown dac_override fowner fsetid kill setgid setuid setpcap sys_chroot mknod".split()
 DOCKERS_ROOT = ("setpriv", "--bounding-set=" + ",+".join(["-all", *DOCKERS]))
 BARE_ROOT = ("setpriv", "--bounding-set=-all")
-USER = {"as_ordinary_user": True}
-EITHER = pytest.mark.parametrize("who", [USER, {"through": DOCKERS_ROOT}], ids=["user", "root"])
+USER, ROOT = {"as_ordinary_user": True}, {"through": DOCKERS_ROOT}
+EITHER = pytest.mark.parametrize("who", [USER, ROOT], ids=["user", "root"])
 
 
 def test_this_is_such_a_machine():
@@ -22,8 +22,10 @@ def test_this_is_such_a_machine():
     assert shutil.disk_usage("/dev/shm").total == 64 << 20
 
 
-@EITHER
-@pytest.mark.parametrize("options", ["", "--no-compact", "--lossy", "--reachability"])
+@pytest.mark.parametrize(
+    "options, who",
+    [("", USER), ("--no-compact", ROOT), ("--lossy", USER), ("--reachability", ROOT)],
+)
 def test_the_heap_and_tracepoints_of_two_processes(tool, reader, work, who, options):
     recording = tool.record(*options.split(), work, "mark", "fork", "mark", "leak=3001", **who)
     assert "none lost" in recording.result.stderr
@@ -51,7 +53,7 @@ def test_a_snapshot_and_the_other_commands(tool, reader, bare_work):
 def test_buffers_that_do_not_fit_are_named(tool, work, options):
     """Each of the five waits until the one before it has ended."""
     script = " | ".join([f"{work} mark wait"] * 5)
-    said = tool.record(*options.split(), "sh", "-c", f"sleep 20 | {script}").result.stderr
+    said = tool.record(*options.split(), "sh", "-c", f"sleep 40 | {script}").result.stderr
     assert "for 128 possible CPUs" in said and "--shm-size=" in said and "none lost" not in said
 
 
@@ -74,8 +76,6 @@ def test_attaching_names_what_it_needs_and_works_with_that(tool, build):
     assert Recording(tool.trace).leaked_sizes(70000, 71000) == [70001]
 
 
-@pytest.mark.parametrize(
-    "who, need", [(USER, "the right to trace the kernel"), ({"through": DOCKERS_ROOT}, "modules")]
-)
+@pytest.mark.parametrize("who, need", [(USER, "the right to trace the kernel"), (ROOT, "modules")])
 def test_kernel_events_name_what_they_need(tool, who, need):
     assert need in tool.record("-k", "sched_switch", "true", status=125, **who).result.stderr

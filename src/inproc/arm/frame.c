@@ -284,7 +284,7 @@ static void note_arrival(struct frame_survey *survey, const struct arm_machine *
 }
 
 static struct frame_survey survey_call(struct search *search, const struct prologue *prologue,
-				 uintptr_t return_address)
+				       uintptr_t return_address)
 {
 	struct arm_machine *machine = &search->machine;
 	struct frame_survey survey = { 0 };

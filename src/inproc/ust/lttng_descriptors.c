@@ -13,12 +13,24 @@
 
 /* lttng-ust takes several for each channel and CPU while it joins a session. */
 #define FEWEST_DESCRIPTORS 64
+#define USUAL_LIMIT 1024
 
 /* The descriptor that this thread has asked LTTng's wrapper to close. */
 static THREAD_LOCAL struct closing {
 	int descriptor;
 	bool is_allowed;
 } * closing;
+
+/* With a hundred possible CPUs the usual limit is too low. A lower one is the program's own wish.
+ */
+static void raise_limit(struct descriptor_reserve *reserve, const struct rlimit *limit)
+{
+	const uint64_t raised[] = { MIN(limit->rlim_max, LTTNG_HIGHEST_DESCRIPTOR + 1),
+				    limit->rlim_max };
+
+	if (limit->rlim_cur >= USUAL_LIMIT && limit->rlim_cur < raised[0])
+		system_call(SYS_prlimit64, 0L, (long) RLIMIT_NOFILE, raised, reserve->own_limits);
+}
 
 void lttng_descriptors_reserve(struct descriptor_reserve *reserve)
 {
@@ -31,6 +43,7 @@ void lttng_descriptors_reserve(struct descriptor_reserve *reserve)
 	getrlimit(RLIMIT_NOFILE, &limit);
 	*reserve = (struct descriptor_reserve){ .end = (int) MIN(limit.rlim_cur / 2,
 								 LTTNG_LOWEST_DESCRIPTOR) };
+	raise_limit(reserve, &limit);
 	for (; next >= 0 && next < reserve->end; next = fcntl(first, F_DUPFD_CLOEXEC, next))
 		reserve->is_ours[next] = true;
 	if (next >= 0)
@@ -40,6 +53,8 @@ void lttng_descriptors_reserve(struct descriptor_reserve *reserve)
 
 void lttng_descriptors_release(const struct descriptor_reserve *reserve)
 {
+	if (reserve->own_limits[0])
+		system_call(SYS_prlimit64, 0L, (long) RLIMIT_NOFILE, reserve->own_limits, NULL);
 	for (long each = 0; each < reserve->end; each++) {
 		if (reserve->is_ours[each])
 			system_call(SYS_close, each);

@@ -17,10 +17,14 @@ enum {
 /* The low numbers that were free. An end of 0 is none. */
 struct descriptor_reserve {
 	int end;
+	uint64_t own_limits[2]; /* soft and hard, if we have raised the first; or else zeroes */
 	bool is_ours[LTTNG_LOWEST_DESCRIPTOR];
 };
 
-/* Between these two, what lttng-ust opens gets a high number. The program has no other thread. */
+/*
+ * Between these two, what lttng-ust opens gets a high number, which may be above the program's
+ * limit. The program has no other thread.
+ */
 void lttng_descriptors_reserve(struct descriptor_reserve *reserve);
 void lttng_descriptors_release(const struct descriptor_reserve *reserve);
 

@@ -63,8 +63,12 @@ void process_notes_init(struct process_notes *notes, const char *home,
 	notes->mapping_name = pool_server_mapping_name(&notes->server);
 	notes->buffer_bytes = first_state(notes)->buffer_bytes;
 	notes->has_samples = request->sources & SOURCE_CPU;
-	if (AMPLE_PROCESSES * plan_channel_memory(plan) > path_free_space(home))
-		notes->advice_on_room = plan_advise_on_room(plan);
+	if (AMPLE_PROCESSES * plan_channel_memory(plan) > path_free_space(home)) {
+		char *advice = plan_advise_on_room(plan);
+
+		notes->advice_on_room = xformat("%s If there is room, raise ulimit -n.", advice);
+		free(advice);
+	}
 }
 
 void process_notes_deinit(struct process_notes *notes)

@@ -100,7 +100,8 @@ static void log_death(pid_t pid)
 
 	if (!waitid(P_PID, pid, &child, WEXITED | WNOHANG | WNOWAIT) && child.si_pid &&
 	    child.si_code != CLD_EXITED && child.si_status != SIGABRT)
-		dprintf(STDERR_FILENO, "Error: lttng-sessiond died of signal %d\n", child.si_status);
+		dprintf(STDERR_FILENO, "Error: lttng-sessiond died of signal %d\n",
+			child.si_status);
 }
 
 /* On SIGTERM a daemon ends its sessions in good order, which also frees a blocked program. */

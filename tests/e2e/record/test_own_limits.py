@@ -74,3 +74,9 @@ def test_a_death_by_a_signal_is_told_of(tool, script, words, is_blamed):
 
 def test_the_end_of_a_pipeline_is_not(tool):
     assert "signal" not in tool.record("sh", "-c", "yes | head -1").result.stderr
+
+
+def test_the_limit_on_descriptors_is_as_it_was_after_lttng_has_started(tool):
+    through = ("sh", "-c", 'ulimit -S -n 1024 && exec "$@"', "sh")
+    said = tool.record("--no-compact", "sh", "-c", "ulimit -n; (ulimit -n)", through=through).result
+    assert said.stdout == "1024\n1024\n"
