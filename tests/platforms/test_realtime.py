@@ -26,7 +26,7 @@ def test_each_allocation_is_recorded(tool, reader, loop, packing, through):
 
 @CPUS
 def test_samples_add_up_to_the_threads_clock_and_interrupt_no_sleep(tool, reader, loop, through):
-    used = int(tool.record("--cpu", loop, through=through).result.stdout)
+    used = int(tool.record("--cpu", loop, through=through).result.stdout.split()[0])
     report = reader.report(tool.trace, "--focus=main")
     assert report["value"] == pytest.approx(used, rel=0.2)
     assert reader.report(tool.trace, "--focus=compute")["value"] > used / 2
@@ -34,8 +34,13 @@ def test_samples_add_up_to_the_threads_clock_and_interrupt_no_sleep(tool, reader
 
 @CPUS
 def test_each_sleep_is_recorded(tool, reader, loop, through):
-    tool.record("--waits", "--cpu", "--heap", loop, through=through)
+    said = tool.record("--waits", "--cpu", "--heap", loop, through=through).result
+    sleeps = int(said.stdout.split()[1])
     report = reader.report(tool.trace, "--by=wait", "--focus=await_next_cycle")
     (row,) = report["stacks"]
-    assert row["call"] == "clock_nanosleep" and row["value"] >= CYCLES * SLEEP_NANOSECONDS
-    assert len(reader.view(tool.trace, "--event=*:wait", "--focus=await_next_cycle")) == CYCLES
+    assert row["call"] == "clock_nanosleep" and row["value"] >= sleeps * SLEEP_NANOSECONDS
+    assert (
+        len(reader.view(tool.trace, "--event=*:wait", "--focus=await_next_cycle"))
+        == sleeps
+        > CYCLES / 2
+    )

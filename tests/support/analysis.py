@@ -60,6 +60,11 @@ def functions(frames):
     return [frame["function"] for frame in frames]
 
 
+def own_function(frames):
+    """The innermost, past a wrapper that _FORTIFY_SOURCE has inlined from libc's headers."""
+    return next(frame["function"] for frame in frames if "/bits/" not in frame.get("file", ""))
+
+
 def pprof(tool, trace, *options, ask=("-traces",)):
     tool.run("report", trace, *options, "-o", "out.pb.gz")
     command = ["go", "tool", "pprof", *ask, "out.pb.gz"]

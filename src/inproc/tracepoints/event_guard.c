@@ -22,33 +22,41 @@ enum {
 THREAD_LOCAL uint64_t loader_state_at_event;
 THREAD_LOCAL bool is_thread_prepared;
 
-static uintptr_t tls_function, tls_function_size;
-
 void event_guard_init(void)
 {
-	const ElfW(Sym) *symbol =
-		dynamic_next_function(&known_modules.loader, "__tls_get_addr", NULL);
-
 	permanent_modules_init();
 	loader_counts_init();
-	if (symbol) {
-		tls_function = known_modules.loader.bias + symbol->st_value;
-		tls_function_size = symbol->st_size;
-	}
 }
 
-static bool is_in_tls_function(const void *address)
+/*
+ * The loader is called directly only for a thread-local variable, through __tls_get_addr or a
+ * descriptor's nameless function, or to bind a symbol. All its other work comes through libc.
+ */
+static NOINLINE bool is_loader_called_directly(void)
 {
-	return (uintptr_t) address - tls_function <= tls_function_size;
+	uintptr_t frames[FRAMES_LOOKED_AT];
+	const size_t count = lttng_ust_callstack_capture(frames, ARRAY_SIZE(frames), NULL);
+	bool has_passed_loader = false;
+
+	for (size_t i = 0; i < count; i++) {
+		const void *frame = (const void *) frames[i];
+
+		if (dynamic_module_holds(&known_modules.loader, frame))
+			has_passed_loader = true;
+		else if (has_passed_loader)
+			return !dynamic_module_holds(&known_modules.libc, frame) &&
+			       !is_libpthread_code(frame);
+	}
+	return false;
 }
 
-static NOINLINE bool is_called_from(bool (*holds)(const void *address))
+static NOINLINE bool is_called_from_tracer(void)
 {
 	uintptr_t frames[FRAMES_LOOKED_AT];
 	size_t count = lttng_ust_callstack_capture(frames, ARRAY_SIZE(frames), NULL);
 
 	while (count--) {
-		if (holds((const void *) frames[count]))
+		if (is_tracer_code((const void *) frames[count]))
 			return true;
 	}
 	return false;
@@ -58,7 +66,7 @@ static bool admits_in_child(void)
 {
 	static int announced_pid;
 
-	if (lttng_child_state == CHILD_IS_TOLD_BY_OTHERS && !is_called_from(is_tracer_code)) {
+	if (lttng_child_state == CHILD_IS_TOLD_BY_OTHERS && !is_called_from_tracer()) {
 		lttng_child_state = CHILD_IS_SETTLED;
 		output_settle_child();
 	} else if (lttng_child_state == CHILD_IS_IN_HANDLERS) {
@@ -80,12 +88,13 @@ static bool admits_thread(void)
 	return false;
 }
 
-/* An event from the middle of the loader's work on those variables would begin that work again. */
+/* An event from the middle of the loader's work on thread-local variables would begin that work
+ * again. */
 bool event_guard_admits_slowly(const void *caller)
 {
 	return admits_in_child() &&
 	       !(dynamic_module_holds(&known_modules.loader, caller) &&
-		 is_called_from(is_in_tls_function)) &&
+		 (own_events_inside > 1 || is_loader_called_directly())) &&
 	       admits_thread();
 }
 

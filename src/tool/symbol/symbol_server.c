@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <elfutils/debuginfod.h>
 #include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>
@@ -53,16 +55,38 @@ static int watch_progress(debuginfod_client *handle, long progress, long total)
 	       now - client->progress_time > client->timeout + GRACE_MILLISECONDS;
 }
 
+static bool ends_within(struct server_client *client, int64_t milliseconds)
+{
+	const int64_t end = clock_milliseconds() + milliseconds;
+
+	return !sem_clockwait(&client->has_ended, CLOCK_MONOTONIC,
+			      &(struct timespec){ end / 1000, end % 1000 * 1000000 });
+}
+
+/* elfutils 0.192 neither asks watch_progress nor keeps its timeout while it tries to connect. */
+static void stop_connecting(void)
+{
+	for (int each = 0; each < FD_SETSIZE; each++) {
+		struct tcp_info info;
+
+		if (!getsockopt(each, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){ sizeof(info) }) &&
+		    info.tcpi_state == TCP_SYN_SENT)
+			shutdown(each, SHUT_RDWR);
+	}
+}
+
 /* A thread, since newer releases of the library report no progress until a server answers. */
-static void *announce_if_slow(void *data)
+static void *watch_request(void *data)
 {
 	struct symbol_server *server = data;
-	struct timespec deadline;
+	struct server_client *client = server->client;
 
-	clock_gettime(CLOCK_MONOTONIC, &deadline);
-	deadline.tv_sec += NOTICEABLE_SECONDS;
-	if (sem_clockwait(&server->client->has_ended, CLOCK_MONOTONIC, &deadline))
-		server->note_wait(server->client->module);
+	if (ends_within(client, 1000 * NOTICEABLE_SECONDS))
+		return NULL;
+	if (server->note_wait)
+		server->note_wait(client->module);
+	while (client->timeout > 0 && !ends_within(client, client->timeout + GRACE_MILLISECONDS))
+		stop_connecting();
 	return NULL;
 }
 
@@ -126,8 +150,8 @@ char *symbol_server_fetch(struct symbol_server *server, struct module *module, c
 {
 	struct server_client *client;
 	char *path = NULL;
-	pthread_t announcer;
-	bool has_announcer;
+	pthread_t watcher;
+	bool has_watcher;
 	int result;
 
 	if (!server->is_started)
@@ -137,15 +161,14 @@ char *symbol_server_fetch(struct symbol_server *server, struct module *module, c
 		return NULL;
 	client->module = module;
 	sem_init(&client->has_ended, false, 0);
-	has_announcer =
-		server->note_wait && !pthread_create(&announcer, NULL, announce_if_slow, server);
+	has_watcher = !pthread_create(&watcher, NULL, watch_request, server);
 	client->start_time = client->progress_time = clock_milliseconds();
 	result = (wants_debug_file ? CLIENT_FUNCTION(debuginfod_find_debuginfo)
 				   : CLIENT_FUNCTION(debuginfod_find_executable))(
 		client->handle, (const unsigned char *) build_id, 0, &path);
 	sem_post(&client->has_ended);
-	if (has_announcer)
-		pthread_join(announcer, NULL);
+	if (has_watcher)
+		pthread_join(watcher, NULL);
 	sem_destroy(&client->has_ended);
 	if (result < 0) {
 		judge_failure(server, module, -result);

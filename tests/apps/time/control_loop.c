@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 
 #include "report/common.h"
@@ -31,24 +32,37 @@ APART static void compute(void)
 	STAY();
 }
 
-APART static void await_next_cycle(void)
+static long voluntary_switches(void)
 {
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw;
+}
+
+/* Returns whether it slept. An emulated CPU can be held up for so long that it need not. */
+APART static int await_next_cycle(void)
+{
+	const long before = voluntary_switches();
+
 	CHECK(!clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){ 0, SLEEP_NANOSECONDS },
 			       NULL));
+	return voluntary_switches() != before;
 }
 
 int main(void)
 {
 	long long start;
+	int sleeps = 0;
 
 	CHECK(!sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 80 }));
 	CHECK(!mlockall(MCL_CURRENT | MCL_FUTURE));
 	start = thread_time();
 	for (int i = 0; i < CYCLES; i++) {
 		compute();
-		await_next_cycle();
+		sleeps += await_next_cycle();
 	}
 	CHECK(sched_getscheduler(0) == SCHED_FIFO);
-	printf("%lld\n", thread_time() - start);
+	printf("%lld %d\n", thread_time() - start, sleeps);
 	return 0;
 }

@@ -169,7 +169,9 @@ def test_metadata_cut_short_gives_the_events_that_it_still_declares(tool, copy, 
     if as_text:
         command = ["babeltrace2", "--output-format=ctf-metadata", metadata.parent]
         metadata.write_bytes(subprocess.check_output(command))
-    metadata.write_bytes(metadata.read_bytes()[:-missing])
+    whole = metadata.read_bytes()
+    # Without its streams nothing can be read, and how much comes after them varies.
+    metadata.write_bytes(whole[: max(len(whole) - missing, whole.index(b"event {"))])
     report = tool.report(copy, timeout=60)
     assert report["warnings"][0]["code"] == "damaged"
     # A packet is read up to its first event that is not declared, and LTTng's order varies.

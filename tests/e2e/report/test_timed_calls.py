@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.analysis import own_function
 from support.target import TARGET
 
 TIME_SIZES = {
@@ -15,6 +16,6 @@ def test_each_call_is_seen_under_its_own_name(tool, build, size):
     program = build("time/blocking.c", flags=("-O2", *TIME_SIZES[size]))
     calls = tool.run("record", "--waits", "-o", "trace", program).stdout.split()
     rows = tool.report("trace", "--top=100")["stacks"]
-    seen = {row["frames"][0]["function"]: row["call"] for row in rows}
+    seen = {own_function(row["frames"]): row["call"] for row in rows}
     assert len(calls) > 20
     assert [seen.get(f"in_{call}") for call in calls] == [*calls[:-1], "futex"]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.analysis import functions
+from support.analysis import functions, own_function
 
 MILLISECOND = 10**6
 GATE = ("--by=wait", "--fail-above=0")
@@ -16,7 +16,7 @@ def blocked_trace(shared_tool, spending):
 
 
 def by_place(report):
-    return {row["frames"][0]["function"]: row for row in report["stacks"]}
+    return {own_function(row["frames"]): row for row in report["stacks"]}
 
 
 def test_each_kind_of_wait_has_its_call_its_stack_and_its_time(tool, blocked_trace):

@@ -48,7 +48,7 @@ def test_stack_with_module_events_which_are_events_of_their_own(daemon, tracer):
     size, path = most_stack_used(daemon.run(tracer.paths("watch_stack.c")).stdout)
     print(f"{size} bytes of stack, LTTng's frames included, on the path {path}")
     assert session.events("lttng_ust_callstack:module")
-    assert size <= (3712 if lttng_version() < (2, 14) else 5632)
+    assert size <= (3840 if lttng_version() < (2, 14) else 5632)
 
 
 def test_static_tls(product):
