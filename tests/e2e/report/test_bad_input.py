@@ -171,7 +171,8 @@ def test_metadata_cut_short_gives_the_events_that_it_still_declares(tool, copy, 
         metadata.write_bytes(subprocess.check_output(command))
     whole = metadata.read_bytes()
     # Without its streams nothing can be read, and how much comes after them varies.
-    metadata.write_bytes(whole[: max(len(whole) - missing, whole.index(b"event {"))])
+    streams_end = whole.index(b"\n};", whole.rindex(b"\nstream {")) + 4
+    metadata.write_bytes(whole[: max(len(whole) - missing, min(streams_end + 20, len(whole) - 20))])
     report = tool.report(copy, timeout=60)
     assert report["warnings"][0]["code"] == "damaged"
     # A packet is read up to its first event that is not declared, and LTTng's order varies.
