@@ -28,7 +28,7 @@ def test_this_is_such_a_machine():
 )
 def test_the_heap_and_tracepoints_of_two_processes(tool, reader, work, who, options):
     recording = tool.record(*options.split(), work, "mark", "fork", "mark", "leak=3001", **who)
-    assert "none lost" in recording.result.stderr
+    assert "none lost" in recording.result.stderr, recording.result.stderr
     assert reader.frames(tool.trace, 3001)[0]["function"] == "leak"
     assert len(reader.view(tool.trace, "--event=test:mark")) == 2
 
@@ -64,11 +64,11 @@ def test_root_without_capabilities_is_told_which_it_needs(tool, command):
 
 
 def test_attaching_names_what_it_needs_and_works_with_that(tool, build):
-    service = build_service(build)
-    with running(tool, service, **USER) as process:
-        arguments = ("record", "-o", tool.trace, "--pid", process.pid)
+    with running(tool, "sleep", 1000, says_ready=False, **USER) as process:
+        arguments = ("record", "-o", tool.trace, "--duration=1s", "--pid", process.pid)
         assert "ptrace_scope=0" in tool.run(*arguments, status=125, **USER).stderr
         assert "SYS_PTRACE" in tool.run(*arguments, status=125, through=DOCKERS_ROOT).stderr
+    with running(tool, build_service(build), **USER) as process:
         with attached(
             tool, process.pid, through=(DOCKERS_ROOT[0], DOCKERS_ROOT[1] + ",+sys_ptrace")
         ):

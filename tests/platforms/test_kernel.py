@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from support.analysis import functions
 from support.daemon import wait_until
 from support.recording import with_small_folder
 from support.service import attached, build_service, running, tell
@@ -51,7 +52,7 @@ def assert_switches_of(reader, trace, pids):
     switches = reader.view(trace, "--event=sched_switch")
     assert {event["fields"]["prev_tid"] for event in switches} >= pids
     assert {(event["pid"], event["thread"]) for event in switches} == {(x, "sleeper") for x in pids}
-    assert any("nanosleep" in (frame["function"] or "") for e in switches for frame in e["frames"])
+    assert {event["pid"] for event in switches if "doze" in functions(event["frames"])} == pids
 
 
 @pytest.mark.parametrize("hidden", [MODULES / "updates", MODULES.parent], ids=["ours", "all"])

@@ -1,14 +1,18 @@
 /* Allocates and sleeps, in a child too. */
 #include <stdio.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "direct_call.h"
 #include "report/common.h"
 
 APART static void doze(void)
 {
 	used(malloc(3001));
-	usleep(100000);
+	/* The kernel follows frame pointers, which libc does not keep. */
+	direct_call(SYS_nanosleep, (long) &(struct timespec){ 0, 100 * 1000 * 1000 }, 0, 0);
 	STAY();
 }
 

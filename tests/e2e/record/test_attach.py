@@ -93,7 +93,7 @@ def test_children_that_exist_already_are_recorded(tool, service, packing):
 
 
 def test_a_child_that_cannot_be_recorded_is_named(tool, service, build):
-    static = build_service(build, flags=("-static", "-Wl,--no-warnings"))
+    static = build_service(build, flags=("-static",))
     with running(tool, "bash", "-c", f"{static}; :") as process:
         said = attach_briefly(tool, process.pid)
         assert "statically linked" in said and "none lost" not in said
@@ -130,7 +130,7 @@ def test_every_source_at_once(tool, build, service, has_lttng):
 
 
 def test_an_exec_that_loses_the_tracer_is_a_gap(tool, service, build):
-    static = build_service(build, flags=("-static", "-Wl,--no-warnings"))
+    static = build_service(build, flags=("-static",))
     with running(tool, service) as process:
         with attached(tool, process.pid) as record:
             print("exec", static, file=process.stdin, flush=True)
@@ -276,7 +276,7 @@ def test_a_process_that_has_lttng_already_keeps_its_own_session(tool, build, dae
 @pytest.mark.parametrize(
     "options, command, cause",
     [
-        ({"flags": ("-static", "-Wl,--no-warnings")}, "leak 1", "statically linked"),
+        ({"flags": ("-static",)}, "leak 1", "statically linked"),
         ({"flags": ("-fsanitize=address",)}, "leak 1", "sanitizer"),
         ({}, "filter", "seccomp filter"),
     ],
