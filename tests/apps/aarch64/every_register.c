@@ -11,6 +11,11 @@
 
 #include "provider/common.h"
 
+/* The linter sees this file on another machine. */
+#ifndef HWCAP_SVE
+#define HWCAP_SVE (1 << 22)
+#endif
+
 enum {
 	/* x0 to x28, and the flags. */
 	GENERAL_COUNT = 30,

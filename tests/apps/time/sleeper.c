@@ -12,7 +12,7 @@ APART static void doze(void)
 {
 	used(malloc(3001));
 	/* The kernel follows frame pointers, which libc does not keep. */
-	direct_call(SYS_nanosleep, (long) &(struct timespec){ 0, 100 * 1000 * 1000 }, 0, 0);
+	DIRECT_CALL(SYS_nanosleep, (long) &(struct timespec){ 0, 100 * 1000 * 1000 });
 	STAY();
 }
 
