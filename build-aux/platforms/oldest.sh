@@ -14,8 +14,7 @@ left_out=(
 	# cannot walk through another namespace.
 	safety/test_daemon.py::test_{a_short_soak,the_daemon_is_killed}
 	'safety/test_libraries.py::test_libraries_replaced_while_other_threads_trace[dlmopen'
-	# doc/platforms.md lists these two as limits before glibc 2.34.
-	'report/test_heap.py::test_what_the_runtime_keeps_is_no_leak[names]'
+	# doc/platforms.md lists this as a limit before glibc 2.34.
 	report/test_owners.py::test_a_stripped_programs_pool
 	# With this linker's layout, one of its changes gives a table that is wrong but well formed.
 	names/test_files.py::test_a_malformed_section_table
@@ -28,7 +27,6 @@ build_lttng() {
 		--sysconfdir=/etc --disable-{dependency-tracking,man-pages,static} CFLAGS=-O2 "$@"
 	make_quietly -C include install
 	make_quietly -C src install
-	make_quietly install-pkgconfigDATA || true
 	ldconfig
 }
 

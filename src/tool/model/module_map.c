@@ -1,5 +1,6 @@
 #include "tool/model/module_map.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "tool/util/hash_map.h"
@@ -85,12 +86,22 @@ const struct mapping *module_map_find(const struct module_map *map, uint64_t sta
 	return &map->mappings.items[index];
 }
 
+/* Before version 2.34, glibc's libc.so.6 is libc-2.31.so, and ld-linux-x86-64.so.2 is ld-2.31.so.
+ */
+static bool is_old_glibcs_file(const char *file, const char *name)
+{
+	const size_t stem = strcspn(file, "-");
+
+	return !fnmatch("-2.[0-9]*.so", file + stem, 0) && !strncmp(file, name, stem) &&
+	       !fnmatch("@(.so.|-linux*.so.)[0-9]*", name + stem, FNM_EXTMATCH);
+}
+
 bool module_goes_by(const struct module *module, const char *name)
 {
 	size_t length = strlen(name);
 
 	if (strncmp(module->name, name, length) != 0)
-		return false;
+		return is_old_glibcs_file(module->name, name);
 	return !module->name[length] || (module->name[length] == '.' && strstr(name, ".so"));
 }
 

@@ -70,9 +70,18 @@ START_TEST(a_name_finds_one_module_or_none)
 }
 END_TEST
 
+START_TEST(old_glibcs_files_go_by_the_names_of_their_links)
+{
+	ck_assert(module_goes_by(&(struct module){ .name = "libc-2.31.so" }, "libc.so.6"));
+	ck_assert(module_goes_by(&(struct module){ .name = "ld-2.31.so" }, "ld-linux-x86-64.so.2"));
+	ck_assert(!module_goes_by(&(struct module){ .name = "libc-2.31.so" }, "libcap.so.2"));
+}
+END_TEST
+
 void unit_add_tests(TCase *tests)
 {
 	tcase_add_test(tests, a_mapping_replaces_all_that_it_overlaps);
 	tcase_add_test(tests, a_module_in_the_loaders_gap_leaves_it_its_code);
 	tcase_add_test(tests, a_name_finds_one_module_or_none);
+	tcase_add_test(tests, old_glibcs_files_go_by_the_names_of_their_links);
 }
