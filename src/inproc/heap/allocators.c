@@ -144,7 +144,8 @@ static void lead_loader_past(struct dynamic_module *module, void *unused)
 
 void allocators_lead_loader_past_wrapper(void)
 {
-	if (!known_modules.ust.end)
+	/* From glibc 2.32 on, the loader has no reference to free. */
+	if (__GLIBC_PREREQ(2, 32) || !known_modules.ust.end)
 		return;
 	dynamic_modules_visit(lead_loader_past, NULL);
 	dynamic_module_protect(&known_modules.loader);

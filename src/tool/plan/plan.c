@@ -209,16 +209,16 @@ static void size_packed_events(struct plan *plan, const struct request *request)
 static void shrink_to_least(struct plan *plan)
 {
 	vector_for_each(channel, &plan->channels) {
+		const bool is_packed = !strcmp(channel->name, CHANNEL_OF_PACKER);
+		uint64_t size = is_packed ? SMALLEST_PACKED_SUBBUFFER : SCARCE_SUBBUFFER;
+
 		if (channel->in_kernel)
 			continue;
-		channel->subbuffer_size =
-			strcmp(channel->name, CHANNEL_OF_PACKER) != 0
-				? MAX(SCARCE_SUBBUFFER, SMALLEST_SUBBUFFER)
-				: MAX(SMALLEST_PACKED_SUBBUFFER, SMALLEST_SUBBUFFER);
 		if (strstr(channel->name, "modules"))
-			channel->subbuffer_size = MAX(SCARCE_SUBBUFFER / 2, SMALLEST_SUBBUFFER);
+			size /= 2;
+		channel->subbuffer_size = MAX(size, SMALLEST_SUBBUFFER);
 		/* A snapshot has only what its rings hold. */
-		if (!channel->overwrites || strcmp(channel->name, CHANNEL_OF_PACKER) != 0)
+		if (!channel->overwrites || !is_packed)
 			channel->subbuffer_count = 2;
 	}
 }
