@@ -57,13 +57,6 @@ void credentials_end_change(uid_t old_user)
 	errno = saved_errno;
 }
 
-/* The older calls of 32-bit processors take ids of 16 bits. */
-#ifdef SYS_setuid32
-#define ID_CALL(name) SYS_##name##32
-#else
-#define ID_CALL(name) SYS_##name
-#endif
-
 static enum id_change_way choose_way(void)
 {
 	return write_gate_is_stopped() || seccomp_bars_lttng() ? CHANGE_IN_ALL_THREADS

@@ -44,6 +44,14 @@ void exec_check_launch(struct exec_check *check, int folder, const char *path, b
 /* These do what the system calls do, and set errno. */
 int exec_at(int folder, const char *path, char *const *arguments, char *const *environment,
 	    int flags);
+
+/* Where ids once had 16 bits, libc makes the calls that came in their place. */
+#ifdef SYS_setuid32
+#define ID_CALL(name) SYS_##name##32
+#else
+#define ID_CALL(name) SYS_##name
+#endif
+
 #ifndef SYS_close_range
 #define SYS_close_range 436
 #endif

@@ -8,6 +8,7 @@
 #include "inproc/link/own_memory.h"
 #include "inproc/link/pool_change.h"
 #include "inproc/output/write_gate.h"
+#include "inproc/process/process_hooks.h"
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/time_recording.h"
 #include "inproc/process/time/waits.h"
@@ -20,13 +21,6 @@
 #define OWN_ARCHITECTURE AUDIT_ARCH_AARCH64
 #elif defined __ARMEL__
 #define OWN_ARCHITECTURE AUDIT_ARCH_ARM
-#endif
-
-/* Where ids once had 16 bits, libc makes the calls that came in their place. */
-#ifdef SYS_getuid32
-#define ID_CALL(name) SYS_##name##32
-#else
-#define ID_CALL(name) SYS_##name
 #endif
 
 #ifdef SYS_mmap2
