@@ -16,7 +16,7 @@ enum {
 };
 
 static int lttng_thread_count = -1; /* while it is not known */
-static bool are_threads_ours;
+static bool are_threads_ours, has_exit_begun;
 /* How they began. They lose those rights whenever a change of ids takes them from root. */
 static unsigned first_rights;
 static bool began_as_root, have_other_ids;
@@ -48,7 +48,15 @@ static void *exit_after_last_thread(void *unused)
 	(void) unused;
 	while (count_threads() > lttng_thread_count + 2)
 		poll(NULL, 0, WATCH_MILLISECONDS);
-	exit(0);
+	/* lttng-ust's threads end during an exit too, and a second exit would replace its status. */
+	if (!load_acquire(&has_exit_begun))
+		exit(0);
+	return NULL;
+}
+
+static void note_exit(void)
+{
+	store_release(&has_exit_begun, true);
 }
 
 static void end_first_thread(void *unused)
@@ -59,7 +67,7 @@ static void end_first_thread(void *unused)
 	(void) unused;
 	sigfillset(&all);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
-	if (lttng_thread_count < 0 || !count_threads() ||
+	if (lttng_thread_count < 0 || !count_threads() || atexit(note_exit) ||
 	    pthread_create(&watcher, NULL, exit_after_last_thread, NULL))
 		recording_link_report(OBSTACLE_TRACER_THREADS);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -74,7 +82,7 @@ void lttng_threads_note_start(bool are_ours)
 	are_threads_ours = are_ours && lttng_thread_count;
 	first_rights = rights_over_ids();
 	began_as_root = !geteuid();
-	have_other_ids = false;
+	have_other_ids = has_exit_begun = false;
 	if (are_threads_ours && !has_key)
 		has_key = !pthread_key_create(&first_thread, end_first_thread);
 	if (are_threads_ours && has_key)

@@ -67,6 +67,21 @@ static void *go_on_later(void *unused)
 	return NULL;
 }
 
+/* exit flushes the streams after all destructors, under a lock that would hold back a second. */
+static ssize_t write_slowly_once(void *unused, const char *bytes, size_t size)
+{
+	extern void _IO_list_lock(void), _IO_list_unlock(void);
+	static int calls;
+
+	(void) unused, (void) bytes;
+	if (!calls++) {
+		_IO_list_unlock();
+		usleep(200000);
+		_IO_list_lock();
+	}
+	return (ssize_t) size;
+}
+
 static void *churn(void *unused)
 {
 	for (;;) {
@@ -340,6 +355,12 @@ static _Noreturn void go_on(void)
 		}
 		STEP("_exit")
 			_exit(0);
+		STEP("slow_exit") {
+			cookie_io_functions_t functions = { .write = write_slowly_once };
+
+			fputc('.', fopencookie(NULL, "w", functions));
+			exit((int) value);
+		}
 		STEP("quick_exit")
 			quick_exit(0);
 		STEP("exit_group")

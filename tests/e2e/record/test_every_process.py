@@ -143,6 +143,11 @@ def test_with_ordinary_events_the_child_is_recorded_or_named(tool, lives, change
         assert "none lost" in said and blocks(tool) == [[3001], [3002]]
 
 
+def test_an_exit_after_the_first_thread_has_ended_keeps_its_status(tool, lives):
+    said = tool.record("--no-compact", lives, "pthread_exit", "slow_exit=7", status=7).result.stderr
+    assert "none lost" in said
+
+
 def test_a_call_that_fails_for_lttngs_threads_is_named(tool, lives):
     said = tool.record("--no-compact", lives, "newuser", status=99).result.stderr
     assert_named(tool, said, "lives", "threads")
