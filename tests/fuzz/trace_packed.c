@@ -68,7 +68,7 @@ static bool use_event(void *data, const struct source_event *event)
 	assert(event->time >= latest);
 	latest = event->time;
 	used += strlen(source_text(event, ROLE_THREAD_NAME)) + source_number(event, ROLE_SIZE, 0);
-	event->visit_fields(&(struct event){ .fields = event->fields }, &visitor);
+	event->visit_fields(&(struct event){ .fields = event->fields }, FIELDS_OF_PAYLOAD, &visitor);
 	return true;
 }
 

@@ -98,7 +98,8 @@ static bool use_event(void *data, const struct source_event *event)
 		assert(stack->type != STACK_VALUE_TEXT ||
 		       strlen(stack->value.data) == stack->value.number);
 	}
-	event->visit_fields(&(struct event){ .fields = event->fields }, &visitor);
+	event->visit_fields(&(struct event){ .fields = event->fields }, FIELDS_OF_PAYLOAD, &visitor);
+	event->visit_fields(&(struct event){ .fields = event->fields }, FIELDS_OF_CONTEXT, &visitor);
 	assert(!open_fields);
 	return true;
 }
@@ -111,7 +112,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	trace_groups groups;
 
 	write_files(data, size);
-	free(trace_folders_find(folder, &folders, &health));
+	free(trace_folders_find(folder, NULL, &folders, &health));
 	assert(folders.count == 1);
 	trace_groups_init(&groups, &folders, &health);
 	direct_reader_run(&groups, &listener, &health);

@@ -6,7 +6,8 @@
 
 static inline bool is_estimate(const struct sums *sums, enum quantity measure)
 {
-	return sums->recording->sample_interval && measure_is_of_heap(measure);
+	return sums->recording->sample_interval && measure_is_of_heap(measure) &&
+	       !profile_counts_resources(sums->profile);
 }
 
 int64_t error_of_variance(double variance);

@@ -14,6 +14,7 @@ enum grouping {
 	GROUP_SIZE,
 	GROUP_LIFETIME,
 	GROUP_EVENT,
+	GROUP_FIELD, /* the selection says which */
 	GROUPING_COUNT
 };
 

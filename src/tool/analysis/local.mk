@@ -10,8 +10,10 @@ libanalysis_la_SOURCES = \
 	src/tool/analysis/profile.c src/tool/analysis/profile.h \
 	src/tool/analysis/profile_calls.c \
 	src/tool/analysis/profile_memory.c src/tool/analysis/profile_memory.h \
+	src/tool/analysis/profile_resources.c src/tool/analysis/profile_resources.h \
 	src/tool/analysis/ranking.c src/tool/analysis/ranking.h \
 	src/tool/analysis/releases.c src/tool/analysis/releases.h \
+	src/tool/analysis/stretch_ranking.c src/tool/analysis/stretch_ranking.h \
 	src/tool/analysis/stretches.c src/tool/analysis/stretches.h \
 	src/tool/analysis/sums.c src/tool/analysis/sums.h
 libanalysis_la_LIBADD = libtime_analysis.la -lm

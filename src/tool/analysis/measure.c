@@ -32,10 +32,34 @@ const struct measure measures[MEASURE_COUNT] = {
 		"sample", CPU_SAMPLES, EVENT_CPU_SAMPLE, "--cpu", true },
 	[MEASURE_WAIT] = { "wait", "time blocked", UNIT_NANOSECONDS,
 		"wait", WAITS, EVENT_WAIT, "--waits", true },
+	[MEASURE_STRAY_CLOSES] = { "stray-closes", "closes without an open", UNIT_COUNT,
+		"close", MEASURE_STRAY_CLOSES, EVENT_ALLOC, "--fds, or give report --resource", false },
+	[MEASURE_DOUBLE_CLOSES] = { "double-closes", "second closes", UNIT_COUNT,
+		"close", MEASURE_DOUBLE_CLOSES, EVENT_ALLOC, "--fds, or give report --resource", false },
+	[MEASURE_DURATION] = { "duration", "duration", UNIT_NANOSECONDS,
+		0, MEASURE_DURATION, EVENT_TRACEPOINT, "-e PATTERN", false },
+};
+
+#define COUNTING(measure, name, title, noun) \
+	[MEASURE_##measure] = { name, title, UNIT_COUNT, noun, MEASURE_##measure, EVENT_ALLOC, 0, false }
+
+static const struct measure resource_measures[MEASURE_COUNT] = {
+	COUNTING(ALLOCATIONS, "allocations", "opens", "open"),
+	COUNTING(BYTES, "bytes", "opens", "open"),
+	COUNTING(PEAK, "peak", "resources open at the peak", "resource"),
+	COUNTING(LEAKS, "leaks", "resources never closed", "resource"),
+	COUNTING(TEMPORARY, "temporary", "temporary resources", "resource"),
+	COUNTING(LIVE, "live", "resources still open", "resource"),
+	COUNTING(GROWTH, "growth", "growth in resources an hour", 0),
 };
 /* clang-format on */
 
 const char *unit_name(enum unit unit)
 {
 	return unit == UNIT_BYTES ? "bytes" : unit == UNIT_NANOSECONDS ? "nanoseconds" : "count";
+}
+
+const struct measure *measure_of_resources(enum quantity measure)
+{
+	return resource_measures[measure].name ? &resource_measures[measure] : &measures[measure];
 }

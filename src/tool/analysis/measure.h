@@ -21,6 +21,9 @@ enum quantity {
 	MEASURE_GROWTH,
 	MEASURE_CPU,
 	MEASURE_WAIT,
+	MEASURE_STRAY_CLOSES,
+	MEASURE_DOUBLE_CLOSES,
+	MEASURE_DURATION, /* of stretches, which belongs to no call site */
 	MEASURE_COUNT,
 
 	PEAK_BLOCKS = MEASURE_COUNT,
@@ -58,6 +61,9 @@ static inline bool measure_is_of_heap(enum quantity measure)
 {
 	return measures[measure].source == EVENT_ALLOC || measure == MEASURE_LOST;
 }
+
+/* How a measure of the heap reads if it counts resources, which have no size. */
+const struct measure *measure_of_resources(enum quantity measure);
 
 const char *unit_name(enum unit unit);
 

@@ -2,6 +2,7 @@
 
 #include "tool/analysis/profile_memory.h"
 #include "tool/analysis/time/profile_time.h"
+#include "tool/analysis/profile_resources.h"
 
 void profile_init_part(struct profile *profile, const struct recording *recording,
 		       const struct selection *selection)
@@ -46,6 +47,9 @@ static void deinit_one(struct profile *profile)
 	vector_deinit(&profile->origins);
 	hash_map_deinit(&profile->releases_by_key);
 	vector_deinit(&profile->releases);
+	hash_map_deinit(&profile->resources_by_key);
+	vector_deinit(&profile->resources);
+	field_value_deinit(&profile->field);
 	vector_deinit(&profile->heaps);
 	vector_deinit(&profile->spaces);
 	vector_deinit(&profile->activities);
@@ -107,6 +111,8 @@ static uint32_t group_of(const struct profile *profile, const struct event *even
 		return bin_of(GROUP_SIZE, event->size);
 	case GROUP_LIFETIME:
 		return ENDLESS_BIN;
+	case GROUP_FIELD:
+		return selector_group(&profile->selector, event);
 	default:
 		return 0;
 	}
@@ -166,7 +172,7 @@ static void add_to_one(struct profile *profile, const struct event *event)
 	case EVENT_ALLOC:
 	case EVENT_REALLOC:
 	case EVENT_FREE:
-		profile_add_heap_event(profile, activity, event, site);
+		(unlikely(event->is_resource) ? profile_add_resource_event : profile_add_heap_event)(profile, activity, event, site);
 		break;
 	case EVENT_THREAD_CREATE:
 	case EVENT_THREAD_RELEASE:
@@ -215,6 +221,10 @@ bool profile_can_measure(const struct profile *profile, enum quantity measure)
 {
 	enum event_kind source = measures[measure].source;
 
+	if (measure == MEASURE_DURATION)
+		return profile->selector.selection->wants_durations;
+	if (measure == MEASURE_STRAY_CLOSES || measure == MEASURE_DOUBLE_CLOSES)
+		return profile_counts_resources(profile);
 	if (measure == MEASURE_GROWTH && !profile_follows_growth(profile))
 		return false;
 	/* Of a program that has ended, it says little that the leaks do not. */
@@ -222,6 +232,8 @@ bool profile_can_measure(const struct profile *profile, enum quantity measure)
 	    !profile->recording->sample_interval &&
 	    !recording_has_running_process(profile->recording))
 		return false;
+	if (measure_is_of_heap(measure) && profile_counts_resources(profile))
+		return source == EVENT_ALLOC;
 	return measure == MEASURE_EVENTS || recording_has(profile->recording, source) ||
 	       (source == EVENT_ALLOC && recording_has(profile->recording, EVENT_REALLOC));
 }

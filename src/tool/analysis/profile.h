@@ -9,7 +9,7 @@
 #include "tool/analysis/time/lock_table.h"
 #include "tool/model/address_space.h"
 #include "tool/model/heap.h"
-#include "tool/select/selection.h"
+#include "tool/select/selector.h"
 
 struct site {
 	/* Its account in the heap that it used last, and that heap's number. */
@@ -17,8 +17,7 @@ struct site {
 	uint32_t stack;
 	uint32_t event; /* its name, in the strings */
 	uint32_t heap;	/* likewise, for a custom allocator */
-	uint32_t
-		group; /* its thread's or process's number or its bin, if the grouping is by that */
+	uint32_t group; /* the number of its thread, process, bin or field, by the grouping */
 	uint32_t part; /* for whoever chooses the sites */
 	bool is_allocation;
 	int64_t sums[QUANTITY_COUNT];
@@ -109,6 +108,15 @@ struct release {
 	struct holding freed;
 };
 
+/* The latest resource that had one key. */
+struct resource {
+	const struct process *process;
+	int64_t opened_at, size;
+	uint32_t stack, site; /* of its opening */
+	uint32_t key, path;   /* in the strings; only a descriptor has a path */
+	bool is_open;
+};
+
 struct profile {
 	const struct recording *recording;
 	struct selector selector;
@@ -138,6 +146,9 @@ struct profile {
 	struct hash_map releases_by_key; /* index + 1 */
 	VECTOR(struct release) releases;
 	bool has_free_stacks;
+	struct hash_map resources_by_key; /* index + 1 */
+	VECTOR(struct resource) resources;
+	struct field_value field; /* room for one */
 	struct lock_table locks;
 	struct idle_pools pools;
 	struct event_cost call_cost;
@@ -172,6 +183,26 @@ void profile_add_calls(struct profile *profile, const struct plain_call *calls, 
 
 /* Whether the trace has the events that the measure needs. */
 bool profile_can_measure(const struct profile *profile, enum quantity measure);
+
+/* Whether the heap's measures are of resources or descriptors, which never count beside memory. */
+static inline bool profile_counts_resources(const struct profile *profile)
+{
+	const struct selection *selection = profile->selector.selection;
+	const struct recording *recording = profile->recording;
+
+	return selection->resource_open ||
+	       (recording->has_descriptors &&
+		(selection->wants_descriptors || !recording_has(recording, EVENT_ALLOC)));
+}
+
+/* The measure as this profile's answers spell it. */
+static inline const struct measure *profile_measure(const struct profile *profile,
+						    enum quantity measure)
+{
+	return profile_counts_resources(profile) && !profile->selector.selection->resource_size
+		       ? measure_of_resources(measure)
+		       : &measures[measure];
+}
 
 /* For the files that make up the profile. */
 uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event);

@@ -13,7 +13,7 @@ bool profile_takes_calls(const struct profile *profile)
 {
 	const struct recording *recording = profile->recording;
 
-	return profile->selector.is_plain && !profile->selector.only_stretch &&
+	return profile->selector.is_plain &&
 	       !profile->grouping && !profile->choose_site && !profile->observer.event &&
 	       !profile->observer.ledgers && !profile_follows_growth(profile) &&
 	       !recording_has(recording, EVENT_SCAN) &&

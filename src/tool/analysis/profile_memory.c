@@ -208,7 +208,7 @@ static ALWAYS_INLINE void allocate(struct profile *profile, struct heap *heap,
 	if (unlikely(recording_has(profile->recording, EVENT_SCAN))) {
 		if (!site || profile->choose_site)
 			note_origin(profile, heap, event);
-	} else if (unlikely(!site && profile->selector.only_stretch)) {
+	} else if (unlikely(!site && profile->selector.stretches.only_number)) {
 		/* There can be many profiles of one stretch each, so they keep only their own. */
 		return;
 	}

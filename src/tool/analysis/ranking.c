@@ -5,6 +5,7 @@
 
 #include "common/format/tracer_library.h"
 #include "tool/select/runtime_names.h"
+#include "tool/select/folding.h"
 
 void named_stacks_init(struct named_stacks *named, struct stack_table *table, enum grain grain,
 		       bool keeps_startup)
@@ -21,6 +22,7 @@ void named_stacks_deinit(struct named_stacks *named)
 	vector_deinit(&named->places);
 	vector_deinit(&named->of_stacks);
 	vector_deinit(&named->of_frames);
+	vector_deinit(&named->foldings);
 	vector_deinit(&named->of_places);
 	hash_map_deinit(&named->places_by_identity);
 }
@@ -75,11 +77,25 @@ static uint32_t add_innermost_place(struct named_stacks *named, uint32_t stack,
 	return *known - 1;
 }
 
+static enum folding folding_of_top(struct named_stacks *named, uint32_t stack)
+{
+	struct stack_table *table = named->table;
+	uint8_t *known;
+
+	if (!named->folds_library || is_root(stack))
+		return FOLDS_NEVER;
+	known = annotation_at(&named->foldings, call_tree_item(&table->tree, stack));
+	if (!*known)
+		*known = folding_of(stack_table_places(table, stack_table_top(table, stack))->items);
+	return *known;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as a stack, which is bounded. */
 uint32_t named_stacks_add(struct named_stacks *named, uint32_t stack)
 {
 	const place_list *places;
 	struct frame *frame;
+	enum folding of_caller;
 	uint32_t node;
 
 	if (is_root(stack))
@@ -88,9 +104,16 @@ uint32_t named_stacks_add(struct named_stacks *named, uint32_t stack)
 	if (node)
 		return node;
 	node = named_stacks_add(named, call_tree_caller(&named->table->tree, stack));
+	of_caller = folding_of_top(named, call_tree_caller(&named->table->tree, stack));
 	frame = stack_table_top(named->table, stack);
 	places = stack_table_places(named->table, frame);
 	for (size_t i = named->keeps_startup || !is_hook(frame) ? places->count : 0; i-- > 0;) {
+		enum folding folding = i && named->folds_library ? folding_of(&places->items[i]) : folding_of_top(named, stack);
+		bool is_folded = is_folded_into(folding, of_caller);
+
+		of_caller = folding;
+		if (is_folded)
+			continue;
 		if (node != ROOT_COMPLETE || named->keeps_startup || !is_startup(&places->items[i]))
 			node = call_tree_add(&named->tree, node,
 					     i ? add_place(named, &places->items[i])
@@ -143,15 +166,31 @@ uint32_t named_stacks_add_site(struct named_stacks *named, const struct site *si
 struct ranking {
 	struct named_stacks *named;
 	enum quantity measure;
-	bool with_labels;
+	bool with_labels, is_comparison;
 	row_list rows;
 	/* Both give an index + 1. Most stacks have one row, which is then found with no lookup. */
 	VECTOR(uint32_t) first_rows;
 	struct hash_map rows_by_key;
 };
 
+/* Whoever asks about stretches wants them by their time alone. */
+static bool puts_locks_first(const struct sums *sums, enum quantity measure)
+{
+	if (measure != MEASURE_WAIT || sums->profile->selector.selection->opening_event)
+		return false;
+	vector_for_each(site, &sums->sites) {
+		if (site->sums[MEASURE_WAIT] &&
+		    is_locking_call(string_pool_text(&sums->recording->stacks->strings, site->heap)))
+			return true;
+	}
+	return false;
+}
+
 static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_base)
 {
+	const bool marks_idle = !ranking->is_comparison && puts_locks_first(sums, ranking->measure);
+	const int64_t duration = sums->recording->last_time - sums->recording->first_time;
+
 	vector_for_each(site, &sums->sites) {
 		int64_t amount = site->sums[ranking->measure];
 		int64_t count = site->sums[measures[ranking->measure].counted];
@@ -161,6 +200,7 @@ static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_
 		if (!amount && !count)
 			continue;
 		added.stack = named_stacks_add_site(ranking->named, site);
+		added.is_idle = marks_idle && idle_threads_wait_at(&sums->profile->pools, site->stack, duration);
 		if (ranking->with_labels)
 			added.label = ranking->measure == MEASURE_EVENTS ? site->event : site->heap;
 		number = annotation_at(&ranking->first_rows, added.stack);
@@ -183,6 +223,8 @@ int compare_rows(const void *left, const void *right)
 {
 	const struct row *a = left, *b = right;
 
+	if (a->is_idle != b->is_idle)
+		return a->is_idle ? 1 : -1;
 	if (llabs(row_change(a)) != llabs(row_change(b)))
 		return llabs(row_change(a)) < llabs(row_change(b)) ? 1 : -1;
 	if (a->stack != b->stack)
@@ -193,7 +235,7 @@ int compare_rows(const void *left, const void *right)
 row_list list_stacks(struct named_stacks *named, const struct sums *sums, const struct sums *base,
 		     enum quantity measure, bool with_labels)
 {
-	struct ranking ranking = { .named = named, .measure = measure, .with_labels = with_labels };
+	struct ranking ranking = { .named = named, .measure = measure, .with_labels = with_labels, .is_comparison = base };
 
 	add_sites(&ranking, sums, false);
 	if (base)

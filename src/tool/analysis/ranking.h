@@ -16,6 +16,7 @@ struct named_stacks {
 	struct stack_table *table;
 	enum grain grain;
 	bool keeps_startup; /* the frames outside main, or outside a thread's function */
+	bool folds_library; /* a call into the C++ standard library is one frame at most */
 	/* If set, an allocation's stack begins outside these, and the allocator's own frames. */
 	const pattern_list *allocators;
 	struct call_tree tree; /* its items index places */
@@ -23,6 +24,7 @@ struct named_stacks {
 	struct hash_map places_by_identity; /* index + 1 */
 	VECTOR(uint32_t) of_stacks;	    /* by the table's stack */
 	VECTOR(uint32_t) of_frames; /* by the table's frame: the item of its innermost place + 1 */
+	VECTOR(uint8_t) foldings; /* likewise: how its innermost place folds */
 	VECTOR(uint8_t) of_places;  /* whether each is the allocator's */
 };
 
@@ -32,6 +34,7 @@ struct row {
 	int64_t amount, count;
 	int64_t base_amount, base_count; /* in the trace compared with */
 	double variance;		 /* of the amount, or of its change */
+	bool is_idle; /* its threads only idle there, so it comes after the locks */
 };
 
 typedef VECTOR(struct row) row_list;

@@ -30,10 +30,11 @@ release_rows rank_releases(struct named_stacks *named, const struct sums *sums,
 		struct release_row row = { named_stacks_add_site(named, site), site->heap,
 					   named_stacks_add(named, release->stack),
 					   release->freed };
-		uint32_t *number =
-			hash_map_slot(&numbers, hash_pair_key(row.stack, row.freeing_stack) ^
-							hash_number(row.label));
+		uint32_t *number;
 
+		if ((measure == MEASURE_DOUBLE_CLOSES) != (site->sums[MEASURE_DOUBLE_CLOSES] > 0))
+			continue;
+		number = hash_map_slot(&numbers, hash_pair_key(row.stack, row.freeing_stack) ^ hash_number(row.label));
 		if (*number && rows.items) {
 			rows.items[*number - 1].freed.blocks += row.freed.blocks;
 			rows.items[*number - 1].freed.bytes += row.freed.bytes;

@@ -14,137 +14,143 @@ static bool counts_as_leak(struct stretch_profile *profile, uint32_t stack,
 	return *answer == 1;
 }
 
-static uint32_t choose_stretch(struct profile *profile, uint32_t stack, const struct event *event)
+static bool is_set_aside(struct stretch_profile *profile, uint32_t stack, const struct event *event)
+{
+	bool is_allocation = event->kind == EVENT_ALLOC || event->kind == EVENT_REALLOC;
+
+	switch (profile->measure) {
+	case MEASURE_LEAKS:
+		return (is_allocation || event->kind == EVENT_THREAD_CREATE) &&
+		       !counts_as_leak(profile, stack, event);
+	case MEASURE_PEAK:
+		return event->kind == EVENT_MMAP || event->kind == EVENT_MREMAP;
+	case MEASURE_MAPPED:
+		return is_allocation;
+	default:
+		return false;
+	}
+}
+
+static uint32_t choose_segment(struct profile *profile, uint32_t stack, const struct event *event)
 {
 	struct stretch_profile *whole = (struct stretch_profile *) profile;
-	uint32_t number = selector_stretch(&profile->selector, event->thread);
+	struct site site = { .part = annotation_at(&whole->threads, event->thread->number)->segment };
+	uint32_t *number;
 
-	if (!number || (whole->measure == MEASURE_LEAKS && !counts_as_leak(whole, stack, event)))
+	if (!site.part)
 		return 0;
-	(void) annotation_at(&profile->sites, number - 1);
-	return number;
+	site.group = is_set_aside(whole, stack, event) ? SITE_SET_ASIDE : 0;
+	site.heap = event->kind == EVENT_ALLOC && whole->measure == MEASURE_PEAK ? event->heap : 0;
+	number = site.group || site.heap
+			 ? hash_map_slot(&whole->other_sites,
+					 hash_pair_key(site.part, site.group ? 0 : site.heap))
+			 : &whole->segments.items[site.part - 1].site;
+	if (!*number) {
+		vector_push(&profile->sites, site);
+		*number = profile->sites.count;
+	}
+	return *number;
+}
+
+static void cut_segment(struct stretch_profile *profile, const struct thread *thread)
+{
+	struct thread_stretches *open = &profile->threads.items[thread->number];
+
+	if (open->depth)
+		vector_push(&profile->segments,
+			    (struct segment){ thread->number, open->innermost, open->depth, 0 });
+	open->segment = open->depth ? profile->segments.count : 0;
+}
+
+static void open_stretch(void *data, const struct open_stretch *opened, const struct event *event)
+{
+	struct stretch_profile *profile = data;
+	struct thread_stretches *open = annotation_at(&profile->threads, event->thread->number);
+
+	vector_push(&profile->stretches,
+		    (struct stretch){ .thread = event->thread,
+				      .start = event->time,
+				      .number = opened->number,
+				      .group = opened->group,
+				      .event = event->name,
+				      .outer = open->innermost,
+				      .first_segment = profile->segments.count + 1 });
+	open->innermost = opened->number;
+	open->depth++;
+	cut_segment(profile, event->thread);
+}
+
+static void close_stretch(void *data, const struct open_stretch *closed, int64_t time)
+{
+	struct stretch_profile *profile = data;
+	struct thread_stretches *open = &profile->threads.items[closed->thread->number];
+	struct stretch *stretch = &profile->stretches.items[closed->number - 1];
+
+	stretch->has_ended = true;
+	stretch->end = time;
+	stretch->last_segment = open->segment;
+	open->depth--;
+	while (open->innermost && profile->stretches.items[open->innermost - 1].has_ended)
+		open->innermost = profile->stretches.items[open->innermost - 1].outer;
+	cut_segment(profile, closed->thread);
+}
+
+static void change_holding(struct stretch_profile *profile, struct stretch *stretch, uint32_t heap,
+			   int64_t change)
+{
+	uint32_t *number = hash_map_slot(&profile->held_by_key, hash_pair_key(stretch->number, heap));
+
+	if (!*number || !profile->held.items) {
+		vector_push(&profile->held, 0);
+		*number = profile->held.count;
+	}
+	profile->held.items[*number - 1] += change;
+	stretch->peak = MAX(stretch->peak, profile->held.items[*number - 1]);
+}
+
+/* A stretch's peak is that of its own blocks, whenever the process had its own. */
+static void follow_peaks(void *data, uint32_t site_number, struct holding change)
+{
+	struct stretch_profile *profile = data;
+	const struct site *site = &profile->profile.sites.items[site_number - 1];
+	const struct segment *segment = &profile->segments.items[site->part - 1];
+	uint32_t number = segment->innermost, left = site->group ? 0 : segment->depth;
+
+	for (unsigned steps = 0; left && steps < MOST_OVERLAPPING_PEAKS; steps++) {
+		struct stretch *stretch = &profile->stretches.items[number - 1];
+
+		if (!stretch->has_ended || stretch->last_segment >= site->part) {
+			change_holding(profile, stretch, site->heap, change.bytes);
+			left--;
+		}
+		number = stretch->outer;
+	}
+	profile->misses_peaks |= left != 0;
 }
 
 void stretch_profile_init(struct stretch_profile *profile, const struct recording *recording,
 			  const struct selection *selection, enum quantity measure,
 			  const struct suppressions *suppressions)
 {
-	*profile = (struct stretch_profile){ .measure = measure, .suppressions = suppressions };
+	*profile = (struct stretch_profile){ .measure = measure,
+					     .suppressions = suppressions,
+					     .ledger_observer = { follow_peaks, profile } };
 	profile_init_part(&profile->profile, recording, selection);
-	profile->profile.choose_site = choose_stretch;
+	profile->profile.choose_site = choose_segment;
+	profile->profile.selector.stretches.listener =
+		(struct stretch_listener){ open_stretch, close_stretch, profile };
+	if (measure == MEASURE_PEAK || measure == MEASURE_MAPPED)
+		profile->profile.observer.ledgers = &profile->ledger_observer;
 }
 
 void stretch_profile_deinit(struct stretch_profile *profile)
 {
 	profile_deinit(&profile->profile);
 	hash_map_deinit(&profile->leaks_by_site);
+	hash_map_deinit(&profile->other_sites);
+	hash_map_deinit(&profile->held_by_key);
 	vector_deinit(&profile->stretches);
-}
-
-void stretch_profile_add(struct stretch_profile *profile, const struct event *event)
-{
-	struct selector *selector = &profile->profile.selector;
-	uint32_t before = selector_stretch(selector, event->thread), after;
-	struct stretch *open = before ? &profile->stretches.items[before - 1] : NULL;
-
-	profile_add(&profile->profile, event);
-	after = selector_stretch(selector, event->thread);
-	if (open && !open->has_ended &&
-	    (after != before || !selector_is_between(selector, event->thread))) {
-		open->has_ended = true;
-		open->end = event->time;
-	}
-	if (after > profile->stretches.count)
-		vector_push(&profile->stretches, (struct stretch){ .thread = event->thread,
-								   .start = event->time,
-								   .number = after });
-}
-
-/* A stretch's peak is that of its own blocks, whenever the process had its own. */
-static void take_own_peaks(stretch_list *stretches, const struct ledger *ledger)
-{
-	vector_for_each(account, &ledger->accounts) {
-		struct stretch *stretch = &stretches->items[account->site - 1];
-
-		if (account->own_peak > stretch->value)
-			stretch->value = account->own_peak;
-	}
-}
-
-static void take_values(stretch_list *stretches, const struct profile *profile,
-			enum quantity measure, const struct suppressions *suppressions)
-{
-	struct sums sums;
-
-	if (measure == MEASURE_PEAK) {
-		vector_for_each(heap, &profile->heaps)
-			take_own_peaks(stretches, &(*heap)->ledger);
-	} else if (measure == MEASURE_MAPPED) {
-		vector_for_each(space, &profile->spaces) {
-			if (*space)
-				take_own_peaks(stretches, &(*space)->ledger);
-		}
-	} else {
-		sums_init(&sums, profile, suppressions);
-		for (size_t i = 0; i < sums.sites.count; i++)
-			stretches->items[i].value = sums.sites.items[i].sums[measure];
-		sums_deinit(&sums);
-	}
-}
-
-static int64_t value_of(const struct stretch *stretch)
-{
-	return stretch->value;
-}
-
-static int64_t duration_of(const struct stretch *stretch)
-{
-	return stretch->end - stretch->start;
-}
-
-static int compare_durations(const void *left, const void *right)
-{
-	const struct stretch *a = left, *b = right;
-
-	if (duration_of(a) != duration_of(b))
-		return duration_of(a) < duration_of(b) ? 1 : -1;
-	return (a->number > b->number) - (a->number < b->number);
-}
-
-static int compare_values(const void *left, const void *right)
-{
-	const struct stretch *a = left, *b = right;
-
-	if (a->value != b->value)
-		return a->value < b->value ? 1 : -1;
-	return compare_durations(a, b);
-}
-
-static struct spread sort_and_spread(stretch_list *list, int (*compare)(const void *, const void *),
-				     int64_t (*key)(const struct stretch *))
-{
-	qsort(list->items, list->count, sizeof(*list->items), compare);
-	return (struct spread){ key(&list->items[list->count / 2]),
-				key(&list->items[list->count / 100]), key(&list->items[0]) };
-}
-
-struct stretch_ranking rank_stretches(const struct stretch_profile *profile)
-{
-	struct stretch_ranking ranking = { 0 };
-
-	vector_for_each(stretch, &profile->stretches) {
-		struct stretch copy = *stretch;
-
-		copy.end = copy.has_ended ? copy.end : profile->profile.recording->last_time;
-		vector_push(&ranking.stretches, copy);
-	}
-	if (!ranking.stretches.count)
-		return ranking;
-	/* Suppressed leaks have been given no site already. */
-	take_values(&ranking.stretches, &profile->profile, profile->measure,
-		    profile->measure == MEASURE_LOST ? profile->suppressions
-						     : &(struct suppressions){ 0 });
-	ranking.durations = sort_and_spread(&ranking.stretches, compare_durations, duration_of);
-	ranking.values = sort_and_spread(&ranking.stretches, compare_values, value_of);
-	return ranking;
+	vector_deinit(&profile->segments);
+	vector_deinit(&profile->threads);
+	vector_deinit(&profile->held);
 }

@@ -46,6 +46,14 @@ void sums_deinit(struct sums *sums);
 bool would_be_leak(struct profile *profile, const struct suppressions *suppressions, uint32_t stack,
 		   const struct event *event);
 
+/* Whether it is open at the end, and among the leaks or of a process that goes on. */
+static inline bool resource_is_left_open(const struct sums *sums, const struct resource *resource)
+{
+	return resource->is_open && resource->site &&
+	       (resource->process->was_left_running ||
+		(!resource->process->ended_in_exec && sums->sites.items[resource->site - 1].sums[LEAKED_BLOCKS]));
+}
+
 static inline void sums_add_variance(struct sums *sums, uint32_t site, enum quantity measure,
 				     double variance)
 {

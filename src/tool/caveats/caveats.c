@@ -91,14 +91,17 @@ static void check_coverage(caveat_list *caveats, const struct selector *selector
 			      !selector->selection->opening_event &&
 			      !selector->selection->begin.origin;
 	bool is_restated = is_restated_for(selector, measure);
+	enum doubt of_late_start = is_about_start ? DOUBT_MAY_BE_HIGHER : DOUBT_NONE;
 	bool began_late = !is_restated && recording->began_late && !health->lacks_beginning &&
 			  !health->is_snapshot;
 
 	vector_for_each(process, &recording->processes.processes)
 		began_late |= (*process)->was_sampled_late;
+	if (measure == MEASURE_STRAY_CLOSES || measure == MEASURE_DOUBLE_CLOSES)
+		of_late_start = DOUBT_EITHER_WAY;
 	if (began_late)
 		caveats_add(
-			caveats, "began-late", is_about_start ? DOUBT_MAY_BE_HIGHER : DOUBT_NONE,
+			caveats, "began-late", of_late_start,
 			"The recording began after the program had started, so earlier allocations, leaks and calls are missing. Start the session first, or say where to begin with --begin or --between.");
 	if (recording->unended_processes && !health->is_snapshot && !health->is_being_recorded &&
 	    !health->was_abandoned)
@@ -201,6 +204,11 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 	caveats_of_trace(caveats, &sums->profile->selector, sums->events_by_root, measure);
 	caveats_of_unjudged_stacks(caveats, sums, measure);
 	caveats_of_services(caveats, sums, measure);
+	if (sums->profile->selector.stretches.ended_elsewhere && measure != MEASURE_DURATION &&
+	    profile_can_measure(sums->profile, measure))
+		caveats_add(caveats, "handed-over", DOUBT_MAY_BE_HIGHER,
+			"%" PRIu32 " of the stretches ended in another thread, and only what their first thread did is counted. Their durations are whole. For the rest, use a pair of events that the other thread fires.",
+			sums->profile->selector.stretches.ended_elsewhere);
 	if (!profile_can_measure(sums->profile, measure))
 		caveats_add(caveats, "not-recorded", DOUBT_EITHER_WAY,
 			    "The trace has no events for the measure '%s'. Record with %s.",
@@ -209,6 +217,8 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 		caveats_of_scans(caveats, sums);
 	else if (measure == MEASURE_WAIT)
 		caveats_of_waits(caveats, sums);
+	if (profile_counts_resources(sums->profile))
+		return;
 	if (sums->totals[MEASURE_ALLOCATIONS] && !recording_has(recording, EVENT_FREE))
 		caveats_add(
 			caveats, "no-frees", of_frees,

@@ -73,7 +73,7 @@ void caveats_of_services(caveat_list *caveats, const struct sums *sums, enum qua
 /* Whether restated samples make up for what came before the trace, as far as the measure goes. */
 bool is_restated_for(const struct selector *selector, enum quantity measure);
 
-/* About the frames that have been named so far. */
-void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks);
+/* About the frames that have been named so far: of the modules that were shown, or if NULL of all. */
+void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks, const module_set *shown);
 
 #endif

@@ -49,6 +49,9 @@ void caveats_of_selection(caveat_list *caveats, const struct selector *selector)
 				checks[i].option, checks[i].value ? " " : "",
 				checks[i].value ?: "");
 	}
+	vector_for_each(cause, &selector->recording->unmatched_options)
+		caveats_add(caveats, "no-match", DOUBT_EITHER_WAY,
+			    "%s 'lttng-callstack view' shows what the trace holds.", *cause);
 	check_focus(caveats, selector);
 }
 

@@ -8,7 +8,7 @@ static bool has_open_stretch(const struct selector *selector)
 {
 	const struct selection *selection = selector->selection;
 
-	return selection->opening_event && selector->open_stretches &&
+	return selection->opening_event && selector->stretches.unended &&
 	       strcmp(selection->opening_event, selection->closing_event) != 0;
 }
 

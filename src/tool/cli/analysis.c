@@ -15,6 +15,7 @@
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
 #include "tool/util/shell.h"
+#include "tool/select/interpreter.h"
 
 enum {
 	PROGRESS_INTERVAL_MILLISECONDS = 250
@@ -29,7 +30,10 @@ const struct cli_option analysis_options[] = {
 	{ "focus", 0, "PATTERN", "only stacks that hold such a function" },
 	{ "ignore", 0, "PATTERN", "leave out stacks that hold such a function" },
 	{ "between", 0, "EVENT_A EVENT_B", "only what a thread does between these two events" },
-	{ "heap", 0, "NAME", "only this allocator: malloc, or a custom one's name" },
+	{ "key", 0, "FIELD", "pair the two events by this field" },
+	{ "field", 0, "NAME=VALUE", "only events or stretches with this value; also != < >" },
+	{ "label", 0, "EVENT KEY TEXT", "name each KEY by the field TEXT of that event" },
+	{ "heap", 0, "NAME", "only this allocator: malloc, a custom one's name, or fd" },
 	{ "all", 0, NULL, "include what LTTng and the system libraries do for themselves" },
 	{ "depth", 0, "N", "show at most N frames of a stack" },
 	{ "full-names", 0, NULL, "show parameters and every template argument" },
@@ -126,6 +130,39 @@ static void add_symbols(struct symbol_search *search, const char *value)
 	vector_push(&search->files, path);
 }
 
+static void add_field_test(struct selection *selection, const char *typed)
+{
+	struct field_test test;
+	const char *advice = field_test_parse(typed, &test);
+
+	if (advice)
+		message_fatal("cannot read --field '%s'. %s.", typed, advice);
+	vector_push(&selection->field_tests, test);
+}
+
+/* --key is the resource's if there is one, and otherwise the stretches'. */
+static void apply_pairing(struct selection *selection, const struct cli_arguments *arguments)
+{
+	const struct cli_use *resource = cli_find(arguments, "resource");
+	const char *key = cli_value(arguments, "key", NULL);
+
+	selection->resource_size = cli_value(arguments, "size", NULL);
+	if (resource && !key)
+		message_fatal("--resource needs --key, to say which field tells one resource from another: --resource %s %s --key id",
+			      resource->value, resource->second_value);
+	if (selection->resource_size && !resource)
+		message_fatal("--size needs --resource: --resource OPEN CLOSE --key FIELD --size %s", selection->resource_size);
+	if (key && !resource && !selection->opening_event && !cli_find(arguments, "ros2"))
+		message_fatal("--key needs --between or --resource, to say which two events it pairs");
+	if (resource && !strcmp(resource->value, resource->second_value))
+		message_fatal("--resource needs two different events: the one that opens, and the one that closes");
+	*(resource ? &selection->resource_key : &selection->stretch_key) = key;
+	if (resource) {
+		selection->resource_open = resource->value;
+		selection->resource_close = resource->second_value;
+	}
+}
+
 static void apply_option(struct analysis *analysis, const struct cli_use *use)
 {
 	struct selection *selection = &analysis->selection;
@@ -144,6 +181,10 @@ static void apply_option(struct analysis *analysis, const struct cli_use *use)
 	} else if (!strcmp(name, "between")) {
 		selection->opening_event = use->value;
 		selection->closing_event = use->second_value;
+	} else if (!strcmp(name, "field")) {
+		add_field_test(selection, use->value);
+	} else if (!strcmp(name, "label")) {
+		vector_push(&selection->labels, (struct label_source){ use->value, use->second_value, use->third_value });
 	} else if (!strcmp(name, "sysroot")) {
 		free(analysis->search.sysroot);
 		analysis->search.sysroot = parse_folder(use);
@@ -158,7 +199,7 @@ static char *quote_selecting_options(const struct cli_arguments *arguments)
 	char *text;
 
 	vector_for_each(use, &arguments->uses) {
-		if (fnmatch("@(event|pid|tid|begin|end|focus|ignore|between|heap|all|suppressions)",
+		if (fnmatch("@(event|pid|tid|begin|end|focus|ignore|between|key|field|label|resource|size|ros2|heap|all|suppressions)",
 			    use->option->name, FNM_EXTMATCH))
 			continue;
 		vector_push(&words, xformat("--%s", use->option->name));
@@ -166,6 +207,8 @@ static char *quote_selecting_options(const struct cli_arguments *arguments)
 			vector_push(&words, shell_quote(use->value));
 		if (use->second_value)
 			vector_push(&words, shell_quote(use->second_value));
+		if (use->third_value)
+			vector_push(&words, shell_quote(use->third_value));
 	}
 	text = strings_join(&words, " ");
 	strings_deinit(&words);
@@ -174,14 +217,8 @@ static char *quote_selecting_options(const struct cli_arguments *arguments)
 
 static char *choose_trace(const struct cli_arguments *arguments)
 {
-	char *path;
+	char *path = arguments->operand_count ? path_expand_home(arguments->operands[0]) : last_trace_path();
 
-	if (arguments->operand_count > 1)
-		message_fatal(
-			"give one trace, not both '%s' and '%s'. A folder that holds several is read as one.",
-			arguments->operands[0], arguments->operands[1]);
-	path = arguments->operand_count ? path_expand_home(arguments->operands[0])
-					: last_trace_path();
 	if (!path)
 		message_fatal(
 			"no trace was given, and there is no last recording. Give a trace's folder, or run '" TOOL_NAME
@@ -224,11 +261,15 @@ void analysis_init(struct analysis *analysis, const struct cli_arguments *argume
 	stack_table_init(&analysis->stacks, NULL);
 	vector_for_each(use, &arguments->uses)
 		apply_option(analysis, use);
+	apply_pairing(&analysis->selection, arguments);
 	if (period_is_backwards(&selection->begin, &selection->end))
 		message_fatal("--begin is later than --end");
 	analysis->selection.includes_internals = cli_find(arguments, "all");
+	analysis->selection.wants_descriptors = selection->heaps.count == 1 && !strcmp(selection->heaps.items[0], DESCRIPTOR_HEAP);
 	analysis->selecting_options = quote_selecting_options(arguments);
 	analysis->trace_path = choose_trace(arguments);
+	for (int i = 1; i < arguments->operand_count; i++)
+		vector_push(&analysis->other_paths, path_expand_home(arguments->operands[i]));
 	analysis->output_path = strcmp(output, "-") != 0 ? path_expand_home(output) : NULL;
 	analysis->search.note_wait = note_server_wait;
 	analysis->stacks.namer = trace_namer_create(&analysis->search);
@@ -238,6 +279,7 @@ void analysis_init(struct analysis *analysis, const struct cli_arguments *argume
 			     !*(getenv("NO_COLOR") ?: ""),
 		.has_full_names = cli_find(arguments, "full-names"),
 		.folder = analysis->current_folder,
+		.keeps_all_frames = selection->includes_internals,
 	};
 	destination_check(&(struct destination){ .path = analysis->output_path });
 }
@@ -250,6 +292,7 @@ void analysis_deinit(struct analysis *analysis)
 	symbol_search_deinit(&analysis->search);
 	free(analysis->selecting_options);
 	free(analysis->trace_path);
+	strings_deinit(&analysis->other_paths);
 	free(analysis->output_path);
 	free(analysis->current_folder);
 }
@@ -272,7 +315,7 @@ static void read_once(struct recording *recording, struct event_listener listene
 	progress.is_shown = false;
 	if (may_show_progress && is_capable_terminal(STDERR_FILENO))
 		listener.progress = show_progress;
-	if (is_pack_file(recording->path))
+	if (is_pack_file(recording->path) || recording->other_paths)
 		pack_files_remove_on_signals();
 	error = trace_read_with_names(recording, &listener);
 	erase_progress();
@@ -289,7 +332,7 @@ static bool skip_event(void *data, const struct event *event)
 /* A thread may get its name after the events that are to be selected by it. */
 static void find_thread_names(struct recording *recording, bool may_show_progress)
 {
-	struct recording whole = { .path = recording->path, .stacks = recording->stacks };
+	struct recording whole = { .path = recording->path, .other_paths = recording->other_paths, .stacks = recording->stacks };
 
 	read_once(&whole, (struct event_listener){ .event = skip_event }, may_show_progress);
 	vector_for_each(thread, &whole.processes.threads)
@@ -298,12 +341,36 @@ static void find_thread_names(struct recording *recording, bool may_show_progres
 	recording_deinit(&whole);
 }
 
+struct interpreted_reading {
+	struct interpreter interpreter;
+	struct event_listener listener;
+};
+
+static bool interpret(void *data, const struct event *event)
+{
+	struct interpreted_reading *reading = data;
+	struct event copy = *event;
+
+	return !interpreter_apply(&reading->interpreter, &copy) ||
+	       reading->listener.event(reading->listener.data, &copy);
+}
+
 void analysis_read(const struct analysis *analysis, struct recording *recording,
 		   struct event_listener listener, bool may_show_progress)
 {
+	struct interpreted_reading reading = { .listener = listener };
+
+	if (recording->path == analysis->trace_path && analysis->other_paths.count)
+		recording->other_paths = &analysis->other_paths;
 	if (analysis->selection.thread_names.count)
 		find_thread_names(recording, may_show_progress);
-	read_once(recording, listener, may_show_progress);
+	if (!selection_reads_fields(&analysis->selection)) {
+		read_once(recording, listener, may_show_progress);
+		return;
+	}
+	interpreter_init(&reading.interpreter, &analysis->selection, recording);
+	read_once(recording, (struct event_listener){ .event = interpret, .data = &reading }, may_show_progress);
+	interpreter_finish(&reading.interpreter);
 }
 
 void analysis_warn(const caveat_list *caveats)

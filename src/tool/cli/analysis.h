@@ -17,6 +17,7 @@ extern const struct cli_option analysis_options[];
 
 struct analysis {
 	char *trace_path;
+	string_list other_paths; /* of traces to be read with it as one */
 	char *output_path; /* or NULL */
 	struct selection selection;
 	struct symbol_search search;

@@ -10,6 +10,7 @@ lttng_callstack_SOURCES = \
 	src/tool/cli/record_command.c \
 	src/tool/cli/record_request.c src/tool/cli/record_request.h \
 	src/tool/cli/report_command.c \
+	src/tool/cli/report_limit.c src/tool/cli/report_limit.h \
 	src/tool/cli/report_reading.c src/tool/cli/report_reading.h \
 	src/tool/cli/suggest.c src/tool/cli/suggest.h \
 	src/tool/cli/top_command.c \

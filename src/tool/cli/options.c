@@ -63,6 +63,21 @@ static _Noreturn void reject(const struct command *command, const option_list *l
 	message_fatal("unknown option '%s'. See '" TOOL_NAME " %s --help'.", typed, command->name);
 }
 
+/* getopt takes only the first. */
+static void take_further_values(struct cli_use *use, int argc, char **argv)
+{
+	const char *names = use->option->values ?: "", *space = strchr(names, ' ');
+	const char **values[] = { &use->second_value, &use->third_value };
+	size_t count = !space ? 0 : space == strrchr(names, ' ') ? 1 : 2;
+
+	for (size_t i = 0; i < count; i++) {
+		if (optind == argc || argv[optind][0] == '-')
+			message_fatal("--%s needs %s values: --%s %s", use->option->name,
+				      count > 1 ? "three" : "two", use->option->name, names);
+		*values[i] = argv[optind++];
+	}
+}
+
 void cli_arguments_init(struct cli_arguments *arguments, const struct command *command, int argc,
 			char **argv)
 {
@@ -93,12 +108,7 @@ void cli_arguments_init(struct cli_arguments *arguments, const struct command *c
 
 		if (!use.option)
 			reject(command, &list, argv[optind - 1]);
-		if (use.option->values && strchr(use.option->values, ' ')) {
-			if (optind == argc || argv[optind][0] == '-')
-				message_fatal("--%s needs two values: --%s %s", use.option->name,
-					      use.option->name, use.option->values);
-			use.second_value = argv[optind++];
-		}
+		take_further_values(&use, argc, argv);
 		arguments->wants_help |= use.option == &help_option;
 		vector_push(&arguments->uses, use);
 	}

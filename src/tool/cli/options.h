@@ -10,14 +10,14 @@
 struct cli_option {
 	const char *name;
 	char letter;	    /* or 0 */
-	const char *values; /* as the help shows them: NULL, "N", or "A B" for two */
+	const char *values; /* as the help shows them: NULL, "N", or "A B" and "A B C" for more */
 	const char *help;
 };
 
 struct cli_use {
 	const struct cli_option *option;
 	const char *value;
-	const char *second_value;
+	const char *second_value, *third_value;
 };
 
 struct cli_arguments {

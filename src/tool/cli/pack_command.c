@@ -78,6 +78,9 @@ static int run_pack(const struct cli_arguments *arguments)
 	caveat_list caveats = { 0 };
 	char *folder, *extras[PACK_EXTRA_COUNT];
 
+	if (arguments->operand_count > 1)
+		message_fatal("give one trace, not both '%s' and '%s'. A folder that holds several is packed as one.",
+			arguments->operands[0], arguments->operands[1]);
 	analysis_init(&analysis, arguments);
 	if (cli_find(arguments, "output") && !analysis.output_path && isatty(STDOUT_FILENO))
 		message_fatal("a pack is binary. Write it to a file with -o FILE.");
@@ -89,7 +92,7 @@ static int run_pack(const struct cli_arguments *arguments)
 	extras[PACK_NAMES] = stored_names_spell(&analysis.stacks);
 	extras[PACK_MODULE_FINDINGS] = spell_module_findings(folder);
 	caveats_of_health(&caveats, &recording.health, DOUBT_NONE);
-	caveats_of_names(&caveats, &analysis.stacks);
+	caveats_of_names(&caveats, &analysis.stacks, NULL);
 	analysis_warn(&caveats);
 	write_pack(analysis.output_path, analysis.trace_path, folder, extras);
 	for (int i = 0; i < PACK_EXTRA_COUNT; i++)

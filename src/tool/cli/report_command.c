@@ -1,29 +1,27 @@
 #include <fnmatch.h>
-#include <inttypes.h>
 #include <string.h>
 
 #include "tool/cli/command.h"
 #include "tool/cli/report_reading.h"
 #include "tool/cli/suggest.h"
-#include "tool/output/escape.h"
 #include "tool/system/path.h"
 #include "tool/util/message.h"
-#include "tool/util/size.h"
+#include "tool/cli/report_limit.h"
+#include "tool/select/ros2_callbacks.h"
 
 #define MEASURE_NAMES \
-	"events, allocations, bytes, peak, leaks, lost, live, growth, temporary, mapped, still-mapped, cpu, wait, lock-wait or time"
-#define GROUPING_NAMES "thread, process, module, function, file, size, lifetime or event"
+	"events, allocations, bytes, peak, leaks, lost, live, growth, temporary, mapped, still-mapped, cpu, wait, lock-wait, time, duration, stray-closes or double-closes"
+#define GROUPING_NAMES "thread, process, module, function, file, size, lifetime, event or field:NAME"
+#define FIELD_GROUPING "field:"
 #define FORMAT_NAMES "text, json, folded, pprof, perfetto or html"
-
-enum {
-	STATUS_ABOVE_LIMIT = 1,
-	STATUS_UNSAFE = 2,
-};
 
 static const struct cli_option report_options[] = {
 	{ "by", 'b', "MEASURE", MEASURE_NAMES },
 	{ "group-by", 'g', "WHAT", GROUPING_NAMES },
 	{ "each", 0, NULL, "with --between: how the stretches differ, and the worst of them" },
+	{ "ros2", 0, NULL, "a row for each ROS 2 callback, by its node, topic and function" },
+	{ "resource", 0, "OPEN CLOSE", "with --key: take these two events as a heap" },
+	{ "size", 0, "FIELD", "with --resource: the size of each (default: each counts as 1)" },
 	{ "format", 'f', "FORMAT", FORMAT_NAMES },
 	{ "top", 'n', "N", "show the N largest stacks, groups or stretches" },
 	{ "diff", 0, "OTHER", "show the change from the trace OTHER" },
@@ -58,7 +56,9 @@ static enum grouping parse_grouping(const char *name)
 {
 	struct suggestion suggestion = { .typed = name };
 
-	for (enum grouping i = GROUP_NONE + 1; i < GROUPING_COUNT; i++) {
+	if (string_starts_with(name, FIELD_GROUPING) && name[strlen(FIELD_GROUPING)])
+		return GROUP_FIELD;
+	for (enum grouping i = GROUP_NONE + 1; i < GROUP_FIELD; i++) {
 		if (!strcmp(name, grouping_names[i]))
 			return i;
 		suggestion_consider(&suggestion, grouping_names[i]);
@@ -96,29 +96,6 @@ static const struct report_format *choose_format(const char *name, const char *p
 	return &text_format;
 }
 
-static int64_t parse_limit(const char *text, const struct report *report)
-{
-	static const char *const examples[] = {
-		[UNIT_COUNT] = "a whole number, such as 0 or 1000",
-		[UNIT_BYTES] = "a size, such as 0, 4096 or 1.5M",
-		[UNIT_NANOSECONDS] = "a time, such as 500us, 20ms or 1.5s",
-	};
-	enum unit unit = measures[report->measure].unit;
-	bool is_whole = !text[strspn(text, "0123456789")];
-	int64_t limit;
-	uint64_t size;
-
-	if (!report->is_measure_chosen)
-		message_fatal(
-			"--fail-above needs --by, to say which measure it limits: --by leaks --fail-above 0");
-	if ((is_whole || unit == UNIT_NANOSECONDS) && duration_parse(text, 1, &limit))
-		return limit;
-	if (unit == UNIT_BYTES && size_parse(text, &size) && size <= INT64_MAX)
-		return size;
-	message_fatal("with --by %s, --fail-above takes %s, not '%s'",
-		      measures[report->measure].name, examples[unit], text);
-}
-
 static void load_suppressions(const struct cli_arguments *arguments,
 			      struct suppressions *suppressions)
 {
@@ -135,48 +112,6 @@ static void load_suppressions(const struct cli_arguments *arguments,
 	}
 }
 
-static void explain_doubt(const struct report *report, int64_t value, int64_t error)
-{
-	message_error("cannot tell whether '%s' is above the limit.",
-		      measures[report->measure].name);
-	if (error)
-		message_note("The estimate is %s +/- %s.",
-			     amount_for_reading(value, measures[report->measure].unit).text,
-			     amount_for_reading(error, measures[report->measure].unit).text);
-	vector_for_each(caveat, &report->caveats) {
-		char *message = plain_text(caveat->message);
-
-		if (caveat->doubt || caveat->margin_above || !strcmp(caveat->code, "estimate"))
-			message_note("%s", message);
-		free(message);
-	}
-}
-
-static int judge(const struct report *report, int64_t limit)
-{
-	const struct measure *measure = &measures[report->measure];
-	int64_t value = report->each ? report->each->ranking.values.maximum
-				     : report_total(report, report->measure);
-	const char *unit = measure->unit == UNIT_NANOSECONDS ? " ns" : "";
-	int64_t error = report->each && report->each->worst.count
-				? error_of_variance(variance_of_total(
-					  &report->each->worst.items[0].sums, report->measure))
-				: report_error(report, report->measure);
-	enum verdict verdict = caveats_judge_estimate(&report->caveats, value, error, limit);
-
-	if (verdict == VERDICT_WITHIN)
-		return 0;
-	if (verdict == VERDICT_UNSURE) {
-		explain_doubt(report, value, error);
-		return STATUS_UNSAFE;
-	}
-	message_error("%s%s: %" PRId64 "%s is above the limit of %" PRId64 "%s",
-		      report->base   ? "growth in "
-		      : report->each ? "the worst stretch's "
-				     : "",
-		      measure->title, value, unit, limit, unit);
-	return STATUS_ABOVE_LIMIT;
-}
 
 static void check_format(const struct report_format *format, const struct report *report)
 {
@@ -192,19 +127,19 @@ static void check_format(const struct report_format *format, const struct report
 static void check_tables(const struct report_format *format, const struct report *report,
 			 const struct selection *selection)
 {
-	if ((report->each || report->grouping) && !format->has_tables)
+	bool is_in_page = format == &html_format && report->grouping == GROUP_FIELD;
+
+	if ((report->each || (report->grouping && !is_in_page)) && !format->has_tables)
 		message_fatal("the %s format has no place for %s. Use --format text or json.",
 			      format->name, report->each ? "--each" : "--group-by");
 	if (report->each && !selection->opening_event)
 		message_fatal(
-			"--each needs --between, to say where a stretch begins and ends: --between request_start request_end --each");
+			"%s needs --between, to say where a stretch begins and ends: --between request_start request_end --each",
+			report->measure == MEASURE_DURATION ? "--by duration" : "--each");
 	if (report->each && (report->measure == MEASURE_GROWTH || report->measure == MEASURE_LIVE))
 		message_fatal(
 			"--each does not apply to --by %s. Use --by leaks for what a stretch leaves behind.",
 			measures[report->measure].name);
-	if (report->each && report->base)
-		message_fatal(
-			"--each cannot be used with --diff. Run it on each of the two traces.");
 	if (!grouping_suits(report->grouping, report->measure))
 		message_fatal(
 			"--group-by %s does not apply to --by %s. Use --by allocations or bytes.",
@@ -255,12 +190,46 @@ static void report_init(struct report *report, const struct cli_arguments *argum
 	}
 }
 
+/* --ros2 and --label say what to group by, unless --group-by does. */
+static void choose_field(struct report *report, struct selection *selection,
+			 const struct cli_arguments *arguments, const struct report_format *format)
+{
+	bool is_of_ros2 = cli_find(arguments, "ros2");
+
+	if (is_of_ros2 && selection->opening_event)
+		message_fatal("--ros2 has its own stretches, the callbacks. Leave out either it or --between.");
+	if (is_of_ros2) {
+		selection->opening_event = ROS2_CALLBACK_START;
+		selection->closing_event = ROS2_CALLBACK_END;
+		selection->group_field = ROS2_CALLBACK_FIELD;
+	} else if (selection->labels.count && !selection->field_tests.count) {
+		selection->group_field = selection->labels.items[0].key_field;
+	}
+	if (report->grouping == GROUP_FIELD)
+		selection->group_field = cli_value(arguments, "group-by", NULL) + strlen(FIELD_GROUPING);
+	else if (!report->grouping && selection->group_field && (format->has_tables || format == &html_format))
+		report->grouping = GROUP_FIELD;
+	selection->names_ros2_callbacks = is_of_ros2 && !strcmp(selection->group_field, ROS2_CALLBACK_FIELD);
+}
+
+static void settle_measure(struct report *report)
+{
+	if (report->is_measure_chosen)
+		return;
+	if (!report->each && grouping_suits(report->grouping, default_measure(report->sums)))
+		report->measure = default_measure(report->sums);
+	else if (report->each && !profile_can_measure(report->sums->profile, report->measure) &&
+		 grouping_suits(report->grouping, MEASURE_DURATION))
+		report->measure = MEASURE_DURATION;
+}
+
 static int run_report(const struct cli_arguments *arguments)
 {
 	const char *other = cli_value(arguments, "diff", NULL);
 	const char *limit_text = cli_value(arguments, "fail-above", NULL);
 	char *other_path = other ? path_expand_home(other) : NULL;
 	struct suppressions suppressions = { 0 };
+	module_set shown_modules = { 0 };
 	struct report_reading reading, base;
 	const struct report_format *format;
 	struct analysis analysis;
@@ -278,28 +247,36 @@ static int run_report(const struct cli_arguments *arguments)
 	report.sums = &reading.sums;
 	report.suppressions = &suppressions;
 	report.base = other ? &base.sums : NULL;
-	report.each = cli_find(arguments, "each") ? &reading.each : NULL;
 	format = choose_format(cli_value(arguments, "format", NULL), analysis.output_path);
+	choose_field(&report, &analysis.selection, arguments, format);
+	if (cli_find(arguments, "each") || report.measure == MEASURE_DURATION ||
+	    (cli_find(arguments, "ros2") && format->has_tables && report.measure != MEASURE_GROWTH && report.measure != MEASURE_LIVE))
+		report.each = &reading.each;
+	analysis.selection.wants_durations = report.each;
+	analysis.selection.is_compared = other;
+	report.style.shown_modules = format->notes_shown_modules ? &shown_modules : NULL;
 	report.destination.is_whole_file = format != &text_format;
 	check_format(format, &report);
 	check_tables(format, &report, &analysis.selection);
-	limit = limit_text ? parse_limit(limit_text, &report) : 0;
+	limit = limit_text ? report_limit_parse(&report, limit_text) : 0;
 	load_suppressions(arguments, &suppressions);
 
 	if (format->begin)
 		reading.profile.observer = format->begin(&report);
 	if (other)
-		report_read(&base, &analysis, &report, &suppressions, true);
-	report_read(&reading, &analysis, &report, &suppressions,
+		report_read(&base, &analysis, &report, true);
+	report_read(&reading, &analysis, &report,
 		    !format->begin || destination_is_file(&report.destination));
-	if (!report.is_measure_chosen && !report.each &&
-	    grouping_suits(report.grouping, default_measure(report.sums)))
-		report.measure = default_measure(report.sums);
+	report.descriptors = reading.has_descriptors && !analysis.selection.heaps.count ? &reading.descriptor_sums : NULL;
+	settle_measure(&report);
+	if (report.each)
+		report_read_stretches(&reading, other ? &base : NULL, &analysis, &report);
 	write_report(format, &report);
-	status = limit_text ? judge(&report, limit) : 0;
+	status = limit_text ? report_limit_judge(&report, limit) : 0;
 
 	caveats_deinit(&report.caveats);
 	vector_deinit(&report.allocators);
+	vector_deinit(&shown_modules);
 	report_reading_deinit(&reading);
 	report_reading_deinit(&base);
 	suppressions_deinit(&suppressions);
@@ -312,7 +289,7 @@ COMMAND(report) = {
 	.name = "report",
 	.rank = 2,
 	.summary = "Sum a trace up: totals, peak, leaks and the top call stacks",
-	.usage = "[TRACE] [OPTIONS]",
+	.usage = "[TRACE...] [OPTIONS]",
 	.examples = "  " TOOL_NAME " report trace\n"
 		    "  " TOOL_NAME " report trace --by leaks --fail-above 0\n"
 		    "  " TOOL_NAME " report trace --by growth\n"
@@ -321,6 +298,8 @@ COMMAND(report) = {
 		    " report trace --between request_start request_end --each --by bytes\n"
 		    "  " TOOL_NAME
 		    " report trace --between loop_start loop_end --by wait --fail-above 0\n"
+		    "  " TOOL_NAME " report trace --ros2\n"
+		    "  " TOOL_NAME " report trace --resource buffer_new buffer_free --key id --by leaks\n"
 		    "  " TOOL_NAME " report trace --by peak --group-by thread\n"
 		    "  " TOOL_NAME " report after --diff before --by bytes\n"
 		    "  " TOOL_NAME " report trace --format html -o report.html\n",

@@ -2,6 +2,7 @@
 
 #include "tool/output/escape.h"
 #include "tool/output/json.h"
+#include "tool/output/stretch_rows.h"
 
 enum {
 	WORST_SHOWN = 3
@@ -26,6 +27,9 @@ void report_reading_deinit(struct report_reading *reading)
 	}
 	vector_deinit(&reading->each.worst);
 	vector_deinit(&reading->each.ranking.stretches);
+	stretch_rows_deinit(&reading->each);
+	sums_deinit(&reading->descriptor_sums);
+	profile_deinit(&reading->descriptor_profile);
 	if (reading->stretches)
 		stretch_profile_deinit(reading->stretches);
 	free(reading->stretches);
@@ -41,7 +45,10 @@ static bool add_event(void *data, const struct event *event)
 
 	profile_add(&reading->profile, event);
 	if (reading->stretches)
-		stretch_profile_add(reading->stretches, event);
+		profile_add(&reading->stretches->profile, event);
+	reading->has_descriptors = reading->recording.has_descriptors && !profile_counts_resources(&reading->profile);
+	if (reading->has_descriptors && (event->is_resource || event->kind == EVENT_TRACEPOINT))
+		profile_add(&reading->descriptor_profile, event);
 	return true;
 }
 
@@ -68,11 +75,11 @@ static void keep_fields(struct worst_stretch *worst, const struct event *event)
 	FILE *out = memory_stream(&worst->fields, &length);
 	struct json json;
 
-	text_write_fields(out, event);
+	text_write_fields(out, event, FIELDS_OF_PAYLOAD);
 	fclose(out);
 	json = (struct json){ .out = memory_stream(&worst->json_fields, &length) };
 	json_open(&json, NULL, '{');
-	json_fields(&json, event);
+	json_fields(&json, event, FIELDS_OF_PAYLOAD);
 	json_close(&json, '}');
 	fclose(json.out);
 }
@@ -84,52 +91,85 @@ static bool add_event_to_worst(void *data, const struct event *event)
 	vector_for_each(worst, &each->worst) {
 		profile_add(&worst->profile, event);
 		if (!worst->fields &&
-		    worst->profile.selector.stretch_count == worst->stretch->number)
+		    worst->profile.selector.stretches.count == worst->measured->stretch->number)
 			keep_fields(worst, event);
 	}
 	return true;
 }
 
+/* A duration has no stacks, so it shows those of what took the time, as far as that was recorded. */
+static enum quantity explain_duration(const struct sums *sums)
+{
+	static const enum quantity others[] = { MEASURE_TIME, MEASURE_LOCK_WAIT, MEASURE_ALLOCATIONS };
+	const int64_t *totals = sums->totals;
+
+	if (totals[MEASURE_CPU] || totals[MEASURE_WAIT])
+		return totals[MEASURE_WAIT] > totals[MEASURE_CPU] ? MEASURE_WAIT : MEASURE_CPU;
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
+		if (totals[others[i]])
+			return others[i];
+	}
+	return MEASURE_EVENTS;
+}
+
 /* Keeping every stretch's stacks would take too much memory, so the worst are read again. */
-static void read_worst(struct report_reading *reading, const struct analysis *analysis, size_t top,
-		       const struct suppressions *suppressions)
+static void read_worst(struct report_reading *reading, const struct analysis *analysis, const struct report *report)
 {
 	struct stretch_report *each = &reading->each;
 
-	for (size_t i = 0; i < each->ranking.stretches.count && i < top; i++) {
-		struct worst_stretch worst = { .stretch = &each->ranking.stretches.items[i] };
+	for (size_t i = 0; i < each->ranking.stretches.count && i < (report->top ?: WORST_SHOWN); i++) {
+		struct worst_stretch worst = { .measured = &each->ranking.stretches.items[i] };
 
 		profile_init_part(&worst.profile, &reading->second_recording, &analysis->selection);
-		worst.profile.selector.only_stretch = worst.stretch->number;
+		worst.profile.selector.stretches.only_number = worst.measured->stretch->number;
 		vector_push(&each->worst, worst);
 	}
 	if (each->worst.count)
 		analysis_read(analysis, &reading->second_recording,
 			      (struct event_listener){ .event = add_event_to_worst, .data = each },
 			      true);
-	vector_for_each(worst, &each->worst)
-		sums_init(&worst->sums, &worst->profile, suppressions);
+	vector_for_each(worst, &each->worst) {
+		sums_init(&worst->sums, &worst->profile, report->suppressions);
+		worst->measure = report->measure == MEASURE_DURATION ? explain_duration(&worst->sums) : report->measure;
+	}
 }
 
 void report_read(struct report_reading *reading, const struct analysis *analysis,
-		 const struct report *report, const struct suppressions *suppressions,
-		 bool may_show_progress)
+		 const struct report *report, bool may_show_progress)
 {
 	static const struct call_listener calls = { takes_calls, takes_calls_of, add_calls };
 
 	reading->profile.grouping = report->grouping;
+	reading->of_descriptors = analysis->selection;
+	reading->of_descriptors.wants_descriptors = true;
+	profile_init_part(&reading->descriptor_profile, &reading->recording, &reading->of_descriptors);
 	if (report->each) {
 		reading->stretches = xcalloc(1, sizeof(*reading->stretches));
 		stretch_profile_init(reading->stretches, &reading->recording, &analysis->selection,
-				     report->measure, suppressions);
+				     report->measure, report->suppressions);
 	}
 	analysis_read(
 		analysis, &reading->recording,
 		(struct event_listener){ .event = add_event, .data = reading, .calls = &calls },
 		may_show_progress);
-	sums_init_final(&reading->sums, &reading->profile, suppressions);
-	if (report->each) {
-		reading->each.ranking = rank_stretches(reading->stretches);
-		read_worst(reading, analysis, report->top ?: WORST_SHOWN, suppressions);
-	}
+	sums_init_final(&reading->sums, &reading->profile, report->suppressions);
+	sums_init_final(&reading->descriptor_sums, &reading->descriptor_profile, report->suppressions);
+}
+
+static void rank(struct report_reading *reading, enum quantity measure)
+{
+	reading->stretches->measure = measure;
+	reading->each.ranking = rank_stretches(reading->stretches);
+	reading->sums.totals[MEASURE_DURATION] = reading->each.ranking.total_duration;
+}
+
+void report_read_stretches(struct report_reading *reading, struct report_reading *base,
+			   const struct analysis *analysis, const struct report *report)
+{
+	rank(reading, report->measure);
+	if (base)
+		rank(base, report->measure);
+	reading->each.misses_peaks = reading->stretches->misses_peaks || (base && base->stretches->misses_peaks);
+	stretch_rows_make(report, &reading->each, base ? &base->each.ranking : NULL);
+	read_worst(reading, analysis, report);
 }

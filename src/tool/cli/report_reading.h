@@ -10,6 +10,12 @@ struct report_reading {
 	struct profile profile;
 	struct sums sums;
 
+	/* For a trace that has descriptors beside memory. */
+	struct selection of_descriptors;
+	struct profile descriptor_profile;
+	struct sums descriptor_sums;
+	bool has_descriptors;
+
 	/* For --each. */
 	struct stretch_profile *stretches;
 	struct recording second_recording;
@@ -20,9 +26,12 @@ void report_reading_init(struct report_reading *reading, struct analysis *analys
 			 const char *path);
 void report_reading_deinit(struct report_reading *reading);
 
-/* Fills in the sums. With report->each, the stretches too, by the report's measure. */
+/* Fills in the sums. With report->each, it follows the stretches too. */
 void report_read(struct report_reading *reading, const struct analysis *analysis,
-		 const struct report *report, const struct suppressions *suppressions,
-		 bool may_show_progress);
+		 const struct report *report, bool may_show_progress);
+
+/* Fills in the stretches, once the report's measure is settled. The base may be NULL. */
+void report_read_stretches(struct report_reading *reading, struct report_reading *base,
+			   const struct analysis *analysis, const struct report *report);
 
 #endif

@@ -27,6 +27,7 @@ static const struct cli_option top_options[] = {
 	{ "keep", 0, "LIMIT", "how far back to look, as a time or a size (default: 10m)" },
 	{ "output", 'o', "FOLDER", "keep the trace there" },
 	{ "by", 'b', "COLUMN", "live (default), growth or rate" },
+	{ "all", 0, NULL, "show the frames of the allocator and the C++ library too" },
 	{ "full-names", 0, NULL, "show parameters and every template argument" },
 	{ 0 },
 };
@@ -162,7 +163,7 @@ static int run_top(const struct cli_arguments *arguments)
 		message_fatal("top needs a terminal. In a script, use '" TOOL_NAME
 			      " report TRACE --by live' or '--by growth'.");
 	stack_table_init(&stacks, symbolizer_create(&search));
-	top_table_init(&table, path, &stacks);
+	top_table_init(&table, path, &stacks, cli_find(arguments, "all"));
 	if (path) {
 		struct trace_health health = { 0 };
 		char *error = top_table_read(&table);

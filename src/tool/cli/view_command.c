@@ -49,7 +49,7 @@ static int run_view(const struct cli_arguments *arguments)
 		      destination_is_file(&viewer.destination));
 	if (destination_close(&viewer.destination)) {
 		caveats_of_trace(&caveats, &viewer.selector, viewer.events_by_root, MEASURE_EVENTS);
-		caveats_of_names(&caveats, &analysis.stacks);
+		caveats_of_names(&caveats, &analysis.stacks, NULL);
 		analysis_warn(&caveats);
 	}
 	caveats_deinit(&caveats);
@@ -63,7 +63,7 @@ COMMAND(view) = {
 	.name = "view",
 	.rank = 3,
 	.summary = "Print a trace's events in time order, each with its named stack",
-	.usage = "[TRACE] [OPTIONS]",
+	.usage = "[TRACE...] [OPTIONS]",
 	.examples = "  " TOOL_NAME " view trace | less\n"
 		    "  " TOOL_NAME
 		    " view trace --between request_start request_end --event malloc\n"

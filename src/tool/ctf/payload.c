@@ -39,7 +39,7 @@ static void visit_bytes(struct plain_value bytes, const char *name, struct field
 	visitor->close(visitor, true);
 }
 
-static void visit_members(const bt_field *structure, struct field_visitor *visitor)
+static void visit_members(const bt_field *structure, enum field_set set, struct field_visitor *visitor)
 {
 	const bt_field_class *class = bt_field_borrow_class_const(structure);
 
@@ -47,7 +47,7 @@ static void visit_members(const bt_field *structure, struct field_visitor *visit
 		const char *name = bt_field_class_structure_member_get_name(
 			bt_field_class_structure_borrow_member_by_index_const(class, i));
 
-		if (!field_text_is_hidden(visitor, name))
+		if (!field_text_is_hidden(visitor, set, name))
 			visit_field(
 				bt_field_structure_borrow_member_field_by_index_const(structure, i),
 				name, visitor);
@@ -72,7 +72,7 @@ static void visit_field(const bt_field *field, const char *name, struct field_vi
 		visitor->text(visitor, name, string_text(field));
 	} else if (type == BT_FIELD_CLASS_TYPE_STRUCTURE) {
 		visitor->open(visitor, name, false);
-		visit_members(field, visitor);
+		visit_members(field, FIELDS_OF_PAYLOAD, visitor);
 		visitor->close(visitor, false);
 	} else if (bt_field_class_type_is(type, BT_FIELD_CLASS_TYPE_ARRAY)) {
 		visitor->open(visitor, name, true);
@@ -88,8 +88,12 @@ static void visit_field(const bt_field *field, const char *name, struct field_vi
 	}
 }
 
-void fields_visit(const struct event *event, struct field_visitor *visitor)
+void fields_visit(const struct event *event, enum field_set set, struct field_visitor *visitor)
 {
-	if (event->fields)
-		visit_members(event->fields, visitor);
+	const bt_field *structure =
+		set == FIELDS_OF_PAYLOAD ? bt_event_borrow_payload_field_const(event->fields)
+					 : bt_event_borrow_common_context_field_const(event->fields);
+
+	if (structure)
+		visit_members(structure, set, visitor);
 }

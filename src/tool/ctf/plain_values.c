@@ -71,6 +71,7 @@ struct channel_layout *plain_channel_create(const bt_stream *stream)
 		channel, environment_text(trace, "hostname"), environment_text(trace, "domain"),
 		environment_text(trace, "procname"),
 		pid && bt_value_is_signed_integer(pid) ? bt_value_integer_signed_get(pid) : 0);
+	channel->trace = trace;
 	for (uint64_t i = 0; i < bt_stream_class_get_event_class_count(class); i++) {
 		const bt_event_class *event =
 			bt_stream_class_borrow_event_class_by_index_const(class, i);
@@ -134,15 +135,16 @@ void plain_values_take(struct source_event *plain, const bt_event *event,
 	const struct channel_layout *channel = plain->channel;
 	uint64_t id = bt_event_class_get_id(bt_event_borrow_class_const(event));
 	const bt_field *contexts = bt_event_borrow_common_context_field_const(event);
+	const bt_field *payload = bt_event_borrow_payload_field_const(event);
 
 	plain->layout = &channel->events.items[hash_map_get(&channel->events_by_id, id) - 1];
 	plain->visit_fields = fields_visit;
-	plain->fields = bt_event_borrow_payload_field_const(event);
+	plain->fields = event;
 	for (uint64_t roles = plain->layout->roles; roles; roles &= roles - 1) {
 		enum role role = __builtin_ctzll(roles);
 		bool is_context = channel_has(channel, role);
 		const bt_field *field = bt_field_structure_borrow_member_field_by_index_const(
-			is_context ? contexts : plain->fields,
+			is_context ? contexts : payload,
 			is_context ? channel->members[role] : plain->layout->members[role]);
 		struct plain_value value =
 			take_value(field, role_type(role), &storage->arrays[role]);

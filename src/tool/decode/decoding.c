@@ -94,9 +94,7 @@ static ALWAYS_INLINE const struct decoding_step *find_payload(const struct decod
 				  : hash_map_get(&channel->layout->events_by_id, id);
 
 	*(struct decoded_event *) decoding->slots =
-		(struct decoded_event){ .time = decoding->clock,
-					.payload_position = decoding->position,
-					.event_index = number - 1 };
+		(struct decoded_event){ .time = decoding->clock, .event_index = number - 1 };
 	return number ? channel->events[number - 1].steps : NULL;
 }
 
@@ -167,6 +165,7 @@ enum decoding_result decoding_run_events(struct decoding *decoding, size_t *coun
 
 	/* An event's header has bits, so each event moves the position. */
 	for (; done < most && !(result = run_steps(&copy, copy.channel->event)); done++) {
+		((struct decoded_event *) copy.slots)->position = decoding->position;
 		decoding->position = copy.position;
 		decoding->clock = copy.clock;
 		copy.slots += copy.channel->event_words;

@@ -339,6 +339,7 @@ static struct channel_layout *lay_out(const struct trace_class *trace,
 		channel_layout_create(list_members(stream->event_context, &members));
 
 	channel_layout_set_origin(channel, trace->host, trace->domain, trace->procname, trace->pid);
+	channel->trace = trace;
 	vector_for_each(event, &stream->events)
 		channel_layout_add_event(channel, (*event)->id, (*event)->name,
 					 list_members((*event)->payload, &members));

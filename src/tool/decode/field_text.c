@@ -6,6 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/format/context_name.h"
+#include "tool/decode/known_events.h"
+#include "tool/util/strings.h"
+
 void field_text_integer(struct field_visitor *visitor, const char *name, uint64_t value,
 			struct integer_form form)
 {
@@ -48,7 +52,22 @@ void field_text_real(struct field_visitor *visitor, const char *name, double val
 	(isfinite(value) ? visitor->number : visitor->word)(visitor, name, text);
 }
 
-bool field_text_is_hidden(const struct field_visitor *visitor, const char *name)
+static bool is_hidden_context(enum field_set set, const char *name)
 {
+	if (*name == '_' || *name == '$')
+		return string_starts_with(name, CONTEXT_FIELD_PREFIX) ||
+		       string_starts_with(name, CONTEXT_PREFIX) ||
+		       !fnmatch("@([_$]app[_.]*_tag|_*_length)", name, FNM_EXTMATCH);
+	for (const struct known_context *known = known_contexts; known->field; known++) {
+		if (!strcmp(name, known->field))
+			return known->role == ROLE_KERNEL_STACK || set == FIELDS_OF_OTHER_CONTEXT;
+	}
+	return false;
+}
+
+bool field_text_is_hidden(const struct field_visitor *visitor, enum field_set set, const char *name)
+{
+	if (set != FIELDS_OF_PAYLOAD)
+		return is_hidden_context(set, name);
 	return *name == '_' && !visitor->enumeration && !fnmatch("_*_length", name, 0);
 }

@@ -15,7 +15,8 @@ void field_text_label(struct field_visitor *visitor, const char *name, const cha
 		      uint64_t value, bool is_signed);
 void field_text_real(struct field_visitor *visitor, const char *name, double value, bool is_double);
 
-/* LTTng adds "_NAME_length" before each sequence. */
-bool field_text_is_hidden(const struct field_visitor *visitor, const char *name);
+/* LTTng adds a length before each sequence, and a tag before each application's context. */
+bool field_text_is_hidden(const struct field_visitor *visitor, enum field_set set,
+			  const char *name);
 
 #endif

@@ -44,6 +44,7 @@ struct event_layout {
 
 /* What the streams of one channel share. */
 struct channel_layout {
+	const void *trace; /* equal for the channels of one trace; NULL if it is unpacked */
 	const char *host;
 	const char *procname; /* of per-process buffers, or NULL */
 	int64_t pid;	      /* of per-process buffers, or 0 */

@@ -7,7 +7,8 @@
 struct payload_walker {
 	const uint8_t *bytes;
 	uint64_t bit;
-	uint64_t sources[MAX_SOURCES + 1];
+	uint64_t *sources; /* by source number; each is written before it is read */
+	enum field_set set;
 };
 
 /* With no visitor, it only steps over the field. */
@@ -31,7 +32,7 @@ static void walk_number(struct payload_walker *walker, const struct field_class 
 {
 	struct integer_load load = integer_load_of(field, walker->bit % 8);
 	uint64_t value = integer_load_from(&load, walker->bytes + walker->bit / 8);
-	const struct value_range *range = find_range(field->ranges, value);
+	const struct value_range *range = visitor ? find_range(field->ranges, value) : NULL;
 	union {
 		uint64_t word;
 		double real;
@@ -59,12 +60,13 @@ static void walk_number(struct payload_walker *walker, const struct field_class 
 static void walk_text(struct payload_walker *walker, size_t size, const char *name,
 		      struct field_visitor *visitor)
 {
-	char *text = xstrndup((const char *) walker->bytes + walker->bit / 8, size);
+	const char *text = (const char *) walker->bytes + walker->bit / 8;
+	char *copy = visitor && !memchr(text, '\0', size) ? xstrndup(text, size) : NULL;
 
 	walker->bit += 8 * (uint64_t) size;
 	if (visitor)
-		visitor->text(visitor, name, text);
-	free(text);
+		visitor->text(visitor, name, copy ?: text);
+	free(copy);
 }
 
 static void walk_members(struct payload_walker *walker, const struct field_class *structure,
@@ -72,7 +74,7 @@ static void walk_members(struct payload_walker *walker, const struct field_class
 {
 	for (const struct field_class *member = structure->children; member; member = member->next)
 		walk_field(walker, member, member->name,
-			   !visitor || field_text_is_hidden(visitor, member->name) ? NULL
+			   !visitor || field_text_is_hidden(visitor, walker->set, member->name) ? NULL
 										   : visitor);
 }
 
@@ -108,16 +110,26 @@ static void walk_field(struct payload_walker *walker, const struct field_class *
 
 /* NOLINTEND(misc-no-recursion) */
 
-void payload_walk(const struct event *event, struct field_visitor *visitor)
+static void walk_scope(struct payload_walker *walker, const struct field_class *scope,
+		       struct field_visitor *visitor)
+{
+	if (!scope)
+		return;
+	align_to(walker, scope);
+	walk_members(walker, scope, visitor);
+}
+
+void payload_walk(const struct event *event, enum field_set set, struct field_visitor *visitor)
 {
 	const struct decoded_payload *decoded = event->fields;
-	const struct field_class *payload =
-		decoded->channel->events[decoded->event->event_index].payload;
-	struct payload_walker walker = { .bytes = decoded->bytes,
-					 .bit = 8 * (uint64_t) decoded->event->payload_position };
+	const struct channel_plan *channel = decoded->channel;
+	uint64_t sources[MAX_SOURCES + 1];
+	struct payload_walker walker = { decoded->bytes, 8 * (uint64_t) decoded->event->position,
+					 sources, set };
 
-	if (!payload)
-		return;
-	align_to(&walker, payload);
-	walk_members(&walker, payload, visitor);
+	walk_scope(&walker, channel->class->event_header, NULL);
+	walk_scope(&walker, channel->class->event_context,
+		   set == FIELDS_OF_PAYLOAD ? NULL : visitor);
+	if (set == FIELDS_OF_PAYLOAD)
+		walk_scope(&walker, channel->events[decoded->event->event_index].payload, visitor);
 }

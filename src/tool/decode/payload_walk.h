@@ -1,4 +1,4 @@
-/* Goes through every field of a payload, for those few who show it whole. */
+/* Goes through the fields of a decoded event, for those few who ask for them by name or show them. */
 #ifndef TOOL_DECODE_PAYLOAD_WALK_H
 #define TOOL_DECODE_PAYLOAD_WALK_H
 
@@ -12,6 +12,6 @@ struct decoded_payload {
 
 /* The event's fields are a struct decoded_payload, whose bounds its decoding has checked.
  */
-void payload_walk(const struct event *event, struct field_visitor *visitor);
+field_walker payload_walk;
 
 #endif

@@ -315,14 +315,13 @@ static int walk(const char *path)
 	return error;
 }
 
-char *trace_folders_find(const char *path, trace_folders *ret, struct trace_health *health)
+static char *find_under(const char *path, trace_folders *ret, struct trace_health *health)
 {
 	struct folder_search state = { .folders = ret, .health = health };
 	char *denial, *message;
 	const char *folder;
 	int error;
 
-	*ret = (trace_folders){ 0 };
 	folder = pack_file_folder(path, &message);
 	if (!folder)
 		return message;
@@ -342,6 +341,37 @@ char *trace_folders_find(const char *path, trace_folders *ret, struct trace_heal
 	free(state.denied);
 	free(denial);
 	return message;
+}
+
+static bool has_folder(const trace_folders *folders, const char *path)
+{
+	vector_for_each(folder, folders) {
+		if (!strcmp(folder->path, path))
+			return true;
+	}
+	return false;
+}
+
+char *trace_folders_find(const char *path, const string_list *other_paths, trace_folders *ret,
+			 struct trace_health *health)
+{
+	char *error;
+
+	*ret = (trace_folders){ 0 };
+	error = find_under(path, ret, health);
+	for (size_t i = 0; !error && other_paths && i < other_paths->count; i++) {
+		bool was_finished = health->is_finished;
+		trace_folders more = { 0 };
+
+		error = find_under(other_paths->items[i], &more, health);
+		health->is_finished &= was_finished;
+		if (!error && more.items && has_folder(ret, more.items[0].path))
+			error = xformat("'%s' is given twice. Give each trace once.", more.items[0].path);
+		vector_for_each(folder, &more)
+			vector_push(ret, *folder);
+		vector_deinit(&more);
+	}
+	return error;
 }
 
 void trace_folders_deinit(trace_folders *folders)

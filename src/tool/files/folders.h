@@ -4,6 +4,7 @@
 
 #include "tool/files/packets.h"
 #include "tool/model/trace_health.h"
+#include "tool/util/strings.h"
 
 struct stream_file {
 	char *path;
@@ -20,9 +21,9 @@ typedef VECTOR(struct trace_folder) trace_folders;
 /*
  * Adds to the health what the marks say of these folders, wherever the path is among them, and
  * which files are missing or may not be opened. Returns NULL, or if there is no trace a message for
- * the caller to free.
+ * the caller to free. The other paths, which may be NULL, are of traces to be read with it as one.
  */
-char *trace_folders_find(const char *path, trace_folders *ret, struct trace_health *health);
+char *trace_folders_find(const char *path, const string_list *other_paths, trace_folders *ret, struct trace_health *health);
 void trace_folders_deinit(trace_folders *folders);
 
 /* For a real path inside a trace: the folder above it that says how whole it is, or NULL. */

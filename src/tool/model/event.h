@@ -50,6 +50,8 @@ static inline bool event_kind_is_bookkeeping(enum event_kind kind)
 	return kind >= EVENT_PROCESS;
 }
 
+#define DESCRIPTOR_HEAP "fd"
+
 /* Receives an event's fields. Inside an array, names are NULL. */
 struct field_visitor {
 	void (*number)(struct field_visitor *visitor, const char *name, const char *digits);
@@ -67,6 +69,17 @@ struct field_visitor {
 	void (*enumeration)(struct field_visitor *visitor, const char *name, const char *label,
 			    uint64_t value, bool is_signed);
 };
+
+/* The contexts that a visitor gets are all but the call stacks. */
+enum field_set {
+	FIELDS_OF_PAYLOAD,
+	FIELDS_OF_CONTEXT,
+	FIELDS_OF_OTHER_CONTEXT, /* without those that tell the process and the thread */
+};
+
+struct event;
+typedef void field_walker(const struct event *event, enum field_set set,
+			  struct field_visitor *visitor);
 
 struct event {
 	enum event_kind kind;
@@ -91,8 +104,16 @@ struct event {
 	bool is_sample;	    /* the flags of its free say whether it was temporary */
 	bool only_releases; /* a realloc that a filter on the allocations left out */
 	bool precedes_overlap; /* other streams had been overwritten at this time */
+	/* An open or a close, not of memory. Its address is never 0, and stands for its key. */
+	bool is_resource;
+	bool is_bad_close; /* of what was not open */
 
-	void (*visit_fields)(const struct event *event, struct field_visitor *visitor);
+	/* What the options that name fields make of the event. All are 0 without such options. */
+	bool fails_field_tests, has_key;
+	uint32_t group; /* in the recording's group names */
+	uint64_t key;	/* that pairs it with another event of its process */
+
+	field_walker *visit_fields;
 	const void *fields;
 };
 

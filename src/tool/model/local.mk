@@ -5,6 +5,7 @@ libmodel_la_SOURCES = \
 	src/tool/model/call_queue.c src/tool/model/call_queue.h \
 	src/tool/model/call_tree.c src/tool/model/call_tree.h \
 	src/tool/model/event.h \
+	src/tool/model/field.c src/tool/model/field.h \
 	src/tool/model/heap.c src/tool/model/heap.h \
 	src/tool/model/ledger.c src/tool/model/ledger.h \
 	src/tool/model/module.c src/tool/model/module.h \

@@ -42,6 +42,12 @@ static inline const char *thread_name(const struct thread *thread)
 	return thread->name ?: thread->process->name;
 }
 
+/* Handles and ids are unique only within a process. */
+static inline uint64_t key_in_process(const struct process *process, uint64_t key)
+{
+	return hash_number(key) + hash_number(~(uint64_t) process->number);
+}
+
 struct process_table {
 	VECTOR(struct process *) processes; /* number N is at N - 1 */
 	VECTOR(struct thread *) threads;

@@ -6,20 +6,24 @@
 #include "tool/model/process.h"
 #include "tool/model/stack_table.h"
 #include "tool/model/trace_health.h"
+#include "tool/util/strings.h"
 
 struct recording {
 	const char *path;
+	const string_list *other_paths; /* of traces that are read with it as one, or NULL */
 	struct stack_table *stacks;
 	struct process_table processes;
 	struct trace_health health;
 
 	/* Known before the first event. */
 	uint32_t enabled_kinds; /* a bit for each kind of event */
+	VECTOR(const char *) tracepoint_names; /* of those that are enabled */
 	bool has_stack_context;
 	bool has_late_frees; /* those of libraries' destructors, which LTTng's wrapper misses */
 	bool lacks_pid, lacks_tid;
 	const char *host; /* of the last channel; NULL if there is none */
 	bool has_several_hosts;
+	bool has_descriptors; /* of record --fds, which the enabled kinds leave out */
 	bool has_user_space; /* some channel is not the kernel's */
 
 	/* By number, as an earlier reading found them at the end. Empty unless --tid needs them. */
@@ -42,12 +46,20 @@ struct recording {
 	/* Those that could have said that they ended, and did not. 0 where record saw them end. */
 	unsigned unended_processes;
 	bool mixes_processes; /* several share one pid, or have none */
+
+	/* What the options that name fields have found. */
+	VECTOR(uint32_t) group_names; /* in the strings, by an event's group */
+	bool has_address_groups;      /* which differ from one run to the next */
+	string_list unmatched_options;
 };
 
 static inline void recording_deinit(struct recording *recording)
 {
 	process_table_deinit(&recording->processes);
 	vector_deinit(&recording->final_thread_names);
+	vector_deinit(&recording->group_names);
+	vector_deinit(&recording->tracepoint_names);
+	strings_deinit(&recording->unmatched_options);
 	trace_health_deinit(&recording->health);
 }
 

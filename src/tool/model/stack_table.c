@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <fnmatch.h>
 
 #include "tool/system/path.h"
 
@@ -179,4 +180,19 @@ const place_list *stack_table_places(struct stack_table *table, struct frame *fr
 		add_place(&naming,
 			  &(struct source_position){ .symbol = stack_table_symbol(table, frame) });
 	return &frame->places;
+}
+
+bool place_is_in_standard_library(const struct place *place)
+{
+	if (place->file)
+		return strstr(place->file, "/include/c++/");
+	return place->function->symbol &&
+	       !fnmatch("_Z?(Z)?(N?(K))@(S[tabsiod]|9__gnu_cxx)*", place->function->symbol, FNM_EXTMATCH);
+}
+
+bool place_is_in_runtime(const struct place *place)
+{
+	return (place->module && place->module->role != MODULE_OF_PROGRAM) ||
+	       place_is_in_standard_library(place) ||
+	       (place->file && !fnmatch("/rustc/*", place->file, 0));
 }

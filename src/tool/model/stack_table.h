@@ -35,6 +35,23 @@ struct place {
 
 typedef VECTOR(struct place) place_list;
 
+/* Whether the function is of the C++ standard library, in whichever module its code lies. */
+bool place_is_in_standard_library(const struct place *place);
+
+/* Likewise, or of the C or Rust runtime. */
+bool place_is_in_runtime(const struct place *place);
+
+typedef VECTOR(bool) module_set; /* by number */
+
+/* Adds the place's module to the set, which may be NULL, if the place lacks its name or its line. */
+static inline void note_if_unnamed(module_set *set, const struct place *place)
+{
+	const struct module *module = place->module;
+
+	if (set && module && (!place->function->symbol || module->debug_flaw))
+		*annotation_at(set, module->number) = true;
+}
+
 struct frame {
 	enum frame_kind kind;
 	struct module *module; /* or NULL */

@@ -39,6 +39,7 @@ static void write_report(struct report *report, FILE *out)
 		report_name_callers(report, report_function_grain(report), &named);
 	else
 		report_name_stacks(report, report_function_grain(report), &named);
+	named.folds_library = !named.keeps_startup;
 	rows = rank_stacks(&named, report->sums, report->base, report->measure, false);
 	for (size_t i = 0; i < rows.count && i < (report->top ?: SIZE_MAX); i++) {
 		if (rows.items[i].amount || rows.items[i].base_amount)

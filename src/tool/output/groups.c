@@ -67,7 +67,25 @@ static struct group group_of_code(struct grouper *grouper, const struct site *si
 			       .module = report->base || (report->grouping == GROUP_FUNCTION &&
 							  !place->function->symbol)
 						 ? NULL
-						 : module };
+						 : module, .place = place };
+}
+
+struct group group_of_number(const struct report *report, const struct recording *recording, uint32_t number)
+{
+	const struct string_pool *strings = &recording->stacks->strings;
+
+	switch (report->grouping) {
+	case GROUP_THREAD:
+		return group_of_thread(report, recording, recording->processes.threads.items[number - 1]);
+	case GROUP_PROCESS:
+		return group_of_process(report, recording, recording->processes.processes.items[number - 1]);
+	case GROUP_EVENT:
+		return (struct group){ .name = xstrdup(string_pool_text(strings, number)) };
+	case GROUP_FIELD:
+		return (struct group){ .name = xstrdup(string_pool_text(strings, recording->group_names.items[number])) };
+	default:
+		return (struct group){ .name = name_of_bin(report->grouping, number), .bin = number };
+	}
 }
 
 static struct group group_of_site(struct grouper *grouper, const struct recording *recording,
@@ -75,23 +93,9 @@ static struct group group_of_site(struct grouper *grouper, const struct recordin
 {
 	const struct report *report = grouper->report;
 
-	switch (report->grouping) {
-	case GROUP_THREAD:
-		return group_of_thread(report, recording,
-				       recording->processes.threads.items[site->group - 1]);
-	case GROUP_PROCESS:
-		return group_of_process(report, recording,
-					recording->processes.processes.items[site->group - 1]);
-	case GROUP_SIZE:
-	case GROUP_LIFETIME:
-		return (struct group){ .name = name_of_bin(report->grouping, site->group),
-				       .bin = site->group };
-	case GROUP_EVENT:
-		return (struct group){ .name = xstrdup(string_pool_text(&recording->stacks->strings,
-									site->event)) };
-	default:
+	if (report->grouping == GROUP_MODULE || report->grouping == GROUP_FUNCTION || report->grouping == GROUP_FILE)
 		return group_of_code(grouper, site);
-	}
+	return group_of_number(report, recording, report->grouping == GROUP_EVENT ? site->event : site->group);
 }
 
 /* Takes the name over. */

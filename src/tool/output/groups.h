@@ -11,6 +11,7 @@ struct group {
 	const char *module;
 	const struct thread *thread;
 	const struct process *process;
+	const struct place *place; /* one of its call sites */
 	uint32_t bin;
 };
 
@@ -19,6 +20,9 @@ typedef VECTOR(struct group) group_list;
 /* Bins come in their order, and other groups with the largest first. */
 group_list report_groups(const struct report *report);
 void groups_deinit(group_list *groups);
+
+/* Of a thread, a process, a bin, an event's name or a field's group. The caller frees its name. */
+struct group group_of_number(const struct report *report, const struct recording *recording, uint32_t number);
 
 static inline bool is_histogram(enum grouping grouping)
 {

@@ -90,13 +90,13 @@ static void write_close(struct field_visitor *visitor, bool is_array)
 	json_close(json_of(visitor), is_array ? ']' : '}');
 }
 
-void json_fields(struct json *json, const struct event *event)
+void json_fields(struct json *json, const struct event *event, enum field_set set)
 {
 	struct json_field_writer writer = { { write_number, write_text, write_text, write_open,
 					      write_close, NULL, NULL, NULL },
 					    json };
 
-	event->visit_fields(event, &writer.visitor);
+	event->visit_fields(event, set, &writer.visitor);
 }
 
 void json_place(struct json *json, const struct place *place)

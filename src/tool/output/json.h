@@ -28,7 +28,7 @@ void json_literal(struct json *json, const char *key, const char *literal);
 void json_new_line(struct json *json);
 
 /* The event's fields, as members of the open object. */
-void json_fields(struct json *json, const struct event *event);
+void json_fields(struct json *json, const struct event *event, enum field_set set);
 
 /* Who it is, as members of the open object. */
 void json_process(struct json *json, const struct process *process);

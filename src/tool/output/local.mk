@@ -10,8 +10,11 @@ liboutput_la_SOURCES = \
 	src/tool/output/report.c src/tool/output/report.h \
 	src/tool/output/report_json.c \
 	src/tool/output/report_text.c \
+	src/tool/output/stretch_rows.c src/tool/output/stretch_rows.h \
 	src/tool/output/text.c src/tool/output/text.h \
+	src/tool/output/text_resources.c src/tool/output/text_resources.h \
 	src/tool/output/text_stacks.c src/tool/output/text_stacks.h \
+	src/tool/output/text_stretches.c src/tool/output/text_stretches.h \
 	src/tool/output/text_tables.c src/tool/output/text_tables.h \
 	src/tool/output/view.c src/tool/output/view.h
 liboutput_la_CFLAGS = $(AM_CFLAGS) $(ZLIB_CFLAGS)

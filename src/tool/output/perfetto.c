@@ -5,10 +5,11 @@
 #include "tool/output/escape.h"
 #include "tool/output/json.h"
 #include "tool/output/report.h"
+#include "tool/select/folding.h"
 
 enum {
 	POINTS_PER_HEAP = 20000,
-	FRAMES_PER_EVENT = 32,
+	FRAMES_PER_EVENT = 48,
 	PID_BITS = 22, /* Linux's limit */
 };
 
@@ -63,28 +64,33 @@ static struct json *begin_event(struct perfetto *perfetto, const char *phase, co
 	return json;
 }
 
+struct stack_speller {
+	FILE *out;
+	struct text_style style;
+};
+
+static void spell_place(void *data, const struct place *place)
+{
+	struct stack_speller *speller = data;
+
+	text_write_place(speller->out, &speller->style, place);
+	putc('\n', speller->out);
+}
+
 static void write_stack(struct json *json, const struct report *report, uint32_t stack)
 {
-	struct stack_table *stacks = report->recording->stacks;
-	struct text_style style = { .has_full_names = report->style.has_full_names };
-	size_t room = report->depth ?: FRAMES_PER_EVENT, length;
-	char *text = NULL;
-	FILE *out;
+	struct stack_speller speller = { .style.has_full_names = report->style.has_full_names };
+	enum stack_root root;
+	size_t length;
+	char *text;
 
 	if (stack == ROOT_NO_STACK)
 		return;
-	out = memory_stream(&text, &length);
-	for (; !is_root(stack) && room; stack = call_tree_caller(&stacks->tree, stack), room--) {
-		const place_list *places =
-			stack_table_places(stacks, stack_table_top(stacks, stack));
-
-		vector_for_each(place, places) {
-			text_write_place(out, &style, place);
-			putc('\n', out);
-		}
-	}
-	fputs(text_of_root(is_root(stack) ? stack : ROOT_CUT, true) ?: "", out);
-	fclose(out);
+	speller.out = memory_stream(&text, &length);
+	root = visit_places(report->recording->stacks, stack, report->depth ?: FRAMES_PER_EVENT,
+			    !report->style.keeps_all_frames, spell_place, &speller);
+	fputs(text_of_root(root, true) ?: "", speller.out);
+	fclose(speller.out);
 	json_text(json, "callstack", text);
 	free(text);
 }
@@ -93,7 +99,7 @@ static void write_arguments(struct json *json, const char *key, const struct rep
 			    const struct event *event)
 {
 	json_open(json, key, '{');
-	json_fields(json, event);
+	json_fields(json, event, FIELDS_OF_PAYLOAD);
 	write_stack(json, report, event->stack);
 	json_close(json, '}');
 }
@@ -145,60 +151,79 @@ static void write_span(void *data, const struct span *span)
 	json_close(json, '}');
 }
 
-struct open_stretch {
+struct stretch_slice {
 	const struct thread *thread;
-	uint32_t number, name;
+	uint32_t name;
 	int64_t start;
-	char *arguments; /* of its opening event; NULL if none is open */
+	char *arguments; /* of its opening event; NULL once it is written */
 };
 
 struct stretch_writer {
 	struct perfetto *perfetto;
 	struct selector selector;
-	VECTOR(struct open_stretch) stretches; /* by thread number */
+	VECTOR(struct stretch_slice) slices; /* number N is at N - 1 */
 };
 
-static void end_stretch(struct perfetto *perfetto, struct open_stretch *stretch, int64_t time,
-			const char *category)
+static struct json *begin_slice(struct stretch_writer *writer, const struct stretch_slice *slice,
+				const char *phase, int64_t time, const char *category)
 {
-	const struct string_pool *strings = &perfetto->report->recording->stacks->strings;
-	struct json *json =
-		begin_event(perfetto, "X", string_pool_text(strings, stretch->name),
-			    stretch->thread->process, stretch->thread->tid, stretch->start);
+	const struct string_pool *strings = &writer->perfetto->report->recording->stacks->strings;
+	struct json *json = begin_event(writer->perfetto, phase, string_pool_text(strings, slice->name),
+			    slice->thread->process, slice->thread->tid, time);
 
 	json_text(json, "cat", category);
-	write_microseconds(json, "dur", time - stretch->start);
-	json_literal(json, "args", stretch->arguments);
+	if (*phase != 'X')
+		json_number(json, "id", slice - writer->slices.items + 1);
+	return json;
+}
+
+/* A thread's slices must nest, so those that a key pairs are asynchronous ones. */
+static void end_slice(struct stretch_writer *writer, struct stretch_slice *slice, int64_t time, const char *category)
+{
+	bool may_overlap = writer->selector.selection->stretch_key;
+	struct json *json = begin_slice(writer, slice, may_overlap ? "b" : "X", slice->start, category);
+
+	if (!may_overlap)
+		write_microseconds(json, "dur", time - slice->start);
+	json_literal(json, "args", slice->arguments);
 	json_close(json, '}');
-	free(stretch->arguments);
-	stretch->arguments = NULL;
+	if (may_overlap)
+		json_close(begin_slice(writer, slice, "e", time, category), '}');
+	free(slice->arguments);
+	slice->arguments = NULL;
+}
+
+static void note_opening(void *data, const struct open_stretch *stretch, const struct event *event)
+{
+	struct stretch_writer *writer = data;
+	const struct recording *whole = writer->perfetto->report->recording;
+	struct stretch_slice slice = { stretch->thread, event->name, event->time, NULL };
+	size_t length;
+	struct json json = { .out = memory_stream(&slice.arguments, &length) };
+
+	if (event->group && event->group < whole->group_names.count)
+		slice.name = whole->group_names.items[event->group];
+	write_arguments(&json, NULL, writer->perfetto->report, event);
+	fclose(json.out);
+	vector_push(&writer->slices, slice);
+}
+
+static void note_closing(void *data, const struct open_stretch *stretch, int64_t time)
+{
+	struct stretch_writer *writer = data;
+
+	end_slice(writer, &writer->slices.items[stretch->number - 1], time, "stretch");
 }
 
 static bool follow_stretch(void *data, const struct event *event)
 {
 	struct stretch_writer *writer = data;
-	const struct recording *whole = writer->perfetto->report->recording;
-	struct open_stretch *open = annotation_at(&writer->stretches, event->thread->number);
-	uint32_t number;
 
 	/* A recording that is still running has grown since. */
-	if (writer->selector.recording->event_count > whole->event_count)
+	if (writer->selector.recording->event_count > writer->perfetto->report->recording->event_count)
 		return false;
 	selector_takes(&writer->selector, event);
-	number = selector_stretch(&writer->selector, event->thread);
-	if (open->arguments &&
-	    (number != open->number || !selector_is_between(&writer->selector, event->thread)))
-		end_stretch(writer->perfetto, open, event->time, "stretch");
-	if (number && number != open->number) {
-		size_t length;
-		struct json json;
-
-		*open = (struct open_stretch){ event->thread, number, event->name, event->time,
-					       NULL };
-		json = (struct json){ .out = memory_stream(&open->arguments, &length) };
-		write_arguments(&json, NULL, writer->perfetto->report, event);
-		fclose(json.out);
-	}
+	stretch_tracker_settle(&writer->selector.stretches);
 	return true;
 }
 
@@ -214,13 +239,13 @@ static void write_stretches(struct perfetto *perfetto)
 	if (!selection->opening_event)
 		return;
 	selector_init(&writer.selector, selection, &again);
+	writer.selector.stretches.listener = (struct stretch_listener){ note_opening, note_closing, &writer };
 	report->read_again(report, &again, follow_stretch, &writer);
-	vector_for_each(open, &writer.stretches) {
-		if (open->arguments)
-			end_stretch(perfetto, open, report->recording->last_time,
-				    "stretch,unended");
+	vector_for_each(slice, &writer.slices) {
+		if (slice->arguments)
+			end_slice(&writer, slice, report->recording->last_time, "stretch,unended");
 	}
-	vector_deinit(&writer.stretches);
+	vector_deinit(&writer.slices);
 	selector_deinit(&writer.selector);
 	recording_deinit(&again);
 }

@@ -149,7 +149,7 @@ static void put_measure(struct pprof *pprof, enum quantity measure)
 	message type = { 0 };
 
 	put_text(pprof, &type, TYPE_NAME, measures[measure].name);
-	put_text(pprof, &type, TYPE_UNIT, unit_name(measures[measure].unit));
+	put_text(pprof, &type, TYPE_UNIT, unit_name(report_measure(pprof->report, measure)->unit));
 	put_message(&pprof->profile, PROFILE_SAMPLE_TYPE, &type);
 	vector_for_each(row, &rows) {
 		if (row_change(row))

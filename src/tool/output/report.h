@@ -4,21 +4,31 @@
 
 #include "tool/analysis/estimates.h"
 #include "tool/analysis/ranking.h"
-#include "tool/analysis/stretches.h"
+#include "tool/analysis/stretch_ranking.h"
 #include "tool/caveats/caveats.h"
 #include "tool/output/destination.h"
 #include "tool/output/text.h"
 
 /* One of the worst stretches, as a second reading of the trace shows it. */
 struct worst_stretch {
-	const struct stretch *stretch;
+	const struct measured_stretch *measured;
+	enum quantity measure; /* of its stacks: for a duration, the one that explains it best */
 	struct profile profile;
 	struct sums sums;
 	char *fields, *json_fields; /* of its opening event */
 };
 
+struct stretch_row {
+	const char *name;
+	struct stretch_figures after, before;
+};
+
 struct stretch_report {
 	struct stretch_ranking ranking;
+	struct stretch_row whole;
+	VECTOR(struct stretch_row) rows;
+	struct string_pool names; /* by the stretches' kinds */
+	bool misses_peaks;
 	VECTOR(struct worst_stretch) worst;
 };
 
@@ -26,6 +36,7 @@ struct report {
 	const struct recording *recording;
 	const struct sums *sums;	   /* filled in once the trace has been read */
 	const struct sums *base;	   /* of the trace compared with, or NULL */
+	const struct sums *descriptors;	   /* if the trace has them beside memory, or NULL */
 	const struct stretch_report *each; /* or NULL */
 	enum grouping grouping;
 	enum quantity measure;
@@ -50,6 +61,7 @@ struct report_format {
 	bool is_binary;
 	bool can_compare;
 	bool has_tables; /* for --each and --group-by */
+	bool notes_shown_modules; /* in the report's style */
 	/* Gives the profile's observer, before the trace is read. May be NULL. */
 	struct profile_observer (*begin)(struct report *report);
 	void (*write)(struct report *report, FILE *out);
@@ -67,6 +79,15 @@ const caveat_list *report_caveats(struct report *report);
 /* What every format says, beside the caveats, of an answer that is not sure. */
 #define UNSURE_ANSWER "These figures are not sure: see the warnings."
 
+/* How a measure is spelled in this report. The trace must have been read. */
+static inline const struct measure *report_measure(const struct report *report, enum quantity measure)
+{
+	return profile_measure(report->sums->profile, measure);
+}
+
+/* "thread", or the name of the field. */
+const char *report_grouping_name(const struct report *report);
+
 /* With a base, the change from it. */
 int64_t report_total(const struct report *report, enum quantity quantity);
 
@@ -74,9 +95,10 @@ int64_t report_total(const struct report *report, enum quantity quantity);
 bool report_is_estimate(const struct report *report, enum quantity measure);
 int64_t report_error(const struct report *report, enum quantity measure);
 
+/* These keep every frame. */
 void report_name_stacks(const struct report *report, enum grain grain, struct named_stacks *ret);
 
-/* Likewise, with the allocator's frames folded into their callers, unless the user asked for all.
+/* Likewise, with the frames of the allocator and of the C++ library folded, unless --all is given.
  */
 void report_name_callers(const struct report *report, enum grain grain, struct named_stacks *ret);
 

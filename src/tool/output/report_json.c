@@ -2,6 +2,7 @@
 #include "tool/analysis/releases.h"
 #include "tool/output/groups.h"
 #include "tool/output/json.h"
+#include "tool/output/stretch_rows.h"
 
 enum {
 	SCHEMA_VERSION = 1
@@ -34,6 +35,9 @@ static void write_totals(struct json *json, const struct sums *sums)
 		[CPU_SAMPLES] = "cpu_samples",
 		[MEASURE_WAIT] = "wait",
 		[WAITS] = "waits",
+		[MEASURE_STRAY_CLOSES] = "stray_closes",
+		[MEASURE_DOUBLE_CLOSES] = "double_closes",
+		[MEASURE_DURATION] = "duration",
 	};
 
 	json_open(json, "totals", '{');
@@ -43,11 +47,10 @@ static void write_totals(struct json *json, const struct sums *sums)
 				   : i == WAITS				  ? MEASURE_WAIT
 				   : i == LIVE_BLOCKS			  ? MEASURE_LIVE
 									  : i;
+		bool is_optional = of == MEASURE_LOST || (of >= MEASURE_LIVE && of < MEASURE_COUNT);
 
 		/* A 0 would say that there was none. */
-		if ((of != MEASURE_LOST && of != MEASURE_LIVE && of != MEASURE_GROWTH &&
-		     of != MEASURE_CPU && of != MEASURE_WAIT) ||
-		    profile_can_measure(sums->profile, of))
+		if (!is_optional || profile_can_measure(sums->profile, of))
 			json_number(json, keys[i], sums->totals[i]);
 	}
 	if (profile_can_measure(sums->profile, MEASURE_WAIT))
@@ -83,7 +86,16 @@ static void write_heap(struct json *json, const struct recording *recording,
 	json_close(json, '}');
 }
 
-static void write_profile(struct json *json, const struct sums *sums)
+static void write_heaps(struct json *json, const struct sums *sums)
+{
+	vector_for_each(heap, &sums->heaps) {
+		if (heap->heap->allocations || heap->live)
+			write_heap(json, sums->recording, heap);
+	}
+}
+
+/* The descriptors may be NULL. */
+static void write_profile(struct json *json, const struct sums *sums, const struct sums *descriptors)
 {
 	const struct recording *recording = sums->recording;
 
@@ -110,10 +122,9 @@ static void write_profile(struct json *json, const struct sums *sums)
 	json_close(json, '}');
 	write_totals(json, sums);
 	json_open(json, "heaps", '[');
-	vector_for_each(heap, &sums->heaps) {
-		if (heap->heap->allocations || heap->live)
-			write_heap(json, recording, heap);
-	}
+	write_heaps(json, sums);
+	if (descriptors)
+		write_heaps(json, descriptors);
 	json_close(json, ']');
 }
 
@@ -136,6 +147,7 @@ static void write_stack(struct json *json, const struct report *report,
 	for (size_t shown = 0; !is_root(stack) && shown < (report->depth ?: SIZE_MAX); shown++) {
 		const struct place *place = named_stacks_top(named, stack);
 
+		note_if_unnamed(report->style.shown_modules, place);
 		/* A merged frame stands for several lines and addresses, so it gives none. */
 		json_place(json,
 			   report->base ? &(struct place){ .function = place->function } : place);
@@ -181,6 +193,8 @@ static void write_rows(struct json *json, const struct report *report, struct na
 				  : report->measure == MEASURE_WAIT ? "call"
 								    : "heap",
 				  string_pool_text(&named->table->strings, row->label));
+		if (row->is_idle)
+			json_boolean(json, "idle", true);
 		write_stack(json, report, named, row->stack);
 		if (releases.count)
 			write_releases(json, report, named, row, &releases);
@@ -199,6 +213,7 @@ static void write_functions(struct json *json, const struct report *report,
 	for (size_t i = 0; i < functions.count && i < (report->top ?: SIZE_MAX); i++) {
 		const struct function_total *function = &functions.items[i];
 
+		note_if_unnamed(report->style.shown_modules, function->place);
 		json_new_line(json);
 		json_open(json, NULL, '{');
 		json_text(json, "function",
@@ -216,8 +231,10 @@ static void write_groups(struct json *json, const struct report *report)
 {
 	group_list groups = report_groups(report);
 	size_t top = is_histogram(report->grouping) ? SIZE_MAX : report->top ?: SIZE_MAX;
+	char *name = xformat("%s%s", report->grouping == GROUP_FIELD ? "field:" : "", report_grouping_name(report));
 
-	json_text(json, "group_by", grouping_names[report->grouping]);
+	json_text(json, "group_by", name);
+	free(name);
 	json_open(json, "groups", '[');
 	for (size_t i = 0; i < groups.count && i < top; i++) {
 		const struct group *group = &groups.items[i];
@@ -226,6 +243,8 @@ static void write_groups(struct json *json, const struct report *report)
 		json_open(json, NULL, '{');
 		json_text(json, "name", group->name);
 		write_amounts(json, report, &group->row);
+		if (group->place)
+			note_if_unnamed(report->style.shown_modules, group->place);
 		if (group->module)
 			json_text(json, "module", group->module);
 		if (group->thread)
@@ -251,15 +270,45 @@ static void write_spread(struct json *json, const char *key, const struct spread
 	json_close(json, '}');
 }
 
-static void write_worst(struct json *json, const struct report *report, struct named_stacks *named,
+static void write_figures(struct json *json, const struct report *report, const struct stretch_row *row)
+{
+	static const char *const keys[STRETCH_COLUMNS] = { "value", "duration_ns", "allocations", "cpu_ns", "wait_ns" };
+
+	json_number(json, "count", row->after.count - row->before.count);
+	for (enum stretch_column i = 0; i < STRETCH_COLUMNS; i++) {
+		struct spread spread = stretch_row_change(row, i);
+
+		if (i == COLUMN_VALUE || profile_can_measure(report->sums->profile, measure_of_column(i, report->measure)))
+			write_spread(json, keys[i], &spread);
+	}
+}
+
+static void write_stretch_row(struct json *json, const struct report *report, const struct stretch_row *row)
+{
+	write_figures(json, report, row);
+	if (!report->base)
+		return;
+	json_open(json, "before", '{');
+	write_figures(json, report, &(struct stretch_row){ .after = row->before });
+	json_close(json, '}');
+	json_open(json, "after", '{');
+	write_figures(json, report, &(struct stretch_row){ .after = row->after });
+	json_close(json, '}');
+}
+
+static void write_worst(struct json *json, const struct report *whole, struct named_stacks *named,
 			const struct worst_stretch *worst)
 {
-	const struct stretch *stretch = worst->stretch;
-	row_list rows = rank_stacks(named, &worst->sums, NULL, report->measure, true);
+	const struct stretch *stretch = worst->measured->stretch;
+	row_list rows = rank_stacks(named, &worst->sums, NULL, worst->measure, true);
+	struct report alone = *whole, *report = &alone;
 
+	alone.base = NULL;
 	json_new_line(json);
 	json_open(json, NULL, '{');
-	json_number(json, "value", stretch->value);
+	if (grouping_sorts_stretches(report->grouping))
+		json_text(json, "name", string_pool_text(&report->each->names, worst->measured->kind));
+	json_number(json, "value", worst->measured->columns[COLUMN_VALUE]);
 	if (report_is_estimate(report, report->measure))
 		json_number(json, "error",
 			    error_of_variance(variance_of_total(&worst->sums, report->measure)));
@@ -269,29 +318,67 @@ static void write_worst(struct json *json, const struct report *report, struct n
 	json_boolean(json, "ended", stretch->has_ended);
 	json_thread(json, stretch->thread);
 	json_literal(json, "fields", worst->json_fields ?: "{}");
+	json_text(json, "measure", measures[worst->measure].name);
+	alone.measure = worst->measure;
 	write_rows(json, report, named, &worst->sums, &rows, rows.count);
 	json_close(json, '}');
 	vector_deinit(&rows);
 }
 
-static void write_stretches(struct json *json, const struct report *report,
-			    struct named_stacks *named)
+static void write_stretches(struct json *json, const struct report *report)
 {
-	const struct stretch_ranking *ranking = &report->each->ranking;
+	struct named_stacks named;
 
 	json_open(json, "each", '{');
-	json_number(json, "count", ranking->stretches.count);
-	write_spread(json, "value", &ranking->values);
-	write_spread(json, "duration_ns", &ranking->durations);
+	write_stretch_row(json, report, &report->each->whole);
+	if (grouping_sorts_stretches(report->grouping)) {
+		json_open(json, "groups", '[');
+		vector_for_each(row, &report->each->rows) {
+			json_new_line(json);
+			json_open(json, NULL, '{');
+			json_text(json, "name", row->name);
+			write_stretch_row(json, report, row);
+			json_close(json, '}');
+		}
+		json_close(json, ']');
+	}
+	report_name_stacks(report, BY_LINE, &named);
+	named.grain = BY_LINE;
 	json_open(json, "worst", '[');
 	vector_for_each(worst, &report->each->worst)
-		write_worst(json, report, named, worst);
+		write_worst(json, report, &named, worst);
 	json_close(json, ']');
 	json_close(json, '}');
+	named_stacks_deinit(&named);
+}
+
+static void write_open_resources(struct json *json, const struct report *report, struct named_stacks *named, const struct sums *sums)
+{
+	const struct string_pool *strings = &sums->recording->stacks->strings;
+	size_t room = report->top ?: SIZE_MAX;
+
+	json_open(json, "open", '[');
+	vector_for_each(resource, &sums->profile->resources) {
+		if (!room || !resource_is_left_open(sums, resource))
+			continue;
+		room--;
+		json_new_line(json);
+		json_open(json, NULL, '{');
+		json_text(json, "key", string_pool_text(strings, resource->key));
+		if (resource->path)
+			json_text(json, "path", string_pool_text(strings, resource->path));
+		json_number(json, "value", resource->size);
+		json_number(json, "elapsed_ns", resource->opened_at - sums->recording->first_time);
+		json_process(json, resource->process);
+		write_stack(json, report, named, named_stacks_add(named, resource->stack));
+		json_close(json, '}');
+	}
+	json_close(json, ']');
 }
 
 static void write_report(struct report *report, FILE *out)
 {
+	enum unit unit = report_measure(report, report->measure)->unit;
 	struct json json = { .out = out };
 	struct named_stacks named;
 	row_list rows;
@@ -301,25 +388,25 @@ static void write_report(struct report *report, FILE *out)
 	json_open(&json, NULL, '{');
 	json_number(&json, "version", SCHEMA_VERSION);
 	json_text(&json, "measure", measures[report->measure].name);
-	json_text(&json, "unit",
-		  report->measure == MEASURE_GROWTH ? "bytes_per_hour"
-						    : unit_name(measures[report->measure].unit));
+	json_text(&json, "unit", report->measure != MEASURE_GROWTH ? unit_name(unit) : unit == UNIT_BYTES ? "bytes_per_hour" : "count_per_hour");
 	json_number(&json, "value", report_total(report, report->measure));
 	if (report_is_estimate(report, report->measure))
 		json_number(&json, "error", report_error(report, report->measure));
-	write_profile(&json, report->sums);
+	write_profile(&json, report->sums, report->descriptors);
 	if (report->base) {
 		json_open(&json, "base", '{');
-		write_profile(&json, report->base);
+		write_profile(&json, report->base, NULL);
 		json_close(&json, '}');
 	}
 	if (report->grouping)
 		write_groups(&json, report);
 	if (report->each)
-		write_stretches(&json, report, &named);
-	json_caveats(&json, report_caveats(report));
+		write_stretches(&json, report);
+	if (report->descriptors || profile_counts_resources(report->sums->profile))
+		write_open_resources(&json, report, &named, report->descriptors ?: report->sums);
 	write_rows(&json, report, &named, report->sums, &rows, report->top ?: rows.count);
 	write_functions(&json, report, &named, &rows);
+	json_caveats(&json, report_caveats(report));
 	json_close(&json, '}');
 	putc('\n', out);
 	vector_deinit(&rows);
@@ -331,5 +418,6 @@ const struct report_format json_format = {
 	.file_pattern = "*.json",
 	.can_compare = true,
 	.has_tables = true,
+	.notes_shown_modules = true,
 	.write = write_report,
 };

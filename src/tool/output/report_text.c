@@ -5,6 +5,8 @@
 #include "tool/output/escape.h"
 #include "tool/output/text_stacks.h"
 #include "tool/output/text_tables.h"
+#include "tool/output/text_resources.h"
+#include "tool/output/text_stretches.h"
 
 enum {
 	STACKS_OF_CHOSEN_MEASURE = 5,
@@ -18,19 +20,13 @@ enum {
 #define BYTES(amount) amount_for_reading(amount, UNIT_BYTES).text
 #define DURATION(amount) amount_for_reading(amount, UNIT_NANOSECONDS).text
 
-static void write_label(const struct report *report, FILE *out, const char *label)
-{
-	text_write(out, &report->style, COLOR_STRONG, label);
-	fprintf(out, "%*s", 13 - (int) strlen(label), "");
-}
-
 static void write_trace(const struct report *report, FILE *out, const char *label,
 			const struct sums *sums)
 {
 	const struct recording *recording = sums->recording;
 	int64_t events = sums->totals[MEASURE_EVENTS];
 
-	write_label(report, out, label);
+	text_write_label(report, out, label);
 	write_plain(out, recording->path, "");
 	fprintf(out, ": %" PRId64 " event%s in %s\n", events, plural(events),
 		DURATION(recording->last_time - recording->first_time));
@@ -40,7 +36,7 @@ static void write_trace(const struct report *report, FILE *out, const char *labe
 static void write_total(const struct report *report, FILE *out, const char *label,
 			enum quantity measure)
 {
-	write_label(report, out, label);
+	text_write_label(report, out, label);
 	fputs(BYTES(report->sums->totals[measure]), out);
 	if (report_is_estimate(report, measure))
 		fprintf(out, " +/- %s", BYTES(report_error(report, measure)));
@@ -92,7 +88,7 @@ static void write_heap_totals(const struct report *report, FILE *out)
 	putc('\n', out);
 	write_live(report, out);
 	if (has_running && !has_ended_heap(sums)) {
-		write_label(report, out, "Leaked");
+		text_write_label(report, out, "Leaked");
 		fputs("not known, since no process ended: see --by growth\n", out);
 		return;
 	}
@@ -115,7 +111,7 @@ static void write_lost(const struct report *report, FILE *out)
 	caveat_list unscanned = { 0 };
 
 	caveats_of_scans(&unscanned, report->sums);
-	write_label(report, out, "Lost");
+	text_write_label(report, out, "Lost");
 	fprintf(out, "%s in %" PRId64 " block%s", BYTES(totals[MEASURE_LOST]), totals[LOST_BLOCKS],
 		plural(totals[LOST_BLOCKS]));
 	if (totals[LOST_DIRECTLY] != totals[MEASURE_LOST])
@@ -163,7 +159,7 @@ static void write_function_time(const struct report *report, FILE *out)
 	const int64_t *totals = report->sums->totals;
 	int64_t cost = event_cost_mean(&report->sums->profile->call_cost);
 
-	write_label(report, out, "Functions");
+	text_write_label(report, out, "Functions");
 	fprintf(out, "%s in %" PRId64 " call%s", DURATION(totals[MEASURE_TIME]),
 		totals[FUNCTION_CALLS], plural(totals[FUNCTION_CALLS]));
 	if (cost)
@@ -177,7 +173,7 @@ static void write_cpu(const struct report *report, FILE *out)
 	const struct recording *recording = report->recording;
 	const int64_t *totals = report->sums->totals;
 
-	write_label(report, out, "CPU");
+	text_write_label(report, out, "CPU");
 	fprintf(out, "%s in %" PRId64 " sample%s", DURATION(totals[MEASURE_CPU]),
 		totals[CPU_SAMPLES], plural(totals[CPU_SAMPLES]));
 	if (recording->samples_by_tick)
@@ -192,7 +188,7 @@ static void write_waits(const struct report *report, FILE *out)
 {
 	const struct sums *sums = report->sums;
 
-	write_label(report, out, "Blocked");
+	text_write_label(report, out, "Blocked");
 	fprintf(out, "%s in %" PRId64 " wait%s", DURATION(sums->totals[MEASURE_WAIT]),
 		sums->totals[WAITS], plural(sums->totals[WAITS]));
 	if (report->recording->min_wait)
@@ -207,17 +203,19 @@ static void write_totals(const struct report *report, FILE *out)
 	const struct sums *sums = report->sums;
 	const int64_t *totals = sums->totals;
 
-	if (profile_can_measure(sums->profile, MEASURE_ALLOCATIONS))
+	if (profile_counts_resources(sums->profile))
+		text_write_resource_totals(report, out, sums);
+	else if (profile_can_measure(sums->profile, MEASURE_ALLOCATIONS))
 		write_heap_totals(report, out);
 	if (profile_can_measure(sums->profile, MEASURE_LOST))
 		write_lost(report, out);
 	if (profile_can_measure(sums->profile, MEASURE_MAPPED)) {
-		write_label(report, out, "Mapped");
+		text_write_label(report, out, "Mapped");
 		fprintf(out, "%s at the peak, %s never unmapped\n", BYTES(totals[MEASURE_MAPPED]),
 			BYTES(totals[MEASURE_STILL_MAPPED]));
 	}
 	if (profile_can_measure(sums->profile, MEASURE_LOCK_WAIT)) {
-		write_label(report, out, "Lock waits");
+		text_write_label(report, out, "Lock waits");
 		fprintf(out, "%s in %" PRId64 " wait%s\n", DURATION(totals[MEASURE_LOCK_WAIT]),
 			totals[LOCK_WAITS], plural(totals[LOCK_WAITS]));
 	}
@@ -227,19 +225,22 @@ static void write_totals(const struct report *report, FILE *out)
 		write_cpu(report, out);
 	if (profile_can_measure(sums->profile, MEASURE_WAIT))
 		write_waits(report, out);
-	write_heaps(report, out);
+	if (report->descriptors)
+		text_write_resource_totals(report, out, report->descriptors);
+	if (!profile_counts_resources(sums->profile))
+		write_heaps(report, out);
 }
 
 static void write_changes(const struct report *report, FILE *out)
 {
 	fprintf(out, "\n%-13s%12s %12s %12s\n", "", "Before", "After", "Change");
 	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
-		enum unit unit = measures[i].unit;
+		enum unit unit = report_measure(report, i)->unit;
 
 		if (!profile_can_measure(report->sums->profile, i) &&
 		    !profile_can_measure(report->base->profile, i))
 			continue;
-		write_label(report, out, measures[i].name);
+		text_write_label(report, out, measures[i].name);
 		fprintf(out, "%12s %12s %12s\n",
 			amount_for_reading(report->base->totals[i], unit).text,
 			amount_for_reading(report->sums->totals[i], unit).text,
@@ -263,6 +264,7 @@ static void write_functions(const struct report *report, FILE *out,
 	for (size_t i = 0; i < functions.count && i < (report->top ?: FUNCTIONS_SHOWN); i++) {
 		const struct function_total *function = &functions.items[i];
 
+		note_if_unnamed(report->style.shown_modules, function->place);
 		fprintf(out, "%12s %12s %12" PRId64 "  ", DURATION(function->self),
 			DURATION(function->total), function->count);
 		text_write_function(out, &report->style, function->place->function);
@@ -288,11 +290,11 @@ static void write_stacks(const struct report *report, FILE *out, struct named_st
 		heading = xstrdup("A process that did not end has no leaks to show.");
 	else if (shown.count)
 		heading = xformat("%s call stacks by %s (%zu of %zu)",
-				  report->base ? "Most changed" : "Top", measures[measure].title,
+				  report->base ? "Most changed" : "Top", report_measure(report, measure)->title,
 				  top, shown.count);
 	else
 		heading = xformat("No call stack has %s%s.", report->base ? "a change in " : "",
-				  measures[measure].title);
+				  report_measure(report, measure)->title);
 	putc('\n', out);
 	text_write(out, &report->style, COLOR_STRONG, heading);
 	putc('\n', out);
@@ -350,7 +352,13 @@ static void write_top_stacks(const struct report *report, FILE *out)
 	if (!report->is_measure_chosen &&
 	    (report_total(report, measures[leaks].counted) || report_total(report, leaks)))
 		write_stacks(report, out, &named, leaks, report->top ?: LEAKS_IN_SUMMARY);
+	for (enum quantity bad = MEASURE_STRAY_CLOSES; bad <= MEASURE_DOUBLE_CLOSES; bad++) {
+		if (!report->is_measure_chosen && report_total(report, bad))
+			write_stacks(report, out, &named, bad, report->top ?: LEAKS_IN_SUMMARY);
+	}
 	named_stacks_deinit(&named);
+	if (!report->base && (!report->is_measure_chosen || report->measure == MEASURE_LEAKS || report->measure == MEASURE_LIVE))
+		text_write_open_resources(report, out, report->descriptors ?: report->sums);
 }
 
 static void write_report(struct report *report, FILE *out)
@@ -362,7 +370,7 @@ static void write_report(struct report *report, FILE *out)
 	} else {
 		write_totals(report, out);
 	}
-	if (report->grouping)
+	if (report->grouping && !(report->each && report->grouping == GROUP_FIELD))
 		text_write_groups(report, out);
 	if (report->each)
 		text_write_stretches(report, out);
@@ -376,5 +384,6 @@ const struct report_format text_format = {
 	.file_pattern = "*.txt",
 	.can_compare = true,
 	.has_tables = true,
+	.notes_shown_modules = true,
 	.write = write_report,
 };

@@ -1,6 +1,5 @@
 #include "tool/output/text.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -90,6 +89,7 @@ const char *text_of_path(const struct text_style *style, const char *path)
 
 void text_write_place(FILE *out, const struct text_style *style, const struct place *place)
 {
+	note_if_unnamed(style->shown_modules, place);
 	text_write_function(out, style, place->function);
 	set_color(out, style, COLOR_FAINT);
 	if (place->file) {
@@ -153,14 +153,14 @@ static void write_close(struct field_visitor *visitor, bool is_array)
 	((struct text_field_writer *) visitor)->needs_comma = true;
 }
 
-bool text_write_fields(FILE *out, const struct event *event)
+bool text_write_fields(FILE *out, const struct event *event, enum field_set set)
 {
 	struct text_field_writer writer = { { write_word, write_quoted, write_word, write_open,
 					      write_close, NULL, NULL, NULL },
 					    out,
 					    false };
 
-	event->visit_fields(event, &writer.visitor);
+	event->visit_fields(event, set, &writer.visitor);
 	return writer.needs_comma;
 }
 
@@ -204,8 +204,3 @@ char *text_of_thread(const struct thread *thread, bool with_host)
 	return text;
 }
 
-bool place_is_in_runtime(const struct place *place)
-{
-	return (place->module && place->module->role != MODULE_OF_PROGRAM) ||
-	       (place->file && !fnmatch("@(*/include/c++/*|/rustc/*)", place->file, FNM_EXTMATCH));
-}

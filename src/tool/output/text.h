@@ -12,6 +12,8 @@ struct text_style {
 	bool has_color;
 	bool has_full_names;
 	const char *folder; /* source files under it are shown relative to it; or NULL */
+	bool keeps_all_frames;
+	module_set *shown_modules; /* gets those of the places that are written; or NULL */
 };
 
 enum color {
@@ -49,7 +51,7 @@ const char *text_of_path(const struct text_style *style, const char *path);
 void text_write_place(FILE *out, const struct text_style *style, const struct place *place);
 
 /* "size = 16, ptr = 0x55d0c0a112a0". Returns whether there were any. */
-bool text_write_fields(FILE *out, const struct event *event);
+bool text_write_fields(FILE *out, const struct event *event, enum field_set set);
 
 /* What stands for the frames beyond a root, such as "[cut]". NULL under a complete stack. */
 const char *text_of_root(enum stack_root root, bool has_frames);
@@ -59,8 +61,5 @@ char *text_of_process(const struct process *process, bool with_host);
 
 /* "server[1234]/1240 (worker)". A main thread has no number, and most have no name of their own. */
 char *text_of_thread(const struct thread *thread, bool with_host);
-
-/* Whether the place is in the C or C++ runtime, or in a standard library's inline code. */
-bool place_is_in_runtime(const struct place *place);
 
 #endif

@@ -33,6 +33,7 @@ static uint32_t skip_runtime_frames(const struct named_stacks *named, uint32_t s
 
 static void write_frame(const struct report *report, FILE *out, const struct place *place)
 {
+	note_if_unnamed(report->style.shown_modules, place);
 	if (report->base)
 		text_write_function(out, &report->style, place->function);
 	else
@@ -46,6 +47,7 @@ struct row_freeing {
 
 struct row_merger {
 	const struct report *report;
+	struct report unseen; /* its copy for texts that are only compared */
 	const struct named_stacks *named;
 	struct string_pool looks;
 	VECTOR(uint32_t) looks_of_places, depths;
@@ -66,7 +68,7 @@ static uint32_t look_of_top(struct row_merger *merger, uint32_t stack)
 		size_t length;
 		FILE *out = memory_stream(&text, &length);
 
-		write_frame(merger->report, out, named_stacks_top(merger->named, stack));
+		write_frame(&merger->unseen, out, named_stacks_top(merger->named, stack));
 		fclose(out);
 		*look = string_pool_add(&merger->looks, text);
 		free(text);
@@ -99,6 +101,18 @@ static uint32_t look_of_row(struct row_merger *merger, struct shown_row *shown)
 			     UINT32_MAX - (shown->most ? ROOT_COUNT : stack));
 }
 
+/* Likewise for the stack of a free, of which one frame is shown unless --depth asks for more. */
+static uint32_t look_of_free(struct row_merger *merger, uint32_t stack)
+{
+	uint32_t screen = ROOT_COMPLETE;
+
+	for (size_t room = merger->report->depth ?: 1; room && !is_root(stack); room--) {
+		screen = call_tree_add(&merger->screens, screen, look_of_top(merger, stack));
+		stack = call_tree_caller(&merger->named->tree, stack);
+	}
+	return screen;
+}
+
 static void absorb(struct shown_row *sum, const struct shown_row *part)
 {
 	sum->row.amount += part->row.amount;
@@ -117,9 +131,7 @@ static void add_freeing(struct row_merger *merger, const struct row *row, uint32
 	for (size_t i = releases_find(releases, row);
 	     i < releases->count && release_is_of(&releases->items[i], row); i++) {
 		uint32_t stack = report_call_site(merger->named, releases->items[i].freeing_stack);
-		uint32_t look = merger->is_of_waits ? stack
-				: is_root(stack)    ? 0
-						    : look_of_top(merger, stack);
+		uint32_t look = merger->is_of_waits ? stack : look_of_free(merger, stack);
 		uint32_t *number =
 			hash_map_slot(&merger->freeing_by_key, hash_pair_key(merged_number, look));
 
@@ -150,7 +162,7 @@ static void keep_if_among_most(struct shown_row *shown, struct freeing_place pla
 shown_rows text_merge_rows(const struct report *report, struct named_stacks *named,
 			   enum quantity measure, row_list *rows)
 {
-	struct row_merger merger = { .report = report,
+	struct row_merger merger = { .report = report, .unseen = *report,
 				     .named = named,
 				     .is_of_waits = measure == MEASURE_WAIT,
 				     .releases = rank_releases(named, report->sums, measure) };
@@ -158,6 +170,7 @@ shown_rows text_merge_rows(const struct report *report, struct named_stacks *nam
 	VECTOR(const struct row *) largest = { 0 }; /* the part of each that lends it its stack */
 	shown_rows merged = { 0 };
 
+	merger.unseen.style.shown_modules = NULL;
 	/* Of two places that free equally much, the one of the larger row is shown first. */
 	if (merger.releases.count)
 		sort_rows(rows);
@@ -205,7 +218,7 @@ shown_rows text_merge_rows(const struct report *report, struct named_stacks *nam
 static void write_row_heading(const struct report *report, FILE *out, const struct row *row,
 			      enum quantity measure)
 {
-	const struct measure *about = &measures[measure];
+	const struct measure *about = report_measure(report, measure);
 	int64_t total = report->sums->totals[measure];
 
 	fputs("  ", out);
@@ -230,7 +243,9 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 			fprintf(out, " in %" PRId64 " %s%s", row->count, about->noun,
 				plural(row->count));
 	}
-	if (row->label) {
+	if (row->is_idle)
+		fputs(", idle", out);
+	if (row->label && !(measure_is_of_heap(measure) && profile_counts_resources(report->sums->profile))) {
 		fputs(measure == MEASURE_EVENTS || measure == MEASURE_WAIT ? ", " : ", heap ", out);
 		text_write(out, &report->style, COLOR_EVENT,
 			   string_pool_text(&report->recording->stacks->strings, row->label));
@@ -238,35 +253,42 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 	putc('\n', out);
 }
 
-static void write_freeing(const struct report *report, FILE *out, const struct named_stacks *named,
-			  const struct shown_row *shown)
+static void write_callers(const struct report *report, FILE *out, const struct named_stacks *named,
+			  uint32_t stack, size_t count)
 {
+	for (; count && !is_root(stack); count--, stack = call_tree_caller(&named->tree, stack)) {
+		fputs("      ", out);
+		write_frame(report, out, named_stacks_top(named, stack));
+		putc('\n', out);
+	}
+}
+
+static void write_freeing(const struct report *report, FILE *out, const struct named_stacks *named,
+			  const struct shown_row *shown, enum quantity measure)
+{
+	const char *verb = measure == MEASURE_DOUBLE_CLOSES ? "closed again" : profile_counts_resources(report->sums->profile) ? "closed" : "freed";
 	int64_t left = shown->freed_blocks;
 
 	for (size_t i = 0; i < FREEING_PLACES_SHOWN && shown->freeing[i].blocks; i++) {
-		fprintf(out, "    %" PRId64 " freed by ", shown->freeing[i].blocks);
-		write_frame(report, out, named_stacks_top(named, shown->freeing[i].stack));
+		uint32_t stack = shown->freeing[i].stack;
+
+		fprintf(out, "    %" PRId64 " %s by ", shown->freeing[i].blocks, verb);
+		write_frame(report, out, named_stacks_top(named, stack));
 		putc('\n', out);
+		write_callers(report, out, named, call_tree_caller(&named->tree, stack), (report->depth ?: 1) - 1);
 		left -= shown->freeing[i].blocks;
 	}
 	if (left)
-		fprintf(out, "    %" PRId64 " freed elsewhere\n", left);
+		fprintf(out, "    %" PRId64 " %s elsewhere\n", left, verb);
 }
 
 static void write_holders(const struct report *report, FILE *out, const struct named_stacks *named,
 			  const struct shown_row *shown)
 {
 	for (size_t i = 0; i < FREEING_PLACES_SHOWN && shown->freeing[i].blocks; i++) {
-		uint32_t stack = shown->freeing[i].stack;
-
 		fprintf(out, "    %s of it until the lock was released by\n",
 			amount_for_reading(shown->freeing[i].blocks, UNIT_NANOSECONDS).text);
-		for (size_t count = 0; !is_root(stack) && count < frames_shown(report); count++) {
-			fputs("      ", out);
-			write_frame(report, out, named_stacks_top(named, stack));
-			putc('\n', out);
-			stack = call_tree_caller(&named->tree, stack);
-		}
+		write_callers(report, out, named, shown->freeing[i].stack, frames_shown(report));
 	}
 }
 
@@ -289,5 +311,8 @@ void text_write_row(const struct report *report, FILE *out, const struct named_s
 	else if (text_of_root(stack, count))
 		fprintf(out, "%s      %s", count ? "\n" : "", text_of_root(stack, count));
 	putc('\n', out);
-	(measure == MEASURE_WAIT ? write_holders : write_freeing)(report, out, named, shown);
+	if (measure == MEASURE_WAIT)
+		write_holders(report, out, named, shown);
+	else
+		write_freeing(report, out, named, shown, measure);
 }

@@ -1,10 +1,15 @@
-/* The parts of the text report that take the place of its stacks: --group-by and --each. */
+/* The tables and headings of the text report. */
 #ifndef TOOL_OUTPUT_TEXT_TABLES_H
 #define TOOL_OUTPUT_TEXT_TABLES_H
 
 #include "tool/output/report.h"
 
+/* Frees the heading. */
+void text_write_heading(const struct report *report, FILE *out, char *heading);
+
+/* What begins a line of totals. */
+void text_write_label(const struct report *report, FILE *out, const char *label);
+
 void text_write_groups(const struct report *report, FILE *out);
-void text_write_stretches(const struct report *report, FILE *out);
 
 #endif

@@ -4,28 +4,8 @@
 
 #include "tool/model/moment.h"
 #include "tool/output/json.h"
-
-typedef void place_writer(const struct view *view, const struct place *place, void *data);
-
-/* Returns how the part that was written ends. */
-static enum stack_root write_stack(const struct view *view, uint32_t stack, place_writer *write,
-				   void *data)
-{
-	struct stack_table *stacks = view->recording->stacks;
-	size_t written = 0;
-
-	for (; !is_root(stack); stack = call_tree_caller(&stacks->tree, stack)) {
-		const place_list *places =
-			stack_table_places(stacks, stack_table_top(stacks, stack));
-
-		vector_for_each(place, places) {
-			if (written++ == view->depth)
-				return ROOT_CUT;
-			write(view, place, data);
-		}
-	}
-	return stack;
-}
+#include "tool/model/field.h"
+#include "tool/select/folding.h"
 
 static const struct place *entered_place(const struct view *view, const struct event *event)
 {
@@ -36,12 +16,23 @@ static const struct place *entered_place(const struct view *view, const struct e
 	return stack_table_places(stacks, stacks->frames.items[event->function])->items;
 }
 
-static void write_text_place(const struct view *view, const struct place *place, void *data)
+static void write_text_place(void *data, const struct place *place)
 {
-	(void) data;
+	const struct view *view = data;
+
 	fputs("    ", view->out);
 	text_write_place(view->out, &view->style, place);
 	putc('\n', view->out);
+}
+
+/* The line has told the process and the thread already. */
+static void write_text_contexts(FILE *out, const struct event *event)
+{
+	if (!event_has_fields(event, FIELDS_OF_OTHER_CONTEXT))
+		return;
+	fputs(" [ ", out);
+	text_write_fields(out, event, FIELDS_OF_OTHER_CONTEXT);
+	fputs(" ]", out);
 }
 
 void view_write_text(const struct view *view, const struct event *event)
@@ -61,20 +52,20 @@ void view_write_text(const struct view *view, const struct event *event)
 	text_write(out, &view->style, event->kind == EVENT_TRACEPOINT ? COLOR_EVENT : COLOR_STRONG,
 		   string_pool_text(&recording->stacks->strings, event->name));
 	fputs(" { ", out);
-	fputs(text_write_fields(out, event) ? " }" : "}", out);
+	fputs(text_write_fields(out, event, FIELDS_OF_PAYLOAD) ? " }" : "}", out);
+	write_text_contexts(out, event);
 	if (entered) {
 		putc(' ', out);
 		text_write_function(out, &view->style, entered->function);
 	}
 	putc('\n', out);
-	root = write_stack(view, event->stack, write_text_place, NULL);
+	root = visit_places(recording->stacks, event->stack, view->depth, !view->style.keeps_all_frames, write_text_place, (void *) view);
 	if (root != ROOT_COMPLETE && root != ROOT_NO_STACK)
 		fprintf(out, "    %s\n", text_of_root(root, true));
 }
 
-static void write_json_place(const struct view *view, const struct place *place, void *json)
+static void write_json_place(void *json, const struct place *place)
 {
-	(void) view;
 	json_place(json, place);
 }
 
@@ -90,12 +81,15 @@ void view_write_json(const struct view *view, const struct event *event)
 	json_thread(&json, event->thread);
 	json_text(&json, "event", string_pool_text(&view->recording->stacks->strings, event->name));
 	json_open(&json, "fields", '{');
-	json_fields(&json, event);
+	json_fields(&json, event, FIELDS_OF_PAYLOAD);
+	json_close(&json, '}');
+	json_open(&json, "contexts", '{');
+	json_fields(&json, event, FIELDS_OF_CONTEXT);
 	json_close(&json, '}');
 	if (entered)
 		json_text(&json, "function", entered->function->name);
 	json_open(&json, "frames", '[');
-	root = write_stack(view, event->stack, write_json_place, &json);
+	root = visit_places(view->recording->stacks, event->stack, view->depth, false, write_json_place, &json);
 	json_close(&json, ']');
 	json_text(&json, "end", json_end_of(root));
 	json_close(&json, '}');

@@ -15,6 +15,7 @@ struct message_maker {
 	bt_packet *packet;		  /* the open one, or NULL */
 	struct hash_map classes_by_shape; /* id + 1 */
 	struct payload_tree payload;
+	struct payload_tree contexts; /* those that the stream's common context has no place for */
 	uint64_t time; /* of the latest message, which the next may not precede */
 };
 

@@ -87,7 +87,7 @@ static void clear(struct payload_tree *tree)
 	tree->values.count = 0;
 }
 
-void payload_tree_read(struct payload_tree *tree, const struct event *event, bool is_like_ctf)
+void payload_tree_read(struct payload_tree *tree, const struct event *event, enum field_set set, bool is_like_ctf)
 {
 	tree->visitor = (struct field_visitor){ .text = add_text,
 						.word = add_text,
@@ -98,7 +98,7 @@ void payload_tree_read(struct payload_tree *tree, const struct event *event, boo
 						.enumeration = is_like_ctf ? add_label : NULL };
 	clear(tree);
 	open_value(&tree->visitor, NULL, false);
-	event->visit_fields(event, &tree->visitor);
+	event->visit_fields(event, set, &tree->visitor);
 	close_value(&tree->visitor, false);
 }
 

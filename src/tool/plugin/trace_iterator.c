@@ -104,7 +104,7 @@ static void give_caveats(struct trace_iterator *iterator)
 	caveat_list caveats = { 0 };
 
 	caveats_of_trace(&caveats, &iterator->selector, iterator->events_by_root, MEASURE_EVENTS);
-	caveats_of_names(&caveats, &iterator->stacks);
+	caveats_of_names(&caveats, &iterator->stacks, NULL);
 	vector_for_each(caveat, &caveats) {
 		char *text = plain_text(caveat->message);
 

@@ -91,7 +91,7 @@ static void read_with(struct reading *reading, struct source_listener listener)
 	struct trace_health health = { 0 };
 
 	listener.data = reading;
-	free(source_read(reading->trace, &listener, &health));
+	free(source_read(reading->trace, NULL, &listener, &health));
 	trace_health_deinit(&health);
 }
 

@@ -59,6 +59,15 @@ static const char *const *const patterns[RUNTIME_NAME_KINDS] = {
 		"?(<|<* as )alloc::@(alloc|boxed|raw_vec|vec|string|sync|rc|slice|str|fmt|borrow|collections|ffi)::*",
 		"?(__rustc::)@(__rust|__rdl|__rg)_@(alloc|alloc_zeroed|realloc)",
 		"?(<)std::@(alloc::|sys::*alloc::)*"),
+	[INVOKING_FUNCTION] = PATTERNS(
+		"std::?(__1::)@(function|move_only_function|reference_wrapper|_Bind*|__bind*|_Mem_fn*)<*>::@(operator\\(\\)|__call)*",
+		"std::?(__1::)@(?(__)invoke*|?(__)apply*|?(__do_)visit<*|_Function_handler<*|__function::*)",
+		"std::?(__1::)@(thread::@(_Invoker|_State_impl)<*|__thread_@(proxy|execute)*|allocator_traits<*)"),
+	[ROS2_FUNCTION] = PATTERNS("rclcpp?(_action|_lifecycle)::*", "*([a-z0-9_])::@(msg|srv|action)::*"),
+	[ROS2_MODULE] = PATTERNS("lib@(rcl|rcl_*|rclcpp*|rcutils|rmw*|tracetools*).so*"),
+	[ROS2_DISPATCHING_FUNCTION] = PATTERNS(
+		"rclcpp::@(Any@(Subscription|Service)Callback<*>::dispatch*|*Timer<*>::execute_callback*)",
+		"rclcpp::Executor::execute_*"),
 };
 /* clang-format on */
 

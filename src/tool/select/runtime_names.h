@@ -30,6 +30,12 @@ enum runtime_name_kind {
 	HANDING_SYMBOL,
 	/* Demangled names of what only passes a request for memory on. */
 	ALLOCATOR_FUNCTION,
+	/* Demangled names of what only passes a call on, as for a std::function. */
+	INVOKING_FUNCTION,
+	/* ROS 2's own code; and of that, what runs the callbacks. */
+	ROS2_FUNCTION,
+	ROS2_MODULE,
+	ROS2_DISPATCHING_FUNCTION,
 	RUNTIME_NAME_KINDS
 };
 

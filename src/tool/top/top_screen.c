@@ -130,7 +130,8 @@ static char *describe_callers(const struct top_screen *screen, uint32_t stack)
 	size_t length;
 	FILE *out = memory_stream(&text, &length);
 
-	stack = report_call_site(named, stack);
+	if (named->folds_library)
+		stack = report_call_site(named, stack);
 	if (is_root(stack))
 		fputs(text_of_root(stack, false), out);
 	for (int i = 0; i < CALLERS_IN_ROW && !is_root(stack); i++) {

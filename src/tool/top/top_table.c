@@ -22,13 +22,14 @@ struct top_reading {
 	VECTOR(uint32_t) rows_of_stacks;    /* by named stack: index + 1 */
 };
 
-void top_table_init(struct top_table *table, const char *path, struct stack_table *stacks)
+void top_table_init(struct top_table *table, const char *path, struct stack_table *stacks, bool keeps_all_frames)
 {
 	static const pattern_list no_wrappers;
 
 	*table = (struct top_table){ .path = path };
-	named_stacks_init(&table->named, stacks, BY_LINE, false);
-	table->named.allocators = &no_wrappers;
+	named_stacks_init(&table->named, stacks, BY_LINE, keeps_all_frames);
+	table->named.allocators = keeps_all_frames ? NULL : &no_wrappers;
+	table->named.folds_library = !keeps_all_frames;
 }
 
 void top_table_deinit(struct top_table *table)
@@ -117,7 +118,7 @@ static void take_sums(struct top_reading *reading)
 	caveats_deinit(&table->caveats);
 	table->caveats = (caveat_list){ 0 };
 	caveats_of_sums(&table->caveats, &sums, MEASURE_GROWTH);
-	caveats_of_names(&table->caveats, recording->stacks);
+	caveats_of_names(&table->caveats, recording->stacks, NULL);
 	sums_deinit(&sums);
 	table->first_time = recording->first_time;
 	table->last_time = recording->last_time;

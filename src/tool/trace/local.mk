@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += libtrace.la
 libtrace_la_SOURCES = \
 	src/tool/trace/call_decoder.c src/tool/trace/call_decoder.h \
+	src/tool/trace/echoes.c src/tool/trace/echoes.h \
 	src/tool/trace/format2_batch.c src/tool/trace/format2_batch.h \
 	src/tool/trace/lookahead.c src/tool/trace/lookahead.h \
 	src/tool/trace/packed_layouts.c src/tool/trace/packed_layouts.h \

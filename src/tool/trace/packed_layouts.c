@@ -5,6 +5,7 @@
 #include "common/format/context_name.h"
 #include "common/format/packed_sources.h"
 #include "tool/decode/field_text.h"
+#include "tool/model/process.h"
 
 enum {
 	MOST_CALL_FIELDS = 4
@@ -224,7 +225,23 @@ void unpacked_fields_set_roles(const struct unpacked_fields *fields,
 		values[__builtin_ctzll(roles)] = members[layout->members[__builtin_ctzll(roles)]];
 }
 
-void unpacked_call_visit(const struct event *event, struct field_visitor *visitor)
+/* Records have the contexts that add_channel declares. Returns whether the set is of contexts. */
+static bool visit_contexts(const struct thread *thread, enum field_set set,
+			   struct field_visitor *visitor)
+{
+	const struct integer_form id = { 32, true, false };
+
+	if (set == FIELDS_OF_CONTEXT) {
+		field_text_integer(visitor, "vpid", thread->process->key.pid, id);
+		field_text_integer(visitor, "vtid", thread->tid, id);
+		field_text_integer(visitor, "pid_ns", thread->process->key.pid_namespace,
+				   (struct integer_form){ .bits = 64 });
+		visitor->text(visitor, "procname", thread_name(thread) ?: "");
+	}
+	return set != FIELDS_OF_PAYLOAD;
+}
+
+void unpacked_call_visit(const struct event *event, enum field_set set, struct field_visitor *visitor)
 {
 	const struct unpacked_record *call = event->fields;
 	const uint64_t values[] = { [CALL_BLOCK] = call->block,
@@ -232,6 +249,8 @@ void unpacked_call_visit(const struct event *event, struct field_visitor *visito
 				    [CALL_EXTRA] = call->extra,
 				    [CALL_ERROR] = call->error };
 
+	if (visit_contexts(event->thread, set, visitor))
+		return;
 	for (const struct call_field *field = call_events[call->kind].fields; field->name; field++)
 		field_text_integer(
 			visitor, field->name, values[field->value],
@@ -259,13 +278,15 @@ static void visit_member(struct field_visitor *visitor, const char *name,
 	}
 }
 
-void unpacked_fields_visit(const struct event *event, struct field_visitor *visitor)
+void unpacked_fields_visit(const struct event *event, enum field_set set, struct field_visitor *visitor)
 {
 	const struct unpacked_fields *fields = event->fields;
 	const enum recorded_type type = fields->storage.event.type;
 	struct plain_value members[RECORDED_MOST_FIELDS + ARRAY_SIZE(live_stack)] = { 0 };
 	const struct plain_value *member = members;
 
+	if (visit_contexts(event->thread, set, visitor))
+		return;
 	list_values(fields, members);
 	for (const struct recorded_field *field = recorded_descriptions[type].fields; field->name;
 	     field++)

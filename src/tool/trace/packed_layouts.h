@@ -49,7 +49,6 @@ void unpacked_fields_set_roles(const struct unpacked_fields *fields,
 			       struct plain_value *values);
 
 /* For the visit_fields of a call, whose fields member is its record, and of any other event. */
-void unpacked_call_visit(const struct event *event, struct field_visitor *visitor);
-void unpacked_fields_visit(const struct event *event, struct field_visitor *visitor);
+field_walker unpacked_call_visit, unpacked_fields_visit;
 
 #endif

@@ -32,14 +32,13 @@ static void add_maps_in(struct perf_maps *maps, const char *folder)
 		closedir(listing);
 }
 
-void perf_maps_init(struct perf_maps *maps, const char *trace)
+void perf_maps_add(struct perf_maps *maps, const char *trace)
 {
 	char *error;
 	const char *given = pack_file_folder(trace, &error);
 	char *folder = given ? realpath(given, NULL) : NULL;
 	char *top = folder ? trace_top_above(folder) : NULL;
 
-	*maps = (struct perf_maps){ 0 };
 	if (folder)
 		add_maps_in(maps, top ?: folder);
 	free(top);

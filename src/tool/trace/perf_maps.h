@@ -32,7 +32,8 @@ struct perf_maps {
 };
 
 /* The trace is a folder or a pack. */
-void perf_maps_init(struct perf_maps *maps, const char *trace);
+/* All zeroes is an empty one. */
+void perf_maps_add(struct perf_maps *maps, const char *trace);
 void perf_maps_deinit(struct perf_maps *maps);
 
 static inline struct perf_map *perf_maps_find(const struct perf_maps *maps, int64_t pid)

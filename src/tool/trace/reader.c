@@ -9,6 +9,7 @@
 #include "tool/trace/recent_threads.h"
 #include "tool/trace/samples.h"
 #include "tool/trace/source.h"
+#include "tool/trace/echoes.h"
 
 /* No call can succeed with more, and sums must not overflow. */
 #define LARGEST_SIZE ((UINT64_C(1) << 56) - 1)
@@ -35,6 +36,7 @@ struct reader {
 	struct stack_values values;
 	struct sample_follower samples;
 	struct perf_maps perf_maps;
+	struct echo_filter echoes;
 	bool allocations_have_stacks;
 	struct process *process; /* of the event at hand */
 	int64_t time;
@@ -269,6 +271,8 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 			       .fields = source->fields };
 
 	event.stack = read_recorded_stack(reader, source);
+	if (is_echo(&reader->echoes, &event, source->channel->trace))
+		return true;
 	if (unlikely(event.thread->is_tracers) && !source->channel->is_kernel)
 		look_for_late_start(reader, &event);
 	if (event_kind_is_bookkeeping(event.kind)) {
@@ -333,7 +337,7 @@ static NOINLINE struct thread *ask_tracker(struct reader *reader, const struct s
 	if (event_kind_is_bookkeeping(source->layout->kind))
 		recent_threads_forget(&reader->recent);
 	else
-		recent_threads_add(&reader->recent, thread, reader->locator.version,
+		recent_threads_add(&reader->recent, thread, source_number(source, ROLE_PID_NAMESPACE, 0), reader->locator.version,
 				   resolved_id_salt(&reader->values, reader->locator.version));
 	return thread;
 }
@@ -503,6 +507,14 @@ static bool read_event(void *data, const struct source_event *source)
 	return read_call(reader, source, plan);
 }
 
+static void declare_tracepoint(struct reader *reader, uint32_t name, const struct channel_layout *channel)
+{
+	struct recording *recording = reader->recording;
+
+	echo_filter_declare(&reader->echoes, name, channel->trace);
+	vector_push(&recording->tracepoint_names, string_pool_text(&recording->stacks->strings, name));
+}
+
 static bool add_channel(void *data, struct channel_layout *channel)
 {
 	struct reader *reader = data;
@@ -526,6 +538,8 @@ static bool add_channel(void *data, struct channel_layout *channel)
 		layout->user_value = reader->plans.count;
 		vector_push(&reader->plans, make_plan(recording, layout, channel));
 		layout->is_usual = is_usual(layout, channel);
+		if (layout->kind == EVENT_TRACEPOINT)
+			declare_tracepoint(reader, reader->plans.items[layout->user_value].name, channel);
 		recording->has_late_frees |=
 			!fnmatch("lttng_ust_callstack_libc:*", layout->name, 0);
 	}
@@ -559,8 +573,10 @@ char *trace_read(struct recording *recording, const struct event_listener *liste
 	call_queue_init(&reader.calls, listener->calls ? listener->calls->consume : NULL,
 			listener->data);
 	stack_values_init(&reader.values, recording->stacks);
-	perf_maps_init(&reader.perf_maps, recording->path);
-	error = source_read(recording->path, &source, &recording->health);
+	perf_maps_add(&reader.perf_maps, recording->path);
+	for (size_t i = 0; recording->other_paths && i < recording->other_paths->count; i++)
+		perf_maps_add(&reader.perf_maps, recording->other_paths->items[i]);
+	error = source_read(recording->path, recording->other_paths, &source, &recording->health);
 	flush_calls(&reader);
 	call_queue_deinit(&reader.calls);
 	tracker_finish(&reader.tracker);
@@ -570,6 +586,7 @@ char *trace_read(struct recording *recording, const struct event_listener *liste
 	stack_values_deinit(&reader.values);
 	sample_follower_deinit(&reader.samples);
 	perf_maps_deinit(&reader.perf_maps);
+	echo_filter_deinit(&reader.echoes);
 	lookahead_deinit(&reader.lookahead);
 	tracker_deinit(&reader.tracker);
 	return error;

@@ -97,7 +97,7 @@ static void find_starts(const char *path, const trace_groups *groups, struct unp
 	trace_health_deinit(&ignored);
 }
 
-char *source_read(const char *path, const struct source_listener *listener,
+char *source_read(const char *path, const string_list *other_paths, const struct source_listener *listener,
 		  struct trace_health *ret)
 {
 	trace_folders folders;
@@ -105,7 +105,7 @@ char *source_read(const char *path, const struct source_listener *listener,
 	char *error;
 
 	*ret = (struct trace_health){ 0 };
-	error = trace_folders_find(path, &folders, ret);
+	error = trace_folders_find(path, other_paths, &folders, ret);
 	if (!error) {
 		struct unpacker unpacker;
 		struct source_listener unpacking = unpacker_init(&unpacker, listener, ret);

@@ -111,7 +111,7 @@ char *trace_summary_init(struct trace_summary *summary, const char *path, uint64
 	char *error;
 
 	*summary = (struct trace_summary){ 0 };
-	error = source_read(path, &listener, &summary->health);
+	error = source_read(path, NULL, &listener, &summary->health);
 	hash_map_deinit(&summarizer.events_by_name);
 	hash_map_deinit(&summarizer.modules_by_path);
 	return error;

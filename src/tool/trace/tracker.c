@@ -19,6 +19,7 @@ void tracker_deinit(struct tracker *tracker)
 	}
 	vector_deinit(&tracker->processes);
 	hash_map_deinit(&tracker->marks);
+	hash_map_deinit(&tracker->by_bare_key);
 }
 
 void tracker_add_channel(struct tracker *tracker, struct channel_layout *channel)
@@ -29,6 +30,33 @@ void tracker_add_channel(struct tracker *tracker, struct channel_layout *channel
 static const char *keep(struct tracker *tracker, const char *text)
 {
 	return string_pool_keep(&tracker->recording->stacks->strings, text);
+}
+
+/*
+ * Two sessions may trace one process, and only one of them record its PID namespace. The process
+ * keeps the key that it was first seen with.
+ */
+static struct process *find_process(struct tracker *tracker, const struct process_key *key)
+{
+	struct process_table *table = &tracker->recording->processes;
+	struct process *process = process_table_find(table, key);
+	struct process_key bare = { key->host, 0, key->pid };
+	uint32_t *number;
+
+	if (process)
+		return process;
+	number = hash_map_slot(&tracker->by_bare_key, process_key_hash(&bare));
+	process = *number ? table->processes.items[*number - 1] : NULL;
+	if (process && key->pid && !(key->pid_namespace && process->key.pid_namespace)) {
+		uint64_t *adopted = &tracker_state(tracker, process)->adopted_namespace;
+
+		*adopted = *adopted ?: key->pid_namespace;
+		if (!key->pid_namespace || *adopted == key->pid_namespace)
+			return process_table_find(table, &process->key);
+	}
+	process = process_table_add(table, key);
+	*number = *number ?: process->number;
+	return process;
 }
 
 static struct thread *find_thread(struct tracker *tracker, const struct source_event *event)
@@ -42,7 +70,7 @@ static struct thread *find_thread(struct tracker *tracker, const struct source_e
 	struct process *process = thread ? thread->process : NULL;
 
 	if (!process || memcmp(&process->key, &key, sizeof(key)) != 0)
-		process = process_table_find(table, &key) ?: process_table_add(table, &key);
+		process = find_process(tracker, &key);
 	if (!thread || thread->process != process || thread->tid != tid)
 		thread = tracker->last_thread = process_table_thread(table, process, tid);
 	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): adding never fails */

@@ -6,6 +6,7 @@
 
 #define AWAITS_WORK \
 	"@(pthread_cond_*|cnd_*|sem_*|futex|*poll*|*select|accept*|mq_*receive|msgrcv|eventfd_read)"
+#define PASSES_TIME "@(*sleep*|*join*|wait*|pause|sig*wait*|sigsuspend|read|recv*)"
 
 void idle_pools_deinit(struct idle_pools *pools)
 {
@@ -15,23 +16,36 @@ void idle_pools_deinit(struct idle_pools *pools)
 
 void idle_pools_add(struct idle_pools *pools, const struct event *wait, const char *call)
 {
+	bool awaits_work = !fnmatch(AWAITS_WORK, call, FNM_EXTMATCH);
 	struct waiting_place *place;
 	uint32_t *seen;
 
-	if (is_root(wait->stack) || fnmatch(AWAITS_WORK, call, FNM_EXTMATCH))
+	if (is_root(wait->stack) || (!awaits_work && fnmatch(PASSES_TIME, call, FNM_EXTMATCH)))
 		return;
 	place = annotation_at(&pools->places, wait->stack);
 	seen = hash_map_slot(&pools->seen, hash_pair_key(wait->stack, wait->thread->number));
 	place->time_waited += (double) wait->size;
+	place->awaits_work = awaits_work;
 	place->threads += !*seen;
 	*seen = true;
 }
 
-bool idle_pools_hold(const struct idle_pools *pools, uint32_t stack, int64_t trace_duration)
+bool idle_threads_wait_at(const struct idle_pools *pools, uint32_t stack, int64_t trace_duration)
 {
 	const struct waiting_place *place =
 		stack < pools->places.count ? &pools->places.items[stack] : NULL;
 
-	return place && place->threads > 1 &&
+	return place && place->threads &&
 	       2 * place->time_waited >= (double) place->threads * (double) trace_duration;
+}
+
+bool idle_pools_hold(const struct idle_pools *pools, uint32_t stack, int64_t trace_duration)
+{
+	return idle_threads_wait_at(pools, stack, trace_duration) &&
+	       pools->places.items[stack].awaits_work && pools->places.items[stack].threads > 1;
+}
+
+bool is_locking_call(const char *call)
+{
+	return !fnmatch("@(pthread_@(mutex|rwlock|spin)_*|mtx_*|flock|lockf*|fcntl*)", call, FNM_EXTMATCH);
 }

@@ -11,6 +11,7 @@
 struct waiting_place {
 	uint32_t threads;
 	double time_waited;
+	bool awaits_work; /* if not, it sleeps or waits for a thread, a child or a signal */
 };
 
 /* All zeroes is an empty one. */
@@ -25,5 +26,11 @@ void idle_pools_deinit(struct idle_pools *pools);
 void idle_pools_add(struct idle_pools *pools, const struct event *wait, const char *call);
 
 bool idle_pools_hold(const struct idle_pools *pools, uint32_t stack, int64_t trace_duration);
+
+/* Likewise for any number of threads, and for those that sleep or wait for another to end. */
+bool idle_threads_wait_at(const struct idle_pools *pools, uint32_t stack, int64_t trace_duration);
+
+/* Whether such a call waits for a lock that another holds. */
+bool is_locking_call(const char *call);
 
 #endif

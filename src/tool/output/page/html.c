@@ -95,14 +95,15 @@ static void write_measures(struct page_data *page)
 	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
 		/* What was live at the end of a stretch shows where memory grew. */
 		enum quantity like = i == MEASURE_LIVE ? MEASURE_PEAK : i;
+		const struct measure *about = report_measure(report, i);
 
 		if (i != report->measure && !profile_can_measure(report->sums->profile, like))
 			continue;
 		json_open(json, NULL, '{');
 		json_text(json, "name", measures[i].name);
-		json_text(json, "title", measures[i].title);
-		json_text(json, "unit", unit_name(measures[i].unit));
-		json_text(json, "noun", measures[i].noun);
+		json_text(json, "title", about->title);
+		json_text(json, "unit", unit_name(about->unit));
+		json_text(json, "noun", about->noun);
 		json_number(json, "quantity", i);
 		json_number(json, "counted", measures[i].counted);
 		json_text(json, "narrowing", narrowing_of(i));
@@ -112,7 +113,7 @@ static void write_measures(struct page_data *page)
 		json_open(json, "groupings", '[');
 		for (enum grouping grouping = GROUP_NONE + 1; grouping < GROUPING_COUNT;
 		     grouping++) {
-			if (grouping_suits(grouping, i))
+			if (grouping_suits(grouping, i) && (grouping != GROUP_FIELD || report->grouping == GROUP_FIELD))
 				json_text(json, NULL, grouping_names[grouping]);
 		}
 		json_close(json, ']');
@@ -248,6 +249,8 @@ static void write_header(struct page_data *page)
 	json_boolean(json, "isSampled", recording->sample_interval);
 	json_number(json, "duration", recording->last_time - recording->first_time);
 	json_text(json, "measure", measures[report->measure].name);
+	json_text(json, "heapUnit", unit_name(report_measure(report, MEASURE_PEAK)->unit));
+	write_text(page, "field", report->grouping == GROUP_FIELD ? report_grouping_name(report) : "");
 	json_open(json, "bins", '{');
 	write_bins(page, GROUP_SIZE);
 	write_bins(page, GROUP_LIFETIME);

@@ -6,6 +6,7 @@
 
 /* As in narrowing.js. Errors are written in parts of a unit, since the page sums their squares. */
 #define ERROR_PARTS 64
+#define LONGEST_GROUP_NAME 600
 
 /* Rows are sorted by these, which makes the first columns nearly constant. */
 enum key {
@@ -13,6 +14,7 @@ enum key {
 	KEY_EVENT,
 	KEY_LEDGER, /* 0 for mappings, and for a heap one more than its name */
 	KEY_THREAD,
+	KEY_FIELD,
 	KEY_PHASE,
 	KEY_SIZE,
 	KEY_LIFETIME,
@@ -21,7 +23,7 @@ enum key {
 };
 
 static const char *const key_names[KEY_COUNT] = { "node",  "event", "ledger",	"thread",
-						  "phase", "size",  "lifetime", "slot" };
+						  "field", "phase", "size",  "lifetime", "slot" };
 
 struct keyed_site {
 	uint32_t keys[KEY_COUNT];
@@ -34,6 +36,7 @@ struct row_writer {
 	const struct slices *slices; /* or NULL */
 	VECTOR(struct keyed_site) sites;
 	VECTOR(uint32_t) event_texts; /* by name */
+	VECTOR(uint32_t) group_texts;
 	uint32_t *rows;		      /* by site number; at first, whether it needs one anyway */
 };
 
@@ -42,6 +45,16 @@ static bool has_sums(const struct site *site)
 	static const struct site empty;
 
 	return memcmp(site->sums, empty.sums, sizeof(empty.sums)) != 0;
+}
+
+static uint32_t text_of_group(struct row_writer *writer, uint32_t group)
+{
+	const struct recording *recording = writer->slices->whole;
+	uint32_t *text = annotation_at(&writer->group_texts, group);
+
+	if (!*text && group < recording->group_names.count)
+		*text = page_text(writer->page, string_pool_text(&recording->stacks->strings, recording->group_names.items[group]), LONGEST_GROUP_NAME);
+	return *text;
 }
 
 static void add_site(struct row_writer *writer, const struct site *site)
@@ -64,6 +77,7 @@ static void add_site(struct row_writer *writer, const struct site *site)
 
 		keyed.keys[KEY_LEDGER] = site->is_allocation ? site->heap + 1 : 0;
 		keyed.keys[KEY_THREAD] = slice->thread - 1;
+		keyed.keys[KEY_FIELD] = text_of_group(writer, slice->group);
 		keyed.keys[KEY_PHASE] = slice->phase;
 		keyed.keys[KEY_SIZE] = slice->size_bin;
 		keyed.keys[KEY_LIFETIME] = site->group == ENDLESS_BIN ? 0 : site->group;
@@ -169,6 +183,7 @@ static void write_rows(struct row_writer *writer, struct json *json)
 	write_columns(writer, json);
 	vector_deinit(&writer->sites);
 	vector_deinit(&writer->event_texts);
+	vector_deinit(&writer->group_texts);
 }
 
 void page_write_sums(struct page_data *page, struct json *json, const char *key,

@@ -7,13 +7,14 @@
 /* More would not fit in the page, or be too slow in it. */
 enum {
 	MOST_SITES = 1200000,
+	MOST_PHASES = 20000,
 	MOST_CHANGES_BY_SLOT = 4000000,
 	MOST_CHANGES_IN_ORDER = 4000000,
 };
 
 static bool is_too_fine(const struct slices *slices)
 {
-	return slices->profile.sites.count > MOST_SITES ||
+	return slices->profile.sites.count > MOST_SITES || slices->phases.strings.count > MOST_PHASES ||
 	       slices->by_slot.count > MOST_CHANGES_BY_SLOT;
 }
 
@@ -43,6 +44,7 @@ static uint32_t choose_slice(struct profile *profile, uint32_t stack, const stru
 	struct slice slice = {
 		.thread = event->thread->number,
 		.slot = slot_of(slices, event->time) & ~(uint32_t) slices->is_passing_time,
+		.group = selector_group(&profile->selector, event),
 		.phase = annotation_at(&slices->threads, event->thread->number)->phase,
 	};
 	uint32_t *number;
@@ -101,22 +103,40 @@ static void pass_time(struct slices *slices, const struct event *event, uint32_t
 	slices->is_passing_time = false;
 }
 
-static uint32_t next_phase(struct slices *slices, uint32_t phase, uint32_t name)
+/* Returns whether the pair's first stretch has opened, or its last has closed. */
+static bool pass_tracepoint(uint32_t *depths, size_t count, size_t passed)
 {
-	const char *before = string_pool_text(&slices->phases, phase);
-	char after['Z' - 'A' + 2] = "", *end = after;
+	bool has_changed = false;
 
-	vector_for_each(followed, &slices->slicing->tracepoints) {
-		if (*followed == name)
-			*end++ = (char) ('A' + (followed - slices->slicing->tracepoints.items));
+	for (size_t other = 0; other < count; other++) {
+		uint32_t *closed = &depths[other * count + passed];
+
+		if (other != passed && *closed)
+			has_changed |= !--*closed;
+		has_changed |= !depths[passed * count + other]++;
 	}
-	if (!*after)
-		return phase;
-	for (; *before; before++) {
-		if (*before != *after)
-			*end++ = *before;
-	}
-	return string_pool_add(&slices->phases, after);
+	depths[passed * count + passed] = 1;
+	return has_changed;
+}
+
+static void advance_phase(struct slices *slices, struct sliced_thread *thread, uint32_t name)
+{
+	const size_t count = slices->slicing->tracepoints.count;
+	size_t passed = 0;
+	char *digits;
+
+	while (passed < count && slices->slicing->tracepoints.items[passed] != name)
+		passed++;
+	if (passed == count)
+		return;
+	thread->depths = thread->depths ?: xcalloc(count * count, sizeof(*thread->depths));
+	if (!pass_tracepoint(thread->depths, count, passed))
+		return;
+	digits = xcalloc(count * count + 1, 1);
+	for (size_t pair = 0; pair < count * count; pair++)
+		digits[pair] = thread->depths[pair] ? '1' : '0';
+	thread->phase = string_pool_add(&slices->phases, digits);
+	free(digits);
 }
 
 static bool add_event(void *data, const struct event *event)
@@ -137,7 +157,7 @@ static bool add_event(void *data, const struct event *event)
 	if (event->kind == EVENT_FUNCTION_ENTRY)
 		thread->entry_name = event->name;
 	else if (event->kind == EVENT_TRACEPOINT)
-		thread->phase = next_phase(slices, thread->phase, event->name);
+		advance_phase(slices, thread, event->name);
 	return !is_too_fine(slices);
 }
 
@@ -204,5 +224,7 @@ void slices_deinit(struct slices *slices)
 	vector_deinit(&slices->in_order);
 	hash_map_deinit(&slices->by_identity);
 	vector_deinit(&slices->latest_changes);
+	vector_for_each(thread, &slices->threads)
+		free(thread->depths);
 	vector_deinit(&slices->threads);
 }

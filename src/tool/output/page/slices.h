@@ -21,10 +21,8 @@ struct slicing {
 
 struct slice {
 	uint32_t thread, slot, size_bin;
-	/*
-	 * In the phases: a letter for each tracepoint that the thread has passed, the latest first.
-	 * That decides --between for every pair.
-	 */
+	uint32_t group; /* by the selection's field */
+	/* In the phases: a digit for each pair of tracepoints, 1 if the thread is between them. */
 	uint32_t phase;
 };
 
@@ -37,6 +35,7 @@ typedef VECTOR(struct holding_change) change_list;
 
 struct sliced_thread {
 	uint32_t phase, entry_name;
+	uint32_t *depths; /* for each pair, how many of its stretches are open; or NULL */
 };
 
 struct slices {

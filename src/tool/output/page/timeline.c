@@ -4,7 +4,7 @@
 
 enum {
 	HEAPS_SHOWN = 6,
-	MOST_NAMES = 24, /* phases have a letter for each */
+	MOST_NAMES = 24, /* phases have a digit for each pair */
 	MOST_MARKS = 4000,
 	SAMPLE_SIZE = 200, /* of a tracepoint that has too many for that */
 };
@@ -56,7 +56,7 @@ void timeline_note_event(void *data, const struct event *event)
 	if (!series || series->count++ % series->stride)
 		return;
 	out = memory_stream(&mark.fields, &length);
-	text_write_fields(out, event);
+	text_write_fields(out, event, FIELDS_OF_PAYLOAD);
 	fclose(out);
 	vector_push(&series->marks, mark);
 	if (series->marks.count > MOST_MARKS)

@@ -49,6 +49,11 @@ const GROUPINGS = {
   size: byBin("size"),
   lifetime: byBin("lifetime"),
   event: { numberOf: (rows, row) => rows.event[row], describe: (name) => ({ name: text(name) }) },
+  field: {
+    needsSlices: true,
+    numberOf: (rows, row) => rows.field[row],
+    describe: (name) => ({ name: text(name) }),
+  },
 };
 
 // Each group has, for each measure, its amount, its count and the square of its error; in a

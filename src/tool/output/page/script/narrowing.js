@@ -45,16 +45,13 @@ class Narrowing {
     return keys.length && ((row) => isTaken[this.slices.rows.thread[row]]);
   }
 
-  // A phase has a letter for each tracepoint that its thread has passed, the latest first.
+  // A phase has a digit for each pair of tracepoints, which says if its thread is between them.
   stretchTest() {
     const { phases, rows, hasPhases } = this.slices;
     const [from, to] = [state.from, state.to].map((name) =>
       data.tracepoints.findIndex((each) => text(each.name) === name));
     if (!hasPhases || from < 0 || to < 0) return null;
-    const isBetween = phases.map((phase) => {
-      const [opened, closed] = [from, to].map((i) => phase.indexOf(String.fromCharCode(65 + i)));
-      return opened >= 0 && (closed < 0 || opened <= closed);
-    });
+    const isBetween = phases.map((phase) => phase[from * data.tracepoints.length + to] === "1");
     this.options.push("--between", state.from, state.to);
     return (row) => isBetween[rows.phase[row]] || rows.event[row] === data.tracepoints[from].name;
   }

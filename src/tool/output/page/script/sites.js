@@ -1,4 +1,4 @@
-/* global data, state, changeState, byId, fillSelect, formatAmount, formatChange, matcher,
+/* global data, text, state, changeState, byId, fillSelect, formatAmount, formatChange, matcher,
    errorColumn, explainMarks, Table, GROUPINGS, sumGroups */
 /* exported Sites */
 
@@ -22,7 +22,8 @@ class Sites {
   columns(name, measures, chosen, selections) {
     const spell = data.basePath ? formatChange : formatAmount;
     const columns = [{
-      name: name === "site" ? "function" : name, value: (group) => group.name,
+      name: { site: "function", field: text(data.field) }[name] ?? name,
+      value: (group) => group.name,
       order: GROUPINGS[name].isHistogram ? (group) => group.order : null,
     }];
     if (["site", "function", "file"].includes(name) && !data.basePath) {
@@ -60,7 +61,8 @@ class Sites {
     for (const group of groups) {
       if (group.function !== undefined) group.choice = { function: group.function };
     }
-    fillSelect("group", names.map((each) => [each, each === "site" ? "call site" : each]), name);
+    const titles = { site: "call site", field: `field ${text(data.field)}` };
+    fillSelect("group", names.map((each) => [each, titles[each] ?? each]), name);
     this.table.show(this.columns(name, measures, chosen, selections), groups,
       state.sort || (GROUPINGS[name].isHistogram ? name : `-${chosen.name}`));
     byId("sites-note").textContent = [

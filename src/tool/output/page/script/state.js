@@ -4,7 +4,7 @@
 // All that the user has chosen. It lives in the address, so a link or Back brings a view back.
 const DEFAULTS = {
   by: data.measure, begin: "", end: "", pid: "", tid: "", from: "", to: "", search: "",
-  view: "down", zoom: "", function: "", group: "site", sort: "",
+  view: "down", zoom: "", function: "", group: data.field ? "field" : "site", sort: "",
 };
 const state = {};
 let showState;

@@ -147,7 +147,7 @@ class Timeline {
       const y = this.y(bytes);
       this.add("path", { class: "grid", d: `M${this.left} ${y}h${this.width}` });
       this.add("text", { x: this.left - 6, y: y + 4, "text-anchor": "end" },
-        formatAmount(bytes, "bytes"));
+        formatAmount(bytes, data.heapUnit));
     }
     for (const time of ticks(data.begin, data.end, this.width / 100, false)) {
       const anchor = this.x(data.end) - this.x(time) < 25 ? "end" : "middle";
@@ -190,7 +190,7 @@ class Timeline {
       for (const { name, points, lastSeen, hasEnded } of this.heaps) {
         const point = points.findLast(([start]) => start <= time);
         if (!point || (hasEnded && time > lastSeen)) continue;
-        lines.push(`${name}: ${formatAmount(point[2], "bytes")}` +
+        lines.push(`${name}: ${formatAmount(point[2], data.heapUnit)}` +
           (time > lastSeen ? " when last seen" : ""));
       }
     }

@@ -1,0 +1,37 @@
+/* The value of one of an event's fields, found by its name. */
+#ifndef TOOL_MODEL_FIELD_H
+#define TOOL_MODEL_FIELD_H
+
+#include "tool/model/event.h"
+#include "tool/util/string_pool.h"
+
+enum field_value_type {
+	FIELD_IS_INTEGER,
+	FIELD_IS_REAL,
+	FIELD_IS_TEXT,	/* an array is one too, as view spells it */
+	FIELD_IS_LABEL, /* of an enumeration, which has both an integer and a text */
+};
+
+/* All zeroes is an empty one. It keeps the room for its text from one use to the next. */
+struct field_value {
+	enum field_value_type type;
+	bool is_signed, is_hexadecimal;
+	uint64_t integer; /* with its sign extended */
+	double real;
+	VECTOR(char) text; /* the count leaves out the NUL after it */
+};
+
+void field_value_deinit(struct field_value *value);
+
+/* Looks in the payload, and then in the contexts. Returns false if neither has that name. */
+bool event_find_field(const struct event *event, const char *name, struct field_value *ret);
+
+bool event_has_fields(const struct event *event, enum field_set set);
+
+/* Equal values have equal keys. */
+uint64_t field_value_key(const struct field_value *value);
+
+/* Returns the number of its text in the pool. */
+uint32_t field_value_spell(const struct field_value *value, struct string_pool *pool);
+
+#endif

@@ -1,0 +1,11 @@
+/* The parts of the text report that are about resources and file descriptors. */
+#ifndef TOOL_OUTPUT_TEXT_RESOURCES_H
+#define TOOL_OUTPUT_TEXT_RESOURCES_H
+
+#include "tool/output/report.h"
+
+/* The sums must be of a profile that counts resources. */
+void text_write_resource_totals(const struct report *report, FILE *out, const struct sums *sums);
+void text_write_open_resources(const struct report *report, FILE *out, const struct sums *sums);
+
+#endif
