@@ -20,6 +20,7 @@ SOURCE_TRACEPOINT(mappings)
 SOURCE_TRACEPOINT(cpu)
 SOURCE_TRACEPOINT(waits)
 SOURCE_TRACEPOINT(scan)
+SOURCE_TRACEPOINT(descriptors)
 /* clang-format on */
 
 #endif

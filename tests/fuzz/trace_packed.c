@@ -68,7 +68,8 @@ static bool use_event(void *data, const struct source_event *event)
 	assert(event->time >= latest);
 	latest = event->time;
 	used += strlen(source_text(event, ROLE_THREAD_NAME)) + source_number(event, ROLE_SIZE, 0);
-	event->visit_fields(&(struct event){ .fields = event->fields }, FIELDS_OF_PAYLOAD, &visitor);
+	event->visit_fields(&(struct event){ .fields = event->fields }, FIELDS_OF_PAYLOAD,
+			    &visitor);
 	return true;
 }
 
@@ -82,8 +83,9 @@ static void use_stack(void *data, uint64_t id, enum stack_end end, const uint64_
 
 static struct channel_layout *make_packed_channel(void)
 {
-	static const char *const sources[] = { PACKS_CALLS, PACKS_SAMPLES, PACKS_MAPPINGS,
-					       PACKS_CPU,   PACKS_WAITS,   PACKS_SCAN };
+	static const char *const sources[] = { PACKS_CALLS,	 PACKS_SAMPLES, PACKS_MAPPINGS,
+					       PACKS_CPU,	 PACKS_WAITS,	PACKS_SCAN,
+					       PACKS_DESCRIPTORS };
 	struct channel_layout *channel = channel_layout_create(&(member_list){ 0 });
 	struct member members[] = { { "bytes", MEMBER_BYTES },
 				    { "time", MEMBER_INTEGER },

@@ -98,8 +98,10 @@ static bool use_event(void *data, const struct source_event *event)
 		assert(stack->type != STACK_VALUE_TEXT ||
 		       strlen(stack->value.data) == stack->value.number);
 	}
-	event->visit_fields(&(struct event){ .fields = event->fields }, FIELDS_OF_PAYLOAD, &visitor);
-	event->visit_fields(&(struct event){ .fields = event->fields }, FIELDS_OF_CONTEXT, &visitor);
+	event->visit_fields(&(struct event){ .fields = event->fields }, FIELDS_OF_PAYLOAD,
+			    &visitor);
+	event->visit_fields(&(struct event){ .fields = event->fields }, FIELDS_OF_CONTEXT,
+			    &visitor);
 	assert(!open_fields);
 	return true;
 }

@@ -1,6 +1,7 @@
 """Runs view and report as a user would, and reads what they print."""
 
 import json
+import math
 import os
 import subprocess
 
@@ -54,6 +55,12 @@ class Tool:
         events = self.view(trace, "--event=malloc", *options, **how)
         (event,) = [each for each in events if each["fields"]["size"] == size]
         return event["frames"]
+
+
+def spread(values):
+    ordered = sorted(values)
+    shares = {"median": 50, "p99": 99, "max": 100}
+    return {key: ordered[math.ceil(len(ordered) * part / 100) - 1] for key, part in shares.items()}
 
 
 def functions(frames):

@@ -54,6 +54,10 @@ EVENTS = [
     ("_time:release", True, "object"),
     ("_scan:lost", False, "blocks:words"),
     ("_scan:end", False, "failure:text"),
+    ("_fd:open", True, "fd path:text"),
+    ("_fd:close", True, "fd error"),
+    ("_fd:found", False, "fd state path:text"),
+    ("_fd:checked", False, "is_end is_whole"),
 ]
 
 

@@ -40,5 +40,9 @@ const struct recorded_description recorded_descriptions[RECORDED_TYPE_COUNT] = {
 	[RECORDED_LOCK_RELEASE] = { OURS "_time:release", true, { HEX(object) } },
 	[RECORDED_SCAN_LOST] = { OURS "_scan:lost", false, { { "blocks", RECORDED_WORDS } } },
 	[RECORDED_SCAN_END] = { OURS "_scan:end", false, { TEXT(failure) } },
+	[RECORDED_FD_OPEN] = { OURS "_fd:open", true, { UNSIGNED(fd), TEXT(path) } },
+	[RECORDED_FD_CLOSE] = { OURS "_fd:close", true, { UNSIGNED(fd), UNSIGNED(error) } },
+	[RECORDED_FD_FOUND] = { OURS "_fd:found", false, { UNSIGNED(fd), UNSIGNED(state), TEXT(path) } },
+	[RECORDED_FD_CHECKED] = { OURS "_fd:checked", false, { UNSIGNED(is_end), UNSIGNED(is_whole) } },
 };
 /* clang-format on */

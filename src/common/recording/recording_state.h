@@ -100,7 +100,7 @@ struct process_remark {
 struct recording_state {
 	uint32_t version;
 	uint32_t pool_number;
-	uint8_t wants_heap, wants_mappings, wants_scan, wants_free_stacks;
+	uint8_t wants_heap, wants_mappings, wants_scan, wants_descriptors, wants_free_stacks;
 	uint8_t wants_tracepoints; /* the program's own */
 	uint8_t preloads_lttng;	   /* lttng-ust comes with our libraries */
 	uint8_t needs_exact_times; /* the kernel's events are ordered against ours */

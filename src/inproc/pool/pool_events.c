@@ -74,7 +74,7 @@ void output_free(enum heap_event event, uintptr_t block, void *caller)
 	chunk_release(held, 2);
 }
 
-/* The hooks of time and of the scan are silent unless they have been started. */
+/* The hooks of time, of descriptors and of the scan are silent unless they have been started. */
 bool output_wants(enum recorded_type type)
 {
 	const struct recording_state *state = recording_link_state();

@@ -11,6 +11,7 @@
 #include "inproc/link/pool_change.h"
 #include "inproc/output/output.h"
 #include "inproc/preload/hooks.h"
+#include "inproc/process/descriptors/descriptors.h"
 #include "inproc/process/memory_locking.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
@@ -88,6 +89,7 @@ static void offer_adoption(struct attach_order *order)
 static void leave(void)
 {
 	time_recording_stop();
+	descriptors_stop();
 	pool_change_drop();
 	heap_hooks_sample(recording_link.is_by_hand ? sampler_interval_of(environ) : 0, true);
 	/* A scan needs every block, and must not stop the threads of a process that runs on. */
@@ -120,6 +122,7 @@ static enum obstacle join(struct attach_order *order)
 	}
 	if (rebind_has_failed())
 		recording_link_report(OBSTACLE_CANNOT_REBIND);
+	descriptors_start();
 	time_recording_start();
 	offer_adoption(order);
 	limits_notice();

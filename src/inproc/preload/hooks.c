@@ -2,6 +2,7 @@
 
 #include "inproc/heap/allocators.h"
 #include "inproc/link/recording_link.h"
+#include "inproc/process/descriptors/descriptors.h"
 #include "inproc/process/memory_locking.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/time/cpu_sampler.h"
@@ -17,6 +18,8 @@ enum hook_group {
 	HOOKS_OF_THREADS = 1 << 4,
 	HOOKS_OF_SAMPLES = 1 << 5,
 	HOOKS_OF_RECORD = 1 << 6,
+	HOOKS_OF_DESCRIPTORS = 1 << 7,
+	HOOKS_OF_RECEIVING = 1 << 8,
 };
 
 static unsigned installed;
@@ -32,7 +35,9 @@ static unsigned wanted_groups(void)
 		groups |= HOOKS_OF_MAPPINGS;
 	if (state)
 		groups |= HOOKS_OF_RECORD | (state->cpu_frequency ? HOOKS_OF_SAMPLES : 0);
-	return groups | (state && state->min_wait ? HOOKS_OF_WAITS : 0);
+	if (state && state->wants_descriptors)
+		groups |= HOOKS_OF_DESCRIPTORS | HOOKS_OF_RECEIVING;
+	return groups | (state && state->min_wait ? HOOKS_OF_WAITS | HOOKS_OF_RECEIVING : 0);
 }
 
 static void follow_in_program(struct dynamic_module *module, void *unused)
@@ -109,6 +114,10 @@ void hooks_install(void)
 		rebind_definitions(libc, limit_hooks);
 		rebind_definitions(libc, locking_hooks);
 	}
+	if (missing & HOOKS_OF_DESCRIPTORS)
+		rebind_definitions(libc, descriptor_hooks);
+	if (missing & HOOKS_OF_RECEIVING)
+		rebind_definitions(libc, receiving_hooks);
 	if (missing & HOOKS_OF_WAITS) {
 		lock_hooks_install(libc);
 		blocking_calls_hook(libc);

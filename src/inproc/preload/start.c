@@ -10,6 +10,7 @@
 #include "inproc/output/output.h"
 #include "inproc/preload/hooks.h"
 #include "inproc/preload/sanitizer.h"
+#include "inproc/process/descriptors/descriptors.h"
 #include "inproc/process/memory_locking.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/time/time_recording.h"
@@ -53,6 +54,7 @@ static void begin_recording(void)
 	hooks_install();
 	if (rebind_has_failed())
 		recording_link_report(OBSTACLE_CANNOT_REBIND);
+	descriptors_start();
 	time_recording_start();
 	limits_notice();
 	errno = saved_errno;

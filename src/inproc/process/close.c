@@ -4,16 +4,24 @@
 #include <sys/param.h>
 
 #include "inproc/output/write_gate.h"
+#include "inproc/process/descriptors/descriptors.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/support/system.h"
 #include "inproc/ust/lttng_descriptors.h"
+
+#define CLOSE_RANGE_UNSHARES 2
 
 HOOKED(close);
 static void (*real_closefrom)(int first);
 
 static int hook_close(int descriptor)
 {
-	return lttng_descriptors_close(descriptor, real_close, CALLER());
+	const bool was_known = descriptors_note_close(descriptor, CALLER());
+	const int result = lttng_descriptors_close(descriptor, real_close, CALLER());
+
+	if (!was_known)
+		descriptors_note_result(descriptor, result, CALLER());
+	return result;
 }
 
 /* Returns the first number of the range that it has not dealt with. */
@@ -33,21 +41,30 @@ static unsigned close_among_lttngs(unsigned first, unsigned last)
 	return first;
 }
 
-int close_range_sparing_tracer(unsigned first, unsigned last, int flags)
+int close_range_sparing_tracer(unsigned first, unsigned last, int flags, void *caller)
 {
-	unsigned rest = flags ? first : close_among_lttngs(first, last);
+	unsigned rest;
 
+	if (!(flags & ~CLOSE_RANGE_UNSHARES))
+		descriptors_note_range(first, last, caller);
+	rest = flags ? first : close_among_lttngs(first, last);
 	return rest > last && first <= last ? 0 : syscall(SYS_close_range, rest, last, flags);
+}
+
+static int hook_close_range(unsigned first, unsigned last, int flags)
+{
+	return close_range_sparing_tracer(first, last, flags, CALLER());
 }
 
 static void hook_closefrom(int first)
 {
+	descriptors_note_range(MAX(first, 0), UINT_MAX, CALLER());
 	real_closefrom((int) close_among_lttngs(MAX(first, 0), UINT_MAX));
 }
 
 const struct hook close_hooks[] = {
 	HOOK(close),
 	HOOK(closefrom),
-	{ .name = "close_range", .replacement = close_range_sparing_tracer },
+	REPLACEMENT(close_range),
 	{ 0 },
 };

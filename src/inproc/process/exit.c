@@ -5,6 +5,7 @@
 
 #include "inproc/output/output.h"
 #include "inproc/output/write_gate.h"
+#include "inproc/process/descriptors/descriptors.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
 #include "inproc/process/time/cpu_sampler.h"
@@ -22,6 +23,7 @@ void process_end(void)
 		return;
 	write_gate_close(GATE_SHUT);
 	cpu_sampler_end_process();
+	descriptors_check();
 	if (seccomp_bars_scan()) {
 		scan_excuse("has a seccomp filter that forbids the scan's system calls");
 	} else if (recording_link.state && recording_link.state->wants_scan) {

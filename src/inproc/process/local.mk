@@ -17,4 +17,5 @@ libprocess_la_SOURCES = \
 	src/inproc/process/time64.h
 libprocess_la_CFLAGS = $(PRELOAD_CFLAGS)
 
+include src/inproc/process/descriptors/local.mk
 include src/inproc/process/time/local.mk

@@ -56,6 +56,6 @@ int exec_at(int folder, const char *path, char *const *arguments, char *const *e
 #define SYS_close_range 436
 #endif
 
-int close_range_sparing_tracer(unsigned first, unsigned last, int flags);
+int close_range_sparing_tracer(unsigned first, unsigned last, int flags, void *caller);
 
 #endif

@@ -89,7 +89,7 @@ static const int calls_for_samples[] = {
 	SYS_mprotect,	   SYS_rt_sigpending, SYS_getdents64,
 };
 
-static bool bars_start, bars_lttng, bars_scan, bars_locking, bars_user_change;
+static bool bars_start, bars_lttng, bars_scan, bars_listing, bars_locking, bars_user_change;
 
 /* A vforked child has its parent's variables. The kernel clears this one as the child leaves. */
 static THREAD_LOCAL int bars_vforked_child;
@@ -242,6 +242,7 @@ void seccomp_consider(const struct sock_fprog *filter)
 		bars_scan = true;
 		watch_give_up();
 	}
+	bars_listing |= forbids_any(filter, (const int[]){ SYS_getdents64 }, 1);
 	bars_locking |= forbids_any(filter, calls_for_locking, ARRAY_SIZE(calls_for_locking));
 	own_memory_would_be_locked &= !bars_locking;
 	bars_lttng |= forbids_lttng || forbids_recording;
@@ -280,4 +281,9 @@ bool seccomp_bars_lttng(void)
 bool seccomp_bars_scan(void)
 {
 	return bars_scan;
+}
+
+bool seccomp_bars_listing(void)
+{
+	return bars_listing;
 }

@@ -17,6 +17,9 @@ bool seccomp_bars_lttng(void);
 
 bool seccomp_bars_scan(void);
 
+/* Whether it may kill for reading a folder. */
+bool seccomp_bars_listing(void);
+
 /* Whether it may kill for what we do about mlockall, or for asking who the process's user is. */
 bool seccomp_bars_locking(void);
 bool seccomp_bars_user_change(void);

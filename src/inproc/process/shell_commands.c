@@ -11,6 +11,7 @@
 
 #include "common/base/hash.h"
 #include "inproc/output/write_gate.h"
+#include "inproc/process/descriptors/descriptors.h"
 #include "inproc/process/handover.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/support/system.h"
@@ -111,6 +112,7 @@ static FILE *hook_popen(const char *command, const char *mode)
 	FILE *stream = real_popen(command, mode);
 
 	end_command(&has_begun);
+	descriptors_note_stream(stream, CALLER());
 	return stream;
 }
 

@@ -6,6 +6,7 @@
 #include <sys/prctl.h>
 
 #include "inproc/link/recording_link.h"
+#include "inproc/process/descriptors/descriptors.h"
 #include "inproc/process/memory_locking.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
@@ -102,6 +103,18 @@ static long pass_on_and_notice(long number, const long *all)
 	return result;
 }
 
+static long pass_on_with_descriptors(long number, const long *all, void *caller)
+{
+	const bool may_be_bad =
+		number == SYS_close && !descriptors_note_close((int) all[0], caller);
+	const long result = PASS_ON(number, all);
+
+	if (may_be_bad)
+		descriptors_note_result((int) all[0], result, caller);
+	descriptors_note_system_call(number, all, result, caller);
+	return result;
+}
+
 static long hook_syscall(long number, ...)
 {
 	void *caller = CALLER();
@@ -124,7 +137,7 @@ static long hook_syscall(long number, ...)
 	case SYS_execveat:
 		return exec_at(all[0], (char *) all[1], (char **) all[2], (char **) all[3], all[4]);
 	case SYS_close_range:
-		return close_range_sparing_tracer(all[0], all[1], all[2]);
+		return close_range_sparing_tracer(all[0], all[1], all[2], caller);
 #ifdef SYS_setuid32
 	case SYS_setuid32:
 	case SYS_setreuid32:
@@ -170,7 +183,8 @@ static long hook_syscall(long number, ...)
 	default:
 		break;
 	}
-	return PASS_ON(number, all);
+	return descriptors_are_on() ? pass_on_with_descriptors(number, all, caller)
+				    : PASS_ON(number, all);
 }
 
 const struct hook system_call_hooks[] = {

@@ -1,6 +1,7 @@
 lib_LTLIBRARIES += liblttng-ust-callstack-preload.la
 liblttng_ust_callstack_preload_la_SOURCES = \
 	src/inproc/tracepoints/event_guard.c src/inproc/tracepoints/event_guard.h \
+	src/inproc/tracepoints/fd_events.h \
 	src/inproc/tracepoints/heap_event_fields.h \
 	src/inproc/tracepoints/late_exit.c src/inproc/tracepoints/late_exit.h \
 	src/inproc/tracepoints/libc_events.h \

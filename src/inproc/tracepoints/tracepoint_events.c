@@ -1,6 +1,7 @@
 /* The preload library's way of writing each event: as a tracepoint. */
 #include "inproc/output/output.h"
 #include "inproc/tracepoints/event_guard.h"
+#include "inproc/tracepoints/fd_events.h"
 #include "inproc/tracepoints/libc_events.h"
 #include "inproc/tracepoints/mapping_events.h"
 #include "inproc/tracepoints/name_events.h"
@@ -88,6 +89,20 @@ static void fire_time(const struct recorded_event *event, void *caller)
 		FIRE(caller, lttng_ust_callstack_time, release, numbers[0]);
 }
 
+static void fire_descriptor(const struct recorded_event *event, void *caller)
+{
+	const uint64_t *numbers = event->numbers;
+
+	if (event->type == RECORDED_FD_OPEN)
+		FIRE(caller, lttng_ust_callstack_fd, open, numbers[0], event->text);
+	else if (event->type == RECORDED_FD_CLOSE)
+		FIRE(caller, lttng_ust_callstack_fd, close, numbers[0], numbers[1]);
+	else if (event->type == RECORDED_FD_FOUND)
+		FIRE(caller, lttng_ust_callstack_fd, found, numbers[0], numbers[1], event->text);
+	else
+		FIRE(caller, lttng_ust_callstack_fd, checked, numbers[0], numbers[1]);
+}
+
 void output_event(const struct recorded_event *event, void *caller)
 {
 	const uint64_t *numbers = event->numbers;
@@ -110,6 +125,9 @@ void output_event(const struct recorded_event *event, void *caller)
 		break;
 	case RECORDED_TIME_SETTINGS ... RECORDED_LOCK_RELEASE:
 		fire_time(event, caller);
+		break;
+	case RECORDED_FD_OPEN ... RECORDED_FD_CHECKED:
+		fire_descriptor(event, caller);
 		break;
 	case RECORDED_SCAN_LOST:
 		FIRE(caller, lttng_ust_callstack_scan, lost, event->array,

@@ -7,6 +7,7 @@
 
 #include "inproc/output/write_gate.h"
 #include "inproc/rebind/known_modules.h"
+#include "inproc/rebind/rebind.h"
 #include "inproc/support/system.h"
 #include "inproc/ust/lttng.h"
 #include "inproc/ust/lttng_fork.h"
@@ -75,6 +76,28 @@ bool lttng_descriptors_are_guarded(void)
 		return false;
 	write_gate_notice_fork(false);
 	return !write_gate_is_stopped() && lttng_child_state != CHILD_IS_STRANDED;
+}
+
+static int close_nothing(int descriptor)
+{
+	(void) descriptor;
+	return 0;
+}
+
+/* The function behind LTTng's wrapper of close refuses its own, and calls back for any other. */
+bool lttng_descriptors_hold(int descriptor, bool is_first_process)
+{
+	const struct dynamic_module *common = &known_modules.ust_common;
+	const ElfW(Sym) *symbol = dynamic_next_function(common, "lttng_ust_safe_close_fd", NULL);
+	int (*close_safely)(int, int (*)(int));
+	int saved_errno = errno, result;
+
+	if (!symbol || !(is_first_process || lttng_descriptors_are_guarded()))
+		return false;
+	close_safely = rebind_address_of(common, symbol);
+	result = close_safely(descriptor, close_nothing);
+	errno = saved_errno;
+	return result;
 }
 
 /*

@@ -33,6 +33,10 @@ bool lttng_descriptors_are_short(void);
 
 bool lttng_descriptors_are_guarded(void);
 
+/* Whether it is one of lttng-ust's. Outside the process that it started in, that may not be known.
+ */
+bool lttng_descriptors_hold(int descriptor, bool is_first_process);
+
 /* As close does, but it fails with EBADF for one of lttng-ust's. caller is the hook's. */
 int lttng_descriptors_close(int descriptor, int (*real_close)(int), const void *caller);
 

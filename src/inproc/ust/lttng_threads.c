@@ -48,7 +48,8 @@ static void *exit_after_last_thread(void *unused)
 	(void) unused;
 	while (count_threads() > lttng_thread_count + 2)
 		poll(NULL, 0, WATCH_MILLISECONDS);
-	/* lttng-ust's threads end during an exit too, and a second exit would replace its status. */
+	/* lttng-ust's threads end during an exit too, and a second exit would replace its status.
+	 */
 	if (!load_acquire(&has_exit_begun))
 		exit(0);
 	return NULL;

@@ -3,7 +3,7 @@
 const char *const grouping_names[GROUPING_COUNT] = {
 	[GROUP_THREAD] = "thread",     [GROUP_PROCESS] = "process", [GROUP_MODULE] = "module",
 	[GROUP_FUNCTION] = "function", [GROUP_FILE] = "file",	    [GROUP_SIZE] = "size",
-	[GROUP_LIFETIME] = "lifetime", [GROUP_EVENT] = "event", [GROUP_FIELD] = "field",
+	[GROUP_LIFETIME] = "lifetime", [GROUP_EVENT] = "event",	    [GROUP_FIELD] = "field",
 };
 
 bool grouping_suits(enum grouping grouping, enum quantity measure)

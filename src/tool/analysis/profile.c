@@ -1,8 +1,8 @@
 #include "tool/analysis/profile.h"
 
 #include "tool/analysis/profile_memory.h"
-#include "tool/analysis/time/profile_time.h"
 #include "tool/analysis/profile_resources.h"
+#include "tool/analysis/time/profile_time.h"
 
 void profile_init_part(struct profile *profile, const struct recording *recording,
 		       const struct selection *selection)
@@ -172,7 +172,9 @@ static void add_to_one(struct profile *profile, const struct event *event)
 	case EVENT_ALLOC:
 	case EVENT_REALLOC:
 	case EVENT_FREE:
-		(unlikely(event->is_resource) ? profile_add_resource_event : profile_add_heap_event)(profile, activity, event, site);
+		(unlikely(event->is_resource)
+			 ? profile_add_resource_event
+			 : profile_add_heap_event)(profile, activity, event, site);
 		break;
 	case EVENT_THREAD_CREATE:
 	case EVENT_THREAD_RELEASE:

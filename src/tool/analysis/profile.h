@@ -18,7 +18,7 @@ struct site {
 	uint32_t event; /* its name, in the strings */
 	uint32_t heap;	/* likewise, for a custom allocator */
 	uint32_t group; /* the number of its thread, process, bin or field, by the grouping */
-	uint32_t part; /* for whoever chooses the sites */
+	uint32_t part;	/* for whoever chooses the sites */
 	bool is_allocation;
 	int64_t sums[QUANTITY_COUNT];
 };
@@ -114,7 +114,7 @@ struct resource {
 	int64_t opened_at, size;
 	uint32_t stack, site; /* of its opening */
 	uint32_t key, path;   /* in the strings; only a descriptor has a path */
-	bool is_open;
+	bool is_open, is_inherited;
 };
 
 struct profile {

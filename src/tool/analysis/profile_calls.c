@@ -13,10 +13,9 @@ bool profile_takes_calls(const struct profile *profile)
 {
 	const struct recording *recording = profile->recording;
 
-	return profile->selector.is_plain &&
-	       !profile->grouping && !profile->choose_site && !profile->observer.event &&
-	       !profile->observer.ledgers && !profile_follows_growth(profile) &&
-	       !recording_has(recording, EVENT_SCAN) &&
+	return profile->selector.is_plain && !profile->grouping && !profile->choose_site &&
+	       !profile->observer.event && !profile->observer.ledgers &&
+	       !profile_follows_growth(profile) && !recording_has(recording, EVENT_SCAN) &&
 	       !recording_has(recording, EVENT_FUNCTION_ENTRY);
 }
 

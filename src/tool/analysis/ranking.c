@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/format/tracer_library.h"
-#include "tool/select/runtime_names.h"
 #include "tool/select/folding.h"
+#include "tool/select/runtime_names.h"
 
 void named_stacks_init(struct named_stacks *named, struct stack_table *table, enum grain grain,
 		       bool keeps_startup)
@@ -86,7 +86,8 @@ static enum folding folding_of_top(struct named_stacks *named, uint32_t stack)
 		return FOLDS_NEVER;
 	known = annotation_at(&named->foldings, call_tree_item(&table->tree, stack));
 	if (!*known)
-		*known = folding_of(stack_table_places(table, stack_table_top(table, stack))->items);
+		*known =
+			folding_of(stack_table_places(table, stack_table_top(table, stack))->items);
 	return *known;
 }
 
@@ -108,7 +109,8 @@ uint32_t named_stacks_add(struct named_stacks *named, uint32_t stack)
 	frame = stack_table_top(named->table, stack);
 	places = stack_table_places(named->table, frame);
 	for (size_t i = named->keeps_startup || !is_hook(frame) ? places->count : 0; i-- > 0;) {
-		enum folding folding = i && named->folds_library ? folding_of(&places->items[i]) : folding_of_top(named, stack);
+		enum folding folding = i && named->folds_library ? folding_of(&places->items[i])
+								 : folding_of_top(named, stack);
 		bool is_folded = is_folded_into(folding, of_caller);
 
 		of_caller = folding;
@@ -180,7 +182,8 @@ static bool puts_locks_first(const struct sums *sums, enum quantity measure)
 		return false;
 	vector_for_each(site, &sums->sites) {
 		if (site->sums[MEASURE_WAIT] &&
-		    is_locking_call(string_pool_text(&sums->recording->stacks->strings, site->heap)))
+		    is_locking_call(
+			    string_pool_text(&sums->recording->stacks->strings, site->heap)))
 			return true;
 	}
 	return false;
@@ -200,7 +203,8 @@ static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_
 		if (!amount && !count)
 			continue;
 		added.stack = named_stacks_add_site(ranking->named, site);
-		added.is_idle = marks_idle && idle_threads_wait_at(&sums->profile->pools, site->stack, duration);
+		added.is_idle = marks_idle &&
+				idle_threads_wait_at(&sums->profile->pools, site->stack, duration);
 		if (ranking->with_labels)
 			added.label = ranking->measure == MEASURE_EVENTS ? site->event : site->heap;
 		number = annotation_at(&ranking->first_rows, added.stack);
@@ -235,7 +239,10 @@ int compare_rows(const void *left, const void *right)
 row_list list_stacks(struct named_stacks *named, const struct sums *sums, const struct sums *base,
 		     enum quantity measure, bool with_labels)
 {
-	struct ranking ranking = { .named = named, .measure = measure, .with_labels = with_labels, .is_comparison = base };
+	struct ranking ranking = { .named = named,
+				   .measure = measure,
+				   .with_labels = with_labels,
+				   .is_comparison = base };
 
 	add_sites(&ranking, sums, false);
 	if (base)

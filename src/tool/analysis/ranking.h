@@ -24,7 +24,7 @@ struct named_stacks {
 	struct hash_map places_by_identity; /* index + 1 */
 	VECTOR(uint32_t) of_stacks;	    /* by the table's stack */
 	VECTOR(uint32_t) of_frames; /* by the table's frame: the item of its innermost place + 1 */
-	VECTOR(uint8_t) foldings; /* likewise: how its innermost place folds */
+	VECTOR(uint8_t) foldings;   /* likewise: how its innermost place folds */
 	VECTOR(uint8_t) of_places;  /* whether each is the allocator's */
 };
 

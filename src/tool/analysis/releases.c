@@ -34,7 +34,8 @@ release_rows rank_releases(struct named_stacks *named, const struct sums *sums,
 
 		if ((measure == MEASURE_DOUBLE_CLOSES) != (site->sums[MEASURE_DOUBLE_CLOSES] > 0))
 			continue;
-		number = hash_map_slot(&numbers, hash_pair_key(row.stack, row.freeing_stack) ^ hash_number(row.label));
+		number = hash_map_slot(&numbers, hash_pair_key(row.stack, row.freeing_stack) ^
+							 hash_number(row.label));
 		if (*number && rows.items) {
 			rows.items[*number - 1].freed.blocks += row.freed.blocks;
 			rows.items[*number - 1].freed.bytes += row.freed.bytes;

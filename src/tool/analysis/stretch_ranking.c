@@ -10,9 +10,9 @@ struct running_sums {
 
 enum quantity measure_of_column(enum stretch_column column, enum quantity measure)
 {
-	const enum quantity measures_of_columns[STRETCH_COLUMNS] = {
-		measure, MEASURE_DURATION, MEASURE_ALLOCATIONS, MEASURE_CPU, MEASURE_WAIT
-	};
+	const enum quantity measures_of_columns[STRETCH_COLUMNS] = { measure, MEASURE_DURATION,
+								     MEASURE_ALLOCATIONS,
+								     MEASURE_CPU, MEASURE_WAIT };
 
 	return measures_of_columns[column];
 }
@@ -71,7 +71,8 @@ static void measure_stretches(struct stretch_profile *profile, struct stretch_ra
 
 		if (!stretch->has_ended) {
 			stretch->end = profile->profile.recording->last_time;
-			stretch->last_segment = profile->threads.items[stretch->thread->number].segment;
+			stretch->last_segment =
+				profile->threads.items[stretch->thread->number].segment;
 		}
 		for (enum stretch_column i = 0; i < STRETCH_COLUMNS; i++)
 			columns[i] = sums[stretch->last_segment].columns[i] -
@@ -137,8 +138,8 @@ struct stretch_figures *spread_by_kind(const struct stretch_ranking *ranking, si
 		vector_for_each(stretch, &ranking->stretches)
 			values[ends[stretch->kind]++] = stretch->columns[i];
 		for (size_t kind = 0; kind < kind_count; kind++)
-			figures[kind].spreads[i] =
-				spread_of(values + ends[kind] - figures[kind].count, figures[kind].count);
+			figures[kind].spreads[i] = spread_of(
+				values + ends[kind] - figures[kind].count, figures[kind].count);
 	}
 	free(ends);
 	free(values);

@@ -1,4 +1,5 @@
-/* How the stretches of --between differ: the worst first, and how each kind's figures are spread. */
+/* How the stretches of --between differ: the worst first, and how each kind's figures are spread.
+ */
 #ifndef TOOL_ANALYSIS_STRETCH_RANKING_H
 #define TOOL_ANALYSIS_STRETCH_RANKING_H
 

@@ -34,7 +34,9 @@ static bool is_set_aside(struct stretch_profile *profile, uint32_t stack, const 
 static uint32_t choose_segment(struct profile *profile, uint32_t stack, const struct event *event)
 {
 	struct stretch_profile *whole = (struct stretch_profile *) profile;
-	struct site site = { .part = annotation_at(&whole->threads, event->thread->number)->segment };
+	struct site site = {
+		.part = annotation_at(&whole->threads, event->thread->number)->segment
+	};
 	uint32_t *number;
 
 	if (!site.part)
@@ -98,7 +100,8 @@ static void close_stretch(void *data, const struct open_stretch *closed, int64_t
 static void change_holding(struct stretch_profile *profile, struct stretch *stretch, uint32_t heap,
 			   int64_t change)
 {
-	uint32_t *number = hash_map_slot(&profile->held_by_key, hash_pair_key(stretch->number, heap));
+	uint32_t *number =
+		hash_map_slot(&profile->held_by_key, hash_pair_key(stretch->number, heap));
 
 	if (!*number || !profile->held.items) {
 		vector_push(&profile->held, 0);

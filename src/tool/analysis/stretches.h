@@ -23,8 +23,8 @@ struct stretch {
 typedef VECTOR(struct stretch) stretch_list;
 
 /*
- * Each opening and closing cuts its thread's time. An event is counted once, for its segment, however
- * many stretches are open; and a stretch is the sum of a run of its thread's segments.
+ * Each opening and closing cuts its thread's time. An event is counted once, for its segment,
+ * however many stretches are open; and a stretch is the sum of a run of its thread's segments.
  */
 struct segment {
 	uint32_t thread;
@@ -49,7 +49,7 @@ struct stretch_profile {
 	struct hash_map other_sites;
 
 	struct ledger_observer ledger_observer;
-	VECTOR(int64_t) held; /* by each stretch in each heap */
+	VECTOR(int64_t) held;	     /* by each stretch in each heap */
 	struct hash_map held_by_key; /* index + 1 */
 	bool misses_peaks;
 };

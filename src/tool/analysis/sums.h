@@ -51,7 +51,8 @@ static inline bool resource_is_left_open(const struct sums *sums, const struct r
 {
 	return resource->is_open && resource->site &&
 	       (resource->process->was_left_running ||
-		(!resource->process->ended_in_exec && sums->sites.items[resource->site - 1].sums[LEAKED_BLOCKS]));
+		(!resource->process->ended_in_exec &&
+		 sums->sites.items[resource->site - 1].sums[LEAKED_BLOCKS]));
 }
 
 static inline void sums_add_variance(struct sums *sums, uint32_t site, enum quantity measure,

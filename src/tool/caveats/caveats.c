@@ -119,7 +119,10 @@ static void check_contexts(caveat_list *caveats, const struct recording *recordi
 		return;
 	}
 	if (!recording->has_stack_context)
-		caveats_add_fault(caveats, FAULT_NO_CONTEXT, of_names);
+		caveats_add_fault(caveats,
+				  recording->health.is_of_ros2 ? FAULT_NO_CONTEXT_IN_ROS2
+							       : FAULT_NO_CONTEXT,
+				  of_names);
 	else if (recording->provider_error)
 		caveats_add_fault(caveats, FAULT_BAD_CONTEXT, of_names);
 	else if (recording->empty_values && !recording->stack_values)
@@ -206,8 +209,10 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 	caveats_of_services(caveats, sums, measure);
 	if (sums->profile->selector.stretches.ended_elsewhere && measure != MEASURE_DURATION &&
 	    profile_can_measure(sums->profile, measure))
-		caveats_add(caveats, "handed-over", DOUBT_MAY_BE_HIGHER,
-			"%" PRIu32 " of the stretches ended in another thread, and only what their first thread did is counted. Their durations are whole. For the rest, use a pair of events that the other thread fires.",
+		caveats_add(
+			caveats, "handed-over", DOUBT_MAY_BE_HIGHER,
+			"%" PRIu32
+			" of the stretches ended in another thread, and only what their first thread did is counted. Their durations are whole. For the rest, use a pair of events that the other thread fires.",
 			sums->profile->selector.stretches.ended_elsewhere);
 	if (!profile_can_measure(sums->profile, measure))
 		caveats_add(caveats, "not-recorded", DOUBT_EITHER_WAY,
@@ -217,8 +222,11 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 		caveats_of_scans(caveats, sums);
 	else if (measure == MEASURE_WAIT)
 		caveats_of_waits(caveats, sums);
-	if (profile_counts_resources(sums->profile))
+	if (profile_counts_resources(sums->profile)) {
+		if (!sums->profile->selector.selection->resource_open)
+			caveats_of_descriptors(caveats, sums, measure);
 		return;
+	}
 	if (sums->totals[MEASURE_ALLOCATIONS] && !recording_has(recording, EVENT_FREE))
 		caveats_add(
 			caveats, "no-frees", of_frees,

@@ -64,6 +64,9 @@ void caveats_of_pools(caveat_list *caveats, const struct sums *sums);
 /* Another: blocks of which --by lost cannot tell. */
 void caveats_of_scans(caveat_list *caveats, const struct sums *sums);
 
+/* Another: descriptors that no hook has seen. */
+void caveats_of_descriptors(caveat_list *caveats, const struct sums *sums, enum quantity measure);
+
 /* Another: the waits that are left out. */
 void caveats_of_waits(caveat_list *caveats, const struct sums *sums);
 
@@ -73,7 +76,9 @@ void caveats_of_services(caveat_list *caveats, const struct sums *sums, enum qua
 /* Whether restated samples make up for what came before the trace, as far as the measure goes. */
 bool is_restated_for(const struct selector *selector, enum quantity measure);
 
-/* About the frames that have been named so far: of the modules that were shown, or if NULL of all. */
-void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks, const module_set *shown);
+/* About the frames that have been named so far: of the modules that were shown, or if NULL of all.
+ */
+void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks,
+		      const module_set *shown);
 
 #endif

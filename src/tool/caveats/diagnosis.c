@@ -21,7 +21,7 @@ void diagnoses_deinit(diagnosis_list *diagnoses)
 	vector_deinit(diagnoses);
 }
 
-struct diagnosis diagnose_lost_events(uint64_t count, uint64_t subbuffer_size)
+struct diagnosis diagnose_lost_events(uint64_t count, uint64_t subbuffer_size, bool is_of_ros2)
 {
 	uint64_t larger = 4 * MEBIBYTE;
 
@@ -32,9 +32,14 @@ struct diagnosis diagnose_lost_events(uint64_t count, uint64_t subbuffer_size)
 		.cause = xformat("%" PRIu64
 				 " events were lost, so totals are too low and leaks may be false",
 				 count),
-		.cure = xformat(
-			"Record without --lossy, or with --buffer-size %s. By hand: lttng enable-channel -u --subbuf-size=%s --num-subbuf=16 --blocking-timeout=inf big, and run the program with LTTNG_UST_ALLOW_BLOCKING=1.",
-			size_for_typing(16 * larger).text, size_for_typing(larger).text),
+		.cure = is_of_ros2
+				? xformat("The channel of 'ros2 trace' is small, and discards what does not fit. Leave the lttng_ust_libc events out of it, and record the heap beside it with '" TOOL_NAME
+					  " record --heap'; report reads the two traces as one. Or enlarge it in the launch file: Trace(..., subbuffer_size_ust=%" PRIu64
+					  ")",
+					  larger)
+				: xformat("Record without --lossy, or with --buffer-size %s. By hand: lttng enable-channel -u --subbuf-size=%s --num-subbuf=16 --blocking-timeout=inf big, and run the program with LTTNG_UST_ALLOW_BLOCKING=1.",
+					  size_for_typing(16 * larger).text,
+					  size_for_typing(larger).text),
 	};
 }
 
@@ -50,8 +55,8 @@ diagnosis_list diagnose_health(const struct trace_health *health)
 	diagnosis_list list = { 0 };
 
 	if (health->lost_events)
-		vector_push(&list,
-			    diagnose_lost_events(health->lost_events, health->subbuffer_size));
+		vector_push(&list, diagnose_lost_events(health->lost_events, health->subbuffer_size,
+							health->is_of_ros2));
 	if (health->lost_packets)
 		add(&list, "lost-packets",
 		    xformat("%" PRIu64
@@ -107,6 +112,9 @@ struct diagnosis diagnose_session_fault(enum session_fault fault)
 		[FAULT_NO_CONTEXT] = { "no-context",
 			"the events have no callstack context: it was not added, or its name was misspelt",
 			"Use '" TOOL_NAME " record', or before lttng start: lttng add-context -u -t " USUAL_CONTEXT },
+		[FAULT_NO_CONTEXT_IN_ROS2] = { "no-context",
+			"the events of 'ros2 trace' have no call stacks",
+			"Run the nodes under '" TOOL_NAME " record --heap' as well, and give report both traces. From Jazzy on, you can instead preload " PROVIDER_LIBRARY " and run: ros2 trace -c procname vpid vtid " USUAL_CONTEXT },
 		[FAULT_BAD_CONTEXT] = { "bad-context",
 			"the callstack context's name is misspelt",
 			"Make the session again, with lttng add-context -u -t " USUAL_CONTEXT ". After the colon comes " CONTEXT_VALID_NAMES "." },

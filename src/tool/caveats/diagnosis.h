@@ -28,12 +28,13 @@ void diagnoses_deinit(diagnosis_list *diagnoses);
 diagnosis_list diagnose_health(const struct trace_health *health);
 
 /* The size may be 0, if it is not known. */
-struct diagnosis diagnose_lost_events(uint64_t count, uint64_t subbuffer_size);
+struct diagnosis diagnose_lost_events(uint64_t count, uint64_t subbuffer_size, bool is_of_ros2);
 
 /* What a session by hand can lack. */
 enum session_fault {
 	FAULT_NO_EVENTS,
 	FAULT_NO_CONTEXT,
+	FAULT_NO_CONTEXT_IN_ROS2,
 	FAULT_BAD_CONTEXT,
 	FAULT_NO_PROVIDER,
 	FAULT_NO_MODULES,

@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += libcaveats.la
 libcaveats_la_SOURCES = \
 	src/tool/caveats/caveats.c src/tool/caveats/caveats.h \
+	src/tool/caveats/descriptor_caveats.c \
 	src/tool/caveats/diagnosis.c src/tool/caveats/diagnosis.h \
 	src/tool/caveats/name_caveats.c \
 	src/tool/caveats/pool_caveats.c \

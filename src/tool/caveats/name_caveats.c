@@ -22,14 +22,16 @@ static void add_for_all(caveat_list *caveats, const char *code, string_list *pat
 	strings_deinit(paths);
 }
 
-void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks, const module_set *shown)
+void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks,
+		      const module_set *shown)
 {
 	string_list missing = { 0 }, stripped = { 0 };
 
 	vector_for_each(item, &stacks->modules) {
 		const struct module *module = *item;
 		const char *path = *module->path ? module->path : module->name;
-		bool is_stripped = module->trouble == MODULE_STRIPPED && module->role == MODULE_OF_PROGRAM;
+		bool is_stripped =
+			module->trouble == MODULE_STRIPPED && module->role == MODULE_OF_PROGRAM;
 
 		if (module->server_failure)
 			caveats_add(caveats, "debuginfod-failed", DOUBT_NONE,
@@ -52,7 +54,8 @@ void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks, co
 				path);
 		else if (is_stripped && module->debug_flaw)
 			caveats_add(caveats, "missing-symbols", DOUBT_NONE,
-				"%s is stripped, so some frames are shown as offsets, and %s.", path, module->debug_flaw);
+				    "%s is stripped, so some frames are shown as offsets, and %s.",
+				    path, module->debug_flaw);
 		else if (is_stripped)
 			strings_add_unique(&stripped, "%s", path);
 		else if (module->debug_flaw)
@@ -60,10 +63,12 @@ void caveats_of_names(caveat_list *caveats, const struct stack_table *stacks, co
 				    "Frames in %s may lack lines or inlined functions: %s.", path,
 				    module->debug_flaw);
 	}
-	add_for_all(caveats, "missing-module", &missing,
-		    "was not found, so its frames are shown as offsets. Point --sysroot or --symbols at a copy.",
-		    "were not found, so their frames are shown as offsets. Point --sysroot or --symbols at copies.");
-	add_for_all(caveats, "missing-symbols", &stripped,
-		    "is stripped, so some frames are shown as offsets. Install its debug symbols, set DEBUGINFOD_URLS, or use --symbols.",
-		    "are stripped, so some frames are shown as offsets. Install their debug symbols, set DEBUGINFOD_URLS, or use --symbols.");
+	add_for_all(
+		caveats, "missing-module", &missing,
+		"was not found, so its frames are shown as offsets. Point --sysroot or --symbols at a copy.",
+		"were not found, so their frames are shown as offsets. Point --sysroot or --symbols at copies.");
+	add_for_all(
+		caveats, "missing-symbols", &stripped,
+		"is stripped, so some frames are shown as offsets. Install its debug symbols, set DEBUGINFOD_URLS, or use --symbols.",
+		"are stripped, so some frames are shown as offsets. Install their debug symbols, set DEBUGINFOD_URLS, or use --symbols.");
 }

@@ -65,8 +65,7 @@ static bool sees_everything(const struct sums *sums)
 	       !sums->recording->health.lacks_beginning && !selection->events.count &&
 	       !selection->focus.count && !selection->ignore.count &&
 	       !selection_picks_threads(selection) && !selection->begin.origin &&
-	       !selection->end.origin && !selection->opening_event &&
- !selection->field_tests.count;
+	       !selection->end.origin && !selection->opening_event && !selection->field_tests.count;
 }
 
 static bool is_in_use(const struct sums *sums, const struct runtime_pool *pool)

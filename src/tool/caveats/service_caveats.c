@@ -10,7 +10,7 @@ bool is_restated_for(const struct selector *selector, enum quantity measure)
 	bool has_any = false;
 
 	if ((measure != MEASURE_LIVE && measure != MEASURE_GROWTH && measure != MEASURE_LEAKS) ||
- selector->selection->resource_open || selector->selection->wants_descriptors)
+	    selector->selection->resource_open || selector->selection->wants_descriptors)
 		return false;
 	vector_for_each(each, &selector->recording->processes.processes) {
 		const struct process *process = *each;
@@ -40,7 +40,8 @@ static void check_growth(caveat_list *caveats, const struct sums *sums)
 		struct size_text amount = size_for_reading(sums->undecided_growth);
 
 		if (profile_measure(sums->profile, MEASURE_GROWTH)->unit == UNIT_COUNT)
-			snprintf(amount.text, sizeof(amount.text), "%" PRId64, sums->undecided_growth);
+			snprintf(amount.text, sizeof(amount.text), "%" PRId64,
+				 sums->undecided_growth);
 		caveats_add(
 			caveats, "undecided-growth", DOUBT_NONE,
 			"Another %s an hour is not counted as growth, because it is levelling off or began too recently. Record for longer to tell.",

@@ -9,13 +9,13 @@
 #include "tool/files/pack_file.h"
 #include "tool/naming/trace_namer.h"
 #include "tool/output/escape.h"
+#include "tool/select/interpreter.h"
 #include "tool/symbol/elf_info.h"
 #include "tool/system/last_trace.h"
 #include "tool/system/path.h"
 #include "tool/util/clock.h"
 #include "tool/util/message.h"
 #include "tool/util/shell.h"
-#include "tool/select/interpreter.h"
 
 enum {
 	PROGRESS_INTERVAL_MILLISECONDS = 250
@@ -148,14 +148,19 @@ static void apply_pairing(struct selection *selection, const struct cli_argument
 
 	selection->resource_size = cli_value(arguments, "size", NULL);
 	if (resource && !key)
-		message_fatal("--resource needs --key, to say which field tells one resource from another: --resource %s %s --key id",
-			      resource->value, resource->second_value);
+		message_fatal(
+			"--resource needs --key, to say which field tells one resource from another: --resource %s %s --key id",
+			resource->value, resource->second_value);
 	if (selection->resource_size && !resource)
-		message_fatal("--size needs --resource: --resource OPEN CLOSE --key FIELD --size %s", selection->resource_size);
+		message_fatal(
+			"--size needs --resource: --resource OPEN CLOSE --key FIELD --size %s",
+			selection->resource_size);
 	if (key && !resource && !selection->opening_event && !cli_find(arguments, "ros2"))
-		message_fatal("--key needs --between or --resource, to say which two events it pairs");
+		message_fatal(
+			"--key needs --between or --resource, to say which two events it pairs");
 	if (resource && !strcmp(resource->value, resource->second_value))
-		message_fatal("--resource needs two different events: the one that opens, and the one that closes");
+		message_fatal(
+			"--resource needs two different events: the one that opens, and the one that closes");
 	*(resource ? &selection->resource_key : &selection->stretch_key) = key;
 	if (resource) {
 		selection->resource_open = resource->value;
@@ -184,7 +189,9 @@ static void apply_option(struct analysis *analysis, const struct cli_use *use)
 	} else if (!strcmp(name, "field")) {
 		add_field_test(selection, use->value);
 	} else if (!strcmp(name, "label")) {
-		vector_push(&selection->labels, (struct label_source){ use->value, use->second_value, use->third_value });
+		vector_push(
+			&selection->labels,
+			(struct label_source){ use->value, use->second_value, use->third_value });
 	} else if (!strcmp(name, "sysroot")) {
 		free(analysis->search.sysroot);
 		analysis->search.sysroot = parse_folder(use);
@@ -217,7 +224,8 @@ static char *quote_selecting_options(const struct cli_arguments *arguments)
 
 static char *choose_trace(const struct cli_arguments *arguments)
 {
-	char *path = arguments->operand_count ? path_expand_home(arguments->operands[0]) : last_trace_path();
+	char *path = arguments->operand_count ? path_expand_home(arguments->operands[0])
+					      : last_trace_path();
 
 	if (!path)
 		message_fatal(
@@ -265,7 +273,8 @@ void analysis_init(struct analysis *analysis, const struct cli_arguments *argume
 	if (period_is_backwards(&selection->begin, &selection->end))
 		message_fatal("--begin is later than --end");
 	analysis->selection.includes_internals = cli_find(arguments, "all");
-	analysis->selection.wants_descriptors = selection->heaps.count == 1 && !strcmp(selection->heaps.items[0], DESCRIPTOR_HEAP);
+	analysis->selection.wants_descriptors =
+		selection->heaps.count == 1 && !strcmp(selection->heaps.items[0], DESCRIPTOR_HEAP);
 	analysis->selecting_options = quote_selecting_options(arguments);
 	analysis->trace_path = choose_trace(arguments);
 	for (int i = 1; i < arguments->operand_count; i++)
@@ -332,7 +341,9 @@ static bool skip_event(void *data, const struct event *event)
 /* A thread may get its name after the events that are to be selected by it. */
 static void find_thread_names(struct recording *recording, bool may_show_progress)
 {
-	struct recording whole = { .path = recording->path, .other_paths = recording->other_paths, .stacks = recording->stacks };
+	struct recording whole = { .path = recording->path,
+				   .other_paths = recording->other_paths,
+				   .stacks = recording->stacks };
 
 	read_once(&whole, (struct event_listener){ .event = skip_event }, may_show_progress);
 	vector_for_each(thread, &whole.processes.threads)
@@ -369,7 +380,8 @@ void analysis_read(const struct analysis *analysis, struct recording *recording,
 		return;
 	}
 	interpreter_init(&reading.interpreter, &analysis->selection, recording);
-	read_once(recording, (struct event_listener){ .event = interpret, .data = &reading }, may_show_progress);
+	read_once(recording, (struct event_listener){ .event = interpret, .data = &reading },
+		  may_show_progress);
 	interpreter_finish(&reading.interpreter);
 }
 

@@ -18,7 +18,7 @@ extern const struct cli_option analysis_options[];
 struct analysis {
 	char *trace_path;
 	string_list other_paths; /* of traces to be read with it as one */
-	char *output_path; /* or NULL */
+	char *output_path;	 /* or NULL */
 	struct selection selection;
 	struct symbol_search search;
 	struct stack_table stacks;

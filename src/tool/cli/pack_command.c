@@ -79,7 +79,8 @@ static int run_pack(const struct cli_arguments *arguments)
 	char *folder, *extras[PACK_EXTRA_COUNT];
 
 	if (arguments->operand_count > 1)
-		message_fatal("give one trace, not both '%s' and '%s'. A folder that holds several is packed as one.",
+		message_fatal(
+			"give one trace, not both '%s' and '%s'. A folder that holds several is packed as one.",
 			arguments->operands[0], arguments->operands[1]);
 	analysis_init(&analysis, arguments);
 	if (cli_find(arguments, "output") && !analysis.output_path && isatty(STDOUT_FILENO))

@@ -38,6 +38,7 @@ const struct cli_option record_options[] = {
 	{ "locks", 0, NULL, "record pthread mutexes" },
 	{ "functions", 0, NULL, "record entries and exits (needs -finstrument-functions)" },
 	{ "mmap", 0, NULL, "record mmap, munmap and mremap" },
+	{ "fds", 0, NULL, "record the opening and closing of file descriptors" },
 	{ "event", 'e', "PATTERN", "record these tracepoints, such as 'myapp:*'" },
 	{ "kernel", 'k', "EVENTS", "add these kernel tracepoints, with their user stacks" },
 	{ "filter", 0, "EXPRESSION", "keep the events that pass this LTTng filter" },
@@ -170,6 +171,7 @@ static void choose_events(struct request *request, const struct cli_arguments *a
 			   (cli_find(arguments, "waits") ? SOURCE_WAITS : 0) |
 			   (cli_find(arguments, "locks") ? SOURCE_LOCKS : 0) |
 			   (cli_find(arguments, "functions") ? SOURCE_FUNCTIONS : 0) |
+			   (cli_find(arguments, "fds") ? SOURCE_DESCRIPTORS : 0) |
 			   (cli_find(arguments, "mmap") ? SOURCE_MAPPINGS : 0);
 	vector_for_each(use, &arguments->uses) {
 		if (is_use_of(use, "event"))
@@ -213,6 +215,7 @@ static void refuse_conflicts(const struct cli_arguments *arguments)
 		  "a block may be lost long before the exit, and its stack be deleted" },
 		{ "pid", "print-script", "LTTng cannot enter a running process" },
 		{ "waits", "print-script", "calls are timed only under record itself" },
+		{ "fds", "print-script", "descriptors are followed only under record itself" },
 		{ "cpu", "print-script", "threads are sampled only under record itself" },
 		{ "cpu", "reachability",
 		  "each sample leaves the registers on the stack, where they would keep lost blocks alive" },

@@ -2,16 +2,17 @@
 #include <string.h>
 
 #include "tool/cli/command.h"
+#include "tool/cli/report_limit.h"
 #include "tool/cli/report_reading.h"
 #include "tool/cli/suggest.h"
+#include "tool/select/ros2_callbacks.h"
 #include "tool/system/path.h"
 #include "tool/util/message.h"
-#include "tool/cli/report_limit.h"
-#include "tool/select/ros2_callbacks.h"
 
 #define MEASURE_NAMES \
 	"events, allocations, bytes, peak, leaks, lost, live, growth, temporary, mapped, still-mapped, cpu, wait, lock-wait, time, duration, stray-closes or double-closes"
-#define GROUPING_NAMES "thread, process, module, function, file, size, lifetime, event or field:NAME"
+#define GROUPING_NAMES \
+	"thread, process, module, function, file, size, lifetime, event or field:NAME"
 #define FIELD_GROUPING "field:"
 #define FORMAT_NAMES "text, json, folded, pprof, perfetto or html"
 
@@ -112,7 +113,6 @@ static void load_suppressions(const struct cli_arguments *arguments,
 	}
 }
 
-
 static void check_format(const struct report_format *format, const struct report *report)
 {
 	if (report->base && !format->can_compare)
@@ -197,7 +197,8 @@ static void choose_field(struct report *report, struct selection *selection,
 	bool is_of_ros2 = cli_find(arguments, "ros2");
 
 	if (is_of_ros2 && selection->opening_event)
-		message_fatal("--ros2 has its own stretches, the callbacks. Leave out either it or --between.");
+		message_fatal(
+			"--ros2 has its own stretches, the callbacks. Leave out either it or --between.");
 	if (is_of_ros2) {
 		selection->opening_event = ROS2_CALLBACK_START;
 		selection->closing_event = ROS2_CALLBACK_END;
@@ -206,10 +207,13 @@ static void choose_field(struct report *report, struct selection *selection,
 		selection->group_field = selection->labels.items[0].key_field;
 	}
 	if (report->grouping == GROUP_FIELD)
-		selection->group_field = cli_value(arguments, "group-by", NULL) + strlen(FIELD_GROUPING);
-	else if (!report->grouping && selection->group_field && (format->has_tables || format == &html_format))
+		selection->group_field =
+			cli_value(arguments, "group-by", NULL) + strlen(FIELD_GROUPING);
+	else if (!report->grouping && selection->group_field &&
+		 (format->has_tables || format == &html_format))
 		report->grouping = GROUP_FIELD;
-	selection->names_ros2_callbacks = is_of_ros2 && !strcmp(selection->group_field, ROS2_CALLBACK_FIELD);
+	selection->names_ros2_callbacks =
+		is_of_ros2 && !strcmp(selection->group_field, ROS2_CALLBACK_FIELD);
 }
 
 static void settle_measure(struct report *report)
@@ -250,7 +254,8 @@ static int run_report(const struct cli_arguments *arguments)
 	format = choose_format(cli_value(arguments, "format", NULL), analysis.output_path);
 	choose_field(&report, &analysis.selection, arguments, format);
 	if (cli_find(arguments, "each") || report.measure == MEASURE_DURATION ||
-	    (cli_find(arguments, "ros2") && format->has_tables && report.measure != MEASURE_GROWTH && report.measure != MEASURE_LIVE))
+	    (cli_find(arguments, "ros2") && format->has_tables &&
+	     report.measure != MEASURE_GROWTH && report.measure != MEASURE_LIVE))
 		report.each = &reading.each;
 	analysis.selection.wants_durations = report.each;
 	analysis.selection.is_compared = other;
@@ -267,7 +272,9 @@ static int run_report(const struct cli_arguments *arguments)
 		report_read(&base, &analysis, &report, true);
 	report_read(&reading, &analysis, &report,
 		    !format->begin || destination_is_file(&report.destination));
-	report.descriptors = reading.has_descriptors && !analysis.selection.heaps.count ? &reading.descriptor_sums : NULL;
+	report.descriptors = reading.has_descriptors && !analysis.selection.heaps.count
+				     ? &reading.descriptor_sums
+				     : NULL;
 	settle_measure(&report);
 	if (report.each)
 		report_read_stretches(&reading, other ? &base : NULL, &analysis, &report);
@@ -299,7 +306,8 @@ COMMAND(report) = {
 		    "  " TOOL_NAME
 		    " report trace --between loop_start loop_end --by wait --fail-above 0\n"
 		    "  " TOOL_NAME " report trace --ros2\n"
-		    "  " TOOL_NAME " report trace --resource buffer_new buffer_free --key id --by leaks\n"
+		    "  " TOOL_NAME
+		    " report trace --resource buffer_new buffer_free --key id --by leaks\n"
 		    "  " TOOL_NAME " report trace --by peak --group-by thread\n"
 		    "  " TOOL_NAME " report after --diff before --by bytes\n"
 		    "  " TOOL_NAME " report trace --format html -o report.html\n",

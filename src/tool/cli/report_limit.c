@@ -41,9 +41,12 @@ static void explain_doubt(const struct report *report, int64_t value, int64_t er
 	message_error("cannot tell whether '%s' is above the limit.",
 		      measures[report->measure].name);
 	if (error)
-		message_note("The estimate is %s +/- %s.",
-			     amount_for_reading(value, report_measure(report, report->measure)->unit).text,
-			     amount_for_reading(error, report_measure(report, report->measure)->unit).text);
+		message_note(
+			"The estimate is %s +/- %s.",
+			amount_for_reading(value, report_measure(report, report->measure)->unit)
+				.text,
+			amount_for_reading(error, report_measure(report, report->measure)->unit)
+				.text);
 	vector_for_each(caveat, &report->caveats) {
 		char *message = plain_text(caveat->message);
 
@@ -60,7 +63,8 @@ static void say_above(const struct report *report, const char *row, int64_t valu
 	const char *unit = measure->unit == UNIT_NANOSECONDS ? " ns" : "";
 	char *name = plain_text(row ?: "");
 
-	message_error("%s%s%s%s: %" PRId64 "%s is above the limit of %" PRId64 "%s", name, row ? ": " : "",
+	message_error("%s%s%s%s: %" PRId64 "%s is above the limit of %" PRId64 "%s", name,
+		      row ? ": " : "",
 		      report->base   ? "growth in "
 		      : report->each ? "the worst stretch's "
 				     : "",
@@ -72,7 +76,9 @@ static void say_above(const struct report *report, const char *row, int64_t valu
 static int64_t error_of_stretches(const struct report *report)
 {
 	const struct stretch_report *each = report->each;
-	double variance = each->worst.count ? variance_of_total(&each->worst.items[0].sums, report->measure) : 0;
+	double variance = each->worst.count
+				  ? variance_of_total(&each->worst.items[0].sums, report->measure)
+				  : 0;
 
 	return error_of_variance(report->base ? 2 * variance : variance);
 }
@@ -81,7 +87,8 @@ int report_limit_judge(const struct report *report, int64_t limit)
 {
 	const struct stretch_report *each = report->each;
 	const struct stretch_row *rows = each && each->rows.count ? each->rows.items : NULL;
-	int64_t value = each ? stretch_row_amount(rows ?: &each->whole) : report_total(report, report->measure);
+	int64_t value = each ? stretch_row_amount(rows ?: &each->whole)
+			     : report_total(report, report->measure);
 	int64_t error = each ? error_of_stretches(report) : report_error(report, report->measure);
 	enum verdict verdict = caveats_judge_estimate(&report->caveats, value, error, limit);
 
@@ -93,7 +100,8 @@ int report_limit_judge(const struct report *report, int64_t limit)
 	}
 	if (!rows)
 		say_above(report, NULL, value, limit);
-	for (size_t i = 0; rows && i < each->rows.count && stretch_row_amount(&rows[i]) > limit; i++) {
+	for (size_t i = 0; rows && i < each->rows.count && stretch_row_amount(&rows[i]) > limit;
+	     i++) {
 		if (i == ROWS_NAMED) {
 			message_note("More rows are above it. --format json lists them all.");
 			break;

@@ -46,7 +46,8 @@ static bool add_event(void *data, const struct event *event)
 	profile_add(&reading->profile, event);
 	if (reading->stretches)
 		profile_add(&reading->stretches->profile, event);
-	reading->has_descriptors = reading->recording.has_descriptors && !profile_counts_resources(&reading->profile);
+	reading->has_descriptors =
+		reading->recording.has_descriptors && !profile_counts_resources(&reading->profile);
 	if (reading->has_descriptors && (event->is_resource || event->kind == EVENT_TRACEPOINT))
 		profile_add(&reading->descriptor_profile, event);
 	return true;
@@ -97,10 +98,12 @@ static bool add_event_to_worst(void *data, const struct event *event)
 	return true;
 }
 
-/* A duration has no stacks, so it shows those of what took the time, as far as that was recorded. */
+/* A duration has no stacks, so it shows those of what took the time, as far as that was recorded.
+ */
 static enum quantity explain_duration(const struct sums *sums)
 {
-	static const enum quantity others[] = { MEASURE_TIME, MEASURE_LOCK_WAIT, MEASURE_ALLOCATIONS };
+	static const enum quantity others[] = { MEASURE_TIME, MEASURE_LOCK_WAIT,
+						MEASURE_ALLOCATIONS };
 	const int64_t *totals = sums->totals;
 
 	if (totals[MEASURE_CPU] || totals[MEASURE_WAIT])
@@ -113,11 +116,13 @@ static enum quantity explain_duration(const struct sums *sums)
 }
 
 /* Keeping every stretch's stacks would take too much memory, so the worst are read again. */
-static void read_worst(struct report_reading *reading, const struct analysis *analysis, const struct report *report)
+static void read_worst(struct report_reading *reading, const struct analysis *analysis,
+		       const struct report *report)
 {
 	struct stretch_report *each = &reading->each;
 
-	for (size_t i = 0; i < each->ranking.stretches.count && i < (report->top ?: WORST_SHOWN); i++) {
+	for (size_t i = 0; i < each->ranking.stretches.count && i < (report->top ?: WORST_SHOWN);
+	     i++) {
 		struct worst_stretch worst = { .measured = &each->ranking.stretches.items[i] };
 
 		profile_init_part(&worst.profile, &reading->second_recording, &analysis->selection);
@@ -130,7 +135,9 @@ static void read_worst(struct report_reading *reading, const struct analysis *an
 			      true);
 	vector_for_each(worst, &each->worst) {
 		sums_init(&worst->sums, &worst->profile, report->suppressions);
-		worst->measure = report->measure == MEASURE_DURATION ? explain_duration(&worst->sums) : report->measure;
+		worst->measure = report->measure == MEASURE_DURATION
+					 ? explain_duration(&worst->sums)
+					 : report->measure;
 	}
 }
 
@@ -142,7 +149,8 @@ void report_read(struct report_reading *reading, const struct analysis *analysis
 	reading->profile.grouping = report->grouping;
 	reading->of_descriptors = analysis->selection;
 	reading->of_descriptors.wants_descriptors = true;
-	profile_init_part(&reading->descriptor_profile, &reading->recording, &reading->of_descriptors);
+	profile_init_part(&reading->descriptor_profile, &reading->recording,
+			  &reading->of_descriptors);
 	if (report->each) {
 		reading->stretches = xcalloc(1, sizeof(*reading->stretches));
 		stretch_profile_init(reading->stretches, &reading->recording, &analysis->selection,
@@ -153,7 +161,8 @@ void report_read(struct report_reading *reading, const struct analysis *analysis
 		(struct event_listener){ .event = add_event, .data = reading, .calls = &calls },
 		may_show_progress);
 	sums_init_final(&reading->sums, &reading->profile, report->suppressions);
-	sums_init_final(&reading->descriptor_sums, &reading->descriptor_profile, report->suppressions);
+	sums_init_final(&reading->descriptor_sums, &reading->descriptor_profile,
+			report->suppressions);
 }
 
 static void rank(struct report_reading *reading, enum quantity measure)
@@ -169,7 +178,8 @@ void report_read_stretches(struct report_reading *reading, struct report_reading
 	rank(reading, report->measure);
 	if (base)
 		rank(base, report->measure);
-	reading->each.misses_peaks = reading->stretches->misses_peaks || (base && base->stretches->misses_peaks);
+	reading->each.misses_peaks =
+		reading->stretches->misses_peaks || (base && base->stretches->misses_peaks);
 	stretch_rows_make(report, &reading->each, base ? &base->each.ranking : NULL);
 	read_worst(reading, analysis, report);
 }

@@ -36,6 +36,7 @@ static void set_wishes(struct recording_state *state, const struct request *requ
 	state->wants_heap = plan->has_heap;
 	state->wants_mappings = plan->has_mappings;
 	state->wants_scan = !!(request->sources & SOURCE_SCAN);
+	state->wants_descriptors = !!(request->sources & SOURCE_DESCRIPTORS);
 	state->wants_free_stacks = request->free_stacks;
 	state->wants_tracepoints = plan->has_tracepoints;
 	state->preloads_lttng = plan->preloads.count > 1;

@@ -39,7 +39,8 @@ static void visit_bytes(struct plain_value bytes, const char *name, struct field
 	visitor->close(visitor, true);
 }
 
-static void visit_members(const bt_field *structure, enum field_set set, struct field_visitor *visitor)
+static void visit_members(const bt_field *structure, enum field_set set,
+			  struct field_visitor *visitor)
 {
 	const bt_field_class *class = bt_field_borrow_class_const(structure);
 
@@ -91,8 +92,9 @@ static void visit_field(const bt_field *field, const char *name, struct field_vi
 void fields_visit(const struct event *event, enum field_set set, struct field_visitor *visitor)
 {
 	const bt_field *structure =
-		set == FIELDS_OF_PAYLOAD ? bt_event_borrow_payload_field_const(event->fields)
-					 : bt_event_borrow_common_context_field_const(event->fields);
+		set == FIELDS_OF_PAYLOAD
+			? bt_event_borrow_payload_field_const(event->fields)
+			: bt_event_borrow_common_context_field_const(event->fields);
 
 	if (structure)
 		visit_members(structure, set, visitor);

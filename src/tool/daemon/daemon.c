@@ -37,6 +37,29 @@ enum {
 };
 
 /* Of the private daemon that is being called. */
+/* From LTTng 2.14 on, the others would override the first. */
+static const char *const daemon_variables[] = { "LTTNG_HOME", "LTTNG_RUNDIR", "LTTNG_UST_CTL_PATH",
+						"LTTNG_UST_APP_PATH" };
+static const char *users_settings[ARRAY_SIZE(daemon_variables)];
+static bool has_users_settings;
+
+static void remember_users_settings(void)
+{
+	for (size_t i = 0; !has_users_settings && i < ARRAY_SIZE(daemon_variables); i++)
+		users_settings[i] = getenv(daemon_variables[i]);
+	has_users_settings = true;
+}
+
+void daemon_restore_users_settings(void)
+{
+	for (size_t i = 0; has_users_settings && i < ARRAY_SIZE(daemon_variables); i++) {
+		if (users_settings[i])
+			setenv(daemon_variables[i], users_settings[i], 1);
+		else
+			unsetenv(daemon_variables[i]);
+	}
+}
+
 static volatile int called_lifeline, called_log;
 /* The supervisors of shared daemons that have failed to answer, and are not asked again. */
 static VECTOR(pid_t) silent_daemons;
@@ -106,6 +129,7 @@ bool daemon_call_begin(struct daemon_call *call, const struct daemon *daemon, in
 		set_watchdog(daemon, seconds ?: PRIVATE_CALL_SECONDS);
 	else
 		end_child_after(seconds ?: SHARED_CALL_SECONDS);
+	remember_users_settings();
 	/* With no home to look in, liblttng-ctl cannot fall back on the user's own daemon. */
 	setenv("LTTNG_HOME", daemon->home ? daemon->home : "/dev/null", 1);
 	lttng_set_tracing_group(daemon->home ? NO_TRACING_GROUP : TRACING_GROUP);
@@ -295,12 +319,11 @@ static char *require_program(void)
 	return program;
 }
 
-/* From LTTng 2.14 on, these would override LTTNG_HOME. */
 static void forget_other_daemons(void)
 {
-	unsetenv("LTTNG_RUNDIR");
-	unsetenv("LTTNG_UST_CTL_PATH");
-	unsetenv("LTTNG_UST_APP_PATH");
+	remember_users_settings();
+	for (size_t i = 1; i < ARRAY_SIZE(daemon_variables); i++)
+		unsetenv(daemon_variables[i]);
 }
 
 /* The home is ours, since the command may load libraries through links there. */

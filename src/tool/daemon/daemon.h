@@ -112,4 +112,7 @@ struct daemon_call {
 bool daemon_call_begin(struct daemon_call *call, const struct daemon *daemon, int seconds);
 int64_t daemon_call_end(struct daemon_call *call);
 
+/* liblttng-ctl is steered through our environment. A command must get it as the user gave it. */
+void daemon_restore_users_settings(void);
+
 #endif

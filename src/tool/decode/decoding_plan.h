@@ -13,7 +13,7 @@
 
 /* The head of a decoded event. Its roles' words follow, and then its stacks. */
 struct __attribute__((may_alias)) decoded_event {
-	uint64_t time; /* in cycles at first */
+	uint64_t time;	   /* in cycles at first */
 	uint32_t position; /* of its header, in the bytes */
 	uint32_t event_index : 31, precedes_overlap : 1;
 };

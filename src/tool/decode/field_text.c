@@ -16,7 +16,7 @@ void field_text_integer(struct field_visitor *visitor, const char *name, uint64_
 	char text[32];
 
 	if (visitor->integer) {
-		visitor->integer(visitor, name, value, form.is_signed, form.is_hexadecimal);
+		visitor->integer(visitor, name, value, form);
 	} else if (form.is_hexadecimal) {
 		snprintf(text, sizeof(text), "0x%" PRIx64, value & UINT64_MAX >> (64 - form.bits));
 		visitor->word(visitor, name, text);

@@ -4,11 +4,6 @@
 
 #include "tool/model/event.h"
 
-struct integer_form {
-	unsigned bits;
-	bool is_signed, is_hexadecimal;
-};
-
 void field_text_integer(struct field_visitor *visitor, const char *name, uint64_t value,
 			struct integer_form form);
 void field_text_label(struct field_visitor *visitor, const char *name, const char *label,

@@ -4,11 +4,13 @@
 #include <stddef.h>
 
 #include "common/base/compiler.h"
+#include "common/format/descriptor_events.h"
 #include "common/format/packed_sources.h"
 
 #define LIBC "lttng_ust_?(callstack_)libc:"
 #define MODULES "lttng_ust_@(statedump|lib):"
 #define SAMPLE "lttng_ust_callstack_sample:"
+#define FD DESCRIPTOR_PROVIDER ":"
 #define TIME "lttng_ust_callstack_time:"
 
 /* clang-format off */
@@ -35,6 +37,10 @@ static const struct known_event known_events[] = {
 	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_TEXT] = "heap" } },
 	{ "lttng_ust_callstack_heap:free", EVENT_FREE,
 	  { [ROLE_ADDRESS] = "ptr", [ROLE_TEXT] = "heap" } },
+	{ (FD "open"), EVENT_ALLOC, { [ROLE_DESCRIPTOR] = "fd" } },
+	{ (FD "close"), EVENT_FREE, { [ROLE_DESCRIPTOR] = "fd", [ROLE_RESULT] = "error" } },
+	{ (FD "found"), EVENT_ALLOC, { [ROLE_DESCRIPTOR] = "fd", [ROLE_FLAGS] = "state" } },
+	{ (FD "checked"), EVENT_OTHER_BOOKKEEPING, { [ROLE_DESCRIPTOR] = "is_end", [ROLE_FLAGS] = "is_whole" } },
 	{ "lttng_ust_callstack_mmap:mmap", EVENT_MMAP,
 	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "length", [ROLE_FLAGS] = "flags" } },
 	{ "lttng_ust_callstack_mmap:munmap", EVENT_MUNMAP,

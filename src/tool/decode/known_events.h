@@ -28,6 +28,7 @@ enum role {
 	ROLE_TIME,
 	ROLE_SEQUENCE,
 	ROLE_CHECKSUM,
+	ROLE_DESCRIPTOR, /* each event of record --fds has it */
 	ROLE_PID,
 	ROLE_TID,
 	ROLE_PID_NAMESPACE,

@@ -59,7 +59,11 @@ void channel_layout_add_event(struct channel_layout *channel, uint64_t id, const
 	layout.roles |= channel->roles;
 	vector_push(&channel->events, layout);
 	*hash_map_slot(&channel->events_by_id, id) = channel->events.count;
-	channel->kinds |= 1U << layout.kind;
+	/* Descriptors are no evidence that the heap was recorded. */
+	channel->kinds |= 1U << (layout.roles >> ROLE_DESCRIPTOR & 1 &&
+						 !event_kind_is_bookkeeping(layout.kind)
+					 ? EVENT_TRACEPOINT
+					 : layout.kind);
 }
 
 /* Addresses tell more than names, then depth decides, then the exact unwinders win. */

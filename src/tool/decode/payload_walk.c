@@ -74,8 +74,9 @@ static void walk_members(struct payload_walker *walker, const struct field_class
 {
 	for (const struct field_class *member = structure->children; member; member = member->next)
 		walk_field(walker, member, member->name,
-			   !visitor || field_text_is_hidden(visitor, walker->set, member->name) ? NULL
-										   : visitor);
+			   !visitor || field_text_is_hidden(visitor, walker->set, member->name)
+				   ? NULL
+				   : visitor);
 }
 
 static void walk_field(struct payload_walker *walker, const struct field_class *field,

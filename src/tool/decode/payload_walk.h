@@ -1,4 +1,5 @@
-/* Goes through the fields of a decoded event, for those few who ask for them by name or show them. */
+/* Goes through the fields of a decoded event, for those few who ask for them by name or show them.
+ */
 #ifndef TOOL_DECODE_PAYLOAD_WALK_H
 #define TOOL_DECODE_PAYLOAD_WALK_H
 

@@ -35,7 +35,7 @@ struct source_event {
 	int64_t time;
 	bool precedes_overlap;
 	const struct stack_value *stacks; /* one for each of the channel's */
-	field_walker *visit_fields; /* The event's fields member must be this one's. */
+	field_walker *visit_fields;	  /* The event's fields member must be this one's. */
 	const void *fields;
 	const union source_word *words; /* read them through the functions below */
 	/* Guesses at an event that is soon to come, good for nothing but to prefetch by. */

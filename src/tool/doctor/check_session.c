@@ -6,6 +6,7 @@
 #include "tool/doctor/checks.h"
 #include "tool/doctor/cures.h"
 #include "tool/plan/event_rules.h"
+#include "tool/util/size.h"
 
 /* Only a process that has loaded the provider has this tracepoint. */
 #define PROVIDER_MODULE_EVENT "lttng_ust_callstack:module"
@@ -39,6 +40,11 @@ static bool has_events(const struct inspected_channel *channel)
 			return true;
 	}
 	return false;
+}
+
+static bool is_of_ros2(const struct inspected_channel *channel)
+{
+	return !strcmp(channel->name, ROS2_CHANNEL);
 }
 
 /* What follows "$app.callstack:" in the channel's first such context, or NULL. */
@@ -90,6 +96,9 @@ static bool check_channels(const struct examination *examination)
 	if (!with_events) {
 		finding_problem(findings, "no user-space events are enabled.");
 		finding_cure(findings, "lttng enable-event -u -s %s -a", examination->name);
+	} else if (!with_stacks && findings->problems == problems_before &&
+		   is_of_ros2(with_events)) {
+		finding_of_fault(findings, FAULT_NO_CONTEXT_IN_ROS2);
 	} else if (!with_stacks && findings->problems == problems_before) {
 		finding_problem(findings,
 				"the callstack context is not added to a channel that has events.");
@@ -114,8 +123,17 @@ static void check_losses(const struct examination *examination)
 			finding_problem(examination->findings,
 					"channel %s has lost %" PRIu64 " events.", channel->name,
 					channel->lost_events);
-			cure_lost_events(examination->findings, channel->subbuffer_size);
+		} else if (is_of_ros2(channel) && enables(channel, "lttng_ust_libc:malloc") &&
+			   channel->subbuffer_size < MEBIBYTE) {
+			finding_problem(
+				examination->findings,
+				"channel %s is too small for the heap's events, and will lose many.",
+				channel->name);
+		} else {
+			continue;
 		}
+		cure_lost_events(examination->findings, channel->subbuffer_size,
+				 is_of_ros2(channel));
 	}
 }
 

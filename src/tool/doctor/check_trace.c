@@ -48,7 +48,8 @@ static bool has_values(const struct trace_summary *summary)
 static void check_contexts(struct findings *findings, const struct trace_summary *summary)
 {
 	if (!summary->contexts.count && !summary->has_kernel_stacks)
-		finding_of_fault(findings, FAULT_NO_CONTEXT);
+		finding_of_fault(findings, summary->health.is_of_ros2 ? FAULT_NO_CONTEXT_IN_ROS2
+								      : FAULT_NO_CONTEXT);
 	if (summary->contexts.count && !has_values(summary) && !summary->has_kernel_stacks) {
 		finding_problem(
 			findings,

@@ -30,9 +30,9 @@ void cure_missing_provider(struct findings *findings)
 	give_cure(findings, diagnose_session_fault(FAULT_NO_PROVIDER));
 }
 
-void cure_lost_events(struct findings *findings, uint64_t subbuffer_size)
+void cure_lost_events(struct findings *findings, uint64_t subbuffer_size, bool is_of_ros2)
 {
-	give_cure(findings, diagnose_lost_events(0, subbuffer_size));
+	give_cure(findings, diagnose_lost_events(0, subbuffer_size, is_of_ros2));
 }
 
 bool context_holds_addresses(const char *name)

@@ -12,7 +12,7 @@ void finding_of_fault(struct findings *findings, enum session_fault fault);
 /* Cures alone, for a problem that the caller has put more exactly. */
 void cure_context_name(struct findings *findings);
 void cure_missing_provider(struct findings *findings);
-void cure_lost_events(struct findings *findings, uint64_t subbuffer_size);
+void cure_lost_events(struct findings *findings, uint64_t subbuffer_size, bool is_of_ros2);
 
 /* Takes what follows "$app.callstack:". */
 bool context_holds_addresses(const char *name);

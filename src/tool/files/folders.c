@@ -111,6 +111,8 @@ static void add_file(struct trace_folder *folder, const char *path)
 	if (file.scan.whole_size == file.scan.file_size &&
 	    file.scan.count < packets_count_indexed(index))
 		search->health->damaged_files++;
+	search->health->is_of_ros2 |=
+		string_starts_with(path_base_name(file.path), ROS2_CHANNEL "_");
 	if (file.scan.largest_size > search->health->subbuffer_size)
 		search->health->subbuffer_size = file.scan.largest_size;
 	vector_push(&folder->files, file);
@@ -366,7 +368,8 @@ char *trace_folders_find(const char *path, const string_list *other_paths, trace
 		error = find_under(other_paths->items[i], &more, health);
 		health->is_finished &= was_finished;
 		if (!error && more.items && has_folder(ret, more.items[0].path))
-			error = xformat("'%s' is given twice. Give each trace once.", more.items[0].path);
+			error = xformat("'%s' is given twice. Give each trace once.",
+					more.items[0].path);
 		vector_for_each(folder, &more)
 			vector_push(ret, *folder);
 		vector_deinit(&more);

@@ -23,7 +23,8 @@ typedef VECTOR(struct trace_folder) trace_folders;
  * which files are missing or may not be opened. Returns NULL, or if there is no trace a message for
  * the caller to free. The other paths, which may be NULL, are of traces to be read with it as one.
  */
-char *trace_folders_find(const char *path, const string_list *other_paths, trace_folders *ret, struct trace_health *health);
+char *trace_folders_find(const char *path, const string_list *other_paths, trace_folders *ret,
+			 struct trace_health *health);
 void trace_folders_deinit(trace_folders *folders);
 
 /* For a real path inside a trace: the folder above it that says how whole it is, or NULL. */

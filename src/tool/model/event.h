@@ -52,6 +52,11 @@ static inline bool event_kind_is_bookkeeping(enum event_kind kind)
 
 #define DESCRIPTOR_HEAP "fd"
 
+struct integer_form {
+	unsigned bits;
+	bool is_signed, is_hexadecimal;
+};
+
 /* Receives an event's fields. Inside an array, names are NULL. */
 struct field_visitor {
 	void (*number)(struct field_visitor *visitor, const char *name, const char *digits);
@@ -62,7 +67,7 @@ struct field_visitor {
 	void (*close)(struct field_visitor *visitor, bool is_array);
 	/* If these are set, they get the numbers, unspelled. */
 	void (*integer)(struct field_visitor *visitor, const char *name, uint64_t value,
-			bool is_signed, bool is_hexadecimal);
+			struct integer_form form);
 	void (*real)(struct field_visitor *visitor, const char *name, double value);
 	/* If this is set, it gets an enumeration's value too, and each sequence's length is a
 	 * field. */
@@ -107,6 +112,7 @@ struct event {
 	/* An open or a close, not of memory. Its address is never 0, and stands for its key. */
 	bool is_resource;
 	bool is_bad_close; /* of what was not open */
+	bool is_inherited; /* it was open before the recording, or is a standard stream */
 
 	/* What the options that name fields make of the event. All are 0 without such options. */
 	bool fails_field_tests, has_key;

@@ -88,9 +88,14 @@ static bool add_item(struct field_visitor *visitor, const struct field_value *it
 }
 
 static void find_integer(struct field_visitor *visitor, const char *name, uint64_t integer,
-			 bool is_signed, bool is_hexadecimal)
+			 struct integer_form form)
 {
-	struct field_value item = { FIELD_IS_INTEGER, is_signed, is_hexadecimal, integer, 0, { 0 } };
+	/* view shows a hexadecimal one as its bits. */
+	struct field_value item = { .is_signed = form.is_signed && !form.is_hexadecimal,
+				    .is_hexadecimal = form.is_hexadecimal,
+				    .integer = form.is_hexadecimal
+						       ? integer & UINT64_MAX >> (64 - form.bits)
+						       : integer };
 	struct field_value *value =
 		add_item(visitor, &item, NULL) ? NULL : claim(visitor, name, FIELD_IS_INTEGER);
 
@@ -113,7 +118,8 @@ static void find_real(struct field_visitor *visitor, const char *name, double re
 static struct field_value *take_text(struct field_visitor *visitor, const char *name,
 				     const char *text, enum field_value_type type)
 {
-	struct field_value *value = add_item(visitor, NULL, text) ? NULL : claim(visitor, name, type);
+	struct field_value *value =
+		add_item(visitor, NULL, text) ? NULL : claim(visitor, name, type);
 
 	if (value)
 		append(value, text);
@@ -154,7 +160,8 @@ static void leave_compound(struct field_visitor *visitor, bool is_array)
 	finder->is_inside &= --finder->depth > 0;
 }
 
-static bool find_in(const struct event *event, enum field_set set, const char *name, struct field_value *ret)
+static bool find_in(const struct event *event, enum field_set set, const char *name,
+		    struct field_value *ret)
 {
 	struct field_finder finder = { .visitor = { .text = find_text,
 						    .word = find_text,

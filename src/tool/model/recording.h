@@ -16,14 +16,13 @@ struct recording {
 	struct trace_health health;
 
 	/* Known before the first event. */
-	uint32_t enabled_kinds; /* a bit for each kind of event */
+	uint32_t enabled_kinds;		       /* a bit for each kind of event */
 	VECTOR(const char *) tracepoint_names; /* of those that are enabled */
 	bool has_stack_context;
 	bool has_late_frees; /* those of libraries' destructors, which LTTng's wrapper misses */
 	bool lacks_pid, lacks_tid;
 	const char *host; /* of the last channel; NULL if there is none */
 	bool has_several_hosts;
-	bool has_descriptors; /* of record --fds, which the enabled kinds leave out */
 	bool has_user_space; /* some channel is not the kernel's */
 
 	/* By number, as an earlier reading found them at the end. Empty unless --tid needs them. */
@@ -36,6 +35,8 @@ struct recording {
 	uint64_t stack_values;
 	const char *provider_error; /* or NULL */
 	bool has_modules;
+	bool has_descriptors; /* of record --fds, which the enabled kinds leave out */
+	bool lacks_inherited_descriptors;
 	bool has_newer_format;
 	uint32_t sample_interval; /* the largest so far, or 0 if nothing was sampled */
 	uint64_t sample_count;

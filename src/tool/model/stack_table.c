@@ -1,8 +1,8 @@
 #include "tool/model/stack_table.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
-#include <fnmatch.h>
 
 #include "tool/system/path.h"
 
@@ -186,8 +186,8 @@ bool place_is_in_standard_library(const struct place *place)
 {
 	if (place->file)
 		return strstr(place->file, "/include/c++/");
-	return place->function->symbol &&
-	       !fnmatch("_Z?(Z)?(N?(K))@(S[tabsiod]|9__gnu_cxx)*", place->function->symbol, FNM_EXTMATCH);
+	return place->function->symbol && !fnmatch("_Z?(Z)?(N?(K))@(S[tabsiod]|9__gnu_cxx)*",
+						   place->function->symbol, FNM_EXTMATCH);
 }
 
 bool place_is_in_runtime(const struct place *place)

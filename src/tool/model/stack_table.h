@@ -43,7 +43,8 @@ bool place_is_in_runtime(const struct place *place);
 
 typedef VECTOR(bool) module_set; /* by number */
 
-/* Adds the place's module to the set, which may be NULL, if the place lacks its name or its line. */
+/* Adds the place's module to the set, which may be NULL, if the place lacks its name or its line.
+ */
 static inline void note_if_unnamed(module_set *set, const struct place *place)
 {
 	const struct module *module = place->module;

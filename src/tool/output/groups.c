@@ -67,24 +67,30 @@ static struct group group_of_code(struct grouper *grouper, const struct site *si
 			       .module = report->base || (report->grouping == GROUP_FUNCTION &&
 							  !place->function->symbol)
 						 ? NULL
-						 : module, .place = place };
+						 : module,
+			       .place = place };
 }
 
-struct group group_of_number(const struct report *report, const struct recording *recording, uint32_t number)
+struct group group_of_number(const struct report *report, const struct recording *recording,
+			     uint32_t number)
 {
 	const struct string_pool *strings = &recording->stacks->strings;
 
 	switch (report->grouping) {
 	case GROUP_THREAD:
-		return group_of_thread(report, recording, recording->processes.threads.items[number - 1]);
+		return group_of_thread(report, recording,
+				       recording->processes.threads.items[number - 1]);
 	case GROUP_PROCESS:
-		return group_of_process(report, recording, recording->processes.processes.items[number - 1]);
+		return group_of_process(report, recording,
+					recording->processes.processes.items[number - 1]);
 	case GROUP_EVENT:
 		return (struct group){ .name = xstrdup(string_pool_text(strings, number)) };
 	case GROUP_FIELD:
-		return (struct group){ .name = xstrdup(string_pool_text(strings, recording->group_names.items[number])) };
+		return (struct group){ .name = xstrdup(string_pool_text(
+					       strings, recording->group_names.items[number])) };
 	default:
-		return (struct group){ .name = name_of_bin(report->grouping, number), .bin = number };
+		return (struct group){ .name = name_of_bin(report->grouping, number),
+				       .bin = number };
 	}
 }
 
@@ -93,9 +99,11 @@ static struct group group_of_site(struct grouper *grouper, const struct recordin
 {
 	const struct report *report = grouper->report;
 
-	if (report->grouping == GROUP_MODULE || report->grouping == GROUP_FUNCTION || report->grouping == GROUP_FILE)
+	if (report->grouping == GROUP_MODULE || report->grouping == GROUP_FUNCTION ||
+	    report->grouping == GROUP_FILE)
 		return group_of_code(grouper, site);
-	return group_of_number(report, recording, report->grouping == GROUP_EVENT ? site->event : site->group);
+	return group_of_number(report, recording,
+			       report->grouping == GROUP_EVENT ? site->event : site->group);
 }
 
 /* Takes the name over. */

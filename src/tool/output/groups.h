@@ -22,7 +22,8 @@ group_list report_groups(const struct report *report);
 void groups_deinit(group_list *groups);
 
 /* Of a thread, a process, a bin, an event's name or a field's group. The caller frees its name. */
-struct group group_of_number(const struct report *report, const struct recording *recording, uint32_t number);
+struct group group_of_number(const struct report *report, const struct recording *recording,
+			     uint32_t number);
 
 static inline bool is_histogram(enum grouping grouping)
 {

@@ -168,7 +168,8 @@ static struct json *begin_slice(struct stretch_writer *writer, const struct stre
 				const char *phase, int64_t time, const char *category)
 {
 	const struct string_pool *strings = &writer->perfetto->report->recording->stacks->strings;
-	struct json *json = begin_event(writer->perfetto, phase, string_pool_text(strings, slice->name),
+	struct json *json =
+		begin_event(writer->perfetto, phase, string_pool_text(strings, slice->name),
 			    slice->thread->process, slice->thread->tid, time);
 
 	json_text(json, "cat", category);
@@ -178,10 +179,12 @@ static struct json *begin_slice(struct stretch_writer *writer, const struct stre
 }
 
 /* A thread's slices must nest, so those that a key pairs are asynchronous ones. */
-static void end_slice(struct stretch_writer *writer, struct stretch_slice *slice, int64_t time, const char *category)
+static void end_slice(struct stretch_writer *writer, struct stretch_slice *slice, int64_t time,
+		      const char *category)
 {
 	bool may_overlap = writer->selector.selection->stretch_key;
-	struct json *json = begin_slice(writer, slice, may_overlap ? "b" : "X", slice->start, category);
+	struct json *json =
+		begin_slice(writer, slice, may_overlap ? "b" : "X", slice->start, category);
 
 	if (!may_overlap)
 		write_microseconds(json, "dur", time - slice->start);
@@ -220,7 +223,8 @@ static bool follow_stretch(void *data, const struct event *event)
 	struct stretch_writer *writer = data;
 
 	/* A recording that is still running has grown since. */
-	if (writer->selector.recording->event_count > writer->perfetto->report->recording->event_count)
+	if (writer->selector.recording->event_count >
+	    writer->perfetto->report->recording->event_count)
 		return false;
 	selector_takes(&writer->selector, event);
 	stretch_tracker_settle(&writer->selector.stretches);
@@ -239,7 +243,8 @@ static void write_stretches(struct perfetto *perfetto)
 	if (!selection->opening_event)
 		return;
 	selector_init(&writer.selector, selection, &again);
-	writer.selector.stretches.listener = (struct stretch_listener){ note_opening, note_closing, &writer };
+	writer.selector.stretches.listener =
+		(struct stretch_listener){ note_opening, note_closing, &writer };
 	report->read_again(report, &again, follow_stretch, &writer);
 	vector_for_each(slice, &writer.slices) {
 		if (slice->arguments)

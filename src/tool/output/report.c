@@ -13,10 +13,12 @@ static void check_stretches(struct report *report)
 
 	/* That a function is in no stretch is an answer, as that it is on no stack is. */
 	if (!selector->stretches.count && selector->saw_opening)
-		caveats_add(&report->caveats, "no-match", DOUBT_EITHER_WAY,
+		caveats_add(
+			&report->caveats, "no-match", DOUBT_EITHER_WAY,
 			"No stretch begins in the threads and the time that were selected. Widen --pid, --tid, --begin, --end or --field.");
 	if (report->each->misses_peaks)
-		caveats_add(&report->caveats, "many-stretches", DOUBT_EITHER_WAY,
+		caveats_add(
+			&report->caveats, "many-stretches", DOUBT_EITHER_WAY,
 			"More than %d stretches overlap in one thread, which is too many to follow the peak of each. Check that each opening event gets its closing one, or use --by bytes.",
 			MOST_OVERLAPPING_PEAKS);
 }
@@ -27,8 +29,9 @@ static void check_descriptors(struct report *report)
 
 	if (report->measure == MEASURE_LEAKS && totals[MEASURE_LEAKS])
 		caveats_add(&report->caveats, "leaked-descriptors", DOUBT_NONE,
-			"These figures are of memory. %" PRId64 " file descriptor%s never closed: see --heap fd.",
-			totals[MEASURE_LEAKS], totals[MEASURE_LEAKS] == 1 ? " was" : "s were");
+			    "These figures are of memory. %" PRId64
+			    " file descriptor%s never closed: see --heap fd.",
+			    totals[MEASURE_LEAKS], totals[MEASURE_LEAKS] == 1 ? " was" : "s were");
 }
 
 const caveat_list *report_caveats(struct report *report)
@@ -54,8 +57,10 @@ const caveat_list *report_caveats(struct report *report)
 		check_stretches(report);
 	if (report->descriptors)
 		check_descriptors(report);
-	if (report->base && report->grouping == GROUP_FIELD && report->recording->has_address_groups)
-		caveats_add(caveats, "address-groups", report->each ? DOUBT_EITHER_WAY : DOUBT_NONE,
+	if (report->base && report->grouping == GROUP_FIELD &&
+	    report->recording->has_address_groups)
+		caveats_add(
+			caveats, "address-groups", report->each ? DOUBT_EITHER_WAY : DOUBT_NONE,
 			"Some rows are named by an address, which differs from run to run, so they cannot be compared. Name them with --label, and record from the program's start.");
 	if (report->grouping == GROUP_THREAD && report->recording->lacks_tid)
 		caveats_add_fault(caveats, FAULT_NO_TID, DOUBT_NONE);
@@ -65,8 +70,9 @@ const caveat_list *report_caveats(struct report *report)
 
 const char *report_grouping_name(const struct report *report)
 {
-	return report->grouping == GROUP_FIELD ? report->sums->profile->selector.selection->group_field
-					       : grouping_names[report->grouping];
+	return report->grouping == GROUP_FIELD
+		       ? report->sums->profile->selector.selection->group_field
+		       : grouping_names[report->grouping];
 }
 
 int64_t report_total(const struct report *report, enum quantity quantity)

@@ -60,7 +60,7 @@ struct report_format {
 	const char *file_pattern; /* of the names that imply this format */
 	bool is_binary;
 	bool can_compare;
-	bool has_tables; /* for --each and --group-by */
+	bool has_tables;	  /* for --each and --group-by */
 	bool notes_shown_modules; /* in the report's style */
 	/* Gives the profile's observer, before the trace is read. May be NULL. */
 	struct profile_observer (*begin)(struct report *report);
@@ -80,7 +80,8 @@ const caveat_list *report_caveats(struct report *report);
 #define UNSURE_ANSWER "These figures are not sure: see the warnings."
 
 /* How a measure is spelled in this report. The trace must have been read. */
-static inline const struct measure *report_measure(const struct report *report, enum quantity measure)
+static inline const struct measure *report_measure(const struct report *report,
+						   enum quantity measure)
 {
 	return profile_measure(report->sums->profile, measure);
 }

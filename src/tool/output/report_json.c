@@ -95,7 +95,8 @@ static void write_heaps(struct json *json, const struct sums *sums)
 }
 
 /* The descriptors may be NULL. */
-static void write_profile(struct json *json, const struct sums *sums, const struct sums *descriptors)
+static void write_profile(struct json *json, const struct sums *sums,
+			  const struct sums *descriptors)
 {
 	const struct recording *recording = sums->recording;
 
@@ -231,7 +232,8 @@ static void write_groups(struct json *json, const struct report *report)
 {
 	group_list groups = report_groups(report);
 	size_t top = is_histogram(report->grouping) ? SIZE_MAX : report->top ?: SIZE_MAX;
-	char *name = xformat("%s%s", report->grouping == GROUP_FIELD ? "field:" : "", report_grouping_name(report));
+	char *name = xformat("%s%s", report->grouping == GROUP_FIELD ? "field:" : "",
+			     report_grouping_name(report));
 
 	json_text(json, "group_by", name);
 	free(name);
@@ -270,20 +272,24 @@ static void write_spread(struct json *json, const char *key, const struct spread
 	json_close(json, '}');
 }
 
-static void write_figures(struct json *json, const struct report *report, const struct stretch_row *row)
+static void write_figures(struct json *json, const struct report *report,
+			  const struct stretch_row *row)
 {
-	static const char *const keys[STRETCH_COLUMNS] = { "value", "duration_ns", "allocations", "cpu_ns", "wait_ns" };
+	static const char *const keys[STRETCH_COLUMNS] = { "value", "duration_ns", "allocations",
+							   "cpu_ns", "wait_ns" };
 
 	json_number(json, "count", row->after.count - row->before.count);
 	for (enum stretch_column i = 0; i < STRETCH_COLUMNS; i++) {
 		struct spread spread = stretch_row_change(row, i);
 
-		if (i == COLUMN_VALUE || profile_can_measure(report->sums->profile, measure_of_column(i, report->measure)))
+		if (i == COLUMN_VALUE || profile_can_measure(report->sums->profile,
+							     measure_of_column(i, report->measure)))
 			write_spread(json, keys[i], &spread);
 	}
 }
 
-static void write_stretch_row(struct json *json, const struct report *report, const struct stretch_row *row)
+static void write_stretch_row(struct json *json, const struct report *report,
+			      const struct stretch_row *row)
 {
 	write_figures(json, report, row);
 	if (!report->base)
@@ -307,7 +313,8 @@ static void write_worst(struct json *json, const struct report *whole, struct na
 	json_new_line(json);
 	json_open(json, NULL, '{');
 	if (grouping_sorts_stretches(report->grouping))
-		json_text(json, "name", string_pool_text(&report->each->names, worst->measured->kind));
+		json_text(json, "name",
+			  string_pool_text(&report->each->names, worst->measured->kind));
 	json_number(json, "value", worst->measured->columns[COLUMN_VALUE]);
 	if (report_is_estimate(report, report->measure))
 		json_number(json, "error",
@@ -352,14 +359,18 @@ static void write_stretches(struct json *json, const struct report *report)
 	named_stacks_deinit(&named);
 }
 
-static void write_open_resources(struct json *json, const struct report *report, struct named_stacks *named, const struct sums *sums)
+static void write_open_resources(struct json *json, const struct report *report,
+				 struct named_stacks *named, const struct sums *sums,
+				 bool are_inherited)
 {
 	const struct string_pool *strings = &sums->recording->stacks->strings;
 	size_t room = report->top ?: SIZE_MAX;
 
-	json_open(json, "open", '[');
+	json_open(json, are_inherited ? "inherited" : "open", '[');
 	vector_for_each(resource, &sums->profile->resources) {
-		if (!room || !resource_is_left_open(sums, resource))
+		if (!room || !(are_inherited ? resource->is_inherited && resource->is_open &&
+						       !resource->process->ended_in_exec
+					     : resource_is_left_open(sums, resource)))
 			continue;
 		room--;
 		json_new_line(json);
@@ -388,7 +399,10 @@ static void write_report(struct report *report, FILE *out)
 	json_open(&json, NULL, '{');
 	json_number(&json, "version", SCHEMA_VERSION);
 	json_text(&json, "measure", measures[report->measure].name);
-	json_text(&json, "unit", report->measure != MEASURE_GROWTH ? unit_name(unit) : unit == UNIT_BYTES ? "bytes_per_hour" : "count_per_hour");
+	json_text(&json, "unit",
+		  report->measure != MEASURE_GROWTH ? unit_name(unit)
+		  : unit == UNIT_BYTES		    ? "bytes_per_hour"
+						    : "count_per_hour");
 	json_number(&json, "value", report_total(report, report->measure));
 	if (report_is_estimate(report, report->measure))
 		json_number(&json, "error", report_error(report, report->measure));
@@ -403,7 +417,12 @@ static void write_report(struct report *report, FILE *out)
 	if (report->each)
 		write_stretches(&json, report);
 	if (report->descriptors || profile_counts_resources(report->sums->profile))
-		write_open_resources(&json, report, &named, report->descriptors ?: report->sums);
+		write_open_resources(&json, report, &named, report->descriptors ?: report->sums,
+				     false);
+	if (report->recording->has_descriptors &&
+	    (report->descriptors || profile_counts_resources(report->sums->profile)))
+		write_open_resources(&json, report, &named, report->descriptors ?: report->sums,
+				     true);
 	write_rows(&json, report, &named, report->sums, &rows, report->top ?: rows.count);
 	write_functions(&json, report, &named, &rows);
 	json_caveats(&json, report_caveats(report));

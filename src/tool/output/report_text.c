@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "tool/output/escape.h"
-#include "tool/output/text_stacks.h"
-#include "tool/output/text_tables.h"
 #include "tool/output/text_resources.h"
+#include "tool/output/text_stacks.h"
 #include "tool/output/text_stretches.h"
+#include "tool/output/text_tables.h"
 
 enum {
 	STACKS_OF_CHOSEN_MEASURE = 5,
@@ -290,8 +290,8 @@ static void write_stacks(const struct report *report, FILE *out, struct named_st
 		heading = xstrdup("A process that did not end has no leaks to show.");
 	else if (shown.count)
 		heading = xformat("%s call stacks by %s (%zu of %zu)",
-				  report->base ? "Most changed" : "Top", report_measure(report, measure)->title,
-				  top, shown.count);
+				  report->base ? "Most changed" : "Top",
+				  report_measure(report, measure)->title, top, shown.count);
 	else
 		heading = xformat("No call stack has %s%s.", report->base ? "a change in " : "",
 				  report_measure(report, measure)->title);
@@ -357,7 +357,8 @@ static void write_top_stacks(const struct report *report, FILE *out)
 			write_stacks(report, out, &named, bad, report->top ?: LEAKS_IN_SUMMARY);
 	}
 	named_stacks_deinit(&named);
-	if (!report->base && (!report->is_measure_chosen || report->measure == MEASURE_LEAKS || report->measure == MEASURE_LIVE))
+	if (!report->base && (!report->is_measure_chosen || report->measure == MEASURE_LEAKS ||
+			      report->measure == MEASURE_LIVE))
 		text_write_open_resources(report, out, report->descriptors ?: report->sums);
 }
 

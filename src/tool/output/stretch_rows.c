@@ -10,7 +10,8 @@ void stretch_rows_deinit(struct stretch_report *each)
 
 struct spread stretch_row_change(const struct stretch_row *row, enum stretch_column column)
 {
-	const struct spread *after = &row->after.spreads[column], *before = &row->before.spreads[column];
+	const struct spread *after = &row->after.spreads[column],
+			    *before = &row->before.spreads[column];
 
 	return (struct spread){ after->median - before->median,
 				after->percentile_99 - before->percentile_99,

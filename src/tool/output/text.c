@@ -203,4 +203,3 @@ char *text_of_thread(const struct thread *thread, bool with_host)
 	free(who);
 	return text;
 }
-

@@ -36,7 +36,8 @@ void text_write_resource_totals(const struct report *report, FILE *out, const st
 		return;
 	text_write_label(report, out, "Bad closes");
 	fprintf(out, "%s without an open, and %s for a second time\n",
-		total_of(sums, MEASURE_STRAY_CLOSES).text, total_of(sums, MEASURE_DOUBLE_CLOSES).text);
+		total_of(sums, MEASURE_STRAY_CLOSES).text,
+		total_of(sums, MEASURE_DOUBLE_CLOSES).text);
 }
 
 static void write_resource(const struct report *report, FILE *out, struct named_stacks *named,
@@ -46,7 +47,8 @@ static void write_resource(const struct report *report, FILE *out, struct named_
 	uint32_t stack = report_call_site(named, named_stacks_add(named, resource->stack));
 	char *process = text_of_process(resource->process, report->recording->has_several_hosts);
 	char *text = xformat("  %s%s%s in %s, from ", string_pool_text(strings, resource->key),
-			     resource->path ? " " : "", string_pool_text(strings, resource->path), process);
+			     resource->path ? " " : "", string_pool_text(strings, resource->path),
+			     process);
 
 	write_plain(out, text, "");
 	if (is_root(stack))
@@ -69,7 +71,8 @@ void text_write_open_resources(const struct report *report, FILE *out, const str
 		return;
 	text_write_heading(report, out,
 			   xformat("%s open at the end (%zu of %zu)",
-				   sums->profile->selector.selection->resource_open ? "Resources" : "Descriptors",
+				   sums->profile->selector.selection->resource_open ? "Resources"
+										    : "Descriptors",
 				   MIN(top, count), count));
 	report_name_callers(report, BY_LINE, &named);
 	vector_for_each(resource, &sums->profile->resources) {

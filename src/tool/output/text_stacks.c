@@ -162,7 +162,8 @@ static void keep_if_among_most(struct shown_row *shown, struct freeing_place pla
 shown_rows text_merge_rows(const struct report *report, struct named_stacks *named,
 			   enum quantity measure, row_list *rows)
 {
-	struct row_merger merger = { .report = report, .unseen = *report,
+	struct row_merger merger = { .report = report,
+				     .unseen = *report,
 				     .named = named,
 				     .is_of_waits = measure == MEASURE_WAIT,
 				     .releases = rank_releases(named, report->sums, measure) };
@@ -245,7 +246,8 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 	}
 	if (row->is_idle)
 		fputs(", idle", out);
-	if (row->label && !(measure_is_of_heap(measure) && profile_counts_resources(report->sums->profile))) {
+	if (row->label &&
+	    !(measure_is_of_heap(measure) && profile_counts_resources(report->sums->profile))) {
 		fputs(measure == MEASURE_EVENTS || measure == MEASURE_WAIT ? ", " : ", heap ", out);
 		text_write(out, &report->style, COLOR_EVENT,
 			   string_pool_text(&report->recording->stacks->strings, row->label));
@@ -266,7 +268,9 @@ static void write_callers(const struct report *report, FILE *out, const struct n
 static void write_freeing(const struct report *report, FILE *out, const struct named_stacks *named,
 			  const struct shown_row *shown, enum quantity measure)
 {
-	const char *verb = measure == MEASURE_DOUBLE_CLOSES ? "closed again" : profile_counts_resources(report->sums->profile) ? "closed" : "freed";
+	const char *verb = measure == MEASURE_DOUBLE_CLOSES		     ? "closed again"
+			   : profile_counts_resources(report->sums->profile) ? "closed"
+									     : "freed";
 	int64_t left = shown->freed_blocks;
 
 	for (size_t i = 0; i < FREEING_PLACES_SHOWN && shown->freeing[i].blocks; i++) {
@@ -275,7 +279,8 @@ static void write_freeing(const struct report *report, FILE *out, const struct n
 		fprintf(out, "    %" PRId64 " %s by ", shown->freeing[i].blocks, verb);
 		write_frame(report, out, named_stacks_top(named, stack));
 		putc('\n', out);
-		write_callers(report, out, named, call_tree_caller(&named->tree, stack), (report->depth ?: 1) - 1);
+		write_callers(report, out, named, call_tree_caller(&named->tree, stack),
+			      (report->depth ?: 1) - 1);
 		left -= shown->freeing[i].blocks;
 	}
 	if (left)

@@ -31,7 +31,8 @@ static void write_spread(const struct report *report, FILE *out, enum stretch_co
 	const struct measure *about = about_column(report, column);
 	struct spread spread = stretch_row_change(&report->each->whole, column);
 
-	fprintf(out, "%-13s%12s %12s %12s\n", about->name, spell(report, spread.median, about->unit).text,
+	fprintf(out, "%-13s%12s %12s %12s\n", about->name,
+		spell(report, spread.median, about->unit).text,
 		spell(report, spread.percentile_99, about->unit).text,
 		spell(report, spread.maximum, about->unit).text);
 }
@@ -52,7 +53,8 @@ static void write_table_heading(const struct report *report, FILE *out)
 		int width = cells_of(report, shown_columns[i]) * CELL_WIDTH;
 
 		if (width) {
-			fprintf(out, "%*s", indent + width, about_column(report, shown_columns[i])->name);
+			fprintf(out, "%*s", indent + width,
+				about_column(report, shown_columns[i])->name);
 			indent = 0;
 		}
 	}
@@ -121,11 +123,12 @@ static void write_worst_heading(const struct report *report, FILE *out,
 	int64_t start = stretch->start - report->recording->first_time;
 	int64_t value = measured->columns[COLUMN_VALUE];
 	bool is_count = about->unit == UNIT_COUNT;
-	char *amount = report->measure == MEASURE_DURATION
-			       ? xstrdup("")
-			       : xformat("%s%s%s%s in ", amount_for_reading(value, about->unit).text,
-					 is_count ? " " : "", is_count ? about->noun : "",
-					 is_count ? plural(value) : "");
+	char *amount =
+		report->measure == MEASURE_DURATION
+			? xstrdup("")
+			: xformat("%s%s%s%s in ", amount_for_reading(value, about->unit).text,
+				  is_count ? " " : "", is_count ? about->noun : "",
+				  is_count ? plural(value) : "");
 
 	text_write_heading(
 		report, out,
@@ -147,7 +150,8 @@ static void write_worst(const struct report *whole, FILE *out, const struct wors
 	write_worst_heading(whole, out, worst->measured);
 	if (whole->grouping == GROUP_FIELD) {
 		fputs("  ", out);
-		write_name(whole, out, string_pool_text(&whole->each->names, worst->measured->kind));
+		write_name(whole, out,
+			   string_pool_text(&whole->each->names, worst->measured->kind));
 		putc('\n', out);
 	}
 	if (worst->fields && *worst->fields)

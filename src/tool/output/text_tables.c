@@ -90,9 +90,9 @@ void text_write_groups(const struct report *report, FILE *out)
 	vector_for_each(group, &groups)
 		largest = group->row.amount > largest ? group->row.amount : largest;
 	text_write_heading(report, out,
-		      xformat("%s of %s by %s (%zu of %zu)", report->base ? "Changes" : "Sums",
-			      report_measure(report, report->measure)->title, report_grouping_name(report),
-			      top, groups.count));
+			   xformat("%s of %s by %s (%zu of %zu)", report->base ? "Changes" : "Sums",
+				   report_measure(report, report->measure)->title,
+				   report_grouping_name(report), top, groups.count));
 	if (report->base)
 		fprintf(out, "%12s %12s %12s\n", "Before", "After", "Change");
 	for (size_t i = 0; i < top; i++)

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "tool/model/field.h"
 #include "tool/model/moment.h"
 #include "tool/output/json.h"
-#include "tool/model/field.h"
 #include "tool/select/folding.h"
 
 static const struct place *entered_place(const struct view *view, const struct event *event)
@@ -59,7 +59,8 @@ void view_write_text(const struct view *view, const struct event *event)
 		text_write_function(out, &view->style, entered->function);
 	}
 	putc('\n', out);
-	root = visit_places(recording->stacks, event->stack, view->depth, !view->style.keeps_all_frames, write_text_place, (void *) view);
+	root = visit_places(recording->stacks, event->stack, view->depth,
+			    !view->style.keeps_all_frames, write_text_place, (void *) view);
 	if (root != ROOT_COMPLETE && root != ROOT_NO_STACK)
 		fprintf(out, "    %s\n", text_of_root(root, true));
 }
@@ -89,7 +90,8 @@ void view_write_json(const struct view *view, const struct event *event)
 	if (entered)
 		json_text(&json, "function", entered->function->name);
 	json_open(&json, "frames", '[');
-	root = visit_places(view->recording->stacks, event->stack, view->depth, false, write_json_place, &json);
+	root = visit_places(view->recording->stacks, event->stack, view->depth, false,
+			    write_json_place, &json);
 	json_close(&json, ']');
 	json_text(&json, "end", json_end_of(root));
 	json_close(&json, '}');

@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "common/format/descriptor_events.h"
 #include "common/format/packed_sources.h"
 #include "common/recording/packer_protocol.h"
 #include "tool/plan/filter_fields.h"
@@ -33,6 +34,7 @@ static const struct provider providers[] = {
 	{ "lttng_ust_callstack_scan", "lost end", SOURCE_SCAN, NULL, NULL, NULL },
 	{ TIME_PROVIDER, "settings sample unsampled wait release", SOURCE_CPU | SOURCE_WAITS, NULL,
 	  NULL, NULL },
+	{ DESCRIPTOR_PROVIDER, "open close found checked", SOURCE_DESCRIPTORS, NULL, NULL, NULL },
 	{ "lttng_ust_callstack_mmap", "mmap munmap mremap", SOURCE_MAPPINGS, NULL, NULL, NULL },
 	{ "lttng_ust_pthread",
 	  "pthread_mutex_lock_req pthread_mutex_lock_acq pthread_mutex_trylock pthread_mutex_unlock",
@@ -41,7 +43,8 @@ static const struct provider providers[] = {
 	  "liblttng-ust-cyg-profile.so.1", NULL, NULL },
 	{ .name = "lttng_ust_callstack", .events = "process end module" },
 	{ .name = PACKED_PROVIDER, .events = "records gap" },
-	{ .name = PACKED_SOURCE_PROVIDER, .events = "calls samples mappings cpu waits scan" },
+	{ .name = PACKED_SOURCE_PROVIDER,
+	  .events = "calls samples mappings cpu waits scan descriptors" },
 	{ .name = "lttng_ust_callstack_name", .events = "thread" },
 	{ .name = "lttng_ust_statedump",
 	  .events = "start end procname bin_info build_id debug_link" },
@@ -264,6 +267,12 @@ void select_events(const struct request *request, struct channel *stacks, struct
 		}
 		if (!strcmp(provider->name, TIME_PROVIDER)) {
 			select_time(&maker);
+			continue;
+		}
+		/* A filter would drop closes, and leave false leaks. */
+		if (provider->source == SOURCE_DESCRIPTORS) {
+			if (request->sources & SOURCE_DESCRIPTORS)
+				channel_add_rule(stacks, DESCRIPTOR_PROVIDER ":*", NULL);
 			continue;
 		}
 		if (provider->source == SOURCE_SCAN) {

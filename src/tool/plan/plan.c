@@ -123,6 +123,7 @@ static struct channel packer_channel(const struct request *request, const struct
 		{ PACKS_CPU, (request->sources & SOURCE_CPU) != 0 },
 		{ PACKS_WAITS, (request->sources & SOURCE_WAITS) != 0 },
 		{ PACKS_SCAN, (request->sources & SOURCE_SCAN) != 0 },
+		{ PACKS_DESCRIPTORS, (request->sources & SOURCE_DESCRIPTORS) != 0 },
 	};
 	struct channel channel = { .name = CHANNEL_OF_PACKER,
 				   .overwrites = request->snapshot,

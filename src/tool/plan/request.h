@@ -16,6 +16,7 @@ enum event_source {
 	SOURCE_SCAN = 1 << 4,
 	SOURCE_CPU = 1 << 5,
 	SOURCE_WAITS = 1 << 6,
+	SOURCE_DESCRIPTORS = 1 << 7,
 };
 
 struct request {

@@ -136,16 +136,20 @@ void message_maker_deinit(struct message_maker *maker)
 static const bt_event_class *find_class(struct message_maker *maker, uint32_t name)
 {
 	bt_stream_class *stream_class = bt_stream_borrow_class(maker->stream);
-	uint32_t *number = hash_map_slot(&maker->classes_by_shape,
-					 maker->payload.values.items->shape + hash_number(name + maker->contexts.values.items->shape));
+	uint32_t *number =
+		hash_map_slot(&maker->classes_by_shape,
+			      maker->payload.values.items->shape +
+				      hash_number(name + maker->contexts.values.items->shape));
 
 	if (!*number) {
 		bt_event_class *made = MADE(bt_event_class_create(stream_class));
 		bt_trace_class *trace_class = bt_stream_class_borrow_trace_class(stream_class);
-		bt_field_class *payload = payload_tree_class(&maker->payload, trace_class, maker->protocol);
+		bt_field_class *payload =
+			payload_tree_class(&maker->payload, trace_class, maker->protocol);
 
 		if (maker->contexts.values.items->count) {
-			bt_field_class *contexts = payload_tree_class(&maker->contexts, trace_class, maker->protocol);
+			bt_field_class *contexts =
+				payload_tree_class(&maker->contexts, trace_class, maker->protocol);
 
 			bt_event_class_set_specific_context_field_class(made, contexts);
 			bt_field_class_put_ref(contexts);
@@ -243,15 +247,19 @@ const bt_message *message_of_event(struct message_maker *maker, const struct eve
 	bt_message *message;
 	bt_field *context;
 
-	payload_tree_read(&maker->payload, event, FIELDS_OF_PAYLOAD, maker->parameters->is_like_ctf);
-	payload_tree_read(&maker->contexts, event, FIELDS_OF_OTHER_CONTEXT, maker->parameters->is_like_ctf);
+	payload_tree_read(&maker->payload, event, FIELDS_OF_PAYLOAD,
+			  maker->parameters->is_like_ctf);
+	payload_tree_read(&maker->contexts, event, FIELDS_OF_OTHER_CONTEXT,
+			  maker->parameters->is_like_ctf);
 	message = MADE(bt_message_event_create_with_packet_and_default_clock_snapshot(
 		maker->iterator, find_class(maker, event->name), maker->packet,
 		advance_time(maker, event->time)));
 	payload_tree_fill(&maker->payload,
 			  bt_event_borrow_payload_field(bt_message_event_borrow_event(message)));
 	if (maker->contexts.values.items->count)
-		payload_tree_fill(&maker->contexts, bt_event_borrow_specific_context_field(bt_message_event_borrow_event(message)));
+		payload_tree_fill(&maker->contexts,
+				  bt_event_borrow_specific_context_field(
+					  bt_message_event_borrow_event(message)));
 	context = bt_event_borrow_common_context_field(bt_message_event_borrow_event(message));
 	set_text(context, CONTEXT_HOST, process->key.host);
 	bt_field_integer_signed_set_value(member_at(context, CONTEXT_PID), process->key.pid);
@@ -264,7 +272,8 @@ const bt_message *message_of_event(struct message_maker *maker, const struct eve
 	return message;
 }
 
-static void visit_caveat(const struct event *event, enum field_set set, struct field_visitor *visitor)
+static void visit_caveat(const struct event *event, enum field_set set,
+			 struct field_visitor *visitor)
 {
 	const struct caveat *caveat = event->fields;
 

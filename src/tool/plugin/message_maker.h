@@ -16,7 +16,7 @@ struct message_maker {
 	struct hash_map classes_by_shape; /* id + 1 */
 	struct payload_tree payload;
 	struct payload_tree contexts; /* those that the stream's common context has no place for */
-	uint64_t time; /* of the latest message, which the next may not precede */
+	uint64_t time;		      /* of the latest message, which the next may not precede */
 };
 
 void message_maker_init(struct message_maker *maker, bt_self_message_iterator *iterator,

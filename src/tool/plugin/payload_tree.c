@@ -20,11 +20,11 @@ static struct payload_value *add(struct field_visitor *visitor, const char *name
 }
 
 static void add_integer(struct field_visitor *visitor, const char *name, uint64_t value,
-			bool is_signed, bool is_hexadecimal)
+			struct integer_form form)
 {
-	enum value_type of_unsigned = is_hexadecimal ? VALUE_HEXADECIMAL : VALUE_UNSIGNED;
+	enum value_type of_unsigned = form.is_hexadecimal ? VALUE_HEXADECIMAL : VALUE_UNSIGNED;
 
-	add(visitor, name, is_signed ? VALUE_SIGNED : of_unsigned)->integer = value;
+	add(visitor, name, form.is_signed ? VALUE_SIGNED : of_unsigned)->integer = value;
 }
 
 static void add_real(struct field_visitor *visitor, const char *name, double value)
@@ -87,7 +87,8 @@ static void clear(struct payload_tree *tree)
 	tree->values.count = 0;
 }
 
-void payload_tree_read(struct payload_tree *tree, const struct event *event, enum field_set set, bool is_like_ctf)
+void payload_tree_read(struct payload_tree *tree, const struct event *event, enum field_set set,
+		       bool is_like_ctf)
 {
 	tree->visitor = (struct field_visitor){ .text = add_text,
 						.word = add_text,

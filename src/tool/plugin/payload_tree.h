@@ -36,7 +36,8 @@ struct payload_tree {
 };
 
 /* Replaces what it held. All zeroes is an empty one. */
-void payload_tree_read(struct payload_tree *tree, const struct event *event, enum field_set set, bool is_like_ctf);
+void payload_tree_read(struct payload_tree *tree, const struct event *event, enum field_set set,
+		       bool is_like_ctf);
 void payload_tree_deinit(struct payload_tree *tree);
 
 bt_field_class *payload_tree_class(const struct payload_tree *tree, bt_trace_class *trace_class,

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tool/daemon/daemon.h"
 #include "tool/util/message.h"
 
 int program_refuse(const char *name, int error)
@@ -32,6 +33,7 @@ static _Noreturn void run(char *const *command, const string_list *settings,
 
 	prctl(PR_SET_NAME, PROGRAM_WAITING_NAME);
 	if (read(gate, &go, 1) == 1) {
+		daemon_restore_users_settings();
 		vector_for_each(setting, settings)
 			putenv(*setting);
 		signals_restore(signals);

@@ -274,7 +274,8 @@ static void take_counts(struct live_recording *recording, struct packer_progress
 		progress.program_events || totals.has_ordinary_events ||
 		request->kernel_events.count ||
 		(outcome->registered &&
-		 (request->sources & (SOURCE_WAITS | SOURCE_CPU) || request->sample_bytes));
+		 (request->sources & (SOURCE_WAITS | SOURCE_CPU | SOURCE_DESCRIPTORS) ||
+		  request->sample_bytes));
 	outcome->are_losses_known = request->output || !recording->plan->has_buffers_per_process ||
 				    (request->is_packed && !totals.has_ordinary_events);
 	outcome->size = progress.bytes;

@@ -114,7 +114,7 @@ static unsigned order_of_number(const struct field_test *test, const struct fiel
 	if (!test->is_number || value->type == FIELD_IS_TEXT || isnan(real))
 		return IS_LESS | IS_GREATER;
 	/* view shows a float with the fewest digits that give it back. */
-	if (value->type == FIELD_IS_REAL && real == (float) test->real)
+	if (value->type == FIELD_IS_REAL && isfinite(real) && real == (float) test->real)
 		return IS_EQUAL;
 	if (value->type == FIELD_IS_REAL || !test->is_integer)
 		return ORDER_OF(real, test->real);

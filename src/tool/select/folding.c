@@ -19,7 +19,8 @@ enum folding folding_of(const struct place *place)
 }
 
 /* The place after this one, which is one of the places of the stack's top. NULL at the root. */
-static const struct place *caller_of(struct stack_table *stacks, uint32_t *stack, const struct place *place)
+static const struct place *caller_of(struct stack_table *stacks, uint32_t *stack,
+				     const struct place *place)
 {
 	const place_list *places = place ? &stack_table_top(stacks, *stack)->places : NULL;
 
@@ -27,7 +28,8 @@ static const struct place *caller_of(struct stack_table *stacks, uint32_t *stack
 		return place + 1;
 	if (place)
 		*stack = call_tree_caller(&stacks->tree, *stack);
-	return is_root(*stack) ? NULL : stack_table_places(stacks, stack_table_top(stacks, *stack))->items;
+	return is_root(*stack) ? NULL
+			       : stack_table_places(stacks, stack_table_top(stacks, *stack))->items;
 }
 
 enum stack_root visit_places(struct stack_table *stacks, uint32_t stack, size_t most, bool folds,
@@ -37,7 +39,8 @@ enum stack_root visit_places(struct stack_table *stacks, uint32_t stack, size_t 
 
 	for (; place; place = caller) {
 		caller = caller_of(stacks, &stack, place);
-		if (folds && is_folded_into(folding_of(place), caller ? folding_of(caller) : FOLDS_NEVER))
+		if (folds &&
+		    is_folded_into(folding_of(place), caller ? folding_of(caller) : FOLDS_NEVER))
 			continue;
 		if (!most--)
 			return ROOT_CUT;

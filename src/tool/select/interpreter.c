@@ -122,7 +122,8 @@ static bool passes_test(struct interpreter *interpreter, const struct event *eve
 	passes = field_test_passes(test, &interpreter->value,
 				   label_of_value(interpreter, event, test->name));
 	/* That nothing is above a limit is an answer, but a value that never comes is mistyped. */
-	*annotation_at(&interpreter->met_tests, index) |= passes || test->passing_orders != IS_EQUAL;
+	*annotation_at(&interpreter->met_tests, index) |=
+		passes || test->passing_orders != IS_EQUAL;
 	return passes;
 }
 
@@ -242,7 +243,8 @@ bool interpreter_apply(struct interpreter *interpreter, struct event *event)
 	if (selection->resource_open && !is_resource && is_of_a_heap(event))
 		return false;
 	if (selection->stretch_key && roles & (OPENS_STRETCH | CLOSES_STRETCH)) {
-		event->has_key = event_find_field(event, selection->stretch_key, &interpreter->value);
+		event->has_key =
+			event_find_field(event, selection->stretch_key, &interpreter->value);
 		event->key = event->has_key ? field_value_key(&interpreter->value) : 0;
 		interpreter->met |= event->has_key ? 0 : LACKS_STRETCH_KEY;
 	}
@@ -284,7 +286,8 @@ static void list_unmatched(struct interpreter *interpreter, string_list *unmatch
 	if (selection->group_field && !(met & HAS_GROUP) &&
 	    (!selection->opening_event || met & OPENS_STRETCH))
 		strings_add_unique(unmatched, "No %sevent has the field %s to group by.",
-				   selection->opening_event ? "opening " : "", selection->group_field);
+				   selection->opening_event ? "opening " : "",
+				   selection->group_field);
 	if (met & LACKS_STRETCH_KEY)
 		strings_add_unique(unmatched, "An event of --between lacks the field %s of --key.",
 				   selection->stretch_key);
@@ -292,13 +295,16 @@ static void list_unmatched(struct interpreter *interpreter, string_list *unmatch
 		strings_add_unique(unmatched, "An event of --resource lacks the field %s of --key.",
 				   selection->resource_key);
 	if (met & LACKS_RESOURCE_SIZE)
-		strings_add_unique(unmatched, "An event %s has no whole number in the field %s of --size.",
+		strings_add_unique(unmatched,
+				   "An event %s has no whole number in the field %s of --size.",
 				   selection->resource_open, selection->resource_size);
 	if (selection->resource_open && !(met & OPENS_RESOURCE))
-		strings_add_unique(unmatched, "No event matches --resource %s.", selection->resource_open);
+		strings_add_unique(unmatched, "No event matches --resource %s.",
+				   selection->resource_open);
 	else if (selection->resource_open && !(met & CLOSES_RESOURCE) &&
 		 !is_enabled(interpreter->recording, selection->resource_close))
-		strings_add_unique(unmatched, "No event matches --resource %s.", selection->resource_close);
+		strings_add_unique(unmatched, "No event matches --resource %s.",
+				   selection->resource_close);
 }
 
 void interpreter_finish(struct interpreter *interpreter)

@@ -144,7 +144,8 @@ static uint32_t name_owners(struct ros2_callbacks *callbacks, uint64_t key)
 /* The symbol of a std::bind is its type, which has the method's class and not its name. */
 static char *describe_bound(const char *symbol)
 {
-	const char *end = strstr(symbol, "::*"), *start = end ? memrchr(symbol, '(', end - symbol) : NULL;
+	const char *end = strstr(symbol, "::*"),
+		   *start = end ? memrchr(symbol, '(', end - symbol) : NULL;
 
 	return start ? xformat("a method of %.*s", (int) (end - start - 1), start + 1)
 		     : xstrdup("a bound function");
@@ -166,13 +167,14 @@ static uint32_t add_group(struct ros2_callbacks *callbacks, const struct event *
 
 	nameless.is_bare = is_unknown && !nameless.owners;
 	if (!nameless.owners && event->thread->process->name)
-		nameless.owners = keep_text(callbacks, xformat("%s ", event->thread->process->name));
+		nameless.owners =
+			keep_text(callbacks, xformat("%s ", event->thread->process->name));
 	/* The node and the topic are the same in every run, and the address is not. */
 	if (is_unknown && !nameless.is_bare)
 		function[0] = '?', function[1] = '\0';
 	vector_push(&recording->group_names,
-		    keep_text(callbacks,
-			      xformat("%s%s", string_pool_text(strings, nameless.owners), function)));
+		    keep_text(callbacks, xformat("%s%s", string_pool_text(strings, nameless.owners),
+						 function)));
 	free(function);
 	if (nameless.is_bare || ((is_bound || is_unknown) && !callbacks->is_compared)) {
 		vector_push(&callbacks->nameless, nameless);
@@ -191,8 +193,8 @@ uint32_t ros2_callbacks_start(struct ros2_callbacks *callbacks, const struct eve
 
 	entity_at(callbacks, key)->group = group;
 	vector_push(annotation_at(&callbacks->of_threads, event->thread->number),
-		    (struct running_callback){ *annotation_at(&callbacks->nameless_of_groups, group),
-					       event->stack });
+		    (struct running_callback){
+			    *annotation_at(&callbacks->nameless_of_groups, group), event->stack });
 	return group;
 }
 
@@ -213,7 +215,8 @@ static bool has_fired(struct stack_table *stacks, const struct function *functio
 		      uint32_t caller)
 {
 	for (; start != caller && !is_root(start); start = call_tree_caller(&stacks->tree, start)) {
-		const place_list *places = stack_table_places(stacks, stack_table_top(stacks, start));
+		const place_list *places =
+			stack_table_places(stacks, stack_table_top(stacks, start));
 
 		vector_for_each(place, places) {
 			if (place->function == function)
@@ -234,14 +237,17 @@ static const struct function *find_callback(struct stack_table *stacks, uint32_t
 	const struct place *outermost = NULL;
 	bool has_met_executor = false;
 
-	for (; stack != shared && !is_root(stack) && !has_met_executor; stack = call_tree_caller(&stacks->tree, stack)) {
-		const place_list *places = stack_table_places(stacks, stack_table_top(stacks, stack));
+	for (; stack != shared && !is_root(stack) && !has_met_executor;
+	     stack = call_tree_caller(&stacks->tree, stack)) {
+		const place_list *places =
+			stack_table_places(stacks, stack_table_top(stacks, stack));
 
 		vector_for_each(place, places) {
-			has_met_executor |= is_runtime_name(ROS2_DISPATCHING_FUNCTION, place->function->name);
+			has_met_executor |=
+				is_runtime_name(ROS2_DISPATCHING_FUNCTION, place->function->name);
 			if (!has_met_executor && !place_is_in_standard_library(place) &&
 			    !is_runtime_name(ROS2_FUNCTION, place->function->name) &&
- !has_fired(stacks, place->function, start, shared))
+			    !has_fired(stacks, place->function, start, shared))
 				outermost = place;
 		}
 	}
@@ -297,7 +303,8 @@ void ros2_callbacks_finish(struct ros2_callbacks *callbacks)
 		if (callback->likeliest)
 			recording->group_names.items[callback->group] = keep_text(
 				callbacks,
-				xformat("%s%s", string_pool_text(strings_of(callbacks), callback->owners),
+				xformat("%s%s",
+					string_pool_text(strings_of(callbacks), callback->owners),
 					callback->likeliest->name));
 	}
 	vector_for_each(running, &callbacks->of_threads)

@@ -41,8 +41,8 @@ struct ros2_callbacks {
 	VECTOR(struct ros2_entity) entities;
 	struct hash_map entities_by_key; /* index + 1 */
 	VECTOR(struct nameless_callback) nameless;
-	VECTOR(uint32_t) nameless_of_groups;   /* index + 1 */
-	VECTOR(running_callbacks) of_threads;  /* by number, the innermost last */
+	VECTOR(uint32_t) nameless_of_groups;  /* index + 1 */
+	VECTOR(running_callbacks) of_threads; /* by number, the innermost last */
 	struct hash_map seen_stacks, votes;
 };
 

@@ -60,7 +60,7 @@ static const char *const *const patterns[RUNTIME_NAME_KINDS] = {
 		"?(__rustc::)@(__rust|__rdl|__rg)_@(alloc|alloc_zeroed|realloc)",
 		"?(<)std::@(alloc::|sys::*alloc::)*"),
 	[INVOKING_FUNCTION] = PATTERNS(
-		"std::?(__1::)@(function|move_only_function|reference_wrapper|_Bind*|__bind*|_Mem_fn*)<*>::@(operator\\(\\)|__call)*",
+		"std::?(__1::)@(function|move_only_function|reference_wrapper|_Bind*|__bind*|_Mem_fn*)<*>::@(operator[(]|__call)*",
 		"std::?(__1::)@(?(__)invoke*|?(__)apply*|?(__do_)visit<*|_Function_handler<*|__function::*)",
 		"std::?(__1::)@(thread::@(_Invoker|_State_impl)<*|__thread_@(proxy|execute)*|allocator_traits<*)"),
 	[ROS2_FUNCTION] = PATTERNS("rclcpp?(_action|_lifecycle)::*", "*([a-z0-9_])::@(msg|srv|action)::*"),

@@ -17,6 +17,15 @@ void selection_deinit(struct selection *selection)
 	vector_deinit(&selection->tids);
 }
 
+bool id_list_holds(const id_list *ids, int64_t id)
+{
+	vector_for_each(listed, ids) {
+		if (*listed == id)
+			return true;
+	}
+	return !ids->count;
+}
+
 bool event_name_matches(const char *pattern, const char *name)
 {
 	const char *colon = strchr(name, ':');

@@ -8,6 +8,9 @@
 
 typedef VECTOR(int64_t) id_list;
 
+/* An empty one holds all. */
+bool id_list_holds(const id_list *ids, int64_t id);
+
 /* Of --label: the event gives the value of its key field the name in its text field. */
 struct label_source {
 	const char *event, *key_field, *text_field;
@@ -27,7 +30,8 @@ struct selection {
 	const char *stretch_key, *group_field;
 	const char *resource_open, *resource_close, *resource_key, *resource_size;
 	bool names_ros2_callbacks;
-	bool is_compared; /* with another trace, so a name must not depend on what happened to run */
+	bool is_compared; /* with another trace, so a name must not depend on what happened to run
+			   */
 
 	/* Otherwise these are measured only of services. Growth costs memory for each stack. */
 	bool wants_live, wants_growth;

@@ -12,7 +12,6 @@ enum {
 	LACKS_SHIFT = 3, /* the flags of frames and stacks use the bits from here on for LACKS_* */
 };
 
-
 void selector_init(struct selector *selector, const struct selection *selection,
 		   const struct recording *recording)
 {
@@ -30,7 +29,6 @@ void selector_deinit(struct selector *selector)
 	vector_deinit(&selector->of_threads);
 	stretch_tracker_deinit(&selector->stretches);
 }
-
 
 static unsigned name_flags(struct selector *selector, uint32_t number)
 {
@@ -117,15 +115,6 @@ unsigned selector_lacks(const struct selector *selector, uint32_t stack)
 						 : 0;
 }
 
-static bool is_listed(const id_list *ids, int64_t id)
-{
-	vector_for_each(listed, ids) {
-		if (*listed == id)
-			return true;
-	}
-	return !ids->count;
-}
-
 static bool is_picked(const struct selector *selector, const struct thread *thread)
 {
 	const struct selection *selection = selector->selection;
@@ -138,7 +127,7 @@ static bool is_picked(const struct selector *selector, const struct thread *thre
 		if (name && pattern_matches(*pattern, name))
 			return true;
 	}
-	return selection->tids.count ? is_listed(&selection->tids, thread->tid)
+	return selection->tids.count ? id_list_holds(&selection->tids, thread->tid)
 				     : !selection->thread_names.count;
 }
 
@@ -148,7 +137,7 @@ static bool takes_thread(struct selector *selector, const struct thread *thread)
 	uint8_t *flags = annotation_at(&selector->of_threads, thread->number);
 
 	if (!*flags) {
-		bool is_chosen = is_listed(&selection->pids, thread->process->key.pid) &&
+		bool is_chosen = id_list_holds(&selection->pids, thread->process->key.pid) &&
 				 is_picked(selector, thread);
 
 		*flags = IS_KNOWN | (is_chosen ? IS_CHOSEN : 0);
@@ -246,8 +235,8 @@ static bool leaves_out_only_internals(const struct selection *selection)
 	return !selection->events.count && !selection->focus.count && !selection->ignore.count &&
 	       !selection->heaps.count && !selection->pids.count &&
 	       !selection_picks_threads(selection) && !selection->begin.origin &&
-	       !selection->end.origin && !selection->opening_event && !selection->field_tests.count &&
-	       !selection->includes_internals;
+	       !selection->end.origin && !selection->opening_event &&
+	       !selection->field_tests.count && !selection->includes_internals;
 }
 
 bool selector_judge(struct selector *selector, const struct event *event)

@@ -21,7 +21,8 @@ struct open_stretch {
 /* It hears of the stretches that have numbers. */
 struct stretch_listener {
 	void (*open)(void *data, const struct open_stretch *stretch, const struct event *event);
-	/* It is told once the closing event has been dealt with, since that belongs to the stretch. */
+	/* It is told once the closing event has been dealt with, since that belongs to the stretch.
+	 */
 	void (*close)(void *data, const struct open_stretch *stretch, int64_t time);
 	void *data;
 };

@@ -22,7 +22,8 @@ struct top_reading {
 	VECTOR(uint32_t) rows_of_stacks;    /* by named stack: index + 1 */
 };
 
-void top_table_init(struct top_table *table, const char *path, struct stack_table *stacks, bool keeps_all_frames)
+void top_table_init(struct top_table *table, const char *path, struct stack_table *stacks,
+		    bool keeps_all_frames)
 {
 	static const pattern_list no_wrappers;
 

@@ -30,7 +30,8 @@ struct top_table {
 	bool has_been_read, is_being_recorded, is_finished;
 };
 
-void top_table_init(struct top_table *table, const char *path, struct stack_table *stacks, bool keeps_all_frames);
+void top_table_init(struct top_table *table, const char *path, struct stack_table *stacks,
+		    bool keeps_all_frames);
 void top_table_deinit(struct top_table *table);
 
 /* Reads the trace anew. Returns NULL, or a message for the caller to free. */

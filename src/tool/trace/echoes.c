@@ -28,8 +28,9 @@ bool is_echo(struct echo_filter *filter, const struct event *event, const void *
 	    !annotation_at(&filter->by_name, event->name)->is_in_several)
 		return false;
 	latest = annotation_at(&filter->by_thread, event->thread->number);
-	if (latest->name == event->name && latest->trace != trace && latest->echoing_trace != trace &&
- event->time - latest->time < LATEST_ECHO_NANOSECONDS) {
+	if (latest->name == event->name && latest->trace != trace &&
+	    latest->echoing_trace != trace &&
+	    event->time - latest->time < LATEST_ECHO_NANOSECONDS) {
 		latest->echoing_trace = trace;
 		return true;
 	}

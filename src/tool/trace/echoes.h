@@ -1,6 +1,6 @@
 /*
- * A tracepoint that two sessions have enabled is in both traces. It writes to one straight after the
- * other, so its echo is its thread's next tracepoint: of the same name, and from another trace.
+ * A tracepoint that two sessions have enabled is in both traces. It writes to one straight after
+ * the other, so its echo is its thread's next tracepoint: of the same name, and from another trace.
  */
 #ifndef TOOL_TRACE_ECHOES_H
 #define TOOL_TRACE_ECHOES_H

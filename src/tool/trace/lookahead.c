@@ -15,7 +15,8 @@ static void read_again(const struct lookahead *lookahead, const struct source_li
 {
 	struct trace_health ignored;
 
-	free(source_read(lookahead->present->path, lookahead->present->other_paths, listener, &ignored));
+	free(source_read(lookahead->present->path, lookahead->present->other_paths, listener,
+			 &ignored));
 	trace_health_deinit(&ignored);
 }
 

@@ -48,14 +48,14 @@ static const struct {
 };
 
 #define CALLS ((1U << HEAP_EVENT_COUNT) - 1)
-#define KIND(type) (1U << (FIRST_EVENT_KIND + RECORDED_##type))
+#define KIND(type) (UINT64_C(1) << (FIRST_EVENT_KIND + RECORDED_##type))
 #define RELEASES (1U << HEAP_FREE | 1U << HEAP_OTHER_FREE | KIND(THREAD_RELEASE) | KIND(MUNMAP) | \
 		  KIND(SAMPLE_FREE) | KIND(LOCK_RELEASE))
 
 /* The kinds of records that each of the packer's events declares. */
 static const struct {
 	const char *name;
-	uint32_t kinds;
+	uint64_t kinds;
 } declarations[] = {
 	{ PACKED_RECORDS, KIND(PROCESS) | KIND(PROCESS_END) | KIND(MODULE) | KIND(THREAD_NAME) },
 	{ PACKED_FORMAT2_CALLS, CALLS },
@@ -66,10 +66,11 @@ static const struct {
 	{ PACKS_CPU, KIND(TIME_SETTINGS) | KIND(CPU_SAMPLE) | KIND(CPU_UNSAMPLED) },
 	{ PACKS_WAITS, KIND(TIME_SETTINGS) | KIND(WAIT) | KIND(LOCK_RELEASE) },
 	{ PACKS_SCAN, KIND(SCAN_LOST) | KIND(SCAN_END) },
+	{ PACKS_DESCRIPTORS, KIND(FD_OPEN) | KIND(FD_CLOSE) | KIND(FD_FOUND) | KIND(FD_CHECKED) },
 };
 /* clang-format on */
 
-_Static_assert(RECORD_KIND_COUNT <= 32, "sets of kinds have 32 bits");
+_Static_assert(RECORD_KIND_COUNT <= 64, "sets of kinds have 64 bits");
 
 /* The fields that the tracepoint of a live sample has after those of its description. */
 static const struct member live_stack[] = { { "stack_end", MEMBER_INTEGER },
@@ -121,7 +122,8 @@ static void declare(struct channel_layout *channel, unsigned kind)
 		     field->name; field++)
 			vector_push(&payload, (struct member){ field->name, type_of_field(field) });
 	}
-	for (size_t i = 0; 1U << kind == KIND(SAMPLE_LIVE) && i < ARRAY_SIZE(live_stack); i++)
+	for (size_t i = 0; UINT64_C(1) << kind == KIND(SAMPLE_LIVE) && i < ARRAY_SIZE(live_stack);
+	     i++)
 		vector_push(&payload, live_stack[i]);
 	channel_layout_add_event(channel, kind, name_of_kind(kind), &payload);
 	vector_deinit(&payload);
@@ -129,7 +131,7 @@ static void declare(struct channel_layout *channel, unsigned kind)
 		channel->events.items[channel->events.count - 1].places[role] = 2 * role;
 }
 
-static void add_channel(struct packed_layouts *layouts, enum unpacked_channel which, uint32_t kinds,
+static void add_channel(struct packed_layouts *layouts, enum unpacked_channel which, uint64_t kinds,
 			const char *host, const struct source_listener *listener)
 {
 	struct member contexts[] = { { "vpid", MEMBER_INTEGER },
@@ -170,7 +172,7 @@ static void add_channel(struct packed_layouts *layouts, enum unpacked_channel wh
 void packed_layouts_init(struct packed_layouts *layouts, const struct channel_layout *packed,
 			 const struct source_listener *listener)
 {
-	uint32_t kinds = 0;
+	uint64_t kinds = 0;
 
 	*layouts = (struct packed_layouts){ 0 };
 	vector_for_each(layout, &packed->events) {
@@ -241,7 +243,8 @@ static bool visit_contexts(const struct thread *thread, enum field_set set,
 	return set != FIELDS_OF_PAYLOAD;
 }
 
-void unpacked_call_visit(const struct event *event, enum field_set set, struct field_visitor *visitor)
+void unpacked_call_visit(const struct event *event, enum field_set set,
+			 struct field_visitor *visitor)
 {
 	const struct unpacked_record *call = event->fields;
 	const uint64_t values[] = { [CALL_BLOCK] = call->block,
@@ -278,7 +281,8 @@ static void visit_member(struct field_visitor *visitor, const char *name,
 	}
 }
 
-void unpacked_fields_visit(const struct event *event, enum field_set set, struct field_visitor *visitor)
+void unpacked_fields_visit(const struct event *event, enum field_set set,
+			   struct field_visitor *visitor)
 {
 	const struct unpacked_fields *fields = event->fields;
 	const enum recorded_type type = fields->storage.event.type;

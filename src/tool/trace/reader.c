@@ -1,15 +1,17 @@
 #include "tool/trace/reader.h"
 
 #include <fnmatch.h>
+#include <unistd.h>
 
+#include "common/format/descriptor_events.h"
 #include "common/format/sample_source.h"
 #include "common/format/stack_text.h"
+#include "tool/trace/echoes.h"
 #include "tool/trace/lookahead.h"
 #include "tool/trace/perf_maps.h"
 #include "tool/trace/recent_threads.h"
 #include "tool/trace/samples.h"
 #include "tool/trace/source.h"
-#include "tool/trace/echoes.h"
 
 /* No call can succeed with more, and sums must not overflow. */
 #define LARGEST_SIZE ((UINT64_C(1) << 56) - 1)
@@ -209,6 +211,30 @@ static void read_cpu_sample(struct recording *recording, struct event *event)
 		event->stack = call_tree_caller(&table->tree, event->stack);
 }
 
+static void read_descriptor(struct recording *recording, const struct source_event *source,
+			    struct event *event)
+{
+	const uint64_t number = source_number(source, ROLE_DESCRIPTOR, 0);
+	const uint64_t flags = source_number(source, ROLE_FLAGS, 0);
+
+	recording->has_descriptors = true;
+	if (event_kind_is_bookkeeping(event->kind)) {
+		event->thread->process->has_checked_descriptors = number && flags;
+		recording->lacks_inherited_descriptors |= !number && !flags;
+		recording->program_event_count++;
+		return;
+	}
+	if (flags)
+		event->stack = ROOT_NO_STACK;
+	event->kind = flags == DESCRIPTOR_CLOSED_UNSEEN ? EVENT_FREE : event->kind;
+	event->address = (uint64_t) (uint32_t) number + 1;
+	event->size = event->kind == EVENT_ALLOC;
+	event->heap = string_pool_add(&recording->stacks->strings, DESCRIPTOR_HEAP);
+	event->is_resource = true;
+	event->is_bad_close = source_number(source, ROLE_RESULT, 0);
+	event->is_inherited = flags == DESCRIPTOR_INHERITED || number <= STDERR_FILENO;
+}
+
 static NOINLINE void read_payload(struct reader *reader, const struct source_event *source,
 				  struct event *event)
 {
@@ -290,6 +316,8 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 		event.stack = stack_values_resolve(&reader->values, event.stack, &reader->locator);
 		read_payload(reader, source, &event);
 	}
+	if (source_has(source, ROLE_DESCRIPTOR))
+		read_descriptor(recording, source, &event);
 	if (is_about_samples(source))
 		sample_follower_add(&reader->samples, source, &event);
 	if (event.age)
@@ -337,7 +365,9 @@ static NOINLINE struct thread *ask_tracker(struct reader *reader, const struct s
 	if (event_kind_is_bookkeeping(source->layout->kind))
 		recent_threads_forget(&reader->recent);
 	else
-		recent_threads_add(&reader->recent, thread, source_number(source, ROLE_PID_NAMESPACE, 0), reader->locator.version,
+		recent_threads_add(&reader->recent, thread,
+				   source_number(source, ROLE_PID_NAMESPACE, 0),
+				   reader->locator.version,
 				   resolved_id_salt(&reader->values, reader->locator.version));
 	return thread;
 }
@@ -507,12 +537,14 @@ static bool read_event(void *data, const struct source_event *source)
 	return read_call(reader, source, plan);
 }
 
-static void declare_tracepoint(struct reader *reader, uint32_t name, const struct channel_layout *channel)
+static void declare_tracepoint(struct reader *reader, uint32_t name,
+			       const struct channel_layout *channel)
 {
 	struct recording *recording = reader->recording;
 
 	echo_filter_declare(&reader->echoes, name, channel->trace);
-	vector_push(&recording->tracepoint_names, string_pool_text(&recording->stacks->strings, name));
+	vector_push(&recording->tracepoint_names,
+		    string_pool_text(&recording->stacks->strings, name));
 }
 
 static bool add_channel(void *data, struct channel_layout *channel)
@@ -539,7 +571,8 @@ static bool add_channel(void *data, struct channel_layout *channel)
 		vector_push(&reader->plans, make_plan(recording, layout, channel));
 		layout->is_usual = is_usual(layout, channel);
 		if (layout->kind == EVENT_TRACEPOINT)
-			declare_tracepoint(reader, reader->plans.items[layout->user_value].name, channel);
+			declare_tracepoint(reader, reader->plans.items[layout->user_value].name,
+					   channel);
 		recording->has_late_frees |=
 			!fnmatch("lttng_ust_callstack_libc:*", layout->name, 0);
 	}

@@ -64,16 +64,22 @@ static inline void recent_threads_forget(struct recent_threads *recent)
 	memset(recent, 0, sizeof(*recent));
 }
 
-static inline void recent_threads_add(struct recent_threads *recent, struct thread *thread, uint64_t pid_namespace,
-				      uint64_t version, uint64_t id_salt)
+static inline void recent_threads_add(struct recent_threads *recent, struct thread *thread,
+				      uint64_t pid_namespace, uint64_t version, uint64_t id_salt)
 {
 	const struct process *process = thread->process;
 
 	/* A process is named after its first thread. */
 	if (process->name || thread->tid != process->key.pid)
 		recent->by_tid[(uint64_t) thread->tid % ARRAY_SIZE(recent->by_tid)] =
-			(struct recent_thread){ thread,	 thread->tid, { process->key.host, pid_namespace, process->key.pid },
-						version, id_salt,     thread->name };
+			(struct recent_thread){
+				thread,
+				thread->tid,
+				{ process->key.host, pid_namespace, process->key.pid },
+				version,
+				id_salt,
+				thread->name
+			};
 }
 
 /* NULL if the tracker must be asked. The event must have at least one word. */

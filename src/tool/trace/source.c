@@ -97,8 +97,8 @@ static void find_starts(const char *path, const trace_groups *groups, struct unp
 	trace_health_deinit(&ignored);
 }
 
-char *source_read(const char *path, const string_list *other_paths, const struct source_listener *listener,
-		  struct trace_health *ret)
+char *source_read(const char *path, const string_list *other_paths,
+		  const struct source_listener *listener, struct trace_health *ret)
 {
 	trace_folders folders;
 	trace_groups groups;

@@ -7,7 +7,7 @@
 
 /* Reads all that can be read. Returns NULL, or if that is nothing a message for the caller to free.
  */
-char *source_read(const char *path, const string_list *other_paths, const struct source_listener *listener,
-		  struct trace_health *ret);
+char *source_read(const char *path, const string_list *other_paths,
+		  const struct source_listener *listener, struct trace_health *ret);
 
 #endif

@@ -22,7 +22,7 @@ struct tracked_process {
 	bool is_late;
 	int64_t parent_pid;
 	uint64_t adopted_namespace; /* if its key has none, and another trace has told one */
-	uint64_t tracer_address; /* where the state dump saw liblttng-ust, or 0 */
+	uint64_t tracer_address;    /* where the state dump saw liblttng-ust, or 0 */
 	unsigned dumps;
 	bool is_dumping;
 	bool was_running_at_first_dump;
@@ -37,7 +37,8 @@ struct tracker {
 	bool keeps_history;
 	VECTOR(struct tracked_process) processes; /* by number */
 	struct hash_map marks;			  /* to tell a fork from a new program */
-	/* For traces of which only some have the context pid_ns. Each value is a process's number. */
+	/* For traces of which only some have the context pid_ns. Each value is a process's number.
+	 */
 	struct hash_map by_bare_key;
 	struct thread *last_thread;
 };

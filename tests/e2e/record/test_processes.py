@@ -224,3 +224,11 @@ def test_from_the_build_tree_with_no_environment(tool, product, work):
     tool.env = {name: tool.env[name] for name in ("HOME", "CALLSTACK_TEST")}
     recording = tool.record("--", work, "leak=3001")
     assert recording.functions(recording.allocation(3001), 1) == ["leak"]
+
+
+@pytest.mark.parametrize("own", [{}, {"LTTNG_HOME": "/mine", "LTTNG_UST_APP_PATH": "/also/mine"}])
+def test_the_command_is_not_told_of_our_daemon(tool, own):
+    lines = tool.record("env", env=own).result.stdout.splitlines()
+    seen = dict(line.split("=", 1) for line in lines if line.startswith("LTTNG_"))
+    del seen["LTTNG_CALLSTACK_RECORDING"]
+    assert seen == own

@@ -1,12 +1,12 @@
 """--each and --group-by, against a model of seeded traces and on real programs."""
 
 import collections
-import math
 import random
 import re
 
 import pytest
 
+from support.analysis import spread
 from support.ctf import TraceWriter
 
 EACH = ("--between", "start", "end", "--each")
@@ -52,12 +52,6 @@ class Service:
 @pytest.fixture(scope="module")
 def service(shared_tool):
     return Service(TraceWriter(shared_tool.folder / "service"))
-
-
-def spread(values):
-    ordered = sorted(values)
-    shares = {"median": 50, "p99": 99, "max": 100}
-    return {key: ordered[math.ceil(len(ordered) * part / 100) - 1] for key, part in shares.items()}
 
 
 @pytest.mark.parametrize("measure", ["allocations", "bytes", "peak", "leaks"])
@@ -193,7 +187,6 @@ def test_groups_compare_by_name(tool, version_traces):
     [
         ("--each", "needs --between"),
         ("--between a b --each --format=html", "text or json"),
-        ("--between a b --each --diff=.", "--diff"),
         ("--group-by=threads", "Did you mean 'thread'"),
         ("--group-by=lifetime --by=leaks", "--by allocations or bytes"),
     ],

@@ -8,8 +8,8 @@
 #define ON_DESCRIPTOR(X) \
 	X(read) X(readv) X(pread) X(pread64) X(preadv) X(preadv64) X(preadv2) X(preadv64v2) \
 	X(write) X(writev) X(pwrite) X(pwrite64) X(pwritev) X(pwritev64) X(pwritev2) \
-	X(pwritev64v2) X(recv) X(recvfrom) X(recvmsg) X(recvmmsg) X(send) X(sendto) X(sendmsg) \
-	X(sendmmsg) X(sendfile) X(sendfile64) X(splice) X(accept) X(accept4) X(connect) \
+	X(pwritev64v2) X(recv) X(recvfrom) X(send) X(sendto) X(sendmsg) \
+	X(sendmmsg) X(sendfile) X(sendfile64) X(splice) X(connect) \
 	X(fsync) X(fdatasync) X(flock) X(eventfd_read) X(epoll_wait) X(epoll_pwait) \
 	X(epoll_pwait2) X(mq_receive) X(mq_timedreceive) X(mq_send) X(mq_timedsend) X(msgrcv) \
 	X(msgsnd) X(semop) X(semtimedop)
@@ -26,7 +26,6 @@
 	X(__recvfrom_chk, recvfrom, (int) a) X(__poll_chk, poll, 0) X(__ppoll_chk, ppoll, 0) \
 	IF_TIME64( \
 		X(__sem_timedwait64, sem_timedwait, a) X(__sem_clockwait64, sem_clockwait, a) \
-		X(__recvmsg64, recvmsg, (int) a) X(__recvmmsg64, recvmmsg, (int) a) \
 		X(__sendmsg64, sendmsg, (int) a) X(__sendmmsg64, sendmmsg, (int) a) \
 		X(__epoll_pwait2_time64, epoll_pwait2, (int) a) \
 		X(__mq_timedreceive_time64, mq_timedreceive, (int) a) \

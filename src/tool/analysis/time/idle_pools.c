@@ -47,5 +47,6 @@ bool idle_pools_hold(const struct idle_pools *pools, uint32_t stack, int64_t tra
 
 bool is_locking_call(const char *call)
 {
-	return !fnmatch("@(pthread_@(mutex|rwlock|spin)_*|mtx_*|flock|lockf*|fcntl*)", call, FNM_EXTMATCH);
+	return !fnmatch("@(pthread_@(mutex|rwlock|spin)_*|mtx_*|flock|lockf*|fcntl*)", call,
+			FNM_EXTMATCH);
 }

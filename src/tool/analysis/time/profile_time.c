@@ -23,8 +23,9 @@ void profile_pass_time(struct profile *profile, struct thread_activity *activity
 
 	if (to > from && call->is_wanted && selector_takes_thread_now(selector, event->thread))
 		profile_count(profile,
-			      profile->choose_site || profile->grouping == GROUP_FIELD ? profile_site(profile, call->stack, event)
-						   : call->site,
+			      profile->choose_site || profile->grouping == GROUP_FIELD
+				      ? profile_site(profile, call->stack, event)
+				      : call->site,
 			      MEASURE_TIME, to - from);
 	activity->clock = MAX(activity->clock, event->time);
 }

@@ -113,7 +113,8 @@ static void write_measures(struct page_data *page)
 		json_open(json, "groupings", '[');
 		for (enum grouping grouping = GROUP_NONE + 1; grouping < GROUPING_COUNT;
 		     grouping++) {
-			if (grouping_suits(grouping, i) && (grouping != GROUP_FIELD || report->grouping == GROUP_FIELD))
+			if (grouping_suits(grouping, i) &&
+			    (grouping != GROUP_FIELD || report->grouping == GROUP_FIELD))
 				json_text(json, NULL, grouping_names[grouping]);
 		}
 		json_close(json, ']');
@@ -250,7 +251,8 @@ static void write_header(struct page_data *page)
 	json_number(json, "duration", recording->last_time - recording->first_time);
 	json_text(json, "measure", measures[report->measure].name);
 	json_text(json, "heapUnit", unit_name(report_measure(report, MEASURE_PEAK)->unit));
-	write_text(page, "field", report->grouping == GROUP_FIELD ? report_grouping_name(report) : "");
+	write_text(page, "field",
+		   report->grouping == GROUP_FIELD ? report_grouping_name(report) : "");
 	json_open(json, "bins", '{');
 	write_bins(page, GROUP_SIZE);
 	write_bins(page, GROUP_LIFETIME);

@@ -22,8 +22,8 @@ enum key {
 	KEY_COUNT
 };
 
-static const char *const key_names[KEY_COUNT] = { "node",  "event", "ledger",	"thread",
-						  "field", "phase", "size",  "lifetime", "slot" };
+static const char *const key_names[KEY_COUNT] = { "node",  "event", "ledger",	"thread", "field",
+						  "phase", "size",  "lifetime", "slot" };
 
 struct keyed_site {
 	uint32_t keys[KEY_COUNT];
@@ -37,7 +37,7 @@ struct row_writer {
 	VECTOR(struct keyed_site) sites;
 	VECTOR(uint32_t) event_texts; /* by name */
 	VECTOR(uint32_t) group_texts;
-	uint32_t *rows;		      /* by site number; at first, whether it needs one anyway */
+	uint32_t *rows; /* by site number; at first, whether it needs one anyway */
 };
 
 static bool has_sums(const struct site *site)
@@ -53,7 +53,10 @@ static uint32_t text_of_group(struct row_writer *writer, uint32_t group)
 	uint32_t *text = annotation_at(&writer->group_texts, group);
 
 	if (!*text && group < recording->group_names.count)
-		*text = page_text(writer->page, string_pool_text(&recording->stacks->strings, recording->group_names.items[group]), LONGEST_GROUP_NAME);
+		*text = page_text(writer->page,
+				  string_pool_text(&recording->stacks->strings,
+						   recording->group_names.items[group]),
+				  LONGEST_GROUP_NAME);
 	return *text;
 }
 

@@ -14,7 +14,8 @@ enum {
 
 static bool is_too_fine(const struct slices *slices)
 {
-	return slices->profile.sites.count > MOST_SITES || slices->phases.strings.count > MOST_PHASES ||
+	return slices->profile.sites.count > MOST_SITES ||
+	       slices->phases.strings.count > MOST_PHASES ||
 	       slices->by_slot.count > MOST_CHANGES_BY_SLOT;
 }
 
