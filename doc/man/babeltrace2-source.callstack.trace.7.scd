@@ -70,7 +70,8 @@ a variant is its chosen value. In *source.callstack.trace*, an enumeration is it
 sequence has no length field. *source.callstack.packed* gives both as *source.ctf.fs* does.
 
 The common context has *vpid*, *vtid*, *pid\_ns*, *procname*, *hostname* and the two below.
-The trace's other contexts, the packets' *cpu\_id* and the events' log levels are left out.
+An event's other contexts are in its specific context. The packets' *cpu\_id* and the events'
+log levels are left out.
 The environment has *hostname* if the input has one host, and *domain* and *tracer\_name* if
 it has user-space events.
 

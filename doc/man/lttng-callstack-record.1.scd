@@ -52,8 +52,8 @@ own LTTng sessions go on as they are. *--functions*, *--locks*, *--print-script*
 
 # WHAT TO RECORD
 
-With none of *--heap*, *--cpu*, *--waits*, *--locks*, *--functions*, *--mmap* and *--event*,
-it records the heap and the program's own tracepoints.
+With none of *--heap*, *--cpu*, *--waits*, *--locks*, *--functions*, *--mmap*, *--fds* and
+*--event*, it records the heap and the program's own tracepoints.
 
 *--heap*
 	Allocations and frees, those that a custom allocator reports included.
@@ -95,6 +95,13 @@ it records the heap and the program's own tracepoints.
 
 *--mmap*
 	Calls to *mmap*(2), *munmap*(2) and *mremap*(2).
+
+*--fds*
+	Each file descriptor that is opened or closed, with its path or kind. That includes
+	those of *fopen*(3), *opendir*(3), *popen*(3) and the like, and those that come
+	through a socket. As a process exits they are checked against the kernel's list, so
+	one that libc opened for itself is found too, with no stack. *--filter* does not
+	apply to them.
 
 *-e*, *--event* _PATTERN_[,_PATTERN_...]
 	These tracepoints. A pattern that begins with "lttng\_ust\_" also preloads the

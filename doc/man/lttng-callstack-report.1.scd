@@ -6,7 +6,7 @@ lttng-callstack-report - sum a trace up: totals, peak, leaks and the top call st
 
 # SYNOPSIS
 
-*lttng-callstack report* [_TRACE_] [_OPTIONS_]
+*lttng-callstack report* [_TRACE_...] [_OPTIONS_]
 
 # DESCRIPTION
 
@@ -72,8 +72,9 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 *wait*
 	The time in calls that blocked, each counted where it ends, with the stack that
 	released the lock. Threads that idle in a pool are left out, unless you give
-	*--all*, *--between*, *--focus* or *--tid*. This needs *record --waits*. See time.md in
-	the package's documentation.
+	*--all*, *--between*, *--focus* or *--tid*. If any thread waited for a lock, those
+	that slept or awaited work for half of the trace are marked as idle, and come
+	last. This needs *record --waits*. See time.md in the package's documentation.
 
 *lock-wait*
 	The time from asking for a mutex to getting it, for which another thread held it.
@@ -82,6 +83,28 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 *time*
 	Each function's own and total time, without what the tracer took for each entry
 	and exit. This needs *record --functions*.
+
+*duration*
+	How long each stretch of *--between* took. This implies *--each*. The stacks of
+	the worst are those of what took the time, as far as that was recorded.
+
+*stray-closes*, *double-closes*
+	Closes of a resource that was never opened, by the stack that closed it; and of
+	one that was closed already, by the stack that had opened it.
+
+# RESOURCES
+
+*--resource* _OPEN_ _CLOSE_ *--key* _FIELD_ [*--size* _FIELD_]
+	Takes two tracepoints as a heap, in place of the trace's own. Each _OPEN_ is an
+	allocation of the thing that its key stands for in that process, and each _CLOSE_
+	with that key frees it. A key that is opened twice takes two closes. Without
+	*--size*, each counts as 1. All measures of the heap then apply, but for *lost*.
+	Here *--key* does not apply to *--between*.
+
+The descriptors of *record --fds* are such a heap too, named "fd". They are never
+added to memory: in a trace that has both, choose them with *--heap fd*. Those that a
+process began with do not count, nor do 0, 1 and 2. *--group-by field:path* groups
+them by what they lead to.
 
 # ESTIMATES
 
@@ -108,23 +131,38 @@ documentation.
 	- *lifetime*: a histogram of the time until the free, in powers of ten, for
 	  *allocations* and *bytes*.
 	- *event*: its name.
+	- *field:*_NAME_: the value of that field, or its name from *--label*, which
+	  implies this grouping. With *--between*, that of the event that opened the
+	  innermost stretch. The HTML page takes this one too.
 
 *--each*
 	With *--between*, takes each stretch as one case, in text and JSON. Shows their
 	number; the median, 99th percentile and maximum of the measure (by default
-	*allocations*) and of the duration; and the worst three, each with its time,
-	its thread, the fields of its first event and its stacks. A stretch's *peak*
-	and *leaks* are those of the blocks that it allocated. One that has not ended
-	lasts until the trace does. The trace is read twice.
+	*allocations*, or if there are none *duration*), of the duration, and of the
+	allocations, CPU time and waits that were recorded; and the worst three, each with
+	its time, its thread, the fields of its first event and its stacks. The trace is
+	read twice.
+
+	With *--group-by* a field, *thread*, *process* or *event*, each kind of stretch has a
+	row of those figures. With *--focus*, only the stretches in which the function
+	appears are taken. A stretch's *peak* and *leaks* are those of the blocks that it
+	allocated, and its *peak* is followed where at most 256 overlap. One that has not
+	ended lasts until the trace does.
+
+*--ros2*
+	Gives those rows for ROS 2's callbacks, each named by its node, its topic or
+	timer, and its function. See ros2.md in the package's documentation.
 
 *--diff* _OTHER_
 	Shows the change from the trace _OTHER_. Stacks are matched by function names,
-	so the two can be of different builds.
+	and rows by their names, so the two can be of different builds.
 
 *--fail-above* _N_
 	Exits with 1 if the total of the *--by* measure (with *--diff* its growth, and
 	with *--each* the worst stretch) exceeds _N_, and with 2 if that is not sure,
-	as when _N_ is within an estimate's error.
+	as when _N_ is within an estimate's error. With *--each*, it names each row that
+	is above _N_; with *--diff* too, each whose median, 99th percentile or maximum has
+	grown by more than _N_.
 	A size can have K, M or G after it, and a time ns, us, ms or s.
 
 *--suppressions* _FILE_
@@ -198,7 +236,8 @@ documentation.
 	*lost\_directly*. *live*, *live\_blocks* and *growth* are there with samples, or
 	when *--by* asks for them.
 	Only a trace that recorded them has *cpu* and *cpu\_samples*, or *wait*, *waits* and
-	*idle*.
+	*idle*. With resources there are *stray\_closes* and *double\_closes*, and with
+	*--each* the sum of the stretches, *duration*.
 
 *heaps*
 	For each: *host*, *process*, *pid*, *heap*, *allocations*, *bytes*, *peak*,
@@ -210,7 +249,13 @@ documentation.
 	*lttng-callstack-view*(1). Where it applies, also *event* or *heap*. With
 	*--diff*, also *before* and *after*. If frees have stacks, also *freed\_by*:
 	for each, *count*, *bytes*, *frames* and *end*.
-	A wait has its *call*, and may have *held\_by*, which is alike with *value* for *bytes*.
+	A wait has its *call*, and may have *held\_by*, which is alike with *value* for *bytes*,
+	and *idle*.
+
+*open*, *inherited*
+	The resources or descriptors that are open at the end, and the descriptors that do not
+	count. For each: *key*, *value*, *elapsed\_ns*, *host*, *process*, *pid*, *frames*,
+	*end*, and a descriptor's *path*.
 
 *functions*
 	For each: *function*, *self*, *total*, *count*.
@@ -220,9 +265,14 @@ documentation.
 	*host*, *process*, *pid*, *tid*, *thread*, a bin's *min* and *max*, *before* and *after*.
 
 *each*
-	With *--each*: *count*; *value* and *duration\_ns*, each with *median*, *p99* and
-	*max*; and *worst*. For each of those: *value*, *time\_ns*, *elapsed\_ns*,
-	*duration\_ns*, *ended*, *host*, *process*, *pid*, *tid*, *thread*, *fields*, *stacks*.
+	With *--each*: *count*; and *value*, *duration\_ns* and what was recorded of
+	*allocations*, *cpu\_ns* and *wait\_ns*, each with *median*, *p99* and *max*. With
+	*--diff* these are changes, and *before* and *after* have the same keys. *groups* has
+	the same for each row, and its *name*.
+
+	For each of *worst*: *value*, *time\_ns*, *elapsed\_ns*, *duration\_ns*, *ended*,
+	*host*, *process*, *pid*, *tid*, *thread*, *fields*, its row's *name*, and *stacks* with
+	their *measure*.
 
 *sure*
 	Whether *value* can be relied on, within its *error*.
@@ -244,6 +294,9 @@ Every format says so, with each cause and its cure, when:
 - the measure is *lost*, and a process or a custom heap with unfreed blocks was not
   scanned;
 - the measure is *wait*, and a stretch of *--between* never ended;
+- the measure is not *duration*, and a stretch ended in another thread;
+- the measure is *leaks* or *live* of descriptors, and a process did not exit normally;
+- rows that are named by addresses are compared;
 - the trace lacks the events that the measure needs, or an option selects none;
 - *--focus* matches no function of any recorded module. A function that exists and is
   on no stack is a sure answer;
@@ -266,6 +319,8 @@ lttng-callstack report trace --by leaks --fail-above 0 --suppressions known.supp
 lttng-callstack report trace --between loop_start loop_end --by allocations --fail-above 0
 lttng-callstack report trace --between request_start request_end --each --by bytes
 lttng-callstack report trace --between loop_start loop_end --by wait --fail-above 0
+lttng-callstack report trace --between job_start job_end --key id --by duration --group-by field:queue
+lttng-callstack report trace --resource buffer_new buffer_free --key id --size bytes --by leaks
 lttng-callstack report trace --by growth --fail-above 10M
 lttng-callstack report trace --by peak --group-by thread
 lttng-callstack report after --diff before --by bytes

@@ -44,6 +44,9 @@ refreshed less often: record with *--sample* and *--keep*.
 *-b*, *--by* _COLUMN_
 	Sorts by *live* (the default), *growth* or *rate* at first.
 
+*--all*
+	Shows the frames of the allocator and of the C++ standard library too.
+
 *--full-names*
 	Shows parameters and every template argument.
 

@@ -6,16 +6,18 @@ lttng-callstack-view - print a trace's events, each with its named stack
 
 # SYNOPSIS
 
-*lttng-callstack view* [_TRACE_] [_OPTIONS_]
+*lttng-callstack view* [_TRACE_...] [_OPTIONS_]
 
 # DESCRIPTION
 
 Prints the events in time order, across threads and processes: the seconds into the
-trace, the process and thread, the event and its fields, and then one frame to a
-line, innermost first. Kernel events with the callstack-user context are named too.
+trace, the process and thread, the event, its fields, its other contexts in square
+brackets, and then one frame to a line, innermost first. Kernel events with the
+callstack-user context are named too.
 
-_TRACE_ is a folder that *record* or a session made by hand wrote. A folder that
-holds several traces is read as one. The default is the last recording. A damaged
+_TRACE_ is a folder that *record* or a session made by hand wrote. Several of them, or
+a folder that holds several, are read as one, and a tracepoint that two sessions
+recorded counts once. The default is the last recording. A damaged
 trace is read as far as it goes, with a warning.
 
 *lttng-callstack-report*(1) takes all the options below except *--json*.
@@ -43,16 +45,38 @@ any of its values. A _PATTERN_ matches a whole name, with the shell's wildcards.
 	functions count. A C++ name needs no template arguments or ABI tag.
 
 *--between* _EVENT\_A_ _EVENT\_B_
-	What each thread does from each of its own _EVENT\_A_ to its next
-	_EVENT\_B_, both included. If the two are the same, each begins a new stretch.
+	What each thread does from each of its own _EVENT\_A_ to the _EVENT\_B_ that
+	matches it, both included. That is a _stretch_. Stretches nest as brackets do,
+	and the outer one holds all that the inner one does. If the two events are the
+	same, each begins a new stretch.
+
+*--key* _FIELD_
+	Pairs the two events by this field, within their process. Stretches may then
+	overlap, and may end in another thread. Each holds what the thread that opened
+	it does meanwhile.
+
+*--field* _NAME_=_VALUE_
+	The events whose payload or context has such a field. With *--between*, the
+	stretches whose opening event has. In place of "=" there can be "!=", "<", "<=",
+	">" or ">=", in quotes for the shell. _VALUE_ is a number (7, 0x7f, 1.5, 64K,
+	or 20ms for nanoseconds), or a _PATTERN_ for a text, an enumeration's label or
+	a name from *--label*. All must hold, but of several with "=" for one field,
+	any will do. A packet's *cpu\_id* is no field of its events.
+
+*--label* _EVENT_ _KEY_ _TEXT_
+	Each _EVENT_ gives the value of its field _KEY_ the name in its field _TEXT_.
+	That holds in its process, until another gives the same value a new name. May be
+	repeated.
 
 *--heap* _NAME_
 	One allocator: "malloc", or a name given to the calls of
-	*lttng-ust-callstack*(3).
+	*lttng-ust-callstack*(3). "fd" is the descriptors of *record --fds*.
 
 *--all*
-	Includes what LTTng does for itself. In a report, what the system libraries
-	keep until exit then counts as leaked.
+	Includes what LTTng does for itself, and every frame. Otherwise a call into the
+	C++ standard library is one frame, and one that only passes a call on, as
+	std::function does, is none. JSON always has every frame. In a report, what the
+	system libraries keep until exit then counts as leaked.
 
 # NAMING
 
@@ -84,7 +108,7 @@ C++ and Rust names are demangled, and Fortran's read _module_::_procedure_.
 	Shows parameters and every template argument.
 
 *--depth* _N_
-	Shows at most _N_ frames of a stack.
+	Shows at most _N_ frames of a stack, that of a free included.
 
 # OUTPUT
 
@@ -95,8 +119,8 @@ C++ and Rust names are demangled, and Fortran's read _module_::_procedure_.
 	Prints one object to a line.
 
 An object has *time\_ns* (since 1970), *elapsed\_ns*, *host*, *process*, *pid*,
-*tid*, *thread* (its name so far), *event*, *fields*, *frames* and *end*. A function
-entry also has *function*.
+*tid*, *thread* (its name so far), *event*, *fields*, *contexts*, *frames* and *end*.
+A function entry also has *function*.
 
 A frame has *function* and *inlined*, and where they are known, *signature*,
 *symbol*, *file*, *line*, *module* and *address* (a hex string, in the module).

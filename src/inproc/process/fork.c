@@ -2,6 +2,7 @@
 #include <pty.h>
 
 #include "inproc/output/output.h"
+#include "inproc/process/descriptors/descriptors.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
 #include "inproc/rebind/known_modules.h"
@@ -46,6 +47,7 @@ void process_resume(void)
 		if (is_child) { \
 			write_gate_notice_fork(true); \
 			lttng_fork_end_in_child(&with_lttng); \
+			descriptors_begin_child(); \
 		} else { \
 			lttng_fork_end_in_parent(&with_lttng); \
 		} \

@@ -1,4 +1,6 @@
 /* The caveats about options that matched nothing, or that could not be applied for sure. */
+#include <inttypes.h>
+
 #include "tool/caveats/caveats.h"
 
 static void check_focus(caveat_list *caveats, const struct selector *selector)
@@ -49,6 +51,13 @@ void caveats_of_selection(caveat_list *caveats, const struct selector *selector)
 				checks[i].option, checks[i].value ? " " : "",
 				checks[i].value ?: "");
 	}
+	if (selector->stretches.has_nested && selector->stretches.unended)
+		caveats_add(
+			caveats, "unended-stretches", DOUBT_NONE,
+			"The event %s came again before %s did, so the stretches nest, and %" PRIu32
+			" of them never ended. Each of those holds all that its thread did afterwards. If that is not meant, choose two events that come equally often.",
+			selection->opening_event, selection->closing_event,
+			selector->stretches.unended);
 	vector_for_each(cause, &selector->recording->unmatched_options)
 		caveats_add(caveats, "no-match", DOUBT_EITHER_WAY,
 			    "%s 'lttng-callstack view' shows what the trace holds.", *cause);

@@ -36,7 +36,6 @@ enum {
 	RETRY_MILLISECONDS = 200,
 };
 
-/* Of the private daemon that is being called. */
 /* From LTTng 2.14 on, the others would override the first. */
 static const char *const daemon_variables[] = { "LTTNG_HOME", "LTTNG_RUNDIR", "LTTNG_UST_CTL_PATH",
 						"LTTNG_UST_APP_PATH" };
@@ -60,6 +59,7 @@ void daemon_restore_users_settings(void)
 	}
 }
 
+/* Of the private daemon that is being called. */
 static volatile int called_lifeline, called_log;
 /* The supervisors of shared daemons that have failed to answer, and are not asked again. */
 static VECTOR(pid_t) silent_daemons;

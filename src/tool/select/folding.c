@@ -1,5 +1,6 @@
 #include "tool/select/folding.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "tool/select/runtime_names.h"
@@ -12,8 +13,9 @@ enum folding folding_of(const struct place *place)
 		return FOLDS_ALWAYS;
 	if (!place_is_in_standard_library(place))
 		return FOLDS_NEVER;
-	/* Without debug information, this frame is all that shows of a lambda inlined into it. */
-	if (!place->file && (strstr(name, "{lambda") || strstr(name, "::$_")))
+	/* Without debug information, such a frame is all that shows of a lambda inlined into it. */
+	if (!place->file && (strstr(name, "{lambda") || strstr(name, "::$_")) &&
+	    !fnmatch("@(*::_M_@(invoke|run)|*::__func<*|*::__thread_proxy*)", name, FNM_EXTMATCH))
 		return FOLDS_NEVER;
 	return is_runtime_name(INVOKING_FUNCTION, name) ? FOLDS_ALWAYS : FOLDS_INTO_LIBRARY;
 }

@@ -80,6 +80,7 @@ void stretch_tracker_open(struct stretch_tracker *tracker, const struct event *e
 		.group = event->group,
 		.with_same_key = *latest,
 	};
+	tracker->has_nested |= *latest;
 	*latest = place;
 	stretch->selects = tracker->only_number ? stretch->number == tracker->only_number
 						: !event->fails_field_tests;

@@ -32,6 +32,7 @@ struct stretch_tracker {
 	struct stretch_listener listener;
 	uint32_t only_number;	  /* of the one stretch that selects, or 0 for all */
 	uint32_t count, unended;  /* of those with numbers */
+	bool has_nested;	  /* one has opened inside another that has its key */
 	uint32_t ended_elsewhere; /* in another thread than they began in */
 
 	VECTOR(struct open_stretch) stretches;

@@ -211,10 +211,13 @@ def test_it_waits_until_the_thread_is_outside(tool, service, build, inside):
 def test_a_signal_during_the_call_still_ends_the_wait(tool, service):
     with running(tool, service) as process:
         tell(process, "pause")
-        with start_attach(tool, process.pid, "--duration", "20ms") as record:
-            await_call(process.pid)
-            process.send_signal(signal.SIGUSR1)
-            finish(record)
+        is_sent = False
+        # A call is short, so a busy machine may miss it and must try again.
+        while not is_sent:
+            with start_attach(tool, process.pid, "--duration", "20ms") as record:
+                if is_sent := await_call(process.pid, lambda: record.poll() is not None):
+                    process.send_signal(signal.SIGUSR1)
+                finish(record)
         assert process.stdout.readline() == "done\n"
 
 

@@ -45,7 +45,7 @@ def test_a_path_that_is_no_trace_overwrites_nothing(tool, workdir, command, path
     "options, advice",
     [
         ("--by=leeks", "Did you mean 'leaks'"),
-        ("--by=colour", "lock-wait or time"),
+        ("--by=colour", "lock-wait, time, duration"),
         ("--format=htm", "Did you mean 'html'"),
         ("--fail-above=0", "needs --by"),
         ("--by=allocations --fail-above=1.5", "whole number"),
@@ -61,7 +61,7 @@ def test_a_path_that_is_no_trace_overwrites_nothing(tool, workdir, command, path
         ("--diff=nowhere", "nowhere"),
         ("-o nowhere/out", "cannot write to nowhere/out"),
         ("-o /dev/full", "No space left"),
-        ("second", "give one trace"),
+        ("second", "cannot read the trace 'second'"),
     ],
 )
 def test_bad_usage_names_the_cure(tool, heap_trace, options, advice):

@@ -9,6 +9,7 @@ import pytest
 
 from support.analysis import spread
 from support.ctf import TraceWriter
+from support.trace import read_events
 
 EACH = ("--between", "start", "end", "--each")
 LABELLED = ("--group-by=field:job", "--label", "register", "job", "title")
@@ -177,7 +178,7 @@ def test_stretches_that_never_end_cost_no_more_than_others(tool, writer):
     writer.free(0)
     trace = writer.save()
     assert tool.report(trace, *EACH)["each"]["value"] == spread(range(1, 20001))
-    assert "many-stretches" in tool.warnings(trace, *EACH, "--by=peak")
+    assert {"many-stretches", "unended-stretches"} <= set(tool.warnings(trace, *EACH, "--by=peak"))
 
 
 @pytest.fixture
@@ -233,6 +234,24 @@ def test_the_page_nests_stretches_as_the_report_does(tool, jobs, open_page):
 def test_every_type_of_field_compares(tool, loop_trace, condition, count, reader):
     env = {"LTTNG_CALLSTACK_READER": reader}
     assert len(tool.view(loop_trace, "--event=values", "--field", condition, env=env)) == count
+
+
+@pytest.mark.parametrize("reader", ["direct", "babeltrace2"])
+def test_every_context_is_shown_and_selects(tool, daemon, build, reader):
+    session = daemon.create().channel("user", "$app.absent:speed", events="app:*")
+    daemon.lttng("add-context", "-u", "-s", session.name, "-t", "vuid", "-t", "pthread_id")
+    session.start()
+    daemon.run([build("report/loop.c", libs=("-llttng-ust", "-ldl"))])
+    trace, env = session.finish(), {"LTTNG_CALLSTACK_READER": reader}
+    truth = next(iter(read_events(trace)))
+    shown = tool.view(trace, env=env)[0]["contexts"]
+    names = ("vpid", "vtid", "vuid", "pthread_id")
+    assert [int(str(shown[name]), 0) for name in names] == [truth[name] for name in names]
+    assert [name for name in shown if name not in names and "absent" not in name] == []
+    assert len(shown) == 5
+    line = tool.run("view", trace, env=env).stdout.splitlines()[0]
+    assert f"vuid = {truth['vuid']}" in line and "vpid" not in line and "callstack" not in line
+    assert tool.view(trace, f"--field=vuid={truth['vuid']}", env=env) == tool.view(trace) != []
 
 
 @pytest.mark.parametrize(

@@ -141,6 +141,20 @@ def test_a_debug_file_is_found_by_build_id(tool, program, workdir):
     assert_named(tool, trace, "--sysroot", workdir / "root")
 
 
+def test_one_warning_names_the_stripped_modules_of_the_rows_shown(tool, writer, program, workdir):
+    writer.process()
+    for number, name in enumerate(["large", "middle", "small"], 1):
+        subprocess.run(["strip", program, "-o", workdir / name], check=True)
+        writer.module(workdir / name, number << 32, bytes.fromhex(build_id(program)))
+        writer.malloc(1000 // number, 16 * number, hex((number << 32) + 0x1100))
+    writer.free(0)
+    trace = writer.save()
+    text = tool.run("report", trace, "--by=bytes", "--top=2").stdout
+    (warning,) = re.findall("Warning: (.*) are stripped", text)
+    assert warning == f"{workdir}/large, {workdir}/middle" and "small" not in text
+    assert tool.warnings(trace, "--by=bytes").count("missing-symbols") == 1
+
+
 def test_another_build_is_never_used(tool, program, other_build, workdir):
     trace = tool.record(program)
     copy = workdir / "root" / program.relative_to("/")

@@ -32,6 +32,7 @@ for message in bt2.TraceCollectionMessageIterator(source):
         event = message.event
         print(json.dumps({
             "time_ns": message.default_clock_snapshot.ns_from_origin, "event": event.name,
+            "others": plain(event.specific_context_field) if event.specific_context_field else {},
             "fields": plain(event.payload_field), **plain(event.common_context_field)}))
 """
 
@@ -113,6 +114,17 @@ def test_every_event_has_views_frames(run, tool, build, options):
             (f["function"], f.get("file", ""), f.get("line", 0), f["inlined"])
             for f in theirs["frames"]
         ]
+
+
+def test_every_context_is_passed_on(run, daemon, build):
+    session = daemon.create().channel("user", events="app:*")
+    daemon.lttng("add-context", "-u", "-s", session.name, "-t", "vuid", "-t", "ip")
+    session.start()
+    daemon.run([build("report/loop.c", libs=("-llttng-ust", "-ldl"))])
+    trace = session.finish()
+    ours = [event["others"] for event in read(run, trace) if event["event"].startswith("app:")]
+    theirs = read(run, next(trace.rglob("metadata")).parent, component=("ctf", "fs"))
+    assert ours == [{"vuid": event["vuid"], "ip": event["ip"]} for event in theirs] != []
 
 
 def test_the_fields_are_those_of_source_ctf_fs(run, ordinary):

@@ -13,7 +13,7 @@ ROWS = {
     "/arm/planner timer 2.5 ms main::{lambda()#1}": (10, 1),
     "/arm/planner /reset main::{lambda()#2}": (10, 0),
 }
-PLUMBING = r"__invoke|_Function_handler|allocator_traits|_Bind|__shared_count"
+PLUMBING = r"__invoke|_Function_handler|allocator_traits|>::__call|__shared_count"
 
 
 @pytest.fixture(scope="module")
@@ -122,7 +122,7 @@ def test_the_standard_librarys_plumbing_is_folded_unless_all_is_asked_for(tool, 
         assert re.search("_Function_handler", tool.run(*shown, "--all").stdout)
     stacks = tool.folded(node_trace, "allocations", "--focus=Planner::on_scan")
     assert list(stacks) == [
-        "main;rclcpp::Executor::execute_any;Planner::on_scan;std::make_shared<int, int&>"
+        "main;rclcpp::Executor::execute_any;Planner::on_scan;std::make_shared<int, int&>;operator new"
     ]
 
 

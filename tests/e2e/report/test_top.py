@@ -137,3 +137,10 @@ def test_what_cannot_be_shown_is_explained(terminal, arguments, message):
 
 def test_a_script_is_sent_to_report(tool, odd_trace):
     assert "needs a terminal" in tool.run("top", odd_trace, status=2).stderr
+
+
+def test_a_row_begins_in_the_programs_own_code_without_debug_information(terminal, build):
+    node = build("report/ros2_node.cpp", flags=("-O0", "-g0"), libs=("-llttng-ust", "-ldl"))
+    terminal.tool.record("--heap", node, input="go\n")
+    terminal.start(terminal.tool.trace)
+    terminal.expect(r"  Planner::on_scan < rclcpp::Executor::execute_any")

@@ -2,6 +2,8 @@
 
 import json
 
+import re
+
 import pytest
 
 from support.analysis import functions, own_function
@@ -70,7 +72,7 @@ def test_the_gate_is_for_the_loop_alone(tool, build, loop_trace):
     trace = tool.record(program, options=["--waits", "--min-wait=1ns", "-e", "app:*"])
     loop = ("--between", "loop_start", "loop_end")
     tool.run("report", trace, *loop, *GATE, status=1)
-    tool.run("report", trace, "--between", "loop_end", "values", "--focus=between_turns", *GATE)
+    tool.run("report", trace, "--between", "loop_end", "loop_end", "--focus=between_turns", *GATE)
     assert tool.report(trace, *loop, "--each", "--by=wait")["each"]["count"] == 3
     assert "--waits" in tool.run("report", loop_trace, *loop, *GATE, status=2).stderr
 
@@ -102,3 +104,19 @@ def test_idle_pools_are_set_apart(tool, writer):
     assert tool.folded(trace, "wait", "--all")["worker"] == 2700
     assert tool.folded(trace, "wait", "--tid=101") == {"worker": 900}
     tool.run("report", trace, "--by=wait", "--fail-above=3000", status=2)
+
+
+def test_a_contended_lock_comes_before_threads_that_only_idle(tool, writer):
+    writer.event("app:begin", time=0)
+    wait(writer, "flush worker", "write", 3000, tid=101, time=5000)
+    wait(writer, "update worker", "pthread_mutex_lock", 2000, tid=101, time=9000)
+    wait(writer, "logger", "pthread_cond_wait", 99000, tid=102, time=99500)
+    wait(writer, "main", "pthread_join", 99900, time=100000)
+    trace = writer.save()
+    rows = tool.report(trace, "--by=wait")["stacks"]
+    calls = ["write", "pthread_mutex_lock", "pthread_join", "pthread_cond_wait"]
+    assert [(row["call"], "idle" in row) for row in rows] == list(zip(calls, [0, 0, 1, 1]))
+    assert (
+        re.findall(r"wait(?:, idle)?, (\w+)", tool.run("report", trace, "--by=wait").stdout)
+        == calls
+    )

@@ -220,6 +220,12 @@ void descriptors_stop(void)
 	store_relaxed(&is_on, false);
 }
 
+void descriptors_begin_child(void)
+{
+	if (is_recording())
+		take_census(DESCRIPTOR_INHERITED);
+}
+
 void descriptors_check(void)
 {
 	if (is_recording())

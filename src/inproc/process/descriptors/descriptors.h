@@ -18,6 +18,9 @@ void descriptors_start(void);
 void descriptors_stop(void);
 bool descriptors_are_on(void);
 
+/* So that what its parent had opened unseen is not taken for the child's own. */
+void descriptors_begin_child(void);
+
 /* Call it as the process ends. */
 void descriptors_check(void);
 
