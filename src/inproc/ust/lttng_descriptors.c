@@ -14,6 +14,7 @@
 
 /* lttng-ust takes several for each channel and CPU while it joins a session. */
 #define FEWEST_DESCRIPTORS 64
+#define HOPELESS_DESCRIPTORS 12
 #define USUAL_LIMIT 1024
 
 /* The descriptor that this thread has asked LTTng's wrapper to close. */
@@ -62,11 +63,21 @@ void lttng_descriptors_release(const struct descriptor_reserve *reserve)
 	}
 }
 
-bool lttng_descriptors_are_short(void)
+static bool is_limit_below(rlim_t count)
 {
 	struct rlimit limit;
 
-	return !getrlimit(RLIMIT_NOFILE, &limit) && limit.rlim_cur < FEWEST_DESCRIPTORS;
+	return !getrlimit(RLIMIT_NOFILE, &limit) && limit.rlim_cur < count;
+}
+
+bool lttng_descriptors_are_short(void)
+{
+	return is_limit_below(FEWEST_DESCRIPTORS);
+}
+
+bool lttng_descriptors_are_hopeless(void)
+{
+	return is_limit_below(HOPELESS_DESCRIPTORS);
 }
 
 /* A child that lttng-ust knows nothing of may have its locks from a thread that is not there. */

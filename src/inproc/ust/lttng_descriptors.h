@@ -31,6 +31,9 @@ void lttng_descriptors_release(const struct descriptor_reserve *reserve);
 /* Whether the limit on descriptors may be why lttng-ust has not joined a session. */
 bool lttng_descriptors_are_short(void);
 
+/* Whether it is so low that no session could be joined. */
+bool lttng_descriptors_are_hopeless(void);
+
 bool lttng_descriptors_are_guarded(void);
 
 /* Whether it is one of lttng-ust's. Outside the process that it started in, that may not be known.

@@ -7,11 +7,13 @@
 #include "common/base/string.h"
 #include "inproc/link/recording_link.h"
 #include "inproc/support/system.h"
+#include "inproc/ust/lttng_descriptors.h"
 
 #define HOME_SETTING "LTTNG_HOME="
 
 /* On a busy machine, the default of 3 s would let a program start untraced. */
 static char timeout_setting[] = "LTTNG_UST_REGISTER_TIMEOUT=30000";
+static char no_home_setting[] = HOME_SETTING "/dev/null";
 static char blocking_setting[] = "LTTNG_UST_ALLOW_BLOCKING=1";
 
 enum {
@@ -67,7 +69,12 @@ void lttng_environment_lend(void)
 		lent[lent_count++] = blocking_setting;
 	if (recording_link.is_under_record) {
 		lent[lent_count++] = timeout_setting;
-		end = add_copy(end, HOME_SETTING, path, string_base_name(path) - path);
+		/* It would register and fail again and again, which can crash the daemon of
+		 * LTTng 2.15. */
+		if (lttng_descriptors_are_hopeless())
+			lent[lent_count++] = no_home_setting;
+		else
+			end = add_copy(end, HOME_SETTING, path, string_base_name(path) - path);
 	}
 	for (char **entry = own; entry && *entry; entry++) {
 		if (!is_read_by_lttng(*entry))

@@ -137,12 +137,13 @@ static void mend_trace(const struct live_recording *recording,
 		free(identity_run(identity_of_daemons(), mend, recording, -1, &(size_t){ 0 }));
 }
 
-/* LTTng 2.15 gives back the room of a packet that did not fit. */
+/* LTTng 2.15 gives back the room of a packet that did not fit, and its consumer may then abort. */
 static bool has_disk_filled_up(const struct live_recording *recording)
 {
 	const char *output = recording->output.place, *error = recording->outcome.daemon_error;
 
-	return output && (!path_free_space(output) || (error && strstr(error, strerror(ENOSPC))));
+	return output && (path_free_space(output) <= (error ? MEBIBYTE : 0) ||
+			  (error && strstr(error, strerror(ENOSPC))));
 }
 
 static void report_full_disk(struct live_recording *recording)
