@@ -61,7 +61,7 @@ any of its values. A _PATTERN_ matches a whole name, with the shell's wildcards.
 	">" or ">=", in quotes for the shell. _VALUE_ is a number (7, 0x7f, 1.5, 64K,
 	or 20ms for nanoseconds), or a _PATTERN_ for a text, an enumeration's label or
 	a name from *--label*. All must hold, but of several with "=" for one field,
-	any will do. A packet's *cpu\_id* is no field of its events.
+	any will do. Only ordinary events have *cpu\_id*, not packed ones.
 
 *--label* _EVENT_ _KEY_ _TEXT_
 	Each _EVENT_ gives the value of its field _KEY_ the name in its field _TEXT_.

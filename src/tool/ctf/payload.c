@@ -89,6 +89,23 @@ static void visit_field(const bt_field *field, const char *name, struct field_vi
 	}
 }
 
+static void visit_cpu(const bt_event *event, struct field_visitor *visitor)
+{
+	const bt_stream_class *class =
+		bt_stream_borrow_class_const(bt_event_borrow_stream_const(event));
+	const bt_field *context =
+		bt_stream_class_supports_packets(class)
+			? bt_packet_borrow_context_field_const(bt_event_borrow_packet_const(event))
+			: NULL;
+	const bt_field *cpu =
+		context ? bt_field_structure_borrow_member_field_by_name_const(context, CPU_FIELD)
+			: NULL;
+
+	if (cpu &&
+	    bt_field_class_type_is(bt_field_get_class_type(cpu), BT_FIELD_CLASS_TYPE_INTEGER))
+		visit_field(cpu, CPU_FIELD, visitor);
+}
+
 void fields_visit(const struct event *event, enum field_set set, struct field_visitor *visitor)
 {
 	const bt_field *structure =
@@ -96,6 +113,8 @@ void fields_visit(const struct event *event, enum field_set set, struct field_vi
 			? bt_event_borrow_payload_field_const(event->fields)
 			: bt_event_borrow_common_context_field_const(event->fields);
 
+	if (set == FIELDS_OF_CONTEXT)
+		visit_cpu(event->fields, visitor);
 	if (structure)
 		visit_members(structure, set, visitor);
 }

@@ -1,4 +1,5 @@
 #include "tool/decode/decoding_plan.h"
+#include "tool/decode/field_text.h"
 
 /* NOLINTBEGIN(misc-no-recursion): a trace's class has a bounded depth. */
 
@@ -381,10 +382,17 @@ static void compile_channel(struct plan_compiler *compiler, struct channel_plan 
 
 	channel->class = stream;
 	channel->layout = layout;
+	for (struct field_class *member = stream->packet_context ? stream->packet_context->children
+								 : NULL;
+	     member; member = member->next) {
+		if (member->type == FIELD_INTEGER && !member->meaning &&
+		    !strcmp(member->name, CPU_FIELD))
+			member->meaning = MEANS_CPU;
+	}
 	channel->packet_context =
 		compile_header(compiler, stream->packet_context,
 			       MEANING(CLOCK) | MEANING(CONTENT_BITS) | MEANING(PACKET_BITS),
-			       MEANING(SEQUENCE) | MEANING(DISCARDED));
+			       MEANING(SEQUENCE) | MEANING(DISCARDED) | MEANING(CPU));
 	channel->meanings = compiler->found_meanings;
 	end_steps(compiler, NULL);
 	channel->event = compile_header(compiler, stream->event_header,

@@ -155,6 +155,7 @@ static NOINLINE bool take_batch(struct direct_reader *reader, struct direct_stre
 		return false;
 	}
 	stream->payload.bytes = batch->bytes;
+	stream->payload.cpu = batch->cpu;
 	stream->next = batch->words;
 	stream->end = batch->words + batch->count * stream->payload.channel->event_words;
 	return true;

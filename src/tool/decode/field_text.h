@@ -4,6 +4,9 @@
 
 #include "tool/model/event.h"
 
+/* It is in the context of a packet, which all its events share. */
+#define CPU_FIELD "cpu_id"
+
 void field_text_integer(struct field_visitor *visitor, const char *name, uint64_t value,
 			struct integer_form form);
 void field_text_label(struct field_visitor *visitor, const char *name, const char *label,

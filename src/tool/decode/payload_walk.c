@@ -128,6 +128,9 @@ void payload_walk(const struct event *event, enum field_set set, struct field_vi
 	struct payload_walker walker = { decoded->bytes, 8 * (uint64_t) decoded->event->position,
 					 sources, set };
 
+	if (set == FIELDS_OF_CONTEXT && channel->meanings >> MEANS_CPU & 1)
+		field_text_integer(visitor, CPU_FIELD, decoded->cpu,
+				   (struct integer_form){ .bits = 64 });
 	walk_scope(&walker, channel->class->event_header, NULL);
 	walk_scope(&walker, channel->class->event_context,
 		   set == FIELDS_OF_PAYLOAD ? NULL : visitor);

@@ -8,6 +8,7 @@
 struct decoded_payload {
 	const struct channel_plan *channel;
 	const uint8_t *bytes;
+	uint64_t cpu;
 	const struct decoded_event *event;
 };
 

@@ -157,6 +157,7 @@ static bool enter_packet(struct stream_cursor *cursor, struct event_batch *batch
 	cursor->offset += head.position;
 	cursor->content_end += smaller(content, left);
 	cursor->clock = head.clock;
+	cursor->cpu = decoding_meaning(&head, MEANS_CPU);
 	count_losses(cursor, &head, &batch->notes);
 	if (content > head.position) {
 		cursor->last_filled_part = cursor->part;
@@ -253,6 +254,7 @@ static bool decode_window(struct stream_cursor *cursor, struct event_batch *batc
 
 		decoding.channel = channel;
 		batch->count = most;
+		batch->cpu = cursor->cpu;
 		result = decoding_run_events(&decoding, &batch->count);
 		cursor->offset += decoding.position - start;
 		cursor->clock = decoding.clock;

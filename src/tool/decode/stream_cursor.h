@@ -23,6 +23,7 @@ struct event_batch {
 	size_t count;		  /* 0 at the stream's end */
 	union source_word *words; /* of decoded events, whose times are in nanoseconds */
 	uint8_t *bytes;
+	uint64_t cpu; /* of its packet */
 	size_t word_capacity, byte_capacity;
 	block_list copies;
 	struct batch_notes notes;
@@ -50,7 +51,7 @@ struct stream_cursor {
 	size_t window_size; /* how many bytes make a batch */
 
 	uint64_t packet_start, offset, content_end, packet_end; /* in the file */
-	uint64_t clock;
+	uint64_t clock, cpu;
 	bool is_part_damaged;
 
 	/* Of the packets so far. */

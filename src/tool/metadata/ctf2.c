@@ -97,7 +97,7 @@ static struct value_range **add_ranges(struct trace_class *trace, struct value_r
 
 static void read_meaning(struct trace_class *trace, json_object *json, struct field_class *field)
 {
-	static const char *const names[MEANING_LIMIT] = {
+	static const char *const names[] = {
 		[MEANS_MAGIC] = "packet-magic-number",
 		[MEANS_STREAM_CLASS] = "data-stream-class-id",
 		[MEANS_STREAM] = "data-stream-id",
@@ -114,7 +114,7 @@ static void read_meaning(struct trace_class *trace, json_object *json, struct fi
 		object_to(trace, "roles");
 	else if (count_of(roles))
 		field->meaning =
-			find_name(names, MEANING_LIMIT,
+			find_name(names, ARRAY_SIZE(names),
 				  json_object_get_string(json_object_array_get_idx(roles, 0)));
 }
 

@@ -39,6 +39,7 @@ enum field_meaning {
 	MEANS_SEQUENCE,
 	MEANS_DISCARDED,
 	MEANS_EVENT_CLASS,
+	MEANS_CPU, /* CTF has no role for it, so it goes by its name */
 	MEANING_LIMIT
 };
 

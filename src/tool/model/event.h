@@ -79,7 +79,7 @@ struct field_visitor {
 enum field_set {
 	FIELDS_OF_PAYLOAD,
 	FIELDS_OF_CONTEXT,
-	FIELDS_OF_OTHER_CONTEXT, /* without those that tell the process and the thread */
+	FIELDS_OF_OTHER_CONTEXT, /* without those that tell the process, the thread and the CPU */
 };
 
 struct event;

@@ -73,18 +73,23 @@ static struct field_value *claim(struct field_visitor *visitor, const char *name
 	return finder->value;
 }
 
-static bool add_item(struct field_visitor *visitor, const struct field_value *item,
-		     const char *text)
+static bool add_item(struct field_visitor *visitor, const char *text)
 {
 	struct field_finder *finder = (struct field_finder *) visitor;
-	char room[LONGEST_NUMBER];
 
 	if (!finder->is_inside)
 		return false;
 	append(finder->value, finder->needs_comma ? ", " : "");
-	append(finder->value, text ?: spell(item, room));
+	append(finder->value, text);
 	finder->needs_comma = true;
 	return true;
+}
+
+static bool add_number(struct field_visitor *visitor, const struct field_value *item)
+{
+	char room[LONGEST_NUMBER];
+
+	return ((struct field_finder *) visitor)->is_inside && add_item(visitor, spell(item, room));
 }
 
 static void find_integer(struct field_visitor *visitor, const char *name, uint64_t integer,
@@ -97,7 +102,7 @@ static void find_integer(struct field_visitor *visitor, const char *name, uint64
 						       ? integer & UINT64_MAX >> (64 - form.bits)
 						       : integer };
 	struct field_value *value =
-		add_item(visitor, &item, NULL) ? NULL : claim(visitor, name, FIELD_IS_INTEGER);
+		add_number(visitor, &item) ? NULL : claim(visitor, name, FIELD_IS_INTEGER);
 
 	if (value) {
 		item.text = value->text;
@@ -109,7 +114,7 @@ static void find_real(struct field_visitor *visitor, const char *name, double re
 {
 	struct field_value item = { .type = FIELD_IS_REAL, .real = real };
 	struct field_value *value =
-		add_item(visitor, &item, NULL) ? NULL : claim(visitor, name, FIELD_IS_REAL);
+		add_number(visitor, &item) ? NULL : claim(visitor, name, FIELD_IS_REAL);
 
 	if (value)
 		value->real = real;
@@ -118,8 +123,7 @@ static void find_real(struct field_visitor *visitor, const char *name, double re
 static struct field_value *take_text(struct field_visitor *visitor, const char *name,
 				     const char *text, enum field_value_type type)
 {
-	struct field_value *value =
-		add_item(visitor, NULL, text) ? NULL : claim(visitor, name, type);
+	struct field_value *value = add_item(visitor, text) ? NULL : claim(visitor, name, type);
 
 	if (value)
 		append(value, text);
@@ -156,7 +160,7 @@ static void leave_compound(struct field_visitor *visitor, bool is_array)
 	struct field_finder *finder = (struct field_finder *) visitor;
 
 	finder->needs_comma = false;
-	add_item(visitor, NULL, is_array ? "]" : "}");
+	add_item(visitor, is_array ? "]" : "}");
 	finder->is_inside &= --finder->depth > 0;
 }
 

@@ -128,11 +128,13 @@ STEP(make_children) {
 		close(kept);
 		_exit(0);
 	}
+	/* NOLINTBEGIN(clang-analyzer-*fork): programs do more than POSIX allows here */
 	if (!vfork()) {
 		close(kept);
 		execl("/bin/true", "true", NULL);
 		_exit(1);
 	}
+	/* NOLINTEND(clang-analyzer-*fork) */
 	while (wait(NULL) > 0)
 		continue;
 }

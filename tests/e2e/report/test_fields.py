@@ -245,10 +245,10 @@ def test_every_context_is_shown_and_selects(tool, daemon, build, reader):
     trace, env = session.finish(), {"LTTNG_CALLSTACK_READER": reader}
     truth = next(iter(read_events(trace)))
     shown = tool.view(trace, env=env)[0]["contexts"]
-    names = ("vpid", "vtid", "vuid", "pthread_id")
+    names = ("vpid", "vtid", "vuid", "pthread_id", "cpu_id")
     assert [int(str(shown[name]), 0) for name in names] == [truth[name] for name in names]
     assert [name for name in shown if name not in names and "absent" not in name] == []
-    assert len(shown) == 5
+    assert len(shown) == 6
     line = tool.run("view", trace, env=env).stdout.splitlines()[0]
     assert f"vuid = {truth['vuid']}" in line and "vpid" not in line and "callstack" not in line
     assert tool.view(trace, f"--field=vuid={truth['vuid']}", env=env) == tool.view(trace) != []

@@ -121,9 +121,8 @@ def test_the_standard_librarys_plumbing_is_folded_unless_all_is_asked_for(tool, 
         assert not re.search(PLUMBING, folded) and "Planner::on_scan" in folded
         assert re.search("_Function_handler", tool.run(*shown, "--all").stdout)
     stacks = tool.folded(node_trace, "allocations", "--focus=Planner::on_scan")
-    assert list(stacks) == [
-        "main;rclcpp::Executor::execute_any;Planner::on_scan;std::make_shared<int, int&>;operator new"
-    ]
+    callers = "main;rclcpp::Executor::execute_any;Planner::on_scan"
+    assert list(stacks) == [f"{callers};std::make_shared<int, int&>;operator new"]
 
 
 def test_depth_applies_to_the_stacks_of_frees(tool, node_trace):
