@@ -202,6 +202,27 @@ static ALWAYS_INLINE void wipe_upper_vector_registers(void)
 #endif
 }
 
+/* What the attribute below does, for gcc before 11 and clang before 15. */
+static ALWAYS_INLINE void wipe_scratch_registers(void)
+{
+#if !__has_attribute(zero_call_used_regs) && defined(__x86_64__)
+	__asm__ volatile(".irp name, rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11\n"
+			 "xor %%\\name, %%\\name\n"
+			 ".endr"
+			 :
+			 :
+			 : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "cc");
+#elif !__has_attribute(zero_call_used_regs) && defined(__aarch64__)
+	__asm__ volatile(".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17\n"
+			 "mov x\\n, xzr\n"
+			 ".endr"
+			 :
+			 :
+			 : "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11",
+			   "x12", "x13", "x14", "x15", "x16", "x17");
+#endif
+}
+
 #if __has_attribute(zero_call_used_regs)
 __attribute__((zero_call_used_regs("all")))
 #endif
@@ -213,6 +234,7 @@ watch_wipe_stack(void)
 	memset(bytes, 0, sizeof(bytes));
 	__asm__ volatile("" : : "r"(bytes) : "memory");
 	wipe_upper_vector_registers();
+	wipe_scratch_registers();
 }
 
 static bool is_pure_allocators(const void *caller)
