@@ -74,7 +74,11 @@ static pid_t hook_fork(void)
 static int hook_forkpty(int *terminal, char *name, const struct termios *mode,
 			const struct winsize *size)
 {
-	return FORKING(real_forkpty(terminal, name, mode, size), !result);
+	const int child = FORKING(real_forkpty(terminal, name, mode, size), !result);
+
+	if (child > 0)
+		descriptors_note_open(*terminal, CALLER());
+	return child;
 }
 
 static int fork_as_daemon(int keeps_folder, int keeps_streams)

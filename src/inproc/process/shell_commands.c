@@ -112,7 +112,7 @@ static FILE *hook_popen(const char *command, const char *mode)
 	FILE *stream = real_popen(command, mode);
 
 	end_command(&has_begun);
-	descriptors_note_stream(stream, CALLER());
+	descriptors_note_open(descriptor_of_stream(stream), CALLER());
 	return stream;
 }
 

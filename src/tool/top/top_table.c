@@ -47,7 +47,7 @@ static void note_selected(void *data, const struct event *event)
 	struct recent_bytes *recent;
 
 	if ((event->kind != EVENT_ALLOC && event->kind != EVENT_REALLOC) || event->age ||
-	    !event->address || event->time < reading->recent_from)
+	    event->is_resource || !event->address || event->time < reading->recent_from)
 		return;
 	recent = annotation_at(&reading->recent, event->stack);
 	recent->bytes += bytes;

@@ -51,6 +51,8 @@ STEP(leak_each_kind) {
 
 STEP(close_each_way) {
 	int first = open("/dev/null", O_RDONLY), second = dup(first), pair[2];
+	size_t length;
+	char *text;
 
 	dup2(first, second);
 	close(first);
@@ -58,6 +60,8 @@ STEP(close_each_way) {
 	fclose(freopen("/dev/null", "r", fopen("/dev/zero", "r")));
 	fclose(fdopen(open("/dev/null", O_RDONLY), "r"));
 	fclose(fmemopen(pair, sizeof(pair), "r"));
+	fclose(open_memstream(&text, &length));
+	free(text);
 	closedir(fdopendir(open("/", O_RDONLY)));
 	endmntent(setmntent("/proc/mounts", "r"));
 	pclose(popen("true", "r"));

@@ -30,7 +30,7 @@ static bool duplicates(long command)
 
 #define OPENED_IF(condition) descriptors_note_open((condition) ? (int) result : -1, caller)
 #define OPENED OPENED_IF(true)
-#define OPENED_STREAM descriptors_note_stream((FILE *) result, caller)
+#define OPENED_STREAM descriptors_note_open(descriptor_of_stream((FILE *) result), caller)
 
 /* clang-format off */
 #define OPENERS(X) \
@@ -54,8 +54,7 @@ static bool duplicates(long command)
 	X(tmpfile, OPENED_STREAM) X(tmpfile64, OPENED_STREAM) \
 	X(opendir, descriptors_note_open(result ? dirfd((DIR *) result) : -1, caller))
 
-/* The stream's own field, since fileno would set errno for a stream in memory. */
-#define OF_STREAM (a ? ((FILE *) a)->_fileno : -1)
+#define OF_STREAM descriptor_of_stream((FILE *) a)
 
 #define CLOSERS(X) \
 	X(fclose, OF_STREAM) X(pclose, OF_STREAM) X(endmntent, OF_STREAM) X(mq_close, (int) a) \
@@ -92,9 +91,9 @@ static bool duplicates(long command)
 	static FILE *(*real_##function)(const char *, const char *, FILE *); \
 	static FILE *hook_##function(const char *path, const char *mode, FILE *stream) \
 	{ \
-		descriptors_note_close(stream->_fileno, CALLER()); \
+		descriptors_note_close(descriptor_of_stream(stream), CALLER()); \
 		stream = real_##function(path, mode, stream); \
-		descriptors_note_stream(stream, CALLER()); \
+		descriptors_note_open(descriptor_of_stream(stream), CALLER()); \
 		return stream; \
 	}
 

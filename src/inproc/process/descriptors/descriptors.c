@@ -111,10 +111,12 @@ void descriptors_note_open(int descriptor, void *caller)
 		write_with_path(RECORDED_FD_OPEN, descriptor, 0, caller);
 }
 
-void descriptors_note_stream(FILE *stream, void *caller)
+int descriptor_of_stream(FILE *stream)
 {
-	if (stream)
-		descriptors_note_open(stream->_fileno, caller);
+	const int saved_errno = errno, descriptor = stream ? fileno_unlocked(stream) : -1;
+
+	errno = saved_errno;
+	return descriptor;
 }
 
 bool descriptors_note_close(int descriptor, void *caller)

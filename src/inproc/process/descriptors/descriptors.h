@@ -24,9 +24,11 @@ void descriptors_begin_child(void);
 /* Call it as the process ends. */
 void descriptors_check(void);
 
+/* -1 for a null stream, or one in memory. */
+int descriptor_of_stream(FILE *stream);
+
 /* The caller is the hook's. A negative descriptor is that of a call that has failed. */
 void descriptors_note_open(int descriptor, void *caller);
-void descriptors_note_stream(FILE *stream, void *caller);
 
 /*
  * Call these before the descriptors are closed, since another thread may then get their numbers.
