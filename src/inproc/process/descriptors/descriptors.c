@@ -13,8 +13,9 @@
 #include "inproc/support/numbered_entries.h"
 #include "inproc/ust/lttng_descriptors.h"
 
-/* The first thread may have ended, and /proc/self then has none. */
+/* The second is quicker to reach, but is empty once the first thread has ended. */
 #define FOLDER "/proc/thread-self/fd/"
+#define QUICK_FOLDER "/proc/self/fd/"
 
 enum {
 	MOST_DESCRIPTORS = 1 << 20, /* Linux's usual ceiling */
@@ -71,19 +72,26 @@ static bool forget(unsigned descriptor)
 	       __atomic_fetch_and(&known[descriptor / WORD_BITS], ~bit, __ATOMIC_RELAXED) & bit;
 }
 
-/* The text is empty if /proc is not there. Returns whether it fits. */
-static bool read_path(unsigned descriptor, char *text, size_t size)
+static long read_link(const char *folder, unsigned descriptor, char *text, size_t size)
 {
 	char link[sizeof(FOLDER) + 10], *start = link + sizeof(link) - 1;
-	long length;
 
 	*start = '\0';
 	do {
 		*--start = (char) ('0' + descriptor % 10);
 	} while (descriptor /= 10);
-	start -= strlen(FOLDER);
-	memcpy(start, FOLDER, sizeof(FOLDER) - 1);
-	length = system_call(SYS_readlinkat, (long) AT_FDCWD, start, text, size - 1);
+	for (size_t left = strlen(folder); left--;)
+		*--start = folder[left];
+	return system_call(SYS_readlinkat, (long) AT_FDCWD, start, text, size);
+}
+
+/* The text is empty if /proc is not there. Returns whether it fits. */
+static bool read_path(unsigned descriptor, char *text, size_t size)
+{
+	long length = read_link(QUICK_FOLDER, descriptor, text, size - 1);
+
+	if (length < 0)
+		length = read_link(FOLDER, descriptor, text, size - 1);
 	text[MAX(length, 0)] = '\0';
 	return length < (long) size - 1;
 }
