@@ -30,6 +30,7 @@ choose record/test_attach_harm it_backs_out_of_a_lock_that_is_never_released \
 # The other sources and commands
 choose record/test_heap 'operators_new_and_delete[]'
 choose record/test_events mappings functions everything_at_once_from_threads
+choose record/test_descriptors 'what_is_left_open_is_what_the_kernel_lists[alone-packed]'
 choose record/test_every_process 'each_kind_of_fork_makes_a_process_of_its_own[packed]'
 choose record/test_reachability 'all_at_once_with_each_allocator[-packed]' \
 	'all_at_once_with_each_allocator[libjemalloc.so.2-packed]'

@@ -10,6 +10,7 @@ tests=(
 	e2e/report/test_view.py::test_view_puts_each_stack_between_the_tracepoints
 	e2e/report/test_cpu.py::test_a_lower_frequency_gives_fewer_and_heavier_samples
 	e2e/report/test_waits.py::test_{each_kind_of_wait_has_its_call_its_stack_and_its_time,a_wait_for_a_lock_names_its_holder}
+	'e2e/record/test_descriptors.py::test_what_is_left_open_is_what_the_kernel_lists[alone-packed]'
 	e2e/armhf/test_tool.py
 	'e2e/provider/test_against_libgcc.py::test_each_form_needs_no_other[all]'
 	'e2e/armhf/test_stacks.py::test_a_signal_at_every_instruction[gcc--m'{thumb,arm}'--O2]'
