@@ -23,7 +23,6 @@
 #include "tool/util/message.h"
 
 enum {
-	SMALLEST_LARGEST_EVENT = 16 << 10,
 	SIGN_OF_LIFE_NANOSECONDS = 1000 * 1000 * 1000,
 };
 

@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct cursor input = cursor_over(data, size);
 	const uint8_t choice = cursor_u8(&input);
-	const struct packer_order start = { .largest_event = 16 << 10,
+	const struct packer_order start = { .largest_event = SMALLEST_LARGEST_EVENT,
 					    .has_parts = choice & 1,
 					    .ring_bytes = choice & 2 ? 4096 : 0 };
 	struct sweeper *sweeper = xcalloc(1, sizeof(*sweeper));

@@ -12,6 +12,9 @@
 
 #define PACKER_PROGRAM "lttng-callstack-packer"
 
+/* It has room for the longest record, which defines the deepest stack. */
+#define SMALLEST_LARGEST_EVENT (12 << 10)
+
 enum packer_command {
 	/* The first, with the first pool's descriptor. It is answered once lttng-ust has enabled
 	 * our events, and the sweeps begin. */
@@ -31,7 +34,7 @@ struct packer_order {
 	uint32_t command;
 	/* For PACKER_START. */
 	uint8_t has_parts;	/* it must remember what a new part says again */
-	uint32_t largest_event; /* in bytes; at least 16 KiB */
+	uint32_t largest_event; /* in bytes; at least SMALLEST_LARGEST_EVENT */
 	uint64_t ring_bytes; /* for snapshots: the last so many bytes must hold a part's start; or 0
 			      */
 	/* For PACKER_RESUME. */

@@ -6,6 +6,7 @@
 
 #include "common/format/context_name.h"
 #include "common/format/packed_sources.h"
+#include "common/recording/packer_protocol.h"
 #include "common/recording/recording_file.h"
 #include "tool/plan/event_rules.h"
 #include "tool/system/processors.h"
@@ -39,6 +40,7 @@
 /* With less room than for this many processes, each ring is as small as its events allow. */
 #define FEWEST_PROCESSES 4
 #define SCARCE_SUBBUFFER (16 * KIBIBYTE)
+#define RING_TABLES (5 * KIBIBYTE)
 #define LEAST_MEMORY_PER_PROCESS_AND_CPU MEBIBYTE
 
 struct rule *channel_add_rule(struct channel *channel, const char *event, const char *filter)
@@ -195,9 +197,9 @@ static void size_packed_events(struct plan *plan, const struct request *request)
 		if (strcmp(channel->name, CHANNEL_OF_PACKER) != 0)
 			continue;
 		/* Sub-buffers that are to last must be full, so there each holds several events. */
-		plan->largest_packed_event =
-			MAX(channel->subbuffer_size / (request->snapshot ? 4 : 1) - PACKET_OVERHEAD,
-			    SMALLEST_PACKED_SUBBUFFER / 2);
+		plan->largest_packed_event = MAX(
+			channel->subbuffer_size / (request->snapshot ? 4 : 1) - PACKET_OVERHEAD,
+			request->snapshot ? SMALLEST_PACKED_SUBBUFFER / 2 : SMALLEST_LARGEST_EVENT);
 		count = request->max_size && one_of_each
 				? MIN(request->max_size / one_of_each, channel->subbuffer_count)
 				: channel->subbuffer_count;
@@ -211,7 +213,8 @@ static void shrink_to_least(struct plan *plan)
 {
 	vector_for_each(channel, &plan->channels) {
 		const bool is_packed = !strcmp(channel->name, CHANNEL_OF_PACKER);
-		uint64_t size = is_packed ? SMALLEST_PACKED_SUBBUFFER : SCARCE_SUBBUFFER;
+		uint64_t size = is_packed && channel->overwrites ? SMALLEST_PACKED_SUBBUFFER
+								 : SCARCE_SUBBUFFER;
 
 		if (channel->in_kernel)
 			continue;
@@ -304,12 +307,11 @@ uint64_t plan_channel_memory(const struct plan *plan)
 {
 	uint64_t for_each_cpu = 0;
 
-	/* The ring's own tables take a page. One that overwrites has a spare for its reader. */
+	/* A ring's tables take just over 4 KiB. Each has a spare sub-buffer, whatever its mode. */
 	vector_for_each(channel, &plan->channels) {
 		if (!channel->in_kernel)
-			for_each_cpu += getpagesize() +
-					channel->subbuffer_size *
-						(channel->subbuffer_count + channel->overwrites);
+			for_each_cpu += roundup(RING_TABLES, getpagesize()) +
+					channel->subbuffer_size * (channel->subbuffer_count + 1);
 	}
 	return for_each_cpu * possible_cpu_count();
 }

@@ -4,6 +4,7 @@
 
 #include "../seeded.h"
 #include "../unit.h"
+#include "common/recording/packer_protocol.h"
 #include "packer/batch_writer.h"
 #include "tool/trace/unpacked_batch.h"
 
@@ -203,7 +204,7 @@ START_TEST(records_come_back)
 	struct event_storage storage;
 	size_t events = 0;
 
-	trial->largest_event = _i % 2 ? 16 << 10 : 1 << 20;
+	trial->largest_event = _i % 2 ? SMALLEST_LARGEST_EVENT : 1 << 20;
 	batch_writer_init(&trial->writer, trial->largest_event,
 			  (struct packed_sink){ check_packed, trial });
 	trial->writer.latest = UINT64_MAX;
