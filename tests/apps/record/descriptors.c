@@ -84,6 +84,7 @@ STEP(receive) {
 	struct msghdr message = { NULL, 0, &byte, 1, &control, sizeof(control), 0 };
 	int pair[2];
 
+	memcpy(CMSG_DATA(&control.head), &(int){ STDIN_FILENO }, sizeof(int));
 	if (socketpair(AF_UNIX, SOCK_STREAM, 0, pair) || sendmsg(pair[0], &message, 0) < 0 ||
 	    recvmsg(pair[1], &message, 0) < 0)
 		abort();
