@@ -38,9 +38,10 @@ def test_what_is_left_open_is_what_the_kernel_lists(tool, descriptors, packing, 
     listed = tool.record("--fds", *packing, *others, descriptors, *ALL_STEPS).result.stdout
     answer = report(tool, "--heap=fd", "--by=leaks")
     (pid,) = {each["pid"] for each in answer["open"]}
-    assert paths(answer, "open", "inherited", pid=pid) == dict(
-        line.split(" ", 1) for line in listed.splitlines()
-    )
+    ours = paths(answer, "open", "inherited", pid=pid).items()
+    kernels = dict(line.split(" ", 1) for line in listed.splitlines()).items()
+    # With ordinary events, the kernel's list may have some of lttng-ust's too.
+    assert ours <= kernels if packing else ours == kernels
     assert {own_function(row) or "unseen" for row in answer["stacks"]} == {
         "leak_each_kind",
         "receive",

@@ -141,6 +141,6 @@ def test_a_script_is_sent_to_report(tool, odd_trace):
 
 def test_a_row_begins_in_the_programs_own_code_without_debug_information(terminal, build):
     node = build("report/ros2_node.cpp", flags=("-O0", "-g0"), libs=("-llttng-ust", "-ldl"))
-    terminal.tool.record("--heap", node, input="go\n")
-    terminal.start(terminal.tool.trace)
-    terminal.expect(r"  Planner::on_scan < rclcpp::Executor::execute_any")
+    terminal.tool.record("--heap", node, input="go\n" * 1000)
+    terminal.start("--by=rate", terminal.tool.trace)
+    terminal.expect_first("Alloc/s", "Planner::on_scan < rclcpp::Executor::execute_any")
