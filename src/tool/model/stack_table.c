@@ -186,7 +186,7 @@ bool place_is_in_standard_library(const struct place *place)
 {
 	if (place->file)
 		return strstr(place->file, "/include/c++/");
-	return place->function->symbol && !fnmatch("_Z?(Z)?(N?(K))@(S[tabsiod]|9__gnu_cxx)*",
+	return place->function->symbol && !fnmatch("_Z?(Z)?(N*([HKVRO]))@(S[tabsiod]|9__gnu_cxx)*",
 						   place->function->symbol, FNM_EXTMATCH);
 }
 
