@@ -294,7 +294,8 @@ Every format says so, with each cause and its cure, when:
 - the measure is *lost*, and a process or a custom heap with unfreed blocks was not
   scanned;
 - the measure is *wait*, and a stretch of *--between* never ended;
-- the measure is not *duration*, and a stretch ended in another thread;
+- the measure is not *duration*, and a stretch ended in another thread, or is from
+  another session and ran while *record* did not watch its process;
 - the measure is *leaks* or *live* of descriptors, and a process did not exit normally;
 - rows that are named by addresses are compared;
 - the trace lacks the events that the measure needs, or an option selects none;

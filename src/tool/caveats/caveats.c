@@ -207,13 +207,7 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 	caveats_of_trace(caveats, &sums->profile->selector, sums->events_by_root, measure);
 	caveats_of_unjudged_stacks(caveats, sums, measure);
 	caveats_of_services(caveats, sums, measure);
-	if (sums->profile->selector.stretches.ended_elsewhere && measure != MEASURE_DURATION &&
-	    profile_can_measure(sums->profile, measure))
-		caveats_add(
-			caveats, "handed-over", DOUBT_MAY_BE_HIGHER,
-			"%" PRIu32
-			" of the stretches ended in another thread, and only what their first thread did is counted. Their durations are whole. For the rest, use a pair of events that the other thread fires.",
-			sums->profile->selector.stretches.ended_elsewhere);
+	caveats_of_stretches(caveats, sums, measure);
 	if (!profile_can_measure(sums->profile, measure))
 		caveats_add(caveats, "not-recorded", DOUBT_EITHER_WAY,
 			    "The trace has no events for the measure '%s'. Record with %s.",

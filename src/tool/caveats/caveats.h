@@ -67,6 +67,9 @@ void caveats_of_scans(caveat_list *caveats, const struct sums *sums);
 /* Another: descriptors that no hook has seen. */
 void caveats_of_descriptors(caveat_list *caveats, const struct sums *sums, enum quantity measure);
 
+/* Another: stretches of which only the duration is whole. */
+void caveats_of_stretches(caveat_list *caveats, const struct sums *sums, enum quantity measure);
+
 /* Another: the waits that are left out. */
 void caveats_of_waits(caveat_list *caveats, const struct sums *sums);
 

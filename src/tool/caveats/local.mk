@@ -8,4 +8,5 @@ libcaveats_la_SOURCES = \
 	src/tool/caveats/scan_caveats.c \
 	src/tool/caveats/selection_caveats.c \
 	src/tool/caveats/service_caveats.c \
+	src/tool/caveats/stretch_caveats.c \
 	src/tool/caveats/time_caveats.c

@@ -1,6 +1,7 @@
 #include "tool/decode/trace_groups.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 /* When the last of the streams that lack their beginning starts, or 0 if none lacks it. */
 static uint64_t find_overlap(const struct trace_group *group)
@@ -36,11 +37,14 @@ static uint64_t find_overlap(const struct trace_group *group)
 
 static void note_latest(const struct packet *packet, void *latest)
 {
-	if (packet->begin_cycles > *(uint64_t *) latest)
-		*(uint64_t *) latest = packet->begin_cycles;
+	uint64_t end = packet->end_cycles == UINT64_MAX ? 0 : packet->end_cycles;
+	uint64_t *cycles = latest;
+
+	end = MAX(end, packet->begin_cycles);
+	*cycles = MAX(*cycles, end);
 }
 
-/* A session that stops gives each idle stream an empty packet. Returns 0 if the time is unknown. */
+/* A session that stops closes a last packet in each stream. Returns 0 if the time is unknown. */
 static int64_t find_end(const struct trace_group *group)
 {
 	const struct clock_class *clock =
@@ -131,7 +135,9 @@ void trace_groups_init(trace_groups *groups, const trace_folders *folders,
 		group->overlap_cycles = group->has_usual_packets ? find_overlap(group) : 0;
 		health->lacks_beginning |= group->overlap_cycles != 0;
 		end = find_end(group);
-		health->end_time = end > health->end_time ? end : health->end_time;
+		health->end_time = MAX(health->end_time, end);
+		if (end > health->own_end_time && !group->folders.items[0]->is_of_ros2)
+			health->own_end_time = end;
 	}
 	hash_map_deinit(&by_uuid);
 }

@@ -111,8 +111,8 @@ static void add_file(struct trace_folder *folder, const char *path)
 	if (file.scan.whole_size == file.scan.file_size &&
 	    file.scan.count < packets_count_indexed(index))
 		search->health->damaged_files++;
-	search->health->is_of_ros2 |=
-		string_starts_with(path_base_name(file.path), ROS2_CHANNEL "_");
+	folder->is_of_ros2 |= string_starts_with(path_base_name(file.path), ROS2_CHANNEL "_");
+	search->health->is_of_ros2 |= folder->is_of_ros2;
 	if (file.scan.largest_size > search->health->subbuffer_size)
 		search->health->subbuffer_size = file.scan.largest_size;
 	vector_push(&folder->files, file);

@@ -14,6 +14,7 @@ struct stream_file {
 struct trace_folder {
 	char *path;
 	VECTOR(struct stream_file) files;
+	bool is_of_ros2;
 };
 
 typedef VECTOR(struct trace_folder) trace_folders;

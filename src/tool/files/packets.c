@@ -109,6 +109,7 @@ static struct packet describe(const struct packet_header *header, const char *pa
 		.stream = hash_pair_key(class, ordered(header, header->stream_instance)),
 		.sequence = ordered(header, header->sequence),
 		.begin_cycles = ordered(header, header->begin_cycles),
+		.end_cycles = ordered(header, header->end_cycles),
 	};
 }
 

@@ -14,6 +14,7 @@ struct packet {
 	uint64_t stream;       /* its class in the high half, and its number in the low */
 	uint64_t sequence;     /* 0 for a stream's first */
 	uint64_t begin_cycles;
+	uint64_t end_cycles; /* 0 or all ones in a packet that was never closed */
 };
 
 struct packet_scan {

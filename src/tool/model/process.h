@@ -27,8 +27,9 @@ struct process {
 	uint32_t page_size; /* 0 if the trace does not say */
 	bool ended_in_exec;
 	bool is_fork;
-	bool was_left_running;	      /* known once the trace has been read */
-	int64_t end_time;	      /* or 0 if it has not said that it ended */
+	bool was_left_running; /* known once the trace has been read */
+	int64_t end_time;      /* or 0 if it has not said that it ended */
+	int64_t hooked_time;   /* from when our libraries told of it, or 0 if they never did */
 	bool has_checked_descriptors; /* against the kernel's list, at its end */
 	bool has_samples;
 	bool was_sampled_late; /* it has blocks from before the sampling began */

@@ -33,8 +33,9 @@ struct trace_health {
 	uint64_t lost_packets;
 	uint64_t subbuffer_size; /* for the advice on lost events; 0 if it is not known */
 	unsigned damaged_files;	 /* cut short or corrupt, and read as far as they go */
-	int64_t end_time; /* of its last packet, which may be long after its last event; or 0 */
-	bool is_of_ros2;  /* it has the channel that ros2 trace makes */
+	int64_t end_time;     /* of its last packet, which may be long after its last event; or 0 */
+	int64_t own_end_time; /* likewise, without what ros2 trace wrote */
+	bool is_of_ros2;      /* it has the channel that ros2 trace makes */
 	bool is_snapshot;
 	bool lacks_beginning; /* overwritten, cleared or rotated away */
 	bool is_finished;     /* by record, which says so if a process outlived the recording */

@@ -27,6 +27,7 @@ void selector_deinit(struct selector *selector)
 	vector_deinit(&selector->of_frames);
 	vector_deinit(&selector->of_stacks);
 	vector_deinit(&selector->of_threads);
+	vector_deinit(&selector->openings);
 	stretch_tracker_deinit(&selector->stretches);
 }
 
@@ -166,6 +167,15 @@ uint32_t selector_group(const struct selector *selector, const struct event *eve
 	return stretch ? stretch->group : event->group;
 }
 
+static void note_opening(struct selector *selector, const struct event *event)
+{
+	struct period *openings =
+		annotation_at(&selector->openings, event->thread->process->number);
+
+	openings->begin = openings->begin ?: event->time;
+	openings->end = event->time;
+}
+
 static NOINLINE void open_or_close(struct selector *selector, const struct event *event,
 				   unsigned of_name, bool is_selected)
 {
@@ -176,6 +186,8 @@ static NOINLINE void open_or_close(struct selector *selector, const struct event
 	selector->saw_closing |= of_name & CLOSES;
 	if (selection->stretch_key && !event->has_key)
 		return;
+	if (of_name & OPENS && is_selected && !event->fails_field_tests)
+		note_opening(selector, event);
 	has_closed = of_name & CLOSES && stretch_tracker_close(&selector->stretches, event);
 	/* Between an event and itself, each one ends a stretch and begins the next. */
 	if (of_name & OPENS &&

@@ -18,6 +18,7 @@ struct selector {
 	bool takes_overlooked;
 	VECTOR(uint8_t) of_names, of_frames, of_stacks, of_threads;
 	struct stretch_tracker stretches;
+	VECTOR(struct period) openings; /* by process number: from its first stretch to its last */
 	/* Whether each kind of selector has matched anything, to catch mistyped ones. */
 	bool saw_event, saw_thread, saw_heap, saw_time, saw_focus, saw_opening, saw_closing;
 };

@@ -142,6 +142,8 @@ static struct thread *note_process(struct tracker *tracker, struct thread *threa
 	state->has_module_events = true;
 	state->image = image;
 	state->instance = instance;
+	if (instance && !thread->process->hooked_time)
+		thread->process->hooked_time = event->time;
 	state->tells_of_exit =
 		!recording->has_newer_format && source_number(event, ROLE_FORMAT, 0) > 1;
 	state->is_late |= source_number(event, ROLE_FLAGS, 0);

@@ -88,6 +88,23 @@ def test_the_traces_of_ros2_and_of_record_are_read_as_one(tool, recorder, daemon
     assert "given twice" in tool.run("report", theirs, theirs, status=2).stderr
 
 
+@with_attaching
+@pytest.mark.parametrize("when", ["before", "after", "elsewhere", "never"])
+def test_a_callback_that_record_did_not_watch_passes_no_limit(tool, recorder, daemon, node, when):
+    session = start_as_ros2_does(daemon)
+    env = {"LTTNG_HOME": str(daemon.home), "LTTNG_UST_REGISTER_TIMEOUT": "60000"}
+    with running(recorder, node, env=env) as process, running(recorder, node, env=env) as other:
+        tell(process, *["go"] * (when == "before"))
+        with attached(recorder, process.pid, "--heap"):
+            tell(process, "go")
+            tell(other, *["go"] * (when == "elsewhere"))
+        tell(process, *["go"] * (when == "after"))
+        check = ("report", session.finish(), recorder.trace, "--ros2", "--fail-above")
+    said = tool.run(*check, 99, "--by=allocations", status=0 if when == "never" else 2).stderr
+    assert ("did not watch" in said) == (when != "never")
+    tool.run(*check, "99s", "--by=duration")
+
+
 def test_a_tracepoint_that_two_sessions_have_counts_once(tool, daemon, node):
     sessions = [start_as_ros2_does(daemon), start_as_ros2_does(daemon)]
     with daemon.spawn([node], preload=(), stdin=subprocess.PIPE) as process:
