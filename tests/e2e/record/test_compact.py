@@ -43,9 +43,9 @@ def comparable(events):
         if event["event"].endswith("free") and not event["frames"] and fields["ptr"] is None:
             continue
         who = [ids.setdefault(event[name], len(ids)) for name in ("pid", "tid")]
-        rest = {
-            k: v for k, v in event.items() if k not in ("pid", "tid", "fields") and "_ns" not in k
-        }
+        # The contexts repeat the ids and names, in as far as each kind of event carries them.
+        apart = ("pid", "tid", "fields", "contexts")
+        rest = {k: v for k, v in event.items() if k not in apart and "_ns" not in k}
         kept.append((who, fields, rest))
     return kept
 
