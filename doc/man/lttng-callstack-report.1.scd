@@ -54,9 +54,10 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 
 *growth*
 	How fast the live bytes rise, in bytes an hour, of the stacks that keep rising.
-	The first quarter of the time is left for warming up. A cache that is full and a
-	burst that is freed are no growth. A rise that is levelling off, or that began
-	late, is only a warning, and makes a limit that it could pass not sure.
+	It has an error, even without samples. The first fifth of the time is left for
+	warming up, and what a process frees as it exits does not count. A cache that is
+	full and a burst that is freed are no growth. A rise that is levelling off, or
+	that began late, is undecided: a warning gives its rate.
 
 *temporary*
 	Blocks that were freed before their thread allocated or freed another.
@@ -257,6 +258,12 @@ documentation.
 	count. For each: *key*, *value*, *elapsed\_ns*, *host*, *process*, *pid*, *frames*,
 	*end*, and a descriptor's *path*.
 
+*bad\_frees*
+	Only after a crash. For each thread whose last call freed a block twice, or freed
+	an address that was never allocated: *kind* (*double* or *never\_allocated*), *host*,
+	*process*, *pid*, *tid*, *frames* and *end*. A double free also has *allocated\_by*
+	and *first\_freed\_by*, each with *frames* and *end*. The text shows the same.
+
 *functions*
 	For each: *function*, *self*, *total*, *count*.
 
@@ -290,15 +297,19 @@ Every format says so, with each cause and its cure, when:
 - events, a process or a file of the trace are missing, the recording is still
   running, or *record* was killed;
 - the measure is *leaks* or *still-mapped*, and the session began after a process did
-  or ended before it;
+  or ended before it, or a process crashed;
+- the measure is of the heap, LTTng's libc wrapper recorded it, and the program imports
+  *aligned\_alloc*, *valloc*, *pvalloc* or an aligned *operator new*;
 - the measure is *lost*, and a process or a custom heap with unfreed blocks was not
   scanned;
+- the measure is *growth*, and a rise is undecided. A limit that even this rise would
+  not exceed still passes;
 - the measure is *wait*, and a stretch of *--between* never ended;
 - the measure is not *duration*, and a stretch ended in another thread, or is from
   another session and ran while *record* did not watch its process;
 - the measure is *leaks* or *live* of descriptors, and a process did not exit normally;
 - rows that are named by addresses are compared;
-- the trace lacks the events that the measure needs, or an option selects none;
+- no process recorded the events that the measure needs, or an option selects none;
 - *--focus* matches no function of any recorded module. A function that exists and is
   on no stack is a sure answer;
 - *--focus* or *--ignore* cannot be judged for a stack that adds to the measure,

@@ -17,7 +17,9 @@ static double worth_of_a_sample(const struct sums *sums, enum quantity measure)
 	double interval = sums->recording->sample_interval;
 	double count = (double) sums->totals[MEASURE_ALLOCATIONS];
 
-	/* Growth is taken over three quarters of the time. */
+	if (!is_sampled(sums, measure))
+		return 0;
+	/* Growth is taken over about three quarters of the time. */
 	if (measure == MEASURE_GROWTH)
 		return interval * 3.6e12 / (0.75 * (double) (sums->growth_duration ?: 1));
 	if (measures[measure].unit == UNIT_COUNT && count > 0)

@@ -5,35 +5,18 @@
 #ifndef TOOL_ANALYSIS_GROWTH_H
 #define TOOL_ANALYSIS_GROWTH_H
 
-#include <stdint.h>
+#include <stdbool.h>
 
-enum {
-	GROWTH_SLICES = 32
-};
+#include "tool/analysis/growth_series.h"
 
-struct growth_slice {
-	double change;
-	double moment; /* the sum of each change times its time, which gives the slice's mean */
-	double allocated;
-	/* Sums of the squares of the blocks' sizes: with frees taken off, and with frees added. */
-	float squares_held, squares_moved;
-};
-
-/* Times are in nanoseconds from the start of the heap's record. All zeroes is an empty one. */
-struct growth_series {
-	unsigned width_bits;
-	float miss; /* the highest among its samples */
-	struct growth_slice slices[GROWTH_SLICES];
-};
-
-/* In bytes an hour. */
+/* In bytes an hour. At most one of the rate and the undecided rate is above zero. */
 struct growth {
 	double rate;
-	double undecided; /* a rise that is levelling off, or is too recent to judge */
+	double undecided; /* a rise that may be a leak, and may be a heap that is filling up */
 	double variance;
 };
 
-void growth_series_add(struct growth_series *series, int64_t time, int64_t bytes, float miss);
-struct growth growth_of(const struct growth_series *series, int64_t duration);
+/* If the process has exited, what it freed on its way out does not count. */
+struct growth growth_of(const struct growth_series *series, int64_t duration, bool has_exited);
 
 #endif

@@ -6,6 +6,8 @@
 
 /* A rate from a few microseconds must not overflow a sum. */
 #define HIGHEST_RATE 1e16
+/* In less time than this, a program that is starting up looks like one that leaks. */
+#define SHORTEST_TREND 1000000000
 
 static bool is_running(const struct profile *profile, const struct process *process)
 {
@@ -68,7 +70,7 @@ static int64_t followed_for(const struct profile *profile, const struct heap *he
 /* What has yet to be shared out among the accounts of one series. */
 struct unshared_growth {
 	bool is_known;
-	int64_t live, rate;
+	int64_t weight, rate;
 };
 
 static uint32_t series_of(const struct sums *sums, const struct heap *heap,
@@ -78,6 +80,14 @@ static uint32_t series_of(const struct sums *sums, const struct heap *heap,
 			    series_key(heap, &sums->sites.items[account->site - 1]));
 }
 
+/* A process that has exited may have freed all that had grown. */
+static int64_t weight_of(const struct profile *profile, const struct heap *heap,
+			 const struct account *account)
+{
+	return is_running(profile, heap->process) ? held_at_end(profile, account).bytes
+						  : account->own_peak;
+}
+
 /* Each account gets a share of its series' growth, by what it holds. */
 static void sum_growth(struct sums *sums, const struct heap *heap,
 		       struct unshared_growth *by_series)
@@ -85,30 +95,37 @@ static void sum_growth(struct sums *sums, const struct heap *heap,
 	const struct profile *profile = sums->profile;
 	int64_t duration = followed_for(profile, heap);
 
-	sums->growth_duration = MAX(sums->growth_duration, duration);
+	/* A helper that runs for a moment beside a service is no part of the service's growth. */
+	if (duration < SHORTEST_TREND && duration < sums->growth_duration / 4)
+		return;
 	vector_for_each(account, &heap->ledger.accounts)
-		by_series[series_of(sums, heap, account)].live +=
-			held_at_end(profile, account).bytes;
+		by_series[series_of(sums, heap, account)].weight +=
+			weight_of(profile, heap, account);
 	vector_for_each(account, &heap->ledger.accounts) {
 		uint32_t number = series_of(sums, heap, account);
 		struct unshared_growth *left = &by_series[number];
-		int64_t live = held_at_end(profile, account).bytes, share;
+		int64_t weight = weight_of(profile, heap, account), share;
 
-		if (!number || live <= 0)
+		if (!number || weight <= 0)
 			continue;
 		if (!left->is_known) {
 			struct growth growth =
-				growth_of(&profile->series.items[number - 1], duration);
+				growth_of(&profile->series.items[number - 1], duration,
+					  !is_running(profile, heap->process));
 
+			if (duration < SHORTEST_TREND)
+				growth = (struct growth){ .undecided =
+								  growth.rate + growth.undecided };
 			left->is_known = true;
 			left->rate = llround(fmin(growth.rate, HIGHEST_RATE));
-			sums->undecided_growth += llround(fmin(growth.undecided, HIGHEST_RATE));
+			sums->undecided_growth = llround(fmin(
+				(double) sums->undecided_growth + growth.undecided, HIGHEST_RATE));
 			sums_add_variance(sums, account->site, MEASURE_GROWTH, growth.variance);
 		}
-		share = llround((double) left->rate * ((double) live / (double) left->live));
+		share = llround((double) left->rate * ((double) weight / (double) left->weight));
 		sums->sites.items[account->site - 1].sums[MEASURE_GROWTH] += share;
 		left->rate -= share;
-		left->live -= live;
+		left->weight -= weight;
 	}
 }
 
@@ -118,9 +135,13 @@ void sum_live_blocks(struct sums *sums)
 	struct unshared_growth *by_series = xcalloc(profile->series.count + 1, sizeof(*by_series));
 	bool is_any_running = false;
 
-	vector_for_each(item, &sums->heaps)
+	vector_for_each(item, &sums->heaps) {
 		is_any_running |= (item->heap->blocks.count || profile->has_passed_end) &&
 				  is_running(profile, item->heap->process);
+		if (profile_follows_growth(profile))
+			sums->growth_duration =
+				MAX(sums->growth_duration, followed_for(profile, item->heap));
+	}
 	vector_for_each(item, &sums->heaps) {
 		if (!is_counted(profile, item->heap->process, is_any_running))
 			continue;

@@ -1,8 +1,10 @@
 noinst_LTLIBRARIES += libanalysis.la
 libanalysis_la_SOURCES = \
+	src/tool/analysis/bad_frees.c src/tool/analysis/bad_frees.h \
 	src/tool/analysis/estimates.c src/tool/analysis/estimates.h \
 	src/tool/analysis/grouping.c src/tool/analysis/grouping.h \
 	src/tool/analysis/growth.c src/tool/analysis/growth.h \
+	src/tool/analysis/growth_series.c src/tool/analysis/growth_series.h \
 	src/tool/analysis/live_sums.c \
 	src/tool/analysis/lost_graph.c src/tool/analysis/lost_graph.h \
 	src/tool/analysis/lost_sums.c \

@@ -62,6 +62,7 @@ static void deinit_one(struct profile *profile)
 	vector_deinit(&profile->joinable_threads);
 	vector_deinit(&profile->thread_table_bytes);
 	hash_map_deinit(&profile->joinable_by_handle);
+	bad_frees_deinit(&profile->bad_frees);
 	lock_table_deinit(&profile->locks);
 	idle_pools_deinit(&profile->pools);
 	selector_deinit(&profile->selector);
@@ -234,6 +235,11 @@ bool profile_can_measure(const struct profile *profile, enum quantity measure)
 	    !profile->recording->sample_interval &&
 	    !recording_has_running_process(profile->recording))
 		return false;
+	/* A session can enable these events, and have no process that fires them. */
+	if (measure == MEASURE_WAIT)
+		return profile->recording->has_watched_waits;
+	if (measure == MEASURE_CPU)
+		return profile->recording->has_watched_cpu;
 	if (measure_is_of_heap(measure) && profile_counts_resources(profile))
 		return source == EVENT_ALLOC;
 	return measure == MEASURE_EVENTS || recording_has(profile->recording, source) ||

@@ -2,6 +2,7 @@
 #ifndef TOOL_ANALYSIS_PROFILE_H
 #define TOOL_ANALYSIS_PROFILE_H
 
+#include "tool/analysis/bad_frees.h"
 #include "tool/analysis/grouping.h"
 #include "tool/analysis/growth.h"
 #include "tool/analysis/time/event_cost.h"
@@ -142,6 +143,7 @@ struct profile {
 	/* With scans: where the latest block at each address came from, if no site tells. */
 	struct hash_map origins_by_block, origins_by_key; /* index + 1 */
 	struct hash_map weights_carried; /* what rounding has left over, in 2^32 parts of a block */
+	uint32_t latest_first_remainder;
 	VECTOR(struct origin) origins;
 	struct hash_map releases_by_key; /* index + 1 */
 	VECTOR(struct release) releases;
@@ -158,6 +160,7 @@ struct profile {
 	bool has_passed_end; /* of the selection */
 	/* With --focus: the profile of what it leaves out, and might not if it saw more. */
 	struct profile *overlooked;
+	struct bad_frees bad_frees; /* followed only in a trace with a crash */
 	int64_t failed_allocations;
 	int64_t foreign_frees; /* of blocks whose allocation is not in the trace */
 };

@@ -16,7 +16,7 @@ bool profile_takes_calls(const struct profile *profile)
 	return profile->selector.is_plain && !profile->grouping && !profile->choose_site &&
 	       !profile->observer.event && !profile->observer.ledgers &&
 	       !profile_follows_growth(profile) && !recording_has(recording, EVENT_SCAN) &&
-	       !recording_has(recording, EVENT_FUNCTION_ENTRY);
+	       !recording_has(recording, EVENT_FUNCTION_ENTRY) && !recording->health.has_crash;
 }
 
 bool profile_takes_calls_of(struct profile *profile, uint32_t stack)

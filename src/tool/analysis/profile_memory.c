@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* In 2^32 parts. Its multiples fall more evenly between 0 and 1 than those of any other. */
+#define GOLDEN_FRACTION 0x9e3779b9U
+
 struct heap *profile_heap(struct profile *profile, const struct process *process, uint32_t name)
 {
 	uint32_t *number =
@@ -145,16 +148,20 @@ static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, ui
 
 /*
  * Carrying the remainder keeps the sum of the whole numbers at the sum of the weights. It goes by
- * heap and stack, so that a sample counts the same in every selection and grouping.
+ * heap and stack, so that a sample counts the same in every selection and grouping. The stacks'
+ * first remainders are spread evenly between 0 and 1, so that as many round up as must.
  */
 static NOINLINE uint32_t round_weight(struct profile *profile, const struct heap *heap,
 				      const struct event *event)
 {
 	uint32_t *carried =
 		hash_map_slot(&profile->weights_carried, hash_pair_key(heap->number, event->stack));
-	double exact = event->weight + ldexp(*carried, -32);
+	double exact;
 
-	*carried = (uint32_t) ldexp(exact - floor(exact), 32);
+	if (!*carried)
+		*carried = profile->latest_first_remainder += GOLDEN_FRACTION;
+	exact = event->weight + ldexp(*carried, -32);
+	*carried = (uint32_t) ldexp(exact - floor(exact), 32) | 1;
 	return (uint32_t) exact;
 }
 
@@ -248,6 +255,13 @@ static ALWAYS_INLINE bool repeats_last_realloc(struct thread_activity *activity,
 	return repeats;
 }
 
+/* There can be many profiles of one stretch each, and only the whole one is asked. */
+static bool may_show_bad_frees(const struct profile *profile, const struct event *event)
+{
+	return !event->heap && !event->is_sample && !profile_counts_resources(profile) &&
+	       !profile->selector.stretches.only_number && !profile->selector.takes_overlooked;
+}
+
 void profile_add_heap_event(struct profile *profile, struct thread_activity *activity,
 			    const struct event *event, uint32_t site)
 {
@@ -262,6 +276,8 @@ void profile_add_heap_event(struct profile *profile, struct thread_activity *act
 		pass_end(profile);
 	if (repeats_last_realloc(activity, event))
 		return;
+	if (unlikely(profile->recording->health.has_crash) && may_show_bad_frees(profile, event))
+		bad_frees_add(&profile->bad_frees, event);
 	if (event->kind == EVENT_FREE) {
 		if (event->address)
 			release(profile, heap, last_block, event);

@@ -23,16 +23,18 @@ bool caveats_are_sure(const caveat_list *caveats)
 enum verdict caveats_judge(const caveat_list *caveats, int64_t value, int64_t limit)
 {
 	int64_t least = value, most = value;
+	bool has_upper_bound = true;
 
 	vector_for_each(caveat, caveats) {
 		if (caveat->doubt == DOUBT_EITHER_WAY)
 			return VERDICT_UNSURE;
+		has_upper_bound &= caveat->doubt != DOUBT_MAY_BE_HIGHER;
 		least -= caveat->excess;
 		most += caveat->margin_above;
 	}
 	if (least > limit)
 		return VERDICT_ABOVE;
-	return caveats_are_sure(caveats) && most <= limit ? VERDICT_WITHIN : VERDICT_UNSURE;
+	return has_upper_bound && most <= limit ? VERDICT_WITHIN : VERDICT_UNSURE;
 }
 
 enum verdict caveats_judge_estimate(const caveat_list *caveats, int64_t value, int64_t error,
@@ -80,6 +82,25 @@ void caveats_of_health(caveat_list *caveats, const struct trace_health *health, 
 			"The beginning of the trace was overwritten, cleared or rotated away. For a rotated session, give the folder that holds all its chunks.");
 }
 
+static bool is_made_by_record(const struct trace_health *health)
+{
+	return health->is_finished || health->is_being_recorded || health->was_abandoned;
+}
+
+/* A process that has crashed never says that it ended. */
+static bool may_have_crashed(const struct selector *selector)
+{
+	const struct recording *recording = selector->recording;
+
+	vector_for_each(process, &recording->processes.processes) {
+		if (recording->health.has_crash && !(*process)->end_time &&
+		    !(*process)->ended_in_exec &&
+		    id_list_holds(&selector->selection->pids, (*process)->key.pid))
+			return true;
+	}
+	return false;
+}
+
 /* Other measures are sums over the time that was recorded, and so are right for it. */
 static void check_coverage(caveat_list *caveats, const struct selector *selector,
 			   enum quantity measure)
@@ -101,8 +122,14 @@ static void check_coverage(caveat_list *caveats, const struct selector *selector
 		of_late_start = DOUBT_EITHER_WAY;
 	if (began_late)
 		caveats_add(
-			caveats, "began-late", of_late_start,
-			"The recording began after the program had started, so earlier allocations, leaks and calls are missing. Start the session first, or say where to begin with --begin or --between.");
+			caveats, "began-late", of_late_start, "%s",
+			is_made_by_record(health)
+				? "record attached to a running program, so what that had allocated or opened before is not in the trace. Say where to begin with --begin or --between, or record the program from its start."
+				: "The recording began after the program had started, so earlier allocations, leaks and calls are missing. Start the session first, or say where to begin with --begin or --between.");
+	if (is_about_end && may_have_crashed(selector))
+		caveats_add(
+			caveats, "crashed", DOUBT_EITHER_WAY,
+			"A process crashed, so a 'leak' may be a block that it was still using, and what it had yet to do is missing. Mend the crash and record again, or choose the other processes with --pid.");
 	if (recording->unended_processes && !health->is_snapshot && !health->is_being_recorded &&
 	    !health->was_abandoned)
 		caveats_add(
@@ -234,8 +261,5 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 			sums->missing_frees);
 	if (measure_is_of_heap(measure))
 		caveats_of_pools(caveats, sums);
-	if (sums->may_miss_destructors)
-		caveats_add(
-			caveats, "late-frees", DOUBT_NONE,
-			"LTTng's libc wrapper misses what a library's destructor frees at exit, so leaks from shared libraries may be false. 'lttng-callstack record' sees those frees.");
+	caveats_of_wrapper(caveats, sums, measure);
 }

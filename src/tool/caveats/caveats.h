@@ -8,6 +8,7 @@
 /* What a caveat means for a verdict on a measure. */
 enum doubt {
 	DOUBT_NONE,
+	DOUBT_WITHIN_MARGIN, /* the answer is off by no more than the excess or the margin */
 	DOUBT_MAY_BE_HIGHER,
 	DOUBT_EITHER_WAY,
 };
@@ -16,8 +17,8 @@ struct caveat {
 	const char *code; /* for programs; never changes */
 	char *message;
 	enum doubt doubt;
-	int64_t excess; /* with DOUBT_MAY_BE_HIGHER: by how much the answer may be too high, too */
-	int64_t margin_above; /* by how much it may be too low, though it is sure */
+	int64_t excess;	      /* by how much the answer may be too high */
+	int64_t margin_above; /* by how much the answer may be too low */
 };
 
 typedef VECTOR(struct caveat) caveat_list;
@@ -60,6 +61,9 @@ void caveats_of_unjudged_stacks(caveat_list *caveats, const struct sums *sums,
 
 /* Another part: allocations that never reach malloc. */
 void caveats_of_pools(caveat_list *caveats, const struct sums *sums);
+
+/* Another: calls that LTTng's libc wrapper misses. */
+void caveats_of_wrapper(caveat_list *caveats, const struct sums *sums, enum quantity measure);
 
 /* Another: blocks of which --by lost cannot tell. */
 void caveats_of_scans(caveat_list *caveats, const struct sums *sums);

@@ -43,8 +43,8 @@ static void check_growth(caveat_list *caveats, const struct sums *sums)
 			snprintf(amount.text, sizeof(amount.text), "%" PRId64,
 				 sums->undecided_growth);
 		caveats_add(
-			caveats, "undecided-growth", DOUBT_NONE,
-			"Another %s an hour is not counted as growth, because it is levelling off or began too recently. Record for longer to tell.",
+			caveats, "undecided-growth", DOUBT_WITHIN_MARGIN,
+			"Another %s an hour may be growth. That rise is levelling off, is too recent or too irregular to judge, or was watched for less than a second. Record for longer to tell.",
 			amount.text);
 		caveats->items[caveats->count - 1].margin_above = sums->undecided_growth;
 	}
@@ -56,7 +56,7 @@ static void check_growth(caveat_list *caveats, const struct sums *sums)
 
 void caveats_of_services(caveat_list *caveats, const struct sums *sums, enum quantity measure)
 {
-	if (is_estimate(sums, measure) ||
+	if (is_sampled(sums, measure) ||
 	    (sums->recording->sample_interval && measure == MEASURE_EVENTS))
 		caveats_add(
 			caveats, "estimate", DOUBT_NONE,

@@ -64,7 +64,7 @@ static void add_death(const struct process_notes *notes, struct trace_health *he
 	char *cause = xformat("%s died of signal %d (%s%s%s%s)", subject, number, name ? "SIG" : "",
 			      name ?: "", name ? ", " : "", strsignal(number));
 
-	trace_health_add_remark(health, REMARK_CODE_SIGNAL, cause, blame_for(notes, number));
+	trace_health_add_death(health, cause, blame_for(notes, number), is_fault(number));
 	free(cause);
 	free(subject);
 }

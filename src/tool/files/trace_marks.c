@@ -19,6 +19,7 @@
 #define OUTLIVED_MARK ".outlived"
 #define REMARKS_MARK ".remarks"
 #define KIND_OF_MISSING_PROCESS "process"
+#define KIND_OF_CRASH "crashed"
 
 bool is_trace_mark(const char *name)
 {
@@ -82,7 +83,8 @@ void trace_marks_add_missing_process(const char *top, const char *cause, const c
 
 void trace_marks_add_remark(const char *top, const struct trace_remark *remark)
 {
-	add_line(top, REMARKS_MARK, remark->cause, remark->advice, remark->code);
+	add_line(top, REMARKS_MARK, remark->cause, remark->advice,
+		 remark->is_crash ? KIND_OF_CRASH : remark->code);
 }
 
 struct contents_listing {
@@ -148,11 +150,12 @@ static void read_remark(const char *top, char *line, struct trace_health *health
 	const char *cause = strsep(&line, "\t"), *advice = strsep(&line, "\t");
 
 	(void) top;
-	if (*cause && line)
-		trace_health_add_remark(health,
-					strcmp(line, REMARK_CODE_SIGNAL) != 0 ? REMARK_CODE_LIMIT
-									      : REMARK_CODE_SIGNAL,
-					cause, advice);
+	if (!*cause || !line)
+		return;
+	if (!strcmp(line, REMARK_CODE_SIGNAL) || !strcmp(line, KIND_OF_CRASH))
+		trace_health_add_death(health, cause, advice, !strcmp(line, KIND_OF_CRASH));
+	else
+		trace_health_add_remark(health, REMARK_CODE_LIMIT, cause, advice);
 }
 
 static void read_retries(const char *top, char *line, struct trace_health *health)

@@ -65,6 +65,9 @@ struct namer {
 	 */
 	bool (*has_function)(struct namer *namer, struct module *module,
 			     bool (*matches)(void *data, const char *symbol), void *data);
+	/* Whether any symbol that the module imports matches. It reads no debug information. */
+	bool (*has_import)(struct namer *namer, struct module *module,
+			   bool (*matches)(void *data, const char *symbol), void *data);
 };
 
 #endif

@@ -40,7 +40,8 @@ struct recording {
 	bool has_newer_format;
 	uint32_t sample_interval; /* the largest so far, or 0 if nothing was sampled */
 	uint64_t sample_count;
-	uint32_t cpu_frequency; /* that was asked for, or 0 */
+	bool has_watched_cpu, has_watched_waits; /* by the settings, or by such an event */
+	uint32_t cpu_frequency;			 /* that was asked for, or 0 */
 	uint64_t samples_by_perf, samples_by_tick;
 	int64_t min_wait; /* or 0 if the trace does not say */
 	bool began_late;

@@ -20,7 +20,15 @@ void trace_health_add_remark(struct trace_health *health, const char *code, cons
 			     const char *advice)
 {
 	vector_push(&health->remarks,
-		    (struct trace_remark){ code, xstrdup(cause), xstrdup(advice) });
+		    (struct trace_remark){ code, xstrdup(cause), xstrdup(advice), false });
+}
+
+void trace_health_add_death(struct trace_health *health, const char *cause, const char *advice,
+			    bool is_crash)
+{
+	trace_health_add_remark(health, REMARK_CODE_SIGNAL, cause, advice);
+	health->remarks.items[health->remarks.count - 1].is_crash = is_crash;
+	health->has_crash |= is_crash;
 }
 
 void trace_health_deinit(struct trace_health *health)

@@ -23,6 +23,7 @@ struct trace_gap {
 struct trace_remark {
 	const char *code;
 	char *cause, *advice; /* as a gap's */
+	bool is_crash;	      /* the signal is one that a process brings on itself */
 };
 
 #define ROS2_CHANNEL "ros2"
@@ -36,6 +37,7 @@ struct trace_health {
 	int64_t end_time;     /* of its last packet, which may be long after its last event; or 0 */
 	int64_t own_end_time; /* likewise, without what ros2 trace wrote */
 	bool is_of_ros2;      /* it has the channel that ros2 trace makes */
+	bool has_crash;	      /* among the remarks */
 	bool is_snapshot;
 	bool lacks_beginning; /* overwritten, cleared or rotated away */
 	bool is_finished;     /* by record, which says so if a process outlived the recording */
@@ -54,6 +56,9 @@ void trace_health_add_missing_process(struct trace_health *health, const char *c
 
 void trace_health_add_remark(struct trace_health *health, const char *code, const char *cause,
 			     const char *advice);
+
+void trace_health_add_death(struct trace_health *health, const char *cause, const char *advice,
+			    bool is_crash);
 
 /* Call it once, when both counts are complete. */
 static inline void trace_health_discount_retries(struct trace_health *health)

@@ -1,6 +1,7 @@
 /* One line for each stack, as flame graph tools read it: "main;parse;grow 4096". */
 #include <inttypes.h>
 
+#include "tool/analysis/estimates.h"
 #include "tool/output/escape.h"
 #include "tool/output/report.h"
 
@@ -18,7 +19,8 @@ static void write_row(const struct report *report, FILE *out, const struct named
 	if (end)
 		vector_push(&names, end);
 	/* The format has no comments. */
-	if (report_is_estimate(report, report->measure))
+	if (is_sampled(report->sums, report->measure) ||
+	    (report->base && is_sampled(report->base, report->measure)))
 		vector_push(&names, "[estimates]");
 	for (size_t i = names.count; i-- > 0;) {
 		write_plain(out, names.items[i], ";");

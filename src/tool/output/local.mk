@@ -12,6 +12,7 @@ liboutput_la_SOURCES = \
 	src/tool/output/report_text.c \
 	src/tool/output/stretch_rows.c src/tool/output/stretch_rows.h \
 	src/tool/output/text.c src/tool/output/text.h \
+	src/tool/output/text_bad_frees.c src/tool/output/text_bad_frees.h \
 	src/tool/output/text_resources.c src/tool/output/text_resources.h \
 	src/tool/output/text_stacks.c src/tool/output/text_stacks.h \
 	src/tool/output/text_stretches.c src/tool/output/text_stretches.h \

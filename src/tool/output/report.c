@@ -48,8 +48,14 @@ const caveat_list *report_caveats(struct report *report)
 
 			free(caveat->message);
 			caveat->message = message;
-			if (caveat->doubt)
+			if (caveat->doubt == DOUBT_WITHIN_MARGIN) {
+				/* What the base may lack is what the difference may have too much.
+				 */
+				caveat->excess = caveat->margin_above;
+				caveat->margin_above = 0;
+			} else if (caveat->doubt) {
 				caveat->doubt = DOUBT_EITHER_WAY;
+			}
 		}
 	}
 	caveats_of_sums(caveats, report->sums, report->measure);

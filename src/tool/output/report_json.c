@@ -387,6 +387,37 @@ static void write_open_resources(struct json *json, const struct report *report,
 	json_close(json, ']');
 }
 
+static void write_step(struct json *json, const struct report *report, struct named_stacks *named,
+		       const char *key, uint32_t stack)
+{
+	json_open(json, key, '{');
+	write_stack(json, report, named, named_stacks_add(named, stack));
+	json_close(json, '}');
+}
+
+static void write_bad_frees(struct json *json, const struct report *report,
+			    struct named_stacks *named)
+{
+	const struct bad_frees *frees = &report->sums->profile->bad_frees;
+
+	json_open(json, "bad_frees", '[');
+	vector_for_each(call, &frees->latest) {
+		if (!bad_free_is_proven(frees, call, report->recording))
+			continue;
+		json_open(json, NULL, '{');
+		json_text(json, "kind", call->is_second ? "double" : "never_allocated");
+		json_process(json, call->thread->process);
+		json_number(json, "tid", call->thread->tid);
+		write_stack(json, report, named, named_stacks_add(named, call->stack));
+		if (call->is_second) {
+			write_step(json, report, named, "allocated_by", call->block.allocated_by);
+			write_step(json, report, named, "first_freed_by", call->block.freed_by);
+		}
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
 static void write_report(struct report *report, FILE *out)
 {
 	enum unit unit = report_measure(report, report->measure)->unit;
@@ -425,6 +456,8 @@ static void write_report(struct report *report, FILE *out)
 				     true);
 	write_rows(&json, report, &named, report->sums, &rows, report->top ?: rows.count);
 	write_functions(&json, report, &named, &rows);
+	if (report->recording->health.has_crash)
+		write_bad_frees(&json, report, &named);
 	json_caveats(&json, report_caveats(report));
 	json_close(&json, '}');
 	putc('\n', out);

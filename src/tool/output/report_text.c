@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "tool/output/escape.h"
+#include "tool/output/text_bad_frees.h"
 #include "tool/output/text_resources.h"
 #include "tool/output/text_stacks.h"
 #include "tool/output/text_stretches.h"
@@ -371,6 +372,7 @@ static void write_report(struct report *report, FILE *out)
 	} else {
 		write_totals(report, out);
 	}
+	text_write_bad_frees(report, out);
 	if (report->grouping && !(report->each && report->grouping == GROUP_FIELD))
 		text_write_groups(report, out);
 	if (report->each)

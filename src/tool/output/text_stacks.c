@@ -265,6 +265,12 @@ static void write_callers(const struct report *report, FILE *out, const struct n
 	}
 }
 
+void text_write_callers(const struct report *report, FILE *out, const struct named_stacks *named,
+			uint32_t stack)
+{
+	write_callers(report, out, named, stack, frames_shown(report));
+}
+
 static void write_freeing(const struct report *report, FILE *out, const struct named_stacks *named,
 			  const struct shown_row *shown, enum quantity measure)
 {
@@ -293,7 +299,7 @@ static void write_holders(const struct report *report, FILE *out, const struct n
 	for (size_t i = 0; i < FREEING_PLACES_SHOWN && shown->freeing[i].blocks; i++) {
 		fprintf(out, "    %s of it until the lock was released by\n",
 			amount_for_reading(shown->freeing[i].blocks, UNIT_NANOSECONDS).text);
-		write_callers(report, out, named, shown->freeing[i].stack, frames_shown(report));
+		text_write_callers(report, out, named, shown->freeing[i].stack);
 	}
 }
 

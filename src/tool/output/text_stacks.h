@@ -30,4 +30,8 @@ shown_rows text_merge_rows(const struct report *report, struct named_stacks *nam
 void text_write_row(const struct report *report, FILE *out, const struct named_stacks *named,
 		    const struct shown_row *shown, enum quantity measure);
 
+/* As many frames as a row has, each on a line. */
+void text_write_callers(const struct report *report, FILE *out, const struct named_stacks *named,
+			uint32_t stack);
+
 #endif

@@ -128,6 +128,34 @@ static bool has_function(struct namer *namer, struct module *module,
 	return debug_info_of(open) && debug_info_has_function(open->debug_info, matches, data);
 }
 
+struct import_search {
+	bool (*matches)(void *data, const char *symbol);
+	void *data;
+};
+
+static bool is_matching_import(const struct elf_symbol *symbol, void *data)
+{
+	const struct import_search *search = data;
+
+	return symbol->is_dynamic && !symbol->is_defined &&
+	       search->matches(search->data, symbol->name);
+}
+
+/* It is asked of every module, and opening each in full could mean a download for each. */
+static bool has_import(struct namer *namer, struct module *module,
+		       bool (*matches)(void *data, const char *symbol), void *data)
+{
+	const struct symbolizer *symbolizer = (struct symbolizer *) namer;
+	char *path = xformat("%s%s", symbolizer->finder.search->sysroot ?: "", module->path);
+	struct elf_info *file = elf_info_create(path);
+	bool has_any = file && elf_info_find_symbol(file, is_matching_import,
+						    &(struct import_search){ matches, data });
+
+	elf_info_destroy(file);
+	free(path);
+	return has_any;
+}
+
 void symbol_search_deinit(struct symbol_search *search)
 {
 	vector_for_each(folder, &search->folders)
@@ -143,8 +171,8 @@ struct namer *symbolizer_create(const struct symbol_search *search)
 {
 	struct symbolizer *symbolizer = xcalloc(1, sizeof(*symbolizer));
 
-	symbolizer->namer =
-		(struct namer){ symbol_at, import_called, describe, demangle, has_function };
+	symbolizer->namer = (struct namer){ symbol_at, import_called, describe,
+					    demangle,  has_function,  has_import };
 	file_finder_init(&symbolizer->finder, search);
 	return &symbolizer->namer;
 }

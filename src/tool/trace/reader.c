@@ -190,6 +190,8 @@ static void read_time_settings(struct recording *recording, const struct source_
 {
 	recording->cpu_frequency = source_number(source, ROLE_COUNT, 0);
 	recording->min_wait = source_number(source, ROLE_SIZE, 0) & LARGEST_SIZE;
+	recording->has_watched_cpu |= recording->cpu_frequency != 0;
+	recording->has_watched_waits |= recording->min_wait != 0;
 	recording->program_event_count++;
 }
 
@@ -198,6 +200,7 @@ static void read_cpu_sample(struct recording *recording, struct event *event)
 {
 	struct stack_table *table = recording->stacks;
 
+	recording->has_watched_cpu = true;
 	recording->samples_by_perf +=
 		event->flags == SAMPLE_BY_PERF || event->flags == SAMPLE_BESIDE_PERF;
 	recording->samples_by_tick += event->flags == SAMPLE_BY_TICK;
@@ -257,6 +260,7 @@ static NOINLINE void read_payload(struct reader *reader, const struct source_eve
 		event->heap = string_pool_add(&reader->recording->stacks->strings,
 					      *heap ? heap : "unnamed");
 	}
+	reader->recording->has_watched_waits |= event->kind == EVENT_WAIT;
 	if (event->kind == EVENT_CPU_SAMPLE)
 		read_cpu_sample(reader->recording, event);
 	if (event->kind == EVENT_FUNCTION_ENTRY) {

@@ -85,6 +85,15 @@ def test_counts_and_bytes_are_unbiased(tool, trace):
     assert tool.report(trace)["trace"]["events"] < 100_000
 
 
+@pytest.mark.parametrize("interval", ["1K", "4K", "8K"])
+def test_counts_are_unbiased_with_one_sample_for_each_stack(tool, build, interval):
+    program = build("report/many_stacks.c", flags=("-O0",))
+    trace = tool.record(program, options=(f"--sample={interval}",))
+    answer = tool.report(trace, "--by=allocations")
+    assert len(answer["stacks"]) > 1000
+    assert abs(answer["value"] - 4096) <= 3.5 * answer["error"] < 1000
+
+
 def test_another_allocator_is_sampled_once(tool, sampled):
     command = ("env", f"LD_PRELOAD={MIMALLOC}", sampled)
     assert_unbiased(tool, tool.record(*command, options=("--sample=4K",)))
@@ -300,7 +309,9 @@ def test_growth_needs_no_samples(tool, recorder, serving):
         assert "--duration is over" in process.stderr.readline()
         recording.finish(process, input="")
     report = tool.report(recorder.trace, "--by=growth")
-    assert report["stacks"][0]["frames"][0]["function"] == "drip" and "error" not in report
+    assert (
+        report["stacks"][0]["frames"][0]["function"] == "drip" and report["error"] < report["value"]
+    )
     assert "--by growth" in tool.run("report", recorder.trace, "--by=leaks").stdout
 
 

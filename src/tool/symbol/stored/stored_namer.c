@@ -207,12 +207,18 @@ static bool has_function(struct namer *namer, struct module *module,
 	return false;
 }
 
+static bool has_import(struct namer *namer, struct module *module,
+		       bool (*matches)(void *data, const char *symbol), void *data)
+{
+	return other_of(namer)->has_import(other_of(namer), module, matches, data);
+}
+
 struct namer *stored_namer_create(struct namer *other, bool prefers_files)
 {
 	struct stored_namer *namer = xcalloc(1, sizeof(*namer));
 
-	namer->namer =
-		(struct namer){ symbol_at, import_called, describe, other->demangle, has_function };
+	namer->namer = (struct namer){ symbol_at,	import_called, describe,
+				       other->demangle, has_function,  has_import };
 	namer->other = other;
 	namer->prefers_files = prefers_files;
 	return &namer->namer;

@@ -23,7 +23,7 @@ static void change(int step, int64_t bytes)
 
 static struct growth finish(void)
 {
-	struct growth growth = growth_of(&series, STEPS * SECOND);
+	struct growth growth = growth_of(&series, STEPS * SECOND, false);
 
 	series = (struct growth_series){ 0 };
 	return growth;

@@ -1,0 +1,25 @@
+/* Allocates one block of 3000 bytes under each of 4096 stacks. */
+#include <stdlib.h>
+
+enum {
+	LEVELS = 12
+};
+
+static void *volatile sink;
+
+static void branch(unsigned path, unsigned levels) /* NOLINT(misc-no-recursion) */
+{
+	if (!levels)
+		free(sink = malloc(3000));
+	else if (path & 1) /* NOLINT(bugprone-branch-clone): each call site is another frame. */
+		branch(path >> 1, levels - 1);
+	else
+		branch(path >> 1, levels - 1);
+}
+
+int main(void)
+{
+	for (unsigned path = 0; path < 1U << LEVELS; path++)
+		branch(path, LEVELS);
+	return 0;
+}
