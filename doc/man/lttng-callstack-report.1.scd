@@ -182,7 +182,8 @@ documentation.
 
 *-f*, *--format* _FORMAT_
 	One of those below. The default follows the name of the *--output* file, and
-	is otherwise *text*.
+	is otherwise *text*. A name that ends in _.txt_, _.text_, _.log_ or _.out_, or
+	has no ending, gets text. An ending that no format has, such as _.svg_, is refused.
 
 # FORMATS
 

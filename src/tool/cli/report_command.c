@@ -94,6 +94,11 @@ static const struct report_format *choose_format(const char *name, const char *p
 	}
 	if (name)
 		reject("format", &suggestion, FORMAT_NAMES);
+	/* Text in a file that is named like a picture or a table helps nobody. */
+	if (path && !fnmatch("?*.[[:alpha:]]*([[:alnum:]])", path_base_name(path), FNM_EXTMATCH))
+		message_fatal(
+			"no format goes by the name '%s'. End it in .txt, .html, .json, .folded, .pprof or .perfetto, or give --format.",
+			path);
 	return &text_format;
 }
 

@@ -55,7 +55,8 @@ static inline void note_if_unnamed(module_set *set, const struct place *place)
 
 struct frame {
 	enum frame_kind kind;
-	struct module *module; /* or NULL */
+	bool is_judged, is_suppressed; /* by suppressions_cover */
+	struct module *module;	       /* or NULL */
 	uint64_t address;
 	place_list places; /* innermost first; read it through stack_table_places */
 };

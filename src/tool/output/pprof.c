@@ -25,12 +25,22 @@ enum {
 
 typedef VECTOR(unsigned char) message;
 
+struct sample {
+	uint32_t stack, label;
+	const char *label_key;
+	int64_t error; /* or -1 if its values are exact */
+};
+
 struct pprof {
 	const struct report *report;
 	message profile;
 	struct string_pool strings;
 	struct named_stacks named;
 	VECTOR(enum quantity) measures;
+	VECTOR(struct sample) samples;
+	VECTOR(int64_t) values;		/* of each sample in turn, one for each measure */
+	VECTOR(uint32_t) plain_samples; /* by stack: index + 1 of the one with no label or error */
+	message sample, part;		/* room to build a sample in */
 };
 
 static void put_varint(message *to, uint64_t value)
@@ -54,12 +64,11 @@ static void put_bytes(message *to, unsigned field, const void *bytes, size_t len
 		vector_push(to, ((const unsigned char *) bytes)[i]);
 }
 
-/* Leaves the part empty. */
+/* Leaves the part empty, with its room. */
 static void put_message(message *to, unsigned field, message *part)
 {
 	put_bytes(to, field, part->items, part->count);
-	vector_deinit(part);
-	*part = (message){ 0 };
+	part->count = 0;
 }
 
 static void put_text(struct pprof *pprof, message *to, unsigned field, const char *text)
@@ -91,6 +100,9 @@ static void put_location(struct pprof *pprof, uint64_t id, const char *name, con
 	put_number(&location, LOCATION_MAPPING, 1);
 	put_message(&location, LOCATION_LINE, &position);
 	put_message(&pprof->profile, PROFILE_LOCATION, &location);
+	vector_deinit(&function);
+	vector_deinit(&location);
+	vector_deinit(&position);
 }
 
 static void put_locations(struct pprof *pprof)
@@ -104,6 +116,7 @@ static void put_locations(struct pprof *pprof)
 	for (unsigned field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_INLINE_FRAMES; field++)
 		put_number(&mapping, field, true);
 	put_message(&pprof->profile, PROFILE_MAPPING, &mapping);
+	vector_deinit(&mapping);
 	for (enum stack_root root = 0; root < ROOT_COUNT; root++)
 		put_location(pprof, id++, text_of_root(root, false), NULL, 0);
 	vector_for_each(place, &pprof->named.places)
@@ -111,41 +124,63 @@ static void put_locations(struct pprof *pprof)
 			     has_lines ? (*place)->file : NULL, has_lines ? (*place)->line : 0);
 }
 
-static void put_sample(struct pprof *pprof, const struct row *row, enum quantity measure)
+static void put_sample(struct pprof *pprof, const struct sample *sample, const int64_t *values)
 {
 	const struct named_stacks *named = &pprof->named;
-	message sample = { 0 }, part = { 0 };
-	uint32_t stack = row->stack;
+	message *whole = &pprof->sample, *part = &pprof->part;
+	uint32_t stack = sample->stack;
 
 	for (; !is_root(stack); stack = call_tree_caller(&named->tree, stack))
-		put_varint(&part, location_of(named, stack));
-	if (text_of_root(stack, part.count))
-		put_varint(&part, location_of(named, stack));
-	put_message(&sample, SAMPLE_LOCATIONS, &part);
-	vector_for_each(each, &pprof->measures)
-		put_varint(&part, *each == measure ? row_change(row) : 0);
-	put_message(&sample, SAMPLE_VALUES, &part);
-	if (row->label) {
-		put_text(pprof, &part, LABEL_KEY,
-			 measure == MEASURE_EVENTS ? "event"
-			 : measure == MEASURE_WAIT ? "call"
-						   : "heap");
-		put_text(pprof, &part, LABEL_TEXT,
-			 string_pool_text(&named->table->strings, row->label));
-		put_message(&sample, SAMPLE_LABEL, &part);
+		put_varint(part, location_of(named, stack));
+	if (text_of_root(stack, part->count))
+		put_varint(part, location_of(named, stack));
+	put_message(whole, SAMPLE_LOCATIONS, part);
+	for (size_t i = 0; i < pprof->measures.count; i++)
+		put_varint(part, values[i]);
+	put_message(whole, SAMPLE_VALUES, part);
+	if (sample->label) {
+		put_text(pprof, part, LABEL_KEY, sample->label_key);
+		put_text(pprof, part, LABEL_TEXT,
+			 string_pool_text(&named->table->strings, sample->label));
+		put_message(whole, SAMPLE_LABEL, part);
 	}
-	if (report_is_estimate(pprof->report, measure)) {
-		put_text(pprof, &part, LABEL_KEY, "error");
-		put_number(&part, LABEL_NUMBER, error_of_variance(row->variance));
-		put_message(&sample, SAMPLE_LABEL, &part);
+	if (sample->error >= 0) {
+		put_text(pprof, part, LABEL_KEY, "error");
+		put_number(part, LABEL_NUMBER, sample->error);
+		put_message(whole, SAMPLE_LABEL, part);
 	}
-	put_message(&pprof->profile, PROFILE_SAMPLE, &sample);
+	put_message(&pprof->profile, PROFILE_SAMPLE, whole);
 }
 
-static void put_measure(struct pprof *pprof, enum quantity measure)
+/* The measures of one stack share a sample, unless a label or an error sets them apart. */
+static void add_row(struct pprof *pprof, const struct row *row, size_t column)
 {
+	enum quantity measure = pprof->measures.items[column];
+	bool has_error = report_is_estimate(pprof->report, measure);
+	uint32_t own = 0, *number = row->label || has_error
+					    ? &own
+					    : annotation_at(&pprof->plain_samples, row->stack);
+
+	if (!*number) {
+		vector_push(&pprof->samples,
+			    (struct sample){ row->stack, row->label,
+					     measure == MEASURE_EVENTS ? "event"
+					     : measure == MEASURE_WAIT ? "call"
+								       : "heap",
+					     has_error ? error_of_variance(row->variance) : -1 });
+		for (size_t i = 0; i < pprof->measures.count; i++)
+			vector_push(&pprof->values, 0);
+		*number = pprof->samples.count;
+	}
+	*annotation_at(&pprof->values, (*number - 1) * pprof->measures.count + column) +=
+		row_change(row);
+}
+
+static void add_measure(struct pprof *pprof, size_t column)
+{
+	enum quantity measure = pprof->measures.items[column];
 	row_list rows =
-		rank_stacks(&pprof->named, pprof->report->sums, pprof->report->base, measure, true);
+		list_stacks(&pprof->named, pprof->report->sums, pprof->report->base, measure, true);
 	message type = { 0 };
 
 	put_text(pprof, &type, TYPE_NAME, measures[measure].name);
@@ -153,8 +188,9 @@ static void put_measure(struct pprof *pprof, enum quantity measure)
 	put_message(&pprof->profile, PROFILE_SAMPLE_TYPE, &type);
 	vector_for_each(row, &rows) {
 		if (row_change(row))
-			put_sample(pprof, row, measure);
+			add_row(pprof, row, column);
 	}
+	vector_deinit(&type);
 	vector_deinit(&rows);
 }
 
@@ -166,8 +202,8 @@ static void write_gzipped(FILE *out, const message *bytes)
 	};
 	z_stream stream = { .next_in = bytes->items, .avail_in = bytes->count };
 	unsigned char chunk[1 << 14];
-	int status = deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
-				  MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
+	int status = deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL,
+				  Z_DEFAULT_STRATEGY);
 
 	while (status == Z_OK) {
 		stream.next_out = chunk;
@@ -193,8 +229,11 @@ static void write_report(struct report *report, FILE *out)
 		    (!report->is_measure_chosen && profile_can_measure(report->sums->profile, i)))
 			vector_push(&pprof.measures, i);
 	}
-	vector_for_each(measure, &pprof.measures)
-		put_measure(&pprof, *measure);
+	for (size_t i = 0; i < pprof.measures.count; i++)
+		add_measure(&pprof, i);
+	for (size_t i = 0; i < pprof.samples.count; i++)
+		put_sample(&pprof, &pprof.samples.items[i],
+			   &pprof.values.items[i * pprof.measures.count]);
 	put_locations(&pprof);
 	put_number(&pprof.profile, PROFILE_TIME, recording->first_time);
 	put_number(&pprof.profile, PROFILE_DURATION, recording->last_time - recording->first_time);
@@ -212,6 +251,11 @@ static void write_report(struct report *report, FILE *out)
 	write_gzipped(out, &pprof.profile);
 	vector_deinit(&pprof.profile);
 	vector_deinit(&pprof.measures);
+	vector_deinit(&pprof.samples);
+	vector_deinit(&pprof.values);
+	vector_deinit(&pprof.plain_samples);
+	vector_deinit(&pprof.sample);
+	vector_deinit(&pprof.part);
 	string_pool_deinit(&pprof.strings);
 	named_stacks_deinit(&pprof.named);
 }

@@ -384,7 +384,7 @@ static void write_report(struct report *report, FILE *out)
 
 const struct report_format text_format = {
 	.name = "text",
-	.file_pattern = "*.txt",
+	.file_pattern = "*.@(txt|text|log|out)",
 	.can_compare = true,
 	.has_tables = true,
 	.notes_shown_modules = true,

@@ -7,11 +7,16 @@
 #include "tool/util/strings.h"
 #include "tool/util/text_file.h"
 
+enum {
+	KEY_BYTES = sizeof(uint32_t)
+};
+
 void suppressions_deinit(struct suppressions *suppressions)
 {
-	vector_for_each(glob, &suppressions->globs)
-		free(*glob);
-	vector_deinit(&suppressions->globs);
+	vector_for_each(pattern, &suppressions->patterns)
+		free(pattern->glob);
+	vector_deinit(&suppressions->patterns);
+	hash_map_deinit(&suppressions->lists_by_bytes);
 }
 
 /* A pattern matches anywhere unless ^ or $ anchors it, and only * is a wildcard. */
@@ -32,6 +37,46 @@ static char *glob_of(const char *pattern)
 	}
 	*out = '*';
 	return glob;
+}
+
+static uint64_t key_at(const char *text)
+{
+	uint32_t bytes;
+
+	memcpy(&bytes, text, KEY_BYTES);
+	return bytes;
+}
+
+static uint32_t length_of_list(const struct suppressions *suppressions, uint32_t first)
+{
+	return first ? suppressions->patterns.items[first - 1].list_length : 0;
+}
+
+/* Many patterns begin alike, so each goes to the shortest list that it fits. */
+static void add_pattern(struct suppressions *suppressions, const char *pattern)
+{
+	const char *key = NULL;
+	uint32_t shortest = UINT32_MAX, *list;
+
+	for (const char *at = pattern + (*pattern == '^'); *at && *at != '$'; at++) {
+		uint32_t length;
+
+		if (strnlen(at, KEY_BYTES) < KEY_BYTES || memchr(at, '*', KEY_BYTES) ||
+		    memchr(at, '$', KEY_BYTES))
+			continue;
+		length = length_of_list(suppressions,
+					hash_map_get(&suppressions->lists_by_bytes, key_at(at)));
+		if (length <= shortest) {
+			shortest = length;
+			key = at;
+		}
+	}
+	list = key ? hash_map_slot(&suppressions->lists_by_bytes, key_at(key))
+		   : &suppressions->short_list;
+	vector_push(&suppressions->patterns,
+		    (struct suppression){ glob_of(pattern), *list,
+					  length_of_list(suppressions, *list) + 1 });
+	*list = suppressions->patterns.count;
 }
 
 /* Returns the pattern, or NULL if the line is not a leak: line. */
@@ -72,20 +117,33 @@ char *suppressions_load(struct suppressions *suppressions, const char *path)
 				"%s:%u: '%.80s' is not a suppression. Write 'leak:PATTERN', or begin a comment with '#'.",
 				path, number, line);
 		else if (*pattern)
-			vector_push(&suppressions->globs, glob_of(pattern));
+			add_pattern(suppressions, pattern);
 		free(copy);
 	}
 	free(text);
 	return error;
 }
 
-static bool covers_text(const struct suppressions *suppressions, const char *text)
+static bool list_covers(const struct suppressions *suppressions, uint32_t first, const char *text)
 {
-	vector_for_each(glob, &suppressions->globs) {
-		if (text && *text && !fnmatch(*glob, text, 0))
+	for (uint32_t at = first; at; at = suppressions->patterns.items[at - 1].next) {
+		if (!fnmatch(suppressions->patterns.items[at - 1].glob, text, 0))
 			return true;
 	}
 	return false;
+}
+
+static bool covers_text(const struct suppressions *suppressions, const char *text)
+{
+	size_t length = text ? strlen(text) : 0;
+
+	for (size_t i = 0; i + KEY_BYTES <= length; i++) {
+		if (list_covers(suppressions,
+				hash_map_get(&suppressions->lists_by_bytes, key_at(text + i)),
+				text))
+			return true;
+	}
+	return length && list_covers(suppressions, suppressions->short_list, text);
 }
 
 /* LeakSanitizer spells a function with its parameters, and a module by its whole path. */
@@ -99,6 +157,20 @@ static bool covers_place(const struct suppressions *suppressions, const struct p
 	return covers_text(suppressions, place->function->signature) ||
 	       covers_text(suppressions, place->file) ||
 	       (module && covers_text(suppressions, *module->path ? module->path : module->name));
+}
+
+static bool covers_frame(const struct suppressions *suppressions, struct stack_table *stacks,
+			 struct frame *frame)
+{
+	if (!frame->is_judged) {
+		const place_list *places = stack_table_places(stacks, frame);
+
+		frame->is_judged = true;
+		vector_for_each(place, places)
+			frame->is_suppressed =
+				frame->is_suppressed || covers_place(suppressions, place);
+	}
+	return frame->is_suppressed;
 }
 
 static bool is_operator_new(const char *symbol)
@@ -150,19 +222,14 @@ bool suppressions_cover(const struct suppressions *suppressions, struct stack_ta
 {
 	const char *allocator;
 
-	if (!suppressions->globs.count)
+	if (!suppressions->patterns.count)
 		return false;
 	allocator = take_allocator(stacks, &stack, string_pool_text(&stacks->strings, event_name));
 	if (allocator && covers_symbol(suppressions, stacks->namer, allocator))
 		return true;
 	for (; !is_root(stack); stack = call_tree_caller(&stacks->tree, stack)) {
-		const place_list *places =
-			stack_table_places(stacks, stack_table_top(stacks, stack));
-
-		vector_for_each(place, places) {
-			if (covers_place(suppressions, place))
-				return true;
-		}
+		if (covers_frame(suppressions, stacks, stack_table_top(stacks, stack)))
+			return true;
 	}
 	return false;
 }

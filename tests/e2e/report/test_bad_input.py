@@ -248,3 +248,11 @@ def test_a_newer_format_is_flagged(tool, writer):
     writer.process(format=4)
     writer.event("app:tick", "main")
     assert tool.warnings(writer.save()) == ["newer-format"]
+
+
+def test_an_output_name_of_no_format_is_refused(tool, heap_trace, workdir):
+    assert "--format" in tool.run("report", heap_trace, "-o", "x.svg", status=2).stderr
+    assert not (workdir / "x.svg").exists()
+    for options in (["x.log"], ["x"], ["run.1"], ["x.svg", "--format=text"]):
+        tool.run("report", heap_trace, "-o", *options)
+        assert (workdir / options[0]).read_text().startswith("Trace")

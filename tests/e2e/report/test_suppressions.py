@@ -1,6 +1,7 @@
 """--suppressions: the file, and what it matches. LeakSanitizer is the oracle."""
 
 import os
+import random
 import re
 import subprocess
 
@@ -37,6 +38,26 @@ def test_suppressions_hide_nothing_else(tool, heap_trace, workdir):
     leaks = tool.folded(heap_trace, "leaks", "--suppressions=one")
     assert leaks == {"main;leak_after_failed_realloc": 77}
     assert tool.folded(heap_trace, "bytes", "--suppressions=one")["main;leak_three"] == 3000
+
+
+def test_many_patterns_match_as_each_would_alone(tool, writer, workdir):
+    chance = random.Random(1)
+
+    def word(shortest, longest, letters="qxz"):
+        return "".join(chance.choices(letters, k=chance.randint(shortest, longest)))
+
+    names = sorted({word(1, 12) for _ in range(400)})
+    for number, name in enumerate(names):
+        writer.malloc(1, 0x1000 + 16 * number, name)
+    patterns = ["^qx$", "^z*q$"] + [
+        word(0, 1, "^") + word(3, 5) + word(0, 1, "*") + word(3, 5) + word(0, 1, "$")
+        for _ in range(300)
+    ]
+    (workdir / "many").write_text("".join(f"leak:{pattern}\n" for pattern in patterns))
+    oracle = re.compile("|".join(patterns).replace("*", ".*"))
+    left = {name for name in names if not oracle.search(name)}
+    assert 50 < len(left) < len(names) - 50
+    assert set(tool.folded(writer.save(), "leaks", "--suppressions=many")) == left
 
 
 @pytest.mark.parametrize("line", ["leak_three", "leak:", "race:main", "{"])
