@@ -105,9 +105,9 @@ def session_without_ids(daemon, *options):
 def test_without_vpid_one_process_is_fine_and_several_are_unsafe(tool, build, daemon):
     check = ("--by=leaks", "--fail-above=1M")
     session = session_without_ids(daemon)
-    daemon.run([build("report/heap_cases.c")], preload=(LIBC_WRAPPER, PROVIDER))
+    daemon.run([build("report/versions.c")], preload=(LIBC_WRAPPER, PROVIDER))
     trace = session.finish()
-    assert tool.folded(trace, "leaks")["main;leak_three"] == 3000
+    assert tool.folded(trace, "leaks")["main;growing"] == 100
     assert tool.warnings(trace, *check) == ["no-vpid"]
 
     session = session_without_ids(daemon)
