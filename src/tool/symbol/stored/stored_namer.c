@@ -191,26 +191,35 @@ static void describe(struct namer *namer, struct module *module, uint64_t addres
 	}
 }
 
-static bool has_function(struct namer *namer, struct module *module,
-			 bool (*matches)(void *data, const char *symbol), void *data)
+static bool any_matches(const json_object *symbols, bool (*matches)(void *data, const char *symbol),
+			void *data)
 {
-	const struct stored_module *stored = find(namer, module, NULL, NULL);
-	const json_object *functions;
-
-	if (!stored)
-		return other_of(namer)->has_function(other_of(namer), module, matches, data);
-	functions = json_object_object_get(stored->members, "functions");
-	for (size_t i = 0; i < length_of(functions); i++) {
-		if (matches(data, text_of(item_of(functions, i)) ?: ""))
+	for (size_t i = 0; i < length_of(symbols); i++) {
+		if (matches(data, text_of(item_of(symbols, i)) ?: ""))
 			return true;
 	}
 	return false;
 }
 
+static bool has_function(struct namer *namer, struct module *module,
+			 bool (*matches)(void *data, const char *symbol), void *data)
+{
+	const struct stored_module *stored = find(namer, module, NULL, NULL);
+
+	return stored ? any_matches(json_object_object_get(stored->members, "functions"), matches,
+				    data)
+		      : other_of(namer)->has_function(other_of(namer), module, matches, data);
+}
+
 static bool has_import(struct namer *namer, struct module *module,
 		       bool (*matches)(void *data, const char *symbol), void *data)
 {
-	return other_of(namer)->has_import(other_of(namer), module, matches, data);
+	const struct stored_module *stored = find(namer, module, NULL, NULL);
+	const json_object *imports =
+		stored ? json_object_object_get(stored->members, "imports") : NULL;
+
+	return imports ? any_matches(imports, matches, data)
+		       : other_of(namer)->has_import(other_of(namer), module, matches, data);
 }
 
 struct namer *stored_namer_create(struct namer *other, bool prefers_files)

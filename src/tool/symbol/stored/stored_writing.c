@@ -54,16 +54,23 @@ static bool add_function(void *data, const char *symbol)
 	return false;
 }
 
-/* The functions tell a --focus that is mistyped from one that allocates nothing. */
+/*
+ * The functions tell a --focus that is mistyped from one that allocates nothing. The imports tell
+ * whether LTTng's wrapper has missed calls.
+ */
 static json_object *describe_module(struct namer *namer, struct module *module,
 				    json_object *addresses)
 {
 	struct function_lister lister = { .functions = json_object_new_array() };
+	struct function_lister imports = { .functions = json_object_new_array() };
 	json_object *members = json_object_new_object();
 
 	if (module->role != MODULE_OF_TRACER)
 		namer->has_function(namer, module, add_function, &lister);
+	if (module->role == MODULE_OF_PROGRAM)
+		namer->has_import(namer, module, add_function, &imports);
 	string_pool_deinit(&lister.seen);
+	string_pool_deinit(&imports.seen);
 	json_object_object_add(members, "path", text_or_null(module->path));
 	json_object_object_add(members, "name", text_or_null(module->name));
 	json_object_object_add(members, "build_id", text_or_null(module->build_id));
@@ -73,6 +80,7 @@ static json_object *describe_module(struct namer *namer, struct module *module,
 	json_object_object_add(members, "trouble", text_or_null(stored_troubles[module->trouble]));
 	json_object_object_add(members, "debug_flaw", text_or_null(module->debug_flaw));
 	json_object_object_add(members, "functions", lister.functions);
+	json_object_object_add(members, "imports", imports.functions);
 	json_object_object_add(members, "addresses", addresses ?: json_object_new_array());
 	return members;
 }
