@@ -25,7 +25,7 @@ enum {
 
 typedef VECTOR(unsigned char) message;
 
-struct sample {
+struct pprof_sample {
 	uint32_t stack, label;
 	const char *label_key;
 	int64_t error; /* or -1 if its values are exact */
@@ -37,7 +37,7 @@ struct pprof {
 	struct string_pool strings;
 	struct named_stacks named;
 	VECTOR(enum quantity) measures;
-	VECTOR(struct sample) samples;
+	VECTOR(struct pprof_sample) samples;
 	VECTOR(int64_t) values;		/* of each sample in turn, one for each measure */
 	VECTOR(uint32_t) plain_samples; /* by stack: index + 1 of the one with no label or error */
 	message sample, part;		/* room to build a sample in */
@@ -124,7 +124,8 @@ static void put_locations(struct pprof *pprof)
 			     has_lines ? (*place)->file : NULL, has_lines ? (*place)->line : 0);
 }
 
-static void put_sample(struct pprof *pprof, const struct sample *sample, const int64_t *values)
+static void put_sample(struct pprof *pprof, const struct pprof_sample *sample,
+		       const int64_t *values)
 {
 	const struct named_stacks *named = &pprof->named;
 	message *whole = &pprof->sample, *part = &pprof->part;
@@ -162,12 +163,13 @@ static void add_row(struct pprof *pprof, const struct row *row, size_t column)
 					    : annotation_at(&pprof->plain_samples, row->stack);
 
 	if (!*number) {
-		vector_push(&pprof->samples,
-			    (struct sample){ row->stack, row->label,
-					     measure == MEASURE_EVENTS ? "event"
-					     : measure == MEASURE_WAIT ? "call"
-								       : "heap",
-					     has_error ? error_of_variance(row->variance) : -1 });
+		vector_push(
+			&pprof->samples,
+			(struct pprof_sample){ row->stack, row->label,
+					       measure == MEASURE_EVENTS ? "event"
+					       : measure == MEASURE_WAIT ? "call"
+									 : "heap",
+					       has_error ? error_of_variance(row->variance) : -1 });
 		for (size_t i = 0; i < pprof->measures.count; i++)
 			vector_push(&pprof->values, 0);
 		*number = pprof->samples.count;

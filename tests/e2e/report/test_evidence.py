@@ -1,4 +1,4 @@
-"""No limit passes on what the trace did not see: a crash, a missed call, or a source that was off."""
+"""No limit passes on what the trace missed: a crash, a call, or a source that was off."""
 
 import signal
 
