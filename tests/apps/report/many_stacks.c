@@ -11,7 +11,7 @@ static void branch(unsigned path, unsigned levels) /* NOLINT(misc-no-recursion) 
 {
 	if (!levels)
 		free(sink = malloc(3000));
-	else if (path & 1) /* NOLINT(bugprone-branch-clone): each call site is another frame. */
+	else if (path & 1)
 		/* NOLINTNEXTLINE(bugprone-branch-clone): two places make two stacks. */
 		branch(path >> 1, levels - 1);
 	else
