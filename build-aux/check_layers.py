@@ -69,7 +69,9 @@ BUILDS_ON = {
 PACKER_BUILDS_ON = "inproc/support tool/util"
 
 LIBRARY_FOLDERS = {
-    r"lttng/ust-callstack\.h": "inproc/capture inproc/provider inproc/scan inproc/tracepoints",
+    r"lttng/ust-callstack\.h": (
+        "inproc/capture inproc/process inproc/provider inproc/scan inproc/tracepoints"
+    ),
     r"lttng/ust-version\.h": "inproc/provider inproc/process",
     r"lttng/(tracepoint|ust-|urcu/).*": "inproc/provider inproc/tracepoints packer",
     r"lttng/.*": "tool/daemon tool/record",

@@ -48,6 +48,11 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 	block is charged with all that hangs from it, and is what a selection
 	picks. This needs *record --reachability*.
 
+*possibly-lost*
+	The leaks to which only a word led that need not be a pointer, such as one with
+	other bits set. They are not in *lost*. See recording.md in the package's
+	documentation.
+
 *live*
 	The bytes that are allocated at the end of the trace, or at *--end*. Processes
 	that had exited by then are left out, unless all had.
@@ -64,15 +69,19 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 
 *mapped*, *still-mapped*
 	The bytes that were mapped at the highest point, and at the end. These need
-	*record --mmap*.
+	*record --mmap*. If the kernel's peak is more than 1 MiB above that of the calls,
+	*mapped* has the rest as "[unattributed]": libc's arenas, the stacks of threads, and
+	libraries that were loaded later.
 
 *cpu*
 	CPU time, by samples. What none stands for is "[unsampled]". This needs
 	*record --cpu*.
 
 *wait*
-	The time in calls that blocked, each counted where it ends, with the stack that
-	released the lock. Threads that idle in a pool are left out, unless you give
+	The time in calls that blocked, with the stack that released the lock. A call
+	that never returned counts too, and *--begin* and *--end* take the part that lies
+	between them. What the kernel's account has beyond those calls is
+	"[unattributed]". Threads that idle in a pool are left out, unless you give
 	*--all*, *--between*, *--focus* or *--tid*. If any thread waited for a lock, those
 	that slept or awaited work for half of the trace are marked as idle, and come
 	last. This needs *record --waits*. See time.md in the package's documentation.
@@ -234,11 +243,11 @@ documentation.
 	*lock\_waits*, *calls*, *failed\_allocations*, *foreign\_frees* (of blocks that
 	the trace did not see allocated), *unjoined\_threads*,
 	*kept\_bytes* (by the runtimes) and
-	*suppressed\_bytes*. Only a trace with a scan has *lost*, *lost\_blocks* and
+	*suppressed\_bytes*. Only a trace with a scan has *lost*, *possibly\_lost*, *lost\_blocks* and
 	*lost\_directly*. *live*, *live\_blocks* and *growth* are there with samples, or
 	when *--by* asks for them.
-	Only a trace that recorded them has *cpu* and *cpu\_samples*, or *wait*, *waits* and
-	*idle*. With resources there are *stray\_closes* and *double\_closes*, and with
+	Only a trace that recorded them has *cpu* and *cpu\_samples*, or *wait*, *waits*,
+	*unreturned\_waits* and *idle*. With resources there are *stray\_closes* and *double\_closes*, and with
 	*--each* the sum of the stretches, *duration*.
 
 *heaps*
@@ -251,8 +260,8 @@ documentation.
 	*lttng-callstack-view*(1). Where it applies, also *event* or *heap*. With
 	*--diff*, also *before* and *after*. If frees have stacks, also *freed\_by*:
 	for each, *count*, *bytes*, *frames* and *end*.
-	A wait has its *call*, and may have *held\_by*, which is alike with *value* for *bytes*,
-	and *idle*.
+	A wait has its *call*, which is "unknown" for "[unattributed]". It may have *idle*, and
+	*held\_by*: for each stack that released its lock, *count*, *value*, *frames* and *end*.
 
 *open*, *inherited*
 	The resources or descriptors that are open at the end, and the descriptors that do not
@@ -293,16 +302,36 @@ documentation.
 
 # WHEN AN ANSWER IS NOT SURE
 
-Every format says so, with each cause and its cure, when:
+An answer is sure if the trace shows that its source was on, and if its total agrees with
+an independent one to within a twentieth. What is left over is a row such as
+"[unattributed]", or a warning gives it. A limit that the leftover could tip is never
+passed, even if the answer is sure.
+
+[[ *Measure*
+:[ *Is checked against*
+|  *wait*
+:  The kernel's account of each thread's sleep
+|  *cpu*
+:  Each thread's clock; and by the tick, whether the thread keeps step with it
+|  *mapped*
+:  The kernel's peak size of the address space
+|  The heap, after *record --pid*
+:  The allocator's own count of the bytes in use
+|  Descriptors
+:  The kernel's list at the exit
+
+Every format says that an answer is not sure, with each cause and its cure, when that
+check fails or the trace lacks its total, and when:
 
 - events, a process or a file of the trace are missing, the recording is still
   running, or *record* was killed;
 - the measure is *leaks* or *still-mapped*, and the session began after a process did
   or ended before it, or a process crashed;
 - the measure is of the heap, LTTng's libc wrapper recorded it, and the program imports
-  *aligned\_alloc*, *valloc*, *pvalloc* or an aligned *operator new*;
+  *aligned\_alloc*, *valloc*, *pvalloc* or an aligned *operator new*, or imports
+  *fork* and ran without LTTng's fork wrapper;
 - the measure is *lost*, and a process or a custom heap with unfreed blocks was not
-  scanned;
+  scanned, its allocator is unknown, or more than a twentieth is possibly lost;
 - the measure is *growth*, and a rise is undecided. A limit that even this rise would
   not exceed still passes;
 - the measure is *wait*, and a stretch of *--between* never ended;

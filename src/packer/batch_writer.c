@@ -213,7 +213,8 @@ void batch_writer_add_event(struct batch_writer *writer, const struct pool_event
 	writer->event_time = time;
 	writer->calls_before_event = writer->run_calls;
 	writer->run_events++;
-	writer->program_events += description->has_stack && event->type != RECORDED_SAMPLE_LIVE;
+	writer->program_events += description->has_stack && event->type != RECORDED_SAMPLE_LIVE &&
+				  (event->type != RECORDED_WAIT_BEGIN || !event->numbers[1]);
 }
 
 void batch_writer_add_stack(struct batch_writer *writer, uint32_t process,

@@ -4,6 +4,7 @@ libpacker_la_SOURCES = \
 	src/packer/batch_writer.c src/packer/batch_writer.h \
 	src/packer/call_encoder.c src/packer/call_encoder.h \
 	src/packer/column_numbers.h \
+	src/packer/life_watch.c src/packer/life_watch.h \
 	src/packer/liveness.c src/packer/liveness.h \
 	src/packer/parts.c src/packer/parts.h \
 	src/packer/pool_record.c src/packer/pool_record.h \

@@ -55,6 +55,10 @@ void remembered_destroy(struct remembered_process *process)
 		free(module->kept);
 	vector_for_each(stack, &process->stacks)
 		free(*stack);
+	vector_for_each(wait, &process->waits)
+		free(wait->beginning);
+	vector_deinit(&process->waits);
+	hash_map_deinit(&process->waits_by_tid);
 	vector_deinit(&process->modules);
 	vector_deinit(&process->names);
 	vector_deinit(&process->stacks);
@@ -193,12 +197,47 @@ static void set_name(struct remembered_process *process, struct remembered_name 
 	}
 }
 
+/* Without a beginning, the thread's wait is over. */
+static void set_wait(struct remembered_process *process, int32_t tid,
+		     const struct pool_event *beginning, uint64_t time)
+{
+	uint32_t place = hash_map_get(&process->waits_by_tid, tid);
+
+	if (!place && beginning && charge(process, sizeof(struct remembered_wait))) {
+		vector_push(&process->waits, (struct remembered_wait){ .tid = tid });
+		place = *hash_map_slot(&process->waits_by_tid, tid) = process->waits.count;
+	}
+	if (!place)
+		return;
+	replace_kept(process, &process->waits.items[place - 1].beginning, beginning);
+	process->waits.items[place - 1].time = time;
+}
+
+static void prune_waits(struct remembered_process *process)
+{
+	const size_t count = process->waits.count;
+
+	hash_map_deinit(&process->waits_by_tid);
+	process->waits.count = 0;
+	for (size_t i = 0; i < count; i++) {
+		const struct remembered_wait wait = process->waits.items[i];
+
+		if (!wait.beginning) {
+			refund(process, sizeof(wait));
+			continue;
+		}
+		process->waits.items[process->waits.count++] = wait;
+		*hash_map_slot(&process->waits_by_tid, wait.tid) = process->waits.count;
+	}
+}
+
 void remembered_prune(struct remembered_process *process)
 {
 	struct packed_thread thread = process->main_thread;
 	const size_t count = process->names.count;
 
 	prune_modules(process, 0);
+	prune_waits(process);
 	hash_map_deinit(&process->names_by_tid);
 	process->names.count = 0;
 	for (size_t i = 0; i < count; i++) {
@@ -249,12 +288,23 @@ static void add_sample(struct remembered_process *process, const struct pool_eve
 
 bool is_remembered(enum recorded_type type)
 {
-	return (1U << RECORDED_PROCESS | 1U << RECORDED_PROCESS_END | 1U << RECORDED_MODULE |
-		1U << RECORDED_THREAD_NAME | 1U << RECORDED_TIME_SETTINGS |
-		1U << RECORDED_RESTATE_BEGIN | 1U << RECORDED_SAMPLE_ALLOC |
-		1U << RECORDED_SAMPLE_LIVE | 1U << RECORDED_SAMPLE_FREE) >>
-		       type &
-	       1;
+	switch (type) {
+	case RECORDED_PROCESS:
+	case RECORDED_PROCESS_END:
+	case RECORDED_MODULE:
+	case RECORDED_THREAD_NAME:
+	case RECORDED_TIME_SETTINGS:
+	case RECORDED_RESTATE_BEGIN:
+	case RECORDED_SAMPLE_ALLOC:
+	case RECORDED_SAMPLE_LIVE:
+	case RECORDED_SAMPLE_FREE:
+	case RECORDED_WAIT_BEGIN:
+	case RECORDED_WAIT:
+	case RECORDED_WAIT_ACCOUNT:
+		return true;
+	default:
+		return false;
+	}
 }
 
 void remembered_apply(struct remembered_process *process, const struct pool_event *event,
@@ -295,6 +345,15 @@ void remembered_apply(struct remembered_process *process, const struct pool_even
 		break;
 	case RECORDED_SAMPLE_FREE:
 		remove_sample(process, event->numbers[0]);
+		break;
+	case RECORDED_WAIT_BEGIN:
+		set_wait(process, tid, event, time);
+		break;
+	case RECORDED_WAIT:
+		set_wait(process, tid, NULL, 0);
+		break;
+	case RECORDED_WAIT_ACCOUNT:
+		set_wait(process, (int32_t) event->numbers[0] ?: tid, NULL, 0);
 		break;
 	default:
 		break;

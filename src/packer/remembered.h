@@ -46,6 +46,13 @@ struct remembered_name {
 	char name[PACKED_NAME_SIZE + 1];
 };
 
+/* A thread's latest wait. */
+struct remembered_wait {
+	struct kept_event *beginning; /* NULL once it is over */
+	uint64_t time;		      /* in nanoseconds */
+	int32_t tid;
+};
+
 struct remembered_process {
 	struct packed_thread main_thread;
 	struct memory_budget *budget;
@@ -58,8 +65,9 @@ struct remembered_process {
 	VECTOR(struct remembered_name) names;
 	VECTOR(struct remembered_stack *) stacks;
 	VECTOR(struct remembered_sample) samples;
+	VECTOR(struct remembered_wait) waits;
 	/* These give an index + 1. */
-	struct hash_map names_by_tid, stacks_by_number, samples_by_block;
+	struct hash_map names_by_tid, waits_by_tid, stacks_by_number, samples_by_block;
 
 	uint32_t part;	     /* the latest one that has told of it */
 	bool is_gone;	     /* it has exited or died, or another program has its pid */
@@ -94,7 +102,8 @@ bool sample_needs_module(const struct remembered_process *process,
 			 const struct remembered_sample *sample,
 			 const struct remembered_module *module);
 
-/* Forgets the names of threads that have died, and replaced modules that no sample needs. */
+/* Forgets the names of threads that have died, waits that are over, and replaced modules that no
+ * sample needs. */
 void remembered_prune(struct remembered_process *process);
 
 /* For the caller to free. */

@@ -64,6 +64,19 @@ static void restate_samples(struct remembered_process *process, struct batch_wri
 	show_present_modules(process, writer);
 }
 
+static void restate_waits(const struct remembered_process *process, struct batch_writer *writer)
+{
+	vector_for_each(wait, &process->waits) {
+		struct pool_event beginning = wait->beginning->event;
+
+		beginning.numbers[1] =
+			writer->packed.time - MIN(wait->time, writer->packed.time - 1);
+		beginning.numbers[2] = wait->tid;
+		restate_stack(process, beginning.stack, writer);
+		say(writer, &beginning);
+	}
+}
+
 void restate_process(struct remembered_process *process, struct batch_writer *writer)
 {
 	remembered_prune(process);
@@ -78,6 +91,7 @@ void restate_process(struct remembered_process *process, struct batch_writer *wr
 						  .text = name->name,
 						  .text_size = strlen(name->name) });
 	say_kept(writer, process->time_settings);
+	restate_waits(process, writer);
 	if (process->sampling)
 		restate_samples(process, writer);
 	say_kept(writer, process->end);

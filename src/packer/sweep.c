@@ -33,6 +33,7 @@ void sweeper_deinit(struct sweeper *sweeper)
 	if (sweeper->parts)
 		parts_destroy(sweeper->parts);
 	batch_writer_deinit(&sweeper->writer);
+	life_watch_deinit(&sweeper->lives);
 	vector_deinit(&sweeper->found);
 	vector_for_each(pool, &sweeper->pools)
 		free(pool->words_packed);
@@ -140,7 +141,8 @@ static void release_chunk(struct sweeper *sweeper, const struct found_chunk *fou
 }
 
 /* Returns false at a record that is not valid. */
-static bool pack_next(struct sweeper *sweeper, uint32_t process, struct record_span *span)
+static bool pack_next(struct sweeper *sweeper, const struct packed_thread *thread,
+		      struct record_span *span)
 {
 	const uint64_t first = *span->next;
 	struct pool_event event;
@@ -151,12 +153,13 @@ static bool pack_next(struct sweeper *sweeper, uint32_t process, struct record_s
 		if (!pool_event_take(span, &event))
 			return false;
 		batch_writer_add_event(&sweeper->writer, &event, record_time(first));
+		life_watch_add(&sweeper->lives, thread, &event);
 		return true;
 	case RECORD_OF_STACK:
 		if (!pool_stack_take(span, &stack))
 			return false;
 		if (!sweeper->parts)
-			batch_writer_add_stack(&sweeper->writer, process, &stack);
+			batch_writer_add_stack(&sweeper->writer, thread->process, &stack);
 		return true;
 	default:
 		return batch_writer_add_calls(&sweeper->writer, span);
@@ -175,7 +178,7 @@ static void pack_chunk(struct sweeper *sweeper, const struct found_chunk *found)
 		parts_prepare_run(sweeper->parts, &found->thread, span);
 	batch_writer_begin_run(&sweeper->writer, &found->thread, found->time);
 	while (is_valid && span.next < span.end)
-		is_valid = pack_next(sweeper, found->thread.process, &span);
+		is_valid = pack_next(sweeper, &found->thread, &span);
 	sweeper->writer.lost_records += !is_valid;
 }
 
@@ -241,6 +244,7 @@ void sweeper_sweep(struct sweeper *sweeper)
 		words += found->to - found->from;
 	}
 	writer->earliest = horizon;
+	life_watch_look(&sweeper->lives, writer, start, false);
 	vector_for_each(pool, &sweeper->pools)
 		end_sweep(sweeper, pool);
 	if (!was_open || writer->packed.sequence != sequence)
@@ -258,6 +262,7 @@ void sweeper_drain(struct sweeper *sweeper, unsigned flag)
 	if (!sweeper->chunk_count)
 		return;
 	sweeper_sweep(sweeper);
+	life_watch_look(&sweeper->lives, &sweeper->writer, sweeper->last_start, true);
 	batch_writer_flush(&sweeper->writer, flag);
 }
 

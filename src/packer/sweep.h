@@ -4,6 +4,7 @@
 
 #include "common/recording/packer_protocol.h"
 #include "common/recording/recording_file.h"
+#include "packer/life_watch.h"
 #include "packer/parts.h"
 
 /* The words of a chunk that one sweep packs. */
@@ -27,6 +28,7 @@ struct sweeper {
 
 	VECTOR(struct swept_pool) pools;
 	struct parts *parts; /* NULL if the trace is read only whole */
+	struct life_watch lives;
 	uint32_t number;
 	uint64_t last_start, open_since; /* in nanoseconds */
 	VECTOR(struct found_chunk) found;

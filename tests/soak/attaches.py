@@ -11,7 +11,12 @@ from support.redis import ask, busy_redis
 from support.service import attach_briefly, build_watchful, resident_bytes, running
 
 EACH = -(-int(os.environ.get("ATTACHES", "1000")) // 7)
-WAYS = [("--sample", "512K"), ("--max-size", "100M"), ("--sample", "4K", "--mmap", "--cpu")]
+WAYS = [
+    ("--sample", "512K"),
+    ("--max-size", "100M"),
+    ("--sample", "4K", "--mmap", "--cpu"),
+    ("--waits",),
+]
 HASHERS = Path(__file__).parent / "inputs" / "hashers.py"
 
 pytestmark = pytest.mark.timeout(300 + 10 * EACH)

@@ -58,6 +58,13 @@ EVENTS = [
     ("_fd:close", True, "fd error"),
     ("_fd:found", False, "fd state path:text"),
     ("_fd:checked", False, "is_end is_whole"),
+    ("_time:wait_begin", True, "call:text object age tid:signed"),
+    ("_time:account", False, "tid:signed asleep period flags"),
+    ("_time:probe", False, "place phase tick"),
+    ("_mmap:account", False, "growth"),
+    ("_allocator:total", False, "before in_use thread_cache"),
+    ("_scan:fork", False, "id origin"),
+    ("_scan:doubt", False, "allocator:text"),
 ]
 
 

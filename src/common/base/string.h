@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* What follows the prefix, or NULL if text does not begin with it. */
 static inline const char *string_after(const char *text, const char *prefix)
@@ -32,6 +33,27 @@ static inline char *string_append(char *out, const char *text)
 	while (*text)
 		*out++ = *text++;
 	return out;
+}
+
+static inline char *string_append_decimal(char *out, unsigned number)
+{
+	unsigned scale = 1;
+
+	while (number / scale >= 10)
+		scale *= 10;
+	for (; scale; scale /= 10)
+		*out++ = (char) ('0' + number / scale % 10);
+	return out;
+}
+
+/* The decimal number at the start of the text, or 0. */
+static inline uint64_t leading_number(const char *text)
+{
+	uint64_t number = 0;
+
+	for (; *text >= '0' && *text <= '9'; text++)
+		number = number * 10 + (*text - '0');
+	return number;
 }
 
 #endif

@@ -9,6 +9,8 @@ libformat_la_SOURCES = \
 	src/common/format/heap_call.h \
 	src/common/format/name_escape.c src/common/format/name_escape.h \
 	src/common/format/packed_format.h \
+	src/common/format/scan_words.h \
+	src/common/format/wait_account.h \
 	src/common/format/packed_sources.h \
 	src/common/format/process_events.h \
 	src/common/format/recorded_events.c src/common/format/recorded_events.h \

@@ -44,5 +44,17 @@ const struct recorded_description recorded_descriptions[RECORDED_TYPE_COUNT] = {
 	[RECORDED_FD_CLOSE] = { OURS "_fd:close", true, { UNSIGNED(fd), UNSIGNED(error) } },
 	[RECORDED_FD_FOUND] = { OURS "_fd:found", false, { UNSIGNED(fd), UNSIGNED(state), TEXT(path) } },
 	[RECORDED_FD_CHECKED] = { OURS "_fd:checked", false, { UNSIGNED(is_end), UNSIGNED(is_whole) } },
+	/* The tracepoint spells its stack out, as that of a live sample does. */
+	[RECORDED_WAIT_BEGIN] = { OURS "_time:wait_begin", true,
+		{ TEXT(call), HEX(object), UNSIGNED(age), SIGNED(tid) } },
+	[RECORDED_WAIT_ACCOUNT] = { OURS "_time:account", false,
+		{ SIGNED(tid), UNSIGNED(asleep), UNSIGNED(period), UNSIGNED(flags) } },
+	[RECORDED_PHASE_PROBE] = { OURS "_time:probe", false,
+		{ HEX(place), UNSIGNED(phase), UNSIGNED(tick) } },
+	[RECORDED_MAPPING_ACCOUNT] = { OURS "_mmap:account", false, { UNSIGNED(growth) } },
+	[RECORDED_ALLOCATOR_TOTAL] = { OURS "_allocator:total", false,
+		{ UNSIGNED(before), UNSIGNED(in_use), UNSIGNED(thread_cache) } },
+	[RECORDED_SCAN_FORK] = { OURS "_scan:fork", false, { HEX(id), HEX(origin) } },
+	[RECORDED_SCAN_DOUBT] = { OURS "_scan:doubt", false, { TEXT(allocator) } },
 };
 /* clang-format on */

@@ -7,7 +7,8 @@
 #define ATTACH_FUNCTION "lttng_ust_callstack_private_attach"
 
 enum {
-	ATTACH_VERSION = 3
+	ATTACH_VERSION = 4,
+	CALL_NAME_SIZE = 20,
 };
 
 enum attach_step {
@@ -18,6 +19,8 @@ enum attach_step {
 	/* For a borrowed thread, wherever it is. A sample would interrupt the call that it waits
 	 * in. */
 	ATTACH_SILENCE_THREAD,
+	/* Just before the recording ends: writes the totals by which the trace is checked. */
+	ATTACH_CLOSE_ACCOUNTS,
 	ATTACH_LEAVE,
 };
 
@@ -30,8 +33,9 @@ enum attach_answer {
 };
 
 struct thread_order {
-	uint64_t stack_pointer; /* where it was stopped */
-	uint32_t is_done;	/* otherwise it must be asked again */
+	uint64_t stack_pointer;	   /* where it was stopped */
+	uint32_t is_done;	   /* otherwise it must be asked again */
+	char call[CALL_NAME_SIZE]; /* the system call in which it waits, or empty */
 };
 
 struct attach_order {
@@ -39,7 +43,7 @@ struct attach_order {
 	uint32_t obstacle;
 	uint32_t step;
 	/*
-	 * After ATTACH_JOIN, if CPU samples are wanted: a function for each of the other threads to
+	 * After ATTACH_JOIN, if CPU samples or waits are wanted: a function for each thread to
 	 * call, wherever it is, with a struct thread_order on this stack of ours. Otherwise 0.
 	 */
 	uint64_t thread_function, thread_stack_top;

@@ -48,6 +48,7 @@ enum obstacle {
 	OBSTACLE_HEAP_DESTROYED,
 	OBSTACLE_CANNOT_REBIND,
 	OBSTACLE_NO_TIMER,
+	OBSTACLE_TOO_MANY_THREADS,
 	OBSTACLE_USER_CHANGE,
 	OBSTACLE_LOADER_BUSY,
 	/* These come with lttng-ust, and concern only what is recorded as ordinary events. */

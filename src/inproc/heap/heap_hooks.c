@@ -6,6 +6,7 @@
 #include "inproc/heap/sampler.h"
 #include "inproc/output/output.h"
 #include "inproc/rebind/known_modules.h"
+#include "inproc/rebind/rebind.h"
 #include "inproc/scan/watch.h"
 
 enum {
@@ -306,27 +307,15 @@ static NOINLINE word call_slowly(word a, word b, word c, word d, word e, word f,
 	return result;
 }
 
-/*
- * Where only four arguments come in registers, the words of the last two are the caller's own
- * variables for most entry points. A tail call would overwrite them.
- */
-static ALWAYS_INLINE word after_call(word result)
-{
-#if !defined __x86_64__ && !defined __aarch64__
-	signal_fence();
-#endif
-	return result;
-}
-
 #define STAND_IN(number) \
 	static word stand_in_##number(word a, word b, word c, word d, word e, word f) \
 	{ \
 		const struct heap_hook *hook = &hooks[number]; \
 		void *caller = __builtin_extract_return_addr(__builtin_return_address(0)); \
 \
-		return after_call(likely(hook->direct) \
-					  ? hook->direct(a, b, c, d, hook, caller) \
-					  : call_slowly(a, b, c, d, e, f, hook, caller)); \
+		return after_passing_words(likely(hook->direct) \
+						   ? hook->direct(a, b, c, d, hook, caller) \
+						   : call_slowly(a, b, c, d, e, f, hook, caller)); \
 	}
 #define STAND_IN_NAME(number) stand_in_##number,
 

@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += libheap.la
 libheap_la_SOURCES = \
+	src/inproc/heap/allocator_total.c src/inproc/heap/allocator_total.h \
 	src/inproc/heap/allocators.c src/inproc/heap/allocators.h \
 	src/inproc/heap/entry_points.c src/inproc/heap/entry_points.h \
 	src/inproc/heap/heap_hooks.c src/inproc/heap/heap_hooks.h \

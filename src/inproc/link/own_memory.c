@@ -29,6 +29,18 @@ static unsigned count_ranges(void)
 	return MIN(load_relaxed(&range_count), MAX_RANGES);
 }
 
+size_t own_memory_size(void)
+{
+	size_t size = 0;
+
+	for (unsigned i = 0; i < count_ranges(); i++) {
+		const uintptr_t end = load_acquire(&ranges[i].end);
+
+		size += end - MIN(load_relaxed(&ranges[i].start), end);
+	}
+	return size;
+}
+
 struct address_range own_memory_first_in(struct address_range range)
 {
 	struct address_range first = { range.end, range.end };

@@ -24,6 +24,8 @@ void *own_memory_map_file(int file, size_t size);
 /* For memory that others have mapped for the tracer. */
 void own_memory_add(uintptr_t start, size_t size);
 
+size_t own_memory_size(void);
+
 struct address_range {
 	uintptr_t start, end;
 };

@@ -30,6 +30,17 @@ void output_event(const struct recorded_event *event, void *caller);
 	output_event(&(struct recorded_event){ .type = (type_), .numbers = { __VA_ARGS__ } }, \
 		     caller)
 
+/*
+ * For an event that is needed only if its thread stays where it is: the beginning of a wait. A
+ * draft in the pool goes into the trace with the packer's next sweep, even if the process is
+ * killed. A draft of a tracepoint is only a stack that is kept.
+ */
+uint64_t output_draft_event(const struct recorded_event *event, void *caller);
+/* For the thread that made the draft. Returns false if it is in the trace, or is going to be. */
+bool output_withdraw_draft(uint64_t draft);
+/* For any thread. If the event is written only now, it is this one, with the draft's stack. */
+void output_publish_draft(uint64_t draft, const struct recorded_event *event);
+
 /* Call it once, as the library starts. It calls back, unless given NULL, as soon as events can be
  * written. */
 void output_start(void (*when_ready)(void));

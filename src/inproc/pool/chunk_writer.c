@@ -154,7 +154,48 @@ static uint64_t *append(uint64_t *out, const void *bytes, size_t size)
 	return out + record_words(size);
 }
 
-void chunk_write_event(const struct recorded_event *event, uint32_t stack)
+/* A record's place is its chunk's generation, the chunk's index, where it ends, and its length. */
+enum {
+	PLACE_INDEX_AT = 16,
+	PLACE_END_AT = 5,
+};
+
+_Static_assert(CHUNK_WORDS < 1 << (PLACE_INDEX_AT - PLACE_END_AT), "a record's end must fit");
+
+static uint64_t place_of_record(struct held_chunk held, size_t words)
+{
+	return (uint64_t) chunk_generation(held.state) << 32 |
+	       (uint32_t) (held.chunk - recording_link.file->chunks) << PLACE_INDEX_AT |
+	       (chunk_used(held.state) + words) << PLACE_END_AT | words % (1 << PLACE_END_AT);
+}
+
+/*
+ * The packer reads the words of a chunk that it has not taken only once its sweep has begun. So the
+ * chunk is never made busy here: one swap decides between the packer and this thread.
+ */
+bool chunk_withdraw(uint64_t record)
+{
+	const uint64_t own = load_relaxed(&own_chunk);
+	const size_t end = (uint16_t) record >> PLACE_END_AT, words = record % (1 << PLACE_END_AT);
+	struct recording_file *file = recording_link.file;
+	uint64_t state = chunk_state(chunk_generation(record), end, CHUNK_OPEN);
+	struct chunk_header *header;
+
+	if (!record)
+		return true;
+	if ((uint16_t) (own >> 16) != chunk_writer.tag ||
+	    chunk_generation(own) != chunk_generation(record) ||
+	    (uint16_t) own != (uint16_t) (record >> PLACE_INDEX_AT))
+		return false;
+	header = &file->chunks[(uint16_t) own].header;
+	return header->sweep == __atomic_load_n(&file->pool.sweep, __ATOMIC_SEQ_CST) &&
+	       __atomic_compare_exchange_n(
+		       &header->state, &state,
+		       chunk_state(chunk_generation(record), end - words, CHUNK_OPEN), false,
+		       __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);
+}
+
+uint64_t chunk_write_event(const struct recorded_event *event, uint32_t stack)
 {
 	struct record_event_head head = {
 		.stack = stack,
@@ -173,11 +214,12 @@ void chunk_write_event(const struct recorded_event *event, uint32_t stack)
 		record_words(head.array_size);
 	held = chunk_hold(words);
 	if (!held.chunk)
-		return;
+		return 0;
 	out = chunk_next_word(held);
 	*out = chunk_stamp(held, RECORD_OF_EVENT);
 	out = append(out + 1, &head, sizeof(head));
 	out = append(out, event->numbers, head.number_count * sizeof(*event->numbers));
 	append(append(out, event->text, head.text_size), event->array, head.array_size);
 	chunk_release(held, words);
+	return place_of_record(held, words);
 }

@@ -94,7 +94,13 @@ static ALWAYS_INLINE uint64_t chunk_stamp(struct held_chunk held, unsigned kind)
 	return time << RECORD_TIME_AT | alone | kind;
 }
 
-/* For any event but a call of an allocator. */
-void chunk_write_event(const struct recorded_event *event, uint32_t stack);
+/* For any event but a call of an allocator. Returns where the record is, or 0 if it was lost. */
+uint64_t chunk_write_event(const struct recorded_event *event, uint32_t stack);
+
+/*
+ * Takes a record of fewer than 32 words back. Returns false if the thread has written another
+ * since, or if the packer may have seen it.
+ */
+bool chunk_withdraw(uint64_t record);
 
 #endif

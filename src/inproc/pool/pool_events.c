@@ -100,6 +100,21 @@ void output_event(const struct recorded_event *event, void *caller)
 		chunk_write_event(event, needs_stack(event->type) ? number_of_caller(caller) : 0);
 }
 
+uint64_t output_draft_event(const struct recorded_event *event, void *caller)
+{
+	return write_gate_passes() ? chunk_write_event(event, number_of_caller(caller)) : 0;
+}
+
+bool output_withdraw_draft(uint64_t draft)
+{
+	return chunk_withdraw(draft);
+}
+
+void output_publish_draft(uint64_t draft, const struct recorded_event *event)
+{
+	(void) draft, (void) event;
+}
+
 void restatement_prepare(void)
 {
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/recording/attach_order.h"
+#include "inproc/heap/allocator_total.h"
 #include "inproc/heap/heap_hooks.h"
 #include "inproc/heap/sampler.h"
 #include "inproc/link/own_memory.h"
@@ -17,6 +18,8 @@
 #include "inproc/process/seccomp.h"
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/time_recording.h"
+#include "inproc/process/time/waits.h"
+#include "inproc/process/virtual_size.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/rebind/rebind.h"
 #include "inproc/scan/watch.h"
@@ -70,13 +73,15 @@ static void hold_off_forks(void)
 static void adopt_thread(struct thread_order *order)
 {
 	order->is_done = cpu_sampler_adopt_thread(order->stack_pointer);
+	if (order->is_done)
+		waits_adopt_call(order->call);
 }
 
 static void offer_adoption(struct attach_order *order)
 {
 	static char *stack;
 
-	if (!cpu_sampler_is_on() || is_single_threaded())
+	if (!waits_are_on() && (!cpu_sampler_is_on() || is_single_threaded()))
 		return;
 	if (!(stack = stack ?: pages_map(ADOPTION_STACK_SIZE))) {
 		recording_link_report(OBSTACLE_NO_TIMER);
@@ -123,7 +128,9 @@ static enum obstacle join(struct attach_order *order)
 	if (rebind_has_failed())
 		recording_link_report(OBSTACLE_CANNOT_REBIND);
 	descriptors_start();
+	allocator_total_begin();
 	time_recording_start();
+	virtual_size_begin();
 	offer_adoption(order);
 	limits_notice();
 	return OBSTACLE_NONE;
@@ -136,6 +143,14 @@ static enum obstacle prepare_tracepoints(void)
 	return lttng.provider ? OBSTACLE_NONE : OBSTACLE_TRACEPOINTS_UNHEARD;
 }
 
+static enum attach_answer close_accounts(void)
+{
+	time_recording_stop();
+	virtual_size_end();
+	allocator_total_end();
+	return ATTACH_DONE;
+}
+
 static enum attach_answer obey(struct attach_order *order)
 {
 	write_gate_notice_fork(false);
@@ -143,6 +158,8 @@ static enum attach_answer obey(struct attach_order *order)
 		order->obstacle = OBSTACLE_SECCOMP;
 		return ATTACH_FAILED;
 	}
+	if (order->step == ATTACH_CLOSE_ACCOUNTS)
+		return close_accounts();
 	if (recording_link_is_live())
 		return ATTACH_BUSY;
 	own_memory_find_out_locking();
@@ -211,8 +228,10 @@ void lttng_ust_callstack_private_attach(struct attach_order *order)
 		order->answer = ATTACH_OTHER_VERSION;
 		return;
 	}
-	if (order->step >= ATTACH_SILENCE_THREAD)
+	if (order->step >= ATTACH_SILENCE_THREAD) {
+		waits_end_own_thread(true);
 		cpu_sampler_silence_own_thread();
+	}
 	if (order->step == ATTACH_SILENCE_THREAD)
 		return;
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);

@@ -6,7 +6,7 @@
 #include "inproc/process/memory_locking.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/time/cpu_sampler.h"
-#include "inproc/process/time/waits.h"
+#include "inproc/process/time/lock_holders.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/scan/watch.h"
 
@@ -19,7 +19,7 @@ enum hook_group {
 	HOOKS_OF_SAMPLES = 1 << 5,
 	HOOKS_OF_RECORD = 1 << 6,
 	HOOKS_OF_DESCRIPTORS = 1 << 7,
-	HOOKS_OF_RECEIVING = 1 << 8,
+	HOOKS_OF_BLOCKING_OPENERS = 1 << 8,
 };
 
 static unsigned installed;
@@ -36,8 +36,8 @@ static unsigned wanted_groups(void)
 	if (state)
 		groups |= HOOKS_OF_RECORD | (state->cpu_frequency ? HOOKS_OF_SAMPLES : 0);
 	if (state && state->wants_descriptors)
-		groups |= HOOKS_OF_DESCRIPTORS | HOOKS_OF_RECEIVING;
-	return groups | (state && state->min_wait ? HOOKS_OF_WAITS | HOOKS_OF_RECEIVING : 0);
+		groups |= HOOKS_OF_DESCRIPTORS | HOOKS_OF_BLOCKING_OPENERS;
+	return groups | (state && state->min_wait ? HOOKS_OF_WAITS | HOOKS_OF_BLOCKING_OPENERS : 0);
 }
 
 static void follow_in_program(struct dynamic_module *module, void *unused)
@@ -116,8 +116,8 @@ void hooks_install(void)
 	}
 	if (missing & HOOKS_OF_DESCRIPTORS)
 		rebind_definitions(libc, descriptor_hooks);
-	if (missing & HOOKS_OF_RECEIVING)
-		rebind_definitions(libc, receiving_hooks);
+	if (missing & HOOKS_OF_BLOCKING_OPENERS)
+		rebind_definitions(libc, blocking_opener_hooks);
 	if (missing & HOOKS_OF_WAITS) {
 		lock_hooks_install(libc);
 		blocking_calls_hook(libc);

@@ -14,6 +14,7 @@
 #include "inproc/process/memory_locking.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/time/time_recording.h"
+#include "inproc/process/virtual_size.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/ust/lttng.h"
 #include "inproc/ust/lttng_descriptors.h"
@@ -56,6 +57,7 @@ static void begin_recording(void)
 		recording_link_report(OBSTACLE_CANNOT_REBIND);
 	descriptors_start();
 	time_recording_start();
+	virtual_size_begin();
 	limits_notice();
 	errno = saved_errno;
 }

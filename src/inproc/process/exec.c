@@ -10,7 +10,8 @@
 #include "inproc/process/handover.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
-#include "inproc/process/time/cpu_sampler.h"
+#include "inproc/process/time/time_recording.h"
+#include "inproc/process/virtual_size.h"
 #include "inproc/support/system.h"
 #include "inproc/ust/lttng.h"
 
@@ -64,7 +65,8 @@ static int end_and_run(const struct launch *launch, char *const *environment, bo
 
 	if (is_ending) {
 		write_gate_close(GATE_PAUSED);
-		cpu_sampler_end_process();
+		time_recording_end_process();
+		virtual_size_end();
 		output_end_process(ENDING_EXEC);
 		lttng_end(false);
 	}

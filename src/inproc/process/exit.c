@@ -8,7 +8,8 @@
 #include "inproc/process/descriptors/descriptors.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
-#include "inproc/process/time/cpu_sampler.h"
+#include "inproc/process/time/time_recording.h"
+#include "inproc/process/virtual_size.h"
 #include "inproc/scan/scan.h"
 #include "inproc/scan/watch.h"
 #include "inproc/ust/lttng.h"
@@ -22,7 +23,8 @@ void process_end(void)
 	if (!is_own_process())
 		return;
 	write_gate_close(GATE_SHUT);
-	cpu_sampler_end_process();
+	time_recording_end_process();
+	virtual_size_end();
 	descriptors_check();
 	if (seccomp_bars_scan()) {
 		scan_excuse("has a seccomp filter that forbids the scan's system calls");

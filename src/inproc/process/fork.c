@@ -5,7 +5,10 @@
 #include "inproc/process/descriptors/descriptors.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
+#include "inproc/process/time/time_recording.h"
+#include "inproc/process/virtual_size.h"
 #include "inproc/rebind/known_modules.h"
+#include "inproc/scan/scan.h"
 #include "inproc/scan/watch.h"
 #include "inproc/support/system.h"
 #include "inproc/ust/lttng.h"
@@ -23,6 +26,7 @@ void process_begin_child(void)
 	if (lttng.provider)
 		lttng.provider->forked();
 	output_begin_child();
+	virtual_size_begin();
 	errno = saved_errno;
 }
 
@@ -42,10 +46,12 @@ void process_resume(void)
 		struct lttng_fork with_lttng; \
 		int result; \
 \
+		scan_note_fork(); \
 		lttng_fork_begin(&with_lttng, !seccomp_bars_lttng()); \
 		result = (call); \
 		if (is_child) { \
 			write_gate_notice_fork(true); \
+			scan_begin_child(); \
 			lttng_fork_end_in_child(&with_lttng); \
 			descriptors_begin_child(); \
 		} else { \
@@ -110,6 +116,8 @@ static int hook_daemon(int keeps_folder, int keeps_streams)
 		return -1;
 	if (is_ending) {
 		write_gate_close(GATE_SHUT);
+		time_recording_end_process();
+		virtual_size_end();
 		output_end_process(ENDING_EXIT);
 		lttng_end(false);
 	}

@@ -133,12 +133,7 @@ size_t handover_room(char *const *environment)
 
 static char *append_number(char *out, unsigned number, char after)
 {
-	unsigned scale = 1;
-
-	while (number / scale >= 10)
-		scale *= 10;
-	for (; scale; scale /= 10)
-		*out++ = '0' + number / scale % 10;
+	out = string_append_decimal(out, number);
 	*out = after;
 	return out + 1;
 }

@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += libprocess.la
 libprocess_la_SOURCES = \
+	src/inproc/process/virtual_size.c src/inproc/process/virtual_size.h \
 	src/inproc/process/child_ends.c \
 	src/inproc/process/close.c \
 	src/inproc/process/credentials.c \

@@ -89,6 +89,8 @@ static const int calls_for_samples[] = {
 	SYS_mprotect,	   SYS_rt_sigpending, SYS_getdents64,
 };
 
+static const int calls_for_waits[] = { SYS_clock_gettime, SYS_getrusage };
+
 static bool bars_start, bars_lttng, bars_scan, bars_listing, bars_locking, bars_user_change;
 
 /* A vforked child has its parent's variables. The kernel clears this one as the child leaves. */
@@ -203,7 +205,8 @@ static bool forbids_timing(const struct sock_fprog *filter)
 {
 	return (cpu_sampler_is_on() &&
 		forbids_any(filter, calls_for_samples, ARRAY_SIZE(calls_for_samples))) ||
-	       (waits_are_on() && forbids_any(filter, (const int[]){ SYS_getrusage }, 1));
+	       (waits_are_on() &&
+		forbids_any(filter, calls_for_waits, ARRAY_SIZE(calls_for_waits)));
 }
 
 static void stop_recording(void)

@@ -14,6 +14,7 @@
 #include "inproc/process/descriptors/descriptors.h"
 #include "inproc/process/handover.h"
 #include "inproc/process/process_hooks.h"
+#include "inproc/process/time/waits.h"
 #include "inproc/support/system.h"
 
 HOOKED(system);
@@ -109,7 +110,7 @@ static int hook_system(const char *command)
 static FILE *hook_popen(const char *command, const char *mode)
 {
 	bool has_begun = begin_command();
-	FILE *stream = real_popen(command, mode);
+	FILE *stream = WAITING("popen", 0, CALLER(), real_popen(command, mode));
 
 	end_command(&has_begun);
 	descriptors_note_open(descriptor_of_stream(stream), CALLER());

@@ -12,8 +12,8 @@
 #include "inproc/process/seccomp.h"
 #include "inproc/process/time/cpu_sampler.h"
 #include "inproc/process/time/io_uring_calls.h"
+#include "inproc/process/time/lock_holders.h"
 #include "inproc/process/time/signal_stack.h"
-#include "inproc/process/time/waits.h"
 #include "inproc/rebind/known_modules.h"
 #include "inproc/support/system.h"
 
@@ -67,9 +67,9 @@ static long call_futex(long number, const long *all, void *caller)
 	case FUTEX_WAIT_BITSET:
 	case FUTEX_LOCK_PI:
 	case FUTEX_WAIT_REQUEUE_PI:
-		wait = lock_wait_begin(word, caller);
+		wait = lock_wait_begin("futex", word, caller);
 		result = PASS_ON(number, all);
-		lock_wait_end(wait, "futex", word, caller);
+		lock_wait_end(&wait);
 		return result;
 	case FUTEX_WAKE:
 	case FUTEX_WAKE_BITSET:

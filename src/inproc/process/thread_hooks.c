@@ -9,7 +9,7 @@
 #include "inproc/output/write_gate.h"
 #include "inproc/process/process_hooks.h"
 #include "inproc/process/seccomp.h"
-#include "inproc/process/time/cpu_sampler.h"
+#include "inproc/process/time/time_recording.h"
 #include "inproc/process/time/waits.h"
 #include "inproc/process/time64.h"
 #include "inproc/rebind/known_modules.h"
@@ -70,16 +70,16 @@ static bool has_programs_stack(const pthread_attr_t *attributes)
 }
 
 /* These end in a jump, and so leave no frame. */
-static void *run_sampled(void *sampled)
+static void *run_timed(void *timed)
 {
-	struct thread_start start = cpu_sampler_enter_thread(sampled);
+	struct thread_start start = time_recording_enter_thread(timed);
 
 	return ((void *(*) (void *) ) start.function)(start.argument);
 }
 
-static int run_sampled_thrd(void *sampled)
+static int run_timed_thrd(void *timed)
 {
-	struct thread_start start = cpu_sampler_enter_thread(sampled);
+	struct thread_start start = time_recording_enter_thread(timed);
 
 	return ((thrd_start_t) start.function)(start.argument);
 }
@@ -89,16 +89,15 @@ static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attribut
 {
 	/* First, since GCC may split the rest off into a function whose caller is this one. */
 	void *caller = CALLER();
-	struct sampled_thread *sampled =
-		cpu_sampler_expect_thread((struct thread_start){ run, argument });
+	struct timed_thread *timed =
+		time_recording_expect_thread((struct thread_start){ run, argument }, caller);
 	int state = PTHREAD_CREATE_JOINABLE, error;
 
 	if (attributes)
 		pthread_attr_getdetachstate(attributes, &state);
-	error = real_pthread_create(thread, attributes, sampled ? run_sampled : run,
-				    sampled ?: argument);
+	error = real_pthread_create(thread, attributes, timed ? run_timed : run, timed ?: argument);
 	if (error)
-		cpu_sampler_cancel_thread(sampled);
+		time_recording_cancel_thread(timed);
 	if (!error && is_watching() && !has_programs_stack(attributes))
 		watch_thread(read_handle(thread), state == PTHREAD_CREATE_JOINABLE, run);
 	if (!error && state == PTHREAD_CREATE_JOINABLE)
@@ -109,13 +108,12 @@ static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attribut
 static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
 {
 	void *caller = CALLER();
-	struct sampled_thread *sampled =
-		cpu_sampler_expect_thread((struct thread_start){ run, argument });
-	int result =
-		real_thrd_create(thread, sampled ? run_sampled_thrd : run, sampled ?: argument);
+	struct timed_thread *timed =
+		time_recording_expect_thread((struct thread_start){ run, argument }, caller);
+	int result = real_thrd_create(thread, timed ? run_timed_thrd : run, timed ?: argument);
 
 	if (result != thrd_success)
-		cpu_sampler_cancel_thread(sampled);
+		time_recording_cancel_thread(timed);
 	if (result == thrd_success && is_watching())
 		watch_thread(read_handle(thread), true, run);
 	if (result == thrd_success)
@@ -128,10 +126,8 @@ static int hook_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
 	static int hook_##symbol parameters \
 	{ \
 		void *caller = CALLER(); \
-		struct wait wait = wait_begin(caller); \
-		int error = real_##symbol arguments; \
+		int error = WAITING(#function, thread, caller, real_##symbol arguments); \
 \
-		wait_end(wait, #function, thread, caller); \
 		if (!error) { \
 			watch_thread_release(thread); \
 			OUTPUT_NUMBERS(RECORDED_THREAD_RELEASE, caller, thread); \

@@ -134,9 +134,9 @@ static void follow(struct dynamic_module *module, uintptr_t *slot, const char *n
 		if (rebindings[i].original != *slot ||
 		    (name && strcmp(rebindings[i].name, name) != 0))
 			continue;
+		/* A hook may have been hooked in turn, so this goes on to the end of the list. */
 		if (may_write(module, slot))
 			store_relaxed(slot, rebindings[i].replacement);
-		return;
 	}
 }
 
@@ -160,15 +160,27 @@ void rebind_references(struct dynamic_module *module)
 	dynamic_references_visit(module, follow_reference, NULL);
 }
 
+static void follow_in_segments(struct dynamic_module *module, unsigned type, unsigned rights,
+			       const char *name)
+{
+	for (unsigned i = 0; i < module->header_count; i++) {
+		const ElfW(Phdr) *header = &module->headers[i];
+		uintptr_t start = module->bias + header->p_vaddr;
+
+		if (header->p_type != type || (header->p_flags & rights) != rights)
+			continue;
+		for (uintptr_t at = start & -sizeof(at); at + sizeof(at) <= start + header->p_memsz;
+		     at += sizeof(at))
+			follow(module, (uintptr_t *) at, name);
+	}
+}
+
 void rebind_loader_variables(struct dynamic_module *loader)
 {
-	for (unsigned i = 0; i < loader->header_count; i++) {
-		const ElfW(Phdr) *header = &loader->headers[i];
-		uintptr_t start = loader->bias + header->p_vaddr;
+	follow_in_segments(loader, PT_GNU_RELRO, 0, NULL);
+}
 
-		for (uintptr_t at = start & -sizeof(at);
-		     header->p_type == PT_GNU_RELRO && at + sizeof(at) <= start + header->p_memsz;
-		     at += sizeof(at))
-			follow(loader, (uintptr_t *) at, NULL);
-	}
+void rebind_stored_pointers(struct dynamic_module *module, const char *name)
+{
+	follow_in_segments(module, PT_LOAD, PF_W, name);
 }

@@ -9,6 +9,7 @@
 #ifndef INPROC_REBIND_REBIND_H
 #define INPROC_REBIND_REBIND_H
 
+#include "common/base/compiler.h"
 #include "inproc/rebind/dynamic_module.h"
 
 struct hook {
@@ -29,6 +30,18 @@ struct hook {
 		.name = #function, .replacement = hook_##function \
 	}
 
+/*
+ * For a hook that passes six words on, whatever the function takes. Where only four come in
+ * registers, the last two may be the caller's own variables, which a tail call would overwrite.
+ */
+static ALWAYS_INLINE uintptr_t after_passing_words(uintptr_t result)
+{
+#if !defined __x86_64__ && !defined __aarch64__
+	signal_fence();
+#endif
+	return result;
+}
+
 void *rebind_address_of(const struct dynamic_module *module, const ElfW(Sym) * symbol);
 
 /* The default version in libc or libpthread, whatever is preloaded; or NULL. */
@@ -48,6 +61,9 @@ void rebind_references(struct dynamic_module *module);
 
 /* The same for the loader, which keeps the allocator's functions in variables of its own. */
 void rebind_loader_variables(struct dynamic_module *loader);
+
+/* The same for the words of a module's data that point to the function with this name. */
+void rebind_stored_pointers(struct dynamic_module *module, const char *name);
 
 /* Whether the kernel has refused a change. */
 bool rebind_has_failed(void);

@@ -10,21 +10,26 @@
 
 enum {
 	/* From this size on, asking which pages were used costs less than reading them all. */
-	LARGE_BLOCK = 64 << 10
+	LARGE_BLOCK = 64 << 10,
+	/* A tagged pointer may have more tags in its low bits. */
+	LOW_TAGS = 16,
 };
 
 typedef uintptr_t __attribute__((may_alias)) any_word;
 
 struct listed_block {
 	uintptr_t start, end;
-	uint32_t mark;	       /* REACHED, or the last lost block that was seen to hold it */
-	uint32_t next_pending; /* among the reached ones that are still to be read */
+	uint32_t mark; /* REACHED, or the last lost block that was seen to hold it */
+	union {
+		uint32_t doubts;       /* until it is reached: a bit for each such enum scan_word */
+		uint32_t next_pending; /* among the reached ones that are still to be read */
+	};
 };
 
 /* In the order of their addresses, from 1. Number 0 holds no address. */
 static struct listed_block *blocks;
 static uint32_t block_count, first_pending, holder;
-static void (*lost_visitor)(uintptr_t block, uintptr_t held);
+static lost_visitor *visit_word;
 
 static void list_page(const struct region *region, size_t page, uintptr_t address)
 {
@@ -71,8 +76,8 @@ bool marking_begin(void)
 	return true;
 }
 
-/* The number of the block that the address lies in, or 0. */
-static ALWAYS_INLINE uint32_t block_at(uintptr_t address)
+/* The last block that begins at the address or before. It may be 0 if that block has ended. */
+static ALWAYS_INLINE uint32_t last_block_from(uintptr_t address)
 {
 	const struct region *region = region_at(address);
 	size_t page = page_in_region(address), granule = address % SMALLEST_PAGE / GRANULE;
@@ -87,6 +92,14 @@ static ALWAYS_INLINE uint32_t block_at(uintptr_t address)
 		number += __builtin_popcountll(region->firsts[page][granule / 64]
 					       << (63 - granule % 64));
 	}
+	return number;
+}
+
+/* The number of the block that the address lies in, or 0. */
+static ALWAYS_INLINE uint32_t block_at(uintptr_t address)
+{
+	const uint32_t number = last_block_from(address);
+
 	return address < blocks[number].end ? number : 0;
 }
 
@@ -99,7 +112,82 @@ static ALWAYS_INLINE void reach(uint32_t number)
 	}
 }
 
-/* Interpreters keep a tag in a pointer's unused high bits. */
+static void doubt(uint32_t number, enum scan_word kind)
+{
+	if (blocks[number].mark != REACHED)
+		blocks[number].doubts |= 1U << kind;
+}
+
+/* Interpreters keep a pointer in a NaN, and others use only the top byte for their tags. */
+static bool has_usual_tag(uint64_t word)
+{
+	return (word >> 51 & 0xfff) == 0xfff || !(word << 8 >> 8 >> ADDRESS_BITS);
+}
+
+/*
+ * A gigabyte of random words has hundreds that point into a large heap once their high bits are
+ * dropped. Few of those have a usual tag, and few lead to a block's start.
+ */
+static uint32_t follow_tagged(uintptr_t word, uint32_t number)
+{
+	const bool is_at_start = (word & POINTER_MASK) - blocks[number].start < LOW_TAGS;
+
+	if (is_at_start && has_usual_tag(word))
+		return number;
+	if (is_at_start || has_usual_tag(word))
+		doubt(number, SCAN_TAGGED);
+	return 0;
+}
+
+/* The words of a range that can be read. */
+struct word_range {
+	const any_word *first, *end;
+};
+
+/* A vector is three pointers: to its block, past its last item, and past its capacity. */
+static bool is_end_of_vector(const any_word *word, struct word_range range,
+			     const struct listed_block *block)
+{
+	return (word - range.first >= 2 && word[-2] == block->start &&
+		word[-1] - block->start <= block->end - block->start) ||
+	       (word > range.first && word + 1 < range.end && word[-1] == block->start &&
+		word[1] == *word);
+}
+
+/* Where blocks have no headers, a pointer past one's end is a pointer to the next. */
+static NOINLINE uint32_t follow_past_end(const any_word *word, struct word_range range,
+					 uint32_t before, uint32_t number)
+{
+	const struct listed_block *block = &blocks[before];
+
+	/* An array of no objects is only their count. */
+	if (block->end - block->start <= 2 * sizeof(uint64_t) &&
+	    !((const any_word *) block->end)[-1])
+		doubt(before, SCAN_EMPTY_ARRAY);
+	if (!number || !is_end_of_vector(word, range, block))
+		return number;
+	doubt(number, SCAN_VECTOR_END);
+	return 0;
+}
+
+/* The block that the word is sure to point to, or 0. It notes those that it may point to. */
+static ALWAYS_INLINE uint32_t follow(const any_word *word, struct word_range range)
+{
+	const uintptr_t address = *word & POINTER_MASK;
+	const uint32_t last = last_block_from(address);
+	const uint32_t number = address < blocks[last].end ? last : 0;
+	uint32_t before;
+
+	if (address != *word)
+		return number ? follow_tagged(*word, number) : 0;
+	if (address < SMALLEST_PAGE)
+		return 0;
+	before = address % SMALLEST_PAGE ? last - (blocks[last].start == address)
+					 : block_at(address - 1);
+	return blocks[before].end == address ? follow_past_end(word, range, before, number)
+					     : number;
+}
+
 void marking_add_pointer(uintptr_t pointer)
 {
 	reach(block_at(pointer & POINTER_MASK));
@@ -107,19 +195,21 @@ void marking_add_pointer(uintptr_t pointer)
 
 void marking_add_roots(uintptr_t start, uintptr_t end, root_filter *is_false)
 {
-	for (uintptr_t at = roundup(start, sizeof(at)); at + sizeof(at) <= end;) {
-		uint32_t number = block_at(at);
-		uintptr_t pointer;
+	const struct word_range range = { (const any_word *) roundup(start, sizeof(start)),
+					  (const any_word *) (end & -sizeof(end)) };
+
+	for (const any_word *word = range.first; word < range.end;) {
+		uint32_t number = block_at((uintptr_t) word);
 
 		if (number) {
-			at = blocks[number].end;
+			word = (const any_word *) blocks[number].end;
 			continue;
 		}
-		pointer = *(const any_word *) at & POINTER_MASK;
-		number = block_at(pointer);
-		if (number && !is_false(at, pointer, blocks[number].start, blocks[number].end))
-			reach(number);
-		at += sizeof(at);
+		number = block_at(*word & POINTER_MASK);
+		if (!number || !is_false((uintptr_t) word, *word & POINTER_MASK,
+					 blocks[number].start, blocks[number].end))
+			reach(follow(word, range));
+		word++;
 	}
 }
 
@@ -135,8 +225,10 @@ static ALWAYS_INLINE void read_block(uint32_t number, range_visitor *visit)
 
 static void reach_from(uintptr_t start, uintptr_t end)
 {
-	for (const any_word *word = (any_word *) start; word < (any_word *) end; word++)
-		reach(block_at(*word & POINTER_MASK));
+	const struct word_range range = { (const any_word *) start, (const any_word *) end };
+
+	for (const any_word *word = range.first; word < range.end; word++)
+		reach(follow(word, range));
 }
 
 void marking_spread(void)
@@ -149,26 +241,40 @@ void marking_spread(void)
 	}
 }
 
+/* Among the lost, a word with a tag that leads to a block's start will do. */
 static void visit_held(uintptr_t start, uintptr_t end)
 {
-	for (const any_word *word = (any_word *) start; word < (any_word *) end; word++) {
-		uint32_t held = block_at(*word & POINTER_MASK);
+	const struct word_range range = { (const any_word *) start, (const any_word *) end };
 
-		if (held && held != holder && blocks[held].mark != REACHED &&
-		    blocks[held].mark != holder) {
+	for (const any_word *word = range.first; word < range.end; word++) {
+		const uintptr_t address = *word & POINTER_MASK;
+		const uint32_t held = block_at(address);
+
+		if (!held || held == holder || blocks[held].mark == REACHED ||
+		    blocks[held].mark == holder)
+			continue;
+		if (address != *word ? address - blocks[held].start < LOW_TAGS
+				     : blocks[held - 1].end != address ||
+					       !is_end_of_vector(word, range, &blocks[held - 1])) {
 			blocks[held].mark = holder;
-			lost_visitor(blocks[holder].start, blocks[held].start);
+			visit_word(blocks[holder].start, SCAN_HELD, blocks[held].start);
 		}
 	}
 }
 
-void marking_visit_lost(void (*visit)(uintptr_t block, uintptr_t held))
+void marking_visit_lost(lost_visitor *visit)
 {
-	lost_visitor = visit;
+	visit_word = visit;
 	for (holder = 1; holder <= block_count; holder++) {
-		if (blocks[holder].mark != REACHED) {
-			visit(blocks[holder].start, 0);
-			read_block(holder, visit_held);
+		const struct listed_block *block = &blocks[holder];
+
+		if (block->mark == REACHED)
+			continue;
+		visit(block->start, SCAN_BLOCK, 0);
+		for (enum scan_word kind = SCAN_TAGGED; kind <= SCAN_EMPTY_ARRAY; kind++) {
+			if (block->doubts >> kind & 1)
+				visit(block->start, kind, block[-(kind == SCAN_VECTOR_END)].start);
 		}
+		read_block(holder, visit_held);
 	}
 }

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/format/scan_words.h"
+
 /* Lists the blocks of the memory map. False if there is no memory. */
 bool marking_begin(void);
 
@@ -19,7 +21,8 @@ void marking_add_roots(uintptr_t start, uintptr_t end, root_filter *is_false);
 /* Marks whatever hangs from the roots. */
 void marking_spread(void);
 
-/* Calls back for each unmarked block with 0, and then with each unmarked one that it points to. */
-void marking_visit_lost(void (*visit)(uintptr_t block, uintptr_t held));
+/* Calls back for each unmarked block as a SCAN_BLOCK, and then with each other word about it. */
+typedef void lost_visitor(uintptr_t block, enum scan_word kind, uintptr_t address);
+void marking_visit_lost(lost_visitor *visit);
 
 #endif

@@ -12,9 +12,7 @@
 #include "inproc/scan/patience.h"
 #include "inproc/scan/roots.h"
 #include "inproc/scan/watch.h"
-
-/* A block that is held by the one before has this bit, which no address has. */
-#define IS_HELD 1
+#include "inproc/support/run_identity.h"
 
 enum {
 	MOST_FRAMES_AFTER_MAIN = 16
@@ -23,6 +21,10 @@ enum {
 static uint64_t words[RECORDED_LARGEST_ARRAY / sizeof(uint64_t)];
 static size_t word_count;
 static jmp_buf unreadable;
+
+/* The ids of the fork that made this process, or 0, and of the calling thread's latest. */
+static uint64_t origin;
+static THREAD_LOCAL uint64_t latest_fork;
 
 static void write_words(void)
 {
@@ -34,14 +36,25 @@ static void write_words(void)
 }
 
 /* Each event stands by itself, so one that goes on with a block names it again. */
-static void add_lost(uintptr_t block, uintptr_t held)
+static void add_lost(uintptr_t block, enum scan_word kind, uintptr_t address)
 {
 	if (word_count == ARRAY_SIZE(words))
 		write_words();
-	if (!held || !word_count)
+	if (kind == SCAN_BLOCK || !word_count)
 		words[word_count++] = block;
-	if (held)
-		words[word_count++] = held | IS_HELD;
+	if (kind != SCAN_BLOCK)
+		words[word_count++] = address | kind;
+}
+
+void scan_note_fork(void)
+{
+	if (is_watching() && is_own_process())
+		OUTPUT_NUMBERS(RECORDED_SCAN_FORK, NULL, latest_fork = draw_identity(), origin);
+}
+
+void scan_begin_child(void)
+{
+	origin = latest_fork;
 }
 
 /* The program has no more use for its guard pages, or for what lies past the end of a file. */
@@ -72,6 +85,12 @@ static const char *find_lost(const struct parked_thread *threads)
 	marking_spread();
 	if (memory_map.is_incomplete)
 		return "had no memory left for the scan";
+	if (origin)
+		OUTPUT_NUMBERS(RECORDED_SCAN_FORK, NULL, 0, origin);
+	if (watch_unknown_allocator[0])
+		output_event(&(struct recorded_event){ RECORDED_SCAN_DOUBT,
+						       .text = watch_unknown_allocator },
+			     NULL);
 	marking_visit_lost(add_lost);
 	write_words();
 	return "";

@@ -10,6 +10,10 @@
  */
 void scan_process(bool may_have_threads);
 
+/* Around a fork, so that a reader can tell where a block that the child loses came from. */
+void scan_note_fork(void);
+void scan_begin_child(void);
+
 /* Says in the trace why there is no scan, in words that follow the process's name. */
 void scan_excuse(const char *failure);
 

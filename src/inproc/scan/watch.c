@@ -15,6 +15,7 @@ enum {
 };
 
 uintptr_t watch_first_break;
+char watch_unknown_allocator[64];
 
 /* A child has none of the threads that were moving a block, so the kernel zeroes this there. */
 static struct {
@@ -30,14 +31,19 @@ static struct pure_allocator {
 } pure_allocators[4];
 static size_t pure_allocator_count;
 
+static bool is_pure_allocator(const char *name)
+{
+	return string_after(name, "libjemalloc") || string_after(name, "libtcmalloc") ||
+	       string_after(name, "libmimalloc");
+}
+
 static int consider_module(struct dl_phdr_info *info, size_t size, void *unused)
 {
 	const char *name = string_base_name(info->dlpi_name);
 	struct pure_allocator *allocator = &pure_allocators[pure_allocator_count];
 
 	(void) size, (void) unused;
-	if (!string_after(name, "libjemalloc") && !string_after(name, "libtcmalloc") &&
-	    !string_after(name, "libmimalloc"))
+	if (!is_pure_allocator(name))
 		return 0;
 	for (int i = 0; i < info->dlpi_phnum; i++) {
 		const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
@@ -92,7 +98,12 @@ usable_size_function *watch_allocator(const struct dynamic_module *allocator)
 {
 	static const char *const names[] = { "malloc_usable_size", "je_malloc_usable_size",
 					     "tc_malloc_size", "mi_usable_size" };
+	const char *name = string_base_name(dynamic_name(allocator));
 
+	if (!is_pure_allocator(name) && allocator->start != known_modules.libc.start &&
+	    !*watch_unknown_allocator)
+		memcpy(watch_unknown_allocator, name,
+		       strnlen(name, sizeof(watch_unknown_allocator) - 1));
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		const ElfW(Sym) *symbol = dynamic_next_function(allocator, names[i], NULL);
 

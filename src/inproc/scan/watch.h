@@ -20,6 +20,9 @@ struct watched_call {
 /* Where the break was before anything had allocated. */
 extern HIDDEN uintptr_t watch_first_break;
 
+/* The first allocator whose own memory the scan cannot tell from the program's, or empty. */
+extern HIDDEN char watch_unknown_allocator[64];
+
 /* Call it before the tracer starts, since that starts the allocator. */
 void watch_begin(void);
 

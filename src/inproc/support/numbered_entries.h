@@ -6,18 +6,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "common/base/string.h"
 #include "inproc/support/system.h"
 
 typedef void entry_visitor(long folder, const char *name, long number, void *data);
-
-static inline long leading_number(const char *text)
-{
-	long number = 0;
-
-	for (; *text >= '0' && *text <= '9'; text++)
-		number = number * 10 + (*text - '0');
-	return number;
-}
 
 /* From where the open folder stands. Returns whether it has come to the end. */
 static inline bool numbered_entries_visit(long folder, entry_visitor *visit, void *data)
@@ -31,7 +23,7 @@ static inline bool numbered_entries_visit(long folder, entry_visitor *visit, voi
 			const char *name = entries + at + offsetof(struct dirent64, d_name);
 
 			if (*name != '.')
-				visit(folder, name, leading_number(name), data);
+				visit(folder, name, (long) leading_number(name), data);
 		}
 	}
 	return !length;

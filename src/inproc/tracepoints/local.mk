@@ -6,6 +6,7 @@ liblttng_ust_callstack_preload_la_SOURCES = \
 	src/inproc/tracepoints/late_exit.c src/inproc/tracepoints/late_exit.h \
 	src/inproc/tracepoints/libc_events.h \
 	src/inproc/tracepoints/mapping_events.h \
+	src/inproc/tracepoints/allocator_events.h \
 	src/inproc/tracepoints/name_events.h \
 	src/inproc/tracepoints/own_restatement.c \
 	src/inproc/tracepoints/sample_events.h \

@@ -39,6 +39,12 @@ LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_mmap, mremap,
 		lttng_ust_field_integer_hex(int, flags, flags)
 		lttng_ust_field_integer_hex(void *, ptr, ptr)
 		lttng_ust_field_unused(ip)))
+
+LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_mmap, account,
+	LTTNG_UST_TP_ARGS(uint64_t, growth, void *, ip),
+	LTTNG_UST_TP_FIELDS(
+		lttng_ust_field_integer(uint64_t, growth, growth)
+		lttng_ust_field_unused(ip)))
 /* clang-format on */
 
 #endif

@@ -42,8 +42,7 @@ LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_sample, live,
 		lttng_ust_field_integer(uint32_t, interval, sample->interval)
 		lttng_ust_field_integer(uint64_t, age, age)
 		lttng_ust_field_integer(int32_t, tid, sample->tid)
-		lttng_ust_field_integer(uint8_t, stack_end, stack->end)
-		lttng_ust_field_sequence_hex(uintptr_t, frames, stack->frames, uint32_t, stack->count)
+		KEPT_STACK_FIELDS(stack)
 		lttng_ust_field_unused(ip)))
 
 LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_sample, module,

@@ -1,6 +1,6 @@
 /*
- * The stacks of sampled blocks, each kept once and for good, so that they can be restated. So are
- * the dlopened modules in them, which may be gone by then.
+ * The stacks of sampled blocks and of waits, each kept once and for good, so that they can be
+ * written later. So are the dlopened modules in them, which may be gone by then.
  */
 #ifndef INPROC_TRACEPOINTS_SAMPLE_STACKS_H
 #define INPROC_TRACEPOINTS_SAMPLE_STACKS_H
@@ -28,6 +28,13 @@ struct kept_stack {
 	struct kept_module **modules; /* of each frame; NULL where it is permanent, or none */
 	uintptr_t frames[];	      /* innermost first */
 };
+
+/* For a tracepoint that spells such a stack out. */
+/* clang-format off */
+#define KEPT_STACK_FIELDS(stack) \
+	lttng_ust_field_integer(uint8_t, stack_end, (stack)->end) \
+	lttng_ust_field_sequence_hex(uintptr_t, frames, (stack)->frames, uint32_t, (stack)->count)
+/* clang-format on */
 
 /* The stack that begins at the caller. It has no frames if there is no more room. */
 const struct kept_stack *sample_stacks_keep(void *caller);

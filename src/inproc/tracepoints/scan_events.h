@@ -19,6 +19,17 @@ LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_scan, end,
 	LTTNG_UST_TP_ARGS(const char *, failure, void *, ip),
 	LTTNG_UST_TP_FIELDS(lttng_ust_field_string(failure, failure)
 		lttng_ust_field_unused(ip)))
+
+LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_scan, fork,
+	LTTNG_UST_TP_ARGS(uint64_t, id, uint64_t, origin, void *, ip),
+	LTTNG_UST_TP_FIELDS(lttng_ust_field_integer_hex(uint64_t, id, id)
+		lttng_ust_field_integer_hex(uint64_t, origin, origin)
+		lttng_ust_field_unused(ip)))
+
+LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_scan, doubt,
+	LTTNG_UST_TP_ARGS(const char *, allocator, void *, ip),
+	LTTNG_UST_TP_FIELDS(lttng_ust_field_string(allocator, allocator)
+		lttng_ust_field_unused(ip)))
 /* clang-format on */
 
 #endif

@@ -1,5 +1,6 @@
 /* The preload library's way of writing each event: as a tracepoint. */
 #include "inproc/output/output.h"
+#include "inproc/tracepoints/allocator_events.h"
 #include "inproc/tracepoints/event_guard.h"
 #include "inproc/tracepoints/fd_events.h"
 #include "inproc/tracepoints/libc_events.h"
@@ -85,6 +86,11 @@ static void fire_time(const struct recorded_event *event, void *caller)
 		FIRE(caller, lttng_ust_callstack_time, unsampled, numbers[0]);
 	else if (event->type == RECORDED_WAIT)
 		FIRE(caller, lttng_ust_callstack_time, wait, event->text, numbers[0], numbers[1]);
+	else if (event->type == RECORDED_WAIT_ACCOUNT)
+		FIRE(caller, lttng_ust_callstack_time, account, (int32_t) numbers[0], numbers[1],
+		     numbers[2], numbers[3]);
+	else if (event->type == RECORDED_PHASE_PROBE)
+		FIRE(caller, lttng_ust_callstack_time, probe, numbers[0], numbers[1], numbers[2]);
 	else
 		FIRE(caller, lttng_ust_callstack_time, release, numbers[0]);
 }
@@ -124,7 +130,12 @@ void output_event(const struct recorded_event *event, void *caller)
 		FIRE(caller, lttng_ust_callstack_sample, free, POINTER(numbers[0]), numbers[1]);
 		break;
 	case RECORDED_TIME_SETTINGS ... RECORDED_LOCK_RELEASE:
+	case RECORDED_WAIT_ACCOUNT:
+	case RECORDED_PHASE_PROBE:
 		fire_time(event, caller);
+		break;
+	case RECORDED_MAPPING_ACCOUNT:
+		FIRE(caller, lttng_ust_callstack_mmap, account, numbers[0]);
 		break;
 	case RECORDED_FD_OPEN ... RECORDED_FD_CHECKED:
 		fire_descriptor(event, caller);
@@ -133,10 +144,38 @@ void output_event(const struct recorded_event *event, void *caller)
 		FIRE(caller, lttng_ust_callstack_scan, lost, event->array,
 		     event->array_size / sizeof(uint64_t));
 		break;
+	case RECORDED_ALLOCATOR_TOTAL:
+		FIRE(caller, lttng_ust_callstack_allocator, total, numbers[0], numbers[1],
+		     numbers[2]);
+		break;
+	case RECORDED_SCAN_FORK:
+		FIRE(caller, lttng_ust_callstack_scan, fork, numbers[0], numbers[1]);
+		break;
+	case RECORDED_SCAN_DOUBT:
+		FIRE(caller, lttng_ust_callstack_scan, doubt, event->text);
+		break;
 	case RECORDED_SCAN_END:
 		FIRE(caller, lttng_ust_callstack_scan, end, event->text);
 		break;
 	default:
 		break;
 	}
+}
+
+uint64_t output_draft_event(const struct recorded_event *event, void *caller)
+{
+	(void) event;
+	return (uintptr_t) sample_stacks_keep(caller);
+}
+
+bool output_withdraw_draft(uint64_t draft)
+{
+	(void) draft;
+	return true;
+}
+
+void output_publish_draft(uint64_t draft, const struct recorded_event *event)
+{
+	FIRE(NULL, lttng_ust_callstack_time, wait_begin, event->text, event->numbers[0],
+	     event->numbers[1], (int32_t) event->numbers[2], POINTER(draft));
 }

@@ -42,6 +42,7 @@ static void unregister_once(struct lttng_ust_registered_probe *registered)
 #define lttng_ust_probe_register register_once
 #define lttng_ust_probe_unregister unregister_once
 
+#include "inproc/tracepoints/allocator_events.h"
 #include "inproc/tracepoints/fd_events.h"
 #include "inproc/tracepoints/libc_events.h"
 #include "inproc/tracepoints/mapping_events.h"

@@ -21,6 +21,7 @@
 
 struct lttng_functions lttng;
 THREAD_LOCAL bool has_written_event;
+void (*lttng_own_event_watcher)(void);
 
 static enum {
 	NOT_STARTED,
@@ -63,6 +64,8 @@ static void watch_event(void)
 	if (own_events_inside)
 		return;
 	write_gate_notice_fork(false);
+	if (lttng_own_event_watcher)
+		lttng_own_event_watcher();
 	lttng_stall_begin_event();
 	if (unlikely(lttng_child_state == CHILD_IS_STRANDED))
 		recording_link_report(OBSTACLE_FORK_UNSEEN);

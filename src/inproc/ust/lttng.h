@@ -22,6 +22,9 @@ extern HIDDEN struct lttng_functions {
 /* Each event that gets a stack sets it for its thread. Whoever wants to know clears it. */
 extern HIDDEN THREAD_LOCAL bool has_written_event;
 
+/* If it is set, it is called before each of the program's own tracepoints that gets a stack. */
+extern HIDDEN void (*lttng_own_event_watcher)(void);
+
 /*
  * If lttng-ust is loaded, and is wanted for this recording, starts it and LTTng's wrappers before
  * the program's constructors. In a process that is running, it only loads the provider.

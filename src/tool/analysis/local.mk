@@ -5,6 +5,7 @@ libanalysis_la_SOURCES = \
 	src/tool/analysis/grouping.c src/tool/analysis/grouping.h \
 	src/tool/analysis/growth.c src/tool/analysis/growth.h \
 	src/tool/analysis/growth_series.c src/tool/analysis/growth_series.h \
+	src/tool/analysis/inheritance.c src/tool/analysis/inheritance.h \
 	src/tool/analysis/live_sums.c \
 	src/tool/analysis/lost_graph.c src/tool/analysis/lost_graph.h \
 	src/tool/analysis/lost_sums.c \

@@ -2,8 +2,6 @@
 
 #include "tool/util/hash_map.h"
 
-#define IS_HELD UINT64_C(1)
-
 void lost_graph_init(struct lost_graph *graph, const uint64_t *words, size_t count)
 {
 	struct hash_map numbers = { 0 };
@@ -11,21 +9,26 @@ void lost_graph_init(struct lost_graph *graph, const uint64_t *words, size_t cou
 	size_t begun = 0;
 
 	*graph = (struct lost_graph){ 0 };
-	for (size_t i = 0; i < count && graph->blocks.count < PARDONED - 1; i++) {
-		if (!(words[i] & IS_HELD) && words[i] > last) {
+	for (size_t i = 0; i < count && graph->blocks.count < POSSIBLY_LOST - 1; i++) {
+		if (!(words[i] & SCAN_KIND_MASK) && words[i] > last) {
 			vector_push(&graph->blocks,
 				    (struct lost_block){ .address = last = words[i] });
 			*hash_map_slot(&numbers, last) = graph->blocks.count;
 		}
 	}
 	for (size_t i = 0; i < count; i++) {
-		uint32_t held = words[i] & IS_HELD ? hash_map_get(&numbers, words[i] - IS_HELD) : 0;
+		const enum scan_word kind = words[i] & SCAN_KIND_MASK;
+		const uint32_t held =
+			kind == SCAN_HELD ? hash_map_get(&numbers, words[i] - kind) : 0;
 
 		if (begun < graph->blocks.count && words[i] == graph->blocks.items[begun].address) {
 			graph->blocks.items[begun++].first_held = graph->held.count;
 		} else if (held && begun) {
 			vector_push(&graph->held, held - 1);
 			graph->blocks.items[held - 1].is_held = true;
+		} else if (kind > SCAN_HELD && begun) {
+			vector_push(&graph->doubts,
+				    (struct lost_doubt){ begun - 1, kind, words[i] - kind });
 		}
 	}
 	hash_map_deinit(&numbers);
@@ -35,6 +38,7 @@ void lost_graph_deinit(struct lost_graph *graph)
 {
 	vector_deinit(&graph->blocks);
 	vector_deinit(&graph->held);
+	vector_deinit(&graph->doubts);
 	vector_deinit(&graph->pending);
 }
 

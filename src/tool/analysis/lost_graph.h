@@ -5,22 +5,33 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/format/scan_words.h"
 #include "tool/util/vector.h"
 
-#define PARDONED UINT32_MAX
+/* Two owners that are no blocks. */
+#define NOT_LOST UINT32_MAX
+#define POSSIBLY_LOST (UINT32_MAX - 1)
 
 struct lost_block {
 	uint64_t address;
 	size_t first_held; /* in the graph's held, where the next block's end it */
-	/* The directly lost block that it is charged to, as index + 1; or PARDONED; 0 until then.
-	 */
+	/* The directly lost block that it is charged to, as index + 1, or one of those two. It is 0
+	 * until then. */
 	uint32_t owner;
 	bool is_held;
+};
+
+/* A word that may be a pointer leads to the block. */
+struct lost_doubt {
+	uint32_t block; /* its index */
+	enum scan_word kind;
+	uint64_t address;
 };
 
 struct lost_graph {
 	VECTOR(struct lost_block) blocks; /* by address */
 	VECTOR(uint32_t) held;		  /* indexes of blocks */
+	VECTOR(struct lost_doubt) doubts;
 	VECTOR(uint32_t) pending;
 };
 

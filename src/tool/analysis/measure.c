@@ -36,6 +36,8 @@ const struct measure measures[MEASURE_COUNT] = {
 		"close", MEASURE_STRAY_CLOSES, EVENT_ALLOC, "--fds, or give report --resource", false },
 	[MEASURE_DOUBLE_CLOSES] = { "double-closes", "second closes", UNIT_COUNT,
 		"close", MEASURE_DOUBLE_CLOSES, EVENT_ALLOC, "--fds, or give report --resource", false },
+	[MEASURE_POSSIBLY_LOST] = { "possibly-lost", "bytes possibly lost", UNIT_BYTES,
+		0, MEASURE_POSSIBLY_LOST, EVENT_SCAN, "--reachability", false },
 	[MEASURE_DURATION] = { "duration", "duration", UNIT_NANOSECONDS,
 		0, MEASURE_DURATION, EVENT_TRACEPOINT, "-e PATTERN", false },
 };

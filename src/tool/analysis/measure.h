@@ -23,6 +23,7 @@ enum quantity {
 	MEASURE_WAIT,
 	MEASURE_STRAY_CLOSES,
 	MEASURE_DOUBLE_CLOSES,
+	MEASURE_POSSIBLY_LOST,
 	MEASURE_DURATION, /* of stretches, which belongs to no call site */
 	MEASURE_COUNT,
 
@@ -59,7 +60,7 @@ extern const struct measure measures[MEASURE_COUNT];
 
 static inline bool measure_is_of_heap(enum quantity measure)
 {
-	return measures[measure].source == EVENT_ALLOC || measure == MEASURE_LOST;
+	return measures[measure].source == EVENT_ALLOC || measures[measure].source == EVENT_SCAN;
 }
 
 /* How a measure of the heap reads if it counts resources, which have no size. */

@@ -3,6 +3,7 @@
 #include "tool/analysis/profile_memory.h"
 #include "tool/analysis/profile_resources.h"
 #include "tool/analysis/time/profile_time.h"
+#include "tool/analysis/time/wait_accounts.h"
 
 void profile_init_part(struct profile *profile, const struct recording *recording,
 		       const struct selection *selection)
@@ -65,6 +66,9 @@ static void deinit_one(struct profile *profile)
 	bad_frees_deinit(&profile->bad_frees);
 	lock_table_deinit(&profile->locks);
 	idle_pools_deinit(&profile->pools);
+	lock_step_deinit(&profile->lock_step);
+	inheritance_deinit(&profile->inheritance);
+	vector_deinit(&profile->allocator_totals);
 	selector_deinit(&profile->selector);
 }
 
@@ -187,11 +191,25 @@ static void add_to_one(struct profile *profile, const struct event *event)
 		profile_add_mapping_event(profile, event, event->only_releases ? 0 : site);
 		break;
 	case EVENT_CPU_SAMPLE:
-		profile_count(profile, site, MEASURE_CPU, (int64_t) event->size);
-		profile_count(profile, site, CPU_SAMPLES, event->flags != 0);
+		profile_add_cpu_sample(profile, event, site);
+		break;
+	case EVENT_PHASE_PROBE:
+		lock_step_add_probe(&profile->lock_step, event);
 		break;
 	case EVENT_WAIT:
-		profile_add_wait(profile, event, site);
+		profile_add_wait(profile, &activity->waits, event, site);
+		break;
+	case EVENT_WAIT_BEGIN:
+		profile_begin_wait(profile, &activity->waits, event);
+		break;
+	case EVENT_WAIT_ACCOUNT:
+		profile_add_wait_account(profile, &activity->waits, event);
+		break;
+	case EVENT_MAPPING_ACCOUNT:
+		profile_add_mapping_account(profile, event);
+		break;
+	case EVENT_ALLOCATOR_TOTAL:
+		profile_add_allocator_total(profile, event);
 		break;
 	case EVENT_LOCK_REQUEST:
 	case EVENT_LOCK_ACQUIRED:
@@ -203,7 +221,19 @@ static void add_to_one(struct profile *profile, const struct event *event)
 		profile_add_call_event(profile, activity, event);
 		break;
 	case EVENT_SCAN:
+	case EVENT_SCAN_FORK:
+	case EVENT_SCAN_DOUBT:
 		profile_add_scan_event(profile, event);
+		break;
+	case EVENT_TRACEPOINT:
+		if (event->has_provider_stack && activity->waits.checked)
+			activity->waits.checked = event->time;
+		break;
+	case EVENT_PROCESS:
+		/* A child may not record while it is set up, so its account begins without a word.
+		 */
+		if (event->thread->process->is_fork && profile->recording->has_wait_accounts)
+			activity->waits.checked = activity->waits.checked ?: event->time;
 		break;
 	case EVENT_PROCESS_END:
 		activity->has_ended_process = true;

@@ -5,8 +5,10 @@
 #include "tool/analysis/bad_frees.h"
 #include "tool/analysis/grouping.h"
 #include "tool/analysis/growth.h"
+#include "tool/analysis/inheritance.h"
 #include "tool/analysis/time/event_cost.h"
 #include "tool/analysis/time/idle_pools.h"
+#include "tool/analysis/time/lock_step.h"
 #include "tool/analysis/time/lock_table.h"
 #include "tool/model/address_space.h"
 #include "tool/model/heap.h"
@@ -62,6 +64,14 @@ struct reallocation {
 	uint64_t old_address, address, size;
 };
 
+/* Of a thread, with --waits. */
+struct thread_waits {
+	struct event beginning; /* of its open wait; that has no thread if there is none */
+	uint32_t site;		/* of that wait, or 0 */
+	int64_t checked;	/* until when the kernel's account is known; 0 if none is open */
+	int64_t counted;	/* until when an open wait has been counted */
+};
+
 /* What a thread is in the middle of. */
 struct thread_activity {
 	struct heap *heap;	  /* the one it used last */
@@ -75,6 +85,7 @@ struct thread_activity {
 	int64_t held_at_request; /* for how long others had held that lock */
 	int64_t last_call_time;	 /* of its latest entry or exit */
 	VECTOR(struct open_call) calls;
+	struct thread_waits waits;
 	bool has_ended_process;
 	int64_t clock; /* up to when its time has been given to a function */
 };
@@ -97,10 +108,21 @@ struct joinable_thread {
 struct process_scan {
 	VECTOR(uint64_t) lost; /* as in its events */
 	const char *failure;   /* in the strings; empty if it was made, NULL if it never ended */
+	uint32_t unknown_allocator; /* in the strings, or 0 */
 };
 
-struct origin {
-	uint32_t stack, event;
+/* What an allocator said as record --pid left, in bytes. */
+struct allocator_total {
+	int64_t before, in_use;
+	int64_t thread_caches; /* how much of it may be free. It is 0 if the allocator said nothing.
+				*/
+	struct holding seen;   /* what was live by the trace, selected or not */
+};
+
+/* What the kernel has counted of a measure, and no hook has seen. */
+struct leftover {
+	int64_t counted;  /* as the row [unattributed] */
+	int64_t possible; /* not counted, since it need not belong to the selection */
 };
 
 /* The blocks of one site that one stack freed; or its waits that one ended, with time for bytes. */
@@ -145,7 +167,9 @@ struct profile {
 	struct hash_map weights_carried; /* what rounding has left over, in 2^32 parts of a block */
 	uint32_t latest_first_remainder;
 	VECTOR(struct origin) origins;
-	struct hash_map releases_by_key; /* index + 1 */
+	struct inheritance inheritance;
+	VECTOR(struct allocator_total) allocator_totals; /* by process number */
+	struct hash_map releases_by_key;		 /* index + 1 */
 	VECTOR(struct release) releases;
 	bool has_free_stacks;
 	struct hash_map resources_by_key; /* index + 1 */
@@ -153,6 +177,10 @@ struct profile {
 	struct field_value field; /* room for one */
 	struct lock_table locks;
 	struct idle_pools pools;
+	struct leftover leftover_of_waits;
+	int64_t unreturned_waits; /* of threads that told of their end */
+	struct lock_step lock_step;
+	int64_t cpu_time_of_processes, unselected_unsampled_time; /* of those that are selected */
 	struct event_cost call_cost;
 	VECTOR(struct variances) variances; /* by site number, as far as any has samples */
 	struct hash_map series_by_key;	    /* index + 1 */

@@ -5,6 +5,11 @@
 /* In 2^32 parts. Its multiples fall more evenly between 0 and 1 than those of any other. */
 #define GOLDEN_FRACTION 0x9e3779b9U
 
+enum {
+	/* The first heap, the stack and a few libraries take less. */
+	USUAL_UNSEEN_MAPPINGS = 1 << 20
+};
+
 struct heap *profile_heap(struct profile *profile, const struct process *process, uint32_t name)
 {
 	uint32_t *number =
@@ -48,6 +53,16 @@ static NOINLINE void note_growth(struct profile *profile, const struct heap *hea
 	}
 	growth_series_add(&profile->series.items[*number - 1], time - heap->followed_since, bytes,
 			  account->miss);
+}
+
+/* A block at whose address another is allocated has been freed, though the trace did not see it. */
+static NOINLINE void note_replacement(struct profile *profile, const struct heap *heap,
+				      const struct event *event)
+{
+	const struct block *old = block_table_find(&heap->blocks, event->address).block;
+
+	if (old && old->account)
+		note_growth(profile, heap, old->account, -old->size, event->time);
 }
 
 static COLD void pass_end(struct profile *profile)
@@ -117,6 +132,29 @@ void profile_note_release(struct profile *profile, const struct account *account
 	profile->has_free_stacks |= kind == EVENT_FREE;
 }
 
+struct origin profile_origin_of(const struct profile *profile, const site_list *sites,
+				const struct heap *heap, const struct block *block)
+{
+	uint32_t number;
+
+	if (block->account && !profile->choose_site) {
+		const struct site *site =
+			&sites->items[heap->ledger.accounts.items[block->account - 1].site - 1];
+
+		return (struct origin){ site->stack, site->event };
+	}
+	number = hash_map_get(&profile->origins_by_block, block_key(heap, block->address));
+	return number ? profile->origins.items[number - 1] : (struct origin){ 0 };
+}
+
+static NOINLINE void keep_for_children(struct profile *profile, const struct heap *heap,
+				       uint64_t address, const struct block *block)
+{
+	if (!heap->name && inheritance_family(&profile->inheritance, heap->process->number).forks)
+		inheritance_note_free(&profile->inheritance, heap->process, address, *block,
+				      profile_origin_of(profile, &profile->sites, heap, block));
+}
+
 static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, uint64_t *last_block,
 				  const struct event *event)
 {
@@ -127,6 +165,10 @@ static ALWAYS_INLINE void release(struct profile *profile, struct heap *heap, ui
 			: heap_free_by_realloc(heap, event->old_address, thread, event->time);
 
 	profile->foreign_frees += !block.address && event->kind == EVENT_FREE;
+	if (unlikely(profile->inheritance.forks.count))
+		keep_for_children(profile, heap,
+				  event->kind == EVENT_FREE ? event->address : event->old_address,
+				  &block);
 	if (block.account &&
 	    (unlikely(event->is_sample) ? event->flags
 					: block.address == *last_block && block.thread == thread)) {
@@ -228,6 +270,8 @@ static ALWAYS_INLINE void allocate(struct profile *profile, struct heap *heap,
 		note_birth(profile, heap, &block, event->time);
 	if (unlikely(!heap->followed_since) && event->time >= profile->selector.begin)
 		heap->followed_since = event->time;
+	if (unlikely(profile_follows_growth(profile)))
+		note_replacement(profile, heap, event);
 	if (unlikely(profile_follows_growth(profile)) && site)
 		note_growth(profile, heap, block.account, block.size, event->time - event->age);
 	if (unlikely(profile->has_passed_end) && site) {
@@ -297,19 +341,57 @@ void profile_add_heap_event(struct profile *profile, struct thread_activity *act
 	}
 }
 
-void profile_add_mapping_event(struct profile *profile, const struct event *event, uint32_t site)
+static struct address_space *space_of(struct profile *profile, const struct process *process)
 {
-	struct address_space **space =
-		annotation_at(&profile->spaces, event->thread->process->number);
+	struct address_space **space = annotation_at(&profile->spaces, process->number);
 
 	if (!*space) {
 		*space = xcalloc(1, sizeof(**space));
-		(*space)->process = event->thread->process;
+		(*space)->process = process;
 		(*space)->ledger.observer = profile->observer.ledgers;
 	}
+	return *space;
+}
+
+void profile_add_mapping_event(struct profile *profile, const struct event *event, uint32_t site)
+{
+	struct address_space *space = space_of(profile, event->thread->process);
+
 	if (!event->precedes_overlap)
-		address_space_apply(*space, event,
-				    site ? ledger_account(&(*space)->ledger, site) : 0);
+		address_space_apply(space, event, site ? ledger_account(&space->ledger, site) : 0);
+}
+
+/* The kernel's peak has no time, no thread and no stack, so it is a row only of whole processes. */
+void profile_add_mapping_account(struct profile *profile, const struct event *event)
+{
+	const struct selection *selection = profile->selector.selection;
+	struct address_space *space = space_of(profile, event->thread->process);
+	const int64_t unseen = (int64_t) event->size - space->whole_peak;
+
+	space->has_account = true;
+	if (unseen <= USUAL_UNSEEN_MAPPINGS ||
+	    selector_ignores_stack(&profile->selector, event->stack) ||
+	    !id_list_holds(&selection->pids, space->process->key.pid))
+		return;
+	space->unattributed = unseen;
+	if (!selection_splits_threads(selection) && !selection_picks_threads(selection) &&
+	    !selection->events.count)
+		space->unattributed_site = profile_site(profile, event->stack, event);
+}
+
+void profile_add_allocator_total(struct profile *profile, const struct event *event)
+{
+	const struct process *process = event->thread->process;
+	const uint32_t heap =
+		hash_map_get(&profile->heaps_by_key, hash_pair_key(process->number, 0));
+	const struct block_table *blocks = heap ? &profile->heaps.items[heap - 1]->blocks : NULL;
+
+	*annotation_at(&profile->allocator_totals, process->number) = (struct allocator_total){
+		(int64_t) MIN(event->old_size, INT64_MAX / 4),
+		(int64_t) event->size,
+		(int64_t) (MIN(event->flags, UINT32_MAX) * MAX(process->threads_by_tid.count, 1)),
+		{ blocks ? block_table_bytes(blocks) : 0, blocks ? (int64_t) blocks->count : 0 }
+	};
 }
 
 /* The event's stack begins at the caller, and people look for the function that it called. */
@@ -352,7 +434,12 @@ void profile_add_scan_event(struct profile *profile, const struct event *event)
 {
 	struct process_scan *scan = annotation_at(&profile->scans, event->thread->process->number);
 
-	if (event->failure)
+	if (event->kind == EVENT_SCAN_FORK)
+		inheritance_add_fork(&profile->inheritance, event->thread->process, event->address,
+				     event->old_address);
+	else if (event->kind == EVENT_SCAN_DOUBT)
+		scan->unknown_allocator = event->heap;
+	else if (event->failure)
 		scan->failure =
 			string_pool_keep(&profile->recording->stacks->strings, event->failure);
 	for (size_t i = 0; i < event->size; i++)

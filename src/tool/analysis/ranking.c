@@ -203,8 +203,8 @@ static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_
 		if (!amount && !count)
 			continue;
 		added.stack = named_stacks_add_site(ranking->named, site);
-		added.is_idle = marks_idle &&
-				idle_threads_wait_at(&sums->profile->pools, site->stack, duration);
+		added.is_idle =
+			marks_idle && idle_threads_wait_at(&sums->pools, site->stack, duration);
 		if (ranking->with_labels)
 			added.label = ranking->measure == MEASURE_EVENTS ? site->event : site->heap;
 		number = annotation_at(&ranking->first_rows, added.stack);

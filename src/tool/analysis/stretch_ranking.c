@@ -25,8 +25,9 @@ static struct running_sums *sum_segments(struct stretch_profile *profile)
 
 	/* Suppressed leaks have been set aside already. */
 	sums_init_final(&sums, &profile->profile,
-			profile->measure == MEASURE_LOST ? profile->suppressions
-							 : &(struct suppressions){ 0 });
+			measures[profile->measure].source == EVENT_SCAN
+				? profile->suppressions
+				: &(struct suppressions){ 0 });
 	vector_for_each(site, &sums.sites) {
 		int64_t *columns = own[site->part].columns;
 

@@ -1,6 +1,7 @@
 #include "tool/analysis/sums.h"
 
 #include "tool/analysis/time/profile_time.h"
+#include "tool/analysis/time/wait_accounts.h"
 
 struct summer {
 	struct sums *sums;
@@ -156,15 +157,22 @@ static void sum_heaps(struct summer *summer)
 	}
 }
 
+static int64_t peak_of(const struct address_space *space)
+{
+	return space->ledger.peak + (space->unattributed_site ? space->unattributed : 0);
+}
+
 static void sum_mappings(struct sums *sums)
 {
-	const struct ledger *highest = NULL;
+	const struct address_space *highest = NULL;
+	int64_t most = 0;
 
 	vector_for_each(space, &sums->profile->spaces) {
 		if (!*space)
 			continue;
-		if (!highest || (*space)->ledger.peak > highest->peak)
-			highest = &(*space)->ledger;
+		if (!highest || peak_of(*space) > peak_of(highest))
+			highest = *space;
+		most = MAX(most, (*space)->ledger.peak + (*space)->unattributed);
 		if ((*space)->process->ended_in_exec)
 			continue;
 		vector_for_each(account, &(*space)->ledger.accounts)
@@ -172,8 +180,13 @@ static void sum_mappings(struct sums *sums)
 	}
 	if (!highest)
 		return;
-	vector_for_each(account, &highest->accounts)
-		count(sums, account->site, MEASURE_MAPPED, ledger_at_peak(highest, account).bytes);
+	vector_for_each(account, &highest->ledger.accounts)
+		count(sums, account->site, MEASURE_MAPPED,
+		      ledger_at_peak(&highest->ledger, account).bytes);
+	if (highest->unattributed_site)
+		count(sums, highest->unattributed_site, MEASURE_MAPPED, highest->unattributed);
+	sums->leftover_of_mappings = (struct leftover){ peak_of(highest) - highest->ledger.peak,
+							most - peak_of(highest) };
 }
 
 /* A lock that was never acquired, as in a deadlock, is waited for until the trace ends. */
@@ -199,7 +212,7 @@ static void set_idle_time_apart(struct sums *sums)
 	    selection_picks_threads(selection))
 		return;
 	vector_for_each(site, &sums->sites) {
-		if (idle_pools_hold(&sums->profile->pools, site->stack, duration)) {
+		if (idle_pools_hold(&sums->pools, site->stack, duration)) {
 			sums->idle_time += site->sums[MEASURE_WAIT];
 			site->sums[MEASURE_WAIT] = site->sums[WAITS] = 0;
 		}
@@ -231,13 +244,16 @@ static void init_one(struct sums *sums, const struct profile *profile,
 			       .sites = sites };
 	vector_for_each(variances, &profile->variances)
 		vector_push(&sums->variances, *variances);
+	idle_pools_init_from(&sums->pools, &profile->pools);
+	sums->unreturned_waits = profile->unreturned_waits;
+	sum_unended_waits(sums);
+	sum_mappings(sums);
+	sum_lost_blocks(sums, suppressions, &summer.ownership);
 	if (sums->sites.count) {
 		sum_open_waits(sums);
 		set_idle_time_apart(sums);
 		sum_heaps(&summer);
 		sum_live_blocks(sums);
-		sum_lost_blocks(sums, suppressions, &summer.ownership);
-		sum_mappings(sums);
 		sum_totals(sums);
 	}
 	ownership_deinit(&summer.ownership);
@@ -283,6 +299,7 @@ static void deinit_one(struct sums *sums)
 	vector_deinit(&sums->sites);
 	vector_deinit(&sums->variances);
 	vector_deinit(&sums->heaps);
+	idle_pools_deinit(&sums->pools);
 }
 
 void sums_deinit(struct sums *sums)

@@ -28,6 +28,11 @@ struct sums {
 	int64_t unjoined_threads;	 /* among the leaks */
 	int64_t suppressed_lost;	 /* in bytes */
 	int64_t idle_time;		 /* of threads in a pool, which does not count as waiting */
+	int64_t lost_of_parents;	 /* in bytes, whose allocations --pid leaves out */
+	struct idle_pools pools;	 /* the profile's, with the waits that are still open */
+	int64_t unreturned_waits;
+	int64_t unchecked_time; /* of threads whose account ends before they do */
+	struct leftover leftover_of_mappings;
 	uint64_t missing_frees;
 	bool may_miss_destructors;
 	struct sums *overlooked; /* of the profile's, or NULL */

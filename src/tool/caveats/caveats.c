@@ -82,11 +82,6 @@ void caveats_of_health(caveat_list *caveats, const struct trace_health *health, 
 			"The beginning of the trace was overwritten, cleared or rotated away. For a rotated session, give the folder that holds all its chunks.");
 }
 
-static bool is_made_by_record(const struct trace_health *health)
-{
-	return health->is_finished || health->is_being_recorded || health->was_abandoned;
-}
-
 /* A process that has crashed never says that it ended. */
 static bool may_have_crashed(const struct selector *selector)
 {
@@ -123,7 +118,7 @@ static void check_coverage(caveat_list *caveats, const struct selector *selector
 	if (began_late)
 		caveats_add(
 			caveats, "began-late", of_late_start, "%s",
-			is_made_by_record(health)
+			trace_is_made_by_record(health)
 				? "record attached to a running program, so what that had allocated or opened before is not in the trace. Say where to begin with --begin or --between, or record the program from its start."
 				: "The recording began after the program had started, so earlier allocations, leaks and calls are missing. Start the session first, or say where to begin with --begin or --between.");
 	if (is_about_end && may_have_crashed(selector))
@@ -239,10 +234,14 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 		caveats_add(caveats, "not-recorded", DOUBT_EITHER_WAY,
 			    "The trace has no events for the measure '%s'. Record with %s.",
 			    about->name, about->record_with);
-	else if (measure == MEASURE_LOST)
-		caveats_of_scans(caveats, sums);
+	else if (about->source == EVENT_SCAN)
+		caveats_of_lost_blocks(caveats, sums, measure);
 	else if (measure == MEASURE_WAIT)
 		caveats_of_waits(caveats, sums);
+	else if (measure == MEASURE_CPU)
+		caveats_of_cpu(caveats, sums);
+	else if (measure == MEASURE_MAPPED)
+		caveats_of_mappings(caveats, sums);
 	if (profile_counts_resources(sums->profile)) {
 		if (!sums->profile->selector.selection->resource_open)
 			caveats_of_descriptors(caveats, sums, measure);
@@ -259,7 +258,9 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 			"%" PRIu64
 			" addresses were allocated again with no free between, so some leaks may be false. Leave free and realloc unfiltered, and enable each event in one channel only.",
 			sums->missing_frees);
-	if (measure_is_of_heap(measure))
+	if (measure_is_of_heap(measure)) {
 		caveats_of_pools(caveats, sums);
+		caveats_of_attached_heaps(caveats, sums, measure);
+	}
 	caveats_of_wrapper(caveats, sums, measure);
 }

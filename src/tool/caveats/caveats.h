@@ -65,8 +65,22 @@ void caveats_of_pools(caveat_list *caveats, const struct sums *sums);
 /* Another: calls that LTTng's libc wrapper misses. */
 void caveats_of_wrapper(caveat_list *caveats, const struct sums *sums, enum quantity measure);
 
-/* Another: blocks of which --by lost cannot tell. */
+/* Another: blocks of which --by lost cannot tell. The second has only those that no scan saw. */
+void caveats_of_lost_blocks(caveat_list *caveats, const struct sums *sums, enum quantity measure);
 void caveats_of_scans(caveat_list *caveats, const struct sums *sums);
+
+/* Others: what the kernel or the allocator has counted, and the hooks have not seen. */
+void caveats_of_cpu(caveat_list *caveats, const struct sums *sums);
+void caveats_of_mappings(caveat_list *caveats, const struct sums *sums);
+void caveats_of_attached_heaps(caveat_list *caveats, const struct sums *sums,
+			       enum quantity measure);
+
+/*
+ * For such a leftover. A limit that it could tip is never passed, but the answer is sure as long as
+ * it is small beside the whole. This takes the message over.
+ */
+void caveats_add_leftover(caveat_list *caveats, const char *code, struct leftover leftover,
+			  int64_t whole, char *message);
 
 /* Another: descriptors that no hook has seen. */
 void caveats_of_descriptors(caveat_list *caveats, const struct sums *sums, enum quantity measure);

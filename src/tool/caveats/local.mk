@@ -10,4 +10,5 @@ libcaveats_la_SOURCES = \
 	src/tool/caveats/service_caveats.c \
 	src/tool/caveats/stretch_caveats.c \
 	src/tool/caveats/time_caveats.c \
+	src/tool/caveats/total_caveats.c \
 	src/tool/caveats/wrapper_caveats.c

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "tool/caveats/caveats.h"
+#include "tool/util/size.h"
 
 static const char *failure_of(const struct profile *profile, const struct process *process)
 {
@@ -9,7 +10,7 @@ static const char *failure_of(const struct profile *profile, const struct proces
 				      ? profile->scans.items[process->number].failure
 				      : NULL;
 
-	return failure ?: "crashed, was killed or had not ended";
+	return failure ?: "was killed by a signal, ran on, or ended without libc's exit as Go programs do";
 }
 
 void caveats_of_scans(caveat_list *caveats, const struct sums *sums)
@@ -36,4 +37,44 @@ void caveats_of_scans(caveat_list *caveats, const struct sums *sums)
 				process->name ?: "A process", process->key.pid, failure,
 				item->leaked.blocks);
 	}
+}
+
+static void check_allocators(caveat_list *caveats, const struct sums *sums)
+{
+	const struct process_table *processes = &sums->recording->processes;
+
+	vector_for_each(scan, &sums->profile->scans) {
+		const size_t number = scan - sums->profile->scans.items;
+
+		if (!scan->unknown_allocator ||
+		    !id_list_holds(&sums->profile->selector.selection->pids,
+				   processes->processes.items[number - 1]->key.pid))
+			continue;
+		caveats_add(
+			caveats, "unknown-allocator", DOUBT_MAY_BE_HIGHER,
+			"The scan cannot tell the memory of the allocator in %s from the program's, so that allocator's own pointers may hide lost blocks. Use --by leaks, or run the program with glibc's malloc.",
+			string_pool_text(&sums->recording->stacks->strings,
+					 scan->unknown_allocator));
+		return;
+	}
+}
+
+void caveats_of_lost_blocks(caveat_list *caveats, const struct sums *sums, enum quantity measure)
+{
+	const int64_t possibly = measure == MEASURE_LOST ? sums->totals[MEASURE_POSSIBLY_LOST] : 0;
+
+	caveats_of_scans(caveats, sums);
+	check_allocators(caveats, sums);
+	if (possibly)
+		caveats_add_leftover(
+			caveats, "possibly-lost", (struct leftover){ 0, possibly },
+			sums->totals[measure],
+			xformat("Another %s may be lost, since only words that need not be pointers lead there. --by possibly-lost shows those blocks, and --suppressions can accept them.",
+				size_for_reading(possibly).text));
+	if (sums->lost_of_parents)
+		caveats_add_leftover(
+			caveats, "possibly-lost", (struct leftover){ 0, sums->lost_of_parents },
+			sums->totals[measure],
+			xformat("These processes have also lost %s that they had inherited. Add their parent to --pid to see those blocks.",
+				size_for_reading(sums->lost_of_parents).text));
 }

@@ -10,7 +10,7 @@
 #include "tool/util/message.h"
 
 #define MEASURE_NAMES \
-	"events, allocations, bytes, peak, leaks, lost, live, growth, temporary, mapped, still-mapped, cpu, wait, lock-wait, time, duration, stray-closes or double-closes"
+	"events, allocations, bytes, peak, leaks, lost, possibly-lost, live, growth, temporary, mapped, still-mapped, cpu, wait, lock-wait, time, duration, stray-closes or double-closes"
 #define GROUPING_NAMES \
 	"thread, process, module, function, file, size, lifetime, event or field:NAME"
 #define FIELD_GROUPING "field:"

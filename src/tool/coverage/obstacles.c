@@ -50,6 +50,9 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_NO_TIMER] = {
 		"could get neither a perf event nor a timer for a thread, whose CPU time has no stacks",
 		"Raise ulimit -i.", false },
+	[OBSTACLE_TOO_MANY_THREADS] = {
+		"had no room to follow the time of all its threads",
+		"Record it with fewer than 32,768 threads, and with no tight limit on its address space.", false },
 	[OBSTACLE_USER_CHANGE] = {
 		"became another user, and could not go on with that user's buffers, so its later events are missing",
 		"Leave it two free descriptors and Unix sockets as it changes user, or record it as that user.", false },
@@ -81,7 +84,7 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 		"became another user while it had other threads, whose ordinary events are missing for the moment that it took to get that user's buffers",
 		"Record without --snapshot and --lossy, so that each process keeps buffers of its own.", false },
 	[OBSTACLE_KILLED_WRITER] = {
-		"was killed or crashed, and LTTng loses the last ordinary events of a process that dies in the middle of one",
+		"was killed by a signal, or ended without libc's exit as Go programs do, and LTTng loses the last ordinary events of a process that dies in the middle of one",
 		"Record without --no-compact and the options that choose it, so that a kill loses nothing.", false },
 	[OBSTACLE_SUDDEN_END] = {
 		"ended suddenly, and not all of its last tracepoints are known to have reached the trace",

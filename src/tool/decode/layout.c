@@ -60,10 +60,10 @@ void channel_layout_add_event(struct channel_layout *channel, uint64_t id, const
 	vector_push(&channel->events, layout);
 	*hash_map_slot(&channel->events_by_id, id) = channel->events.count;
 	/* Descriptors are no evidence that the heap was recorded. */
-	channel->kinds |= 1U << (layout.roles >> ROLE_DESCRIPTOR & 1 &&
-						 !event_kind_is_bookkeeping(layout.kind)
-					 ? EVENT_TRACEPOINT
-					 : layout.kind);
+	channel->kinds |= KIND_BIT(layout.roles >> ROLE_DESCRIPTOR & 1 &&
+						   !event_kind_is_bookkeeping(layout.kind)
+					   ? EVENT_TRACEPOINT
+					   : layout.kind);
 }
 
 /* Addresses tell more than names, then depth decides, then the exact unwinders win. */

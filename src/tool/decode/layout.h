@@ -57,7 +57,7 @@ struct channel_layout {
 	VECTOR(struct stack_context) stacks; /* best first */
 	VECTOR(struct event_layout) events;
 	struct hash_map events_by_id; /* index + 1 */
-	uint32_t kinds;		      /* a bit for each kind that the channel declares */
+	uint64_t kinds;		      /* a bit for each kind that the channel declares */
 };
 
 /* The names, here and in the events, must last as long as the layout. */

@@ -66,6 +66,7 @@ static bool unmap(struct address_space *space, uint64_t start, uint64_t end, uin
 		below.end = start > below.start ? start : below.start;
 		ledger_change(&space->ledger, range->account,
 			      (struct holding){ .bytes = below.end - above.start }, time);
+		space->whole -= (int64_t) (above.start - below.end);
 		memmove(range, range + 1, (--space->ranges.count - i) * sizeof(*range));
 		if (above.start < above.end)
 			insert(space, i++, above);
@@ -96,6 +97,8 @@ void address_space_apply(struct address_space *space, const struct event *event,
 	if (unmap(space, range.start, range.end, 0, event->time) && !is_fixed)
 		range.early_thread = thread;
 	insert(space, first_starting_before(space, range.end), range);
+	space->whole += (int64_t) (range.end - range.start);
+	space->whole_peak = MAX(space->whole_peak, space->whole);
 	ledger_change(&space->ledger, account, (struct holding){ .bytes = range.end - range.start },
 		      event->time);
 }

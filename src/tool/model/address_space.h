@@ -17,6 +17,11 @@ struct address_space {
 	const struct process *process;
 	struct ledger ledger;
 	VECTOR(struct mapped_range) ranges; /* highest first, as the kernel hands them out */
+	int64_t whole, whole_peak;	    /* the bytes of all of them, selected or not */
+	/* By the kernel's count. The site is that of what the ranges do not explain, or 0. */
+	bool has_account;
+	int64_t unattributed;
+	uint32_t unattributed_site;
 };
 
 void address_space_deinit(struct address_space *space);

@@ -69,3 +69,16 @@ void block_table_unpass(struct block_table *table, struct block_bucket *home,
 	for (; home != bucket; home = next_bucket(table, home))
 		home->tags -= BUCKET_ONE_PASSER;
 }
+
+int64_t block_table_bytes(const struct block_table *table)
+{
+	uint64_t bytes = 0;
+
+	for (size_t i = 0; table->buckets && i <= table->mask; i++) {
+		const struct block_bucket *bucket = &table->buckets[i];
+
+		for (unsigned slot = 0; slot < BUCKET_SLOTS; slot++)
+			bytes += bucket->tags >> 8 * slot & 0xff ? bucket->slots[slot].size : 0;
+	}
+	return (int64_t) (bytes & INT64_MAX / 4);
+}

@@ -54,6 +54,8 @@ void block_table_deinit(struct block_table *table);
 /* The table must not have its address yet. */
 void block_table_add(struct block_table *table, struct block block);
 
+int64_t block_table_bytes(const struct block_table *table);
+
 /* The rare parts of what follows. */
 struct block_place block_table_find_further(const struct block_table *table, uint64_t address);
 void block_table_unpass(struct block_table *table, struct block_bucket *home,

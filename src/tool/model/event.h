@@ -23,6 +23,16 @@ enum event_kind {
 	EVENT_THREAD_CREATE,  /* of a thread that must be joined or detached */
 	EVENT_THREAD_RELEASE, /* it was joined or detached */
 
+	/* Evidence: what the other events are checked against, and what no one asks for by itself.
+	 */
+	EVENT_WAIT_BEGIN,
+	EVENT_WAIT_ACCOUNT,    /* size is the time asleep, within the last old_size nanoseconds */
+	EVENT_PHASE_PROBE,     /* address is the place, size the phase and old_size the tick */
+	EVENT_MAPPING_ACCOUNT, /* size is the growth of the address space */
+	EVENT_ALLOCATOR_TOTAL, /* old_size and size are the bytes in use; flags, a thread's cache */
+	EVENT_SCAN_FORK,       /* address is its id, and old_address that of the process's origin */
+	EVENT_SCAN_DOUBT,      /* heap is the allocator */
+
 	/* Bookkeeping: what LTTng and the provider say about the process. */
 	EVENT_PROCESS,
 	EVENT_PROCESS_END,
@@ -43,7 +53,14 @@ enum event_kind {
 	EVENT_KIND_COUNT
 };
 
-_Static_assert(EVENT_KIND_COUNT <= 32, "sets of kinds have 32 bits");
+_Static_assert(EVENT_KIND_COUNT <= 64, "sets of kinds have 64 bits");
+
+#define KIND_BIT(kind) (UINT64_C(1) << (kind))
+
+static inline bool event_kind_is_evidence(enum event_kind kind)
+{
+	return kind >= EVENT_WAIT_BEGIN && kind < EVENT_PROCESS;
+}
 
 static inline bool event_kind_is_bookkeeping(enum event_kind kind)
 {
@@ -51,6 +68,9 @@ static inline bool event_kind_is_bookkeeping(enum event_kind kind)
 }
 
 #define DESCRIPTOR_HEAP "fd"
+
+/* The one frame of what the kernel has counted, and no hook has seen. */
+#define UNATTRIBUTED_FRAME "[unattributed]"
 
 struct integer_form {
 	unsigned bits;
@@ -105,10 +125,11 @@ struct event {
 	const char *failure;  /* at the end of a scan; empty if it was made */
 
 	uint64_t upcoming_address; /* a guess at a later event's, to prefetch by */
-	int64_t age;	    /* of a restated block, which was allocated this long before; else 0 */
+	int64_t age;	    /* of a restated block or wait, which began this long before; else 0 */
 	bool is_sample;	    /* the flags of its free say whether it was temporary */
 	bool only_releases; /* a realloc that a filter on the allocations left out */
-	bool precedes_overlap; /* other streams had been overwritten at this time */
+	bool precedes_overlap;	 /* other streams had been overwritten at this time */
+	bool has_provider_stack; /* so with --waits, its thread's account was checked just before */
 	/* An open or a close, not of memory. Its address is never 0, and stands for its key. */
 	bool is_resource;
 	bool is_bad_close; /* of what was not open */

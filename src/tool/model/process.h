@@ -29,6 +29,8 @@ struct process {
 	bool is_fork;
 	bool was_left_running; /* known once the trace has been read */
 	int64_t end_time;      /* or 0 if it has not said that it ended */
+	int64_t death_time;    /* when the packer found it gone, or 0 */
+	bool was_attached;     /* by record --pid */
 	int64_t hooked_time;   /* from when our libraries told of it, or 0 if they never did */
 	bool has_checked_descriptors; /* against the kernel's list, at its end */
 	bool has_samples;

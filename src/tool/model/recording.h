@@ -16,7 +16,7 @@ struct recording {
 	struct trace_health health;
 
 	/* Known before the first event. */
-	uint32_t enabled_kinds;		       /* a bit for each kind of event */
+	uint64_t enabled_kinds;		       /* a bit for each kind of event */
 	VECTOR(const char *) tracepoint_names; /* of those that are enabled */
 	bool has_stack_context;
 	bool has_late_frees; /* those of libraries' destructors, which LTTng's wrapper misses */
@@ -41,7 +41,8 @@ struct recording {
 	uint32_t sample_interval; /* the largest so far, or 0 if nothing was sampled */
 	uint64_t sample_count;
 	bool has_watched_cpu, has_watched_waits; /* by the settings, or by such an event */
-	uint32_t cpu_frequency;			 /* that was asked for, or 0 */
+	bool has_wait_accounts;
+	uint32_t cpu_frequency; /* that was asked for, or 0 */
 	uint64_t samples_by_perf, samples_by_tick;
 	int64_t min_wait; /* or 0 if the trace does not say */
 	bool began_late;
@@ -77,7 +78,7 @@ static inline bool recording_has_running_process(const struct recording *recordi
 
 static inline bool recording_has(const struct recording *recording, enum event_kind kind)
 {
-	return recording->enabled_kinds & 1U << kind;
+	return recording->enabled_kinds & KIND_BIT(kind);
 }
 
 #endif

@@ -67,6 +67,12 @@ static inline void trace_health_discount_retries(struct trace_health *health)
 		health->lost_events -= health->retried_events;
 }
 
+static inline bool trace_is_made_by_record(const struct trace_health *health)
+{
+	return health->is_finished || health->is_outlived || health->is_being_recorded ||
+	       health->was_abandoned;
+}
+
 void trace_health_deinit(struct trace_health *health);
 
 #endif

@@ -37,6 +37,7 @@ static void write_totals(struct json *json, const struct sums *sums)
 		[WAITS] = "waits",
 		[MEASURE_STRAY_CLOSES] = "stray_closes",
 		[MEASURE_DOUBLE_CLOSES] = "double_closes",
+		[MEASURE_POSSIBLY_LOST] = "possibly_lost",
 		[MEASURE_DURATION] = "duration",
 	};
 
@@ -53,8 +54,10 @@ static void write_totals(struct json *json, const struct sums *sums)
 		if (!is_optional || profile_can_measure(sums->profile, of))
 			json_number(json, keys[i], sums->totals[i]);
 	}
-	if (profile_can_measure(sums->profile, MEASURE_WAIT))
+	if (profile_can_measure(sums->profile, MEASURE_WAIT)) {
 		json_number(json, "idle", sums->idle_time);
+		json_number(json, "unreturned_waits", sums->unreturned_waits);
+	}
 	json_number(json, "failed_allocations", sums->profile->failed_allocations);
 	json_number(json, "foreign_frees", sums->profile->foreign_frees);
 	json_number(json, "unjoined_threads", sums->unjoined_threads);

@@ -117,6 +117,8 @@ static void write_lost(const struct report *report, FILE *out)
 		plural(totals[LOST_BLOCKS]));
 	if (totals[LOST_DIRECTLY] != totals[MEASURE_LOST])
 		fprintf(out, ", %s of it directly", BYTES(totals[LOST_DIRECTLY]));
+	if (totals[MEASURE_POSSIBLY_LOST])
+		fprintf(out, "; possibly %s more", BYTES(totals[MEASURE_POSSIBLY_LOST]));
 	if (report->sums->suppressed_lost)
 		fprintf(out, "; %s suppressed", BYTES(report->sums->suppressed_lost));
 	fputs(unscanned.count ? "; not all was scanned\n" : "\n", out);
@@ -194,6 +196,8 @@ static void write_waits(const struct report *report, FILE *out)
 		sums->totals[WAITS], plural(sums->totals[WAITS]));
 	if (report->recording->min_wait)
 		fprintf(out, " of %s or more", DURATION(report->recording->min_wait));
+	if (sums->unreturned_waits)
+		fprintf(out, "; %" PRId64 " had not returned by the end", sums->unreturned_waits);
 	if (sums->idle_time)
 		fprintf(out, "; pools idled for %s more", DURATION(sums->idle_time));
 	putc('\n', out);

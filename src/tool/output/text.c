@@ -15,26 +15,17 @@ enum {
 
 struct amount_text amount_for_reading(int64_t amount, enum unit unit)
 {
-	static const char *const time_units[] = { "us", "ms", "s" };
 	uint64_t size = amount < 0 ? -(uint64_t) amount : (uint64_t) amount;
 	struct amount_text result;
 
 	if (unit == UNIT_BYTES && size > LONGEST_EXACT_BYTES) {
 		snprintf(result.text, sizeof(result.text), "%s%s", amount < 0 ? "-" : "",
 			 size_for_reading(size).text);
-	} else if (unit == UNIT_NANOSECONDS && size >= 1000) {
-		int step = size >= 1000000000 ? 2 : size >= 1000000;
-
-		snprintf(result.text, sizeof(result.text), "%.2f %s",
-			 amount / (step == 2 ? 1e9
-				   : step    ? 1e6
-					     : 1e3),
-			 time_units[step]);
+	} else if (unit == UNIT_NANOSECONDS) {
+		snprintf(result.text, sizeof(result.text), "%s", duration_for_reading(amount).text);
 	} else {
 		snprintf(result.text, sizeof(result.text), "%" PRId64 "%s", amount,
-			 unit == UNIT_BYTES	    ? " B"
-			 : unit == UNIT_NANOSECONDS ? " ns"
-						    : "");
+			 unit == UNIT_BYTES ? " B" : "");
 	}
 	return result;
 }

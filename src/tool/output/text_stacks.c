@@ -240,7 +240,7 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 			amount_for_reading(row->amount, about->unit).text);
 	} else {
 		fprintf(out, " (%.1f%%)", total ? 100.0 * row->amount / total : 0);
-		if (about->counted != measure)
+		if (about->counted != measure && row->count)
 			fprintf(out, " in %" PRId64 " %s%s", row->count, about->noun,
 				plural(row->count));
 	}

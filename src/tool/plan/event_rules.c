@@ -12,6 +12,8 @@
 #define CUSTOM_HEAP_PROVIDER "lttng_ust_callstack_heap"
 #define TIME_PROVIDER "lttng_ust_callstack_time"
 
+#define ALLOCATOR_PROVIDER "lttng_ust_callstack_allocator"
+
 /* Lists of events are separated by spaces. */
 struct provider {
 	const char *name;
@@ -31,11 +33,13 @@ static const struct provider providers[] = {
 	  NULL, NULL },
 	{ CUSTOM_HEAP_PROVIDER, "alloc free", SOURCE_HEAP, NULL, "free", NULL },
 	{ "lttng_ust_callstack_thread", "create release", SOURCE_HEAP, NULL, "release", NULL },
-	{ "lttng_ust_callstack_scan", "lost end", SOURCE_SCAN, NULL, NULL, NULL },
-	{ TIME_PROVIDER, "settings sample unsampled wait release", SOURCE_CPU | SOURCE_WAITS, NULL,
-	  NULL, NULL },
+	{ ALLOCATOR_PROVIDER, "total", SOURCE_HEAP, NULL, NULL, NULL },
+	{ "lttng_ust_callstack_scan", "lost end fork doubt", SOURCE_SCAN, NULL, NULL, NULL },
+	{ TIME_PROVIDER, "settings sample unsampled probe wait wait_begin account release",
+	  SOURCE_CPU | SOURCE_WAITS, NULL, NULL, NULL },
 	{ DESCRIPTOR_PROVIDER, "open close found checked", SOURCE_DESCRIPTORS, NULL, NULL, NULL },
-	{ "lttng_ust_callstack_mmap", "mmap munmap mremap", SOURCE_MAPPINGS, NULL, NULL, NULL },
+	{ "lttng_ust_callstack_mmap", "mmap munmap mremap account", SOURCE_MAPPINGS, NULL, NULL,
+	  NULL },
 	{ "lttng_ust_pthread",
 	  "pthread_mutex_lock_req pthread_mutex_lock_acq pthread_mutex_trylock pthread_mutex_unlock",
 	  SOURCE_LOCKS, "liblttng-ust-pthread-wrapper.so.1", NULL, NULL },
@@ -61,6 +65,7 @@ static const struct {
 	{ "lttng_ust_callstack_heap:free", "heap ptr" },
 	{ "lttng_ust_callstack_mmap:munmap", "addr length result" },
 	{ "lttng_ust_callstack_mmap:mremap", "old_addr old_length new_length flags ptr" },
+	{ "lttng_ust_callstack_mmap:account", "growth" },
 };
 
 #define EACH_PROVIDER(provider) \
@@ -151,9 +156,12 @@ static void select_time(const struct rule_maker *maker)
 	if (request->sources & SOURCE_CPU) {
 		channel_add_rule(maker->stacks, TIME_PROVIDER ":sample", request->filter);
 		channel_add_rule(maker->stacks, TIME_PROVIDER ":unsampled", request->filter);
+		channel_add_rule(maker->stacks, TIME_PROVIDER ":probe", NULL);
 	}
 	if (request->sources & SOURCE_WAITS) {
 		channel_add_rule(maker->stacks, TIME_PROVIDER ":wait", request->filter);
+		channel_add_rule(maker->stacks, TIME_PROVIDER ":wait_begin", request->filter);
+		channel_add_rule(maker->stacks, TIME_PROVIDER ":account", NULL);
 		channel_add_rule(maker->stacks, TIME_PROVIDER ":release", NULL);
 	}
 }
@@ -267,6 +275,12 @@ void select_events(const struct request *request, struct channel *stacks, struct
 		}
 		if (!strcmp(provider->name, TIME_PROVIDER)) {
 			select_time(&maker);
+			continue;
+		}
+		if (!strcmp(provider->name, ALLOCATOR_PROVIDER)) {
+			if (request->sources & SOURCE_HEAP && request->pids.count &&
+			    !request->filter)
+				channel_add_rule(stacks, ALLOCATOR_PROVIDER ":total", NULL);
 			continue;
 		}
 		/* A filter would drop closes, and leave false leaks. */

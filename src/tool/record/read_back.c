@@ -16,6 +16,7 @@ enum finding_kind {
 	FOUND_OWN_EVENTS = 'e',
 	FOUND_MODULE = 'm',
 	FOUND_PID = 'p',
+	FOUND_ANY_PROCESS = 'a',
 };
 
 struct reading {
@@ -71,6 +72,8 @@ static bool tell_of_process(void *data, const struct source_event *event)
 {
 	struct reading *reading = data;
 
+	if (event->layout->kind == EVENT_PROCESS)
+		tell_once(reading, xformat("%c", FOUND_ANY_PROCESS));
 	if (event->layout->kind == EVENT_MODULE) {
 		char *build_id = source_hex(event, ROLE_BYTES);
 
@@ -128,6 +131,8 @@ bool read_back_init(struct read_back *ret, const char *trace, bool counts_own_ev
 			ret->discarded_events = strtoull(text, NULL, 10);
 		else if (findings[at] == FOUND_OWN_EVENTS)
 			ret->own_events = strtoull(text, NULL, 10);
+		else if (findings[at] == FOUND_ANY_PROCESS)
+			ret->has_processes = true;
 		else if (findings[at] == FOUND_MODULE)
 			vector_push(&ret->modules, xstrdup(text));
 		else if (findings[at] == FOUND_PID)

@@ -10,6 +10,7 @@
 #include "tool/util/strings.h"
 
 struct read_back {
+	bool has_processes;
 	uint64_t discarded_events; /* by the streams' own counts */
 	uint64_t own_events; /* that the programs fired by themselves; counted only on request */
 	string_list modules; /* each is a build ID, a space and a path */

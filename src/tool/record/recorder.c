@@ -281,6 +281,8 @@ struct outcome recorder_attach(const struct request *request, const struct plan 
 	attachment_say_recording(&attachment, request->duration);
 	watch_attached(&attachment);
 	if (recording.is_on) {
+		if (request->sources & (SOURCE_HEAP | SOURCE_MAPPINGS | SOURCE_CPU | SOURCE_WAITS))
+			attachment_close_accounts(&attachment, recording.notes.mapping_name);
 		attachment_check_tracer(&attachment, &recording);
 		attachment_check_ends(&attachment, &recording);
 	}

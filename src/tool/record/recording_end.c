@@ -233,6 +233,15 @@ static bool can_count_own_events(const struct live_recording *recording)
 	       !recording->outcome.is_cut;
 }
 
+/* LTTng goes on writing to files that have been removed, and says nothing. */
+static void note_removal(struct live_recording *recording)
+{
+	trace_health_add_gap(&recording->outcome.health,
+			     "the trace's files were removed while it was being recorded",
+			     "Record again, to a folder that nothing else cleans up.");
+	recording->outcome.has_failed = true;
+}
+
 /* Learns from the trace itself what the daemons do not tell. */
 static void read_trace_back(struct live_recording *recording, bool is_finished,
 			    uint64_t lost_by_processes, struct read_back *ret)
@@ -248,6 +257,9 @@ static void read_trace_back(struct live_recording *recording, bool is_finished,
 		trace_health_add_gap(health,
 				     "record could not read the trace back, to count what was lost",
 				     "Check it with: lttng-callstack doctor TRACE");
+	else if (is_finished && can_count_own_events(recording) && recording->outcome.registered &&
+		 !health->gaps.count && !ret->has_processes)
+		note_removal(recording);
 	/* The daemon may have forgotten what a process has lost, once that has ended. */
 	health->lost_events +=
 		MAX(lost_by_processes, recording->request->snapshot ? 0 : ret->discarded_events);

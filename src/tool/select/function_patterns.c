@@ -32,6 +32,11 @@ static bool matches_function(const char *pattern, const struct function *functio
 	return is_found;
 }
 
+bool patterns_match_name(const pattern_list *patterns, const char *name)
+{
+	return patterns_match_function(patterns, &(struct function){ name, name, name });
+}
+
 bool patterns_match_function(const pattern_list *patterns, const struct function *function)
 {
 	vector_for_each(pattern, patterns) {

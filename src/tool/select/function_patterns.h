@@ -7,6 +7,7 @@
 typedef VECTOR(const char *) pattern_list;
 
 bool pattern_matches(const char *pattern, const char *name);
+bool patterns_match_name(const pattern_list *patterns, const char *name);
 bool patterns_match_function(const pattern_list *patterns, const struct function *function);
 
 enum function_home {

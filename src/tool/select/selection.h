@@ -46,6 +46,13 @@ static inline bool selection_picks_threads(const struct selection *selection)
 	return selection->tids.count || selection->thread_names.count;
 }
 
+/* Whether it takes only a part of what a thread does. */
+static inline bool selection_splits_threads(const struct selection *selection)
+{
+	return selection->focus.count || selection->ignore.count || selection->opening_event ||
+	       selection->begin.origin || selection->end.origin || selection->field_tests.count;
+}
+
 static inline bool selection_reads_fields(const struct selection *selection)
 {
 	return selection->field_tests.count || selection->stretch_key || selection->group_field ||

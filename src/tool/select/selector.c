@@ -28,6 +28,7 @@ void selector_deinit(struct selector *selector)
 	vector_deinit(&selector->of_stacks);
 	vector_deinit(&selector->of_threads);
 	vector_deinit(&selector->openings);
+	vector_deinit(&selector->last_edges);
 	stretch_tracker_deinit(&selector->stretches);
 }
 
@@ -147,7 +148,7 @@ static bool takes_thread(struct selector *selector, const struct thread *thread)
 	return *flags & IS_CHOSEN;
 }
 
-static bool is_between(const struct selector *selector, const struct thread *thread)
+bool selector_is_between(const struct selector *selector, const struct thread *thread)
 {
 	return !selector->selection->opening_event ||
 	       stretch_tracker_covering(&selector->stretches, thread);
@@ -156,7 +157,35 @@ static bool is_between(const struct selector *selector, const struct thread *thr
 bool selector_takes_thread_now(struct selector *selector, const struct thread *thread)
 {
 	stretch_tracker_settle(&selector->stretches);
-	return takes_thread(selector, thread) && is_between(selector, thread);
+	return takes_thread(selector, thread) && selector_is_between(selector, thread);
+}
+
+bool selector_takes_wait_from(struct selector *selector, const struct event *beginning)
+{
+	const bool has_stretches = selector->selection->opening_event;
+
+	return selector_takes_thread_now(selector, beginning->thread) &&
+	       !(has_stretches ? beginning->age : beginning->fails_field_tests) &&
+	       selector_takes_name(selector, beginning->name) &&
+	       selector_takes_stack(selector, beginning->stack) && beginning->time <= selector->end;
+}
+
+bool selector_has_taken_thread(const struct selector *selector, const struct thread *thread)
+{
+	return thread->number < selector->of_threads.count &&
+	       selector->of_threads.items[thread->number] & IS_CHOSEN;
+}
+
+int64_t selector_last_edge(const struct selector *selector, const struct thread *thread)
+{
+	return thread->number < selector->last_edges.count
+		       ? selector->last_edges.items[thread->number]
+		       : 0;
+}
+
+bool selector_ignores_stack(const struct selector *selector, uint32_t stack)
+{
+	return stack < selector->of_stacks.count && selector->of_stacks.items[stack] & IS_IGNORED;
 }
 
 uint32_t selector_group(const struct selector *selector, const struct event *event)
@@ -186,6 +215,7 @@ static NOINLINE void open_or_close(struct selector *selector, const struct event
 	selector->saw_closing |= of_name & CLOSES;
 	if (selection->stretch_key && !event->has_key)
 		return;
+	*annotation_at(&selector->last_edges, event->thread->number) = event->time;
 	if (of_name & OPENS && is_selected && !event->fails_field_tests)
 		note_opening(selector, event);
 	has_closed = of_name & CLOSES && stretch_tracker_close(&selector->stretches, event);
@@ -206,12 +236,12 @@ static bool pass_through_stretch(struct selector *selector, const struct event *
 	stretch_tracker_settle(&selector->stretches);
 	if (unlikely(of_name & (OPENS | CLOSES)))
 		open_or_close(selector, event, of_name, is_chosen && is_in_time);
-	return is_chosen && is_between(selector, event->thread);
+	return is_chosen && selector_is_between(selector, event->thread);
 }
 
 static bool is_internal(struct selector *selector, const struct event *event)
 {
-	if (event_kind_is_bookkeeping(event->kind))
+	if (event_kind_is_bookkeeping(event->kind) || event_kind_is_evidence(event->kind))
 		return !selector->selection->events.count;
 	if (event->kind == EVENT_TRACEPOINT || event->kind == EVENT_FUNCTION_ENTRY ||
 	    event->kind == EVENT_FUNCTION_EXIT || event->kind == EVENT_CPU_SAMPLE || event->heap)
@@ -266,8 +296,11 @@ bool selector_judge(struct selector *selector, const struct event *event)
 		selector->begin = period.begin;
 		selector->end = period.end;
 	}
+	/* A wait counts for as much of it as lies in the selected time. */
 	is_in_time = event->time - event->age >= selector->begin &&
-		     event->time - event->age <= selector->end;
+		     event->time - event->age -
+				     (event->kind == EVENT_WAIT ? (int64_t) event->size : 0) <=
+			     selector->end;
 	selector->saw_time |= is_in_time;
 	selector->saw_event |= of_name & IS_CHOSEN;
 	/* Each of these also notes what it has seen, so none is skipped. */

@@ -19,6 +19,7 @@ struct selector {
 	VECTOR(uint8_t) of_names, of_frames, of_stacks, of_threads;
 	struct stretch_tracker stretches;
 	VECTOR(struct period) openings; /* by process number: from its first stretch to its last */
+	VECTOR(int64_t) last_edges;	/* by thread number: when a stretch last began or ended */
 	/* Whether each kind of selector has matched anything, to catch mistyped ones. */
 	bool saw_event, saw_thread, saw_heap, saw_time, saw_focus, saw_opening, saw_closing;
 };
@@ -43,6 +44,15 @@ static inline bool selector_takes(struct selector *selector, const struct event 
 bool selector_takes_name(struct selector *selector, uint32_t name);
 bool selector_takes_stack(struct selector *selector, uint32_t stack);
 bool selector_takes_thread_now(struct selector *selector, const struct thread *thread);
+
+/* For a wait that begins with the event at hand, and whose end is not known yet. */
+bool selector_takes_wait_from(struct selector *selector, const struct event *beginning);
+
+/* These are for what is known only of a thread, or of a stack, that the selector has been given. */
+bool selector_has_taken_thread(const struct selector *selector, const struct thread *thread);
+bool selector_is_between(const struct selector *selector, const struct thread *thread);
+int64_t selector_last_edge(const struct selector *selector, const struct thread *thread);
+bool selector_ignores_stack(const struct selector *selector, uint32_t stack);
 
 /* The group of the event at hand, which with --between is that of its innermost stretch. */
 uint32_t selector_group(const struct selector *selector, const struct event *event);

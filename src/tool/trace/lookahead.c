@@ -23,7 +23,7 @@ static void read_again(const struct lookahead *lookahead, const struct source_li
 static bool has_bookkeeping(void *tracker, struct channel_layout *channel)
 {
 	/* record enables that event, and never records it, in its largest channel. */
-	unsigned placeholder = channel->stacks.count ? 1U << EVENT_LIBRARY_UNLOAD : 0;
+	uint64_t placeholder = channel->stacks.count ? KIND_BIT(EVENT_LIBRARY_UNLOAD) : 0;
 
 	tracker_add_channel(tracker, channel);
 	return (channel->kinds & ~placeholder) >> EVENT_PROCESS;

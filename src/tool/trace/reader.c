@@ -1,11 +1,13 @@
 #include "tool/trace/reader.h"
 
 #include <fnmatch.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "common/format/descriptor_events.h"
 #include "common/format/sample_source.h"
 #include "common/format/stack_text.h"
+#include "common/format/wait_account.h"
 #include "tool/trace/echoes.h"
 #include "tool/trace/lookahead.h"
 #include "tool/trace/perf_maps.h"
@@ -195,23 +197,59 @@ static void read_time_settings(struct recording *recording, const struct source_
 	recording->program_event_count++;
 }
 
+static uint32_t stack_named(struct stack_table *table, const char *name)
+{
+	return call_tree_add(&table->tree, ROOT_COMPLETE,
+			     stack_table_add_frame(table, FRAME_NAME, NULL,
+						   string_pool_add(&table->strings, name)));
+}
+
+static uint32_t without_own_signal(const struct stack_table *table, uint32_t stack)
+{
+	return !is_root(stack) && stack_table_top(table, stack)->kind == FRAME_SIGNAL
+		       ? call_tree_caller(&table->tree, stack)
+		       : stack;
+}
+
 /* A sample's stack begins with our own signal, and time that none stands for has no stack. */
 static void read_cpu_sample(struct recording *recording, struct event *event)
 {
-	struct stack_table *table = recording->stacks;
-
 	recording->has_watched_cpu = true;
 	recording->samples_by_perf +=
 		event->flags == SAMPLE_BY_PERF || event->flags == SAMPLE_BESIDE_PERF;
 	recording->samples_by_tick += event->flags == SAMPLE_BY_TICK;
-	if (!event->flags)
-		event->stack = call_tree_add(
-			&table->tree, ROOT_COMPLETE,
-			stack_table_add_frame(table, FRAME_NAME, NULL,
-					      string_pool_add(&table->strings, "[unsampled]")));
-	else if (!is_root(event->stack) &&
-		 stack_table_top(table, event->stack)->kind == FRAME_SIGNAL)
-		event->stack = call_tree_caller(&table->tree, event->stack);
+	event->stack = event->flags ? without_own_signal(recording->stacks, event->stack)
+				    : stack_named(recording->stacks, "[unsampled]");
+}
+
+/* One thread may tell of another. record's own signal begins the stack of a wait that it found. */
+static void read_evidence(struct reader *reader, const struct source_event *source,
+			  struct event *event)
+{
+	struct recording *recording = reader->recording;
+	struct process *process = event->thread->process;
+	const int64_t tid = (int64_t) source_number(source, ROLE_OWNER, 0);
+	const unsigned of_death = ACCOUNT_IS_SIGN_OF_LIFE | ACCOUNT_IS_LAST;
+
+	if (tid && event->thread->tid)
+		event->thread = process_table_thread(&recording->processes, process, tid);
+	if (event->kind == EVENT_WAIT_BEGIN) {
+		event->age = (int64_t) MIN(source_number(source, ROLE_AGE, 0), LARGEST_SIZE);
+		event->stack = without_own_signal(recording->stacks,
+						  source_has(source, ROLE_NUMBERS)
+							  ? read_restated_stack(reader, source)
+							  : event->stack);
+		return;
+	}
+	event->stack = event->size && (event->kind == EVENT_WAIT_ACCOUNT ||
+				       event->kind == EVENT_MAPPING_ACCOUNT)
+			       ? stack_named(recording->stacks, UNATTRIBUTED_FRAME)
+			       : ROOT_NO_STACK;
+	if (event->kind != EVENT_WAIT_ACCOUNT)
+		return;
+	recording->has_wait_accounts = true;
+	if ((event->flags & of_death) == of_death)
+		process->death_time = event->time;
 }
 
 static void read_descriptor(struct recording *recording, const struct source_event *source,
@@ -301,6 +339,7 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 			       .fields = source->fields };
 
 	event.stack = read_recorded_stack(reader, source);
+	event.has_provider_stack = event.stack && !source->channel->is_kernel;
 	if (is_echo(&reader->echoes, &event, source->channel->trace))
 		return true;
 	if (unlikely(event.thread->is_tracers) && !source->channel->is_kernel)
@@ -314,7 +353,7 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 		if (event.kind == EVENT_OTHER_BOOKKEEPING && source_has(source, ROLE_COUNT))
 			read_time_settings(recording, source);
 	} else {
-		recording->program_event_count++;
+		recording->program_event_count += !event_kind_is_evidence(event.kind);
 		recording->stack_values += event.stack != ROOT_NO_STACK;
 		recording->empty_values += !event.stack && source->channel->stacks.count;
 		event.stack = stack_values_resolve(&reader->values, event.stack, &reader->locator);
@@ -326,6 +365,8 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 		sample_follower_add(&reader->samples, source, &event);
 	if (event.age)
 		event.stack = read_restated_stack(reader, source);
+	if (event_kind_is_evidence(event.kind))
+		read_evidence(reader, source, &event);
 	/* A sample that picked nothing is still an answer. */
 	recording->program_event_count += event.kind == EVENT_RESTATEMENT;
 	return reader->listener->event(reader->listener->data, &event);
@@ -564,11 +605,11 @@ static bool add_channel(void *data, struct channel_layout *channel)
 	recording->enabled_kinds |= channel->kinds;
 	recording->has_stack_context |= has_stacks;
 	reader->allocations_have_stacks |=
-		has_stacks && channel->kinds & (1U << EVENT_ALLOC | 1U << EVENT_MMAP);
+		has_stacks && channel->kinds & (KIND_BIT(EVENT_ALLOC) | KIND_BIT(EVENT_MMAP));
 	if (channel->events.count && (has_stacks || !channel->is_kernel)) {
 		recording->lacks_pid |= !channel_has(channel, ROLE_PID) && !channel->pid;
 		recording->lacks_tid |= !channel_has(channel, ROLE_TID) &&
-					channel->kinds & ((1U << EVENT_PROCESS) - 1);
+					channel->kinds & (KIND_BIT(EVENT_PROCESS) - 1);
 	}
 	vector_for_each(layout, &channel->events) {
 		layout->user_value = reader->plans.count;

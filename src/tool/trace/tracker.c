@@ -147,6 +147,8 @@ static struct thread *note_process(struct tracker *tracker, struct thread *threa
 	state->tells_of_exit =
 		!recording->has_newer_format && source_number(event, ROLE_FORMAT, 0) > 1;
 	state->is_late |= source_number(event, ROLE_FLAGS, 0);
+	thread->process->was_attached =
+		state->is_late && instance && trace_is_made_by_record(&recording->health);
 	/* It says this again after an exec that has failed. */
 	state->has_ended = thread->process->ended_in_exec = false;
 	thread->process->end_time = 0;
@@ -271,7 +273,7 @@ static struct thread *note_library(struct tracker *tracker, struct thread *threa
 	if (event->layout->kind == EVENT_DUMP_MODULE &&
 	    tracer_library_of(module.path) == TRACER_CORE)
 		thread = note_tracer(tracker, thread, mapping.start, event->time);
-	if (has_build_id && event->channel->kinds & 1U << EVENT_BUILD_ID)
+	if (has_build_id && event->channel->kinds & KIND_BIT(EVENT_BUILD_ID))
 		tracker_state(tracker, thread->process)->awaiting_build_id = mapping;
 	else
 		install_dumped(tracker, thread->process, mapping, event->time);

@@ -59,8 +59,8 @@ static bool add_channel(void *data, struct channel_layout *layout)
 	struct packed_channel *channel;
 
 	if (!declares_packed_records(layout)) {
-		unpacker->ends_awaited += layout->kinds == 1U << EVENT_PACKED;
-		return layout->kinds == 1U << EVENT_PACKED ||
+		unpacker->ends_awaited += layout->kinds == KIND_BIT(EVENT_PACKED);
+		return layout->kinds == KIND_BIT(EVENT_PACKED) ||
 		       unpacker->listener->channel(unpacker->listener->data, layout);
 	}
 	channel = xcalloc(1, sizeof(*channel));
@@ -72,7 +72,7 @@ static bool add_channel(void *data, struct channel_layout *layout)
 	vector_push(&unpacker->channels, channel);
 	packed_layouts_init(&channel->origin.layouts, layout, unpacker->listener);
 	/* A session by hand may have other events in the same channel. */
-	return (layout->kinds != 1U << EVENT_PACKED &&
+	return (layout->kinds != KIND_BIT(EVENT_PACKED) &&
 		unpacker->listener->channel(unpacker->listener->data, layout)) ||
 	       channel->origin.layouts.columns_needed;
 }

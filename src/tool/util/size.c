@@ -55,3 +55,21 @@ struct size_text size_for_typing(uint64_t bytes)
 	snprintf(size.text, sizeof(size.text), "%" PRIu64 "%s", bytes, unit);
 	return size;
 }
+
+struct size_text duration_for_reading(int64_t nanoseconds)
+{
+	static const char *const time_units[] = { "us", "ms", "s" };
+	const uint64_t size = nanoseconds < 0 ? -(uint64_t) nanoseconds : (uint64_t) nanoseconds;
+	const int step = size >= 1000000000 ? 2 : size >= 1000000;
+	struct size_text result;
+
+	if (size < 1000)
+		snprintf(result.text, sizeof(result.text), "%d ns", (int) nanoseconds);
+	else
+		snprintf(result.text, sizeof(result.text), "%.2f %s",
+			 (double) nanoseconds / (step == 2 ? 1e9
+						 : step	   ? 1e6
+							   : 1e3),
+			 time_units[step]);
+	return result;
+}

@@ -74,11 +74,12 @@ def test_everything_at_once_from_threads(tool, work):
 
 def test_mappings(tool, work):
     recording = tool.record("--mmap", "--", work, "map")
-    mapped, moved, unmapped = recording.events
+    mapped, moved, unmapped, account = recording.events
+    assert account["growth"] >= 3 << 20
     assert (mapped["length"], mapped["prot"], mapped["fd"]) == (1 << 20, 1, -1)
     assert (moved["old_addr"], moved["new_length"]) == (mapped["ptr"], 3 << 20)
     assert (unmapped["addr"], unmapped["length"], unmapped["result"]) == (moved["ptr"], 3 << 20, 0)
-    assert [recording.functions(each, 2) for each in recording.events] == [["map", "main"]] * 3
+    assert [recording.functions(each, 2) for each in recording.events[:3]] == [["map", "main"]] * 3
 
 
 def test_functions(tool, build):

@@ -131,3 +131,10 @@ def test_a_second_ctrl_c_ends_record(tool, send, stopped):
         assert record.wait(60) == 128 + signal.SIGINT
         assert "none lost" not in finish(record, None, input="\n").stderr
     tool.run("report", tool.trace, "--by=leaks", "--fail-above=1G", status=2)
+
+
+@pytest.mark.parametrize("part", ["", "ust"])
+def test_a_trace_that_is_removed_meanwhile_is_not_called_whole(tool, part):
+    script = 'until [ -d "$0"/ust/pid/* ]; do sleep 0.01; done; sleep 0.2; rm -r "$0/$1"'
+    said = tool.record("sh", "-c", script, tool.trace, part, status=125).result.stderr
+    assert "were removed" in said and "none lost" not in said

@@ -77,3 +77,54 @@ def test_an_event_that_is_only_enabled_proves_nothing(tool, build, daemon, measu
     said = tool.run("report", record_by_hand(daemon, program, PRELOAD), *check, status=2).stderr
     assert f"Record with {option}" in said
     tool.run("report", tool.record(program, options=(option,)), *check)
+
+
+@pytest.mark.parametrize("preload, status", [((), 2), (("liblttng-ust-fork.so.1",), 0)])
+def test_a_program_that_may_fork_needs_the_fork_wrapper(tool, build, by_hand, preload, status):
+    program = build("report/aligned.c", flags=("-DALLOCATE=(void *) fork", "-include", "unistd.h"))
+    said = tool.run(
+        "report", by_hand(program, preload=preload), "--by=leaks", "--fail-above=1M", status=status
+    ).stderr
+    assert ("liblttng-ust-fork.so" in said) == bool(status)
+
+
+def test_what_libc_maps_by_itself_is_unattributed(tool, build):
+    check = ("--by=mapped", "--fail-above=5M")
+    alone = tool.record(build("report/arenas.c"), options=["--mmap"])
+    assert tool.folded(alone, "mapped") == {"main;map_own": 4 << 20}
+    tool.run("report", alone, *check)
+
+    trace = tool.record(build("report/arenas.c"), "threads", options=["--mmap"])
+    rows = tool.folded(trace, "mapped")
+    assert rows["main;map_own"] == 4 << 20 and rows["[unattributed]"] > 8 << 20
+    for selection in ([], ["--focus=map_own"]):
+        assert "[unattributed]" in tool.run("report", trace, *check, *selection, status=2).stderr
+    tool.run("report", trace, *check, "--ignore=[unattributed]")
+
+
+@pytest.mark.parametrize(
+    "loop, is_in_step",
+    [
+        ("1000", True),
+        ("250", True),
+        ("1000 sleeping", True),
+        ("1371", False),
+        ("1371 sleeping", False),
+    ],
+)
+def test_a_loop_that_keeps_step_with_the_tick_is_noticed(tool, build, loop, is_in_step):
+    command = (build("time/without_perf.c"), build("time/paced_loop.c"), *loop.split())
+    trace = tool.record(*command, options=["--cpu"])
+    assert tool.report(trace, "--by=cpu", "--focus=plan")["sure"] != is_in_step
+    # A loop that sleeps may instead miss every tick, and is then unsampled.
+    assert ("lock-step" in tool.warnings(trace, "--by=cpu")) == is_in_step or "sleeping" in loop
+    if is_in_step:
+        tool.run("report", trace, "--by=cpu", "--fail-above=200ms", "--focus=plan", status=2)
+
+
+def test_unsampled_time_may_belong_to_any_function(tool, writer):
+    writer.event("lttng_ust_callstack_time:sample", "work main", weight=1000, source=1)
+    writer.event("lttng_ust_callstack_time:unsampled", weight=500)
+    trace, check = writer.save(), ("--by=cpu", "--focus=work", "--fail-above")
+    assert "[unsampled]" in tool.run("report", trace, *check, 1200, status=2).stderr
+    tool.run("report", trace, *check, 1500)

@@ -1,4 +1,4 @@
-/* The calls that open and close descriptors, other than close itself. Their words pass through. */
+/* The other calls that open and close descriptors, but for close. Their words pass through. */
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -23,20 +23,13 @@ static void note_terminal(long result, long master, long slave, void *caller)
 			  caller);
 }
 
-static bool duplicates(long command)
-{
-	return (int) command == F_DUPFD || (int) command == F_DUPFD_CLOEXEC;
-}
-
 #define OPENED_IF(condition) descriptors_note_open((condition) ? (int) result : -1, caller)
 #define OPENED OPENED_IF(true)
 #define OPENED_STREAM descriptors_note_open(descriptor_of_stream((FILE *) result), caller)
 
 /* clang-format off */
 #define OPENERS(X) \
-	X(open, OPENED) X(open64, OPENED) X(openat, OPENED) X(openat64, OPENED) X(openat2, OPENED) \
-	X(__open_2, OPENED) X(__open64_2, OPENED) X(__openat_2, OPENED) X(__openat64_2, OPENED) \
-	X(creat, OPENED) X(creat64, OPENED) X(open_by_handle_at, OPENED) X(dup, OPENED) \
+	X(open_by_handle_at, OPENED) X(dup, OPENED) \
 	X(mkstemp, OPENED) X(mkstemp64, OPENED) X(mkstemps, OPENED) X(mkstemps64, OPENED) \
 	X(mkostemp, OPENED) X(mkostemp64, OPENED) X(mkostemps, OPENED) X(mkostemps64, OPENED) \
 	X(socket, OPENED) X(epoll_create, OPENED) X(epoll_create1, OPENED) X(eventfd, OPENED) \
@@ -46,18 +39,16 @@ static bool duplicates(long command)
 	X(pidfd_getfd, OPENED) X(fsopen, OPENED) X(fsmount, OPENED) X(fspick, OPENED) \
 	X(open_tree, OPENED) X(signalfd, OPENED_IF((int) a < 0)) \
 	X(dup2, OPENED_IF((int) a != (int) b)) X(dup3, OPENED) \
-	X(fcntl, OPENED_IF(duplicates(b))) X(fcntl64, OPENED_IF(duplicates(b))) \
-	IF_TIME64(X(__fcntl_time64, OPENED_IF(duplicates(b)))) \
 	X(pipe, note_pair(result, a, caller)) X(pipe2, note_pair(result, a, caller)) \
 	X(socketpair, note_pair(result, d, caller)) X(openpty, note_terminal(result, a, b, caller)) \
-	X(fopen, OPENED_STREAM) X(fopen64, OPENED_STREAM) X(setmntent, OPENED_STREAM) \
+	X(setmntent, OPENED_STREAM) \
 	X(tmpfile, OPENED_STREAM) X(tmpfile64, OPENED_STREAM) \
 	X(opendir, descriptors_note_open(result ? dirfd((DIR *) result) : -1, caller))
 
 #define OF_STREAM descriptor_of_stream((FILE *) a)
 
 #define CLOSERS(X) \
-	X(fclose, OF_STREAM) X(pclose, OF_STREAM) X(endmntent, OF_STREAM) X(mq_close, (int) a) \
+	X(fclose, OF_STREAM) X(endmntent, OF_STREAM) X(mq_close, (int) a) \
 	X(closedir, a ? dirfd((DIR *) a) : -1)
 /* clang-format on */
 

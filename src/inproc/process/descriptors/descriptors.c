@@ -74,15 +74,10 @@ static bool forget(unsigned descriptor)
 
 static long read_link(const char *folder, unsigned descriptor, char *text, size_t size)
 {
-	char link[sizeof(FOLDER) + 10], *start = link + sizeof(link) - 1;
+	char link[sizeof(FOLDER) + 10];
 
-	*start = '\0';
-	do {
-		*--start = (char) ('0' + descriptor % 10);
-	} while (descriptor /= 10);
-	for (size_t left = strlen(folder); left--;)
-		*--start = folder[left];
-	return system_call(SYS_readlinkat, (long) AT_FDCWD, start, text, size);
+	*string_append_decimal(string_append(link, folder), descriptor) = '\0';
+	return system_call(SYS_readlinkat, (long) AT_FDCWD, link, text, size);
 }
 
 /* The text is empty if /proc is not there. Returns whether it fits. */

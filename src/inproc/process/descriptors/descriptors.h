@@ -6,12 +6,13 @@
 #ifndef INPROC_PROCESS_DESCRIPTORS_DESCRIPTORS_H
 #define INPROC_PROCESS_DESCRIPTORS_DESCRIPTORS_H
 
+#include <fcntl.h>
 #include <stdio.h>
 
 #include "inproc/rebind/rebind.h"
 
 /* The second are calls that may block too, so they serve --waits as well. */
-extern const struct hook descriptor_hooks[], receiving_hooks[];
+extern const struct hook descriptor_hooks[], blocking_opener_hooks[];
 
 /* It does nothing unless the recording wants them. It tells of those that are open already. */
 void descriptors_start(void);
@@ -23,6 +24,11 @@ void descriptors_begin_child(void);
 
 /* Call it as the process ends. */
 void descriptors_check(void);
+
+static inline bool fcntl_duplicates(long command)
+{
+	return (int) command == F_DUPFD || (int) command == F_DUPFD_CLOEXEC;
+}
 
 /* -1 for a null stream, or one in memory. */
 int descriptor_of_stream(FILE *stream);

@@ -32,6 +32,7 @@ enum {
 };
 
 bool timers_can_see_kernel;
+uint32_t tick_nanoseconds;
 static bool has_room_for_signals, is_real_time_kernel;
 
 static clockid_t clock_of(int tid, enum thread_clock kind)
@@ -68,7 +69,9 @@ void cpu_clocks_init(void)
 {
 	struct utsname system;
 	struct rlimit limit;
+	struct timespec tick;
 
+	tick_nanoseconds = clock_getres(CLOCK_MONOTONIC_COARSE, &tick) ? 0 : tick.tv_nsec;
 	if (!uname(&system)) {
 		char *rest;
 		long major = strtol(system.release, &rest, 10);

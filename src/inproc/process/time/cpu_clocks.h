@@ -23,6 +23,9 @@ uint64_t kernel_time_of_thread(int tid);
  */
 extern bool timers_can_see_kernel;
 
+/* The time between two of the kernel's ticks, or 0. */
+extern uint32_t tick_nanoseconds;
+
 void cpu_clocks_init(void);
 
 /*

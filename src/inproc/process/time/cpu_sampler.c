@@ -1,7 +1,6 @@
 #include "inproc/process/time/cpu_sampler.h"
 
 #include <lttng/ust-version.h>
-#include <pthread.h>
 
 #include "common/format/context_name.h"
 #include "common/format/sample_source.h"
@@ -10,9 +9,11 @@
 #include "inproc/output/write_gate.h"
 #include "inproc/process/time/cpu_clocks.h"
 #include "inproc/process/time/io_uring_calls.h"
+#include "inproc/process/time/phase_probes.h"
 #include "inproc/process/time/sample_signal.h"
 #include "inproc/process/time/sample_weight.h"
 #include "inproc/process/time/signal_stack.h"
+#include "inproc/process/time/time_recording.h"
 #include "inproc/support/system.h"
 
 enum {
@@ -27,11 +28,9 @@ enum {
 static struct {
 	uint64_t period; /* 0 while it is off */
 	uint32_t run;	 /* rises with each start */
-	int pid;
 	size_t room_needed;
 	bool has_io_uring_library;
 	uint64_t recorded_until; /* by the process's clock */
-	pthread_key_t ending;
 } sampler;
 
 bool cpu_sampler_is_on(void)
@@ -40,24 +39,24 @@ bool cpu_sampler_is_on(void)
 }
 
 /* These swap, since the thread's own handler and cpu_sampler_stop may be at it too. */
-static void replace_perf_event(struct sampled_thread *thread, void *page)
+static void replace_perf_event(struct timed_thread *thread, void *page)
 {
 	perf_event_delete(__atomic_exchange_n(&thread->perf_page, page, __ATOMIC_SEQ_CST));
 }
 
-static void replace_timer(struct sampled_thread *thread, int timer)
+static void replace_timer(struct timed_thread *thread, int timer)
 {
 	tick_timer_delete(__atomic_exchange_n(&thread->timer, timer, __ATOMIC_SEQ_CST));
 }
 
-static void silence(struct sampled_thread *thread)
+static void silence(struct timed_thread *thread)
 {
 	thread->may_use_perf = false;
 	replace_timer(thread, 0);
 	replace_perf_event(thread, NULL);
 }
 
-static void renew_perf_event(struct sampled_thread *thread, uint64_t period)
+static void renew_perf_event(struct timed_thread *thread, uint64_t period)
 {
 	void *page = perf_event_create(thread->tid, period);
 
@@ -68,7 +67,7 @@ static void renew_perf_event(struct sampled_thread *thread, uint64_t period)
 		silence(thread);
 }
 
-static void renew_timer(struct sampled_thread *thread, bool begins_late)
+static void renew_timer(struct timed_thread *thread, bool begins_late)
 {
 	replace_timer(thread, 0);
 	thread->timer_sees_kernel =
@@ -80,7 +79,7 @@ static void renew_timer(struct sampled_thread *thread, bool begins_late)
 }
 
 /* For the calling thread. One that has no stack for our signal keeps its time as unsampled. */
-static void arm(struct sampled_thread *thread, bool begins_late)
+static void arm(struct timed_thread *thread, bool begins_late)
 {
 	const uint64_t period = load_relaxed(&sampler.period);
 
@@ -93,12 +92,10 @@ static void arm(struct sampled_thread *thread, bool begins_late)
 }
 
 /* A tick that came while record holds the thread would interrupt the call that it goes back to. */
-static void begin_own_thread(struct sampled_thread *thread, bool is_held)
+static void begin_own_thread(struct timed_thread *thread, bool is_held)
 {
-	own_sampled_thread = thread;
-	if (!thread || thread->run == sampler.run)
+	if (!thread || thread->run == sampler.run || !cpu_sampler_is_on())
 		return;
-	store_release(&thread->tid, system_call(SYS_gettid));
 	thread->run = sampler.run;
 	thread->has_sample = false;
 	thread->periods_on_trust = 0;
@@ -109,37 +106,35 @@ static void begin_own_thread(struct sampled_thread *thread, bool is_held)
 
 bool cpu_sampler_adopt_thread(uintptr_t stack_pointer)
 {
-	if (!cpu_sampler_is_on() || (own_sampled_thread && own_sampled_thread->run == sampler.run))
+	if (!cpu_sampler_is_on() || (own_timed_thread && own_timed_thread->run == sampler.run))
 		return true;
 	if (signal_stack_holds(stack_pointer))
 		return false;
-	begin_own_thread(own_sampled_thread ?: sampled_threads_take_place(), true);
+	begin_own_thread(time_recording_place_own_thread(), true);
 	return true;
 }
 
-/* Unlike adopting, this may allocate. */
-static void enter_own_thread(struct sampled_thread *thread, bool is_held)
+void cpu_sampler_enter_thread(struct timed_thread *thread, bool is_held)
 {
 	if (cpu_sampler_is_on())
 		output_prepare_thread();
 	begin_own_thread(thread, is_held);
-	pthread_setspecific(sampler.ending, &sampler);
 }
 
-static void count_as_recorded(struct sampled_thread *thread, uint64_t time)
+static void count_as_recorded(struct timed_thread *thread, uint64_t time)
 {
 	thread->recorded_until += time;
 	__atomic_fetch_add(&sampler.recorded_until, time, __ATOMIC_RELAXED);
 }
 
-static void avoid_ticks_in_kernel(struct sampled_thread *thread)
+static void avoid_ticks_in_kernel(struct timed_thread *thread)
 {
 	thread->uses_io_uring = true;
 	if (thread->timer && thread->timer_sees_kernel)
 		renew_timer(thread, false);
 }
 
-static NOINLINE void take_sample(struct sampled_thread *thread, int code, ucontext_t *context)
+static NOINLINE void take_sample(struct timed_thread *thread, int code, ucontext_t *context)
 {
 	const uint64_t period = load_relaxed(&sampler.period);
 	enum sample_source source;
@@ -164,6 +159,8 @@ static NOINLINE void take_sample(struct sampled_thread *thread, int code, uconte
 		thread->has_sample = true;
 		count_as_recorded(thread, weight);
 		OUTPUT_NUMBERS(RECORDED_CPU_SAMPLE, (void *) STACK_ADDRESS_SIGNAL, weight, source);
+		if (source == SAMPLE_BY_TICK)
+			phase_probes_record();
 	}
 	if (code == SI_TIMER && thread->timer_sees_kernel && io_uring_notice_tick(context))
 		avoid_ticks_in_kernel(thread);
@@ -178,8 +175,8 @@ static void take_sample_if_room(int code, ucontext_t *context)
 {
 	const size_t room = (char *) __builtin_frame_address(0) - (char *) context->uc_stack.ss_sp;
 
-	if (own_sampled_thread && room < context->uc_stack.ss_size && room >= sampler.room_needed)
-		take_sample(own_sampled_thread, code, context);
+	if (own_timed_thread && room < context->uc_stack.ss_size && room >= sampler.room_needed)
+		take_sample(own_timed_thread, code, context);
 }
 
 static void record_unsampled(uint64_t time)
@@ -188,33 +185,18 @@ static void record_unsampled(uint64_t time)
 		OUTPUT_NUMBERS(RECORDED_CPU_UNSAMPLED, NULL, time);
 }
 
-/* A child has neither the timers nor the pages, and its clocks start at 0. */
-static void follow_fork(void)
+void cpu_sampler_begin_child(struct timed_thread *thread)
 {
-	write_gate_notice_fork(false);
-	if (sampler.pid == recording_link.pid)
-		return;
-	sampler.pid = recording_link.pid;
-	sampled_threads_forget_others();
 	sampler.recorded_until = 0;
-	if (cpu_sampler_is_on())
-		begin_own_thread(own_sampled_thread ?: sampled_threads_take_place(), false);
+	begin_own_thread(thread, false);
 }
 
-static void end_own_thread(void *unused)
+bool cpu_sampler_end_own_thread(struct timed_thread *thread)
 {
-	struct sampled_thread *thread;
-
-	(void) unused;
-	if (write_gate_is_stopped())
-		return;
-	follow_fork();
+	if (!sampler.run)
+		return true;
 	/* A thread that cancels itself never gets back to our hook. */
 	sample_signal_reclaim();
-	if (!(thread = own_sampled_thread))
-		return;
-	own_sampled_thread = NULL;
-	signal_fence();
 	silence(thread);
 	if (cpu_sampler_is_on() && thread->run == sampler.run) {
 		const uint64_t rest = unrecorded_time(thread);
@@ -222,46 +204,16 @@ static void end_own_thread(void *unused)
 		count_as_recorded(thread, rest);
 		record_unsampled(rest);
 	}
-	if (signal_stack_remove(thread))
-		sampled_threads_release(thread);
-}
-
-struct sampled_thread *cpu_sampler_expect_thread(struct thread_start start)
-{
-	struct sampled_thread *thread;
-
-	/* A child must be noticed while it still has one thread. */
-	write_gate_notice_fork(false);
-	if (!cpu_sampler_is_on() || recording_is_over())
-		return NULL;
-	follow_fork();
-	thread = sampled_threads_take_place();
-	if (thread)
-		thread->start = start;
-	return thread;
-}
-
-void cpu_sampler_cancel_thread(struct sampled_thread *thread)
-{
-	if (thread)
-		sampled_threads_release(thread);
-}
-
-struct thread_start cpu_sampler_enter_thread(struct sampled_thread *thread)
-{
-	struct thread_start start = thread->start;
-
-	enter_own_thread(thread, false);
-	return start;
+	return signal_stack_remove(thread);
 }
 
 /* The calling thread's place, unless it is a vforked child's, which has no timers. */
-static struct sampled_thread *own_running_thread(void)
+static struct timed_thread *own_running_thread(void)
 {
-	if (!own_sampled_thread || !cpu_sampler_is_on() || !is_own_process())
+	if (!own_timed_thread || !cpu_sampler_is_on() || !is_own_process())
 		return NULL;
-	follow_fork();
-	return own_sampled_thread;
+	time_recording_follow_fork();
+	return own_timed_thread->run == sampler.run ? own_timed_thread : NULL;
 }
 
 /*
@@ -270,12 +222,12 @@ static struct sampled_thread *own_running_thread(void)
  */
 int cpu_sampler_change_signal_stack(const stack_t *stack, stack_t *old)
 {
-	struct sampled_thread *thread = stack ? own_running_thread() : NULL;
+	struct timed_thread *thread = stack ? own_running_thread() : NULL;
 	int result;
 
 	if (thread)
 		silence(thread);
-	result = signal_stack_change(own_sampled_thread, stack, old);
+	result = signal_stack_change(own_timed_thread, stack, old);
 	if (thread)
 		arm(thread, !(stack->ss_flags & SS_DISABLE));
 	return result;
@@ -283,7 +235,7 @@ int cpu_sampler_change_signal_stack(const stack_t *stack, stack_t *old)
 
 void cpu_sampler_silence_own_thread(void)
 {
-	struct sampled_thread *thread = write_gate_is_stopped() ? NULL : own_running_thread();
+	struct timed_thread *thread = write_gate_is_stopped() ? NULL : own_running_thread();
 
 	if (!thread)
 		return;
@@ -293,8 +245,8 @@ void cpu_sampler_silence_own_thread(void)
 
 void cpu_sampler_notice_io_uring(void)
 {
-	if (own_sampled_thread && !own_sampled_thread->uses_io_uring && own_running_thread())
-		avoid_ticks_in_kernel(own_sampled_thread);
+	if (own_timed_thread && !own_timed_thread->uses_io_uring && own_running_thread())
+		avoid_ticks_in_kernel(own_timed_thread);
 }
 
 void cpu_sampler_hook(struct dynamic_module *libc)
@@ -307,6 +259,7 @@ void cpu_sampler_hook(struct dynamic_module *libc)
 	rebind_definitions(libc, hooks);
 	sample_signal_hook(libc);
 	signal_stack_hook(libc);
+	phase_probes_hook(libc);
 }
 
 /* For the threads that have not ended, and those that libc or a system call made by itself. */
@@ -322,12 +275,12 @@ static void record_rest_of_process(void)
 
 void cpu_sampler_end_process(void)
 {
-	struct sampled_thread *thread;
+	struct timed_thread *thread;
 
 	if (!cpu_sampler_is_on())
 		return;
-	follow_fork();
-	if ((thread = own_sampled_thread)) {
+	time_recording_follow_fork();
+	if ((thread = own_timed_thread)) {
 		replace_perf_event(thread, NULL);
 		thread->recorded_until = cpu_time_of_thread(thread->tid);
 	}
@@ -335,37 +288,12 @@ void cpu_sampler_end_process(void)
 	record_rest_of_process();
 }
 
-/* A thread that was adopted does not tell of its end. */
-static void release_ended_threads(void)
-{
-	for (unsigned i = 0; i < load_acquire(&sampled_threads.count); i++) {
-		struct sampled_thread *thread = &sampled_threads.places[i];
-		int tid = load_acquire(&thread->tid);
-
-		if (tid && system_call(SYS_tgkill, (long) sampler.pid, (long) tid, 0L) == -ESRCH &&
-		    __atomic_compare_exchange_n(&thread->tid, &tid, 0, false, __ATOMIC_ACQUIRE,
-						__ATOMIC_RELAXED))
-			sampled_threads_release(thread);
-	}
-}
-
-static bool prepare(void)
-{
-	if (sampled_threads.places)
-		return true;
-	if (pthread_key_create(&sampler.ending, end_own_thread))
-		return false;
-	return sampled_threads_map() && !pthread_atfork(NULL, NULL, follow_fork);
-}
-
 void cpu_sampler_start(uint32_t frequency)
 {
-	if (!prepare() || !sample_signal_handle(take_sample_if_room)) {
+	if (!sample_signal_handle(take_sample_if_room)) {
 		recording_link_report(OBSTACLE_NO_TIMER);
 		return;
 	}
-	follow_fork();
-	release_ended_threads();
 	cpu_clocks_init();
 	sampler.has_io_uring_library = io_uring_library_is_loaded();
 	sampler.recorded_until = cpu_time_of_process();
@@ -374,17 +302,16 @@ void cpu_sampler_start(uint32_t frequency)
 		sampler.room_needed += MORE_ROOM_FOR_LIBUNWIND;
 	sampler.run++;
 	__atomic_store_n(&sampler.period, 1000000000 / frequency, __ATOMIC_SEQ_CST);
-	enter_own_thread(own_sampled_thread ?: sampled_threads_take_place(),
-			 recording_link.is_attached);
+	cpu_sampler_enter_thread(own_timed_thread, recording_link.is_attached);
 }
 
 void cpu_sampler_stop(void)
 {
 	if (!cpu_sampler_is_on())
 		return;
-	follow_fork();
+	time_recording_follow_fork();
 	__atomic_store_n(&sampler.period, 0, __ATOMIC_SEQ_CST);
-	for (unsigned i = 0; i < load_acquire(&sampled_threads.count); i++)
-		silence(&sampled_threads.places[i]);
+	for (unsigned i = 0; i < load_acquire(&timed_threads.count); i++)
+		silence(&timed_threads.places[i]);
 	record_rest_of_process();
 }

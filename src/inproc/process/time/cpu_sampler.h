@@ -8,12 +8,13 @@
 
 #include <signal.h>
 
-#include "inproc/process/time/sampled_threads.h"
+#include "inproc/process/time/timed_threads.h"
 #include "inproc/rebind/rebind.h"
 
 void cpu_sampler_hook(struct dynamic_module *libc);
 
-/* It samples the calling thread, and those that are created from now on. */
+/* It samples the calling thread, which must have a place, and those that are created from now on.
+ */
 void cpu_sampler_start(uint32_t frequency);
 void cpu_sampler_stop(void);
 bool cpu_sampler_is_on(void);
@@ -29,13 +30,12 @@ void cpu_sampler_silence_own_thread(void);
 /* Call it before an exit or an exec, once the gate is closed. Sampling goes on if that fails. */
 void cpu_sampler_end_process(void);
 
-/* NULL unless it is on. Give it to cpu_sampler_enter_thread, or else to cpu_sampler_cancel_thread.
+/* For the calling thread. Unlike adopting, entering may allocate. is_held says that record has it.
  */
-struct sampled_thread *cpu_sampler_expect_thread(struct thread_start start);
-void cpu_sampler_cancel_thread(struct sampled_thread *thread);
-
-/* For the new thread itself. */
-struct thread_start cpu_sampler_enter_thread(struct sampled_thread *thread);
+void cpu_sampler_enter_thread(struct timed_thread *thread, bool is_held);
+void cpu_sampler_begin_child(struct timed_thread *thread);
+/* Returns false if the thread still runs on our signal stack, so that its place must be kept. */
+bool cpu_sampler_end_own_thread(struct timed_thread *thread);
 
 /* In place of sigaltstack. */
 int cpu_sampler_change_signal_stack(const stack_t *stack, stack_t *old);

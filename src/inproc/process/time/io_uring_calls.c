@@ -7,7 +7,7 @@
 #include "common/base/string.h"
 #include "common/recording/exec_check.h"
 #include "inproc/process/time/sample_signal.h"
-#include "inproc/process/time/sampled_threads.h"
+#include "inproc/process/time/timed_threads.h"
 #include "inproc/rebind/dynamic_module.h"
 #include "inproc/support/numbered_entries.h"
 #include "inproc/support/system.h"
@@ -38,7 +38,7 @@ static bool read_code_before(uintptr_t instruction, void *ret, size_t size)
 {
 	struct iovec to = { ret, size }, from = { (char *) instruction - size, size };
 
-	return system_call(SYS_process_vm_readv, (long) own_sampled_thread->tid, &to, 1L, &from, 1L,
+	return system_call(SYS_process_vm_readv, (long) own_timed_thread->tid, &to, 1L, &from, 1L,
 			   0L) == (long) size;
 }
 

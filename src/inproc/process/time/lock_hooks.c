@@ -4,15 +4,15 @@
 #include <pthread.h>
 #include <threads.h>
 
-#include "inproc/process/time/waits.h"
+#include "inproc/process/time/lock_holders.h"
 #include "inproc/process/time64.h"
 
 #define TIMED(symbol, function, lock, arguments, caller) \
 	({ \
-		struct wait wait = lock_wait_begin(lock, caller); \
+		const struct wait wait = lock_wait_begin(#function, lock, caller); \
 		int outcome = real_##symbol arguments; \
 \
-		lock_wait_end(wait, #function, lock, caller); \
+		lock_wait_end(&wait); \
 		outcome; \
 	})
 
@@ -51,14 +51,9 @@
 	static int hook_##symbol parameters \
 	{ \
 		void *caller = CALLER(); \
-		struct wait wait; \
-		int result; \
 \
 		lock_release(lock, caller); \
-		wait = wait_begin(caller); \
-		result = real_##symbol arguments; \
-		wait_end(wait, #function, (uintptr_t) condition, caller); \
-		return result; \
+		return WAITING(#function, condition, caller, real_##symbol arguments); \
 	}
 
 typedef const struct timespec *deadline;

@@ -8,7 +8,7 @@ enum {
 	PERIODS_ON_TRUST = 31
 };
 
-uint64_t unrecorded_time(const struct sampled_thread *thread)
+uint64_t unrecorded_time(const struct timed_thread *thread)
 {
 	uint64_t now = cpu_time_of_thread(thread->tid);
 
@@ -16,7 +16,7 @@ uint64_t unrecorded_time(const struct sampled_thread *thread)
 }
 
 /* Beside a perf event, a tick in the kernel stands for the periods that have ended there. */
-uint64_t weigh_tick(struct sampled_thread *thread, uint64_t period)
+uint64_t weigh_tick(struct timed_thread *thread, uint64_t period)
 {
 	uint64_t before = thread->kernel_time, time;
 
@@ -37,7 +37,7 @@ uint64_t weigh_tick(struct sampled_thread *thread, uint64_t period)
  * Reading the thread's clock makes the kernel schedule, and on a busy machine costs more than all
  * else. So while the clock keeps up with the perf event, it is seldom read.
  */
-uint64_t weigh_perf_signal(struct sampled_thread *thread, uint64_t period)
+uint64_t weigh_perf_signal(struct timed_thread *thread, uint64_t period)
 {
 	uint64_t time;
 

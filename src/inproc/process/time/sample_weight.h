@@ -2,12 +2,12 @@
 #ifndef INPROC_PROCESS_TIME_SAMPLE_WEIGHT_H
 #define INPROC_PROCESS_TIME_SAMPLE_WEIGHT_H
 
-#include "inproc/process/time/sampled_threads.h"
+#include "inproc/process/time/timed_threads.h"
 
 /* The tid comes apart, since a thread that is ending has given up the one in its place. */
-uint64_t unrecorded_time(const struct sampled_thread *thread);
+uint64_t unrecorded_time(const struct timed_thread *thread);
 
-uint64_t weigh_tick(struct sampled_thread *thread, uint64_t period);
-uint64_t weigh_perf_signal(struct sampled_thread *thread, uint64_t period);
+uint64_t weigh_tick(struct timed_thread *thread, uint64_t period);
+uint64_t weigh_perf_signal(struct timed_thread *thread, uint64_t period);
 
 #endif

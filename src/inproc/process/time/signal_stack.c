@@ -139,12 +139,12 @@ bool signal_stack_holds(uintptr_t address)
 	return address - (uintptr_t) stack.ss_sp < stack.ss_size;
 }
 
-static bool is_ours(const struct sampled_thread *thread, const stack_t *stack)
+static bool is_ours(const struct timed_thread *thread, const stack_t *stack)
 {
 	return thread->signal_stack && stack->ss_sp == thread->signal_stack;
 }
 
-static bool install_ours(struct sampled_thread *thread)
+static bool install_ours(struct timed_thread *thread)
 {
 	const size_t guard = getpagesize();
 	char *memory = thread->signal_stack ? NULL : pages_map(guard + OWN_STACK_SIZE);
@@ -168,7 +168,7 @@ static size_t kernel_frame_size(void)
 	return MIN(size, LARGEST_USUAL_FRAME);
 }
 
-bool signal_stack_prepare(struct sampled_thread *thread)
+bool signal_stack_prepare(struct timed_thread *thread)
 {
 	const stack_t stack = current_stack();
 
@@ -181,7 +181,7 @@ bool signal_stack_prepare(struct sampled_thread *thread)
 	       stack.ss_size >= kernel_frame_size() + HANDLER_ENTRY_SIZE;
 }
 
-bool signal_stack_remove(const struct sampled_thread *thread)
+bool signal_stack_remove(const struct timed_thread *thread)
 {
 	const stack_t stack = current_stack();
 
@@ -189,7 +189,7 @@ bool signal_stack_remove(const struct sampled_thread *thread)
 	       !system_call(SYS_sigaltstack, &(stack_t){ .ss_flags = SS_DISABLE }, NULL);
 }
 
-int signal_stack_change(const struct sampled_thread *thread, const stack_t *stack, stack_t *old)
+int signal_stack_change(const struct timed_thread *thread, const stack_t *stack, stack_t *old)
 {
 	if (syscall(SYS_sigaltstack, stack, old))
 		return -1;

@@ -9,23 +9,23 @@
 
 #include <signal.h>
 
-#include "inproc/process/time/sampled_threads.h"
+#include "inproc/process/time/timed_threads.h"
 #include "inproc/rebind/rebind.h"
 
 void signal_stack_hook(struct dynamic_module *libc);
 
 /* For the calling thread. Returns whether its alternate stack now has room for the kernel's frame.
  */
-bool signal_stack_prepare(struct sampled_thread *thread);
+bool signal_stack_prepare(struct timed_thread *thread);
 
 /* For the calling thread, before its place goes to another. False if it is running on ours. */
-bool signal_stack_remove(const struct sampled_thread *thread);
+bool signal_stack_remove(const struct timed_thread *thread);
 
 /* Whether the address is on the calling thread's alternate stack. */
 bool signal_stack_holds(uintptr_t address);
 
 /* What sigaltstack does, as if our stack were not there. */
-int signal_stack_change(const struct sampled_thread *thread, const stack_t *stack, stack_t *old);
+int signal_stack_change(const struct timed_thread *thread, const stack_t *stack, stack_t *old);
 
 /* For an action that has been changed without sigaction. */
 void signal_stack_notice_action(int number);

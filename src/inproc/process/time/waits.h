@@ -1,54 +1,60 @@
-/* Times the calls that may block, and records those that did. */
+/*
+ * Times the calls that may block, and records those that did. Each thread also keeps an account
+ * with the kernel's counters, so that the trace has the time for which it slept in any other way.
+ * All but the start and the hooking are async-signal-safe, and leave errno alone.
+ */
 #ifndef INPROC_PROCESS_TIME_WAITS_H
 #define INPROC_PROCESS_TIME_WAITS_H
 
-#include "common/base/compiler.h"
+#include "inproc/process/time/timed_threads.h"
 #include "inproc/rebind/rebind.h"
-
-enum {
-	WANTED_LOCK_BITS = 10
-};
-
-/* The locks that threads wait for. Two that share a place cost one of them its holders. */
-extern HIDDEN struct wanted_lock {
-	const void *lock; /* or NULL */
-	uint32_t waiters;
-	uint64_t since; /* the first of them came, or the last holder was recorded */
-} wanted_locks[1 << WANTED_LOCK_BITS];
 
 void waits_start(uint64_t min_wait);
 void waits_stop(void);
 bool waits_are_on(void);
+uint64_t waits_threshold(void);
 
-void lock_hooks_install(struct dynamic_module *libc);
 void blocking_calls_hook(struct dynamic_module *libc);
+
+/* Opens the account of a thread, which need not be the calling one. */
+void waits_begin_thread(struct timed_thread *thread, uint64_t most_delay);
+/* The same for a forked child's only thread, which may not record yet. */
+void waits_begin_child(struct timed_thread *thread);
+/* As the calling thread ends; or if is_held, as record borrows it to end the recording. */
+void waits_end_own_thread(bool is_held);
+
+/* Settles every thread's account. Call it before an exit or an exec, once the gate is closed. */
+void waits_end_process(void);
+
+/* For a thread that record has stopped in a system call, which began before the recording. */
+void waits_adopt_call(const char *call);
+
+/* Brings the calling thread's account up to now, so that a sleep is known to lie before or after.
+ */
+void waits_check(void);
+
+/* Call it before a jump, by which a signal handler may leave a wait. */
+void waits_notice_jump(void);
 
 struct wait {
 	uint64_t start; /* 0 if it is not timed */
-	long switches;
+	const char *call;
+	uintptr_t object;
+	void *caller; /* NULL for the tracer's own call */
 };
 
-/* All of these leave errno alone. */
-struct wait wait_begin(const void *caller);
-void wait_end(struct wait wait, const char *call, uintptr_t object, void *caller);
+/* The call is a name that lasts. The object is its lock, descriptor or thread, or 0. */
+struct wait wait_begin(const char *call, uintptr_t object, void *caller);
+void wait_end(const struct wait *wait);
 
-/* The same, with word to whoever holds the lock. Nothing may cancel the call between them. */
-struct wait lock_wait_begin(const void *lock, const void *caller);
-void lock_wait_end(struct wait wait, const char *call, const void *lock, void *caller);
-
-void lock_release_wanted(const void *lock, void *caller);
-
-static ALWAYS_INLINE struct wanted_lock *wanted_lock_place(const void *lock)
-{
-	return &wanted_locks[(uint32_t) ((uintptr_t) lock >> 2) * 0x9e3779b1U >>
-			     (32 - WANTED_LOCK_BITS)];
-}
-
-/* Call it just before the lock is let go. */
-static ALWAYS_INLINE void lock_release(const void *lock, void *caller)
-{
-	if (unlikely(load_relaxed(&wanted_lock_place(lock)->lock) == lock))
-		lock_release_wanted(lock, caller);
-}
+/* The value of the expression, which is timed as a wait. */
+#define WAITING(call, object, caller, expression) \
+	({ \
+		const struct wait wait_ = wait_begin(call, (uintptr_t) (object), caller); \
+		__typeof__(expression) outcome_ = (expression); \
+\
+		wait_end(&wait_); \
+		outcome_; \
+	})
 
 #endif

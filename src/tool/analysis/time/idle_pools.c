@@ -8,25 +8,34 @@
 	"@(pthread_cond_*|cnd_*|sem_*|futex|*poll*|*select|accept*|mq_*receive|msgrcv|eventfd_read)"
 #define PASSES_TIME "@(*sleep*|*join*|wait*|pause|sig*wait*|sigsuspend|read|recv*)"
 
+void idle_pools_init_from(struct idle_pools *pools, const struct idle_pools *earlier)
+{
+	*pools = (struct idle_pools){ .earlier = earlier };
+	vector_for_each(place, &earlier->places)
+		vector_push(&pools->places, *place);
+}
+
 void idle_pools_deinit(struct idle_pools *pools)
 {
 	vector_deinit(&pools->places);
 	hash_map_deinit(&pools->seen);
 }
 
-void idle_pools_add(struct idle_pools *pools, const struct event *wait, const char *call)
+void idle_pools_add(struct idle_pools *pools, const struct event *wait, int64_t duration,
+		    const char *call)
 {
 	bool awaits_work = !fnmatch(AWAITS_WORK, call, FNM_EXTMATCH);
+	const uint64_t key = hash_pair_key(wait->stack, wait->thread->number);
 	struct waiting_place *place;
 	uint32_t *seen;
 
 	if (is_root(wait->stack) || (!awaits_work && fnmatch(PASSES_TIME, call, FNM_EXTMATCH)))
 		return;
 	place = annotation_at(&pools->places, wait->stack);
-	seen = hash_map_slot(&pools->seen, hash_pair_key(wait->stack, wait->thread->number));
-	place->time_waited += (double) wait->size;
+	seen = hash_map_slot(&pools->seen, key);
+	place->time_waited += (double) duration;
 	place->awaits_work = awaits_work;
-	place->threads += !*seen;
+	place->threads += !*seen && !(pools->earlier && hash_map_get(&pools->earlier->seen, key));
 	*seen = true;
 }
 
@@ -47,6 +56,6 @@ bool idle_pools_hold(const struct idle_pools *pools, uint32_t stack, int64_t tra
 
 bool is_locking_call(const char *call)
 {
-	return !fnmatch("@(pthread_@(mutex|rwlock|spin)_*|mtx_*|flock|lockf*|fcntl*)", call,
+	return !fnmatch("@(pthread_@(mutex|rwlock|spin)_*|mtx_*|lock|flock*|lockf*|fcntl*)", call,
 			FNM_EXTMATCH);
 }

@@ -18,12 +18,16 @@ struct waiting_place {
 struct idle_pools {
 	VECTOR(struct waiting_place) places; /* by stack */
 	struct hash_map seen;		     /* by stack and thread */
+	const struct idle_pools *earlier;    /* that this one goes on from, or NULL */
 };
 
+/* So that more waits can be added, and the earlier one stays as it is. */
+void idle_pools_init_from(struct idle_pools *pools, const struct idle_pools *earlier);
 void idle_pools_deinit(struct idle_pools *pools);
 
 /* Give it every wait, selected or not. */
-void idle_pools_add(struct idle_pools *pools, const struct event *wait, const char *call);
+void idle_pools_add(struct idle_pools *pools, const struct event *wait, int64_t duration,
+		    const char *call);
 
 bool idle_pools_hold(const struct idle_pools *pools, uint32_t stack, int64_t trace_duration);
 

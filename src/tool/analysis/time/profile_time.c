@@ -2,6 +2,9 @@
 
 #include <sys/param.h>
 
+#include "common/format/sample_source.h"
+#include "tool/analysis/time/wait_accounts.h"
+
 enum {
 	/* Deeper calls count for their caller at this depth, so that recursion cannot fill memory.
 	 */
@@ -123,27 +126,20 @@ void profile_add_lock_event(struct profile *profile, struct thread_activity *act
 	}
 }
 
-void profile_add_wait(struct profile *profile, const struct event *event, uint32_t site)
+void profile_add_cpu_sample(struct profile *profile, const struct event *event, uint32_t site)
 {
-	int64_t duration = (int64_t) event->size, start = event->time - duration;
-	uint32_t holder = lock_table_holder_since(&profile->locks, event, start);
+	const struct selector *selector = &profile->selector;
 
-	idle_pools_add(&profile->pools, event,
-		       string_pool_text(&profile->recording->stacks->strings, event->heap));
-	if (!site)
+	profile_count(profile, site, MEASURE_CPU, (int64_t) event->size);
+	profile_count(profile, site, CPU_SAMPLES, event->flags != 0);
+	if (!id_list_holds(&selector->selection->pids, event->thread->process->key.pid))
 		return;
-	profile_count(profile, site, MEASURE_WAIT, duration);
-	profile_count(profile, site, WAITS, 1);
-	if (holder) {
-		struct holding *held = profile_released(profile, site, holder);
-
-		held->bytes += duration;
-		held->blocks++;
-	}
-	if (profile->observer.span)
-		profile->observer.span(profile->observer.data,
-				       &(struct span){ event->thread, start, event->time,
-						       event->stack, 0, event->heap });
+	profile->cpu_time_of_processes += (int64_t) event->size;
+	/* A process tells of the time of all its threads as it ends. */
+	if (!event->flags && !site && !selector_ignores_stack(selector, event->stack))
+		profile->unselected_unsampled_time += (int64_t) event->size;
+	if (event->flags == SAMPLE_BY_TICK && selector_has_taken_thread(selector, event->thread))
+		lock_step_add_sample(&profile->lock_step, event);
 }
 
 int64_t profile_open_wait(const struct profile *profile, const struct thread_activity *activity)
@@ -171,4 +167,5 @@ void profile_show_open_spans(const struct profile *profile)
 							       recording->last_time, request->stack,
 							       request->address, 0 });
 	}
+	profile_show_unended_waits(profile);
 }

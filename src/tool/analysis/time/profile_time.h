@@ -1,4 +1,4 @@
-/* The part of a profile that follows function calls and waits. */
+/* The part of a profile that follows function calls, the locks of --locks, and CPU samples. */
 #ifndef TOOL_ANALYSIS_TIME_PROFILE_TIME_H
 #define TOOL_ANALYSIS_TIME_PROFILE_TIME_H
 
@@ -11,7 +11,7 @@ void profile_add_call_event(struct profile *profile, struct thread_activity *act
 			    const struct event *event);
 void profile_add_lock_event(struct profile *profile, struct thread_activity *activity,
 			    const struct event *event, uint32_t site);
-void profile_add_wait(struct profile *profile, const struct event *event, uint32_t site);
+void profile_add_cpu_sample(struct profile *profile, const struct event *event, uint32_t site);
 
 /* How long the thread has waited, at the trace's end, for a lock that it has not got; or -1. */
 int64_t profile_open_wait(const struct profile *profile, const struct thread_activity *activity);

@@ -283,10 +283,10 @@ void attachment_check_ends(const struct attachment *attachment, struct live_reco
 }
 
 /* It may have installed a filter since it joined. */
-static enum visit_result order_to_leave(const struct attachment *attachment, pid_t pid,
-					int patience)
+static enum visit_result give_order(const struct attachment *attachment, pid_t pid,
+				    enum attach_step step, int patience)
 {
-	struct attach_order order = { .version = ATTACH_VERSION, .step = ATTACH_LEAVE };
+	struct attach_order order = { .version = ATTACH_VERSION, .step = step };
 
 	return admission_fears_seccomp(pid) ? VISIT_UNFINISHED
 					    : visit_process(pid, attachment->reader,
@@ -296,6 +296,15 @@ static enum visit_result order_to_leave(const struct attachment *attachment, pid
 static bool is_holding_pool(const struct attachment *attachment, pid_t pid, const char *pool_name)
 {
 	return proc_has_mapped(pid, pool_name) && proc_has_mapped(pid, attachment->library);
+}
+
+void attachment_close_accounts(const struct attachment *attachment, const char *pool_name)
+{
+	vector_for_each(member, &attachment->members) {
+		if (is_holding_pool(attachment, member->pid, pool_name))
+			give_order(attachment, member->pid, ATTACH_CLOSE_ACCOUNTS,
+				   CHILD_MILLISECONDS);
+	}
 }
 
 /* They may have been orphaned, so they are known by the recording's file, which they have mapped.
@@ -311,7 +320,7 @@ static void release_new_children(const struct attachment *attachment, const char
 
 		if (pid && !find_member(attachment, pid) &&
 		    is_holding_pool(attachment, pid, pool_name))
-			order_to_leave(attachment, pid, CHILD_MILLISECONDS);
+			give_order(attachment, pid, ATTACH_LEAVE, CHILD_MILLISECONDS);
 	}
 	if (processes)
 		closedir(processes);
@@ -321,8 +330,8 @@ void attachment_leave(struct attachment *attachment, const char *pool_name)
 {
 	vector_for_each(member, &attachment->members) {
 		if (is_holding_pool(attachment, member->pid, pool_name) &&
-		    order_to_leave(attachment, member->pid,
-				   member->is_named ? LEAVING_MILLISECONDS : CHILD_MILLISECONDS) ==
+		    give_order(attachment, member->pid, ATTACH_LEAVE,
+			       member->is_named ? LEAVING_MILLISECONDS : CHILD_MILLISECONDS) ==
 			    VISIT_FOUND_NO_SAFE_POINT &&
 		    !has_ended(member))
 			message_note(

@@ -36,6 +36,9 @@ void attachment_find_replaced_files(struct attachment *attachment, struct outcom
 /* Adds a remark for each named process that a signal has killed, as far as Linux still tells. */
 void attachment_check_ends(const struct attachment *attachment, struct live_recording *recording);
 
+/* Just before the recording ends: has each process write the totals that check its events. */
+void attachment_close_accounts(const struct attachment *attachment, const char *pool_name);
+
 /* Once the recording is over: has the processes and their new children give the pool back. */
 void attachment_leave(struct attachment *attachment, const char *pool_name);
 

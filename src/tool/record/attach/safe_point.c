@@ -14,48 +14,55 @@ enum {
 	OUTER_LIBC_FRAMES = 2,
 };
 
+/* clang-format off */
+#define CALL(name) { SYS_##name, #name }
+/* clang-format on */
+
 /* Those in which libc holds no lock that we need. A write is not: it would come back short. */
-static bool is_waiting_call(long number)
+static const char *name_of_waiting_call(long number)
 {
-	static const long calls[] = {
-		SYS_accept4,
-		SYS_clock_nanosleep,
-		SYS_epoll_pwait,
-		SYS_futex,
-		SYS_ppoll,
-		SYS_pselect6,
-		SYS_read,
-		SYS_readv,
-		SYS_recvfrom,
-		SYS_recvmsg,
-		SYS_restart_syscall,
-		SYS_rt_sigsuspend,
-		SYS_rt_sigtimedwait,
-		SYS_waitid,
+	static const struct {
+		long number;
+		const char *name;
+	} calls[] = {
+		CALL(accept4),
+		CALL(clock_nanosleep),
+		CALL(epoll_pwait),
+		CALL(futex),
+		CALL(ppoll),
+		CALL(pselect6),
+		CALL(read),
+		CALL(readv),
+		CALL(recvfrom),
+		CALL(recvmsg),
+		CALL(restart_syscall),
+		CALL(rt_sigsuspend),
+		CALL(rt_sigtimedwait),
+		CALL(waitid),
 #if CAN_HOLD_THREADS
-		SYS_accept,
-		SYS_msgrcv,
-		SYS_nanosleep,
-		SYS_recvmmsg,
-		SYS_semtimedop,
-		SYS_wait4,
+		CALL(accept),
+		CALL(msgrcv),
+		CALL(nanosleep),
+		CALL(recvmmsg),
+		CALL(semtimedop),
+		CALL(wait4),
 #endif
 #ifdef __x86_64__
-		SYS_epoll_wait,
-		SYS_pause,
-		SYS_poll,
-		SYS_select,
+		CALL(epoll_wait),
+		CALL(pause),
+		CALL(poll),
+		CALL(select),
 #endif
 #ifdef SYS_epoll_pwait2
-		SYS_epoll_pwait2,
+		CALL(epoll_pwait2),
 #endif
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(calls); i++) {
-		if (calls[i] == number)
-			return true;
+		if (calls[i].number == number)
+			return calls[i].name;
 	}
-	return false;
+	return NULL;
 }
 
 /* libc waits for its own locks with a plain FUTEX_WAIT, and for conditions and joins with a bitset.
@@ -63,9 +70,20 @@ static bool is_waiting_call(long number)
 static bool is_waiting(const struct landmarks *landmarks, const struct held_thread *thread)
 {
 	if (thread->interrupted_call != SYS_futex)
-		return is_waiting_call(thread->interrupted_call);
+		return name_of_waiting_call(thread->interrupted_call);
 	return (thread->second_argument & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET ||
 	       thread->instruction - landmarks->syscall < SYSCALL_FUNCTION_SIZE;
+}
+
+const char *thread_blocking_call(const struct landmarks *landmarks,
+				 const struct held_thread *thread)
+{
+	if (thread->interrupted_call == SYS_futex && !is_waiting(landmarks, thread))
+		return "lock";
+	/* The kernel goes on with a sleep or a poll by this one, once it has been interrupted. */
+	if (thread->interrupted_call == SYS_restart_syscall)
+		return "sleep";
+	return thread->interrupted_call < 0 ? "" : name_of_waiting_call(thread->interrupted_call) ?: "syscall";
 }
 
 /* A hook that times a wait holds nothing meanwhile. One that waits for us calls ppoll directly. */
@@ -143,7 +161,7 @@ static bool seems_to_be(pid_t id, bool waiting)
 {
 	const long call = current_call(id);
 
-	return waiting ? is_waiting_call(call) : call < 0;
+	return waiting ? name_of_waiting_call(call) != NULL : call < 0;
 }
 
 bool thread_seems_to_write(pid_t id)

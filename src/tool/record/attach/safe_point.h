@@ -13,6 +13,10 @@
 bool safe_point_find(const struct landmarks *landmarks, bool spares_parents, size_t room,
 		     struct held_thread *ret);
 
+/* A name for the system call in which the thread was stopped. It is empty if there is none. */
+const char *thread_blocking_call(const struct landmarks *landmarks,
+				 const struct held_thread *thread);
+
 bool thread_is_alive(pid_t id);
 
 /* The pids of the thread's own children. */

@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -77,7 +78,7 @@ static enum visit_result borrow_thread(const struct visit *visit, struct landmar
 		find_landmarks(visit, landmarks);
 		if (!can_enter(landmarks))
 			return VISIT_UNFINISHED;
-		if (!landmarks->attach_function && visit->order.step == ATTACH_LEAVE)
+		if (!landmarks->attach_function && visit->order.step > ATTACH_SILENCE_THREAD)
 			return VISIT_COULD_NOT_LOAD;
 		do {
 			const bool starts_thread = needs_own_thread(visit);
@@ -142,7 +143,7 @@ static enum visit_result change_to_own_thread(struct held_thread *thread,
 	/* The program's thread-local variables come out of it, and may be large. */
 	static const size_t stack_sizes[] = { 1 << 20, 64 << 20 };
 	enum call_result result =
-		step == ATTACH_LEAVE ? silence_thread(thread, landmarks) : CALL_RETURNED;
+		step > ATTACH_SILENCE_THREAD ? silence_thread(thread, landmarks) : CALL_RETURNED;
 	pid_t id = 0;
 
 	for (size_t i = 0; result == CALL_RETURNED && !id && i < ARRAY_SIZE(stack_sizes); i++)
@@ -208,6 +209,7 @@ static enum call_result adopt_thread(const struct visit *visit, const struct lan
 	if (thread_seems_to_write(id) || !thread_hold(&thread, id))
 		return CALL_NOT_BEGUN;
 	order.stack_pointer = thread.stack;
+	snprintf(order.call, sizeof(order.call), "%s", thread_blocking_call(landmarks, &thread));
 	if (thread_is_libcs(&thread, visit->pid))
 		result = thread_call(
 			&thread, landmarks,

@@ -11,7 +11,7 @@ enum {
 };
 
 static struct stack_table stacks;
-static struct recording recording = { .stacks = &stacks, .enabled_kinds = 1U << EVENT_ALLOC };
+static struct recording recording = { .stacks = &stacks, .enabled_kinds = KIND_BIT(EVENT_ALLOC) };
 static const struct selection everything;
 static struct thread *threads[THREADS];
 static uint32_t nodes[STACKS], names[EVENT_FREE + 1];

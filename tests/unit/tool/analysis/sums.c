@@ -3,7 +3,7 @@
 #include "../../unit.h"
 
 static struct stack_table stacks;
-static struct recording recording = { .stacks = &stacks, .enabled_kinds = ~0U };
+static struct recording recording = { .stacks = &stacks, .enabled_kinds = UINT64_MAX };
 static const struct selection everything;
 static struct profile profile;
 static struct thread *thread;
