@@ -166,7 +166,8 @@ void waits_check(void)
 	if (!waits_are_on())
 		return;
 	time_recording_follow_fork();
-	if (is_busy || !(thread = accounted_thread() ?: begin_unknown_thread()))
+	if (is_busy || !write_gate_passes() ||
+	    !(thread = accounted_thread() ?: begin_unknown_thread()))
 		return;
 	set_busy(true);
 	check(thread, monotonic_nanoseconds());
@@ -200,7 +201,8 @@ struct wait wait_begin(const char *call, uintptr_t object, void *caller)
 		return (struct wait){ .start = accounted_thread() ? monotonic_nanoseconds() : 0 };
 	/* Otherwise a child would draft its wait in its parent's account. */
 	time_recording_follow_fork();
-	if (is_busy || !(thread = accounted_thread() ?: begin_unknown_thread()))
+	if (is_busy || !write_gate_passes() ||
+	    !(thread = accounted_thread() ?: begin_unknown_thread()))
 		return wait;
 	set_busy(true);
 	wait.start = monotonic_nanoseconds();
@@ -237,7 +239,8 @@ void wait_end(const struct wait *wait)
 
 	if (thread && !wait->caller) {
 		thread->waits.meter.excused += monotonic_nanoseconds() - wait->start;
-	} else if (thread) {
+	} else if (thread && write_gate_passes()) {
+		/* Otherwise another thread ends the process, and must still find the wait open. */
 		set_busy(true);
 		close_wait(&thread->waits, wait, monotonic_nanoseconds());
 		set_busy(false);
