@@ -304,7 +304,12 @@ static int compare_folders(const void *left, const void *right)
 static int walk(const char *path)
 {
 	char *absolute = realpath(path, NULL);
-	int error = absolute ? is_file(absolute) ? ENOTDIR : 0 : errno;
+	int error;
+
+	/* record reads its trace back through a descriptor, without the right to its parents. */
+	if (!absolute && errno == EACCES && *path == '/' && !access(path, X_OK))
+		absolute = xstrdup(path);
+	error = absolute ? is_file(absolute) ? ENOTDIR : 0 : errno;
 
 	if (error == EACCES)
 		search->denied = find_barrier(path);
