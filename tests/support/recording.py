@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import uuid
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from support.trace import StackIds, read_events
 HEAP = ("lttng_ust_libc:", "lttng_ust_callstack_libc:")
 BOTH_WAYS = pytest.mark.parametrize("packing", [[], ["--no-compact"]], ids=["packed", "ordinary"])
 INHERITED = ("PATH", "LD_LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS")
+PORT_OWNERS = {}
 BOOKKEEPING = ("lttng_ust_callstack:", "lttng_ust_statedump:", "lttng_ust_lib:")
 
 
@@ -101,11 +102,14 @@ def await_ready(process):
 
 
 def free_ports(count):
-    with ExitStack() as stack:
-        sockets = [
-            stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
-        ]
-        return [each.getsockname()[1] for each in sockets]
+    """The kernel may offer a port again until it is bound, so each is given out only once."""
+    ports, token = [], object()
+    while len(ports) < count:
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            port = server.getsockname()[1]
+        if port not in ports and PORT_OWNERS.setdefault(port, token) is token:
+            ports.append(port)
+    return ports
 
 
 def is_listening(port):

@@ -14,6 +14,7 @@ import pytest
 from support.daemon import NO_GROUP, Daemon, wait_until
 from support.examples import EXAMPLES, pkg_config_env
 from support.product import SOURCE
+from support.recording import free_ports
 from support.service import with_attaching
 from support.transcript import Command, Shell, commands_in
 
@@ -24,14 +25,6 @@ REAL_HUNT = "## A hunt in a real program"
 SERVICE = "A systemd service, traced on demand"
 FLEET = "A fleet that streams samples"
 ATTACHING = ("A systemd service that grows", FLEET)
-
-
-def free_ports(count):
-    with contextlib.ExitStack() as stack:
-        servers = [
-            stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
-        ]
-        return [server.getsockname()[1] for server in servers]
 
 
 def is_listening(port):

@@ -114,12 +114,14 @@ def test_what_libc_maps_by_itself_is_unattributed(tool, build):
 )
 def test_a_loop_that_keeps_step_with_the_tick_is_noticed(tool, build, loop, is_in_step):
     command = (build("time/without_perf.c"), build("time/paced_loop.c"), *loop.split())
-    trace = tool.record(*command, options=["--cpu"])
+    # Other work would be given the processor at ticks, and so shift the loop's phase.
+    trace = tool.record("nice", "-n", "-20", *command, options=["--cpu"])
     assert tool.report(trace, "--by=cpu", "--focus=plan")["sure"] != is_in_step
     # A loop that sleeps may instead miss every tick, and is then unsampled.
     assert ("lock-step" in tool.warnings(trace, "--by=cpu")) == is_in_step or "sleeping" in loop
     if is_in_step:
-        tool.run("report", trace, "--by=cpu", "--fail-above=200ms", "--focus=plan", status=2)
+        limit = tool.report(trace, "--by=cpu")["value"] // 6
+        tool.run("report", trace, "--by=cpu", "--fail-above", limit, "--focus=plan", status=2)
 
 
 def test_unsampled_time_may_belong_to_any_function(tool, writer):
