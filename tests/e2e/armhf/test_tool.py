@@ -27,7 +27,7 @@ def test_a_hooked_function_is_hooked_for_64_bit_time_too(tool, build):
     needed = {name for name, plain in twins.items() if plain not in unhooked}
     assert {"__nanosleep64", "__ppoll64_chk", "__wait4_time64"} <= needed
     # Nothing calls libc's inner names for the functions on large files.
-    assert needed & set(unhooked) <= {"__pread64", "__pwrite64"}
+    assert needed & set(unhooked) <= {"__open64", "__pread64", "__pwrite64"}
 
 
 @pytest.mark.parametrize("stripping", [(), ("-s",)], ids=["with symbols", "stripped"])

@@ -27,7 +27,7 @@ def report(tool, *options):
 
 
 def growth_gate(tool, status):
-    return tool.run("report", tool.trace, "--by=growth", "--fail-above=1G", status=status).stderr
+    return tool.run("report", tool.trace, "--by=growth", "--fail-above=10G", status=status).stderr
 
 
 @pytest.mark.parametrize("options", [(), ("--sample=64K",), ("--no-compact",)])

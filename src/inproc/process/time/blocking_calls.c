@@ -22,7 +22,8 @@
 	X(sleep) X(usleep) X(nanosleep) X(clock_nanosleep) X(thrd_sleep) X(pause) X(poll) \
 	X(ppoll) X(select) X(pselect) X(sigwait) X(sigwaitinfo) X(sigtimedwait) X(sigsuspend) \
 	X(wait) X(waitpid) X(wait3) X(wait4) X(waitid) X(msync) X(sync) X(aio_suspend) \
-	X(system) X(posix_spawn) X(posix_spawnp) X(rename) X(unlink) X(getaddrinfo) X(getnameinfo) \
+	X(aio_suspend64) X(system) X(posix_spawn) X(posix_spawnp) X(rename) X(unlink) \
+	X(getaddrinfo) X(getnameinfo) \
 	X(gethostbyname) X(gethostbyname2) X(gethostbyaddr) X(gethostbyname_r) X(gethostbyname2_r) \
 	X(gethostbyaddr_r) X(res_query) X(res_search) X(res_nquery) X(res_nsearch) X(getpwnam) \
 	X(getpwuid) X(getpwnam_r) X(getpwuid_r) X(getgrnam) X(getgrgid) X(getgrnam_r) X(getgrgid_r) \
@@ -50,6 +51,7 @@
 		X(__clock_nanosleep_time64, clock_nanosleep, 0) X(__thrd_sleep64, thrd_sleep, 0) \
 		X(__ppoll64, ppoll, 0) X(__ppoll64_chk, ppoll, 0) X(__select64, select, 0) \
 		X(__pselect64, pselect, 0) X(__sigtimedwait64, sigtimedwait, 0) \
+		X(__aio_suspend_time64, aio_suspend, 0) \
 		X(__ioctl_time64, ioctl, (int) a) X(__wait3_time64, wait3, 0) X(__wait4_time64, wait4, 0))
 /* clang-format on */
 
