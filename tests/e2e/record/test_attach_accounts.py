@@ -58,6 +58,7 @@ def test_a_thread_that_was_stuck_before_the_attach_has_its_stack(tool, build, pa
     watch(tool, [program, "start_stuck_thread", "await_input"], "--waits", *packing, seconds=0.3)
     answer = report(tool, "--by=wait")
     rows = {row.get("call"): row for row in answer["stacks"] if row["value"] > 3 * 10**8}
+    assert set(rows) == {"lock", "read"}
     assert "stuck" in functions(rows["lock"]["frames"])
-    assert "await_input" in functions(rows["read"]["frames"]) and len(rows) == 2
+    assert "await_input" in functions(rows["read"]["frames"])
     assert answer["totals"]["unreturned_waits"] == 2

@@ -17,8 +17,10 @@ enum {
 	SHORTEST_SLEEP_NANOSECONDS = 1500,
 	/* If the process is killed, what each thread did since it last told is unknown. */
 	NANOSECONDS_BETWEEN_ACCOUNTS = 100 * 1000 * 1000,
-	/* With more, a wait that has ended unseen was not the only sleep. ptrace causes a few. */
-	MOST_SWITCHES_OF_ONE_WAIT = 8,
+	/* With more, a wait that has ended unseen was not the only sleep. */
+	MOST_SWITCHES_OF_ONE_WAIT = 4,
+	/* A thread stops this often, at most, as record lets it go and later borrows it again. */
+	MOST_SWITCHES_BY_PTRACE = 28,
 };
 
 static uint64_t min_wait;
@@ -113,7 +115,8 @@ static void settle(struct timed_thread *thread, uint64_t now, unsigned flags, bo
 		return;
 	account->open.start = 0;
 	if (open.start && sleep.duration &&
-	    (sleep.switches <= MOST_SWITCHES_OF_ONE_WAIT ||
+	    (sleep.switches <=
+		     MOST_SWITCHES_OF_ONE_WAIT + (open.is_adopted ? MOST_SWITCHES_BY_PTRACE : 0U) ||
 	     (is_still_waiting && !open.is_adopted))) {
 		const struct recorded_event beginning = beginning_of(&open, tid, now - open.start);
 
