@@ -97,14 +97,8 @@ static bool check_contents(struct exec_check *check, int file, const char *path)
 
 const char *descriptor_path(char buffer[DESCRIPTOR_PATH_SIZE], int descriptor)
 {
-	static const char folder[] = "/proc/thread-self/fd/";
-	char *start = buffer + DESCRIPTOR_PATH_SIZE - 1;
-
-	*start = '\0';
-	do
-		*--start = '0' + descriptor % 10;
-	while ((descriptor /= 10) > 0);
-	return memcpy(start - strlen(folder), folder, sizeof(folder) - 1);
+	*string_append_decimal(string_append(buffer, "/proc/thread-self/fd/"), descriptor) = '\0';
+	return buffer;
 }
 
 void exec_check_file(struct exec_check *check, int folder, const char *path)

@@ -32,25 +32,23 @@ static void *function_of(const struct dynamic_module *module, const char *name)
 /* The first module that defines malloc is the one that the program's calls reach. */
 static void ask_first_allocator(struct dynamic_module *module, void *data)
 {
-	int (*control)(const char *, void *, size_t *, void *, size_t) =
-		function_of(module, "mallctl");
-	int (*property)(const char *, size_t *) =
-		function_of(module, "MallocExtension_GetNumericProperty");
-	struct glibc_totals (*glibcs)(void) = function_of(module, "mallinfo2");
+	int (*control)(const char *, void *, size_t *, void *, size_t);
+	int (*property)(const char *, size_t *);
+	struct glibc_totals (*glibcs)(void);
 	struct total *total = data;
 
 	if (total->has_allocator ||
 	    !(total->has_allocator = function_of(module, "malloc_usable_size")))
 		return;
-	if (control) {
+	if ((control = function_of(module, "mallctl"))) {
 		if (!control("epoch", NULL, NULL, &(uint64_t){ 1 }, sizeof(uint64_t)) &&
 		    !control("stats.allocated", &total->in_use, &(size_t){ sizeof(size_t) }, NULL,
 			     0))
 			total->thread_cache = JEMALLOCS_THREAD_CACHE;
-	} else if (property) {
+	} else if ((property = function_of(module, "MallocExtension_GetNumericProperty"))) {
 		if (property("generic.current_allocated_bytes", &total->in_use))
 			total->thread_cache = SMALL_THREAD_CACHE;
-	} else if (glibcs) {
+	} else if ((glibcs = function_of(module, "mallinfo2"))) {
 		const struct glibc_totals totals = glibcs();
 
 		*total =

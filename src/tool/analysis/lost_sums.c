@@ -64,9 +64,7 @@ static struct known_block look_up(struct lost_summer *summer, uint64_t address)
 
 	for (struct fork_point at = { summer->process->number, UINT32_MAX }; at.process;
 	     at = inheritance_family(&profile->inheritance, at.process).birth) {
-		const uint32_t number =
-			hash_map_get(&profile->heaps_by_key, hash_pair_key(at.process, 0));
-		const struct heap *heap = number ? profile->heaps.items[number - 1] : NULL;
+		const struct heap *heap = profile_malloc_heap(profile, at.process);
 		const struct former_block *former =
 			inheritance_find(&profile->inheritance, at, address);
 		const struct block *block = former ? &former->block
@@ -180,19 +178,19 @@ static bool is_counted_already(struct lost_summer *summer, const struct known_bl
 
 static void charge(struct lost_summer *summer, size_t index)
 {
-	const id_list *pids = &summer->sums->profile->selector.selection->pids;
+	const struct selector *selector = &summer->sums->profile->selector;
 	const uint32_t owner = summer->graph.blocks.items[index].owner;
 	const struct known_block *block = &summer->known[index], *charged = block;
 	int64_t *sums;
 
-	if (owner == NOT_LOST || !block->kind || !id_list_holds(pids, summer->process->key.pid) ||
-	    is_counted_already(summer, block))
+	if (owner == NOT_LOST || !block->kind ||
+	    !selector_takes_process(selector, summer->process) || is_counted_already(summer, block))
 		return;
 	if (owner != POSSIBLY_LOST && summer->known[owner - 1].kind)
 		charged = &summer->known[owner - 1];
 	if (!charged->site) {
 		summer->sums->lost_of_parents +=
-			id_list_holds(pids, block->allocator->key.pid) ? 0 : block->size;
+			selector_takes_process(selector, block->allocator) ? 0 : block->size;
 		return;
 	}
 	sums = summer->sums->sites.items[charged->site - 1].sums;

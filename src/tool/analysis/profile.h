@@ -235,6 +235,15 @@ static inline const struct measure *profile_measure(const struct profile *profil
 		       : &measures[measure];
 }
 
+/* The heap of malloc, which has no name, or NULL if the process has not used it. */
+static inline const struct heap *profile_malloc_heap(const struct profile *profile,
+						     uint32_t process)
+{
+	const uint32_t number = hash_map_get(&profile->heaps_by_key, hash_pair_key(process, 0));
+
+	return number ? profile->heaps.items[number - 1] : NULL;
+}
+
 /* For the files that make up the profile. */
 uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event);
 

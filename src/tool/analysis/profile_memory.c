@@ -371,7 +371,7 @@ void profile_add_mapping_account(struct profile *profile, const struct event *ev
 	space->has_account = true;
 	if (unseen <= USUAL_UNSEEN_MAPPINGS ||
 	    selector_ignores_stack(&profile->selector, event->stack) ||
-	    !id_list_holds(&selection->pids, space->process->key.pid))
+	    !selector_takes_process(&profile->selector, space->process))
 		return;
 	space->unattributed = unseen;
 	if (!selection_splits_threads(selection) && !selection_picks_threads(selection) &&
@@ -382,9 +382,8 @@ void profile_add_mapping_account(struct profile *profile, const struct event *ev
 void profile_add_allocator_total(struct profile *profile, const struct event *event)
 {
 	const struct process *process = event->thread->process;
-	const uint32_t heap =
-		hash_map_get(&profile->heaps_by_key, hash_pair_key(process->number, 0));
-	const struct block_table *blocks = heap ? &profile->heaps.items[heap - 1]->blocks : NULL;
+	const struct heap *heap = profile_malloc_heap(profile, process->number);
+	const struct block_table *blocks = heap ? &heap->blocks : NULL;
 
 	*annotation_at(&profile->allocator_totals, process->number) = (struct allocator_total){
 		(int64_t) MIN(event->old_size, INT64_MAX / 4),

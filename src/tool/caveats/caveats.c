@@ -89,8 +89,7 @@ static bool may_have_crashed(const struct selector *selector)
 
 	vector_for_each(process, &recording->processes.processes) {
 		if (recording->health.has_crash && !(*process)->end_time &&
-		    !(*process)->ended_in_exec &&
-		    id_list_holds(&selector->selection->pids, (*process)->key.pid))
+		    !(*process)->ended_in_exec && selector_takes_process(selector, *process))
 			return true;
 	}
 	return false;

@@ -3,12 +3,11 @@
 
 static unsigned count_unchecked(const struct sums *sums)
 {
-	const id_list *pids = &sums->profile->selector.selection->pids;
 	unsigned count = 0;
 
 	vector_for_each(process, &sums->recording->processes.processes)
 		count += !(*process)->has_checked_descriptors && !(*process)->ended_in_exec &&
-			 id_list_holds(pids, (*process)->key.pid);
+			 selector_takes_process(&sums->profile->selector, *process);
 	return count;
 }
 

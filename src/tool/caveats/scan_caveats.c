@@ -47,8 +47,8 @@ static void check_allocators(caveat_list *caveats, const struct sums *sums)
 		const size_t number = scan - sums->profile->scans.items;
 
 		if (!scan->unknown_allocator ||
-		    !id_list_holds(&sums->profile->selector.selection->pids,
-				   processes->processes.items[number - 1]->key.pid))
+		    !selector_takes_process(&sums->profile->selector,
+					    processes->processes.items[number - 1]))
 			continue;
 		caveats_add(
 			caveats, "unknown-allocator", DOUBT_MAY_BE_HIGHER,

@@ -27,12 +27,11 @@ static bool lacks_mapping_account(const struct sums *sums)
 
 	vector_for_each(process, &sums->recording->processes.processes) {
 		const uint32_t number = (*process)->number;
+		const struct address_space *space =
+			number < profile->spaces.count ? profile->spaces.items[number] : NULL;
 
-		if (id_list_holds(&profile->selector.selection->pids, (*process)->key.pid) &&
-		    ((*process)->hooked_time ||
-		     (number < profile->spaces.count && profile->spaces.items[number])) &&
-		    !(number < profile->spaces.count && profile->spaces.items[number] &&
-		      profile->spaces.items[number]->has_account))
+		if (selector_takes_process(&profile->selector, *process) &&
+		    (space ? !space->has_account : (*process)->hooked_time != 0))
 			return true;
 	}
 	return false;
@@ -74,15 +73,13 @@ static void check_total(caveat_list *caveats, const struct sums *sums,
 		process->number < profile->allocator_totals.count
 			? &profile->allocator_totals.items[process->number]
 			: NULL;
-	const uint32_t heap =
-		hash_map_get(&profile->heaps_by_key, hash_pair_key(process->number, 0));
+	const struct heap *heap = profile_malloc_heap(profile, process->number);
 	const char *name = process->name ?: "A process";
 	const bool is_known = total && total->thread_caches;
 	const int64_t tolerance = is_known ? tolerance_of(sums->recording, total) : 0;
 
 	/* One realloc may be under way as the recording ends. */
-	if ((heap && profile->heaps.items[heap - 1]->owed > 1) ||
-	    (is_known && total->seen.bytes - tolerance > total->in_use))
+	if ((heap && heap->owed > 1) || (is_known && total->seen.bytes - tolerance > total->in_use))
 		caveats_add(
 			caveats, "unseen-calls",
 			measures[measure].only_grows ? DOUBT_MAY_BE_HIGHER : DOUBT_EITHER_WAY,
@@ -112,7 +109,7 @@ void caveats_of_attached_heaps(caveat_list *caveats, const struct sums *sums, en
 		return;
 	vector_for_each(process, &sums->recording->processes.processes) {
 		if ((*process)->was_attached && !(*process)->is_fork &&
-		    id_list_holds(&sums->profile->selector.selection->pids, (*process)->key.pid))
+		    selector_takes_process(&sums->profile->selector, *process))
 			check_total(caveats, sums, *process, measure);
 	}
 }

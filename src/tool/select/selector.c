@@ -135,11 +135,10 @@ static bool is_picked(const struct selector *selector, const struct thread *thre
 
 static bool takes_thread(struct selector *selector, const struct thread *thread)
 {
-	const struct selection *selection = selector->selection;
 	uint8_t *flags = annotation_at(&selector->of_threads, thread->number);
 
 	if (!*flags) {
-		bool is_chosen = id_list_holds(&selection->pids, thread->process->key.pid) &&
+		bool is_chosen = selector_takes_process(selector, thread->process) &&
 				 is_picked(selector, thread);
 
 		*flags = IS_KNOWN | (is_chosen ? IS_CHOSEN : 0);

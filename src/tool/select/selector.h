@@ -45,6 +45,12 @@ bool selector_takes_name(struct selector *selector, uint32_t name);
 bool selector_takes_stack(struct selector *selector, uint32_t stack);
 bool selector_takes_thread_now(struct selector *selector, const struct thread *thread);
 
+static inline bool selector_takes_process(const struct selector *selector,
+					  const struct process *process)
+{
+	return id_list_holds(&selector->selection->pids, process->key.pid);
+}
+
 /* For a wait that begins with the event at hand, and whose end is not known yet. */
 bool selector_takes_wait_from(struct selector *selector, const struct event *beginning);
 

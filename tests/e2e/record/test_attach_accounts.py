@@ -12,7 +12,7 @@ from support.service import attached, running, with_attaching
 
 pytestmark = with_attaching
 
-ALLOCATORS = ["", "libjemalloc.so.2", "libtcmalloc_minimal.so.4"]
+OTHER_ALLOCATORS = ["libjemalloc.so.2", "libtcmalloc_minimal.so.4"]
 
 
 def watch(tool, command, *options, seconds):
@@ -38,7 +38,7 @@ def test_calls_through_stored_pointers_are_noticed(tool, build, stored, options)
     assert (f"a pointer to {stored}" in said) == (stored != "neither")
 
 
-@pytest.mark.parametrize("allocator", ALLOCATORS[1:])
+@pytest.mark.parametrize("allocator", OTHER_ALLOCATORS)
 @pytest.mark.parametrize("stored, status", [("neither", 0), ("malloc", 2)])
 def test_other_allocators_have_totals_too(tool, build, allocator, stored, status):
     watch(

@@ -1,5 +1,6 @@
 /* The calls that may block, and bring or end a descriptor. One hook does both, to know its caller.
  */
+#include <fcntl.h>
 #include <string.h>
 #include <sys/socket.h>
 
@@ -36,7 +37,9 @@ static void after_fopen(long result, void *unused, void *caller)
 
 static void after_fcntl(long result, void *command, void *caller)
 {
-	after_open(fcntl_duplicates((long) command) ? result : -1, NULL, caller);
+	const int number = (int) (long) command;
+
+	after_open(number == F_DUPFD || number == F_DUPFD_CLOEXEC ? result : -1, NULL, caller);
 }
 
 /* 32-bit systems have the first in two forms, of which their headers name one or the other. */

@@ -6,7 +6,6 @@
 #ifndef INPROC_PROCESS_DESCRIPTORS_DESCRIPTORS_H
 #define INPROC_PROCESS_DESCRIPTORS_DESCRIPTORS_H
 
-#include <fcntl.h>
 #include <stdio.h>
 
 #include "inproc/rebind/rebind.h"
@@ -24,11 +23,6 @@ void descriptors_begin_child(void);
 
 /* Call it as the process ends. */
 void descriptors_check(void);
-
-static inline bool fcntl_duplicates(long command)
-{
-	return (int) command == F_DUPFD || (int) command == F_DUPFD_CLOEXEC;
-}
 
 /* -1 for a null stream, or one in memory. */
 int descriptor_of_stream(FILE *stream);

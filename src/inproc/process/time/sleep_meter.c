@@ -95,12 +95,15 @@ void sleep_meter_start(struct sleep_meter *meter, int tid, uint64_t now, uint64_
 	rebase(meter, read_counters(meter, tid), now, cpu_time_of_thread(tid));
 }
 
+static bool has_switched(const struct sleep_meter *meter, struct counters counters)
+{
+	return counters.voluntary_switches != meter->voluntary_switches ||
+	       counters.forced_switches != meter->forced_switches;
+}
+
 bool sleep_meter_is_unchanged(struct sleep_meter *meter, uint64_t now)
 {
-	const struct counters counters = read_counters(meter, 0);
-
-	if (counters.voluntary_switches != meter->voluntary_switches ||
-	    counters.forced_switches != meter->forced_switches)
+	if (has_switched(meter, read_counters(meter, 0)))
 		return false;
 	meter->checked = now;
 	meter->excused = 0;
@@ -145,7 +148,7 @@ bool sleep_meter_pass_call(struct sleep_meter *meter, uint64_t now)
 	const bool has_slept = counters.voluntary_switches != meter->voluntary_switches;
 	const uint64_t duration = less(now, meter->checked);
 
-	if (!has_slept && counters.forced_switches == meter->forced_switches) {
+	if (!has_switched(meter, counters)) {
 		meter->checked = now;
 		return false;
 	}

@@ -19,7 +19,7 @@ enum {
 static int timed_pid;
 static pthread_key_t ending;
 
-bool time_recording_is_on(void)
+static bool time_recording_is_on(void)
 {
 	return cpu_sampler_is_on() || waits_are_on();
 }

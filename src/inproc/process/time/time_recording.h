@@ -10,8 +10,6 @@ void time_recording_start(void);
 /* Leaves nothing armed. Call it while events can still be written. */
 void time_recording_stop(void);
 
-bool time_recording_is_on(void);
-
 /* Call it before an exit or an exec, once the gate is closed. Recording goes on if that fails. */
 void time_recording_end_process(void);
 

@@ -88,7 +88,7 @@ void waits_begin_thread(struct timed_thread *thread, uint64_t most_delay)
 
 void waits_begin_child(struct timed_thread *thread)
 {
-	if (thread && waits_are_on())
+	if (waits_are_on())
 		open_account(thread, 0);
 }
 
@@ -162,15 +162,21 @@ static COLD struct timed_thread *begin_unknown_thread(void)
 	return accounted_thread();
 }
 
+/* The calling thread, or NULL if it may not change its account now. */
+static ALWAYS_INLINE struct timed_thread *thread_to_check(void)
+{
+	/* Otherwise a child would draft its wait in its parent's account. */
+	time_recording_follow_fork();
+	if (is_busy || !write_gate_passes())
+		return NULL;
+	return accounted_thread() ?: begin_unknown_thread();
+}
+
 void waits_check(void)
 {
-	struct timed_thread *thread;
+	struct timed_thread *thread = waits_are_on() ? thread_to_check() : NULL;
 
-	if (!waits_are_on())
-		return;
-	time_recording_follow_fork();
-	if (is_busy || !write_gate_passes() ||
-	    !(thread = accounted_thread() ?: begin_unknown_thread()))
+	if (!thread)
 		return;
 	set_busy(true);
 	check(thread, monotonic_nanoseconds());
@@ -202,10 +208,7 @@ struct wait wait_begin(const char *call, uintptr_t object, void *caller)
 		return wait;
 	if (is_tracer_code(caller))
 		return (struct wait){ .start = accounted_thread() ? monotonic_nanoseconds() : 0 };
-	/* Otherwise a child would draft its wait in its parent's account. */
-	time_recording_follow_fork();
-	if (is_busy || !write_gate_passes() ||
-	    !(thread = accounted_thread() ?: begin_unknown_thread()))
+	if (!(thread = thread_to_check()))
 		return wait;
 	set_busy(true);
 	wait.start = monotonic_nanoseconds();
@@ -274,9 +277,9 @@ void waits_adopt_call(const char *call)
 
 void waits_end_own_thread(bool is_held)
 {
-	struct timed_thread *thread = own_timed_thread;
+	struct timed_thread *thread = waits_are_on() ? accounted_thread() : NULL;
 
-	if (!waits_are_on() || is_busy || !thread || thread->waits.run != run)
+	if (!thread || is_busy)
 		return;
 	set_busy(true);
 	settle(thread, monotonic_nanoseconds(), ACCOUNT_IS_LAST, is_held);

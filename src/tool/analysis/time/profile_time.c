@@ -132,7 +132,7 @@ void profile_add_cpu_sample(struct profile *profile, const struct event *event, 
 
 	profile_count(profile, site, MEASURE_CPU, (int64_t) event->size);
 	profile_count(profile, site, CPU_SAMPLES, event->flags != 0);
-	if (!id_list_holds(&selector->selection->pids, event->thread->process->key.pid))
+	if (!selector_takes_process(selector, event->thread->process))
 		return;
 	profile->cpu_time_of_processes += (int64_t) event->size;
 	/* A process tells of the time of all its threads as it ends. */
