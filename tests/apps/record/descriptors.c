@@ -100,6 +100,13 @@ STEP(close_badly) {
 	close(444);
 }
 
+STEP(close_pipe_twice) {
+	FILE *stream = popen("true", "r");
+
+	close(fileno(stream));
+	pclose(stream);
+}
+
 /* These are names for libc's own use, and have no hooks. */
 STEP(go_unseen) {
 	extern FILE *_IO_fopen(const char *, const char *);
@@ -158,7 +165,8 @@ static void run(const char *name)
 		const char *name;
 		void (*run)(void);
 	} steps[] = { ROW(leak_each_kind), ROW(close_each_way), ROW(receive), ROW(close_badly),
-		      ROW(go_unseen), ROW(race), ROW(make_children), ROW(exhaust) };
+		      ROW(go_unseen), ROW(race), ROW(make_children), ROW(exhaust),
+		      ROW(close_pipe_twice) };
 	/* clang-format on */
 
 	for (size_t i = 0; i < sizeof(steps) / sizeof(*steps); i++) {

@@ -75,6 +75,12 @@ def test_bad_closes_have_their_stacks(tool, descriptors):
     tool.run("report", tool.trace, "--by=leaks", "--fail-above=0")
 
 
+def test_pclose_can_be_the_second_close(tool, descriptors):
+    tool.record("--fds", descriptors, "close_pipe_twice")
+    (row,) = report(tool, "--by=double-closes")["stacks"]
+    assert (row["value"], own_function(row)) == (1, "close_pipe_twice")
+
+
 def test_a_program_that_has_run_out_is_still_checked(tool, descriptors):
     tool.record("--fds", descriptors, "go_unseen", "exhaust")
     answer = report(tool, "--by=leaks")

@@ -106,9 +106,12 @@ static int hook_pclose(FILE *stream)
 {
 	void *caller = CALLER();
 	const int descriptor = descriptor_of_stream(stream);
+	const bool was_known = descriptors_note_close(descriptor, caller);
+	const int result = WAITING("pclose", descriptor, caller, real_pclose(stream));
 
-	descriptors_note_close(descriptor, caller);
-	return WAITING("pclose", descriptor, caller, real_pclose(stream));
+	if (!was_known)
+		descriptors_note_result(descriptor, result, caller);
+	return result;
 }
 
 #define LIST(symbol, ...) HOOK(symbol),
