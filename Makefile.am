@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -include config.h -I$(top_srcdir)/src -I$(top_srcdir)/include
 AM_CFLAGS = -std=gnu11 -fvisibility=hidden $(WARN_CFLAGS)
@@ -20,10 +21,14 @@ BENCH_TARGETS =
 UNIT_TESTS =
 
 include src/common/local.mk
-include src/inproc/local.mk
+include src/stack/local.mk
+include src/provider/local.mk
+if BUILD_RECORDER
+include src/protocol/local.mk
+include src/recorder/local.mk
+endif
 if BUILD_TOOL
 include src/tool/local.mk
-include src/packer/local.mk
 endif
 include tests/local.mk
 include tests/safety.mk

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 AC_PREREQ([2.69])
 AC_INIT([lttng-ust-callstack], [0.1.0])
 AC_CONFIG_SRCDIR([src/common/format/stack_text.h])
@@ -20,9 +21,17 @@ CALLSTACK_WARNINGS
 
 ## Parts
 
+AC_ARG_ENABLE([recorder],
+  [AS_HELP_STRING([--disable-recorder],
+    [build the context provider alone, without the preload library and lttng-callstack])],
+  [], [enable_recorder=yes])
+AM_CONDITIONAL([BUILD_RECORDER], [test "$enable_recorder" = yes])
+
 AC_ARG_ENABLE([tool],
   [AS_HELP_STRING([--disable-tool], [build the libraries alone, without lttng-callstack])],
-  [], [enable_tool=yes])
+  [], [enable_tool=$enable_recorder])
+AS_IF([test "$enable_tool" = yes && test "$enable_recorder" != yes],
+  [AC_MSG_ERROR([lttng-callstack needs the recorder. Leave out --enable-tool or --disable-recorder.])])
 AM_CONDITIONAL([BUILD_TOOL], [test "$enable_tool" = yes])
 
 CALLSTACK_PROVIDER
@@ -41,5 +50,5 @@ AM_CONDITIONAL([HAVE_SCDOC], [test -n "$SCDOC"])
 AS_IF([test -z "$SCDOC"],
   [AC_MSG_WARN([scdoc is missing, so there will be no man pages. Install the package scdoc.])])
 
-AC_CONFIG_FILES([Makefile lttng-ust-callstack.pc:src/inproc/provider/lttng-ust-callstack.pc.in])
+AC_CONFIG_FILES([Makefile lttng-ust-callstack.pc:src/provider/lttng-ust-callstack.pc.in])
 AC_OUTPUT

@@ -1,4 +1,7 @@
-"""Checks that the folders of src/ depend one way, and that each outside library has its folder.
+# SPDX-License-Identifier: MIT
+"""Checks the layout of src/: that its folders depend one way and are few, that each outside library
+is used from its own folders, that no two files or types share a name, and that files name their
+licence.
 
 Usage: check_layers.py SRC
 """
@@ -9,82 +12,86 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# A folder may include common/, the folders of its own part that are listed here, and all that those
-# may include. inproc/ and tool/ never include each other.
+# A folder may include the folders that are listed for it, and all that those may include. A folder
+# that is not listed belongs to the nearest one above it that is.
 BUILDS_ON = {
-    "common": {
-        "base": "",
-        "format": "base",
-        "recording": "format",
-    },
-    "inproc": {
-        "support": "",
-        "arch": "support",
-        "cfi": "arch",
-        "arm": "cfi",
-        "modules": "arm",
-        "unwind": "modules",
-        "cache": "unwind",
-        "names": "unwind",
-        "capture": "cache",
-        "provider": "capture names",
-        "rebind": "support",
-        "link": "support",
-        "output": "link",
-        "ust": "output provider rebind",
-        "scan": "ust",
-        "process": "scan",
-        "heap": "scan",
-        "preload": "heap process",
-        "pool": "heap",
-        "tracepoints": "heap",
-    },
-    "tool": {
-        "util": "",
-        "system": "util",
-        "model": "system",
-        "files": "model",
-        "metadata": "files",
-        "decode": "metadata",
-        "ctf": "decode",
-        "trace": "ctf",
-        "symbol": "model",
-        "naming": "symbol trace",
-        "select": "model",
-        "analysis": "select",
-        "caveats": "analysis",
-        "output": "caveats",
-        "top": "output trace",
-        "plan": "system",
-        "daemon": "plan",
-        "coverage": "plan model",
-        "record": "daemon trace coverage",
-        "doctor": "record naming caveats",
-        "plugin": "naming output",
-        "cli": "doctor top",
-    },
+    "common/base": "",
+    "common/system": "common/base",
+    "common/format": "common/system",
+    # The provider is a project by itself: common/, stack/ and provider/ need nothing below.
+    "stack/arch": "common/format",
+    "stack/cfi": "stack/arch",
+    "stack/arm": "stack/cfi",
+    "stack/modules": "stack/arm",
+    "stack/unwind": "stack/modules",
+    "stack/cache": "stack/unwind",
+    "stack/names": "stack/unwind",
+    "stack/capture": "stack/cache",
+    "provider": "stack/capture stack/names",
+    # The recorder and the tool share protocol/, and never include each other.
+    "protocol/events": "common/format",
+    "protocol/control": "protocol/events",
+    "recorder/rebind": "common/format",
+    "recorder/link": "protocol/control",
+    "recorder/output": "recorder/link",
+    "recorder/ust": "recorder/output recorder/rebind provider",
+    "recorder/scan": "recorder/ust",
+    "recorder/hooks/heap": "recorder/scan",
+    "recorder/hooks/time": "recorder/scan",
+    "recorder/hooks/seccomp": "recorder/hooks/time",
+    "recorder/hooks/descriptors": "recorder/hooks/seccomp",
+    "recorder/hooks/process": "recorder/hooks/descriptors",
+    "recorder/preload": "recorder/hooks/heap recorder/hooks/process",
+    "recorder/pool": "recorder/hooks/heap",
+    "recorder/tracepoints": "recorder/hooks/heap",
+    "tool/base/util": "protocol/control",
+    "tool/base/system": "tool/base/util",
+    "tool/model": "tool/base/system",
+    "tool/symbol": "tool/model",
+    "tool/read/files": "tool/model",
+    "tool/read/metadata": "tool/read/files",
+    "tool/read/decode": "tool/read/metadata",
+    "tool/read/ctf": "tool/read/decode",
+    "tool/read/trace": "tool/read/ctf",
+    "tool/read/naming": "tool/read/trace tool/symbol",
+    "tool/analyse/select": "tool/model",
+    "tool/analyse/sums": "tool/analyse/select",
+    "tool/analyse/caveats": "tool/analyse/sums",
+    "tool/show/formats": "tool/analyse/caveats",
+    "tool/show/page": "tool/show/formats",
+    "tool/show/top": "tool/show/formats tool/read/trace",
+    "tool/show/plugin": "tool/show/formats tool/read/naming",
+    "tool/record/packer": "tool/base/util",
+    "tool/record/plan": "tool/base/system",
+    "tool/record/daemon": "tool/record/plan",
+    "tool/record/coverage": "tool/record/plan tool/model",
+    "tool/record": "tool/record/daemon tool/record/coverage tool/read/trace tool/symbol",
+    "tool/doctor": "tool/record tool/read/naming tool/analyse/caveats",
+    "tool/cli": "tool/doctor tool/show/page tool/show/top",
 }
 
-# The packer is one folder. It shares the clock with the recorder, and containers with the tool.
-PACKER_BUILDS_ON = "inproc/support tool/util"
+# For a listing that fits at a glance.
+MOST_SIBLING_FOLDERS = 9
+LICENCE_LINE = "SPDX-License-Identifier: MIT"
 
 LIBRARY_FOLDERS = {
     r"lttng/ust-callstack\.h": (
-        "inproc/capture inproc/process inproc/provider inproc/scan inproc/tracepoints"
+        "stack/capture provider recorder/hooks/process recorder/hooks/time recorder/scan "
+        "recorder/tracepoints"
     ),
-    r"lttng/ust-version\.h": "inproc/provider inproc/process",
-    r"lttng/(tracepoint|ust-|urcu/).*": "inproc/provider inproc/tracepoints packer",
-    r"lttng/.*": "tool/daemon tool/record",
-    r"libxml/.*": "tool/daemon",
-    r"babeltrace2/.*": "tool/ctf tool/plugin",
+    r"lttng/ust-version\.h": "provider recorder/hooks/process recorder/hooks/time",
+    r"lttng/(tracepoint|ust-|urcu/).*": "provider recorder/tracepoints tool/record/packer",
+    r"lttng/.*": "tool/record/daemon tool/record",
+    r"libxml/.*": "tool/record/daemon",
+    r"babeltrace2/.*": "tool/read/ctf tool/show/plugin",
     r"elfutils/.*|(dwarf|gelf|libdeflate|libelf|lzma)\.h|libiberty/.*": "tool/symbol",
-    r"zstd\.h": "tool/symbol tool/files tool/trace packer",
-    r"archive(_entry)?\.h": "tool/files",
-    r"json-c/.*": "tool/metadata tool/files tool/symbol",
-    r"zlib\.h": "tool/output",
-    r"curses\.h": "tool/top",
-    r"xxhash\.h|unicode/.*": "tool/util",
-    r"libunwind\.h": "inproc/unwind",
+    r"zstd\.h": "tool/symbol tool/read/files tool/read/trace tool/record/packer",
+    r"archive(_entry)?\.h": "tool/read/files",
+    r"json-c/.*": "tool/read/metadata tool/read/files tool/symbol",
+    r"zlib\.h": "tool/show/formats tool/show/page",
+    r"curses\.h": "tool/show/top",
+    r"xxhash\.h|unicode/.*": "tool/base/util",
+    r"libunwind\.h": "stack/unwind",
 }
 
 SYSTEM_HEADERS = re.compile(
@@ -103,13 +110,9 @@ INCLUDE = re.compile(r'\s*#\s*include\s*(?:<(?P<outside>.+?)>|"(?P<own>.+?)")')
 def allowed_folders() -> dict[str, set[str]]:
     """Raises CycleError if the table itself goes round."""
     allowed: dict[str, set[str]] = {}
-    for part, folders in BUILDS_ON.items():
-        common = {folder for folder in allowed if folder.startswith("common/")}
-        graph = {name: uses.split() for name, uses in folders.items()}
-        for name in graphlib.TopologicalSorter(graph).static_order():
-            below = [allowed[f"{part}/{used}"] for used in graph[name]]
-            allowed[f"{part}/{name}"] = common.union({f"{part}/{name}"}, *below)
-    allowed["packer"] = {"packer"}.union(*(allowed[used] for used in PACKER_BUILDS_ON.split()))
+    graph = {folder: uses.split() for folder, uses in BUILDS_ON.items()}
+    for folder in graphlib.TopologicalSorter(graph).static_order():
+        allowed[folder] = {folder}.union(*(allowed[used] for used in graph[folder]))
     return allowed
 
 
@@ -117,7 +120,8 @@ MAY_INCLUDE = allowed_folders()
 
 
 def folder_of(path: str) -> str:
-    return "/".join(Path(path).parent.parts[:2])
+    listed = (str(folder) for folder in Path(path).parents if str(folder) in BUILDS_ON)
+    return next(listed, str(Path(path).parent))
 
 
 def fault_of_own_header(folder: str, header: str) -> str:
@@ -161,12 +165,26 @@ def shared_names(paths: list[Path]) -> Iterator[str]:
                 yield f"{path}: the name {name} is taken by {first[name]}"
 
 
+def crowded_folders(source: Path) -> Iterator[str]:
+    for folder in [source, *source.rglob("*/")]:
+        count = sum(entry.is_dir() for entry in folder.iterdir()) if folder.is_dir() else 0
+        if count > MOST_SIBLING_FOLDERS:
+            yield f"{folder}: {count} folders are side by side. Group them."
+
+
+def unlicensed_files(source: Path) -> Iterator[str]:
+    for path in sorted(source.rglob("*")):
+        if path.suffix in (".c", ".h", ".js", ".css", ".html", ".map", ".mk"):
+            if LICENCE_LINE not in "".join(path.read_text().splitlines()[:2]):
+                yield f"{path}: it does not begin with {LICENCE_LINE}"
+
+
 def main(source: Path) -> int:
     paths = sorted(source.rglob("*.[ch]"))
     faults = [] if paths else [f"{source}: no sources"]
     for path in paths:
         faults += faults_of_file(path, folder_of(str(path.relative_to(source))))
-    faults += shared_names(paths)
+    faults += [*shared_names(paths), *crowded_folders(source), *unlicensed_files(source)]
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # make lint and make format. Their tools come with: build-aux/install-packages lint
 
 # These print paths relative to the top of the sources.

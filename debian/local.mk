@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # Builds the packages from a release tarball, into deb/.
 deb: dist
 	rm -rf deb && mkdir deb && tar -xf $(distdir).tar.gz -C deb

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # A new page, example or man page needs no line here.
 doc_DATA = $(wildcard $(srcdir)/README $(srcdir)/NEWS $(srcdir)/doc/*.md $(srcdir)/doc/*.png)
 examplesdir = $(docdir)/examples

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # What view, report and top need.
 AC_DEFUN([CALLSTACK_ANALYSIS], [
   CALLSTACK_REQUIRE([BABELTRACE], [babeltrace2], [libbabeltrace2-dev])

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # What the preloadable libraries need, and which walker they get.
 AC_DEFUN([CALLSTACK_PROVIDER], [
   CALLSTACK_REQUIRE([LTTNG_UST], [lttng-ust >= 2.13], [liblttng-ust-dev])

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # CALLSTACK_REQUIRE(VARIABLE, PKG-CONFIG MODULES, DEBIAN PACKAGE)
 # Sets VARIABLE_CFLAGS and VARIABLE_LIBS, or stops and names the package to install.
 AC_DEFUN([CALLSTACK_REQUIRE], [

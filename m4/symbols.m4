@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # What naming frames, and packing them with a trace, needs.
 AC_DEFUN([CALLSTACK_SYMBOLS], [
   CALLSTACK_REQUIRE([LIBDW], [libdw >= 0.179 libelf], [libdw-dev])

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # What make check needs. A missing piece fails make check, not configure.
 AC_DEFUN([CALLSTACK_TESTS], [
   PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # Sets WARN_CFLAGS to the warnings that this compiler knows.
 AC_DEFUN([CALLSTACK_WARNINGS], [
   AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])

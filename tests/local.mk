@@ -1,15 +1,19 @@
+# SPDX-License-Identifier: MIT
 UNIT_LIBS = libunit.la $(CHECK_LIBS)
 
 EXTRA_DIST += tests/unit/seeded.h
 
 include tests/unit/common/local.mk
-include tests/unit/inproc/local.mk
+include tests/unit/stack/local.mk
+include tests/unit/provider/local.mk
 include tests/fuzz/provider.mk
 include tests/bench/local.mk
 include tests/real/local.mk
 include tests/soak/local.mk
+if BUILD_RECORDER
+include tests/unit/recorder/local.mk
+endif
 if BUILD_TOOL
-include tests/unit/packer/local.mk
 include tests/unit/tool/local.mk
 include tests/fuzz/tool.mk
 endif

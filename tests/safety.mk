@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # Signals, threads, forks, dlclose and session churn together, with every event's stack checked.
 SOAK_SECONDS = 600
 

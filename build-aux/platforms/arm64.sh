@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # 64-bit ARM boards. The emulated processor has SVE, pointer authentication and BTI.
 # shellcheck shell=bash disable=SC2034
 architecture=arm64

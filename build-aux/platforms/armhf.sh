@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # 32-bit ARM boards, with 64-bit time. Emulation is slow, so this takes a test or two of each
 # feature. ".ci/jobs armhf" runs more of the walker's under qemu-user.
 # shellcheck shell=bash disable=SC2034

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # Containers, and Ubuntu's defaults. The tests give up capabilities themselves.
 # shellcheck shell=bash disable=SC2034
 kernel=linux-image-amd64

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # Ubuntu 24.04 and Fedora: lttng-ust, our libraries and the tests' programs are all built with the
 # flags that those systems have by default.
 # shellcheck shell=bash disable=SC2034

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # A system with LTTng's kernel modules, for record -k.
 # shellcheck shell=bash disable=SC2034
 kernel=linux-image-amd64

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # Ubuntu 22.04 and RHEL 9: a glibc without _dl_find_object, and LTTng 2.13 built on it.
 # shellcheck shell=bash disable=SC2034
 suite=bullseye

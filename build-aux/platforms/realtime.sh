@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # Real-time systems.
 # shellcheck shell=bash disable=SC2034
 kernel=linux-image-rt-amd64

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * lttng-ust-callstack's C API. Link with `pkg-config --libs lttng-ust-callstack`, which also makes
  * the $app.callstack contexts available without a preload.

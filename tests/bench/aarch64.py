@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The instructions that a stack's id takes on aarch64, with and without shapes, as qemu counts."""
 
 import os
@@ -15,9 +16,9 @@ WARM_UP, EVENTS = 100, 400
 
 
 def build(program, flag):
-    inproc = SOURCE / "src" / "inproc"
-    sources = [file for folder in FOLDERS for file in (inproc / folder).glob("*.c")]
-    sources += [inproc / "capture" / name for name in ("capture.c", "stack_lookup.c", "ids.c")]
+    stack = SOURCE / "src" / "stack"
+    sources = [file for folder in FOLDERS for file in (stack / folder).glob("*.c")]
+    sources += [stack / "capture" / name for name in ("capture.c", "stack_lookup.c", "ids.c")]
     sources += (SOURCE / "src" / "common" / "format").glob("encode*.c")
     config = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "config.h"
     flags = ["-O2", "-mbranch-protection=standard", f"-I{SOURCE}/src", "-include", config, flag]

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Preloaded, it has a perf event signal the main thread as --cpu does, and does nothing then. With
  * BARE_TIMER set, there is not even a signal: only the kernel's timer, which any sampler needs.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Ends with a gigabyte in ten million blocks, which point to each other at random. */
 #include <stdlib.h>
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What a context adds to an event, in time and in bytes. doc/performance.md gives the method.
 
 Usage: cost.py [programs] [stacks] [least] [scaling] [start] [sizes]

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --cpu beside perf record --call-graph dwarf, and what --waits adds to a free mutex."""
 
 import json

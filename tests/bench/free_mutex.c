@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Prints the nanoseconds that it takes to lock and unlock a mutex that nobody else wants. */
 #include <pthread.h>
 #include <stdio.h>

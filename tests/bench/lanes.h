@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Identical tracepoints, so that one process can take turns on channels with different contexts. */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER bench

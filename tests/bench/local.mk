@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 BENCH = CALLSTACK_BUILD_DIR="$(abs_top_builddir)" PYTHONPATH="$(abs_top_srcdir)/tests" $(PYTHON) -B -m
 
 bench-provider: all

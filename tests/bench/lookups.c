@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * lookups STACKS EVENTS
  * Asks for the ids of made-up stacks of depth 32, in random order and with no tracer, so that an
@@ -5,7 +6,7 @@
  */
 #include <stdlib.h>
 
-#include "inproc/capture/stack_lookup.h"
+#include "stack/capture/stack_lookup.h"
 
 enum {
 	/* emit, then main and the three that start a program. */

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """CPU times that can be compared to about a hundredth, on a machine whose speed drifts.
 
 The commands run at once on one core, and so share each slow spell.

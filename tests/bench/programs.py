@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Real programs that allocate a lot, as commands with their environment."""
 
 from pathlib import Path

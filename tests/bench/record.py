@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """From the command to the answer, beside heaptrack. doc/performance.md gives the method."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """report's time beside babeltrace2's and heaptrack_print's. doc/performance.md gives the method."""
 
 import math

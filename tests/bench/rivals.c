@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * What one would write without this project, to measure against: a provider that takes a backtrace
  * and prints it. $app.rival:yardstick uses libunwind's unw_backtrace, :glibc uses glibc's backtrace
@@ -12,7 +13,7 @@
 
 #include "common/base/compiler.h"
 #include "common/format/stack_text.h"
-#include "inproc/provider/lttng_abi.h"
+#include "provider/lttng_abi.h"
 
 #define RIVAL "$app.rival"
 

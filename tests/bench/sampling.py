@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What record --sample 512K costs: programs that do little but allocate, and redis under load."""
 
 import contextlib

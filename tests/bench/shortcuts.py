@@ -1,8 +1,9 @@
+# SPDX-License-Identifier: MIT
 """What each cache and fast path buys: the provider's time without it, over its time with it.
 
 Usage: shortcuts.py [NAME...]
 
-The provider is built once without each shortcut of src/inproc/support/shortcuts.h. A few percent
+The provider is built once without each shortcut of src/common/base/shortcuts.h. A few percent
 are lost in a program's CPU time, so perf counts the provider's samples against the rest.
 """
 
@@ -20,19 +21,20 @@ from support.product import LIBC_WRAPPER, PROVIDER, SOURCE
 
 # The others are tried with id.
 FOR_TEXT = {"TEXT_REUSE", "VECTOR_HEX"}
-FOLDERS = ["arch", "cfi", "modules", "unwind", "cache", "names", "capture", "provider"]
+FOLDERS = ["arch", "cfi", "modules", "unwind", "cache", "names", "capture"]
 FLAGS = "-O2 -shared -fPIC -fvisibility=hidden -fno-plt -fno-tree-slp-vectorize -Wl,-z,now".split()
 # What the provider calls counts as its own.
 OURS = re.compile(r"ust-callstack|ld-linux|__vdso_time")
 
 
 def all_shortcuts():
-    header = (SOURCE / "src/inproc/support/shortcuts.h").read_text()
+    header = (SOURCE / "src/common/base/shortcuts.h").read_text()
     return re.findall(r"^\tSHORTCUT_(?!NONE)(\w+),", header, re.M)
 
 
 def build_without(name, folder):
-    sources = [file for each in FOLDERS for file in (SOURCE / "src/inproc" / each).glob("*.c")]
+    sources = [file for each in FOLDERS for file in (SOURCE / "src/stack" / each).glob("*.c")]
+    sources += (SOURCE / "src/provider").glob("*.c")
     sources += (SOURCE / "src/common/format").glob("*.c")
     config = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "config.h"
     flags = [*FLAGS, f"-DWITHOUT=SHORTCUT_{name}", "-include", config]

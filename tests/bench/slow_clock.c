@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * id defines each stack once a second. A run that is one of CPU_SHARERS on a CPU would do so that
  * many times as often as a run alone, so this slows its seconds to match.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * stacks LANES DEPTH STACKS FUNCTIONS THREADS
  * Prints a line for each round, with each lane's nanoseconds per event. Each stack is a random

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 // Work for the compiler. It is compiled and never run.
 #include <map>
 #include <regex>

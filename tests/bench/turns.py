@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Wall times that can be compared on a machine whose speed drifts.
 
 Each command has the whole machine for a fifth of a second at a time, while the others are stopped.

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * The reader of 32-bit ARM's tables, and the machine that runs its code. The input is a few entries
  * of .ARM.exidx, and all of it is also .ARM.extab and code.
  */
 #include "fuzz.h"
-#include "inproc/arm/frame.h"
+#include "stack/arm/frame.h"
 
 enum {
 	INDEX_SIZE = 24

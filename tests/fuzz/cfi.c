@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * The CFI reader. The input is an .eh_frame_hdr with its .eh_frame after it. The same bytes also
  * serve as bare instructions and as an expression, which gets the fuzzer to those sooner.
  */
 #include "fuzz.h"
-#include "inproc/arch/arch.h"
-#include "inproc/unwind/rule.h"
+#include "stack/arch/arch.h"
+#include "stack/unwind/rule.h"
 
 enum {
 	TABLE_START = 12,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The input is an ELF file, whose symbols and DWARF name a range of addresses. */
 #include <stdio.h>
 #include <string.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 // Gives tests/fuzz/dwarf.c its first inputs: namespaces, members, templates and inlined calls.
 void consume(long value);
 

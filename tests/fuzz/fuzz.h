@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What libFuzzer asks of each fuzzer. */
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * The input is what recorded processes have written all over two pools: their counters, their
  * chunks' headers and their records. The packer must get through it, in parts and whole.
@@ -6,8 +7,8 @@
 
 #include "common/base/cursor.h"
 #include "fuzz.h"
-#include "packer/sweep.h"
-#include "tool/util/hash_map.h"
+#include "tool/base/util/hash_map.h"
+#include "tool/record/packer/sweep.h"
 
 enum {
 	POOLS = 2,

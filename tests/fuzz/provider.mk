@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # `make fuzz` runs each fuzzer for FUZZ_SECONDS, and `make fuzz-NAME` runs one. Corpora and
 # findings stay in tests/fuzz of the build tree. To replay a finding, give it to the fuzzer.
 FUZZ_SECONDS = 60
@@ -18,12 +19,12 @@ tests/fuzz/cfi.fuzzer: tests/fuzz/cfi.c $(FUZZED_UNWINDER)
 tests/fuzz/rules.fuzzer: tests/fuzz/rules.c $(FUZZED_UNWINDER)
 	$(AM_V_CCLD)$(FUZZ_COMPILE) -Wl,--wrap=cfi_find_row
 
-tests/fuzz/symbols.fuzzer: tests/fuzz/symbols.c src/inproc/names/elf_file.c src/inproc/names/symbol_table.c \
-		src/common/format/name_escape.c src/inproc/modules/loaded_module.c src/inproc/cfi/cfi_table.c $(noinst_HEADERS)
+tests/fuzz/symbols.fuzzer: tests/fuzz/symbols.c src/stack/names/elf_file.c src/stack/names/symbol_table.c \
+		src/common/format/name_escape.c src/stack/modules/loaded_module.c src/stack/cfi/cfi_table.c $(noinst_HEADERS)
 	$(AM_V_CCLD)$(FUZZ_COMPILE) -Dsyscall=fuzzed_syscall
 
 # The first inputs come from a small real library.
-tests/fuzz/seed.so: tests/unit/inproc/unwind/links.c
+tests/fuzz/seed.so: tests/unit/stack/unwind/links.c
 	$(AM_V_CCLD)$(MKDIR_P) tests/fuzz && $(CC) -I. $(AM_CPPFLAGS) -O2 -fPIC \
 		-shared -nostdlib -Wl,-z,noseparate-code,-z,norelro -o $@ $<
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * The rule runner. The input gives a CFI row to each of a few return addresses, and fills a stack
  * that lies between unreadable pages. No walk may fault, and the careful step, the fast loop, a
@@ -6,12 +7,12 @@
 #include <signal.h>
 #include <sys/param.h>
 
+#include "common/system/system.h"
 #include "fuzz.h"
-#include "inproc/arch/arch.h"
-#include "inproc/cache/last_walk.h"
-#include "inproc/cache/shape_find.h"
-#include "inproc/support/system.h"
-#include "inproc/unwind/readable.h"
+#include "stack/arch/arch.h"
+#include "stack/cache/last_walk.h"
+#include "stack/cache/shape_find.h"
+#include "stack/unwind/readable.h"
 
 enum {
 	SITES = 6,

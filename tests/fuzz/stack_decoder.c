@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: MIT */
 /* Each line of the input is a context's value. They go through the decoder into one table of ids.
  */
 #include <string.h>
 
 #include "common/format/stack_text.h"
 #include "fuzz.h"
-#include "tool/trace/stack_values.h"
+#include "tool/read/trace/stack_values.h"
 
 static struct mapping low_addresses = { .start = 0x10, .end = 0x1000, .bias = 0x10 };
 

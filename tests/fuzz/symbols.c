@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * The symbol reader. The input is an ELF file. The reader's system calls come here, so that its
  * memory is from malloc, where AddressSanitizer can see an overrun of one byte.
@@ -8,9 +9,9 @@
 #include <sys/param.h>
 
 #include "common/format/name_escape.h"
+#include "common/system/system.h"
 #include "fuzz.h"
-#include "inproc/names/symbol_table.h"
-#include "inproc/support/system.h"
+#include "stack/names/symbol_table.h"
 
 enum {
 	MAX_LOOKUPS = 32,

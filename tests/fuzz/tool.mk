@@ -1,5 +1,6 @@
-tests/fuzz/decoder.fuzzer: tests/fuzz/stack_decoder.c src/tool/trace/stack_values.c \
-		$(libmodel_la_SOURCES) $(libutil_la_SOURCES) src/tool/system/path.c \
+# SPDX-License-Identifier: MIT
+tests/fuzz/decoder.fuzzer: tests/fuzz/stack_decoder.c src/tool/read/trace/stack_values.c \
+		$(libmodel_la_SOURCES) $(libutil_la_SOURCES) src/tool/base/system/path.c \
 		src/common/format/decode.c src/common/format/name_escape.c
 	$(AM_V_CCLD)$(FUZZ_COMPILE) $(XXHASH_CFLAGS) $(ICU_CFLAGS) $(ICU_LIBS)
 
@@ -12,7 +13,7 @@ fuzz-decoder: tests/fuzz/decoder.fuzzer tests/fuzz/decoder.corpus
 		tests/fuzz/decoder.corpus
 
 FUZZED_READER = $(libdecode_la_SOURCES) $(libmetadata_la_SOURCES) $(libfiles_la_SOURCES) \
-	src/tool/model/trace_health.c src/tool/system/path.c src/common/format/context_name.c \
+	src/tool/model/trace_health.c src/tool/base/system/path.c src/common/format/context_name.c \
 	$(filter-out %/text_file.c,$(libutil_la_SOURCES)) tests/fuzz/fuzz.h
 FUZZED_READER_FLAGS = $(XXHASH_CFLAGS) $(JSON_C_CFLAGS) $(LIBARCHIVE_CFLAGS) $(ZSTD_CFLAGS) \
 	$(JSON_C_LIBS) $(LIBARCHIVE_LIBS) $(ZSTD_LIBS)
@@ -24,8 +25,8 @@ tests/fuzz/metadata.fuzzer tests/fuzz/streams.fuzzer: tests/fuzz/%.fuzzer: tests
 FUZZED_UNPACKER = call_decoder format2_batch packed_layouts packed_sequence run_merge \
 	unpacked_batch unpacker
 
-tests/fuzz/packed.fuzzer: tests/fuzz/trace_packed.c $(FUZZED_UNPACKER:%=src/tool/trace/%.c) \
-		$(libpacker_la_SOURCES) src/common/format/recorded_events.c $(FUZZED_READER)
+tests/fuzz/packed.fuzzer: tests/fuzz/trace_packed.c $(FUZZED_UNPACKER:%=src/tool/read/trace/%.c) \
+		$(libpacker_la_SOURCES) src/protocol/events/recorded_events.c $(FUZZED_READER)
 	$(AM_V_CCLD)$(FUZZ_COMPILE) $(FUZZED_READER_FLAGS)
 
 tests/fuzz/metadata.corpus tests/fuzz/packed.corpus tests/fuzz/streams.corpus: \
@@ -37,7 +38,7 @@ fuzz-metadata fuzz-packed fuzz-streams: fuzz-%: tests/fuzz/%.fuzzer tests/fuzz/%
 	$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 $(FUZZ_FLAGS) -max_len=20000 -artifact_prefix=tests/fuzz/$*- \
 		tests/fuzz/$*.corpus
 
-tests/fuzz/pool.fuzzer: tests/fuzz/pool.c $(libpacker_la_SOURCES) src/common/format/recorded_events.c \
+tests/fuzz/pool.fuzzer: tests/fuzz/pool.c $(libpacker_la_SOURCES) src/protocol/events/recorded_events.c \
 		$(filter-out %/text_file.c,$(libutil_la_SOURCES)) tests/fuzz/fuzz.h
 	$(AM_V_CCLD)$(FUZZ_COMPILE) $(XXHASH_CFLAGS) $(ZSTD_CFLAGS) $(ZSTD_LIBS)
 
@@ -45,7 +46,7 @@ tests/fuzz/pool.corpus:
 	$(AM_V_GEN)$(MKDIR_P) $@
 
 tests/fuzz/dwarf.fuzzer: tests/fuzz/dwarf.c $(libsymbol_la_SOURCES) $(libdwarf_names_la_SOURCES) \
-		$(libutil_la_SOURCES) src/tool/model/module.c src/tool/system/path.c \
+		$(libutil_la_SOURCES) src/tool/model/module.c src/tool/base/system/path.c \
 		src/common/format/name_escape.c tests/fuzz/fuzz.h
 	$(AM_V_CCLD)$(FUZZ_COMPILE) $(filter-out $(AM_CFLAGS),$(libsymbol_la_CFLAGS)) $(XXHASH_CFLAGS) \
 		$(ICU_CFLAGS) $(filter-out %.la,$(libsymbol_la_LIBADD)) $(ICU_LIBS) $(DEMANGLE_LIBS)

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* The input is a metadata file, which is parsed and compiled. */
 #include <string.h>
 
 #include "fuzz.h"
-#include "tool/decode/decoding_plan.h"
-#include "tool/metadata/metadata.h"
+#include "tool/read/decode/decoding_plan.h"
+#include "tool/read/metadata/metadata.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

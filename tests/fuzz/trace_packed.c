@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * The input's first byte chooses one of the forms below. The rest is pieces, each after a byte of
  * its length. They become packed events, which are unpacked and merged.
@@ -5,11 +6,11 @@
 #include <string.h>
 #include <zstd.h>
 
-#include "common/format/packed_sources.h"
 #include "fuzz.h"
-#include "packer/column_numbers.h"
-#include "packer/sweep.h"
-#include "tool/trace/unpacker.h"
+#include "protocol/events/packed_sources.h"
+#include "tool/read/trace/unpacker.h"
+#include "tool/record/packer/column_numbers.h"
+#include "tool/record/packer/sweep.h"
 
 enum input_form {
 	FORM_FORMAT2, /* a piece is an event of format 2 */

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Usage: trace_seeds.py metadata|packed|streams FOLDER. Writes the first inputs of that fuzzer."""
 
 import sys

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The input is a metadata file and two stream files, with SEPARATOR between. All is read and used.
  */
 #include <stdio.h>
@@ -5,8 +6,8 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "tool/decode/direct_reader.h"
-#include "tool/system/path.h"
+#include "tool/base/system/path.h"
+#include "tool/read/decode/direct_reader.h"
 
 #define SEPARATOR "<next file>"
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The product as users get it: installed, with its sources and its build gone."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Each file here needs the machine of the same name in build-aux/platforms."""
 
 import pytest

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """No perf events, Yama at 1, few capabilities or none, a small /dev/shm, and 128 possible CPUs."""
 
 import shutil

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record -k, with LTTng's kernel modules."""
 
 import os

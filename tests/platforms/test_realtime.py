@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A control loop under SCHED_FIFO, on a PREEMPT_RT kernel."""
 
 import platform

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Runs a real program untraced, under record, and under the tools that judge the trace."""
 
 import collections

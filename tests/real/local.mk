@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # Real programs and servers under record. Needs: build-aux/install-packages real
 REAL_TESTS = real
 check-real: all

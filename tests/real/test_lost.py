@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """--by lost beside valgrind's definitely and indirectly lost."""
 
 import shlex

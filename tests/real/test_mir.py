@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Mir's compositor, whose tracepoints come in pairs, on an X server that listens on no port."""
 
 import os

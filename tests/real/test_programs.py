@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Programs that end by themselves."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Servers under load, as their usual users. They listen on unix sockets alone."""
 
 import gzip

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The tutorial's hunt, in Debian 12's nm."""
 
 import subprocess

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What make soak-attach runs."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # These need: build-aux/install-packages real
 ATTACHES = 1000
 SERVICE_SECONDS = 1200

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What make soak-service runs."""
 
 import json

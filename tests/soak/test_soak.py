@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What make soak runs."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Runs view and report as a user would, and reads what they print."""
 
 import json

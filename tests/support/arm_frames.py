@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The frames of 32-bit ARM code as the compiler describes them for debuggers, in .debug_frame.
 
 Our walker never reads that section, so it is an independent witness for each instruction.

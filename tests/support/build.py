@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Compiles the programs in tests/apps on demand, once for each set of flags."""
 
 import hashlib

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """libzstd and libxxhash, whose Python bindings the oldest platform does not have."""
 
 from ctypes import CDLL, c_char_p, c_size_t, c_uint64, create_string_buffer

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Writes traces in LTTng's layout, for events and orderings that no program gives on demand."""
 
 import struct

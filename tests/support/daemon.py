@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A private session daemon, its sessions, and programs run under it."""
 
 import itertools

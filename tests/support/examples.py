@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Builds the programs in doc/examples against the installed library, as their comments say to."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The real traces in tests/e2e/old_traces."""
 
 import tarfile

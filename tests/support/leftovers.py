@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Keeps the tests from the files that earlier tracing left: see doctor/check_leftovers.c."""
 
 import ctypes

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What the tests of naming share: tests/apps/report/naming.c, and tools that read binaries."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Traces programs with a second provider, which records libgcc's stack beside ours."""
 
 import contextlib

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Decodes the packed events of format 3, as doc/trace-format.md describes them.
 
     for event in read_recorded(trace):

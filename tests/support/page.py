@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The HTML report, open in a browser."""
 
 from selenium.webdriver import ActionChains

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Runs the packer without record, and writes records to its pool as recorded threads would."""
 
 import itertools

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The product under test, installed away from the build tree."""
 
 import fcntl

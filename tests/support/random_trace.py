@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Makes up a trace from a seed: odd layouts and values, the same in CTF 1.8 and in CTF 2."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Compares the direct reader with libbabeltrace2.
 
 As a plugin of pytest's (make check-readers), it does so on whatever traces each test leaves.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Runs the tool as a user would, and reads its traces without its help."""
 
 import heapq

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A redis on a socket in the test's folder, under load as a full cache."""
 
 import subprocess

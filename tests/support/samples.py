@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A trace's distinct events, and whether their stacks are the ones that libgcc saw."""
 
 import functools

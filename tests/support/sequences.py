@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 def zip_evenly(*sequences):
     """As zip(strict=True), which the Python of the oldest platform lacks."""
     lists = list(map(list, sequences))

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Starts programs to attach to, and drives tests/apps/record/service.c."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Runs safety/turmoil.c while sessions come and go, and checks the stack of every event."""
 
 import collections

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Function names by readelf, to check the provider's against."""
 
 import bisect

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The machine that traced programs are built for: this one, or one that qemu-user emulates.
 
 CALLSTACK_TARGET names the other's toolchain, such as aarch64-linux-gnu, and CALLSTACK_SYSROOT its

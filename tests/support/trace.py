@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Reads a trace back through babeltrace2, and its stacks as doc/trace-format.md says to."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Runs the commands that a page of the manual shows, and checks the output shown under them.
 
 A command is indented by four spaces, starts with "$ ", and goes on after a backslash. Each line of

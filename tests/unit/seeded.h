@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Repeatable random numbers for property tests: a linear congruence, with its high bits mixed down.
  */
 #ifndef TESTS_SEEDED_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* A bounds-checked reader. After a failure every read gives zero, so one check at the end will do.
  */
 #ifndef COMMON_BASE_CURSOR_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Fast 64-bit hashing of words, for code that may not call a library. */
 #ifndef COMMON_BASE_HASH_H
 #define COMMON_BASE_HASH_H

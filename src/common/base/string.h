@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* String functions for callbacks, where libc's may be wrapped by a sanitizer or a tracer. */
 #ifndef COMMON_BASE_STRING_H
 #define COMMON_BASE_STRING_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * glibc keeps a thread's descriptor at the top of its stack, and in it the stack's start, size and
  * guard size in a row, at no fixed place. We know them by their values.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The libraries of 32-bit ARM that the walker follows without unwind tables, and with no doubt. */
 #ifndef COMMON_FORMAT_ARM_RUNTIME_H
 #define COMMON_FORMAT_ARM_RUNTIME_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "common/format/context_name.h"
 
 #include <stddef.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What follows "$app.callstack:" in a context's name: FORM[_fp|_libunwind][_DEPTH]. */
 #ifndef COMMON_FORMAT_CONTEXT_NAME_H
 #define COMMON_FORMAT_CONTEXT_NAME_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "common/format/decode.h"
 
 #include <stdbool.h>

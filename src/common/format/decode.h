@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Splits a recorded stack, of any form, into its words. Allocates nothing. */
 #ifndef COMMON_FORMAT_DECODE_H
 #define COMMON_FORMAT_DECODE_H

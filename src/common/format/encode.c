@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "common/format/encode.h"
 
 #include "common/base/compiler.h"

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Writes the words of a stack. Each function writes a space before every word, returns where its
  * text ends, and may scribble on the ENCODE_OVERRUN bytes after that.

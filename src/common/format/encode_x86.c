@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Addresses to hex with AVX2. */
 #include "common/format/encode_x86.h"
 

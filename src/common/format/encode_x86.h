@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Private to the encoder. */
 #ifndef COMMON_FORMAT_ENCODE_X86_H
 #define COMMON_FORMAT_ENCODE_X86_H

@@ -1,20 +1,13 @@
+# SPDX-License-Identifier: MIT
 noinst_LTLIBRARIES += libformat.la
 libformat_la_SOURCES = \
 	src/common/format/arm_runtime.h \
 	src/common/format/context_name.c src/common/format/context_name.h \
 	src/common/format/decode.c src/common/format/decode.h \
-	src/common/format/descriptor_events.h \
 	src/common/format/encode.c src/common/format/encode.h \
 	src/common/format/encode_x86.c src/common/format/encode_x86.h \
-	src/common/format/heap_call.h \
 	src/common/format/name_escape.c src/common/format/name_escape.h \
-	src/common/format/packed_format.h \
-	src/common/format/scan_words.h \
-	src/common/format/wait_account.h \
-	src/common/format/packed_sources.h \
 	src/common/format/process_events.h \
-	src/common/format/recorded_events.c src/common/format/recorded_events.h \
-	src/common/format/sample_source.h \
 	src/common/format/stack_text.h \
 	src/common/format/tracer_library.h
 libformat_la_CFLAGS = $(IN_PROCESS_CFLAGS)

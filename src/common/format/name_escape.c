@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "common/format/name_escape.h"
 
 #include <stdbool.h>

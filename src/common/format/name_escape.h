@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Percent-escapes in the names of functions and modules, so that no name can forge a frame. */
 #ifndef COMMON_FORMAT_NAME_ESCAPE_H
 #define COMMON_FORMAT_NAME_ESCAPE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Values in the provider's process events, as doc/trace-format.md describes them. */
 #ifndef COMMON_FORMAT_PROCESS_EVENTS_H
 #define COMMON_FORMAT_PROCESS_EVENTS_H

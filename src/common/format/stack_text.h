@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The words of a recorded stack, which doc/trace-format.md describes. */
 #ifndef COMMON_FORMAT_STACK_TEXT_H
 #define COMMON_FORMAT_STACK_TEXT_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Tells the tracer's libraries, LTTng's and ours, from a program's by their file names. */
 #ifndef COMMON_FORMAT_TRACER_LIBRARY_H
 #define COMMON_FORMAT_TRACER_LIBRARY_H

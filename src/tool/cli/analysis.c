@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/cli/analysis.h"
 
 #include <errno.h>
@@ -6,16 +7,16 @@
 
 #include <unistd.h>
 
-#include "tool/files/pack_file.h"
-#include "tool/naming/trace_namer.h"
-#include "tool/output/escape.h"
-#include "tool/select/interpreter.h"
+#include "tool/analyse/select/interpreter.h"
+#include "tool/base/system/last_trace.h"
+#include "tool/base/system/path.h"
+#include "tool/base/util/clock.h"
+#include "tool/base/util/message.h"
+#include "tool/base/util/shell.h"
+#include "tool/read/files/pack_file.h"
+#include "tool/read/naming/trace_namer.h"
+#include "tool/show/formats/escape.h"
 #include "tool/symbol/elf_info.h"
-#include "tool/system/last_trace.h"
-#include "tool/system/path.h"
-#include "tool/util/clock.h"
-#include "tool/util/message.h"
-#include "tool/util/shell.h"
 
 enum {
 	PROGRESS_INTERVAL_MILLISECONDS = 250

@@ -1,13 +1,14 @@
+/* SPDX-License-Identifier: MIT */
 /* What view and report share: their options, and the reading of a trace. */
 #ifndef TOOL_CLI_ANALYSIS_H
 #define TOOL_CLI_ANALYSIS_H
 
-#include "tool/caveats/caveats.h"
+#include "tool/analyse/caveats/caveats.h"
 #include "tool/cli/options.h"
-#include "tool/output/destination.h"
-#include "tool/output/text.h"
+#include "tool/read/trace/reader.h"
+#include "tool/show/formats/destination.h"
+#include "tool/show/formats/text.h"
 #include "tool/symbol/symbolizer.h"
-#include "tool/trace/reader.h"
 
 enum {
 	ANALYSIS_FAILURE_STATUS = 2

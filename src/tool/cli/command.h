@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* A command is one file that says COMMAND(name) = { ... }; the linker gathers them. */
 #ifndef TOOL_CLI_COMMAND_H
 #define TOOL_CLI_COMMAND_H

@@ -1,12 +1,13 @@
+/* SPDX-License-Identifier: MIT */
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "tool/base/system/path.h"
+#include "tool/base/util/message.h"
 #include "tool/cli/command.h"
 #include "tool/doctor/checks.h"
-#include "tool/files/pack_file.h"
-#include "tool/system/path.h"
-#include "tool/util/message.h"
+#include "tool/read/files/pack_file.h"
 
 static const struct cli_option options[] = {
 	{ "session", 's', "NAME", "check a session made with the lttng command" },

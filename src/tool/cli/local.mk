@@ -1,9 +1,9 @@
+# SPDX-License-Identifier: MIT
 bin_PROGRAMS += lttng-callstack
 lttng_callstack_SOURCES = \
 	src/tool/cli/analysis.c src/tool/cli/analysis.h \
 	src/tool/cli/command.h \
 	src/tool/cli/doctor_command.c \
-	src/tool/cli/keep_modules.c src/tool/cli/keep_modules.h \
 	src/tool/cli/main.c \
 	src/tool/cli/options.c src/tool/cli/options.h \
 	src/tool/cli/pack_command.c \
@@ -16,7 +16,7 @@ lttng_callstack_SOURCES = \
 	src/tool/cli/top_command.c \
 	src/tool/cli/view_command.c
 # libiberty has an xcalloc too, and libtool would put it before libutil.la. An object comes first.
-lttng_callstack_LDADD = src/tool/util/libutil_la-memory.lo libdoctor.la librecord.la \
+lttng_callstack_LDADD = src/tool/base/util/libutil_la-memory.lo libdoctor.la librecord.la \
 	libcoverage.la libdaemon.la libplan.la libtop.la libnaming.la liboutput.la libtrace.la \
 	libsymbol.la libcaveats.la libanalysis.la libselect.la $(CTF_LIBS) $(MODEL_LIBS) \
 	$(DEMANGLE_LIBS)

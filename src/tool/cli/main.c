@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: MIT */
 #include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "tool/base/util/message.h"
 #include "tool/cli/command.h"
 #include "tool/cli/suggest.h"
-#include "tool/util/message.h"
 
 enum {
 	MAX_RANK = 9,

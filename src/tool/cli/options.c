@@ -1,12 +1,13 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/cli/options.h"
 
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "tool/base/util/message.h"
 #include "tool/cli/command.h"
 #include "tool/cli/suggest.h"
-#include "tool/util/message.h"
 
 enum {
 	FIRST_LONG_ONLY_CODE = 256

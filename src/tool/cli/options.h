@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: MIT */
 /* Command-line options, from tables that also produce the help. */
 #ifndef TOOL_CLI_OPTIONS_H
 #define TOOL_CLI_OPTIONS_H
 
 #include <stdbool.h>
 
-#include "tool/util/vector.h"
+#include "tool/base/util/vector.h"
 
 /* A table of these ends in one with no name. */
 struct cli_option {

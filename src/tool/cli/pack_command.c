@@ -1,16 +1,17 @@
+/* SPDX-License-Identifier: MIT */
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "tool/base/system/path.h"
+#include "tool/base/util/message.h"
+#include "tool/base/util/size.h"
 #include "tool/cli/analysis.h"
 #include "tool/cli/command.h"
 #include "tool/doctor/checks.h"
-#include "tool/files/folders.h"
-#include "tool/files/pack_file.h"
+#include "tool/read/files/folders.h"
+#include "tool/read/files/pack_file.h"
 #include "tool/symbol/stored/stored_names.h"
-#include "tool/system/path.h"
-#include "tool/util/message.h"
-#include "tool/util/size.h"
 
 static const struct cli_option pack_options[] = {
 	{ "output", 'o', "FILE", "write to FILE (default: the trace's name and .tar.zst, here)" },

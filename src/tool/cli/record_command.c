@@ -1,25 +1,26 @@
+/* SPDX-License-Identifier: MIT */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "tool/caveats/caveats.h"
+#include "tool/analyse/caveats/caveats.h"
+#include "tool/base/system/identity.h"
+#include "tool/base/system/installation.h"
+#include "tool/base/system/last_trace.h"
+#include "tool/base/system/path.h"
+#include "tool/base/system/proc_files.h"
+#include "tool/base/util/message.h"
+#include "tool/base/util/size.h"
 #include "tool/cli/command.h"
-#include "tool/cli/keep_modules.h"
 #include "tool/cli/record_request.h"
 #include "tool/doctor/checks.h"
-#include "tool/plan/script.h"
 #include "tool/record/attach/admission.h"
-#include "tool/record/program.h"
+#include "tool/record/plan/script.h"
+#include "tool/record/run/cache_modules.h"
+#include "tool/record/run/program.h"
 #include "tool/symbol/running_process.h"
-#include "tool/system/identity.h"
-#include "tool/system/installation.h"
-#include "tool/system/last_trace.h"
-#include "tool/system/path.h"
-#include "tool/system/proc_files.h"
-#include "tool/util/message.h"
-#include "tool/util/size.h"
 
 enum {
 	READING_MILLISECONDS = 60 * 1000
@@ -87,7 +88,7 @@ static int record(const struct request *request, const struct plan *plan, struct
 {
 	struct outcome outcome =
 		request->pids.count
-			? recorder_attach(request, plan, &running_process_reader, keep_modules_of)
+			? recorder_attach(request, plan, &running_process_reader, cache_modules_of)
 			: recorder_run(request, plan);
 
 	if (outcome.exec_error)
@@ -97,7 +98,7 @@ static int record(const struct request *request, const struct plan *plan, struct
 	if (request->output)
 		last_trace_remember(request->output);
 	if (outcome.has_events)
-		keep_modules_of(&outcome);
+		cache_modules_of(&outcome);
 	print_summary(request, plan, &outcome, findings);
 	outcome_deinit(&outcome);
 	return outcome.has_failed ? STATUS_OWN_FAILURE : outcome.status;

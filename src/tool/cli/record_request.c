@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/cli/record_request.h"
 
 #include <ctype.h>
@@ -9,12 +10,12 @@
 
 #include "common/format/context_name.h"
 #include "common/format/stack_text.h"
+#include "tool/base/system/path.h"
+#include "tool/base/util/message.h"
+#include "tool/base/util/size.h"
 #include "tool/doctor/under.h"
 #include "tool/model/moment.h"
-#include "tool/plan/event_rules.h"
-#include "tool/system/path.h"
-#include "tool/util/message.h"
-#include "tool/util/size.h"
+#include "tool/record/plan/event_rules.h"
 
 #define SMALLEST_MAX_SIZE (64 * KIBIBYTE)
 #define SMALLEST_KEEP_SIZE MEBIBYTE

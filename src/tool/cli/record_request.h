@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* record's options, and the request that they make. */
 #ifndef TOOL_CLI_RECORD_REQUEST_H
 #define TOOL_CLI_RECORD_REQUEST_H
@@ -5,7 +6,7 @@
 #include "tool/cli/options.h"
 #include "tool/doctor/findings.h"
 #include "tool/doctor/target.h"
-#include "tool/plan/request.h"
+#include "tool/record/plan/request.h"
 
 extern const struct cli_option record_options[];
 

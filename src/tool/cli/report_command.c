@@ -1,13 +1,14 @@
+/* SPDX-License-Identifier: MIT */
 #include <fnmatch.h>
 #include <string.h>
 
+#include "tool/analyse/select/ros2_callbacks.h"
+#include "tool/base/system/path.h"
+#include "tool/base/util/message.h"
 #include "tool/cli/command.h"
 #include "tool/cli/report_limit.h"
 #include "tool/cli/report_reading.h"
 #include "tool/cli/suggest.h"
-#include "tool/select/ros2_callbacks.h"
-#include "tool/system/path.h"
-#include "tool/util/message.h"
 
 #define MEASURE_NAMES \
 	"events, allocations, bytes, peak, leaks, lost, possibly-lost, live, growth, temporary, mapped, still-mapped, cpu, wait, lock-wait, time, duration, stray-closes or double-closes"

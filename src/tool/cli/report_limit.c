@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/cli/report_limit.h"
 
 #include <inttypes.h>
 
-#include "tool/output/escape.h"
-#include "tool/output/stretch_rows.h"
-#include "tool/util/message.h"
-#include "tool/util/size.h"
+#include "tool/base/util/message.h"
+#include "tool/base/util/size.h"
+#include "tool/show/formats/escape.h"
+#include "tool/show/formats/stretch_rows.h"
 
 enum {
 	STATUS_ABOVE_LIMIT = 1,

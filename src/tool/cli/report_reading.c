@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/cli/report_reading.h"
 
-#include "tool/output/escape.h"
-#include "tool/output/json.h"
-#include "tool/output/stretch_rows.h"
+#include "tool/show/formats/escape.h"
+#include "tool/show/formats/json.h"
+#include "tool/show/formats/stretch_rows.h"
 
 enum {
 	WORST_SHOWN = 3

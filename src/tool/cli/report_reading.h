@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* The readings of a trace that a report takes: one, and for --each a second. */
 #ifndef TOOL_CLI_REPORT_READING_H
 #define TOOL_CLI_REPORT_READING_H
 
 #include "tool/cli/analysis.h"
-#include "tool/output/report.h"
+#include "tool/show/formats/report.h"
 
 struct report_reading {
 	struct recording recording;

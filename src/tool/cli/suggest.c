@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/cli/suggest.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-#include "tool/util/memory.h"
+#include "tool/base/util/memory.h"
 
 /* Insertions, deletions, replacements and swaps of neighbours each count one. */
 static size_t edit_distance(const char *a, const char *b)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Picks the known word that a mistyped one is nearest to. */
 #ifndef TOOL_CLI_SUGGEST_H
 #define TOOL_CLI_SUGGEST_H

@@ -1,19 +1,20 @@
+/* SPDX-License-Identifier: MIT */
 #include <signal.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "tool/base/system/last_trace.h"
+#include "tool/base/system/path.h"
+#include "tool/base/util/clock.h"
+#include "tool/base/util/message.h"
 #include "tool/cli/command.h"
-#include "tool/files/trace_marks.h"
-#include "tool/output/escape.h"
-#include "tool/record/program.h"
+#include "tool/read/files/trace_marks.h"
+#include "tool/record/run/program.h"
+#include "tool/show/formats/escape.h"
+#include "tool/show/top/own_recording.h"
+#include "tool/show/top/top_screen.h"
 #include "tool/symbol/symbolizer.h"
-#include "tool/system/last_trace.h"
-#include "tool/system/path.h"
-#include "tool/top/own_recording.h"
-#include "tool/top/top_screen.h"
-#include "tool/util/clock.h"
-#include "tool/util/message.h"
 
 enum {
 	REFRESH_MILLISECONDS = 1000,

@@ -1,7 +1,8 @@
+/* SPDX-License-Identifier: MIT */
+#include "tool/base/util/message.h"
 #include "tool/cli/analysis.h"
 #include "tool/cli/command.h"
-#include "tool/output/view.h"
-#include "tool/util/message.h"
+#include "tool/show/formats/view.h"
 
 static const struct cli_option view_options[] = {
 	{ "json", 0, NULL, "print one JSON object a line" },

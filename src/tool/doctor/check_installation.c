@@ -1,15 +1,16 @@
-#include "tool/system/installation.h"
+/* SPDX-License-Identifier: MIT */
+#include "tool/base/system/installation.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "tool/base/system/child_process.h"
+#include "tool/base/system/path.h"
+#include "tool/base/util/message.h"
 #include "tool/doctor/checks.h"
-#include "tool/system/child_process.h"
-#include "tool/system/path.h"
-#include "tool/trace/summary.h"
-#include "tool/util/message.h"
+#include "tool/read/trace/summary.h"
 
 enum {
 	MAJOR = 2,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Programs wait for a session daemon on files in shared memory, which nothing ever removes: one for
  * root's daemon, and one for each user's. A traced program in a user namespace makes the file of
@@ -8,9 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "tool/base/system/installation.h"
+#include "tool/base/system/path.h"
 #include "tool/doctor/checks.h"
-#include "tool/system/installation.h"
-#include "tool/system/path.h"
 
 #define WAIT_FILE SHARED_MEMORY_FOLDER "/lttng-ust-wait-"
 

@@ -1,12 +1,13 @@
+/* SPDX-License-Identifier: MIT */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 
-#include "common/recording/exec_check.h"
-#include "tool/coverage/obstacles.h"
+#include "protocol/control/exec_check.h"
 #include "tool/doctor/checks.h"
+#include "tool/record/coverage/obstacles.h"
 
 static bool check_readable(struct findings *findings, const struct target *target)
 {

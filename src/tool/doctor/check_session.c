@@ -1,12 +1,13 @@
+/* SPDX-License-Identifier: MIT */
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
-#include "tool/daemon/inspect.h"
+#include "tool/base/util/size.h"
 #include "tool/doctor/checks.h"
 #include "tool/doctor/cures.h"
-#include "tool/plan/event_rules.h"
-#include "tool/util/size.h"
+#include "tool/record/daemon/inspect.h"
+#include "tool/record/plan/event_rules.h"
 
 /* Only a process that has loaded the provider has this tracepoint. */
 #define PROVIDER_MODULE_EVENT "lttng_ust_callstack:module"

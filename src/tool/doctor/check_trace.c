@@ -1,14 +1,15 @@
+/* SPDX-License-Identifier: MIT */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "common/format/tracer_library.h"
+#include "tool/base/util/message.h"
 #include "tool/doctor/checks.h"
 #include "tool/doctor/cures.h"
-#include "tool/files/pack_file.h"
-#include "tool/trace/summary.h"
-#include "tool/util/message.h"
+#include "tool/read/files/pack_file.h"
+#include "tool/read/trace/summary.h"
 
 enum {
 	EVENTS_OF_A_GLANCE = 100000

@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: MIT */
 /* The checks behind doctor and record. */
 #ifndef TOOL_DOCTOR_CHECKS_H
 #define TOOL_DOCTOR_CHECKS_H
 
 #include "tool/doctor/findings.h"
 #include "tool/doctor/target.h"
-#include "tool/record/recorder.h"
+#include "tool/record/run/recorder.h"
 
 /* Returns whether LTTng is there, and new enough. */
 bool check_session_daemon(struct findings *findings);
@@ -14,7 +15,7 @@ void check_installation(struct findings *findings);
 /* What earlier tracing left in shared memory, and keeps programs from sessions made by hand. */
 void check_leftovers(struct findings *findings, bool is_problem);
 
-/* Whether these sources of events (see tool/plan/request.h) can be recorded from it. */
+/* Whether these sources of events (see tool/record/plan/request.h) can be recorded from it. */
 void check_program(struct findings *findings, const struct target *target, unsigned sources);
 
 void check_session(struct findings *findings, const char *name);

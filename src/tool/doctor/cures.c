@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/doctor/cures.h"
 
 void finding_of_diagnosis(struct findings *findings, const struct diagnosis *diagnosis)

@@ -1,8 +1,9 @@
+/* SPDX-License-Identifier: MIT */
 /* What the checks of a session and of a trace have in common. */
 #ifndef TOOL_DOCTOR_CURES_H
 #define TOOL_DOCTOR_CURES_H
 
-#include "tool/caveats/diagnosis.h"
+#include "tool/analyse/caveats/diagnosis.h"
 #include "tool/doctor/findings.h"
 
 /* A problem and its cure. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/doctor/findings.h"
 
 #include <ctype.h>
@@ -5,8 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tool/util/message.h"
-#include "tool/util/shell.h"
+#include "tool/base/util/message.h"
+#include "tool/base/util/shell.h"
 
 enum {
 	LABEL_WIDTH = 9

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What the checks find. doctor prints it all on stdout; record warns of the problems alone. */
 #ifndef TOOL_DOCTOR_FINDINGS_H
 #define TOOL_DOCTOR_FINDINGS_H
@@ -6,7 +7,7 @@
 #include <stdio.h>
 
 #include "common/base/compiler.h"
-#include "tool/util/strings.h"
+#include "tool/base/util/strings.h"
 
 struct findings {
 	bool as_warnings;

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 noinst_LTLIBRARIES += libdoctor.la
 libdoctor_la_SOURCES = \
 	src/tool/doctor/check_installation.c \

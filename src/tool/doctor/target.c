@@ -1,12 +1,13 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/doctor/target.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "tool/base/system/child_process.h"
+#include "tool/base/system/path.h"
 #include "tool/symbol/demangle.h"
-#include "tool/system/child_process.h"
-#include "tool/system/path.h"
 
 /* The program that a "#!" line names, seen through env. NULL if the file is no script. */
 static char *interpreter_of(const char *path)

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* A program as it lies on disk, with the libraries that it starts with. Nothing of it is run. */
 #ifndef TOOL_DOCTOR_TARGET_H
 #define TOOL_DOCTOR_TARGET_H
 
+#include "tool/base/util/strings.h"
 #include "tool/symbol/elf_info.h"
-#include "tool/util/strings.h"
 
 struct target_module {
 	char *path;

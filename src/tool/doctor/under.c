@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/doctor/under.h"
 
 #include <string.h>
 
-#include "tool/plan/stack_filter.h"
-#include "tool/util/message.h"
+#include "tool/base/util/message.h"
+#include "tool/record/plan/stack_filter.h"
 
 enum {
 	/* LTTng takes filters of up to 64 KiB. */

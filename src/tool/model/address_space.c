@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/address_space.h"
 
 #include <string.h>

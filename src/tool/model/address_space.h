@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The ranges that one process has mapped with mmap, in whole pages. */
 #ifndef TOOL_MODEL_ADDRESS_SPACE_H
 #define TOOL_MODEL_ADDRESS_SPACE_H

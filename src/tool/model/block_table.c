@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/block_table.h"
 
 #include <stdlib.h>

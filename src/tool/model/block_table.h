@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Live blocks by address. A report spends much of its time here, so a lookup compares all of a
  * bucket's tags at once: the processor could not guess how far a probe of single slots would go.
@@ -8,7 +9,7 @@
 #include <stdbool.h>
 
 #include "common/base/compiler.h"
-#include "tool/util/hash_map.h"
+#include "tool/base/util/hash_map.h"
 
 struct block {
 	uint64_t address;

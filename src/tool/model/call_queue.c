@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/call_queue.h"
 
 #include <stdlib.h>
 
-#include "tool/util/memory.h"
-#include "tool/util/second_thread.h"
+#include "tool/base/util/memory.h"
+#include "tool/base/util/second_thread.h"
 
 enum {
 	/* A batch for the reader's own thread stays in the fastest cache. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Carries plain calls in batches from the reader to their consumer. During a long run of calls the
  * consumer works on a second thread, while the reader goes on. Any other event must wait until the

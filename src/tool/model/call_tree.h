@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Stacks that share their outer frames. A stack is the number of its innermost node, so equal
  * stacks have equal numbers. What an item stands for is up to the tree's owner.
@@ -7,8 +8,8 @@
 
 #include <stdbool.h>
 
-#include "tool/util/hash_map.h"
-#include "tool/util/vector.h"
+#include "tool/base/util/hash_map.h"
+#include "tool/base/util/vector.h"
 
 /* Every tree begins with these nodes, which hold no item. */
 enum stack_root {

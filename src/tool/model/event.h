@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* One event of a trace, as the analyses see it. */
 #ifndef TOOL_MODEL_EVENT_H
 #define TOOL_MODEL_EVENT_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/field.h"
 
 #include <inttypes.h>

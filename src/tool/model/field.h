@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* The value of one of an event's fields, found by its name. */
 #ifndef TOOL_MODEL_FIELD_H
 #define TOOL_MODEL_FIELD_H
 
+#include "tool/base/util/string_pool.h"
 #include "tool/model/event.h"
-#include "tool/util/string_pool.h"
 
 enum field_value_type {
 	FIELD_IS_INTEGER,

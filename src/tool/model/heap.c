@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/heap.h"
 
 void heap_deinit(struct heap *heap)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The live blocks of one allocator in one process. */
 #ifndef TOOL_MODEL_HEAP_H
 #define TOOL_MODEL_HEAP_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/ledger.h"
 
 enum {

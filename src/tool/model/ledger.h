@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * How much each call site holds of one resource: now, and when the total was highest. It also keeps
  * the total over time, in a bounded number of points.
@@ -9,8 +10,8 @@
 #include <sys/param.h>
 
 #include "common/base/compiler.h"
-#include "tool/util/hash_map.h"
-#include "tool/util/vector.h"
+#include "tool/base/util/hash_map.h"
+#include "tool/base/util/vector.h"
 
 struct holding {
 	int64_t bytes, blocks;

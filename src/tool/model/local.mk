@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 noinst_LTLIBRARIES += libmodel.la
 libmodel_la_SOURCES = \
 	src/tool/model/address_space.c src/tool/model/address_space.h \

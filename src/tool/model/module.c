@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/module.h"
 
 #include <fnmatch.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* A program or library, and the interface through which its addresses get names. */
 #ifndef TOOL_MODEL_MODULE_H
 #define TOOL_MODEL_MODULE_H

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/module_map.h"
 
 #include <fnmatch.h>
 #include <string.h>
 
-#include "tool/util/hash_map.h"
+#include "tool/base/util/hash_map.h"
 
 void module_map_deinit(struct module_map *map)
 {

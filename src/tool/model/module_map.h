@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* Which module lies where in one process, now. All zeroes is an empty map. */
 #ifndef TOOL_MODEL_MODULE_MAP_H
 #define TOOL_MODEL_MODULE_MAP_H
 
+#include "tool/base/util/vector.h"
 #include "tool/model/module.h"
-#include "tool/util/vector.h"
 
 struct mapping {
 	uint64_t start, end;

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Times and durations as users type them. */
 #ifndef TOOL_MODEL_MOMENT_H
 #define TOOL_MODEL_MOMENT_H

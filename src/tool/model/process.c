@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/process.h"
 
 void process_table_deinit(struct process_table *table)

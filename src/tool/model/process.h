@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* The processes and threads of a trace. An exec ends one process and begins another. */
 #ifndef TOOL_MODEL_PROCESS_H
 #define TOOL_MODEL_PROCESS_H
 
+#include "tool/base/util/hash_map.h"
 #include "tool/model/module_map.h"
-#include "tool/util/hash_map.h"
 
 struct thread {
 	struct process *process;

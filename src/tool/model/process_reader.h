@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What attaching must know of a running process's modules and stacks, from whoever can read them.
  */
 #ifndef TOOL_MODEL_PROCESS_READER_H
@@ -6,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "tool/util/vector.h"
+#include "tool/base/util/vector.h"
 
 struct thread_registers {
 	uint64_t instruction;

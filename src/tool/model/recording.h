@@ -1,12 +1,13 @@
+/* SPDX-License-Identifier: MIT */
 /* What is known about one trace as a whole. Reading it fills this in. */
 #ifndef TOOL_MODEL_RECORDING_H
 #define TOOL_MODEL_RECORDING_H
 
+#include "tool/base/util/strings.h"
 #include "tool/model/event.h"
 #include "tool/model/process.h"
 #include "tool/model/stack_table.h"
 #include "tool/model/trace_health.h"
-#include "tool/util/strings.h"
 
 struct recording {
 	const char *path;

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/short_name.h"
 
 #include <stdbool.h>
 #include <string.h>
 
-#include "tool/util/vector.h"
+#include "tool/base/util/vector.h"
 
 /* The length of "operator<<" and its kin at the start of text, whose brackets do not nest. */
 static size_t operator_length(const char *text)

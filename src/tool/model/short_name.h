@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Shorter spellings of C++ and Rust names. */
 #ifndef TOOL_MODEL_SHORT_NAME_H
 #define TOOL_MODEL_SHORT_NAME_H

@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/stack_table.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
-#include "tool/system/path.h"
+#include "tool/base/system/path.h"
 
 void stack_table_init(struct stack_table *table, struct namer *namer)
 {

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Every distinct module, frame and stack of one or two traces, free of address layout. A frame is
  * named when someone first asks, and only once.
@@ -5,9 +6,9 @@
 #ifndef TOOL_MODEL_STACK_TABLE_H
 #define TOOL_MODEL_STACK_TABLE_H
 
+#include "tool/base/util/string_pool.h"
 #include "tool/model/call_tree.h"
 #include "tool/model/module.h"
-#include "tool/util/string_pool.h"
 
 enum frame_kind {
 	FRAME_RETURN, /* a return address, which lies after its call */

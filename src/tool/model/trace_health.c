@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/trace_health.h"
 
 #define USUAL_CURE "Record again; 'man lttng-callstack-record' lists the limits."

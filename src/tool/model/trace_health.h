@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What reading a trace's files shows about how whole it is. */
 #ifndef TOOL_MODEL_TRACE_HEALTH_H
 #define TOOL_MODEL_TRACE_HEALTH_H
@@ -5,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "tool/util/strings.h"
+#include "tool/base/util/strings.h"
 
 /* A loss that record knew of, and that LTTng's counters do not show. */
 struct trace_gap {

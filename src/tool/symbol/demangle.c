@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Only libiberty's two callback demanglers are linked in. Their licences (the GPL with a linking
  * exception for C++, the LGPL for Rust) leave this program's own licence as it is.
@@ -10,7 +11,7 @@
 #include <libiberty/demangle.h>
 #undef ARRAY_SIZE
 
-#include "tool/util/vector.h"
+#include "tool/base/util/vector.h"
 
 typedef VECTOR(char) characters;
 

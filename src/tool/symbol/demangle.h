@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* C++, Rust and Fortran names as people write them. */
 #ifndef TOOL_SYMBOL_DEMANGLE_H
 #define TOOL_SYMBOL_DEMANGLE_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/elf_info.h"
 
 #include <dwarf.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Facts about an ELF file. */
 #ifndef TOOL_SYMBOL_ELF_INFO_H
 #define TOOL_SYMBOL_ELF_INFO_H
@@ -5,7 +6,7 @@
 #include <libelf.h>
 #include <stdbool.h>
 
-#include "tool/util/vector.h"
+#include "tool/base/util/vector.h"
 
 struct elf_info {
 	unsigned bits;	  /* 32 or 64 */

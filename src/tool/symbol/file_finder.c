@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/file_finder.h"
 
 #include <dirent.h>
@@ -6,9 +7,9 @@
 #include <string.h>
 
 #include "common/base/string.h"
+#include "tool/base/system/path.h"
 #include "tool/model/moment.h"
 #include "tool/symbol/module_cache.h"
-#include "tool/system/path.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
 

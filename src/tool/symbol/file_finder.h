@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Finds the very file that a trace recorded and its debug files, and never another build's. */
 #ifndef TOOL_SYMBOL_FILE_FINDER_H
 #define TOOL_SYMBOL_FILE_FINDER_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Which imported function a call instruction calls, on x86-64 and aarch64. */
 #ifndef TOOL_SYMBOL_IMPORTS_H
 #define TOOL_SYMBOL_IMPORTS_H
@@ -5,8 +6,8 @@
 #include <libelf.h>
 #include <stdbool.h>
 
-#include "tool/util/hash_map.h"
-#include "tool/util/vector.h"
+#include "tool/base/util/hash_map.h"
+#include "tool/base/util/vector.h"
 
 struct imports {
 	Elf *elf; /* set this, and zero the rest */

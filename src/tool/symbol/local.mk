@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 noinst_LTLIBRARIES += libsymbol.la
 libsymbol_la_SOURCES = \
 	src/tool/symbol/demangle.c src/tool/symbol/demangle.h \

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/module_cache.h"
 
 #include <errno.h>
@@ -8,11 +9,11 @@
 #include <unistd.h>
 
 #include "common/format/tracer_library.h"
+#include "tool/base/system/path.h"
+#include "tool/base/util/message.h"
+#include "tool/base/util/size.h"
+#include "tool/base/util/strings.h"
 #include "tool/symbol/file_finder.h"
-#include "tool/system/path.h"
-#include "tool/util/message.h"
-#include "tool/util/size.h"
-#include "tool/util/strings.h"
 
 #define LIMIT_VARIABLE "LTTNG_CALLSTACK_CACHE_SIZE"
 #define DEFAULT_LIMIT (1024 * MEBIBYTE)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Copies of recorded modules by build ID, so that a trace keeps its names after a rebuild. */
 #ifndef TOOL_SYMBOL_MODULE_CACHE_H
 #define TOOL_SYMBOL_MODULE_CACHE_H

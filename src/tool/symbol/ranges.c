@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/ranges.h"
 
 static int compare(const void *left, const void *right)

@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: MIT */
 /* Address ranges, which may nest or overlap, searched by address. All zeroes is an empty set. */
 #ifndef TOOL_SYMBOL_RANGES_H
 #define TOOL_SYMBOL_RANGES_H
 
 #include <stdint.h>
 
-#include "tool/util/vector.h"
+#include "tool/base/util/vector.h"
 
 struct range {
 	uint64_t start, end;

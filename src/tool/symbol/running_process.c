@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/running_process.h"
 
 #include <elfutils/libdwfl.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Reads a running process's modules and stacks with libdw. */
 #ifndef TOOL_SYMBOL_RUNNING_PROCESS_H
 #define TOOL_SYMBOL_RUNNING_PROCESS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* libdw's own lookup reads the whole table each time, and may answer with a neighbour. */
 #include "tool/symbol/symbol_index.h"
 

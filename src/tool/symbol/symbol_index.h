@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* A module's functions by address, from the best symbol tables that its files have. */
 #ifndef TOOL_SYMBOL_SYMBOL_INDEX_H
 #define TOOL_SYMBOL_SYMBOL_INDEX_H

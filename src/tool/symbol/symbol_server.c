@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/symbol_server.h"
 
 #include <dlfcn.h>
@@ -12,8 +13,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "tool/util/clock.h"
-#include "tool/util/memory.h"
+#include "tool/base/util/clock.h"
+#include "tool/base/util/memory.h"
 
 /* It brings in curl and TLS, which take longer to load than most reports take to write. */
 #define CLIENT_LIBRARY "libdebuginfod.so.1"

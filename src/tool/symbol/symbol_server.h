@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Asks the debuginfod servers of $DEBUGINFOD_URLS for files, until they have kept us too long. */
 #ifndef TOOL_SYMBOL_SYMBOL_SERVER_H
 #define TOOL_SYMBOL_SYMBOL_SERVER_H

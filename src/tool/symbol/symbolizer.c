@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/symbolizer.h"
 
 #include "tool/symbol/demangle.h"

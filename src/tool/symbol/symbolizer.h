@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* The namer that reads ELF and DWARF with libdw. It opens a module when first asked about it. */
 #ifndef TOOL_SYMBOL_SYMBOLIZER_H
 #define TOOL_SYMBOL_SYMBOLIZER_H
 
+#include "tool/base/util/vector.h"
 #include "tool/model/module.h"
-#include "tool/util/vector.h"
 
 struct symbol_search {
 	char *sysroot;		/* absolute, or NULL */

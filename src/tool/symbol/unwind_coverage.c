@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/unwind_coverage.h"
 
 #include <elfutils/libdw.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #ifndef TOOL_SYMBOL_UNWIND_COVERAGE_H
 #define TOOL_SYMBOL_UNWIND_COVERAGE_H
 

@@ -1,13 +1,13 @@
 /*
  * Usage: frames FILE
- * Prints what src/inproc/arm finds in a file of 32-bit ARM code, on any machine. Each line of the
+ * Prints what src/stack/arm finds in a file of 32-bit ARM code, on any machine. Each line of the
  * input is a return address and a 0, or else an interrupted instruction and its CPSR, in hex.
  */
 #include <elf.h>
 #include <fcntl.h>
 
-#include "inproc/arm/frame.h"
 #include "provider/common.h"
+#include "stack/arm/frame.h"
 
 static const char *const evidence_names[] = { "none", "guessed", "deduced", "certain" };
 

@@ -1,8 +1,8 @@
 /* Prints where things lie in a recording's file, for tests/support/pool.py. */
 #include <stdio.h>
 
-#include "common/recording/packer_protocol.h"
-#include "common/recording/recording_file.h"
+#include "protocol/control/packer_protocol.h"
+#include "protocol/control/recording_file.h"
 
 #define SHOW(name, value) printf("%s %zu\n", name, (size_t) (value))
 #define SHOW_PLACE(type, member) SHOW(#member, offsetof(struct type, member))

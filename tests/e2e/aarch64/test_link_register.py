@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Stacks from a signal at every instruction, compared with libgcc's."""
 
 from pathlib import Path

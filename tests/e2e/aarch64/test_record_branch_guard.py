@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Rebinding writes to the segment that has libc's code, and must leave BTI on there."""
 
 import re

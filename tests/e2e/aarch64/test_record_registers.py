@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --pid gives a thread all of its registers back, those of SVE too."""
 
 import pytest

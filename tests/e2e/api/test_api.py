@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """include/lttng/ust-callstack.h, from C and C++, as pkg-config finds it once it is installed."""
 
 import os

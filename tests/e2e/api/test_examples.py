@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The C API's programs in doc/examples."""
 
 import re

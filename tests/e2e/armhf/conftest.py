@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 from support.recording import tool  # noqa: F401
 from support.target import TARGET, EmulatedTarget
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What we make of the code of libc, at every call, compared with what its compiler wrote down."""
 
 import collections
@@ -14,7 +15,7 @@ SURE = ("certain", "deduced")
 
 @pytest.fixture(scope="module")
 def finder(build):
-    sources = sorted((SOURCE / "src/inproc/arm").glob("*.c"))
+    sources = sorted((SOURCE / "src/stack/arm").glob("*.c"))
     return build.native("arm/frames.c", *sources, flags=("-O2", f"-I{SOURCE}/src"))
 
 

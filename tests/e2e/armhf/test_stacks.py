@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Stacks that libgcc cannot follow on 32-bit ARM, compared with the known calls."""
 
 import itertools

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 from support.target import TARGET, EmulatedTarget
 
 # The jobs aarch64 and armhf of .ci/jobs run these under qemu-user.

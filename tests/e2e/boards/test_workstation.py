@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A board records a stripped program with the libraries alone, and this machine names its frames.
 
 CALLSTACK_WORKSTATION_TOOL is the lttng-callstack of a build for this machine.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The commands in the README, the tutorial and the recipes, run as a reader would type them."""
 
 import contextlib

@@ -1,1 +1,2 @@
+# SPDX-License-Identifier: MIT
 from support.recording import tool, work  # noqa: F401

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A file that earlier tracing left in shared memory, under one user's name and another's rights."""
 
 import os

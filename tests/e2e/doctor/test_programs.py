@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """doctor on the installation and on programs, and the same checks from record."""
 
 import shutil

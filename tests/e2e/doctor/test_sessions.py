@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """doctor on hand-made sessions and their traces."""
 
 import shutil

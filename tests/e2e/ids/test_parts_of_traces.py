@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A part of a trace loses at most a second's stacks, and never shows another in their place."""
 
 import collections

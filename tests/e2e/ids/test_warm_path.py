@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A stack that a thread has seen before costs no system call."""
 
 from support.oracle import each_form_and_all

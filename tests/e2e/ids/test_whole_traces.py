@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Every id in a whole trace resolves from that trace alone, and to the right stack."""
 
 import contextlib

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What names makes of files that are missing, replaced or damaged, and how it reads them."""
 
 import os

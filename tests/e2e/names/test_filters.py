@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Filters and triggers that look at the stack."""
 
 import subprocess

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Libraries that keep to ELF, but are not laid out as linkers do it."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The words of the names and modules forms, against /proc, nm and addr2line."""
 
 import functools

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Traces that were recorded with each version of the format still open, whole."""
 
 import itertools

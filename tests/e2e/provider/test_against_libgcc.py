@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Whole stacks, compared with libgcc's in the same event. No frame may differ."""
 
 import itertools

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The first frame is the application's, for every kind of event."""
 
 import pytest

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A dlopened library is described before its first stack, and again when a reader may need it."""
 
 import time

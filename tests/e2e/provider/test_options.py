@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Depths, end marks, context names and environment variables."""
 
 import pytest

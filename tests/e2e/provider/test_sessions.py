@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Every way to load the provider, and to set up a session for it."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The direct reader gives what libbabeltrace2 gives, and leaves to it what LTTng does not write."""
 
 import os

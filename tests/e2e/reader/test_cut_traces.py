@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """However a real trace is cut, it gives a true beginning of its events, or one clear error."""
 
 import json

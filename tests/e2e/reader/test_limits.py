@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Metadata past a stated limit is refused by name. Just within it, it is read."""
 
 import json

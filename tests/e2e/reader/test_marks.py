@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What is known to be missing from a trace is said, by whatever folder the trace is named."""
 
 import fcntl

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The packer and the reader together, on records that the tests write to the pool themselves."""
 
 import itertools

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """doctor says when LTTng is newer than any that has been tried."""
 
 import os

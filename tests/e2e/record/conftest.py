@@ -1,1 +1,2 @@
+# SPDX-License-Identifier: MIT
 from support.recording import bare_work, tool, work  # noqa: F401

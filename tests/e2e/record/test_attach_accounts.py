@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What record --pid checks its events against: the allocator's total, and each thread's account."""
 
 import json

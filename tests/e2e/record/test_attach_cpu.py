@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --pid --cpu"""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --pid leaves a process running, whatever its threads are waiting for."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Packed events give the answers that ordinary events give, and lose nothing."""
 
 import json

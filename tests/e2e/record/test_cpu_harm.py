@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --cpu takes no room on a stack that may not have it, and interrupts no call."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The library that record preloads into its private daemon."""
 
 import errno

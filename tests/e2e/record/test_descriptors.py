@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --fds, against the kernel's list of descriptors and against valgrind."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --reachability, where a word need not be a pointer, and where a child loses a block."""
 
 import platform

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What each option records."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Each way to an allocator is recorded, once."""
 
 import pytest

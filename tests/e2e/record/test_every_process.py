@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Every process is in the trace as one of its own, or is named with the cause; none is harmed."""
 
 import ctypes

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Each function that a library has is hooked, or is known to need no hook.
 
 On the newest platform this notices a function that an allocator or glibc has gained. Hook it, or

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """When our side dies, stops or fills up, the program goes on, and record says so and ends."""
 
 import os

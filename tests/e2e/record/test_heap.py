@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The heap adds up: every way to allocate, any allocator, and both ends of a process's life."""
 
 import os

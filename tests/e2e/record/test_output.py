@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Where the trace goes, what is never overwritten, and the limits on its size."""
 
 import json

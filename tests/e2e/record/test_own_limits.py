@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The program keeps its own limits and memory, and record tells how it has ended."""
 
 import json

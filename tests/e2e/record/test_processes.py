@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Which processes are recorded, what they keep, and what is left afterwards."""
 
 import os

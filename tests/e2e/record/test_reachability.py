@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --reachability and --free-stacks, and what report makes of them."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Recordings that are read as they run, that end before their program, or that roll."""
 
 import signal

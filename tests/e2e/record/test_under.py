@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """--under and --under-library."""
 
 import pytest

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Root records two users. doc/safety.md states the boundary between the three."""
 
 import json

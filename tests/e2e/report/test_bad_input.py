@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Whatever is wrong is said, with its cure, and the rest is still reported."""
 
 import os

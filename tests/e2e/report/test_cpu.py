@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --cpu, and the measure cpu."""
 
 import shlex

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """No limit passes on what the trace missed: a crash, a call, or a source that was off."""
 
 import signal

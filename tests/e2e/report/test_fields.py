@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """--field, --group-by field:NAME, --label and --key, against models of seeded traces."""
 
 import collections

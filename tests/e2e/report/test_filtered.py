@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A filter chooses among the allocations, and never turns one into a leak."""
 
 import pytest

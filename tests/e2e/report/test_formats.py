@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Each export, as a reader written by others sees it."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Names from perf's map files."""
 
 from pathlib import Path

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """--by growth on made-up traces. The unit tests try the method on many more kinds of heap."""
 
 import pytest

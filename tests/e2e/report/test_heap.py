@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The heap's totals, against programs whose answers are known and against valgrind."""
 
 import random

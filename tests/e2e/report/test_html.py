@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The HTML report, in Chromium."""
 
 import random

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The page as a tool. Whatever is chosen in it, its numbers are report's."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Frames get the right names, or none."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Whose a block is: the program's, a runtime's or the tracer's. valgrind is the oracle."""
 
 import re

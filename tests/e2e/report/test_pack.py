@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """pack, and reading what it wrote."""
 
 import io

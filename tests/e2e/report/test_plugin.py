@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """source.callstack.trace, through babeltrace2 and its Python bindings."""
 
 import json

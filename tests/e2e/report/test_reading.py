@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What makes a report read well: one row for one look, callers before allocators, and hints."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """--resource: a pair of tracepoints as a heap."""
 
 import collections

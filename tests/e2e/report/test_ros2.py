@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """--ros2, and ROS 2's own sessions, with a program that fires its events as rclcpp does."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --sample, and what report makes of it. Bounds are six or more deviations wide."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """--suppressions: the file, and what it matches. LeakSanitizer is the oracle."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """--each and --group-by, against a model of seeded traces and on real programs."""
 
 import collections

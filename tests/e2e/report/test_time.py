@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The measures lock-wait and time."""
 
 import re

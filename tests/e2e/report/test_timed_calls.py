@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --waits sees each call that takes a time, whatever size of time_t the program has."""
 
 import pytest

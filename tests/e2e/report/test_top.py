@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """top, as tmux shows it."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """--fail-above, what makes it unsure, and --diff."""
 
 import gzip

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """view, the selectors that both commands share, and behaviour on pipes and terminals."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Waits inside libc, waits that never return, and the kernel's account of the rest."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record --waits, and the measure wait."""
 
 import json

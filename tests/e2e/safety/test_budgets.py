@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """What the provider may take from the program. With -s, the tests print what it does take."""
 
 import re

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Sessions, and the daemon itself, come and go under a busy program."""
 
 import time

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The loader's locks, and libraries that come and go."""
 
 import collections

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Before glibc 2.35, the usual way to find a dlopened library takes the loader's lock."""
 
 import pytest

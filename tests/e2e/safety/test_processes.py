@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """fork and exec, other allocators, and what the program can see of us."""
 
 import re

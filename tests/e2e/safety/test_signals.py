@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Events from signal handlers, wherever the signal lands."""
 
 import pytest

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """A capture at every instruction, checked against the calls that the processor really made."""
 
 import dataclasses

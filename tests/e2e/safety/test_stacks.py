@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Fibers, small stacks and damaged ones."""
 
 import signal

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The system calls that we make, and what happens when they fail."""
 
 import errno

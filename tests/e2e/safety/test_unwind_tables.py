@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Code whose unwind tables are odd, missing or wrong."""
 
 import random

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """The installed completion, driven by the Tab key in a real bash."""
 
 import os

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """However debug information is stored, it gives the same frames, or a warning that says why not."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Copies that the user points to, and servers that are slow or dead."""
 
 import http.server

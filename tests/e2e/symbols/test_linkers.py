@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Code that the linker dropped or folded lends nothing to the code that is there."""
 
 import re

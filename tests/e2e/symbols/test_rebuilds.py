@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """record keeps what naming needs, so that a trace outlives its binaries."""
 
 import shutil

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Usage: workers.py METHOD. Shares out a fixed job among processes that are started that way."""
 
 import json

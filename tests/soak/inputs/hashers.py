@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 """Threads that work out the same digests until the input ends, and print those that they got."""
 
 import ctypes

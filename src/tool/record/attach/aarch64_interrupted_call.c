@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * On aarch64 the kernel prepares a call's restart before it stops the thread, and keeps to itself
  * which call that was and how it will restart. Only a stop on the way out of a call shows both. So
@@ -15,8 +16,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "tool/base/system/proc_files.h"
 #include "tool/record/attach/stops.h"
-#include "tool/system/proc_files.h"
 
 #define SYSTEM_CALL_INSTRUCTION UINT32_C(0xd4000001)
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/processor.h"
 
 #ifdef __aarch64__
@@ -7,8 +8,8 @@
 #include <sys/auxv.h>
 
 #include "common/base/compiler.h"
-#include "tool/system/proc_files.h"
-#include "tool/util/strings.h"
+#include "tool/base/system/proc_files.h"
+#include "tool/base/util/strings.h"
 
 #define HAS_GUARDED_CONTROL_STACKS (1UL << 32)
 

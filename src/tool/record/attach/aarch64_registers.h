@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* aarch64's part of processor.h. */
 #ifndef TOOL_RECORD_ATTACH_AARCH64_REGISTERS_H
 #define TOOL_RECORD_ATTACH_AARCH64_REGISTERS_H

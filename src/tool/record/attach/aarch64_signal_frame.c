@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/processor.h"
 
 #ifdef __aarch64__
@@ -5,7 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "tool/system/proc_files.h"
+#include "tool/base/system/proc_files.h"
 
 enum {
 	RECORD_ALIGNMENT = 16,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/admission.h"
 
 #include <elf.h>
@@ -8,11 +9,11 @@
 #include <unistd.h>
 
 #include "common/format/tracer_library.h"
+#include "tool/base/system/installation.h"
+#include "tool/base/system/proc_files.h"
+#include "tool/base/util/message.h"
+#include "tool/base/util/size.h"
 #include "tool/record/attach/held_thread.h"
-#include "tool/system/installation.h"
-#include "tool/system/proc_files.h"
-#include "tool/util/message.h"
-#include "tool/util/size.h"
 
 #define START_UNDER_RECORD "Start it under record instead."
 #define SPARE_ADDRESS_SPACE (128 * MEBIBYTE)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Whether a running process can be recorded, as far as can be told without touching it. */
 #ifndef TOOL_RECORD_ATTACH_ADMISSION_H
 #define TOOL_RECORD_ATTACH_ADMISSION_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/attachment.h"
 
 #include <dirent.h>
@@ -10,13 +11,13 @@
 
 #include "common/base/hash.h"
 #include "common/format/tracer_library.h"
-#include "tool/coverage/obstacles.h"
-#include "tool/coverage/remarks.h"
+#include "tool/base/system/proc_files.h"
+#include "tool/base/util/clock.h"
+#include "tool/base/util/message.h"
 #include "tool/record/attach/process_modules.h"
 #include "tool/record/attach/visit.h"
-#include "tool/system/proc_files.h"
-#include "tool/util/clock.h"
-#include "tool/util/message.h"
+#include "tool/record/coverage/obstacles.h"
+#include "tool/record/coverage/remarks.h"
 
 enum {
 	LEAVING_MILLISECONDS = 3000,

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* The running processes of a recording, and their children, from joining it to leaving it. */
 #ifndef TOOL_RECORD_ATTACH_ATTACHMENT_H
 #define TOOL_RECORD_ATTACH_ATTACHMENT_H
 
+#include "tool/base/util/hash_map.h"
 #include "tool/record/attach/joining.h"
-#include "tool/util/hash_map.h"
 
 struct attachment {
 	const struct process_reader *reader;

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/held_thread.h"
 
 #if CAN_HOLD_THREADS
@@ -8,9 +9,9 @@
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
 
+#include "tool/base/system/proc_files.h"
+#include "tool/base/util/clock.h"
 #include "tool/record/attach/stops.h"
-#include "tool/system/proc_files.h"
-#include "tool/util/clock.h"
 
 /* glibc's own two: the first brings our samples, and the second carries seteuid to each thread. */
 #define SAMPLE_BIT SIGNAL_BIT(SAMPLE_SIGNAL)

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* A thread of another process, stopped with ptrace. */
 #ifndef TOOL_RECORD_ATTACH_HELD_THREAD_H
 #define TOOL_RECORD_ATTACH_HELD_THREAD_H
 
-#include "tool/record/attach/landmarks.h"
 #include "tool/record/attach/processor.h"
+#include "tool/record/attach/remote_symbols.h"
 
 struct held_thread {
 	pid_t id;

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/joining.h"
 
 #include <poll.h>
@@ -6,13 +7,13 @@
 #include <unistd.h>
 
 #include "common/format/tracer_library.h"
-#include "common/recording/pool_request.h"
-#include "tool/coverage/obstacles.h"
-#include "tool/plan/environment.h"
+#include "protocol/control/pool_request.h"
+#include "tool/base/system/path.h"
+#include "tool/base/system/proc_files.h"
+#include "tool/base/util/clock.h"
 #include "tool/record/attach/visit.h"
-#include "tool/system/path.h"
-#include "tool/system/proc_files.h"
-#include "tool/util/clock.h"
+#include "tool/record/coverage/obstacles.h"
+#include "tool/record/plan/environment.h"
 
 #define PRELOAD_SETTING "LD_PRELOAD="
 #define TRY_AGAIN "Try again, or start it under record."

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Has running processes join a recording. One whose ordinary events are wanted also joins a second
  * session, on a daemon that its lttng-ust can reach as it is. That leaves its own sessions alone.
@@ -6,7 +7,7 @@
 #define TOOL_RECORD_ATTACH_JOINING_H
 
 #include "tool/record/attach/admission.h"
-#include "tool/record/live_recording.h"
+#include "tool/record/run/live_recording.h"
 
 #define LTTNG_UST_LIBRARY "/liblttng-ust.so."
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 noinst_LTLIBRARIES += libattach.la
 libattach_la_SOURCES = \
 	src/tool/record/attach/aarch64_interrupted_call.c \
@@ -8,7 +9,7 @@ libattach_la_SOURCES = \
 	src/tool/record/attach/attachment.c src/tool/record/attach/attachment.h \
 	src/tool/record/attach/held_thread.c src/tool/record/attach/held_thread.h \
 	src/tool/record/attach/joining.c src/tool/record/attach/joining.h \
-	src/tool/record/attach/landmarks.c src/tool/record/attach/landmarks.h \
+	src/tool/record/attach/remote_symbols.c src/tool/record/attach/remote_symbols.h \
 	src/tool/record/attach/process_modules.c src/tool/record/attach/process_modules.h \
 	src/tool/record/attach/process_view.c src/tool/record/attach/process_view.h \
 	src/tool/record/attach/processor.h \

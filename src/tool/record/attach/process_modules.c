@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/process_modules.h"
 
 #include <elf.h>
@@ -8,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tool/system/identity.h"
-#include "tool/util/size.h"
+#include "tool/base/system/identity.h"
+#include "tool/base/util/size.h"
 
 #define LARGEST_IMAGE (1024 * MEBIBYTE)
 

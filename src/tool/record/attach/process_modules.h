@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* The modules that a running process has mapped, even if their files have been replaced since. */
 #ifndef TOOL_RECORD_ATTACH_PROCESS_MODULES_H
 #define TOOL_RECORD_ATTACH_PROCESS_MODULES_H
 
+#include "tool/base/system/proc_files.h"
 #include "tool/model/process_reader.h"
-#include "tool/system/proc_files.h"
 
 /* Only those that have code. With copies_memory, one whose file cannot be opened gets an image. */
 process_module_list process_modules_open(pid_t pid, const mapping_list *mappings,

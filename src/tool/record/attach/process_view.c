@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/process_view.h"
 
 #include <errno.h>
@@ -9,9 +10,9 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "tool/system/child_process.h"
-#include "tool/system/identity.h"
-#include "tool/util/message.h"
+#include "tool/base/system/child_process.h"
+#include "tool/base/system/identity.h"
+#include "tool/base/util/message.h"
 
 enum {
 	/* The first question about a large module reads its tables from the disk. */

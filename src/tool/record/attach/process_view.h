@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * A running process's modules at one moment. Their files and its stacks are the process's own work,
  * so a child without privileges parses them, and answers our questions.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * All that attaching must know of the processor. The files x86_64_* and aarch64_* implement it.
  *

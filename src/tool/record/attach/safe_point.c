@@ -1,12 +1,13 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/safe_point.h"
 
 #include <linux/futex.h>
 #include <string.h>
 #include <sys/syscall.h>
 
+#include "tool/base/system/proc_files.h"
+#include "tool/base/system/process_stat.h"
 #include "tool/record/attach/stack_room.h"
-#include "tool/system/proc_files.h"
-#include "tool/system/process_stat.h"
 
 enum {
 	SYSCALL_FUNCTION_SIZE = 64,

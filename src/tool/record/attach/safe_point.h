@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 /* Finds a thread that can call the loader and the allocator without meeting itself there. */
 #ifndef TOOL_RECORD_ATTACH_SAFE_POINT_H
 #define TOOL_RECORD_ATTACH_SAFE_POINT_H
 
+#include "tool/base/system/proc_files.h"
 #include "tool/record/attach/held_thread.h"
-#include "tool/system/proc_files.h"
 
 /*
  * Looks at each thread once, at those that wait first. Returns whether it holds one. Threads with

@@ -1,9 +1,10 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/stack_room.h"
 
 #include <string.h>
 
 #include "common/base/thread_descriptor.h"
-#include "tool/system/proc_files.h"
+#include "tool/base/system/proc_files.h"
 
 enum {
 	/* The kernel keeps the main stack this far from the mapping below. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* How much stack a held thread has left. From glibc 2.42 on, /proc/PID/maps shows no guard pages.
  */
 #ifndef TOOL_RECORD_ATTACH_STACK_ROOM_H

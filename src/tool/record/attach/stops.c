@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/stops.h"
 
 #include <stdlib.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
-#include "tool/system/proc_files.h"
-#include "tool/util/clock.h"
+#include "tool/base/system/proc_files.h"
+#include "tool/base/util/clock.h"
 
 enum {
 	SYSCALL_STOP = SIGTRAP | 0x80,

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The stops of a thread that ptrace has seized, each given by the status that waitpid has for it.
  */
 #ifndef TOOL_RECORD_ATTACH_STOPS_H

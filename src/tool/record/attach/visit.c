@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/visit.h"
 
 #include <dlfcn.h>
@@ -12,13 +13,13 @@
 #include <unistd.h>
 
 #include "common/format/tracer_library.h"
+#include "tool/base/system/child_process.h"
+#include "tool/base/system/installation.h"
+#include "tool/base/system/path.h"
+#include "tool/base/util/clock.h"
+#include "tool/base/util/message.h"
 #include "tool/record/attach/safe_point.h"
 #include "tool/record/attach/stack_room.h"
-#include "tool/system/child_process.h"
-#include "tool/system/installation.h"
-#include "tool/system/path.h"
-#include "tool/util/clock.h"
-#include "tool/util/message.h"
 
 enum {
 	/* Beyond the search for a safe point. Only a thread that never stops takes that long. */

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Carries an order into a running process, loading our library first if need be. A child of ours
  * does it, which neither Ctrl-Z nor our own death stops half-way.
@@ -9,7 +10,7 @@
 #ifndef TOOL_RECORD_ATTACH_VISIT_H
 #define TOOL_RECORD_ATTACH_VISIT_H
 
-#include "common/recording/attach_order.h"
+#include "protocol/control/attach_order.h"
 #include "tool/model/process_reader.h"
 
 enum visit_result {

@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/processor.h"
 
 #ifdef __x86_64__
 
 #include <string.h>
 
-#include "tool/system/proc_files.h"
+#include "tool/base/system/proc_files.h"
 
 /* The function begins by loading or adding it: mov DISTANCE(%rip), %rax */
 intptr_t processor_find_errno(pid_t pid, uintptr_t errno_location)

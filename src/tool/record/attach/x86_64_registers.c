@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/processor.h"
 
 #ifdef __x86_64__

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* x86-64's part of processor.h. */
 #ifndef TOOL_RECORD_ATTACH_X86_64_REGISTERS_H
 #define TOOL_RECORD_ATTACH_X86_64_REGISTERS_H

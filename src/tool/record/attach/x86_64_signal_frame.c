@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/attach/processor.h"
 
 #ifdef __x86_64__
@@ -10,7 +11,7 @@
 #include <sys/ptrace.h>
 #include <sys/uio.h>
 
-#include "tool/system/proc_files.h"
+#include "tool/base/system/proc_files.h"
 
 enum {
 	SYSCALL_INSTRUCTION_SIZE = 2,

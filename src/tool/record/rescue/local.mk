@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 # What keeps a trace readable when the daemon or the disk fails, or while it is running.
 noinst_LTLIBRARIES += librescue.la
 librescue_la_SOURCES = \

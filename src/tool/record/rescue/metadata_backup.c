@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/rescue/metadata_backup.h"
 
 #include <fcntl.h>
@@ -5,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tool/files/streams.h"
-#include "tool/system/child_process.h"
-#include "tool/system/path.h"
-#include "tool/util/size.h"
+#include "tool/base/system/child_process.h"
+#include "tool/base/system/path.h"
+#include "tool/base/util/size.h"
+#include "tool/read/files/streams.h"
 
 #define ROOM_FOR_METADATA (128 * KIBIBYTE)
 

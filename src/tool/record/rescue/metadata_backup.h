@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Makes a trace readable after its disk filled up or its daemon failed. LTTng writes the metadata
  * last, so that is what goes missing; but it has a copy beside the buffers while the session lasts.
@@ -8,7 +9,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-#include "tool/util/vector.h"
+#include "tool/base/util/vector.h"
 
 struct kept_metadata {
 	char *place; /* the same within the buffers' folder and the trace's */

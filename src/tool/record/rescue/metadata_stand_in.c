@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/record/rescue/metadata_stand_in.h"
 
 #include <fcntl.h>
@@ -5,7 +6,7 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-#include "tool/system/path.h"
+#include "tool/base/system/path.h"
 
 struct metadata_paths {
 	char *shown, *hidden, *next;

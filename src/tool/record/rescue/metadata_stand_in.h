@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Makes a running trace readable where LTTng cannot be asked to write its metadata as it goes. A
  * copy takes the file's name, while LTTng goes on writing to its own under a hidden one.

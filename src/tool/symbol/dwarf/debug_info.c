@@ -1,11 +1,12 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/dwarf/debug_info.h"
 
 #include <dwarf.h>
 
+#include "tool/base/util/hash_map.h"
 #include "tool/symbol/demangle.h"
 #include "tool/symbol/dwarf/debug_units.h"
 #include "tool/symbol/dwarf/function_name.h"
-#include "tool/util/hash_map.h"
 
 struct debug_info {
 	struct debug_units units;

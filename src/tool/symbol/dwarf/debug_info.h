@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * Files, lines and inlined functions from DWARF. libdw's own lookups walk a whole unit for each
  * address, and need .debug_aranges, which clang leaves out; so this indexes what it visits.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/dwarf/debug_units.h"
 
 #include <dwarf.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* A module's compilation units and their functions, by address. Each is read when needed. */
 #ifndef TOOL_SYMBOL_DWARF_DEBUG_UNITS_H
 #define TOOL_SYMBOL_DWARF_DEBUG_UNITS_H

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/dwarf/dwarf_sections.h"
 
 #include <dwarf.h>
@@ -9,7 +10,7 @@
 #include <zstd.h>
 
 #include "common/base/compiler.h"
-#include "tool/util/memory.h"
+#include "tool/base/util/memory.h"
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2

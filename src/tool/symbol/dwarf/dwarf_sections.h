@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * The DWARF sections that naming needs, unpacked. Left to itself, libdw unpacks all that a file
  * has, and its older releases know neither zstd nor most forms of split DWARF.

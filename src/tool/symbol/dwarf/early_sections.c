@@ -1,6 +1,7 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/dwarf/early_sections.h"
 
-#include "tool/util/second_thread.h"
+#include "tool/base/util/second_thread.h"
 
 static void *read_sections(void *data)
 {

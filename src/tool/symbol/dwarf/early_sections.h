@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * A distribution's debug files are compressed, and unpacking the C library's alone takes longer
  * than reading a short trace. So a second thread unpacks a file's sections before they are needed.

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/dwarf/function_name.h"
 
 #include <dwarf.h>

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What to call a function that DWARF describes. */
 #ifndef TOOL_SYMBOL_DWARF_FUNCTION_NAME_H
 #define TOOL_SYMBOL_DWARF_FUNCTION_NAME_H

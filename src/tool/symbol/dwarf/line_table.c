@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Follows section 6.2 of DWARF 5, and reads versions 2 to 5. */
 #include "tool/symbol/dwarf/line_table.h"
 

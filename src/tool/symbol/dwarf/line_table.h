@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * A unit's line table, with its sequences kept apart. libdw merges them, which mixes the lines of
  * code that the linker dropped or folded into those of the code that is there.

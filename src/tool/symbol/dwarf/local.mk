@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 noinst_LTLIBRARIES += libdwarf_names.la
 libdwarf_names_la_SOURCES = \
 	src/tool/symbol/dwarf/debug_info.c src/tool/symbol/dwarf/debug_info.h \

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/dwarf/split_dwarf.h"
 
 #include <dwarf.h>

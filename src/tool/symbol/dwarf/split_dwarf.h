@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Finds the units that -gsplit-dwarf leaves in .dwo files, in objects, or in a .dwp package. */
 #ifndef TOOL_SYMBOL_DWARF_SPLIT_DWARF_H
 #define TOOL_SYMBOL_DWARF_SPLIT_DWARF_H

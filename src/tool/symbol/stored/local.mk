@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 noinst_LTLIBRARIES += libstored_names.la
 libstored_names_la_SOURCES = \
 	src/tool/symbol/stored/stored_format.h \

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The shape of the stored names, which doc/trace-format.md describes. */
 #ifndef TOOL_SYMBOL_STORED_STORED_FORMAT_H
 #define TOOL_SYMBOL_STORED_STORED_FORMAT_H

@@ -1,10 +1,11 @@
+/* SPDX-License-Identifier: MIT */
 #include <json-c/json.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "tool/base/util/strings.h"
 #include "tool/symbol/stored/stored_format.h"
 #include "tool/symbol/stored/stored_names.h"
-#include "tool/util/strings.h"
 
 enum {
 	LARGEST_FILE = 512 << 20

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* What a namer has said of a trace's addresses, as JSON, and a namer that says it again. */
 #ifndef TOOL_SYMBOL_STORED_STORED_NAMES_H
 #define TOOL_SYMBOL_STORED_STORED_NAMES_H

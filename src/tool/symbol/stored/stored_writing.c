@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include <json-c/json.h>
 
 #include "tool/symbol/stored/stored_format.h"

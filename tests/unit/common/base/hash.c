@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /*
  * The odds that two stacks share an id hold only if the hash is as good as a random one on stacks,
  * which are anything but random. No test can meet a collision of 64 bits by chance, so these count

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The decoder, and the escapes that keep it from mistaking a name for another word. */
 #include "common/format/decode.h"
 

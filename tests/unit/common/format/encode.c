@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The encoder against printf. */
 #include "common/format/encode.h"
 
@@ -7,7 +8,7 @@
 
 #include "../../seeded.h"
 #include "../../unit.h"
-#include "inproc/support/system.h"
+#include "common/system/system.h"
 
 enum {
 	MAX_ADDRESSES = 21,

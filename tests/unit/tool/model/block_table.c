@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The table of live blocks against a plain array, with addresses that crowd into few buckets. */
 #include "tool/model/block_table.h"
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* The ledger, the heap and the address space, each against the slow and obvious way. */
 #include <string.h>
 

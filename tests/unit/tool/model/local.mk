@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: MIT
 UNIT_TESTS += tests/unit/tool/model/block_table.test
 tests_unit_tool_model_block_table_test_SOURCES = tests/unit/tool/model/block_table.c
 tests_unit_tool_model_block_table_test_LDADD = $(MODEL_LIBS) $(UNIT_LIBS)

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/model/module_map.h"
 
 #include "../../unit.h"

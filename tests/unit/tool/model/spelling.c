@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* Names and times, as people read and type them. */
 #include <stdlib.h>
 

@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 /* A thread that is held and released again and again must not notice it in its system calls. */
 #include "tool/record/attach/held_thread.h"
 
@@ -10,7 +11,7 @@
 #include <unistd.h>
 
 #include "../../unit.h"
-#include "tool/system/proc_files.h"
+#include "tool/base/system/proc_files.h"
 
 enum {
 	HOLDS = 300

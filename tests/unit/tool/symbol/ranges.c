@@ -1,3 +1,4 @@
+/* SPDX-License-Identifier: MIT */
 #include "tool/symbol/ranges.h"
 
 #include "../../seeded.h"

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+/* One call of an allocator, as the event that it is recorded as. */
+#ifndef PROTOCOL_EVENTS_HEAP_CALL_H
+#define PROTOCOL_EVENTS_HEAP_CALL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The numbers are part of the packed format. */
+enum heap_event {
+	HEAP_FREE,
+	HEAP_MALLOC,
+	HEAP_CALLOC,
+	HEAP_REALLOC,
+	HEAP_MEMALIGN,
+	HEAP_POSIX_MEMALIGN,
+	/* What LTTng's wrapper cannot see goes by the names of lttng_ust_callstack_libc. */
+	HEAP_OTHER_FREE,
+	HEAP_OTHER_MALLOC,
+	HEAP_OTHER_MEMALIGN,
+	HEAP_EVENT_COUNT
+};
+
+struct heap_call {
+	enum heap_event event;
+	int error; /* posix_memalign's */
+	uintptr_t block;
+	uintptr_t size;
+	uintptr_t extra; /* the count, the old block or the alignment */
+};
+
+static inline bool heap_event_frees(enum heap_event event)
+{
+	return event == HEAP_FREE || event == HEAP_OTHER_FREE;
+}
+
+static inline bool heap_event_has_extra(enum heap_event event)
+{
+	return !heap_event_frees(event) && event != HEAP_MALLOC && event != HEAP_OTHER_MALLOC;
+}
+
+#endif

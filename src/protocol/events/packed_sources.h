@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* The names of the packer's tracepoints. */
+#ifndef PROTOCOL_EVENTS_PACKED_SOURCES_H
+#define PROTOCOL_EVENTS_PACKED_SOURCES_H
+
+/* record enables all events of this provider in the packer's channel. */
+#define PACKED_PROVIDER "lttng_ust_callstack_packed"
+#define PACKED_RECORDS PACKED_PROVIDER ":records"
+#define PACKED_GAP PACKED_PROVIDER ":gap"
+#define PACKED_FORMAT2_CALLS PACKED_PROVIDER ":calls" /* only in traces of format 2 */
+
+/*
+ * These are never fired. record enables one for each kind of event that it asks of the hooks, so
+ * that the metadata tells a reader what was looked for, as it does for ordinary events.
+ */
+#define PACKED_SOURCE_PROVIDER "lttng_ust_callstack_packs"
+#define PACKS_CALLS PACKED_SOURCE_PROVIDER ":calls" /* and the creation and release of threads */
+#define PACKS_SAMPLES PACKED_SOURCE_PROVIDER ":samples"
+#define PACKS_MAPPINGS PACKED_SOURCE_PROVIDER ":mappings"
+#define PACKS_CPU PACKED_SOURCE_PROVIDER ":cpu"
+#define PACKS_WAITS PACKED_SOURCE_PROVIDER ":waits"
+#define PACKS_SCAN PACKED_SOURCE_PROVIDER ":scan"
+#define PACKS_DESCRIPTORS PACKED_SOURCE_PROVIDER ":descriptors"
+
+#endif

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: MIT
+include src/protocol/events/local.mk
+include src/protocol/control/local.mk

@@ -1,0 +1,370 @@
+/* SPDX-License-Identifier: MIT */
+/* What lttng-ust calls. These run inside malloc and signal handlers: no lock, no allocation. */
+#include "provider/callbacks.h"
+
+#include <string.h>
+
+#include "common/format/encode.h"
+#include "provider/context_fields.h"
+#include "provider/module_events.h"
+#include "provider/private_api.h"
+#include "provider/values.h"
+#include "stack/arch/arch.h"
+
+/* The value when there is no memory to make one in. An event with no promise has this. */
+#define NO_STACK STACK_WORD_UNSURE
+enum {
+	NO_STACK_SIZE = 1 + sizeof(NO_STACK)
+};
+
+/* A probe's locals are just above ours, unless AddressSanitizer has moved them off the stack. */
+enum {
+	LARGEST_PROBE_DISTANCE = 64 << 10
+};
+
+struct writer {
+	struct lttng_ust_ring_buffer_ctx *buffer;
+	struct lttng_ust_channel_buffer *channel;
+};
+
+static ALWAYS_INLINE bool is_own_module_event(const struct lttng_ust_probe_ctx *probe)
+{
+	return probe->ip == &module_event_ip;
+}
+
+static ALWAYS_INLINE struct claim claim_for(const struct ust_field *field,
+					    const struct lttng_ust_probe_ctx *probe,
+					    const struct walk *walk)
+{
+	uintptr_t here = (uintptr_t) __builtin_frame_address(0);
+	uintptr_t floor =
+		(uintptr_t) probe - here < LARGEST_PROBE_DISTANCE ? (uintptr_t) probe : here;
+	uintptr_t reach = !walk ? 0 : walk->barrier_sp ? walk->barrier_sp : walk->last_sp;
+
+	return (struct claim){ probe, field, floor, reach };
+}
+
+/* A dropped event's promise must not pass for that of a later event at the same address. */
+static NOINLINE void withdraw_stale_promises(const struct workspace *except,
+					     const struct ust_field *field,
+					     const struct lttng_ust_probe_ctx *probe)
+{
+	for (int i = 0; this_thread && i < MAX_WORKSPACES && this_thread->workspaces[i]; i++) {
+		struct workspace *workspace = this_thread->workspaces[i];
+		struct broken_promise *broken;
+		struct promise *stale;
+
+		while (workspace != except &&
+		       (stale = pending_find(&workspace->pending, probe, field)))
+			stale->claim.probe = NULL;
+		while (workspace != except && workspace->pending.broken_count &&
+		       (broken = pending_find_broken(&workspace->pending, probe, field)))
+			broken->probe = NULL;
+	}
+}
+
+/* A tag and a reference to the id, for where an integer is not safe. Returns their size. */
+static size_t spell_reference(char *out, uint64_t id)
+{
+	char *end = encode_id(out, id);
+
+	out[0] = UST_TAG_STRING;
+	*end++ = '\0';
+	return end - out;
+}
+
+/* Of an id that this channel has defined. */
+static ALWAYS_INLINE size_t promise_id(struct workspace *workspace, const struct ust_field *field,
+				       const struct lttng_ust_probe_ctx *probe)
+{
+	const struct claim claim = claim_for(field, probe, workspace->lookup.stack.walk);
+	struct promise *promise = pending_promise(&workspace->pending, &claim);
+	char reference[ENCODE_LONGEST_ID + ENCODE_OVERRUN];
+
+	promise->kind = PROMISE_ID;
+	promise->tag = UST_TAG_U64;
+	promise->id = workspace->lookup.value;
+	promise->size = UST_INTEGERS_ARE_SAFE ? 1 + sizeof(promise->id)
+					      : spell_reference(reference, promise->id);
+	return promise->size;
+}
+
+static ALWAYS_INLINE size_t promise_text(struct workspace *workspace,
+					 const struct known_field *known,
+					 const struct lttng_ust_probe_ctx *probe,
+					 enum promise_kind kind, uint32_t second)
+{
+	const struct claim claim = claim_for(known->field, probe, workspace->lookup.stack.walk);
+	struct promise *promise = pending_promise(&workspace->pending, &claim);
+	const struct text *text = value_spell(workspace, &claim, &known->options, second);
+
+	promise->kind = kind;
+	promise->second = second;
+	promise->id = workspace->lookup.value;
+	promise->text = text ? text - workspace->pending.texts : MAX_TEXTS;
+	promise->size = text ? text->size : NO_STACK_SIZE;
+	return promise->size;
+}
+
+/* For when the trace lacks the id's definition, or one of its modules. */
+static NOINLINE size_t size_new_id(struct workspace *workspace, const struct known_field *known,
+				   const struct lttng_ust_probe_ctx *probe, uint32_t second)
+{
+	struct stack_lookup *lookup = &workspace->lookup;
+
+	if (walk_has_transient_code(lookup->stack.walk))
+		module_events_describe(&lookup->stack, &workspace->path_buffer);
+	if (id_is_noted(lookup->note, known->field, lookup->value, second))
+		return promise_id(workspace, known->field, probe);
+	id_prepare(&workspace->ids, &lookup->stack, lookup->value);
+	workspace->ids.note = lookup->note;
+	return promise_text(workspace, known, probe, PROMISE_DEFINITION, second);
+}
+
+static ALWAYS_INLINE size_t size_id(struct workspace *workspace, const struct known_field *known,
+				    const struct lttng_ust_probe_ctx *probe,
+				    const struct shape_query *query)
+{
+	const uint32_t second = current_second();
+	struct stack_lookup *lookup = &workspace->lookup;
+
+	stack_lookup_find(lookup, query, &known->options);
+	if (likely(id_is_noted(lookup->note, query->owner, lookup->value, second) &&
+		   module_events_are_sent(lookup->stack.walk, &second, &workspace->last_told)))
+		return promise_id(workspace, query->owner, probe);
+	return size_new_id(workspace, known, probe, second);
+}
+
+static ALWAYS_INLINE size_t size_text(struct workspace *workspace, const struct known_field *known,
+				      const struct lttng_ust_probe_ctx *probe,
+				      const struct shape_query *query)
+{
+	struct stack_lookup *lookup = &workspace->lookup;
+
+	stack_lookup_find(lookup, query, &known->options);
+	if (!module_events_are_sent(lookup->stack.walk, NULL, &workspace->last_told))
+		module_events_describe(&lookup->stack, &workspace->path_buffer);
+	return promise_text(workspace, known, probe, PROMISE_TEXT, 0);
+}
+
+static COLD size_t promise_error(struct workspace *workspace, const struct known_field *known,
+				 const struct lttng_ust_probe_ctx *probe)
+{
+	const struct claim claim = claim_for(known->field, probe, NULL);
+	struct promise *promise = pending_promise(&workspace->pending, &claim);
+	const char *message = field_error_text(known->error);
+
+	promise->kind = PROMISE_ERROR;
+	promise->id = known->error;
+	promise->size = message ? 2 + strlen(message) : 1;
+	return promise->size;
+}
+
+static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
+		       size_t offset)
+{
+	ARCH_FRAME_HERE(start);
+	struct workspace *workspace;
+	struct known_field *known;
+	struct hold hold;
+	size_t size;
+
+	(void) offset;
+	if (unlikely(is_own_module_event(probe)))
+		return 1;
+	if (unlikely(load_relaxed(&provider_event_watcher)))
+		provider_event_watcher();
+	workspace = workspace_acquire(&hold);
+	if (unlikely(!workspace || this_thread->has_nested))
+		withdraw_stale_promises(workspace, field, probe);
+	if (unlikely(!workspace))
+		return NO_STACK_SIZE;
+	known = field_find(workspace, field);
+	if (unlikely(known->error)) {
+		size = promise_error(workspace, known, probe);
+	} else {
+		const struct shape_query query = { start, (uintptr_t) probe->ip, field };
+
+		if (!known->is_introduced)
+			known->is_introduced =
+				module_events_introduce(field, &workspace->path_buffer);
+		size = known->options.form == CONTEXT_FORM_ID
+			       ? size_id(workspace, known, probe, &query)
+			       : size_text(workspace, known, probe, &query);
+	}
+	workspace_release(workspace);
+	return size;
+}
+
+static ALWAYS_INLINE void write_bytes(struct writer writer, const void *bytes, size_t size)
+{
+#ifdef __arm__
+	/* lttng-ust copies just 8 bytes with ldrd and strd, which fault unless they are aligned. */
+	if (size == sizeof(uint64_t)) {
+		writer.channel->ops->event_write(writer.buffer, bytes, --size, 1);
+		bytes = (const char *) bytes + size;
+		size = 1;
+	}
+#endif
+	writer.channel->ops->event_write(writer.buffer, bytes, size, 1);
+}
+
+/* A string padded with spaces to take size bytes with its tag, or no value for NULL. */
+static COLD void write_string(struct writer writer, const char *string, size_t size)
+{
+	char tag = string ? UST_TAG_STRING : UST_TAG_NONE;
+
+	write_bytes(writer, &tag, 1);
+	if (!string)
+		return;
+	write_bytes(writer, string, strlen(string));
+	for (size_t written = 2 + strlen(string); written < size; written++)
+		write_bytes(writer, " ", 1);
+	write_bytes(writer, "", 1);
+}
+
+static ALWAYS_INLINE void keep_promise(struct workspace *workspace, struct promise *promise,
+				       struct writer writer)
+{
+	const struct claim *claim = &promise->claim;
+	struct text *texts = workspace->pending.texts;
+	char reference[ENCODE_LONGEST_ID + ENCODE_OVERRUN];
+
+	if (promise->kind == PROMISE_ID && UST_INTEGERS_ARE_SAFE) {
+		write_bytes(writer, (const char *) promise + offsetof(struct promise, tag),
+			    1 + sizeof(promise->id));
+	} else if (promise->kind == PROMISE_ID) {
+		write_bytes(writer, reference, spell_reference(reference, promise->id));
+	} else if (unlikely(promise->kind == PROMISE_ERROR)) {
+		write_string(writer, field_error_text(promise->id), 0);
+	} else if (likely(promise->text < MAX_TEXTS &&
+			  claim_is_same(&texts[promise->text].claim, claim->probe, claim->field))) {
+		write_bytes(writer, text_bytes(&texts[promise->text]), promise->size);
+		texts[promise->text].claim.probe = NULL;
+		if (promise->kind == PROMISE_DEFINITION)
+			id_mark_defined(&workspace->ids, claim->field, promise->id,
+					promise->second);
+	} else {
+		write_string(writer, NO_STACK, promise->size);
+	}
+	promise->claim.probe = NULL;
+}
+
+static COLD void write_without_promise(const struct ust_field *field,
+				       const struct lttng_ust_probe_ctx *probe,
+				       struct writer writer)
+{
+	size_t size = NO_STACK_SIZE;
+
+	for (int i = 0; this_thread && i < MAX_WORKSPACES && this_thread->workspaces[i]; i++) {
+		const struct broken_promise *broken =
+			pending_find_broken(&this_thread->workspaces[i]->pending, probe, field);
+
+		if (broken)
+			size = broken->size;
+	}
+	write_string(writer, size < NO_STACK_SIZE ? NULL : NO_STACK, size);
+}
+
+static NOINLINE void record_any(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
+				struct lttng_ust_ring_buffer_ctx *buffer,
+				struct lttng_ust_channel_buffer *channel)
+{
+	struct writer writer = { buffer, channel };
+	struct thread_state *thread = this_thread;
+
+	if (unlikely(is_own_module_event(probe))) {
+		write_string(writer, NULL, 0);
+		return;
+	}
+	for (int i = 0; thread && i < MAX_WORKSPACES && thread->workspaces[i]; i++) {
+		struct workspace *workspace = thread->workspaces[i];
+		struct hold hold, *other_holder = workspace->holder;
+		struct promise *promise;
+
+		/* If it is held, that is by code that we have interrupted or that will never go on.
+		 */
+		if (likely(!other_holder))
+			workspace_hold(workspace, &hold);
+		promise = pending_find(&workspace->pending, probe, field);
+		if (likely(promise))
+			keep_promise(workspace, promise, writer);
+		if (likely(!other_holder))
+			workspace_release(workspace);
+		if (likely(promise))
+			return;
+	}
+	write_without_promise(field, probe, writer);
+}
+
+/* Nearly always, the promise is the latest one of the first workspace. */
+static void record(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
+		   struct lttng_ust_ring_buffer_ctx *buffer,
+		   struct lttng_ust_channel_buffer *channel)
+{
+	struct thread_state *thread = this_thread;
+
+	if (unlikely(load_relaxed(&provider_write_watcher)))
+		provider_write_watcher();
+	if (likely(thread && !thread->first.holder)) {
+		struct workspace *workspace = &thread->first;
+		struct promise *promise;
+		struct hold hold;
+
+		workspace_hold(workspace, &hold);
+		promise = pending_latest(&workspace->pending);
+		if (likely(workspace->pending.depth &&
+			   claim_is_same(&promise->claim, probe, field)) &&
+		    !is_own_module_event(probe)) {
+			keep_promise(workspace, promise, (struct writer){ buffer, channel });
+			workspace_release(workspace);
+			return;
+		}
+		workspace_release(workspace);
+	}
+	record_any(field, probe, buffer, channel);
+}
+
+static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
+		      struct ust_value *ret)
+{
+	ARCH_FRAME_HERE(start);
+	struct workspace *workspace;
+	struct known_field *known;
+	struct hold hold;
+
+	*ret = (struct ust_value){ .tag = is_own_module_event(probe) ? UST_TAG_NONE
+								     : UST_TAG_STRING,
+				   .string = NO_STACK };
+	workspace = ret->tag == UST_TAG_NONE ? NULL : workspace_acquire(&hold);
+	if (!workspace)
+		return;
+	known = field_find(workspace, field);
+	if (known->error) {
+		ret->string = field_error_text(known->error);
+		ret->tag = ret->string ? UST_TAG_STRING : UST_TAG_NONE;
+	} else {
+		stack_lookup_find(&workspace->lookup,
+				  &(struct shape_query){ start, (uintptr_t) probe->ip, field },
+				  &known->options);
+		if (known->options.form == CONTEXT_FORM_ID) {
+			/* LTTng's filters reject every event whose value is unsigned. */
+			*ret = (struct ust_value){ .tag = UST_TAG_S64,
+						   .number = workspace->lookup.value };
+		} else {
+			struct claim claim = claim_for(field, probe, workspace->lookup.stack.walk);
+			struct text *text = value_spell(workspace, &claim, &known->options, 0);
+
+			ret->string = text ? text_bytes(text) + 1 : NO_STACK;
+		}
+	}
+	workspace_release(workspace);
+}
+
+const struct ust_provider callstack_provider = {
+	.struct_size = sizeof(callstack_provider),
+	.name = CONTEXT_PROVIDER,
+	.get_size = get_size,
+	.record = record,
+	.get_value = get_value,
+};

@@ -1,0 +1,173 @@
+/* SPDX-License-Identifier: MIT */
+#include "recorder/hooks/time/cpu/sample_signal.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "common/system/system.h"
+#include "recorder/output/write_gate.h"
+
+enum {
+	KERNEL_MASK_SIZE = _NSIG / 8,
+	RED_ZONE = 128,
+	STACK_ALIGNMENT = 16,
+};
+
+/* What follows the handler differs between processors. */
+struct kernel_action {
+	void (*handler)(int number, siginfo_t *info, void *context);
+	uint64_t rest[4];
+};
+
+HOOKED(pthread_cancel);
+
+static void (*take_sample)(int code, ucontext_t *context);
+static void (*libc_handler)(int number, siginfo_t *info, void *context);
+static struct kernel_action ours;
+
+/* clang-format off */
+#if defined __x86_64__
+#define STACK_POINTER(context) ((context)->uc_mcontext.gregs[REG_RSP])
+#define CALL_ON_STACK \
+	"push %rbp; .cfi_def_cfa_offset 16; .cfi_offset %rbp, -16;" \
+	"mov %rsp, %rbp; .cfi_def_cfa_register %rbp;" \
+	"mov %r8, %rsp; call *%rcx;" \
+	"leave; .cfi_def_cfa %rsp, 8; ret;"
+#elif defined __aarch64__
+#define STACK_POINTER(context) ((context)->uc_mcontext.sp)
+#define CALL_ON_STACK \
+	"stp x29, x30, [sp, -16]!; .cfi_def_cfa_offset 16; .cfi_offset x29, -16; .cfi_offset x30, -8;" \
+	"mov x29, sp; .cfi_def_cfa_register x29;" \
+	"mov sp, x4; blr x3;" \
+	"mov sp, x29; ldp x29, x30, [sp], 16; .cfi_def_cfa sp, 0; .cfi_restore x29; .cfi_restore x30; ret;"
+#elif defined __arm__
+#define STACK_POINTER(context) ((context)->uc_mcontext.arm_sp)
+#define CALL_ON_STACK \
+	".fnstart; push {r7, lr}; .save {r7, lr}; mov r7, sp; .setfp r7, sp;" \
+	"ldr ip, [sp, #8]; mov sp, ip; blx r3;" \
+	"mov sp, r7; pop {r7, pc}; .fnend;"
+#endif
+
+#ifdef CALL_ON_STACK
+HIDDEN void call_handler_on_stack(int number, siginfo_t *info, void *context, void *handler, uintptr_t top);
+__asm__(".pushsection .text; .p2align 4; .type call_handler_on_stack, %function;"
+	"call_handler_on_stack: .cfi_startproc;" CALL_ON_STACK ".cfi_endproc;"
+	".size call_handler_on_stack, . - call_handler_on_stack; .popsection");
+#endif
+/* clang-format on */
+
+/* It unwinds the thread, for which the program's alternate stack may be too small. */
+static NOINLINE void pass_to_libc(int number, siginfo_t *info, ucontext_t *context)
+{
+	unsigned long mask[KERNEL_MASK_SIZE / sizeof(long)];
+
+	/*
+	 * It may end the thread, whose cleanup handlers must find the mask that libc's handler has.
+	 * That blocks samples, which would land on this signal's frame.
+	 */
+	memcpy(mask, &context->uc_sigmask, sizeof(mask));
+	mask[0] |= 1UL << (SAMPLE_SIGNAL - 1);
+	system_call(SYS_rt_sigprocmask, (long) SIG_SETMASK, mask, NULL, sizeof(mask));
+#ifdef CALL_ON_STACK
+	const uintptr_t interrupted = STACK_POINTER(context),
+			base = (uintptr_t) context->uc_stack.ss_sp;
+
+	if ((uintptr_t) context - base < context->uc_stack.ss_size &&
+	    interrupted - base >= context->uc_stack.ss_size) {
+		call_handler_on_stack(number, info, context, libc_handler,
+				      (interrupted - RED_ZONE) & -(uintptr_t) STACK_ALIGNMENT);
+		return;
+	}
+#endif
+	libc_handler(number, info, context);
+}
+
+static void on_signal(int number, siginfo_t *info, void *context)
+{
+	if (info->si_code == SI_TIMER || info->si_code == POLL_IN || info->si_code == POLL_HUP)
+		take_sample(info->si_code, context);
+	else if (load_acquire(&libc_handler))
+		pass_to_libc(number, info, context);
+}
+
+static long change_action(int number, const struct kernel_action *action, struct kernel_action *ret)
+{
+	return system_call(SYS_rt_sigaction, (long) number, action, ret, (long) KERNEL_MASK_SIZE);
+}
+
+static bool is_handled(const struct kernel_action *action)
+{
+	return (uintptr_t) action->handler > (uintptr_t) SIG_IGN;
+}
+
+/* glibc installs its handler at the first pthread_cancel. That one overlooks samples. */
+bool sample_signal_reclaim(void)
+{
+	struct kernel_action found = { 0 };
+
+	if (!ours.handler || change_action(SAMPLE_SIGNAL, NULL, &found))
+		return false;
+	if (found.handler == on_signal)
+		return true;
+	if (is_handled(&found))
+		store_release(&libc_handler, found.handler);
+	return !change_action(SAMPLE_SIGNAL, &ours, NULL);
+}
+
+/*
+ * Only libc knows the code that returns from a handler, and it refuses our signal. So it spells the
+ * action out for one that nothing sends.
+ */
+static void spell_action(void)
+{
+	struct sigaction action = { .sa_sigaction = on_signal,
+				    .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK };
+	struct kernel_action before;
+
+	sigfillset(&action.sa_mask);
+	if (!change_action(SIGSTKFLT, NULL, &before) && !sigaction(SIGSTKFLT, &action, NULL))
+		change_action(SIGSTKFLT, &before, &ours);
+}
+
+bool sample_signal_handle(void (*on_sample)(int code, ucontext_t *context))
+{
+	const unsigned long mask[KERNEL_MASK_SIZE / sizeof(long)] = { 1UL << (SAMPLE_SIGNAL - 1) };
+
+	/* It is still blocked if the last program ran this one from a handler. */
+	if (!recording_link.is_attached)
+		system_call(SYS_rt_sigprocmask, (long) SIG_UNBLOCK, mask, NULL, sizeof(mask));
+	take_sample = on_sample;
+	if (!ours.handler)
+		spell_action();
+	return sample_signal_reclaim();
+}
+
+void sample_signal_discard(void)
+{
+	unsigned long mask[KERNEL_MASK_SIZE / sizeof(long)] = { 1UL << (SAMPLE_SIGNAL - 1) };
+	bool is_cancelled = false;
+	siginfo_t taken = { 0 };
+
+	while (system_call(SYS_rt_sigtimedwait, mask, &taken, (long[2]){ 0 },
+			   (long) KERNEL_MASK_SIZE) > 0)
+		is_cancelled |= taken.si_code == SI_TKILL;
+	/* That one came from pthread_cancel. */
+	if (is_cancelled)
+		syscall(SYS_tgkill, getpid(), syscall(SYS_gettid), SAMPLE_SIGNAL);
+}
+
+static int hook_pthread_cancel(pthread_t thread)
+{
+	int error = real_pthread_cancel(thread);
+
+	if (!write_gate_is_stopped())
+		sample_signal_reclaim();
+	return error;
+}
+
+void sample_signal_hook(struct dynamic_module *libc)
+{
+	static const struct hook hooks[] = { HOOK(pthread_cancel), { 0 } };
+
+	rebind_definitions(libc, hooks);
+}

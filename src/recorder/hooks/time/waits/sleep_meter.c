@@ -1,0 +1,183 @@
+/* SPDX-License-Identifier: MIT */
+#include "recorder/hooks/time/waits/sleep_meter.h"
+
+#include <linux/posix_types.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include "common/system/proc_lines.h"
+#include "recorder/hooks/time/cpu_clocks.h"
+#include "recorder/output/write_gate.h"
+
+enum {
+	/* getrusage tells the CPU time as of the last switch, which after a short call will do. */
+	LONGEST_SHORT_CALL = 100 * 1000,
+	SWITCHES_THAT_TELL_A_THREAD = 100,
+};
+
+struct counters {
+	uint64_t voluntary_switches, forced_switches, cpu_time_at_switch;
+};
+
+static bool visit_file_of(int tid, const char *name, void (*visit)(const char *line, void *data),
+			  void *data)
+{
+	char path[sizeof("/proc/self/task/4294967295/schedstat")], *end = path;
+
+	end = tid ? string_append_decimal(string_append(end, "/proc/self/task/"), tid)
+		  : string_append(end, "/proc/thread-self");
+	*string_append(string_append(end, "/"), name) = '\0';
+	return proc_lines_visit(path, visit, data);
+}
+
+static void take_switches(const char *line, void *data)
+{
+	struct counters *counters = data;
+
+	proc_line_take_number(line, "voluntary_ctxt_switches:", &counters->voluntary_switches);
+	proc_line_take_number(line, "nonvoluntary_ctxt_switches:", &counters->forced_switches);
+}
+
+/* If the kernel will not say, the thread seems to have slept. */
+static struct counters read_counters(const struct sleep_meter *meter, int tid)
+{
+	/* As the kernel has it. libc's struct rusage is longer if it was given 64-bit time. */
+	struct {
+		__kernel_long_t user[2], system[2], others[12], voluntary_switches, forced_switches;
+	} usage;
+	struct counters counters = { meter->voluntary_switches + 1, meter->forced_switches, 0 };
+
+	if (tid)
+		visit_file_of(tid, "status", take_switches, &counters);
+	else if (!system_call(SYS_getrusage, (long) RUSAGE_THREAD, &usage))
+		counters = (struct counters){
+			usage.voluntary_switches, usage.forced_switches,
+			(usage.user[0] + usage.system[0]) * UINT64_C(1000000000) +
+				(usage.user[1] + usage.system[1]) * UINT64_C(1000)
+		};
+	return counters;
+}
+
+/* The line has the time on a processor, and then the time in the queue for one. */
+static void take_delay(const char *line, void *ret)
+{
+	proc_line_take_number(line + strcspn(line, " "), "", ret);
+}
+
+/* 0 if the kernel does not tell. */
+static uint64_t read_delay(int tid)
+{
+	uint64_t delay = 0;
+
+	visit_file_of(tid, "schedstat", take_delay, &delay);
+	return delay;
+}
+
+static void rebase(struct sleep_meter *meter, struct counters counters, uint64_t now,
+		   uint64_t cpu_time)
+{
+	meter->voluntary_switches = counters.voluntary_switches;
+	meter->forced_switches = counters.forced_switches;
+	meter->checked = meter->base_time = now;
+	meter->base_cpu_time = cpu_time;
+	meter->excused = 0;
+}
+
+static uint64_t less(uint64_t whole, uint64_t part)
+{
+	return whole > part ? whole - part : 0;
+}
+
+void sleep_meter_start(struct sleep_meter *meter, int tid, uint64_t now, uint64_t most_delay)
+{
+	meter->most_delay = most_delay ?: read_delay(tid);
+	rebase(meter, read_counters(meter, tid), now, cpu_time_of_thread(tid));
+}
+
+static bool has_switched(const struct sleep_meter *meter, struct counters counters)
+{
+	return counters.voluntary_switches != meter->voluntary_switches ||
+	       counters.forced_switches != meter->forced_switches;
+}
+
+bool sleep_meter_is_unchanged(struct sleep_meter *meter, uint64_t now)
+{
+	if (has_switched(meter, read_counters(meter, 0)))
+		return false;
+	meter->checked = now;
+	meter->excused = 0;
+	return true;
+}
+
+bool sleep_meter_check(struct sleep_meter *meter, int tid, uint64_t now, uint64_t threshold,
+		       struct found_sleep *ret)
+{
+	const struct counters counters = read_counters(meter, tid);
+	const uint64_t cpu_time = cpu_time_of_thread(tid), earlier_delay = meter->most_delay;
+	const uint64_t away =
+		MIN(less(less(now, meter->base_time), less(cpu_time, meter->base_cpu_time)),
+		    less(now, meter->checked));
+	uint64_t delay;
+
+	*ret = (struct found_sleep){ meter->checked, less(away, meter->excused),
+				     counters.voluntary_switches - meter->voluntary_switches };
+	meter->most_delay += away;
+	if (ret->switches && ret->duration >= threshold &&
+	    counters.forced_switches != meter->forced_switches && (delay = read_delay(tid))) {
+		ret->duration = less(ret->duration, less(delay, earlier_delay));
+		meter->most_delay = delay;
+	}
+	if (!ret->switches || ret->duration < threshold)
+		ret->duration = 0;
+	rebase(meter, counters, now, cpu_time);
+	return cpu_time;
+}
+
+/* A vforked child has this thread's variables, but counts from 0. This spares asking for the pid.
+ */
+static bool continues(const struct sleep_meter *meter, struct counters counters)
+{
+	return meter->voluntary_switches >= SWITCHES_THAT_TELL_A_THREAD &&
+	       counters.voluntary_switches - meter->voluntary_switches <= 1;
+}
+
+bool sleep_meter_pass_call(struct sleep_meter *meter, uint64_t now)
+{
+	const struct counters counters = read_counters(meter, 0);
+	const bool has_slept = counters.voluntary_switches != meter->voluntary_switches;
+	const uint64_t duration = less(now, meter->checked);
+
+	if (!has_switched(meter, counters)) {
+		meter->checked = now;
+		return false;
+	}
+	if (!continues(meter, counters) && !is_own_process())
+		return false;
+	meter->most_delay += duration;
+	rebase(meter, counters, now,
+	       duration <= LONGEST_SHORT_CALL ? counters.cpu_time_at_switch
+					      : cpu_time_of_thread(0));
+	return has_slept;
+}
+
+static void match_name(const char *name, void *ret)
+{
+	static const char ending[] = "-ust";
+	const size_t length = strlen(name);
+
+	*(bool *) ret = length >= strlen(ending) && !strcmp(name + length - strlen(ending), ending);
+}
+
+bool thread_is_lttngs(int tid)
+{
+	char name[16] = "";
+	bool is_lttngs = false;
+
+	if (tid)
+		visit_file_of(tid, "comm", match_name, &is_lttngs);
+	else if (!system_call(SYS_prctl, (long) PR_GET_NAME, name, 0L, 0L, 0L))
+		match_name(name, &is_lttngs);
+	return is_lttngs;
+}

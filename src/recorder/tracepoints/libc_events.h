@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The events of LTTng's libc wrapper, with its fields, so that whatever reads those reads ours. The
+ * arguments have its names too: where the wrapper is loaded, its probes serve our tracepoints, and
+ * lttng-ust joins the two only if they are spelled alike.
+ */
+#undef LTTNG_UST_TRACEPOINT_PROVIDER
+#define LTTNG_UST_TRACEPOINT_PROVIDER lttng_ust_libc
+#undef LTTNG_UST_TRACEPOINT_INCLUDE
+#define LTTNG_UST_TRACEPOINT_INCLUDE "recorder/tracepoints/libc_events.h"
+
+#if !defined(RECORDER_TRACEPOINTS_LIBC_EVENTS_H) || defined(LTTNG_UST_TRACEPOINT_HEADER_MULTI_READ)
+#define RECORDER_TRACEPOINTS_LIBC_EVENTS_H
+
+#include <lttng/tracepoint.h>
+
+#include "recorder/tracepoints/heap_event_fields.h"
+
+/* clang-format off */
+MALLOC_EVENT(lttng_ust_libc)
+MEMALIGN_EVENT(lttng_ust_libc)
+FREE_EVENT(lttng_ust_libc)
+
+LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_libc, calloc,
+	LTTNG_UST_TP_ARGS(size_t, nmemb, size_t, size, void *, ptr, void *, ip),
+	LTTNG_UST_TP_FIELDS(SIZE_FIELD(nmemb, nmemb) SIZE_FIELD(size, size) BLOCK_FIELD(ptr, ptr)
+		lttng_ust_field_unused(ip)))
+
+LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_libc, realloc,
+	LTTNG_UST_TP_ARGS(void *, in_ptr, size_t, size, void *, ptr, void *, ip),
+	LTTNG_UST_TP_FIELDS(BLOCK_FIELD(in_ptr, in_ptr) SIZE_FIELD(size, size) BLOCK_FIELD(ptr, ptr)
+		lttng_ust_field_unused(ip)))
+
+LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_libc, posix_memalign,
+	LTTNG_UST_TP_ARGS(void *, out_ptr, size_t, alignment, size_t, size, int, result, void *, ip),
+	LTTNG_UST_TP_FIELDS(BLOCK_FIELD(out_ptr, out_ptr) SIZE_FIELD(alignment, alignment)
+		SIZE_FIELD(size, size) lttng_ust_field_integer(int, result, result)
+		lttng_ust_field_unused(ip)))
+/* clang-format on */
+
+#endif
+
+#include <lttng/tracepoint-event.h>

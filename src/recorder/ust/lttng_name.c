@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT */
+#include "recorder/ust/lttng_name.h"
+
+#include <string.h>
+#include <sys/prctl.h>
+#include <time.h>
+
+#include "common/base/hash.h"
+#include "common/system/system.h"
+#include "recorder/link/recording_link.h"
+
+enum {
+	/* The daemon reads its clock when the process registers, for which that waits up to 30 s.
+	 */
+	SECONDS_TAKEN = 32,
+	SUFFIX_SIZE = sizeof("~1"),
+};
+
+static char own_name[THREAD_NAME_SIZE];
+static bool is_lent;
+
+/* Returns whether no process with our pid has had this name lately. */
+static bool claim(struct recording_state *state, const char *name)
+{
+	const uint64_t hash = hash_bytes(name, strlen(name), recording_link.pid);
+	const uint64_t ours = (hash >> 32) << 32 | (uint32_t) time(NULL);
+	const uint64_t before = __atomic_exchange_n(
+		&state->registrations[hash % RECORDING_REGISTRATIONS], ours, __ATOMIC_RELAXED);
+
+	return ours - before > SECONDS_TAKEN;
+}
+
+void lttng_name_lend(void)
+{
+	static const char letters[] =
+		"123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+	struct recording_state *state = recording_link_state();
+	char name[THREAD_NAME_SIZE] = "", *suffix;
+
+	if (!state || system_call(SYS_prctl, (long) PR_GET_NAME, own_name, 0L, 0L, 0L) ||
+	    claim(state, own_name))
+		return;
+	suffix = mempcpy(name, own_name, strnlen(own_name, sizeof(name) - SUFFIX_SIZE));
+	suffix[0] = '~';
+	for (const char *letter = letters; (suffix[1] = *letter); letter++) {
+		if (claim(state, name)) {
+			is_lent = !system_call(SYS_prctl, (long) PR_SET_NAME, name, 0L, 0L, 0L);
+			break;
+		}
+	}
+	if (!is_lent)
+		recording_link_report(OBSTACLE_SHARED_FOLDER);
+}
+
+void lttng_name_take_back(void)
+{
+	if (is_lent)
+		system_call(SYS_prctl, (long) PR_SET_NAME, own_name, 0L, 0L, 0L);
+	is_lent = false;
+}

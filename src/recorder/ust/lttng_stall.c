@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+#include "recorder/ust/lttng_stall.h"
+
+#include <time.h>
+
+#include "recorder/link/recording_link.h"
+
+enum {
+	/* LTTng waits in steps, and this clock is coarse. */
+	LEAST_TIMEOUT_MILLISECONDS = RECORDING_BLOCKING_MILLISECONDS * 9 / 10
+};
+
+/* When the thread began an event that has not been written, made odd; or 0. */
+static THREAD_LOCAL uint32_t unwritten_since;
+static THREAD_LOCAL bool is_suspicious;
+
+static uint32_t milliseconds(void)
+{
+	struct timespec now = { 0 };
+
+	clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+	return (uint32_t) (now.tv_sec * 1000 + now.tv_nsec / 1000000) | 1;
+}
+
+/*
+ * The last event may instead have been too large, or the process stopped. Then this one is written
+ * at once, and takes the suspicion back before record acts on it.
+ */
+void lttng_stall_begin_event(void)
+{
+	struct recording_state *state = recording_link_state();
+	uint32_t now;
+
+	if (!state || state->is_lossy)
+		return;
+	now = milliseconds();
+	if (unlikely(unwritten_since) && now - unwritten_since >= LEAST_TIMEOUT_MILLISECONDS &&
+	    !is_suspicious) {
+		is_suspicious = true;
+		__atomic_fetch_add(&state->stalled_threads, 1, __ATOMIC_RELAXED);
+	}
+	unwritten_since = now;
+}
+
+void lttng_stall_end_event(void)
+{
+	unwritten_since = 0;
+	if (unlikely(is_suspicious)) {
+		is_suspicious = false;
+		__atomic_fetch_sub(&recording_link.state->stalled_threads, 1, __ATOMIC_RELAXED);
+	}
+}
+
+void lttng_stall_end_event_if_quick(void)
+{
+	if (unwritten_since && milliseconds() - unwritten_since < LEAST_TIMEOUT_MILLISECONDS)
+		lttng_stall_end_event();
+}

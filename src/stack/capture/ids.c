@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+#include "stack/capture/ids.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+#include "common/format/encode.h"
+
+uint64_t defined_ids[1 << DEFINED_BUCKET_BITS][DEFINED_WAYS] __attribute__((aligned(64)));
+uint32_t seconds_cut_short;
+
+/* The last stack that this thread defined, from which the next definition can borrow frames. */
+struct lender {
+	const struct ust_field *field;
+	uint32_t second;
+	unsigned count;
+	uint64_t id;
+	uintptr_t frames[];
+};
+
+struct loan {
+	unsigned at; /* in the borrower */
+	unsigned from;
+	unsigned count;
+};
+
+enum {
+	/* Fewer frames than this are shorter spelled out. */
+	SMALLEST_LOAN = 3,
+	/* How far the depths of two cut stacks are tried apart. */
+	LARGEST_SHIFT = 24,
+};
+
+static struct lender *get_lender(struct id_maker *maker)
+{
+	bool is_deep = maker->stack.count > STACK_DEFAULT_DEPTH;
+
+	return scratch_get(&maker->lenders, is_deep,
+			   sizeof(struct lender) +
+				   (is_deep ? STACK_MAX_DEPTH : STACK_DEFAULT_DEPTH) *
+					   sizeof(uintptr_t));
+}
+
+/* The frames in common going inward, once one stack or the other has lost shift outer frames. */
+static struct loan common_run(const struct stack *stack, const struct lender *lender, int shift)
+{
+	int at = (int) stack->count - MAX(shift, 0), from = (int) lender->count + MIN(shift, 0);
+	int most = MIN(at, from), count = 0;
+
+	while (count < most && stack->frames[at - count - 1] == lender->frames[from - count - 1])
+		count++;
+	return (struct loan){ at - count, from - count, count };
+}
+
+/* Whole stacks share their outer ends. Cut ones are windows that slide as the depth changes. */
+static struct loan find_loan(const struct stack *stack, const struct lender *lender)
+{
+	struct loan best = common_run(stack, lender, 0);
+
+	if (stack->end != STACK_CUT && lender->count != STACK_DEFAULT_DEPTH)
+		return best;
+	for (int step = 2; step <= 2 * LARGEST_SHIFT + 1 && best.count < stack->count / 2; step++) {
+		struct loan loan = common_run(stack, lender, step % 2 ? -(step / 2) : step / 2);
+
+		if (loan.count > best.count)
+			best = loan;
+	}
+	return best;
+}
+
+char *id_write_definition(struct id_maker *maker, const struct ust_field *field, uint32_t second,
+			  char *out)
+{
+	const struct stack *stack = &maker->stack;
+	const struct lender *lender = get_lender(maker);
+	unsigned written = 0;
+
+	out = encode_id(out, maker->id);
+	if (lender && lender->field == field && lender->second == second &&
+	    lender->id != maker->id) {
+		struct loan loan = find_loan(stack, lender);
+
+		if (loan.count >= SMALLEST_LOAN) {
+			out = encode_addresses(out, stack->frames, loan.at);
+			out = encode_borrow(out, lender->id, loan.from, loan.count);
+			written = loan.at + loan.count;
+		}
+	}
+	return encode_end(encode_addresses(out, stack->frames + written, stack->count - written),
+			  stack->end);
+}
+
+static void become_lender(struct id_maker *maker, const struct ust_field *field, uint32_t second)
+{
+	struct lender *lender = get_lender(maker);
+
+	if (!lender)
+		return;
+	/* A handler may jump out of this and never come back. */
+	lender->field = NULL;
+	signal_fence();
+	lender->second = second;
+	lender->count = maker->stack.count;
+	lender->id = maker->id;
+	memcpy(lender->frames, maker->stack.frames, lender->count * sizeof(uintptr_t));
+	signal_fence();
+	lender->field = field;
+}
+
+void id_mark_defined(struct id_maker *maker, const struct ust_field *field, uint64_t id,
+		     uint32_t second)
+{
+	uint64_t entry, *bucket = defined_bucket(field, id, second, &entry);
+	unsigned victim = id % DEFINED_WAYS;
+
+	for (unsigned way = 0; way < DEFINED_WAYS; way++) {
+		uint64_t found = load_relaxed(&bucket[way]);
+
+		if (!found || (uint8_t) found != (uint8_t) second)
+			victim = way;
+	}
+	store_release(&bucket[victim], entry);
+	if (maker->note && maker->id == id)
+		store_release(maker->note, id_note(field, id, second));
+	/* Unless another capture has overwritten the frames since. */
+	if (maker->id == id &&
+	    hash_words(maker->stack.frames, maker->stack.count, 0) == maker->frames_hash)
+		become_lender(maker, field, second);
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+/* About processes that do not end: samples, parts of their traces, and growth. */
+#include <inttypes.h>
+
+#include "tool/analyse/caveats/caveats.h"
+#include "tool/analyse/sums/estimates.h"
+#include "tool/base/util/size.h"
+
+bool is_restated_for(const struct selector *selector, enum quantity measure)
+{
+	bool has_any = false;
+
+	if ((measure != MEASURE_LIVE && measure != MEASURE_GROWTH && measure != MEASURE_LEAKS) ||
+	    selector->selection->resource_open || selector->selection->wants_descriptors)
+		return false;
+	vector_for_each(each, &selector->recording->processes.processes) {
+		const struct process *process = *each;
+
+		if (!process->has_samples || process->ended_in_exec)
+			continue;
+		/* What was freed before the restatement is not in it. */
+		if (!process->restated_time || process->restated_time > selector->end)
+			return false;
+		has_any = true;
+	}
+	return has_any;
+}
+
+static bool has_blind_start(const struct sums *sums)
+{
+	const struct recording *recording = sums->recording;
+
+	return recording->began_late || sums->profile->selector.selection->begin.origin ||
+	       recording->health.is_snapshot ||
+	       (recording->health.lacks_beginning && !recording->sample_interval);
+}
+
+static void check_growth(caveat_list *caveats, const struct sums *sums)
+{
+	if (sums->undecided_growth) {
+		struct size_text amount = size_for_reading(sums->undecided_growth);
+
+		if (profile_measure(sums->profile, MEASURE_GROWTH)->unit == UNIT_COUNT)
+			snprintf(amount.text, sizeof(amount.text), "%" PRId64,
+				 sums->undecided_growth);
+		caveats_add(
+			caveats, "undecided-growth", DOUBT_WITHIN_MARGIN,
+			"Another %s an hour may be growth. That rise is levelling off, is too recent or too irregular to judge, or was watched for less than a second. Record for longer to tell.",
+			amount.text);
+		caveats->items[caveats->count - 1].margin_above = sums->undecided_growth;
+	}
+	if (sums->totals[MEASURE_GROWTH] && has_blind_start(sums))
+		caveats_add(
+			caveats, "unseen-blocks", DOUBT_NONE,
+			"Blocks from before the recording are unknown, so a cache looks like growth until it has replaced its entries once. Record for several times as long as that takes.");
+}
+
+void caveats_of_services(caveat_list *caveats, const struct sums *sums, enum quantity measure)
+{
+	if (is_sampled(sums, measure) ||
+	    (sums->recording->sample_interval && measure == MEASURE_EVENTS))
+		caveats_add(
+			caveats, "estimate", DOUBT_NONE,
+			"The heap's figures are estimates, from one sample for each %s allocated (%" PRIu64
+			" in all). The truth is within an error 19 times in 20. For smaller errors, record with a smaller --sample.",
+			size_for_reading(sums->recording->sample_interval).text,
+			sums->recording->sample_count);
+	if (measure == MEASURE_LEAKS && recording_has_running_process(sums->recording))
+		caveats_add(
+			caveats, "no-end", DOUBT_MAY_BE_HIGHER,
+			"A process that did not end in the trace has no leaks, since it may still use its blocks. Use --by growth for what keeps growing, or --by live for what it holds.");
+	if (measure == MEASURE_GROWTH)
+		check_growth(caveats, sums);
+}

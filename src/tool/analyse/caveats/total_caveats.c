@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: MIT */
+/* The caveats about what the kernel or the allocator has counted, and our hooks have not. */
+#include <math.h>
+
+#include "tool/analyse/caveats/caveats.h"
+#include "tool/base/util/size.h"
+
+enum {
+	/* A total agrees with ours if what is left over is at most one part in so many. */
+	PARTS_OF_AGREEMENT = 20,
+	MOST_OVERHEAD_OF_BLOCK = 32,
+};
+
+void caveats_add_leftover(caveat_list *caveats, const char *code, struct leftover leftover,
+			  int64_t whole, char *message)
+{
+	const bool agrees = leftover.counted + leftover.possible <= whole / PARTS_OF_AGREEMENT;
+
+	vector_push(caveats,
+		    (struct caveat){ code, message, agrees ? DOUBT_NONE : DOUBT_WITHIN_MARGIN,
+				     leftover.counted, leftover.possible });
+}
+
+/* A process that ends by exec or exit tells; one that is killed or goes on cannot. */
+static bool lacks_mapping_account(const struct sums *sums)
+{
+	const struct profile *profile = sums->profile;
+
+	vector_for_each(process, &sums->recording->processes.processes) {
+		const uint32_t number = (*process)->number;
+		const struct address_space *space =
+			number < profile->spaces.count ? profile->spaces.items[number] : NULL;
+
+		if (selector_takes_process(&profile->selector, *process) &&
+		    (space ? !space->has_account : (*process)->hooked_time != 0))
+			return true;
+	}
+	return false;
+}
+
+void caveats_of_mappings(caveat_list *caveats, const struct sums *sums)
+{
+	const struct leftover leftover = sums->leftover_of_mappings;
+
+	if (leftover.counted || leftover.possible)
+		caveats_add_leftover(
+			caveats, "unattributed", leftover, sums->totals[MEASURE_MAPPED],
+			xformat("By the kernel's count, the address space grew by %s more than the calls of mmap explain. That is [unattributed]: the arenas of malloc, the stacks of threads, and libraries. --ignore '[unattributed]' leaves it out.",
+				size_for_reading(leftover.counted + leftover.possible).text));
+	if (lacks_mapping_account(sums) &&
+	    !patterns_match_name(&sums->profile->selector.selection->ignore, UNATTRIBUTED_FRAME))
+		caveats_add(
+			caveats, "unchecked", DOUBT_MAY_BE_HIGHER,
+			"The trace lacks the kernel's count of what a process had mapped, so the arenas of malloc and the stacks of threads are missing. Record it until it exits, or ask only for the calls of mmap with --ignore '[unattributed]'.");
+}
+
+/* How much more the allocator may count than the bytes that were asked for, or than an estimate. */
+static int64_t tolerance_of(const struct recording *recording, const struct allocator_total *total)
+{
+	const double interval = recording->sample_interval;
+
+	return total->thread_caches + MOST_OVERHEAD_OF_BLOCK * total->seen.blocks +
+	       (interval ? total->seen.bytes +
+				   (int64_t) (3 * sqrt(interval *
+						       ((double) total->seen.bytes + interval)))
+			 : total->seen.bytes / 4);
+}
+
+static void check_total(caveat_list *caveats, const struct sums *sums,
+			const struct process *process, enum quantity measure)
+{
+	const struct profile *profile = sums->profile;
+	const struct allocator_total *total =
+		process->number < profile->allocator_totals.count
+			? &profile->allocator_totals.items[process->number]
+			: NULL;
+	const struct heap *heap = profile_malloc_heap(profile, process->number);
+	const char *name = process->name ?: "A process";
+	const bool is_known = total && total->thread_caches;
+	const int64_t tolerance = is_known ? tolerance_of(sums->recording, total) : 0;
+
+	/* One realloc may be under way as the recording ends. */
+	if ((heap && heap->owed > 1) || (is_known && total->seen.bytes - tolerance > total->in_use))
+		caveats_add(
+			caveats, "unseen-calls",
+			measures[measure].only_grows ? DOUBT_MAY_BE_HIGHER : DOUBT_EITHER_WAY,
+			"%s freed blocks in a way that record did not see, probably through a pointer to free that it had stored before the attach. Record it from its start.",
+			name);
+	else if (is_known && total->in_use - total->before - total->seen.bytes > tolerance)
+		caveats_add(
+			caveats, "unseen-calls", DOUBT_MAY_BE_HIGHER,
+			"By its allocator's own count, the heap of %s grew by %s, of which record saw %s. It probably allocates through a pointer to malloc that it had stored before the attach. Record it from its start.",
+			name, size_for_reading(total->in_use - total->before).text,
+			size_for_reading(total->seen.bytes).text);
+	else if (!is_known && measure == MEASURE_GROWTH &&
+		 !sums->recording->health.is_being_recorded)
+		caveats_add(
+			caveats, "unchecked", DOUBT_MAY_BE_HIGHER,
+			"The trace lacks the allocator's own count for %s, so calls through a pointer to malloc that was stored before the attach would go unnoticed. End the recording before the process, as with --duration, or record it from its start.",
+			name);
+}
+
+void caveats_of_attached_heaps(caveat_list *caveats, const struct sums *sums, enum quantity measure)
+{
+	const struct trace_health *health = &sums->recording->health;
+
+	/* Such a trace lacks calls for a reason that has its own caveat. */
+	if (health->lacks_beginning || health->is_snapshot || health->lost_events ||
+	    health->lost_packets)
+		return;
+	vector_for_each(process, &sums->recording->processes.processes) {
+		if ((*process)->was_attached && !(*process)->is_fork &&
+		    selector_takes_process(&sums->profile->selector, *process))
+			check_total(caveats, sums, *process, measure);
+	}
+}

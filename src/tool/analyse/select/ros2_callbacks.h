@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+/* Names ROS 2's callbacks by their node, their topic or timer, and their function. */
+#ifndef TOOL_ANALYSE_SELECT_ROS2_CALLBACKS_H
+#define TOOL_ANALYSE_SELECT_ROS2_CALLBACKS_H
+
+#include "tool/model/field.h"
+#include "tool/model/recording.h"
+
+#define ROS2_CALLBACK_START "ros2:callback_start"
+#define ROS2_CALLBACK_END "ros2:callback_end"
+#define ROS2_CALLBACK_FIELD "callback"
+
+/* What a handle stands for. Each is owned by one of the next kind, or of the one after. */
+struct ros2_entity {
+	uint64_t owner; /* its key; 0 if it is not known */
+	uint32_t text;	/* in the strings */
+	uint32_t group; /* of a callback that has run since it was registered */
+};
+
+/* A callback whose registration does not name its function. */
+struct nameless_callback {
+	uint32_t group;
+	uint32_t owners; /* their names, in the strings */
+	const struct function *likeliest;
+	uint32_t most_votes;
+	bool is_bare; /* so far, its name holds its address */
+};
+
+struct running_callback {
+	uint32_t nameless; /* index + 1, or 0 if it has a name */
+	uint32_t stack;	   /* of its start */
+};
+
+typedef VECTOR(struct running_callback) running_callbacks;
+
+/* Set the first two, and zero the rest. */
+struct ros2_callbacks {
+	struct recording *recording;
+	bool is_compared;
+	struct field_value value;
+	VECTOR(uint8_t) of_names;
+	VECTOR(struct ros2_entity) entities;
+	struct hash_map entities_by_key; /* index + 1 */
+	VECTOR(struct nameless_callback) nameless;
+	VECTOR(uint32_t) nameless_of_groups;  /* index + 1 */
+	VECTOR(running_callbacks) of_threads; /* by number, the innermost last */
+	struct hash_map seen_stacks, votes;
+};
+
+/* Give it every event, in order; and after that, each start. That returns the start's group. */
+void ros2_callbacks_add(struct ros2_callbacks *callbacks, const struct event *event, bool is_end);
+uint32_t ros2_callbacks_start(struct ros2_callbacks *callbacks, const struct event *event,
+			      const struct field_value *address);
+
+/* Completes the groups' names from the stacks that were seen, and frees the rest. */
+void ros2_callbacks_finish(struct ros2_callbacks *callbacks);
+
+#endif

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Pairs the events of --between. A closing event ends the latest open stretch that has its key, or
+ * without --key its thread's. A stretch covers what the thread that opened it does meanwhile.
+ */
+#ifndef TOOL_ANALYSE_SELECT_STRETCH_TRACKER_H
+#define TOOL_ANALYSE_SELECT_STRETCH_TRACKER_H
+
+#include "tool/model/event.h"
+#include "tool/model/process.h"
+
+struct open_stretch {
+	const struct thread *thread;
+	uint32_t number; /* from 1; or 0 if it is not selected as a whole */
+	uint32_t group;
+	bool selects; /* the events that it covers */
+	/* These are indexes + 1. Only those that select are linked with their thread's others. */
+	uint32_t outer, inner;
+	uint32_t with_same_key; /* or for an unused one, the next unused one */
+};
+
+/* It hears of the stretches that have numbers. */
+struct stretch_listener {
+	void (*open)(void *data, const struct open_stretch *stretch, const struct event *event);
+	/* It is told once the closing event has been dealt with, since that belongs to the stretch.
+	 */
+	void (*close)(void *data, const struct open_stretch *stretch, int64_t time);
+	void *data;
+};
+
+/* All zeroes is an empty one. */
+struct stretch_tracker {
+	struct stretch_listener listener;
+	uint32_t only_number;	  /* of the one stretch that selects, or 0 for all */
+	uint32_t count, unended;  /* of those with numbers */
+	bool has_nested;	  /* one has opened inside another that has its key */
+	uint32_t ended_elsewhere; /* in another thread than they began in */
+
+	VECTOR(struct open_stretch) stretches;
+	struct hash_map by_key;
+	VECTOR(uint32_t) innermost; /* by thread number */
+	uint32_t first_unused;
+	uint32_t closing; /* which the latest event has closed */
+	int64_t closing_time;
+};
+
+void stretch_tracker_deinit(struct stretch_tracker *tracker);
+
+/* Returns false if no such stretch is open. */
+bool stretch_tracker_close(struct stretch_tracker *tracker, const struct event *event);
+void stretch_tracker_open(struct stretch_tracker *tracker, const struct event *event,
+			  bool gets_number);
+
+void stretch_tracker_drop_closing(struct stretch_tracker *tracker);
+
+/* Call it after each event, and before the next. */
+static inline void stretch_tracker_settle(struct stretch_tracker *tracker)
+{
+	if (tracker->closing)
+		stretch_tracker_drop_closing(tracker);
+}
+
+/* The innermost stretch that selects the thread's latest event, or NULL. */
+const struct open_stretch *stretch_tracker_covering(const struct stretch_tracker *tracker,
+						    const struct thread *thread);
+
+#endif

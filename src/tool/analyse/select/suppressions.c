@@ -1,0 +1,236 @@
+/* SPDX-License-Identifier: MIT */
+#include "tool/analyse/select/suppressions.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <strings.h>
+
+#include "tool/base/util/strings.h"
+#include "tool/base/util/text_file.h"
+
+enum {
+	KEY_BYTES = sizeof(uint32_t)
+};
+
+void suppressions_deinit(struct suppressions *suppressions)
+{
+	vector_for_each(pattern, &suppressions->patterns)
+		free(pattern->glob);
+	vector_deinit(&suppressions->patterns);
+	hash_map_deinit(&suppressions->lists_by_bytes);
+}
+
+/* A pattern matches anywhere unless ^ or $ anchors it, and only * is a wildcard. */
+static char *glob_of(const char *pattern)
+{
+	char *glob = xcalloc(strlen(pattern) + 2, 2), *out = glob;
+
+	if (*pattern == '^')
+		pattern++;
+	else
+		*out++ = '*';
+	for (; *pattern; pattern++) {
+		if (*pattern == '$')
+			return glob;
+		if (strchr("?[\\", *pattern))
+			*out++ = '\\';
+		*out++ = *pattern;
+	}
+	*out = '*';
+	return glob;
+}
+
+static uint64_t key_at(const char *text)
+{
+	uint32_t bytes;
+
+	memcpy(&bytes, text, KEY_BYTES);
+	return bytes;
+}
+
+static uint32_t length_of_list(const struct suppressions *suppressions, uint32_t first)
+{
+	return first ? suppressions->patterns.items[first - 1].list_length : 0;
+}
+
+/* Many patterns begin alike, so each goes to the shortest list that it fits. */
+static void add_pattern(struct suppressions *suppressions, const char *pattern)
+{
+	const char *key = NULL;
+	uint32_t shortest = UINT32_MAX, *list;
+
+	for (const char *at = pattern + (*pattern == '^'); *at && *at != '$'; at++) {
+		uint32_t length;
+
+		if (strnlen(at, KEY_BYTES) < KEY_BYTES || memchr(at, '*', KEY_BYTES) ||
+		    memchr(at, '$', KEY_BYTES))
+			continue;
+		length = length_of_list(suppressions,
+					hash_map_get(&suppressions->lists_by_bytes, key_at(at)));
+		if (length <= shortest) {
+			shortest = length;
+			key = at;
+		}
+	}
+	list = key ? hash_map_slot(&suppressions->lists_by_bytes, key_at(key))
+		   : &suppressions->short_list;
+	vector_push(&suppressions->patterns,
+		    (struct suppression){ glob_of(pattern), *list,
+					  length_of_list(suppressions, *list) + 1 });
+	*list = suppressions->patterns.count;
+}
+
+/* Returns the pattern, or NULL if the line is not a leak: line. */
+static char *pattern_of(char *line)
+{
+	char *colon = strchr(line, ':');
+	char *pattern;
+
+	if (!colon)
+		return NULL;
+	*colon = '\0';
+	if (strcasecmp(text_trim(line), "leak") != 0)
+		return NULL;
+	for (char *hash = strchr(colon + 1, '#'); hash; hash = strchr(hash + 1, '#')) {
+		if (hash[-1] == ' ' || hash[-1] == '\t') {
+			*hash = '\0';
+			break;
+		}
+	}
+	pattern = text_trim(colon + 1);
+	return *pattern ? pattern : NULL;
+}
+
+char *suppressions_load(struct suppressions *suppressions, const char *path)
+{
+	const char *cause;
+	char *text = text_file_read(path, &cause), *rest = text, *error = NULL;
+
+	if (!text)
+		return xformat("cannot read the suppressions file '%s': %s", path, cause);
+	for (unsigned number = 1; rest && !error; number++) {
+		char *line = text_trim(text_next_line(&rest));
+		char *copy = xstrdup(line);
+		const char *pattern = *line && *line != '#' ? pattern_of(copy) : "";
+
+		if (!pattern)
+			error = xformat(
+				"%s:%u: '%.80s' is not a suppression. Write 'leak:PATTERN', or begin a comment with '#'.",
+				path, number, line);
+		else if (*pattern)
+			add_pattern(suppressions, pattern);
+		free(copy);
+	}
+	free(text);
+	return error;
+}
+
+static bool list_covers(const struct suppressions *suppressions, uint32_t first, const char *text)
+{
+	for (uint32_t at = first; at; at = suppressions->patterns.items[at - 1].next) {
+		if (!fnmatch(suppressions->patterns.items[at - 1].glob, text, 0))
+			return true;
+	}
+	return false;
+}
+
+static bool covers_text(const struct suppressions *suppressions, const char *text)
+{
+	size_t length = text ? strlen(text) : 0;
+
+	for (size_t i = 0; i + KEY_BYTES <= length; i++) {
+		if (list_covers(suppressions,
+				hash_map_get(&suppressions->lists_by_bytes, key_at(text + i)),
+				text))
+			return true;
+	}
+	return length && list_covers(suppressions, suppressions->short_list, text);
+}
+
+/* LeakSanitizer spells a function with its parameters, and a module by its whole path. */
+static bool covers_place(const struct suppressions *suppressions, const struct place *place)
+{
+	const struct module *module = place->module;
+	bool is_offset = !place->function->symbol;
+
+	if (!module && is_offset && covers_text(suppressions, "<unknown module>"))
+		return true;
+	return covers_text(suppressions, place->function->signature) ||
+	       covers_text(suppressions, place->file) ||
+	       (module && covers_text(suppressions, *module->path ? module->path : module->name));
+}
+
+static bool covers_frame(const struct suppressions *suppressions, struct stack_table *stacks,
+			 struct frame *frame)
+{
+	if (!frame->is_judged) {
+		const place_list *places = stack_table_places(stacks, frame);
+
+		frame->is_judged = true;
+		vector_for_each(place, places)
+			frame->is_suppressed =
+				frame->is_suppressed || covers_place(suppressions, place);
+	}
+	return frame->is_suppressed;
+}
+
+static bool is_operator_new(const char *symbol)
+{
+	return symbol && string_starts_with(symbol, "_Zn");
+}
+
+static bool covers_symbol(const struct suppressions *suppressions, struct namer *namer,
+			  const char *symbol)
+{
+	char *name = namer->demangle(symbol, true);
+	/* As GCC's LeakSanitizer shows it. */
+	char *intercepted = xformat("__interceptor_%s", name);
+	bool is_covered = covers_text(suppressions, name) ||
+			  (!is_operator_new(symbol) && covers_text(suppressions, intercepted));
+
+	free(intercepted);
+	free(name);
+	return is_covered;
+}
+
+/*
+ * LeakSanitizer's stacks begin with the function that the program called, and its operator new
+ * calls no malloc. Ours lack that frame, or have what it jumped to. Moves the stack to the caller.
+ */
+static const char *take_allocator(struct stack_table *stacks, uint32_t *stack, const char *event)
+{
+	const char *colon = strchr(event, ':'), *allocator = colon ? colon + 1 : NULL;
+
+	for (; allocator && !is_root(*stack); *stack = call_tree_caller(&stacks->tree, *stack)) {
+		const struct frame *frame = stack_table_top(stacks, *stack);
+		const char *symbol = stack_table_symbol(stacks, frame), *called = NULL;
+
+		if (is_operator_new(symbol)) {
+			allocator = symbol;
+			continue;
+		}
+		if (frame->module && frame->kind == FRAME_RETURN)
+			called = stacks->namer->import_called(stacks->namer, frame->module,
+							      frame->address);
+		return called && (is_operator_new(called) || strstr(called, "alloc")) ? called
+										      : allocator;
+	}
+	return allocator;
+}
+
+bool suppressions_cover(const struct suppressions *suppressions, struct stack_table *stacks,
+			uint32_t stack, uint32_t event_name)
+{
+	const char *allocator;
+
+	if (!suppressions->patterns.count)
+		return false;
+	allocator = take_allocator(stacks, &stack, string_pool_text(&stacks->strings, event_name));
+	if (allocator && covers_symbol(suppressions, stacks->namer, allocator))
+		return true;
+	for (; !is_root(stack); stack = call_tree_caller(&stacks->tree, stack)) {
+		if (covers_frame(suppressions, stacks, stack_table_top(stacks, stack)))
+			return true;
+	}
+	return false;
+}

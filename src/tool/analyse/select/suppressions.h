@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* Leaks to overlook, written as for LeakSanitizer. */
+#ifndef TOOL_ANALYSE_SELECT_SUPPRESSIONS_H
+#define TOOL_ANALYSE_SELECT_SUPPRESSIONS_H
+
+#include "tool/model/stack_table.h"
+
+struct suppression {
+	char *glob;
+	uint32_t next;	      /* in its list: an index + 1, or 0 */
+	uint32_t list_length; /* from this one on */
+};
+
+/* All zeroes is an empty set. */
+struct suppressions {
+	VECTOR(struct suppression) patterns;
+	/*
+	 * A text is tried only against the patterns that share four bytes with it, and against
+	 * those that are too short for that. Each list is given by its first pattern's index + 1.
+	 */
+	struct hash_map lists_by_bytes;
+	uint32_t short_list;
+};
+
+void suppressions_deinit(struct suppressions *suppressions);
+
+/* Adds a file's lines. Returns NULL, or a message for the caller to free. */
+char *suppressions_load(struct suppressions *suppressions, const char *path);
+
+/*
+ * Whether a pattern is found in the function, source file or module of any frame, or in the name
+ * of the allocator's function, which the name of the event tells. The frames remember the answer,
+ * so a table must always be asked with the same suppressions.
+ */
+bool suppressions_cover(const struct suppressions *suppressions, struct stack_table *stacks,
+			uint32_t stack, uint32_t event_name);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* How far off an estimate may be. The truth is within the error 19 times in 20. */
+#ifndef TOOL_ANALYSE_SUMS_ESTIMATES_H
+#define TOOL_ANALYSE_SUMS_ESTIMATES_H
+
+#include "tool/analyse/sums/sums.h"
+
+static inline bool is_sampled(const struct sums *sums, enum quantity measure)
+{
+	return sums->recording->sample_interval && measure_is_of_heap(measure) &&
+	       !profile_counts_resources(sums->profile);
+}
+
+/* A rate of growth has an error even if every block was recorded. */
+static inline bool is_estimate(const struct sums *sums, enum quantity measure)
+{
+	return is_sampled(sums, measure) ||
+	       (measure == MEASURE_GROWTH && profile_follows_growth(sums->profile));
+}
+
+int64_t error_of_variance(double variance);
+
+/* A total's also allows for what had no sample at all. 0 if it is no estimate. */
+double variance_of_total(const struct sums *sums, enum quantity measure);
+
+#endif

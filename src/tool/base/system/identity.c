@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: MIT */
+#include "tool/base/system/identity.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <limits.h>
+#include <linux/capability.h>
+#include <poll.h>
+#include <pwd.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/fsuid.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "tool/base/system/child_process.h"
+#include "tool/base/system/installation.h"
+#include "tool/base/system/path.h"
+#include "tool/base/util/message.h"
+#include "tool/base/util/strings.h"
+
+enum {
+	/* Distributions give out no id just below nobody's, and containers still map them. */
+	FIRST_CANDIDATE = 65533
+};
+
+static struct identity before_borrowing;
+static bool has_borrowed;
+
+struct identity identity_own(void)
+{
+	return (struct identity){ getuid(), getgid() };
+}
+
+static struct identity find_spare(struct identity first)
+{
+	while (getpwuid(first.user))
+		first.user--;
+	while (getgrgid(first.group))
+		first.group--;
+	return first;
+}
+
+struct identity identity_of_daemons(void)
+{
+	static struct identity spare;
+
+	if (!getuid() && !spare.user)
+		spare = find_spare((struct identity){ FIRST_CANDIDATE, FIRST_CANDIDATE });
+	return getuid() ? identity_own() : spare;
+}
+
+void identity_require_capabilities(void)
+{
+	static const struct {
+		int number;
+		const char *name;
+	} needed[] = { { CAP_CHOWN, "CHOWN" },	 { CAP_DAC_OVERRIDE, "DAC_OVERRIDE" },
+		       { CAP_FOWNER, "FOWNER" }, { CAP_KILL, "KILL" },
+		       { CAP_SETGID, "SETGID" }, { CAP_SETUID, "SETUID" } };
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct own[_LINUX_CAPABILITY_U32S_3];
+	string_list flags = { 0 };
+
+	if (getuid() || syscall(SYS_capget, &header, own))
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(needed); i++) {
+		if (!(own[0].effective & CAP_TO_MASK(needed[i].number)))
+			strings_add_unique(&flags, "--cap-add=%s", needed[i].name);
+	}
+	if (flags.count)
+		message_fatal(
+			"root runs LTTng's daemons as another user, and lacks the capabilities for that.\n"
+			"Record as an ordinary user, who needs none. Or give them to the container: docker run %s",
+			strings_join(&flags, " "));
+}
+
+struct identity identity_of_reader(void)
+{
+	const struct identity other = identity_of_daemons();
+
+	return getuid() ? other : find_spare((struct identity){ other.user - 1, other.group - 1 });
+}
+
+bool identity_become(struct identity identity)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = { 0 };
+
+	if (!identity.user)
+		return true;
+	/* A user namespace may forbid setgroups. */
+	if (identity.user != getuid() &&
+	    ((setgroups(0, NULL) && errno != EPERM) ||
+	     setresgid(identity.group, identity.group, identity.group) ||
+	     setresuid(identity.user, identity.user, identity.user)))
+		return false;
+	return !syscall(SYS_capset, &header, none) && !prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+}
+
+void identity_borrow(struct identity identity)
+{
+	if (identity.user == getuid())
+		return;
+	before_borrowing = identity_own();
+	if (setresgid(identity.group, identity.group, -1) ||
+	    setresuid(identity.user, identity.user, 0))
+		message_fatal("cannot act as user %u: %s", (unsigned) identity.user,
+			      strerror(errno));
+	has_borrowed = true;
+}
+
+void identity_restore(void)
+{
+	const gid_t group = before_borrowing.group;
+
+	if (!has_borrowed)
+		return;
+	has_borrowed = false;
+	if (setresuid(0, 0, 0) || setresgid(group, group, group))
+		message_fatal("cannot become root again: %s", strerror(errno));
+}
+
+/* Opening a device may do anything, so a file is first only named. */
+static int open_if_regular(const char *path, int flags)
+{
+	const int named = open(path, O_PATH | O_CLOEXEC | flags);
+	char *link = xformat("/proc/self/fd/%d", named);
+	struct stat status;
+	int file = -1;
+
+	if (named >= 0 && !fstat(named, &status) && S_ISREG(status.st_mode))
+		file = open(link, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (named >= 0)
+		close(named);
+	free(link);
+	return file;
+}
+
+int identity_open_file(struct identity identity, const char *path, int flags)
+{
+	const struct identity own = identity_own();
+	gid_t *groups;
+	int file, count;
+
+	if (identity.user == own.user || own.user)
+		return open_if_regular(path, flags);
+	groups = xcalloc(NGROUPS_MAX, sizeof(*groups));
+	count = getgroups(NGROUPS_MAX, groups);
+	setgroups(0, NULL);
+	setfsgid(identity.group);
+	setfsuid(identity.user);
+	file = open_if_regular(path, flags);
+	setfsuid(own.user);
+	setfsgid(own.group);
+	setgroups(count, groups);
+	free(groups);
+	return file;
+}
+
+char *identity_reachable_path(const char *path, int file)
+{
+	int copy;
+
+	if (is_preloadable_path(path) &&
+	    !access(path, strstr(path_base_name(path), ".so") ? R_OK : X_OK))
+		return xstrdup(path);
+	copy = memfd_create(path_base_name(path), 0);
+	while (sendfile(copy, file, NULL, INT_MAX) > 0)
+		continue;
+	return xformat("/proc/self/fd/%d", copy);
+}
+
+char *identity_run(struct identity identity, void (*work)(FILE *out, const void *data),
+		   const void *data, int most_milliseconds, size_t *ret_size)
+{
+	const int answer = process_log_create();
+	char *text = NULL;
+	struct stat status;
+	int ends[2];
+	pid_t child;
+
+	fflush(NULL);
+	if (pipe2(ends, O_CLOEXEC))
+		message_fatal("cannot make a pipe: %s", strerror(errno));
+	if (!(child = process_fork())) {
+		FILE *out = fdopen(answer, "w");
+
+		if (!out || !identity_become(identity))
+			_exit(1);
+		work(out, data);
+		_exit(fflush(out) != 0);
+	}
+	close(ends[1]);
+	if (!descriptor_await(ends[0], POLLIN, most_milliseconds))
+		kill(child, SIGKILL);
+	if (!process_wait(child) && !fstat(answer, &status)) {
+		text = process_log_read(answer);
+		*ret_size = status.st_size;
+	}
+	close(ends[0]);
+	close(answer);
+	return text;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/* Allocation that ends the tool with a message when memory runs out. */
+#ifndef TOOL_BASE_UTIL_MEMORY_H
+#define TOOL_BASE_UTIL_MEMORY_H
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#include "common/base/compiler.h"
+
+#define NEVER_NULL __attribute__((returns_nonnull))
+
+void *xcalloc(size_t count, size_t size) NEVER_NULL;
+void *xreallocarray(void *block, size_t count, size_t size) NEVER_NULL;
+char *xstrdup(const char *text) NEVER_NULL;
+char *xstrndup(const char *text, size_t length) NEVER_NULL;
+char *xformat(const char *format, ...) PRINTF_LIKE(1) NEVER_NULL;
+char *xvformat(const char *format, va_list arguments)
+	__attribute__((format(printf, 1, 0))) NEVER_NULL;
+FILE *memory_stream(char **text, size_t *length) NEVER_NULL;
+
+/* For a block that will be filled at once: a large one gets huge pages. NULL if there is no room.
+ */
+void *allocate_bulk(size_t size);
+
+#endif

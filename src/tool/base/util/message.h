@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* Messages for the user, on stderr. Each names a cause and, where there is one, a cure. */
+#ifndef TOOL_BASE_UTIL_MESSAGE_H
+#define TOOL_BASE_UTIL_MESSAGE_H
+
+#include "common/base/compiler.h"
+
+#define TOOL_NAME "lttng-callstack"
+
+void message_note(const char *format, ...) PRINTF_LIKE(1);
+void message_warning(const char *format, ...) PRINTF_LIKE(1);
+void message_error(const char *format, ...) PRINTF_LIKE(1);
+
+/* Prints an error and exits with the running command's failure status. */
+_Noreturn void message_fatal(const char *format, ...) PRINTF_LIKE(1);
+void message_set_failure_status(int status);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* A list of strings that it owns. All zeroes is an empty one. */
+#ifndef TOOL_BASE_UTIL_STRINGS_H
+#define TOOL_BASE_UTIL_STRINGS_H
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "tool/base/util/vector.h"
+
+typedef VECTOR(char *) string_list;
+
+/* Adds the formatted text, unless the list has it already. */
+void strings_add_unique(string_list *list, const char *format, ...) PRINTF_LIKE(2);
+/* Adds each piece of text that is not empty. */
+void strings_split_unique(string_list *list, const char *text, const char *separators);
+bool strings_contain(const string_list *list, const char *text);
+char *strings_join(const string_list *list, const char *separator);
+void strings_deinit(string_list *list);
+
+static inline bool string_starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}
+
+#endif

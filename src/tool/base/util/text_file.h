@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* Text files that people edit, however their editor saved them. */
+#ifndef TOOL_BASE_UTIL_TEXT_FILE_H
+#define TOOL_BASE_UTIL_TEXT_FILE_H
+
+/*
+ * The text of a file that is in UTF-8 or begins with a byte-order mark, in UTF-8. The caller frees
+ * it. Returns NULL, and says why, if the file cannot be read or is not such text.
+ */
+char *text_file_read(const char *path, const char **cause);
+
+/* Like strsep, for lines that end in LF, CR or both. */
+char *text_next_line(char **rest);
+
+/* Cuts blanks from both ends in place, no-break spaces and byte-order marks included. */
+char *text_trim(char *text);
+
+#endif

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+/* Reads traces with libbabeltrace2: those that the direct reader does not accept, and to check it.
+ */
+#ifndef TOOL_READ_CTF_LIBRARY_READER_H
+#define TOOL_READ_CTF_LIBRARY_READER_H
+
+#include "tool/read/decode/source_event.h"
+#include "tool/read/decode/trace_groups.h"
+
+bool library_reader_is_installed(void);
+bool library_reader_knows_ctf2(void);
+
+/* Returns NULL, or if it could read nothing the library's reason, for the caller to free. */
+char *library_reader_run(const trace_groups *groups, const struct source_listener *listener,
+			 struct trace_health *health);
+
+#endif

@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: MIT */
+#include "tool/read/decode/known_events.h"
+
+#include <fnmatch.h>
+#include <stddef.h>
+
+#include "common/base/compiler.h"
+#include "protocol/events/descriptor_events.h"
+#include "protocol/events/packed_sources.h"
+
+#define LIBC "lttng_ust_?(callstack_)libc:"
+#define MODULES "lttng_ust_@(statedump|lib):"
+#define SAMPLE "lttng_ust_callstack_sample:"
+#define FD DESCRIPTOR_PROVIDER ":"
+#define TIME "lttng_ust_callstack_time:"
+
+/* clang-format off */
+static const struct known_event known_events[] = {
+	{ LIBC "free", EVENT_FREE, { [ROLE_ADDRESS] = "ptr" } },
+	{ LIBC "realloc", EVENT_REALLOC,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_OLD_ADDRESS] = "in_ptr" } },
+	{ LIBC "posix_memalign", EVENT_ALLOC,
+	  { [ROLE_ADDRESS] = "out_ptr", [ROLE_SIZE] = "size", [ROLE_RESULT] = "result" } },
+	{ LIBC "calloc", EVENT_ALLOC,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_COUNT] = "nmemb" } },
+	{ LIBC "*", EVENT_ALLOC, { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size" } },
+	{ (SAMPLE "alloc"), EVENT_ALLOC,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_INTERVAL] = "interval" } },
+	{ (SAMPLE "free"), EVENT_FREE, { [ROLE_ADDRESS] = "ptr", [ROLE_FLAGS] = "is_temporary" } },
+	{ (SAMPLE "restate_begin"), EVENT_RESTATEMENT,
+	  { [ROLE_INTERVAL] = "interval", [ROLE_FLAGS] = "is_late" } },
+	{ (SAMPLE "live"), EVENT_RESTATED_BLOCK,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_INTERVAL] = "interval",
+	    [ROLE_AGE] = "age", [ROLE_OWNER] = "tid", [ROLE_FLAGS] = "stack_end",
+	    [ROLE_NUMBERS] = "frames" } },
+	{ (SAMPLE "restate_end"), EVENT_RESTATEMENT, { [ROLE_COUNT] = "count" } },
+	{ "lttng_ust_callstack_heap:alloc", EVENT_ALLOC,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_TEXT] = "heap" } },
+	{ "lttng_ust_callstack_heap:free", EVENT_FREE,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_TEXT] = "heap" } },
+	{ (FD "open"), EVENT_ALLOC, { [ROLE_DESCRIPTOR] = "fd" } },
+	{ (FD "close"), EVENT_FREE, { [ROLE_DESCRIPTOR] = "fd", [ROLE_RESULT] = "error" } },
+	{ (FD "found"), EVENT_ALLOC, { [ROLE_DESCRIPTOR] = "fd", [ROLE_FLAGS] = "state" } },
+	{ (FD "checked"), EVENT_OTHER_BOOKKEEPING, { [ROLE_DESCRIPTOR] = "is_end", [ROLE_FLAGS] = "is_whole" } },
+	{ "lttng_ust_callstack_mmap:mmap", EVENT_MMAP,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "length", [ROLE_FLAGS] = "flags" } },
+	{ "lttng_ust_callstack_mmap:munmap", EVENT_MUNMAP,
+	  { [ROLE_ADDRESS] = "addr", [ROLE_SIZE] = "length", [ROLE_RESULT] = "result" } },
+	{ "lttng_ust_callstack_mmap:mremap", EVENT_MREMAP,
+	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "new_length", [ROLE_OLD_ADDRESS] = "old_addr",
+	    [ROLE_OLD_SIZE] = "old_length", [ROLE_FLAGS] = "flags" } },
+	{ "lttng_ust_pthread:*_lock_req", EVENT_LOCK_REQUEST, { [ROLE_ADDRESS] = "mutex" } },
+	{ "lttng_ust_pthread:*_lock_acq", EVENT_LOCK_ACQUIRED, { [ROLE_ADDRESS] = "mutex" } },
+	{ "lttng_ust_pthread:*_trylock", EVENT_LOCK_ACQUIRED,
+	  { [ROLE_ADDRESS] = "mutex", [ROLE_RESULT] = "status" } },
+	{ "lttng_ust_pthread:*_unlock", EVENT_LOCK_RELEASE, { [ROLE_ADDRESS] = "mutex" } },
+	{ (TIME "sample"), EVENT_CPU_SAMPLE, { [ROLE_SIZE] = "weight", [ROLE_FLAGS] = "source" } },
+	{ (TIME "unsampled"), EVENT_CPU_SAMPLE, { [ROLE_SIZE] = "weight" } },
+	{ (TIME "wait"), EVENT_WAIT,
+	  { [ROLE_ADDRESS] = "object", [ROLE_SIZE] = "duration", [ROLE_TEXT] = "call" } },
+	{ (TIME "wait_begin"), EVENT_WAIT_BEGIN,
+	  { [ROLE_ADDRESS] = "object", [ROLE_TEXT] = "call", [ROLE_AGE] = "age", [ROLE_OWNER] = "tid",
+	    [ROLE_FLAGS] = (OPTIONAL "stack_end"), [ROLE_NUMBERS] = (OPTIONAL "frames") } },
+	{ (TIME "account"), EVENT_WAIT_ACCOUNT,
+	  { [ROLE_OWNER] = "tid", [ROLE_SIZE] = "asleep", [ROLE_OLD_SIZE] = "period",
+	    [ROLE_FLAGS] = "flags" } },
+	{ (TIME "probe"), EVENT_PHASE_PROBE,
+	  { [ROLE_ADDRESS] = "place", [ROLE_SIZE] = "phase", [ROLE_OLD_SIZE] = "tick" } },
+	{ "lttng_ust_callstack_mmap:account", EVENT_MAPPING_ACCOUNT, { [ROLE_SIZE] = "growth" } },
+	{ "lttng_ust_callstack_allocator:total", EVENT_ALLOCATOR_TOTAL,
+	  { [ROLE_OLD_SIZE] = "before", [ROLE_SIZE] = "in_use", [ROLE_FLAGS] = "thread_cache" } },
+	{ "lttng_ust_callstack_scan:fork", EVENT_SCAN_FORK,
+	  { [ROLE_ADDRESS] = "id", [ROLE_OLD_ADDRESS] = "origin" } },
+	{ "lttng_ust_callstack_scan:doubt", EVENT_SCAN_DOUBT, { [ROLE_TEXT] = "allocator" } },
+	{ (TIME "release"), EVENT_LOCK_RELEASE, { [ROLE_ADDRESS] = "object" } },
+	{ (TIME "settings"), EVENT_OTHER_BOOKKEEPING,
+	  { [ROLE_COUNT] = "frequency", [ROLE_SIZE] = "min_wait" } },
+	{ "lttng_ust_cyg_profile?(_fast):func_entry", EVENT_FUNCTION_ENTRY,
+	  { [ROLE_ADDRESS] = "addr" } },
+	{ "lttng_ust_cyg_profile:func_exit", EVENT_FUNCTION_EXIT, { [ROLE_ADDRESS] = "addr" } },
+	{ "lttng_ust_cyg_profile_fast:func_exit", EVENT_FUNCTION_EXIT, { 0 } },
+	{ "lttng_ust_callstack_thread:create", EVENT_THREAD_CREATE, { [ROLE_ADDRESS] = "handle" } },
+	{ "lttng_ust_callstack_thread:release", EVENT_THREAD_RELEASE, { [ROLE_ADDRESS] = "handle" } },
+	{ "lttng_ust_callstack_name:thread", EVENT_THREAD_NAME,
+	  { [ROLE_ADDRESS] = "tid", [ROLE_TEXT] = "name" } },
+	{ "lttng_ust_callstack_scan:lost", EVENT_SCAN, { [ROLE_NUMBERS] = "blocks" } },
+	{ "lttng_ust_callstack_scan:end", EVENT_SCAN, { [ROLE_TEXT] = "failure" } },
+	{ "lttng_ust_callstack:process", EVENT_PROCESS,
+	  { [ROLE_IMAGE] = "image", [ROLE_PARENT] = "parent_pid", [ROLE_FORMAT] = "format",
+	    [ROLE_INSTANCE] = (OPTIONAL "instance"), [ROLE_PAGE_SIZE] = (OPTIONAL "page_size"),
+	    [ROLE_FLAGS] = (OPTIONAL "is_late") } },
+	{ "lttng_ust_callstack:end", EVENT_PROCESS_END, { [ROLE_FLAGS] = "by_exec" } },
+	{ "lttng_ust_callstack?(_sample):module", EVENT_MODULE,
+	  { [ROLE_ADDRESS] = "start", [ROLE_SIZE] = "size", [ROLE_BIAS] = "bias",
+	    [ROLE_TEXT] = "path", [ROLE_BYTES] = "build_id" } },
+	{ (PACKED_RECORDS), EVENT_PACKED,
+	  { [ROLE_TIME] = "time", [ROLE_SEQUENCE] = "sequence", [ROLE_CHECKSUM] = "checksum",
+	    [ROLE_FLAGS] = "flags", [ROLE_BYTES] = "bytes" } },
+	{ (PACKED_SOURCE_PROVIDER ":*"), EVENT_PACKED, { 0 } },
+	{ (PACKED_FORMAT2_CALLS), EVENT_PACKED, { [ROLE_BYTES] = "bytes" } },
+	{ (PACKED_GAP), EVENT_PACKED,
+	  { [ROLE_FLAGS] = "is_whole_process", [ROLE_TEXT] = "cause", [ROLE_SECOND_TEXT] = "cure" } },
+	{ "lttng_ust_statedump:start", EVENT_DUMP_START, { 0 } },
+	{ "lttng_ust_statedump:end", EVENT_DUMP_END, { 0 } },
+	{ "lttng_ust_statedump:procname", EVENT_DUMP_NAME, { [ROLE_TEXT] = "procname" } },
+	{ "lttng_ust_statedump:bin_info", EVENT_DUMP_MODULE,
+	  { [ROLE_ADDRESS] = "baddr", [ROLE_SIZE] = "memsz", [ROLE_TEXT] = "path",
+	    [ROLE_IS_PIC] = "is_pic", [ROLE_HAS_BUILD_ID] = "has_build_id" } },
+	{ "lttng_ust_lib:load", EVENT_LIBRARY_LOAD,
+	  { [ROLE_ADDRESS] = "baddr", [ROLE_SIZE] = "memsz", [ROLE_TEXT] = "path",
+	    [ROLE_HAS_BUILD_ID] = "has_build_id" } },
+	{ "lttng_ust_lib:unload", EVENT_LIBRARY_UNLOAD, { [ROLE_ADDRESS] = "baddr" } },
+	{ MODULES "build_id", EVENT_BUILD_ID, { [ROLE_ADDRESS] = "baddr", [ROLE_BYTES] = "build_id" } },
+	{ "lttng_ust_@(statedump|lib|callstack):*", EVENT_OTHER_BOOKKEEPING, { 0 } },
+	{ "lttng_ust_dl:@(build_id|debug_link)", EVENT_OTHER_BOOKKEEPING, { 0 } },
+};
+
+const struct known_context known_contexts[] = {
+	{ ROLE_PID, "vpid" },
+	{ ROLE_PID, "pid" },
+	{ ROLE_TID, "vtid" },
+	{ ROLE_TID, "tid" },
+	{ ROLE_PID_NAMESPACE, "pid_ns" },
+	{ ROLE_THREAD_NAME, "procname" },
+	{ ROLE_KERNEL_STACK, "callstack_user" },
+	{ 0 },
+};
+/* clang-format on */
+
+const struct known_event *known_event_find(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(known_events); i++) {
+		if (!fnmatch(known_events[i].pattern, name, FNM_EXTMATCH))
+			return &known_events[i];
+	}
+	return NULL;
+}

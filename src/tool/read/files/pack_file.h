@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+/* A trace in one file: a tar archive of its folder, compressed with zstd. */
+#ifndef TOOL_READ_FILES_PACK_FILE_H
+#define TOOL_READ_FILES_PACK_FILE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* What a pack adds, at the top of the folder. LTTng's readers pass over a name with a dot. */
+enum pack_extra {
+	PACK_NAMES,
+	PACK_MODULE_FINDINGS,
+	PACK_EXTRA_COUNT
+};
+#define PACK_NAMES_FILE ".names.json"
+#define PACK_MODULE_FINDINGS_FILE ".module-findings"
+
+/* The extras take the place of any that the folder has. Ends the tool if a file cannot be read. */
+void pack_file_write(FILE *out, const char *folder, char *const extras[PACK_EXTRA_COUNT]);
+
+/* Whether it begins as a pack does. */
+bool is_pack_file(const char *path);
+
+/*
+ * The folder that holds the trace: the path itself, unless that is a pack. A pack is unpacked once,
+ * into a temporary folder that goes when the process ends. NULL on failure, with a message for the
+ * caller to free.
+ */
+const char *pack_file_folder(const char *path, char **ret_error);
+
+/* From now on a signal that would end the process removes those folders first. */
+void pack_files_remove_on_signals(void);
+
+#endif

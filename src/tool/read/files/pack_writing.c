@@ -1,0 +1,153 @@
+/* SPDX-License-Identifier: MIT */
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#include "tool/base/system/path.h"
+#include "tool/base/util/memory.h"
+#include "tool/base/util/message.h"
+#include "tool/read/files/pack_file.h"
+
+enum {
+	/* Events repeat at short range, so higher levels cost much and save little. */
+	COMPRESSION_LEVEL = 5,
+	PIECE = 128 << 10,
+};
+
+/* libarchive can compress too, but writes no checksum before its release 3.7. */
+struct pack_writer {
+	FILE *out;
+	ZSTD_CCtx *compressor;
+	struct archive *archive;
+	mode_t mode;
+	char packed[PIECE], plain[PIECE];
+};
+
+static void compress(struct pack_writer *writer, const void *bytes, size_t size,
+		     ZSTD_EndDirective directive)
+{
+	ZSTD_inBuffer in = { bytes, size, 0 };
+	size_t left;
+
+	do {
+		ZSTD_outBuffer out = { writer->packed, PIECE, 0 };
+
+		left = ZSTD_compressStream2(writer->compressor, &out, &in, directive);
+		if (ZSTD_isError(left))
+			message_fatal("cannot compress the trace: %s", ZSTD_getErrorName(left));
+		fwrite(writer->packed, 1, out.pos, writer->out);
+	} while (directive == ZSTD_e_end ? left : in.pos < in.size);
+}
+
+static la_ssize_t take_bytes(struct archive *archive, void *writer, const void *bytes, size_t size)
+{
+	(void) archive;
+	compress(writer, bytes, size, ZSTD_e_continue);
+	return (la_ssize_t) size;
+}
+
+/* Takes the name over. Whoever unpacks it may read it, and others only if they could before. */
+static void begin_entry(struct pack_writer *writer, char *name, mode_t type, int64_t size,
+			time_t modified)
+{
+	struct archive_entry *entry = archive_entry_new();
+
+	archive_entry_copy_pathname(entry, name);
+	archive_entry_set_mode(entry, type | ((type == AE_IFDIR ? 0755 : 0644) & writer->mode));
+	archive_entry_set_size(entry, size);
+	archive_entry_set_mtime(entry, modified, 0);
+	if (archive_write_header(writer->archive, entry) < ARCHIVE_WARN)
+		message_fatal("cannot pack %s: %s", name, archive_error_string(writer->archive));
+	archive_entry_free(entry);
+	free(name);
+}
+
+static void copy_file(struct pack_writer *writer, const FTSENT *file)
+{
+	FILE *in = fopen(file->fts_path, "re");
+	int64_t left = file->fts_statp->st_size;
+
+	for (size_t size; in && (size = fread(writer->plain, 1, PIECE, in)); left -= (int64_t) size)
+		archive_write_data(writer->archive, writer->plain, size);
+	if (!in || ferror(in))
+		message_fatal("cannot read %s: %s", file->fts_path, strerror(errno));
+	if (left)
+		message_fatal("%s changed while it was being packed. Stop its session first.",
+			      file->fts_path);
+	fclose(in);
+}
+
+static int compare_names(const FTSENT **a, const FTSENT **b)
+{
+	return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void add_folder(struct pack_writer *writer, const char *folder, const char *top)
+{
+	FTS *walk = fts_open((char *[]){ (char *) folder, NULL }, FTS_PHYSICAL | FTS_NOCHDIR,
+			     compare_names);
+	struct stat own = { 0 };
+
+	fstat(fileno(writer->out), &own);
+	for (FTSENT *each; walk && (each = fts_read(walk));) {
+		const struct stat *status = each->fts_statp;
+		bool is_file = each->fts_info == FTS_F;
+
+		if (each->fts_errno)
+			message_fatal("cannot read %s: %s", each->fts_path,
+				      strerror(each->fts_errno));
+		if (each->fts_info == FTS_SL)
+			fts_set(walk, each, FTS_FOLLOW);
+		if (is_file ? !strcmp(each->fts_name, PACK_NAMES_FILE) ||
+				      !strcmp(each->fts_name, PACK_MODULE_FINDINGS_FILE) ||
+				      (status->st_dev == own.st_dev && status->st_ino == own.st_ino)
+			    : each->fts_info != FTS_D)
+			continue;
+		begin_entry(writer, xformat("%s%s", top, each->fts_path + strlen(folder)),
+			    is_file ? AE_IFREG : AE_IFDIR, is_file ? status->st_size : 0,
+			    status->st_mtime);
+		if (is_file)
+			copy_file(writer, each);
+	}
+	if (!walk)
+		message_fatal("cannot read %s: %s", folder, strerror(errno));
+	fts_close(walk);
+}
+
+void pack_file_write(FILE *out, const char *folder, char *const extras[PACK_EXTRA_COUNT])
+{
+	static const char *const extra_files[] = {
+		[PACK_NAMES] = PACK_NAMES_FILE, [PACK_MODULE_FINDINGS] = PACK_MODULE_FINDINGS_FILE
+	};
+	struct pack_writer *writer = xcalloc(1, sizeof(*writer));
+	const char *name = path_base_name(folder);
+	const char *top = *name && *name != '.' ? name : "trace";
+
+	writer->out = out;
+	/* Whoever unpacks it may be of any group. */
+	writer->mode = path_mode_like(folder, (gid_t) -1);
+	writer->compressor = ZSTD_createCCtx();
+	writer->archive = archive_write_new();
+	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_checksumFlag, 1);
+	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_nbWorkers,
+			       (int) sysconf(_SC_NPROCESSORS_ONLN));
+	/* Its names are bytes, in no particular encoding. */
+	archive_write_set_format_gnutar(writer->archive);
+	archive_write_open(writer->archive, writer, NULL, take_bytes, NULL);
+	add_folder(writer, folder, top);
+	for (int i = 0; i < PACK_EXTRA_COUNT; i++) {
+		begin_entry(writer, xformat("%s/%s", top, extra_files[i]), AE_IFREG,
+			    (int64_t) strlen(extras[i]), time(NULL));
+		archive_write_data(writer->archive, extras[i], strlen(extras[i]));
+	}
+	archive_write_free(writer->archive);
+	compress(writer, NULL, 0, ZSTD_e_end);
+	ZSTD_freeCCtx(writer->compressor);
+	free(writer);
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* What record and the readers both know of the files in a trace's folder. */
+#ifndef TOOL_READ_FILES_TRACE_FILES_H
+#define TOOL_READ_FILES_TRACE_FILES_H
+
+#include <stdint.h>
+
+/* The first word of a stream's packet, of a metadata packet and of an index. */
+#define STREAM_MAGIC UINT32_C(0xc1fc1fc1)
+#define METADATA_MAGIC UINT32_C(0x75d11d57)
+#define INDEX_MAGIC UINT32_C(0xc1f1dcc1)
+
+/* LTTng's mode for a trace's files. What we add is no more readable. */
+#define TRACE_FILE_MODE 0660
+
+#endif

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+/* The places in a running process that attaching needs, or must keep out of. */
+#ifndef TOOL_RECORD_ATTACH_REMOTE_SYMBOLS_H
+#define TOOL_RECORD_ATTACH_REMOTE_SYMBOLS_H
+
+#include <stdbool.h>
+
+#include "tool/record/attach/process_view.h"
+
+enum code_owner {
+	CODE_OF_PROGRAM,
+	CODE_OF_LIBC,
+	CODE_OF_HOOKS,
+	CODE_OFF_LIMITS, /* the loader, an allocator, the tracer, a handler's end, or unknown code
+			  */
+};
+
+/* What is not there is NULL or 0. */
+struct landmarks {
+	pid_t pid;
+	const char *library; /* the name of the one of ours that is to be called */
+	struct process_view view;
+	VECTOR(enum code_owner) owners; /* of each module */
+	const struct process_module *libc, *ours;
+	bool has_loader, has_sanitizer, has_own_malloc;
+	uintptr_t dlopen, syscall, pthread_create, sched_yield, attach_function;
+	uintptr_t signal_return; /* the code that ends a signal handler */
+	intptr_t errno_offset;	 /* from a thread's pointer */
+};
+
+void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader,
+		    const char *library);
+void landmarks_deinit(struct landmarks *landmarks);
+
+enum code_owner landmarks_owner(const struct landmarks *landmarks, uintptr_t address);
+
+#endif

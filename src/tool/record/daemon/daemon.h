@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The session daemons that a recording uses. Each has a supervisor: a process of ours, out of the
+ * terminal's reach, that starts the daemon and cleans up after it when we close it or are killed.
+ */
+#ifndef TOOL_RECORD_DAEMON_DAEMON_H
+#define TOOL_RECORD_DAEMON_DAEMON_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "tool/base/system/identity.h"
+
+struct daemon {
+	char *home; /* NULL for the machine's root daemon */
+	bool is_private;
+	struct identity identity; /* whom we talk to it as */
+	pid_t supervisor;
+	int lifeline; /* a socket to the supervisor, which acts when our end closes */
+	int log;
+	off_t log_size; /* when it was last searched */
+	bool has_failed_to_write;
+};
+
+/* A private daemon knows its folder by this name alone, so nobody can lead it elsewhere. */
+#define DAEMONS_FOLDER "/proc/self/cwd"
+
+/* In its home. */
+#define BUFFERS_FOLDER "buffers"
+
+struct private_daemon_wish {
+	int folder; /* open, for the trace; or -1 */
+	/* Called in that folder once the daemon has ended, and we have closed it or have been
+	 * killed. */
+	void (*clean_up)(const void *data);
+	const void *data;
+	bool admits_only_descendants;
+};
+
+/*
+ * Starts a daemon that only programs given its home as LTTNG_HOME will find. Ends the tool with a
+ * message on failure.
+ */
+void daemon_open_private(struct daemon *daemon, const struct private_daemon_wish *wish);
+
+struct shared_daemon_wish {
+	const char *session_name; /* this session does not outlive us */
+	const char *home;	  /* that of a user's daemon, or NULL for root's */
+	const char *empty_folder; /* if we start it for user space alone, it loads no sessions; or
+				     NULL */
+};
+
+/*
+ * Joins a daemon that other programs may use too, such as root's, which alone can trace the kernel.
+ * Its owner starts it if it is not running. Returns false if we may not use it.
+ */
+bool daemon_open_shared(struct daemon *daemon, const struct shared_daemon_wish *wish);
+
+/*
+ * For a child that is about to run a private daemon, or a program of ours beside it. Gives up our
+ * privileges, and sets the library and the home. Returns the path to run, or NULL with errno set.
+ */
+char *daemon_prepare_helper(const struct daemon *daemon, const char *program, bool is_ours);
+
+/* Returns once nothing of ours is left in it. */
+void daemon_close(struct daemon *daemon);
+
+/* Ends a private daemon that cannot end in good order, and waits until all of it is gone. */
+void daemon_kill(const struct daemon *daemon);
+
+bool daemon_has_died(const struct daemon *daemon);
+
+/* Whether a private daemon's consumer daemon is running. */
+bool daemon_has_consumer(const struct daemon *daemon);
+
+/* How much the consumer has written, to files and to sockets. 0 if that is not known. */
+uint64_t daemon_bytes_written(const struct daemon *daemon);
+
+/*
+ * Whether its consumer has failed to write events, to the disk or to a relay. The daemons then drop
+ * them, and go on to report success, so only their log tells.
+ */
+bool daemon_has_failed_to_write(struct daemon *daemon);
+
+/* Whether a process has gone without some channel. It may have the others, and so not notice. */
+bool daemon_has_failed_to_make_buffers(const struct daemon *daemon);
+
+/* The last error that it printed, or NULL. The caller frees it. */
+char *daemon_last_error(const struct daemon *daemon);
+
+/*
+ * Evaluates an integer expression with liblttng-ctl talking to this daemon. Once that library has
+ * reached the root daemon it cannot be led away again, so for a shared one this happens in a child
+ * process, and only the result comes back. It fails if the daemon does not answer in time, and a
+ * private daemon is then killed.
+ */
+#define DAEMON_CALL(daemon, expression) DAEMON_CALL_WITHIN(daemon, 0, expression)
+/* For what may take longer than usual. */
+#define DAEMON_CALL_WITHIN(daemon, seconds, expression) \
+	({ \
+		struct daemon_call call_; \
+		if (daemon_call_begin(&call_, daemon, seconds)) \
+			*call_.result = (expression); \
+		daemon_call_end(&call_); \
+	})
+
+struct daemon_call {
+	const struct daemon *daemon;
+	pid_t child; /* 0 in the child, and -1 if there is none */
+	int64_t *result;
+};
+
+bool daemon_call_begin(struct daemon_call *call, const struct daemon *daemon, int seconds);
+int64_t daemon_call_end(struct daemon_call *call);
+
+/* liblttng-ctl is steered through our environment. A command must get it as the user gave it. */
+void daemon_restore_users_settings(void);
+
+#endif

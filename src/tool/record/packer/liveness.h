@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* Tells whether a writer is gone. One in another pid namespace cannot be asked, and never is. */
+#ifndef TOOL_RECORD_PACKER_LIVENESS_H
+#define TOOL_RECORD_PACKER_LIVENESS_H
+
+#include "protocol/events/packed_format.h"
+
+bool thread_has_died(const struct packed_thread *thread);
+bool process_has_died(const struct packed_thread *any_thread);
+
+#endif

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* Measures how long the processor's ticks are, for the threads that tell the time by them. */
+#ifndef TOOL_RECORD_PACKER_TICK_SCALE_H
+#define TOOL_RECORD_PACKER_TICK_SCALE_H
+
+#include <stdint.h>
+
+/* The pool's ticks_to_nanoseconds, measured over the time since the program started. */
+uint32_t tick_scale_measure(void);
+
+#endif

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The channels, rules and preloads that serve a request. record sets them up through
+ * liblttng-ctl, and --print-script spells out the same plan.
+ */
+#ifndef TOOL_RECORD_PLAN_PLAN_H
+#define TOOL_RECORD_PLAN_PLAN_H
+
+#include "protocol/control/recording_state.h"
+#include "tool/record/plan/request.h"
+
+#define CHANNEL_OF_STACKS "stacks"
+#define CHANNEL_OF_FREES "frees"
+#define CHANNEL_OF_PACKER "packed"
+
+enum {
+	/* How long one event waits for room before it is counted as lost. */
+	PLAN_BLOCKING_MICROSECONDS = RECORDING_BLOCKING_MILLISECONDS * 1000,
+	/* The packer keeps no program waiting for that long, and record ends one that is stuck. */
+	PLAN_PACKERS_BLOCKING_MICROSECONDS = 60 * 1000 * 1000,
+};
+
+struct rule {
+	char *event;
+	char *filter; /* or NULL */
+	string_list exclusions;
+};
+
+struct channel {
+	const char *name;
+	bool in_kernel;
+	bool overwrites;
+	bool blocks;
+	uint64_t subbuffer_size;
+	uint64_t subbuffer_count;
+	unsigned read_timer_microseconds;   /* or 0, for writers that wake the consumer */
+	unsigned switch_timer_microseconds; /* or 0, to write only full sub-buffers */
+	string_list contexts;		    /* as lttng add-context names them */
+	VECTOR(struct rule) rules;
+};
+
+enum {
+	/* Room for the buffers of this many processes is seldom used up. */
+	AMPLE_PROCESSES = 32
+};
+
+struct plan {
+	VECTOR(struct channel) channels;
+	string_list preloads; /* file names, in LD_PRELOAD's order */
+	bool has_heap, has_mappings;
+	bool has_tracepoints; /* of the program's own, or of LTTng's wrappers */
+	bool has_packer;
+	/*
+	 * So that a writer that is killed cannot stall the others. But a snapshot needs buffers
+	 * that last, and so does an exact count of what --lossy drops.
+	 */
+	bool has_buffers_per_process;
+	uint64_t chunk_count; /* of the pool; 0 for ordinary events */
+	uint64_t buffer_size; /* as --buffer-size would give it */
+	uint32_t largest_packed_event;
+	uint64_t snapshot_reach; /* how many of the last packed bytes a snapshot is sure to have */
+};
+
+/* Given no buffer size, picks one that fits in shared_memory bytes. */
+void plan_init(struct plan *plan, const struct request *request, uint64_t shared_memory);
+void plan_deinit(struct plan *plan);
+
+/* What the user-space channels take, on all CPUs together, in each process that has lttng-ust. */
+uint64_t plan_channel_memory(const struct plan *plan);
+
+/* What the pool and the first such process take. */
+uint64_t plan_shared_memory(const struct plan *plan);
+
+/* Sentences that say how much of /dev/shm that is, and how to get more. The caller frees them. */
+char *plan_advise_on_room(const struct plan *plan);
+
+/* Takes a copy of the filter, which may be NULL. Returns the rule, which is not added twice. */
+struct rule *channel_add_rule(struct channel *channel, const char *event, const char *filter);
+
+#endif

@@ -1,0 +1,380 @@
+/* SPDX-License-Identifier: MIT */
+#include "tool/record/run/live_recording.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <pwd.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "tool/base/system/installation.h"
+#include "tool/base/system/path.h"
+#include "tool/base/util/clock.h"
+#include "tool/base/util/message.h"
+#include "tool/base/util/size.h"
+#include "tool/read/files/trace_marks.h"
+#include "tool/record/rescue/metadata_stand_in.h"
+#include "tool/record/run/progress.h"
+#include "tool/record/run/recording_end.h"
+
+#define LARGEST_DISK_RESERVE (64 * MEBIBYTE)
+#define CONSUMER_CHECK_MILLISECONDS 500
+/* A check reads the size of every file, so it is made more often only near a limit. */
+#define CHECK_MILLISECONDS 100
+#define AMPLE_ROOM (1024 * MEBIBYTE)
+/* With ordinary events, a process restates its samples at a later call of the allocator, which we
+ * cannot wait for. */
+#define RESTATEMENT_MILLISECONDS 250
+/* A thread that was wrong to suspect a stall takes that back at once. */
+#define STALL_MILLISECONDS 500
+
+/* This is for the first process. Whether others will have lttng-ust is not known yet. */
+static void check_shared_memory(const struct request *request, const struct plan *plan)
+{
+	uint64_t needed = plan_channel_memory(plan), room = path_free_space(SHARED_MEMORY_FOLDER);
+
+	if (needed > room)
+		message_fatal("the buffers need %s in " SHARED_MEMORY_FOLDER
+			      ", which has %s free.\n%s%s",
+			      size_for_reading(needed).text, size_for_reading(room).text,
+			      request->buffer_size ? "Ask for less with --buffer-size. " : "",
+			      plan_advise_on_room(plan));
+}
+
+/* The consumer daemon would be killed as it makes the buffers, which are files. */
+static void check_file_size_limit(const struct plan *plan)
+{
+	uint64_t needed = 2 * plan->buffer_size + 2 * MEBIBYTE;
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur < needed)
+		message_fatal("the limit on the size of files is %s, and the buffers need %s.\n"
+			      "Raise ulimit -f, or set it for the command alone.",
+			      size_for_reading(limit.rlim_cur).text, size_for_reading(needed).text);
+}
+
+/* For the supervisor, in case we are killed. */
+static void take_back_current_folder(const void *output)
+{
+	output_take_back(output, open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+}
+
+void live_recording_init(struct live_recording *recording, const struct request *request,
+			 const struct plan *plan)
+{
+	*recording = (struct live_recording){
+		.request = request,
+		.plan = plan,
+		.user = { .request = request,
+			  .name = xstrdup(request->session_name),
+			  .has_buffers_per_process = plan->has_buffers_per_process },
+		.sessions = { &recording->user },
+		.began = time(NULL),
+	};
+	check_shared_memory(request, plan);
+	check_file_size_limit(plan);
+	if (request->output) {
+		output_claim(&recording->output, request->output, request->force);
+		recording->user.output = xstrdup(recording->output.place);
+		recording->user.daemons_output = xstrdup(DAEMONS_FOLDER);
+	}
+	daemon_open_private(
+		&recording->user.daemon,
+		&(struct private_daemon_wish){ request->output ? recording->output.descriptor : -1,
+					       take_back_current_folder, &recording->output,
+					       !request->pids.count });
+	process_notes_init(&recording->notes, recording->user.daemon.home, request, plan);
+	session_create(&recording->user, plan, NULL);
+	recording->needs_stand_in = !request->snapshot &&
+				    !session_keep_metadata_fresh(&recording->user) &&
+				    request->output;
+	if (request->url && request->max_size && !request->snapshot &&
+	    !session_limit_size(&recording->user, request->max_size))
+		message_fatal(
+			"LTTng does not take a limit on the size of the trace. Leave out --max-size.");
+	recording->buffers = session_buffer_folder(&recording->user);
+	if (request->kernel_events.count) {
+		recording->sessions[1] = &recording->kernel.session;
+		kernel_session_create(&recording->kernel, request, &recording->output, plan);
+	}
+}
+
+void live_recording_close_daemon(struct live_recording *recording)
+{
+	if (!recording->user.daemon.supervisor)
+		return;
+	daemon_close(&recording->user.daemon);
+	if (recording->output.place)
+		output_take_back(&recording->output, recording->output.descriptor);
+}
+
+void live_recording_deinit(struct live_recording *recording)
+{
+	process_notes_deinit(&recording->notes);
+	packer_finish(&recording->packer, NULL);
+	exec_survey_deinit(&recording->census);
+	live_recording_close_daemon(recording);
+	for (EACH_SESSION(session, recording)) {
+		daemon_close(&(*session)->daemon);
+		free((*session)->name);
+		free((*session)->output);
+		free((*session)->daemons_output);
+	}
+	if (recording->is_void && recording->output.place)
+		path_empty_folder(recording->output.place);
+	output_release(&recording->output);
+	metadata_backup_deinit(&recording->backup);
+	vector_deinit(&recording->kernel.tracked);
+	free(recording->buffers);
+	*recording = (struct live_recording){ 0 };
+}
+
+void live_recording_start(struct live_recording *recording)
+{
+	const char *output = recording->output.place;
+
+	if (output) {
+		output_begin(&recording->output);
+		if (recording->request->pids.count)
+			output_reserve(&recording->output, SHARED_SESSION_FOLDER);
+		if (recording->request->kernel_events.count && !recording->request->snapshot)
+			output_reserve(&recording->output, KERNEL_FOLDER);
+		/* Each snapshot is whole as soon as it is there. */
+		if (!recording->request->snapshot)
+			trace_marks_begin(output);
+		recording->disk_reserve = path_free_space(output) / 4;
+		if (recording->disk_reserve > LARGEST_DISK_RESERVE)
+			recording->disk_reserve = LARGEST_DISK_RESERVE;
+	}
+	for (EACH_SESSION(session, recording))
+		session_start(*session);
+	if (recording->plan->has_packer)
+		packer_start(&recording->packer, &recording->user, recording->plan,
+			     recording->notes.server.pools.items[0].descriptor);
+	pool_server_start(&recording->notes.server,
+			  recording->packer.pid ? recording->packer.socket : -1);
+	recording->is_on = true;
+	recording->start_time = clock_milliseconds();
+	rolling_init(&recording->rolling, recording->request, recording->sessions);
+}
+
+/* Every process can reach root's daemon, and only root and the group "tracing" may use that. */
+static bool open_shared_daemon(struct session *session, const char *home, const char *empty_folder)
+{
+	struct shared_daemon_wish wish = { .session_name = session->name,
+					   .empty_folder = empty_folder };
+
+	if (daemon_open_shared(&session->daemon, &wish))
+		return true;
+	wish.home = home;
+	return home && path_make_folders(home) && daemon_open_shared(&session->daemon, &wish);
+}
+
+bool live_recording_share(struct live_recording *recording, const char *home)
+{
+	const struct request *request = recording->request;
+	struct session *session = &recording->shared;
+
+	if (session->name)
+		return session->daemon.supervisor;
+	*session = (struct session){
+		.request = request,
+		.name = xformat("%s-%d", request->session_name, (int) getpid()),
+		.has_buffers_per_process = recording->plan->has_buffers_per_process,
+	};
+	if (!open_shared_daemon(session, home, recording->user.daemon.home))
+		return false;
+	if (request->output) {
+		session->output = xformat("%s/" SHARED_SESSION_FOLDER, recording->output.place);
+		session->daemons_output =
+			output_for_shared_daemon(&recording->output, SHARED_SESSION_FOLDER);
+	}
+	recording->sessions[recording->sessions[1] ? 2 : 1] = session;
+	session_create(session, recording->plan, NULL);
+	if (!request->snapshot)
+		session_keep_metadata_fresh(session);
+	if (!session_track(session, 0))
+		message_fatal("cannot keep LTTng's session to the recorded processes.");
+	session_start(session);
+	return true;
+}
+
+static bool track_child(void *session, pid_t pid)
+{
+	return !((struct session *) session)->daemon.supervisor || session_track(session, pid);
+}
+
+static void prepare_snapshot(struct live_recording *recording)
+{
+	if (!recording->request->sample_bytes || recording->request->is_packed)
+		return;
+	process_notes_ask_for_restatement(&recording->notes);
+	poll(NULL, 0, RESTATEMENT_MILLISECONDS);
+}
+
+void live_recording_snapshot(struct live_recording *recording)
+{
+	if (recording->is_on)
+		prepare_snapshot(recording);
+	packer_pause(&recording->packer);
+	for (EACH_SESSION(session, recording))
+		recording->outcome.has_failed |= !session_snapshot(*session);
+	/* Each snapshot uses up a sub-buffer, so a few would push out the last start of a part. */
+	packer_resume(&recording->packer, true);
+}
+
+bool live_recording_is_time_up(const struct live_recording *recording)
+{
+	return recording->is_on && recording->request->duration &&
+	       clock_milliseconds() - recording->start_time >=
+		       recording->request->duration / 1000000;
+}
+
+void live_recording_leave(struct live_recording *recording)
+{
+	if (!recording->is_on)
+		return;
+	if (recording->request->snapshot)
+		prepare_snapshot(recording);
+	recording->outcome.is_outlived = true;
+	recording_end(recording, STOP_AT_END, NULL);
+}
+
+void live_recording_stop(struct live_recording *recording, const process_list *left)
+{
+	if (recording->is_on)
+		recording_end(recording, STOP_AT_END, left);
+}
+
+bool live_recording_has_consumer(const struct live_recording *recording)
+{
+	return recording->plan->has_packer ||
+	       (!recording->request->pids.count &&
+		process_notes_totals(&recording->notes).has_processes);
+}
+
+/* The session daemon outlives it without a word. */
+static bool consumer_has_died(struct live_recording *recording)
+{
+	if (!live_recording_has_consumer(recording) ||
+	    clock_milliseconds() < recording->next_consumer_check)
+		return false;
+	recording->next_consumer_check = clock_milliseconds() + CONSUMER_CHECK_MILLISECONDS;
+	return !daemon_has_consumer(&recording->user.daemon);
+}
+
+/* The packer writes nothing while the chunk changes, so that each begins with a part of its own. */
+static void roll(struct live_recording *recording)
+{
+	if (recording->outcome.registered && rolling_is_due(&recording->rolling)) {
+		bool has_rotated;
+
+		identity_borrow(recording->user.daemon.identity);
+		metadata_stand_in_remove(&recording->backup, recording->output.place);
+		identity_restore();
+		packer_pause(&recording->packer);
+		has_rotated = rolling_rotate(&recording->rolling);
+		packer_resume(&recording->packer, has_rotated);
+		if (has_rotated)
+			process_notes_ask_for_restatement(&recording->notes);
+	}
+	rolling_delete_oldest(&recording->rolling);
+}
+
+/* These files are the daemon's, so we touch them only with its rights. */
+static void keep_metadata(struct live_recording *recording)
+{
+	identity_borrow(recording->user.daemon.identity);
+	metadata_backup_update(&recording->backup, recording->buffers);
+	if (recording->needs_stand_in)
+		metadata_stand_in_update(&recording->backup, recording->output.place);
+	identity_restore();
+	metadata_backup_forget_finished(&recording->backup);
+}
+
+/* LTTng has then stopped the session, which must go on for the packer to tell the relay why. */
+static bool has_relay_had_enough(const struct live_recording *recording)
+{
+	return recording->request->url && recording->request->max_size &&
+	       !session_is_recording(&recording->user) && session_resume(&recording->user);
+}
+
+static void check_limits(struct live_recording *recording)
+{
+	const struct request *request = recording->request;
+	const uint64_t size = request->output && !request->snapshot
+				      ? path_tree_size(recording->output.place)
+				      : packer_ask_progress(&recording->packer).bytes;
+	const uint64_t room =
+		request->output ? path_free_space(recording->output.place) : UINT64_MAX;
+
+	progress_show("recording", size);
+	if (request->snapshot)
+		return;
+	recording->has_ample_room =
+		room > AMPLE_ROOM && (!request->max_size || request->max_size > size + AMPLE_ROOM);
+	if ((request->max_size && size > request->max_size) || has_relay_had_enough(recording))
+		recording_end(recording, STOP_AT_MAX_SIZE, NULL);
+	else if (!room || room < recording->disk_reserve)
+		recording_end(recording, STOP_AT_FULL_DISK, NULL);
+}
+
+static bool have_ordinary_events_stalled(struct live_recording *recording)
+{
+	const int64_t now = clock_milliseconds();
+
+	if (!process_notes_totals(&recording->notes).has_stalled_threads)
+		recording->stalled_since = 0;
+	else if (!recording->stalled_since)
+		recording->stalled_since = now;
+	return recording->stalled_since && now - recording->stalled_since >= STALL_MILLISECONDS;
+}
+
+void live_recording_list_users(struct live_recording *recording)
+{
+	const pool_list *pools = &recording->notes.server.pools;
+
+	pool_server_update(&recording->notes.server);
+	recording->outcome.users.count = 0;
+	vector_for_each(pool, pools) {
+		const struct passwd *entry = getpwuid(pool->owner.user);
+
+		/* The first is made whether or not it is needed. */
+		if (pool > pools->items)
+			vector_push(&recording->outcome.users,
+				    (struct identity){ pool->owner.user,
+						       entry ? entry->pw_gid : pool->owner.group });
+		else if (pool->file->state.has_processes)
+			vector_push(&recording->outcome.users, pool->owner);
+	}
+}
+
+void live_recording_check(struct live_recording *recording)
+{
+	const struct request *request = recording->request;
+	bool is_due = clock_milliseconds() >= recording->next_check;
+
+	exec_survey_read(&recording->census);
+	process_notes_answer_tracking(&recording->notes, track_child, &recording->shared);
+	if (!recording->is_on || (recording->has_ample_room && !is_due))
+		return;
+	if (is_due)
+		recording->next_check = clock_milliseconds() + CHECK_MILLISECONDS;
+	if (daemon_has_died(&recording->user.daemon) || consumer_has_died(recording))
+		recording_end(recording, STOP_AT_DEAD_DAEMON, NULL);
+	else if (packer_has_died(&recording->packer))
+		recording_end(recording, STOP_AT_DEAD_PACKER, NULL);
+	else if (!pool_server_update(&recording->notes.server))
+		recording_end(recording, STOP_AT_DEAD_SERVER, NULL);
+	else if (packer_is_stuck(&recording->packer) || have_ordinary_events_stalled(recording) ||
+		 daemon_has_failed_to_write(&recording->user.daemon))
+		recording_end(recording, STOP_AT_STALL, NULL);
+	if (!recording->is_on)
+		return;
+	recording->outcome.registered |= process_notes_totals(&recording->notes).has_processes;
+	if (is_due && request_rolls(request))
+		roll(recording);
+	keep_metadata(recording);
+	check_limits(recording);
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+/* The recorded command and its descendants, which stay ours even when their parents exit. */
+#ifndef TOOL_RECORD_RUN_PROGRAM_H
+#define TOOL_RECORD_RUN_PROGRAM_H
+
+#include "tool/base/system/child_process.h"
+#include "tool/base/util/strings.h"
+#include "tool/record/run/signals.h"
+
+enum {
+	STATUS_OWN_FAILURE = 125,
+	STATUS_CANNOT_RUN = 126,
+	STATUS_NOT_FOUND = 127,
+};
+
+/* The name of the command's process until it runs the command. */
+#define PROGRAM_WAITING_NAME "lttng-starting"
+
+struct program {
+	pid_t pid;
+	int gate; /* a socket: one byte lets it run, and it answers only if it cannot */
+	bool has_ended;
+	int wait_status;
+	process_list strangers; /* children that we had before it */
+};
+
+/* Says why the command cannot be run, and returns the status for that. */
+int program_refuse(const char *name, int error);
+
+/* Makes its process, which waits. The settings are NAME=VALUE. */
+void program_init(struct program *program, char *const *command, const string_list *settings,
+		  const struct signals *signals);
+void program_deinit(struct program *program);
+
+/* Lets it run. Returns 0, or the errno with which exec failed. */
+int program_run(struct program *program);
+
+/* Collects the children that have ended. */
+void program_reap(struct program *program);
+
+/* The command, if it still runs, and its descendants. */
+process_list program_processes(const struct program *program);
+
+/* Passes on a signal that it has not had already. */
+void program_forward(const struct program *program, const struct arrival *arrival);
+
+/* For a child of ours that was made after program_init, or 0. */
+void program_ignore(struct program *program, pid_t pid);
+
+#endif

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+/* The rows of --group-by. */
+#ifndef TOOL_SHOW_FORMATS_GROUPS_H
+#define TOOL_SHOW_FORMATS_GROUPS_H
+
+#include "tool/show/formats/report.h"
+
+/* Of the members after the name, those are set that the grouping has. */
+struct group {
+	struct row row; /* its amounts and counts */
+	char *name;
+	const char *module;
+	const struct thread *thread;
+	const struct process *process;
+	const struct place *place; /* one of its call sites */
+	uint32_t bin;
+};
+
+typedef VECTOR(struct group) group_list;
+
+/* Bins come in their order, and other groups with the largest first. */
+group_list report_groups(const struct report *report);
+void groups_deinit(group_list *groups);
+
+/* Of a thread, a process, a bin, an event's name or a field's group. The caller frees its name. */
+struct group group_of_number(const struct report *report, const struct recording *recording,
+			     uint32_t number);
+
+static inline bool is_histogram(enum grouping grouping)
+{
+	return grouping == GROUP_SIZE || grouping == GROUP_LIFETIME;
+}
+
+/* Each process has its own peak, at its own time, so these do not add up to the total. */
+static inline bool has_own_peaks(const struct report *report)
+{
+	return report->grouping == GROUP_PROCESS &&
+	       (report->measure == MEASURE_PEAK || report->measure == MEASURE_MAPPED);
+}
+
+#endif

@@ -1,0 +1,479 @@
+/* SPDX-License-Identifier: MIT */
+/* The report for programs. The man page of report lists the keys. */
+#include "tool/analyse/sums/releases.h"
+#include "tool/show/formats/groups.h"
+#include "tool/show/formats/json.h"
+#include "tool/show/formats/stretch_rows.h"
+
+enum {
+	SCHEMA_VERSION = 1
+};
+
+static void write_totals(struct json *json, const struct sums *sums)
+{
+	static const char *const keys[QUANTITY_COUNT] = {
+		[MEASURE_EVENTS] = "events",
+		[MEASURE_ALLOCATIONS] = "allocations",
+		[MEASURE_BYTES] = "bytes",
+		[MEASURE_PEAK] = "peak",
+		[MEASURE_LEAKS] = "leaks",
+		[MEASURE_TEMPORARY] = "temporary",
+		[MEASURE_MAPPED] = "mapped",
+		[MEASURE_STILL_MAPPED] = "still_mapped",
+		[MEASURE_LOCK_WAIT] = "lock_wait",
+		[MEASURE_TIME] = "time",
+		[PEAK_BLOCKS] = "peak_blocks",
+		[LEAKED_BLOCKS] = "leaked_blocks",
+		[LOCK_WAITS] = "lock_waits",
+		[FUNCTION_CALLS] = "calls",
+		[MEASURE_LOST] = "lost",
+		[LOST_BLOCKS] = "lost_blocks",
+		[LOST_DIRECTLY] = "lost_directly",
+		[MEASURE_LIVE] = "live",
+		[LIVE_BLOCKS] = "live_blocks",
+		[MEASURE_GROWTH] = "growth",
+		[MEASURE_CPU] = "cpu",
+		[CPU_SAMPLES] = "cpu_samples",
+		[MEASURE_WAIT] = "wait",
+		[WAITS] = "waits",
+		[MEASURE_STRAY_CLOSES] = "stray_closes",
+		[MEASURE_DOUBLE_CLOSES] = "double_closes",
+		[MEASURE_POSSIBLY_LOST] = "possibly_lost",
+		[MEASURE_DURATION] = "duration",
+	};
+
+	json_open(json, "totals", '{');
+	for (int i = 0; i < QUANTITY_COUNT; i++) {
+		enum quantity of = i == LOST_BLOCKS || i == LOST_DIRECTLY ? MEASURE_LOST
+				   : i == CPU_SAMPLES			  ? MEASURE_CPU
+				   : i == WAITS				  ? MEASURE_WAIT
+				   : i == LIVE_BLOCKS			  ? MEASURE_LIVE
+									  : i;
+		bool is_optional = of == MEASURE_LOST || (of >= MEASURE_LIVE && of < MEASURE_COUNT);
+
+		/* A 0 would say that there was none. */
+		if (!is_optional || profile_can_measure(sums->profile, of))
+			json_number(json, keys[i], sums->totals[i]);
+	}
+	if (profile_can_measure(sums->profile, MEASURE_WAIT)) {
+		json_number(json, "idle", sums->idle_time);
+		json_number(json, "unreturned_waits", sums->unreturned_waits);
+	}
+	json_number(json, "failed_allocations", sums->profile->failed_allocations);
+	json_number(json, "foreign_frees", sums->profile->foreign_frees);
+	json_number(json, "unjoined_threads", sums->unjoined_threads);
+	json_number(json, "kept_bytes", sums->kept.bytes);
+	json_number(json, "suppressed_bytes", sums->suppressed.bytes);
+	json_close(json, '}');
+}
+
+static void write_heap(struct json *json, const struct recording *recording,
+		       const struct heap_sums *sums)
+{
+	const struct heap *heap = sums->heap;
+
+	json_open(json, NULL, '{');
+	json_process(json, heap->process);
+	json_text(json, "heap",
+		  heap->name ? string_pool_text(&recording->stacks->strings, heap->name)
+			     : "malloc");
+	json_number(json, "allocations", heap->allocations);
+	json_number(json, "bytes", heap->bytes);
+	json_number(json, "peak", heap->ledger.peak);
+	json_number(json, "peak_elapsed_ns",
+		    heap->ledger.peak ? heap->ledger.peak_time - recording->first_time : 0);
+	json_number(json, "leaks", sums->leaked.bytes);
+	json_number(json, "leaked_blocks", sums->leaked.blocks);
+	if (heap->process->was_left_running)
+		json_number(json, "live", sums->live);
+	json_boolean(json, "ended_in_exec", heap->process->ended_in_exec);
+	json_close(json, '}');
+}
+
+static void write_heaps(struct json *json, const struct sums *sums)
+{
+	vector_for_each(heap, &sums->heaps) {
+		if (heap->heap->allocations || heap->live)
+			write_heap(json, sums->recording, heap);
+	}
+}
+
+/* The descriptors may be NULL. */
+static void write_profile(struct json *json, const struct sums *sums,
+			  const struct sums *descriptors)
+{
+	const struct recording *recording = sums->recording;
+
+	json_open(json, "trace", '{');
+	json_text(json, "path", recording->path);
+	json_number(json, "begin_ns", recording->first_time);
+	json_number(json, "duration_ns", recording->last_time - recording->first_time);
+	json_number(json, "events", recording->event_count);
+	json_number(json, "lost_events", recording->health.lost_events);
+	json_number(json, "lost_packets", recording->health.lost_packets);
+	if (recording->sample_interval) {
+		json_number(json, "sample_bytes", recording->sample_interval);
+		json_number(json, "samples", recording->sample_count);
+	}
+	if (profile_can_measure(sums->profile, MEASURE_CPU)) {
+		json_number(json, "frequency", recording->cpu_frequency);
+		json_number(json, "samples_by_perf", recording->samples_by_perf);
+		json_number(json, "samples_by_tick", recording->samples_by_tick);
+	}
+	if (recording->min_wait)
+		json_number(json, "min_wait_ns", recording->min_wait);
+	if (profile_can_measure(sums->profile, MEASURE_TIME))
+		json_number(json, "event_cost_ns", event_cost_mean(&sums->profile->call_cost));
+	json_close(json, '}');
+	write_totals(json, sums);
+	json_open(json, "heaps", '[');
+	write_heaps(json, sums);
+	if (descriptors)
+		write_heaps(json, descriptors);
+	json_close(json, ']');
+}
+
+static void write_amounts(struct json *json, const struct report *report, const struct row *row)
+{
+	json_number(json, "value", row_change(row));
+	if (report_is_estimate(report, report->measure))
+		json_number(json, "error", error_of_variance(row->variance));
+	json_number(json, "count", row->count - row->base_count);
+	if (report->base) {
+		json_number(json, "before", row->base_amount);
+		json_number(json, "after", row->amount);
+	}
+}
+
+static void write_stack(struct json *json, const struct report *report,
+			const struct named_stacks *named, uint32_t stack)
+{
+	json_open(json, "frames", '[');
+	for (size_t shown = 0; !is_root(stack) && shown < (report->depth ?: SIZE_MAX); shown++) {
+		const struct place *place = named_stacks_top(named, stack);
+
+		note_if_unnamed(report->style.shown_modules, place);
+		/* A merged frame stands for several lines and addresses, so it gives none. */
+		json_place(json,
+			   report->base ? &(struct place){ .function = place->function } : place);
+		stack = call_tree_caller(&named->tree, stack);
+	}
+	json_close(json, ']');
+	json_text(json, "end", json_end_of(is_root(stack) ? stack : ROOT_CUT));
+}
+
+static void write_releases(struct json *json, const struct report *report,
+			   const struct named_stacks *named, const struct row *row,
+			   const release_rows *releases)
+{
+	bool is_of_waits = report->measure == MEASURE_WAIT;
+
+	json_open(json, is_of_waits ? "held_by" : "freed_by", '[');
+	for (size_t i = releases_find(releases, row);
+	     i < releases->count && release_is_of(&releases->items[i], row); i++) {
+		json_open(json, NULL, '{');
+		json_number(json, "count", releases->items[i].freed.blocks);
+		json_number(json, is_of_waits ? "value" : "bytes", releases->items[i].freed.bytes);
+		write_stack(json, report, named, releases->items[i].freeing_stack);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
+static void write_rows(struct json *json, const struct report *report, struct named_stacks *named,
+		       const struct sums *sums, const row_list *rows, size_t top)
+{
+	release_rows releases = rank_releases(named, sums, report->measure);
+
+	json_open(json, "stacks", '[');
+	for (size_t i = 0; i < rows->count && i < top; i++) {
+		const struct row *row = &rows->items[i];
+
+		json_new_line(json);
+		json_open(json, NULL, '{');
+		write_amounts(json, report, row);
+		if (row->label)
+			json_text(json,
+				  report->measure == MEASURE_EVENTS ? "event"
+				  : report->measure == MEASURE_WAIT ? "call"
+								    : "heap",
+				  string_pool_text(&named->table->strings, row->label));
+		if (row->is_idle)
+			json_boolean(json, "idle", true);
+		write_stack(json, report, named, row->stack);
+		if (releases.count)
+			write_releases(json, report, named, row, &releases);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+	vector_deinit(&releases);
+}
+
+static void write_functions(struct json *json, const struct report *report,
+			    const struct named_stacks *named, const row_list *rows)
+{
+	function_totals functions = rank_functions(named, rows);
+
+	json_open(json, "functions", '[');
+	for (size_t i = 0; i < functions.count && i < (report->top ?: SIZE_MAX); i++) {
+		const struct function_total *function = &functions.items[i];
+
+		note_if_unnamed(report->style.shown_modules, function->place);
+		json_new_line(json);
+		json_open(json, NULL, '{');
+		json_text(json, "function",
+			  report_function_name(report, function->place->function));
+		json_number(json, "self", function->self);
+		json_number(json, "total", function->total);
+		json_number(json, "count", function->count);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+	vector_deinit(&functions);
+}
+
+static void write_groups(struct json *json, const struct report *report)
+{
+	group_list groups = report_groups(report);
+	size_t top = is_histogram(report->grouping) ? SIZE_MAX : report->top ?: SIZE_MAX;
+	char *name = xformat("%s%s", report->grouping == GROUP_FIELD ? "field:" : "",
+			     report_grouping_name(report));
+
+	json_text(json, "group_by", name);
+	free(name);
+	json_open(json, "groups", '[');
+	for (size_t i = 0; i < groups.count && i < top; i++) {
+		const struct group *group = &groups.items[i];
+
+		json_new_line(json);
+		json_open(json, NULL, '{');
+		json_text(json, "name", group->name);
+		write_amounts(json, report, &group->row);
+		if (group->place)
+			note_if_unnamed(report->style.shown_modules, group->place);
+		if (group->module)
+			json_text(json, "module", group->module);
+		if (group->thread)
+			json_thread(json, group->thread);
+		if (group->process)
+			json_process(json, group->process);
+		if (group->bin && group->bin != ENDLESS_BIN) {
+			json_number(json, "min", bin_limit(report->grouping, group->bin - 1) + 1);
+			json_number(json, "max", bin_limit(report->grouping, group->bin));
+		}
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+	groups_deinit(&groups);
+}
+
+static void write_spread(struct json *json, const char *key, const struct spread *spread)
+{
+	json_open(json, key, '{');
+	json_number(json, "median", spread->median);
+	json_number(json, "p99", spread->percentile_99);
+	json_number(json, "max", spread->maximum);
+	json_close(json, '}');
+}
+
+static void write_figures(struct json *json, const struct report *report,
+			  const struct stretch_row *row)
+{
+	static const char *const keys[STRETCH_COLUMNS] = { "value", "duration_ns", "allocations",
+							   "cpu_ns", "wait_ns" };
+
+	json_number(json, "count", row->after.count - row->before.count);
+	for (enum stretch_column i = 0; i < STRETCH_COLUMNS; i++) {
+		struct spread spread = stretch_row_change(row, i);
+
+		if (i == COLUMN_VALUE || profile_can_measure(report->sums->profile,
+							     measure_of_column(i, report->measure)))
+			write_spread(json, keys[i], &spread);
+	}
+}
+
+static void write_stretch_row(struct json *json, const struct report *report,
+			      const struct stretch_row *row)
+{
+	write_figures(json, report, row);
+	if (!report->base)
+		return;
+	json_open(json, "before", '{');
+	write_figures(json, report, &(struct stretch_row){ .after = row->before });
+	json_close(json, '}');
+	json_open(json, "after", '{');
+	write_figures(json, report, &(struct stretch_row){ .after = row->after });
+	json_close(json, '}');
+}
+
+static void write_worst(struct json *json, const struct report *whole, struct named_stacks *named,
+			const struct worst_stretch *worst)
+{
+	const struct stretch *stretch = worst->measured->stretch;
+	row_list rows = rank_stacks(named, &worst->sums, NULL, worst->measure, true);
+	struct report alone = *whole, *report = &alone;
+
+	alone.base = NULL;
+	json_new_line(json);
+	json_open(json, NULL, '{');
+	if (grouping_sorts_stretches(report->grouping))
+		json_text(json, "name",
+			  string_pool_text(&report->each->names, worst->measured->kind));
+	json_number(json, "value", worst->measured->columns[COLUMN_VALUE]);
+	if (report_is_estimate(report, report->measure))
+		json_number(json, "error",
+			    error_of_variance(variance_of_total(&worst->sums, report->measure)));
+	json_number(json, "time_ns", stretch->start);
+	json_number(json, "elapsed_ns", stretch->start - report->recording->first_time);
+	json_number(json, "duration_ns", stretch->end - stretch->start);
+	json_boolean(json, "ended", stretch->has_ended);
+	json_thread(json, stretch->thread);
+	json_literal(json, "fields", worst->json_fields ?: "{}");
+	json_text(json, "measure", measures[worst->measure].name);
+	alone.measure = worst->measure;
+	write_rows(json, report, named, &worst->sums, &rows, rows.count);
+	json_close(json, '}');
+	vector_deinit(&rows);
+}
+
+static void write_stretches(struct json *json, const struct report *report)
+{
+	struct named_stacks named;
+
+	json_open(json, "each", '{');
+	write_stretch_row(json, report, &report->each->whole);
+	if (grouping_sorts_stretches(report->grouping)) {
+		json_open(json, "groups", '[');
+		vector_for_each(row, &report->each->rows) {
+			json_new_line(json);
+			json_open(json, NULL, '{');
+			json_text(json, "name", row->name);
+			write_stretch_row(json, report, row);
+			json_close(json, '}');
+		}
+		json_close(json, ']');
+	}
+	report_name_stacks(report, BY_LINE, &named);
+	named.grain = BY_LINE;
+	json_open(json, "worst", '[');
+	vector_for_each(worst, &report->each->worst)
+		write_worst(json, report, &named, worst);
+	json_close(json, ']');
+	json_close(json, '}');
+	named_stacks_deinit(&named);
+}
+
+static void write_open_resources(struct json *json, const struct report *report,
+				 struct named_stacks *named, const struct sums *sums,
+				 bool are_inherited)
+{
+	const struct string_pool *strings = &sums->recording->stacks->strings;
+	size_t room = report->top ?: SIZE_MAX;
+
+	json_open(json, are_inherited ? "inherited" : "open", '[');
+	vector_for_each(resource, &sums->profile->resources) {
+		if (!room || !(are_inherited ? resource->is_inherited && resource->is_open &&
+						       !resource->process->ended_in_exec
+					     : resource_is_left_open(sums, resource)))
+			continue;
+		room--;
+		json_new_line(json);
+		json_open(json, NULL, '{');
+		json_text(json, "key", string_pool_text(strings, resource->key));
+		if (resource->path)
+			json_text(json, "path", string_pool_text(strings, resource->path));
+		json_number(json, "value", resource->size);
+		json_number(json, "elapsed_ns", resource->opened_at - sums->recording->first_time);
+		json_process(json, resource->process);
+		write_stack(json, report, named, named_stacks_add(named, resource->stack));
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
+static void write_step(struct json *json, const struct report *report, struct named_stacks *named,
+		       const char *key, uint32_t stack)
+{
+	json_open(json, key, '{');
+	write_stack(json, report, named, named_stacks_add(named, stack));
+	json_close(json, '}');
+}
+
+static void write_bad_frees(struct json *json, const struct report *report,
+			    struct named_stacks *named)
+{
+	const struct bad_frees *frees = &report->sums->profile->bad_frees;
+
+	json_open(json, "bad_frees", '[');
+	vector_for_each(call, &frees->latest) {
+		if (!bad_free_is_proven(frees, call, report->recording))
+			continue;
+		json_open(json, NULL, '{');
+		json_text(json, "kind", call->is_second ? "double" : "never_allocated");
+		json_process(json, call->thread->process);
+		json_number(json, "tid", call->thread->tid);
+		write_stack(json, report, named, named_stacks_add(named, call->stack));
+		if (call->is_second) {
+			write_step(json, report, named, "allocated_by", call->block.allocated_by);
+			write_step(json, report, named, "first_freed_by", call->block.freed_by);
+		}
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
+static void write_report(struct report *report, FILE *out)
+{
+	enum unit unit = report_measure(report, report->measure)->unit;
+	struct json json = { .out = out };
+	struct named_stacks named;
+	row_list rows;
+
+	report_name_stacks(report, BY_LINE, &named);
+	rows = rank_stacks(&named, report->sums, report->base, report->measure, true);
+	json_open(&json, NULL, '{');
+	json_number(&json, "version", SCHEMA_VERSION);
+	json_text(&json, "measure", measures[report->measure].name);
+	json_text(&json, "unit",
+		  report->measure != MEASURE_GROWTH ? unit_name(unit)
+		  : unit == UNIT_BYTES		    ? "bytes_per_hour"
+						    : "count_per_hour");
+	json_number(&json, "value", report_total(report, report->measure));
+	if (report_is_estimate(report, report->measure))
+		json_number(&json, "error", report_error(report, report->measure));
+	write_profile(&json, report->sums, report->descriptors);
+	if (report->base) {
+		json_open(&json, "base", '{');
+		write_profile(&json, report->base, NULL);
+		json_close(&json, '}');
+	}
+	if (report->grouping)
+		write_groups(&json, report);
+	if (report->each)
+		write_stretches(&json, report);
+	if (report->descriptors || profile_counts_resources(report->sums->profile))
+		write_open_resources(&json, report, &named, report->descriptors ?: report->sums,
+				     false);
+	if (report->recording->has_descriptors &&
+	    (report->descriptors || profile_counts_resources(report->sums->profile)))
+		write_open_resources(&json, report, &named, report->descriptors ?: report->sums,
+				     true);
+	write_rows(&json, report, &named, report->sums, &rows, report->top ?: rows.count);
+	write_functions(&json, report, &named, &rows);
+	if (report->recording->health.has_crash)
+		write_bad_frees(&json, report, &named);
+	json_caveats(&json, report_caveats(report));
+	json_close(&json, '}');
+	putc('\n', out);
+	vector_deinit(&rows);
+	named_stacks_deinit(&named);
+}
+
+const struct report_format json_format = {
+	.name = "json",
+	.file_pattern = "*.json",
+	.can_compare = true,
+	.has_tables = true,
+	.notes_shown_modules = true,
+	.write = write_report,
+};

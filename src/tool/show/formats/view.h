@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* Prints single events, for people or as JSON lines. */
+#ifndef TOOL_SHOW_FORMATS_VIEW_H
+#define TOOL_SHOW_FORMATS_VIEW_H
+
+#include "tool/model/recording.h"
+#include "tool/show/formats/text.h"
+
+struct view {
+	FILE *out;
+	const struct recording *recording;
+	struct text_style style;
+	size_t depth; /* the most frames to show */
+};
+
+void view_write_text(const struct view *view, const struct event *event);
+void view_write_json(const struct view *view, const struct event *event);
+
+#endif

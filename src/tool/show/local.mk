@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: MIT
+include src/tool/show/formats/local.mk
+include src/tool/show/page/local.mk
+include src/tool/show/top/local.mk
+include src/tool/show/plugin/local.mk

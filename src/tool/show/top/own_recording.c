@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT */
+#include "tool/show/top/own_recording.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tool/base/system/child_process.h"
+#include "tool/base/system/path.h"
+#include "tool/base/util/message.h"
+
+enum {
+	NAP_MILLISECONDS = 20,
+	NAPS_BEFORE_NOTE = 150,
+	STATUS_NOT_RUN = 127,
+};
+
+static _Noreturn void become_record(const struct own_recording *recording, const string_list *words,
+				    pid_t parent)
+{
+	VECTOR(const char *) command = { 0 };
+	const char *const first[] = { TOOL_NAME, "record", "-o", recording->trace };
+
+	for (size_t i = 0; i < ARRAY_SIZE(first); i++)
+		vector_push(&command, first[i]);
+	vector_for_each(word, words)
+		vector_push(&command, *word);
+	vector_push(&command, NULL);
+	signal(SIGTERM, SIG_DFL);
+	setsid();
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	process_drop_descriptors(recording->output, -1);
+	if (getppid() == parent)
+		execv("/proc/self/exe", (char *const *) command.items);
+	message_error("cannot run record: %s", strerror(errno));
+	_exit(STATUS_NOT_RUN);
+}
+
+void own_recording_start(struct own_recording *recording, const char *trace,
+			 const string_list *words)
+{
+	const char *temporary = *(getenv("TMPDIR") ?: "") ? getenv("TMPDIR") : "/tmp";
+	char *folder = xformat("%s/lttng-callstack-top-XXXXXX", temporary);
+	char *log = mkdtemp(folder) ? xformat("%s/output", folder) : NULL;
+	int output = log ? open(log, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600) : -1;
+	pid_t parent = getpid();
+
+	if (output < 0)
+		message_fatal(
+			"cannot make a folder in '%s': %s. Set TMPDIR to one that you can write to.",
+			temporary, strerror(errno));
+	free(log);
+	/* Root's daemon runs under another user id, and must reach the trace. */
+	chmod(folder, 0711);
+	*recording = (struct own_recording){ .folder = folder,
+					     .trace = trace ? xstrdup(trace)
+							    : xformat("%s/trace", folder),
+					     .output = output };
+	recording->pid = process_fork();
+	if (!recording->pid)
+		become_record(recording, words, parent);
+}
+
+bool own_recording_is_running(struct own_recording *recording)
+{
+	int status;
+
+	if (recording->pid && waitpid(recording->pid, &status, WNOHANG) == recording->pid) {
+		recording->status = process_shell_status(status);
+		recording->pid = 0;
+	}
+	return recording->pid;
+}
+
+/* record's last line sends people to a trace, which may be about to go. */
+static void print_output(const struct own_recording *recording)
+{
+	bool is_kept = !string_starts_with(recording->trace, recording->folder);
+	FILE *in = fdopen(recording->output, "r");
+	size_t capacity = 0;
+	char *line = NULL;
+
+	if (!in)
+		return;
+	rewind(in);
+	for (ssize_t length; (length = getline(&line, &capacity, in)) > 0;) {
+		char *advice = is_kept || !strstr(line, recording->trace)
+				       ? NULL
+				       : strstr(line, TOOL_NAME ": ");
+
+		fwrite(line, 1, advice && strstr(advice, ". Next: ") ? advice - line : length,
+		       stderr);
+	}
+	free(line);
+	fclose(in);
+}
+
+void own_recording_finish(struct own_recording *recording)
+{
+	if (!recording->folder)
+		return;
+	if (own_recording_is_running(recording))
+		kill(recording->pid, SIGTERM);
+	for (int naps = 0; own_recording_is_running(recording); naps++) {
+		if (naps == NAPS_BEFORE_NOTE)
+			message_note(
+				"waiting for the recording to end. Ctrl-C kills it, and a command that top started.");
+		if (poll(NULL, 0, NAP_MILLISECONDS) && naps >= NAPS_BEFORE_NOTE)
+			kill(-recording->pid, SIGKILL);
+	}
+	print_output(recording);
+	if (path_empty_folder(recording->folder))
+		rmdir(recording->folder);
+	free(recording->folder);
+	free(recording->trace);
+	recording->folder = NULL;
+}

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+/* What top shows: for each stack, its live bytes, its growth and its rate of allocation. */
+#ifndef TOOL_SHOW_TOP_TOP_TABLE_H
+#define TOOL_SHOW_TOP_TOP_TABLE_H
+
+#include "tool/analyse/caveats/caveats.h"
+#include "tool/analyse/sums/ranking.h"
+
+enum top_column {
+	TOP_LIVE,
+	TOP_GROWTH, /* in bytes an hour */
+	TOP_RATE,   /* in bytes a second, of late */
+	TOP_COLUMNS
+};
+
+struct top_row {
+	uint32_t stack; /* in the named stacks, and so the same at each reading */
+	int64_t amounts[TOP_COLUMNS];
+	double variances[TOP_COLUMNS];
+};
+
+struct top_table {
+	const char *path;
+	struct named_stacks named;
+	/* As of the last reading that succeeded. */
+	VECTOR(struct top_row) rows;
+	struct top_row total;
+	caveat_list caveats;
+	int64_t first_time, last_time;
+	uint32_t sample_interval;
+	bool has_been_read, is_being_recorded, is_finished;
+};
+
+void top_table_init(struct top_table *table, const char *path, struct stack_table *stacks,
+		    bool keeps_all_frames);
+void top_table_deinit(struct top_table *table);
+
+/* Reads the trace anew. Returns NULL, or a message for the caller to free. */
+char *top_table_read(struct top_table *table);
+void top_table_sort(struct top_table *table, enum top_column column);
+
+#endif

@@ -1,7 +1,0 @@
-#ifndef TOOL_UTIL_SHELL_H
-#define TOOL_UTIL_SHELL_H
-
-/* The text as one word of a POSIX shell, quoted only if it must be. The caller frees it. */
-char *shell_quote(const char *text);
-
-#endif

@@ -1,3 +1,0 @@
-UNIT_TESTS += tests/unit/packer/round_trip.test
-tests_unit_packer_round_trip_test_SOURCES = tests/unit/packer/round_trip.c
-tests_unit_packer_round_trip_test_LDADD = libpacker.la libtrace.la $(MODEL_LIBS) $(UNIT_LIBS)

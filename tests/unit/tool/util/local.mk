@@ -1,7 +1,0 @@
-UNIT_TESTS += tests/unit/tool/util/shell.test
-tests_unit_tool_util_shell_test_SOURCES = tests/unit/tool/util/shell.c
-tests_unit_tool_util_shell_test_LDADD = libsystem.la libutil.la $(UNIT_LIBS)
-
-UNIT_TESTS += tests/unit/tool/util/size.test
-tests_unit_tool_util_size_test_SOURCES = tests/unit/tool/util/size.c
-tests_unit_tool_util_size_test_LDADD = libutil.la $(UNIT_LIBS)
