@@ -7,7 +7,7 @@ SHELL_FILES = bootstrap quickstart build-aux/in-platform build-aux/install-packa
 	build-aux/make-sysroot build-aux/platforms/init build-aux/platforms/make-machine-root \
 	build-aux/platforms/run-in-machine build-aux/platforms/step
 
-# Each folder's local.mk adds to these.
+# Each directory's local.mk adds to these.
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
 noinst_HEADERS =

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""Checks the layout of src/: that its folders depend one way and are few, that each outside library
-is used from its own folders, that no two files or types share a name, and that files name their
-licence.
+"""Checks the layout of src/.
+
+Its directories must be few and depend one way. Each outside library is used from its own
+directories, no two files or types share a name, and each file names its licence.
 
 Usage: check_layers.py SRC
 """
@@ -12,8 +13,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# A folder may include the folders that are listed for it, and all that those may include. A folder
-# that is not listed belongs to the nearest one above it that is.
+# A directory may include the directories that are listed for it, and all that those may include.
+# A directory that is not listed belongs to its nearest listed parent.
 BUILDS_ON = {
     "common/base": "",
     "common/system": "common/base",
@@ -71,10 +72,10 @@ BUILDS_ON = {
 }
 
 # For a listing that fits at a glance.
-MOST_SIBLING_FOLDERS = 9
+MOST_SIBLING_DIRECTORIES = 9
 LICENCE_LINE = "SPDX-License-Identifier: MIT"
 
-LIBRARY_FOLDERS = {
+LIBRARY_DIRECTORIES = {
     r"lttng/ust-callstack\.h": (
         "stack/capture provider recorder/hooks/process recorder/hooks/time recorder/scan "
         "recorder/tracepoints"
@@ -107,51 +108,53 @@ TYPE = re.compile(r"^(?:struct|enum|union) (\w+) \{", re.MULTILINE)
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:<(?P<outside>.+?)>|"(?P<own>.+?)")')
 
 
-def allowed_folders() -> dict[str, set[str]]:
+def allowed_directories() -> dict[str, set[str]]:
     """Raises CycleError if the table itself goes round."""
     allowed: dict[str, set[str]] = {}
-    graph = {folder: uses.split() for folder, uses in BUILDS_ON.items()}
-    for folder in graphlib.TopologicalSorter(graph).static_order():
-        allowed[folder] = {folder}.union(*(allowed[used] for used in graph[folder]))
+    graph = {directory: uses.split() for directory, uses in BUILDS_ON.items()}
+    for directory in graphlib.TopologicalSorter(graph).static_order():
+        allowed[directory] = {directory}.union(*(allowed[used] for used in graph[directory]))
     return allowed
 
 
-MAY_INCLUDE = allowed_folders()
+MAY_INCLUDE = allowed_directories()
 
 
-def folder_of(path: str) -> str:
-    listed = (str(folder) for folder in Path(path).parents if str(folder) in BUILDS_ON)
+def directory_of(path: str) -> str:
+    listed = (str(directory) for directory in Path(path).parents if str(directory) in BUILDS_ON)
     return next(listed, str(Path(path).parent))
 
 
-def fault_of_own_header(folder: str, header: str) -> str:
-    if folder_of(header) in MAY_INCLUDE[folder]:
+def fault_of_own_header(directory: str, header: str) -> str:
+    if directory_of(header) in MAY_INCLUDE[directory]:
         return ""
-    return f"{folder}/ may not include {header}"
+    return f"{directory}/ may not include {header}"
 
 
-def fault_of_outside_header(folder: str, header: str) -> str:
+def fault_of_outside_header(directory: str, header: str) -> str:
     if SYSTEM_HEADERS.fullmatch(header):
         return ""
-    for pattern, folders in LIBRARY_FOLDERS.items():
+    for pattern, directories in LIBRARY_DIRECTORIES.items():
         if re.fullmatch(pattern, header):
-            is_at_home = folder in folders.split()
-            return "" if is_at_home else f"<{header}> is for {folders.replace(' ', ' and ')} only"
+            is_at_home = directory in directories.split()
+            return (
+                "" if is_at_home else f"<{header}> is for {directories.replace(' ', ' and ')} only"
+            )
     return f"<{header}> is from no library that {Path(__file__).name} knows"
 
 
-def faults_of_file(path: Path, folder: str) -> Iterator[str]:
-    if folder not in MAY_INCLUDE:
-        yield f"{path}: {folder}/ has no place in {Path(__file__).name}"
+def faults_of_file(path: Path, directory: str) -> Iterator[str]:
+    if directory not in MAY_INCLUDE:
+        yield f"{path}: {directory}/ has no place in {Path(__file__).name}"
         return
     for number, line in enumerate(path.read_text().splitlines(), 1):
         include = INCLUDE.match(line)
         if not include:
             continue
         if include["own"]:
-            fault = fault_of_own_header(folder, include["own"])
+            fault = fault_of_own_header(directory, include["own"])
         else:
-            fault = fault_of_outside_header(folder, include["outside"])
+            fault = fault_of_outside_header(directory, include["outside"])
         if fault:
             yield f"{path}:{number}: {fault}"
 
@@ -165,11 +168,11 @@ def shared_names(paths: list[Path]) -> Iterator[str]:
                 yield f"{path}: the name {name} is taken by {first[name]}"
 
 
-def crowded_folders(source: Path) -> Iterator[str]:
-    for folder in [source, *source.rglob("*/")]:
-        count = sum(entry.is_dir() for entry in folder.iterdir()) if folder.is_dir() else 0
-        if count > MOST_SIBLING_FOLDERS:
-            yield f"{folder}: {count} folders are side by side. Group them."
+def crowded_directories(source: Path) -> Iterator[str]:
+    for directory in [source, *source.rglob("*/")]:
+        count = sum(entry.is_dir() for entry in directory.iterdir()) if directory.is_dir() else 0
+        if count > MOST_SIBLING_DIRECTORIES:
+            yield f"{directory}: {count} directories are side by side. Group them."
 
 
 def unlicensed_files(source: Path) -> Iterator[str]:
@@ -183,8 +186,8 @@ def main(source: Path) -> int:
     paths = sorted(source.rglob("*.[ch]"))
     faults = [] if paths else [f"{source}: no sources"]
     for path in paths:
-        faults += faults_of_file(path, folder_of(str(path.relative_to(source))))
-    faults += [*shared_names(paths), *crowded_folders(source), *unlicensed_files(source)]
+        faults += faults_of_file(path, directory_of(str(path.relative_to(source))))
+    faults += [*shared_names(paths), *crowded_directories(source), *unlicensed_files(source)]
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

@@ -34,7 +34,7 @@ TIDY_JOBS = $$(nproc)
 TIDY_FLAGS = -include $(abs_top_builddir)/config.h -I$(abs_top_builddir) -Isrc -Iinclude \
 	-Idoc/examples -Itests/apps -Itests/bench -Itests/unit $(CPPFLAGS) $(LTTNG_UST_CFLAGS) \
 	$(BABELTRACE_CFLAGS) $(LIBDW_CFLAGS) $(LIBXML_CFLAGS) $(LTTNG_CTL_CFLAGS) \
-	-DCONFIGURED_BINDIR=\"bin\" -DCONFIGURED_LIBDIR=\"lib\" -DPAGE_FOLDER=\"page\"
+	-DCONFIGURED_BINDIR=\"bin\" -DCONFIGURED_LIBDIR=\"lib\" -DPAGE_DIRECTORY=\"page\"
 
 # What the tests define when they build their programs.
 TIDY_APP_FLAGS = -DSIZE=1 -DSITES=1 -DPLUGIN=\"plugin\" -DENTRY=\"entry\"

@@ -39,7 +39,7 @@ def pytest_runtest_makereport(item, call):
 
 @pytest.fixture(scope="session")
 def scratch():
-    """A folder that every user can read, with a path short enough for sockets."""
+    """A directory that every user can read, with a path short enough for sockets."""
     path = Path(tempfile.mkdtemp(prefix="cs-", dir="/tmp"))
     path.chmod(0o755)
     yield path
@@ -49,7 +49,7 @@ def scratch():
 
 @pytest.fixture
 def workdir(scratch):
-    """An empty folder for one test, which every user can write to."""
+    """An empty directory for one test, which every user can write to."""
     path = Path(tempfile.mkdtemp(prefix="t", dir=scratch))
     path.chmod(0o777)
     yield path
@@ -59,16 +59,16 @@ def workdir(scratch):
 @pytest.fixture(scope="session")
 def sanitizer_logs(scratch):
     """Tests expect all sorts of statuses, so a sanitizer's findings go to files."""
-    folder = scratch / "sanitizers"
-    folder.mkdir()
-    folder.chmod(0o777)
+    directory = scratch / "sanitizers"
+    directory.mkdir()
+    directory.chmod(0o777)
     if "CALLSTACK_SANITIZED_TOOL" in os.environ:
-        os.environ["UBSAN_OPTIONS"] = f"log_path={folder}/log:exitcode=99"
+        os.environ["UBSAN_OPTIONS"] = f"log_path={directory}/log:exitcode=99"
         # On an error the tool exits without freeing, and some tests preload a library into it.
         os.environ["ASAN_OPTIONS"] = (
             os.environ["UBSAN_OPTIONS"] + ":detect_leaks=0:verify_asan_link_order=0"
         )
-    return folder
+    return directory
 
 
 @pytest.fixture(autouse=True)

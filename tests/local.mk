@@ -33,7 +33,7 @@ endif
 PYTEST = cd "$(abs_top_srcdir)/tests" && CALLSTACK_BUILD_DIR="$(abs_top_builddir)" \
 	$(PYTHON) -B -m pytest -p no:cacheprovider $(PYTEST_FLAGS)
 
-# E2E_TESTS are folders, files or single tests, relative to tests/.
+# E2E_TESTS are directories, files or single tests, relative to tests/.
 E2E_TESTS = e2e
 E2E_JOBS = 2
 check-e2e: all

@@ -17,9 +17,9 @@ frames named. Each input has one output port, with one stream in time order.
 
 *babeltrace2* and Python's *bt2.TraceCollectionMessageIterator* choose its twin,
 *source.callstack.packed*, by themselves for a packed trace, which is what *lttng-callstack-record*(1) writes by
-default. It then reads all of that trace's folders as one: the packed events, the
+default. It then reads all of that trace's directories as one: the packed events, the
 program's own tracepoints, the kernel's, and every chunk or snapshot. The path may be the
-trace's top, a folder inside it, or a folder that holds several traces.
+trace's top, a directory inside it, or a directory that holds several traces.
 
 Every other trace is left to *source.ctf.fs*. To read one of those or a pack, name
 *source.callstack.trace*. To see a packed trace's raw events, give *-i ctf*.
@@ -28,7 +28,7 @@ Every other trace is left to *source.ctf.fs*. To read one of those or a pack, na
 
 babeltrace2 finds the plugin after an installation from the Debian package, or with the
 prefix /usr/local or ~/.local. For /usr/local, *make install* also copies it to
-babeltrace2's own folder, if it may write there.
+babeltrace2's own directory, if it may write there.
 
 Otherwise set *BABELTRACE\_PLUGIN\_PATH*=_PREFIX_/lib/babeltrace2/plugins.
 
@@ -40,9 +40,9 @@ Without the plugin, babeltrace2 shows a packed trace's calls as arrays of bytes.
 Where babeltrace2 chooses the component, give these with *--params* after the path.
 
 *inputs*=[_PATH_, ...]
-	Traces, folders that hold some, or packs.
+	Traces, directories that hold some, or packs.
 
-*sysroot*=_FOLDER_, *symbols*=[_PATH_, ...]
+*sysroot*=_DIRECTORY_, *symbols*=[_PATH_, ...]
 	As the options of *lttng-callstack-view*(1).
 
 *callstack*=no

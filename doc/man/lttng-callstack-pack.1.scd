@@ -6,7 +6,7 @@ lttng-callstack-pack - put a trace and its frames' names in one file
 
 # SYNOPSIS
 
-*lttng-callstack pack* [_TRACE_] [*-o* _FILE_] [*--sysroot* _FOLDER_] [*--symbols* _PATH_]
+*lttng-callstack pack* [_TRACE_] [*-o* _FILE_] [*--sysroot* _DIRECTORY_] [*--symbols* _PATH_]
 
 # DESCRIPTION
 
@@ -23,18 +23,18 @@ mistyped *--focus* is still caught. It holds no code.
 # OPTIONS
 
 *-o*, *--output* _FILE_
-	The default is the trace's name and ".tar.zst", in the current folder. "-" is
+	The default is the trace's name and ".tar.zst", in the current directory. "-" is
 	the standard output. A file that is there is replaced once the new one is whole.
 	Only those who can read the trace can read the pack.
 
-*--sysroot* _FOLDER_, *--symbols* _PATH_
+*--sysroot* _DIRECTORY_, *--symbols* _PATH_
 	As in *lttng-callstack-view*(1). A module that cannot be read gets a warning, and
 	whoever reads the pack can still supply it with these options.
 
 # LIMITS
 
-A pack is refused if it is damaged, has anything but plain files and folders, has a
-path that leads out of its folder, or has more than a million files or 512 MiB of names.
+A pack is refused if it is damaged, has anything but plain files and directories, has a
+path that leads out of its directory, or has more than a million files or 512 MiB of names.
 
 # ENVIRONMENT
 

@@ -139,11 +139,11 @@ An event must pass every *--filter*, and any one *--under* or *--under-library*.
 
 # OUTPUT
 
-*-o*, *--output* _FOLDER_
-	Where the trace goes. The default is a new folder, trace-_COMMAND_-_DATE_-_PID_.
+*-o*, *--output* _DIRECTORY_
+	Where the trace goes. The default is a new directory, trace-_COMMAND_-_DATE_-_PID_.
 
 *-f*, *--force*
-	Replaces the trace in that folder. A folder with anything else in it is never
+	Replaces the trace in that directory. A directory with anything else in it is never
 	touched.
 
 *--url* net://_HOST_[:_CONTROL\_PORT_:_DATA\_PORT_]
@@ -226,7 +226,7 @@ _$XDG\_CACHE\_HOME/lttng-callstack/modules/_
 	files and .dwp packages. *view* and *report* use them once the originals are
 	rebuilt or gone. With *--pid*, any module that has been replaced on disk is
 	copied from the process. Those recorded longest ago make room for new ones, and the
-	folder may be removed at any time. Not kept are the files of packages (under
+	directory may be removed at any time. Not kept are the files of packages (under
 	/usr, except /usr/local), modules without a build ID, those of a command that are
 	replaced before the recording ends, .dwo files, and dwz's shared files. *XDG\_CACHE\_HOME*
 	defaults to ~/.cache.

@@ -38,7 +38,7 @@ refreshed less often: record with *--sample* and *--keep*.
 *--keep* _LIMIT_
 	How far back growth is measured, as a time or a size. The default is 10m.
 
-*-o*, *--output* _FOLDER_
+*-o*, *--output* _DIRECTORY_
 	Keeps the trace there. Otherwise it is in *TMPDIR*, until *top* ends.
 
 *-b*, *--by* _COLUMN_

@@ -15,8 +15,8 @@ trace, the process and thread, the event, its fields, its other contexts in squa
 brackets, and then one frame to a line, innermost first. Kernel events with the
 callstack-user context are named too.
 
-_TRACE_ is a folder that *record* or a session made by hand wrote. Several of them, or
-a folder that holds several, are read as one, and a tracepoint that two sessions
+_TRACE_ is a directory that *record* or a session made by hand wrote. Several of them, or
+a directory that holds several, are read as one, and a tracepoint that two sessions
 recorded counts once. The default is the last recording. A damaged
 trace is read as far as it goes, with a warning.
 
@@ -97,12 +97,12 @@ Where the linker folded identical functions into one, the trace cannot tell whic
 called: a frame has the name, the line and the inlined functions of one of them.
 C++ and Rust names are demangled, and Fortran's read _module_::_procedure_.
 
-*--sysroot* _FOLDER_
+*--sysroot* _DIRECTORY_
 	A copy of the traced machine's root file system.
 
 *--symbols* _PATH_
-	A binary or a debug file, or a folder of them. May be repeated. A copy under
-	another name is known by its build ID, down to three folders below _PATH_.
+	A binary or a debug file, or a directory of them. May be repeated. A copy under
+	another name is known by its build ID, down to three directories below _PATH_.
 
 *--full-names*
 	Shows parameters and every template argument.

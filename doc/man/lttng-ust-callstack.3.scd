@@ -79,7 +79,7 @@ and it then ends as unsure.
 
 # EXAMPLES
 
-These are in the examples folder of the package's documentation.
+These are in the examples directory of the package's documentation.
 
 *backtrace.c*
 	Prints its own stack.

@@ -11,13 +11,13 @@ from bench.cost import BENCH, print_heading, print_row
 from support.product import SOURCE
 
 TRIPLET = "aarch64-linux-gnu"
-FOLDERS = ["arch", "cfi", "modules", "unwind", "cache"]
+DIRECTORIES = ["arch", "cfi", "modules", "unwind", "cache"]
 WARM_UP, EVENTS = 100, 400
 
 
 def build(program, flag):
     stack = SOURCE / "src" / "stack"
-    sources = [file for folder in FOLDERS for file in (stack / folder).glob("*.c")]
+    sources = [file for directory in DIRECTORIES for file in (stack / directory).glob("*.c")]
     sources += [stack / "capture" / name for name in ("capture.c", "stack_lookup.c", "ids.c")]
     sources += (SOURCE / "src" / "common" / "format").glob("encode*.c")
     config = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "config.h"
@@ -53,9 +53,9 @@ def for_each_event(program, stacks):
 
 def main():
     print_heading("aarch64: instructions for an id at depth 32", ["walked", "with shapes"])
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as directory:
         flags = ["-DNO_LOOKUP", "-DWITHOUT=SHORTCUT_SHAPES", "-DWITHOUT=SHORTCUT_NONE"]
-        programs = [build(f"{folder}/{number}", flag) for number, flag in enumerate(flags)]
+        programs = [build(f"{directory}/{number}", flag) for number, flag in enumerate(flags)]
         for stacks, title in ((1, "One stack"), (256, "256 stacks")):
             alone, walked, shapes = (for_each_event(program, stacks) for program in programs)
             walked, shapes = walked - alone, shapes - alone

@@ -73,16 +73,16 @@ def perf_record(data):
     return ["perf", "record", *sampling, "-N", "--max-size=1G", "-o", data, "--"]
 
 
-def compare_slowdowns(folder, command, env):
-    bare = folder / "bare_samples.so"
+def compare_slowdowns(directory, command, env):
+    bare = directory / "bare_samples.so"
     run(["gcc", "-O2", "-shared", "-fPIC", HERE / "bare_samples.c", "-o", bare], env)
     others = {
         "timer alone": ([], ["env", "BARE_TIMER=1", f"LD_PRELOAD={bare}"]),
         "empty handler": ([], ["env", f"LD_PRELOAD={bare}"]),
-        "perf": (perf_record(folder / "perf.data"), []),
-        "at 99 Hz": (record(folder / "slow", "--cpu", "--frequency=99"), []),
+        "perf": (perf_record(directory / "perf.data"), []),
+        "at 99 Hz": (record(directory / "slow", "--cpu", "--frequency=99"), []),
     }
-    ways = [([], []), (record(folder / "trace", "--cpu"), []), *others.values()]
+    ways = [([], []), (record(directory / "trace", "--cpu"), []), *others.values()]
     turns = [cpu_seconds(ways, command, env) for _ in range(TURNS)]
     ratios = ([each / plain - 1 for each in seconds] for plain, *seconds in turns)
     slowdown, *beside = map(statistics.median, zip(*ratios))
@@ -92,12 +92,12 @@ def compare_slowdowns(folder, command, env):
         show(title, f"{figure:.1%}", "", True)
 
 
-def bench_cpu(folder, name, env):
-    trace, data = folder / "trace", folder / "perf.data"
+def bench_cpu(directory, name, env):
+    trace, data = directory / "trace", directory / "perf.data"
     command, settings = programs(5)[name]
     env = {**env, **settings, "PYTHONHASHSEED": "0"}
     print(name)
-    compare_slowdowns(folder, command, env)
+    compare_slowdowns(directory, command, env)
     command, _ = programs(int(os.environ.get("BENCH_SCALE", "30")))[name]
     run([*record(trace, "--cpu"), *command], env)
     run([*perf_record(data), *command], env)
@@ -105,12 +105,12 @@ def bench_cpu(folder, name, env):
     compare_shares(trace, data, env)
 
 
-def bench_mutex(folder, env):
-    program = folder / "free_mutex"
+def bench_mutex(directory, env):
+    program = directory / "free_mutex"
     run(["gcc", "-O2", "-pthread", HERE / "free_mutex.c", "-o", program], env)
     plain, timed = (
         float(run([*prefix, program], env)[0])
-        for prefix in ([], record(folder / "trace", "--waits"))
+        for prefix in ([], record(directory / "trace", "--waits"))
     )
     print(f"a free mutex: {plain:.1f} ns to lock and unlock")
     more = timed - plain
@@ -121,11 +121,11 @@ def main():
     for program in ("perf", "sqlite3"):
         if not shutil.which(program):
             sys.exit(f"{program} is missing. Run: build-aux/install-packages bench")
-    with tempfile.TemporaryDirectory() as folder:
-        env = {**os.environ, "HOME": folder, "XDG_STATE_HOME": folder, "DEBUGINFOD_URLS": ""}
-        bench_mutex(Path(folder), env)
+    with tempfile.TemporaryDirectory() as directory:
+        env = {**os.environ, "HOME": directory, "XDG_STATE_HOME": directory, "DEBUGINFOD_URLS": ""}
+        bench_mutex(Path(directory), env)
         for name in ("python3", "sqlite3"):
-            bench_cpu(Path(folder), name, env)
+            bench_cpu(Path(directory), name, env)
 
 
 if __name__ == "__main__":

@@ -17,8 +17,8 @@ PINNED = ["taskset", "--cpu-list", CORE]
 
 def cpu_seconds(ways, command, env):
     """A way is what comes before the timer, such as record, and what comes after it."""
-    with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder) / str(number) for number in range(len(ways))]
+    with tempfile.TemporaryDirectory() as directory:
+        files = [Path(directory) / str(number) for number in range(len(ways))]
         processes = [
             subprocess.Popen(
                 [*outer, *PINNED, "/usr/bin/time", "--format=%U %S", "-o", file, *inner, *command],

@@ -37,10 +37,10 @@ def is_too_much_for_heaptrack(command):
 
 
 class Way:
-    """One way to run a command, with a folder of its own for what it writes."""
+    """One way to run a command, with a directory of its own for what it writes."""
 
-    def __init__(self, name, folder, command, env):
-        self.name, self.output = name, folder / name
+    def __init__(self, name, directory, command, env):
+        self.name, self.output = name, directory / name
         self.trace, self.log = self.output / "trace", self.output / "log"
         self.is_raw = name == "heaptrack" and is_too_much_for_heaptrack(command)
         record = [TOOL, "record", "--max-size=8G", "-o", self.trace]
@@ -52,7 +52,7 @@ class Way:
             "heaptrack": ["heaptrack", "-o", self.output / "heaptrack", *["--raw"] * self.is_raw],
         }
         self.command = [*prefix[name], *command]
-        self.env = {**os.environ, "XDG_STATE_HOME": str(folder), "DEBUGINFOD_URLS": "", **env}
+        self.env = {**os.environ, "XDG_STATE_HOME": str(directory), "DEBUGINFOD_URLS": "", **env}
 
     def start(self):
         shutil.rmtree(self.output, ignore_errors=True)
@@ -88,8 +88,8 @@ class Way:
         return min(times), text.decode(errors="replace")
 
 
-def each_way(folder, command, env, names=WAYS):
-    return {name: Way(name, folder, command, env) for name in names}
+def each_way(directory, command, env, names=WAYS):
+    return {name: Way(name, directory, command, env) for name in names}
 
 
 def time_in_turns(ways):
@@ -97,11 +97,11 @@ def time_in_turns(ways):
     return dict(zip(ways, mean_seconds(runners, TURNS)))
 
 
-def workloads(folder):
+def workloads(directory):
     chosen = {**programs(scale=8), "python3": programs(scale=4)["python3"]}
     # heaptrack does not follow the driver into the compiler proper, so both are given that.
     source = Path(chosen["g++"][0][-1])
-    larger = folder / "templates.ii"
+    larger = directory / "templates.ii"
     others = "".join(
         f"template class std::map<Key<{i}>, std::vector<Key<{i}>>>;\n"
         f"template class std::vector<Key<{i}>>;\n"
@@ -122,14 +122,14 @@ def judged(figure, most):
     return f"{figure:.2f}, at most {most}{'   MISSED' * (figure > most)}"
 
 
-def idle_seconds(folder):
-    ways = each_way(folder, ["/bin/true"], {})
+def idle_seconds(directory):
+    ways = each_way(directory, ["/bin/true"], {})
     runs = [[way.seconds_alone() for way in ways.values()] for _ in range(SHORT_RUNS)]
     return dict(zip(ways, map(statistics.median, zip(*runs))))
 
 
-def compare_starts(folder):
-    idle = idle_seconds(folder)
+def compare_starts(directory):
+    idle = idle_seconds(directory)
     print("\n/bin/true: " + ", ".join(f"{way} {idle[way]:.3f} s" for way in WAYS[1:]), end="")
     print(f". record / heaptrack: {judged(idle['record'] / idle['heaptrack'], MOST_FOR_TRUE)}")
 
@@ -157,13 +157,13 @@ def cells(figures):
     return "".join(f"{each:9.2f}" if each else f"{'-':>9}" for each in figures)
 
 
-def compare_heaps(folder):
-    idle = idle_seconds(folder)
+def compare_heaps(directory):
+    idle = idle_seconds(directory)
     print(f"\n{'':35}{'heaptrack':>10}{'as a ratio to heaptrack':>36}")
     print(f"{'calls':>27}{'plain':>8}{'adds':>10}" + "".join(f"{name:>9}" for name in COLUMNS))
     rows = [
-        compare(name, each_way(folder, command, env), idle)
-        for name, (command, env) in workloads(folder).items()
+        compare(name, each_way(directory, command, env), idle)
+        for name, (command, env) in workloads(directory).items()
     ]
     means = [statistics.geometric_mean(filter(None, column)) for column in zip(*rows)]
     print(f"{'geometric mean':45}{cells(means)}\n{'at most':45}{cells(COLUMNS.values())}")
@@ -172,18 +172,18 @@ def compare_heaps(folder):
             print(f"MISSED: {name}")
 
 
-def compare_spawns(folder):
+def compare_spawns(directory):
     names = ("plain", "record", "ordinary")
     loop = "for i in $(seq $0); do /bin/true; done"
     few, many = (
-        time_in_turns(each_way(folder, ["sh", "-c", loop, str(count)], {}, names))
+        time_in_turns(each_way(directory, ["sh", "-c", loop, str(count)], {}, names))
         for count in (1, 1 + SPAWNS)
     )
     each = {way: (many[way] - few[way]) / SPAWNS for way in names}
     print("\nA fork and an exec: ", end="")
     print(", ".join(f"{way} {each[way] * 1000:.2f} ms" for way in names), end="")
     print(f". record / plain: {judged(each['record'] / each['plain'], MOST_FOR_SPAWN)}")
-    ways = each_way(folder, ["sh", "-c", "grep Vm /proc/self/status >&2"], {}, names)
+    ways = each_way(directory, ["sh", "-c", "grep Vm /proc/self/status >&2"], {}, names)
     for name, way in ways.items():
         way.seconds_alone()
         sizes = dict(re.findall(r"Vm(\w+):\s*(\d+)", way.log.read_text()))
@@ -191,10 +191,10 @@ def compare_spawns(folder):
         print(f"grep, {name}: {resident:.1f} MiB resident, {mapped:.1f} MiB mapped")
 
 
-def compare_scans(folder):
-    source, program = Path(__file__).with_name("blocks.c"), folder / "blocks"
+def compare_scans(directory):
+    source, program = Path(__file__).with_name("blocks.c"), directory / "blocks"
     subprocess.run(["gcc", "-O2", "-o", program, source], check=True)
-    ways = each_way(folder, [program], {}, ("plain", "record", "scan"))
+    ways = each_way(directory, [program], {}, ("plain", "record", "scan"))
     seconds = {name: way.seconds_alone() for name, way in ways.items()}
     assert re.search(r"Lost +0 B in 0 blocks\n", ways["scan"].answer()[1])
     print(f"\nA gigabyte in ten million blocks: plain {seconds['plain']:.1f} s, ", end="")
@@ -209,9 +209,9 @@ PARTS = {
 }
 
 
-def main(folder):
+def main(directory):
     for name in sys.argv[1:] or PARTS:
-        PARTS[name](folder)
+        PARTS[name](directory)
 
 
 if __name__ == "__main__":

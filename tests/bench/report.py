@@ -29,18 +29,18 @@ class Usage:
     mebibytes: float
 
 
-def measure(command, folder):
+def measure(command, directory):
     start = time.perf_counter()
     # Through time(1), since a child of this process would start with its resident size.
-    timed = ["/usr/bin/time", "--format=%U %S %M", f"--output={folder}/usage", *command]
+    timed = ["/usr/bin/time", "--format=%U %S %M", f"--output={directory}/usage", *command]
     subprocess.run(timed, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
     elapsed = time.perf_counter() - start
-    user, system, kibibytes = map(float, (folder / "usage").read_text().split())
+    user, system, kibibytes = map(float, (directory / "usage").read_text().split())
     return Usage(elapsed, user + system, kibibytes / 1024)
 
 
-def best_in_turns(commands, folder):
-    runs = [[measure(command, folder) for command in commands] for _ in range(TURNS)]
+def best_in_turns(commands, directory):
+    runs = [[measure(command, directory) for command in commands] for _ in range(TURNS)]
     return [min(usages, key=lambda usage: usage.wall) for usages in zip(*runs)]
 
 
@@ -48,8 +48,8 @@ def record(prefix, command, env):
     subprocess.run([*prefix, *command], env={**os.environ, **env}, capture_output=True, check=True)
 
 
-def record_trace(command, env, folder, *options):
-    trace = folder / "".join(["trace", *options])
+def record_trace(command, env, directory, *options):
+    trace = directory / "".join(["trace", *options])
     shutil.rmtree(trace, ignore_errors=True)
     record([TOOL, "record", "--heap", *options, "--max-size=8G", "-o", trace, "--"], command, env)
     return trace
@@ -66,36 +66,36 @@ def print_row(name, trace, ours, rival, theirs, most):
     print(row, flush=True)
 
 
-def beside_babeltrace(churn, allocations, folder):
+def beside_babeltrace(churn, allocations, directory):
     """babeltrace2 is slow enough to be run once, and only at the size that the goal names."""
-    trace = record_trace([churn, str(allocations)], {}, folder, ORDINARY)
-    (ours,) = best_in_turns([[TOOL, "report", trace]], folder)
+    trace = record_trace([churn, str(allocations)], {}, directory, ORDINARY)
+    (ours,) = best_in_turns([[TOOL, "report", trace]], directory)
     is_large = allocations >= 5_000_000
-    theirs = measure(["babeltrace2", "-o", "dummy", trace], folder) if is_large else None
+    theirs = measure(["babeltrace2", "-o", "dummy", trace], directory) if is_large else None
     print_row("churn", trace, ours, "babeltrace2", theirs, MOST_OF_BABELTRACE)
 
 
-def beside_heaptrack(name, command, env, folder):
-    traces = [record_trace(command, env, folder, option) for option in MOST_OF_HEAPTRACK]
-    record([*CAPPED, "heaptrack", "-o", folder / "theirs"], command, env)
-    (profile,) = folder.glob("theirs.*")
+def beside_heaptrack(name, command, env, directory):
+    traces = [record_trace(command, env, directory, option) for option in MOST_OF_HEAPTRACK]
+    record([*CAPPED, "heaptrack", "-o", directory / "theirs"], command, env)
+    (profile,) = directory.glob("theirs.*")
     commands = [[TOOL, "report", trace] for trace in traces]
-    *ours, theirs = best_in_turns([*commands, [*CAPPED, "heaptrack_print", profile]], folder)
+    *ours, theirs = best_in_turns([*commands, [*CAPPED, "heaptrack_print", profile]], directory)
     labels = name, "  ordinary"
     for label, trace, usage, most in zip(labels, traces, ours, MOST_OF_HEAPTRACK.values()):
         print_row(label, trace, usage, "heaptrack_print", theirs, most)
     profile.unlink()
 
 
-def main(folder):
-    os.environ.update(XDG_STATE_HOME=str(folder), DEBUGINFOD_URLS="")
-    churn = Builder(folder / "apps")("report/churn.c")
+def main(directory):
+    os.environ.update(XDG_STATE_HOME=str(directory), DEBUGINFOD_URLS="")
+    churn = Builder(directory / "apps")("report/churn.c")
     print(f"\n{'events':>28}{'report':>9}{'memory':>9}  {'beside':24}  ratio  CPU ratio")
     for allocations in (500_000, 5_000_000):
-        beside_babeltrace(churn, allocations, folder)
-    for name, (command, env) in workloads(folder).items():
+        beside_babeltrace(churn, allocations, directory)
+    for name, (command, env) in workloads(directory).items():
         if not is_too_much_for_heaptrack(command):
-            beside_heaptrack(name, command, env, folder)
+            beside_heaptrack(name, command, env, directory)
 
 
 if __name__ == "__main__":

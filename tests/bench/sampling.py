@@ -25,14 +25,14 @@ MOST_FOR_REDIS = 0.02
 ROUND_TRIPS = 20_000
 
 
-def recorded(folder, name):
-    return [TOOL, "record", "--sample=512K", "--max-size=1G", "-f", "-o", folder / name, "--"]
+def recorded(directory, name):
+    return [TOOL, "record", "--sample=512K", "--max-size=1G", "-f", "-o", directory / name, "--"]
 
 
-def bench_programs(folder, env):
+def bench_programs(directory, env):
     print(f"{'':18}{'untraced':>10}{'again':>8}{'sampled':>9}   at most {MOST_FOR_PROGRAMS}")
     for name, (command, variables) in programs(10).items():
-        ways = [([], []), ([], []), (recorded(folder, "trace"), [])]
+        ways = [([], []), ([], []), (recorded(directory, "trace"), [])]
         plain, again, sampled = cpu_seconds(ways, command, {**env, **variables})
         ratio = 2 * sampled / (plain + again)
         verdict = "" if ratio <= MOST_FOR_PROGRAMS else "   MISSED"
@@ -86,9 +86,9 @@ def print_loss(title, servers, pipeline):
     print(f"   at most {MOST_FOR_REDIS:.0%}{verdict}", flush=True)
 
 
-def bench_redis(folder, env):
-    with redis([], folder / "plain", env) as plain:
-        with redis(recorded(folder, "redis"), folder / "sampled", env) as sampled:
+def bench_redis(directory, env):
+    with redis([], directory / "plain", env) as plain:
+        with redis(recorded(directory, "redis"), directory / "sampled", env) as sampled:
             print_loss("redis", (plain, sampled), 1)
             print_loss("With 16 requests at a time, it", (plain, sampled), 16)
 
@@ -98,11 +98,11 @@ def main(names):
     for program in ("redis-server", "redis-benchmark", "sqlite3"):
         if not shutil.which(program):
             sys.exit(f"{program} is missing. Run: build-aux/install-packages bench")
-    with tempfile.TemporaryDirectory() as folder:
-        env = {**os.environ, "XDG_STATE_HOME": folder, "DEBUGINFOD_URLS": ""}
+    with tempfile.TemporaryDirectory() as directory:
+        env = {**os.environ, "XDG_STATE_HOME": directory, "DEBUGINFOD_URLS": ""}
         for name, part in parts.items():
             if name in names or not names:
-                part(Path(folder), env)
+                part(Path(directory), env)
 
 
 if __name__ == "__main__":

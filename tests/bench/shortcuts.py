@@ -21,7 +21,7 @@ from support.product import LIBC_WRAPPER, PROVIDER, SOURCE
 
 # The others are tried with id.
 FOR_TEXT = {"TEXT_REUSE", "VECTOR_HEX"}
-FOLDERS = ["arch", "cfi", "modules", "unwind", "cache", "names", "capture"]
+DIRECTORIES = ["arch", "cfi", "modules", "unwind", "cache", "names", "capture"]
 FLAGS = "-O2 -shared -fPIC -fvisibility=hidden -fno-plt -fno-tree-slp-vectorize -Wl,-z,now".split()
 # What the provider calls counts as its own.
 OURS = re.compile(r"ust-callstack|ld-linux|__vdso_time")
@@ -32,16 +32,16 @@ def all_shortcuts():
     return re.findall(r"^\tSHORTCUT_(?!NONE)(\w+),", header, re.M)
 
 
-def build_without(name, folder):
-    sources = [file for each in FOLDERS for file in (SOURCE / "src/stack" / each).glob("*.c")]
+def build_without(name, directory):
+    sources = [file for each in DIRECTORIES for file in (SOURCE / "src/stack" / each).glob("*.c")]
     sources += (SOURCE / "src/provider").glob("*.c")
     sources += (SOURCE / "src/common/format").glob("*.c")
     config = Path(os.environ["CALLSTACK_BUILD_DIR"]) / "config.h"
     flags = [*FLAGS, f"-DWITHOUT=SHORTCUT_{name}", "-include", config]
-    (folder / name).mkdir()
-    command = ["gcc", *flags, "-Isrc", "-Iinclude", "-o", folder / name / PROVIDER, *sources]
+    (directory / name).mkdir()
+    command = ["gcc", *flags, "-Isrc", "-Iinclude", "-o", directory / name / PROVIDER, *sources]
     subprocess.run([*command, "-llttng-ust", "-ldl"], cwd=SOURCE, check=True)
-    return folder / name / PROVIDER
+    return directory / name / PROVIDER
 
 
 def share_of_samples(daemon, program, provider):
@@ -78,7 +78,7 @@ def print_rows(bench, form, providers):
 def main():
     names = sys.argv[1:] or all_shortcuts()
     with open_bench() as bench:
-        build = functools.partial(build_without, folder=bench.daemon.home.parent)
+        build = functools.partial(build_without, directory=bench.daemon.home.parent)
         with ThreadPoolExecutor() as pool:
             whole, *others = pool.map(build, ["NONE", *names])
         columns = ["form", *programs(1), "1 stack", "4096 stacks"]

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The input is what recorded processes have written all over two pools: their counters, their
- * chunks' headers and their records. The packer must get through it, in parts and whole.
+ * slabs' headers and their records. The packer must get through it, in parts and whole.
  */
 #include <string.h>
 
@@ -12,7 +12,7 @@
 
 enum {
 	POOLS = 2,
-	CHUNKS = 2,
+	SLABS = 2,
 };
 
 static volatile size_t used;
@@ -32,13 +32,13 @@ static void overwrite(void *place, size_t size, struct cursor *input)
 		memcpy(place, piece.next, cursor_left(&piece) < size ? cursor_left(&piece) : size);
 }
 
-static void scribble(struct recording_file *file, struct cursor *input)
+static void scribble(struct shared_file *file, struct cursor *input)
 {
-	file->pool.chunks_used = cursor_u8(input);
+	file->pool.slabs_used = cursor_u8(input);
 	overwrite(&file->pool.lost_records, sizeof(file->pool.lost_records), input);
-	for (int i = 0; i < CHUNKS; i++) {
-		overwrite(&file->chunks[i].header, sizeof(file->chunks[i].header), input);
-		overwrite(file->chunks[i].words, sizeof(file->chunks[i].words), input);
+	for (int i = 0; i < SLABS; i++) {
+		overwrite(&file->slabs[i].header, sizeof(file->slabs[i].header), input);
+		overwrite(file->slabs[i].words, sizeof(file->slabs[i].words), input);
 	}
 }
 
@@ -50,12 +50,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 					    .has_parts = choice & 1,
 					    .ring_bytes = choice & 2 ? 4096 : 0 };
 	struct sweeper *sweeper = xcalloc(1, sizeof(*sweeper));
-	struct recording_file *files[POOLS];
+	struct shared_file *files[POOLS];
 
 	for (int i = 0; i < POOLS; i++)
-		memset(files[i] = aligned_alloc(4096, recording_file_size(CHUNKS)), 0,
-		       recording_file_size(CHUNKS));
-	sweeper_init(sweeper, files[0], CHUNKS, &start, (struct packed_sink){ use_packed, NULL });
+		memset(files[i] = aligned_alloc(4096, shared_file_size(SLABS)), 0,
+		       shared_file_size(SLABS));
+	sweeper_init(sweeper, files[0], SLABS, &start, (struct packed_sink){ use_packed, NULL });
 	sweeper_add_pool(sweeper, files[1]);
 	for (unsigned turn = 0; cursor_left(&input); turn++) {
 		scribble(files[turn % POOLS], &input);

@@ -168,7 +168,7 @@ static void try_caches(const struct frame_state *start, const struct walk *truth
 		assert_same(truth, &last);
 	walk_afresh(&last, start, false);
 	assert_same(truth, &last);
-	is_last_walk_kept = shape_keep(&finder, &query, &last, LIMIT, 1, 0);
+	is_last_walk_kept = shape_store(&finder, &query, &last, LIMIT, 1, 0);
 }
 
 static void walk_every_way(const struct frame_state *start)

@@ -16,14 +16,14 @@ enum input_form {
 	FORM_FORMAT2, /* a piece is an event of format 2 */
 	FORM_BYTES,   /* a piece is the bytes of an event, and gets a right checksum */
 	FORM_COLUMNS, /* a piece is a column, and is compressed too */
-	FORM_POOL,    /* a piece is a chunk, and what the packer makes of it must be valid */
+	FORM_POOL,    /* a piece is a slab, and what the packer makes of it must be valid */
 	FORM_COUNT
 };
 
 enum {
 	NANOSECONDS_BETWEEN_EVENTS = 1000,
 	LONGEST_PIECE = 255,
-	CHUNKS = 4,
+	SLABS = 4,
 };
 
 struct packed_feed {
@@ -84,9 +84,10 @@ static void use_stack(void *data, uint64_t id, enum stack_end end, const uint64_
 
 static struct channel_layout *make_packed_channel(void)
 {
-	static const char *const sources[] = { PACKS_CALLS,	 PACKS_SAMPLES, PACKS_MAPPINGS,
-					       PACKS_CPU,	 PACKS_WAITS,	PACKS_SCAN,
-					       PACKS_DESCRIPTORS };
+	static const char *const sources[] = { SOURCE_OF_CALLS,	     SOURCE_OF_SAMPLES,
+					       SOURCE_OF_MAPPINGS,   SOURCE_OF_CPU,
+					       SOURCE_OF_WAITS,	     SOURCE_OF_SCAN,
+					       SOURCE_OF_DESCRIPTORS };
 	struct channel_layout *channel = channel_layout_create(&(member_list){ 0 });
 	struct member members[] = { { "bytes", MEMBER_BYTES },
 				    { "time", MEMBER_INTEGER },
@@ -154,23 +155,23 @@ static void feed_packed(void *feed, const struct packed_event *packed)
 
 static void feed_pool(struct packed_feed *feed, struct cursor *input, bool has_parts)
 {
-	struct recording_file *file = aligned_alloc(4096, recording_file_size(CHUNKS));
+	struct shared_file *file = aligned_alloc(4096, shared_file_size(SLABS));
 	struct packer_order start = { .largest_event = 16 << 10, .has_parts = has_parts };
 	struct sweeper *sweeper = xcalloc(1, sizeof(*sweeper));
 
-	memset(file, 0, recording_file_size(CHUNKS));
-	file->pool.chunks_used = CHUNKS;
-	sweeper_init(sweeper, file, CHUNKS, &start, (struct packed_sink){ feed_packed, feed });
+	memset(file, 0, shared_file_size(SLABS));
+	file->pool.slabs_used = SLABS;
+	sweeper_init(sweeper, file, SLABS, &start, (struct packed_sink){ feed_packed, feed });
 	for (unsigned i = 0; cursor_left(input); i++) {
-		struct pool_chunk *chunk = &file->chunks[i % CHUNKS];
+		struct pool_slab *slab = &file->slabs[i % SLABS];
 		struct cursor piece = next_piece(input);
 
-		/* The bytes after the last whole word say whose chunk it is. */
-		chunk->header.process = cursor_left(&piece) % sizeof(uint64_t);
-		chunk->header.state =
-			chunk_state(0, cursor_left(&piece) / sizeof(uint64_t), CHUNK_OPEN);
-		memcpy(chunk->words, piece.next, cursor_left(&piece));
-		if (i % CHUNKS == CHUNKS - 1) {
+		/* The bytes after the last whole word say whose slab it is. */
+		slab->header.process = cursor_left(&piece) % sizeof(uint64_t);
+		slab->header.state =
+			slab_state(0, cursor_left(&piece) / sizeof(uint64_t), SLAB_OPEN);
+		memcpy(slab->words, piece.next, cursor_left(&piece));
+		if (i % SLABS == SLABS - 1) {
 			sweeper_sweep(sweeper);
 			sweeper_begin_part(sweeper);
 		}

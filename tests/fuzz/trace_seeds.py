@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Usage: trace_seeds.py metadata|packed|streams FOLDER. Writes the first inputs of that fuzzer."""
+"""Usage: trace_seeds.py metadata|packed|streams DIR. Writes the first inputs of that fuzzer."""
 
 import sys
 import tempfile
@@ -14,11 +14,11 @@ SEPARATOR = b"<next file>"
 LONGEST_STREAM = 3000
 
 
-def make_traces(folder):
-    unpack_kept("format1", folder / "kept")
+def make_traces(directory):
+    unpack_kept("format1", directory / "kept")
     for seed in range(16):
-        RandomTrace(seed).save(folder / f"made{seed}", as_ctf2=seed % 2)
-    kernel = TraceWriter(folder / "kernel", kernel=True)
+        RandomTrace(seed).save(directory / f"made{seed}", as_ctf2=seed % 2)
+    kernel = TraceWriter(directory / "kernel", kernel=True)
     kernel.event("page_fault", [0x1000, 0x2000], address=1)
     kernel.save()
 
@@ -27,14 +27,14 @@ def packed_seeds():
     """In the forms that trace_packed.c lists: columns, and a pool with parts and without."""
     run = bytes([1, 0, 7, 7, 1, 65, 2, 2, 1])
     columns = [run, [1, 1, 0, 0], [1, 2, 0, 0, 1, 64], [0x21, 2, 24, 0], [0, 2], [2], [3], [9]]
-    chunks = [
+    slabs = [
         pool.Thread().announce() + pool.definition(1, 0x1010) + pool.malloc(16, 24, 1),
         pool.event(":module", 0x1000, 0x1000, 0, text="/a") + pool.long_call(3, 32, 8, 16, 1),
         pool.event("_sample:restate_begin", 1, 0) + pool.event("_sample:alloc", 8, 16, 1, stack=1),
         pool.event(":module", 0x1000, 0x1000, 0, text="/b") + pool.event("_name:thread", text="c"),
         pool.event("_sample:free", 16, 0) + pool.free(32) + pool.event(":end", 0),
     ]
-    for form, pieces in ((2, columns), (3, chunks), (7, chunks)):
+    for form, pieces in ((2, columns), (3, slabs), (7, slabs)):
         yield bytes([form]) + b"".join(bytes([len(piece), *piece]) for piece in pieces)
 
 

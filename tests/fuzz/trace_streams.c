@@ -11,20 +11,20 @@
 
 #define SEPARATOR "<next file>"
 
-static char folder[] = "/tmp/callstack-fuzz-XXXXXX";
+static char directory[] = "/tmp/callstack-fuzz-XXXXXX";
 static volatile size_t used;
 static int open_fields;
 
-static void remove_folder(void)
+static void remove_directory(void)
 {
-	if (path_empty_folder(folder))
-		rmdir(folder);
+	if (path_empty_directory(directory))
+		rmdir(directory);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
 	(void) argc, (void) argv;
-	return !mkdtemp(folder) || atexit(remove_folder);
+	return !mkdtemp(directory) || atexit(remove_directory);
 }
 
 static void write_files(const uint8_t *data, size_t size)
@@ -34,7 +34,7 @@ static void write_files(const uint8_t *data, size_t size)
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		const uint8_t *end = memmem(data, size, SEPARATOR, strlen(SEPARATOR));
 		size_t length = end ? (size_t) (end - data) : size;
-		char *path = xformat("%s/%s", folder, names[i]);
+		char *path = xformat("%s/%s", directory, names[i]);
 		FILE *file;
 
 		/* Overwriting a file makes some file systems write it to the disk. */
@@ -111,16 +111,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct source_listener listener = { .channel = use_channel, .event = use_event };
 	struct trace_health health = { 0 };
-	trace_folders folders;
+	trace_directories directories;
 	trace_groups groups;
 
 	write_files(data, size);
-	free(trace_folders_find(folder, NULL, &folders, &health));
-	assert(folders.count == 1);
-	trace_groups_init(&groups, &folders, &health);
+	free(trace_directories_find(directory, NULL, &directories, &health));
+	assert(directories.count == 1);
+	trace_groups_init(&groups, &directories, &health);
 	direct_reader_run(&groups, &listener, &health);
 	trace_groups_deinit(&groups);
-	trace_folders_deinit(&folders);
+	trace_directories_deinit(&directories);
 	trace_health_deinit(&health);
 	return 0;
 }

@@ -34,8 +34,8 @@ def run(*command, env=None, **options):
     return result.stdout
 
 
-def files_under(folder):
-    return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
+def files_under(directory):
+    return {str(path.relative_to(directory)) for path in directory.rglob("*") if not path.is_dir()}
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ import pytest
 
 from support.analysis import functions
 from support.daemon import wait_until
-from support.recording import with_small_folder
+from support.recording import with_small_directory
 from support.service import attached, build_service, running, tell
 
 MODULES = Path("/lib/modules", os.uname().release)
@@ -61,7 +61,7 @@ def test_without_the_modules_it_says_what_to_install(tool, hidden):
     """It comes first, since the others load them for good."""
     assert "lttng" not in Path("/proc/modules").read_text()
     said = tool.record(
-        *SWITCHES, "true", through=with_small_folder(hidden, "1M"), status=125
+        *SWITCHES, "true", through=with_small_directory(hidden, "1M"), status=125
     ).result
     assert "sudo apt install lttng-modules-dkms" in said.stderr and not tool.trace.exists()
 

@@ -37,18 +37,18 @@ def sum_of(pattern, text):
 
 
 class Comparison:
-    """Each run has an empty folder of its own."""
+    """Each run has an empty directory of its own."""
 
     def __init__(self, tool):
         self.tool = tool
         self.numbers = itertools.count()
         tool.env["PATH"] += f":{SYSTEM_PATH}"
 
-    def new_folder(self):
-        folder = self.tool.folder / f"run{next(self.numbers)}"
-        folder.mkdir()
-        folder.chmod(0o777)
-        return folder
+    def new_directory(self):
+        directory = self.tool.directory / f"run{next(self.numbers)}"
+        directory.mkdir()
+        directory.chmod(0o777)
+        return directory
 
     @contextmanager
     def start(self, command, is_recorded=False, **options):
@@ -63,7 +63,7 @@ class Comparison:
                         os.killpg(process.pid, signal.SIGKILL)
 
     def run(self, command, status=0, **options):
-        with self.start(command, **{"cwd": self.new_folder(), **options}) as process:
+        with self.start(command, **{"cwd": self.new_directory(), **options}) as process:
             return finish(process, status)
 
     def assert_same_behaviour(self, command, status=0, **options):
@@ -101,7 +101,7 @@ class Comparison:
 
     def count_processes(self, command, **options):
         """Untraced, by strace."""
-        log = self.new_folder() / "log"
+        log = self.new_directory() / "log"
         calls = "--trace=fork,vfork,clone,clone3"
         self.run(
             ["strace", "-f", "-qq", "--status=successful", calls, "-o", log, *command], **options
@@ -114,7 +114,7 @@ class Comparison:
 
     def assert_counts_match_valgrind(self, command, except_under=None, **options):
         """Not for a program that forks without exec: valgrind counts its past in the child too."""
-        logs = self.new_folder()
+        logs = self.new_directory()
         flags = ["--trace-children=yes", "--undef-value-errors=no", f"--log-file={logs}/%p.log"]
         if except_under:
             flags += ["--xtree-memory=full", f"--xtree-memory-file={logs}/tree"]

@@ -41,13 +41,13 @@ def frames_by_babeltrace(trace):
 
 
 def test_each_frame_of_mir(compare):
-    tool, folder = compare.tool, compare.new_folder()
-    folder.chmod(0o700)
+    tool, directory = compare.tool, compare.new_directory()
+    directory.chmod(0o700)
     shell = ("--max-size=1G", "-o", tool.trace, "--", "miral-shell", "--compositor-report=lttng")
-    with x_server() as display, open(folder / "log", "w") as log:
-        env = {"DISPLAY": display, "XDG_RUNTIME_DIR": str(folder), "WAYLAND_DISPLAY": "screen"}
+    with x_server() as display, open(directory / "log", "w") as log:
+        env = {"DISPLAY": display, "XDG_RUNTIME_DIR": str(directory), "WAYLAND_DISPLAY": "screen"}
         with tool.start("record", *shell, env=env, stdout=log) as record:
-            wait_until((folder / "screen").exists, "Mir takes clients")
+            wait_until((directory / "screen").exists, "Mir takes clients")
             client = ["timeout", "5", "mir_demo_client_wayland_egl_spinner"]
             compare.run(client, status=None, env=env)
             (mir,) = [pid for pid, name in tool.processes().items() if name == "miral-shell"]

@@ -47,11 +47,11 @@ def fetch(path, page):
 
 def test_nginx_whose_workers_drop_root_and_are_replaced(compare):
     def serve(is_recorded):
-        folder = compare.new_folder()
-        log, page = folder / "error.log", b"<p>A line of the page.\n" * 500
-        (folder / "index.html").write_bytes(page)
+        directory = compare.new_directory()
+        log, page = directory / "error.log", b"<p>A line of the page.\n" * 500
+        (directory / "index.html").write_bytes(page)
         user = "user www-data;" if os.geteuid() == 0 else ""
-        command = ["nginx", "-p", folder, "-e", log, "-c", INPUTS / "nginx.conf", "-g", user]
+        command = ["nginx", "-p", directory, "-e", log, "-c", INPUTS / "nginx.conf", "-g", user]
 
         def workers():
             return pids_in(log, r"start worker process (\d+)") if log.exists() else set()
@@ -59,11 +59,11 @@ def test_nginx_whose_workers_drop_root_and_are_replaced(compare):
         def load():
             with ThreadPoolExecutor(8) as clients:
                 pages = ["index.html", "absent"] * 2000
-                return list(clients.map(lambda name: fetch(folder / "socket", name), pages))
+                return list(clients.map(lambda name: fetch(directory / "socket", name), pages))
 
-        with compare.start(command, is_recorded, cwd=folder) as server:
+        with compare.start(command, is_recorded, cwd=directory) as server:
             wait_until(lambda: len(workers()) == 3, "nginx has its workers")
-            master = int((folder / "nginx.pid").read_text())
+            master = int((directory / "nginx.pid").read_text())
             answers = load()
             os.kill(master, signal.SIGHUP)
             wait_until(lambda: log.read_text().count("exited with code 0") == 3, "they have gone")
@@ -72,7 +72,7 @@ def test_nginx_whose_workers_drop_root_and_are_replaced(compare):
             result = finish(server)
         assert answers.count((b"HTTP/1.1 200 OK", page)) == 4000
         assert len(workers()) == 6 and not re.search(r"\[(alert|crit|emerg)]", log.read_text())
-        return answers, result, {master, *workers()}, pids_in(folder / "access.log", r"^\d+")
+        return answers, result, {master, *workers()}, pids_in(directory / "access.log", r"^\d+")
 
     assert_served_alike(compare, serve)
     serving = compare.report("--by=allocations", "--focus=ngx_http_*")
@@ -82,19 +82,19 @@ def test_nginx_whose_workers_drop_root_and_are_replaced(compare):
 def test_postgres_under_pgbench(compare):
     programs = max(Path("/usr/lib/postgresql").glob("*/bin"), key=lambda path: path.stat().st_mtime)
     user = as_user("postgres")
-    pristine = compare.new_folder() / "data"
+    pristine = compare.new_directory() / "data"
     compare.run([programs / "initdb", "--no-sync", "--auth=trust", pristine], **user)
 
     def serve(is_recorded):
-        folder = compare.new_folder()
-        data, log = folder / "data", folder / "server.log"
+        directory = compare.new_directory()
+        data, log = directory / "data", directory / "server.log"
         compare.run(["cp", "-a", pristine, data], **user)
         settings = {
             "listen_addresses": "",
-            "unix_socket_directories": folder,
+            "unix_socket_directories": directory,
             "fsync": "off",
             "logging_collector": "on",
-            "log_directory": folder,
+            "log_directory": directory,
             "log_filename": log.name,
             "log_min_messages": "debug2",
             "log_line_prefix": "%p:",
@@ -103,10 +103,10 @@ def test_postgres_under_pgbench(compare):
         command = [programs / "postgres", "-D", data, *(f"--{k}={v}" for k, v in settings.items())]
 
         def client(name, *arguments, status=0):
-            env = {"PGHOST": str(folder), "PGDATABASE": "postgres"}
+            env = {"PGHOST": str(directory), "PGDATABASE": "postgres"}
             return compare.run([programs / name, *arguments], status, env=env, **user)
 
-        with compare.start(command, is_recorded, cwd=folder, **user) as server:
+        with compare.start(command, is_recorded, cwd=directory, **user) as server:
             wait_until(lambda: not client("pg_isready", status=None).returncode, "postgres answers")
             client("pgbench", "--initialize")
             load = ["--random-seed=1", "--no-vacuum", "--client=4"]
@@ -131,15 +131,15 @@ def test_redis_which_saves_from_forked_children(compare):
     user = as_user("redis")
 
     def serve(is_recorded):
-        folder = compare.new_folder()
-        log, address = folder / "log", folder / "socket"
+        directory = compare.new_directory()
+        log, address = directory / "log", directory / "socket"
         command = ["redis-server", "--port", 0, "--unixsocket", address, "--logfile", log]
         command += ["--save", "", "--enable-debug-command", "yes"]
 
         def ask(*words):
             return compare.run(["redis-cli", "-s", address, *words], **user).stdout
 
-        with compare.start(command, is_recorded, cwd=folder, **user) as server:
+        with compare.start(command, is_recorded, cwd=directory, **user) as server:
             wait_until(address.exists, "redis listens")
             ask("debug", "populate", 20000)
             load = ["-n", 10000, "-t", "set,get,incr,lpush,lpop,sadd,hset"]

@@ -18,10 +18,10 @@ READINGS = 24
 RESTATED_LEAK = LEAK_RATE * SECONDS // 3 // (512 << 10) * 6 * 256
 
 
-def size_on_disk(folder):
+def size_on_disk(directory):
     while True:
         try:
-            return tree_size(folder)
+            return tree_size(directory)
         except FileNotFoundError:
             continue
 

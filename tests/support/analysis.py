@@ -10,11 +10,11 @@ import subprocess
 class Tool:
     """The installed tool, with a home of its own."""
 
-    def __init__(self, product, folder):
+    def __init__(self, product, directory):
         self.path = product.tool
-        self.folder = folder
+        self.directory = directory
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("XDG_")}
-        self.env["HOME"] = str(folder)
+        self.env["HOME"] = str(directory)
         # So that a file that a test removes is gone.
         self.env["LTTNG_CALLSTACK_CACHE_SIZE"] = "0"
         self.recordings = 0
@@ -24,14 +24,14 @@ class Tool:
         result = subprocess.run(
             [self.path, *map(str, arguments)],
             env={**self.env, **(env or {})},
-            **{"cwd": self.folder, "capture_output": True, "text": True, **options},
+            **{"cwd": self.directory, "capture_output": True, "text": True, **options},
         )
         assert status in (None, result.returncode), f"status {result.returncode}: {result.stderr}"
         return result
 
     def record(self, *command, options=(), **how):
         self.recordings += 1
-        trace = self.folder / f"trace{self.recordings}"
+        trace = self.directory / f"trace{self.recordings}"
         self.run("record", "--max-size=2G", "-o", trace, *options, "--", *command, **how)
         return trace
 
@@ -76,6 +76,8 @@ def own_function(frames):
 def pprof(tool, trace, *options, ask=("-traces",)):
     tool.run("report", trace, *options, "-o", "out.pb.gz")
     command = ["go", "tool", "pprof", *ask, "out.pb.gz"]
-    result = subprocess.run(command, cwd=tool.folder, env=tool.env, capture_output=True, text=True)
+    result = subprocess.run(
+        command, cwd=tool.directory, env=tool.env, capture_output=True, text=True
+    )
     assert result.returncode == 0, result.stderr
     return result.stdout

@@ -14,15 +14,15 @@ FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-back
 
 
 @contextlib.contextmanager
-def chromium(folder):
+def chromium(directory):
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium")
-    for flag in (*FLAGS, "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={folder}"):
+    for flag in (*FLAGS, "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={directory}"):
         options.add_argument(flag)
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    env = {**os.environ, "HOME": str(folder), "TMPDIR": str(folder)}
+    env = {**os.environ, "HOME": str(directory), "TMPDIR": str(directory)}
     driver = webdriver.Chrome(
         service=Service(shutil.which("chromedriver"), env=env), options=options
     )

@@ -16,15 +16,15 @@ LIBC_PARTS = ("-Wl,--as-needed", "-ldl", "-lrt", "-lutil")
 
 
 class Builder:
-    def __init__(self, folder, target=TARGET):
-        self.folder = folder
+    def __init__(self, directory, target=TARGET):
+        self.directory = directory
         self.target = target
-        self.folder.mkdir(exist_ok=True)
+        self.directory.mkdir(exist_ok=True)
 
     @property
     def native(self):
         """Builds programs that are not traced, and so run on this machine."""
-        return Builder(self.folder, NativeTarget())
+        return Builder(self.directory, NativeTarget())
 
     def __call__(self, *sources, flags=("-O2",), libs=(), compiler=None, name=None):
         """Returns the output's path. Sources are relative to tests/apps, or built objects."""
@@ -33,10 +33,10 @@ class Builder:
         usual = ("-g", "-D_GNU_SOURCE", "-pthread", f"-I{APPS}", *PLATFORM_FLAGS)
         command = [*self.target.compiler(compiler), *usual, *flags, *paths, *libs]
         command += () if "-c" in flags or "-nostdlib" in (*flags, *libs) else LIBC_PARTS
-        folder = self.folder / hashlib.sha1(repr(command).encode()).hexdigest()[:12]
-        output = folder / (name or paths[0].stem)
+        directory = self.directory / hashlib.sha1(repr(command).encode()).hexdigest()[:12]
+        output = directory / (name or paths[0].stem)
         if not output.exists():
-            folder.mkdir(exist_ok=True)
+            directory.mkdir(exist_ok=True)
             subprocess.run([*command, "-o", output], check=True, umask=0o022)
         return output
 

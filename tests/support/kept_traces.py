@@ -8,7 +8,7 @@ from support.product import SOURCE
 KEPT_TRACES = SOURCE / "tests" / "e2e" / "old_traces"
 
 
-def unpack_kept(version, folder):
+def unpack_kept(version, directory):
     with tarfile.open(KEPT_TRACES / version / "traces.tar.xz") as archive:
-        archive.extractall(folder)
-    return folder
+        archive.extractall(directory)
+    return directory

@@ -17,7 +17,7 @@ from support.product import SOURCE
 START, PAUSE, RESUME, TELL_GAP, TELL_PROGRESS = range(5)
 FREE, OPEN, BUSY = range(3)
 IS_LONG, IS_ALONE = 0x10, 0x20
-CHUNK_COUNT = 64
+SLAB_COUNT = 64
 LARGEST_EVENT = 16 << 10
 BUFFERS = ("--blocking-timeout=inf", "--subbuf-size=32K", "--num-subbuf=8")
 
@@ -92,9 +92,9 @@ class Packer:
 
     def start_process(self):
         self.pool = os.memfd_create("pool")
-        os.ftruncate(self.pool, self.at["chunks"] + CHUNK_COUNT * self.at["chunk_size"])
+        os.ftruncate(self.pool, self.at["slabs"] + SLAB_COUNT * self.at["slab_size"])
         self.memory = mmap.mmap(self.pool, 0)
-        struct.pack_into("=I", self.memory, self.at["pool.chunks_used"], CHUNK_COUNT)
+        struct.pack_into("=I", self.memory, self.at["pool.slabs_used"], SLAB_COUNT)
         self.socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self.socket.settimeout(60)
         program = next(self.daemon.product.lib.rglob("lttng-callstack-packer"))
@@ -117,16 +117,16 @@ class Packer:
             pass
         return answer[:2]
 
-    def place_of(self, chunk):
-        return self.at["chunks"] + chunk * self.at["chunk_size"]
+    def place_of(self, slab):
+        return self.at["slabs"] + slab * self.at["slab_size"]
 
-    def use_of(self, chunk):
-        return struct.unpack_from("=Q", self.memory, self.place_of(chunk))[0] & 3
+    def use_of(self, slab):
+        return struct.unpack_from("=Q", self.memory, self.place_of(slab))[0] & 3
 
-    def fill(self, chunk, thread, records, use=OPEN):
+    def fill(self, slab, thread, records, use=OPEN):
         """The state is written last, and in one store."""
-        place, words = self.place_of(chunk), b"".join(records)
-        assert self.at["words"] + len(words) <= self.at["chunk_size"]
+        place, words = self.place_of(slab), b"".join(records)
+        assert self.at["words"] + len(words) <= self.at["slab_size"]
         namespace = os.stat("/proc/self/ns/pid").st_ino
         header = (thread.process, next(self.sequence), namespace, thread.pid, thread.tid)
         self.memory[place + 12 : place + 56] = struct.pack(
@@ -139,7 +139,7 @@ class Packer:
     def write(self, thread, *records):
         """Returns when the packer has taken them."""
         self.fill(0, thread, records)
-        wait_until(lambda: self.use_of(0) == FREE, "the packer frees the chunk")
+        wait_until(lambda: self.use_of(0) == FREE, "the packer frees the slab")
 
     def flush(self):
         self.order(PAUSE)

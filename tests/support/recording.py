@@ -26,24 +26,24 @@ BOOKKEEPING = ("lttng_ust_callstack:", "lttng_ust_statedump:", "lttng_ust_lib:")
 
 
 class Tool:
-    """lttng-callstack in a folder of its own, which is also its home."""
+    """lttng-callstack in a directory of its own, which is also its home."""
 
-    def __init__(self, path, folder):
+    def __init__(self, path, directory):
         self.path = path
-        self.folder = folder
+        self.directory = directory
         self.tag = f"CALLSTACK_TEST={uuid.uuid4().hex}"
         self.env = {
             **{key: os.environ[key] for key in INHERITED if key in os.environ},
-            "HOME": str(folder),
+            "HOME": str(directory),
             "TERM": "xterm",
             **dict([self.tag.split("=")]),
         }
-        self.trace = folder / "trace"
+        self.trace = directory / "trace"
 
     def options(self, env=None, as_ordinary_user=False, **options):
         user = ordinary_user() if as_ordinary_user else {}
         return {
-            "cwd": self.folder,
+            "cwd": self.directory,
             "env": {**self.env, **(env or {})},
             "stdin": subprocess.PIPE,
             "stdout": subprocess.PIPE,
@@ -77,10 +77,10 @@ class Tool:
     def processes(self):
         """The names of all that it started and that still run, by pid."""
         found = {}
-        for folder in Path("/proc").glob("[0-9]*"):
+        for directory in Path("/proc").glob("[0-9]*"):
             with suppress(OSError):
-                if self.tag.encode() in (folder / "environ").read_bytes():
-                    found[int(folder.name)] = (folder / "comm").read_text().strip()
+                if self.tag.encode() in (directory / "environ").read_bytes():
+                    found[int(directory.name)] = (directory / "comm").read_text().strip()
         return found
 
     def end_processes(self):
@@ -119,15 +119,15 @@ def is_listening(port):
 
 
 @contextmanager
-def relay_process(folder):
-    """Gives the URL and the process of a relay daemon that writes to relay/ in the folder."""
+def relay_process(directory):
+    """Gives the URL and the process of a relay daemon that writes to relay/ in the directory."""
     control, data, _ = ports = free_ports(3)
-    command = ["lttng-relayd", "--output", folder / "relay"]
+    command = ["lttng-relayd", "--output", directory / "relay"]
     for option, port in zip(("-C", "-D", "-L"), ports):
         command += [option, f"tcp://127.0.0.1:{port}"]
     # Root's relays would otherwise race for one set of port files, from LTTng 2.14 on.
     with subprocess.Popen(
-        command, env={"HOME": str(folder), "LTTNG_RUNDIR": str(folder)}
+        command, env={"HOME": str(directory), "LTTNG_RUNDIR": str(directory)}
     ) as process:
         try:
             wait_until(lambda: is_listening(control) and is_listening(data), "the relay listens")
@@ -138,25 +138,25 @@ def relay_process(folder):
 
 
 @contextmanager
-def relay(folder):
-    with relay_process(folder) as (url, _):
+def relay(directory):
+    with relay_process(directory) as (url, _):
         yield url
 
 
-def with_small_folder(folder, size, then=":"):
-    """Runs the rest of a command line where the folder is a tmpfs of that size."""
+def with_small_directory(directory, size, then=":"):
+    """Runs the rest of a command line where the directory is a tmpfs of that size."""
     namespace = [] if os.geteuid() == 0 else ["--map-current-user", "--keep-caps"]
     unshare = ["unshare", "--mount", *namespace]
     if subprocess.run([*unshare, "true"]).returncode:
         pytest.skip("this user may not make a mount namespace")
     script = (
-        f'mount -t tmpfs -o size={size} small {folder} && "$@"; status=$?; {then}; exit $status'
+        f'mount -t tmpfs -o size={size} small {directory} && "$@"; status=$?; {then}; exit $status'
     )
     return [*unshare, "sh", "-c", script, "sh"]
 
 
-def tree_size(folder):
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+def tree_size(directory):
+    return sum(path.stat().st_size for path in directory.rglob("*") if path.is_file())
 
 
 def count_events(path):
@@ -181,9 +181,13 @@ class Recording:
         self.result = result
 
     def ordinary_events(self):
-        """The packer's own folder has none, and babeltrace2 is slow to print its bytes."""
-        folders = [path.parent for path in Path(self.path).rglob("metadata")]
-        wanted = [folder for folder in folders if not folder.name.startswith("lttng-callstack-")]
+        """The packer's own directory has none, and babeltrace2 is slow to print its bytes."""
+        directories = [path.parent for path in Path(self.path).rglob("metadata")]
+        wanted = [
+            directory
+            for directory in directories
+            if not directory.name.startswith("lttng-callstack-")
+        ]
         events = read_events(*wanted) if wanted else ()
         return [event for event in events if not event.name.startswith("lttng_ust_callstack_pack")]
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""A redis on a socket in the test's folder, under load as a full cache."""
+"""A redis on a socket in the test's directory, under load as a full cache."""
 
 import subprocess
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ QUIET = {"says_ready": False, "stdout": subprocess.DEVNULL, "stderr": subprocess
 
 def ask(tool, *command):
     client = ["redis-cli", "-s", SOCKET, *map(str, command)]
-    return subprocess.check_output(client, cwd=tool.folder, text=True, timeout=60).strip()
+    return subprocess.check_output(client, cwd=tool.directory, text=True, timeout=60).strip()
 
 
 def statistic(tool, name):
@@ -39,7 +39,7 @@ def busy_redis(tool, *options):
         500,
     ]
     with running(tool, *server, **QUIET) as redis:
-        wait_until((tool.folder / SOCKET).exists, "redis listens")
+        wait_until((tool.directory / SOCKET).exists, "redis listens")
         with running(tool, *load, **QUIET) as clients:
             wait_until(lambda: statistic(tool, "evicted_keys"), "the cache is full")
             yield redis

@@ -42,11 +42,11 @@ def commands_in(page):
 class Shell:
     """One bash, as an ordinary user, that ends together with whatever it started."""
 
-    def __init__(self, folder, env):
-        self.log = folder / ".output"
+    def __init__(self, directory, env):
+        self.log = directory / ".output"
         self.process = subprocess.Popen(
             ["bash", "--noprofile", "--norc"],
-            cwd=folder,
+            cwd=directory,
             env=env,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

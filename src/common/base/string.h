@@ -47,14 +47,20 @@ static inline char *string_append_decimal(char *out, unsigned number)
 	return out;
 }
 
-/* The decimal number at the start of the text, or 0. */
-static inline uint64_t leading_number(const char *text)
+/* Reads the digits at *text and moves past them. No digits give 0, and too many give UINT64_MAX. */
+static inline uint64_t string_take_decimal(const char **text)
 {
 	uint64_t number = 0;
 
-	for (; *text >= '0' && *text <= '9'; text++)
-		number = number * 10 + (*text - '0');
+	for (; **text >= '0' && **text <= '9'; ++*text)
+		number = number < UINT64_MAX / 10 ? number * 10 + (**text - '0') : UINT64_MAX;
 	return number;
+}
+
+/* The decimal number at the start of the text, or 0. */
+static inline uint64_t leading_number(const char *text)
+{
+	return string_take_decimal(&text);
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "common/base/compiler.h"
+#include "common/base/string.h"
 #include "common/format/stack_text.h"
 
 static const char *const forms[] = {
@@ -37,10 +38,8 @@ static int take_word(const char **text, const char *const *words, int first, int
 
 bool context_depth_parse(const char *text, unsigned *ret)
 {
-	unsigned depth = 0;
+	const uint64_t depth = string_take_decimal(&text);
 
-	for (; *text >= '0' && *text <= '9' && depth <= STACK_MAX_DEPTH; text++)
-		depth = depth * 10 + (*text - '0');
 	if (*text || depth == 0 || depth > STACK_MAX_DEPTH)
 		return false;
 	*ret = depth;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Lists a folder of /proc whose entries are numbers, such as threads, without allocating. */
+/* Lists a directory of /proc whose entries are numbers, such as threads, without allocating. */
 #ifndef COMMON_SYSTEM_NUMBERED_ENTRIES_H
 #define COMMON_SYSTEM_NUMBERED_ENTRIES_H
 
@@ -10,21 +10,21 @@
 #include "common/base/string.h"
 #include "common/system/system.h"
 
-typedef void entry_visitor(long folder, const char *name, long number, void *data);
+typedef void entry_visitor(long directory, const char *name, long number, void *data);
 
-/* From where the open folder stands. Returns whether it has come to the end. */
-static inline bool numbered_entries_visit(long folder, entry_visitor *visit, void *data)
+/* From where the open directory stands. Returns whether it has come to the end. */
+static inline bool numbered_entries_visit(long directory, entry_visitor *visit, void *data)
 {
 	char entries[1024] __attribute__((aligned(8)));
 	long length;
 
-	while ((length = system_call(SYS_getdents64, folder, entries, sizeof(entries))) > 0) {
+	while ((length = system_call(SYS_getdents64, directory, entries, sizeof(entries))) > 0) {
 		for (long at = 0; at < length;
 		     at += ((struct dirent64 *) (entries + at))->d_reclen) {
 			const char *name = entries + at + offsetof(struct dirent64, d_name);
 
 			if (*name != '.')
-				visit(folder, name, (long) leading_number(name), data);
+				visit(directory, name, (long) leading_number(name), data);
 		}
 	}
 	return !length;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The pool: shared memory in which recorded threads write their events, and from which the packer
- * takes them. A thread fills a chunk of its own with plain records, and the packer sweeps all
- * chunks many times a second. So nothing is lost when a process is killed, and nothing waits for a
- * thread that sleeps. The chunks follow the recording's state in one file.
+ * takes them. A thread fills a slab of its own with plain records, and the packer sweeps all
+ * slabs many times a second. So nothing is lost when a process is killed, and nothing waits for a
+ * thread that sleeps. The slabs follow the recording's state in one file.
  */
 #ifndef PROTOCOL_CONTROL_EVENT_POOL_H
 #define PROTOCOL_CONTROL_EVENT_POOL_H
@@ -15,8 +15,8 @@
 #include "protocol/events/recorded_events.h"
 
 enum {
-	CHUNK_SIZE = 16 << 10, /* with its header */
-	MAX_CHUNKS = 1 << 16,
+	SLAB_SIZE = 16 << 10, /* with its header */
+	MAX_SLABS = 1 << 16,
 	THREAD_NAME_SIZE = 16,
 	/* One for each user. Its number is in the top bits of its generations and process numbers.
 	 */
@@ -27,19 +27,19 @@ enum {
 };
 
 /*
- * A chunk's state is one word: a generation in the high half, then the words used, and then this.
- * A thread makes the chunk busy for each record. That keeps out the packer, which takes an open
- * chunk away, and the thread's own signal handlers, which take a new one. The packer raises the
- * generation as it frees the chunk. It may read the words of a busy chunk that are used already.
+ * A slab's state is one word: a generation in the high half, then the words used, and then this.
+ * A thread makes the slab busy for each record. That keeps out the packer, which takes an open
+ * slab away, and the thread's own signal handlers, which take a new one. The packer raises the
+ * generation as it frees the slab. It may read the words of a busy slab that are used already.
  */
-enum chunk_use {
-	CHUNK_FREE,
-	CHUNK_OPEN,
-	CHUNK_BUSY,
-	CHUNK_TAKEN,
+enum slab_use {
+	SLAB_FREE,
+	SLAB_OPEN,
+	SLAB_BUSY,
+	SLAB_TAKEN,
 };
 
-static inline uint64_t chunk_state(uint32_t generation, size_t used, enum chunk_use use)
+static inline uint64_t slab_state(uint32_t generation, size_t used, enum slab_use use)
 {
 	return (uint64_t) generation << 32 | used << 2 | use;
 }
@@ -49,16 +49,16 @@ static inline uint32_t numbered_in_pool(uint32_t number, uint32_t pool_number)
 	return pool_number << POOL_NUMBER_AT | (number & ((1U << POOL_NUMBER_AT) - 1));
 }
 
-#define chunk_generation(state) ((uint32_t) ((state) >> 32))
-#define chunk_used(state) ((uint32_t) (state) >> 2)
-#define chunk_use(state) ((enum chunk_use)((state) &3))
+#define slab_generation(state) ((uint32_t) ((state) >> 32))
+#define slab_used(state) ((uint32_t) (state) >> 2)
+#define slab_use(state) ((enum slab_use)((state) &3))
 
-/* A thread fills it in after it has made a free chunk busy, and before it uses a word. */
-struct chunk_header {
+/* A thread fills it in after it has made a free slab busy, and before it uses a word. */
+struct slab_header {
 	uint64_t state;
-	uint32_t sweep;	   /* the pool's, when the chunk was taken */
+	uint32_t sweep;	   /* the pool's, when the slab was taken */
 	uint32_t process;  /* new for each fork, exec and attach; stacks are numbered within it */
-	uint64_t sequence; /* orders one thread's chunks */
+	uint64_t sequence; /* orders one thread's slabs */
 	uint64_t pid_namespace;
 	int32_t pid,
 		tid; /* the pid is written last, and the packer zeroes it with the generation */
@@ -69,17 +69,17 @@ struct chunk_header {
 } __attribute__((aligned(128)));
 
 enum {
-	CHUNK_WORDS = (CHUNK_SIZE - sizeof(struct chunk_header)) / sizeof(uint64_t)
+	SLAB_WORDS = (SLAB_SIZE - sizeof(struct slab_header)) / sizeof(uint64_t)
 };
 
-struct pool_chunk {
-	struct chunk_header header;
-	uint64_t words[CHUNK_WORDS];
+struct pool_slab {
+	struct slab_header header;
+	uint64_t words[SLAB_WORDS];
 };
 
 /*
  * A record's first word has its time above RECORD_TIME_AT, in units of the monotonic clock that are
- * 1 << RECORD_TIME_SHIFT nanoseconds long. Within a chunk, the time never falls. Below it are the
+ * 1 << RECORD_TIME_SHIFT nanoseconds long. Within a slab, the time never falls. Below it are the
  * flags, and the kind: an enum heap_event, RECORD_OF_EVENT or RECORD_OF_STACK. The other words are:
  *
  *   a free                         the block
@@ -126,21 +126,21 @@ static inline size_t record_words(size_t bytes)
 
 struct event_pool {
 	/*
-	 * The packer raises it as each sweep begins, and leaves the chunks that have the new number
-	 * for the next sweep. No record is begun in a chunk that has an older one. So if a record
+	 * The packer raises it as each sweep begins, and leaves the slabs that have the new number
+	 * for the next sweep. No record is begun in a slab that has an older one. So if a record
 	 * is in a sweep, each record that was finished before it began is in that sweep or an
 	 * earlier one.
 	 */
 	uint32_t sweep;
 	uint32_t ticks_to_nanoseconds; /* the packer's; a little too low, or 0 if they are no use */
 
-	/* Where the search for a free chunk begins. Each sweep resets it, so few chunks are used.
+	/* Where the search for a free slab begins. Each sweep resets it, so few slabs are used.
 	 */
-	uint32_t next_chunk __attribute__((aligned(128)));
-	uint32_t chunks_used; /* a thread raises it past a chunk before it takes that chunk */
+	uint32_t next_slab __attribute__((aligned(128)));
+	uint32_t slabs_used; /* a thread raises it past a slab before it takes that slab */
 	uint32_t last_process;
 	uint64_t last_sequence;
-	uint64_t lost_records; /* for want of a free chunk */
+	uint64_t lost_records; /* for want of a free slab */
 	uint32_t has_stalled;  /* a thread has waited for one in vain, so none waits again */
 } __attribute__((aligned(128)));
 

@@ -102,37 +102,37 @@ const char *descriptor_path(char buffer[DESCRIPTOR_PATH_SIZE], int descriptor)
 	return buffer;
 }
 
-void exec_check_file(struct exec_check *check, int folder, const char *path)
+void exec_check_file(struct exec_check *check, int directory, const char *path)
 {
 	char buffer[DESCRIPTOR_PATH_SIZE];
 	bool is_script = true;
 
 	*check = (struct exec_check){ 0 };
 	/* A descriptor is opened anew, since its offset is the program's. */
-	if (!*path && folder >= 0)
-		path = descriptor_path(buffer, folder);
+	if (!*path && directory >= 0)
+		path = descriptor_path(buffer, directory);
 	for (int depth = 0; is_script && depth < MAX_SCRIPT_DEPTH; depth++) {
 		struct stat status;
 		int file;
 
-		check->is_runnable = !fstatat(folder, path, &status, 0) &&
+		check->is_runnable = !fstatat(directory, path, &status, 0) &&
 				     S_ISREG(status.st_mode) && (status.st_mode & 0111);
 		if (!check->is_runnable)
 			return;
-		file = syscall(SYS_openat, folder, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+		file = syscall(SYS_openat, directory, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 		is_script = file >= 0 && check_contents(check, file, path);
 		if (!is_script && !check->obstacle && gains_rights(file, &status))
 			check->obstacle = OBSTACLE_PRIVILEGED;
 		if (file >= 0)
 			syscall(SYS_close, file);
-		folder = AT_FDCWD;
+		directory = AT_FDCWD;
 		path = check->interpreter;
 	}
 }
 
 void exec_check_command(struct exec_check *check, const char *name)
 {
-	const char *folders = getenv("PATH") ?: "/bin:/usr/bin";
+	const char *directories = getenv("PATH") ?: "/bin:/usr/bin";
 	size_t name_size = strlen(name) + 1;
 
 	if (strchr(name, '/')) {
@@ -141,19 +141,19 @@ void exec_check_command(struct exec_check *check, const char *name)
 	}
 	*check = (struct exec_check){ 0 };
 	do {
-		size_t length = strcspn(folders, ":");
+		size_t length = strcspn(directories, ":");
 		char path[1024];
 
 		if (length + 1 + name_size <= sizeof(path)) {
-			char *end = mempcpy(path, folders, length);
+			char *end = mempcpy(path, directories, length);
 
 			if (length)
 				*end++ = '/';
 			memcpy(end, name, name_size);
 			exec_check_file(check, AT_FDCWD, path);
 		}
-		folders += length;
-	} while (!check->is_runnable && *folders++);
+		directories += length;
+	} while (!check->is_runnable && *directories++);
 }
 
 bool exec_has_address_space(uint64_t buffer_bytes)

@@ -6,7 +6,7 @@
 #ifndef PROTOCOL_CONTROL_EXEC_CHECK_H
 #define PROTOCOL_CONTROL_EXEC_CHECK_H
 
-#include "protocol/control/recording_state.h"
+#include "protocol/control/shared_state.h"
 
 struct exec_check {
 	enum obstacle obstacle;
@@ -16,7 +16,7 @@ struct exec_check {
 };
 
 /* As execveat takes them: an empty path means the descriptor itself. */
-void exec_check_file(struct exec_check *check, int folder, const char *path);
+void exec_check_file(struct exec_check *check, int directory, const char *path);
 
 /* Looks a name up in PATH, as execvp does. */
 void exec_check_command(struct exec_check *check, const char *name);

@@ -6,6 +6,6 @@ librecording_la_SOURCES = \
 	src/protocol/control/exec_check.c src/protocol/control/exec_check.h \
 	src/protocol/control/packer_protocol.h \
 	src/protocol/control/pool_request.c src/protocol/control/pool_request.h \
-	src/protocol/control/recording_file.h \
-	src/protocol/control/recording_state.c src/protocol/control/recording_state.h
+	src/protocol/control/shared_file.h \
+	src/protocol/control/shared_state.c src/protocol/control/shared_state.h
 librecording_la_CFLAGS = $(IN_PROCESS_CFLAGS)

@@ -18,7 +18,7 @@
 #include <sys/types.h>
 #include <sys/un.h>
 
-/* A pool is shown in /proc/PID/maps as this, and then the name of the socket's folder. */
+/* A pool is shown in /proc/PID/maps as this, and then the name of the socket's directory. */
 #define POOL_MAPPING_PREFIX "/memfd:"
 
 enum {

@@ -14,12 +14,13 @@
  * that the metadata tells a reader what was looked for, as it does for ordinary events.
  */
 #define PACKED_SOURCE_PROVIDER "lttng_ust_callstack_packs"
-#define PACKS_CALLS PACKED_SOURCE_PROVIDER ":calls" /* and the creation and release of threads */
-#define PACKS_SAMPLES PACKED_SOURCE_PROVIDER ":samples"
-#define PACKS_MAPPINGS PACKED_SOURCE_PROVIDER ":mappings"
-#define PACKS_CPU PACKED_SOURCE_PROVIDER ":cpu"
-#define PACKS_WAITS PACKED_SOURCE_PROVIDER ":waits"
-#define PACKS_SCAN PACKED_SOURCE_PROVIDER ":scan"
-#define PACKS_DESCRIPTORS PACKED_SOURCE_PROVIDER ":descriptors"
+#define SOURCE_OF_CALLS \
+	PACKED_SOURCE_PROVIDER ":calls" /* and the creation and release of threads */
+#define SOURCE_OF_SAMPLES PACKED_SOURCE_PROVIDER ":samples"
+#define SOURCE_OF_MAPPINGS PACKED_SOURCE_PROVIDER ":mappings"
+#define SOURCE_OF_CPU PACKED_SOURCE_PROVIDER ":cpu"
+#define SOURCE_OF_WAITS PACKED_SOURCE_PROVIDER ":waits"
+#define SOURCE_OF_SCAN PACKED_SOURCE_PROVIDER ":scan"
+#define SOURCE_OF_DESCRIPTORS PACKED_SOURCE_PROVIDER ":descriptors"
 
 #endif

@@ -13,15 +13,15 @@ enum {
 };
 
 /* Where the last pool was, if no thread was in the middle of a record there; or NULL. */
-static struct recording_file *free_place;
+static struct shared_file *free_place;
 
 static size_t pool_size(void)
 {
-	return recording_file_size(recording_link.chunk_count);
+	return shared_file_size(recording_link.slab_count);
 }
 
 /* In one step, so that other threads always find memory there. */
-static bool move_over(struct recording_file *file, struct recording_file *place)
+static bool move_over(struct shared_file *file, struct shared_file *place)
 {
 	if (system_call(SYS_mremap, file, pool_size(), pool_size(),
 			(long) (MREMAP_MAYMOVE | MREMAP_FIXED), place) != (long) place)
@@ -30,7 +30,7 @@ static bool move_over(struct recording_file *file, struct recording_file *place)
 	return true;
 }
 
-static void use(struct recording_file *file)
+static void use(struct shared_file *file)
 {
 	store_release(&recording_link.file, file);
 	if (!recording_link.is_by_hand)
@@ -39,7 +39,7 @@ static void use(struct recording_file *file)
 
 bool pool_change_join(const char *path, const char *libraries)
 {
-	struct recording_file *file;
+	struct shared_file *file;
 	size_t count;
 
 	*string_append(string_append(recording_link.setting, RECORDING_VARIABLE "="), path) = '\0';
@@ -47,41 +47,41 @@ bool pool_change_join(const char *path, const char *libraries)
 	recording_link_forget_notes();
 	if (!(file = recording_link_map_pool(NO_NOTE, true, &count)))
 		return false;
-	if (free_place && count == recording_link.chunk_count && move_over(file, free_place))
+	if (free_place && count == recording_link.slab_count && move_over(file, free_place))
 		file = free_place;
 	free_place = NULL;
 	store_release(&recording_link.file, file);
-	recording_link.chunk_count = count;
+	recording_link.slab_count = count;
 	recording_link.is_attached = true;
 	use(file);
 	return true;
 }
 
-/* Hands this process's open chunks to the packer. Returns false if a thread is writing to one. */
-static bool close_own_chunks(struct recording_file *file)
+/* Hands this process's open slabs to the packer. Returns false if a thread is writing to one. */
+static bool close_own_slabs(struct shared_file *file)
 {
-	const size_t used = MIN(load_acquire(&file->pool.chunks_used), recording_link.chunk_count);
+	const size_t used = MIN(load_acquire(&file->pool.slabs_used), recording_link.slab_count);
 	bool is_idle = true;
 
 	for (size_t i = 0; i < used; i++) {
-		struct chunk_header *header = &file->chunks[i].header;
+		struct slab_header *header = &file->slabs[i].header;
 		uint64_t state = __atomic_load_n(&header->state, __ATOMIC_SEQ_CST);
 		const int pid = load_acquire(&header->pid);
 
-		/* A thread that has just taken a chunk has yet to write its pid. */
-		if (chunk_use(state) == CHUNK_BUSY)
+		/* A thread that has just taken a slab has yet to write its pid. */
+		if (slab_use(state) == SLAB_BUSY)
 			is_idle &= pid && pid != recording_link.pid;
-		else if (chunk_use(state) == CHUNK_OPEN && pid == recording_link.pid)
+		else if (slab_use(state) == SLAB_OPEN && pid == recording_link.pid)
 			is_idle &= __atomic_compare_exchange_n(&header->state, &state,
-							       state | CHUNK_TAKEN, false,
+							       state | SLAB_TAKEN, false,
 							       __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);
 	}
 	return is_idle;
 }
 
-static bool blank_out(struct recording_file *place)
+static bool blank_out(struct shared_file *place)
 {
-	struct recording_file *over = pages_map(pool_size());
+	struct shared_file *over = pages_map(pool_size());
 
 	if (over)
 		over->state.is_over = true;
@@ -95,14 +95,14 @@ static bool blank_out(struct recording_file *place)
 void pool_change_drop(void)
 {
 	static const uint32_t always = true;
-	struct recording_file *file = recording_link.file;
+	struct shared_file *file = recording_link.file;
 	bool is_idle;
 
 	if (!file || file == free_place)
 		return;
 	if (!recording_link.is_by_hand)
 		store_relaxed(&recording_link.is_over, &always);
-	is_idle = close_own_chunks(file);
+	is_idle = close_own_slabs(file);
 	if (blank_out(file) && is_idle)
 		free_place = file;
 }
@@ -117,9 +117,9 @@ void pool_change_announce(uid_t user)
 		system_call(SYS_close, (long) pool);
 }
 
-static bool await_writers(struct recording_file *file)
+static bool await_writers(struct shared_file *file)
 {
-	for (int naps = 0; !close_own_chunks(file); naps++) {
+	for (int naps = 0; !close_own_slabs(file); naps++) {
 		if (naps == MAX_NAPS)
 			return false;
 		nap();
@@ -130,7 +130,7 @@ static bool await_writers(struct recording_file *file)
 /* The process keeps its number and those of its stacks, so readers see no change. */
 void pool_change_follow_user(bool may_ask_server, bool is_single_threaded)
 {
-	struct recording_file *old = recording_link.file, *new = NULL;
+	struct shared_file *old = recording_link.file, *new = NULL;
 	size_t count;
 
 	if (may_ask_server && recording_link_state())
@@ -146,7 +146,7 @@ void pool_change_follow_user(bool may_ask_server, bool is_single_threaded)
 		return;
 	}
 	recording_link_move_notes(&old->state, &new->state);
-	if (is_single_threaded && close_own_chunks(old) && move_over(new, old))
+	if (is_single_threaded && close_own_slabs(old) && move_over(new, old))
 		return;
 	use(new);
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);

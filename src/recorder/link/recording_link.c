@@ -75,10 +75,8 @@ static size_t length_of(const char *text)
 
 static unsigned read_number(const char **text)
 {
-	unsigned number = 0;
+	const unsigned number = string_take_decimal(text);
 
-	for (; **text >= '0' && **text <= '9'; ++*text)
-		number = number * 10 + (**text - '0');
 	*text += **text == ':';
 	return number;
 }
@@ -92,18 +90,18 @@ uid_t recording_link_user(void)
 	return real && effective ? saved : 0;
 }
 
-struct recording_file *recording_link_map_pool(unsigned note, bool is_known_to_be_on,
-					       size_t *ret_chunk_count)
+struct shared_file *recording_link_map_pool(unsigned note, bool is_known_to_be_on,
+					    size_t *ret_slab_count)
 {
 	/* A program that has just started has one id, and a sanitizer may wrap getresuid. */
 	const int pool = pool_request_send(recording_link_path(),
 					   is_known_to_be_on ? recording_link_user() : getuid(),
 					   note, is_known_to_be_on);
 	const long size = pool < 0 ? 0 : system_call(SYS_lseek, (long) pool, 0L, (long) SEEK_END);
-	struct recording_file *file = NULL;
+	struct shared_file *file = NULL;
 
-	*ret_chunk_count = recording_file_chunk_count(size);
-	if (size >= (long) sizeof(*file) && *ret_chunk_count <= MAX_CHUNKS)
+	*ret_slab_count = shared_file_slab_count(size);
+	if (size >= (long) sizeof(*file) && *ret_slab_count <= MAX_SLABS)
 		file = own_memory_map_file(pool, size);
 	if (pool >= 0)
 		system_call(SYS_close, (long) pool);
@@ -117,11 +115,11 @@ struct recording_file *recording_link_map_pool(unsigned note, bool is_known_to_b
 bool recording_link_owns_file(const char *name)
 {
 	const char *path = recording_link_path();
-	const char *end = string_base_name(path) - 1, *folder = end;
+	const char *end = string_base_name(path) - 1, *directory = end;
 
-	while (folder > path && folder[-1] != '/')
-		folder--;
-	return folder < end && memmem(name, strlen(name), folder, end - folder);
+	while (directory > path && directory[-1] != '/')
+		directory--;
+	return directory < end && memmem(name, strlen(name), directory, end - directory);
 }
 
 /* A note in another user's pool is the server's to remove, and has another's number here. */
@@ -163,7 +161,7 @@ void recording_link_open(char **environment, bool may_be_by_hand)
 	const char *setting = *find(environment, RECORDING_VARIABLE);
 	const char *preload = *find(environment, PRELOAD_VARIABLE);
 	const char *handover = *find(environment, HANDOVER_VARIABLE), *numbers;
-	size_t chunk_count;
+	size_t slab_count;
 
 	recording_link.pid = system_call(SYS_getpid);
 	copy_program_name();
@@ -179,9 +177,9 @@ void recording_link_open(char **environment, bool may_be_by_hand)
 				  true);
 	numbers = handover ? handover + sizeof(HANDOVER_VARIABLE) : NULL;
 	recording_link.file = recording_link_map_pool(numbers ? read_number(&numbers) : NO_NOTE,
-						      false, &chunk_count);
+						      false, &slab_count);
 	if (recording_link.file) {
-		recording_link.chunk_count = chunk_count;
+		recording_link.slab_count = slab_count;
 		recording_link.is_over = &recording_link.state->is_over;
 		recording_count_exec(recording_link.state, recording_link.program, 1);
 	}
@@ -212,7 +210,7 @@ void recording_link_begin_child(void)
 	own_memory_would_be_locked = false;
 }
 
-void recording_link_move_notes(struct recording_state *from, struct recording_state *to)
+void recording_link_move_notes(struct shared_state *from, struct shared_state *to)
 {
 	for (size_t i = 0; i < OBSTACLE_COUNT; i++) {
 		struct advance_note *note = load_relaxed(&foreseen[i]);
@@ -254,7 +252,7 @@ void recording_link_remark(enum remark remark)
 
 void recording_link_foresee(struct advance_note *note, enum obstacle obstacle)
 {
-	struct recording_state *state = recording_link_state();
+	struct shared_state *state = recording_link_state();
 
 	if (state && load_relaxed(&note->owner) != note_owner &&
 	    __atomic_exchange_n(&note->owner, note_owner, __ATOMIC_RELAXED) != note_owner) {

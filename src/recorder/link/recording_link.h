@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 #include "common/base/compiler.h"
-#include "protocol/control/recording_file.h"
+#include "protocol/control/shared_file.h"
 
 /* What an exec added to the environment, for the new program to take out again. */
 enum handover_flag {
@@ -26,10 +26,10 @@ extern HIDDEN struct recording_link {
 	bool is_late;	      /* we were loaded into a process that was already running */
 	bool is_attached;     /* it has joined its recording, or its last one, while it ran */
 	union { /* NULL until there is a recording; afterwards it says when that is over */
-		struct recording_file *file;
-		struct recording_state *state;
+		struct shared_file *file;
+		struct shared_state *state;
 	};
-	size_t chunk_count;
+	size_t slab_count;
 	const uint32_t *is_over;	/* nothing is recorded while this is set */
 	char setting[LINK_TEXT_SIZE];	/* RECORDING_VARIABLE, "=" and the path */
 	char libraries[LINK_TEXT_SIZE]; /* the tracer's part of LD_PRELOAD */
@@ -52,8 +52,8 @@ void recording_link_open_late(void);
 uid_t recording_link_user(void);
 
 /* Asks the server for that pool. NULL if it has none for us. See pool_request_send. */
-struct recording_file *recording_link_map_pool(unsigned note, bool is_known_to_be_on,
-					       size_t *ret_chunk_count);
+struct shared_file *recording_link_map_pool(unsigned note, bool is_known_to_be_on,
+					    size_t *ret_slab_count);
 
 /* Whether a mapping of this name is of the recording: a pool, or one of LTTng's buffers. */
 bool recording_link_owns_file(const char *name);
@@ -64,9 +64,9 @@ static ALWAYS_INLINE bool recording_is_over(void)
 }
 
 /* The state, if a recording is going on; else NULL. */
-static inline struct recording_state *recording_link_state(void)
+static inline struct shared_state *recording_link_state(void)
 {
-	struct recording_state *state = load_relaxed(&recording_link.state);
+	struct shared_state *state = load_relaxed(&recording_link.state);
 
 	return state && !load_relaxed(&state->is_over) ? state : NULL;
 }
@@ -99,7 +99,7 @@ void recording_link_foresee(struct advance_note *note, enum obstacle obstacle);
 void recording_link_retract(struct advance_note *note);
 
 /* For a change of pool: within a recording, and to another recording. */
-void recording_link_move_notes(struct recording_state *from, struct recording_state *to);
+void recording_link_move_notes(struct shared_state *from, struct shared_state *to);
 void recording_link_forget_notes(void);
 
 /* For a forked child, whose holes are its own. */

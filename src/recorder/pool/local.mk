@@ -3,7 +3,7 @@
 if BUILD_TOOL
 lib_LTLIBRARIES += liblttng-ust-callstack-recorder.la
 liblttng_ust_callstack_recorder_la_SOURCES = \
-	src/recorder/pool/chunk_writer.c src/recorder/pool/chunk_writer.h \
+	src/recorder/pool/slab_writer.c src/recorder/pool/slab_writer.h \
 	src/recorder/pool/pool_events.c \
 	src/recorder/pool/pool_process.c \
 	src/recorder/pool/stack_numbers.c src/recorder/pool/stack_numbers.h

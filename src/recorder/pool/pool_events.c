@@ -2,7 +2,7 @@
 /* The recorder's way of writing each event: as a record in the pool. */
 #include "recorder/hooks/heap/restatement.h"
 #include "recorder/output/output.h"
-#include "recorder/pool/chunk_writer.h"
+#include "recorder/pool/slab_writer.h"
 #include "recorder/pool/stack_numbers.h"
 
 static NOINLINE uint32_t number_of_caller(void *caller)
@@ -15,25 +15,25 @@ static NOINLINE uint32_t number_of_caller(void *caller)
 static NOINLINE void write_long_call(enum heap_event event, uintptr_t block, uintptr_t size,
 				     uintptr_t extra, int error, uint32_t stack)
 {
-	struct held_chunk held = chunk_hold(RECORD_LONGEST_CALL);
+	struct held_slab held = slab_hold(RECORD_LONGEST_CALL);
 	uint64_t *out;
 
-	if (unlikely(!held.chunk))
+	if (unlikely(!held.slab))
 		return;
-	out = chunk_next_word(held);
-	out[0] = chunk_stamp(held, event | RECORD_IS_LONG);
+	out = slab_next_word(held);
+	out[0] = slab_stamp(held, event | RECORD_IS_LONG);
 	out[1] = block;
 	out[2] = size;
 	out[3] = extra;
 	out[4] = (uint64_t) (uint32_t) error << 32 | stack;
-	chunk_release(held, RECORD_LONGEST_CALL);
+	slab_release(held, RECORD_LONGEST_CALL);
 }
 
 void output_allocation(enum heap_event event, uintptr_t block, uintptr_t size, uintptr_t extra,
 		       int error, void *caller)
 {
 	ARCH_FRAME_HERE(start);
-	struct held_chunk held;
+	struct held_slab held;
 	uint32_t stack;
 	uint64_t *out;
 
@@ -45,19 +45,19 @@ void output_allocation(enum heap_event event, uintptr_t block, uintptr_t size, u
 		write_long_call(event, block, size, extra, error, stack);
 		return;
 	}
-	held = chunk_hold(3);
-	if (unlikely(!held.chunk))
+	held = slab_hold(3);
+	if (unlikely(!held.slab))
 		return;
-	out = chunk_next_word(held);
-	out[0] = chunk_stamp(held, event);
+	out = slab_next_word(held);
+	out[0] = slab_stamp(held, event);
 	out[1] = block;
 	out[2] = (uint64_t) size << RECORD_SIZE_AT | stack;
-	chunk_release(held, 3);
+	slab_release(held, 3);
 }
 
 void output_free(enum heap_event event, uintptr_t block, void *caller)
 {
-	struct held_chunk held;
+	struct held_slab held;
 	uint64_t *out;
 
 	if (unlikely(!write_gate_passes()))
@@ -66,19 +66,19 @@ void output_free(enum heap_event event, uintptr_t block, void *caller)
 		write_long_call(event, block, 0, 0, 0, number_of_caller(caller));
 		return;
 	}
-	held = chunk_hold(2);
-	if (unlikely(!held.chunk))
+	held = slab_hold(2);
+	if (unlikely(!held.slab))
 		return;
-	out = chunk_next_word(held);
-	out[0] = chunk_stamp(held, event);
+	out = slab_next_word(held);
+	out[0] = slab_stamp(held, event);
 	out[1] = block;
-	chunk_release(held, 2);
+	slab_release(held, 2);
 }
 
 /* The hooks of time, of descriptors and of the scan are silent unless they have been started. */
 bool output_wants(enum recorded_type type)
 {
-	const struct recording_state *state = recording_link_state();
+	const struct shared_state *state = recording_link_state();
 
 	if (!state)
 		return false;
@@ -98,17 +98,17 @@ static bool needs_stack(enum recorded_type type)
 void output_event(const struct recorded_event *event, void *caller)
 {
 	if (output_wants(event->type) && write_gate_passes())
-		chunk_write_event(event, needs_stack(event->type) ? number_of_caller(caller) : 0);
+		slab_write_event(event, needs_stack(event->type) ? number_of_caller(caller) : 0);
 }
 
 uint64_t output_draft_event(const struct recorded_event *event, void *caller)
 {
-	return write_gate_passes() ? chunk_write_event(event, number_of_caller(caller)) : 0;
+	return write_gate_passes() ? slab_write_event(event, number_of_caller(caller)) : 0;
 }
 
 bool output_withdraw_draft(uint64_t draft)
 {
-	return chunk_withdraw(draft);
+	return slab_withdraw(draft);
 }
 
 void output_publish_draft(uint64_t draft, const struct recorded_event *event)
@@ -137,7 +137,7 @@ void restatement_write_if_due(void *caller)
 bool restatement_write_allocation(uintptr_t block, struct sample *sample, void *caller)
 {
 	sample->stack = number_of_caller(caller);
-	chunk_write_event(
+	slab_write_event(
 		&(struct recorded_event){ .type = RECORDED_SAMPLE_ALLOC,
 					  .numbers = { sample->size, block, sample->interval } },
 		sample->stack);
@@ -152,7 +152,7 @@ uint64_t restatement_round(void)
 void restatement_write_one(uintptr_t block, const struct sample *sample, void *caller)
 {
 	(void) caller;
-	chunk_write_event(
+	slab_write_event(
 		&(struct recorded_event){ .type = RECORDED_SAMPLE_LIVE,
 					  .numbers = { sample->size, block, sample->interval,
 						       monotonic_nanoseconds() - sample->time,

@@ -4,7 +4,7 @@
 
 #include "common/system/run_identity.h"
 #include "recorder/output/output.h"
-#include "recorder/pool/chunk_writer.h"
+#include "recorder/pool/slab_writer.h"
 #include "recorder/pool/stack_numbers.h"
 #include "stack/modules/loader_counts.h"
 #include "stack/unwind/libunwind.h"
@@ -29,7 +29,7 @@ void output_start(void (*when_ready)(void))
 void output_resume_process(void)
 {
 	if (recording_link_state())
-		chunk_write_event(
+		slab_write_event(
 			&(struct recorded_event){ .type = RECORDED_PROCESS,
 						  .numbers = { image, system_call(SYS_getppid),
 							       TRACE_FORMAT_VERSION, instance,
@@ -40,17 +40,17 @@ void output_resume_process(void)
 static void begin_instance(const struct context_options *options)
 {
 	instance = draw_identity();
-	chunk_writer_begin();
+	slab_writer_begin();
 	stack_numbers_begin(options);
 	output_resume_process();
 }
 
 bool output_begin_process(void)
 {
-	struct recording_state *state = recording_link_state();
+	struct shared_state *state = recording_link_state();
 	struct context_options options = { .form = CONTEXT_FORM_ID };
 
-	if (!state || !recording_link.chunk_count)
+	if (!state || !recording_link.slab_count)
 		return false;
 	options.unwinder = MIN(load_relaxed(&state->unwinder), CONTEXT_UNWINDER_LIBUNWIND);
 	options.depth = (load_relaxed(&state->depth) - 1) % STACK_MAX_DEPTH + 1;

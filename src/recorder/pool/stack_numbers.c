@@ -3,7 +3,7 @@
 
 #include <sys/param.h>
 
-#include "recorder/pool/chunk_writer.h"
+#include "recorder/pool/slab_writer.h"
 #include "recorder/scan/watch.h"
 
 enum {
@@ -117,13 +117,13 @@ static void write_module(const struct loaded_module *module, const char *path)
 {
 	const struct cursor build_id = module_build_id(module);
 
-	chunk_write_event(&(struct recorded_event){ RECORDED_MODULE,
-						    { module->start, module->end - module->start,
-						      module->bias },
-						    path,
-						    build_id.next,
-						    cursor_left(&build_id) },
-			  0);
+	slab_write_event(&(struct recorded_event){ RECORDED_MODULE,
+						   { module->start, module->end - module->start,
+						     module->bias },
+						   path,
+						   build_id.next,
+						   cursor_left(&build_id) },
+			 0);
 }
 
 /* The flag is set afterwards, so a race can only repeat them. */
@@ -142,22 +142,22 @@ void stack_numbers_tell_modules(void)
 
 static uint32_t define(uint64_t id, const struct stack *stack)
 {
-	struct held_chunk held = chunk_hold(2 + stack->count);
+	struct held_slab held = slab_hold(2 + stack->count);
 	struct number_table *current = load_acquire(&table);
 	uint32_t number;
 	uint64_t *out;
 
-	if (!held.chunk)
+	if (!held.slab)
 		return 0;
 	number = __atomic_add_fetch(&last_number, 1, __ATOMIC_RELAXED);
-	out = chunk_next_word(held);
-	out[0] = chunk_stamp(held, RECORD_OF_STACK);
+	out = slab_next_word(held);
+	out[0] = slab_stamp(held, RECORD_OF_STACK);
 	*(struct record_stack_head *) &out[1] =
 		(struct record_stack_head){ number, stack->count, stack->end };
 	for (unsigned i = 0; i < stack->count; i++)
 		out[2 + i] =
 			stack->frames[i] == STACK_ADDRESS_SIGNAL ? UINT64_MAX : stack->frames[i];
-	chunk_release(held, 2 + stack->count);
+	slab_release(held, 2 + stack->count);
 	if (!remember(current, id, number)) {
 		grow_table(current);
 		remember(load_acquire(&table), id, number);
@@ -189,6 +189,6 @@ NOINLINE uint32_t stack_number_slowly(struct workspace *workspace, const struct 
 	/* Whoever finds the number in a shape also sees its definition. */
 	__atomic_thread_fence(__ATOMIC_RELEASE);
 	if (number)
-		stack_lookup_keep(lookup, query, &stack_numbering.options, number);
+		stack_lookup_store(lookup, query, &stack_numbering.options, number);
 	return number;
 }

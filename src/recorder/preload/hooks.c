@@ -28,7 +28,7 @@ static unsigned installed;
 
 static unsigned wanted_groups(void)
 {
-	const struct recording_state *state = recording_link_state();
+	const struct shared_state *state = recording_link_state();
 	unsigned groups = HOOKS_OF_PROCESS | HOOKS_OF_THREADS;
 
 	if (recording_link.is_by_hand || (state && state->wants_heap))

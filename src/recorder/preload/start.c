@@ -44,7 +44,7 @@ static void start_libc(int count, char **arguments, char **environment)
 
 static void begin_recording(void)
 {
-	const struct recording_state *state = recording_link.state;
+	const struct shared_state *state = recording_link.state;
 	int saved_errno = errno;
 
 	if (!output_begin_process())

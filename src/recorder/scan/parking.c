@@ -80,14 +80,14 @@ static bool install_handler(void)
 }
 
 /* Not if it has ended, as a main thread that called pthread_exit has while it is still listed. */
-static bool can_run(long folder, const char *name)
+static bool can_run(long directory, const char *name)
 {
 	char text[256];
 	const char *field;
 	long file, length;
 
 	string_append(string_append(text, name), "/stat")[0] = '\0';
-	file = system_call(SYS_openat, folder, text, O_RDONLY | O_CLOEXEC);
+	file = system_call(SYS_openat, directory, text, O_RDONLY | O_CLOEXEC);
 	if (file < 0)
 		return true;
 	length = system_call(SYS_read, file, text, sizeof(text) - 1);
@@ -115,33 +115,34 @@ struct signal_round {
 	bool were_all_parked;
 };
 
-static void signal_if_running(long folder, const char *name, long tid, void *data)
+static void signal_if_running(long directory, const char *name, long tid, void *data)
 {
 	struct signal_round *round = data;
 
-	if (is_among(round->parked_before, tid) || !can_run(folder, name))
+	if (is_among(round->parked_before, tid) || !can_run(directory, name))
 		return;
 	round->were_all_parked = false;
 	system_call(SYS_tgkill, (long) getpid(), tid, (long) PARKING_SIGNAL);
 }
 
 /* Returns whether all were parked before it began, so that none can have made a new one. */
-static bool signal_running(long folder, struct parked_thread *self)
+static bool signal_running(long directory, struct parked_thread *self)
 {
 	struct signal_round round = { self, true };
 
 	self->next = load_acquire(&parked);
-	system_call(SYS_lseek, folder, 0L, SEEK_SET);
-	return numbered_entries_visit(folder, signal_if_running, &round) && round.were_all_parked;
+	system_call(SYS_lseek, directory, 0L, SEEK_SET);
+	return numbered_entries_visit(directory, signal_if_running, &round) &&
+	       round.were_all_parked;
 }
 
 bool parking_stop_others(struct parked_thread *self)
 {
-	long folder = system_call(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_CLOEXEC);
-	bool may_wait = folder >= 0 && install_handler();
+	long directory = system_call(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_CLOEXEC);
+	bool may_wait = directory >= 0 && install_handler();
 
-	for (int naps = 0; may_wait && !signal_running(folder, self); naps++)
+	for (int naps = 0; may_wait && !signal_running(directory, self); naps++)
 		may_wait = nap_longer(naps);
-	system_call(SYS_close, folder);
+	system_call(SYS_close, directory);
 	return may_wait;
 }

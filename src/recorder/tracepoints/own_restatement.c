@@ -32,9 +32,9 @@ uint64_t restatement_round(void)
 	return __atomic_load_n(&round_number, __ATOMIC_SEQ_CST);
 }
 
-static const struct kept_stack *stack_of(const struct sample *sample)
+static const struct stored_stack *stack_of(const struct sample *sample)
 {
-	return (const struct kept_stack *) sample->stack;
+	return (const struct stored_stack *) sample->stack;
 }
 
 void restatement_write_one(uintptr_t block, const struct sample *sample, void *caller)
@@ -44,9 +44,10 @@ void restatement_write_one(uintptr_t block, const struct sample *sample, void *c
 }
 
 /* Two that were loaded at one place displace each other in the reader's map. */
-static void tell_module(struct kept_module *module)
+static void tell_module(struct copied_module *module)
 {
-	for (struct kept_module *other = sample_stacks_first_module(); other; other = other->next) {
+	for (struct copied_module *other = sample_stacks_first_module(); other;
+	     other = other->next) {
 		if (other != module && other->start < module->end && module->start < other->end) {
 			other->last_told = 0;
 			has_replaced_module = true;
@@ -61,7 +62,7 @@ static void restate_block(uintptr_t block, const struct sample *sample)
 	if (sample->era != restated_era)
 		return;
 	for (unsigned i = 0; i < stack_of(sample)->count; i++) {
-		struct kept_module *module = stack_of(sample)->modules[i];
+		struct copied_module *module = stack_of(sample)->modules[i];
 
 		if (module && module->last_told != round_number)
 			tell_module(module);
@@ -160,6 +161,6 @@ bool restatement_write_allocation(uintptr_t block, struct sample *sample, void *
 	/* What a filter has left out must not come back in a restatement. */
 	if (!has_written_event && has_filter())
 		return false;
-	sample->stack = (uintptr_t) sample_stacks_keep(caller);
+	sample->stack = (uintptr_t) sample_stacks_store(caller);
 	return true;
 }

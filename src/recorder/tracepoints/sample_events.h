@@ -39,7 +39,7 @@ LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_sample, restate_end,
 
 LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_sample, live,
 	LTTNG_UST_TP_ARGS(void *, block, const struct sample *, sample,
-			  const struct kept_stack *, stack, uint64_t, age, void *, ip),
+			  const struct stored_stack *, stack, uint64_t, age, void *, ip),
 	LTTNG_UST_TP_FIELDS(SIZE_FIELD(size, sample->size) BLOCK_FIELD(ptr, block)
 		lttng_ust_field_integer(uint32_t, interval, sample->interval)
 		lttng_ust_field_integer(uint64_t, age, age)
@@ -48,7 +48,7 @@ LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_sample, live,
 		lttng_ust_field_unused(ip)))
 
 LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_sample, module,
-	LTTNG_UST_TP_ARGS(const struct kept_module *, kept, void *, ip),
+	LTTNG_UST_TP_ARGS(const struct copied_module *, kept, void *, ip),
 	LTTNG_UST_TP_FIELDS(lttng_ust_field_integer_hex(uint64_t, start, kept->start)
 		lttng_ust_field_integer(uint64_t, size, kept->end - kept->start)
 		lttng_ust_field_integer_hex(uint64_t, bias, kept->bias)

@@ -19,8 +19,8 @@ enum {
 
 static void *slabs[SLABS];
 static size_t bytes_taken;
-static struct kept_stack *chains[CHAINS];
-static struct kept_module *kept_modules;
+static struct stored_stack *chains[CHAINS];
+static struct copied_module *stored_modules;
 
 /* Zeroed, or NULL. */
 static void *take_room(size_t size)
@@ -46,15 +46,15 @@ static void *take_room(size_t size)
 	while (!__atomic_compare_exchange_n(list, &(item)->next, item, true, __ATOMIC_RELEASE, \
 					    __ATOMIC_RELAXED))
 
-struct kept_module *sample_stacks_first_module(void)
+struct copied_module *sample_stacks_first_module(void)
 {
-	return load_acquire(&kept_modules);
+	return load_acquire(&stored_modules);
 }
 
-static struct kept_module *keep_module(uintptr_t frame)
+static struct copied_module *keep_module(uintptr_t frame)
 {
 	struct loaded_module module;
-	struct kept_module *kept;
+	struct copied_module *kept;
 	struct cursor build_id;
 	uint64_t identity;
 	bool is_certain;
@@ -78,7 +78,7 @@ static struct kept_module *keep_module(uintptr_t frame)
 	for (uint32_t i = 0; i < kept->build_id_size; i++)
 		kept->build_id[i] = build_id.next[i];
 	module_path(&module, kept->path);
-	PUSH(&kept_modules, kept);
+	PUSH(&stored_modules, kept);
 	return kept;
 }
 
@@ -92,11 +92,11 @@ static uint64_t identify(const uintptr_t *frames, unsigned count, enum stack_end
 	return hash_words(frames, count, seed);
 }
 
-static const struct kept_stack *keep_stack(const uintptr_t *frames, unsigned count,
-					   enum stack_end end)
+static const struct stored_stack *keep_stack(const uintptr_t *frames, unsigned count,
+					     enum stack_end end)
 {
 	const uint64_t id = identify(frames, count, end);
-	struct kept_stack **chain = &chains[id % CHAINS], *kept;
+	struct stored_stack **chain = &chains[id % CHAINS], *kept;
 
 	for (kept = load_acquire(chain); kept; kept = kept->next) {
 		if (kept->id == id)
@@ -107,7 +107,7 @@ static const struct kept_stack *keep_stack(const uintptr_t *frames, unsigned cou
 	kept->id = id;
 	kept->end = end;
 	kept->count = count;
-	kept->modules = (struct kept_module **) (kept->frames + count);
+	kept->modules = (struct copied_module **) (kept->frames + count);
 	for (unsigned i = 0; i < count; i++) {
 		kept->frames[i] = frames[i];
 		kept->modules[i] = keep_module(frames[i]);
@@ -116,9 +116,9 @@ static const struct kept_stack *keep_stack(const uintptr_t *frames, unsigned cou
 	return kept;
 }
 
-const struct kept_stack *sample_stacks_keep(void *caller)
+const struct stored_stack *sample_stacks_store(void *caller)
 {
-	static const struct kept_stack unknown = { .end = STACK_UNSURE };
+	static const struct stored_stack unknown = { .end = STACK_UNSURE };
 	uintptr_t frames[MOST_OWN_FRAMES + STACK_DEFAULT_DEPTH];
 	enum lttng_ust_callstack_end end;
 	size_t count = lttng_ust_callstack_capture(frames, ARRAY_SIZE(frames), &end), first = 0;

@@ -11,8 +11,8 @@
 #include "common/format/stack_text.h"
 #include "stack/modules/module_path.h"
 
-struct kept_module {
-	struct kept_module *next;
+struct copied_module {
+	struct copied_module *next;
 	uint64_t identity;
 	uint64_t last_told; /* for the restating thread */
 	uintptr_t start, end, bias;
@@ -21,13 +21,13 @@ struct kept_module {
 	char path[MODULE_PATH_SIZE];
 };
 
-struct kept_stack {
-	struct kept_stack *next;
+struct stored_stack {
+	struct stored_stack *next;
 	uint64_t id;
 	enum stack_end end;
 	unsigned count;
-	struct kept_module **modules; /* of each frame; NULL where it is permanent, or none */
-	uintptr_t frames[];	      /* innermost first */
+	struct copied_module **modules; /* of each frame; NULL where it is permanent, or none */
+	uintptr_t frames[];		/* innermost first */
 };
 
 /* For a tracepoint that spells such a stack out. */
@@ -38,8 +38,8 @@ struct kept_stack {
 /* clang-format on */
 
 /* The stack that begins at the caller. It has no frames if there is no more room. */
-const struct kept_stack *sample_stacks_keep(void *caller);
+const struct stored_stack *sample_stacks_store(void *caller);
 
-struct kept_module *sample_stacks_first_module(void);
+struct copied_module *sample_stacks_first_module(void);
 
 #endif

@@ -44,7 +44,7 @@ LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_time, release,
 
 LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_time, wait_begin,
 	LTTNG_UST_TP_ARGS(const char *, call, uintptr_t, object, uint64_t, age, int32_t, tid,
-			  const struct kept_stack *, stack, void *, ip),
+			  const struct stored_stack *, stack, void *, ip),
 	LTTNG_UST_TP_FIELDS(lttng_ust_field_string(call, call)
 		lttng_ust_field_integer_hex(uintptr_t, object, object)
 		lttng_ust_field_integer(uint64_t, age, age)

@@ -166,7 +166,7 @@ void output_event(const struct recorded_event *event, void *caller)
 uint64_t output_draft_event(const struct recorded_event *event, void *caller)
 {
 	(void) event;
-	return (uintptr_t) sample_stacks_keep(caller);
+	return (uintptr_t) sample_stacks_store(caller);
 }
 
 bool output_withdraw_draft(uint64_t draft)

@@ -27,7 +27,7 @@ void output_start(void (*when_ready)(void))
 /* record's session is the only one that matters, and it is there from the start. */
 static bool announce(bool is_new)
 {
-	struct recording_state *state = recording_link_state();
+	struct shared_state *state = recording_link_state();
 
 	if (!lttng.provider || lttng_child_state != CHILD_IS_SETTLED ||
 	    !lttng.provider->announce(is_new, state && !recording_link.is_attached))

@@ -38,7 +38,7 @@ static uint32_t announced_part;
  * LTTng says nothing when a process that dies in the middle of an event takes the ones before with
  * it. So record compares their number with the trace's, unless the process has ended in good order.
  */
-static void count_own_event(struct recording_state *state)
+static void count_own_event(struct shared_state *state)
 {
 	const unsigned counter = hash_pair((uintptr_t) &has_written_event, recording_link.pid) %
 				 RECORDING_EVENT_COUNTERS;
@@ -49,7 +49,7 @@ static void count_own_event(struct recording_state *state)
 
 static void watch_event(void)
 {
-	struct recording_state *state = recording_link_state();
+	struct shared_state *state = recording_link_state();
 	uint32_t part;
 
 	has_written_event = true;
@@ -78,7 +78,7 @@ static void watch_event(void)
 /* Custom allocators report their blocks through the provider's tracepoints. */
 static bool is_wanted(void)
 {
-	const struct recording_state *state = recording_link_state();
+	const struct shared_state *state = recording_link_state();
 
 	if (output_fires_tracepoints || recording_link.is_late || recording_link.is_attached)
 		return true;
@@ -155,7 +155,7 @@ static void start_wrappers(void)
 void lttng_start(void)
 {
 	const bool is_program_start = !recording_link.is_late && !recording_link.is_attached;
-	const struct recording_state *state = recording_link.state;
+	const struct shared_state *state = recording_link.state;
 	const bool is_ours = output_fires_tracepoints || (state && state->preloads_lttng);
 	struct descriptor_reserve reserve = { .end = 0 };
 
@@ -210,7 +210,7 @@ void lttng_check_session(void)
 /* A program that is built for gprof keeps us from hearing of the libraries that it loads. */
 static void look_for_missed_start(void)
 {
-	const struct recording_state *state = recording_link_state();
+	const struct shared_state *state = recording_link_state();
 
 	if (phase != NOT_STARTED || !state || !state->wants_tracepoints)
 		return;

@@ -120,7 +120,7 @@ void lttng_fork_notice_child(void)
 		lttng_child_state = is_forking ? CHILD_IS_IN_HANDLERS : CHILD_IS_STRANDED;
 }
 
-static bool is_unanswered(const struct recording_state *state, const struct advance_note *request)
+static bool is_unanswered(const struct shared_state *state, const struct advance_note *request)
 {
 	return request->number != NO_NOTE && load_acquire(&state->notes[request->number].is_taken);
 }
@@ -128,7 +128,7 @@ static bool is_unanswered(const struct recording_state *state, const struct adva
 /* A daemon that others share records only the pids that record has given it. */
 static void await_tracking(void)
 {
-	struct recording_state *state = recording_link_state();
+	struct shared_state *state = recording_link_state();
 	struct advance_note request = { .number = NO_NOTE };
 
 	if (!state || !recording_link.is_attached)

@@ -20,7 +20,7 @@ static char own_name[THREAD_NAME_SIZE];
 static bool is_lent;
 
 /* Returns whether no process with our pid has had this name lately. */
-static bool claim(struct recording_state *state, const char *name)
+static bool claim(struct shared_state *state, const char *name)
 {
 	const uint64_t hash = hash_bytes(name, strlen(name), recording_link.pid);
 	const uint64_t ours = (hash >> 32) << 32 | (uint32_t) time(NULL);
@@ -34,7 +34,7 @@ void lttng_name_lend(void)
 {
 	static const char letters[] =
 		"123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-	struct recording_state *state = recording_link_state();
+	struct shared_state *state = recording_link_state();
 	char name[THREAD_NAME_SIZE] = "", *suffix;
 
 	if (!state || system_call(SYS_prctl, (long) PR_GET_NAME, own_name, 0L, 0L, 0L) ||
@@ -49,7 +49,7 @@ void lttng_name_lend(void)
 		}
 	}
 	if (!is_lent)
-		recording_link_report(OBSTACLE_SHARED_FOLDER);
+		recording_link_report(OBSTACLE_SHARED_DIRECTORY);
 }
 
 void lttng_name_take_back(void)

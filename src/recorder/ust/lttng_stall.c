@@ -28,7 +28,7 @@ static uint32_t milliseconds(void)
  */
 void lttng_stall_begin_event(void)
 {
-	struct recording_state *state = recording_link_state();
+	struct shared_state *state = recording_link_state();
 	uint32_t now;
 
 	if (!state || state->is_lossy)

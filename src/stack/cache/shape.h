@@ -53,7 +53,7 @@ struct shape_finder {
  * repeat it. first_frame is where ip is, or would be. A match gives back that and value. If it is
  * kept, sets the finder's checksum and last_line.
  */
-bool shape_keep(struct shape_finder *finder, const struct shape_query *query,
-		const struct walk *walk, unsigned limit, unsigned first_frame, uint64_t value);
+bool shape_store(struct shape_finder *finder, const struct shape_query *query,
+		 const struct walk *walk, unsigned limit, unsigned first_frame, uint64_t value);
 
 #endif

@@ -37,8 +37,8 @@ void stack_lookup_capture(struct stack_lookup *lookup, const struct shape_query 
 	lookup->checksum = 0;
 }
 
-void stack_lookup_keep(struct stack_lookup *lookup, const struct shape_query *query,
-		       const struct context_options *options, uint64_t value)
+void stack_lookup_store(struct stack_lookup *lookup, const struct shape_query *query,
+			const struct context_options *options, uint64_t value)
 {
 	const bool is_long_run = lookup->shapes.repeats >= LOOKUP_LONG_RUN;
 	const struct stack *stack = &lookup->stack;
@@ -46,8 +46,9 @@ void stack_lookup_keep(struct stack_lookup *lookup, const struct shape_query *qu
 	lookup->shapes.repeats = 0;
 	lookup->value = value;
 	if (!NATIVE_WALKER || !USES(SHORTCUT_SHAPES) ||
-	    !shape_keep(&lookup->shapes, query, stack->walk,
-			MIN(stack->first + 1, CAPTURE_SLACK) + options->depth, stack->first, value))
+	    !shape_store(&lookup->shapes, query, stack->walk,
+			 MIN(stack->first + 1, CAPTURE_SLACK) + options->depth, stack->first,
+			 value))
 		return;
 	lookup->note = shape_note(&lookup->shapes);
 	lookup->checksum = lookup->shapes.checksum;
@@ -67,5 +68,5 @@ void stack_lookup_walk(struct stack_lookup *lookup, const struct shape_query *qu
 		id = id_of(&lookup->stack);
 		id_prefetch(query->owner, id);
 	}
-	stack_lookup_keep(lookup, query, options, id);
+	stack_lookup_store(lookup, query, options, id);
 }

@@ -32,8 +32,8 @@ void stack_lookup_capture(struct stack_lookup *lookup, const struct shape_query 
 			  const struct context_options *options);
 
 /* Then gives it a value, and lets it be recognized next time if it can have a shape. */
-void stack_lookup_keep(struct stack_lookup *lookup, const struct shape_query *query,
-		       const struct context_options *options, uint64_t value);
+void stack_lookup_store(struct stack_lookup *lookup, const struct shape_query *query,
+			const struct context_options *options, uint64_t value);
 
 /* Both, with the id for a value if that is the form. */
 void stack_lookup_walk(struct stack_lookup *lookup, const struct shape_query *query,

@@ -38,8 +38,8 @@ const struct cli_option analysis_options[] = {
 	{ "all", 0, NULL, "include what LTTng and the system libraries do for themselves" },
 	{ "depth", 0, "N", "show at most N frames of a stack" },
 	{ "full-names", 0, NULL, "show parameters and every template argument" },
-	{ "sysroot", 0, "FOLDER", "where the traced machine's files are" },
-	{ "symbols", 0, "PATH", "a binary or debug file to use, or a folder of them" },
+	{ "sysroot", 0, "DIRECTORY", "where the traced machine's files are" },
+	{ "symbols", 0, "PATH", "a binary or debug file to use, or a directory of them" },
 	{ "output", 'o', "FILE", "write to FILE, not to the standard output" },
 	{ 0 },
 };
@@ -72,7 +72,7 @@ static void add_ids(struct analysis *analysis, const struct cli_use *use)
 
 		if (is_thread && word[strspn(word, " +-0123456789")])
 			vector_push(&selection->thread_names,
-				    string_pool_keep(&analysis->stacks.strings, word));
+				    string_pool_intern(&analysis->stacks.strings, word));
 		else
 			vector_push(is_thread ? &selection->tids : &selection->pids,
 				    parse_positive(word, use->option->name));
@@ -87,7 +87,7 @@ static void add_event_patterns(struct analysis *analysis, const char *list)
 
 	while (rest)
 		vector_push(&analysis->selection.events,
-			    string_pool_keep(&analysis->stacks.strings, strsep(&rest, ",")));
+			    string_pool_intern(&analysis->stacks.strings, strsep(&rest, ",")));
 	free(copy);
 }
 
@@ -99,17 +99,17 @@ static void parse_moment(const struct cli_use *use, struct moment *ret)
 			use->option->name, use->value);
 }
 
-static char *parse_folder(const struct cli_use *use)
+static char *parse_directory(const struct cli_use *use)
 {
 	char *expanded = path_expand_home(use->value);
-	char *folder = realpath(expanded, NULL);
+	char *directory = realpath(expanded, NULL);
 	struct stat status;
 
-	if (!folder || stat(folder, &status) || !S_ISDIR(status.st_mode))
-		message_fatal("--%s needs a folder, and '%s' is none: %s", use->option->name,
-			      use->value, strerror(folder ? ENOTDIR : errno));
+	if (!directory || stat(directory, &status) || !S_ISDIR(status.st_mode))
+		message_fatal("--%s needs a directory, and '%s' is none: %s", use->option->name,
+			      use->value, strerror(directory ? ENOTDIR : errno));
 	free(expanded);
-	return folder;
+	return directory;
 }
 
 static void add_symbols(struct symbol_search *search, const char *value)
@@ -120,12 +120,12 @@ static void add_symbols(struct symbol_search *search, const char *value)
 
 	free(expanded);
 	if (!stat(path, &status) && S_ISDIR(status.st_mode)) {
-		vector_push(&search->folders, path);
+		vector_push(&search->directories, path);
 		return;
 	}
 	if (!elf_info_init(&file, path))
 		message_fatal(
-			"--symbols needs a folder, a binary or a debug file, and '%s' is none: %s",
+			"--symbols needs a directory, a binary or a debug file, and '%s' is none: %s",
 			value, errno == ENOEXEC ? "It is not an ELF file" : strerror(errno));
 	elf_info_deinit(&file);
 	vector_push(&search->files, path);
@@ -195,7 +195,7 @@ static void apply_option(struct analysis *analysis, const struct cli_use *use)
 			(struct label_source){ use->value, use->second_value, use->third_value });
 	} else if (!strcmp(name, "sysroot")) {
 		free(analysis->search.sysroot);
-		analysis->search.sysroot = parse_folder(use);
+		analysis->search.sysroot = parse_directory(use);
 	} else if (!strcmp(name, "symbols")) {
 		add_symbols(&analysis->search, use->value);
 	}
@@ -230,7 +230,7 @@ static char *choose_trace(const struct cli_arguments *arguments)
 
 	if (!path)
 		message_fatal(
-			"no trace was given, and there is no last recording. Give a trace's folder, or run '" TOOL_NAME
+			"no trace was given, and there is no last recording. Give a trace's directory, or run '" TOOL_NAME
 			" record -- PROGRAM' first.");
 	return path;
 }
@@ -283,12 +283,12 @@ void analysis_init(struct analysis *analysis, const struct cli_arguments *argume
 	analysis->output_path = strcmp(output, "-") != 0 ? path_expand_home(output) : NULL;
 	analysis->search.note_wait = note_server_wait;
 	analysis->stacks.namer = trace_namer_create(&analysis->search);
-	analysis->current_folder = getcwd(NULL, 0);
+	analysis->current_directory = getcwd(NULL, 0);
 	analysis->style = (struct text_style){
 		.has_color = !analysis->output_path && is_capable_terminal(STDOUT_FILENO) &&
 			     !*(getenv("NO_COLOR") ?: ""),
 		.has_full_names = cli_find(arguments, "full-names"),
-		.folder = analysis->current_folder,
+		.directory = analysis->current_directory,
 		.keeps_all_frames = selection->includes_internals,
 	};
 	destination_check(&(struct destination){ .path = analysis->output_path });
@@ -304,7 +304,7 @@ void analysis_deinit(struct analysis *analysis)
 	free(analysis->trace_path);
 	strings_deinit(&analysis->other_paths);
 	free(analysis->output_path);
-	free(analysis->current_folder);
+	free(analysis->current_directory);
 }
 
 static void show_progress(double fraction)
@@ -316,7 +316,7 @@ static void show_progress(double fraction)
 	fprintf(stderr, "\r" TOOL_NAME ": reading the trace: %.0f%%", fraction * 100);
 }
 
-static void read_once(struct recording *recording, struct event_listener listener,
+static void read_once(struct trace_info *trace, struct event_listener listener,
 		      bool may_show_progress)
 {
 	char *error;
@@ -325,9 +325,9 @@ static void read_once(struct recording *recording, struct event_listener listene
 	progress.is_shown = false;
 	if (may_show_progress && is_capable_terminal(STDERR_FILENO))
 		listener.progress = show_progress;
-	if (is_pack_file(recording->path) || recording->other_paths)
+	if (is_pack_file(trace->path) || trace->other_paths)
 		pack_files_remove_on_signals();
-	error = trace_read_with_names(recording, &listener);
+	error = trace_read_with_names(trace, &listener);
 	erase_progress();
 	if (error)
 		message_fatal("%s", plain_text(error));
@@ -340,17 +340,17 @@ static bool skip_event(void *data, const struct event *event)
 }
 
 /* A thread may get its name after the events that are to be selected by it. */
-static void find_thread_names(struct recording *recording, bool may_show_progress)
+static void find_thread_names(struct trace_info *trace, bool may_show_progress)
 {
-	struct recording whole = { .path = recording->path,
-				   .other_paths = recording->other_paths,
-				   .stacks = recording->stacks };
+	struct trace_info whole = { .path = trace->path,
+				    .other_paths = trace->other_paths,
+				    .stacks = trace->stacks };
 
 	read_once(&whole, (struct event_listener){ .event = skip_event }, may_show_progress);
 	vector_for_each(thread, &whole.processes.threads)
-		*annotation_at(&recording->final_thread_names, (*thread)->number) =
+		*annotation_at(&trace->final_thread_names, (*thread)->number) =
 			thread_name(*thread);
-	recording_deinit(&whole);
+	trace_info_deinit(&whole);
 }
 
 struct interpreted_reading {
@@ -367,21 +367,21 @@ static bool interpret(void *data, const struct event *event)
 	       reading->listener.event(reading->listener.data, &copy);
 }
 
-void analysis_read(const struct analysis *analysis, struct recording *recording,
+void analysis_read(const struct analysis *analysis, struct trace_info *trace,
 		   struct event_listener listener, bool may_show_progress)
 {
 	struct interpreted_reading reading = { .listener = listener };
 
-	if (recording->path == analysis->trace_path && analysis->other_paths.count)
-		recording->other_paths = &analysis->other_paths;
+	if (trace->path == analysis->trace_path && analysis->other_paths.count)
+		trace->other_paths = &analysis->other_paths;
 	if (analysis->selection.thread_names.count)
-		find_thread_names(recording, may_show_progress);
+		find_thread_names(trace, may_show_progress);
 	if (!selection_reads_fields(&analysis->selection)) {
-		read_once(recording, listener, may_show_progress);
+		read_once(trace, listener, may_show_progress);
 		return;
 	}
-	interpreter_init(&reading.interpreter, &analysis->selection, recording);
-	read_once(recording, (struct event_listener){ .event = interpret, .data = &reading },
+	interpreter_init(&reading.interpreter, &analysis->selection, trace);
+	read_once(trace, (struct event_listener){ .event = interpret, .data = &reading },
 		  may_show_progress);
 	interpreter_finish(&reading.interpreter);
 }

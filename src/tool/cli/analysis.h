@@ -26,13 +26,13 @@ struct analysis {
 	struct text_style style;
 	char *selecting_options; /* as a shell would take them */
 	size_t depth;		 /* or 0 */
-	char *current_folder;
+	char *current_directory;
 };
 
 /* These end the tool with a message on bad usage or a trace that cannot be read. */
 void analysis_init(struct analysis *analysis, const struct cli_arguments *arguments);
 void analysis_deinit(struct analysis *analysis);
-void analysis_read(const struct analysis *analysis, struct recording *recording,
+void analysis_read(const struct analysis *analysis, struct trace_info *trace,
 		   struct event_listener listener, bool may_show_progress);
 
 /* A whole number of at least 1, or 0 if the option was not given. */

@@ -9,14 +9,14 @@
 #include "tool/cli/analysis.h"
 #include "tool/cli/command.h"
 #include "tool/doctor/checks.h"
-#include "tool/read/files/folders.h"
+#include "tool/read/files/directories.h"
 #include "tool/read/files/pack_file.h"
 #include "tool/symbol/stored/stored_names.h"
 
 static const struct cli_option pack_options[] = {
 	{ "output", 'o', "FILE", "write to FILE (default: the trace's name and .tar.zst, here)" },
-	{ "sysroot", 0, "FOLDER", "where the traced machine's files are" },
-	{ "symbols", 0, "PATH", "a binary or debug file to use, or a folder of them" },
+	{ "sysroot", 0, "DIRECTORY", "where the traced machine's files are" },
+	{ "symbols", 0, "PATH", "a binary or debug file to use, or a directory of them" },
 	{ 0 },
 };
 
@@ -35,25 +35,26 @@ static bool pass_event(void *data, const struct event *event)
 	return true;
 }
 
-static char *find_folder(const struct recording *recording)
+static char *find_directory(const struct trace_info *trace)
 {
-	char *error, *folder = realpath(pack_file_folder(recording->path, &error), NULL);
-	char *top = folder ? trace_top_above(folder) : NULL;
+	char *error, *directory = realpath(pack_file_directory(trace->path, &error), NULL);
+	char *top = directory ? trace_top_above(directory) : NULL;
 
-	if (!folder)
-		message_fatal("cannot read the trace '%s': %s", recording->path, strerror(errno));
+	if (!directory)
+		message_fatal("cannot read the trace '%s': %s", trace->path, strerror(errno));
 	if (top)
 		message_fatal(
 			"'%s' is a part of a trace, and would lack what says how whole it is. Pack '%s'.",
-			recording->path, top);
-	if (recording->health.is_being_recorded)
+			trace->path, top);
+	if (trace->health.is_being_recorded)
 		message_fatal("'%s' is still being recorded. Pack it once record has ended.",
-			      recording->path);
-	return folder;
+			      trace->path);
+	return directory;
 }
 
 /* A file that is there stays as it is until the new one is whole. */
-static void write_pack(const char *path, const char *trace, const char *folder, char *const *extras)
+static void write_pack(const char *path, const char *trace, const char *directory,
+		       char *const *extras)
 {
 	struct destination destination = { .path = path, .trace = trace, .is_whole_file = true };
 	struct stat status;
@@ -61,7 +62,7 @@ static void write_pack(const char *path, const char *trace, const char *folder, 
 	if (path && (lstat(path, &status) || S_ISREG(status.st_mode)))
 		destination.path = unfinished_path = xformat("%s.%d.part", path, (int) getpid());
 	atexit(remove_unfinished);
-	pack_file_write(destination_stream(&destination), folder, extras);
+	pack_file_write(destination_stream(&destination), directory, extras);
 	destination_close(&destination);
 	if (unfinished_path && rename(unfinished_path, path))
 		message_fatal("cannot write to %s: %s", path, strerror(errno));
@@ -69,39 +70,39 @@ static void write_pack(const char *path, const char *trace, const char *folder, 
 	unfinished_path = NULL;
 	if (path && !stat(path, &status) && S_ISREG(status.st_mode))
 		message_note("%s in %s, from %s", size_for_reading(status.st_size).text, path,
-			     size_for_reading(path_tree_size(folder)).text);
+			     size_for_reading(path_tree_size(directory)).text);
 }
 
 static int run_pack(const struct cli_arguments *arguments)
 {
 	struct analysis analysis;
-	struct recording recording;
+	struct trace_info trace;
 	caveat_list caveats = { 0 };
-	char *folder, *extras[PACK_EXTRA_COUNT];
+	char *directory, *extras[PACK_EXTRA_COUNT];
 
 	if (arguments->operand_count > 1)
 		message_fatal(
-			"give one trace, not both '%s' and '%s'. A folder that holds several is packed as one.",
+			"give one trace, not both '%s' and '%s'. A directory that holds several is packed as one.",
 			arguments->operands[0], arguments->operands[1]);
 	analysis_init(&analysis, arguments);
 	if (cli_find(arguments, "output") && !analysis.output_path && isatty(STDOUT_FILENO))
 		message_fatal("a pack is binary. Write it to a file with -o FILE.");
-	recording = (struct recording){ .path = analysis.trace_path, .stacks = &analysis.stacks };
-	analysis_read(&analysis, &recording, (struct event_listener){ .event = pass_event }, true);
-	folder = find_folder(&recording);
+	trace = (struct trace_info){ .path = analysis.trace_path, .stacks = &analysis.stacks };
+	analysis_read(&analysis, &trace, (struct event_listener){ .event = pass_event }, true);
+	directory = find_directory(&trace);
 	if (!cli_find(arguments, "output"))
-		analysis.output_path = xformat("%s.tar.zst", path_base_name(folder));
+		analysis.output_path = xformat("%s.tar.zst", path_base_name(directory));
 	extras[PACK_NAMES] = stored_names_spell(&analysis.stacks);
-	extras[PACK_MODULE_FINDINGS] = spell_module_findings(folder);
-	caveats_of_health(&caveats, &recording.health, DOUBT_NONE);
+	extras[PACK_MODULE_FINDINGS] = spell_module_findings(directory);
+	caveats_of_health(&caveats, &trace.health, DOUBT_NONE);
 	caveats_of_names(&caveats, &analysis.stacks, NULL);
 	analysis_warn(&caveats);
-	write_pack(analysis.output_path, analysis.trace_path, folder, extras);
+	write_pack(analysis.output_path, analysis.trace_path, directory, extras);
 	for (int i = 0; i < PACK_EXTRA_COUNT; i++)
 		free(extras[i]);
-	free(folder);
+	free(directory);
 	caveats_deinit(&caveats);
-	recording_deinit(&recording);
+	trace_info_deinit(&trace);
 	analysis_deinit(&analysis);
 	return 0;
 }

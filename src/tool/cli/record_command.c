@@ -177,7 +177,7 @@ static int run(const struct cli_arguments *arguments)
 		target_deinit(&target);
 	}
 
-	plan_init(&plan, &request, path_free_space(SHARED_MEMORY_FOLDER));
+	plan_init(&plan, &request, path_free_space(SHARED_MEMORY_DIRECTORY));
 	if (request.prints_script)
 		script_print(&request, &plan);
 	else if (!check_session_daemon(&findings))

@@ -24,7 +24,7 @@
 #define DEFAULT_MIN_WAIT 100000
 
 const struct cli_option record_options[] = {
-	{ "output", 'o', "FOLDER", "where the trace goes (default: a new folder here)" },
+	{ "output", 'o', "DIRECTORY", "where the trace goes (default: a new directory here)" },
 	{ "force", 'f', NULL, "replace the trace that is there" },
 	{ "pid", 'p', "PIDS", "record these running processes and their children, not a command" },
 	{ "duration", 'd', "TIME", "stop recording after this long, such as 30s or 10m" },
@@ -56,7 +56,7 @@ const struct cli_option record_options[] = {
 	{ "keep", 0, "LIMIT", "delete the oldest events beyond a size (1G) or a time (2h)" },
 	{ "lossy", 0, NULL, "drop events rather than slow the program" },
 	{ "snapshot", 0, NULL, "keep the last events in memory; write at exit or on SIGUSR1" },
-	{ "url", 0, "net://HOST", "stream to lttng-relayd instead of a folder" },
+	{ "url", 0, "net://HOST", "stream to lttng-relayd instead of a directory" },
 	{ "print-script", 0, NULL, "print the equivalent lttng commands, and run nothing" },
 	{ 0 },
 };

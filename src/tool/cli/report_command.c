@@ -166,10 +166,10 @@ static void write_report(const struct report_format *format, struct report *repo
 		message_warning(UNSURE_ANSWER);
 }
 
-static void read_again(const struct report *report, struct recording *recording,
+static void read_again(const struct report *report, struct trace_info *trace,
 		       bool (*add_event)(void *data, const struct event *event), void *data)
 {
-	analysis_read(report->reader_data, recording,
+	analysis_read(report->reader_data, trace,
 		      (struct event_listener){ .event = add_event, .data = data },
 		      destination_is_file(&report->destination));
 }
@@ -253,7 +253,7 @@ static int run_report(const struct cli_arguments *arguments)
 	analysis.selection.wants_growth = report.measure == MEASURE_GROWTH;
 	report_reading_init(&reading, &analysis, analysis.trace_path);
 	report_reading_init(&base, &analysis, other_path);
-	report.recording = &reading.recording;
+	report.trace = &reading.trace;
 	report.sums = &reading.sums;
 	report.suppressions = &suppressions;
 	report.base = other ? &base.sums : NULL;

@@ -12,10 +12,10 @@ enum {
 void report_reading_init(struct report_reading *reading, struct analysis *analysis,
 			 const char *path)
 {
-	*reading = (struct report_reading){ .recording = { .path = path,
-							   .stacks = &analysis->stacks } };
-	reading->second_recording = reading->recording;
-	profile_init(&reading->profile, &reading->recording, &analysis->selection);
+	*reading =
+		(struct report_reading){ .trace = { .path = path, .stacks = &analysis->stacks } };
+	reading->second_recording = reading->trace;
+	profile_init(&reading->profile, &reading->trace, &analysis->selection);
 }
 
 void report_reading_deinit(struct report_reading *reading)
@@ -36,8 +36,8 @@ void report_reading_deinit(struct report_reading *reading)
 	free(reading->stretches);
 	sums_deinit(&reading->sums);
 	profile_deinit(&reading->profile);
-	recording_deinit(&reading->recording);
-	recording_deinit(&reading->second_recording);
+	trace_info_deinit(&reading->trace);
+	trace_info_deinit(&reading->second_recording);
 }
 
 static bool add_event(void *data, const struct event *event)
@@ -48,7 +48,7 @@ static bool add_event(void *data, const struct event *event)
 	if (reading->stretches)
 		profile_add(&reading->stretches->profile, event);
 	reading->has_descriptors =
-		reading->recording.has_descriptors && !profile_counts_resources(&reading->profile);
+		reading->trace.has_descriptors && !profile_counts_resources(&reading->profile);
 	if (reading->has_descriptors && (event->is_resource || event->kind == EVENT_TRACEPOINT))
 		profile_add(&reading->descriptor_profile, event);
 	return true;
@@ -150,15 +150,14 @@ void report_read(struct report_reading *reading, const struct analysis *analysis
 	reading->profile.grouping = report->grouping;
 	reading->of_descriptors = analysis->selection;
 	reading->of_descriptors.wants_descriptors = true;
-	profile_init_part(&reading->descriptor_profile, &reading->recording,
-			  &reading->of_descriptors);
+	profile_init_part(&reading->descriptor_profile, &reading->trace, &reading->of_descriptors);
 	if (report->each) {
 		reading->stretches = xcalloc(1, sizeof(*reading->stretches));
-		stretch_profile_init(reading->stretches, &reading->recording, &analysis->selection,
+		stretch_profile_init(reading->stretches, &reading->trace, &analysis->selection,
 				     report->measure, report->suppressions);
 	}
 	analysis_read(
-		analysis, &reading->recording,
+		analysis, &reading->trace,
 		(struct event_listener){ .event = add_event, .data = reading, .calls = &calls },
 		may_show_progress);
 	sums_init_final(&reading->sums, &reading->profile, report->suppressions);

@@ -7,7 +7,7 @@
 #include "tool/show/formats/report.h"
 
 struct report_reading {
-	struct recording recording;
+	struct trace_info trace;
 	struct profile profile;
 	struct sums sums;
 
@@ -19,7 +19,7 @@ struct report_reading {
 
 	/* For --each. */
 	struct stretch_profile *stretches;
-	struct recording second_recording;
+	struct trace_info second_recording;
 	struct stretch_report each;
 };
 

@@ -9,10 +9,10 @@
 #include "tool/base/util/clock.h"
 #include "tool/base/util/message.h"
 #include "tool/cli/command.h"
-#include "tool/read/files/trace_marks.h"
+#include "tool/read/files/trace_status.h"
 #include "tool/record/run/program.h"
 #include "tool/show/formats/escape.h"
-#include "tool/show/top/own_recording.h"
+#include "tool/show/top/child_recorder.h"
 #include "tool/show/top/top_screen.h"
 #include "tool/symbol/symbolizer.h"
 
@@ -26,14 +26,14 @@ static const struct cli_option top_options[] = {
 	{ "pid", 'p', "PID", "record this running process" },
 	{ "sample", 0, "SIZE", "record one allocation for each SIZE bytes (default: 512K)" },
 	{ "keep", 0, "LIMIT", "how far back to look, as a time or a size (default: 10m)" },
-	{ "output", 'o', "FOLDER", "keep the trace there" },
+	{ "output", 'o', "DIRECTORY", "keep the trace there" },
 	{ "by", 'b', "COLUMN", "live (default), growth or rate" },
 	{ "all", 0, NULL, "show the frames of the allocator and the C++ library too" },
 	{ "full-names", 0, NULL, "show parameters and every template argument" },
 	{ 0 },
 };
 
-static struct own_recording own;
+static struct child_recorder own;
 static volatile sig_atomic_t is_asked_to_quit;
 
 static void ask_to_quit(int number)
@@ -45,7 +45,7 @@ static void ask_to_quit(int number)
 static void leave_terminal(void)
 {
 	top_screen_close();
-	own_recording_finish(&own);
+	child_recorder_finish(&own);
 }
 
 static enum top_column parse_order(const char *name)
@@ -82,7 +82,7 @@ static char *find_trace(const struct cli_arguments *arguments)
 	path = arguments->operand_count ? xstrdup(arguments->operands[0]) : last_trace_path();
 	if (!path)
 		message_fatal(
-			"there is nothing to show. Give a command, --pid PID or a trace's folder.");
+			"there is nothing to show. Give a command, --pid PID or a trace's directory.");
 	return path;
 }
 
@@ -102,7 +102,7 @@ static void start_recording(const struct cli_arguments *arguments)
 	vector_push(&words, xstrdup("--"));
 	for (char **word = arguments->operands; *word; word++)
 		vector_push(&words, xstrdup(*word));
-	own_recording_start(&own, trace, &words);
+	child_recorder_start(&own, trace, &words);
 	strings_deinit(&words);
 	free(trace);
 }
@@ -119,9 +119,9 @@ static bool show(struct top_screen *screen)
 		int64_t start = clock_milliseconds(), spent;
 
 		if (start >= next_reading && !is_final) {
-			bool has_ended = own.folder && !own_recording_is_running(&own);
+			bool has_ended = own.directory && !child_recorder_is_running(&own);
 
-			/* record may have refused a folder that holds an older trace. */
+			/* record may have refused a directory that holds an older trace. */
 			has_failed = has_ended && own.status == STATUS_OWN_FAILURE;
 			free(trouble);
 			trouble = top_table_read(table);
@@ -129,7 +129,7 @@ static bool show(struct top_screen *screen)
 						  ? "the recording is starting."
 						  : trouble;
 			has_failed |= has_ended && !table->has_been_read;
-			is_final = has_ended || (!own.folder && table->is_finished);
+			is_final = has_ended || (!own.directory && table->is_finished);
 			/* A large trace must leave time for the keys. */
 			spent = clock_milliseconds() - start;
 			next_reading = start + MAX(2 * spent, table->has_been_read
@@ -149,13 +149,14 @@ static bool show(struct top_screen *screen)
 static int run_top(const struct cli_arguments *arguments)
 {
 	static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
-	char *path = find_trace(arguments), *folder = getcwd(NULL, 0);
+	char *path = find_trace(arguments), *directory = getcwd(NULL, 0);
 	struct symbol_search search = { 0 };
 	struct stack_table stacks;
 	struct top_table table;
 	struct top_screen screen = {
 		.table = &table,
-		.style = { .has_full_names = cli_find(arguments, "full-names"), .folder = folder },
+		.style = { .has_full_names = cli_find(arguments, "full-names"),
+			   .directory = directory },
 		.order = parse_order(cli_value(arguments, "by", "live")),
 	};
 	bool has_shown;
@@ -170,7 +171,7 @@ static int run_top(const struct cli_arguments *arguments)
 		char *error = top_table_read(&table);
 
 		/* One that has only just begun cannot be read yet. */
-		trace_marks_read(path, &health);
+		trace_status_read(path, &health);
 		if (error && !health.is_being_recorded)
 			message_fatal("%s", plain_text(error));
 		trace_health_deinit(&health);
@@ -192,7 +193,7 @@ static int run_top(const struct cli_arguments *arguments)
 	top_table_deinit(&table);
 	symbolizer_destroy(stacks.namer);
 	stack_table_deinit(&stacks);
-	free(folder);
+	free(directory);
 	free(path);
 	return has_shown ? 0 : STATUS_TOP_FAILED;
 }

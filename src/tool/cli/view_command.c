@@ -23,8 +23,7 @@ static bool show_event(void *data, const struct event *event)
 
 	if (!selector_takes(&viewer->selector, event))
 		return true;
-	viewer->events_by_root[call_tree_root(&viewer->view.recording->stacks->tree,
-					      event->stack)]++;
+	viewer->events_by_root[call_tree_root(&viewer->view.trace->stacks->tree, event->stack)]++;
 	viewer->view.out = destination_stream(&viewer->destination);
 	viewer->write(&viewer->view, event);
 	return !ferror(viewer->view.out);
@@ -35,17 +34,17 @@ static int run_view(const struct cli_arguments *arguments)
 	struct viewer viewer = { .write = cli_find(arguments, "json") ? view_write_json
 								      : view_write_text };
 	struct analysis analysis;
-	struct recording recording;
+	struct trace_info trace;
 	caveat_list caveats = { 0 };
 
 	analysis_init(&analysis, arguments);
-	recording = (struct recording){ .path = analysis.trace_path, .stacks = &analysis.stacks };
-	viewer.view = (struct view){ NULL, &recording, analysis.style, analysis.depth ?: SIZE_MAX };
+	trace = (struct trace_info){ .path = analysis.trace_path, .stacks = &analysis.stacks };
+	viewer.view = (struct view){ NULL, &trace, analysis.style, analysis.depth ?: SIZE_MAX };
 	viewer.destination =
 		(struct destination){ .path = analysis.output_path, .trace = analysis.trace_path };
-	selector_init(&viewer.selector, &analysis.selection, &recording);
+	selector_init(&viewer.selector, &analysis.selection, &trace);
 	/* Progress would get in among the events on a terminal, or in a pager. */
-	analysis_read(&analysis, &recording,
+	analysis_read(&analysis, &trace,
 		      (struct event_listener){ .event = show_event, .data = &viewer },
 		      destination_is_file(&viewer.destination));
 	if (destination_close(&viewer.destination)) {
@@ -55,7 +54,7 @@ static int run_view(const struct cli_arguments *arguments)
 	}
 	caveats_deinit(&caveats);
 	selector_deinit(&viewer.selector);
-	recording_deinit(&recording);
+	trace_info_deinit(&trace);
 	analysis_deinit(&analysis);
 	return 0;
 }

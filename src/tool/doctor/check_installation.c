@@ -18,7 +18,7 @@ enum {
 	NEWEST_TRIED_MINOR = 16, /* by make check-newest; doc/platforms.md says it too */
 };
 
-static char trial_folder[] = "/tmp/" TOOL_NAME "-XXXXXX";
+static char trial_directory[] = "/tmp/" TOOL_NAME "-XXXXXX";
 
 /* Negative if the version is older than MAJOR.minor, and positive if it is newer. */
 static int compare_version(const char *version, long minor)
@@ -93,14 +93,14 @@ static void check_libraries(struct findings *findings, const struct plan *plan)
 
 static void remove_trial(void)
 {
-	if (path_empty_folder(trial_folder))
-		rmdir(trial_folder);
+	if (path_empty_directory(trial_directory))
+		rmdir(trial_directory);
 }
 
 static void check_trial_trace(struct findings *findings)
 {
 	struct trace_summary summary;
-	char *error = trace_summary_init(&summary, trial_folder, 0);
+	char *error = trace_summary_init(&summary, trial_directory, 0);
 
 	if (error) {
 		finding_problem(findings, "a trial recording cannot be read back: %s", error);
@@ -125,8 +125,8 @@ static void make_trial(struct findings *findings, const struct request *request,
 {
 	struct outcome outcome;
 
-	if (!mkdtemp(trial_folder))
-		message_fatal("cannot make a folder in /tmp: %s", strerror(errno));
+	if (!mkdtemp(trial_directory))
+		message_fatal("cannot make a directory in /tmp: %s", strerror(errno));
 	atexit(remove_trial);
 	outcome = recorder_run(request, plan);
 	if (outcome.has_events && !outcome.status) {
@@ -150,11 +150,11 @@ void check_installation(struct findings *findings)
 					 .sources = SOURCE_HEAP,
 					 .is_packed = true,
 					 .context = context,
-					 .output = trial_folder,
+					 .output = trial_directory,
 					 .session_name = session_name };
 	struct plan plan;
 
-	plan_init(&plan, &request, path_free_space(SHARED_MEMORY_FOLDER));
+	plan_init(&plan, &request, path_free_space(SHARED_MEMORY_DIRECTORY));
 	check_session_daemon(findings);
 	check_libraries(findings, &plan);
 	if (!findings->problems)

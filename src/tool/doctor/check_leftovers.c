@@ -13,7 +13,7 @@
 #include "tool/base/system/path.h"
 #include "tool/doctor/checks.h"
 
-#define WAIT_FILE SHARED_MEMORY_FOLDER "/lttng-ust-wait-"
+#define WAIT_FILE SHARED_MEMORY_DIRECTORY "/lttng-ust-wait-"
 
 /* Otherwise lttng-ust gives up that daemon, without a word: see its get_wait_shm. */
 static bool is_usable(const char *path, bool is_own)

@@ -19,7 +19,7 @@ static bool check_readable(struct findings *findings, const struct target *targe
 	if (target->error == ENOEXEC) {
 		finding_problem(findings, "%s is neither a program nor a script with a #! line.",
 				target->path);
-		finding_cure(findings, "Give doctor a program, or the folder of a trace.");
+		finding_cure(findings, "Give doctor a program, or the directory of a trace.");
 	} else {
 		finding_problem(findings, "cannot read %s%s: %s.",
 				target->is_script ? "the script's interpreter " : "", target->path,
@@ -76,7 +76,8 @@ static bool check_preloadable(struct findings *findings, const struct target *ta
 		report_obstacle(findings, path, check.obstacle);
 	} else if (target->lacks_libraries) {
 		finding_problem(findings, "the loader cannot find all the libraries of %s.", path);
-		finding_cure(findings, "See which, and add its folder to LD_LIBRARY_PATH: ldd %s",
+		finding_cure(findings,
+			     "See which, and add its directory to LD_LIBRARY_PATH: ldd %s",
 			     findings_quote(findings, path));
 	} else {
 		return true;

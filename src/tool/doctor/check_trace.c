@@ -123,7 +123,7 @@ static void check_files(struct findings *findings, const struct trace_summary *s
 			const char *path)
 {
 	char *error, *stored = xformat("%s/" PACK_MODULE_FINDINGS_FILE,
-				       pack_file_folder(path, &error) ?: path);
+				       pack_file_directory(path, &error) ?: path);
 	FILE *in = fopen(stored, "re");
 
 	if (in) {

@@ -14,7 +14,7 @@ libmodel_la_SOURCES = \
 	src/tool/model/moment.c src/tool/model/moment.h \
 	src/tool/model/process.c src/tool/model/process.h \
 	src/tool/model/process_reader.h \
-	src/tool/model/recording.h \
+	src/tool/model/trace_info.h \
 	src/tool/model/short_name.c src/tool/model/short_name.h \
 	src/tool/model/stack_table.c src/tool/model/stack_table.h \
 	src/tool/model/trace_health.c src/tool/model/trace_health.h

@@ -53,9 +53,9 @@ struct module *stack_table_add_module(struct stack_table *table, const struct mo
 		vector_push(&table->modules, module);
 		*number = table->modules.count;
 		*module = (struct module){
-			.path = string_pool_keep(strings, description->path),
-			.name = string_pool_keep(strings, name),
-			.build_id = build_id ? string_pool_keep(strings, build_id) : NULL,
+			.path = string_pool_intern(strings, description->path),
+			.name = string_pool_intern(strings, name),
+			.build_id = build_id ? string_pool_intern(strings, build_id) : NULL,
 			.seen_at = description->seen_at,
 			.counts_from_first_segment = description->counts_from_first_segment,
 			.number = *number,
@@ -106,7 +106,7 @@ static const char *keep_demangled(struct stack_table *table, const char *symbol,
 				  bool with_signature)
 {
 	char *text = table->namer->demangle(symbol, with_signature);
-	const char *kept = string_pool_keep(&table->strings, text);
+	const char *kept = string_pool_intern(&table->strings, text);
 
 	free(text);
 	return kept;
@@ -164,7 +164,7 @@ static void add_place(void *data, const struct source_position *position)
 				 ? add_function(table, position->symbol, true)
 				 : add_unnamed(table, frame);
 	if (position->file)
-		place.file = string_pool_keep(&table->strings, position->file);
+		place.file = string_pool_intern(&table->strings, position->file);
 	vector_push(&frame->places, place);
 }
 

@@ -14,28 +14,28 @@
 #define DEBUG_ROOT "/usr/lib/debug"
 
 enum {
-	MAX_COPY_DEPTH = 3 /* so that a home folder is not read to its end */
+	MAX_COPY_DEPTH = 3 /* so that a home directory is not read to its end */
 };
 
 void file_finder_init(struct file_finder *finder, const struct symbol_search *search)
 {
 	*finder = (struct file_finder){ .search = search, .server.note_wait = search->note_wait };
 	if (search->sysroot)
-		vector_push(&finder->debug_folders, xformat("%s" DEBUG_ROOT, search->sysroot));
-	vector_push(&finder->debug_folders, xstrdup(DEBUG_ROOT));
-	vector_for_each(folder, &search->folders)
-		vector_push(&finder->debug_folders, xstrdup(*folder));
+		vector_push(&finder->debug_directories, xformat("%s" DEBUG_ROOT, search->sysroot));
+	vector_push(&finder->debug_directories, xstrdup(DEBUG_ROOT));
+	vector_for_each(directory, &search->directories)
+		vector_push(&finder->debug_directories, xstrdup(*directory));
 }
 
 void file_finder_deinit(struct file_finder *finder)
 {
-	vector_for_each(folder, &finder->debug_folders)
-		free(*folder);
+	vector_for_each(directory, &finder->debug_directories)
+		free(*directory);
 	vector_for_each(copy, &finder->copies) {
 		free(copy->path);
 		free(copy->build_id);
 	}
-	vector_deinit(&finder->debug_folders);
+	vector_deinit(&finder->debug_directories);
 	vector_deinit(&finder->copies);
 	symbol_server_deinit(&finder->server);
 }
@@ -58,9 +58,9 @@ static void try_given_files(const struct file_finder *finder, struct file_query 
 		try_path(query, xstrdup(*path));
 }
 
-static void list_copies(struct file_finder *finder, const char *folder, int depth)
+static void list_copies(struct file_finder *finder, const char *directory, int depth)
 {
-	DIR *entries = depth <= MAX_COPY_DEPTH ? opendir(folder) : NULL;
+	DIR *entries = depth <= MAX_COPY_DEPTH ? opendir(directory) : NULL;
 
 	for (const struct dirent *entry; entries && (entry = readdir(entries));) {
 		char *path;
@@ -68,7 +68,7 @@ static void list_copies(struct file_finder *finder, const char *folder, int dept
 
 		if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, ".."))
 			continue;
-		path = xformat("%s/%s", folder, entry->d_name);
+		path = xformat("%s/%s", directory, entry->d_name);
 		file = elf_info_create(path);
 		if (file && *elf_info_identity(file))
 			vector_push(&finder->copies,
@@ -83,13 +83,13 @@ static void list_copies(struct file_finder *finder, const char *folder, int dept
 		closedir(entries);
 }
 
-static void try_build_id_folders(const struct file_finder *finder, struct file_query *query,
-				 const char *id, const char *suffix)
+static void try_build_id_directories(const struct file_finder *finder, struct file_query *query,
+				     const char *id, const char *suffix)
 {
-	vector_for_each(folder, &finder->debug_folders) {
+	vector_for_each(directory, &finder->debug_directories) {
 		if (strlen(id) > 2)
 			try_path(query,
-				 xformat("%s/.build-id/%.2s/%s%s", *folder, id, id + 2, suffix));
+				 xformat("%s/.build-id/%.2s/%s%s", *directory, id, id + 2, suffix));
 	}
 }
 
@@ -99,8 +99,8 @@ static void try_renamed_copies(struct file_finder *finder, struct file_query *qu
 		return;
 	if (!finder->has_listed_copies) {
 		finder->has_listed_copies = true;
-		vector_for_each(folder, &finder->search->folders)
-			list_copies(finder, *folder, 0);
+		vector_for_each(directory, &finder->search->directories)
+			list_copies(finder, *directory, 0);
 	}
 	vector_for_each(copy, &finder->copies) {
 		if (!strcmp(copy->build_id, id))
@@ -160,8 +160,8 @@ static struct elf_info *find_by_name(const struct symbol_search *search, struct 
 		if (!strcmp(path_base_name(*path), module->name))
 			try_path(&query, xstrdup(*path));
 	}
-	vector_for_each(folder, &search->folders)
-		try_path(&query, xformat("%s/%s", *folder, module->name));
+	vector_for_each(directory, &search->directories)
+		try_path(&query, xformat("%s/%s", *directory, module->name));
 	return query.found;
 }
 
@@ -179,8 +179,8 @@ void module_files_init(struct module_files *files, struct file_finder *finder,
 			try_path(&query, xstrdup(module->path));
 		try_given_files(finder, &query);
 		try_path(&query, module_cache_path(id, ""));
-		try_build_id_folders(finder, &query, id, ".debug");
-		try_build_id_folders(finder, &query, id, "");
+		try_build_id_directories(finder, &query, id, ".debug");
+		try_build_id_directories(finder, &query, id, "");
 		try_renamed_copies(finder, &query, id);
 		try_server(files, &query, id, true);
 		try_server(files, &query, id, false);
@@ -237,20 +237,21 @@ static bool is_debug_file(const struct elf_info *file, void *data)
 	return file->has_debug_info;
 }
 
-/* For /usr/bin/ls: in /usr/bin and its .debug, then in usr/bin, bin and . of each debug folder. */
+/* For /usr/bin/ls: in /usr/bin and its .debug, then in usr/bin, bin and . of each debug directory.
+ */
 static void try_debug_link(const struct file_finder *finder, struct file_query *query,
 			   const char *path, const char *link)
 {
-	char *folder = path_parent(path);
+	char *directory = path_parent(path);
 
-	try_path(query, xformat("%s/%s", folder, link));
-	try_path(query, xformat("%s/.debug/%s", folder, link));
-	vector_for_each(root, &finder->debug_folders) {
-		for (const char *tail = folder; tail && *tail; tail = strchr(tail + 1, '/'))
+	try_path(query, xformat("%s/%s", directory, link));
+	try_path(query, xformat("%s/.debug/%s", directory, link));
+	vector_for_each(root, &finder->debug_directories) {
+		for (const char *tail = directory; tail && *tail; tail = strchr(tail + 1, '/'))
 			try_path(query, xformat("%s/%s/%s", *root, tail, link));
 		try_path(query, xformat("%s/%s", *root, link));
 	}
-	free(folder);
+	free(directory);
 }
 
 static struct elf_info *find_debug_file(struct module_files *files, struct debug_search *search)
@@ -263,13 +264,13 @@ static struct elf_info *find_debug_file(struct module_files *files, struct debug
 	const char *paths[] = { files->main->path, real ?: "", files->module->path };
 
 	try_given_files(files->finder, &query);
-	try_build_id_folders(files->finder, &query, id, ".debug");
+	try_build_id_directories(files->finder, &query, id, ".debug");
 	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
 		if (*paths[i] && (i == 0 || strcmp(paths[i], paths[0]) != 0))
 			try_debug_link(files->finder, &query, paths[i], link);
 	}
-	vector_for_each(folder, &files->finder->search->folders)
-		try_path(&query, xformat("%s/%s", *folder, files->module->name));
+	vector_for_each(directory, &files->finder->search->directories)
+		try_path(&query, xformat("%s/%s", *directory, files->module->name));
 	try_path(&query, module_cache_path(id, ".debug"));
 	try_path(&query, module_cache_path(id, ""));
 	try_renamed_copies(files->finder, &query, id);
@@ -302,10 +303,10 @@ struct elf_info *module_files_find_debug(struct module_files *files)
 }
 
 void module_files_find_part(struct module_files *files, struct file_query *query,
-			    const char *folder, const char *name)
+			    const char *directory, const char *name)
 {
 	const struct symbol_search *search = files->finder->search;
-	char *path = *name == '/' || !folder ? xstrdup(name) : xformat("%s/%s", folder, name);
+	char *path = *name == '/' || !directory ? xstrdup(name) : xformat("%s/%s", directory, name);
 	/* A link in .build-id leads to the place from which a relative name counts. */
 	char *real = realpath(files->debug->path, NULL);
 	char *near[] = { path_parent(real ?: files->debug->path), path_parent(files->debug->path),
@@ -321,7 +322,7 @@ void module_files_find_part(struct module_files *files, struct file_query *query
 		try_path(query, xformat("%s/%s", near[i], path_base_name(name)));
 		free(near[i]);
 	}
-	vector_for_each(root, &files->finder->debug_folders) {
+	vector_for_each(root, &files->finder->debug_directories) {
 		const char *below_root = string_after(name, DEBUG_ROOT "/");
 
 		try_path(query, xformat("%s/%s", *root, below_root ?: name));
@@ -340,7 +341,7 @@ struct elf_info *module_files_find_supplement(struct module_files *files)
 	if (!name)
 		return NULL;
 	module_files_find_part(files, &query, NULL, name);
-	try_build_id_folders(files->finder, &query, id, ".debug");
+	try_build_id_directories(files->finder, &query, id, ".debug");
 	try_renamed_copies(files->finder, &query, id);
 	try_server(files, &query, id, true);
 	if (!query.found)

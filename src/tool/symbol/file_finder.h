@@ -13,9 +13,9 @@ struct file_copy {
 
 struct file_finder {
 	const struct symbol_search *search;
-	VECTOR(char *) debug_folders; /* the system's, then the user's */
+	VECTOR(char *) debug_directories; /* the system's, then the user's */
 	bool has_listed_copies;
-	VECTOR(struct file_copy) copies; /* what is in the user's folders */
+	VECTOR(struct file_copy) copies; /* what is in the user's directories */
 	struct symbol_server server;
 };
 
@@ -50,9 +50,9 @@ struct file_query {
 	struct elf_info *found;
 };
 
-/* For a file that the debug file names, relative to a folder that may be NULL. */
+/* For a file that the debug file names, relative to a directory that may be NULL. */
 void module_files_find_part(struct module_files *files, struct file_query *query,
-			    const char *folder, const char *name);
+			    const char *directory, const char *name);
 
 /* The file into which dwz moved what the debug file shares with others; or NULL. */
 struct elf_info *module_files_find_supplement(struct module_files *files);

@@ -32,11 +32,12 @@ bool is_packaged_file(const char *path)
 
 char *module_cache_path(const char *build_id, const char *suffix)
 {
-	char *folder = path_own_folder("XDG_CACHE_HOME", ".cache");
-	char *path =
-		folder && *build_id ? xformat("%s/modules/%s%s", folder, build_id, suffix) : NULL;
+	char *directory = path_own_directory("XDG_CACHE_HOME", ".cache");
+	char *path = directory && *build_id
+			     ? xformat("%s/modules/%s%s", directory, build_id, suffix)
+			     : NULL;
 
-	free(folder);
+	free(directory);
 	return path;
 }
 
@@ -85,12 +86,12 @@ static int newest_first(const void *left, const void *right)
 }
 
 /* Removes what was recorded longest ago. */
-static void shrink_to(const char *folder, uint64_t limit)
+static void shrink_to(const char *directory, uint64_t limit)
 {
 	cached_file_list files = { 0 };
 	uint64_t total = 0;
 
-	path_walk(folder, list_file, &files);
+	path_walk(directory, list_file, &files);
 	if (files.count)
 		qsort(files.items, files.count, sizeof(*files.items), newest_first);
 	vector_for_each(file, &files) {
@@ -121,13 +122,13 @@ static bool copy_file(int source, off_t size, const char *destination)
 	return is_whole;
 }
 
-void module_cache_keep(int file, const char *name_in_cache)
+void module_cache_store(int file, const char *name_in_cache)
 {
 	const uint64_t limit = size_limit();
 	char *kept = strchr(name_in_cache, '/') || *name_in_cache == '.'
 			     ? NULL
 			     : module_cache_path(name_in_cache, "");
-	char *folder = path_parent(kept ?: ".");
+	char *directory = path_parent(kept ?: ".");
 	struct stat status, old;
 
 	if (!kept || fstat(file, &status)) {
@@ -139,13 +140,13 @@ void module_cache_keep(int file, const char *name_in_cache)
 		message_note("a file of %s is too large to keep for naming after a rebuild. "
 			     "Raise " LIMIT_VARIABLE ".",
 			     size_for_reading(status.st_size).text);
-	} else if (path_make_folders(folder) && !access(folder, W_OK)) {
-		shrink_to(folder, limit - status.st_size);
+	} else if (path_make_directories(directory) && !access(directory, W_OK)) {
+		shrink_to(directory, limit - status.st_size);
 		if (!copy_file(file, status.st_size, kept))
 			message_note("cannot keep a copy in %s for naming after a rebuild: %s",
-				     folder, strerror(errno));
+				     directory, strerror(errno));
 	}
-	free(folder);
+	free(directory);
 	free(kept);
 }
 

@@ -25,6 +25,6 @@ void module_cache_find_files(const char *path, const char *build_id, cacheable_f
 			     void *data);
 
 /* Copies an open file. It parses nothing. */
-void module_cache_keep(int file, const char *name_in_cache);
+void module_cache_store(int file, const char *name_in_cache);
 
 #endif

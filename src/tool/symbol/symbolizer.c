@@ -159,9 +159,9 @@ static bool has_import(struct namer *namer, struct module *module,
 
 void symbol_search_deinit(struct symbol_search *search)
 {
-	vector_for_each(folder, &search->folders)
-		free(*folder);
-	vector_deinit(&search->folders);
+	vector_for_each(directory, &search->directories)
+		free(*directory);
+	vector_deinit(&search->directories);
 	vector_for_each(file, &search->files)
 		free(*file);
 	vector_deinit(&search->files);

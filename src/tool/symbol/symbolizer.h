@@ -7,9 +7,9 @@
 #include "tool/model/module.h"
 
 struct symbol_search {
-	char *sysroot;		/* absolute, or NULL */
-	VECTOR(char *) folders; /* absolute; they hold copies of modules, and debug files */
-	VECTOR(char *) files;	/* absolute; such copies and debug files, under any name */
+	char *sysroot;		    /* absolute, or NULL */
+	VECTOR(char *) directories; /* absolute; they hold copies of modules, and debug files */
+	VECTOR(char *) files;	    /* absolute; such copies and debug files, under any name */
 	void (*note_wait)(const struct module *module); /* a server is slow to send it; or NULL */
 };
 

@@ -58,7 +58,7 @@ static void load(const char *path)
 	enter = dlsym(plugin, "enter");
 }
 
-static void change_folder(const char *path)
+static void change_directory(const char *path)
 {
 	int result = chdir(path);
 
@@ -85,7 +85,7 @@ static const struct {
 	{ "load ", load },
 	{ "call ", call },
 	{ "afar ", call_from_afar },
-	{ "chdir ", change_folder },
+	{ "chdir ", change_directory },
 	{ "exhaust ", use_up_descriptors },
 	{ "release ", free_a_descriptor },
 };

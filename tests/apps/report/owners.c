@@ -84,12 +84,12 @@ static void use_patterns(void)
 static void use_files(void)
 {
 	FILE *file = fopen("/proc/self/status", "r");
-	DIR *folder = opendir("/");
+	DIR *directory = opendir("/");
 	char *line = NULL;
 	size_t size;
 
-	CHECK(getline(&line, &size, file) > 0 && folder);
-	CLEAN_UP((free(line), fclose(file), closedir(folder)));
+	CHECK(getline(&line, &size, file) > 0 && directory);
+	CLEAN_UP((free(line), fclose(file), closedir(directory)));
 }
 
 static void use_backtrace(void)

@@ -36,15 +36,15 @@ def is_listening(port):
 class Reader:
     """Has the product installed, a copy of the examples, and LTTng's daemons to themselves."""
 
-    def __init__(self, folder, daemon, product):
+    def __init__(self, directory, daemon, product):
         self.ports = free_ports(3)
-        self.commands = folder / "bin"
+        self.commands = directory / "bin"
         self.commands.mkdir(0o755)
         self.add_options("lttng", "--no-sessiond", NO_GROUP)
         relay = zip(("control", "data", "live"), self.ports)
         self.add_options("lttng-relayd", *(f"--{x}-port=tcp://127.0.0.1:{n}" for x, n in relay))
         for example in EXAMPLES.iterdir():
-            shutil.copy(example, folder)
+            shutil.copy(example, directory)
         libraries = filter(None, [str(product.lib), daemon.env.get("LD_LIBRARY_PATH")])
         env = {
             **{name: value for name, value in daemon.env.items() if not name.startswith("XDG_")},
@@ -57,7 +57,7 @@ class Reader:
             "SAMPLE": "1",
             "TIME": "500ms",
         }
-        self.shell = Shell(folder, env)
+        self.shell = Shell(directory, env)
 
     def add_command(self, name, text):
         script = self.commands / name
@@ -132,8 +132,8 @@ def up_to_the_trace(text):
     return commands[start : end + 1]
 
 
-def assert_nothing_is_missing(reader, folder, trace):
-    workers = (folder / "workers").read_text().split()
+def assert_nothing_is_missing(reader, directory, trace):
+    workers = (directory / "workers").read_text().split()
     _, counted = reader.shell.run(
         f"babeltrace2 {trace} | grep -F 'size = 4321,' | grep -o 'vpid = [0-9]*, vtid = [0-9]*,'"
         " | sort | uniq -c"

@@ -40,7 +40,7 @@ def test_doctor_names_a_leftover_that_empties_a_users_traces(
     def diagnose(*arguments, **options):
         return " ".join(tool.run("doctor", *arguments, status=None, **options).stdout.split())
 
-    with Daemon(tool.folder / "home", product) as daemon:
+    with Daemon(tool.directory / "home", product) as daemon:
         for owner, mode in (user["user"], 0o640), (0, 0o644), (user["user"], 0):
             os.chown(wait_file, owner, 0)
             wait_file.chmod(mode)

@@ -18,24 +18,24 @@ def problems(result):
 @pytest.mark.parametrize("as_ordinary_user", [False, True])
 def test_a_sound_installation(tool, as_ordinary_user):
     assert "a trial recording works" in tool.run("doctor", as_ordinary_user=as_ordinary_user).stdout
-    assert not list(tool.folder.iterdir()) and not tool.processes()
+    assert not list(tool.directory.iterdir()) and not tool.processes()
 
 
 def test_an_old_lttng(tool):
-    old = tool.folder / "lttng-sessiond"
+    old = tool.directory / "lttng-sessiond"
     old.write_text("#!/bin/sh\necho 2.9.11\n")
     old.chmod(0o755)
-    env = {"PATH": f"{tool.folder}:/usr/bin:/bin"}
+    env = {"PATH": f"{tool.directory}:/usr/bin:/bin"}
     (problem,) = problems(tool.run("doctor", env=env, status=1))
     assert "too old" in problem and "2.9.11" in problem and "apt install lttng-tools" in problem
     assert "too old" in tool.record("true", env=env, status=125).result.stderr
 
 
 def test_a_daemon_that_does_not_start(tool):
-    broken = tool.folder / "lttng-sessiond"
+    broken = tool.directory / "lttng-sessiond"
     broken.write_text('#!/bin/sh\n[ $1 = --version ] && exec echo 2.13.0\necho "Error: no luck"\n')
     broken.chmod(0o755)
-    env = {"PATH": f"{tool.folder}:/usr/bin:/bin"}
+    env = {"PATH": f"{tool.directory}:/usr/bin:/bin"}
     assert "no luck" in tool.record("true", env=env, status=125).result.stderr
     assert "no luck" in tool.run("doctor", env=env, status=2).stderr
 
@@ -43,12 +43,12 @@ def test_a_daemon_that_does_not_start(tool):
 def test_a_sound_program_and_a_script(tool, build):
     assert "can be recorded" in tool.run("doctor", build("record/plain.c")).stdout
     assert "can be recorded" in tool.run("doctor", "sqlite3").stdout
-    (tool.folder / "script").write_text("#!/usr/bin/env sqlite3\n")
+    (tool.directory / "script").write_text("#!/usr/bin/env sqlite3\n")
     assert "interpreter /usr/bin/sqlite3" in tool.run("doctor", "script").stdout
 
 
 def test_what_is_no_program(tool):
-    (tool.folder / "text\n\x1b[2J").write_text("words")
+    (tool.directory / "text\n\x1b[2J").write_text("words")
     assert "text??[2J is neither" in problems(tool.run("doctor", "text\n\x1b[2J", status=1))[0]
     assert "No such file" in problems(tool.run("doctor", "./absent", status=1))[0]
 
@@ -96,7 +96,7 @@ def test_a_missing_library(tool, build):
 
 
 def test_setuid(tool, build):
-    copy = tool.folder / "copy"
+    copy = tool.directory / "copy"
     shutil.copy(build("record/plain.c"), copy)
     copy.chmod(0o4700)
     assert "is setuid" in problems(tool.run("doctor", copy, status=1))[0]
@@ -110,15 +110,15 @@ def test_address_sanitizer(tool, build):
 def test_32_bit(tool):
     source = "void _start(void) {}"
     command = "clang --target=i386-linux-gnu -c -xc - -o small".split()
-    subprocess.run(command, input=source, text=True, cwd=tool.folder, check=True)
+    subprocess.run(command, input=source, text=True, cwd=tool.directory, check=True)
     assert "32-bit program" in problems(tool.run("doctor", "./small", status=1))[0]
 
 
 def test_go(tool, build):
     """Go's linker is known by this section, so there is no need to install it."""
-    (tool.folder / "info").write_bytes(b"\xff Go buildinf:")
+    (tool.directory / "info").write_bytes(b"\xff Go buildinf:")
     command = ["objcopy", "--add-section", ".go.buildinfo=info", build("record/plain.c"), "go"]
-    subprocess.run(command, cwd=tool.folder, check=True)
+    subprocess.run(command, cwd=tool.directory, check=True)
     assert "is a Go program" in problems(tool.run("doctor", "./go", status=1))[0]
 
 

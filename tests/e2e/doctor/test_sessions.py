@@ -94,7 +94,7 @@ def test_faulty_traces(tool, daemon, work, contexts, events, finding):
 
 
 def test_a_sound_trace_until_its_program_changes(tool, build, work):
-    program = shutil.copy(work, tool.folder / "program")
+    program = shutil.copy(work, tool.directory / "program")
     tool.record("--", program, "mark")
     assert "events have a stack" in tool.run("doctor", "trace").stdout
     shutil.copy(build("record/plain.c"), program)
@@ -103,5 +103,5 @@ def test_a_sound_trace_until_its_program_changes(tool, build, work):
     assert f"cannot read {program}" in tool.run("doctor", "trace", status=1).stdout
 
 
-def test_a_folder_that_is_no_trace(tool):
+def test_a_directory_that_is_no_trace(tool):
     assert tool.run("doctor", ".", status=1).stdout.startswith("problem:")

@@ -43,7 +43,7 @@ def make_fifo(path):
     os.mkfifo(path)
 
 
-def make_folder(path):
+def make_directory(path):
     path.unlink()
     path.mkdir()
 
@@ -63,7 +63,7 @@ def cut_section_table(path):
 
 @BUILD_IDS
 def test_a_file_that_cannot_be_read_gives_offsets(session, start_host, plugin, build_id):
-    damages = [os.unlink, make_fifo, make_folder, make_empty, forbid, cut_section_table]
+    damages = [os.unlink, make_fifo, make_directory, make_empty, forbid, cut_section_table]
     host = start_host(as_ordinary_user=True)
     for damage in damages:
         library = plugin(build_id, name=f"lib{damage.__name__}.so")
@@ -106,7 +106,7 @@ def test_the_same_build_installed_again_keeps_its_names(session, start_host, plu
     assert [plugin_words(event) for event in session.events()] == [NAMED]
 
 
-def test_a_relative_path_survives_a_change_of_folder(session, start_host, plugin, workdir):
+def test_a_relative_path_survives_a_change_of_directory(session, start_host, plugin, workdir):
     (workdir / "other").mkdir()
     plugin()
     plugin("-DHIDDEN=forged", name="other/libplugin.so")

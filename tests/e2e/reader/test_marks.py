@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""What is known to be missing from a trace is said, by whatever folder the trace is named."""
+"""What is known to be missing from a trace is said, by whatever directory the trace is named."""
 
 import fcntl
 import os
@@ -39,10 +39,10 @@ def test_a_gap(tool, trace, name):
 def test_an_unfinished_trace(tool, trace, name):
     (trace / ".unfinished").touch()
     assert "killed" in refusal(tool, trace / name)
-    folder = os.open(trace, os.O_RDONLY)
-    fcntl.flock(folder, fcntl.LOCK_EX)
+    directory = os.open(trace, os.O_RDONLY)
+    fcntl.flock(directory, fcntl.LOCK_EX)
     assert "still" in refusal(tool, trace / name)
-    os.close(folder)
+    os.close(directory)
 
 
 @NAMES

@@ -172,7 +172,7 @@ def test_ordinary_events_fall_between_the_records(tool, daemon, build, start, re
     assert names[2:] == ["lttng_ust_libc:malloc", "test:mark", "lttng_ust_libc:malloc"]
 
 
-def test_a_busy_chunk_is_taken_once_and_freed_when_its_writer_dies(start):
+def test_a_busy_slab_is_taken_once_and_freed_when_its_writer_dies(start):
     packer = start()
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as writer:
         thread = Thread(2, writer.pid, writer.pid)
@@ -182,7 +182,7 @@ def test_a_busy_chunk_is_taken_once_and_freed_when_its_writer_dies(start):
         packer.fill(0, thread, [*records, malloc(32, 2, 0)], pool.BUSY)
         packer.flush()
         assert packer.use_of(0) == pool.BUSY
-    wait_until(lambda: packer.use_of(0) == pool.FREE, "the packer frees the chunk")
+    wait_until(lambda: packer.use_of(0) == pool.FREE, "the packer frees the slab")
     assert sizes(decoded(packer.finish())) == [1, 2]
 
 
@@ -335,7 +335,7 @@ def test_live_samples_are_restated_with_the_modules_of_their_time(tool, start):
         records += [event("_sample:alloc", 100 * number, 16 * number, 1, stack=number)]
     packer.order(pool.PAUSE)
     packer.fill(0, MAIN, [*records, event("_sample:free", 64, 0)])
-    # This chunk begins first, so it is packed before the alloc of the block that it frees.
+    # This slab begins first, so it is packed before the alloc of the block that it frees.
     freed = event("_sample:free", 48, 0)
     packer.fill(
         1, OTHER, [named, freed, event("_sample:live", 400, 64, 1, 5000, MAIN.tid, stack=4)]

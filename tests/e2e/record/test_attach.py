@@ -162,7 +162,7 @@ def test_it_ends_with_the_process_and_refuses_a_second_recording(tool, service):
         await_attached(record)
         second = tool.run("record", "-o", "second", "--pid", process.pid, status=125)
         assert "another record is recording it" in second.stderr
-        assert not (tool.folder / "second").exists()
+        assert not (tool.directory / "second").exists()
         tell(process, "leak 70001")
         finish(process, 7)
         finish(record)
@@ -296,8 +296,8 @@ def test_a_process_that_cannot_take_it_is_not_touched(tool, build, options, comm
 
 @pytest.mark.parametrize("hidden", ["/dev/shm", "lib"])
 def test_a_container_that_cannot_see_us_is_not_touched(tool, product, service, hidden):
-    folder, cause = (product.lib, "does not have our") if hidden == "lib" else (hidden, hidden)
-    script = f'mount -t tmpfs none {folder} && exec "$0"'
+    directory, cause = (product.lib, "does not have our") if hidden == "lib" else (hidden, hidden)
+    script = f'mount -t tmpfs none {directory} && exec "$0"'
     with running(tool, "unshare", "-rm", "sh", "-c", script, service) as process:
         assert cause in tool.run("record", "--pid", process.pid, status=125).stderr
         assert not has_tracer(process.pid)

@@ -77,16 +77,16 @@ def test_a_process_whose_main_thread_has_ended(tool, entangled):
 @pytest.mark.parametrize("as_ordinary_user", [False, True])
 @pytest.mark.parametrize("when", ["before", "meanwhile"])
 def test_a_program_that_was_replaced_on_disk_keeps_its_names(tool, build, when, as_ordinary_user):
-    program, user = shutil.copy(build_service(build), tool.folder), {
+    program, user = shutil.copy(build_service(build), tool.directory), {
         "as_ordinary_user": as_ordinary_user
     }
-    libc = shutil.copy(f"/lib/{platform.machine()}-linux-gnu/libc.so.6", tool.folder)
+    libc = shutil.copy(f"/lib/{platform.machine()}-linux-gnu/libc.so.6", tool.directory)
 
     def replace():
         os.unlink(libc)
-        os.replace(shutil.copy("/bin/true", tool.folder), program)
+        os.replace(shutil.copy("/bin/true", tool.directory), program)
 
-    with running(tool, program, env={"LD_LIBRARY_PATH": str(tool.folder)}, **user) as process:
+    with running(tool, program, env={"LD_LIBRARY_PATH": str(tool.directory)}, **user) as process:
         if when == "before":
             replace()
         with attached(tool, process.pid, **user):

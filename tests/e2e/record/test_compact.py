@@ -62,7 +62,7 @@ def test_the_same_answers_as_ordinary_events(tool, build, varied, steps):
         for name in ("plugin", "other")
     }
     command = [varied, *(plugins.get(step, step) for step in steps.split())]
-    traces = [tool.folder / name for name in ("events", "packed")]
+    traces = [tool.directory / name for name in ("events", "packed")]
     for trace, options in zip(traces, (["--no-compact"], [])):
         assert "none lost" in tool.run("record", "-o", trace, *options, *command).stderr
     ordinary, packed = (comparable(viewed(tool, trace)) for trace in traces)
@@ -85,7 +85,7 @@ def test_less_than_two_bytes_for_each_call(tool, work, options):
     assert tree_size(tool.trace) < 2 * 1000000
 
 
-def test_racing_threads_with_few_chunks(tool, work):
+def test_racing_threads_with_few_slabs(tool, work):
     said = tool.record("--buffer-size=64K", work, "threads=200000").result.stderr
     assert "none lost" in said
     assert value(tool, tool.trace, "--by", "allocations", "--focus", "churn") == 800000
@@ -108,14 +108,14 @@ def test_the_last_calls_before_a_sudden_end(tool, build, ending, status):
     assert value(tool, tool.trace, *options) == 1000
 
 
-def test_a_chunk_that_a_vforked_child_took_is_its_parents(tool, build):
+def test_a_slab_that_a_vforked_child_took_is_its_parents(tool, build):
     lives = build("record/lives.c", flags=("-O1",))
     tool.record(lives, "leak_in_vfork=3001", "leak=3002")
     calls = [event for event in viewed(tool, tool.trace) if event["event"].endswith("malloc")]
     assert [event["tid"] for event in calls] == [calls[0]["pid"]] * 2
 
 
-def test_sleeping_threads_keep_no_chunk_from_others(tool, build):
+def test_sleeping_threads_keep_no_slab_from_others(tool, build):
     lives = build("record/lives.c", flags=("-O1",))
     recording = tool.record("--buffer-size=64K", lives, "sleepers=100", "kill", status=137)
     assert "none lost" in recording.result.stderr
@@ -149,9 +149,9 @@ def test_max_size(tool, work):
 @BOTH_WAYS
 def test_a_relay_gets_the_calls_and_the_gaps(tool, build, work, packing):
     static = build("record/plain.c", flags=("-static",))
-    with relay(tool.folder) as url:
+    with relay(tool.directory) as url:
         tool.run("record", "--url", url, *packing, "sh", "-c", f"{work} leak=3001; {static}")
-        gate = ("report", tool.folder / "relay", "--by", "leaks", "--focus", "leak")
+        gate = ("report", tool.directory / "relay", "--by", "leaks", "--focus", "leak")
         result = tool.run(*gate, "--fail-above", "1G", status=2)
     assert "3001 B" in result.stdout and "statically linked" in result.stderr
 

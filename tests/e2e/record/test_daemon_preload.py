@@ -22,9 +22,9 @@ def test_a_private_daemon_reaches_no_socket_of_another(product, workdir):
     ours = product.lib / "lttng-ust-callstack" / "lttng-callstack-daemon.so"
     script = "import socket, sys; print(socket.socket(socket.AF_UNIX).connect_ex(sys.argv[1]))"
     env = {"LD_PRELOAD": str(ours), "LTTNG_HOME": str(workdir / "home")}
-    for folder, error in (("run/lttng", errno.ENOENT), ("home/lttng", 0)):
-        (workdir / folder).mkdir(parents=True)
-        path = str(workdir / folder / "sessiond-notification")
+    for directory, error in (("run/lttng", errno.ENOENT), ("home/lttng", 0)):
+        (workdir / directory).mkdir(parents=True)
+        path = str(workdir / directory / "sessiond-notification")
         with socket.create_server(path, family=socket.AF_UNIX):
             command = [sys.executable, "-c", script, path]
             assert int(subprocess.check_output(command, env=env)) == error

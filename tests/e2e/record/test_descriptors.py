@@ -125,8 +125,8 @@ def test_a_running_process(tool, descriptors):
         for _ in range(2):
             with attached(tool, process.pid, "--fds"):
                 tell(process, "close_each_way", "leak_each_kind")
-            answer, folder = report(tool, "--by=live"), f"/proc/{process.pid}/fd"
+            answer, directory = report(tool, "--by=live"), f"/proc/{process.pid}/fd"
             assert paths(answer, "open", "inherited", pid=process.pid) == {
-                number: os.readlink(f"{folder}/{number}") for number in os.listdir(folder)
+                number: os.readlink(f"{directory}/{number}") for number in os.listdir(directory)
             }
             assert answer["value"] == 20

@@ -30,7 +30,7 @@ def test_the_default_is_the_heap_and_the_programs_tracepoints(
         rf"Next: lttng-callstack report {trace}\n",
         recording.result.stderr,
     )
-    owner = (tool.folder / ".local").stat().st_uid
+    owner = (tool.directory / ".local").stat().st_uid
     assert {path.stat().st_uid for path in tool.trace.rglob("*")} == {owner}
 
 
@@ -115,7 +115,7 @@ def test_a_filter_leaves_the_frees_in(tool, work):
 
 @pytest.mark.parametrize("preload", ["", "libjemalloc.so.2"])
 def test_the_printed_script_gives_the_same_kind_of_trace(tool, work, daemon, preload):
-    output = tool.folder / "it's a $trace"
+    output = tool.directory / "it's a $trace"
     options = ("--heap", "-e", "test:*", "--filter", 'size == 3001 || $ctx.procname == "it\'s"')
     command = ("sh", "-c", 'printf "%s\\n" "$@"; exec "$0" "$@"', work, *STEPS, "a b$'\"", "exit=3")
     script = tool.run("record", "--print-script", "-o", output, *options, "--", *command).stdout

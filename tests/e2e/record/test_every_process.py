@@ -223,7 +223,7 @@ def test_a_static_child_is_named_and_its_own_child_recorded(tool, build, lives):
 
 def test_a_setuid_child_is_named(tool, lives):
     require_root()
-    copy = shutil.copy(lives, tool.folder / "copy")
+    copy = shutil.copy(lives, tool.directory / "copy")
     os.chown(copy, 65534, -1)
     os.chmod(copy, 0o4755)
     assert_named(tool, tool.record("sh", "-c", f"{copy}; :").result.stderr, "copy", "setuid")
@@ -283,7 +283,7 @@ def test_ending_among_busy_threads_costs_later_processes_nothing(tool, lives):
 
 @BOTH_WAYS
 def test_a_failed_exec_loses_nothing(tool, lives, packing):
-    (tool.folder / "not-a-program").touch(0o755)
+    (tool.directory / "not-a-program").touch(0o755)
     record_whole(tool, *packing, lives, "leak=3001", "busy", "failed_exec", "failed_exec")
     leaks = tool.run("report", tool.trace, "--by", "leaks", "--focus", "go_on", "-f", "json")
     assert 3001 <= json.loads(leaks.stdout)["value"] < 5000

@@ -11,7 +11,14 @@ from pathlib import Path
 import pytest
 
 from support.daemon import wait_until
-from support.recording import BOTH_WAYS, Tool, await_ready, finish, relay_process, with_small_folder
+from support.recording import (
+    BOTH_WAYS,
+    Tool,
+    await_ready,
+    finish,
+    relay_process,
+    with_small_directory,
+)
 
 KILL, STOP = signal.SIGKILL, signal.SIGSTOP
 # Each would take hours if every event waited for room.
@@ -28,7 +35,7 @@ def victims(tool, name, record):
 def fail_under_program(tool, work, victim, number, options, cause):
     with ExitStack() as stack:
         if victim == "relay":
-            url, relay = stack.enter_context(relay_process(tool.folder))
+            url, relay = stack.enter_context(relay_process(tool.directory))
         where = ("--url", url) if victim == "relay" else ("-o", tool.trace)
         steps = ("leak=3001", "ready", "wait", options[-1], "ready")
         record = stack.enter_context(tool.start("record", *where, *options[:-1], work, *steps))
@@ -39,7 +46,7 @@ def fail_under_program(tool, work, victim, number, options, cause):
         result = finish(record, 125, input="\n")
     assert "ready" in result.stdout and cause in result.stderr and "none lost" not in result.stderr
     assert not tool.processes()
-    trace = tool.folder / "relay" if victim == "relay" else tool.trace
+    trace = tool.directory / "relay" if victim == "relay" else tool.trace
     tool.run("report", trace, "--by=events", "--fail-above=1000000000", status=2)
 
 
@@ -65,8 +72,8 @@ def test_the_program_and_record_end(tool, work):
     """They mostly wait, so they run side by side."""
 
     def run(number):
-        own = Tool(tool.path, tool.folder / str(number))
-        own.folder.mkdir()
+        own = Tool(tool.path, tool.directory / str(number))
+        own.directory.mkdir()
         try:
             fail_under_program(own, work, *CASES[number])
         except AssertionError as error:
@@ -89,11 +96,11 @@ def test_a_helper_that_holds_no_events_is_woken(tool, bare_work, helper):
 
 @BOTH_WAYS
 def test_a_relays_trace_is_sure_only_if_the_end_has_arrived(tool, work, packing):
-    gate = ("report", tool.folder / "relay", "--by=allocations", "--fail-above=1000000")
-    with relay_process(tool.folder) as (url, relay):
+    gate = ("report", tool.directory / "relay", "--by=allocations", "--fail-above=1000000")
+    with relay_process(tool.directory) as (url, relay):
         tool.run("record", "--url", url, *packing, work, "leak=3001")
         tool.run(*gate)
-        shutil.rmtree(tool.folder / "relay")
+        shutil.rmtree(tool.directory / "relay")
         script = f"{work} leak=3001; sleep 0.7; echo ready $$; read line"
         with tool.start("record", "--url", url, *packing, "sh", "-c", script) as record:
             await_ready(record)
@@ -103,8 +110,8 @@ def test_a_relays_trace_is_sure_only_if_the_end_has_arrived(tool, work, packing)
 
 
 def test_a_disk_without_inodes(tool, work):
-    (tool.folder / "disk").mkdir()
-    through = with_small_folder("disk", "64M,nr_inodes=100", then="cp -r disk/trace .")
+    (tool.directory / "disk").mkdir()
+    through = with_small_directory("disk", "64M,nr_inodes=100", then="cp -r disk/trace .")
     script = f"for i in $(seq 12); do {work} mark; done; echo ran"
     result = tool.run("record", "-o", "disk/trace", "sh", "-c", script, through=through, status=125)
     assert "ran" in result.stdout and "inodes" in result.stderr and "none lost" not in result.stderr

@@ -47,7 +47,7 @@ def test_pvalloc_counts_whole_pages(tool, work):
 def test_operators_new_and_delete(tool, operators, allocator):
     # When memory runs out, some allocators throw and some abort.
     env = {"LD_PRELOAD": allocator}
-    plain = subprocess.run([operators], env=env, cwd=tool.folder, capture_output=True, text=True)
+    plain = subprocess.run([operators], env=env, cwd=tool.directory, capture_output=True, text=True)
     status = 128 - plain.returncode if plain.returncode else 0
     recording = tool.record("--stacks=names", "--", operators, env=env, status=status)
     assert recording.result.stdout == plain.stdout

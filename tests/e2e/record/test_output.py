@@ -17,12 +17,12 @@ from support.recording import (
     finish,
     relay,
     tree_size,
-    with_small_folder,
+    with_small_directory,
 )
 
 
-def listing(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+def listing(directory):
+    return {path: path.is_file() and path.read_bytes() for path in directory.rglob("*")}
 
 
 def test_only_force_replaces_a_trace(tool, work):
@@ -50,12 +50,12 @@ def test_force_replaces_nothing_but_a_trace(tool, work):
         assert str(stranger) in tool.record("--force", work, status=125).result.stderr
         assert listing(tool.trace) == before
         remove(stranger)
-    (tool.folder / "file").write_text("mine")
+    (tool.directory / "file").write_text("mine")
     assert "is a file" in tool.run("record", "-f", "-o", "file", work, status=125).stderr
-    assert (tool.folder / "file").read_text() == "mine"
+    assert (tool.directory / "file").read_text() == "mine"
 
 
-def test_a_folder_in_use_is_refused(tool, work):
+def test_a_directory_in_use_is_refused(tool, work):
     with tool.start("record", "-o", "trace", work, "ready", "wait") as first:
         await_ready(first)
         assert "another recording" in tool.run("record", "-fo", "trace", work, status=125).stderr
@@ -63,27 +63,27 @@ def test_a_folder_in_use_is_refused(tool, work):
 
 
 def test_home_default_name_and_last_trace(tool, work):
-    last = tool.folder / ".local/state/lttng-callstack/last-trace"
-    (tool.folder / "closed").mkdir(0o700)
+    last = tool.directory / ".local/state/lttng-callstack/last-trace"
+    (tool.directory / "closed").mkdir(0o700)
     tool.run("record", "--output=~/closed/new/x/", work, "leak=3001", cwd="/")
-    assert last.readlink() == tool.folder / "closed/new/x"
+    assert last.readlink() == tool.directory / "closed/new/x"
     assert Recording(last).allocation(3001)
     tool.run("record", work, "leak=3002")
-    assert last.readlink() == next(tool.folder.glob("trace-work-*"))
+    assert last.readlink() == next(tool.directory.glob("trace-work-*"))
     assert Recording(last).allocation(3002)
 
 
-def test_a_folder_that_cannot_be_written(tool, work):
+def test_a_directory_that_cannot_be_written(tool, work):
     result = tool.run("record", "-o", "/usr/trace", work, status=125, as_ordinary_user=True)
-    assert "cannot make the folder /usr/trace" in result.stderr
+    assert "cannot make the directory /usr/trace" in result.stderr
 
 
 @pytest.mark.parametrize("output", ["../trace", "./../below/../trace/", "link/../trace"])
-def test_a_folder_named_through_its_parent(tool, work, output):
-    (tool.folder / "below").mkdir()
-    (tool.folder / "other").mkdir()
-    (tool.folder / "below/link").symlink_to("../other")
-    tool.run("record", "-o", output, work, "leak=3001", cwd=tool.folder / "below")
+def test_a_directory_named_through_its_parent(tool, work, output):
+    (tool.directory / "below").mkdir()
+    (tool.directory / "other").mkdir()
+    (tool.directory / "below/link").symlink_to("../other")
+    tool.run("record", "-o", output, work, "leak=3001", cwd=tool.directory / "below")
     assert Recording(tool.trace).allocation(3001)
 
 
@@ -124,8 +124,8 @@ def test_max_size(tool, work):
 @BOTH_WAYS
 @pytest.mark.parametrize("size", ["2M", "24M"])
 def test_a_disk_that_fills_up(tool, work, size, packing):
-    (tool.folder / "disk").mkdir()
-    through = with_small_folder("disk", size, then="cp -r disk/trace .")
+    (tool.directory / "disk").mkdir()
+    through = with_small_directory("disk", size, then="cp -r disk/trace .")
     steps = ("leak=3001", "scatter=12000000", "ready")
     result = tool.run(
         "record", "-o", "disk/trace", *packing, work, *steps, through=through, status=125
@@ -136,14 +136,14 @@ def test_a_disk_that_fills_up(tool, work, size, packing):
 
 
 def test_a_disk_that_is_full(tool, work):
-    (tool.folder / "disk").mkdir()
-    through = with_small_folder("disk", "64K")
+    (tool.directory / "disk").mkdir()
+    through = with_small_directory("disk", "64K")
     result = tool.run("record", "-o", "disk/trace", work, "ready", through=through, status=125)
     assert "is full" in result.stderr and not result.stdout
 
 
 def test_small_shared_memory(tool, work):
-    through = with_small_folder("/dev/shm", f"{2 * os.sysconf('SC_NPROCESSORS_CONF')}M")
+    through = with_small_directory("/dev/shm", f"{2 * os.sysconf('SC_NPROCESSORS_CONF')}M")
     result = tool.record("--buffer-size=16M", work, "ready", through=through, status=125).result
     assert "/dev/shm" in result.stderr and "--buffer-size" in result.stderr and not result.stdout
     assert tool.record(work, "leak=3001", through=through).allocation(3001)
@@ -196,12 +196,12 @@ def test_sigusr1_takes_a_snapshot(tool, work, packing):
 
 @pytest.mark.parametrize("options", [[], ["--snapshot"]])
 def test_streaming_to_a_relay(tool, work, options):
-    with relay(tool.folder) as url:
+    with relay(tool.directory) as url:
         result = tool.run("record", "--url", url, *options, work, "leak=3001")
-        recording = Recording(tool.folder / "relay")
+        recording = Recording(tool.directory / "relay")
         assert recording.functions(recording.allocation(3001), 1) == ["leak"]
     name = re.search(rf"sent to {url} as (\S+)\. ", result.stderr)[1]
-    assert list(tool.folder.glob(f"relay/*/{name}*"))
+    assert list(tool.directory.glob(f"relay/*/{name}*"))
 
 
 def test_a_relay_that_is_not_there(tool, work):

@@ -49,7 +49,7 @@ def test_a_shells_own_descriptors_are_not_the_tracers(tool):
     opening = "".join(f"exec {number}>file{number}; " for number in numbers)
     writing = "".join(f"echo {number} >&{number}; " for number in numbers)
     tool.record("--", "bash", "-ec", f"{opening} ({writing}); exec 3>&-; ! echo 2>&- >&3")
-    assert [int((tool.folder / f"file{number}").read_text()) for number in numbers] == [*numbers]
+    assert [int((tool.directory / f"file{number}").read_text()) for number in numbers] == [*numbers]
 
 
 def test_two_at_once_beside_the_users_own_session(tool, work, daemon):
@@ -62,14 +62,14 @@ def test_two_at_once_beside_the_users_own_session(tool, work, daemon):
             daemon.run([work, "leak=3003"], preload=(LIBC_WRAPPER, PROVIDER))
             finish(first), finish(second)
     assert (daemon.home / ".lttngrc").read_text() == settings
-    traces = (tool.folder / "a", tool.folder / "b", session.finish())
+    traces = (tool.directory / "a", tool.directory / "b", session.finish())
     assert [Recording(each).leaked_sizes(3000, 4000) for each in traces] == [[3001], [3002], [3003]]
 
 
 def test_streams_environment_and_descriptors_are_the_programs(tool):
     script = 'cat; echo "$LD_PRELOAD" >&2; id -u; pwd; exec env -u LD_PRELOAD ls /proc/self/fd'
     result = tool.record("sh", "-c", script, input="in\n", env={"LD_PRELOAD": "libz.so.1"}).result
-    expected = ["in", str(os.getuid()), str(tool.folder), "0", "1", "2", "3"]
+    expected = ["in", str(os.getuid()), str(tool.directory), "0", "1", "2", "3"]
     assert result.stdout.split() == expected
     assert result.stderr.splitlines()[0].endswith(":libz.so.1")
 
@@ -155,9 +155,9 @@ def test_a_torn_event_costs_no_packed_one_and_none_of_another_process(tool, buil
 
 
 def test_commands_that_cannot_run(tool):
-    (tool.folder / "data").write_text("not executable")
-    (tool.folder / "mine").write_text("#!/no/such/interpreter\n")
-    (tool.folder / "mine").chmod(0o755)
+    (tool.directory / "data").write_text("not executable")
+    (tool.directory / "mine").write_text("#!/no/such/interpreter\n")
+    (tool.directory / "mine").chmod(0o755)
     for command, status, text in [
         ("no-such-command", 127, "command not found"),
         ("./absent", 127, "file not found"),
@@ -202,7 +202,7 @@ def test_the_daemons_death_is_reported_and_frees_the_program(tool, work):
 
 
 def test_a_plugin_found_through_runpath_in_a_path_with_spaces(tool, build, product):
-    place = tool.folder / "a b: déjà"
+    place = tool.directory / "a b: déjà"
     shutil.copytree(product.prefix, place / "prefix", symlinks=True)
     tool.path, tool.trace = place / "prefix/bin/lttng-callstack", place / "my trace é"
     origin = "-Wl,--enable-new-dtags,-rpath,$ORIGIN"

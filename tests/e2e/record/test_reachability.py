@@ -149,7 +149,7 @@ def test_a_directly_lost_block_is_charged_with_what_hangs_from_it(tool, program)
 )
 def test_what_hangs_from_a_suppressed_block_is_suppressed(tool, program, pattern, options, left):
     tool.record("--reachability", program, "simple", "tree")
-    (tool.folder / "known").write_text(f"leak:^{pattern}$\n")
+    (tool.directory / "known").write_text(f"leak:^{pattern}$\n")
     assert report(tool, "--suppressions=known", *options)["value"] == left
 
 

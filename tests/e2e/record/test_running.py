@@ -78,7 +78,7 @@ def test_a_later_chunk_has_the_heap_of_a_process_that_has_long_been_idle(tool, s
 @pytest.mark.parametrize("place", ["archives", "archives/CHUNK", "archives/CHUNK/ust"])
 def test_keep_deletes_nothing_that_a_link_leads_to(tool, service, place):
     old = [f"20200101T000000+0000-20200101T000001+0000-{number}" for number in (0, 1)]
-    files = [tool.folder / "mine" / name / "file" for name in old]
+    files = [tool.directory / "mine" / name / "file" for name in old]
     for file in files:
         file.parent.mkdir(parents=True)
         file.touch()
@@ -89,9 +89,9 @@ def test_keep_deletes_nothing_that_a_link_leads_to(tool, service, place):
         wait_until(lambda: chunk_numbers(tool), "a chunk is finished")
         record.send_signal(signal.SIGSTOP)
         if place == "archives":
-            link.rename(tool.folder / "moved")
+            link.rename(tool.directory / "moved")
         link.parent.mkdir(exist_ok=True)
-        link.symlink_to(tool.folder / "mine")
+        link.symlink_to(tool.directory / "mine")
         record.send_signal(signal.SIGCONT)
         finish(record, None)
     assert all(file.exists() for file in files)

@@ -28,7 +28,7 @@ from support.service import build_service, running, tell
 )
 def test_bad_usage_runs_nothing_and_leaves_nothing(tool, arguments, message):
     assert message in tool.run("record", *arguments, status=125).stderr
-    assert not list(tool.folder.iterdir()) and not tool.processes()
+    assert not list(tool.directory.iterdir()) and not tool.processes()
 
 
 def test_help_version_and_suggestions(tool):

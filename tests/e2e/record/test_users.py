@@ -117,8 +117,8 @@ def test_a_process_that_is_not_recorded_cannot_join(tool, work, stranger):
     assert not sizes(tool) and not Recording(tool.trace).named("test:mark")
 
 
-def test_the_trace_goes_to_the_folder_that_was_opened(tool, work):
-    place, mine = tool.folder / "theirs", tool.folder / "mine"
+def test_the_trace_goes_to_the_directory_that_was_opened(tool, work):
+    place, mine = tool.directory / "theirs", tool.directory / "mine"
     (place / "trace").mkdir(parents=True), mine.mkdir(), (mine / "file").touch()
     os.chown(place, FIRST, FIRST), os.chown(place / "trace", FIRST, FIRST)
     before = (place / "trace").stat()
@@ -144,13 +144,13 @@ def test_the_trace_is_roots_again_after_record_is_killed(tool, work):
 
 
 def test_root_reads_and_writes_no_file_that_a_user_leads_it_to(tool, bare_work):
-    secret, home = tool.folder / "secret", tool.folder / "home"
+    secret, home = tool.directory / "secret", tool.directory / "home"
     secret.write_text("for root alone"), secret.chmod(0o600)
     home.mkdir(), os.chown(home, FIRST, FIRST)
     script = f"cp {bare_work} own; ln -s {secret} own.dwp; ./own leak=3001"
-    cache = {"XDG_CACHE_HOME": str(tool.folder / "cache"), "XDG_STATE_HOME": str(home)}
+    cache = {"XDG_CACHE_HOME": str(tool.directory / "cache"), "XDG_STATE_HOME": str(home)}
     tool.record(*becoming(FIRST), "sh", "-ec", script, env=cache)
-    kept = [path.read_bytes() for path in tool.folder.glob("cache/*/modules/*")]
+    kept = [path.read_bytes() for path in tool.directory.glob("cache/*/modules/*")]
     assert kept == [bare_work.read_bytes()] and not list(home.iterdir())
 
 
@@ -173,9 +173,9 @@ def test_what_is_made_from_a_trace_is_no_more_readable(tool, bare_work):
     def modes():
         tool.run("pack", tool.trace, "-o", "pack.tar.zst", umask=0o022)
         tool.run("report", "pack.tar.zst", "-o", "page.html", umask=0o022)
-        with open(tool.folder / "piped.html", "w") as piped:
+        with open(tool.directory / "piped.html", "w") as piped:
             tool.run("report", tool.trace, "--format=html", stdout=piped)
-        files = [tool.folder / name for name in ("pack.tar.zst", "page.html", "piped.html")]
+        files = [tool.directory / name for name in ("pack.tar.zst", "page.html", "piped.html")]
         found = {stat.S_IMODE(each.stat().st_mode) & 0o044 for each in files}
         for each in files:
             each.unlink()
@@ -189,8 +189,8 @@ def test_what_is_made_from_a_trace_is_no_more_readable(tool, bare_work):
     assert modes() == {0}
 
 
-def test_an_installation_and_a_folder_that_only_root_can_enter(tool, product, work):
-    closed = tool.folder / "closed"
+def test_an_installation_and_a_directory_that_only_root_can_enter(tool, product, work):
+    closed = tool.directory / "closed"
     closed.mkdir(0o700)
     shutil.copytree(product.prefix, closed / "prefix", symlinks=True)
     tool.path, tool.trace = closed / "prefix/bin/lttng-callstack", closed / "trace"

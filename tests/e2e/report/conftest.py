@@ -33,9 +33,9 @@ def writer(workdir):
 @pytest.fixture(scope="session")
 def shared_tool(product, scratch):
     """For the recordings that several tests read."""
-    folder = Path(tempfile.mkdtemp(dir=scratch))
-    folder.chmod(0o777)
-    return Tool(product, folder)
+    directory = Path(tempfile.mkdtemp(dir=scratch))
+    directory.chmod(0o777)
+    return Tool(product, directory)
 
 
 @pytest.fixture(scope="session")
@@ -73,10 +73,10 @@ def with_stripped_libc(scratch):
     libc = Path(re.search(r"libc\.so\.6 => (\S+)", loaded)[1])
     notes = subprocess.check_output(["readelf", "--notes", libc], text=True)
     build_id = bytes.fromhex(re.search(r"Build ID: (\w+)", notes)[1])
-    folder = Path(tempfile.mkdtemp(dir=scratch))
+    directory = Path(tempfile.mkdtemp(dir=scratch))
     changed = libc.read_bytes().replace(build_id, build_id[::-1])
-    (folder / libc.name).write_bytes(changed.replace(b".gnu_debuglink", b".gnu_otherlink"))
-    return "env", f"LD_LIBRARY_PATH={folder}"
+    (directory / libc.name).write_bytes(changed.replace(b".gnu_debuglink", b".gnu_otherlink"))
+    return "env", f"LD_LIBRARY_PATH={directory}"
 
 
 @pytest.fixture(scope="module")

@@ -27,7 +27,7 @@ def largest(trace, pattern):
     "path, cause",
     [
         ("nowhere", "No such file"),
-        ("file", "is not a folder"),
+        ("file", "is not a directory"),
         ("empty", "holds no trace"),
         ("junk", "metadata is damaged"),
     ],
@@ -56,7 +56,7 @@ def test_a_path_that_is_no_trace_overwrites_nothing(tool, workdir, command, path
         ("--begin=noon", "seconds into the trace"),
         ("--begin=2 --end=1", "later than"),
         ("--between a", "two values"),
-        ("--sysroot=/nowhere", "needs a folder"),
+        ("--sysroot=/nowhere", "needs a directory"),
         ("--suppressions=nowhere", "cannot read the suppressions"),
         ("--format=perfetto --diff=.", "--diff"),
         ("--diff=nowhere", "nowhere"),

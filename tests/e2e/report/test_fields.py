@@ -61,7 +61,7 @@ class Jobs:
 
 @pytest.fixture(scope="module", params=["nested", "overlapping"])
 def jobs(shared_tool, request):
-    return Jobs(TraceWriter(shared_tool.folder / request.param), request.param == "overlapping")
+    return Jobs(TraceWriter(shared_tool.directory / request.param), request.param == "overlapping")
 
 
 def figures(runs, measure):

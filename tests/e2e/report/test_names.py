@@ -133,11 +133,13 @@ def test_a_debug_link_is_followed_and_checked(tool, build, program, flag):
 
 def test_a_debug_file_is_found_by_build_id(tool, program, workdir):
     identity = build_id(program)
-    folder = workdir / "root/usr/lib/debug"
-    split_debug_info(program, folder / ".build-id" / identity[:2] / f"{identity[2:]}.debug", False)
+    directory = workdir / "root/usr/lib/debug"
+    split_debug_info(
+        program, directory / ".build-id" / identity[:2] / f"{identity[2:]}.debug", False
+    )
     trace = tool.record(program)
     assert_offsets(tool, trace, "missing-symbols")
-    assert_named(tool, trace, "--symbols", folder)
+    assert_named(tool, trace, "--symbols", directory)
     program.unlink()
     assert_named(tool, trace, "--sysroot", workdir / "root")
 

@@ -29,15 +29,15 @@ QUESTIONS = [
 @pytest.fixture
 def temporary(tool):
     """Packs are unpacked here, and nothing may stay."""
-    folder = tool.folder / "tmp"
-    folder.mkdir()
-    tool.env["TMPDIR"] = str(folder)
-    yield folder
-    assert not list(folder.iterdir())
+    directory = tool.directory / "tmp"
+    directory.mkdir()
+    tool.env["TMPDIR"] = str(directory)
+    yield directory
+    assert not list(directory.iterdir())
 
 
 def ask_all(tool, name):
-    (tool.folder / "known").write_text("leak:leak_three\nleak:strdup\n")
+    (tool.directory / "known").write_text("leak:leak_three\nleak:strdup\n")
     results = [tool.run(first, name, *rest, status=None) for first, *rest in QUESTIONS]
     return [(each.returncode, each.stdout, each.stderr) for each in results]
 
@@ -59,21 +59,21 @@ def write_archive(path, *entries):
 
 @pytest.mark.parametrize("way", ["record", "ordinary", "stripped", "by hand", "by state dump"])
 def test_the_same_output_without_the_binaries(tool, build, by_hand, temporary, way):
-    program = shutil.copy(build("report/heap_cases.c"), tool.folder / "program")
+    program = shutil.copy(build("report/heap_cases.c"), tool.directory / "program")
     if way == "stripped":
         subprocess.run(["strip", program], check=True)
     if way.startswith("by"):
         trace = by_hand(program, modules="provider" if way == "by hand" else "dump")
     else:
         trace = tool.record(program, options=["--no-compact"] * (way == "ordinary"))
-    shutil.copytree(trace, tool.folder / "subject")
+    shutil.copytree(trace, tool.directory / "subject")
     before = ask_all(tool, "subject")
     assert ("program+0x" if way == "stripped" else "heap_cases.c:") in before[0][1]
     tool.run("pack", "subject")
     os.unlink(program)
     assert ask_all(tool, "subject")[0] != before[0]
-    shutil.rmtree(tool.folder / "subject")
-    os.rename(tool.folder / "subject.tar.zst", tool.folder / "subject")
+    shutil.rmtree(tool.directory / "subject")
+    os.rename(tool.directory / "subject.tar.zst", tool.directory / "subject")
     for expected, found in zip(before, ask_all(tool, "subject")):
         assert found == expected
 
@@ -90,15 +90,15 @@ def test_it_is_small_and_standard_tools_unpack_it(tool):
     script = 'my %rows = map { $_ => ["row $_"] } 1 .. 20000'
     trace = tool.record("perl", "-e", script, options=["--no-compact"])
     tool.run("pack", trace, "-o", "one.tar.zst")
-    assert (tool.folder / "one.tar.zst").stat().st_size < tree_size(trace) / 5
-    (tool.folder / "out").mkdir()
-    subprocess.run(["tar", "-C", "out", "-xf", "one.tar.zst"], cwd=tool.folder, check=True)
-    assert count_events(tool.folder / "out") == count_events(trace)
-    assert tool.report(tool.folder / "out" / trace.name)["sure"]
+    assert (tool.directory / "one.tar.zst").stat().st_size < tree_size(trace) / 5
+    (tool.directory / "out").mkdir()
+    subprocess.run(["tar", "-C", "out", "-xf", "one.tar.zst"], cwd=tool.directory, check=True)
+    assert count_events(tool.directory / "out") == count_events(trace)
+    assert tool.report(tool.directory / "out" / trace.name)["sure"]
 
 
 def test_what_a_trace_lacks_goes_with_it(tool, heap_trace, temporary):
-    trace = shutil.copytree(heap_trace, tool.folder / "gappy")
+    trace = shutil.copytree(heap_trace, tool.directory / "gappy")
     (trace / ".incomplete").write_text("a process is missing\tRecord again.\n")
     assert "process is missing" in tool.run("pack", trace, "-o", "one").stderr
     assert not tool.report("one")["sure"]
@@ -108,11 +108,11 @@ def test_what_a_trace_lacks_goes_with_it(tool, heap_trace, temporary):
 
 def test_every_damage_is_noticed(tool, heap_trace, temporary):
     tool.run("pack", heap_trace, "-o", "one")
-    whole, chance = (tool.folder / "one").read_bytes(), random.Random(1)
+    whole, chance = (tool.directory / "one").read_bytes(), random.Random(1)
     for place in [len(whole) - 1, *chance.sample(range(8, len(whole)), 8)]:
         flipped = whole[:place] + bytes([whole[place] ^ 0x55]) + whole[place + 1 :]
         for damaged in (flipped, whole[:place]):
-            (tool.folder / "bad").write_bytes(damaged)
+            (tool.directory / "bad").write_bytes(damaged)
             result = tool.run("report", "bad", status=2)
             assert "cannot read the pack 'bad'" in result.stderr and not result.stdout
 
@@ -122,25 +122,25 @@ def test_every_damage_is_noticed(tool, heap_trace, temporary):
     [
         [("../escaped", tarfile.REGTYPE, b"x")],
         [("t/../../escaped", tarfile.REGTYPE, b"x")],
-        [("FOLDER/escaped", tarfile.REGTYPE, b"x")],
-        [("t", tarfile.SYMTYPE, "FOLDER"), ("t/escaped", tarfile.REGTYPE, b"x")],
-        [("t/metadata", tarfile.LNKTYPE, "FOLDER/bad")],
+        [("DIRECTORY/escaped", tarfile.REGTYPE, b"x")],
+        [("t", tarfile.SYMTYPE, "DIRECTORY"), ("t/escaped", tarfile.REGTYPE, b"x")],
+        [("t/metadata", tarfile.LNKTYPE, "DIRECTORY/bad")],
         [("t/metadata", tarfile.FIFOTYPE, "")],
     ],
 )
-def test_nothing_is_written_outside_its_folder(tool, temporary, entries):
+def test_nothing_is_written_outside_its_directory(tool, temporary, entries):
     def placed(value):
-        return value.replace("FOLDER", str(tool.folder)) if isinstance(value, str) else value
+        return value.replace("DIRECTORY", str(tool.directory)) if isinstance(value, str) else value
 
-    write_archive(tool.folder / "bad", *(map(placed, entry) for entry in entries))
-    assert "no plain file inside its folder" in tool.run("view", "bad", status=2).stderr
-    assert not list(tool.folder.rglob("escaped"))
+    write_archive(tool.directory / "bad", *(map(placed, entry) for entry in entries))
+    assert "no plain file inside its directory" in tool.run("view", "bad", status=2).stderr
+    assert not list(tool.directory.rglob("escaped"))
 
 
 def test_names_of_any_shape(tool, heap_trace):
     tool.run("pack", heap_trace, "-o", "one")
-    subprocess.run(["tar", "--zstd", "-xf", "one"], cwd=tool.folder, check=True)
-    file = tool.folder / heap_trace.name / ".names.json"
+    subprocess.run(["tar", "--zstd", "-xf", "one"], cwd=tool.directory, check=True)
+    file = tool.directory / heap_trace.name / ".names.json"
     names, chance = json.loads(file.read_text()), random.Random(2)
 
     def garble(value):
@@ -158,11 +158,13 @@ def test_names_of_any_shape(tool, heap_trace):
         assert cause in tool.run("report", file.parent, status=2).stderr
 
 
-def test_a_signal_leaves_no_folder(tool, temporary):
+def test_a_signal_leaves_no_directory(tool, temporary):
     trace = tool.record("sqlite3", ":memory:", "select 1")
     tool.run("pack", trace, "-o", "one")
     command = [tool.path, "view", "--json", "one"]
-    with subprocess.Popen(command, cwd=tool.folder, env=tool.env, stdout=subprocess.PIPE) as viewer:
+    with subprocess.Popen(
+        command, cwd=tool.directory, env=tool.env, stdout=subprocess.PIPE
+    ) as viewer:
         assert viewer.stdout.read(1) and list(temporary.iterdir())
         viewer.terminate()
         assert viewer.wait() == -signal.SIGTERM

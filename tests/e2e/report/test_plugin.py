@@ -84,7 +84,7 @@ def ordinary(record_both):
 def run(product, tool):
     def run_with_plugin(*command, status=0):
         env = {**tool.env, "BABELTRACE_PLUGIN_PATH": str(product.lib / "babeltrace2/plugins")}
-        options = {"cwd": tool.folder, "env": env, "capture_output": True, "errors": "replace"}
+        options = {"cwd": tool.directory, "env": env, "capture_output": True, "errors": "replace"}
         result = subprocess.run(list(map(str, command)), **options)
         assert result.returncode == status, result.stderr
         return result
@@ -146,7 +146,7 @@ def test_the_fields_are_those_of_source_ctf_fs(run, ordinary):
 
 def test_sink_ctf_fs_keeps_the_names(run, tool, heap_trace):
     run(*source(heap_trace), "--output-format=ctf", "--output=converted")
-    assert count_events(tool.folder / "converted") == (len(tool.view(heap_trace, "--all")), 0)
+    assert count_events(tool.directory / "converted") == (len(tool.view(heap_trace, "--all")), 0)
     assert 'function = "leak_three"' in run("babeltrace2", "converted").stdout
 
 
@@ -199,8 +199,8 @@ def chosen(run, path):
     return found
 
 
-def write_folder(path, *events):
-    """A CTF folder that declares these events."""
+def write_directory(path, *events):
+    """A CTF directory that declares these events."""
     path.parent.mkdir(parents=True, exist_ok=True)
     writer = TraceWriter(path)
     for name in events:
@@ -241,9 +241,9 @@ def test_a_programs_own_payloads_are_as_source_ctf_fs_gives_them(run, packed):
 
 def test_only_packed_traces_are_claimed(run, tool, packed, ordinary):
     """The traces' names are those that LTTng gives to the parts of one."""
-    shutil.copytree(packed, tool.folder / "all" / SNAPSHOT.format(0))
-    shutil.copytree(packed, tool.folder / "all/archives/first")
-    shutil.copytree(ordinary, tool.folder / "all/archives/second")
+    shutil.copytree(packed, tool.directory / "all" / SNAPSHOT.format(0))
+    shutil.copytree(packed, tool.directory / "all/archives/first")
+    shutil.copytree(ordinary, tool.directory / "all/archives/second")
     found = chosen(run, "all")
     ours = {path for path, plugin in found.items() if plugin == "callstack"}
     assert ours == {f"all/{SNAPSHOT.format(0)}", "all/archives/first"}
@@ -254,29 +254,31 @@ def test_only_packed_traces_are_claimed(run, tool, packed, ordinary):
 
 @pytest.mark.parametrize("part", [".", CHUNK, SNAPSHOT], ids=["plain", "rotated", "snapshots"])
 @pytest.mark.parametrize("buffers", ["pid/lttng-callstack-1-20240501-140307", "uid/0/64-bit"])
-def test_a_traces_folders_are_one_input(run, tool, part, buffers):
+def test_a_traces_directories_are_one_input(run, tool, part, buffers):
     """A relay writes its traces with no marks, under HOST/SESSION."""
     top = "relay/host/session-20240501-140307"
     for each in {part.format(number) for number in (0, 1)}:
-        write_folder(tool.folder / top / each / "ust" / buffers, "lttng_ust_callstack_packs:cpu")
-        write_folder(tool.folder / top / each / "ust/pid/app-2-20240501-140307", "app:own")
-    write_folder(tool.folder / top / "tracepoints/ust/uid/0/64-bit", "app:own")
-    write_folder(tool.folder / top / "kernel", "sched_switch")
-    write_folder(tool.folder / "relay/host/other/ust/uid/0/64-bit", GAP, f"app:not_{CALLS}")
+        write_directory(
+            tool.directory / top / each / "ust" / buffers, "lttng_ust_callstack_packs:cpu"
+        )
+        write_directory(tool.directory / top / each / "ust/pid/app-2-20240501-140307", "app:own")
+    write_directory(tool.directory / top / "tracepoints/ust/uid/0/64-bit", "app:own")
+    write_directory(tool.directory / top / "kernel", "sched_switch")
+    write_directory(tool.directory / "relay/host/other/ust/uid/0/64-bit", GAP, f"app:not_{CALLS}")
     assert chosen(run, "relay") == {top: "callstack", "relay/host/other/ust/uid/0/64-bit": "ctf"}
-    inside = tool.folder / top / part.format(0) / "ust" / buffers
-    for folder in (inside, *inside.parents):
-        if folder.is_relative_to(tool.folder / top):
-            assert chosen(run, folder) == {str(folder): "callstack"}
+    inside = tool.directory / top / part.format(0) / "ust" / buffers
+    for directory in (inside, *inside.parents):
+        if directory.is_relative_to(tool.directory / top):
+            assert chosen(run, directory) == {str(directory): "callstack"}
     assert chosen(run, f"{top}/kernel") == {f"{top}/kernel": "ctf"}
 
 
 def test_the_query_is_silent_about_what_is_not_ours(run, tool):
-    (tool.folder / "cut").mkdir()
-    (tool.folder / "cut/metadata").write_text(f'event {{ name = "{CALLS}')
-    (tool.folder / "loop").mkdir()
-    (tool.folder / "loop/ust").symlink_to(".")
-    (tool.folder / "pipe").mkdir()
+    (tool.directory / "cut").mkdir()
+    (tool.directory / "cut/metadata").write_text(f'event {{ name = "{CALLS}')
+    (tool.directory / "loop").mkdir()
+    (tool.directory / "loop/ust").symlink_to(".")
+    (tool.directory / "pipe").mkdir()
     run("mkfifo", "pipe/metadata")
     query = "babeltrace2", "query", "source.callstack.packed", "babeltrace.support-info", "-p"
     for name in ("cut", "loop", "pipe", "nowhere", "cut/metadata"):
@@ -312,7 +314,7 @@ def test_babeltraces_options(run, tool, packed):
         int(time_of(line).replace(".", "")) for line in everything
     ]
     run("babeltrace2", packed, "--output-format=ctf", "--output=converted")
-    assert count_events(tool.folder / "converted") == (len(everything), 0)
+    assert count_events(tool.directory / "converted") == (len(everything), 0)
     assert CALLS in run("babeltrace2", "--input-format=ctf", packed).stdout
 
 

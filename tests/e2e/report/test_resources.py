@@ -41,7 +41,7 @@ class Buffers:
 
 @pytest.fixture(scope="module")
 def buffers(shared_tool):
-    return Buffers(TraceWriter(shared_tool.folder / "buffers"))
+    return Buffers(TraceWriter(shared_tool.directory / "buffers"))
 
 
 def test_leaks_are_counted_or_sized_by_the_stack_that_opened_them(tool, buffers):

@@ -204,8 +204,8 @@ def test_any_chunk_answers_for_the_whole_heap(tool, recorder, serving, plugin):
         wait_until(lambda: list(archives.glob("*-4")), "five chunks are finished")
         recording.finish(process, input="")
     (chunk,) = archives.glob("*-4")
-    shutil.copytree(chunk, tool.folder / "chunk")
-    report = assert_whole_heap(tool, tool.folder / "chunk")
+    shutil.copytree(chunk, tool.directory / "chunk")
+    report = assert_whole_heap(tool, tool.directory / "chunk")
     assert "restated" in [warning["code"] for warning in report["warnings"]]
     assert by_function(tool.report(recorder.trace, "--by=live"))["load_settings"] == 5 * MEBIBYTE
 
@@ -263,7 +263,7 @@ def test_growth_is_the_leak_and_not_the_cache_or_the_bursts(tool, service_trace)
 
 def test_the_page_has_the_same_estimates(tool, service_trace, browser):
     tool.run("report", service_trace, "-o", "page.html")
-    page, totals = Page(browser, tool.folder / "page.html"), tool.report(service_trace)["totals"]
+    page, totals = Page(browser, tool.directory / "page.html"), tool.report(service_trace)["totals"]
     for view in ("", "begin=0"):
         page.load(view)
         shown = page.totals()
@@ -273,7 +273,7 @@ def test_the_page_has_the_same_estimates(tool, service_trace, browser):
 @pytest.mark.parametrize("measure", ["bytes", "allocations", "peak", "leaks"])
 def test_the_page_has_the_same_errors(tool, trace, browser, measure):
     tool.run("report", trace, "-o", "page.html")
-    page = Page(browser, tool.folder / "page.html")
+    page = Page(browser, tool.directory / "page.html")
     for grouping in ("function", "thread"):
         groups = tool.report(trace, f"--by={measure}", f"--group-by={grouping}")["groups"]
         page.load(f"by={measure}&group={grouping}")
@@ -317,7 +317,7 @@ def test_growth_needs_no_samples(tool, recorder, serving):
 
 
 def test_the_printed_script_samples_too(tool, daemon, sampled):
-    trace = tool.folder / "scripted"
+    trace = tool.directory / "scripted"
     script = tool.run("record", "--print-script", "--sample=64K", "-o", trace, sampled).stdout
     script = script.replace("command lttng", "command lttng --no-sessiond --group=none")
     daemon.run(["sh", "-c", script], preload=(), as_ordinary_user=True)
@@ -334,23 +334,23 @@ def test_flushes_of_a_quiet_recording_do_not_count_towards_its_size(tool, workdi
 
 def test_flushes_do_not_count_towards_what_a_relay_is_sent(tool):
     script = "import time\nfor _ in range(80): bytearray(1 << 20); time.sleep(0.1)"
-    with recording.relay(tool.folder) as url:
+    with recording.relay(tool.directory) as url:
         options = ("--sample=512K", "--max-size=16M", "--url", url)
         said = tool.run("record", *options, "--", "/usr/bin/python3", "-c", script).stderr
     assert "none lost" in said and "--max-size" not in said
     kibibytes = float(re.search(r"([\d.]+) KiB of events", said)[1])
-    assert 0 < kibibytes * 1024 < recording.tree_size(tool.folder / "relay")
+    assert 0 < kibibytes * 1024 < recording.tree_size(tool.directory / "relay")
 
 
 @pytest.mark.parametrize("packing, mebibytes", [([], 1), (["--no-compact"], 8)])
 def test_a_recording_to_a_relay_stops_at_its_size(tool, build, packing, mebibytes):
-    with recording.relay(tool.folder) as url:
+    with recording.relay(tool.directory) as url:
         options = ("--heap", *packing, f"--max-size={mebibytes}M", "--url", url)
-        with recording.Tool(tool.path, tool.folder).start(
+        with recording.Tool(tool.path, tool.directory).start(
             "record", *options, build_service(build)
         ) as record:
             recording.await_ready(record)
             tell(record, "scatter")
             assert "reached --max-size" in record.stderr.readline()
             recording.finish(record, 7)
-    assert 0.8 < recording.tree_size(tool.folder / "relay") / (mebibytes * MEBIBYTE) < 3
+    assert 0.8 < recording.tree_size(tool.directory / "relay") / (mebibytes * MEBIBYTE) < 3

@@ -52,7 +52,7 @@ class Service:
 
 @pytest.fixture(scope="module")
 def service(shared_tool):
-    return Service(TraceWriter(shared_tool.folder / "service"))
+    return Service(TraceWriter(shared_tool.directory / "service"))
 
 
 @pytest.mark.parametrize("measure", ["allocations", "bytes", "peak", "leaks"])

@@ -17,11 +17,21 @@ class Terminal:
 
     def __init__(self, tool):
         self.tool = tool
-        self.env = {**tool.env, "TMPDIR": str(tool.folder), "LC_ALL": "C.UTF-8", "SHELL": "/bin/sh"}
+        self.env = {
+            **tool.env,
+            "TMPDIR": str(tool.directory),
+            "LC_ALL": "C.UTF-8",
+            "SHELL": "/bin/sh",
+        }
 
     def tmux(self, *arguments, check=True):
-        command = ["tmux", "-S", self.tool.folder / "tmux", "-f", "/dev/null", *arguments]
-        options = {"env": self.env, "cwd": self.tool.folder, "capture_output": True, "text": True}
+        command = ["tmux", "-S", self.tool.directory / "tmux", "-f", "/dev/null", *arguments]
+        options = {
+            "env": self.env,
+            "cwd": self.tool.directory,
+            "capture_output": True,
+            "text": True,
+        }
         return subprocess.run(command, check=check, **options).stdout
 
     def start(self, *arguments):
@@ -81,7 +91,7 @@ def test_a_command_is_shown_sorted_opened_and_ended(terminal, serving):
     terminal.press("q")
     terminal.expect(r"ready *\n(.*\n)*status 0")
     assert "serving" not in terminal.tool.processes().values()
-    assert not list(terminal.tool.folder.glob("lttng-callstack-top-*"))
+    assert not list(terminal.tool.directory.glob("lttng-callstack-top-*"))
 
 
 def test_a_running_recording_is_followed_and_left_running(terminal, serving):

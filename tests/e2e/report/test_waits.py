@@ -59,7 +59,7 @@ def test_the_page_has_the_same_total(open_page, tool, blocked_trace):
 def test_calls_that_do_not_block_write_nothing_and_pass_the_gate(tool, spending, options):
     trace = tool.record(spending, "never", options=["--waits", "--min-wait=1us", *options])
     waits = tool.view(trace, "--event=wait,release", "--focus=never_block")
-    assert len(waits) <= int((tool.folder / "sleeps").read_text()) < 100
+    assert len(waits) <= int((tool.directory / "sleeps").read_text()) < 100
     tool.run("report", trace, *GATE, "--focus=never_block", status=1 if waits else 0)
 
 

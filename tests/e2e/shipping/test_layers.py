@@ -1,4 +1,4 @@
-"""The check of the folders' dependencies can fail."""
+"""The check of the directories' dependencies can fail."""
 
 import subprocess
 import sys
@@ -10,8 +10,8 @@ from support.product import SOURCE
 LICENCE = "/* SPDX-License-Identifier: MIT */\n"
 
 
-def check_layers(folder):
-    command = [sys.executable, SOURCE / "build-aux/check_layers.py", folder]
+def check_layers(directory):
+    command = [sys.executable, SOURCE / "build-aux/check_layers.py", directory]
     return subprocess.run(command, capture_output=True, text=True)
 
 
@@ -48,13 +48,13 @@ def test_a_name_is_used_once(workdir, second, name):
 
 
 @pytest.mark.parametrize(
-    "text, folders, complaint",
-    [(LICENCE, 9, ""), (LICENCE, 10, "10 folders are side by side"), ("", 0, "does not begin")],
+    "text, directories, complaint",
+    [(LICENCE, 9, ""), (LICENCE, 10, "10 directories are side by side"), ("", 0, "does not begin")],
 )
-def test_licence_and_number_of_folders(workdir, text, folders, complaint):
+def test_licence_and_number_of_directories(workdir, text, directories, complaint):
     (workdir / "provider").mkdir()
     (workdir / "provider/a.c").write_text(text)
-    for number in range(folders):
+    for number in range(directories):
         (workdir / "provider" / str(number)).mkdir()
     result = check_layers(workdir)
     assert (result.returncode, complaint in result.stderr) == (bool(complaint), True)

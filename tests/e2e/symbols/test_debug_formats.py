@@ -17,17 +17,17 @@ from support.symbols import readelf
 UNITS = ["first_unit.cpp", "second_unit.cpp", "plain_unit.c"]
 
 
-def shell(command, folder):
-    subprocess.run(command, shell=True, check=True, cwd=folder)
+def shell(command, directory):
+    subprocess.run(command, shell=True, check=True, cwd=directory)
 
 
-def make(folder, compiler, flags):
+def make(directory, compiler, flags):
     """Objects and .dwo files stay beside the program."""
-    folder.mkdir(parents=True)
+    directory.mkdir(parents=True)
     sources = " ".join(str(APPS / "symbols" / name) for name in UNITS)
-    shell(f"{compiler} -O2 -g {flags} -c {sources}", folder)
-    shell(f"{compiler} -O2 -g {flags} *.o -lstdc++ -Wl,--build-id -o program", folder)
-    return folder / "program"
+    shell(f"{compiler} -O2 -g {flags} -c {sources}", directory)
+    shell(f"{compiler} -O2 -g {flags} *.o -lstdc++ -Wl,--build-id -o program", directory)
+    return directory / "program"
 
 
 def described(tool, trace, *options):

@@ -34,11 +34,11 @@ def test_a_diff_across_a_rebuild(tool, build, cache, program, options):
 def test_a_debug_file_and_a_package_are_kept_too(tool, cache, workdir):
     script = f"clang -O2 -g -gsplit-dwarf -c {SOURCE} && gcc naming.o -Wl,--build-id -o naming"
     script += " && llvm-dwp -o naming.dwp naming.dwo && rm naming.dwo"
-    (folder := workdir / "built").mkdir()
-    subprocess.run(script, shell=True, check=True, cwd=folder)
-    split_debug_info(folder / "naming", folder / "naming.dbg", link=True)
-    trace = tool.record(folder / "naming")
-    shutil.rmtree(folder)
+    (directory := workdir / "built").mkdir()
+    subprocess.run(script, shell=True, check=True, cwd=directory)
+    split_debug_info(directory / "naming", directory / "naming.dbg", link=True)
+    trace = tool.record(directory / "naming")
+    shutil.rmtree(directory)
     assert_named(tool, trace)
 
 

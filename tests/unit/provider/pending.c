@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-#include "../../seeded.h"
-#include "../../unit.h"
+#include "../seeded.h"
+#include "../unit.h"
 
 enum {
 	MAX_FIELDS = 3,

@@ -15,8 +15,8 @@
 #include "recorder/ust/lttng_descriptors.h"
 
 /* The second is quicker to reach, but is empty once the first thread has ended. */
-#define FOLDER "/proc/thread-self/fd/"
-#define QUICK_FOLDER "/proc/self/fd/"
+#define DIRECTORY "/proc/thread-self/fd/"
+#define QUICK_DIRECTORY "/proc/self/fd/"
 
 enum {
 	MOST_DESCRIPTORS = 1 << 20, /* Linux's usual ceiling */
@@ -73,21 +73,21 @@ static bool forget(unsigned descriptor)
 	       __atomic_fetch_and(&known[descriptor / WORD_BITS], ~bit, __ATOMIC_RELAXED) & bit;
 }
 
-static long read_link(const char *folder, unsigned descriptor, char *text, size_t size)
+static long read_link(const char *directory, unsigned descriptor, char *text, size_t size)
 {
-	char link[sizeof(FOLDER) + 10];
+	char link[sizeof(DIRECTORY) + 10];
 
-	*string_append_decimal(string_append(link, folder), descriptor) = '\0';
+	*string_append_decimal(string_append(link, directory), descriptor) = '\0';
 	return system_call(SYS_readlinkat, (long) AT_FDCWD, link, text, size);
 }
 
 /* The text is empty if /proc is not there. Returns whether it fits. */
 static bool read_path(unsigned descriptor, char *text, size_t size)
 {
-	long length = read_link(QUICK_FOLDER, descriptor, text, size - 1);
+	long length = read_link(QUICK_DIRECTORY, descriptor, text, size - 1);
 
 	if (length < 0)
-		length = read_link(FOLDER, descriptor, text, size - 1);
+		length = read_link(DIRECTORY, descriptor, text, size - 1);
 	text[MAX(length, 0)] = '\0';
 	return length < (long) size - 1;
 }
@@ -145,40 +145,40 @@ void descriptors_note_result(int descriptor, long result, void *caller)
 		OUTPUT_NUMBERS(RECORDED_FD_CLOSE, caller, descriptor, result < 0 ? EBADF : 0);
 }
 
-struct descriptor_census {
+struct descriptor_survey {
 	enum descriptor_state state_of_news;
 	unsigned next; /* the kernel lists them in order */
 };
 
-static void count_absent(struct descriptor_census *census, unsigned end)
+static void count_absent(struct descriptor_survey *survey, unsigned end)
 {
-	for (end = MIN(end, load_relaxed(&known_end)); census->next < end; census->next++) {
-		if (forget(census->next))
+	for (end = MIN(end, load_relaxed(&known_end)); survey->next < end; survey->next++) {
+		if (forget(survey->next))
 			output_event(
 				&(struct recorded_event){
 					.type = RECORDED_FD_FOUND,
-					.numbers = { census->next, DESCRIPTOR_CLOSED_UNSEEN },
+					.numbers = { survey->next, DESCRIPTOR_CLOSED_UNSEEN },
 					.text = "" },
 				NULL);
 	}
 }
 
-static void count_present(long folder, const char *name, long number, void *data)
+static void count_present(long directory, const char *name, long number, void *data)
 {
-	struct descriptor_census *census = data;
+	struct descriptor_survey *survey = data;
 
 	(void) name;
-	if (number == folder)
+	if (number == directory)
 		return;
-	count_absent(census, number);
-	census->next = number + 1;
+	count_absent(survey, number);
+	survey->next = number + 1;
 	if (!is_known(number) &&
 	    !lttng_descriptors_hold((int) number, recording_link.pid == starting_pid))
-		write_with_path(RECORDED_FD_FOUND, number, census->state_of_news, NULL);
+		write_with_path(RECORDED_FD_FOUND, number, survey->state_of_news, NULL);
 }
 
 /* With no descriptor left to list them through, each number up to the limit is in use. */
-static bool count_all_numbers(struct descriptor_census *census)
+static bool count_all_numbers(struct descriptor_survey *survey)
 {
 	uint64_t limits[2];
 
@@ -186,31 +186,31 @@ static bool count_all_numbers(struct descriptor_census *census)
 	    limits[0] > MOST_DESCRIPTORS)
 		return false;
 	for (long number = 0; number < (long) limits[0]; number++)
-		count_present(-1, NULL, number, census);
-	census->next = UINT_MAX;
+		count_present(-1, NULL, number, survey);
+	survey->next = UINT_MAX;
 	return true;
 }
 
-static bool take_census(enum descriptor_state state_of_news)
+static bool take_survey(enum descriptor_state state_of_news)
 {
-	struct descriptor_census census = { state_of_news, 0 };
-	long folder = seccomp_bars_listing()
-			      ? -EPERM
-			      : system_call(SYS_openat, (long) AT_FDCWD, FOLDER,
-					    (long) (O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-	bool is_whole = folder >= 0 ? numbered_entries_visit(folder, count_present, &census)
-				    : folder == -EMFILE && count_all_numbers(&census);
+	struct descriptor_survey survey = { state_of_news, 0 };
+	long directory = seccomp_bars_listing()
+				 ? -EPERM
+				 : system_call(SYS_openat, (long) AT_FDCWD, DIRECTORY,
+					       (long) (O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+	bool is_whole = directory >= 0 ? numbered_entries_visit(directory, count_present, &survey)
+				       : directory == -EMFILE && count_all_numbers(&survey);
 
-	if (folder >= 0)
-		system_call(SYS_close, folder);
+	if (directory >= 0)
+		system_call(SYS_close, directory);
 	if (is_whole)
-		count_absent(&census, UINT_MAX);
+		count_absent(&survey, UINT_MAX);
 	return is_whole;
 }
 
 void descriptors_start(void)
 {
-	const struct recording_state *state = recording_link.state;
+	const struct shared_state *state = recording_link.state;
 
 	if (!state || !state->wants_descriptors || !write_gate_passes() ||
 	    !pages_map_once((void **) &known, MOST_DESCRIPTORS / CHAR_BIT))
@@ -218,7 +218,7 @@ void descriptors_start(void)
 	memset(known, 0, howmany(known_end, WORD_BITS) * sizeof(*known));
 	starting_pid = recording_link.pid;
 	store_relaxed(&is_on, true);
-	OUTPUT_NUMBERS(RECORDED_FD_CHECKED, NULL, false, take_census(DESCRIPTOR_INHERITED));
+	OUTPUT_NUMBERS(RECORDED_FD_CHECKED, NULL, false, take_survey(DESCRIPTOR_INHERITED));
 }
 
 void descriptors_stop(void)
@@ -229,12 +229,12 @@ void descriptors_stop(void)
 void descriptors_begin_child(void)
 {
 	if (is_recording())
-		take_census(DESCRIPTOR_INHERITED);
+		take_survey(DESCRIPTOR_INHERITED);
 }
 
 void descriptors_check(void)
 {
 	if (is_recording())
 		OUTPUT_NUMBERS(RECORDED_FD_CHECKED, NULL, true,
-			       take_census(DESCRIPTOR_OPENED_UNSEEN));
+			       take_survey(DESCRIPTOR_OPENED_UNSEEN));
 }

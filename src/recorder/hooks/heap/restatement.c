@@ -27,7 +27,7 @@ uint32_t restatement_era(void)
 
 void restatement_mark_answered(void)
 {
-	const struct recording_state *state = load_relaxed(&recording_link.state);
+	const struct shared_state *state = load_relaxed(&recording_link.state);
 
 	if (state)
 		store_relaxed(&restatement.answered, load_relaxed(&state->restatement));

@@ -17,7 +17,7 @@ extern HIDDEN struct restatement {
 
 static ALWAYS_INLINE bool restatement_is_asked(void)
 {
-	const struct recording_state *state = load_relaxed(&recording_link.state);
+	const struct shared_state *state = load_relaxed(&recording_link.state);
 
 	return state && load_relaxed(&state->restatement) != load_relaxed(&restatement.answered);
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/base/hash.h"
+#include "common/base/string.h"
 #include "common/system/system.h"
 #include "common/system/ticks.h"
 #include "recorder/hooks/heap/sample_gap.h"
@@ -55,11 +56,11 @@ void sampler_start(uint64_t interval, bool is_late)
 static uint64_t parse_interval(const char *text)
 {
 	static const char units[] = "KkMmGg";
-	uint64_t number = 0;
+	uint64_t number = string_take_decimal(&text);
 	const char *unit;
 
-	for (; *text >= '0' && *text <= '9' && number <= LARGEST_SAMPLE_INTERVAL; text++)
-		number = number * 10 + (*text - '0');
+	if (number > LARGEST_SAMPLE_INTERVAL)
+		return 0;
 	if (*text && !text[1] && (unit = strchr(units, *text)))
 		number <<= 10 + 10 * ((unit - units) / 2);
 	else if (*text)

@@ -13,7 +13,7 @@ HOOKED(waitid);
 /* SIGPIPE is how a pipeline ends. */
 static void note_death(pid_t child, int number)
 {
-	struct recording_state *state = recording_link_state();
+	struct shared_state *state = recording_link_state();
 
 	if (state && number != SIGPIPE)
 		recording_add_remark(state, REMARK_CHILD_DIED + number, child,

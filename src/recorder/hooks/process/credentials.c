@@ -67,7 +67,7 @@ static enum id_change_way choose_way(void)
 /* While lttng-ust's threads are still the old user, so is the process for all that it may read. */
 static bool must_leave_lttngs_buffers(uid_t old_user, enum id_change_way way)
 {
-	const struct recording_state *state = recording_link_state();
+	const struct shared_state *state = recording_link_state();
 
 	return old_user != NO_USER && way != CHANGE_IN_THIS_THREAD && state &&
 	       state->shares_lttngs_buffers && recording_link_user() != old_user &&

@@ -29,7 +29,7 @@ HOOKED(posix_spawnp);
 static __typeof__(&posix_spawn) real_pidfd_spawn, real_pidfd_spawnp;
 
 struct launch {
-	int folder;
+	int directory;
 	const char *path;
 	bool searches;
 	char *const *arguments;
@@ -49,15 +49,16 @@ static int run(const struct launch *launch, char *const *environment)
 				     launch->arguments, environment);
 	if (launch->searches)
 		real_execvpe(launch->path, launch->arguments, environment);
-	else if (launch->folder == AT_FDCWD && !launch->flags)
+	else if (launch->directory == AT_FDCWD && !launch->flags)
 		real_execve(launch->path, launch->arguments, environment);
 	else
-		syscall(SYS_execveat, launch->folder, launch->path, launch->arguments, environment,
-			launch->flags);
+		syscall(SYS_execveat, launch->directory, launch->path, launch->arguments,
+			environment, launch->flags);
 	return errno;
 }
 
-/* Shells try each folder of PATH in turn, so the process is only ended for a file that is there. */
+/* Shells try each directory of PATH in turn, so the process is only ended for a file that is there.
+ */
 static int end_and_run(const struct launch *launch, char *const *environment, bool is_runnable)
 {
 	bool is_ending =
@@ -77,7 +78,7 @@ static int end_and_run(const struct launch *launch, char *const *environment, bo
 	return error;
 }
 
-void exec_check_launch(struct exec_check *check, int folder, const char *path, bool searches)
+void exec_check_launch(struct exec_check *check, int directory, const char *path, bool searches)
 {
 	*check = (struct exec_check){ 0 };
 	write_gate_notice_fork(false);
@@ -86,7 +87,7 @@ void exec_check_launch(struct exec_check *check, int folder, const char *path, b
 	else if (searches)
 		exec_check_command(check, path);
 	else
-		exec_check_file(check, folder, path);
+		exec_check_file(check, directory, path);
 }
 
 /* A vforked child that runs its program cannot unmap its room, so the parent's next launch does. */
@@ -155,7 +156,7 @@ static int launch_program(const struct launch *launch, char *const *environment)
 	struct mapped_room *mapped = NULL;
 	void *room = NULL;
 
-	exec_check_launch(&check, launch->folder, launch->path, launch->searches);
+	exec_check_launch(&check, launch->directory, launch->path, launch->searches);
 	errno = saved_errno;
 	if (!recording_link_hands_over())
 		return end_and_run(launch, environment, check.is_runnable);
@@ -182,13 +183,14 @@ static int exec(const struct launch *launch, char *const *environment)
 	return -1;
 }
 
-int exec_at(int folder, const char *path, char *const *arguments, char *const *environment,
+int exec_at(int directory, const char *path, char *const *arguments, char *const *environment,
 	    int flags)
 {
-	return exec(
-		&(struct launch){
-			.folder = folder, .path = path, .arguments = arguments, .flags = flags },
-		environment);
+	return exec(&(struct launch){ .directory = directory,
+				      .path = path,
+				      .arguments = arguments,
+				      .flags = flags },
+		    environment);
 }
 
 static int hook_execve(const char *path, char *const *arguments, char *const *environment)

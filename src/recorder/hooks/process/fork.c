@@ -88,11 +88,12 @@ static int hook_forkpty(int *terminal, char *name, const struct termios *mode,
 	return child;
 }
 
-static int fork_as_daemon(int keeps_folder, int keeps_streams)
+static int fork_as_daemon(int keeps_directory, int keeps_streams)
 {
 	const int parent = recording_link.pid;
 
-	return FORKING(real_daemon(keeps_folder, keeps_streams), system_call(SYS_getpid) != parent);
+	return FORKING(real_daemon(keeps_directory, keeps_streams),
+		       system_call(SYS_getpid) != parent);
 }
 
 /* A scan leaves no way back, so the parent must know that it has a child before it is scanned. */
@@ -108,7 +109,7 @@ static int leave_to_child(void)
 }
 
 /* The parent exits inside, where no hook sees it, unless it cannot fork. */
-static int hook_daemon(int keeps_folder, int keeps_streams)
+static int hook_daemon(int keeps_directory, int keeps_streams)
 {
 	bool is_ending = is_own_process();
 	int result;
@@ -122,7 +123,7 @@ static int hook_daemon(int keeps_folder, int keeps_streams)
 		output_end_process(ENDING_EXIT);
 		lttng_end(false);
 	}
-	result = fork_as_daemon(keeps_folder, keeps_streams);
+	result = fork_as_daemon(keeps_directory, keeps_streams);
 	if (is_ending && result)
 		process_resume();
 	return result;

@@ -72,7 +72,7 @@ static enum obstacle foresee(const struct exec_check *check, char *const *enviro
 void handover_begin(struct handover *handover, const struct exec_check *check, const char *program,
 		    int pid, char *const *arguments, char *const *environment)
 {
-	struct recording_state *state = recording_link.state;
+	struct shared_state *state = recording_link.state;
 
 	*handover = (struct handover){ .note = NO_NOTE };
 	if (!state || load_relaxed(&state->is_over))

@@ -38,10 +38,10 @@ void limits_notice(void);
 void child_ends_notice(pid_t child, int status);
 
 /* What would come of running that file, as far as a seccomp filter lets us look. */
-void exec_check_launch(struct exec_check *check, int folder, const char *path, bool searches);
+void exec_check_launch(struct exec_check *check, int directory, const char *path, bool searches);
 
 /* These do what the system calls do, and set errno. */
-int exec_at(int folder, const char *path, char *const *arguments, char *const *environment,
+int exec_at(int directory, const char *path, char *const *arguments, char *const *environment,
 	    int flags);
 
 #endif

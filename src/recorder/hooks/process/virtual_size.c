@@ -33,7 +33,7 @@ static struct virtual_size read_size(void)
 
 void virtual_size_begin(void)
 {
-	const struct recording_state *state = recording_link_state();
+	const struct shared_state *state = recording_link_state();
 
 	at_start = (state ? state->wants_mappings : recording_link.is_by_hand)
 			   ? read_size()

@@ -18,7 +18,7 @@ bool seccomp_bars_lttng(void);
 
 bool seccomp_bars_scan(void);
 
-/* Whether it may kill for reading a folder. */
+/* Whether it may kill for reading a directory. */
 bool seccomp_bars_listing(void);
 
 /* Whether it may kill for what we do about mlockall, or for asking who the process's user is. */

@@ -135,11 +135,11 @@ static bool prepare(void)
 	       !pthread_atfork(NULL, NULL, time_recording_follow_fork);
 }
 
-static void list_thread(long folder, const char *name, long tid, void *unused)
+static void list_thread(long directory, const char *name, long tid, void *unused)
 {
 	struct timed_thread *thread;
 
-	(void) folder, (void) name, (void) unused;
+	(void) directory, (void) name, (void) unused;
 	if (tid == own_timed_thread->tid || thread_is_lttngs((int) tid))
 		return;
 	thread = timed_threads_find((int) tid) ?: timed_threads_take_place();
@@ -151,13 +151,13 @@ static void list_thread(long folder, const char *name, long tid, void *unused)
 /* One that is blocked already would otherwise never come to a hook. */
 static void open_accounts_of_others(void)
 {
-	const long folder = system_call(SYS_openat, (long) AT_FDCWD, "/proc/self/task",
-					(long) (O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+	const long directory = system_call(SYS_openat, (long) AT_FDCWD, "/proc/self/task",
+					   (long) (O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 
-	if (folder < 0)
+	if (directory < 0)
 		return;
-	numbered_entries_visit(folder, list_thread, NULL);
-	system_call(SYS_close, folder);
+	numbered_entries_visit(directory, list_thread, NULL);
+	system_call(SYS_close, directory);
 }
 
 static void start_waits(uint64_t min_wait)
@@ -173,7 +173,7 @@ static void start_waits(uint64_t min_wait)
 
 void time_recording_start(void)
 {
-	const struct recording_state *state = recording_link.state;
+	const struct shared_state *state = recording_link.state;
 
 	if (!state || (!state->cpu_frequency && !state->min_wait) || !write_gate_passes())
 		return;

@@ -80,16 +80,16 @@ void caveats_of_health(caveat_list *caveats, const struct trace_health *health, 
 	else if (health->lacks_beginning)
 		caveats_add(
 			caveats, "partial", doubt,
-			"The beginning of the trace was overwritten, cleared or rotated away. For a rotated session, give the folder that holds all its chunks.");
+			"The beginning of the trace was overwritten, cleared or rotated away. For a rotated session, give the directory that holds all its chunks.");
 }
 
 /* A process that has crashed never says that it ended. */
 static bool may_have_crashed(const struct selector *selector)
 {
-	const struct recording *recording = selector->recording;
+	const struct trace_info *trace = selector->trace;
 
-	vector_for_each(process, &recording->processes.processes) {
-		if (recording->health.has_crash && !(*process)->end_time &&
+	vector_for_each(process, &trace->processes.processes) {
+		if (trace->health.has_crash && !(*process)->end_time &&
 		    !(*process)->ended_in_exec && selector_takes_process(selector, *process))
 			return true;
 	}
@@ -100,18 +100,18 @@ static bool may_have_crashed(const struct selector *selector)
 static void check_coverage(caveat_list *caveats, const struct selector *selector,
 			   enum quantity measure)
 {
-	const struct recording *recording = selector->recording;
-	const struct trace_health *health = &recording->health;
+	const struct trace_info *trace = selector->trace;
+	const struct trace_health *health = &trace->health;
 	bool is_about_end = measure == MEASURE_LEAKS || measure == MEASURE_STILL_MAPPED;
 	bool is_about_start = (is_about_end || measure == MEASURE_LIVE) &&
 			      !selector->selection->opening_event &&
 			      !selector->selection->begin.origin;
 	bool is_restated = is_restated_for(selector, measure);
 	enum doubt of_late_start = is_about_start ? DOUBT_MAY_BE_HIGHER : DOUBT_NONE;
-	bool began_late = !is_restated && recording->began_late && !health->lacks_beginning &&
+	bool began_late = !is_restated && trace->began_late && !health->lacks_beginning &&
 			  !health->is_snapshot;
 
-	vector_for_each(process, &recording->processes.processes)
+	vector_for_each(process, &trace->processes.processes)
 		began_late |= (*process)->was_sampled_late;
 	if (measure == MEASURE_STRAY_CLOSES || measure == MEASURE_DOUBLE_CLOSES)
 		of_late_start = DOUBT_EITHER_WAY;
@@ -125,39 +125,39 @@ static void check_coverage(caveat_list *caveats, const struct selector *selector
 		caveats_add(
 			caveats, "crashed", DOUBT_EITHER_WAY,
 			"A process crashed, so a 'leak' may be a block that it was still using, and what it had yet to do is missing. Mend the crash and record again, or choose the other processes with --pid.");
-	if (recording->unended_processes && !health->is_snapshot && !health->is_being_recorded &&
+	if (trace->unended_processes && !health->is_snapshot && !health->is_being_recorded &&
 	    !health->was_abandoned)
 		caveats_add(
 			caveats, "ended-early", is_about_end ? DOUBT_EITHER_WAY : DOUBT_NONE,
 			"The trace does not show the end of %u process%s, so a 'leak' may be a block that was still in use. Stop the session after the program has exited. If it calls _exit, as shells do, or is killed, use 'lttng-callstack record'. If it is not meant to end, use --by growth.",
-			recording->unended_processes, recording->unended_processes > 1 ? "es" : "");
+			trace->unended_processes, trace->unended_processes > 1 ? "es" : "");
 }
 
-static void check_contexts(caveat_list *caveats, const struct recording *recording,
+static void check_contexts(caveat_list *caveats, const struct trace_info *trace,
 			   enum doubt of_names, enum doubt of_processes, enum doubt of_threads)
 {
-	if (!recording->program_event_count) {
+	if (!trace->program_event_count) {
 		caveats_add_fault(caveats, FAULT_NO_EVENTS, DOUBT_MAY_BE_HIGHER);
 		return;
 	}
-	if (!recording->has_stack_context)
+	if (!trace->has_stack_context)
 		caveats_add_fault(caveats,
-				  recording->health.is_of_ros2 ? FAULT_NO_CONTEXT_IN_ROS2
-							       : FAULT_NO_CONTEXT,
+				  trace->health.is_of_ros2 ? FAULT_NO_CONTEXT_IN_ROS2
+							   : FAULT_NO_CONTEXT,
 				  of_names);
-	else if (recording->provider_error)
+	else if (trace->provider_error)
 		caveats_add_fault(caveats, FAULT_BAD_CONTEXT, of_names);
-	else if (recording->empty_values && !recording->stack_values)
+	else if (trace->empty_values && !trace->stack_values)
 		caveats_add_fault(caveats, FAULT_NO_PROVIDER, of_names);
-	else if (!recording->has_modules && recording->stacks->has_homeless_frames)
+	else if (!trace->has_modules && trace->stacks->has_homeless_frames)
 		caveats_add_fault(caveats, FAULT_NO_MODULES, of_names);
-	if (recording->mixes_processes)
+	if (trace->mixes_processes)
 		caveats_add_fault(caveats,
-				  recording->lacks_pid ? FAULT_MIXED_PROCESSES : FAULT_UNSEEN_FORK,
+				  trace->lacks_pid ? FAULT_MIXED_PROCESSES : FAULT_UNSEEN_FORK,
 				  of_processes);
-	else if (recording->lacks_pid)
+	else if (trace->lacks_pid)
 		caveats_add_fault(caveats, FAULT_NO_PID, DOUBT_NONE);
-	if (recording->lacks_tid && of_threads)
+	if (trace->lacks_tid && of_threads)
 		caveats_add_fault(caveats, FAULT_NO_TID, of_threads);
 }
 
@@ -197,7 +197,7 @@ void caveats_of_trace(caveat_list *caveats, const struct selector *selector,
 	bool needs_threads = selection->opening_event || selection_picks_threads(selection) ||
 			     measure == MEASURE_LOCK_WAIT || measure == MEASURE_TIME;
 	bool needs_names = selection->focus.count || selection->ignore.count;
-	struct trace_health health = selector->recording->health;
+	struct trace_health health = selector->trace->health;
 
 	if (health.lacks_beginning && is_restated_for(selector, measure)) {
 		health.lacks_beginning = health.is_snapshot = false;
@@ -207,11 +207,11 @@ void caveats_of_trace(caveat_list *caveats, const struct selector *selector,
 	}
 	caveats_of_health(caveats, &health, only_grows ? DOUBT_MAY_BE_HIGHER : DOUBT_EITHER_WAY);
 	check_coverage(caveats, selector, measure);
-	if (selector->recording->has_newer_format)
+	if (selector->trace->has_newer_format)
 		caveats_add(
 			caveats, "newer-format", DOUBT_EITHER_WAY,
 			"A newer provider wrote this trace, and parts may be misread. Upgrade lttng-callstack.");
-	check_contexts(caveats, selector->recording, needs_names ? DOUBT_EITHER_WAY : DOUBT_NONE,
+	check_contexts(caveats, selector->trace, needs_names ? DOUBT_EITHER_WAY : DOUBT_NONE,
 		       only_grows ? DOUBT_NONE : DOUBT_EITHER_WAY,
 		       needs_threads ? DOUBT_EITHER_WAY : DOUBT_NONE);
 	check_stacks(caveats, events_by_root);
@@ -220,8 +220,8 @@ void caveats_of_trace(caveat_list *caveats, const struct selector *selector,
 
 void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantity measure)
 {
-	const struct recording *recording = sums->recording;
-	const struct trace_health *health = &recording->health;
+	const struct trace_info *trace = sums->trace;
+	const struct trace_health *health = &trace->health;
 	const struct measure *about = &measures[measure];
 	enum doubt of_frees =
 		measure_is_of_heap(measure) && !about->only_grows ? DOUBT_EITHER_WAY : DOUBT_NONE;
@@ -247,7 +247,7 @@ void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantit
 			caveats_of_descriptors(caveats, sums, measure);
 		return;
 	}
-	if (sums->totals[MEASURE_ALLOCATIONS] && !recording_has(recording, EVENT_FREE))
+	if (sums->totals[MEASURE_ALLOCATIONS] && !trace_has(trace, EVENT_FREE))
 		caveats_add(
 			caveats, "no-frees", of_frees,
 			"Frees were not recorded, so the peak and the leaks mean nothing. Next time run: lttng enable-event -u 'lttng_ust_libc:*'");

@@ -6,7 +6,7 @@ static unsigned count_unchecked(const struct sums *sums)
 {
 	unsigned count = 0;
 
-	vector_for_each(process, &sums->recording->processes.processes)
+	vector_for_each(process, &sums->trace->processes.processes)
 		count += !(*process)->has_checked_descriptors && !(*process)->ended_in_exec &&
 			 selector_takes_process(&sums->profile->selector, *process);
 	return count;
@@ -26,7 +26,7 @@ void caveats_of_descriptors(caveat_list *caveats, const struct sums *sums, enum 
 			is_about_end ? DOUBT_MAY_BE_HIGHER : DOUBT_NONE,
 			"The descriptors of %u process%s were not checked against the kernel's list, which is done at a normal exit. Any that libc opened for itself, or that came from a system call made without libc, are missing.",
 			unchecked, unchecked > 1 ? "es" : "");
-	if (unseen && sums->recording->lacks_inherited_descriptors)
+	if (unseen && sums->trace->lacks_inherited_descriptors)
 		caveats_add(
 			caveats, "unlisted-descriptors", DOUBT_EITHER_WAY,
 			"The descriptors that a process began with could not be listed, so they may count as leaks. Record it where /proc is mounted.");

@@ -78,7 +78,7 @@ diagnosis_list diagnose_health(const struct trace_health *health)
 		add(&list, "missing-file",
 		    xformat("the trace's file %s is missing or shorter than it was recorded",
 			    *file),
-		    "Copy the whole folder again, or record again.");
+		    "Copy the whole directory again, or record again.");
 	if (health->is_being_recorded)
 		add(&list, "still-recording",
 		    xstrdup("the recording is still running, so its latest events are missing"),

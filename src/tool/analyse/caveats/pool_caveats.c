@@ -31,7 +31,7 @@ static const struct runtime_pool {
 static bool allocates_through(const struct sums *sums, const bool *is_its_module,
 			      const char *functions, const char *event, int64_t largest)
 {
-	struct stack_table *stacks = sums->recording->stacks;
+	struct stack_table *stacks = sums->trace->stacks;
 
 	vector_for_each(site, &sums->sites) {
 		int64_t count = site->sums[MEASURE_ALLOCATIONS];
@@ -62,8 +62,8 @@ static bool sees_everything(const struct sums *sums)
 {
 	const struct selection *selection = sums->profile->selector.selection;
 
-	return !sums->recording->sample_interval && !sums->recording->began_late &&
-	       !sums->recording->health.lacks_beginning && !selection->events.count &&
+	return !sums->trace->sample_interval && !sums->trace->began_late &&
+	       !sums->trace->health.lacks_beginning && !selection->events.count &&
 	       !selection->focus.count && !selection->ignore.count &&
 	       !selection_picks_threads(selection) && !selection->begin.origin &&
 	       !selection->end.origin && !selection->opening_event && !selection->field_tests.count;
@@ -71,7 +71,7 @@ static bool sees_everything(const struct sums *sums)
 
 static bool is_in_use(const struct sums *sums, const struct runtime_pool *pool)
 {
-	const struct stack_table *stacks = sums->recording->stacks;
+	const struct stack_table *stacks = sums->trace->stacks;
 	bool *is_its_module = xcalloc(stacks->modules.count + 1, sizeof(bool));
 	bool is_loaded = false, is_used = false;
 

@@ -28,8 +28,7 @@ void caveats_of_scans(caveat_list *caveats, const struct sums *sums)
 				"The scan knows only malloc's blocks, so any of the %" PRId64
 				" unfreed ones of the heap '%s' may be lost. Use --by leaks for them, and --heap malloc for the rest.",
 				item->leaked.blocks,
-				string_pool_text(&sums->recording->stacks->strings,
-						 item->heap->name));
+				string_pool_text(&sums->trace->stacks->strings, item->heap->name));
 		else if (*failure)
 			caveats_add(
 				caveats, "not-scanned", DOUBT_MAY_BE_HIGHER,
@@ -42,7 +41,7 @@ void caveats_of_scans(caveat_list *caveats, const struct sums *sums)
 
 static void check_allocators(caveat_list *caveats, const struct sums *sums)
 {
-	const struct process_table *processes = &sums->recording->processes;
+	const struct process_table *processes = &sums->trace->processes;
 
 	vector_for_each(scan, &sums->profile->scans) {
 		const size_t number = scan - sums->profile->scans.items;
@@ -54,8 +53,7 @@ static void check_allocators(caveat_list *caveats, const struct sums *sums)
 		caveats_add(
 			caveats, "unknown-allocator", DOUBT_MAY_BE_HIGHER,
 			"The scan cannot tell the memory of the allocator in %s from the program's, so that allocator's own pointers may hide lost blocks. Use --by leaks, or run the program with glibc's malloc.",
-			string_pool_text(&sums->recording->stacks->strings,
-					 scan->unknown_allocator));
+			string_pool_text(&sums->trace->stacks->strings, scan->unknown_allocator));
 		return;
 	}
 }

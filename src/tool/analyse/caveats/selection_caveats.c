@@ -9,7 +9,7 @@ static void check_focus(caveat_list *caveats, const struct selector *selector)
 	bool is_mistyped = false;
 
 	vector_for_each(pattern, &selector->selection->focus) {
-		if (pattern_find_function(*pattern, selector->recording->stacks))
+		if (pattern_find_function(*pattern, selector->trace->stacks))
 			continue;
 		is_mistyped = true;
 		caveats_add(
@@ -59,7 +59,7 @@ void caveats_of_selection(caveat_list *caveats, const struct selector *selector)
 			" of them never ended. Each of those holds all that its thread did afterwards. If that is not meant, choose two events that come equally often.",
 			selection->opening_event, selection->closing_event,
 			selector->stretches.unended);
-	vector_for_each(cause, &selector->recording->unmatched_options)
+	vector_for_each(cause, &selector->trace->unmatched_options)
 		caveats_add(caveats, "no-match", DOUBT_EITHER_WAY,
 			    "%s 'lttng-callstack view' shows what the trace holds.", *cause);
 	check_focus(caveats, selector);
@@ -99,8 +99,7 @@ static size_t count_sites(const struct sums *sums, enum quantity measure, unsign
 static bool may_be_stripped(const struct selector *selector)
 {
 	vector_for_each(pattern, &selector->selection->focus) {
-		if (pattern_find_function(*pattern, selector->recording->stacks) ==
-		    FUNCTION_IN_RUNTIME)
+		if (pattern_find_function(*pattern, selector->trace->stacks) == FUNCTION_IN_RUNTIME)
 			return true;
 	}
 	return false;

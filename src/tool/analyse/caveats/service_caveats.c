@@ -13,7 +13,7 @@ bool is_restated_for(const struct selector *selector, enum quantity measure)
 	if ((measure != MEASURE_LIVE && measure != MEASURE_GROWTH && measure != MEASURE_LEAKS) ||
 	    selector->selection->resource_open || selector->selection->wants_descriptors)
 		return false;
-	vector_for_each(each, &selector->recording->processes.processes) {
+	vector_for_each(each, &selector->trace->processes.processes) {
 		const struct process *process = *each;
 
 		if (!process->has_samples || process->ended_in_exec)
@@ -28,11 +28,11 @@ bool is_restated_for(const struct selector *selector, enum quantity measure)
 
 static bool has_blind_start(const struct sums *sums)
 {
-	const struct recording *recording = sums->recording;
+	const struct trace_info *trace = sums->trace;
 
-	return recording->began_late || sums->profile->selector.selection->begin.origin ||
-	       recording->health.is_snapshot ||
-	       (recording->health.lacks_beginning && !recording->sample_interval);
+	return trace->began_late || sums->profile->selector.selection->begin.origin ||
+	       trace->health.is_snapshot ||
+	       (trace->health.lacks_beginning && !trace->sample_interval);
 }
 
 static void check_growth(caveat_list *caveats, const struct sums *sums)
@@ -58,14 +58,14 @@ static void check_growth(caveat_list *caveats, const struct sums *sums)
 void caveats_of_services(caveat_list *caveats, const struct sums *sums, enum quantity measure)
 {
 	if (is_sampled(sums, measure) ||
-	    (sums->recording->sample_interval && measure == MEASURE_EVENTS))
+	    (sums->trace->sample_interval && measure == MEASURE_EVENTS))
 		caveats_add(
 			caveats, "estimate", DOUBT_NONE,
 			"The heap's figures are estimates, from one sample for each %s allocated (%" PRIu64
 			" in all). The truth is within an error 19 times in 20. For smaller errors, record with a smaller --sample.",
-			size_for_reading(sums->recording->sample_interval).text,
-			sums->recording->sample_count);
-	if (measure == MEASURE_LEAKS && recording_has_running_process(sums->recording))
+			size_for_reading(sums->trace->sample_interval).text,
+			sums->trace->sample_count);
+	if (measure == MEASURE_LEAKS && trace_has_running_process(sums->trace))
 		caveats_add(
 			caveats, "no-end", DOUBT_MAY_BE_HIGHER,
 			"A process that did not end in the trace has no leaks, since it may still use its blocks. Use --by growth for what keeps growing, or --by live for what it holds.");

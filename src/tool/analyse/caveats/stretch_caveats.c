@@ -7,14 +7,14 @@
 /* A session of the user's own may have begun before record's, have gone on, or seen other nodes. */
 static unsigned count_unwatched_processes(const struct selector *selector)
 {
-	const struct recording *recording = selector->recording;
-	const struct trace_health *health = &recording->health;
+	const struct trace_info *trace = selector->trace;
+	const struct trace_health *health = &trace->health;
 	bool is_any_hooked = false;
 	unsigned count = 0;
 
-	if (!health->is_of_ros2 && !(recording->other_paths && recording->other_paths->count))
+	if (!health->is_of_ros2 && !(trace->other_paths && trace->other_paths->count))
 		return 0;
-	vector_for_each(each, &recording->processes.processes) {
+	vector_for_each(each, &trace->processes.processes) {
 		const struct process *process = *each;
 		const struct period *openings;
 

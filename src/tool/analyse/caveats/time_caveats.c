@@ -44,7 +44,7 @@ void caveats_of_waits(caveat_list *caveats, const struct sums *sums)
 			"The time for which threads idled in a pool is left out. --all includes it, as do --between, --tid and --focus.");
 		caveats->items[caveats->count - 1].margin_above = sums->idle_time;
 	}
-	if (!sums->recording->has_wait_accounts)
+	if (!sums->trace->has_wait_accounts)
 		caveats_add(
 			caveats, "unchecked", DOUBT_MAY_BE_HIGHER,
 			"The trace lacks the kernel's account of the threads, so it has no wait that never returned, nor any inside libc. Record it again with this release.");

@@ -26,7 +26,7 @@ static bool lacks_mapping_account(const struct sums *sums)
 {
 	const struct profile *profile = sums->profile;
 
-	vector_for_each(process, &sums->recording->processes.processes) {
+	vector_for_each(process, &sums->trace->processes.processes) {
 		const uint32_t number = (*process)->number;
 		const struct address_space *space =
 			number < profile->spaces.count ? profile->spaces.items[number] : NULL;
@@ -55,9 +55,9 @@ void caveats_of_mappings(caveat_list *caveats, const struct sums *sums)
 }
 
 /* How much more the allocator may count than the bytes that were asked for, or than an estimate. */
-static int64_t tolerance_of(const struct recording *recording, const struct allocator_total *total)
+static int64_t tolerance_of(const struct trace_info *trace, const struct allocator_total *total)
 {
-	const double interval = recording->sample_interval;
+	const double interval = trace->sample_interval;
 
 	return total->thread_caches + MOST_OVERHEAD_OF_BLOCK * total->seen.blocks +
 	       (interval ? total->seen.bytes +
@@ -77,7 +77,7 @@ static void check_total(caveat_list *caveats, const struct sums *sums,
 	const struct heap *heap = profile_malloc_heap(profile, process->number);
 	const char *name = process->name ?: "A process";
 	const bool is_known = total && total->thread_caches;
-	const int64_t tolerance = is_known ? tolerance_of(sums->recording, total) : 0;
+	const int64_t tolerance = is_known ? tolerance_of(sums->trace, total) : 0;
 
 	/* One realloc may be under way as the recording ends. */
 	if ((heap && heap->owed > 1) || (is_known && total->seen.bytes - tolerance > total->in_use))
@@ -92,8 +92,7 @@ static void check_total(caveat_list *caveats, const struct sums *sums,
 			"By its allocator's own count, the heap of %s grew by %s, of which record saw %s. It probably allocates through a pointer to malloc that it had stored before the attach. Record it from its start.",
 			name, size_for_reading(total->in_use - total->before).text,
 			size_for_reading(total->seen.bytes).text);
-	else if (!is_known && measure == MEASURE_GROWTH &&
-		 !sums->recording->health.is_being_recorded)
+	else if (!is_known && measure == MEASURE_GROWTH && !sums->trace->health.is_being_recorded)
 		caveats_add(
 			caveats, "unchecked", DOUBT_MAY_BE_HIGHER,
 			"The trace lacks the allocator's own count for %s, so calls through a pointer to malloc that was stored before the attach would go unnoticed. End the recording before the process, as with --duration, or record it from its start.",
@@ -102,13 +101,13 @@ static void check_total(caveat_list *caveats, const struct sums *sums,
 
 void caveats_of_attached_heaps(caveat_list *caveats, const struct sums *sums, enum quantity measure)
 {
-	const struct trace_health *health = &sums->recording->health;
+	const struct trace_health *health = &sums->trace->health;
 
 	/* Such a trace lacks calls for a reason that has its own caveat. */
 	if (health->lacks_beginning || health->is_snapshot || health->lost_events ||
 	    health->lost_packets)
 		return;
-	vector_for_each(process, &sums->recording->processes.processes) {
+	vector_for_each(process, &sums->trace->processes.processes) {
 		if ((*process)->was_attached && !(*process)->is_fork &&
 		    selector_takes_process(&sums->profile->selector, *process))
 			check_total(caveats, sums, *process, measure);

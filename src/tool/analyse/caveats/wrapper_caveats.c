@@ -79,6 +79,6 @@ void caveats_of_wrapper(caveat_list *caveats, const struct sums *sums, enum quan
 			caveats, "late-frees", DOUBT_NONE,
 			"LTTng's libc wrapper misses what a library's destructor frees at exit, so leaks from shared libraries may be false. 'lttng-callstack record' sees those frees.");
 	if (measure_is_of_heap(measure) && sums->totals[MEASURE_ALLOCATIONS] &&
-	    !sums->recording->has_late_frees)
-		check_imports(caveats, sums->recording->stacks, measure);
+	    !sums->trace->has_late_frees)
+		check_imports(caveats, sums->trace->stacks, measure);
 }

@@ -21,25 +21,24 @@ enum {
 };
 
 void interpreter_init(struct interpreter *interpreter, const struct selection *selection,
-		      struct recording *recording)
+		      struct trace_info *trace)
 {
 	*interpreter = (struct interpreter){
 		.selection = selection,
-		.recording = recording,
-		.ros2 = { .recording = recording, .is_compared = selection->is_compared },
+		.trace = trace,
+		.ros2 = { .trace = trace, .is_compared = selection->is_compared },
 	};
 	if (selection->group_field) {
 		char *name = xformat("[no %s]", selection->group_field);
 
-		vector_push(&recording->group_names,
-			    string_pool_add(&recording->stacks->strings, name));
+		vector_push(&trace->group_names, string_pool_add(&trace->stacks->strings, name));
 		free(name);
 	}
 }
 
 static struct string_pool *strings_of(const struct interpreter *interpreter)
 {
-	return &interpreter->recording->stacks->strings;
+	return &interpreter->trace->stacks->strings;
 }
 
 static unsigned roles_of(struct interpreter *interpreter, uint32_t number)
@@ -108,7 +107,7 @@ static const char *label_of_value(struct interpreter *interpreter, const struct 
 		return NULL;
 	label = hash_map_get(&interpreter->labels, key_of_value(interpreter, event));
 	if (!label && interpreter->selection->names_ros2_callbacks)
-		label = interpreter->recording->group_names.items[event->group] + 1;
+		label = interpreter->trace->group_names.items[event->group] + 1;
 	return label ? string_pool_text(strings_of(interpreter), label - 1) : NULL;
 }
 
@@ -154,7 +153,7 @@ static bool passes_tests(struct interpreter *interpreter, const struct event *ev
 
 static uint32_t find_group(struct interpreter *interpreter, const struct event *event)
 {
-	struct recording *recording = interpreter->recording;
+	struct trace_info *trace = interpreter->trace;
 	uint32_t label, name, *group;
 
 	if (!event_find_field(event, interpreter->selection->group_field, &interpreter->value))
@@ -164,13 +163,13 @@ static uint32_t find_group(struct interpreter *interpreter, const struct event *
 	if (!label && interpreter->selection->names_ros2_callbacks)
 		return ros2_callbacks_start(&interpreter->ros2, event, &interpreter->value);
 	name = label ? label - 1 : field_value_spell(&interpreter->value, strings_of(interpreter));
-	recording->has_address_groups |= !label && interpreter->value.type == FIELD_IS_INTEGER &&
-					 interpreter->value.is_hexadecimal &&
-					 interpreter->value.integer > UINT16_MAX;
+	trace->has_address_groups |= !label && interpreter->value.type == FIELD_IS_INTEGER &&
+				     interpreter->value.is_hexadecimal &&
+				     interpreter->value.integer > UINT16_MAX;
 	group = annotation_at(&interpreter->groups_of_names, name);
 	if (!*group) {
-		*group = recording->group_names.count;
-		vector_push(&recording->group_names, name);
+		*group = trace->group_names.count;
+		vector_push(&trace->group_names, name);
 	}
 	return *group;
 }
@@ -257,9 +256,9 @@ bool interpreter_apply(struct interpreter *interpreter, struct event *event)
 	return true;
 }
 
-static bool is_enabled(const struct recording *recording, const char *pattern)
+static bool is_enabled(const struct trace_info *trace, const char *pattern)
 {
-	vector_for_each(name, &recording->tracepoint_names) {
+	vector_for_each(name, &trace->tracepoint_names) {
 		if (event_name_matches(pattern, *name))
 			return true;
 	}
@@ -303,15 +302,15 @@ static void list_unmatched(struct interpreter *interpreter, string_list *unmatch
 		strings_add_unique(unmatched, "No event matches --resource %s.",
 				   selection->resource_open);
 	else if (selection->resource_open && !(met & CLOSES_RESOURCE) &&
-		 !is_enabled(interpreter->recording, selection->resource_close))
+		 !is_enabled(interpreter->trace, selection->resource_close))
 		strings_add_unique(unmatched, "No event matches --resource %s.",
 				   selection->resource_close);
 }
 
 void interpreter_finish(struct interpreter *interpreter)
 {
-	if (interpreter->recording->event_count)
-		list_unmatched(interpreter, &interpreter->recording->unmatched_options);
+	if (interpreter->trace->event_count)
+		list_unmatched(interpreter, &interpreter->trace->unmatched_options);
 	ros2_callbacks_finish(&interpreter->ros2);
 	field_value_deinit(&interpreter->value);
 	vector_deinit(&interpreter->of_names);

@@ -11,7 +11,7 @@
 
 struct interpreter {
 	const struct selection *selection;
-	struct recording *recording;
+	struct trace_info *trace;
 	struct field_value value;
 	VECTOR(uint8_t) of_names;
 	struct hash_map labels;		  /* by process and key: a number in the strings, + 1 */
@@ -25,7 +25,7 @@ struct interpreter {
 };
 
 void interpreter_init(struct interpreter *interpreter, const struct selection *selection,
-		      struct recording *recording);
+		      struct trace_info *trace);
 
 /* Give it a copy of every event, in order. Returns false for one that nobody should hear of. */
 bool interpreter_apply(struct interpreter *interpreter, struct event *event);

@@ -43,7 +43,7 @@ static const struct registration {
 
 static struct string_pool *strings_of(const struct ros2_callbacks *callbacks)
 {
-	return &callbacks->recording->stacks->strings;
+	return &callbacks->trace->stacks->strings;
 }
 
 /* Takes the text over. */
@@ -155,12 +155,12 @@ static char *describe_bound(const char *symbol)
 static uint32_t add_group(struct ros2_callbacks *callbacks, const struct event *event,
 			  struct ros2_entity callback, uint64_t address)
 {
-	struct recording *recording = callbacks->recording;
+	struct trace_info *trace = callbacks->trace;
 	struct string_pool *strings = strings_of(callbacks);
 	const char *symbol = string_pool_text(strings, callback.text);
 	bool is_bound = !fnmatch("std::?(__1::)_?(_)[Bb]ind*", symbol, FNM_EXTMATCH);
 	bool is_unknown = !*symbol || !strcmp(symbol, "UNKNOWN") || *symbol == '[';
-	struct nameless_callback nameless = { .group = recording->group_names.count,
+	struct nameless_callback nameless = { .group = trace->group_names.count,
 					      .owners = name_owners(callbacks, callback.owner) };
 	char *function = is_bound     ? describe_bound(symbol)
 			 : is_unknown ? xformat("0x%" PRIx64, address)
@@ -173,7 +173,7 @@ static uint32_t add_group(struct ros2_callbacks *callbacks, const struct event *
 	/* The node and the topic are the same in every run, and the address is not. */
 	if (is_unknown && !nameless.is_bare)
 		function[0] = '?', function[1] = '\0';
-	vector_push(&recording->group_names,
+	vector_push(&trace->group_names,
 		    keep_text(callbacks, xformat("%s%s", string_pool_text(strings, nameless.owners),
 						 function)));
 	free(function);
@@ -269,7 +269,7 @@ static void vote(struct ros2_callbacks *callbacks, struct running_callback runni
 	if (hash_map_get(&callbacks->seen_stacks, hash_pair_key(running.nameless, stack)))
 		return;
 	*hash_map_slot(&callbacks->seen_stacks, hash_pair_key(running.nameless, stack)) = true;
-	function = find_callback(callbacks->recording->stacks, stack, running.stack);
+	function = find_callback(callbacks->trace->stacks, stack, running.stack);
 	if (!function)
 		return;
 	votes = ++*hash_map_slot(&callbacks->votes,
@@ -297,12 +297,12 @@ void ros2_callbacks_add(struct ros2_callbacks *callbacks, const struct event *ev
 
 void ros2_callbacks_finish(struct ros2_callbacks *callbacks)
 {
-	struct recording *recording = callbacks->recording;
+	struct trace_info *trace = callbacks->trace;
 
 	vector_for_each(callback, &callbacks->nameless) {
-		recording->has_address_groups |= callback->is_bare && !callback->likeliest;
+		trace->has_address_groups |= callback->is_bare && !callback->likeliest;
 		if (callback->likeliest)
-			recording->group_names.items[callback->group] = keep_text(
+			trace->group_names.items[callback->group] = keep_text(
 				callbacks,
 				xformat("%s%s",
 					string_pool_text(strings_of(callbacks), callback->owners),

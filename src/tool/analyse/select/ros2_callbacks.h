@@ -4,7 +4,7 @@
 #define TOOL_ANALYSE_SELECT_ROS2_CALLBACKS_H
 
 #include "tool/model/field.h"
-#include "tool/model/recording.h"
+#include "tool/model/trace_info.h"
 
 #define ROS2_CALLBACK_START "ros2:callback_start"
 #define ROS2_CALLBACK_END "ros2:callback_end"
@@ -35,7 +35,7 @@ typedef VECTOR(struct running_callback) running_callbacks;
 
 /* Set the first two, and zero the rest. */
 struct ros2_callbacks {
-	struct recording *recording;
+	struct trace_info *trace;
 	bool is_compared;
 	struct field_value value;
 	VECTOR(uint8_t) of_names;

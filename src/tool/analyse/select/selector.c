@@ -14,11 +14,11 @@ enum {
 };
 
 void selector_init(struct selector *selector, const struct selection *selection,
-		   const struct recording *recording)
+		   const struct trace_info *trace)
 {
 	*selector = (struct selector){ .selection = selection,
-				       .recording = recording,
-				       .ownership.stacks = recording->stacks };
+				       .trace = trace,
+				       .ownership.stacks = trace->stacks };
 }
 
 void selector_deinit(struct selector *selector)
@@ -41,7 +41,7 @@ static unsigned name_flags(struct selector *selector, uint32_t number)
 
 	if (*flags)
 		return *flags;
-	name = number ? string_pool_text(&selector->recording->stacks->strings, number) : "malloc";
+	name = number ? string_pool_text(&selector->trace->stacks->strings, number) : "malloc";
 	*flags = IS_KNOWN | (selection->events.count ? 0 : IS_CHOSEN);
 	vector_for_each(pattern, &selection->events)
 		*flags |= event_name_matches(*pattern, name) ? IS_CHOSEN : 0;
@@ -71,7 +71,7 @@ static unsigned lacks_of_place(const struct place *place)
 
 static unsigned frame_flags(struct selector *selector, uint32_t number)
 {
-	struct stack_table *stacks = selector->recording->stacks;
+	struct stack_table *stacks = selector->trace->stacks;
 	struct frame *frame = stacks->frames.items[number];
 	uint8_t *flags = annotation_at(&selector->of_frames, number);
 
@@ -94,7 +94,7 @@ static unsigned frame_flags(struct selector *selector, uint32_t number)
 bool selector_takes_stack(struct selector *selector, uint32_t stack)
 {
 	const struct selection *selection = selector->selection;
-	const struct call_tree *tree = &selector->recording->stacks->tree;
+	const struct call_tree *tree = &selector->trace->stacks->tree;
 	uint8_t *flags;
 
 	if (!selection->focus.count && !selection->ignore.count)
@@ -121,9 +121,9 @@ unsigned selector_lacks(const struct selector *selector, uint32_t stack)
 static bool is_picked(const struct selector *selector, const struct thread *thread)
 {
 	const struct selection *selection = selector->selection;
-	const struct recording *recording = selector->recording;
-	const char *name = thread->number < recording->final_thread_names.count
-				   ? recording->final_thread_names.items[thread->number]
+	const struct trace_info *trace = selector->trace;
+	const char *name = thread->number < trace->final_thread_names.count
+				   ? trace->final_thread_names.items[thread->number]
 				   : NULL;
 
 	vector_for_each(pattern, &selection->thread_names) {
@@ -289,7 +289,7 @@ bool selector_judge(struct selector *selector, const struct event *event)
 
 	if (unlikely(!selector->has_begun)) {
 		struct period period = period_resolve(&selection->begin, &selection->end,
-						      selector->recording->first_time);
+						      selector->trace->first_time);
 
 		selector->has_begun = true;
 		selector->is_plain = leaves_out_only_internals(selection);

@@ -6,11 +6,11 @@
 #include "tool/analyse/select/ownership.h"
 #include "tool/analyse/select/selection.h"
 #include "tool/analyse/select/stretch_tracker.h"
-#include "tool/model/recording.h"
+#include "tool/model/trace_info.h"
 
 struct selector {
 	const struct selection *selection;
-	const struct recording *recording;
+	const struct trace_info *trace;
 	struct ownership ownership;
 	int64_t begin, end; /* set by the first event */
 	bool has_begun;
@@ -26,7 +26,7 @@ struct selector {
 };
 
 void selector_init(struct selector *selector, const struct selection *selection,
-		   const struct recording *recording);
+		   const struct trace_info *trace);
 void selector_deinit(struct selector *selector);
 
 bool selector_judge(struct selector *selector, const struct event *event);

@@ -55,19 +55,18 @@ void bad_frees_add(struct bad_frees *frees, const struct event *event)
 }
 
 bool bad_free_is_proven(const struct bad_frees *frees, const struct bad_free *call,
-			const struct recording *recording)
+			const struct trace_info *trace)
 {
 	const struct process *process = call->thread ? call->thread->process : NULL;
 	const struct free_counts *counts;
 
 	if (!process || process->end_time || process->was_left_running ||
-	    call->thread->is_tracers || recording->health.lost_events ||
-	    recording->health.lost_packets)
+	    call->thread->is_tracers || trace->health.lost_events || trace->health.lost_packets)
 		return false;
 	/* Where a filter has left allocations out, frees of unknown blocks are the rule. */
 	counts = &frees->counts.items[process->number];
 	if (call->is_second)
 		return counts->unknown <= 1 + counts->known / 2;
-	return counts->unknown == 1 && !process->is_fork && !recording->began_late &&
-	       !recording->health.lacks_beginning;
+	return counts->unknown == 1 && !process->is_fork && !trace->began_late &&
+	       !trace->health.lacks_beginning;
 }

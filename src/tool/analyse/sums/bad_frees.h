@@ -6,7 +6,7 @@
 #ifndef TOOL_ANALYSE_SUMS_BAD_FREES_H
 #define TOOL_ANALYSE_SUMS_BAD_FREES_H
 
-#include "tool/model/recording.h"
+#include "tool/model/trace_info.h"
 
 /* The stacks of the latest block at one address. */
 struct block_history {
@@ -41,6 +41,6 @@ void bad_frees_add(struct bad_frees *frees, const struct event *event);
 
 /* For one of the latest, once the trace has been read: whether the trace proves it bad. */
 bool bad_free_is_proven(const struct bad_frees *frees, const struct bad_free *call,
-			const struct recording *recording);
+			const struct trace_info *trace);
 
 #endif

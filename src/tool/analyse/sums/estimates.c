@@ -15,7 +15,7 @@ int64_t error_of_variance(double variance)
 
 static double worth_of_a_sample(const struct sums *sums, enum quantity measure)
 {
-	double interval = sums->recording->sample_interval;
+	double interval = sums->trace->sample_interval;
 	double count = (double) sums->totals[MEASURE_ALLOCATIONS];
 
 	if (!is_sampled(sums, measure))

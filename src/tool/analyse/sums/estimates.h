@@ -7,7 +7,7 @@
 
 static inline bool is_sampled(const struct sums *sums, enum quantity measure)
 {
-	return sums->recording->sample_interval && measure_is_of_heap(measure) &&
+	return sums->trace->sample_interval && measure_is_of_heap(measure) &&
 	       !profile_counts_resources(sums->profile);
 }
 

@@ -48,13 +48,13 @@ static void sum_live(struct sums *sums, struct heap_sums *item)
 /* Each host may have stopped sending at its own time. */
 static int64_t last_time_of_host(const struct profile *profile, const char *host)
 {
-	const struct recording *recording = profile->recording;
+	const struct trace_info *trace = profile->trace;
 	int64_t last = 0;
 
-	if (!recording->has_several_hosts)
-		return MAX(recording->last_time, recording->health.end_time);
+	if (!trace->has_several_hosts)
+		return MAX(trace->last_time, trace->health.end_time);
 	for (size_t number = 1; number < profile->activities.count; number++) {
-		if (recording->processes.threads.items[number - 1]->process->key.host == host)
+		if (trace->processes.threads.items[number - 1]->process->key.host == host)
 			last = MAX(last, profile->activities.items[number].last_time);
 	}
 	return last;

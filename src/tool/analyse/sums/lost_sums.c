@@ -52,7 +52,7 @@ static enum lost_kind kind_of(struct lost_summer *summer, struct origin origin, 
 	if (!summer->sums->profile->selector.selection->includes_internals &&
 	    is_kept_by_runtime(summer->ownership, origin.stack, (struct holding){ size, 1 }))
 		return *kind = IS_RUNTIMES;
-	if (suppressions_cover(summer->suppressions, summer->sums->recording->stacks, origin.stack,
+	if (suppressions_cover(summer->suppressions, summer->sums->trace->stacks, origin.stack,
 			       origin.event))
 		return *kind = IS_SUPPRESSED;
 	return *kind = COUNTS;
@@ -129,7 +129,7 @@ static const char *allocating_operator(struct stack_table *stacks, uint32_t stac
 /* Returns what a word that may be a pointer makes of its block: an owner, or 0 if it is none. */
 static uint32_t judge_doubt(struct lost_summer *summer, const struct lost_doubt *doubt)
 {
-	struct stack_table *stacks = summer->sums->recording->stacks;
+	struct stack_table *stacks = summer->sums->trace->stacks;
 	const char *function;
 
 	if (doubt->kind == SCAN_VECTOR_END)
@@ -234,7 +234,7 @@ void sum_lost_blocks(struct sums *sums, const struct suppressions *suppressions,
 	const struct profile *profile = sums->profile;
 
 	for (size_t number = 1; number < profile->scans.count; number++) {
-		summer.process = sums->recording->processes.processes.items[number - 1];
+		summer.process = sums->trace->processes.processes.items[number - 1];
 		sum_process(&summer, &profile->scans.items[number]);
 	}
 	hash_map_deinit(&summer.kinds);

@@ -6,20 +6,20 @@
 #include "tool/analyse/sums/time/profile_time.h"
 #include "tool/analyse/sums/time/wait_accounts.h"
 
-void profile_init_part(struct profile *profile, const struct recording *recording,
+void profile_init_part(struct profile *profile, const struct trace_info *trace,
 		       const struct selection *selection)
 {
-	*profile = (struct profile){ .recording = recording };
-	selector_init(&profile->selector, selection, recording);
+	*profile = (struct profile){ .trace = trace };
+	selector_init(&profile->selector, selection, trace);
 }
 
-void profile_init(struct profile *profile, const struct recording *recording,
+void profile_init(struct profile *profile, const struct trace_info *trace,
 		  const struct selection *selection)
 {
-	profile_init_part(profile, recording, selection);
+	profile_init_part(profile, trace, selection);
 	if (selection->focus.count) {
 		profile->overlooked = xcalloc(1, sizeof(*profile));
-		profile_init_part(profile->overlooked, recording, selection);
+		profile_init_part(profile->overlooked, trace, selection);
 		profile->overlooked->selector.takes_overlooked = true;
 	}
 }
@@ -233,7 +233,7 @@ static void add_to_one(struct profile *profile, const struct event *event)
 	case EVENT_PROCESS:
 		/* A child may not record while it is set up, so its account begins without a word.
 		 */
-		if (event->thread->process->is_fork && profile->recording->has_wait_accounts)
+		if (event->thread->process->is_fork && profile->trace->has_wait_accounts)
 			activity->waits.checked = activity->waits.checked ?: event->time;
 		break;
 	case EVENT_PROCESS_END:
@@ -263,16 +263,15 @@ bool profile_can_measure(const struct profile *profile, enum quantity measure)
 		return false;
 	/* Of a program that has ended, it says little that the leaks do not. */
 	if (measure == MEASURE_LIVE && !profile->selector.selection->wants_live &&
-	    !profile->recording->sample_interval &&
-	    !recording_has_running_process(profile->recording))
+	    !profile->trace->sample_interval && !trace_has_running_process(profile->trace))
 		return false;
 	/* A session can enable these events, and have no process that fires them. */
 	if (measure == MEASURE_WAIT)
-		return profile->recording->has_watched_waits;
+		return profile->trace->has_watched_waits;
 	if (measure == MEASURE_CPU)
-		return profile->recording->has_watched_cpu;
+		return profile->trace->has_watched_cpu;
 	if (measure_is_of_heap(measure) && profile_counts_resources(profile))
 		return source == EVENT_ALLOC;
-	return measure == MEASURE_EVENTS || recording_has(profile->recording, source) ||
-	       (source == EVENT_ALLOC && recording_has(profile->recording, EVENT_REALLOC));
+	return measure == MEASURE_EVENTS || trace_has(profile->trace, source) ||
+	       (source == EVENT_ALLOC && trace_has(profile->trace, EVENT_REALLOC));
 }

@@ -142,7 +142,7 @@ struct resource {
 };
 
 struct profile {
-	const struct recording *recording;
+	const struct trace_info *trace;
 	struct selector selector;
 	/* Set these before the first event. */
 	struct profile_observer observer;
@@ -194,10 +194,10 @@ struct profile {
 	int64_t foreign_frees; /* of blocks whose allocation is not in the trace */
 };
 
-void profile_init(struct profile *profile, const struct recording *recording,
+void profile_init(struct profile *profile, const struct trace_info *trace,
 		  const struct selection *selection);
 /* For one of several profiles of a trace, which leaves it to another to say how sure it is. */
-void profile_init_part(struct profile *profile, const struct recording *recording,
+void profile_init_part(struct profile *profile, const struct trace_info *trace,
 		       const struct selection *selection);
 void profile_deinit(struct profile *profile);
 
@@ -220,11 +220,11 @@ bool profile_can_measure(const struct profile *profile, enum quantity measure);
 static inline bool profile_counts_resources(const struct profile *profile)
 {
 	const struct selection *selection = profile->selector.selection;
-	const struct recording *recording = profile->recording;
+	const struct trace_info *trace = profile->trace;
 
 	return selection->resource_open ||
-	       (recording->has_descriptors &&
-		(selection->wants_descriptors || !recording_has(recording, EVENT_ALLOC)));
+	       (trace->has_descriptors &&
+		(selection->wants_descriptors || !trace_has(trace, EVENT_ALLOC)));
 }
 
 /* The measure as this profile's answers spell it. */
@@ -271,7 +271,7 @@ static inline uint64_t block_key(const struct heap *heap, uint64_t address)
 
 static inline bool profile_follows_growth(const struct profile *profile)
 {
-	return profile->recording->sample_interval || profile->selector.selection->wants_growth;
+	return profile->trace->sample_interval || profile->selector.selection->wants_growth;
 }
 
 /* A site's parts share one series, since no part shows a trend by itself. */

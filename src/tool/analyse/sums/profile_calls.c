@@ -12,12 +12,12 @@ enum {
 
 bool profile_takes_calls(const struct profile *profile)
 {
-	const struct recording *recording = profile->recording;
+	const struct trace_info *trace = profile->trace;
 
 	return profile->selector.is_plain && !profile->grouping && !profile->choose_site &&
 	       !profile->observer.event && !profile->observer.ledgers &&
-	       !profile_follows_growth(profile) && !recording_has(recording, EVENT_SCAN) &&
-	       !recording_has(recording, EVENT_FUNCTION_ENTRY) && !recording->health.has_crash;
+	       !profile_follows_growth(profile) && !trace_has(trace, EVENT_SCAN) &&
+	       !trace_has(trace, EVENT_FUNCTION_ENTRY) && !trace->health.has_crash;
 }
 
 bool profile_takes_calls_of(struct profile *profile, uint32_t stack)

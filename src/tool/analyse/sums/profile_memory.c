@@ -241,7 +241,7 @@ static ALWAYS_INLINE void allocate(struct profile *profile, struct heap *heap,
 		weight = round_weight(profile, heap, event);
 		miss = ledger_miss_of(event->weight);
 	}
-	if (recording_has(profile->recording, EVENT_THREAD_CREATE))
+	if (trace_has(profile->trace, EVENT_THREAD_CREATE))
 		note_thread_table(profile, event);
 	/* A restated block was allocated outside this part of the trace. */
 	if (site && !unlikely(event->age)) {
@@ -255,7 +255,7 @@ static ALWAYS_INLINE void allocate(struct profile *profile, struct heap *heap,
 	/* Its free may have been in a stream that was overwritten, so it cannot be called live. */
 	if (unlikely(event->precedes_overlap))
 		return;
-	if (unlikely(recording_has(profile->recording, EVENT_SCAN))) {
+	if (unlikely(trace_has(profile->trace, EVENT_SCAN))) {
 		if (!site || profile->choose_site)
 			note_origin(profile, heap, event);
 	} else if (unlikely(!site && profile->selector.stretches.only_number)) {
@@ -321,7 +321,7 @@ void profile_add_heap_event(struct profile *profile, struct thread_activity *act
 		pass_end(profile);
 	if (repeats_last_realloc(activity, event))
 		return;
-	if (unlikely(profile->recording->health.has_crash) && may_show_bad_frees(profile, event))
+	if (unlikely(profile->trace->health.has_crash) && may_show_bad_frees(profile, event))
 		bad_frees_add(&profile->bad_frees, event);
 	if (event->kind == EVENT_FREE) {
 		if (event->address)
@@ -397,7 +397,7 @@ void profile_add_allocator_total(struct profile *profile, const struct event *ev
 /* The event's stack begins at the caller, and people look for the function that it called. */
 static uint32_t site_of_creation(struct profile *profile, const struct event *event)
 {
-	struct stack_table *stacks = profile->recording->stacks;
+	struct stack_table *stacks = profile->trace->stacks;
 	uint32_t frame = stack_table_add_frame(stacks, FRAME_NAME, NULL,
 					       string_pool_add(&stacks->strings, "pthread_create"));
 	uint32_t stack = call_tree_add(&stacks->tree, event->stack, frame);
@@ -424,7 +424,7 @@ void profile_add_thread_event(struct profile *profile, const struct event *event
 		return;
 	}
 	thread->unreleased += !event->precedes_overlap;
-	thread->site = is_selected && !is_runtimes_thread(profile->recording->stacks, event->stack)
+	thread->site = is_selected && !is_runtimes_thread(profile->trace->stacks, event->stack)
 			       ? site_of_creation(profile, event)
 			       : 0;
 	thread->table_bytes = *annotation_at(&profile->thread_table_bytes, process->number);
@@ -441,7 +441,7 @@ void profile_add_scan_event(struct profile *profile, const struct event *event)
 		scan->unknown_allocator = event->heap;
 	else if (event->failure)
 		scan->failure =
-			string_pool_keep(&profile->recording->stacks->strings, event->failure);
+			string_pool_intern(&profile->trace->stacks->strings, event->failure);
 	for (size_t i = 0; i < event->size; i++)
 		vector_push(&scan->lost, event->lost[i]);
 }

@@ -6,7 +6,7 @@
 static uint32_t text_of_field(struct profile *profile, const struct event *event, const char *name)
 {
 	return name && event_find_field(event, name, &profile->field)
-		       ? field_value_spell(&profile->field, &profile->recording->stacks->strings)
+		       ? field_value_spell(&profile->field, &profile->trace->stacks->strings)
 		       : 0;
 }
 

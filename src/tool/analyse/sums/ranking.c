@@ -183,8 +183,7 @@ static bool puts_locks_first(const struct sums *sums, enum quantity measure)
 		return false;
 	vector_for_each(site, &sums->sites) {
 		if (site->sums[MEASURE_WAIT] &&
-		    is_locking_call(
-			    string_pool_text(&sums->recording->stacks->strings, site->heap)))
+		    is_locking_call(string_pool_text(&sums->trace->stacks->strings, site->heap)))
 			return true;
 	}
 	return false;
@@ -193,7 +192,7 @@ static bool puts_locks_first(const struct sums *sums, enum quantity measure)
 static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_base)
 {
 	const bool marks_idle = !ranking->is_comparison && puts_locks_first(sums, ranking->measure);
-	const int64_t duration = sums->recording->last_time - sums->recording->first_time;
+	const int64_t duration = sums->trace->last_time - sums->trace->first_time;
 
 	vector_for_each(site, &sums->sites) {
 		int64_t amount = site->sums[ranking->measure];

@@ -72,7 +72,7 @@ static void measure_stretches(struct stretch_profile *profile, struct stretch_ra
 		int64_t *columns = measured.columns;
 
 		if (!stretch->has_ended) {
-			stretch->end = profile->profile.recording->last_time;
+			stretch->end = profile->profile.trace->last_time;
 			stretch->last_segment =
 				profile->threads.items[stretch->thread->number].segment;
 		}

@@ -132,14 +132,14 @@ static void follow_peaks(void *data, uint32_t site_number, struct holding change
 	profile->misses_peaks |= left != 0;
 }
 
-void stretch_profile_init(struct stretch_profile *profile, const struct recording *recording,
+void stretch_profile_init(struct stretch_profile *profile, const struct trace_info *trace,
 			  const struct selection *selection, enum quantity measure,
 			  const struct suppressions *suppressions)
 {
 	*profile = (struct stretch_profile){ .measure = measure,
 					     .suppressions = suppressions,
 					     .ledger_observer = { follow_peaks, profile } };
-	profile_init_part(&profile->profile, recording, selection);
+	profile_init_part(&profile->profile, trace, selection);
 	profile->profile.choose_site = choose_segment;
 	profile->profile.selector.stretches.listener =
 		(struct stretch_listener){ open_stretch, close_stretch, profile };

@@ -58,7 +58,7 @@ struct stretch_profile {
 /* The group of a site that adds to the other columns, and not to the measure. */
 #define SITE_SET_ASIDE 1
 
-void stretch_profile_init(struct stretch_profile *profile, const struct recording *recording,
+void stretch_profile_init(struct stretch_profile *profile, const struct trace_info *trace,
 			  const struct selection *selection, enum quantity measure,
 			  const struct suppressions *suppressions);
 void stretch_profile_deinit(struct stretch_profile *profile);

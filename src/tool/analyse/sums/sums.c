@@ -28,7 +28,7 @@ static bool is_kept_until_exit(const struct profile *profile, struct ownership *
 		return false;
 	/* What a constructor allocates, its destructor frees, too late for LTTng's wrapper. */
 	return is_kept_by_runtime(ownership, stack, held) ||
-	       (!profile->recording->has_late_frees &&
+	       (!profile->trace->has_late_frees &&
 		ownership_of_callers(ownership, stack) & UNDER_LOADER);
 }
 
@@ -40,7 +40,7 @@ bool would_be_leak(struct profile *profile, const struct suppressions *suppressi
 	if (may_be_kept && is_kept_until_exit(profile, &profile->selector.ownership, stack,
 					      (struct holding){ (int64_t) event->size, 1 }))
 		return false;
-	return !suppressions_cover(suppressions, profile->recording->stacks, stack,
+	return !suppressions_cover(suppressions, profile->trace->stacks, stack,
 				   event->heap ? 0 : event->name);
 }
 
@@ -51,7 +51,7 @@ static bool count_leak(struct summer *summer, struct heap_sums *heap, uint32_t n
 	struct sums *sums = summer->sums;
 	const struct site *site = &sums->sites.items[number - 1];
 
-	if (suppressions_cover(summer->suppressions, sums->recording->stacks, site->stack,
+	if (suppressions_cover(summer->suppressions, sums->trace->stacks, site->stack,
 			       site->heap ? 0 : site->event)) {
 		add_holding(&sums->suppressed, held);
 		return false;
@@ -78,7 +78,7 @@ static void count_leaks(struct summer *summer, struct heap_sums *item)
 		} else if (count_leak(summer, item, account->site, account->now)) {
 			sums_add_variance(sums, account->site, MEASURE_LEAKS, account->variance);
 			sums->may_miss_destructors |=
-				!heap->name && !sums->recording->has_late_frees &&
+				!heap->name && !sums->trace->has_late_frees &&
 				ownership_of_callers(&summer->ownership, stack) & THROUGH_LIBRARY;
 		}
 	}
@@ -207,7 +207,7 @@ static void sum_open_waits(struct sums *sums)
 static void set_idle_time_apart(struct sums *sums)
 {
 	const struct selection *selection = sums->profile->selector.selection;
-	int64_t duration = sums->recording->last_time - sums->recording->first_time;
+	int64_t duration = sums->trace->last_time - sums->trace->first_time;
 
 	if (selection->includes_internals || selection->opening_event || selection->focus.count ||
 	    selection_picks_threads(selection))
@@ -222,7 +222,7 @@ static void set_idle_time_apart(struct sums *sums)
 
 static void sum_totals(struct sums *sums)
 {
-	const struct call_tree *tree = &sums->recording->stacks->tree;
+	const struct call_tree *tree = &sums->trace->stacks->tree;
 	uint8_t *roots = xcalloc(tree->nodes.count, 1);
 
 	for (uint32_t node = 0; node < tree->nodes.count; node++)
@@ -238,11 +238,9 @@ static void sum_totals(struct sums *sums)
 static void init_one(struct sums *sums, const struct profile *profile,
 		     const struct suppressions *suppressions, site_list sites)
 {
-	struct summer summer = { sums, suppressions, { .stacks = profile->recording->stacks } };
+	struct summer summer = { sums, suppressions, { .stacks = profile->trace->stacks } };
 
-	*sums = (struct sums){ .profile = profile,
-			       .recording = profile->recording,
-			       .sites = sites };
+	*sums = (struct sums){ .profile = profile, .trace = profile->trace, .sites = sites };
 	vector_for_each(variances, &profile->variances)
 		vector_push(&sums->variances, *variances);
 	idle_pools_init_from(&sums->pools, &profile->pools);

@@ -17,7 +17,7 @@ struct heap_sums {
 
 struct sums {
 	const struct profile *profile;
-	const struct recording *recording;
+	const struct trace_info *trace;
 	site_list sites;		/* the profile's, with every quantity filled in */
 	VECTOR(struct heap_sums) heaps; /* the highest peak first */
 	int64_t totals[QUANTITY_COUNT];

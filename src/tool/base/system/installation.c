@@ -15,7 +15,7 @@ static bool is_ours(const char *name)
 	return strstr(name, "callstack");
 }
 
-/* The way from the configured folder of programs to that of libraries, such as "../lib". */
+/* The way from the configured directory of programs to that of libraries, such as "../lib". */
 static char *way_to_libraries(void)
 {
 	const char *from = CONFIGURED_BINDIR "/", *to = CONFIGURED_LIBDIR "/";
@@ -36,9 +36,9 @@ static char *way_to_libraries(void)
 	return way;
 }
 
-static char *file_in(const char *folder, const char *way, const char *name)
+static char *file_in(const char *directory, const char *way, const char *name)
 {
-	char *indirect = xformat("%s/%s", folder, way);
+	char *indirect = xformat("%s/%s", directory, way);
 	char *direct = realpath(indirect, NULL);
 	char *path = direct ? xformat("%s/%s", direct, name) : NULL;
 
@@ -53,19 +53,19 @@ static char *file_in(const char *folder, const char *way, const char *name)
 static char *our_library(const char *name)
 {
 	char *tool = realpath("/proc/self/exe", NULL);
-	char *folder = path_parent(tool ? tool : CONFIGURED_BINDIR "/");
+	char *directory = path_parent(tool ? tool : CONFIGURED_BINDIR "/");
 	char *way = way_to_libraries();
-	char *path = file_in(folder, ".libs", path_base_name(name));
+	char *path = file_in(directory, ".libs", path_base_name(name));
 
 	/* The build tree has programs outside .libs. */
 	if (!path && !strstr(name, ".so"))
-		path = file_in(folder, ".", path_base_name(name));
+		path = file_in(directory, ".", path_base_name(name));
 	if (!path)
-		path = file_in(folder, way, name);
+		path = file_in(directory, way, name);
 	if (!path)
 		path = file_in(CONFIGURED_LIBDIR, ".", name);
 	free(way);
-	free(folder);
+	free(directory);
 	free(tool);
 	return path;
 }
@@ -78,7 +78,7 @@ char *installation_library(const char *name)
 const char *installation_library_cure(const char *name)
 {
 	if (is_ours(name))
-		return "Run 'make install' again, and keep the prefix's bin and lib folders together.";
+		return "Run 'make install' again, and keep the prefix's bin and lib directories together.";
 	return "Install lttng-ust 2.13 or later: sudo apt install liblttng-ust1";
 }
 
@@ -96,15 +96,15 @@ bool is_preloadable_path(const char *path)
 	return !strpbrk(path, " :$");
 }
 
-char *preloadable_path(const char *path, const char *folder)
+char *preloadable_path(const char *path, const char *directory)
 {
 	char *link;
 
 	if (is_preloadable_path(path))
 		return xstrdup(path);
-	link = xformat("%s/%s", folder, path_base_name(path));
+	link = xformat("%s/%s", directory, path_base_name(path));
 	if (symlink(path, link) && errno != EEXIST)
-		message_fatal("cannot make a link in %s: %s", folder, strerror(errno));
+		message_fatal("cannot make a link in %s: %s", directory, strerror(errno));
 	return link;
 }
 

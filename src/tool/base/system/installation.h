@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#define SHARED_MEMORY_FOLDER "/dev/shm"
+#define SHARED_MEMORY_DIRECTORY "/dev/shm"
 
 /*
  * One of our libraries or LTTng's, by file name; NULL if it is missing. Ours are found from the
@@ -19,8 +19,8 @@ const char *installation_library_cure(const char *name);
 
 /* LD_PRELOAD has no way to quote its separators. */
 bool is_preloadable_path(const char *path);
-/* The path itself if it will do, or else a new link to it in the folder. */
-char *preloadable_path(const char *path, const char *folder);
+/* The path itself if it will do, or else a new link to it in the directory. */
+char *preloadable_path(const char *path, const char *directory);
 
 /* NULL if it is missing. */
 char *installation_session_daemon(void);

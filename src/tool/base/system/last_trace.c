@@ -13,26 +13,26 @@
 /* A symbolic link holds any path, and is replaced in one step. */
 static char *link_path(void)
 {
-	char *folder = path_own_folder("XDG_STATE_HOME", ".local/state");
-	char *path = folder ? xformat("%s/last-trace", folder) : NULL;
+	char *directory = path_own_directory("XDG_STATE_HOME", ".local/state");
+	char *path = directory ? xformat("%s/last-trace", directory) : NULL;
 
-	free(folder);
+	free(directory);
 	return path;
 }
 
 void last_trace_remember(const char *path)
 {
 	char *link = link_path();
-	char *folder, *draft;
+	char *directory, *draft;
 
 	if (!link)
 		return;
-	folder = path_parent(link);
+	directory = path_parent(link);
 	draft = xformat("%s.%d", link, (int) getpid());
-	if (path_make_folders(folder) && !symlink(path, draft) && rename(draft, link))
+	if (path_make_directories(directory) && !symlink(path, draft) && rename(draft, link))
 		unlink(draft);
 	free(draft);
-	free(folder);
+	free(directory);
 	free(link);
 }
 

@@ -39,7 +39,7 @@ static bool is_roots(const char *path)
 	return is;
 }
 
-char *path_own_folder(const char *variable, const char *below_home)
+char *path_own_directory(const char *variable, const char *below_home)
 {
 	const char *named = getenv(variable), *home = path_home();
 
@@ -66,15 +66,15 @@ char *path_expand_home(const char *path)
 
 char *path_absolute(const char *path)
 {
-	char *folder, *absolute;
+	char *directory, *absolute;
 
 	if (*path == '/')
 		return xstrdup(path);
-	folder = getcwd(NULL, 0);
-	if (!folder)
-		message_fatal("cannot find the current folder: %s", strerror(errno));
-	absolute = xformat("%s/%s", folder[1] ? folder : "", path);
-	free(folder);
+	directory = getcwd(NULL, 0);
+	if (!directory)
+		message_fatal("cannot find the current directory: %s", strerror(errno));
+	absolute = xformat("%s/%s", directory[1] ? directory : "", path);
+	free(directory);
 	return absolute;
 }
 
@@ -127,14 +127,14 @@ static int error_of_running(const char *path)
 
 char *path_find_program(const char *name)
 {
-	const char *folders = getenv("PATH");
+	const char *directories = getenv("PATH");
 	int error = ENOENT;
 
 	if (strchr(name, '/') || !*name) {
 		errno = error_of_running(name);
 		return errno ? NULL : xstrdup(name);
 	}
-	for (const char *start = folders ? folders : "/usr/local/bin:/usr/bin:/bin";;) {
+	for (const char *start = directories ? directories : "/usr/local/bin:/usr/bin:/bin";;) {
 		const char *end = strchrnul(start, ':');
 		char *path = end == start ? xformat("./%s", name)
 					  : xformat("%.*s/%s", (int) (end - start), start, name);
@@ -142,7 +142,7 @@ char *path_find_program(const char *name)
 
 		if (!path_error)
 			return path;
-		/* A folder that cannot be searched does not make the program exist. */
+		/* A directory that cannot be searched does not make the program exist. */
 		if (path_error == EACCES && !access(path, F_OK))
 			error = EACCES;
 		free(path);
@@ -154,7 +154,7 @@ char *path_find_program(const char *name)
 	return NULL;
 }
 
-bool path_make_folders(const char *path)
+bool path_make_directories(const char *path)
 {
 	char *parent;
 	bool made;
@@ -164,14 +164,14 @@ bool path_make_folders(const char *path)
 	if (errno != ENOENT || !strchr(path, '/'))
 		return false;
 	parent = path_parent(path);
-	made = path_make_folders(parent) && (!mkdir(path, 0777) || errno == EEXIST);
+	made = path_make_directories(parent) && (!mkdir(path, 0777) || errno == EEXIST);
 	free(parent);
 	return made;
 }
 
-bool path_walk(const char *folder, path_visitor *visit, void *context)
+bool path_walk(const char *directory, path_visitor *visit, void *context)
 {
-	char *tops[] = { xstrdup(folder), NULL };
+	char *tops[] = { xstrdup(directory), NULL };
 	FTS *tree = fts_open(tops, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
 	int error = tree ? 0 : errno;
 	size_t top_length = 0;
@@ -188,9 +188,9 @@ bool path_walk(const char *folder, path_visitor *visit, void *context)
 		} else if (is_top) {
 			top_length = entry->fts_pathlen;
 		} else if (kind != FTS_D && kind != FTS_NS) {
-			/* Visitors count on one slash after the folder as they spelt it. */
+			/* Visitors count on one slash after the directory as they spelt it. */
 			const char *inside = entry->fts_path + top_length;
-			char *path = xformat("%s/%s", folder, inside + (*inside == '/'));
+			char *path = xformat("%s/%s", directory, inside + (*inside == '/'));
 
 			going = visit(path, entry->fts_statp, context);
 			free(path);
@@ -206,15 +206,15 @@ bool path_walk(const char *folder, path_visitor *visit, void *context)
 
 /* Closes the descriptor, which may be -1 after a failed open. */
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree. */
-static bool empty_open_folder(int folder)
+static bool empty_open_directory(int directory)
 {
-	DIR *listing = folder < 0 ? NULL : fdopendir(folder);
+	DIR *listing = directory < 0 ? NULL : fdopendir(directory);
 	bool is_empty = listing;
 	int error;
 
 	for (const struct dirent *entry; is_empty && (entry = readdir(listing));) {
 		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-			is_empty = path_remove_at(folder, entry->d_name);
+			is_empty = path_remove_at(directory, entry->d_name);
 	}
 	error = errno;
 	if (listing)
@@ -226,22 +226,22 @@ static bool empty_open_folder(int folder)
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree. */
 bool path_remove_at(int parent, const char *name)
 {
-	int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	int directory = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 
-	if (folder >= 0 && !empty_open_folder(folder))
+	if (directory >= 0 && !empty_open_directory(directory))
 		return false;
-	return !unlinkat(parent, name, folder >= 0 ? AT_REMOVEDIR : 0) || errno == ENOENT;
+	return !unlinkat(parent, name, directory >= 0 ? AT_REMOVEDIR : 0) || errno == ENOENT;
 }
 
-bool path_empty_folder(const char *folder)
+bool path_empty_directory(const char *directory)
 {
-	return empty_open_folder(open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+	return empty_open_directory(open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree. */
-void path_give_tree(int folder, uid_t from, uid_t to, gid_t to_group)
+void path_give_tree(int directory, uid_t from, uid_t to, gid_t to_group)
 {
-	const int own = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	const int own = openat(directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	DIR *listing = own < 0 ? NULL : fdopendir(own);
 
 	for (const struct dirent *entry; listing && (entry = readdir(listing));) {
@@ -309,11 +309,11 @@ static bool add_size(const char *path, const struct stat *status, void *total)
 	return true;
 }
 
-uint64_t path_tree_size(const char *folder)
+uint64_t path_tree_size(const char *directory)
 {
 	uint64_t total = 0;
 
-	path_walk(folder, add_size, &total);
+	path_walk(directory, add_size, &total);
 	return total;
 }
 

@@ -27,7 +27,7 @@ uint32_t string_pool_add(struct string_pool *pool, const char *text)
 	}
 }
 
-const char *string_pool_keep(struct string_pool *pool, const char *text)
+const char *string_pool_intern(struct string_pool *pool, const char *text)
 {
 	static const char empty[] = "";
 	uint32_t number = string_pool_add(pool, text);

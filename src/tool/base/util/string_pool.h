@@ -21,6 +21,6 @@ static inline const char *string_pool_text(const struct string_pool *pool, uint3
 }
 
 /* The pool's copy. Equal strings give equal pointers. */
-const char *string_pool_keep(struct string_pool *pool, const char *text);
+const char *string_pool_intern(struct string_pool *pool, const char *text);
 
 #endif

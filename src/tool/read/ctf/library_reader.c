@@ -10,7 +10,7 @@
 
 struct library_trace {
 	const struct trace_group *group;
-	string_list copies; /* of its folders, if it had to be repaired */
+	string_list copies; /* of its directories, if it had to be repaired */
 	bool is_repaired, is_unreadable;
 };
 
@@ -46,8 +46,8 @@ static struct merge_input describe_port(const struct trace_group *group, const b
 	if (bar)
 		input.stream =
 			hash_pair_key(strtoul(bar + 1, NULL, 10), strtoul(last_bar + 1, NULL, 10));
-	vector_for_each(folder, &group->folders) {
-		vector_for_each(file, &(*folder)->files) {
+	vector_for_each(directory, &group->directories) {
+		vector_for_each(file, &(*directory)->files) {
 			if (file->scan.is_stream && file->scan.first.stream == input.stream)
 				input.file = file->path;
 		}
@@ -71,12 +71,12 @@ static bool add_trace(struct library_reader *reader, const struct library_trace 
 	bool is_added;
 
 	bt_value_map_insert_empty_array_entry(parameters, "inputs", &paths);
-	for (size_t i = 0; i < group->folders.count; i++)
+	for (size_t i = 0; i < group->directories.count; i++)
 		bt_value_array_append_string_element(
 			paths, i < trace->copies.count ? trace->copies.items[i]
-						       : group->folders.items[i]->path);
+						       : group->directories.items[i]->path);
 	is_added = !bt_graph_add_source_component(reader->graph, reader->ctf,
-						  group->folders.items[0]->path, parameters,
+						  group->directories.items[0]->path, parameters,
 						  BT_LOGGING_LEVEL_NONE, &component);
 	keep_cause(reader);
 	bt_value_put_ref(parameters);
@@ -123,8 +123,8 @@ static bool read_traces(struct library_reader *reader, const struct source_liste
 	vector_for_each(trace, &reader->traces) {
 		if (repair_is_needed(trace->group))
 			repair(reader, trace);
-		vector_for_each(folder, &trace->group->folders) {
-			vector_for_each(file, &(*folder)->files)
+		vector_for_each(directory, &trace->group->directories) {
+			vector_for_each(file, &(*directory)->files)
 				packets += file->scan.count;
 		}
 	}

@@ -22,8 +22,8 @@ bool repair_is_needed(const struct trace_group *group)
 
 	vector_for_each(stream, &group->class->streams)
 		is_needed |= lacks_events(group, *stream);
-	vector_for_each(folder, &group->folders) {
-		vector_for_each(file, &(*folder)->files)
+	vector_for_each(directory, &group->directories) {
+		vector_for_each(file, &(*directory)->files)
 			is_needed |= group->has_usual_packets &&
 				     file->scan.whole_size != file->scan.file_size;
 	}
@@ -73,7 +73,7 @@ bool repair_copy(const struct trace_group *group, string_list *copies, string_li
 {
 	const char *temporary = getenv("TMPDIR");
 
-	vector_for_each(folder, &group->folders) {
+	vector_for_each(directory, &group->directories) {
 		char *copy = xformat("%s/" TOOL_NAME "-XXXXXX",
 				     temporary && *temporary ? temporary : "/tmp");
 
@@ -84,7 +84,7 @@ bool repair_copy(const struct trace_group *group, string_list *copies, string_li
 		vector_push(copies, copy);
 		if (!write_metadata(group, copy))
 			return false;
-		vector_for_each(file, &(*folder)->files) {
+		vector_for_each(file, &(*directory)->files) {
 			if (!carry_over(group, file, copy))
 				strings_add_unique(damaged_files, "%s", file->path);
 		}
@@ -95,7 +95,7 @@ bool repair_copy(const struct trace_group *group, string_list *copies, string_li
 void repair_remove(string_list *copies)
 {
 	vector_for_each(copy, copies) {
-		if (path_empty_folder(*copy))
+		if (path_empty_directory(*copy))
 			rmdir(*copy);
 	}
 	strings_deinit(copies);

@@ -12,7 +12,7 @@
 /* Whether the library may not even be shown the trace as it is. */
 bool repair_is_needed(const struct trace_group *group);
 
-/* Adds a copy for each folder, and the paths of the stream files that were not sound. */
+/* Adds a copy for each directory, and the paths of the stream files that were not sound. */
 bool repair_copy(const struct trace_group *group, string_list *copies, string_list *damaged_files);
 
 /* Also deinits the list. */

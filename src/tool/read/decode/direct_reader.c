@@ -65,8 +65,8 @@ static int compare_parts(const void *left, const void *right)
 
 static void find_parts(struct planned_trace *trace, struct trace_health *health)
 {
-	vector_for_each(folder, &trace->group->folders) {
-		vector_for_each(file, &(*folder)->files) {
+	vector_for_each(directory, &trace->group->directories) {
+		vector_for_each(file, &(*directory)->files) {
 			struct stream_part part;
 
 			if (!file->scan.file_size)

@@ -7,7 +7,7 @@
 #define TOOL_READ_DECODE_STREAM_CURSOR_H
 
 #include "tool/read/decode/decoding.h"
-#include "tool/read/files/folders.h"
+#include "tool/read/files/directories.h"
 
 enum {
 	BATCH_OVERRUN = 16 /* so many events past a batch's last may be read, and hold anything */

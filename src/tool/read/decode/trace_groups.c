@@ -11,8 +11,8 @@ static uint64_t find_overlap(const struct trace_group *group)
 	struct hash_map by_stream = { 0 };
 	uint64_t cycles = 0;
 
-	vector_for_each(folder, &group->folders) {
-		vector_for_each(file, &(*folder)->files) {
+	vector_for_each(directory, &group->directories) {
+		vector_for_each(file, &(*directory)->files) {
 			const struct packet *first = &file->scan.first;
 			uint32_t *number;
 
@@ -55,8 +55,8 @@ static int64_t find_end(const struct trace_group *group)
 
 	if (!clock || !clock->frequency || !group->has_usual_packets)
 		return 0;
-	vector_for_each(folder, &group->folders) {
-		vector_for_each(file, &(*folder)->files)
+	vector_for_each(directory, &group->directories) {
+		vector_for_each(file, &(*directory)->files)
 			packets_scan(file->path, note_latest, &cycles);
 	}
 	nanoseconds = 1e9 * ((double) clock->offset_seconds +
@@ -98,9 +98,9 @@ static struct trace_group *find_group(trace_groups *groups, struct hash_map *by_
 }
 
 static void add_to_group(trace_groups *groups, struct hash_map *by_uuid,
-			 const struct trace_folder *folder, struct trace_health *health)
+			 const struct trace_directory *directory, struct trace_health *health)
 {
-	char *path = xformat("%s/metadata", folder->path);
+	char *path = xformat("%s/metadata", directory->path);
 	struct trace_group found = { .metadata = metadata_text_read(path) }, *group;
 
 	free(path);
@@ -111,7 +111,7 @@ static void add_to_group(trace_groups *groups, struct hash_map *by_uuid,
 		return;
 	}
 	group = find_group(groups, by_uuid, found.class->uuid);
-	vector_push(&group->folders, folder);
+	vector_push(&group->directories, directory);
 	group->has_cut_metadata |= found.metadata.is_cut;
 	if (group->class && group->metadata.length >= found.metadata.length) {
 		drop_metadata(&found);
@@ -122,22 +122,22 @@ static void add_to_group(trace_groups *groups, struct hash_map *by_uuid,
 	group->class = found.class;
 }
 
-void trace_groups_init(trace_groups *groups, const trace_folders *folders,
+void trace_groups_init(trace_groups *groups, const trace_directories *directories,
 		       struct trace_health *health)
 {
 	struct hash_map by_uuid = { 0 };
 	int64_t end;
 
 	*groups = (trace_groups){ 0 };
-	vector_for_each(folder, folders)
-		add_to_group(groups, &by_uuid, folder, health);
+	vector_for_each(directory, directories)
+		add_to_group(groups, &by_uuid, directory, health);
 	vector_for_each(group, groups) {
 		group->has_usual_packets = has_usual_header(group->class);
 		group->overlap_cycles = group->has_usual_packets ? find_overlap(group) : 0;
 		health->lacks_beginning |= group->overlap_cycles != 0;
 		end = find_end(group);
 		health->end_time = MAX(health->end_time, end);
-		if (end > health->own_end_time && !group->folders.items[0]->is_of_ros2)
+		if (end > health->own_end_time && !group->directories.items[0]->is_of_ros2)
 			health->own_end_time = end;
 	}
 	hash_map_deinit(&by_uuid);
@@ -147,7 +147,7 @@ void trace_groups_deinit(trace_groups *groups)
 {
 	vector_for_each(group, groups) {
 		drop_metadata(group);
-		vector_deinit(&group->folders);
+		vector_deinit(&group->directories);
 	}
 	vector_deinit(groups);
 }

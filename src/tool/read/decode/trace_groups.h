@@ -1,28 +1,30 @@
 /* SPDX-License-Identifier: MIT */
-/* The folders under a path, grouped into traces, each with its metadata. Either reader starts here.
+/* The directories under a path, grouped into traces, each with its metadata. Either reader starts
+ * here.
  */
 #ifndef TOOL_READ_DECODE_TRACE_GROUPS_H
 #define TOOL_READ_DECODE_TRACE_GROUPS_H
 
-#include "tool/read/files/folders.h"
+#include "tool/read/files/directories.h"
 #include "tool/read/metadata/metadata.h"
 
-/* The folders of one trace: several, if it was rotated or has several snapshots. */
+/* The directories of one trace: several, if it was rotated or has several snapshots. */
 struct trace_group {
-	VECTOR(const struct trace_folder *) folders;
-	/* Metadata only grows, so the longest of the folders' serves them all. */
+	VECTOR(const struct trace_directory *) directories;
+	/* Metadata only grows, so the longest of the directories' serves them all. */
 	struct metadata_text metadata;
 	struct trace_class *class;
 	bool has_usual_packets;	 /* laid out as LTTng's are, so that the files' scans are true */
-	bool has_cut_metadata;	 /* in any folder */
+	bool has_cut_metadata;	 /* in any directory */
 	uint64_t overlap_cycles; /* from when all its streams are present, or 0 if from the start */
 };
 
 typedef VECTOR(struct trace_group) trace_groups;
 
-/* Leaves out the folders whose metadata was cut before its first stream, and counts them as damage.
+/* Leaves out the directories whose metadata was cut before its first stream, and counts them as
+ * damage.
  */
-void trace_groups_init(trace_groups *groups, const trace_folders *folders,
+void trace_groups_init(trace_groups *groups, const trace_directories *directories,
 		       struct trace_health *health);
 void trace_groups_deinit(trace_groups *groups);
 

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* A trace in one file: a tar archive of its folder, compressed with zstd. */
+/* A trace in one file: a tar archive of its directory, compressed with zstd. */
 #ifndef TOOL_READ_FILES_PACK_FILE_H
 #define TOOL_READ_FILES_PACK_FILE_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
-/* What a pack adds, at the top of the folder. LTTng's readers pass over a name with a dot. */
+/* What a pack adds, at the top of the directory. LTTng's readers pass over a name with a dot. */
 enum pack_extra {
 	PACK_NAMES,
 	PACK_MODULE_FINDINGS,
@@ -15,20 +15,21 @@ enum pack_extra {
 #define PACK_NAMES_FILE ".names.json"
 #define PACK_MODULE_FINDINGS_FILE ".module-findings"
 
-/* The extras take the place of any that the folder has. Ends the tool if a file cannot be read. */
-void pack_file_write(FILE *out, const char *folder, char *const extras[PACK_EXTRA_COUNT]);
+/* The extras take the place of any that the directory has. Ends the tool if a file cannot be read.
+ */
+void pack_file_write(FILE *out, const char *directory, char *const extras[PACK_EXTRA_COUNT]);
 
 /* Whether it begins as a pack does. */
 bool is_pack_file(const char *path);
 
 /*
- * The folder that holds the trace: the path itself, unless that is a pack. A pack is unpacked once,
- * into a temporary folder that goes when the process ends. NULL on failure, with a message for the
- * caller to free.
+ * The directory that holds the trace: the path itself, unless that is a pack. A pack is unpacked
+ * once, into a temporary directory that goes when the process ends. NULL on failure, with a message
+ * for the caller to free.
  */
-const char *pack_file_folder(const char *path, char **ret_error);
+const char *pack_file_directory(const char *path, char **ret_error);
 
-/* From now on a signal that would end the process removes those folders first. */
+/* From now on a signal that would end the process removes those directories first. */
 void pack_files_remove_on_signals(void);
 
 #endif

@@ -31,16 +31,16 @@ struct pack_reader {
 	ZSTD_inBuffer input;
 	bool is_within_frame;
 	const char *damage; /* or NULL */
-	char *top;	    /* the folder that the first entry is in */
+	char *top;	    /* the directory that the first entry is in */
 	char packed[PIECE], plain[PIECE];
 };
 
-struct unpacked {
-	char *path, *temporary, *folder;
+struct extracted_pack {
+	char *path, *temporary, *directory;
 	pid_t owner;
 };
 
-static VECTOR(struct unpacked) unpacked_packs;
+static VECTOR(struct extracted_pack) extracted_packs;
 
 bool is_pack_file(const char *path)
 {
@@ -86,14 +86,14 @@ static char *explain_damage(const struct pack_reader *reader, struct archive *ar
 	return xformat(DAMAGED, reader->damage ?: archive_error_string(archive) ?: "no tar archive");
 }
 
-static char *explain_failure(const char *folder)
+static char *explain_failure(const char *directory)
 {
-	return xformat("it cannot be unpacked into %s: %s. Set TMPDIR to a folder with room.",
-		       folder, strerror(errno));
+	return xformat("it cannot be unpacked into %s: %s. Set TMPDIR to a directory with room.",
+		       directory, strerror(errno));
 }
 
 static char *unpack_file(struct pack_reader *reader, struct archive *archive, const char *path,
-			 const char *folder)
+			 const char *directory)
 {
 	FILE *out = fopen(path, "we");
 	la_ssize_t size = 0;
@@ -103,41 +103,41 @@ static char *unpack_file(struct pack_reader *reader, struct archive *archive, co
 	while (is_written && (size = archive_read_data(archive, piece, sizeof(piece))) > 0)
 		is_written = fwrite(piece, size, 1, out);
 	if ((out && fclose(out)) || !is_written)
-		return explain_failure(folder);
+		return explain_failure(directory);
 	return size ? explain_damage(reader, archive) : NULL;
 }
 
-/* With no links and no "..", no path can lead out of the folder. */
+/* With no links and no "..", no path can lead out of the directory. */
 static char *unpack_entry(struct pack_reader *reader, struct archive *archive,
-			  struct archive_entry *entry, const char *folder)
+			  struct archive_entry *entry, const char *directory)
 {
 	const char *name = archive_entry_pathname(entry) ?: "";
-	bool is_folder = archive_entry_filetype(entry) == AE_IFDIR;
+	bool is_directory = archive_entry_filetype(entry) == AE_IFDIR;
 	char *path, *parent, *error = NULL;
 
 	if (!*name || *name == '/' || strlen(name) > LONGEST_PATH ||
 	    !fnmatch("?(*/)..?(/*)", name, FNM_EXTMATCH) || archive_entry_hardlink(entry) ||
-	    (!is_folder && archive_entry_filetype(entry) != AE_IFREG))
+	    (!is_directory && archive_entry_filetype(entry) != AE_IFREG))
 		return xformat(
-			"its entry '%.200s' is no plain file inside its folder, so pack did not write it. Ask for it again.",
+			"its entry '%.200s' is no plain file inside its directory, so pack did not write it. Ask for it again.",
 			name);
-	if ((uint64_t) archive_entry_size(entry) > path_free_space(folder)) {
+	if ((uint64_t) archive_entry_size(entry) > path_free_space(directory)) {
 		errno = ENOSPC;
-		return explain_failure(folder);
+		return explain_failure(directory);
 	}
-	reader->top = reader->top ?: xformat("%s/%.*s", folder, (int) strcspn(name, "/"), name);
-	path = xformat("%s/%s", folder, name);
-	parent = is_folder ? xstrdup(path) : path_parent(path);
-	if (!path_make_folders(parent))
-		error = explain_failure(folder);
-	else if (!is_folder)
-		error = unpack_file(reader, archive, path, folder);
+	reader->top = reader->top ?: xformat("%s/%.*s", directory, (int) strcspn(name, "/"), name);
+	path = xformat("%s/%s", directory, name);
+	parent = is_directory ? xstrdup(path) : path_parent(path);
+	if (!path_make_directories(parent))
+		error = explain_failure(directory);
+	else if (!is_directory)
+		error = unpack_file(reader, archive, path, directory);
 	free(parent);
 	free(path);
 	return error;
 }
 
-static char *unpack_all(struct pack_reader *reader, struct archive *archive, const char *folder)
+static char *unpack_all(struct pack_reader *reader, struct archive *archive, const char *directory)
 {
 	struct archive_entry *entry;
 	const void *rest;
@@ -149,7 +149,7 @@ static char *unpack_all(struct pack_reader *reader, struct archive *archive, con
 	for (int count = 0;
 	     !error && !status && !(status = archive_read_next_header(archive, &entry)); count++)
 		error = count < MOST_ENTRIES
-				? unpack_entry(reader, archive, entry, folder)
+				? unpack_entry(reader, archive, entry, directory)
 				: xformat("it has more than %d files. Pack a part of the trace.",
 					  count);
 	while (!error && status == ARCHIVE_EOF && give_bytes(archive, reader, &rest) > 0)
@@ -159,7 +159,7 @@ static char *unpack_all(struct pack_reader *reader, struct archive *archive, con
 	return error;
 }
 
-static char *unpack(struct unpacked *pack)
+static char *unpack(struct extracted_pack *pack)
 {
 	struct pack_reader *reader = xcalloc(1, sizeof(*reader));
 	struct archive *archive = archive_read_new();
@@ -172,7 +172,7 @@ static char *unpack(struct unpacked *pack)
 	if (error)
 		free(reader->top);
 	else
-		pack->folder = reader->top;
+		pack->directory = reader->top;
 	if (reader->in)
 		fclose(reader->in);
 	ZSTD_freeDCtx(reader->decompressor);
@@ -181,23 +181,23 @@ static char *unpack(struct unpacked *pack)
 	return error;
 }
 
-__attribute__((destructor)) static void remove_folders(void)
+__attribute__((destructor)) static void remove_directories(void)
 {
-	vector_for_each(pack, &unpacked_packs) {
-		if (pack->owner == getpid() && path_empty_folder(pack->temporary))
+	vector_for_each(pack, &extracted_packs) {
+		if (pack->owner == getpid() && path_empty_directory(pack->temporary))
 			rmdir(pack->temporary);
 	}
 }
 
-const char *pack_file_folder(const char *path, char **ret_error)
+const char *pack_file_directory(const char *path, char **ret_error)
 {
 	const char *parent = getenv("TMPDIR") ?: "";
 	char *temporary, *cause;
 
 	*ret_error = NULL;
-	vector_for_each(pack, &unpacked_packs) {
-		if (pack->folder && !strcmp(pack->path, path))
-			return pack->folder;
+	vector_for_each(pack, &extracted_packs) {
+		if (pack->directory && !strcmp(pack->path, path))
+			return pack->directory;
 	}
 	if (!is_pack_file(path))
 		return path;
@@ -205,24 +205,24 @@ const char *pack_file_folder(const char *path, char **ret_error)
 	parent = *parent ? parent : "/var/tmp";
 	temporary = xformat("%s/" TOOL_NAME "-XXXXXX", parent);
 	if (mkdtemp(temporary)) {
-		vector_push(&unpacked_packs,
-			    (struct unpacked){ xstrdup(path), temporary, NULL, getpid() });
-		cause = unpack(&unpacked_packs.items[unpacked_packs.count - 1]);
+		vector_push(&extracted_packs,
+			    (struct extracted_pack){ xstrdup(path), temporary, NULL, getpid() });
+		cause = unpack(&extracted_packs.items[extracted_packs.count - 1]);
 	} else {
 		cause = explain_failure(parent);
 		free(temporary);
 	}
 	if (!cause)
-		return unpacked_packs.items[unpacked_packs.count - 1].folder;
+		return extracted_packs.items[extracted_packs.count - 1].directory;
 	*ret_error = xformat("cannot read the pack '%s': %s", path, cause);
 	free(cause);
 	return NULL;
 }
 
-/* Walking a folder allocates, which a handler may not. So it leaves that to rm. */
+/* Walking a directory allocates, which a handler may not. So it leaves that to rm. */
 static void remove_and_end(int number)
 {
-	vector_for_each(pack, &unpacked_packs) {
+	vector_for_each(pack, &extracted_packs) {
 		const char *words[] = { "rm", "-rf", "--", pack->temporary, NULL };
 		pid_t child;
 

@@ -87,9 +87,9 @@ static int compare_names(const FTSENT **a, const FTSENT **b)
 	return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static void add_folder(struct pack_writer *writer, const char *folder, const char *top)
+static void add_directory(struct pack_writer *writer, const char *directory, const char *top)
 {
-	FTS *walk = fts_open((char *[]){ (char *) folder, NULL }, FTS_PHYSICAL | FTS_NOCHDIR,
+	FTS *walk = fts_open((char *[]){ (char *) directory, NULL }, FTS_PHYSICAL | FTS_NOCHDIR,
 			     compare_names);
 	struct stat own = { 0 };
 
@@ -108,29 +108,29 @@ static void add_folder(struct pack_writer *writer, const char *folder, const cha
 				      (status->st_dev == own.st_dev && status->st_ino == own.st_ino)
 			    : each->fts_info != FTS_D)
 			continue;
-		begin_entry(writer, xformat("%s%s", top, each->fts_path + strlen(folder)),
+		begin_entry(writer, xformat("%s%s", top, each->fts_path + strlen(directory)),
 			    is_file ? AE_IFREG : AE_IFDIR, is_file ? status->st_size : 0,
 			    status->st_mtime);
 		if (is_file)
 			copy_file(writer, each);
 	}
 	if (!walk)
-		message_fatal("cannot read %s: %s", folder, strerror(errno));
+		message_fatal("cannot read %s: %s", directory, strerror(errno));
 	fts_close(walk);
 }
 
-void pack_file_write(FILE *out, const char *folder, char *const extras[PACK_EXTRA_COUNT])
+void pack_file_write(FILE *out, const char *directory, char *const extras[PACK_EXTRA_COUNT])
 {
 	static const char *const extra_files[] = {
 		[PACK_NAMES] = PACK_NAMES_FILE, [PACK_MODULE_FINDINGS] = PACK_MODULE_FINDINGS_FILE
 	};
 	struct pack_writer *writer = xcalloc(1, sizeof(*writer));
-	const char *name = path_base_name(folder);
+	const char *name = path_base_name(directory);
 	const char *top = *name && *name != '.' ? name : "trace";
 
 	writer->out = out;
 	/* Whoever unpacks it may be of any group. */
-	writer->mode = path_mode_like(folder, (gid_t) -1);
+	writer->mode = path_mode_like(directory, (gid_t) -1);
 	writer->compressor = ZSTD_createCCtx();
 	writer->archive = archive_write_new();
 	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
@@ -140,7 +140,7 @@ void pack_file_write(FILE *out, const char *folder, char *const extras[PACK_EXTR
 	/* Its names are bytes, in no particular encoding. */
 	archive_write_set_format_gnutar(writer->archive);
 	archive_write_open(writer->archive, writer, NULL, take_bytes, NULL);
-	add_folder(writer, folder, top);
+	add_directory(writer, directory, top);
 	for (int i = 0; i < PACK_EXTRA_COUNT; i++) {
 		begin_entry(writer, xformat("%s/%s", top, extra_files[i]), AE_IFREG,
 			    (int64_t) strlen(extras[i]), time(NULL));

@@ -56,10 +56,10 @@ static bool read_header(int fd, uint64_t offset, struct packet_header *ret)
 
 char *packets_index_path(const char *stream_path)
 {
-	char *folder = path_parent(stream_path);
-	char *index = xformat("%s/index/%s.idx", folder, path_base_name(stream_path));
+	char *directory = path_parent(stream_path);
+	char *index = xformat("%s/index/%s.idx", directory, path_base_name(stream_path));
 
-	free(folder);
+	free(directory);
 	return index;
 }
 

@@ -80,13 +80,13 @@ static int latest_first(const void *left, const void *right)
 	return (a->offset < b->offset) - (a->offset > b->offset);
 }
 
-void streams_trim(const char *folder, uint64_t max_size)
+void streams_trim(const char *directory, uint64_t max_size)
 {
 	struct inventory inventory = { 0 };
 	uint64_t size;
 
-	path_walk(folder, keep_whole_packets, &inventory);
-	size = path_tree_size(folder);
+	path_walk(directory, keep_whole_packets, &inventory);
+	size = path_tree_size(directory);
 	if (inventory.packets.count)
 		qsort(inventory.packets.items, inventory.packets.count, sizeof(struct packet),
 		      latest_first);
@@ -124,11 +124,11 @@ static bool add_discarded(const char *path, const struct stat *status, void *con
 	return true;
 }
 
-uint64_t streams_count_discarded(const char *folder)
+uint64_t streams_count_discarded(const char *directory)
 {
 	struct discard_count count = { 0 };
 
-	path_walk(folder, add_discarded, &count);
+	path_walk(directory, add_discarded, &count);
 	hash_map_deinit(&count.by_stream);
 	return count.total;
 }

@@ -11,11 +11,11 @@ bool is_trace_file(const char *path);
 
 /*
  * Removes any packet that was only partly written, which would make the trace unreadable, and
- * then the latest packets until the folder holds at most max_size bytes.
+ * then the latest packets until the directory holds at most max_size bytes.
  */
-void streams_trim(const char *folder, uint64_t max_size);
+void streams_trim(const char *directory, uint64_t max_size);
 
 /* The events that LTTng has discarded from the buffers that processes had to themselves. */
-uint64_t streams_count_discarded(const char *folder);
+uint64_t streams_count_discarded(const char *directory);
 
 #endif

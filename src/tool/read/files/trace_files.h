@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What record and the readers both know of the files in a trace's folder. */
+/* What record and the readers both know of the files in a trace's directory. */
 #ifndef TOOL_READ_FILES_TRACE_FILES_H
 #define TOOL_READ_FILES_TRACE_FILES_H
 

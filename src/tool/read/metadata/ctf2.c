@@ -38,7 +38,7 @@ static json_object *property(struct trace_class *trace, json_object *json, const
 
 static const char *text_of(struct trace_class *trace, json_object *json, const char *name)
 {
-	return string_pool_keep(
+	return string_pool_intern(
 		&trace->strings,
 		json_object_get_string(property(trace, json, name, json_type_string)) ?: "");
 }
@@ -136,9 +136,10 @@ static struct field_class *read_number(struct trace_class *trace, json_object *j
 		object_to(trace, "bit-order");
 	read_meaning(trace, json, field);
 	if (mappings) {
-		json_object_object_foreach(mappings, label, pairs) end = add_ranges(
-			trace, end, pairs,
-			(struct value_range){ .label = string_pool_keep(&trace->strings, label) });
+		json_object_object_foreach(mappings, label, pairs) end =
+			add_ranges(trace, end, pairs,
+				   (struct value_range){
+					   .label = string_pool_intern(&trace->strings, label) });
 	}
 	return field;
 }
@@ -162,7 +163,7 @@ static void read_path(struct trace_class *trace, json_object *json, const char *
 		object_to(trace, name);
 	for (size_t i = 0; i < count_of(names) && !trace->verdict; i++, end = &(*end)->next) {
 		*end = trace_class_allocate(trace, sizeof(**end));
-		(*end)->name = string_pool_keep(
+		(*end)->name = string_pool_intern(
 			&trace->strings,
 			json_object_get_string(json_object_array_get_idx(names, i)) ?: "");
 	}
@@ -266,7 +267,7 @@ static void read_preamble(struct trace_class *trace, json_object *json)
 	json_object *uuid = property(trace, json, "uuid", json_type_array);
 
 	if (uuid)
-		trace->uuid = string_pool_keep(&trace->strings, json_object_to_json_string(uuid));
+		trace->uuid = string_pool_intern(&trace->strings, json_object_to_json_string(uuid));
 	if (number_of(trace, json, "version", 0) != 2)
 		object_to(trace, "version");
 	if (property(trace, json, "extensions", json_type_object))

@@ -50,7 +50,7 @@ struct field_class *trace_class_add_field(struct trace_class *trace, enum field_
 	struct field_class *field = trace_class_allocate(trace, sizeof(*field));
 
 	field->type = type;
-	field->name = string_pool_keep(&trace->strings, "");
+	field->name = string_pool_intern(&trace->strings, "");
 	field->alignment = type == FIELD_STRING ? 8 : 1;
 	return field;
 }
@@ -84,7 +84,7 @@ bool trace_class_may_have_members(struct trace_class *trace, size_t count)
 void trace_class_set_environment(struct trace_class *trace, const char *name, const char *text,
 				 int64_t number)
 {
-	text = text ? string_pool_keep(&trace->strings, text) : NULL;
+	text = text ? string_pool_intern(&trace->strings, text) : NULL;
 	if (!strcmp(name, "hostname"))
 		trace->host = text;
 	else if (!strcmp(name, "procname"))

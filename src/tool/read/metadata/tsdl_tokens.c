@@ -137,7 +137,7 @@ const char *token_text(struct trace_class *trace, struct token token)
 
 	if (token.kind == TOKEN_STRING)
 		unquote(trace, text);
-	kept = string_pool_keep(&trace->strings, text);
+	kept = string_pool_intern(&trace->strings, text);
 	free(text);
 	return kept;
 }

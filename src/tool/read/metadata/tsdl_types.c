@@ -160,7 +160,7 @@ static struct field_class *take_enumeration(struct tsdl_parser *parser)
 /* One underscore in front only keeps a name apart from the keywords. */
 static const char *name_of_member(struct tsdl_parser *parser, const char *spelling)
 {
-	return string_pool_keep(&parser->trace->strings, spelling + (*spelling == '_'));
+	return string_pool_intern(&parser->trace->strings, spelling + (*spelling == '_'));
 }
 
 static void take_path(struct tsdl_parser *parser, struct field_class *field)

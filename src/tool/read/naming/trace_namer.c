@@ -6,8 +6,9 @@
 
 struct namer *trace_namer_create(const struct symbol_search *search)
 {
-	return stored_namer_create(symbolizer_create(search),
-				   search->sysroot || search->folders.count || search->files.count);
+	return stored_namer_create(symbolizer_create(search), search->sysroot ||
+								      search->directories.count ||
+								      search->files.count);
 }
 
 void trace_namer_destroy(struct namer *namer)
@@ -18,11 +19,11 @@ void trace_namer_destroy(struct namer *namer)
 static char *load_names(struct namer *namer, const char *trace)
 {
 	char *error, *path, *cause;
-	const char *folder = pack_file_folder(trace, &error);
+	const char *directory = pack_file_directory(trace, &error);
 
-	if (!folder)
+	if (!directory)
 		return error;
-	path = xformat("%s/" PACK_NAMES_FILE, folder);
+	path = xformat("%s/" PACK_NAMES_FILE, directory);
 	cause = stored_namer_load(namer, path);
 	error = cause ? xformat("cannot read the pack '%s': %s", trace, cause) : NULL;
 	free(cause);
@@ -30,12 +31,12 @@ static char *load_names(struct namer *namer, const char *trace)
 	return error;
 }
 
-char *trace_read_with_names(struct recording *recording, const struct event_listener *listener)
+char *trace_read_with_names(struct trace_info *trace, const struct event_listener *listener)
 {
-	const string_list *others = recording->other_paths;
-	char *error = load_names(recording->stacks->namer, recording->path);
+	const string_list *others = trace->other_paths;
+	char *error = load_names(trace->stacks->namer, trace->path);
 
 	for (size_t i = 0; !error && others && i < others->count; i++)
-		error = load_names(recording->stacks->namer, others->items[i]);
-	return error ?: trace_read(recording, listener);
+		error = load_names(trace->stacks->namer, others->items[i]);
+	return error ?: trace_read(trace, listener);
 }

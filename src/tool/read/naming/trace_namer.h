@@ -11,6 +11,6 @@ struct namer *trace_namer_create(const struct symbol_search *search);
 void trace_namer_destroy(struct namer *namer);
 
 /* trace_read, for a recording whose stack table has such a namer. */
-char *trace_read_with_names(struct recording *recording, const struct event_listener *listener);
+char *trace_read_with_names(struct trace_info *trace, const struct event_listener *listener);
 
 #endif

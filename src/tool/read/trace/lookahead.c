@@ -47,8 +47,7 @@ static void read_modules(struct lookahead *lookahead)
 	lookahead->has_modules = true;
 	lookahead->whole.stacks = lookahead->present->stacks;
 	lookahead->whole.first_time = lookahead->present->first_time;
-	lookahead->tracker =
-		(struct tracker){ .recording = &lookahead->whole, .keeps_history = true };
+	lookahead->tracker = (struct tracker){ .trace = &lookahead->whole, .keeps_history = true };
 	read_again(lookahead, &(struct source_listener){ has_bookkeeping, follow, NULL,
 							 &lookahead->tracker, NULL });
 	vector_for_each(process, &lookahead->whole.processes.processes)

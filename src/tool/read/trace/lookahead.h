@@ -11,8 +11,8 @@
 #include "tool/read/trace/tracker.h"
 
 struct lookahead {
-	const struct recording *present; /* set this, and zero the rest */
-	struct recording whole;
+	const struct trace_info *present; /* set this, and zero the rest */
+	struct trace_info whole;
 	struct tracker tracker;
 	struct hash_map processes; /* numbers in whole, by key and ordinal */
 	bool has_modules, has_ids;

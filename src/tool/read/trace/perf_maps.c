@@ -8,7 +8,7 @@
 #include <sys/param.h>
 #include <sys/stat.h>
 
-#include "tool/read/files/folders.h"
+#include "tool/read/files/directories.h"
 #include "tool/read/files/pack_file.h"
 
 enum {
@@ -17,15 +17,15 @@ enum {
 	MOST_CANDIDATES = 4096,
 };
 
-static void add_maps_in(struct perf_maps *maps, const char *folder)
+static void add_maps_in(struct perf_maps *maps, const char *directory)
 {
-	DIR *listing = opendir(folder);
+	DIR *listing = opendir(directory);
 
 	for (struct dirent *entry; listing && (entry = readdir(listing));) {
 		if (fnmatch(".perf-+([0-9]).map", entry->d_name, FNM_EXTMATCH))
 			continue;
-		vector_push(&maps->list,
-			    (struct perf_map){ .path = xformat("%s/%s", folder, entry->d_name) });
+		vector_push(&maps->list, (struct perf_map){ .path = xformat("%s/%s", directory,
+									    entry->d_name) });
 		*hash_map_slot(&maps->by_pid, strtoull(strchr(entry->d_name, '-') + 1, NULL, 10)) =
 			maps->list.count;
 	}
@@ -36,14 +36,14 @@ static void add_maps_in(struct perf_maps *maps, const char *folder)
 void perf_maps_add(struct perf_maps *maps, const char *trace)
 {
 	char *error;
-	const char *given = pack_file_folder(trace, &error);
-	char *folder = given ? realpath(given, NULL) : NULL;
-	char *top = folder ? trace_top_above(folder) : NULL;
+	const char *given = pack_file_directory(trace, &error);
+	char *directory = given ? realpath(given, NULL) : NULL;
+	char *top = directory ? trace_top_above(directory) : NULL;
 
-	if (folder)
-		add_maps_in(maps, top ?: folder);
+	if (directory)
+		add_maps_in(maps, top ?: directory);
 	free(top);
-	free(folder);
+	free(directory);
 	free(error);
 }
 

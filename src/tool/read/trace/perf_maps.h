@@ -32,7 +32,7 @@ struct perf_maps {
 	struct hash_map by_pid; /* index + 1 */
 };
 
-/* The trace is a folder or a pack. */
+/* The trace is a directory or a pack. */
 /* All zeroes is an empty one. */
 void perf_maps_add(struct perf_maps *maps, const char *trace);
 void perf_maps_deinit(struct perf_maps *maps);

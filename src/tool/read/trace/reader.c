@@ -33,7 +33,7 @@ struct reading_plan {
 
 struct reader {
 	struct locator locator; /* first, so that its functions can get back here */
-	struct recording *recording;
+	struct trace_info *trace;
 	const struct event_listener *listener;
 	struct tracker tracker;
 	struct recent_threads recent;
@@ -76,7 +76,7 @@ static const struct mapping *find_ahead(struct reader *reader, uint64_t address,
 	 * code.
 	 */
 	if (tracker_state(&reader->tracker, process)->has_module_events &&
-	    !reader->recording->health.lacks_beginning)
+	    !reader->trace->health.lacks_beginning)
 		return NULL;
 	mapping = lookahead_find(&reader->lookahead, process, reader->time, address, name);
 	if (!mapping || module_map_find(&process->modules, mapping->start, mapping->end))
@@ -189,13 +189,13 @@ static bool says_failure(uint64_t address)
 }
 
 /* That nothing blocked is an answer too. */
-static void read_time_settings(struct recording *recording, const struct source_event *source)
+static void read_time_settings(struct trace_info *trace, const struct source_event *source)
 {
-	recording->cpu_frequency = source_number(source, ROLE_COUNT, 0);
-	recording->min_wait = source_number(source, ROLE_SIZE, 0) & LARGEST_SIZE;
-	recording->has_watched_cpu |= recording->cpu_frequency != 0;
-	recording->has_watched_waits |= recording->min_wait != 0;
-	recording->program_event_count++;
+	trace->cpu_frequency = source_number(source, ROLE_COUNT, 0);
+	trace->min_wait = source_number(source, ROLE_SIZE, 0) & LARGEST_SIZE;
+	trace->has_watched_cpu |= trace->cpu_frequency != 0;
+	trace->has_watched_waits |= trace->min_wait != 0;
+	trace->program_event_count++;
 }
 
 static uint32_t stack_named(struct stack_table *table, const char *name)
@@ -213,30 +213,30 @@ static uint32_t without_own_signal(const struct stack_table *table, uint32_t sta
 }
 
 /* A sample's stack begins with our own signal, and time that none stands for has no stack. */
-static void read_cpu_sample(struct recording *recording, struct event *event)
+static void read_cpu_sample(struct trace_info *trace, struct event *event)
 {
-	recording->has_watched_cpu = true;
-	recording->samples_by_perf +=
+	trace->has_watched_cpu = true;
+	trace->samples_by_perf +=
 		event->flags == SAMPLE_BY_PERF || event->flags == SAMPLE_BESIDE_PERF;
-	recording->samples_by_tick += event->flags == SAMPLE_BY_TICK;
-	event->stack = event->flags ? without_own_signal(recording->stacks, event->stack)
-				    : stack_named(recording->stacks, "[unsampled]");
+	trace->samples_by_tick += event->flags == SAMPLE_BY_TICK;
+	event->stack = event->flags ? without_own_signal(trace->stacks, event->stack)
+				    : stack_named(trace->stacks, "[unsampled]");
 }
 
 /* One thread may tell of another. record's own signal begins the stack of a wait that it found. */
 static void read_evidence(struct reader *reader, const struct source_event *source,
 			  struct event *event)
 {
-	struct recording *recording = reader->recording;
+	struct trace_info *trace = reader->trace;
 	struct process *process = event->thread->process;
 	const int64_t tid = (int64_t) source_number(source, ROLE_OWNER, 0);
 	const unsigned of_death = ACCOUNT_IS_SIGN_OF_LIFE | ACCOUNT_IS_LAST;
 
 	if (tid && event->thread->tid)
-		event->thread = process_table_thread(&recording->processes, process, tid);
+		event->thread = process_table_thread(&trace->processes, process, tid);
 	if (event->kind == EVENT_WAIT_BEGIN) {
 		event->age = (int64_t) MIN(source_number(source, ROLE_AGE, 0), LARGEST_SIZE);
-		event->stack = without_own_signal(recording->stacks,
+		event->stack = without_own_signal(trace->stacks,
 						  source_has(source, ROLE_NUMBERS)
 							  ? read_restated_stack(reader, source)
 							  : event->stack);
@@ -244,26 +244,26 @@ static void read_evidence(struct reader *reader, const struct source_event *sour
 	}
 	event->stack = event->size && (event->kind == EVENT_WAIT_ACCOUNT ||
 				       event->kind == EVENT_MAPPING_ACCOUNT)
-			       ? stack_named(recording->stacks, UNATTRIBUTED_FRAME)
+			       ? stack_named(trace->stacks, UNATTRIBUTED_FRAME)
 			       : ROOT_NO_STACK;
 	if (event->kind != EVENT_WAIT_ACCOUNT)
 		return;
-	recording->has_wait_accounts = true;
+	trace->has_wait_accounts = true;
 	if ((event->flags & of_death) == of_death)
 		process->death_time = event->time;
 }
 
-static void read_descriptor(struct recording *recording, const struct source_event *source,
+static void read_descriptor(struct trace_info *trace, const struct source_event *source,
 			    struct event *event)
 {
 	const uint64_t number = source_number(source, ROLE_DESCRIPTOR, 0);
 	const uint64_t flags = source_number(source, ROLE_FLAGS, 0);
 
-	recording->has_descriptors = true;
+	trace->has_descriptors = true;
 	if (event_kind_is_bookkeeping(event->kind)) {
 		event->thread->process->has_checked_descriptors = number && flags;
-		recording->lacks_inherited_descriptors |= !number && !flags;
-		recording->program_event_count++;
+		trace->lacks_inherited_descriptors |= !number && !flags;
+		trace->program_event_count++;
 		return;
 	}
 	if (flags)
@@ -271,7 +271,7 @@ static void read_descriptor(struct recording *recording, const struct source_eve
 	event->kind = flags == DESCRIPTOR_CLOSED_UNSEEN ? EVENT_FREE : event->kind;
 	event->address = (uint64_t) (uint32_t) number + 1;
 	event->size = event->kind == EVENT_ALLOC;
-	event->heap = string_pool_add(&recording->stacks->strings, DESCRIPTOR_HEAP);
+	event->heap = string_pool_add(&trace->stacks->strings, DESCRIPTOR_HEAP);
 	event->is_resource = true;
 	event->is_bad_close = source_number(source, ROLE_RESULT, 0);
 	event->is_inherited = flags == DESCRIPTOR_INHERITED || number <= STDERR_FILENO;
@@ -296,18 +296,18 @@ static NOINLINE void read_payload(struct reader *reader, const struct source_eve
 	if (source_has(source, ROLE_TEXT)) {
 		const char *heap = source_text(source, ROLE_TEXT);
 
-		event->heap = string_pool_add(&reader->recording->stacks->strings,
-					      *heap ? heap : "unnamed");
+		event->heap =
+			string_pool_add(&reader->trace->stacks->strings, *heap ? heap : "unnamed");
 	}
-	reader->recording->has_watched_waits |= event->kind == EVENT_WAIT;
+	reader->trace->has_watched_waits |= event->kind == EVENT_WAIT;
 	if (event->kind == EVENT_CPU_SAMPLE)
-		read_cpu_sample(reader->recording, event);
+		read_cpu_sample(reader->trace, event);
 	if (event->kind == EVENT_FUNCTION_ENTRY) {
 		uint32_t entry = stack_values_add_address(&reader->values, ROOT_COMPLETE,
 							  FRAME_ENTRY, event->address);
 
 		event->function = call_tree_item(
-			&reader->recording->stacks->tree,
+			&reader->trace->stacks->tree,
 			stack_values_resolve(&reader->values, entry, &reader->locator));
 	}
 	event->only_releases = (event->kind == EVENT_REALLOC || event->kind == EVENT_MREMAP) &&
@@ -329,7 +329,7 @@ static void look_for_late_start(struct reader *reader, const struct event *event
 static NOINLINE bool read_any_event(struct reader *reader, const struct source_event *source,
 				    struct thread *thread)
 {
-	struct recording *recording = reader->recording;
+	struct trace_info *trace = reader->trace;
 	struct event event = { .kind = source->layout->kind,
 			       .name = plan_of(reader, source)->name,
 			       .time = source->time,
@@ -352,16 +352,16 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 		event.failure =
 			source_has(source, ROLE_TEXT) ? source_text(source, ROLE_TEXT) : NULL;
 		if (event.kind == EVENT_OTHER_BOOKKEEPING && source_has(source, ROLE_COUNT))
-			read_time_settings(recording, source);
+			read_time_settings(trace, source);
 	} else {
-		recording->program_event_count += !event_kind_is_evidence(event.kind);
-		recording->stack_values += event.stack != ROOT_NO_STACK;
-		recording->empty_values += !event.stack && source->channel->stacks.count;
+		trace->program_event_count += !event_kind_is_evidence(event.kind);
+		trace->stack_values += event.stack != ROOT_NO_STACK;
+		trace->empty_values += !event.stack && source->channel->stacks.count;
 		event.stack = stack_values_resolve(&reader->values, event.stack, &reader->locator);
 		read_payload(reader, source, &event);
 	}
 	if (source_has(source, ROLE_DESCRIPTOR))
-		read_descriptor(recording, source, &event);
+		read_descriptor(trace, source, &event);
 	if (is_about_samples(source))
 		sample_follower_add(&reader->samples, source, &event);
 	if (event.age)
@@ -369,7 +369,7 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 	if (event_kind_is_evidence(event.kind))
 		read_evidence(reader, source, &event);
 	/* A sample that picked nothing is still an answer. */
-	recording->program_event_count += event.kind == EVENT_RESTATEMENT;
+	trace->program_event_count += event.kind == EVENT_RESTATEMENT;
 	return reader->listener->event(reader->listener->data, &event);
 }
 
@@ -387,11 +387,11 @@ static bool is_usual(const struct event_layout *layout, const struct channel_lay
 	return layout->kind == EVENT_FREE && roles == ROLE(ADDRESS);
 }
 
-static struct reading_plan make_plan(struct recording *recording, const struct event_layout *layout,
+static struct reading_plan make_plan(struct trace_info *trace, const struct event_layout *layout,
 				     const struct channel_layout *channel)
 {
 	return (struct reading_plan){
-		.name = string_pool_add(&recording->stacks->strings, layout->name),
+		.name = string_pool_add(&trace->stacks->strings, layout->name),
 		.kind = layout->kind,
 		.has_stack = channel->stacks.count,
 		.has_count = layout->roles & ROLE(COUNT),
@@ -435,13 +435,13 @@ static struct thread *follow_thread(struct reader *reader, const struct source_e
 
 static void count_calls(struct reader *reader)
 {
-	struct recording *recording = reader->recording;
+	struct trace_info *trace = reader->trace;
 	size_t count = reader->calls.next - reader->calls.first;
 
-	recording->event_count += count;
-	recording->program_event_count += count;
+	trace->event_count += count;
+	trace->program_event_count += count;
 	if (count)
-		recording->last_time = reader->calls.next[-1].time;
+		trace->last_time = reader->calls.next[-1].time;
 }
 
 static NOINLINE bool pass_on_calls(struct reader *reader, const struct source_event *source)
@@ -469,14 +469,14 @@ static void flush_calls(struct reader *reader)
 static NOINLINE bool read_unusual_event(struct reader *reader, const struct source_event *source)
 {
 	const struct event_listener *listener = reader->listener;
-	struct recording *recording = reader->recording;
+	struct trace_info *trace = reader->trace;
 	bool goes_on;
 
 	if (reader->gives_batches)
 		flush_calls(reader);
-	if (!recording->event_count++)
-		recording->first_time = source->time;
-	recording->last_time = reader->time = source->time;
+	if (!trace->event_count++)
+		trace->first_time = source->time;
+	trace->last_time = reader->time = source->time;
 	goes_on = read_any_event(reader, source, follow_thread(reader, source));
 	reader->gives_batches =
 		reader->gives_batches && listener->calls->is_willing(listener->data);
@@ -515,7 +515,7 @@ static ALWAYS_INLINE bool read_call(struct reader *reader, const struct source_e
 	call->name = plan->name;
 	call->kind = plan->kind;
 	if (plan->has_stack)
-		reader->recording->stack_values++;
+		reader->trace->stack_values++;
 	reader->calls.next = call + 1;
 	return likely(call + 1 != reader->calls.limit) || pass_on_calls(reader, source);
 }
@@ -542,7 +542,7 @@ static NOINLINE bool read_unfamiliar_call(struct reader *reader, const struct so
 	const struct reading_plan *plan = plan_of(reader, source);
 	struct plain_call *call = reader->calls.next;
 
-	if (!reader->recording->event_count)
+	if (!reader->trace->event_count)
 		return read_unusual_event(reader, source);
 	reader->time = source->time;
 	call->thread = follow_thread(reader, source);
@@ -586,41 +586,39 @@ static bool read_event(void *data, const struct source_event *source)
 static void declare_tracepoint(struct reader *reader, uint32_t name,
 			       const struct channel_layout *channel)
 {
-	struct recording *recording = reader->recording;
+	struct trace_info *trace = reader->trace;
 
 	echo_filter_declare(&reader->echoes, name, channel->trace);
-	vector_push(&recording->tracepoint_names,
-		    string_pool_text(&recording->stacks->strings, name));
+	vector_push(&trace->tracepoint_names, string_pool_text(&trace->stacks->strings, name));
 }
 
 static bool add_channel(void *data, struct channel_layout *channel)
 {
 	struct reader *reader = data;
-	struct recording *recording = reader->recording;
+	struct trace_info *trace = reader->trace;
 	bool has_stacks = channel->stacks.count || channel_has(channel, ROLE_KERNEL_STACK);
 
 	tracker_add_channel(&reader->tracker, channel);
-	recording->has_several_hosts |= recording->host && recording->host != channel->host;
-	recording->host = channel->host;
-	recording->has_user_space |= !channel->is_kernel;
-	recording->enabled_kinds |= channel->kinds;
-	recording->has_stack_context |= has_stacks;
+	trace->has_several_hosts |= trace->host && trace->host != channel->host;
+	trace->host = channel->host;
+	trace->has_user_space |= !channel->is_kernel;
+	trace->enabled_kinds |= channel->kinds;
+	trace->has_stack_context |= has_stacks;
 	reader->allocations_have_stacks |=
 		has_stacks && channel->kinds & (KIND_BIT(EVENT_ALLOC) | KIND_BIT(EVENT_MMAP));
 	if (channel->events.count && (has_stacks || !channel->is_kernel)) {
-		recording->lacks_pid |= !channel_has(channel, ROLE_PID) && !channel->pid;
-		recording->lacks_tid |= !channel_has(channel, ROLE_TID) &&
-					channel->kinds & (KIND_BIT(EVENT_PROCESS) - 1);
+		trace->lacks_pid |= !channel_has(channel, ROLE_PID) && !channel->pid;
+		trace->lacks_tid |= !channel_has(channel, ROLE_TID) &&
+				    channel->kinds & (KIND_BIT(EVENT_PROCESS) - 1);
 	}
 	vector_for_each(layout, &channel->events) {
 		layout->user_value = reader->plans.count;
-		vector_push(&reader->plans, make_plan(recording, layout, channel));
+		vector_push(&reader->plans, make_plan(trace, layout, channel));
 		layout->is_usual = is_usual(layout, channel);
 		if (layout->kind == EVENT_TRACEPOINT)
 			declare_tracepoint(reader, reader->plans.items[layout->user_value].name,
 					   channel);
-		recording->has_late_frees |=
-			!fnmatch("lttng_ust_callstack_libc:*", layout->name, 0);
+		trace->has_late_frees |= !fnmatch("lttng_ust_callstack_libc:*", layout->name, 0);
 	}
 	return true;
 }
@@ -636,31 +634,31 @@ static void define_stack(void *data, uint64_t id, enum stack_end end, const uint
 		recent_threads_forget(&reader->recent);
 }
 
-char *trace_read(struct recording *recording, const struct event_listener *listener)
+char *trace_read(struct trace_info *trace, const struct event_listener *listener)
 {
 	struct reader reader = { .locator = { locate_address, locate_name, name_generated_code, 0 },
-				 .recording = recording,
+				 .trace = trace,
 				 .listener = listener,
 				 .gives_batches = listener->calls,
-				 .tracker.recording = recording,
-				 .samples.recording = recording,
-				 .lookahead.present = recording };
+				 .tracker.trace = trace,
+				 .samples.trace = trace,
+				 .lookahead.present = trace };
 	struct source_listener source = { add_channel, read_event, listener->progress, &reader,
 					  define_stack };
 	char *error;
 
 	call_queue_init(&reader.calls, listener->calls ? listener->calls->consume : NULL,
 			listener->data);
-	stack_values_init(&reader.values, recording->stacks);
-	perf_maps_add(&reader.perf_maps, recording->path);
-	for (size_t i = 0; recording->other_paths && i < recording->other_paths->count; i++)
-		perf_maps_add(&reader.perf_maps, recording->other_paths->items[i]);
-	error = source_read(recording->path, recording->other_paths, &source, &recording->health);
+	stack_values_init(&reader.values, trace->stacks);
+	perf_maps_add(&reader.perf_maps, trace->path);
+	for (size_t i = 0; trace->other_paths && i < trace->other_paths->count; i++)
+		perf_maps_add(&reader.perf_maps, trace->other_paths->items[i]);
+	error = source_read(trace->path, trace->other_paths, &source, &trace->health);
 	flush_calls(&reader);
 	call_queue_deinit(&reader.calls);
 	tracker_finish(&reader.tracker);
-	recording->provider_error = reader.values.error;
-	recording->has_modules |= reader.lookahead.whole.has_modules;
+	trace->provider_error = reader.values.error;
+	trace->has_modules |= reader.lookahead.whole.has_modules;
 	vector_deinit(&reader.plans);
 	stack_values_deinit(&reader.values);
 	sample_follower_deinit(&reader.samples);

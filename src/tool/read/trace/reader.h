@@ -4,7 +4,7 @@
 #define TOOL_READ_TRACE_READER_H
 
 #include "tool/model/call_queue.h"
-#include "tool/model/recording.h"
+#include "tool/model/trace_info.h"
 
 /* For a listener that can take plain calls in batches, which come in order with its events. */
 struct call_listener {
@@ -27,6 +27,6 @@ struct event_listener {
  * The recording needs its path and its stack table, and zeroes otherwise. Returns NULL, or if
  * nothing can be read a message for the caller to free.
  */
-char *trace_read(struct recording *recording, const struct event_listener *listener);
+char *trace_read(struct trace_info *trace, const struct event_listener *listener);
 
 #endif

@@ -28,7 +28,7 @@ static uint32_t *state_of(struct sample_follower *follower, const struct event *
 static void add_restated(struct sample_follower *follower, struct open_restatement *open,
 			 const struct source_event *source, struct event *event)
 {
-	struct recording *recording = follower->recording;
+	struct trace_info *trace = follower->trace;
 	struct process *process = event->thread->process;
 	bool is_in_list = open->writer == event->thread;
 	uint32_t *state;
@@ -42,26 +42,24 @@ static void add_restated(struct sample_follower *follower, struct open_restateme
 		return;
 	*state |= 1;
 	event->kind = EVENT_ALLOC;
-	event->name =
-		string_pool_add(&recording->stacks->strings, "lttng_ust_callstack_sample:alloc");
+	event->name = string_pool_add(&trace->stacks->strings, "lttng_ust_callstack_sample:alloc");
 	event->size = source_number(source, ROLE_SIZE, 0);
 	event->age = MAX(MIN(source_number(source, ROLE_AGE, 0), (uint64_t) INT64_MAX / 2), 1);
 	if (event->thread->tid)
-		event->thread =
-			process_table_thread(&recording->processes, process,
-					     (int64_t) source_number(source, ROLE_OWNER, 0));
+		event->thread = process_table_thread(
+			&trace->processes, process, (int64_t) source_number(source, ROLE_OWNER, 0));
 }
 
 void sample_follower_add(struct sample_follower *follower, const struct source_event *source,
 			 struct event *event)
 {
-	struct recording *recording = follower->recording;
+	struct trace_info *trace = follower->trace;
 	struct process *process = event->thread->process;
 	struct open_restatement *open = annotation_at(&follower->restatements, process->number);
 	uint32_t interval = MIN(source_number(source, ROLE_INTERVAL, 0), LARGEST_INTERVAL);
 
-	process->has_samples = recording->has_late_frees = event->is_sample = true;
-	recording->sample_interval = MAX(recording->sample_interval, interval);
+	process->has_samples = trace->has_late_frees = event->is_sample = true;
+	trace->sample_interval = MAX(trace->sample_interval, interval);
 	switch (event->kind) {
 	case EVENT_RESTATEMENT:
 		if (source_has(source, ROLE_INTERVAL)) {
@@ -85,6 +83,6 @@ void sample_follower_add(struct sample_follower *follower, const struct source_e
 	}
 	if (event->kind == EVENT_ALLOC) {
 		event->weight = weight_of(event->size, interval);
-		recording->sample_count++;
+		trace->sample_count++;
 	}
 }

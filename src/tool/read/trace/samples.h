@@ -6,7 +6,7 @@
 #ifndef TOOL_READ_TRACE_SAMPLES_H
 #define TOOL_READ_TRACE_SAMPLES_H
 
-#include "tool/model/recording.h"
+#include "tool/model/trace_info.h"
 #include "tool/read/decode/source_event.h"
 
 struct open_restatement {
@@ -17,7 +17,7 @@ struct open_restatement {
 
 /* Set the recording, and zero the rest. */
 struct sample_follower {
-	struct recording *recording;
+	struct trace_info *trace;
 	/* By process and address: twice the restatement of its last change, plus 1 if live. */
 	struct hash_map blocks;
 	VECTOR(struct open_restatement) restatements; /* by process number */

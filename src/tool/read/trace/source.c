@@ -76,8 +76,8 @@ static char *read_groups(const char *path, const trace_groups *groups,
 		return explain_damage(path, "It ends before it declares a stream.");
 	if (too_large)
 		return xformat(
-			"cannot read the trace '%s': its metadata has %s, which is past the limit and far past what LTTng writes. Move that folder away to read the rest.",
-			too_large->folders.items[0]->path, too_large->class->objection);
+			"cannot read the trace '%s': its metadata has %s, which is past the limit and far past what LTTng writes. Move that directory away to read the rest.",
+			too_large->directories.items[0]->path, too_large->class->objection);
 	if (!only_library && direct_reader_run(groups, listener, health))
 		return NULL;
 	if (!only_direct)
@@ -101,17 +101,17 @@ static void find_starts(const char *path, const trace_groups *groups, struct unp
 char *source_read(const char *path, const string_list *other_paths,
 		  const struct source_listener *listener, struct trace_health *ret)
 {
-	trace_folders folders;
+	trace_directories directories;
 	trace_groups groups;
 	char *error;
 
 	*ret = (struct trace_health){ 0 };
-	error = trace_folders_find(path, other_paths, &folders, ret);
+	error = trace_directories_find(path, other_paths, &directories, ret);
 	if (!error) {
 		struct unpacker unpacker;
 		struct source_listener unpacking = unpacker_init(&unpacker, listener, ret);
 
-		trace_groups_init(&groups, &folders, ret);
+		trace_groups_init(&groups, &directories, ret);
 		if (ret->lacks_beginning)
 			find_starts(path, &groups, &unpacker);
 		error = read_groups(path, &groups, &unpacking, ret);
@@ -119,6 +119,6 @@ char *source_read(const char *path, const string_list *other_paths,
 		trace_health_discount_retries(ret);
 		trace_groups_deinit(&groups);
 	}
-	trace_folders_deinit(&folders);
+	trace_directories_deinit(&directories);
 	return error;
 }

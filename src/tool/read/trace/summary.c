@@ -18,8 +18,9 @@ static struct summary_context *find_context(struct trace_summary *summary, const
 		if (!strcmp(context->name, name))
 			return context;
 	}
-	vector_push(&summary->contexts,
-		    (struct summary_context){ .name = string_pool_keep(&summary->strings, name) });
+	vector_push(
+		&summary->contexts,
+		(struct summary_context){ .name = string_pool_intern(&summary->strings, name) });
 	return &summary->contexts.items[summary->contexts.count - 1];
 }
 
@@ -67,7 +68,7 @@ static void note_module(struct summarizer *summarizer, const struct source_event
 		char *build_id = source_hex(event, ROLE_BYTES);
 
 		summary->modules.items[*number - 1].build_id =
-			string_pool_keep(&summary->strings, build_id);
+			string_pool_intern(&summary->strings, build_id);
 		free(build_id);
 	}
 }
@@ -84,7 +85,7 @@ static void note_value(struct trace_summary *summary, const char *context,
 		counts->stacks++;
 	else if (!counts->errors++)
 		counts->error =
-			string_pool_keep(&summary->strings, text + strlen(STACK_ERROR_PREFIX));
+			string_pool_intern(&summary->strings, text + strlen(STACK_ERROR_PREFIX));
 }
 
 static bool note_event(void *data, const struct source_event *event)

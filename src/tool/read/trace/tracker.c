@@ -19,18 +19,18 @@ void tracker_deinit(struct tracker *tracker)
 		vector_deinit(&state->history);
 	}
 	vector_deinit(&tracker->processes);
-	hash_map_deinit(&tracker->marks);
+	hash_map_deinit(&tracker->first_by_image);
 	hash_map_deinit(&tracker->by_bare_key);
 }
 
 void tracker_add_channel(struct tracker *tracker, struct channel_layout *channel)
 {
-	channel->host = string_pool_keep(&tracker->recording->stacks->strings, channel->host);
+	channel->host = string_pool_intern(&tracker->trace->stacks->strings, channel->host);
 }
 
 static const char *keep(struct tracker *tracker, const char *text)
 {
-	return string_pool_keep(&tracker->recording->stacks->strings, text);
+	return string_pool_intern(&tracker->trace->stacks->strings, text);
 }
 
 /*
@@ -39,7 +39,7 @@ static const char *keep(struct tracker *tracker, const char *text)
  */
 static struct process *find_process(struct tracker *tracker, const struct process_key *key)
 {
-	struct process_table *table = &tracker->recording->processes;
+	struct process_table *table = &tracker->trace->processes;
 	struct process *process = process_table_find(table, key);
 	struct process_key bare = { key->host, 0, key->pid };
 	uint32_t *number;
@@ -63,7 +63,7 @@ static struct process *find_process(struct tracker *tracker, const struct proces
 static struct thread *find_thread(struct tracker *tracker, const struct source_event *event)
 {
 	const struct channel_layout *channel = event->channel;
-	struct process_table *table = &tracker->recording->processes;
+	struct process_table *table = &tracker->trace->processes;
 	struct process_key key = { channel->host, source_number(event, ROLE_PID_NAMESPACE, 0),
 				   source_number(event, ROLE_PID, channel->pid) };
 	int64_t tid = source_number(event, ROLE_TID, 0);
@@ -91,7 +91,7 @@ static struct thread *find_thread(struct tracker *tracker, const struct source_e
  */
 static struct thread *replace_process(struct tracker *tracker, struct thread *thread, bool is_exec)
 {
-	struct process_table *table = &tracker->recording->processes;
+	struct process_table *table = &tracker->trace->processes;
 
 	if (!tracker_state(tracker, thread->process)->instance)
 		thread->process->ended_in_exec = is_exec;
@@ -100,16 +100,17 @@ static struct thread *replace_process(struct tracker *tracker, struct thread *th
 	return tracker->last_thread;
 }
 
-/* The number of the first process of this host to have the mark, which only a fork hands on. */
-static uint32_t *first_with_mark(struct tracker *tracker, const struct process *process,
-				 uint64_t mark)
+/* The number of the first process of this host to have the image, which only a fork hands on. */
+static uint32_t *first_with_image(struct tracker *tracker, const struct process *process,
+				  uint64_t image)
 {
-	return hash_map_slot(&tracker->marks, hash_number(mark) + (uintptr_t) process->key.host);
+	return hash_map_slot(&tracker->first_by_image,
+			     hash_number(image) + (uintptr_t) process->key.host);
 }
 
-static void note_mark(struct tracker *tracker, struct process *process, uint64_t mark)
+static void note_image(struct tracker *tracker, struct process *process, uint64_t image)
 {
-	uint32_t *first = first_with_mark(tracker, process, mark);
+	uint32_t *first = first_with_image(tracker, process, image);
 
 	if (!*first)
 		*first = process->number;
@@ -123,33 +124,32 @@ static struct thread *note_process(struct tracker *tracker, struct thread *threa
 	uint64_t instance = source_number(event, ROLE_INSTANCE, 0);
 	int64_t parent_pid = source_number(event, ROLE_PARENT, 0);
 	struct tracked_process *state = tracker_state(tracker, thread->process);
-	struct recording *recording = tracker->recording;
+	struct trace_info *trace = tracker->trace;
 
-	recording->has_newer_format |= source_number(event, ROLE_FORMAT, 0) > TRACE_FORMAT_VERSION;
+	trace->has_newer_format |= source_number(event, ROLE_FORMAT, 0) > TRACE_FORMAT_VERSION;
 	if (!thread->process->key.pid) {
-		recording->mixes_processes |=
+		trace->mixes_processes |=
 			state->has_module_events &&
 			(state->image != image || state->parent_pid != parent_pid);
 	} else if (parent_pid == thread->process->key.pid && !instance) {
-		recording->mixes_processes = true;
+		trace->mixes_processes = true;
 	} else if (state->has_module_events &&
 		   (state->image != image || state->instance != instance)) {
 		/* An exec draws a new image. One seen before is a fork that has reused the pid. */
 		thread = replace_process(tracker, thread,
-					 !*first_with_mark(tracker, thread->process, image));
+					 !*first_with_image(tracker, thread->process, image));
 		state = tracker_state(tracker, thread->process);
 	}
-	note_mark(tracker, thread->process, image);
+	note_image(tracker, thread->process, image);
 	state->has_module_events = true;
 	state->image = image;
 	state->instance = instance;
 	if (instance && !thread->process->hooked_time)
 		thread->process->hooked_time = event->time;
-	state->tells_of_exit =
-		!recording->has_newer_format && source_number(event, ROLE_FORMAT, 0) > 1;
+	state->tells_of_exit = !trace->has_newer_format && source_number(event, ROLE_FORMAT, 0) > 1;
 	state->is_late |= source_number(event, ROLE_FLAGS, 0);
 	thread->process->was_attached =
-		state->is_late && instance && trace_is_made_by_record(&recording->health);
+		state->is_late && instance && trace_is_made_by_record(&trace->health);
 	/* It says this again after an exec that has failed. */
 	state->has_ended = thread->process->ended_in_exec = false;
 	thread->process->end_time = 0;
@@ -167,16 +167,16 @@ static void install(struct tracker *tracker, struct process *process, struct map
 	if (old && old->is_from_provider && !mapping.is_from_provider && mapping.module)
 		return;
 	/* With no pids, two programs at one address cannot be told apart, so neither names it. */
-	if (old && !process->key.pid && tracker->recording->mixes_processes && mapping.module &&
+	if (old && !process->key.pid && tracker->trace->mixes_processes && mapping.module &&
 	    (old->module->name != mapping.module->name || old->bias != mapping.bias)) {
 		mapping.start = old->start < mapping.start ? old->start : mapping.start;
 		mapping.end = old->end > mapping.end ? old->end : mapping.end;
 		mapping.bias = 0;
 		mapping.module = stack_table_add_module(
-			tracker->recording->stacks, &(struct module){ .path = AMBIGUOUS_MODULE });
+			tracker->trace->stacks, &(struct module){ .path = AMBIGUOUS_MODULE });
 	}
 	module_map_set(&process->modules, &mapping);
-	tracker->recording->has_modules = true;
+	tracker->trace->has_modules = true;
 	if (tracker->keeps_history && (hash != process->modules.hash || !mapping.module))
 		vector_push(&tracker_state(tracker, process)->history,
 			    (struct past_mapping){ time, mapping });
@@ -197,12 +197,12 @@ static void note_module(struct tracker *tracker, struct process *process,
 	char *build_id = source_hex(event, ROLE_BYTES);
 	struct module module = { .path = source_text(event, ROLE_TEXT),
 				 .build_id = build_id,
-				 .seen_at = tracker->recording->first_time };
+				 .seen_at = tracker->trace->first_time };
 	struct mapping mapping = read_range(event);
 
 	mapping.is_from_provider = true;
 	if (*module.path)
-		mapping.module = stack_table_add_module(tracker->recording->stacks, &module);
+		mapping.module = stack_table_add_module(tracker->trace->stacks, &module);
 	if (mapping.module && !process->name && !strstr(mapping.module->name, ".so") &&
 	    *module.path == '/')
 		process->name = mapping.module->name;
@@ -234,7 +234,7 @@ static struct thread *note_tracer(struct tracker *tracker, struct thread *thread
 	bool has_moved = state->tracer_address && state->tracer_address != address;
 
 	if (has_moved && !thread->process->key.pid) {
-		tracker->recording->mixes_processes = true;
+		tracker->trace->mixes_processes = true;
 	} else if (has_moved) {
 		struct tracked_process old = *state;
 
@@ -248,7 +248,7 @@ static struct thread *note_tracer(struct tracker *tracker, struct thread *thread
 			install(tracker, thread->process, *mapping, time);
 	}
 	state->tracer_address = address;
-	note_mark(tracker, thread->process, address);
+	note_image(tracker, thread->process, address);
 	return thread;
 }
 
@@ -258,7 +258,7 @@ static struct thread *note_library(struct tracker *tracker, struct thread *threa
 	bool has_build_id = source_number(event, ROLE_HAS_BUILD_ID, 0);
 	struct module module = { .path = source_text(event, ROLE_TEXT),
 				 .build_id = has_build_id ? NULL : "",
-				 .seen_at = tracker->recording->first_time,
+				 .seen_at = tracker->trace->first_time,
 				 .counts_from_first_segment =
 					 source_number(event, ROLE_IS_PIC, 1) };
 	struct mapping mapping = read_range(event);
@@ -270,7 +270,7 @@ static struct thread *note_library(struct tracker *tracker, struct thread *threa
 		mapping.bias = mapping.start;
 		mapping.end = mapping.start + VDSO_BYTES;
 	}
-	mapping.module = stack_table_add_module(tracker->recording->stacks, &module);
+	mapping.module = stack_table_add_module(tracker->trace->stacks, &module);
 	if (event->layout->kind == EVENT_DUMP_MODULE &&
 	    tracer_library_of(module.path) == TRACER_CORE)
 		thread = note_tracer(tracker, thread, mapping.start, event->time);
@@ -294,7 +294,7 @@ static void note_build_id(struct tracker *tracker, struct process *process,
 	state->awaiting_build_id.module = NULL;
 	module = *mapping.module;
 	module.build_id = build_id = source_hex(event, ROLE_BYTES);
-	mapping.module = stack_table_add_module(tracker->recording->stacks, &module);
+	mapping.module = stack_table_add_module(tracker->trace->stacks, &module);
 	install_dumped(tracker, process, mapping, event->time);
 	free(build_id);
 }
@@ -305,7 +305,7 @@ static void note_thread_name(struct tracker *tracker, struct thread *thread,
 	int64_t tid = source_number(event, ROLE_ADDRESS, 0);
 
 	if (tid && thread->tid)
-		thread = process_table_thread(&tracker->recording->processes, thread->process, tid);
+		thread = process_table_thread(&tracker->trace->processes, thread->process, tid);
 	thread->name = keep(tracker, source_text(event, ROLE_TEXT));
 }
 
@@ -380,29 +380,29 @@ static bool should_have_ended(const struct tracked_process *state, const struct 
 }
 
 /* Any other that did not say that it ended may have been killed, and keeps its leaks. */
-static bool was_left_running(const struct recording *recording, const struct tracked_process *state,
+static bool was_left_running(const struct trace_info *trace, const struct tracked_process *state,
 			     const struct process *process)
 {
 	if (state->has_ended || process->ended_in_exec)
 		return false;
 	return process->has_samples ||
-	       (state->instance && (recording->health.is_being_recorded ||
-				    recording->health.is_outlived || state->is_late));
+	       (state->instance &&
+		(trace->health.is_being_recorded || trace->health.is_outlived || state->is_late));
 }
 
 void tracker_finish(struct tracker *tracker)
 {
-	struct recording *recording = tracker->recording;
+	struct trace_info *trace = tracker->trace;
 
-	vector_for_each(process, &recording->processes.processes) {
+	vector_for_each(process, &trace->processes.processes) {
 		const struct tracked_process *state = tracker_state(tracker, *process);
 
-		(*process)->was_left_running = was_left_running(recording, state, *process);
-		recording->began_late |= (*process)->was_sampled_late;
+		(*process)->was_left_running = was_left_running(trace, state, *process);
+		trace->began_late |= (*process)->was_sampled_late;
 		if (!(*process)->is_fork && !(*process)->ordinal)
-			recording->began_late |= state->was_running_at_first_dump || state->is_late;
+			trace->began_late |= state->was_running_at_first_dump || state->is_late;
 		if (should_have_ended(state, *process) && !state->has_ended &&
-		    !recording->health.is_finished && !(*process)->was_left_running)
-			recording->unended_processes++;
+		    !trace->health.is_finished && !(*process)->was_left_running)
+			trace->unended_processes++;
 	}
 }

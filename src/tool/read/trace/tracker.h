@@ -6,7 +6,7 @@
 #ifndef TOOL_READ_TRACE_TRACKER_H
 #define TOOL_READ_TRACE_TRACKER_H
 
-#include "tool/model/recording.h"
+#include "tool/model/trace_info.h"
 #include "tool/read/decode/source_event.h"
 
 struct past_mapping {
@@ -34,10 +34,10 @@ struct tracked_process {
 };
 
 struct tracker {
-	struct recording *recording;
+	struct trace_info *trace;
 	bool keeps_history;
 	VECTOR(struct tracked_process) processes; /* by number */
-	struct hash_map marks;			  /* to tell a fork from a new program */
+	struct hash_map first_by_image;		  /* to tell a fork from a new program */
 	/* For traces of which only some have the context pid_ns. Each value is a process's number.
 	 */
 	struct hash_map by_bare_key;

@@ -128,29 +128,29 @@ static bool is_for_32_bits(pid_t pid)
 	return is;
 }
 
-static struct refusal check_libc(const struct landmarks *landmarks)
+static struct refusal check_libc(const struct remote_symbols *symbols)
 {
-	if (is_for_32_bits(landmarks->pid))
+	if (is_for_32_bits(symbols->pid))
 		return refuse("it is a 32-bit program, and cannot load our libraries",
 			      "Build it for 64 bits.");
-	if (!landmarks->has_loader)
+	if (!symbols->has_loader)
 		return refuse("it is statically linked, and cannot load our libraries",
 			      "Link it without -static.");
-	if (!landmarks->libc)
+	if (!symbols->libc)
 		return refuse("it does not use glibc, and cannot load our libraries",
 			      "Build it against glibc.");
-	if (!landmarks->dlopen || !landmarks->signal_return || !landmarks->errno_offset ||
-	    !landmarks->pthread_create)
+	if (!symbols->dlopen || !symbols->signal_return || !symbols->errno_offset ||
+	    !symbols->pthread_create)
 		return refuse("its glibc is older than 2.34, or not one that we know how to enter",
 			      START_UNDER_RECORD);
-	if (landmarks->has_sanitizer)
+	if (symbols->has_sanitizer)
 		return refuse("it is built with a sanitizer, which must own the heap",
 			      "Build it without -fsanitize=address, thread or leak.");
-	if (landmarks->has_own_malloc)
+	if (symbols->has_own_malloc)
 		return refuse(
 			"it has its own built-in malloc, so we can neither see its heap nor tell when it is inside it",
 			"Link the allocator as a shared library.");
-	if (landmarks->ours && !landmarks->attach_function)
+	if (symbols->ours && !symbols->attach_function)
 		return refuse("it has loaded an older version of our library", "Restart it.");
 	return ADMITTED;
 }
@@ -199,9 +199,9 @@ static struct refusal check_buffers(pid_t pid, uint64_t buffer_bytes)
 	uint64_t limit = strtoull(
 		proc_line(proc_path(pid, "limits").text, "Max address space").text, NULL, 10);
 
-	if (!shares_path(pid, SHARED_MEMORY_FOLDER))
+	if (!shares_path(pid, SHARED_MEMORY_DIRECTORY))
 		return refuse(
-			"it has a " SHARED_MEMORY_FOLDER
+			"it has a " SHARED_MEMORY_DIRECTORY
 			" of its own, and cannot reach our buffers",
 			"Run this inside its container, or with: nsenter --mount --target PID");
 	if (limit &&
@@ -216,7 +216,7 @@ struct refusal admission_check(pid_t pid, const struct process_reader *reader, c
 			       uint64_t buffer_bytes)
 {
 	struct refusal refusal = check_rights(pid);
-	struct landmarks landmarks;
+	struct remote_symbols symbols;
 
 	if (refusal.cause)
 		return refusal;
@@ -227,12 +227,12 @@ struct refusal admission_check(pid_t pid, const struct process_reader *reader, c
 	if (processor_has_shadow_stack(pid))
 		return refuse("it has a shadow stack, which forbids the way in",
 			      START_UNDER_RECORD);
-	landmarks_init(&landmarks, pid, reader, library);
-	refusal = check_libc(&landmarks);
-	if (!refusal.cause && !landmarks.ours)
+	remote_symbols_init(&symbols, pid, reader, library);
+	refusal = check_libc(&symbols);
+	if (!refusal.cause && !symbols.ours)
 		refusal = check_library(pid, library);
-	if (!refusal.cause && !landmarks.ours && !strcmp(library, PRELOAD_LIBRARY))
+	if (!refusal.cause && !symbols.ours && !strcmp(library, PRELOAD_LIBRARY))
 		refusal = check_library(pid, "liblttng-ust.so.1");
-	landmarks_deinit(&landmarks);
+	remote_symbols_deinit(&symbols);
 	return refusal.cause ? refusal : check_buffers(pid, buffer_bytes);
 }

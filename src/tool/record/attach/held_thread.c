@@ -355,16 +355,16 @@ static bool begin_call(struct call_run *run)
 	return true;
 }
 
-enum call_result thread_call(struct held_thread *thread, const struct landmarks *landmarks,
+enum call_result thread_call(struct held_thread *thread, const struct remote_symbols *symbols,
 			     const struct remote_call *call)
 {
-	const uintptr_t errno_at = thread->thread_pointer + landmarks->errno_offset;
+	const uintptr_t errno_at = thread->thread_pointer + symbols->errno_offset;
 	struct call_run run = {
 		.id = thread->id,
 		.call = call,
 		.data_at = ((call->stack_top ?: thread->stack - RED_ZONE) - call->size) &
 			   -(uintptr_t) 16,
-		.signal_return = landmarks->signal_return,
+		.signal_return = symbols->signal_return,
 		.context.registers = thread->registers,
 		.next_look = clock_milliseconds() + LOOK_MILLISECONDS,
 		.deadline = clock_milliseconds() + call->milliseconds,
@@ -416,10 +416,10 @@ void thread_release(const struct held_thread *thread)
 	(void) thread;
 }
 
-enum call_result thread_call(struct held_thread *thread, const struct landmarks *landmarks,
+enum call_result thread_call(struct held_thread *thread, const struct remote_symbols *symbols,
 			     const struct remote_call *call)
 {
-	(void) thread, (void) landmarks, (void) call;
+	(void) thread, (void) symbols, (void) call;
 	return CALL_NOT_BEGUN;
 }
 

@@ -58,7 +58,7 @@ enum call_result {
 	CALL_RETURNED,
 	CALL_BACKED_OUT,
 	CALL_LOST, /* with the thread, which has ended or runs on */
-} thread_call(struct held_thread *thread, const struct landmarks *landmarks,
+} thread_call(struct held_thread *thread, const struct remote_symbols *symbols,
 	      const struct remote_call *call);
 
 #endif

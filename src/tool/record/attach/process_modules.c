@@ -25,11 +25,11 @@ static int open_if_mapped(const char *path, const struct proc_mapping *mapping)
 }
 
 /* The first way is only for root. */
-static int open_file(pid_t pid, const char *folder, const struct proc_mapping *mapping)
+static int open_file(pid_t pid, const char *directory, const struct proc_mapping *mapping)
 {
-	char *by_range =
-		xformat("%smap_files/%" PRIxPTR "-%" PRIxPTR, folder, mapping->start, mapping->end);
-	char *by_name = xformat("%sroot%s", folder, mapping->name);
+	char *by_range = xformat("%smap_files/%" PRIxPTR "-%" PRIxPTR, directory, mapping->start,
+				 mapping->end);
+	char *by_name = xformat("%sroot%s", directory, mapping->name);
 	int file = identity_open_file(identity_own(), by_range, 0);
 
 	if (file < 0)
@@ -86,7 +86,7 @@ static const struct proc_mapping *end_of_module(const struct proc_mapping *first
 process_module_list process_modules_open(pid_t pid, const mapping_list *mappings,
 					 bool copies_memory)
 {
-	const struct proc_text folder = proc_path(pid, "");
+	const struct proc_text directory = proc_path(pid, "");
 	process_module_list modules = { 0 };
 
 	for (const struct proc_mapping *first = mappings->items, *end;
@@ -101,7 +101,7 @@ process_module_list process_modules_open(pid_t pid, const mapping_list *mappings
 			continue;
 		module.path = xstrdup(first->name);
 		module.end = end[-1].end;
-		module.file = first->inode ? open_file(pid, folder.text, first) : -1;
+		module.file = first->inode ? open_file(pid, directory.text, first) : -1;
 		module.is_image = module.file < 0 && copies_memory;
 		if (module.is_image)
 			module.file = copy_image(pid, first, end);

@@ -16,7 +16,7 @@ enum code_owner {
 };
 
 /* What is not there is NULL or 0. */
-struct landmarks {
+struct remote_symbols {
 	pid_t pid;
 	const char *library; /* the name of the one of ours that is to be called */
 	struct process_view view;
@@ -28,10 +28,10 @@ struct landmarks {
 	intptr_t errno_offset;	 /* from a thread's pointer */
 };
 
-void landmarks_init(struct landmarks *landmarks, pid_t pid, const struct process_reader *reader,
-		    const char *library);
-void landmarks_deinit(struct landmarks *landmarks);
+void remote_symbols_init(struct remote_symbols *symbols, pid_t pid,
+			 const struct process_reader *reader, const char *library);
+void remote_symbols_deinit(struct remote_symbols *symbols);
 
-enum code_owner landmarks_owner(const struct landmarks *landmarks, uintptr_t address);
+enum code_owner remote_symbols_owner(const struct remote_symbols *symbols, uintptr_t address);
 
 #endif

@@ -68,18 +68,18 @@ static const char *name_of_waiting_call(long number)
 
 /* libc waits for its own locks with a plain FUTEX_WAIT, and for conditions and joins with a bitset.
  */
-static bool is_waiting(const struct landmarks *landmarks, const struct held_thread *thread)
+static bool is_waiting(const struct remote_symbols *symbols, const struct held_thread *thread)
 {
 	if (thread->interrupted_call != SYS_futex)
 		return name_of_waiting_call(thread->interrupted_call);
 	return (thread->second_argument & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET ||
-	       thread->instruction - landmarks->syscall < SYSCALL_FUNCTION_SIZE;
+	       thread->instruction - symbols->syscall < SYSCALL_FUNCTION_SIZE;
 }
 
-const char *thread_blocking_call(const struct landmarks *landmarks,
+const char *thread_blocking_call(const struct remote_symbols *symbols,
 				 const struct held_thread *thread)
 {
-	if (thread->interrupted_call == SYS_futex && !is_waiting(landmarks, thread))
+	if (thread->interrupted_call == SYS_futex && !is_waiting(symbols, thread))
 		return "lock";
 	/* The kernel goes on with a sleep or a poll by this one, once it has been interrupted. */
 	if (thread->interrupted_call == SYS_restart_syscall)
@@ -88,33 +88,33 @@ const char *thread_blocking_call(const struct landmarks *landmarks,
 }
 
 /* A hook that times a wait holds nothing meanwhile. One that waits for us calls ppoll directly. */
-static bool may_wait_in_hook(const struct landmarks *landmarks, const struct held_thread *thread)
+static bool may_wait_in_hook(const struct remote_symbols *symbols, const struct held_thread *thread)
 {
 	return thread->interrupted_call != SYS_ppoll ||
-	       thread->instruction - landmarks->syscall >= SYSCALL_FUNCTION_SIZE;
+	       thread->instruction - symbols->syscall >= SYSCALL_FUNCTION_SIZE;
 }
 
 /*
  * libc may have started the thread, and may be waiting for it. Anywhere between, it is calling back
  * or has been interrupted by a signal, and may hold anything.
  */
-static bool is_stack_safe(const struct landmarks *landmarks, const struct held_thread *thread)
+static bool is_stack_safe(const struct remote_symbols *symbols, const struct held_thread *thread)
 {
 	static uintptr_t frames[DEEPEST_STACK];
-	unsigned end = process_view_read_stack(&landmarks->view, &thread->for_unwinding, frames);
-	bool may_be_in_libc = is_waiting(landmarks, thread);
+	unsigned end = process_view_read_stack(&symbols->view, &thread->for_unwinding, frames);
+	bool may_be_in_libc = is_waiting(symbols, thread);
 
 	/* The program's _start. */
-	if (end && landmarks_owner(landmarks, frames[end - 1]) == CODE_OF_PROGRAM)
+	if (end && remote_symbols_owner(symbols, frames[end - 1]) == CODE_OF_PROGRAM)
 		end--;
 	for (int i = 0; i < OUTER_LIBC_FRAMES; i++) {
-		if (end < 2 || landmarks_owner(landmarks, frames[--end]) != CODE_OF_LIBC)
+		if (end < 2 || remote_symbols_owner(symbols, frames[--end]) != CODE_OF_LIBC)
 			return false;
 	}
 	for (unsigned i = 0; i < end; i++) {
-		enum code_owner owner = landmarks_owner(landmarks, frames[i]);
+		enum code_owner owner = remote_symbols_owner(symbols, frames[i]);
 
-		may_be_in_libc &= owner == CODE_OF_HOOKS ? i && may_wait_in_hook(landmarks, thread)
+		may_be_in_libc &= owner == CODE_OF_HOOKS ? i && may_wait_in_hook(symbols, thread)
 							 : owner == CODE_OF_LIBC;
 		if (owner != CODE_OF_PROGRAM && !may_be_in_libc)
 			return false;
@@ -136,15 +136,15 @@ static bool has_children(pid_t id)
 	return *thread_children(id).text;
 }
 
-static bool hold_if_safe(const struct landmarks *landmarks, pid_t id, bool spares_parents,
+static bool hold_if_safe(const struct remote_symbols *symbols, pid_t id, bool spares_parents,
 			 size_t room, struct held_thread *ret)
 {
 	if ((spares_parents && has_children(id)) || !thread_hold(ret, id))
 		return false;
 	if (!(spares_parents && has_children(id)) &&
-	    (is_waiting(landmarks, ret) ||
-	     landmarks_owner(landmarks, ret->instruction) == CODE_OF_PROGRAM) &&
-	    is_stack_safe(landmarks, ret) && thread_has_stack_room(ret, room))
+	    (is_waiting(symbols, ret) ||
+	     remote_symbols_owner(symbols, ret->instruction) == CODE_OF_PROGRAM) &&
+	    is_stack_safe(symbols, ret) && thread_has_stack_room(ret, room))
 		return true;
 	thread_release(ret);
 	return false;
@@ -181,24 +181,24 @@ bool thread_is_alive(pid_t id)
 	return process_read(id, &thread) && thread.has_main_thread;
 }
 
-static bool find_among(const struct landmarks *landmarks, bool waiting, bool spares_parents,
+static bool find_among(const struct remote_symbols *symbols, bool waiting, bool spares_parents,
 		       size_t room, struct held_thread *ret)
 {
-	thread_list threads = proc_threads(landmarks->pid);
+	thread_list threads = proc_threads(symbols->pid);
 	bool is_found = false;
 
 	for (size_t i = 0; !is_found && i < threads.count; i++)
 		is_found = thread_is_alive(threads.items[i]) &&
 			   seems_to_be(threads.items[i], waiting) &&
-			   hold_if_safe(landmarks, threads.items[i], spares_parents, room, ret);
+			   hold_if_safe(symbols, threads.items[i], spares_parents, room, ret);
 	vector_deinit(&threads);
 	return is_found;
 }
 
-bool safe_point_find(const struct landmarks *landmarks, bool spares_parents, size_t room,
+bool safe_point_find(const struct remote_symbols *symbols, bool spares_parents, size_t room,
 		     struct held_thread *ret)
 {
-	spares_parents &= strcmp(proc_status(landmarks->pid, "Threads:").text, "1") != 0;
-	return find_among(landmarks, true, spares_parents, room, ret) ||
-	       find_among(landmarks, false, spares_parents, room, ret);
+	spares_parents &= strcmp(proc_status(symbols->pid, "Threads:").text, "1") != 0;
+	return find_among(symbols, true, spares_parents, room, ret) ||
+	       find_among(symbols, false, spares_parents, room, ret);
 }

@@ -11,11 +11,11 @@
  * children are best spared: the kernel gives a held thread's SIGCHLD to another, even if it is
  * ignored, and an epoll_wait there fails. The thread has that much room on its stack.
  */
-bool safe_point_find(const struct landmarks *landmarks, bool spares_parents, size_t room,
+bool safe_point_find(const struct remote_symbols *symbols, bool spares_parents, size_t room,
 		     struct held_thread *ret);
 
 /* A name for the system call in which the thread was stopped. It is empty if there is none. */
-const char *thread_blocking_call(const struct landmarks *landmarks,
+const char *thread_blocking_call(const struct remote_symbols *symbols,
 				 const struct held_thread *thread);
 
 bool thread_is_alive(pid_t id);

@@ -36,7 +36,7 @@ enum {
 	STACK_TO_LOAD = 56 << 10,
 	PAUSE_MICROSECONDS = 500,
 	/* The process may load libraries, or run another program, while we look. */
-	LANDMARK_MILLISECONDS = 500,
+	SYMBOL_SEARCH_MILLISECONDS = 500,
 	LAST_RESORT_MILLISECONDS = 100,
 };
 
@@ -49,15 +49,15 @@ struct visit {
 	enum visit_result result;
 };
 
-static bool can_enter(const struct landmarks *landmarks)
+static bool can_enter(const struct remote_symbols *symbols)
 {
-	return landmarks->dlopen && landmarks->pthread_create && landmarks->sched_yield &&
-	       landmarks->signal_return && landmarks->errno_offset;
+	return symbols->dlopen && symbols->pthread_create && symbols->sched_yield &&
+	       symbols->signal_return && symbols->errno_offset;
 }
 
-static void find_landmarks(const struct visit *visit, struct landmarks *ret)
+static void find_remote_symbols(const struct visit *visit, struct remote_symbols *ret)
 {
-	landmarks_init(ret, visit->pid, visit->reader, path_base_name(visit->library));
+	remote_symbols_init(ret, visit->pid, visit->reader, path_base_name(visit->library));
 }
 
 /* The preload library brings lttng-ust's threads in any case, and waits for a daemon. */
@@ -68,24 +68,24 @@ static bool needs_own_thread(const struct visit *visit)
 }
 
 /* The landmarks are to be freed whatever the result. VISIT_ANSWERED says that it holds a thread. */
-static enum visit_result borrow_thread(const struct visit *visit, struct landmarks *landmarks,
+static enum visit_result borrow_thread(const struct visit *visit, struct remote_symbols *symbols,
 				       struct held_thread *ret)
 {
 	const int64_t deadline = clock_milliseconds() + visit->patience;
 
-	for (;; landmarks_deinit(landmarks)) {
-		const int64_t stale_time = clock_milliseconds() + LANDMARK_MILLISECONDS;
+	for (;; remote_symbols_deinit(symbols)) {
+		const int64_t stale_time = clock_milliseconds() + SYMBOL_SEARCH_MILLISECONDS;
 
-		find_landmarks(visit, landmarks);
-		if (!can_enter(landmarks))
+		find_remote_symbols(visit, symbols);
+		if (!can_enter(symbols))
 			return VISIT_UNFINISHED;
-		if (!landmarks->attach_function && visit->order.step > ATTACH_SILENCE_THREAD)
+		if (!symbols->attach_function && visit->order.step > ATTACH_SILENCE_THREAD)
 			return VISIT_COULD_NOT_LOAD;
 		do {
 			const bool starts_thread = needs_own_thread(visit);
 
 			if (!safe_point_find(
-				    landmarks,
+				    symbols,
 				    stale_time - clock_milliseconds() > LAST_RESORT_MILLISECONDS,
 				    starts_thread ? STACK_TO_START_THREAD : STACK_TO_LOAD, ret))
 				usleep(PAUSE_MICROSECONDS);
@@ -101,7 +101,7 @@ static enum visit_result borrow_thread(const struct visit *visit, struct landmar
 
 /* The attributes are plain numbers, which every glibc lays out alike. */
 static enum call_result start_thread(struct held_thread *borrowed,
-				     const struct landmarks *landmarks, size_t stack_size,
+				     const struct remote_symbols *symbols, size_t stack_size,
 				     pid_t *ret_id)
 {
 	struct creation {
@@ -112,25 +112,25 @@ static enum call_result start_thread(struct held_thread *borrowed,
 	pthread_attr_init(&creation.attributes);
 	pthread_attr_setdetachstate(&creation.attributes, PTHREAD_CREATE_DETACHED);
 	pthread_attr_setstacksize(&creation.attributes, stack_size);
-	return thread_call(borrowed, landmarks,
-			   &(struct remote_call){ .function = landmarks->pthread_create,
+	return thread_call(borrowed, symbols,
+			   &(struct remote_call){ .function = symbols->pthread_create,
 						  .data = &creation,
 						  .size = sizeof(creation),
 						  .second = offsetof(struct creation, attributes),
 						  .is_second_in_data = true,
-						  .third = (long) landmarks->sched_yield,
+						  .third = (long) symbols->sched_yield,
 						  .milliseconds = START_MILLISECONDS,
 						  .when_overdue = OVERDUE_BACKS_OUT,
 						  .ret_new_thread = ret_id });
 }
 
 static enum call_result silence_thread(struct held_thread *thread,
-				       const struct landmarks *landmarks)
+				       const struct remote_symbols *symbols)
 {
 	struct attach_order order = { .version = ATTACH_VERSION, .step = ATTACH_SILENCE_THREAD };
 
-	return thread_call(thread, landmarks,
-			   &(struct remote_call){ .function = landmarks->attach_function,
+	return thread_call(thread, symbols,
+			   &(struct remote_call){ .function = symbols->attach_function,
 						  .data = &order,
 						  .size = sizeof(order),
 						  .milliseconds = START_MILLISECONDS });
@@ -138,17 +138,17 @@ static enum call_result silence_thread(struct held_thread *thread,
 
 /* Gives the borrowed thread back, and holds the new one in its place. */
 static enum visit_result change_to_own_thread(struct held_thread *thread,
-					      const struct landmarks *landmarks,
+					      const struct remote_symbols *symbols,
 					      enum attach_step step)
 {
 	/* The program's thread-local variables come out of it, and may be large. */
 	static const size_t stack_sizes[] = { 1 << 20, 64 << 20 };
 	enum call_result result =
-		step > ATTACH_SILENCE_THREAD ? silence_thread(thread, landmarks) : CALL_RETURNED;
+		step > ATTACH_SILENCE_THREAD ? silence_thread(thread, symbols) : CALL_RETURNED;
 	pid_t id = 0;
 
 	for (size_t i = 0; result == CALL_RETURNED && !id && i < ARRAY_SIZE(stack_sizes); i++)
-		result = start_thread(thread, landmarks, stack_sizes[i], &id);
+		result = start_thread(thread, symbols, stack_sizes[i], &id);
 	thread_release(thread);
 	if (result != CALL_RETURNED)
 		return VISIT_UNFINISHED;
@@ -164,9 +164,9 @@ static enum visit_result change_to_own_thread(struct held_thread *thread,
 }
 
 static enum visit_result give_order(struct visit *visit, struct held_thread *thread,
-				    struct landmarks *landmarks, bool is_own_thread)
+				    struct remote_symbols *symbols, bool is_own_thread)
 {
-	struct remote_call call = { .function = landmarks->dlopen,
+	struct remote_call call = { .function = symbols->dlopen,
 				    .data = visit->library,
 				    .size = strlen(visit->library) + 1,
 				    .second = RTLD_NOW,
@@ -174,19 +174,19 @@ static enum visit_result give_order(struct visit *visit, struct held_thread *thr
 				    .when_overdue =
 					    is_own_thread ? OVERDUE_RUNS_ON : OVERDUE_BACKS_OUT };
 
-	if (!landmarks->attach_function) {
-		if (thread_call(thread, landmarks, &call) != CALL_RETURNED)
+	if (!symbols->attach_function) {
+		if (thread_call(thread, symbols, &call) != CALL_RETURNED)
 			return VISIT_UNFINISHED;
-		landmarks_deinit(landmarks);
-		find_landmarks(visit, landmarks);
-		if (!landmarks->attach_function)
+		remote_symbols_deinit(symbols);
+		find_remote_symbols(visit, symbols);
+		if (!symbols->attach_function)
 			return VISIT_COULD_NOT_LOAD;
 	}
-	call.function = landmarks->attach_function;
+	call.function = symbols->attach_function;
 	call.data = &visit->order;
 	call.size = sizeof(visit->order);
-	return thread_call(thread, landmarks, &call) == CALL_RETURNED ? VISIT_ANSWERED
-								      : VISIT_UNFINISHED;
+	return thread_call(thread, symbols, &call) == CALL_RETURNED ? VISIT_ANSWERED
+								    : VISIT_UNFINISHED;
 }
 
 static void await_end_of_thread(pid_t id)
@@ -198,8 +198,8 @@ static void await_end_of_thread(pid_t id)
 }
 
 /* Returns CALL_RETURNED if there is no need to ask it again. */
-static enum call_result adopt_thread(const struct visit *visit, const struct landmarks *landmarks,
-				     pid_t id)
+static enum call_result adopt_thread(const struct visit *visit,
+				     const struct remote_symbols *symbols, pid_t id)
 {
 	enum call_result result = CALL_RETURNED;
 	struct thread_order order = { .is_done = true };
@@ -210,10 +210,10 @@ static enum call_result adopt_thread(const struct visit *visit, const struct lan
 	if (thread_seems_to_write(id) || !thread_hold(&thread, id))
 		return CALL_NOT_BEGUN;
 	order.stack_pointer = thread.stack;
-	snprintf(order.call, sizeof(order.call), "%s", thread_blocking_call(landmarks, &thread));
+	snprintf(order.call, sizeof(order.call), "%s", thread_blocking_call(symbols, &thread));
 	if (thread_is_libcs(&thread, visit->pid))
 		result = thread_call(
-			&thread, landmarks,
+			&thread, symbols,
 			&(struct remote_call){ .function = visit->order.thread_function,
 					       .data = &order,
 					       .size = sizeof(order),
@@ -249,7 +249,7 @@ static void leave_out_busy_parents(thread_list *threads)
  * Only a thread itself can get a stack for samples, and a signal that asked it to would land on a
  * stack of unknown size. A thread that we do not get to keeps its time as unsampled.
  */
-static void adopt_threads(const struct visit *visit, const struct landmarks *landmarks)
+static void adopt_threads(const struct visit *visit, const struct remote_symbols *symbols)
 {
 	thread_list waiting = proc_threads(visit->pid);
 
@@ -258,7 +258,7 @@ static void adopt_threads(const struct visit *visit, const struct landmarks *lan
 		size_t kept = 0;
 
 		vector_for_each(id, &waiting) {
-			const enum call_result result = adopt_thread(visit, landmarks, *id);
+			const enum call_result result = adopt_thread(visit, symbols, *id);
 
 			/* That thread may still be on the stack that all of them use. */
 			if (result == CALL_LOST || getppid() != visit->sender)
@@ -275,23 +275,23 @@ static void adopt_threads(const struct visit *visit, const struct landmarks *lan
 
 static void carry_order(struct visit *visit)
 {
-	struct landmarks landmarks;
+	struct remote_symbols symbols;
 	struct held_thread thread;
-	enum visit_result result = borrow_thread(visit, &landmarks, &thread);
+	enum visit_result result = borrow_thread(visit, &symbols, &thread);
 	const bool has_own_thread = result == VISIT_ANSWERED && needs_own_thread(visit);
 
 	if (has_own_thread)
-		result = change_to_own_thread(&thread, &landmarks, visit->order.step);
+		result = change_to_own_thread(&thread, &symbols, visit->order.step);
 	if (result == VISIT_ANSWERED) {
-		result = give_order(visit, &thread, &landmarks, has_own_thread);
+		result = give_order(visit, &thread, &symbols, has_own_thread);
 		thread_release(&thread);
 		if (has_own_thread && result != VISIT_UNFINISHED)
 			await_end_of_thread(thread.id);
 	}
 	visit->result = result;
 	if (result == VISIT_ANSWERED && visit->order.thread_function)
-		adopt_threads(visit, &landmarks);
-	landmarks_deinit(&landmarks);
+		adopt_threads(visit, &symbols);
+	remote_symbols_deinit(&symbols);
 }
 
 static _Noreturn void be_visitor(struct visit *visit)

@@ -19,7 +19,7 @@ static size_t mapping_size(void)
 	return (1 + RING_PAGES) * (size_t) getpagesize();
 }
 
-void exec_survey_init(struct exec_survey *census, pid_t pid)
+void exec_survey_init(struct exec_survey *survey, pid_t pid)
 {
 	struct perf_event_attr wanted = { .size = sizeof(wanted),
 					  .type = PERF_TYPE_SOFTWARE,
@@ -30,8 +30,8 @@ void exec_survey_init(struct exec_survey *census, pid_t pid)
 					  .comm = true,
 					  .comm_exec = true };
 
-	*census =
-		(struct exec_survey){ .names = xcalloc(RECORDING_COUNTS, sizeof(*census->names)) };
+	*survey =
+		(struct exec_survey){ .names = xcalloc(RECORDING_COUNTS, sizeof(*survey->names)) };
 	/* An event that children inherit can be mapped only for one CPU at a time. */
 	for (long cpu = 0; cpu < possible_cpu_count(); cpu++) {
 		int event =
@@ -43,20 +43,20 @@ void exec_survey_init(struct exec_survey *census, pid_t pid)
 		ring = mmap(NULL, mapping_size(), PROT_READ | PROT_WRITE, MAP_SHARED, event, 0);
 		close(event);
 		if (ring != MAP_FAILED)
-			vector_push(&census->rings, ring);
+			vector_push(&survey->rings, ring);
 	}
 }
 
-void exec_survey_deinit(struct exec_survey *census)
+void exec_survey_deinit(struct exec_survey *survey)
 {
-	vector_for_each(ring, &census->rings)
+	vector_for_each(ring, &survey->rings)
 		munmap(*ring, mapping_size());
-	vector_deinit(&census->rings);
-	free(census->names);
-	*census = (struct exec_survey){ 0 };
+	vector_deinit(&survey->rings);
+	free(survey->names);
+	*survey = (struct exec_survey){ 0 };
 }
 
-static void read_ring(struct exec_survey *census, struct perf_event_mmap_page *ring)
+static void read_ring(struct exec_survey *survey, struct perf_event_mmap_page *ring)
 {
 	const char *data = (const char *) ring + getpagesize();
 	const size_t size = mapping_size() - getpagesize();
@@ -66,15 +66,15 @@ static void read_ring(struct exec_survey *census, struct perf_event_mmap_page *r
 		struct {
 			struct perf_event_header header;
 			uint32_t pid, tid;
-			char name[sizeof(census->names->text)];
+			char name[sizeof(survey->names->text)];
 		} record;
 
 		for (size_t i = 0; i < sizeof(record); i++)
 			((char *) &record)[i] = data[(tail + i) % size];
 		if (record.header.type == PERF_RECORD_COMM &&
 		    (record.header.misc & PERF_RECORD_MISC_COMM_EXEC)) {
-			struct census_name *name =
-				&census->names[recording_count_index(record.name)];
+			struct exec_count_name *name =
+				&survey->names[recording_count_index(record.name)];
 
 			memcpy(name->text, record.name, sizeof(name->text) - 1);
 			name->execs++;
@@ -84,30 +84,30 @@ static void read_ring(struct exec_survey *census, struct perf_event_mmap_page *r
 	store_release(&ring->data_tail, head);
 }
 
-void exec_survey_read(struct exec_survey *census)
+void exec_survey_read(struct exec_survey *survey)
 {
-	vector_for_each(ring, &census->rings)
-		read_ring(census, *ring);
+	vector_for_each(ring, &survey->rings)
+		read_ring(survey, *ring);
 }
 
-void exec_survey_explain(struct exec_survey *census, const pool_list *pools,
+void exec_survey_explain(struct exec_survey *survey, const pool_list *pools,
 			 struct trace_health *health)
 {
 	const char *example = NULL;
 	int64_t unknown = 0;
 	char *cause;
 
-	exec_survey_read(census);
+	exec_survey_read(survey);
 	/* The sum decides, since a name can be spelt in two ways. Names only point to the culprit.
 	 */
-	for (size_t i = 0; census->names && i < RECORDING_COUNTS; i++) {
+	for (size_t i = 0; survey->names && i < RECORDING_COUNTS; i++) {
 		uint32_t known = 0;
 
 		vector_for_each(pool, pools)
 			known += pool->file->state.known_execs[i];
-		unknown += (int64_t) census->names[i].execs - known;
-		if (census->names[i].execs > known)
-			example = census->names[i].text;
+		unknown += (int64_t) survey->names[i].execs - known;
+		if (survey->names[i].execs > known)
+			example = survey->names[i].text;
 	}
 	if (unknown <= 0)
 		return;

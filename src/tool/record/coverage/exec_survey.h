@@ -14,21 +14,21 @@
 /* All zeroes is one that watches nothing. */
 struct exec_survey {
 	VECTOR(struct perf_event_mmap_page *) rings;
-	struct census_name {
+	struct exec_count_name {
 		char text[16];
 		uint32_t execs;
 	} * names; /* one for each of the recording's counts */
 };
 
 /* For a process that has not run the command yet. */
-void exec_survey_init(struct exec_survey *census, pid_t pid);
-void exec_survey_deinit(struct exec_survey *census);
+void exec_survey_init(struct exec_survey *survey, pid_t pid);
+void exec_survey_deinit(struct exec_survey *survey);
 
 /* Call it often. */
-void exec_survey_read(struct exec_survey *census);
+void exec_survey_read(struct exec_survey *survey);
 
 /* Adds a gap if more programs ran than the pools account for. None may be running. */
-void exec_survey_explain(struct exec_survey *census, const pool_list *pools,
+void exec_survey_explain(struct exec_survey *survey, const pool_list *pools,
 			 struct trace_health *health);
 
 #endif

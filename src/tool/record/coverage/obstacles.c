@@ -78,7 +78,7 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_UNTRACKED] = {
 		"was forked while record did not answer, so its first ordinary events are missing",
 		"Record again.", false },
-	[OBSTACLE_SHARED_FOLDER] = {
+	[OBSTACLE_SHARED_DIRECTORY] = {
 		"ran itself again so often that LTTng may have written the ordinary events of two runs to the same files",
 		"Record one run at a time.", false },
 	[OBSTACLE_BETWEEN_USERS] = {

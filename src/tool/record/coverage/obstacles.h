@@ -3,7 +3,7 @@
 #ifndef TOOL_RECORD_COVERAGE_OBSTACLES_H
 #define TOOL_RECORD_COVERAGE_OBSTACLES_H
 
-#include "protocol/control/recording_state.h"
+#include "protocol/control/shared_state.h"
 
 struct obstacle_text {
 	const char *cause; /* follows the program's name, and has no full stop */

@@ -26,7 +26,7 @@ enum {
 	FIRST_CLIENT
 };
 
-static struct recording_file *map_pool(const struct pool_server *server, int descriptor)
+static struct shared_file *map_pool(const struct pool_server *server, int descriptor)
 {
 	void *file =
 		mmap(NULL, server->pool_size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
@@ -78,7 +78,7 @@ static int listen_at(const char *path, bool is_abstract)
 	return listener;
 }
 
-void pool_server_init(struct pool_server *server, const char *home, size_t chunk_count,
+void pool_server_init(struct pool_server *server, const char *home, size_t slab_count,
 		      bool admits_only_descendants)
 {
 	const struct identity daemons = identity_of_daemons();
@@ -91,7 +91,7 @@ void pool_server_init(struct pool_server *server, const char *home, size_t chunk
 	*server = (struct pool_server){
 		.path = xformat("%s/%016" PRIx64 "%016" PRIx64, home, secret[0], secret[1]),
 		.home = xstrdup(home),
-		.pool_size = recording_file_size(chunk_count),
+		.pool_size = shared_file_size(slab_count),
 		.ancestor = admits_only_descendants ? getpid() : 0,
 		.listeners = { listen_at(first_path, false), -1 },
 	};
@@ -120,7 +120,7 @@ struct serving {
 	int packer_socket;
 	/* The first pool's processes can change their own, so these are taken before any has run.
 	 */
-	char settings[offsetof(struct recording_state, restatement)];
+	char settings[offsetof(struct shared_state, restatement)];
 	uint32_t ticks_to_nanoseconds;
 };
 
@@ -160,7 +160,7 @@ static void remove_note_elsewhere(const struct pool_server *server, const struct
 				  unsigned number, pid_t pid)
 {
 	vector_for_each(pool, &server->pools) {
-		struct recording_state *state = &pool->file->state;
+		struct shared_state *state = &pool->file->state;
 
 		if (pool != own && number < RECORDING_NOTES && state->notes[number].pid == pid)
 			recording_remove_note(state, number);
@@ -277,7 +277,7 @@ static void close_listeners(struct pool_server *server)
 
 void pool_server_start(struct pool_server *server, int packer_socket)
 {
-	const struct recording_file *first = server->pools.items[0].file;
+	const struct shared_file *first = server->pools.items[0].file;
 	struct serving serving = { server, packer_socket, { 0 }, first->pool.ticks_to_nanoseconds };
 	int ends[2];
 

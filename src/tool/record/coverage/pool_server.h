@@ -6,13 +6,13 @@
 #ifndef TOOL_RECORD_COVERAGE_POOL_SERVER_H
 #define TOOL_RECORD_COVERAGE_POOL_SERVER_H
 
-#include "protocol/control/recording_file.h"
+#include "protocol/control/shared_file.h"
 #include "tool/base/system/identity.h"
 
 struct user_pool {
 	struct identity owner;
 	int descriptor;
-	struct recording_file *file;
+	struct shared_file *file;
 };
 
 typedef VECTOR(struct user_pool) pool_list;
@@ -29,7 +29,7 @@ struct pool_server {
 };
 
 /* Makes the sockets, and our own user's pool. Ends the tool with a message on failure. */
-void pool_server_init(struct pool_server *server, const char *home, size_t chunk_count,
+void pool_server_init(struct pool_server *server, const char *home, size_t slab_count,
 		      bool admits_only_descendants);
 void pool_server_deinit(struct pool_server *server);
 

@@ -9,7 +9,7 @@
 #include "common/format/context_name.h"
 #include "common/format/stack_text.h"
 #include "protocol/control/exec_check.h"
-#include "protocol/control/recording_file.h"
+#include "protocol/control/shared_file.h"
 #include "tool/base/system/path.h"
 #include "tool/base/system/proc_files.h"
 #include "tool/record/coverage/obstacles.h"
@@ -19,7 +19,7 @@ enum {
 };
 
 /* As the provider has them: the context's name first, and then the variables. */
-static void set_stack_options(struct recording_state *state, const struct request *request)
+static void set_stack_options(struct shared_state *state, const struct request *request)
 {
 	struct context_options options = { .depth = STACK_DEFAULT_DEPTH };
 
@@ -30,7 +30,7 @@ static void set_stack_options(struct recording_state *state, const struct reques
 	state->unwinder = options.unwinder;
 }
 
-static void set_wishes(struct recording_state *state, const struct request *request,
+static void set_wishes(struct shared_state *state, const struct request *request,
 		       const struct plan *plan)
 {
 	state->version = RECORDING_STATE_VERSION;
@@ -45,14 +45,14 @@ static void set_wishes(struct recording_state *state, const struct request *requ
 	state->is_lossy = request->lossy || (request->snapshot && !request->is_packed);
 	state->shares_lttngs_buffers = !plan->has_buffers_per_process;
 	state->buffer_bytes = state->preloads_lttng ? plan_shared_memory(plan)
-						    : recording_file_size(plan->chunk_count);
+						    : shared_file_size(plan->slab_count);
 	state->sample_bytes = request->sample_bytes;
 	state->min_wait = request->sources & SOURCE_WAITS ? request->min_wait : 0;
 	state->cpu_frequency = request->sources & SOURCE_CPU ? request->frequency : 0;
 	set_stack_options(state, request);
 }
 
-static struct recording_state *first_state(const struct process_notes *notes)
+static struct shared_state *first_state(const struct process_notes *notes)
 {
 	return &notes->server.pools.items[0].file->state;
 }
@@ -60,7 +60,7 @@ static struct recording_state *first_state(const struct process_notes *notes)
 void process_notes_init(struct process_notes *notes, const char *home,
 			const struct request *request, const struct plan *plan)
 {
-	pool_server_init(&notes->server, home, plan->chunk_count, !request->pids.count);
+	pool_server_init(&notes->server, home, plan->slab_count, !request->pids.count);
 	set_wishes(first_state(notes), request, plan);
 	notes->mapping_name = pool_server_mapping_name(&notes->server);
 	notes->buffer_bytes = first_state(notes)->buffer_bytes;
@@ -120,7 +120,7 @@ void process_notes_ask_for_restatement(struct process_notes *notes)
 }
 
 /* A process can write any pid, so one that has no pool is not passed on. */
-static void answer_tracking(const struct process_notes *notes, struct recording_state *state,
+static void answer_tracking(const struct process_notes *notes, struct shared_state *state,
 			    bool (*track)(void *data, pid_t pid), void *data)
 {
 	for (unsigned i = 0; i < RECORDING_NOTES; i++) {
@@ -154,7 +154,7 @@ struct process_totals process_notes_totals(const struct process_notes *notes)
 	struct process_totals totals = { 0 };
 
 	vector_for_each(pool, &notes->server.pools) {
-		const struct recording_file *file = pool->file;
+		const struct shared_file *file = pool->file;
 
 		totals.has_processes |= !!load_relaxed(&file->state.has_processes);
 		totals.has_ordinary_events |= !!load_relaxed(&file->state.has_ordinary_events);
@@ -225,7 +225,7 @@ static void explain(const struct process_notes *notes, bool of_sudden_ends,
 	note_groups groups = { 0 };
 
 	vector_for_each(pool, &notes->server.pools) {
-		const struct recording_state *state = &pool->file->state;
+		const struct shared_state *state = &pool->file->state;
 
 		unnamed += of_sudden_ends
 				   ? 0

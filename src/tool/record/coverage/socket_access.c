@@ -51,16 +51,16 @@ static void open_to(const char *path, unsigned owners_rights, unsigned rights,
 void socket_access_set(const char *home, const char *server_path, const identity_list *users)
 {
 	const unsigned use = ACL_READ | ACL_WRITE;
-	char *folder = xformat("%s/.lttng", home),
-	     *pattern = xformat("%s/lttng-ust-sock-*", folder);
+	char *directory = xformat("%s/.lttng", home),
+	     *pattern = xformat("%s/lttng-ust-sock-*", directory);
 	glob_t found = { 0 };
 
 	glob(pattern, 0, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		open_to(found.gl_pathv[i], use, use, users);
-	open_to(folder, use | ACL_EXECUTE, ACL_EXECUTE, users);
+	open_to(directory, use | ACL_EXECUTE, ACL_EXECUTE, users);
 	open_to(server_path, use, use, users);
 	globfree(&found);
 	free(pattern);
-	free(folder);
+	free(directory);
 }

@@ -197,9 +197,9 @@ static _Noreturn void fail_as_misunderstood(const char *what, const char *name)
 		what, name);
 }
 
-char *session_buffer_folder(const struct session *session)
+char *session_buffer_directory(const struct session *session)
 {
-	return xformat("%s/" BUFFERS_FOLDER, session->daemon.home);
+	return xformat("%s/" BUFFERS_DIRECTORY, session->daemon.home);
 }
 
 void session_create(const struct session *session, const struct plan *plan,
@@ -219,11 +219,12 @@ void session_create(const struct session *session, const struct plan *plan,
 		message_fatal("LTTng does not take the path '%s'", session->request->output);
 	require(session, code == LTTNG_OK ? 0 : -abs(code), "create a session");
 	if (session->daemon.is_private) {
-		char *folder = session_buffer_folder(session);
+		char *directory = session_buffer_directory(session);
 
-		require(session, CALL(session, lttng_set_session_shm_path(session->name, folder)),
+		require(session,
+			CALL(session, lttng_set_session_shm_path(session->name, directory)),
 			"place the buffers");
-		free(folder);
+		free(directory);
 	}
 	vector_for_each(channel, &plan->channels) {
 		if (channel->in_kernel != session->in_kernel ||

@@ -12,14 +12,14 @@ struct session {
 	struct daemon daemon;
 	const struct request *request;
 	char *name;
-	char *output;	      /* its folder, or NULL with a URL */
+	char *output;	      /* its directory, or NULL with a URL */
 	char *daemons_output; /* the same, as the daemon can reach it */
 	bool in_kernel;
 	bool has_buffers_per_process;
 };
 
 /* Where a private session's buffers are files. The caller frees it. */
-char *session_buffer_folder(const struct session *session);
+char *session_buffer_directory(const struct session *session);
 
 /*
  * These end the tool with a message on failure. A session gets the plan's channels of its own

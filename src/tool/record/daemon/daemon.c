@@ -251,7 +251,8 @@ char *daemon_last_error(const struct daemon *daemon)
 	char *log = process_log_read(daemon->log), *rest = log, *last = NULL;
 
 	for (char *line; (line = strsep(&rest, "\n"));) {
-		/* LTTng 2.15 says this of every new session's buffer folder, and then makes it. */
+		/* LTTng 2.15 says this of every new session's buffer directory, and then makes it.
+		 */
 		if (strstr(line, "Failed to initialize directory handle"))
 			continue;
 		/* Its answer to session_keep_metadata_fresh. */
@@ -328,7 +329,7 @@ static void forget_other_daemons(void)
 }
 
 /* The home is ours, since the command may load libraries through links there. */
-static bool make_daemons_folder(const struct daemon *daemon, const char *name)
+static bool make_daemons_directory(const struct daemon *daemon, const char *name)
 {
 	char *path = xformat("%s/%s", daemon->home, name);
 	bool is_made = !mkdir(path, 0700) &&
@@ -340,17 +341,17 @@ static bool make_daemons_folder(const struct daemon *daemon, const char *name)
 
 void daemon_open_private(struct daemon *daemon, const struct private_daemon_wish *wish)
 {
-	char *program = require_program(), *empty_folder;
+	char *program = require_program(), *empty_directory;
 
 	identity_require_capabilities();
 	/* The buffers go here too. Its path is short enough for sockets, and has no space. */
 	*daemon = (struct daemon){ .is_private = true,
-				   .home = xstrdup(SHARED_MEMORY_FOLDER "/" TOOL_NAME "-XXXXXX"),
+				   .home = xstrdup(SHARED_MEMORY_DIRECTORY "/" TOOL_NAME "-XXXXXX"),
 				   .identity = identity_of_daemons(),
 				   .log = process_log_create() };
 	if (!mkdtemp(daemon->home) || chmod(daemon->home, 0711) ||
-	    !make_daemons_folder(daemon, ".lttng") ||
-	    !make_daemons_folder(daemon, BUFFERS_FOLDER)) {
+	    !make_daemons_directory(daemon, ".lttng") ||
+	    !make_daemons_directory(daemon, BUFFERS_DIRECTORY)) {
 		const int error = errno;
 
 		path_remove_at(AT_FDCWD, daemon->home);
@@ -358,16 +359,16 @@ void daemon_open_private(struct daemon *daemon, const struct private_daemon_wish
 			message_fatal(
 				"root needs a second user id for a private daemon, and cannot take %u.",
 				(unsigned) daemon->identity.user);
-		message_fatal("cannot make a folder in " SHARED_MEMORY_FOLDER
+		message_fatal("cannot make a directory in " SHARED_MEMORY_DIRECTORY
 			      ", which LTTng needs for its buffers: %s",
 			      strerror(error));
 	}
 	forget_other_daemons();
-	empty_folder = xformat("%s/" BUFFERS_FOLDER, daemon->home);
+	empty_directory = xformat("%s/" BUFFERS_DIRECTORY, daemon->home);
 	supervisor_start(daemon, &(struct supervisor_orders){ .program = program,
 							      .wish = wish,
-							      .empty_folder = empty_folder });
-	free(empty_folder);
+							      .empty_directory = empty_directory });
+	free(empty_directory);
 	free(program);
 	if (!await_start(daemon))
 		fail_to_start(daemon);
@@ -390,9 +391,10 @@ bool daemon_open_shared(struct daemon *daemon, const struct shared_daemon_wish *
 		program = require_program();
 	}
 	daemon->log = process_log_create();
-	supervisor_start(daemon, &(struct supervisor_orders){ .program = program,
-							      .empty_folder = wish->empty_folder,
-							      .session_name = wish->session_name });
+	supervisor_start(daemon,
+			 &(struct supervisor_orders){ .program = program,
+						      .empty_directory = wish->empty_directory,
+						      .session_name = wish->session_name });
 	free(program);
 	if (await_start(daemon))
 		return true;

@@ -22,15 +22,15 @@ struct daemon {
 	bool has_failed_to_write;
 };
 
-/* A private daemon knows its folder by this name alone, so nobody can lead it elsewhere. */
-#define DAEMONS_FOLDER "/proc/self/cwd"
+/* A private daemon knows its directory by this name alone, so nobody can lead it elsewhere. */
+#define DAEMONS_DIRECTORY "/proc/self/cwd"
 
 /* In its home. */
-#define BUFFERS_FOLDER "buffers"
+#define BUFFERS_DIRECTORY "buffers"
 
 struct private_daemon_wish {
-	int folder; /* open, for the trace; or -1 */
-	/* Called in that folder once the daemon has ended, and we have closed it or have been
+	int directory; /* open, for the trace; or -1 */
+	/* Called in that directory once the daemon has ended, and we have closed it or have been
 	 * killed. */
 	void (*clean_up)(const void *data);
 	const void *data;
@@ -44,10 +44,10 @@ struct private_daemon_wish {
 void daemon_open_private(struct daemon *daemon, const struct private_daemon_wish *wish);
 
 struct shared_daemon_wish {
-	const char *session_name; /* this session does not outlive us */
-	const char *home;	  /* that of a user's daemon, or NULL for root's */
-	const char *empty_folder; /* if we start it for user space alone, it loads no sessions; or
-				     NULL */
+	const char *session_name;    /* this session does not outlive us */
+	const char *home;	     /* that of a user's daemon, or NULL for root's */
+	const char *empty_directory; /* if we start it for user space alone, it loads no sessions;
+				     or NULL */
 };
 
 /*

@@ -115,24 +115,25 @@ EXPORT int shm_open(const char *name, int flags, mode_t mode)
 	return file < 0 || ftruncate(file, getpagesize()) ? -1 : file;
 }
 
-static bool is_stale(int folder, const char *path)
+static bool is_stale(int directory, const char *path)
 {
 	struct stat status;
 
-	return !fstatat(folder, path, &status, 0) && time(NULL) - status.st_mtime > STALE_SECONDS;
+	return !fstatat(directory, path, &status, 0) &&
+	       time(NULL) - status.st_mtime > STALE_SECONDS;
 }
 
 /*
- * As a process ends, the daemons remove every empty folder among the buffers. That can be the one
- * that was just made for another process, which then runs untraced. So a folder waits for a later
- * turn.
+ * As a process ends, the daemons remove every empty directory among the buffers. That can be the
+ * one that was just made for another process, which then runs untraced. So a directory waits for a
+ * later turn.
  */
-EXPORT int unlinkat(int folder, const char *path, int flags)
+EXPORT int unlinkat(int directory, const char *path, int flags)
 {
 	if (flags & AT_REMOVEDIR && is_at_home(path) &&
-	    !(strstr(path, "/pid/") && is_stale(folder, path)))
+	    !(strstr(path, "/pid/") && is_stale(directory, path)))
 		return 0;
-	return (int) syscall(SYS_unlinkat, folder, path, flags);
+	return (int) syscall(SYS_unlinkat, directory, path, flags);
 }
 
 /*

@@ -67,21 +67,21 @@ static void read_saved_session(struct inspection *inspection, const char *path)
 static void read_rules_and_contexts(struct inspection *inspection, const char *session_name)
 {
 	struct lttng_save_session_attr *saving = lttng_save_session_attr_create();
-	char folder[] = "/tmp/" TOOL_NAME "-XXXXXX";
+	char directory[] = "/tmp/" TOOL_NAME "-XXXXXX";
 	char *path;
 	int result;
 
-	if (!saving || !mkdtemp(folder))
-		message_fatal("cannot make a folder in /tmp: %s", strerror(errno));
+	if (!saving || !mkdtemp(directory))
+		message_fatal("cannot make a directory in /tmp: %s", strerror(errno));
 	lttng_save_session_attr_set_session_name(saving, session_name);
-	lttng_save_session_attr_set_output_url(saving, folder);
+	lttng_save_session_attr_set_output_url(saving, directory);
 	result = lttng_save_session(saving);
 	lttng_save_session_attr_destroy(saving);
-	path = xformat("%s/%s.lttng", folder, session_name);
+	path = xformat("%s/%s.lttng", directory, session_name);
 	if (result >= 0)
 		read_saved_session(inspection, path);
 	unlink(path);
-	rmdir(folder);
+	rmdir(directory);
 	free(path);
 	if (result < 0)
 		message_fatal("the daemon would not describe the session: %s",

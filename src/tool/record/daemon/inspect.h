@@ -26,7 +26,7 @@ struct inspected_program {
 
 struct inspection {
 	string_list session_names; /* all of the daemon's */
-	char *output;		   /* the trace's folder, or NULL if it has none here */
+	char *output;		   /* the trace's directory, or NULL if it has none here */
 	bool is_started;
 	VECTOR(struct inspected_channel) channels;
 	VECTOR(struct inspected_program) programs;

@@ -63,9 +63,9 @@ static _Noreturn void run_daemon(const struct daemon *daemon,
 		_exit(1);
 	}
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
-	/* Loading from an empty folder keeps the machine's automatic sessions out. */
-	if (orders->empty_folder)
-		execl(program, program, "--no-kernel", "--load", orders->empty_folder,
+	/* Loading from an empty directory keeps the machine's automatic sessions out. */
+	if (orders->empty_directory)
+		execl(program, program, "--no-kernel", "--load", orders->empty_directory,
 		      daemon->home ? "--group=" NO_TRACING_GROUP : NULL, NULL);
 	else
 		execl(program, program, NULL);
@@ -200,7 +200,7 @@ static void clean_up_after_private_daemon(const struct daemon *daemon,
 	shutdown(LIFELINE, SHUT_WR);
 	while (recv(LIFELINE, &(char){ 0 }, 1, 0) > 0)
 		continue;
-	if (wish->folder >= 0)
+	if (wish->directory >= 0)
 		wish->clean_up(wish->data);
 }
 
@@ -241,7 +241,8 @@ void supervisor_start(struct daemon *daemon, const struct supervisor_orders *ord
 		message_fatal("cannot make a socket: %s", strerror(errno));
 	daemon->supervisor = process_fork();
 	if (!daemon->supervisor) {
-		if (daemon->is_private && orders->wish->folder >= 0 && fchdir(orders->wish->folder))
+		if (daemon->is_private && orders->wish->directory >= 0 &&
+		    fchdir(orders->wish->directory))
 			_exit(1);
 		process_drop_descriptors(daemon->log, ends[1]);
 		supervise(daemon, orders, tool);

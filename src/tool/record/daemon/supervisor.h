@@ -17,8 +17,8 @@
 struct supervisor_orders {
 	const char *program;			/* the daemon to start, or NULL if it is running */
 	const struct private_daemon_wish *wish; /* or NULL */
-	const char *empty_folder; /* for a daemon that is to trace no kernel; or NULL */
-	const char *session_name; /* for a shared daemon */
+	const char *empty_directory; /* for a daemon that is to trace no kernel; or NULL */
+	const char *session_name;    /* for a shared daemon */
 };
 
 /* Sets daemon->supervisor and daemon->lifeline. */

@@ -66,8 +66,8 @@ static bool wait_for_order(long nanoseconds)
 
 /* Returns false when record has shut the socket down, or has died. The pool is NULL if none came.
  */
-static bool receive_order(struct packer_order *ret, struct recording_file **ret_pool,
-			  size_t *ret_chunk_count)
+static bool receive_order(struct packer_order *ret, struct shared_file **ret_pool,
+			  size_t *ret_slab_count)
 {
 	struct stat status;
 	ssize_t size;
@@ -84,21 +84,21 @@ static bool receive_order(struct packer_order *ret, struct recording_file **ret_
 	if (fstat(file, &status) || (*ret_pool = mmap(NULL, status.st_size, PROT_READ | PROT_WRITE,
 						      MAP_SHARED, file, 0)) == MAP_FAILED)
 		message_fatal("cannot map a pool: %s", strerror(errno));
-	*ret_chunk_count = recording_file_chunk_count(status.st_size);
+	*ret_slab_count = shared_file_slab_count(status.st_size);
 	close(file);
 	return true;
 }
 
 static void follow_orders(struct sweeper *sweeper)
 {
-	struct recording_file *pool;
+	struct shared_file *pool;
 	struct packer_order order;
-	size_t chunk_count;
+	size_t slab_count;
 
 	for (bool is_paused = false;;) {
-		while (sweeper->chunk_count && !is_paused && !wait_for_order((long) sweeper->rest))
+		while (sweeper->slab_count && !is_paused && !wait_for_order((long) sweeper->rest))
 			sweeper_sweep(sweeper);
-		if (!receive_order(&order, &pool, &chunk_count))
+		if (!receive_order(&order, &pool, &slab_count))
 			return;
 		if (order.command == PACKER_ADD_POOL && pool) {
 			sweeper_add_pool(sweeper, pool);
@@ -121,30 +121,30 @@ static void follow_orders(struct sweeper *sweeper)
 int main(void)
 {
 	static struct sweeper sweeper;
-	struct recording_file *file;
+	struct shared_file *file;
 	struct packer_order order;
-	size_t chunk_count;
+	size_t slab_count;
 
-	if (isatty(STDIN_FILENO) || !receive_order(&order, &file, &chunk_count) || !file)
+	if (isatty(STDIN_FILENO) || !receive_order(&order, &file, &slab_count) || !file)
 		message_fatal(PACKER_PROGRAM " is only for 'lttng-callstack record' to run.");
 	if (order.command != PACKER_START || order.largest_event < SMALLEST_LARGEST_EVENT ||
 	    !lttng_ust_tracepoint_enabled(lttng_ust_callstack_packed, gap) ||
-	    (chunk_count && !lttng_ust_tracepoint_enabled(lttng_ust_callstack_packed, records))) {
+	    (slab_count && !lttng_ust_tracepoint_enabled(lttng_ust_callstack_packed, records))) {
 		store_relaxed(&file->state.is_over, true);
 		return 1;
 	}
-	if (chunk_count)
+	if (slab_count)
 		store_relaxed(&file->pool.ticks_to_nanoseconds, tick_scale_measure());
-	sweeper_init(&sweeper, file, chunk_count, &order,
+	sweeper_init(&sweeper, file, slab_count, &order,
 		     (struct packed_sink){ write_packed, &sweeper });
 	tell_progress(&sweeper, true);
 	follow_orders(&sweeper);
 	sweeper_drain(&sweeper, PACKED_IS_LAST);
 	/* With no packed event to be the last, a gap without a cause shows that the trace is whole.
 	 */
-	if (!chunk_count)
+	if (!slab_count)
 		write_gap(false, "", "");
-	/* If record was killed, nobody else will tell the threads that wait for a chunk. */
+	/* If record was killed, nobody else will tell the threads that wait for a slab. */
 	vector_for_each(pool, &sweeper.pools)
 		store_relaxed(&pool->file->state.is_over, true);
 	tell_progress(&sweeper, true);

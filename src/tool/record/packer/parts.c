@@ -17,7 +17,7 @@ enum {
 /* It waits for the sweep's end, when the events of all threads can be put in order. */
 struct pending_event {
 	struct remembered_process *process;
-	struct kept_event *kept;
+	struct remembered_event *kept;
 	uint64_t time;
 	size_t order;
 	int32_t tid;
@@ -134,7 +134,7 @@ void parts_prepare_run(struct parts *parts, const struct packed_thread *thread,
 			restate_stack(process, event.stack, parts->writer);
 			if (!is_remembered(event.type))
 				continue;
-			pending.kept = kept_event_create(&event);
+			pending.kept = remembered_event_create(&event);
 			vector_push(&parts->pending, pending);
 		}
 	}

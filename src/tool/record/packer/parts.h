@@ -14,7 +14,7 @@
 struct parts *parts_create(struct batch_writer *writer, uint64_t ring_bytes);
 void parts_destroy(struct parts *parts);
 
-/* Call it for all chunks of a sweep first, since one thread may use what another has defined. */
+/* Call it for all slabs of a sweep first, since one thread may use what another has defined. */
 void parts_learn_stacks(struct parts *parts, const struct packed_thread *thread,
 			struct record_span span);
 

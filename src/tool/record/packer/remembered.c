@@ -89,12 +89,12 @@ bool remembered_add_stack(struct remembered_process *process, const struct pool_
 
 static size_t kept_size(const struct pool_event *event)
 {
-	return sizeof(struct kept_event) + event->array_size + event->text_size;
+	return sizeof(struct remembered_event) + event->array_size + event->text_size;
 }
 
-struct kept_event *kept_event_create(const struct pool_event *event)
+struct remembered_event *remembered_event_create(const struct pool_event *event)
 {
-	struct kept_event *kept = xcalloc(1, kept_size(event));
+	struct remembered_event *kept = xcalloc(1, kept_size(event));
 
 	kept->event = *event;
 	kept->event.array = memcpy(kept->storage, event->array, event->array_size);
@@ -104,13 +104,13 @@ struct kept_event *kept_event_create(const struct pool_event *event)
 }
 
 /* With no event, it only empties the place. */
-static void replace_kept(struct remembered_process *process, struct kept_event **place,
+static void replace_kept(struct remembered_process *process, struct remembered_event **place,
 			 const struct pool_event *event)
 {
 	if (*place)
 		refund(process, kept_size(&(*place)->event));
 	free(*place);
-	*place = event && charge(process, kept_size(event)) ? kept_event_create(event) : NULL;
+	*place = event && charge(process, kept_size(event)) ? remembered_event_create(event) : NULL;
 }
 
 bool sample_needs_module(const struct remembered_process *process,

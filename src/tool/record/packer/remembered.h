@@ -15,7 +15,7 @@ struct memory_budget {
 };
 
 /* An event with its own copy of its array and its text. */
-struct kept_event {
+struct remembered_event {
 	struct pool_event event;
 	uint64_t storage[];
 };
@@ -28,7 +28,7 @@ struct remembered_stack {
 
 /* Epochs count the changes to a process's modules. */
 struct remembered_module {
-	struct kept_event *kept;
+	struct remembered_event *kept;
 	uint64_t start, end;
 	uint64_t first_epoch, end_epoch; /* the latter is UINT64_MAX until it is replaced */
 	bool is_shown;			 /* to the reader, during a restatement */
@@ -49,8 +49,8 @@ struct remembered_name {
 
 /* A thread's latest wait. */
 struct remembered_wait {
-	struct kept_event *beginning; /* NULL once it is over */
-	uint64_t time;		      /* in nanoseconds */
+	struct remembered_event *beginning; /* NULL once it is over */
+	uint64_t time;			    /* in nanoseconds */
 	int32_t tid;
 };
 
@@ -60,7 +60,7 @@ struct remembered_process {
 	size_t bytes; /* of the budget */
 
 	/* The latest event of each of these types, or NULL. */
-	struct kept_event *process, *end, *time_settings, *sampling;
+	struct remembered_event *process, *end, *time_settings, *sampling;
 	VECTOR(struct remembered_module) modules; /* a replaced one stays while a sample needs it */
 	uint64_t epoch;
 	VECTOR(struct remembered_name) names;
@@ -108,6 +108,6 @@ bool sample_needs_module(const struct remembered_process *process,
 void remembered_prune(struct remembered_process *process);
 
 /* For the caller to free. */
-struct kept_event *kept_event_create(const struct pool_event *event);
+struct remembered_event *remembered_event_create(const struct pool_event *event);
 
 #endif

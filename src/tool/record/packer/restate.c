@@ -17,7 +17,7 @@ static void say(struct batch_writer *writer, const struct pool_event *event)
 	batch_writer_add_event(writer, event, RESTATED_TIME);
 }
 
-static void say_kept(struct batch_writer *writer, const struct kept_event *kept)
+static void say_kept(struct batch_writer *writer, const struct remembered_event *kept)
 {
 	if (kept)
 		say(writer, &kept->event);

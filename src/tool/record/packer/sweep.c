@@ -11,16 +11,16 @@ enum {
 	LONGEST_REST = 10 * 1000 * 1000,
 	/* A record waits at most this long in the columns, for others to be compressed with. */
 	LONGEST_GATHERING = 200 * 1000 * 1000,
-	/* So many full chunks stay in the processor's cache, and are worth waking up for. */
-	CHUNKS_PER_SWEEP = 32,
+	/* So many full slabs stay in the processor's cache, and are worth waking up for. */
+	SLABS_PER_SWEEP = 32,
 	/* A time that a thread tells by the ticks is early by less than this. */
 	TICK_ERROR_NANOSECONDS = 1000,
 };
 
-void sweeper_init(struct sweeper *sweeper, struct recording_file *file, size_t chunk_count,
+void sweeper_init(struct sweeper *sweeper, struct shared_file *file, size_t slab_count,
 		  const struct packer_order *start, struct packed_sink sink)
 {
-	*sweeper = (struct sweeper){ .chunk_count = chunk_count,
+	*sweeper = (struct sweeper){ .slab_count = slab_count,
 				     .number = load_relaxed(&file->pool.sweep),
 				     .last_start = monotonic_nanoseconds() };
 	sweeper_add_pool(sweeper, file);
@@ -41,12 +41,12 @@ void sweeper_deinit(struct sweeper *sweeper)
 	vector_deinit(&sweeper->pools);
 }
 
-void sweeper_add_pool(struct sweeper *sweeper, struct recording_file *file)
+void sweeper_add_pool(struct sweeper *sweeper, struct shared_file *file)
 {
 	vector_push(&sweeper->pools,
 		    (struct swept_pool){ .file = file,
 					 .words_packed =
-						 xcalloc(sweeper->chunk_count, sizeof(uint32_t)) });
+						 xcalloc(sweeper->slab_count, sizeof(uint32_t)) });
 }
 
 /* A process moves from an older pool to a newer one, so in this order its records stay in theirs.
@@ -59,17 +59,17 @@ static void begin_sweep(struct sweeper *sweeper)
 				 __ATOMIC_SEQ_CST);
 }
 
-static struct pool_chunk *chunk_of(const struct sweeper *sweeper, const struct found_chunk *found)
+static struct pool_slab *slab_of(const struct sweeper *sweeper, const struct found_slab *found)
 {
-	return &sweeper->pools.items[found->pool].file->chunks[found->index];
+	return &sweeper->pools.items[found->pool].file->slabs[found->index];
 }
 
-static uint32_t *words_packed_of(const struct sweeper *sweeper, const struct found_chunk *found)
+static uint32_t *words_packed_of(const struct sweeper *sweeper, const struct found_slab *found)
 {
 	return &sweeper->pools.items[found->pool].words_packed[found->index];
 }
 
-static struct packed_thread read_thread(const struct chunk_header *header)
+static struct packed_thread read_thread(const struct slab_header *header)
 {
 	struct packed_thread thread = { .pid = load_acquire(&header->pid) };
 
@@ -80,19 +80,19 @@ static struct packed_thread read_thread(const struct chunk_header *header)
 	return thread;
 }
 
-static void find_chunk(struct sweeper *sweeper, uint32_t pool, uint32_t index)
+static void find_slab(struct sweeper *sweeper, uint32_t pool, uint32_t index)
 {
-	struct found_chunk found = { .pool = pool, .index = index };
-	struct pool_chunk *chunk = chunk_of(sweeper, &found);
-	struct chunk_header *header = &chunk->header;
+	struct found_slab found = { .pool = pool, .index = index };
+	struct pool_slab *slab = slab_of(sweeper, &found);
+	struct slab_header *header = &slab->header;
 	uint64_t state = __atomic_load_n(&header->state, __ATOMIC_SEQ_CST);
 
-	if (chunk_use(state) == CHUNK_FREE || load_relaxed(&header->sweep) == sweeper->number)
+	if (slab_use(state) == SLAB_FREE || load_relaxed(&header->sweep) == sweeper->number)
 		return;
-	/* A thread that gets in first is adding its last record, and the chunk counts as busy. */
-	found.is_taken = chunk_use(state) == CHUNK_TAKEN ||
-			 (chunk_use(state) == CHUNK_OPEN &&
-			  __atomic_compare_exchange_n(&header->state, &state, state | CHUNK_TAKEN,
+	/* A thread that gets in first is adding its last record, and the slab counts as busy. */
+	found.is_taken = slab_use(state) == SLAB_TAKEN ||
+			 (slab_use(state) == SLAB_OPEN &&
+			  __atomic_compare_exchange_n(&header->state, &state, state | SLAB_TAKEN,
 						      false, __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE));
 	found.thread = read_thread(header);
 	if (!found.is_taken && thread_has_died(&found.thread)) {
@@ -100,45 +100,45 @@ static void find_chunk(struct sweeper *sweeper, uint32_t pool, uint32_t index)
 		/* It may have finished more records before it died. */
 		state = load_acquire(&header->state);
 	}
-	found.generation = chunk_generation(state);
+	found.generation = slab_generation(state);
 	found.from = *words_packed_of(sweeper, &found);
-	found.to = MAX(MIN(chunk_used(state), CHUNK_WORDS), found.from);
+	found.to = MAX(MIN(slab_used(state), SLAB_WORDS), found.from);
 	found.sequence = load_relaxed(&header->sequence);
 	if (found.from < found.to)
-		found.time = record_time(load_relaxed(&chunk->words[found.from]));
+		found.time = record_time(load_relaxed(&slab->words[found.from]));
 	if (found.from < found.to || found.is_taken)
 		vector_push(&sweeper->found, found);
 }
 
 static int compare_found(const void *left, const void *right)
 {
-	const struct found_chunk *a = left, *b = right;
+	const struct found_slab *a = left, *b = right;
 
 	if (a->time != b->time)
 		return a->time < b->time ? -1 : 1;
 	return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
-static struct record_span copy_records(struct sweeper *sweeper, const struct found_chunk *found)
+static struct record_span copy_records(struct sweeper *sweeper, const struct found_slab *found)
 {
 	size_t count = found->to - found->from;
 
-	memcpy(sweeper->copy, chunk_of(sweeper, found)->words + found->from,
+	memcpy(sweeper->copy, slab_of(sweeper, found)->words + found->from,
 	       count * sizeof(*sweeper->copy));
 	/* Otherwise the compiler might read the shared words again in place of the copy. */
 	signal_fence();
 	return (struct record_span){ sweeper->copy, sweeper->copy + count };
 }
 
-static void release_chunk(struct sweeper *sweeper, const struct found_chunk *found)
+static void release_slab(struct sweeper *sweeper, const struct found_slab *found)
 {
-	struct chunk_header *header = &chunk_of(sweeper, found)->header;
+	struct slab_header *header = &slab_of(sweeper, found)->header;
 
 	*words_packed_of(sweeper, found) = found->is_taken ? 0 : found->to;
 	if (!found->is_taken)
 		return;
 	store_relaxed(&header->pid, 0);
-	store_release(&header->state, chunk_state(found->generation + 1, 0, CHUNK_FREE));
+	store_release(&header->state, slab_state(found->generation + 1, 0, SLAB_FREE));
 }
 
 /* Returns false at a record that is not valid. */
@@ -167,12 +167,12 @@ static bool pack_next(struct sweeper *sweeper, const struct packed_thread *threa
 	}
 }
 
-static void pack_chunk(struct sweeper *sweeper, const struct found_chunk *found)
+static void pack_slab(struct sweeper *sweeper, const struct found_slab *found)
 {
 	struct record_span span = copy_records(sweeper, found);
 	bool is_valid = true;
 
-	release_chunk(sweeper, found);
+	release_slab(sweeper, found);
 	if (span.next == span.end)
 		return;
 	if (sweeper->parts)
@@ -186,7 +186,7 @@ static void pack_chunk(struct sweeper *sweeper, const struct found_chunk *found)
 /* Aims at so many words in the next sweep that a small pool does not fill up meanwhile. */
 static uint64_t choose_rest(const struct sweeper *sweeper, uint64_t start, uint64_t words)
 {
-	uint64_t aim = (MIN(CHUNKS_PER_SWEEP, sweeper->chunk_count / 4) + 1) * CHUNK_WORDS;
+	uint64_t aim = (MIN(SLABS_PER_SWEEP, sweeper->slab_count / 4) + 1) * SLAB_WORDS;
 	uint64_t period = MIN(start - sweeper->last_start, LONGEST_REST);
 	uint64_t spent = monotonic_nanoseconds() - start;
 
@@ -195,15 +195,15 @@ static uint64_t choose_rest(const struct sweeper *sweeper, uint64_t start, uint6
 	return period > spent ? MIN(period - spent, LONGEST_REST) : 0;
 }
 
-static void find_chunks(struct sweeper *sweeper)
+static void find_slabs(struct sweeper *sweeper)
 {
 	sweeper->found.count = 0;
 	for (size_t pool = 0; pool < sweeper->pools.count; pool++) {
 		const size_t used = __atomic_load_n(
-			&sweeper->pools.items[pool].file->pool.chunks_used, __ATOMIC_SEQ_CST);
+			&sweeper->pools.items[pool].file->pool.slabs_used, __ATOMIC_SEQ_CST);
 
-		for (size_t i = 0; i < MIN(used, sweeper->chunk_count); i++)
-			find_chunk(sweeper, pool, i);
+		for (size_t i = 0; i < MIN(used, sweeper->slab_count); i++)
+			find_slab(sweeper, pool, i);
 	}
 }
 
@@ -211,8 +211,8 @@ static void end_sweep(struct sweeper *sweeper, struct swept_pool *swept)
 {
 	const uint64_t lost_records = load_relaxed(&swept->file->pool.lost_records);
 
-	/* The first chunks are then used again, and stay in the processor's cache. */
-	store_relaxed(&swept->file->pool.next_chunk, 0);
+	/* The first slabs are then used again, and stay in the processor's cache. */
+	store_relaxed(&swept->file->pool.next_slab, 0);
 	sweeper->writer.lost_records += lost_records - swept->lost_records;
 	swept->lost_records = lost_records;
 }
@@ -228,11 +228,11 @@ void sweeper_sweep(struct sweeper *sweeper)
 	uint64_t words = 0;
 
 	begin_sweep(sweeper);
-	find_chunks(sweeper);
+	find_slabs(sweeper);
 	writer->latest = (monotonic_nanoseconds() >> RECORD_TIME_SHIFT) + 1;
 	/* In this order, a reader needs to hold only a few packed events at a time. */
 	if (sweeper->found.count)
-		qsort(sweeper->found.items, sweeper->found.count, sizeof(struct found_chunk),
+		qsort(sweeper->found.items, sweeper->found.count, sizeof(struct found_slab),
 		      compare_found);
 	vector_for_each(found, &sweeper->found) {
 		if (sweeper->parts)
@@ -241,7 +241,7 @@ void sweeper_sweep(struct sweeper *sweeper)
 	}
 	vector_for_each(found, &sweeper->found) {
 		writer->earliest = MIN(found->time, horizon);
-		pack_chunk(sweeper, found);
+		pack_slab(sweeper, found);
 		words += found->to - found->from;
 	}
 	writer->earliest = horizon;
@@ -260,7 +260,7 @@ void sweeper_sweep(struct sweeper *sweeper)
 
 void sweeper_drain(struct sweeper *sweeper, unsigned flag)
 {
-	if (!sweeper->chunk_count)
+	if (!sweeper->slab_count)
 		return;
 	sweeper_sweep(sweeper);
 	life_watch_look(&sweeper->lives, &sweeper->writer, sweeper->last_start, true);
@@ -269,6 +269,6 @@ void sweeper_drain(struct sweeper *sweeper, unsigned flag)
 
 void sweeper_begin_part(struct sweeper *sweeper)
 {
-	if (sweeper->parts && sweeper->chunk_count)
+	if (sweeper->parts && sweeper->slab_count)
 		parts_begin(sweeper->parts);
 }

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* Takes the records out of the pool's chunks, by the protocol of event_pool.h, and packs them. */
+/* Takes the records out of the pool's slabs, by the protocol of event_pool.h, and packs them. */
 #ifndef TOOL_RECORD_PACKER_SWEEP_H
 #define TOOL_RECORD_PACKER_SWEEP_H
 
 #include "protocol/control/packer_protocol.h"
-#include "protocol/control/recording_file.h"
+#include "protocol/control/shared_file.h"
 #include "tool/record/packer/life_watch.h"
 #include "tool/record/packer/parts.h"
 
-/* The words of a chunk that one sweep packs. */
-struct found_chunk {
+/* The words of a slab that one sweep packs. */
+struct found_slab {
 	struct packed_thread thread;
 	uint64_t time, sequence; /* the time is that of the first record */
 	uint32_t pool, index, generation, from, to;
@@ -17,14 +17,14 @@ struct found_chunk {
 };
 
 struct swept_pool {
-	struct recording_file *file;
+	struct shared_file *file;
 	uint64_t lost_records;	/* its count, when that was last read */
-	uint32_t *words_packed; /* by chunk; not 0 only for one that was found busy */
+	uint32_t *words_packed; /* by slab; not 0 only for one that was found busy */
 };
 
 struct sweeper {
-	uint64_t rest;	    /* how many nanoseconds should pass before the next sweep */
-	size_t chunk_count; /* of each pool */
+	uint64_t rest;	   /* how many nanoseconds should pass before the next sweep */
+	size_t slab_count; /* of each pool */
 	struct batch_writer writer;
 
 	VECTOR(struct swept_pool) pools;
@@ -32,15 +32,15 @@ struct sweeper {
 	struct life_watch lives;
 	uint32_t number;
 	uint64_t last_start, open_since; /* in nanoseconds */
-	VECTOR(struct found_chunk) found;
-	uint64_t copy[CHUNK_WORDS + RECORD_LONGEST_CALL];
+	VECTOR(struct found_slab) found;
+	uint64_t copy[SLAB_WORDS + RECORD_LONGEST_CALL];
 };
 
-void sweeper_init(struct sweeper *sweeper, struct recording_file *file, size_t chunk_count,
+void sweeper_init(struct sweeper *sweeper, struct shared_file *file, size_t slab_count,
 		  const struct packer_order *start, struct packed_sink sink);
 void sweeper_deinit(struct sweeper *sweeper);
 
-void sweeper_add_pool(struct sweeper *sweeper, struct recording_file *file);
+void sweeper_add_pool(struct sweeper *sweeper, struct shared_file *file);
 
 void sweeper_sweep(struct sweeper *sweeper);
 

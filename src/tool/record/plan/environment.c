@@ -2,7 +2,7 @@
 #include "tool/record/plan/environment.h"
 
 #include "common/format/tracer_library.h"
-#include "protocol/control/recording_state.h"
+#include "protocol/control/shared_state.h"
 #include "tool/base/system/installation.h"
 
 string_list environment_settings(const struct plan *plan)

@@ -7,7 +7,7 @@
 
 #include "common/format/context_name.h"
 #include "protocol/control/packer_protocol.h"
-#include "protocol/control/recording_file.h"
+#include "protocol/control/shared_file.h"
 #include "protocol/events/packed_sources.h"
 #include "tool/base/system/processors.h"
 #include "tool/base/util/size.h"
@@ -16,7 +16,7 @@
 #define SMALLEST_SUBBUFFER ((uint64_t) getpagesize())
 #define LARGEST_SUBBUFFER MEBIBYTE
 #define SUBBUFFERS 8
-#define FEWEST_CHUNKS 16
+#define FEWEST_SLABS 16
 #define LARGEST_PACKED_SUBBUFFER (256 * KIBIBYTE)
 #define SMALLEST_PACKED_SUBBUFFER (32 * KIBIBYTE)
 /* For the headers of a packet and of its one event. */
@@ -120,13 +120,13 @@ static struct channel packer_channel(const struct request *request, const struct
 		const char *event;
 		bool is_packed;
 	} sources[] = {
-		{ PACKS_CALLS, plan->has_heap && !request->sample_bytes },
-		{ PACKS_SAMPLES, request->sample_bytes != 0 },
-		{ PACKS_MAPPINGS, plan->has_mappings },
-		{ PACKS_CPU, (request->sources & SOURCE_CPU) != 0 },
-		{ PACKS_WAITS, (request->sources & SOURCE_WAITS) != 0 },
-		{ PACKS_SCAN, (request->sources & SOURCE_SCAN) != 0 },
-		{ PACKS_DESCRIPTORS, (request->sources & SOURCE_DESCRIPTORS) != 0 },
+		{ SOURCE_OF_CALLS, plan->has_heap && !request->sample_bytes },
+		{ SOURCE_OF_SAMPLES, request->sample_bytes != 0 },
+		{ SOURCE_OF_MAPPINGS, plan->has_mappings },
+		{ SOURCE_OF_CPU, (request->sources & SOURCE_CPU) != 0 },
+		{ SOURCE_OF_WAITS, (request->sources & SOURCE_WAITS) != 0 },
+		{ SOURCE_OF_SCAN, (request->sources & SOURCE_SCAN) != 0 },
+		{ SOURCE_OF_DESCRIPTORS, (request->sources & SOURCE_DESCRIPTORS) != 0 },
 	};
 	struct channel channel = { .name = CHANNEL_OF_PACKER,
 				   .overwrites = request->snapshot,
@@ -259,7 +259,7 @@ static void size_buffers(struct plan *plan, const struct request *request, uint6
 	size_packed_events(plan, request);
 	plan->buffer_size = request->is_packed ? pool_size : size;
 	if (request->is_packed)
-		plan->chunk_count = MIN(MAX(pool_size / CHUNK_SIZE, FEWEST_CHUNKS), MAX_CHUNKS);
+		plan->slab_count = MIN(MAX(pool_size / SLAB_SIZE, FEWEST_SLABS), MAX_SLABS);
 }
 
 void plan_init(struct plan *plan, const struct request *request, uint64_t shared_memory)
@@ -319,7 +319,7 @@ uint64_t plan_channel_memory(const struct plan *plan)
 
 uint64_t plan_shared_memory(const struct plan *plan)
 {
-	return plan_channel_memory(plan) + recording_file_size(plan->chunk_count);
+	return plan_channel_memory(plan) + shared_file_size(plan->slab_count);
 }
 
 char *plan_advise_on_room(const struct plan *plan)

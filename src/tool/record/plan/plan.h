@@ -6,7 +6,7 @@
 #ifndef TOOL_RECORD_PLAN_PLAN_H
 #define TOOL_RECORD_PLAN_PLAN_H
 
-#include "protocol/control/recording_state.h"
+#include "protocol/control/shared_state.h"
 #include "tool/record/plan/request.h"
 
 #define CHANNEL_OF_STACKS "stacks"
@@ -55,7 +55,7 @@ struct plan {
 	 * that last, and so does an exact count of what --lossy drops.
 	 */
 	bool has_buffers_per_process;
-	uint64_t chunk_count; /* of the pool; 0 for ordinary events */
+	uint64_t slab_count;  /* of the pool; 0 for ordinary events */
 	uint64_t buffer_size; /* as --buffer-size would give it */
 	uint32_t largest_packed_event;
 	uint64_t snapshot_reach; /* how many of the last packed bytes a snapshot is sure to have */

@@ -28,7 +28,7 @@ static bool keep(const char *path, const struct stat *status, void *context)
 	file = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
 	if (file >= 0)
 		vector_push(&backup->kept,
-			    (struct kept_metadata){ xstrdup(place), file, 0, false });
+			    (struct saved_metadata){ xstrdup(place), file, 0, false });
 	return true;
 }
 
@@ -58,7 +58,7 @@ void metadata_backup_forget_finished(struct metadata_backup *backup)
 	backup->kept.count = count;
 }
 
-static void restore(const struct kept_metadata *kept, const char *output)
+static void restore(const struct saved_metadata *kept, const char *output)
 {
 	char *path = xformat("%s%s", output, kept->place);
 	char *text = process_log_read(kept->file);

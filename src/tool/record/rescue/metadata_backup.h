@@ -11,8 +11,8 @@
 
 #include "tool/base/util/vector.h"
 
-struct kept_metadata {
-	char *place; /* the same within the buffers' folder and the trace's */
+struct saved_metadata {
+	char *place; /* the same within the buffers' directory and the trace's */
 	int file;
 	off_t shown_size; /* of its stand-in, or 0 */
 	bool is_finished; /* LTTng has removed its copy, since the process has ended */
@@ -20,7 +20,7 @@ struct kept_metadata {
 
 struct metadata_backup {
 	const char *buffers;
-	VECTOR(struct kept_metadata) kept;
+	VECTOR(struct saved_metadata) kept;
 };
 
 /* Call it often while the session lasts. It holds each copy open. */

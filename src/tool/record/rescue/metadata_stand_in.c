@@ -12,13 +12,13 @@ struct metadata_paths {
 	char *shown, *hidden, *next;
 };
 
-static struct metadata_paths paths_of(const struct kept_metadata *kept, const char *output)
+static struct metadata_paths paths_of(const struct saved_metadata *kept, const char *output)
 {
-	char *shown = xformat("%s%s", output, kept->place), *folder = path_parent(shown);
-	struct metadata_paths paths = { shown, xformat("%s/.metadata", folder),
-					xformat("%s/.metadata-next", folder) };
+	char *shown = xformat("%s%s", output, kept->place), *directory = path_parent(shown);
+	struct metadata_paths paths = { shown, xformat("%s/.metadata", directory),
+					xformat("%s/.metadata-next", directory) };
 
-	free(folder);
+	free(directory);
 	return paths;
 }
 
@@ -29,7 +29,7 @@ static void paths_deinit(struct metadata_paths *paths)
 	free(paths->next);
 }
 
-static bool show(const struct kept_metadata *kept, const struct metadata_paths *paths, off_t size)
+static bool show(const struct saved_metadata *kept, const struct metadata_paths *paths, off_t size)
 {
 	bool is_shown;
 	int copy;
@@ -46,7 +46,7 @@ static bool show(const struct kept_metadata *kept, const struct metadata_paths *
 	return is_shown;
 }
 
-static void put_back(struct kept_metadata *kept, const struct metadata_paths *paths)
+static void put_back(struct saved_metadata *kept, const struct metadata_paths *paths)
 {
 	/* Between two names of one file, rename does nothing. */
 	if (!rename(paths->hidden, paths->shown))

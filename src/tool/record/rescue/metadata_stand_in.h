@@ -11,7 +11,7 @@
 /* Call it often. */
 void metadata_stand_in_update(struct metadata_backup *backup, const char *output);
 
-/* Puts LTTng's files back. Call it before LTTng moves their folders. */
+/* Puts LTTng's files back. Call it before LTTng moves their directories. */
 void metadata_stand_in_remove(struct metadata_backup *backup, const char *output);
 
 #endif

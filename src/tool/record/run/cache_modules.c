@@ -32,7 +32,7 @@ static void find_files(FILE *out, const void *data)
 	}
 }
 
-static void keep_as(struct identity user, const string_list *modules)
+static void cache_as(struct identity user, const string_list *modules)
 {
 	size_t size = 0;
 	char *files = identity_run(user, find_files, modules, SEARCH_MILLISECONDS, &size);
@@ -42,7 +42,7 @@ static void keep_as(struct identity user, const string_list *modules)
 		const int file = identity_open_file(user, files + path, 0);
 
 		if (file >= 0) {
-			module_cache_keep(file, files + at);
+			module_cache_store(file, files + at);
 			close(file);
 		}
 	}
@@ -64,7 +64,7 @@ void cache_modules_of(const struct outcome *outcome)
 	vector_for_each(user, &outcome->users) {
 		if (wanted.count && module_cache_is_on() &&
 		    (user->user || outcome->users.count == 1))
-			keep_as(*user, &wanted);
+			cache_as(*user, &wanted);
 	}
 	strings_deinit(&wanted);
 }

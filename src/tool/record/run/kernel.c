@@ -21,7 +21,7 @@
  * The kernel tracer cannot follow a process tree, but it can filter on a namespace, which
  * children inherit. A time namespace with no offsets changes nothing that a program sees.
  */
-static char *mark_descendants(void)
+static char *tag_descendants(void)
 {
 	struct stat namespace;
 
@@ -32,7 +32,7 @@ static char *mark_descendants(void)
 }
 
 /* Our own later children, which talk to the daemon, are not the command's. */
-static void stop_marking(void)
+static void stop_tagging(void)
 {
 	int ours = open("/proc/self/ns/time", O_RDONLY | O_CLOEXEC);
 
@@ -86,7 +86,7 @@ static void check_event_names(const struct session *session)
 }
 
 void kernel_session_create(struct kernel_session *kernel, const struct request *request,
-			   const struct output_folder *output, const struct plan *plan)
+			   const struct output_directory *output, const struct plan *plan)
 {
 	struct session *session = &kernel->session;
 	char *filter;
@@ -95,12 +95,12 @@ void kernel_session_create(struct kernel_session *kernel, const struct request *
 				     .name = xformat("%s-kernel-%d", request->session_name,
 						     (int) getpid()),
 				     .in_kernel = true };
-	/* Two sessions cannot rotate in one folder. */
+	/* Two sessions cannot rotate in one directory. */
 	if (request->output) {
 		session->output = xformat("%s%s", output->place,
-					  request_rolls(request) ? "/" KERNEL_FOLDER : "");
+					  request_rolls(request) ? "/" KERNEL_DIRECTORY : "");
 		session->daemons_output = output_for_shared_daemon(
-			output, request_rolls(request) ? KERNEL_FOLDER : "");
+			output, request_rolls(request) ? KERNEL_DIRECTORY : "");
 	}
 	if (!daemon_open_shared(&session->daemon,
 				&(struct shared_daemon_wish){ .session_name = session->name }))
@@ -108,8 +108,8 @@ void kernel_session_create(struct kernel_session *kernel, const struct request *
 			"-k needs the right to trace the kernel. Run it as root, or join the group "
 			"'tracing' and start the root daemon: sudo lttng-sessiond --daemonize");
 	check_event_names(session);
-	filter = request->pids.count ? NULL : mark_descendants();
-	kernel->is_marking = filter;
+	filter = request->pids.count ? NULL : tag_descendants();
+	kernel->is_tagging = filter;
 	kernel->tracks_by_pid = !filter;
 	session_create(session, plan, filter ?: IS_PAST_OUR_CODE);
 	free(filter);
@@ -117,9 +117,9 @@ void kernel_session_create(struct kernel_session *kernel, const struct request *
 
 void kernel_session_follow(struct kernel_session *kernel, const process_list *processes)
 {
-	if (kernel->is_marking)
-		stop_marking();
-	kernel->is_marking = false;
+	if (kernel->is_tagging)
+		stop_tagging();
+	kernel->is_tagging = false;
 	if (!kernel->tracks_by_pid)
 		return;
 	vector_for_each(process, processes) {

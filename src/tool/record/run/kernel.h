@@ -5,11 +5,11 @@
 
 #include "tool/base/system/child_process.h"
 #include "tool/record/daemon/control.h"
-#include "tool/record/run/output_folder.h"
+#include "tool/record/run/output_directory.h"
 
 struct kernel_session {
 	struct session session;
-	bool is_marking; /* the processes that we start */
+	bool is_tagging; /* the processes that we start */
 	bool tracks_by_pid;
 	VECTOR(pid_t) tracked;
 };
@@ -19,7 +19,7 @@ struct kernel_session {
  * program_init: it marks every process that we start until kernel_session_follow.
  */
 void kernel_session_create(struct kernel_session *kernel, const struct request *request,
-			   const struct output_folder *output, const struct plan *plan);
+			   const struct output_directory *output, const struct plan *plan);
 
 /* Call it before the session starts, and often afterwards, with the processes to record. */
 void kernel_session_follow(struct kernel_session *kernel, const process_list *processes);

@@ -13,7 +13,7 @@
 #include "tool/base/util/clock.h"
 #include "tool/base/util/message.h"
 #include "tool/base/util/size.h"
-#include "tool/read/files/trace_marks.h"
+#include "tool/read/files/trace_status.h"
 #include "tool/record/rescue/metadata_stand_in.h"
 #include "tool/record/run/progress.h"
 #include "tool/record/run/recording_end.h"
@@ -32,10 +32,11 @@
 /* This is for the first process. Whether others will have lttng-ust is not known yet. */
 static void check_shared_memory(const struct request *request, const struct plan *plan)
 {
-	uint64_t needed = plan_channel_memory(plan), room = path_free_space(SHARED_MEMORY_FOLDER);
+	uint64_t needed = plan_channel_memory(plan),
+		 room = path_free_space(SHARED_MEMORY_DIRECTORY);
 
 	if (needed > room)
-		message_fatal("the buffers need %s in " SHARED_MEMORY_FOLDER
+		message_fatal("the buffers need %s in " SHARED_MEMORY_DIRECTORY
 			      ", which has %s free.\n%s%s",
 			      size_for_reading(needed).text, size_for_reading(room).text,
 			      request->buffer_size ? "Ask for less with --buffer-size. " : "",
@@ -55,7 +56,7 @@ static void check_file_size_limit(const struct plan *plan)
 }
 
 /* For the supervisor, in case we are killed. */
-static void take_back_current_folder(const void *output)
+static void take_back_current_directory(const void *output)
 {
 	output_take_back(output, open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
@@ -77,12 +78,12 @@ void live_recording_init(struct live_recording *recording, const struct request 
 	if (request->output) {
 		output_claim(&recording->output, request->output, request->force);
 		recording->user.output = xstrdup(recording->output.place);
-		recording->user.daemons_output = xstrdup(DAEMONS_FOLDER);
+		recording->user.daemons_output = xstrdup(DAEMONS_DIRECTORY);
 	}
 	daemon_open_private(
 		&recording->user.daemon,
 		&(struct private_daemon_wish){ request->output ? recording->output.descriptor : -1,
-					       take_back_current_folder, &recording->output,
+					       take_back_current_directory, &recording->output,
 					       !request->pids.count });
 	process_notes_init(&recording->notes, recording->user.daemon.home, request, plan);
 	session_create(&recording->user, plan, NULL);
@@ -93,7 +94,7 @@ void live_recording_init(struct live_recording *recording, const struct request 
 	    !session_limit_size(&recording->user, request->max_size))
 		message_fatal(
 			"LTTng does not take a limit on the size of the trace. Leave out --max-size.");
-	recording->buffers = session_buffer_folder(&recording->user);
+	recording->buffers = session_buffer_directory(&recording->user);
 	if (request->kernel_events.count) {
 		recording->sessions[1] = &recording->kernel.session;
 		kernel_session_create(&recording->kernel, request, &recording->output, plan);
@@ -113,7 +114,7 @@ void live_recording_deinit(struct live_recording *recording)
 {
 	process_notes_deinit(&recording->notes);
 	packer_finish(&recording->packer, NULL);
-	exec_survey_deinit(&recording->census);
+	exec_survey_deinit(&recording->survey);
 	live_recording_close_daemon(recording);
 	for (EACH_SESSION(session, recording)) {
 		daemon_close(&(*session)->daemon);
@@ -122,7 +123,7 @@ void live_recording_deinit(struct live_recording *recording)
 		free((*session)->daemons_output);
 	}
 	if (recording->is_void && recording->output.place)
-		path_empty_folder(recording->output.place);
+		path_empty_directory(recording->output.place);
 	output_release(&recording->output);
 	metadata_backup_deinit(&recording->backup);
 	vector_deinit(&recording->kernel.tracked);
@@ -137,12 +138,12 @@ void live_recording_start(struct live_recording *recording)
 	if (output) {
 		output_begin(&recording->output);
 		if (recording->request->pids.count)
-			output_reserve(&recording->output, SHARED_SESSION_FOLDER);
+			output_reserve(&recording->output, SHARED_SESSION_DIRECTORY);
 		if (recording->request->kernel_events.count && !recording->request->snapshot)
-			output_reserve(&recording->output, KERNEL_FOLDER);
+			output_reserve(&recording->output, KERNEL_DIRECTORY);
 		/* Each snapshot is whole as soon as it is there. */
 		if (!recording->request->snapshot)
-			trace_marks_begin(output);
+			trace_status_begin(output);
 		recording->disk_reserve = path_free_space(output) / 4;
 		if (recording->disk_reserve > LARGEST_DISK_RESERVE)
 			recording->disk_reserve = LARGEST_DISK_RESERVE;
@@ -160,15 +161,16 @@ void live_recording_start(struct live_recording *recording)
 }
 
 /* Every process can reach root's daemon, and only root and the group "tracing" may use that. */
-static bool open_shared_daemon(struct session *session, const char *home, const char *empty_folder)
+static bool open_shared_daemon(struct session *session, const char *home,
+			       const char *empty_directory)
 {
 	struct shared_daemon_wish wish = { .session_name = session->name,
-					   .empty_folder = empty_folder };
+					   .empty_directory = empty_directory };
 
 	if (daemon_open_shared(&session->daemon, &wish))
 		return true;
 	wish.home = home;
-	return home && path_make_folders(home) && daemon_open_shared(&session->daemon, &wish);
+	return home && path_make_directories(home) && daemon_open_shared(&session->daemon, &wish);
 }
 
 bool live_recording_share(struct live_recording *recording, const char *home)
@@ -186,9 +188,9 @@ bool live_recording_share(struct live_recording *recording, const char *home)
 	if (!open_shared_daemon(session, home, recording->user.daemon.home))
 		return false;
 	if (request->output) {
-		session->output = xformat("%s/" SHARED_SESSION_FOLDER, recording->output.place);
+		session->output = xformat("%s/" SHARED_SESSION_DIRECTORY, recording->output.place);
 		session->daemons_output =
-			output_for_shared_daemon(&recording->output, SHARED_SESSION_FOLDER);
+			output_for_shared_daemon(&recording->output, SHARED_SESSION_DIRECTORY);
 	}
 	recording->sessions[recording->sessions[1] ? 2 : 1] = session;
 	session_create(session, recording->plan, NULL);
@@ -283,7 +285,7 @@ static void roll(struct live_recording *recording)
 }
 
 /* These files are the daemon's, so we touch them only with its rights. */
-static void keep_metadata(struct live_recording *recording)
+static void save_metadata(struct live_recording *recording)
 {
 	identity_borrow(recording->user.daemon.identity);
 	metadata_backup_update(&recording->backup, recording->buffers);
@@ -355,7 +357,7 @@ void live_recording_check(struct live_recording *recording)
 	const struct request *request = recording->request;
 	bool is_due = clock_milliseconds() >= recording->next_check;
 
-	exec_survey_read(&recording->census);
+	exec_survey_read(&recording->survey);
 	process_notes_answer_tracking(&recording->notes, track_child, &recording->shared);
 	if (!recording->is_on || (recording->has_ample_room && !is_due))
 		return;
@@ -375,6 +377,6 @@ void live_recording_check(struct live_recording *recording)
 	recording->outcome.registered |= process_notes_totals(&recording->notes).has_processes;
 	if (is_due && request_rolls(request))
 		roll(recording);
-	keep_metadata(recording);
+	save_metadata(recording);
 	check_limits(recording);
 }

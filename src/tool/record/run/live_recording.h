@@ -7,7 +7,7 @@
 #include "tool/record/coverage/process_notes.h"
 #include "tool/record/rescue/metadata_backup.h"
 #include "tool/record/run/kernel.h"
-#include "tool/record/run/output_folder.h"
+#include "tool/record/run/output_directory.h"
 #include "tool/record/run/packer_process.h"
 #include "tool/record/run/recorder.h"
 #include "tool/record/run/rolling.h"
@@ -19,10 +19,10 @@ struct live_recording {
 	struct session shared; /* with --pid, on a daemon that the processes can reach */
 	struct kernel_session kernel;
 	struct session *sessions[4]; /* those in use; ends in NULL */
-	struct output_folder output;
+	struct output_directory output;
 	char *buffers;
 	struct process_notes notes;
-	struct exec_survey census;
+	struct exec_survey survey;
 	struct packer_process packer;
 	struct rolling rolling;
 	int64_t start_time; /* in milliseconds */

@@ -5,7 +5,7 @@ librecord_la_SOURCES = \
 	src/tool/record/run/copy_perf_maps.c src/tool/record/run/copy_perf_maps.h \
 	src/tool/record/run/kernel.c src/tool/record/run/kernel.h \
 	src/tool/record/run/live_recording.c src/tool/record/run/live_recording.h \
-	src/tool/record/run/output_folder.c src/tool/record/run/output_folder.h \
+	src/tool/record/run/output_directory.c src/tool/record/run/output_directory.h \
 	src/tool/record/run/packer_process.c src/tool/record/run/packer_process.h \
 	src/tool/record/run/program.c src/tool/record/run/program.h \
 	src/tool/record/run/progress.c src/tool/record/run/progress.h \

@@ -208,7 +208,7 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 	program_init(&watch.program, request->command, &settings, &signals);
 	strings_deinit(&settings);
 	follow_in_kernel(&watch.program);
-	exec_survey_init(&recording.census, watch.program.pid);
+	exec_survey_init(&recording.survey, watch.program.pid);
 	exit_if_asked_to();
 	live_recording_start(&recording);
 	program_ignore(&watch.program, recording.packer.pid);

@@ -12,7 +12,7 @@
 #include "tool/base/util/message.h"
 #include "tool/base/util/size.h"
 #include "tool/read/files/streams.h"
-#include "tool/read/files/trace_marks.h"
+#include "tool/read/files/trace_status.h"
 #include "tool/record/coverage/remarks.h"
 #include "tool/record/rescue/metadata_stand_in.h"
 #include "tool/record/run/copy_perf_maps.h"
@@ -20,7 +20,7 @@
 #include "tool/record/run/read_back.h"
 
 /* Room for the marks, which say why a trace was cut. */
-#define MARK_SIZE (4 * KIBIBYTE)
+#define STATUS_FILES_SIZE (4 * KIBIBYTE)
 /* All events have been written by then. After some errors, LTTng never closes the trace. */
 #define CLOSING_MILLISECONDS 8000
 #define LONGEST_DRAIN_PAUSE 50
@@ -105,7 +105,7 @@ static bool destroy_sessions(struct live_recording *recording, bool is_in_troubl
 		metadata_stand_in_remove(&recording->backup, recording->output.place);
 		identity_restore();
 	}
-	/* Before the end, at which LTTng 2.15 complains of folders that it has just removed. */
+	/* Before the end, at which LTTng 2.15 complains of directories that it has just removed. */
 	outcome->daemon_error = daemon_last_error(&recording->user.daemon);
 	for (EACH_SESSION(session, recording))
 		finished &= session_destroy(*session, is_in_trouble ? CLOSING_MILLISECONDS / 8
@@ -128,7 +128,7 @@ static void trim_to_max_size(FILE *out, const void *data)
 	const struct live_recording *recording = data;
 
 	(void) out;
-	streams_trim(recording->output.place, recording->request->max_size - MARK_SIZE);
+	streams_trim(recording->output.place, recording->request->max_size - STATUS_FILES_SIZE);
 }
 
 static void mend_trace(const struct live_recording *recording,
@@ -239,7 +239,7 @@ static void note_removal(struct live_recording *recording)
 {
 	trace_health_add_gap(&recording->outcome.health,
 			     "the trace's files were removed while it was being recorded",
-			     "Record again, to a folder that nothing else cleans up.");
+			     "Record again, to a directory that nothing else cleans up.");
 	recording->outcome.has_failed = true;
 }
 
@@ -321,7 +321,7 @@ static void end_writers(struct live_recording *recording, enum stop_reason reaso
 			"LTTng could not make all of a process's buffers, so its events are missing",
 			recording->notes.advice_on_room);
 	if ((left || recording->outcome.is_outlived) && !health->gaps.count)
-		exec_survey_explain(&recording->census, &recording->notes.server.pools, health);
+		exec_survey_explain(&recording->survey, &recording->notes.server.pools, health);
 	warn_of_gaps(health, 0);
 	if (reason == STOP_AT_MAX_SIZE)
 		report_max_size(recording);
@@ -339,15 +339,15 @@ static void end_writers(struct live_recording *recording, enum stop_reason reaso
 	live_recording_list_users(recording);
 }
 
-static void write_marks(const char *output, const struct trace_health *health)
+static void write_status(const char *output, const struct trace_health *health)
 {
 	vector_for_each(gap, &health->gaps) {
-		(gap->is_missing_process ? trace_marks_add_missing_process
-					 : trace_marks_add_gap)(output, gap->cause, gap->cure);
+		(gap->is_missing_process ? trace_status_add_missing_process
+					 : trace_status_add_gap)(output, gap->cause, gap->cure);
 	}
 	vector_for_each(remark, &health->remarks)
-		trace_marks_add_remark(output, remark);
-	trace_marks_finish(output);
+		trace_status_add_remark(output, remark);
+	trace_status_finish(output);
 }
 
 /* Returns whether the daemons have finished the trace. The private one is gone afterwards. */
@@ -383,19 +383,19 @@ static bool finish_sessions(struct live_recording *recording, enum stop_reason *
 	return finished;
 }
 
-static void finish_folder(struct live_recording *recording, const struct read_back *read_back)
+static void finish_directory(struct live_recording *recording, const struct read_back *read_back)
 {
 	const char *output = recording->output.place;
 	struct outcome *outcome = &recording->outcome;
 
-	unlinkat(recording->output.descriptor, SHARED_SESSION_FOLDER, AT_REMOVEDIR);
+	unlinkat(recording->output.descriptor, SHARED_SESSION_DIRECTORY, AT_REMOVEDIR);
 	vector_for_each(pid, &read_back->pids)
 		copy_perf_map(output, *pid, &outcome->users,
 			      recording->request->pids.count ? 0 : recording->began);
 	if (outcome->is_outlived)
-		trace_marks_set_outlived(output);
+		trace_status_set_outlived(output);
 	outcome->size = path_tree_size(output);
-	write_marks(output, &outcome->health);
+	write_status(output, &outcome->health);
 }
 
 void recording_end(struct live_recording *recording, enum stop_reason reason,
@@ -418,7 +418,7 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 	end_writers(recording, reason, left);
 	finished = finish_sessions(recording, &reason, &lost_by_processes);
 	is_too_large = output && request->max_size && !request->snapshot &&
-		       path_tree_size(output) > request->max_size - MARK_SIZE;
+		       path_tree_size(output) > request->max_size - STATUS_FILES_SIZE;
 	if (reason == STOP_AT_FULL_DISK || has_disk_filled_up(recording))
 		report_full_disk(recording);
 	else if (!finished)
@@ -433,7 +433,7 @@ void recording_end(struct live_recording *recording, enum stop_reason reason,
 	outcome->has_rolled = recording->rolling.has_deleted;
 	live_recording_close_daemon(recording);
 	if (output)
-		finish_folder(recording, &read_back);
+		finish_directory(recording, &read_back);
 	outcome->modules = read_back.modules;
 	read_back.modules = (string_list){ 0 };
 	read_back_deinit(&read_back);

@@ -103,7 +103,7 @@ static void add_chunk(chunk_list *chunks, int archives, const char *name)
 				    (time(NULL) - (timegm(&end) - zone) - 1) * 1000 });
 }
 
-/* LTTng makes only folders, so a link is somebody else's. */
+/* LTTng makes only directories, so a link is somebody else's. */
 static void list_chunks(chunk_list *chunks, DIR *archives)
 {
 	const size_t first = chunks->count;
@@ -121,17 +121,17 @@ static void list_chunks(chunk_list *chunks, DIR *archives)
 	chunks->items[chunks->count - 1].is_newest = true;
 }
 
-/* NULL if there is no such folder yet, or if a link has taken its place or its parent's. */
+/* NULL if there is no such directory yet, or if a link has taken its place or its parent's. */
 static DIR *open_archives(const struct rolling *rolling, const struct session *session)
 {
 	const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
 	bool is_top = !strcmp(session->output, rolling->sessions[0]->output);
 	int parent = open(session->output, is_top ? flags : flags | O_NOFOLLOW);
-	int folder = openat(parent, "archives", flags | O_NOFOLLOW);
+	int directory = openat(parent, "archives", flags | O_NOFOLLOW);
 
 	if (parent >= 0)
 		close(parent);
-	return folder < 0 ? NULL : fdopendir(folder);
+	return directory < 0 ? NULL : fdopendir(directory);
 }
 
 static bool is_beyond_limit(const struct rolling *rolling, const struct archived_chunk *chunk)
@@ -145,14 +145,14 @@ static bool is_beyond_limit(const struct rolling *rolling, const struct archived
 
 void rolling_delete_oldest(struct rolling *rolling)
 {
-	VECTOR(DIR *) folders = { 0 };
+	VECTOR(DIR *) directories = { 0 };
 	chunk_list chunks = { 0 };
 
 	for (struct session *const *session = rolling->sessions; *session; session++) {
 		DIR *archives = open_archives(rolling, *session);
 
 		if (archives) {
-			vector_push(&folders, archives);
+			vector_push(&directories, archives);
 			list_chunks(&chunks, archives);
 		}
 	}
@@ -168,7 +168,7 @@ void rolling_delete_oldest(struct rolling *rolling)
 	vector_for_each(chunk, &chunks)
 		free(chunk->name);
 	vector_deinit(&chunks);
-	vector_for_each(folder, &folders)
-		closedir(*folder);
-	vector_deinit(&folders);
+	vector_for_each(directory, &directories)
+		closedir(*directory);
+	vector_deinit(&directories);
 }

@@ -20,16 +20,16 @@ static _Noreturn void fail(const struct destination *destination, int error)
 
 void destination_check(const struct destination *destination)
 {
-	char *folder;
+	char *directory;
 
 	if (!destination->path || !access(destination->path, W_OK))
 		return;
 	if (errno != ENOENT)
 		fail(destination, errno);
-	folder = path_parent(destination->path);
-	if (access(folder, W_OK))
+	directory = path_parent(destination->path);
+	if (access(directory, W_OK))
 		fail(destination, errno);
-	free(folder);
+	free(directory);
 }
 
 bool destination_is_terminal(const struct destination *destination)

@@ -28,21 +28,21 @@ static char *name_of_bin(enum grouping grouping, uint32_t bin)
 }
 
 /* Numbers differ from run to run, so a comparison goes by names alone. */
-static struct group group_of_process(const struct report *report, const struct recording *recording,
+static struct group group_of_process(const struct report *report, const struct trace_info *trace,
 				     const struct process *process)
 {
 	if (report->base)
 		return (struct group){ .name = xstrdup(process->name ?: "process") };
-	return (struct group){ .name = text_of_process(process, recording->has_several_hosts),
+	return (struct group){ .name = text_of_process(process, trace->has_several_hosts),
 			       .process = process };
 }
 
-static struct group group_of_thread(const struct report *report, const struct recording *recording,
+static struct group group_of_thread(const struct report *report, const struct trace_info *trace,
 				    const struct thread *thread)
 {
 	if (report->base)
 		return (struct group){ .name = xstrdup(thread_name(thread) ?: "thread") };
-	return (struct group){ .name = text_of_thread(thread, recording->has_several_hosts),
+	return (struct group){ .name = text_of_thread(thread, trace->has_several_hosts),
 			       .thread = thread };
 }
 
@@ -72,30 +72,29 @@ static struct group group_of_code(struct grouper *grouper, const struct site *si
 			       .place = place };
 }
 
-struct group group_of_number(const struct report *report, const struct recording *recording,
+struct group group_of_number(const struct report *report, const struct trace_info *trace,
 			     uint32_t number)
 {
-	const struct string_pool *strings = &recording->stacks->strings;
+	const struct string_pool *strings = &trace->stacks->strings;
 
 	switch (report->grouping) {
 	case GROUP_THREAD:
-		return group_of_thread(report, recording,
-				       recording->processes.threads.items[number - 1]);
+		return group_of_thread(report, trace, trace->processes.threads.items[number - 1]);
 	case GROUP_PROCESS:
-		return group_of_process(report, recording,
-					recording->processes.processes.items[number - 1]);
+		return group_of_process(report, trace,
+					trace->processes.processes.items[number - 1]);
 	case GROUP_EVENT:
 		return (struct group){ .name = xstrdup(string_pool_text(strings, number)) };
 	case GROUP_FIELD:
 		return (struct group){ .name = xstrdup(string_pool_text(
-					       strings, recording->group_names.items[number])) };
+					       strings, trace->group_names.items[number])) };
 	default:
 		return (struct group){ .name = name_of_bin(report->grouping, number),
 				       .bin = number };
 	}
 }
 
-static struct group group_of_site(struct grouper *grouper, const struct recording *recording,
+static struct group group_of_site(struct grouper *grouper, const struct trace_info *trace,
 				  const struct site *site)
 {
 	const struct report *report = grouper->report;
@@ -103,7 +102,7 @@ static struct group group_of_site(struct grouper *grouper, const struct recordin
 	if (report->grouping == GROUP_MODULE || report->grouping == GROUP_FUNCTION ||
 	    report->grouping == GROUP_FILE)
 		return group_of_code(grouper, site);
-	return group_of_number(report, recording,
+	return group_of_number(report, trace,
 			       report->grouping == GROUP_EVENT ? site->event : site->group);
 }
 
@@ -143,8 +142,8 @@ static void add_peak(struct grouper *grouper, const struct sums *sums,
 		variance += ledger_variance_at_peak(ledger, account);
 	}
 	if (peak.bytes)
-		add(grouper, group_of_process(report, sums->recording, process),
-		    sums == report->base, peak, variance);
+		add(grouper, group_of_process(report, sums->trace, process), sums == report->base,
+		    peak, variance);
 }
 
 /* As for the whole trace, a process's peak is that of its largest heap. */
@@ -182,7 +181,7 @@ static void add_sums(struct grouper *grouper, const struct sums *sums)
 					site->sums[measures[report->measure].counted] };
 
 		if (part.bytes || part.blocks)
-			add(grouper, group_of_site(grouper, sums->recording, site),
+			add(grouper, group_of_site(grouper, sums->trace, site),
 			    sums == report->base, part, sums_variance(sums, site, report->measure));
 	}
 }

@@ -23,7 +23,7 @@ group_list report_groups(const struct report *report);
 void groups_deinit(group_list *groups);
 
 /* Of a thread, a process, a bin, an event's name or a field's group. The caller frees its name. */
-struct group group_of_number(const struct report *report, const struct recording *recording,
+struct group group_of_number(const struct report *report, const struct trace_info *trace,
 			     uint32_t number);
 
 static inline bool is_histogram(enum grouping grouping)

@@ -61,7 +61,7 @@ static struct json *begin_event(struct perfetto *perfetto, const char *phase, co
 	json_text(json, "name", name);
 	json_number(json, "pid", offset + (process->key.pid ?: 1));
 	json_number(json, "tid", offset + (tid ?: process->key.pid ?: 1));
-	write_microseconds(json, "ts", time - perfetto->report->recording->first_time);
+	write_microseconds(json, "ts", time - perfetto->report->trace->first_time);
 	return json;
 }
 
@@ -88,7 +88,7 @@ static void write_stack(struct json *json, const struct report *report, uint32_t
 	if (stack == ROOT_NO_STACK)
 		return;
 	speller.out = memory_stream(&text, &length);
-	root = visit_places(report->recording->stacks, stack, report->depth ?: FRAMES_PER_EVENT,
+	root = visit_places(report->trace->stacks, stack, report->depth ?: FRAMES_PER_EVENT,
 			    !report->style.keeps_all_frames, spell_place, &speller);
 	fputs(text_of_root(root, true) ?: "", speller.out);
 	fclose(speller.out);
@@ -108,7 +108,7 @@ static void write_arguments(struct json *json, const char *key, const struct rep
 static void write_tracepoint(void *data, const struct event *event)
 {
 	struct perfetto *perfetto = data;
-	const struct string_pool *strings = &perfetto->report->recording->stacks->strings;
+	const struct string_pool *strings = &perfetto->report->trace->stacks->strings;
 	struct json *json;
 
 	if (event->kind != EVENT_TRACEPOINT)
@@ -124,7 +124,7 @@ static void write_tracepoint(void *data, const struct event *event)
 static void write_span(void *data, const struct span *span)
 {
 	struct perfetto *perfetto = data;
-	struct stack_table *stacks = perfetto->report->recording->stacks;
+	struct stack_table *stacks = perfetto->report->trace->stacks;
 	const char *name = "lock wait";
 	struct json *json;
 
@@ -168,7 +168,7 @@ struct stretch_writer {
 static struct json *begin_slice(struct stretch_writer *writer, const struct stretch_slice *slice,
 				const char *phase, int64_t time, const char *category)
 {
-	const struct string_pool *strings = &writer->perfetto->report->recording->stacks->strings;
+	const struct string_pool *strings = &writer->perfetto->report->trace->stacks->strings;
 	struct json *json =
 		begin_event(writer->perfetto, phase, string_pool_text(strings, slice->name),
 			    slice->thread->process, slice->thread->tid, time);
@@ -200,7 +200,7 @@ static void end_slice(struct stretch_writer *writer, struct stretch_slice *slice
 static void note_opening(void *data, const struct open_stretch *stretch, const struct event *event)
 {
 	struct stretch_writer *writer = data;
-	const struct recording *whole = writer->perfetto->report->recording;
+	const struct trace_info *whole = writer->perfetto->report->trace;
 	struct stretch_slice slice = { stretch->thread, event->name, event->time, NULL };
 	size_t length;
 	struct json json = { .out = memory_stream(&slice.arguments, &length) };
@@ -224,8 +224,7 @@ static bool follow_stretch(void *data, const struct event *event)
 	struct stretch_writer *writer = data;
 
 	/* A recording that is still running has grown since. */
-	if (writer->selector.recording->event_count >
-	    writer->perfetto->report->recording->event_count)
+	if (writer->selector.trace->event_count > writer->perfetto->report->trace->event_count)
 		return false;
 	selector_takes(&writer->selector, event);
 	stretch_tracker_settle(&writer->selector.stretches);
@@ -237,8 +236,7 @@ static void write_stretches(struct perfetto *perfetto)
 {
 	const struct report *report = perfetto->report;
 	const struct selection *selection = report->sums->profile->selector.selection;
-	struct recording again = { .path = report->recording->path,
-				   .stacks = report->recording->stacks };
+	struct trace_info again = { .path = report->trace->path, .stacks = report->trace->stacks };
 	struct stretch_writer writer = { .perfetto = perfetto };
 
 	if (!selection->opening_event)
@@ -249,11 +247,11 @@ static void write_stretches(struct perfetto *perfetto)
 	report->read_again(report, &again, follow_stretch, &writer);
 	vector_for_each(slice, &writer.slices) {
 		if (slice->arguments)
-			end_slice(&writer, slice, report->recording->last_time, "stretch,unended");
+			end_slice(&writer, slice, report->trace->last_time, "stretch,unended");
 	}
 	vector_deinit(&writer.slices);
 	selector_deinit(&writer.selector);
-	recording_deinit(&again);
+	trace_info_deinit(&again);
 }
 
 static void write_counter(struct perfetto *perfetto, const struct heap *heap, const char *name,
@@ -270,7 +268,7 @@ static void write_counter(struct perfetto *perfetto, const struct heap *heap, co
 
 static void write_heap(struct perfetto *perfetto, const struct heap *heap)
 {
-	const struct string_pool *strings = &perfetto->report->recording->stacks->strings;
+	const struct string_pool *strings = &perfetto->report->trace->stacks->strings;
 	char *name =
 		xformat("heap%s%s", heap->name ? " " : "", string_pool_text(strings, heap->name));
 
@@ -285,10 +283,10 @@ static void write_heap(struct perfetto *perfetto, const struct heap *heap)
 
 static void write_process_name(struct perfetto *perfetto, const struct process *process)
 {
-	const struct recording *recording = perfetto->report->recording;
+	const struct trace_info *trace = perfetto->report->trace;
 	struct json *json =
-		begin_event(perfetto, "M", "process_name", process, 0, recording->first_time);
-	char *name = text_of_process(process, recording->has_several_hosts);
+		begin_event(perfetto, "M", "process_name", process, 0, trace->first_time);
+	char *name = text_of_process(process, trace->has_several_hosts);
 
 	json_text(json, "cat", "__metadata");
 	json_open(json, "args", '{');
@@ -301,7 +299,7 @@ static void write_process_name(struct perfetto *perfetto, const struct process *
 static void write_thread_name(struct perfetto *perfetto, const struct thread *thread)
 {
 	struct json *json = begin_event(perfetto, "M", "thread_name", thread->process, thread->tid,
-					perfetto->report->recording->first_time);
+					perfetto->report->trace->first_time);
 
 	json_text(json, "cat", "__metadata");
 	json_open(json, "args", '{');
@@ -331,11 +329,11 @@ static void finish(struct report *report, FILE *out)
 	write_stretches(perfetto);
 	vector_for_each(heap, &report->sums->heaps)
 		write_heap(perfetto, heap->heap);
-	vector_for_each(process, &report->recording->processes.processes) {
+	vector_for_each(process, &report->trace->processes.processes) {
 		if (*annotation_at(&perfetto->is_process_used, (*process)->number))
 			write_process_name(perfetto, *process);
 	}
-	vector_for_each(thread, &report->recording->processes.threads) {
+	vector_for_each(thread, &report->trace->processes.threads) {
 		if (thread_name(*thread) && !(*thread)->is_tracers &&
 		    *annotation_at(&perfetto->is_process_used, (*thread)->process->number))
 			write_thread_name(perfetto, *thread);

@@ -222,7 +222,7 @@ static void write_gzipped(FILE *out, const message *bytes)
 
 static void write_report(struct report *report, FILE *out)
 {
-	const struct recording *recording = report->recording;
+	const struct trace_info *trace = report->trace;
 	struct pprof pprof = { .report = report };
 	const caveat_list *caveats;
 
@@ -238,8 +238,8 @@ static void write_report(struct report *report, FILE *out)
 		put_sample(&pprof, &pprof.samples.items[i],
 			   &pprof.values.items[i * pprof.measures.count]);
 	put_locations(&pprof);
-	put_number(&pprof.profile, PROFILE_TIME, recording->first_time);
-	put_number(&pprof.profile, PROFILE_DURATION, recording->last_time - recording->first_time);
+	put_number(&pprof.profile, PROFILE_TIME, trace->first_time);
+	put_number(&pprof.profile, PROFILE_DURATION, trace->last_time - trace->first_time);
 	put_text(&pprof, &pprof.profile, PROFILE_DEFAULT_TYPE, measures[report->measure].name);
 	caveats = report_caveats(report);
 	if (!caveats_are_sure(caveats))

@@ -44,8 +44,8 @@ const caveat_list *report_caveats(struct report *report)
 	if (report->base) {
 		caveats_of_sums(caveats, report->base, report->measure);
 		vector_for_each(caveat, caveats) {
-			char *message = xformat("In %s: %s", report->base->recording->path,
-						caveat->message);
+			char *message =
+				xformat("In %s: %s", report->base->trace->path, caveat->message);
 
 			free(caveat->message);
 			caveat->message = message;
@@ -64,14 +64,13 @@ const caveat_list *report_caveats(struct report *report)
 		check_stretches(report);
 	if (report->descriptors)
 		check_descriptors(report);
-	if (report->base && report->grouping == GROUP_FIELD &&
-	    report->recording->has_address_groups)
+	if (report->base && report->grouping == GROUP_FIELD && report->trace->has_address_groups)
 		caveats_add(
 			caveats, "address-groups", report->each ? DOUBT_EITHER_WAY : DOUBT_NONE,
 			"Some rows are named by an address, which differs from run to run, so they cannot be compared. Name them with --label, and record from the program's start.");
-	if (report->grouping == GROUP_THREAD && report->recording->lacks_tid)
+	if (report->grouping == GROUP_THREAD && report->trace->lacks_tid)
 		caveats_add_fault(caveats, FAULT_NO_TID, DOUBT_NONE);
-	caveats_of_names(caveats, report->recording->stacks, report->style.shown_modules);
+	caveats_of_names(caveats, report->trace->stacks, report->style.shown_modules);
 	return caveats;
 }
 
@@ -104,7 +103,7 @@ void report_name_stacks(const struct report *report, enum grain grain, struct na
 	/* Lines move between builds, so two traces are compared by their functions. */
 	if (report->base)
 		grain = report_function_grain(report);
-	named_stacks_init(ret, report->recording->stacks, grain,
+	named_stacks_init(ret, report->trace->stacks, grain,
 			  report->sums->profile->selector.selection->includes_internals);
 }
 
@@ -137,10 +136,10 @@ const char *report_function_name(const struct report *report, const struct funct
 
 char *report_heap_name(const struct report *report, const struct heap *heap)
 {
-	const struct recording *recording = report->recording;
-	char *process = text_of_process(heap->process, recording->has_several_hosts);
+	const struct trace_info *trace = report->trace;
+	char *process = text_of_process(heap->process, trace->has_several_hosts);
 	char *name = xformat("%s%s%s", process, heap->name ? " " : "",
-			     string_pool_text(&recording->stacks->strings, heap->name));
+			     string_pool_text(&trace->stacks->strings, heap->name));
 
 	free(process);
 	return name;

@@ -34,7 +34,7 @@ struct stretch_report {
 };
 
 struct report {
-	const struct recording *recording;
+	const struct trace_info *trace;
 	const struct sums *sums;	   /* filled in once the trace has been read */
 	const struct sums *base;	   /* of the trace compared with, or NULL */
 	const struct sums *descriptors;	   /* if the trace has them beside memory, or NULL */
@@ -48,7 +48,7 @@ struct report {
 	pattern_list allocators;       /* the program's own wrappers of malloc */
 	const struct suppressions *suppressions;
 	/* Reads a trace once more, for a format that needs that. */
-	void (*read_again)(const struct report *report, struct recording *recording,
+	void (*read_again)(const struct report *report, struct trace_info *trace,
 			   bool (*add_event)(void *data, const struct event *event), void *data);
 	const void *reader_data;
 	struct destination destination;

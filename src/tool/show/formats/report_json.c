@@ -67,7 +67,7 @@ static void write_totals(struct json *json, const struct sums *sums)
 	json_close(json, '}');
 }
 
-static void write_heap(struct json *json, const struct recording *recording,
+static void write_heap(struct json *json, const struct trace_info *trace,
 		       const struct heap_sums *sums)
 {
 	const struct heap *heap = sums->heap;
@@ -75,13 +75,12 @@ static void write_heap(struct json *json, const struct recording *recording,
 	json_open(json, NULL, '{');
 	json_process(json, heap->process);
 	json_text(json, "heap",
-		  heap->name ? string_pool_text(&recording->stacks->strings, heap->name)
-			     : "malloc");
+		  heap->name ? string_pool_text(&trace->stacks->strings, heap->name) : "malloc");
 	json_number(json, "allocations", heap->allocations);
 	json_number(json, "bytes", heap->bytes);
 	json_number(json, "peak", heap->ledger.peak);
 	json_number(json, "peak_elapsed_ns",
-		    heap->ledger.peak ? heap->ledger.peak_time - recording->first_time : 0);
+		    heap->ledger.peak ? heap->ledger.peak_time - trace->first_time : 0);
 	json_number(json, "leaks", sums->leaked.bytes);
 	json_number(json, "leaked_blocks", sums->leaked.blocks);
 	if (heap->process->was_left_running)
@@ -94,7 +93,7 @@ static void write_heaps(struct json *json, const struct sums *sums)
 {
 	vector_for_each(heap, &sums->heaps) {
 		if (heap->heap->allocations || heap->live)
-			write_heap(json, sums->recording, heap);
+			write_heap(json, sums->trace, heap);
 	}
 }
 
@@ -102,26 +101,26 @@ static void write_heaps(struct json *json, const struct sums *sums)
 static void write_profile(struct json *json, const struct sums *sums,
 			  const struct sums *descriptors)
 {
-	const struct recording *recording = sums->recording;
+	const struct trace_info *trace = sums->trace;
 
 	json_open(json, "trace", '{');
-	json_text(json, "path", recording->path);
-	json_number(json, "begin_ns", recording->first_time);
-	json_number(json, "duration_ns", recording->last_time - recording->first_time);
-	json_number(json, "events", recording->event_count);
-	json_number(json, "lost_events", recording->health.lost_events);
-	json_number(json, "lost_packets", recording->health.lost_packets);
-	if (recording->sample_interval) {
-		json_number(json, "sample_bytes", recording->sample_interval);
-		json_number(json, "samples", recording->sample_count);
+	json_text(json, "path", trace->path);
+	json_number(json, "begin_ns", trace->first_time);
+	json_number(json, "duration_ns", trace->last_time - trace->first_time);
+	json_number(json, "events", trace->event_count);
+	json_number(json, "lost_events", trace->health.lost_events);
+	json_number(json, "lost_packets", trace->health.lost_packets);
+	if (trace->sample_interval) {
+		json_number(json, "sample_bytes", trace->sample_interval);
+		json_number(json, "samples", trace->sample_count);
 	}
 	if (profile_can_measure(sums->profile, MEASURE_CPU)) {
-		json_number(json, "frequency", recording->cpu_frequency);
-		json_number(json, "samples_by_perf", recording->samples_by_perf);
-		json_number(json, "samples_by_tick", recording->samples_by_tick);
+		json_number(json, "frequency", trace->cpu_frequency);
+		json_number(json, "samples_by_perf", trace->samples_by_perf);
+		json_number(json, "samples_by_tick", trace->samples_by_tick);
 	}
-	if (recording->min_wait)
-		json_number(json, "min_wait_ns", recording->min_wait);
+	if (trace->min_wait)
+		json_number(json, "min_wait_ns", trace->min_wait);
 	if (profile_can_measure(sums->profile, MEASURE_TIME))
 		json_number(json, "event_cost_ns", event_cost_mean(&sums->profile->call_cost));
 	json_close(json, '}');
@@ -324,7 +323,7 @@ static void write_worst(struct json *json, const struct report *whole, struct na
 		json_number(json, "error",
 			    error_of_variance(variance_of_total(&worst->sums, report->measure)));
 	json_number(json, "time_ns", stretch->start);
-	json_number(json, "elapsed_ns", stretch->start - report->recording->first_time);
+	json_number(json, "elapsed_ns", stretch->start - report->trace->first_time);
 	json_number(json, "duration_ns", stretch->end - stretch->start);
 	json_boolean(json, "ended", stretch->has_ended);
 	json_thread(json, stretch->thread);
@@ -367,7 +366,7 @@ static void write_open_resources(struct json *json, const struct report *report,
 				 struct named_stacks *named, const struct sums *sums,
 				 bool are_inherited)
 {
-	const struct string_pool *strings = &sums->recording->stacks->strings;
+	const struct string_pool *strings = &sums->trace->stacks->strings;
 	size_t room = report->top ?: SIZE_MAX;
 
 	json_open(json, are_inherited ? "inherited" : "open", '[');
@@ -383,7 +382,7 @@ static void write_open_resources(struct json *json, const struct report *report,
 		if (resource->path)
 			json_text(json, "path", string_pool_text(strings, resource->path));
 		json_number(json, "value", resource->size);
-		json_number(json, "elapsed_ns", resource->opened_at - sums->recording->first_time);
+		json_number(json, "elapsed_ns", resource->opened_at - sums->trace->first_time);
 		json_process(json, resource->process);
 		write_stack(json, report, named, named_stacks_add(named, resource->stack));
 		json_close(json, '}');
@@ -406,7 +405,7 @@ static void write_bad_frees(struct json *json, const struct report *report,
 
 	json_open(json, "bad_frees", '[');
 	vector_for_each(call, &frees->latest) {
-		if (!bad_free_is_proven(frees, call, report->recording))
+		if (!bad_free_is_proven(frees, call, report->trace))
 			continue;
 		json_open(json, NULL, '{');
 		json_text(json, "kind", call->is_second ? "double" : "never_allocated");
@@ -454,13 +453,13 @@ static void write_report(struct report *report, FILE *out)
 	if (report->descriptors || profile_counts_resources(report->sums->profile))
 		write_open_resources(&json, report, &named, report->descriptors ?: report->sums,
 				     false);
-	if (report->recording->has_descriptors &&
+	if (report->trace->has_descriptors &&
 	    (report->descriptors || profile_counts_resources(report->sums->profile)))
 		write_open_resources(&json, report, &named, report->descriptors ?: report->sums,
 				     true);
 	write_rows(&json, report, &named, report->sums, &rows, report->top ?: rows.count);
 	write_functions(&json, report, &named, &rows);
-	if (report->recording->health.has_crash)
+	if (report->trace->health.has_crash)
 		write_bad_frees(&json, report, &named);
 	json_caveats(&json, report_caveats(report));
 	json_close(&json, '}');

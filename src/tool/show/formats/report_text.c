@@ -25,13 +25,13 @@ enum {
 static void write_trace(const struct report *report, FILE *out, const char *label,
 			const struct sums *sums)
 {
-	const struct recording *recording = sums->recording;
+	const struct trace_info *trace = sums->trace;
 	int64_t events = sums->totals[MEASURE_EVENTS];
 
 	text_write_label(report, out, label);
-	write_plain(out, recording->path, "");
+	write_plain(out, trace->path, "");
 	fprintf(out, ": %" PRId64 " event%s in %s\n", events, plural(events),
-		DURATION(recording->last_time - recording->first_time));
+		DURATION(trace->last_time - trace->first_time));
 }
 
 /* "1.5 MiB", with its error if it has one. */
@@ -72,7 +72,7 @@ static void write_heap_totals(const struct report *report, FILE *out)
 {
 	const struct sums *sums = report->sums;
 	const int64_t *totals = sums->totals;
-	bool has_running = recording_has_running_process(sums->recording);
+	bool has_running = trace_has_running_process(sums->trace);
 
 	write_total(report, out, "Allocated", MEASURE_BYTES);
 	fprintf(out, " in %" PRId64 " allocation%s, %" PRId64 " of them temporary",
@@ -86,7 +86,7 @@ static void write_heap_totals(const struct report *report, FILE *out)
 	if (totals[MEASURE_PEAK])
 		fprintf(out, ", after %s",
 			DURATION(sums->heaps.items[0].heap->ledger.peak_time -
-				 sums->recording->first_time));
+				 sums->trace->first_time));
 	putc('\n', out);
 	write_live(report, out);
 	if (has_running && !has_ended_heap(sums)) {
@@ -129,7 +129,7 @@ static void write_lost(const struct report *report, FILE *out)
 static void write_heaps(const struct report *report, FILE *out)
 {
 	size_t used = 0, shown = 0;
-	bool has_custom = false, shows_live = recording_has_running_process(report->recording);
+	bool has_custom = false, shows_live = trace_has_running_process(report->trace);
 
 	vector_for_each(heap, &report->sums->heaps) {
 		used += heap->heap->allocations || heap->live;
@@ -174,16 +174,16 @@ static void write_function_time(const struct report *report, FILE *out)
 
 static void write_cpu(const struct report *report, FILE *out)
 {
-	const struct recording *recording = report->recording;
+	const struct trace_info *trace = report->trace;
 	const int64_t *totals = report->sums->totals;
 
 	text_write_label(report, out, "CPU");
 	fprintf(out, "%s in %" PRId64 " sample%s", DURATION(totals[MEASURE_CPU]),
 		totals[CPU_SAMPLES], plural(totals[CPU_SAMPLES]));
-	if (recording->samples_by_tick)
+	if (trace->samples_by_tick)
 		fprintf(out, ", %sby the kernel's tick, for want of perf events",
-			recording->samples_by_perf ? "some " : "");
-	else if (recording->samples_by_perf)
+			trace->samples_by_perf ? "some " : "");
+	else if (trace->samples_by_perf)
 		fputs(", by perf events", out);
 	putc('\n', out);
 }
@@ -195,8 +195,8 @@ static void write_waits(const struct report *report, FILE *out)
 	text_write_label(report, out, "Blocked");
 	fprintf(out, "%s in %" PRId64 " wait%s", DURATION(sums->totals[MEASURE_WAIT]),
 		sums->totals[WAITS], plural(sums->totals[WAITS]));
-	if (report->recording->min_wait)
-		fprintf(out, " of %s or more", DURATION(report->recording->min_wait));
+	if (report->trace->min_wait)
+		fprintf(out, " of %s or more", DURATION(report->trace->min_wait));
 	if (sums->unreturned_waits)
 		fprintf(out, "; %" PRId64 " had not returned by the end", sums->unreturned_waits);
 	if (sums->idle_time)
@@ -291,8 +291,7 @@ static void write_stacks(const struct report *report, FILE *out, struct named_st
 		write_functions(report, out, named, &rows, measure);
 	}
 	top = top < shown.count ? top : shown.count;
-	if (!shown.count && measure == MEASURE_LEAKS &&
-	    recording_has_running_process(report->recording))
+	if (!shown.count && measure == MEASURE_LEAKS && trace_has_running_process(report->trace))
 		heading = xstrdup("A process that did not end has no leaks to show.");
 	else if (shown.count)
 		heading = xformat("%s call stacks by %s (%zu of %zu)",
@@ -348,7 +347,7 @@ static void write_top_stacks(const struct report *report, FILE *out)
 				      : MEASURE_LEAKS;
 	struct named_stacks named;
 
-	if (recording_has_running_process(report->recording))
+	if (trace_has_running_process(report->trace))
 		leaks = report_total(report, MEASURE_GROWTH) ? MEASURE_GROWTH : MEASURE_LIVE;
 	report_name_callers(report, BY_LINE, &named);
 	write_stacks(report, out, &named, report->measure,

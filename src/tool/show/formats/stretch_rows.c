@@ -49,7 +49,7 @@ static uint32_t number_in_grouping(enum grouping grouping, const struct stretch 
 }
 
 /* Stretches of one name are of one kind, in either trace. A kind is its name's number. */
-static void sort_into_kinds(const struct report *report, const struct recording *recording,
+static void sort_into_kinds(const struct report *report, const struct trace_info *trace,
 			    struct stretch_ranking *ranking, struct string_pool *names)
 {
 	VECTOR(uint32_t) kinds = { 0 }; /* each + 1 */
@@ -59,7 +59,7 @@ static void sort_into_kinds(const struct report *report, const struct recording 
 		uint32_t *kind = annotation_at(&kinds, number);
 
 		if (!*kind) {
-			char *name = group_of_number(report, recording, number).name;
+			char *name = group_of_number(report, trace, number).name;
 
 			*kind = string_pool_add(names, name) + 1;
 			free(name);
@@ -93,9 +93,9 @@ void stretch_rows_make(const struct report *report, struct stretch_report *each,
 		each->whole.before = base->figures;
 	if (!grouping_sorts_stretches(report->grouping))
 		return;
-	sort_into_kinds(report, report->recording, &each->ranking, &each->names);
+	sort_into_kinds(report, report->trace, &each->ranking, &each->names);
 	if (base)
-		sort_into_kinds(report, report->base->recording, base, &each->names);
+		sort_into_kinds(report, report->base->trace, base, &each->names);
 	count = each->names.strings.count + 1;
 	after = spread_by_kind(&each->ranking, count);
 	before = spread_by_kind(base ?: &(struct stretch_ranking){ 0 }, count);

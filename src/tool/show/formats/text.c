@@ -72,9 +72,9 @@ void text_write_function(FILE *out, const struct text_style *style, const struct
 
 const char *text_of_path(const struct text_style *style, const char *path)
 {
-	size_t length = style->folder ? strlen(style->folder) : 0;
+	size_t length = style->directory ? strlen(style->directory) : 0;
 
-	return length && !strncmp(path, style->folder, length) && path[length] == '/'
+	return length && !strncmp(path, style->directory, length) && path[length] == '/'
 		       ? path + length + 1
 		       : path;
 }

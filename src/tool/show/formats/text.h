@@ -12,7 +12,7 @@
 struct text_style {
 	bool has_color;
 	bool has_full_names;
-	const char *folder; /* source files under it are shown relative to it; or NULL */
+	const char *directory; /* source files under it are shown relative to it; or NULL */
 	bool keeps_all_frames;
 	module_set *shown_modules; /* gets those of the places that are written; or NULL */
 };
@@ -45,7 +45,7 @@ void text_write(FILE *out, const struct text_style *style, enum color color, con
 void text_write_function(FILE *out, const struct text_style *style,
 			 const struct function *function);
 
-/* Relative to the style's folder, if it is under that. */
+/* Relative to the style's directory, if it is under that. */
 const char *text_of_path(const struct text_style *style, const char *path);
 
 /* "grow at parse.c:12 (inlined)", with no indentation and no newline. */

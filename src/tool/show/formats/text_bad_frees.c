@@ -18,7 +18,7 @@ static void write_step(const struct report *report, FILE *out, struct named_stac
 
 static void write_bad_free(const struct report *report, FILE *out, const struct bad_free *call)
 {
-	char *thread = text_of_thread(call->thread, report->recording->has_several_hosts);
+	char *thread = text_of_thread(call->thread, report->trace->has_several_hosts);
 	struct named_stacks named;
 
 	report_name_callers(report, BY_LINE, &named);
@@ -42,7 +42,7 @@ void text_write_bad_frees(const struct report *report, FILE *out)
 	const struct bad_frees *frees = &report->sums->profile->bad_frees;
 
 	vector_for_each(call, &frees->latest) {
-		if (bad_free_is_proven(frees, call, report->recording))
+		if (bad_free_is_proven(frees, call, report->trace))
 			write_bad_free(report, out, call);
 	}
 }

@@ -19,7 +19,7 @@ static struct amount_text total_of(const struct sums *sums, enum quantity measur
 void text_write_resource_totals(const struct report *report, FILE *out, const struct sums *sums)
 {
 	const struct selection *selection = sums->profile->selector.selection;
-	bool is_running = recording_has_running_process(sums->recording);
+	bool is_running = trace_has_running_process(sums->trace);
 
 	text_write_label(report, out, selection->resource_open ? "Resources" : "Descriptors");
 	fprintf(out, "%s opened", total_of(sums, MEASURE_ALLOCATIONS).text);
@@ -44,9 +44,9 @@ void text_write_resource_totals(const struct report *report, FILE *out, const st
 static void write_resource(const struct report *report, FILE *out, struct named_stacks *named,
 			   const struct resource *resource)
 {
-	const struct string_pool *strings = &report->recording->stacks->strings;
+	const struct string_pool *strings = &report->trace->stacks->strings;
 	uint32_t stack = report_call_site(named, named_stacks_add(named, resource->stack));
-	char *process = text_of_process(resource->process, report->recording->has_several_hosts);
+	char *process = text_of_process(resource->process, report->trace->has_several_hosts);
 	char *text = xformat("  %s%s%s in %s, from ", string_pool_text(strings, resource->key),
 			     resource->path ? " " : "", string_pool_text(strings, resource->path),
 			     process);

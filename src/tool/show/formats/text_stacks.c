@@ -251,7 +251,7 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 	    !(measure_is_of_heap(measure) && profile_counts_resources(report->sums->profile))) {
 		fputs(measure == MEASURE_EVENTS || measure == MEASURE_WAIT ? ", " : ", heap ", out);
 		text_write(out, &report->style, COLOR_EVENT,
-			   string_pool_text(&report->recording->stacks->strings, row->label));
+			   string_pool_text(&report->trace->stacks->strings, row->label));
 	}
 	putc('\n', out);
 }

@@ -120,8 +120,8 @@ static void write_worst_heading(const struct report *report, FILE *out,
 {
 	const struct stretch *stretch = measured->stretch;
 	const struct measure *about = report_measure(report, report->measure);
-	char *thread = text_of_thread(stretch->thread, report->recording->has_several_hosts);
-	int64_t start = stretch->start - report->recording->first_time;
+	char *thread = text_of_thread(stretch->thread, report->trace->has_several_hosts);
+	int64_t start = stretch->start - report->trace->first_time;
 	int64_t value = measured->columns[COLUMN_VALUE];
 	bool is_count = about->unit == UNIT_COUNT;
 	char *amount =

@@ -10,7 +10,7 @@
 
 static const struct place *entered_place(const struct view *view, const struct event *event)
 {
-	struct stack_table *stacks = view->recording->stacks;
+	struct stack_table *stacks = view->trace->stacks;
 
 	if (event->kind != EVENT_FUNCTION_ENTRY)
 		return NULL;
@@ -38,10 +38,10 @@ static void write_text_contexts(FILE *out, const struct event *event)
 
 void view_write_text(const struct view *view, const struct event *event)
 {
-	const struct recording *recording = view->recording;
+	const struct trace_info *trace = view->trace;
 	const struct place *entered = entered_place(view, event);
-	int64_t time = event->time - recording->first_time;
-	char *who = text_of_thread(event->thread, recording->has_several_hosts);
+	int64_t time = event->time - trace->first_time;
+	char *who = text_of_thread(event->thread, trace->has_several_hosts);
 	enum stack_root root;
 	FILE *out = view->out;
 
@@ -51,7 +51,7 @@ void view_write_text(const struct view *view, const struct event *event)
 	free(who);
 	putc(' ', out);
 	text_write(out, &view->style, event->kind == EVENT_TRACEPOINT ? COLOR_EVENT : COLOR_STRONG,
-		   string_pool_text(&recording->stacks->strings, event->name));
+		   string_pool_text(&trace->stacks->strings, event->name));
 	fputs(" { ", out);
 	fputs(text_write_fields(out, event, FIELDS_OF_PAYLOAD) ? " }" : "}", out);
 	write_text_contexts(out, event);
@@ -60,8 +60,8 @@ void view_write_text(const struct view *view, const struct event *event)
 		text_write_function(out, &view->style, entered->function);
 	}
 	putc('\n', out);
-	root = visit_places(recording->stacks, event->stack, view->depth,
-			    !view->style.keeps_all_frames, write_text_place, (void *) view);
+	root = visit_places(trace->stacks, event->stack, view->depth, !view->style.keeps_all_frames,
+			    write_text_place, (void *) view);
 	if (root != ROOT_COMPLETE && root != ROOT_NO_STACK)
 		fprintf(out, "    %s\n", text_of_root(root, true));
 }
@@ -79,9 +79,9 @@ void view_write_json(const struct view *view, const struct event *event)
 
 	json_open(&json, NULL, '{');
 	json_number(&json, "time_ns", event->time);
-	json_number(&json, "elapsed_ns", event->time - view->recording->first_time);
+	json_number(&json, "elapsed_ns", event->time - view->trace->first_time);
 	json_thread(&json, event->thread);
-	json_text(&json, "event", string_pool_text(&view->recording->stacks->strings, event->name));
+	json_text(&json, "event", string_pool_text(&view->trace->stacks->strings, event->name));
 	json_open(&json, "fields", '{');
 	json_fields(&json, event, FIELDS_OF_PAYLOAD);
 	json_close(&json, '}');
@@ -91,8 +91,8 @@ void view_write_json(const struct view *view, const struct event *event)
 	if (entered)
 		json_text(&json, "function", entered->function->name);
 	json_open(&json, "frames", '[');
-	root = visit_places(view->recording->stacks, event->stack, view->depth, false,
-			    write_json_place, &json);
+	root = visit_places(view->trace->stacks, event->stack, view->depth, false, write_json_place,
+			    &json);
 	json_close(&json, ']');
 	json_text(&json, "end", json_end_of(root));
 	json_close(&json, '}');

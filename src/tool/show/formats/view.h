@@ -3,12 +3,12 @@
 #ifndef TOOL_SHOW_FORMATS_VIEW_H
 #define TOOL_SHOW_FORMATS_VIEW_H
 
-#include "tool/model/recording.h"
+#include "tool/model/trace_info.h"
 #include "tool/show/formats/text.h"
 
 struct view {
 	FILE *out;
-	const struct recording *recording;
+	const struct trace_info *trace;
 	struct text_style style;
 	size_t depth; /* the most frames to show */
 };

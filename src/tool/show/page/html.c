@@ -7,7 +7,7 @@
 #define EMBED(name, files) \
 	__asm__(".pushsection .rodata\n" #name ":\n" files ".byte 0\n.popsection\n"); \
 	extern const char(name)[] __attribute__((visibility("hidden")))
-#define PART(file) ".incbin \"" PAGE_FOLDER "/" file "\"\n"
+#define PART(file) ".incbin \"" PAGE_DIRECTORY "/" file "\"\n"
 
 EMBED(page_body, PART("page.html"));
 EMBED(page_style, PART("page.css"));
@@ -145,13 +145,12 @@ static void write_bins(struct page_data *page, enum grouping grouping)
  * For each: its tid and name, and its process's number, pid, name, end and whether that was an
  * exec. A comparison goes by names.
  */
-static void write_threads(struct page_data *page, struct json *json,
-			  const struct recording *recording)
+static void write_threads(struct page_data *page, struct json *json, const struct trace_info *trace)
 {
-	bool with_host = recording->has_several_hosts, is_compared = page->report->base;
+	bool with_host = trace->has_several_hosts, is_compared = page->report->base;
 	struct column column = { 0 };
 
-	vector_for_each(each, &recording->processes.threads) {
+	vector_for_each(each, &trace->processes.threads) {
 		const struct thread *thread = *each;
 		const struct process *process = thread->process;
 
@@ -168,8 +167,7 @@ static void write_threads(struct page_data *page, struct json *json,
 			   page_take_label(page, is_compared
 							 ? xstrdup(process->name ?: "process")
 							 : text_of_process(process, with_host)));
-		column_add(&column,
-			   process->end_time ? process->end_time - recording->first_time : -1);
+		column_add(&column, process->end_time ? process->end_time - trace->first_time : -1);
 		column_add(&column, process->ended_in_exec);
 	}
 	column_write(json, NULL, &column);
@@ -181,9 +179,9 @@ static void write_all_threads(struct page_data *page, size_t *room)
 	struct json *json = draft_begin(&draft);
 
 	json_open(json, NULL, '[');
-	write_threads(page, json, page->report->recording);
+	write_threads(page, json, page->report->trace);
 	if (page->report->base)
-		write_threads(page, json, page->report->base->recording);
+		write_threads(page, json, page->report->base->trace);
 	json_close(json, ']');
 	draft_commit(&draft, &page->json, "threads", room);
 }
@@ -202,8 +200,7 @@ static bool try_slicing(struct page_data *page, const struct sums *sums, size_t 
 				   resolutions[resolution].marks, &slicing.edges);
 	vector_for_each(series, &timeline->series) {
 		if (resolutions[resolution].has_phases && !report->base &&
-		    !sums->recording->lacks_tid &&
-		    !sums->profile->selector.selection->opening_event)
+		    !sums->trace->lacks_tid && !sums->profile->selector.selection->opening_event)
 			vector_push(&slicing.tracepoints, series->name);
 	}
 	fits = slices_read(&slices, report, sums, &slicing) &&
@@ -216,8 +213,8 @@ static bool try_slicing(struct page_data *page, const struct sums *sums, size_t 
 
 static void write_slices(struct page_data *page, const struct sums *sums, size_t room)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(resolutions) &&
-			   sums->recording->processes.threads.count <= MOST_THREADS;
+	for (size_t i = 0;
+	     i < ARRAY_SIZE(resolutions) && sums->trace->processes.threads.count <= MOST_THREADS;
 	     i++) {
 		if (try_slicing(page, sums, i, &room))
 			return;
@@ -226,11 +223,11 @@ static void write_slices(struct page_data *page, const struct sums *sums, size_t
 }
 
 /* What the first process became, since it may be a shell or env that goes on to exec. */
-static const char *program_of(const struct recording *recording)
+static const char *program_of(const struct trace_info *trace)
 {
 	const struct process *program = NULL;
 
-	vector_for_each(process, &recording->processes.processes) {
+	vector_for_each(process, &trace->processes.processes) {
 		if (!program || (program->ended_in_exec && (*process)->key.pid == program->key.pid))
 			program = *process;
 	}
@@ -240,16 +237,16 @@ static const char *program_of(const struct recording *recording)
 static void write_header(struct page_data *page)
 {
 	const struct report *report = page->report;
-	const struct recording *recording = report->recording;
+	const struct trace_info *trace = report->trace;
 	struct json *json = &page->json;
 	char *options = plain_text(report->selecting_options);
 
-	write_text(page, "program", program_of(recording));
-	write_text(page, "path", recording->path);
-	write_text(page, "basePath", report->base ? report->base->recording->path : "");
+	write_text(page, "program", program_of(trace));
+	write_text(page, "path", trace->path);
+	write_text(page, "basePath", report->base ? report->base->trace->path : "");
 	json_text(json, "selection", options);
-	json_boolean(json, "isSampled", recording->sample_interval);
-	json_number(json, "duration", recording->last_time - recording->first_time);
+	json_boolean(json, "isSampled", trace->sample_interval);
+	json_number(json, "duration", trace->last_time - trace->first_time);
 	json_text(json, "measure", measures[report->measure].name);
 	json_text(json, "heapUnit", unit_name(report_measure(report, MEASURE_PEAK)->unit));
 	write_text(page, "field",

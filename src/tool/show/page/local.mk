@@ -10,7 +10,7 @@ libpage_la_SOURCES = \
 	src/tool/show/page/timeline.c src/tool/show/page/timeline.h \
 	src/tool/show/page/tree.c
 libpage_la_CFLAGS = $(AM_CFLAGS) $(ZLIB_CFLAGS)
-libpage_la_CPPFLAGS = $(AM_CPPFLAGS) -DPAGE_FOLDER='"$(srcdir)/src/tool/show/page"'
+libpage_la_CPPFLAGS = $(AM_CPPFLAGS) -DPAGE_DIRECTORY='"$(srcdir)/src/tool/show/page"'
 
 # html.c embeds these.
 PAGE_FILES = \

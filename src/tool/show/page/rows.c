@@ -50,14 +50,14 @@ static bool has_sums(const struct site *site)
 
 static uint32_t text_of_group(struct row_writer *writer, uint32_t group)
 {
-	const struct recording *recording = writer->slices->whole;
+	const struct trace_info *trace = writer->slices->whole;
 	uint32_t *text = annotation_at(&writer->group_texts, group);
 
-	if (!*text && group < recording->group_names.count)
-		*text = page_text(writer->page,
-				  string_pool_text(&recording->stacks->strings,
-						   recording->group_names.items[group]),
-				  LONGEST_GROUP_NAME);
+	if (!*text && group < trace->group_names.count)
+		*text = page_text(
+			writer->page,
+			string_pool_text(&trace->stacks->strings, trace->group_names.items[group]),
+			LONGEST_GROUP_NAME);
 	return *text;
 }
 
@@ -70,8 +70,7 @@ static void add_site(struct row_writer *writer, const struct site *site)
 
 	if (!*event)
 		*event = page_text(
-			page,
-			string_pool_text(&writer->sums->recording->stacks->strings, site->event),
+			page, string_pool_text(&writer->sums->trace->stacks->strings, site->event),
 			LONGEST_LABEL);
 	keyed.keys[KEY_NODE] =
 		*annotation_at(&page->nodes, stack) ?: page->nodes.items[ROOT_UNKNOWN_ID];

@@ -147,7 +147,7 @@ static bool add_event(void *data, const struct event *event)
 	struct sliced_thread *thread;
 
 	/* A recording that is still running has grown since. */
-	if (slices->recording.event_count > slices->whole->event_count ||
+	if (slices->trace.event_count > slices->whole->event_count ||
 	    event->thread->number > slices->whole->processes.threads.count)
 		return false;
 	thread = annotation_at(&slices->threads, event->thread->number);
@@ -198,16 +198,16 @@ bool slices_read(struct slices *slices, const struct report *report, const struc
 {
 	*slices = (struct slices){
 		.slicing = slicing,
-		.whole = whole->recording,
-		.recording = { .path = whole->recording->path, .stacks = whole->recording->stacks },
+		.whole = whole->trace,
+		.trace = { .path = whole->trace->path, .stacks = whole->trace->stacks },
 		.has_all_changes = !report->base,
 		.ledger_observer = { note_change, slices },
 	};
-	profile_init_part(&slices->profile, &slices->recording, whole->profile->selector.selection);
+	profile_init_part(&slices->profile, &slices->trace, whole->profile->selector.selection);
 	slices->profile.choose_site = choose_slice;
 	slices->profile.grouping = slicing->has_histograms ? GROUP_LIFETIME : GROUP_NONE;
 	slices->profile.observer.ledgers = &slices->ledger_observer;
-	report->read_again(report, &slices->recording, add_event, slices);
+	report->read_again(report, &slices->trace, add_event, slices);
 	if (is_too_fine(slices))
 		return false;
 	sums_init_final(&slices->sums, &slices->profile, report->suppressions);
@@ -219,7 +219,7 @@ void slices_deinit(struct slices *slices)
 {
 	sums_deinit(&slices->sums);
 	profile_deinit(&slices->profile);
-	recording_deinit(&slices->recording);
+	trace_info_deinit(&slices->trace);
 	vector_deinit(&slices->list);
 	string_pool_deinit(&slices->phases);
 	vector_deinit(&slices->by_slot);

@@ -42,8 +42,8 @@ struct sliced_thread {
 struct slices {
 	struct profile profile; /* first; a site's part is its index in the list */
 	const struct slicing *slicing;
-	const struct recording *whole; /* as the first reading found it */
-	struct recording recording;
+	const struct trace_info *whole; /* as the first reading found it */
+	struct trace_info trace;
 	struct sums sums; /* each ledger's own peak is in them, not just the highest one's */
 	VECTOR(struct slice) list;
 	struct string_pool phases;

@@ -20,7 +20,7 @@ void timeline_deinit(struct timeline *timeline)
 	vector_deinit(&timeline->series);
 }
 
-static struct mark_series *find_series(struct timeline *timeline, uint32_t name)
+static struct marker_series *find_series(struct timeline *timeline, uint32_t name)
 {
 	vector_for_each(series, &timeline->series) {
 		if (series->name == name)
@@ -28,11 +28,11 @@ static struct mark_series *find_series(struct timeline *timeline, uint32_t name)
 	}
 	if (timeline->series.count == MOST_NAMES)
 		return NULL;
-	vector_push(&timeline->series, (struct mark_series){ .name = name, .stride = 1 });
+	vector_push(&timeline->series, (struct marker_series){ .name = name, .stride = 1 });
 	return &timeline->series.items[timeline->series.count - 1];
 }
 
-static void keep_every_other(struct mark_series *series)
+static void keep_every_other(struct marker_series *series)
 {
 	for (size_t i = 0; i < series->marks.count; i++) {
 		if (i % 2)
@@ -47,9 +47,9 @@ static void keep_every_other(struct mark_series *series)
 void timeline_note_event(void *data, const struct event *event)
 {
 	struct timeline *timeline = data;
-	struct mark_series *series =
+	struct marker_series *series =
 		event->kind == EVENT_TRACEPOINT ? find_series(timeline, event->name) : NULL;
-	struct mark mark = { event->time, event->thread, NULL };
+	struct marker mark = { event->time, event->thread, NULL };
 	size_t length;
 	FILE *out;
 
@@ -66,7 +66,7 @@ void timeline_note_event(void *data, const struct event *event)
 
 static int compare_series(const void *left, const void *right)
 {
-	const struct mark_series *a = left, *b = right;
+	const struct marker_series *a = left, *b = right;
 
 	if (a->count != b->count)
 		return a->count < b->count ? -1 : 1;
@@ -79,7 +79,7 @@ static void thin_out(struct timeline *timeline)
 	size_t count = 0;
 
 	if (timeline->series.count)
-		qsort(timeline->series.items, timeline->series.count, sizeof(struct mark_series),
+		qsort(timeline->series.items, timeline->series.count, sizeof(struct marker_series),
 		      compare_series);
 	vector_for_each(series, &timeline->series) {
 		count += series->count;
@@ -89,9 +89,9 @@ static void thin_out(struct timeline *timeline)
 }
 
 /* Three numbers for each mark: time, thread and fields. */
-static void write_marks(const struct timeline *timeline, struct page_data *page, size_t text_limit)
+static void write_status(const struct timeline *timeline, struct page_data *page, size_t text_limit)
 {
-	const struct recording *recording = page->report->recording;
+	const struct trace_info *trace = page->report->trace;
 	struct json *json = &page->json;
 	uint64_t shown = 0;
 
@@ -99,13 +99,12 @@ static void write_marks(const struct timeline *timeline, struct page_data *page,
 	vector_for_each(series, &timeline->series) {
 		json_open(json, NULL, '{');
 		json_number(json, "name",
-			    page_text(page,
-				      string_pool_text(&recording->stacks->strings, series->name),
+			    page_text(page, string_pool_text(&trace->stacks->strings, series->name),
 				      LONGEST_LABEL));
 		json_number(json, "count", series->count);
 		json_open(json, "marks", '[');
 		vector_for_each(mark, &series->marks) {
-			json_number(json, NULL, mark->time - recording->first_time);
+			json_number(json, NULL, mark->time - trace->first_time);
 			json_number(json, NULL, mark->thread->number - 1);
 			json_number(json, NULL,
 				    page_text(page,
@@ -124,19 +123,19 @@ static void write_marks(const struct timeline *timeline, struct page_data *page,
 static void write_end(struct json *json, const struct profile *profile,
 		      const struct process *process)
 {
-	const struct recording *recording = profile->recording;
-	bool has_ended = process->ended_in_exec || recording->health.is_finished;
-	int64_t last = recording->first_time;
+	const struct trace_info *trace = profile->trace;
+	bool has_ended = process->ended_in_exec || trace->health.is_finished;
+	int64_t last = trace->first_time;
 
 	for (size_t number = 1; number < profile->activities.count; number++) {
 		const struct thread_activity *activity = &profile->activities.items[number];
 
-		if (recording->processes.threads.items[number - 1]->process != process)
+		if (trace->processes.threads.items[number - 1]->process != process)
 			continue;
 		has_ended |= activity->has_ended_process;
 		last = activity->last_time > last ? activity->last_time : last;
 	}
-	json_number(json, "lastSeen", last - recording->first_time);
+	json_number(json, "lastSeen", last - trace->first_time);
 	json_boolean(json, "hasEnded", has_ended);
 }
 
@@ -161,7 +160,7 @@ static void write_heaps(struct page_data *page)
 		write_end(json, sums->profile, item->heap->process);
 		json_open(json, "points", '[');
 		vector_for_each(point, &ledger->points) {
-			json_number(json, NULL, point->time - sums->recording->first_time);
+			json_number(json, NULL, point->time - sums->trace->first_time);
 			json_number(json, NULL, point->highest);
 			json_number(json, NULL, point->last);
 		}
@@ -176,7 +175,7 @@ static void write_heaps(struct page_data *page)
 static struct period shown_period(const struct report *report)
 {
 	const struct selector *selector = &report->sums->profile->selector;
-	int64_t first = report->recording->first_time, last = report->recording->last_time;
+	int64_t first = report->trace->first_time, last = report->trace->last_time;
 	int64_t begin = selector->begin > first ? selector->begin : first;
 	int64_t end = selector->end < last ? selector->end : last;
 
@@ -189,7 +188,7 @@ void timeline_write(struct timeline *timeline, struct page_data *page, size_t te
 	json_number(&page->json, "end", shown_period(page->report).end);
 	write_heaps(page);
 	thin_out(timeline);
-	write_marks(timeline, page, page->text_bytes + text_budget);
+	write_status(timeline, page, page->text_bytes + text_budget);
 }
 
 /* 1, 2 or 5 times a power of ten. */
@@ -228,7 +227,7 @@ void timeline_add_edges(const struct timeline *timeline, const struct report *re
 			break;
 		marks -= series->count;
 		vector_for_each(mark, &series->marks)
-			vector_push(edges, mark->time - report->recording->first_time);
+			vector_push(edges, mark->time - report->trace->first_time);
 	}
 	qsort(edges->items, edges->count, sizeof(*edges->items), compare_times);
 	vector_for_each(edge, edges) {

@@ -5,21 +5,21 @@
 
 #include "tool/show/page/page_data.h"
 
-struct mark {
+struct marker {
 	int64_t time;
 	const struct thread *thread;
 	char *fields;
 };
 
 /* An even sample of one tracepoint's events, so that a frequent one cannot crowd out a rare one. */
-struct mark_series {
+struct marker_series {
 	uint32_t name;
 	uint64_t count, stride;
-	VECTOR(struct mark) marks;
+	VECTOR(struct marker) marks;
 };
 
 struct timeline {
-	VECTOR(struct mark_series) series;
+	VECTOR(struct marker_series) series;
 	uint64_t count;
 };
 

@@ -16,7 +16,7 @@ babeltrace_plugin_callstack_la_LDFLAGS = -module -avoid-version -no-undefined \
 	-Wl,--exclude-libs,libiberty.a
 
 # A distribution's babeltrace2 does not look under /usr/local, and passes over symbolic links. So an
-# installation there also copies the plugin to babeltrace2's own folder, under a name that no
+# installation there also copies the plugin to babeltrace2's own directory, under a name that no
 # package uses. With any other prefix, nothing is written outside it.
 BABELTRACE_OWN_PLUGINS = $(BABELTRACE_LIBDIR)/babeltrace2/plugins
 PLUGIN_COPY = $(DESTDIR)$(BABELTRACE_OWN_PLUGINS)/babeltrace-plugin-callstack-local.so

@@ -69,13 +69,13 @@ static bt_clock_class *clock_class(bt_self_component *component, int64_t offset)
 /* babeltrace2's --fields prints these entries, and Trace Compass chooses its analyses by them. */
 static void describe_trace(const struct message_maker *maker, bt_trace *trace)
 {
-	const struct recording *recording = maker->recording;
-	const char *folder = path_base_name(recording->path);
+	const struct trace_info *info = maker->trace;
+	const char *directory = path_base_name(info->path);
 
-	bt_trace_set_name(trace, maker->parameters->trace_name ?: *folder ? folder : "trace");
-	if (recording->host && *recording->host && !recording->has_several_hosts)
-		MADE(!bt_trace_set_environment_entry_string(trace, "hostname", recording->host));
-	if (recording->has_user_space) {
+	bt_trace_set_name(trace, maker->parameters->trace_name ?: *directory ? directory : "trace");
+	if (info->host && *info->host && !info->has_several_hosts)
+		MADE(!bt_trace_set_environment_entry_string(trace, "hostname", info->host));
+	if (info->has_user_space) {
 		MADE(!bt_trace_set_environment_entry_string(trace, "domain", "ust"));
 		MADE(!bt_trace_set_environment_entry_string(trace, "tracer_name", "lttng-ust"));
 	}
@@ -113,7 +113,7 @@ const bt_message *message_of_stream_end(const struct message_maker *maker)
 }
 
 void message_maker_init(struct message_maker *maker, bt_self_message_iterator *iterator,
-			const struct parameters *parameters, const struct recording *recording)
+			const struct parameters *parameters, const struct trace_info *trace)
 {
 	bt_self_component *component = bt_self_message_iterator_borrow_component(iterator);
 
@@ -121,7 +121,7 @@ void message_maker_init(struct message_maker *maker, bt_self_message_iterator *i
 					 .protocol =
 						 bt_self_component_get_graph_mip_version(component),
 					 .parameters = parameters,
-					 .recording = recording };
+					 .trace = trace };
 }
 
 void message_maker_deinit(struct message_maker *maker)
@@ -156,7 +156,7 @@ static const bt_event_class *find_class(struct message_maker *maker, uint32_t na
 			bt_field_class_put_ref(contexts);
 		}
 		bt_event_class_set_name(made,
-					string_pool_text(&maker->recording->stacks->strings, name));
+					string_pool_text(&maker->trace->stacks->strings, name));
 		bt_event_class_set_payload_field_class(made, payload);
 		*number = bt_stream_class_get_event_class_count(stream_class);
 		bt_field_class_put_ref(payload);
@@ -269,7 +269,7 @@ const bt_message *message_of_event(struct message_maker *maker, const struct eve
 					    process->key.pid_namespace);
 	set_text(context, CONTEXT_THREAD, thread_name(event->thread));
 	if (maker->parameters->gives_frames)
-		fill_stack(maker->recording->stacks, context, event->stack);
+		fill_stack(maker->trace->stacks, context, event->stack);
 	return message;
 }
 
@@ -290,7 +290,7 @@ const bt_message *message_of_caveat(struct message_maker *maker, const struct ca
 	struct thread thread = { .process = &process };
 
 	return message_of_event(
-		maker, &(struct event){ .name = string_pool_add(&maker->recording->stacks->strings,
+		maker, &(struct event){ .name = string_pool_add(&maker->trace->stacks->strings,
 								"lttng_callstack:warning"),
 					.thread = &thread,
 					.visit_fields = visit_caveat,

@@ -11,7 +11,7 @@ struct message_maker {
 	bt_self_message_iterator *iterator;
 	uint64_t protocol;
 	const struct parameters *parameters;
-	const struct recording *recording;
+	const struct trace_info *trace;
 	bt_stream *stream;		  /* NULL before its beginning */
 	bt_packet *packet;		  /* the open one, or NULL */
 	struct hash_map classes_by_shape; /* id + 1 */
@@ -21,7 +21,7 @@ struct message_maker {
 };
 
 void message_maker_init(struct message_maker *maker, bt_self_message_iterator *iterator,
-			const struct parameters *parameters, const struct recording *recording);
+			const struct parameters *parameters, const struct trace_info *trace);
 void message_maker_deinit(struct message_maker *maker);
 
 /* The recording must know its channels by now. */

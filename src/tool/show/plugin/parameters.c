@@ -29,7 +29,7 @@ static void add_symbols(struct symbol_search *search, const char *given)
 	struct stat status;
 
 	if (!stat(path, &status) && S_ISDIR(status.st_mode))
-		vector_push(&search->folders, path);
+		vector_push(&search->directories, path);
 	else
 		vector_push(&search->files, path);
 }

@@ -9,7 +9,7 @@
 #include "tool/symbol/symbolizer.h"
 
 #define PARAMETERS_USAGE \
-	"Give inputs=[\"TRACE\", ...], and if needed sysroot=\"FOLDER\", symbols=[\"PATH\", ...], callstack=no, trace-name=\"NAME\", clock-class-offset-s=N and clock-class-offset-ns=N."
+	"Give inputs=[\"TRACE\", ...], and if needed sysroot=\"DIRECTORY\", symbols=[\"PATH\", ...], callstack=no, trace-name=\"NAME\", clock-class-offset-s=N and clock-class-offset-ns=N."
 #define PARAMETERS_ERROR "A parameter is missing, unknown or of the wrong type. " PARAMETERS_USAGE
 
 struct parameters {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "protocol/events/packed_sources.h"
-#include "tool/read/files/folders.h"
+#include "tool/read/files/directories.h"
 #include "tool/read/metadata/metadata.h"
 #include "tool/read/trace/reader.h"
 #include "tool/show/formats/escape.h"
@@ -49,9 +49,9 @@ static const char *text_entry(const bt_value *map, const char *name)
 }
 
 /*
- * babeltrace2 asks about each folder from the top down, and does not enter one that a source has
- * claimed. So claiming a trace's top gives us all of its folders as one input, and declining a
- * folder of several traces lets babeltrace2 ask about each of them.
+ * babeltrace2 asks about each directory from the top down, and does not enter one that a source has
+ * claimed. So claiming a trace's top gives us all of its directories as one input, and declining a
+ * directory of several traces lets babeltrace2 ask about each of them.
  */
 static bt_value *support_info(bt_self_component_class *class, const bt_value *values)
 {
@@ -97,16 +97,16 @@ static char *list_trace_infos(const struct parameters *parameters, bt_value *inf
 
 	for (size_t i = 0; i < parameters->inputs.count && !error; i++) {
 		struct stack_table stacks;
-		struct recording recording = { .path = parameters->inputs.items[i],
-					       .stacks = &stacks };
+		struct trace_info trace = { .path = parameters->inputs.items[i],
+					    .stacks = &stacks };
 		int64_t begin = 0;
 
 		stack_table_init(&stacks, NULL);
-		error = trace_read(&recording, &(struct event_listener){ .event = note_overlap,
-									 .data = &begin });
-		add_trace_info(infos, i, (begin ?: recording.last_time) + parameters->clock_offset,
-			       recording.last_time + parameters->clock_offset);
-		recording_deinit(&recording);
+		error = trace_read(
+			&trace, &(struct event_listener){ .event = note_overlap, .data = &begin });
+		add_trace_info(infos, i, (begin ?: trace.last_time) + parameters->clock_offset,
+			       trace.last_time + parameters->clock_offset);
+		trace_info_deinit(&trace);
 		stack_table_deinit(&stacks);
 	}
 	return error;

@@ -21,7 +21,7 @@ enum {
 
 struct trace_iterator {
 	struct stack_table stacks;
-	struct recording recording;
+	struct trace_info trace;
 	struct selection everything;
 	struct selector selector;
 	int64_t events_by_root[ROOT_COUNT];
@@ -87,7 +87,7 @@ static bool give_event(void *data, const struct event *event)
 /* The counts are known only at the end. sink.ctf.fs wants such messages between two packets. */
 static void give_losses(struct trace_iterator *iterator)
 {
-	const struct trace_health *health = &iterator->recording.health;
+	const struct trace_health *health = &iterator->trace.health;
 
 	if (!health->lost_events && !health->lost_packets)
 		return;
@@ -122,7 +122,7 @@ static void read_all(void)
 	struct trace_iterator *iterator = starting;
 
 	iterator->error = trace_read_with_names(
-		&iterator->recording,
+		&iterator->trace,
 		&(struct event_listener){ .event = give_event, .data = iterator });
 	if (!iterator->error && !iterator->is_unwanted) {
 		open_stream(iterator);
@@ -141,12 +141,12 @@ static void reading_init(struct trace_iterator *iterator, bt_self_message_iterat
 		bt_self_component_get_data(bt_self_message_iterator_borrow_component(self));
 
 	*iterator = (struct trace_iterator){
-		.recording = { .path = path, .stacks = &iterator->stacks },
+		.trace = { .path = path, .stacks = &iterator->stacks },
 	};
 	iterator->stack = stack;
 	stack_table_init(&iterator->stacks, trace_namer_create(&parameters->search));
-	selector_init(&iterator->selector, &iterator->everything, &iterator->recording);
-	message_maker_init(&iterator->maker, self, parameters, &iterator->recording);
+	selector_init(&iterator->selector, &iterator->everything, &iterator->trace);
+	message_maker_init(&iterator->maker, self, parameters, &iterator->trace);
 }
 
 static void go_on_reading(struct trace_iterator *iterator)
@@ -171,7 +171,7 @@ static void reading_deinit(struct trace_iterator *iterator)
 		go_on_reading(iterator);
 	message_maker_deinit(&iterator->maker);
 	selector_deinit(&iterator->selector);
-	recording_deinit(&iterator->recording);
+	trace_info_deinit(&iterator->trace);
 	trace_namer_destroy(iterator->stacks.namer);
 	stack_table_deinit(&iterator->stacks);
 	free(iterator->error);
@@ -214,7 +214,7 @@ trace_iterator_rewind(bt_self_message_iterator *self)
 	struct trace_iterator *iterator = bt_self_message_iterator_get_data(self);
 
 	reading_deinit(iterator);
-	reading_init(iterator, self, iterator->recording.path, iterator->stack);
+	reading_init(iterator, self, iterator->trace.path, iterator->stack);
 	return BT_MESSAGE_ITERATOR_CLASS_SEEK_BEGINNING_METHOD_STATUS_OK;
 }
 

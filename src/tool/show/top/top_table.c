@@ -16,7 +16,7 @@ struct recent_bytes {
 
 struct top_reading {
 	struct top_table *table;
-	struct recording recording;
+	struct trace_info trace;
 	struct profile profile;
 	int64_t recent_from;
 	VECTOR(struct recent_bytes) recent; /* by the stack table's stack */
@@ -83,9 +83,9 @@ static void add_amount(struct top_reading *reading, const struct site *site, enu
 
 static void add_rates(struct top_reading *reading)
 {
-	const struct recording *recording = &reading->recording;
+	const struct trace_info *trace = &reading->trace;
 	double seconds =
-		(double) (recording->last_time - MAX(reading->recent_from, recording->first_time)) /
+		(double) (trace->last_time - MAX(reading->recent_from, trace->first_time)) /
 		NANOSECONDS_PER_SECOND;
 
 	/* A lone event is no rate. */
@@ -101,7 +101,7 @@ static void add_rates(struct top_reading *reading)
 
 static void take_sums(struct top_reading *reading)
 {
-	const struct recording *recording = &reading->recording;
+	const struct trace_info *trace = &reading->trace;
 	struct top_table *table = reading->table;
 	struct sums sums;
 
@@ -120,13 +120,13 @@ static void take_sums(struct top_reading *reading)
 	caveats_deinit(&table->caveats);
 	table->caveats = (caveat_list){ 0 };
 	caveats_of_sums(&table->caveats, &sums, MEASURE_GROWTH);
-	caveats_of_names(&table->caveats, recording->stacks, NULL);
+	caveats_of_names(&table->caveats, trace->stacks, NULL);
 	sums_deinit(&sums);
-	table->first_time = recording->first_time;
-	table->last_time = recording->last_time;
-	table->sample_interval = recording->sample_interval;
-	table->is_being_recorded = recording->health.is_being_recorded;
-	table->is_finished = recording->health.is_finished;
+	table->first_time = trace->first_time;
+	table->last_time = trace->last_time;
+	table->sample_interval = trace->sample_interval;
+	table->is_being_recorded = trace->health.is_being_recorded;
+	table->is_finished = trace->health.is_finished;
 	table->has_been_read = true;
 }
 
@@ -134,7 +134,7 @@ static char *read_once(struct top_table *table)
 {
 	static const struct selection everything = { .wants_live = true, .wants_growth = true };
 	struct top_reading reading = {
-		.table = table, .recording = { .path = table->path, .stacks = table->named.table }
+		.table = table, .trace = { .path = table->path, .stacks = table->named.table }
 	};
 	char *error;
 
@@ -142,16 +142,15 @@ static char *read_once(struct top_table *table)
 	reading.recent_from = (table->is_being_recorded ? time(NULL) * NANOSECONDS_PER_SECOND
 							: table->last_time) -
 			      RECENT_NANOSECONDS;
-	profile_init(&reading.profile, &reading.recording, &everything);
+	profile_init(&reading.profile, &reading.trace, &everything);
 	reading.profile.observer =
 		(struct profile_observer){ .event = note_selected, .data = &reading };
-	error = trace_read(
-		&reading.recording,
-		&(struct event_listener){ .event = add_to_profile, .data = &reading.profile });
+	error = trace_read(&reading.trace, &(struct event_listener){ .event = add_to_profile,
+								     .data = &reading.profile });
 	if (!error)
 		take_sums(&reading);
 	profile_deinit(&reading.profile);
-	recording_deinit(&reading.recording);
+	trace_info_deinit(&reading.trace);
 	vector_deinit(&reading.recent);
 	vector_deinit(&reading.rows_of_stacks);
 	return error;

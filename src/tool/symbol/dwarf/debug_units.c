@@ -204,11 +204,11 @@ static struct cursor own_part(const struct debug_units *units, enum dwarf_sectio
 
 /* If the rest cannot be had, the skeleton still has the lines, and may have inlined functions. */
 static void join_split_unit(struct debug_units *units, struct debug_unit *unit,
-			    const char *build_folder)
+			    const char *build_directory)
 {
 	Dwarf_Die head = unit->root;
 	Dwarf_Attribute attribute;
-	struct skeleton skeleton = { .build_folder = build_folder };
+	struct skeleton skeleton = { .build_directory = build_directory };
 
 	skeleton.file_name = dwarf_formstring(
 		either_attribute(&head, DW_AT_dwo_name, DW_AT_GNU_dwo_name, &attribute));
@@ -229,19 +229,20 @@ struct debug_unit *debug_units_read(struct debug_units *units, size_t index)
 	struct unit_head *head = &units->heads.items[index];
 	struct debug_unit *unit = head->unit;
 	Dwarf_Attribute attribute;
-	const char *build_folder;
+	const char *build_directory;
 	Dwarf_Word offset;
 
 	if (unit)
 		return unit;
 	head->unit = unit = xcalloc(1, sizeof(*unit));
 	unit->root = head->die;
-	build_folder = dwarf_formstring(dwarf_attr(&head->die, DW_AT_comp_dir, &attribute));
+	build_directory = dwarf_formstring(dwarf_attr(&head->die, DW_AT_comp_dir, &attribute));
 	if (dwarf_attr(&head->die, DW_AT_stmt_list, &attribute) &&
 	    (dwarf_formudata(&attribute, &offset) ||
-	     !line_table_read(&unit->lines, &units->sections, offset, build_folder, &units->code)))
+	     !line_table_read(&unit->lines, &units->sections, offset, build_directory,
+			      &units->code)))
 		note_unreadable(units, units->files->debug, "a line table is damaged or missing");
-	join_split_unit(units, unit, build_folder);
+	join_split_unit(units, unit, build_directory);
 	die_find_below(&unit->root, add_function, &(struct unit_reading){ units, unit });
 	ranges_sort(&unit->ranges);
 	return unit;

@@ -16,7 +16,7 @@
 #define ELFCOMPRESS_ZSTD 2
 #endif
 
-#define GNU_PACKED_MAGIC "ZLIB"
+#define GNU_COMPRESSED_MAGIC "ZLIB"
 #define DAMAGED "a compressed section is damaged"
 
 /* A string table, in the order of enum dwarf_section. libdw is never shown the index. */
@@ -91,7 +91,7 @@ static const char *unpack(unsigned method, uint64_t size, struct cursor *bytes, 
 }
 
 static const char *read_section(struct dwarf_sections *sections, enum dwarf_section which,
-				Elf_Scn *section, bool is_packed, bool is_gnu_packed)
+				Elf_Scn *section, bool is_packed, bool is_gnu_compressed)
 {
 	const Elf_Data *data = elf_rawdata(section, NULL);
 	struct cursor *bytes = &sections->bytes[which];
@@ -104,8 +104,8 @@ static const char *read_section(struct dwarf_sections *sections, enum dwarf_sect
 		if (!gelf_getchdr(section, &packing))
 			return DAMAGED;
 		cursor_take(bytes, gelf_fsize(sections->elf, ELF_T_CHDR, 1, EV_CURRENT));
-	} else if (is_gnu_packed) {
-		cursor_take(bytes, strlen(GNU_PACKED_MAGIC));
+	} else if (is_gnu_compressed) {
+		cursor_take(bytes, strlen(GNU_COMPRESSED_MAGIC));
 		packing.ch_size = take_number(bytes, 8, true);
 	} else {
 		return NULL;

@@ -18,7 +18,7 @@ static uint64_t take_sized(const struct line_program *program, struct cursor *cu
 	return dwarf_sections_number(program->sections, cursor, size);
 }
 
-/* Leaves program->header at the list of folders. */
+/* Leaves program->header at the list of directories. */
 static bool read_header(struct line_program *program, uint64_t offset)
 {
 	struct cursor rest = dwarf_sections_from(program->sections, SECTION_LINE, offset);
@@ -95,7 +95,7 @@ static void read_described_list(struct line_program *program, line_file_list *li
 			if (kind == DW_LNCT_path)
 				file.name = text;
 			else if (kind == DW_LNCT_directory_index)
-				file.folder = number;
+				file.directory = number;
 		}
 		if (!file.name)
 			cursor_fail(header);
@@ -103,18 +103,18 @@ static void read_described_list(struct line_program *program, line_file_list *li
 	}
 }
 
-/* Before DWARF 5 the lists count from 1, and folder 0 is that of the build. */
+/* Before DWARF 5 the lists count from 1, and directory 0 is that of the build. */
 static void read_plain_lists(struct line_table *table, struct cursor *header)
 {
 	const char *name;
 
-	vector_push(&table->folders, (struct line_file){ .name = table->build_folder });
+	vector_push(&table->directories, (struct line_file){ .name = table->build_directory });
 	while ((name = take_string(header)) && *name)
-		vector_push(&table->folders, (struct line_file){ .name = name });
+		vector_push(&table->directories, (struct line_file){ .name = name });
 	vector_push(&table->files, (struct line_file){ 0 });
 	while ((name = take_string(header)) && *name) {
 		vector_push(&table->files,
-			    (struct line_file){ .name = name, .folder = cursor_uleb(header) });
+			    (struct line_file){ .name = name, .directory = cursor_uleb(header) });
 		cursor_uleb(header); /* the time */
 		cursor_uleb(header); /* the size */
 	}
@@ -197,15 +197,15 @@ static void read_sequence(struct line_table *table, struct line_program *program
 }
 
 bool line_table_read(struct line_table *table, const struct dwarf_sections *sections,
-		     uint64_t offset, const char *build_folder, const range_set *code)
+		     uint64_t offset, const char *build_directory, const range_set *code)
 {
 	struct line_program program = { .sections = sections };
 
-	table->build_folder = build_folder;
+	table->build_directory = build_directory;
 	if (!read_header(&program, offset))
 		return false;
 	if (program.version >= 5) {
-		read_described_list(&program, &table->folders);
+		read_described_list(&program, &table->directories);
 		read_described_list(&program, &table->files);
 	} else {
 		read_plain_lists(table, &program.header);
@@ -221,7 +221,7 @@ void line_table_deinit(struct line_table *table)
 	vector_for_each(file, &table->files)
 		free(file->path);
 	vector_deinit(&table->files);
-	vector_deinit(&table->folders);
+	vector_deinit(&table->directories);
 	vector_deinit(&table->rows);
 	vector_deinit(&table->sequences);
 }
@@ -229,21 +229,22 @@ void line_table_deinit(struct line_table *table)
 const char *line_table_path(struct line_table *table, uint64_t number)
 {
 	struct line_file *file = number < table->files.count ? &table->files.items[number] : NULL;
-	const char *folder, *root = table->build_folder;
+	const char *directory, *root = table->build_directory;
 
 	if (!file || !file->name)
 		return NULL;
 	if (file->path || *file->name == '/')
 		return file->path ?: file->name;
-	folder = file->folder < table->folders.count ? table->folders.items[file->folder].name
-						     : NULL;
-	if (!folder || !*folder)
-		folder = root;
-	if (!folder || !*folder)
+	directory = file->directory < table->directories.count
+			    ? table->directories.items[file->directory].name
+			    : NULL;
+	if (!directory || !*directory)
+		directory = root;
+	if (!directory || !*directory)
 		return file->name;
-	file->path = *folder != '/' && root && *root == '/'
-			     ? xformat("%s/%s/%s", root, folder, file->name)
-			     : xformat("%s/%s", folder, file->name);
+	file->path = *directory != '/' && root && *root == '/'
+			     ? xformat("%s/%s/%s", root, directory, file->name)
+			     : xformat("%s/%s", directory, file->name);
 	return file->path;
 }
 

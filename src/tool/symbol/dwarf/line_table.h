@@ -16,7 +16,7 @@ struct line_row {
 
 struct line_file {
 	const char *name;
-	uint64_t folder;
+	uint64_t directory;
 	char *path; /* made when first asked for */
 };
 
@@ -24,15 +24,15 @@ typedef VECTOR(struct line_file) line_file_list;
 
 /* All zeroes is an empty one. */
 struct line_table {
-	const char *build_folder; /* or NULL */
-	line_file_list folders, files;
+	const char *build_directory; /* or NULL */
+	line_file_list directories, files;
 	VECTOR(struct line_row) rows;
 	range_set sequences; /* the values are the first row << 32 | the number of rows */
 };
 
 /* Keeps the sequences that start in the code. Returns false if the table is damaged. */
 bool line_table_read(struct line_table *table, const struct dwarf_sections *sections,
-		     uint64_t offset, const char *build_folder, const range_set *code);
+		     uint64_t offset, const char *build_directory, const range_set *code);
 void line_table_deinit(struct line_table *table);
 
 /* NULL if there is no such file. */

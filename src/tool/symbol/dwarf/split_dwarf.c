@@ -168,7 +168,7 @@ bool split_dwarf_find(struct split_dwarf *split, struct module_files *files,
 		}
 	}
 	find_package(files, &query);
-	module_files_find_part(files, &query, skeleton->build_folder, skeleton->file_name);
+	module_files_find_part(files, &query, skeleton->build_directory, skeleton->file_name);
 	if (!query.found) {
 		module_files_note_flaw(
 			files,

@@ -21,7 +21,7 @@ struct split_dwarf {
 struct skeleton {
 	uint64_t id;
 	const char *file_name;
-	const char *build_folder; /* or NULL */
+	const char *build_directory; /* or NULL */
 	/* Its parts of the module's .debug_addr and .debug_ranges. */
 	struct cursor addresses, ranges;
 };

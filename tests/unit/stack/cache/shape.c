@@ -67,7 +67,7 @@ static void probe(const struct step *step)
 		returns_to_older_stacks += finder.value != last_value;
 	} else {
 		walk = churn_walk(&start);
-		shape_keep(&finder, &query, walk, churn_limit, 1, value_of(walk));
+		shape_store(&finder, &query, walk, churn_limit, 1, value_of(walk));
 		last_line_used = MAX(last_line_used, finder.last_line);
 	}
 	churn_check(walk, &start, __builtin_return_address(0));

@@ -28,7 +28,7 @@ struct loaded {
 };
 
 static struct module_recheck recheck;
-static char folder[] = "/tmp/module_recheck.XXXXXX";
+static char directory[] = "/tmp/module_recheck.XXXXXX";
 
 static void copy_library(int number, const char *to)
 {
@@ -52,7 +52,7 @@ static struct loaded load(int number, char letter, int letters)
 	struct loaded loaded;
 	bool is_certain;
 
-	memset(path + sprintf(path, "%s/", folder), letter, letters);
+	memset(path + sprintf(path, "%s/", directory), letter, letters);
 	copy_library(number, path);
 	loaded.handle = dlopen(path, RTLD_NOW);
 	unlink(path);
@@ -86,7 +86,7 @@ START_TEST(another_build_or_path_is_another_module)
 
 	if (_i >= 2)
 		loader_counts_init();
-	ck_assert(mkdtemp(folder));
+	ck_assert(mkdtemp(directory));
 	first = load(FIRST, 'a', letters);
 	ck_assert(is_still(&first));
 	dlclose(first.handle);
@@ -98,20 +98,20 @@ START_TEST(another_build_or_path_is_another_module)
 		ck_assert(is_still(&first) == (i == 2 && other.code == first.code));
 		dlclose(other.handle);
 	}
-	rmdir(folder);
+	rmdir(directory);
 }
 
 START_TEST(more_modules_than_it_has_room_for)
 {
 	struct loaded all[RECHECKED_MODULES + 3];
 
-	ck_assert(mkdtemp(folder));
+	ck_assert(mkdtemp(directory));
 	for (int i = 0; i < RECHECKED_MODULES + 3; i++) {
 		all[i] = load(FIRST, 'a', 1 + i);
 		for (int older = 0; older <= i; older++)
 			ck_assert(is_still(&all[older]));
 	}
-	rmdir(folder);
+	rmdir(directory);
 }
 
 START_TEST(the_loaders_state_changes_with_each_library)
@@ -120,7 +120,7 @@ START_TEST(the_loaders_state_changes_with_each_library)
 	struct link_map *map;
 	struct loaded loaded;
 
-	ck_assert(mkdtemp(folder));
+	ck_assert(mkdtemp(directory));
 	loader_counts_init();
 	before = loader_state();
 	loaded = load(FIRST, 'a', 1);
@@ -131,7 +131,7 @@ START_TEST(the_loaders_state_changes_with_each_library)
 	ck_assert(loader_state() != during && loader_state() != before);
 	ck_assert(!dlinfo(dlmopen(LM_ID_NEWLM, "libm.so.6", RTLD_NOW), RTLD_DI_LINKMAP, &map));
 	ck_assert(!loader_counts_module(map));
-	rmdir(folder);
+	rmdir(directory);
 }
 
 void unit_add_tests(TCase *tests)

@@ -133,11 +133,11 @@ struct ring_search {
 	int count, descriptor;
 };
 
-static void consider_descriptor(long folder, const char *name, long descriptor, void *data)
+static void consider_descriptor(long directory, const char *name, long descriptor, void *data)
 {
 	struct ring_search *search = data;
 
-	(void) folder, (void) name;
+	(void) directory, (void) name;
 	if (is_ring((int) descriptor)) {
 		search->count++;
 		search->descriptor = (int) descriptor;
@@ -147,12 +147,12 @@ static void consider_descriptor(long folder, const char *name, long descriptor, 
 /* -1 unless the process has exactly one. */
 static int only_ring(void)
 {
-	const long folder =
+	const long directory =
 		system_call(SYS_openat, AT_FDCWD, "/proc/self/fd", O_RDONLY | O_CLOEXEC);
 	struct ring_search search = { 0 };
-	const bool is_listed = numbered_entries_visit(folder, consider_descriptor, &search);
+	const bool is_listed = numbered_entries_visit(directory, consider_descriptor, &search);
 
-	system_call(SYS_close, folder);
+	system_call(SYS_close, directory);
 	return is_listed && search.count == 1 ? search.descriptor : -1;
 }
 

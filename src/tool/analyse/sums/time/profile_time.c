@@ -42,8 +42,8 @@ static void enter(struct profile *profile, struct thread_activity *activity,
 
 	call.stack = activity->calls.count ? running_call(activity)->stack : ROOT_COMPLETE;
 	if (activity->calls.count < MAX_CALL_DEPTH)
-		call.stack = call_tree_add(&profile->recording->stacks->tree, call.stack,
-					   event->function);
+		call.stack =
+			call_tree_add(&profile->trace->stacks->tree, call.stack, event->function);
 	call.is_wanted = selector_takes_name(selector, event->name) &&
 			 selector_takes_stack(selector, call.stack);
 	if (call.is_wanted)
@@ -147,25 +147,25 @@ int64_t profile_open_wait(const struct profile *profile, const struct thread_act
 {
 	const struct event *request = &activity->lock_request;
 
-	if (!activity->request_site || !recording_has(profile->recording, EVENT_LOCK_ACQUIRED) ||
+	if (!activity->request_site || !trace_has(profile->trace, EVENT_LOCK_ACQUIRED) ||
 	    request->thread->process->ended_in_exec)
 		return -1;
-	return profile->recording->last_time - request->time;
+	return profile->trace->last_time - request->time;
 }
 
 void profile_show_open_spans(const struct profile *profile)
 {
-	const struct recording *recording = profile->recording;
+	const struct trace_info *trace = profile->trace;
 
 	for (size_t number = 1; number < profile->activities.count; number++) {
 		const struct thread_activity *activity = &profile->activities.items[number];
 		const struct event *request = &activity->lock_request;
 
-		show_calls(profile, activity, recording->processes.threads.items[number - 1], 0);
+		show_calls(profile, activity, trace->processes.threads.items[number - 1], 0);
 		if (profile->observer.span && profile_open_wait(profile, activity) >= 0)
 			profile->observer.span(profile->observer.data,
 					       &(struct span){ request->thread, request->time,
-							       recording->last_time, request->stack,
+							       trace->last_time, request->stack,
 							       request->address, 0 });
 	}
 	profile_show_unended_waits(profile);

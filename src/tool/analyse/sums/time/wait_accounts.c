@@ -26,7 +26,7 @@ static void count_wait(struct profile *profile, const struct event *wait, uint32
 	const int64_t duration = selected_part(profile, start, end);
 
 	idle_pools_add(&profile->pools, wait, end - start,
-		       string_pool_text(&profile->recording->stacks->strings, wait->heap));
+		       string_pool_text(&profile->trace->stacks->strings, wait->heap));
 	if (!site || (!duration && end > start))
 		return;
 	profile_count(profile, site, MEASURE_WAIT, duration);
@@ -62,7 +62,7 @@ void profile_begin_wait(struct profile *profile, struct thread_waits *waits,
 	if (event->age && wait->thread)
 		return;
 	*wait = *event;
-	wait->name = string_pool_add(&profile->recording->stacks->strings, WAIT_EVENT);
+	wait->name = string_pool_add(&profile->trace->stacks->strings, WAIT_EVENT);
 	wait->time -= event->age;
 	wait->visit_fields = NULL;
 	waits->site = selector_takes_wait_from(&profile->selector, wait)
@@ -78,7 +78,7 @@ static int64_t possible_part(const struct profile *profile, const struct thread 
 			     int64_t asleep, int64_t start, int64_t end)
 {
 	const struct selector *selector = &profile->selector;
-	const int64_t least = profile->recording->min_wait;
+	const int64_t least = profile->trace->min_wait;
 	const int64_t part = MIN(asleep, selected_part(profile, start, end));
 
 	if (part < least || !selector_has_taken_thread(selector, thread))
@@ -101,10 +101,10 @@ static void add_unattributed(struct profile *profile, int64_t checked, const str
 
 	if (!part || selector_ignores_stack(selector, event->stack))
 		return;
-	wait.name = string_pool_add(&profile->recording->stacks->strings, WAIT_EVENT);
-	wait.heap = string_pool_add(&profile->recording->stacks->strings, "unknown");
+	wait.name = string_pool_add(&profile->trace->stacks->strings, WAIT_EVENT);
+	wait.heap = string_pool_add(&profile->trace->stacks->strings, "unknown");
 	if (start >= selector->begin && event->time <= selector->end &&
-	    selector_last_edge(selector, event->thread) - start < profile->recording->min_wait &&
+	    selector_last_edge(selector, event->thread) - start < profile->trace->min_wait &&
 	    selector_takes_wait_from(selector, &wait)) {
 		profile_count(profile, profile_site(profile, wait.stack, &wait), MEASURE_WAIT,
 			      asleep);
@@ -138,35 +138,35 @@ void profile_add_wait_account(struct profile *profile, struct thread_waits *wait
 	waits->checked = event->flags & ACCOUNT_IS_LAST ? 0 : event->time;
 }
 
-static int64_t end_of(const struct recording *recording, const struct process *process)
+static int64_t end_of(const struct trace_info *trace, const struct process *process)
 {
-	return process->end_time ?: process->death_time ?: recording->last_time;
+	return process->end_time ?: process->death_time ?: trace->last_time;
 }
 
 /* When the thread's open wait ends, or 0 if it has none that is long enough. */
-static int64_t end_of_open_wait(const struct recording *recording, const struct thread_waits *waits)
+static int64_t end_of_open_wait(const struct trace_info *trace, const struct thread_waits *waits)
 {
 	const struct event *open = &waits->beginning;
-	const int64_t end = open->thread ? end_of(recording, open->thread->process) : 0;
+	const int64_t end = open->thread ? end_of(trace, open->thread->process) : 0;
 
-	return open->thread && end - open->time >= MAX(recording->min_wait, 1) ? end : 0;
+	return open->thread && end - open->time >= MAX(trace->min_wait, 1) ? end : 0;
 }
 
 void sum_unended_waits(struct sums *sums)
 {
 	const struct profile *profile = sums->profile;
-	const struct recording *recording = sums->recording;
+	const struct trace_info *trace = sums->trace;
 
 	for (size_t number = 1; number < profile->activities.count; number++) {
 		const struct thread_waits *waits = &profile->activities.items[number].waits;
-		const struct thread *thread = recording->processes.threads.items[number - 1];
+		const struct thread *thread = trace->processes.threads.items[number - 1];
 		const struct event *open = &waits->beginning;
-		const int64_t end = end_of_open_wait(recording, waits);
+		const int64_t end = end_of_open_wait(trace, waits);
 		const int64_t duration = end ? selected_part(profile, open->time, end) : 0;
 
 		if (end)
 			idle_pools_add(&sums->pools, open, end - open->time,
-				       string_pool_text(&recording->stacks->strings, open->heap));
+				       string_pool_text(&trace->stacks->strings, open->heap));
 		if (duration && waits->site) {
 			sums->sites.items[waits->site - 1].sums[MEASURE_WAIT] += duration;
 			sums->sites.items[waits->site - 1].sums[WAITS]++;
@@ -174,7 +174,7 @@ void sum_unended_waits(struct sums *sums)
 		} else if (!open->thread && waits->checked) {
 			sums->unchecked_time +=
 				possible_part(profile, thread, INT64_MAX, waits->checked,
-					      end_of(recording, thread->process));
+					      end_of(trace, thread->process));
 		}
 	}
 }
@@ -182,7 +182,7 @@ void sum_unended_waits(struct sums *sums)
 void profile_show_unended_waits(const struct profile *profile)
 {
 	vector_for_each(activity, &profile->activities) {
-		const int64_t end = end_of_open_wait(profile->recording, &activity->waits);
+		const int64_t end = end_of_open_wait(profile->trace, &activity->waits);
 
 		if (end && activity->waits.site)
 			show(profile, &activity->waits.beginning, activity->waits.beginning.time,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "../../unit.h"
+#include "../../../unit.h"
 #include "tool/analyse/caveats/caveats.h"
 
 static enum verdict judge(const struct trace_health *health, int64_t leaks)

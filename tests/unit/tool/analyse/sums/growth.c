@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../unit.h"
+#include "../../../unit.h"
 
 enum {
 	STEPS = 3600,

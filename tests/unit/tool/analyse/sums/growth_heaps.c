@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../../unit.h"
+#include "../../../unit.h"
 #include "common/base/compiler.h"
 #include "tool/analyse/sums/growth.h"
 

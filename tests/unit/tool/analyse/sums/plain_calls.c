@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Plain calls that go through the queue must give the sums that they give as events. */
-#include "../../unit.h"
+#include "../../../unit.h"
 #include "tool/analyse/sums/sums.h"
 #include "tool/model/call_queue.h"
 
@@ -12,7 +12,7 @@ enum {
 };
 
 static struct stack_table stacks;
-static struct recording recording = { .stacks = &stacks, .enabled_kinds = KIND_BIT(EVENT_ALLOC) };
+static struct trace_info trace = { .stacks = &stacks, .enabled_kinds = KIND_BIT(EVENT_ALLOC) };
 static const struct selection everything;
 static struct thread *threads[THREADS];
 static uint32_t nodes[STACKS], names[EVENT_FREE + 1];
@@ -20,13 +20,13 @@ static uint32_t nodes[STACKS], names[EVENT_FREE + 1];
 static void make_recording(void)
 {
 	stack_table_init(&stacks, NULL);
-	recording.processes = (struct process_table){ 0 };
+	trace.processes = (struct process_table){ 0 };
 	for (int i = 0; i < THREADS; i++) {
 		const struct process_key key = { .pid = 1 + i / 2 };
-		struct process *process = process_table_find(&recording.processes, &key)
-						  ?: process_table_add(&recording.processes, &key);
+		struct process *process = process_table_find(&trace.processes, &key)
+						  ?: process_table_add(&trace.processes, &key);
 
-		threads[i] = process_table_thread(&recording.processes, process, 1 + i);
+		threads[i] = process_table_thread(&trace.processes, process, 1 + i);
 	}
 	for (int i = 0; i < STACKS; i++)
 		nodes[i] = call_tree_add(&stacks.tree, ROOT_COMPLETE,
@@ -108,8 +108,8 @@ START_TEST(calls_sum_as_events_do)
 	struct call_queue queue;
 
 	make_recording();
-	profile_init(&of_events, &recording, &everything);
-	profile_init(&of_calls, &recording, &everything);
+	profile_init(&of_events, &trace, &everything);
+	profile_init(&of_calls, &trace, &everything);
 	call_queue_init(&queue, add_calls, &of_calls);
 	for (int i = 0; i < CALLS; i++) {
 		struct event event = { 0 };
@@ -132,7 +132,7 @@ START_TEST(calls_sum_as_events_do)
 	assert_alike(&of_events, &of_calls);
 	profile_deinit(&of_events);
 	profile_deinit(&of_calls);
-	recording_deinit(&recording);
+	trace_info_deinit(&trace);
 	stack_table_deinit(&stacks);
 }
 END_TEST

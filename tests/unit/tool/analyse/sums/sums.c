@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* Profiles of made-up events: weights, and reading one while it grows. */
 #include "tool/analyse/sums/sums.h"
-#include "../../unit.h"
+#include "../../../unit.h"
 
 static struct stack_table stacks;
-static struct recording recording = { .stacks = &stacks, .enabled_kinds = UINT64_MAX };
+static struct trace_info trace = { .stacks = &stacks, .enabled_kinds = UINT64_MAX };
 static const struct selection everything;
 static struct profile profile;
 static struct thread *thread;
@@ -12,24 +12,24 @@ static struct thread *thread;
 static void begin(void)
 {
 	stack_table_init(&stacks, NULL);
-	recording.processes = (struct process_table){ 0 };
+	trace.processes = (struct process_table){ 0 };
 	thread = process_table_thread(
-		&recording.processes,
-		process_table_add(&recording.processes, &(struct process_key){ .pid = 1 }), 1);
-	profile_init(&profile, &recording, &everything);
+		&trace.processes,
+		process_table_add(&trace.processes, &(struct process_key){ .pid = 1 }), 1);
+	profile_init(&profile, &trace, &everything);
 }
 
 static void end(void)
 {
 	profile_deinit(&profile);
-	recording_deinit(&recording);
+	trace_info_deinit(&trace);
 	stack_table_deinit(&stacks);
 }
 
 static void add(enum event_kind kind, uint64_t address, uint64_t size, float weight)
 {
 	profile_add(&profile, &(struct event){ .kind = kind,
-					       .time = ++recording.last_time,
+					       .time = ++trace.last_time,
 					       .thread = thread,
 					       .address = address,
 					       .size = size,

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../../unit.h"
+#include "../../../unit.h"
 #include "tool/base/system/child_process.h"
 #include "tool/base/util/memory.h"
 

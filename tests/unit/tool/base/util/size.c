@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "tool/base/util/size.h"
 
-#include "../../unit.h"
+#include "../../../unit.h"
 #include "common/base/compiler.h"
 
 static const struct {

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "../../seeded.h"
-#include "../../unit.h"
+#include "../../../seeded.h"
+#include "../../../unit.h"
 
 enum {
 	STACKS = 3000,

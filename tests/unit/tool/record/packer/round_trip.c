@@ -3,8 +3,8 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "../seeded.h"
-#include "../unit.h"
+#include "../../../seeded.h"
+#include "../../../unit.h"
 #include "protocol/control/packer_protocol.h"
 #include "tool/read/trace/unpacked_batch.h"
 #include "tool/record/packer/batch_writer.h"

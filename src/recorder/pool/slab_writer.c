@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "recorder/pool/chunk_writer.h"
+#include "recorder/pool/slab_writer.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -13,74 +13,73 @@ enum {
 	LONGEST_NAP_NANOSECONDS = 50 * 1000 * 1000
 };
 
-struct chunk_writer chunk_writer;
-THREAD_LOCAL uint64_t own_chunk;
+struct slab_writer slab_writer;
+THREAD_LOCAL uint64_t own_slab;
 
-void chunk_writer_begin(void)
+void slab_writer_begin(void)
 {
-	struct recording_file *file = recording_link.file;
+	struct shared_file *file = recording_link.file;
 	struct stat status;
 
-	chunk_writer.tag += 1 + (chunk_writer.tag == UINT16_MAX);
-	chunk_writer.process =
+	slab_writer.tag += 1 + (slab_writer.tag == UINT16_MAX);
+	slab_writer.process =
 		numbered_in_pool(__atomic_add_fetch(&file->pool.last_process, 1, __ATOMIC_RELAXED),
 				 file->state.pool_number);
-	chunk_writer.pid_namespace = stat("/proc/self/ns/pid", &status) ? 0 : status.st_ino;
-	chunk_writer.ticks_to_nanoseconds = load_relaxed(&file->pool.ticks_to_nanoseconds);
-	chunk_writer.alone_flag = file->state.needs_exact_times ? 0 : RECORD_IS_ALONE;
+	slab_writer.pid_namespace = stat("/proc/self/ns/pid", &status) ? 0 : status.st_ino;
+	slab_writer.ticks_to_nanoseconds = load_relaxed(&file->pool.ticks_to_nanoseconds);
+	slab_writer.alone_flag = file->state.needs_exact_times ? 0 : RECORD_IS_ALONE;
 }
 
-static void raise_chunks_used(struct event_pool *pool, uint32_t count)
+static void raise_slabs_used(struct event_pool *pool, uint32_t count)
 {
-	uint32_t seen = load_relaxed(&pool->chunks_used);
+	uint32_t seen = load_relaxed(&pool->slabs_used);
 
-	while (seen < count && !__atomic_compare_exchange_n(&pool->chunks_used, &seen, count, true,
+	while (seen < count && !__atomic_compare_exchange_n(&pool->slabs_used, &seen, count, true,
 							    __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))
 		continue;
 }
 
-static struct held_chunk find_free_chunk(struct recording_file *file)
+static struct held_slab find_free_slab(struct shared_file *file)
 {
-	const unsigned count = recording_link.chunk_count;
-	const unsigned first = load_relaxed(&file->pool.next_chunk);
+	const unsigned count = recording_link.slab_count;
+	const unsigned first = load_relaxed(&file->pool.next_slab);
 
 	for (unsigned i = 0; i < count; i++) {
 		const unsigned index = (first + i) % count;
-		struct pool_chunk *chunk = &file->chunks[index];
-		uint64_t state = load_relaxed(&chunk->header.state);
-		const uint64_t busy = chunk_state(
-			numbered_in_pool(chunk_generation(state), file->state.pool_number), 0,
-			CHUNK_BUSY);
+		struct pool_slab *slab = &file->slabs[index];
+		uint64_t state = load_relaxed(&slab->header.state);
+		const uint64_t busy = slab_state(
+			numbered_in_pool(slab_generation(state), file->state.pool_number), 0,
+			SLAB_BUSY);
 
-		if (chunk_use(state) != CHUNK_FREE)
+		if (slab_use(state) != SLAB_FREE)
 			continue;
-		raise_chunks_used(&file->pool, index + 1);
-		if (__atomic_compare_exchange_n(&chunk->header.state, &state, busy, false,
+		raise_slabs_used(&file->pool, index + 1);
+		if (__atomic_compare_exchange_n(&slab->header.state, &state, busy, false,
 						__ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
-			store_relaxed(&file->pool.next_chunk, index + 1);
-			store_relaxed(&own_chunk, (uint64_t) chunk_generation(busy) << 32 |
-							  (uint32_t) chunk_writer.tag << 16 |
-							  index);
-			return (struct held_chunk){ chunk, busy };
+			store_relaxed(&file->pool.next_slab, index + 1);
+			store_relaxed(&own_slab, (uint64_t) slab_generation(busy) << 32 |
+							 (uint32_t) slab_writer.tag << 16 | index);
+			return (struct held_slab){ slab, busy };
 		}
 	}
-	return (struct held_chunk){ 0 };
+	return (struct held_slab){ 0 };
 }
 
-/* How long a thread has waited since any thread last got a chunk. */
-struct chunk_wait {
+/* How long a thread has waited since any thread last got a slab. */
+struct slab_wait {
 	uint64_t sequence, nanoseconds;
 };
 
-/* Only a sweep frees chunks, so there is no use in looking again before the next has begun. */
-static bool await_sweep(struct recording_file *file, uint32_t sweep, struct chunk_wait *wait)
+/* Only a sweep frees slabs, so there is no use in looking again before the next has begun. */
+static bool await_sweep(struct shared_file *file, uint32_t sweep, struct slab_wait *wait)
 {
 	for (bool has_begun = false; !has_begun;) {
 		const uint64_t start = monotonic_nanoseconds();
 		const uint64_t sequence = load_relaxed(&file->pool.last_sequence);
 
 		if (sequence != wait->sequence)
-			*wait = (struct chunk_wait){ sequence, 0 };
+			*wait = (struct slab_wait){ sequence, 0 };
 		if (wait->nanoseconds / 1000000 >= RECORDING_BLOCKING_MILLISECONDS)
 			store_relaxed(&file->pool.has_stalled, true);
 		if (file->state.is_lossy || load_relaxed(&file->pool.has_stalled) ||
@@ -94,7 +93,7 @@ static bool await_sweep(struct recording_file *file, uint32_t sweep, struct chun
 	return true;
 }
 
-/* After a vfork, the chunk that the child takes is used on by the thread that made it. */
+/* After a vfork, the slab that the child takes is used on by the thread that made it. */
 static int owning_thread(void)
 {
 	static THREAD_LOCAL int tid, pid;
@@ -106,39 +105,39 @@ static int owning_thread(void)
 	return pid == recording_link.pid ? tid : recording_link.pid;
 }
 
-struct held_chunk chunk_take_new(void)
+struct held_slab slab_take_new(void)
 {
-	struct chunk_wait wait = { 0 };
-	struct recording_file *file;
-	struct chunk_header *header;
-	struct held_chunk held;
+	struct slab_wait wait = { 0 };
+	struct shared_file *file;
+	struct slab_header *header;
+	struct held_slab held;
 
 	for (;;) {
 		uint32_t sweep;
 
 		file = load_acquire(&recording_link.file);
 		sweep = load_acquire(&file->pool.sweep);
-		held = find_free_chunk(file);
+		held = find_free_slab(file);
 		/* Another thread has changed the process's user, and is about to take this pool
 		 * away. */
 		if (unlikely(file != __atomic_load_n(&recording_link.file, __ATOMIC_SEQ_CST))) {
-			if (held.chunk)
-				chunk_release(held, 0);
-		} else if (held.chunk || !await_sweep(file, sweep, &wait)) {
+			if (held.slab)
+				slab_release(held, 0);
+		} else if (held.slab || !await_sweep(file, sweep, &wait)) {
 			break;
 		}
 	}
-	if (!held.chunk) {
+	if (!held.slab) {
 		/* What comes after the end is no loss. */
 		if (!recording_is_over())
 			__atomic_fetch_add(&file->pool.lost_records, 1, __ATOMIC_RELAXED);
 		return held;
 	}
-	header = &held.chunk->header;
+	header = &held.slab->header;
 	header->sweep = load_acquire(&file->pool.sweep);
-	header->process = chunk_writer.process;
+	header->process = slab_writer.process;
 	header->sequence = __atomic_add_fetch(&file->pool.last_sequence, 1, __ATOMIC_RELAXED);
-	header->pid_namespace = chunk_writer.pid_namespace;
+	header->pid_namespace = slab_writer.pid_namespace;
 	header->anchor_ticks = header->last_time = 0;
 	header->tid = owning_thread();
 	system_call(SYS_prctl, (long) PR_GET_NAME, header->name, 0L, 0L, 0L);
@@ -155,48 +154,48 @@ static uint64_t *append(uint64_t *out, const void *bytes, size_t size)
 	return out + record_words(size);
 }
 
-/* A record's place is its chunk's generation, the chunk's index, where it ends, and its length. */
+/* A record's place is its slab's generation, the slab's index, where it ends, and its length. */
 enum {
 	PLACE_INDEX_AT = 16,
 	PLACE_END_AT = 5,
 };
 
-_Static_assert(CHUNK_WORDS < 1 << (PLACE_INDEX_AT - PLACE_END_AT), "a record's end must fit");
+_Static_assert(SLAB_WORDS < 1 << (PLACE_INDEX_AT - PLACE_END_AT), "a record's end must fit");
 
-static uint64_t place_of_record(struct held_chunk held, size_t words)
+static uint64_t place_of_record(struct held_slab held, size_t words)
 {
-	return (uint64_t) chunk_generation(held.state) << 32 |
-	       (uint32_t) (held.chunk - recording_link.file->chunks) << PLACE_INDEX_AT |
-	       (chunk_used(held.state) + words) << PLACE_END_AT | words % (1 << PLACE_END_AT);
+	return (uint64_t) slab_generation(held.state) << 32 |
+	       (uint32_t) (held.slab - recording_link.file->slabs) << PLACE_INDEX_AT |
+	       (slab_used(held.state) + words) << PLACE_END_AT | words % (1 << PLACE_END_AT);
 }
 
 /*
- * The packer reads the words of a chunk that it has not taken only once its sweep has begun. So the
- * chunk is never made busy here: one swap decides between the packer and this thread.
+ * The packer reads the words of a slab that it has not taken only once its sweep has begun. So the
+ * slab is never made busy here: one swap decides between the packer and this thread.
  */
-bool chunk_withdraw(uint64_t record)
+bool slab_withdraw(uint64_t record)
 {
-	const uint64_t own = load_relaxed(&own_chunk);
+	const uint64_t own = load_relaxed(&own_slab);
 	const size_t end = (uint16_t) record >> PLACE_END_AT, words = record % (1 << PLACE_END_AT);
-	struct recording_file *file = recording_link.file;
-	uint64_t state = chunk_state(chunk_generation(record), end, CHUNK_OPEN);
-	struct chunk_header *header;
+	struct shared_file *file = recording_link.file;
+	uint64_t state = slab_state(slab_generation(record), end, SLAB_OPEN);
+	struct slab_header *header;
 
 	if (!record)
 		return true;
-	if ((uint16_t) (own >> 16) != chunk_writer.tag ||
-	    chunk_generation(own) != chunk_generation(record) ||
+	if ((uint16_t) (own >> 16) != slab_writer.tag ||
+	    slab_generation(own) != slab_generation(record) ||
 	    (uint16_t) own != (uint16_t) (record >> PLACE_INDEX_AT))
 		return false;
-	header = &file->chunks[(uint16_t) own].header;
+	header = &file->slabs[(uint16_t) own].header;
 	return header->sweep == __atomic_load_n(&file->pool.sweep, __ATOMIC_SEQ_CST) &&
 	       __atomic_compare_exchange_n(
 		       &header->state, &state,
-		       chunk_state(chunk_generation(record), end - words, CHUNK_OPEN), false,
+		       slab_state(slab_generation(record), end - words, SLAB_OPEN), false,
 		       __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);
 }
 
-uint64_t chunk_write_event(const struct recorded_event *event, uint32_t stack)
+uint64_t slab_write_event(const struct recorded_event *event, uint32_t stack)
 {
 	struct record_event_head head = {
 		.stack = stack,
@@ -204,7 +203,7 @@ uint64_t chunk_write_event(const struct recorded_event *event, uint32_t stack)
 		.text_size = event->text ? strnlen(event->text, RECORDED_LONGEST_TEXT) : 0,
 		.array_size = MIN(event->array_size, RECORDED_LARGEST_ARRAY),
 	};
-	struct held_chunk held;
+	struct held_slab held;
 	uint64_t *out;
 	size_t words;
 
@@ -213,14 +212,14 @@ uint64_t chunk_write_event(const struct recorded_event *event, uint32_t stack)
 		head.number_count += field->type < RECORDED_TEXT;
 	words = 1 + record_words(sizeof(head)) + head.number_count + record_words(head.text_size) +
 		record_words(head.array_size);
-	held = chunk_hold(words);
-	if (!held.chunk)
+	held = slab_hold(words);
+	if (!held.slab)
 		return 0;
-	out = chunk_next_word(held);
-	*out = chunk_stamp(held, RECORD_OF_EVENT);
+	out = slab_next_word(held);
+	*out = slab_stamp(held, RECORD_OF_EVENT);
 	out = append(out + 1, &head, sizeof(head));
 	out = append(out, event->numbers, head.number_count * sizeof(*event->numbers));
 	append(append(out, event->text, head.text_size), event->array, head.array_size);
-	chunk_release(held, words);
+	slab_release(held, words);
 	return place_of_record(held, words);
 }

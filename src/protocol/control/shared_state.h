@@ -4,13 +4,13 @@
  * where LTTng cannot be reached. Any of those processes can write anything here, so nothing in it
  * may steer another one further than to stop recording, and record reads no setting back.
  */
-#ifndef PROTOCOL_CONTROL_RECORDING_STATE_H
-#define PROTOCOL_CONTROL_RECORDING_STATE_H
+#ifndef PROTOCOL_CONTROL_SHARED_STATE_H
+#define PROTOCOL_CONTROL_SHARED_STATE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The path of the pool server's socket. Its folder is the private daemon's home. */
+/* The path of the pool server's socket. Its directory is the private daemon's home. */
 #define RECORDING_VARIABLE "LTTNG_CALLSTACK_RECORDING"
 /*
  * From one program to the next, which removes it. Three numbers, with colons between: a note's,
@@ -59,7 +59,7 @@ enum obstacle {
 	OBSTACLE_TRACER_THREADS,
 	OBSTACLE_UNSAFE_MAPPING,
 	OBSTACLE_UNTRACKED,
-	OBSTACLE_SHARED_FOLDER,
+	OBSTACLE_SHARED_DIRECTORY,
 	OBSTACLE_BETWEEN_USERS,
 	/* These are left beforehand, and are taken away when they have not come true. */
 	OBSTACLE_AWAITS_TRACKING, /* only a request to record, and never a hole */
@@ -99,7 +99,7 @@ struct process_remark {
 	char program[56];
 };
 
-struct recording_state {
+struct shared_state {
 	uint32_t version;
 	uint32_t pool_number;
 	uint8_t wants_heap, wants_mappings, wants_scan, wants_descriptors, wants_free_stacks;
@@ -137,13 +137,13 @@ struct recording_state {
 
 /* By the name that the kernel gives a process that runs this path. */
 unsigned recording_count_index(const char *path);
-void recording_count_exec(struct recording_state *state, const char *path, int change);
+void recording_count_exec(struct shared_state *state, const char *path, int change);
 
 /* Returns the note's number, or NO_NOTE. Makes no system call. */
-unsigned recording_add_note(struct recording_state *state, enum obstacle obstacle, int pid,
+unsigned recording_add_note(struct shared_state *state, enum obstacle obstacle, int pid,
 			    const char *program);
-void recording_remove_note(struct recording_state *state, unsigned number);
-void recording_add_remark(struct recording_state *state, unsigned remark, int pid,
+void recording_remove_note(struct shared_state *state, unsigned number);
+void recording_add_remark(struct shared_state *state, unsigned remark, int pid,
 			  const char *program);
 
 #endif

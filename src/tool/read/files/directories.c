@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "tool/read/files/folders.h"
+#include "tool/read/files/directories.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -12,37 +12,37 @@
 
 #include "tool/base/system/path.h"
 #include "tool/read/files/pack_file.h"
-#include "tool/read/files/trace_marks.h"
+#include "tool/read/files/trace_status.h"
 
 #define SIX_DIGITS "[0-9][0-9][0-9][0-9][0-9][0-9]"
 /* NAME-DATE-TIME-NUMBER */
 #define SNAPSHOT "*-[0-9][0-9]" SIX_DIGITS "-" SIX_DIGITS "-+([0-9])"
-/* Wherever LTTng writes under a session's output, and the folders on the way there. */
+/* Wherever LTTng writes under a session's output, and the directories on the way there. */
 #define INSIDE_A_TRACE \
 	"@(archives|?(archives/+([!/])/|" SNAPSHOT \
 	"/)@(ust|ust/*|kernel)|archives/+([!/])|" SNAPSHOT ")"
 /* BEGIN-END-NUMBER, where each time is like 20240501T140307+0200 */
 #define CHUNK "[0-9][0-9]" SIX_DIGITS "T" SIX_DIGITS "*([!/])-+([0-9])"
-/* How the path of a folder ends if LTTng made it on the way to a user-space metadata file. */
+/* How the path of a directory ends if LTTng made it on the way to a user-space metadata file. */
 #define MADE_BY_LTTNG \
 	"@(*/@(archives|" CHUNK \
 	"|ust|ust/@(pid|uid)?(/+([!/]))|ust/uid/+([0-9])/+([0-9])-bit)|" SNAPSHOT ")"
 
 enum {
-	MAX_FOLDER_DEPTH = 12,
+	MAX_DIRECTORY_DEPTH = 12,
 	MAX_DEPTH_IN_A_TRACE = 6,
-	OPEN_FOLDERS = 16,
+	OPEN_DIRECTORIES = 16,
 };
 
-struct folder_search {
-	trace_folders *folders;
+struct directory_search {
+	trace_directories *directories;
 	struct trace_health *health;
 	string_list finished; /* the tops of traces that record finished */
-	char *denied;	      /* the first file or folder that we may not open */
+	char *denied;	      /* the first file or directory that we may not open */
 };
 
 /* nftw hands its visitor nothing of ours. */
-static struct folder_search *search;
+static struct directory_search *search;
 
 static int is_visible(const struct dirent *entry)
 {
@@ -64,8 +64,8 @@ static bool may_open(const char *path, int mode)
 	return false;
 }
 
-/* The paths of what a folder holds, in an order that does not depend on the file system. */
-static string_list list_folder(const char *path)
+/* The paths of what a directory holds, in an order that does not depend on the file system. */
+static string_list list_directory(const char *path)
 {
 	string_list paths = { 0 };
 	struct dirent **entries = NULL;
@@ -79,16 +79,16 @@ static string_list list_folder(const char *path)
 	return paths;
 }
 
-/* An index with packets in it shows what was there. Returns whether the folder has any. */
-static bool check_indexes(const char *folder, const char *metadata)
+/* An index with packets in it shows what was there. Returns whether the directory has any. */
+static bool check_indexes(const char *directory, const char *metadata)
 {
-	char *index_folder = xformat("%s/index", folder);
-	string_list indexes = list_folder(index_folder);
+	char *index_directory = xformat("%s/index", directory);
+	string_list indexes = list_directory(index_directory);
 	bool has_any = indexes.count;
 
 	vector_for_each(index, &indexes) {
 		const char *name = path_base_name(*index), *dot = strrchr(name, '.');
-		char *stream = xformat("%s/%.*s", folder, dot ? (int) (dot - name) : 0, name);
+		char *stream = xformat("%s/%.*s", directory, dot ? (int) (dot - name) : 0, name);
 		const char *missing = !is_file(metadata) ? metadata
 				      : !is_file(stream) ? stream
 							 : NULL;
@@ -98,11 +98,11 @@ static bool check_indexes(const char *folder, const char *metadata)
 		free(stream);
 	}
 	strings_deinit(&indexes);
-	free(index_folder);
+	free(index_directory);
 	return has_any;
 }
 
-static void add_file(struct trace_folder *folder, const char *path)
+static void add_file(struct trace_directory *directory, const char *path)
 {
 	struct stream_file file = { .path = xstrdup(path) };
 	char *index = packets_index_path(path);
@@ -112,30 +112,30 @@ static void add_file(struct trace_folder *folder, const char *path)
 	if (file.scan.whole_size == file.scan.file_size &&
 	    file.scan.count < packets_count_indexed(index))
 		search->health->damaged_files++;
-	folder->is_of_ros2 |= string_starts_with(path_base_name(file.path), ROS2_CHANNEL "_");
-	search->health->is_of_ros2 |= folder->is_of_ros2;
+	directory->is_of_ros2 |= string_starts_with(path_base_name(file.path), ROS2_CHANNEL "_");
+	search->health->is_of_ros2 |= directory->is_of_ros2;
 	if (file.scan.largest_size > search->health->subbuffer_size)
 		search->health->subbuffer_size = file.scan.largest_size;
-	vector_push(&folder->files, file);
+	vector_push(&directory->files, file);
 	free(index);
 }
 
-static void add_folder(const char *path, const char *metadata)
+static void add_directory(const char *path, const char *metadata)
 {
-	struct trace_folder folder = { .path = xstrdup(path) };
-	string_list paths = list_folder(path);
+	struct trace_directory directory = { .path = xstrdup(path) };
+	string_list paths = list_directory(path);
 
 	vector_for_each(each, &paths) {
 		if (strcmp(*each, metadata) != 0 && is_file(*each) && may_open(*each, R_OK))
-			add_file(&folder, *each);
+			add_file(&directory, *each);
 	}
 	strings_deinit(&paths);
-	vector_push(search->folders, folder);
+	vector_push(search->directories, directory);
 }
 
-static void read_marks(const char *top)
+static void read_status(const char *top)
 {
-	if (trace_marks_read(top, search->health))
+	if (trace_status_read(top, search->health))
 		vector_push(&search->finished, xstrdup(top));
 }
 
@@ -150,29 +150,29 @@ static int visit(const char *path, const struct stat *status, int type, struct F
 	    (place->level && (*name == '.' || !strcmp(name, "lost+found"))) ||
 	    !may_open(path, R_OK | X_OK))
 		return type == FTW_D ? FTW_SKIP_SUBTREE : FTW_CONTINUE;
-	read_marks(path);
+	read_status(path);
 	metadata = xformat("%s/metadata", path);
 	is_trace = is_file(metadata);
 	has_indexes = check_indexes(path, metadata);
 	if (is_trace && may_open(metadata, R_OK)) {
-		add_folder(path, metadata);
+		add_directory(path, metadata);
 		/* LTTng writes no index for a snapshot. */
 		search->health->is_snapshot |=
 			!has_indexes && !fnmatch(SNAPSHOT "/*", path, FNM_EXTMATCH);
 	}
 	free(metadata);
-	return is_trace || place->level == MAX_FOLDER_DEPTH ? FTW_SKIP_SUBTREE : FTW_CONTINUE;
+	return is_trace || place->level == MAX_DIRECTORY_DEPTH ? FTW_SKIP_SUBTREE : FTW_CONTINUE;
 }
 
 /* The path may name a part of a trace, whose marks are at its top. */
-static void read_marks_above(const char *path)
+static void read_status_above(const char *path)
 {
 	char *top = xstrdup(path), *slash;
 
 	for (int i = 0; i < MAX_DEPTH_IN_A_TRACE && (slash = strrchr(top, '/')); i++) {
 		*slash = '\0';
 		if (!fnmatch(INSIDE_A_TRACE, path + (slash - top) + 1, FNM_EXTMATCH))
-			read_marks(top);
+			read_status(top);
 	}
 	free(top);
 }
@@ -188,7 +188,7 @@ char *trace_top_above(const char *path)
 		*slash = '\0';
 		if (fnmatch(INSIDE_A_TRACE, path + (slash - top) + 1, FNM_EXTMATCH))
 			continue;
-		says_more = trace_marks_read(top, &health) || health.is_being_recorded ||
+		says_more = trace_status_read(top, &health) || health.is_being_recorded ||
 			    health.was_abandoned || !fnmatch(SNAPSHOT, top, FNM_EXTMATCH);
 		trace_health_deinit(&health);
 		if (says_more)
@@ -199,20 +199,20 @@ char *trace_top_above(const char *path)
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): the depth is bounded. */
-static bool has_metadata_within(const char *folder, int depth, bool (*passes)(const char *))
+static bool has_metadata_within(const char *directory, int depth, bool (*passes)(const char *))
 {
-	char *metadata = xformat("%s/metadata", folder);
+	char *metadata = xformat("%s/metadata", directory);
 	bool is_leaf = is_file(metadata), has = is_leaf && passes(metadata);
-	DIR *listing = is_leaf || !depth ? NULL : opendir(folder);
+	DIR *listing = is_leaf || !depth ? NULL : opendir(directory);
 
 	for (struct dirent *entry; listing && !has && (entry = readdir(listing));) {
 		char *path;
 
 		if (!is_visible(entry) || entry->d_type == DT_REG)
 			continue;
-		path = xformat("%s/%s", folder, entry->d_name);
-		/* A folder with marks is a trace of its own, whatever its name. */
-		has = !fnmatch(MADE_BY_LTTNG, path, FNM_EXTMATCH) && !trace_marks_exist(path) &&
+		path = xformat("%s/%s", directory, entry->d_name);
+		/* A directory with marks is a trace of its own, whatever its name. */
+		has = !fnmatch(MADE_BY_LTTNG, path, FNM_EXTMATCH) && !trace_status_exist(path) &&
 		      has_metadata_within(path, depth - 1, passes);
 		free(path);
 	}
@@ -222,9 +222,9 @@ static bool has_metadata_within(const char *folder, int depth, bool (*passes)(co
 	return has;
 }
 
-bool trace_has_metadata(const char *folder, bool (*passes)(const char *metadata_path))
+bool trace_has_metadata(const char *directory, bool (*passes)(const char *metadata_path))
 {
-	char *absolute = realpath(folder, NULL);
+	char *absolute = realpath(directory, NULL);
 	bool has = absolute && has_metadata_within(absolute, MAX_DEPTH_IN_A_TRACE, passes);
 
 	free(absolute);
@@ -235,8 +235,8 @@ static bool are_all_finished(void)
 {
 	bool are_all = true;
 
-	vector_for_each(folder, search->folders) {
-		char *top = xstrdup(folder->path), *slash;
+	vector_for_each(directory, search->directories) {
+		char *top = xstrdup(directory->path), *slash;
 
 		while (!strings_contain(&search->finished, top) && (slash = strrchr(top, '/')))
 			*slash = '\0';
@@ -246,7 +246,7 @@ static bool are_all_finished(void)
 	return are_all;
 }
 
-/* The first folder on the way that we may not enter, or else the path itself. */
+/* The first directory on the way that we may not enter, or else the path itself. */
 static char *find_barrier(const char *path)
 {
 	char *barrier = path_absolute(path), *slash;
@@ -276,11 +276,11 @@ static char *explain_absence(const char *path, int error, const char *denial)
 		return xformat("cannot read the trace '%s': %s. " CURE_FOR_DENIAL, path, denial);
 	if (error == ENOTDIR)
 		return xformat(
-			"'%s' is not a folder. A trace is the folder that 'record -o' or 'lttng create --output' was given, or a file that pack wrote.",
+			"'%s' is not a directory. A trace is the directory that 'record -o' or 'lttng create --output' was given, or a file that pack wrote.",
 			path);
 	if (error)
 		return xformat(
-			"cannot read the trace '%s': %s. Give the folder that 'record -o' or 'lttng create --output' wrote.",
+			"cannot read the trace '%s': %s. Give the directory that 'record -o' or 'lttng create --output' wrote.",
 			path, strerror(error));
 	if (search->health->is_being_recorded)
 		return xformat(
@@ -288,17 +288,17 @@ static char *explain_absence(const char *path, int error, const char *denial)
 			path);
 	if (search->health->missing_files.count)
 		return xformat(
-			"cannot read the trace '%s': '%s' is missing. Copy the whole folder.", path,
-			search->health->missing_files.items[0]);
+			"cannot read the trace '%s': '%s' is missing. Copy the whole directory.",
+			path, search->health->missing_files.items[0]);
 	return xformat(
 		"'%s' holds no trace: there is no 'metadata' file under it. If it is a session's output, no traced program ran while the session was started.",
 		path);
 }
 
-static int compare_folders(const void *left, const void *right)
+static int compare_directories(const void *left, const void *right)
 {
-	return strverscmp(((const struct trace_folder *) left)->path,
-			  ((const struct trace_folder *) right)->path);
+	return strverscmp(((const struct trace_directory *) left)->path,
+			  ((const struct trace_directory *) right)->path);
 }
 
 /* Returns 0 or an errno. */
@@ -315,31 +315,31 @@ static int walk(const char *path)
 	if (error == EACCES)
 		search->denied = find_barrier(path);
 	if (absolute && !error) {
-		read_marks_above(absolute);
-		if (nftw(absolute, visit, OPEN_FOLDERS, FTW_ACTIONRETVAL) < 0)
+		read_status_above(absolute);
+		if (nftw(absolute, visit, OPEN_DIRECTORIES, FTW_ACTIONRETVAL) < 0)
 			error = errno;
 	}
 	free(absolute);
 	return error;
 }
 
-static char *find_under(const char *path, trace_folders *ret, struct trace_health *health)
+static char *find_under(const char *path, trace_directories *ret, struct trace_health *health)
 {
-	struct folder_search state = { .folders = ret, .health = health };
+	struct directory_search state = { .directories = ret, .health = health };
 	char *denial, *message;
-	const char *folder;
+	const char *directory;
 	int error;
 
-	folder = pack_file_folder(path, &message);
-	if (!folder)
+	directory = pack_file_directory(path, &message);
+	if (!directory)
 		return message;
 	search = &state;
-	error = walk(folder);
+	error = walk(directory);
 	denial = state.denied ? describe_denial(state.denied) : NULL;
 	if (error || !ret->count) {
 		message = explain_absence(path, error, denial);
 	} else {
-		qsort(ret->items, ret->count, sizeof(*ret->items), compare_folders);
+		qsort(ret->items, ret->count, sizeof(*ret->items), compare_directories);
 		health->is_finished = are_all_finished();
 		if (denial)
 			trace_health_add_gap(health, denial, CURE_FOR_DENIAL);
@@ -351,45 +351,45 @@ static char *find_under(const char *path, trace_folders *ret, struct trace_healt
 	return message;
 }
 
-static bool has_folder(const trace_folders *folders, const char *path)
+static bool has_directory(const trace_directories *directories, const char *path)
 {
-	vector_for_each(folder, folders) {
-		if (!strcmp(folder->path, path))
+	vector_for_each(directory, directories) {
+		if (!strcmp(directory->path, path))
 			return true;
 	}
 	return false;
 }
 
-char *trace_folders_find(const char *path, const string_list *other_paths, trace_folders *ret,
-			 struct trace_health *health)
+char *trace_directories_find(const char *path, const string_list *other_paths,
+			     trace_directories *ret, struct trace_health *health)
 {
 	char *error;
 
-	*ret = (trace_folders){ 0 };
+	*ret = (trace_directories){ 0 };
 	error = find_under(path, ret, health);
 	for (size_t i = 0; !error && other_paths && i < other_paths->count; i++) {
 		bool was_finished = health->is_finished;
-		trace_folders more = { 0 };
+		trace_directories more = { 0 };
 
 		error = find_under(other_paths->items[i], &more, health);
 		health->is_finished &= was_finished;
-		if (!error && more.items && has_folder(ret, more.items[0].path))
+		if (!error && more.items && has_directory(ret, more.items[0].path))
 			error = xformat("'%s' is given twice. Give each trace once.",
 					more.items[0].path);
-		vector_for_each(folder, &more)
-			vector_push(ret, *folder);
+		vector_for_each(directory, &more)
+			vector_push(ret, *directory);
 		vector_deinit(&more);
 	}
 	return error;
 }
 
-void trace_folders_deinit(trace_folders *folders)
+void trace_directories_deinit(trace_directories *directories)
 {
-	vector_for_each(folder, folders) {
-		vector_for_each(file, &folder->files)
+	vector_for_each(directory, directories) {
+		vector_for_each(file, &directory->files)
 			free(file->path);
-		vector_deinit(&folder->files);
-		free(folder->path);
+		vector_deinit(&directory->files);
+		free(directory->path);
 	}
-	vector_deinit(folders);
+	vector_deinit(directories);
 }

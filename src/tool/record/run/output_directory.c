@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "tool/record/run/output_folder.h"
+#include "tool/record/run/output_directory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +15,7 @@
 #include "tool/base/util/size.h"
 #include "tool/base/util/strings.h"
 #include "tool/read/files/streams.h"
-#include "tool/read/files/trace_marks.h"
+#include "tool/read/files/trace_status.h"
 
 #define LEAST_FREE_SPACE (256 * KIBIBYTE)
 
@@ -25,9 +25,9 @@ struct survey {
 	char *stranger; /* the first thing found that no trace would hold */
 };
 
-static bool has_metadata(const char *folder)
+static bool has_metadata(const char *directory)
 {
-	char *metadata = xformat("%s/metadata", folder);
+	char *metadata = xformat("%s/metadata", directory);
 	bool found = !access(metadata, F_OK);
 
 	free(metadata);
@@ -37,24 +37,25 @@ static bool has_metadata(const char *folder)
 static bool file_belongs(const char *path, const struct stat *status)
 {
 	const char *name = path_base_name(path);
-	char *folder = path_parent(path);
+	char *directory = path_parent(path);
 	bool is_index = !fnmatch("*/index/*.idx", path, 0);
-	char *trace = is_index ? path_parent(folder) : xstrdup(folder);
+	char *trace = is_index ? path_parent(directory) : xstrdup(directory);
 	bool belongs = has_metadata(trace) && (!status->st_size || is_trace_file(path));
 
 	free(trace);
-	free(folder);
-	return S_ISREG(status->st_mode) && (belongs || is_trace_mark(name));
+	free(directory);
+	return S_ISREG(status->st_mode) && (belongs || is_status_file(name));
 }
 
-/* A recording with no events leaves empty folders, which are known by LTTng's names for them. */
-static bool folder_belongs(const char *path, const char *top)
+/* A recording with no events leaves empty directories, which are known by LTTng's names for them.
+ */
+static bool directory_belongs(const char *path, const char *top)
 {
 	const char *inside = path + strlen(top);
 
 	return path_tree_size(path) || !fnmatch("*/ust", inside, FNM_LEADING_DIR) ||
 	       !fnmatch("*/kernel", inside, FNM_LEADING_DIR) ||
-	       !fnmatch("/" SHARED_SESSION_FOLDER, inside, FNM_LEADING_DIR) ||
+	       !fnmatch("/" SHARED_SESSION_DIRECTORY, inside, FNM_LEADING_DIR) ||
 	       !fnmatch("/snapshot-*", inside, 0) ||
 	       !fnmatch("/archives", inside, FNM_LEADING_DIR) ||
 	       !fnmatch("/.tmp_*_chunk", inside, 0);
@@ -65,14 +66,14 @@ static bool survey_entry(const char *path, const struct stat *status, void *cont
 	struct survey *survey = context;
 
 	survey->entries++;
-	if (S_ISDIR(status->st_mode) ? folder_belongs(path, survey->top)
+	if (S_ISDIR(status->st_mode) ? directory_belongs(path, survey->top)
 				     : S_ISREG(status->st_mode) && file_belongs(path, status))
 		return true;
 	survey->stranger = xstrdup(path);
 	return false;
 }
 
-static void check_contents(const struct output_folder *output, bool force)
+static void check_contents(const struct output_directory *output, bool force)
 {
 	const char *path = output->path;
 	struct survey survey = { .top = output->place };
@@ -81,24 +82,24 @@ static void check_contents(const struct output_folder *output, bool force)
 		message_fatal("cannot read all of %s: %s", path, strerror(errno));
 	if (survey.stranger)
 		message_fatal("will not overwrite %s, since %s%s is no part of a trace. "
-			      "Choose another folder with -o.",
+			      "Choose another directory with -o.",
 			      path, path, survey.stranger + strlen(output->place));
 	if (survey.entries && !force)
 		message_fatal("%s already holds a trace. Replace it with --force, "
-			      "or choose another folder with -o.",
+			      "or choose another directory with -o.",
 			      path);
 }
 
-void output_claim(struct output_folder *output, const char *path, bool force)
+void output_claim(struct output_directory *output, const char *path, bool force)
 {
-	*output = (struct output_folder){ .path = path,
-					  .descriptor = -1,
-					  .is_new = access(path, F_OK) != 0 };
-	if (!path_make_folders(path))
-		message_fatal("cannot make the folder %s: %s", path, strerror(errno));
+	*output = (struct output_directory){ .path = path,
+					     .descriptor = -1,
+					     .is_new = access(path, F_OK) != 0 };
+	if (!path_make_directories(path))
+		message_fatal("cannot make the directory %s: %s", path, strerror(errno));
 	output->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (output->descriptor < 0 && errno == ENOTDIR)
-		message_fatal("will not overwrite %s, which is a file. A trace is a folder: "
+		message_fatal("will not overwrite %s, which is a file. A trace is a directory: "
 			      "choose another with -o.",
 			      path);
 	if (output->descriptor < 0 || fstat(output->descriptor, &output->original) ||
@@ -107,8 +108,9 @@ void output_claim(struct output_folder *output, const char *path, bool force)
 	output->place = xformat("/proc/self/fd/%d", output->descriptor);
 	if (flock(output->descriptor, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
 		output->is_new = false;
-		message_fatal("another recording is writing to %s. Choose another folder with -o.",
-			      path);
+		message_fatal(
+			"another recording is writing to %s. Choose another directory with -o.",
+			path);
 	}
 	check_contents(output, force);
 	if (path_free_space(output->place) < LEAST_FREE_SPACE &&
@@ -119,7 +121,7 @@ void output_claim(struct output_folder *output, const char *path, bool force)
 }
 
 /* It is root's meanwhile, and sticky, so the daemon can rename nothing that root has put there. */
-static void open_to_daemon(const struct output_folder *output)
+static void open_to_daemon(const struct output_directory *output)
 {
 	const struct identity daemons = identity_of_daemons();
 	const mode_t for_others = output->original.st_mode & (S_IROTH | S_IXOTH);
@@ -137,17 +139,17 @@ static void open_to_daemon(const struct output_folder *output)
 			(unsigned) daemons.user, output->path);
 }
 
-void output_begin(const struct output_folder *output)
+void output_begin(const struct output_directory *output)
 {
 	if (!getuid())
 		open_to_daemon(output);
 	check_contents(output, true);
-	if (!path_empty_folder(output->place))
+	if (!path_empty_directory(output->place))
 		message_fatal("cannot remove the trace in %s: %s", output->path, strerror(errno));
 }
 
 /* For anybody else, that daemon writes with their own rights. */
-char *output_for_shared_daemon(const struct output_folder *output, const char *name)
+char *output_for_shared_daemon(const struct output_directory *output, const char *name)
 {
 	const char *slash = *name ? "/" : "";
 
@@ -156,14 +158,14 @@ char *output_for_shared_daemon(const struct output_folder *output, const char *n
 				  name);
 }
 
-void output_reserve(const struct output_folder *output, const char *name)
+void output_reserve(const struct output_directory *output, const char *name)
 {
 	if (mkdirat(output->descriptor, name, S_IRWXU | S_IRWXG))
-		message_fatal("cannot make the folder %s/%s: %s", output->path, name,
+		message_fatal("cannot make the directory %s/%s: %s", output->path, name,
 			      strerror(errno));
 }
 
-void output_share_roots_files(const struct output_folder *output)
+void output_share_roots_files(const struct output_directory *output)
 {
 	const struct identity daemons = identity_of_daemons();
 
@@ -171,19 +173,19 @@ void output_share_roots_files(const struct output_folder *output)
 		path_give_tree(output->descriptor, 0, daemons.user, daemons.group);
 }
 
-void output_take_back(const struct output_folder *output, int folder)
+void output_take_back(const struct output_directory *output, int directory)
 {
 	const struct stat *original = &output->original;
 
 	if (getuid())
 		return;
-	path_give_tree(folder, identity_of_daemons().user, 0,
+	path_give_tree(directory, identity_of_daemons().user, 0,
 		       original->st_mode & S_ISGID ? original->st_gid : getgid());
-	if (!fchown(folder, original->st_uid, original->st_gid))
-		fchmod(folder, original->st_mode & ALLPERMS);
+	if (!fchown(directory, original->st_uid, original->st_gid))
+		fchmod(directory, original->st_mode & ALLPERMS);
 }
 
-void output_release(struct output_folder *output)
+void output_release(struct output_directory *output)
 {
 	if (!output->path)
 		return;

@@ -210,8 +210,8 @@ static unsigned place_shape(union shape_outline outline, uint64_t key, uint64_t 
 	return line;
 }
 
-bool shape_keep(struct shape_finder *finder, const struct shape_query *query,
-		const struct walk *walk, unsigned limit, unsigned first_frame, uint64_t value)
+bool shape_store(struct shape_finder *finder, const struct shape_query *query,
+		 const struct walk *walk, unsigned limit, unsigned first_frame, uint64_t value)
 {
 	const unsigned count = MIN(walk->count, limit);
 	struct draft draft = { .walk = walk, .base = shape_base(query) };

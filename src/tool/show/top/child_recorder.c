@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "tool/show/top/own_recording.h"
+#include "tool/show/top/child_recorder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,8 +21,8 @@ enum {
 	STATUS_NOT_RUN = 127,
 };
 
-static _Noreturn void become_record(const struct own_recording *recording, const string_list *words,
-				    pid_t parent)
+static _Noreturn void become_record(const struct child_recorder *recording,
+				    const string_list *words, pid_t parent)
 {
 	VECTOR(const char *) command = { 0 };
 	const char *const first[] = { TOOL_NAME, "record", "-o", recording->trace };
@@ -42,32 +42,32 @@ static _Noreturn void become_record(const struct own_recording *recording, const
 	_exit(STATUS_NOT_RUN);
 }
 
-void own_recording_start(struct own_recording *recording, const char *trace,
-			 const string_list *words)
+void child_recorder_start(struct child_recorder *recording, const char *trace,
+			  const string_list *words)
 {
 	const char *temporary = *(getenv("TMPDIR") ?: "") ? getenv("TMPDIR") : "/tmp";
-	char *folder = xformat("%s/lttng-callstack-top-XXXXXX", temporary);
-	char *log = mkdtemp(folder) ? xformat("%s/output", folder) : NULL;
+	char *directory = xformat("%s/lttng-callstack-top-XXXXXX", temporary);
+	char *log = mkdtemp(directory) ? xformat("%s/output", directory) : NULL;
 	int output = log ? open(log, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600) : -1;
 	pid_t parent = getpid();
 
 	if (output < 0)
 		message_fatal(
-			"cannot make a folder in '%s': %s. Set TMPDIR to one that you can write to.",
+			"cannot make a directory in '%s': %s. Set TMPDIR to one that you can write to.",
 			temporary, strerror(errno));
 	free(log);
 	/* Root's daemon runs under another user id, and must reach the trace. */
-	chmod(folder, 0711);
-	*recording = (struct own_recording){ .folder = folder,
-					     .trace = trace ? xstrdup(trace)
-							    : xformat("%s/trace", folder),
-					     .output = output };
+	chmod(directory, 0711);
+	*recording = (struct child_recorder){ .directory = directory,
+					      .trace = trace ? xstrdup(trace)
+							     : xformat("%s/trace", directory),
+					      .output = output };
 	recording->pid = process_fork();
 	if (!recording->pid)
 		become_record(recording, words, parent);
 }
 
-bool own_recording_is_running(struct own_recording *recording)
+bool child_recorder_is_running(struct child_recorder *recording)
 {
 	int status;
 
@@ -79,9 +79,9 @@ bool own_recording_is_running(struct own_recording *recording)
 }
 
 /* record's last line sends people to a trace, which may be about to go. */
-static void print_output(const struct own_recording *recording)
+static void print_output(const struct child_recorder *recording)
 {
-	bool is_kept = !string_starts_with(recording->trace, recording->folder);
+	bool is_kept = !string_starts_with(recording->trace, recording->directory);
 	FILE *in = fdopen(recording->output, "r");
 	size_t capacity = 0;
 	char *line = NULL;
@@ -101,13 +101,13 @@ static void print_output(const struct own_recording *recording)
 	fclose(in);
 }
 
-void own_recording_finish(struct own_recording *recording)
+void child_recorder_finish(struct child_recorder *recording)
 {
-	if (!recording->folder)
+	if (!recording->directory)
 		return;
-	if (own_recording_is_running(recording))
+	if (child_recorder_is_running(recording))
 		kill(recording->pid, SIGTERM);
-	for (int naps = 0; own_recording_is_running(recording); naps++) {
+	for (int naps = 0; child_recorder_is_running(recording); naps++) {
 		if (naps == NAPS_BEFORE_NOTE)
 			message_note(
 				"waiting for the recording to end. Ctrl-C kills it, and a command that top started.");
@@ -115,9 +115,9 @@ void own_recording_finish(struct own_recording *recording)
 			kill(-recording->pid, SIGKILL);
 	}
 	print_output(recording);
-	if (path_empty_folder(recording->folder))
-		rmdir(recording->folder);
-	free(recording->folder);
+	if (path_empty_directory(recording->directory))
+		rmdir(recording->directory);
+	free(recording->directory);
 	free(recording->trace);
-	recording->folder = NULL;
+	recording->directory = NULL;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "protocol/control/recording_state.h"
+#include "protocol/control/shared_state.h"
 
 #include <stddef.h>
 
@@ -23,7 +23,7 @@ static void copy_end(char *out, size_t room, const char *text)
 		*out++ = *in;
 }
 
-unsigned recording_add_note(struct recording_state *state, enum obstacle obstacle, int pid,
+unsigned recording_add_note(struct shared_state *state, enum obstacle obstacle, int pid,
 			    const char *program)
 {
 	for (unsigned tries = 0; tries < RECORDING_NOTES; tries++) {
@@ -42,8 +42,7 @@ unsigned recording_add_note(struct recording_state *state, enum obstacle obstacl
 	return NO_NOTE;
 }
 
-void recording_add_remark(struct recording_state *state, unsigned remark, int pid,
-			  const char *program)
+void recording_add_remark(struct shared_state *state, unsigned remark, int pid, const char *program)
 {
 	struct process_remark *place = &state->remarks[remark % REMARK_COUNT];
 
@@ -63,13 +62,13 @@ unsigned recording_count_index(const char *path)
 	return hash % RECORDING_COUNTS;
 }
 
-void recording_count_exec(struct recording_state *state, const char *path, int change)
+void recording_count_exec(struct shared_state *state, const char *path, int change)
 {
 	__atomic_fetch_add(&state->known_execs[recording_count_index(path)], change,
 			   __ATOMIC_RELAXED);
 }
 
-void recording_remove_note(struct recording_state *state, unsigned number)
+void recording_remove_note(struct shared_state *state, unsigned number)
 {
 	if (number < RECORDING_NOTES)
 		store_release(&state->notes[number].is_taken, false);

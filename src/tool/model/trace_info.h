@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What is known about one trace as a whole. Reading it fills this in. */
-#ifndef TOOL_MODEL_RECORDING_H
-#define TOOL_MODEL_RECORDING_H
+#ifndef TOOL_MODEL_TRACE_INFO_H
+#define TOOL_MODEL_TRACE_INFO_H
 
 #include "tool/base/util/strings.h"
 #include "tool/model/event.h"
@@ -9,7 +9,7 @@
 #include "tool/model/stack_table.h"
 #include "tool/model/trace_health.h"
 
-struct recording {
+struct trace_info {
 	const char *path;
 	const string_list *other_paths; /* of traces that are read with it as one, or NULL */
 	struct stack_table *stacks;
@@ -57,29 +57,29 @@ struct recording {
 	string_list unmatched_options;
 };
 
-static inline void recording_deinit(struct recording *recording)
+static inline void trace_info_deinit(struct trace_info *trace)
 {
-	process_table_deinit(&recording->processes);
-	vector_deinit(&recording->final_thread_names);
-	vector_deinit(&recording->group_names);
-	vector_deinit(&recording->tracepoint_names);
-	strings_deinit(&recording->unmatched_options);
-	trace_health_deinit(&recording->health);
+	process_table_deinit(&trace->processes);
+	vector_deinit(&trace->final_thread_names);
+	vector_deinit(&trace->group_names);
+	vector_deinit(&trace->tracepoint_names);
+	strings_deinit(&trace->unmatched_options);
+	trace_health_deinit(&trace->health);
 }
 
 /* Whether a process was still running at the end, so that what it holds is not leaked. */
-static inline bool recording_has_running_process(const struct recording *recording)
+static inline bool trace_has_running_process(const struct trace_info *trace)
 {
-	vector_for_each(process, &recording->processes.processes) {
+	vector_for_each(process, &trace->processes.processes) {
 		if ((*process)->was_left_running)
 			return true;
 	}
 	return false;
 }
 
-static inline bool recording_has(const struct recording *recording, enum event_kind kind)
+static inline bool trace_has(const struct trace_info *trace, enum event_kind kind)
 {
-	return recording->enabled_kinds & KIND_BIT(kind);
+	return trace->enabled_kinds & KIND_BIT(kind);
 }
 
 #endif
