@@ -265,6 +265,7 @@ void analysis_init(struct analysis *analysis, const struct cli_arguments *argume
 {
 	const char *output = cli_value(arguments, "output", "-");
 	const struct selection *selection = &analysis->selection;
+	struct destination destination = { 0 };
 
 	*analysis = (struct analysis){ .depth = analysis_count_option(arguments, "depth") };
 	stack_table_init(&analysis->stacks, NULL);
@@ -291,7 +292,10 @@ void analysis_init(struct analysis *analysis, const struct cli_arguments *argume
 		.directory = analysis->current_directory,
 		.keeps_all_frames = selection->includes_internals,
 	};
-	destination_check(&(struct destination){ .path = analysis->output_path });
+	destination.path = analysis->output_path;
+	destination_check(&destination);
+	if (destination.failure)
+		message_fatal("%s", destination.failure);
 }
 
 void analysis_deinit(struct analysis *analysis)
@@ -384,6 +388,15 @@ void analysis_read(const struct analysis *analysis, struct trace_info *trace,
 	read_once(trace, (struct event_listener){ .event = interpret, .data = &reading },
 		  may_show_progress);
 	interpreter_finish(&reading.interpreter);
+}
+
+bool analysis_close(struct destination *destination)
+{
+	const bool has_reader = destination_close(destination);
+
+	if (destination->failure)
+		message_fatal("%s", destination->failure);
+	return has_reader;
 }
 
 void analysis_warn(const caveat_list *caveats)

@@ -35,6 +35,9 @@ void analysis_deinit(struct analysis *analysis);
 void analysis_read(const struct analysis *analysis, struct trace_info *trace,
 		   struct event_listener listener, bool may_show_progress);
 
+/* Like destination_close, but a failure to write ends the tool with a message. */
+bool analysis_close(struct destination *destination);
+
 /* A whole number of at least 1, or 0 if the option was not given. */
 size_t analysis_count_option(const struct cli_arguments *arguments, const char *name);
 

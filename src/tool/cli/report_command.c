@@ -10,15 +10,26 @@
 #include "tool/cli/report_reading.h"
 #include "tool/cli/suggest.h"
 
-#define MEASURE_NAMES \
-	"events, allocations, bytes, peak, leaks, lost, possibly-lost, live, growth, temporary, mapped, still-mapped, cpu, wait, lock-wait, time, duration, stray-closes or double-closes"
 #define GROUPING_NAMES \
 	"thread, process, module, function, file, size, lifetime, event or field:NAME"
 #define FIELD_GROUPING "field:"
 #define FORMAT_NAMES "text, json, folded, pprof, perfetto or html"
 
+/* "events, allocations, ... or duration", for the help and for errors. */
+static char measure_names[MEASURE_COUNT * 24];
+
+__attribute__((constructor)) static void list_measures(void)
+{
+	for (size_t i = 0, length = 0; i < MEASURE_COUNT && length < sizeof(measure_names); i++)
+		length += snprintf(measure_names + length, sizeof(measure_names) - length, "%s%s",
+				   !i		       ? ""
+				   : i == LAST_MEASURE ? " or "
+						       : ", ",
+				   measures[i]->name);
+}
+
 static const struct cli_option report_options[] = {
-	{ "by", 'b', "MEASURE", MEASURE_NAMES },
+	{ "by", 'b', "MEASURE", measure_names },
 	{ "group-by", 'g', "WHAT", GROUPING_NAMES },
 	{ "each", 0, NULL, "with --between: how the stretches differ, and the worst of them" },
 	{ "ros2", 0, NULL, "a row for each ROS 2 callback, by its node, topic and function" },
@@ -47,11 +58,11 @@ static enum quantity parse_measure(const char *name)
 	struct suggestion suggestion = { .typed = name };
 
 	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
-		if (!strcmp(name, measures[i].name))
+		if (!strcmp(name, measures[i]->name))
 			return i;
-		suggestion_consider(&suggestion, measures[i].name);
+		suggestion_consider(&suggestion, measures[i]->name);
 	}
-	reject("measure", &suggestion, MEASURE_NAMES);
+	reject("measure", &suggestion, measure_names);
 }
 
 static enum grouping parse_grouping(const char *name)
@@ -70,15 +81,15 @@ static enum grouping parse_grouping(const char *name)
 
 static enum quantity default_measure(const struct sums *sums)
 {
-	static const enum quantity preferred[] = { MEASURE_ALLOCATIONS, MEASURE_CPU,
-						   MEASURE_WAIT,	MEASURE_TIME,
-						   MEASURE_LOCK_WAIT,	MEASURE_MAPPED };
+	enum quantity best = MEASURE_EVENTS;
 
-	for (size_t i = 0; i < ARRAY_SIZE(preferred); i++) {
-		if (sums->totals[preferred[i]])
-			return preferred[i];
+	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
+		if (measures[i]->default_rank && sums->totals[i] &&
+		    (best == MEASURE_EVENTS ||
+		     measures[i]->default_rank < measures[best]->default_rank))
+			best = i;
 	}
-	return MEASURE_EVENTS;
+	return best;
 }
 
 /* With no --format, the output's name decides. */
@@ -142,14 +153,14 @@ static void check_tables(const struct report_format *format, const struct report
 		message_fatal(
 			"%s needs --between, to say where a stretch begins and ends: --between request_start request_end --each",
 			report->measure == MEASURE_DURATION ? "--by duration" : "--each");
-	if (report->each && (report->measure == MEASURE_GROWTH || report->measure == MEASURE_LIVE))
+	if (report->each && measure_is(report->measure, IS_STATE))
 		message_fatal(
 			"--each does not apply to --by %s. Use --by leaks for what a stretch leaves behind.",
-			measures[report->measure].name);
+			measures[report->measure]->name);
 	if (!grouping_suits(report->grouping, report->measure))
 		message_fatal(
 			"--group-by %s does not apply to --by %s. Use --by allocations or bytes.",
-			grouping_names[report->grouping], measures[report->measure].name);
+			grouping_names[report->grouping], measures[report->measure]->name);
 }
 
 static void write_report(const struct report_format *format, struct report *report)
@@ -157,7 +168,7 @@ static void write_report(const struct report_format *format, struct report *repo
 	bool has_reader;
 
 	format->write(report, destination_stream(&report->destination));
-	has_reader = destination_close(&report->destination);
+	has_reader = analysis_close(&report->destination);
 	report_caveats(report);
 	if (!has_reader || (format == &text_format && !report->destination.path))
 		return;
@@ -249,8 +260,9 @@ static int run_report(const struct cli_arguments *arguments)
 
 	analysis_init(&analysis, arguments);
 	report_init(&report, arguments, &analysis);
-	analysis.selection.wants_live = report.measure == MEASURE_LIVE;
-	analysis.selection.wants_growth = report.measure == MEASURE_GROWTH;
+	analysis.selection.wants_live =
+		measure_is(report.measure, IS_STATE) && !measure_is(report.measure, IS_RATE);
+	analysis.selection.wants_growth = measure_is(report.measure, IS_RATE);
 	report_reading_init(&reading, &analysis, analysis.trace_path);
 	report_reading_init(&base, &analysis, other_path);
 	report.trace = &reading.trace;
@@ -261,7 +273,7 @@ static int run_report(const struct cli_arguments *arguments)
 	choose_field(&report, &analysis.selection, arguments, format);
 	if (cli_find(arguments, "each") || report.measure == MEASURE_DURATION ||
 	    (cli_find(arguments, "ros2") && format->has_tables &&
-	     report.measure != MEASURE_GROWTH && report.measure != MEASURE_LIVE))
+	     !measure_is(report.measure, IS_STATE)))
 		report.each = &reading.each;
 	analysis.selection.wants_durations = report.each;
 	analysis.selection.is_compared = other;

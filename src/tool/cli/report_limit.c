@@ -21,7 +21,7 @@ int64_t report_limit_parse(const struct report *report, const char *text)
 		[UNIT_BYTES] = "a size, such as 0, 4096 or 1.5M",
 		[UNIT_NANOSECONDS] = "a time, such as 500us, 20ms or 1.5s",
 	};
-	enum unit unit = measures[report->measure].unit;
+	enum unit unit = measures[report->measure]->unit;
 	bool is_whole = !text[strspn(text, "0123456789")];
 	int64_t limit;
 	uint64_t size;
@@ -34,13 +34,13 @@ int64_t report_limit_parse(const struct report *report, const char *text)
 	if (unit == UNIT_BYTES && size_parse(text, &size) && size <= INT64_MAX)
 		return size;
 	message_fatal("with --by %s, --fail-above takes %s, not '%s'",
-		      measures[report->measure].name, examples[unit], text);
+		      measures[report->measure]->name, examples[unit], text);
 }
 
 static void explain_doubt(const struct report *report, int64_t value, int64_t error)
 {
 	message_error("cannot tell whether '%s' is above the limit.",
-		      measures[report->measure].name);
+		      measures[report->measure]->name);
 	if (error)
 		message_note(
 			"The estimate is %s +/- %s.",

@@ -14,7 +14,7 @@ void report_reading_init(struct report_reading *reading, struct analysis *analys
 {
 	*reading =
 		(struct report_reading){ .trace = { .path = path, .stacks = &analysis->stacks } };
-	reading->second_recording = reading->trace;
+	reading->second_trace = reading->trace;
 	profile_init(&reading->profile, &reading->trace, &analysis->selection);
 }
 
@@ -37,7 +37,7 @@ void report_reading_deinit(struct report_reading *reading)
 	sums_deinit(&reading->sums);
 	profile_deinit(&reading->profile);
 	trace_info_deinit(&reading->trace);
-	trace_info_deinit(&reading->second_recording);
+	trace_info_deinit(&reading->second_trace);
 }
 
 static bool add_event(void *data, const struct event *event)
@@ -68,7 +68,7 @@ static bool takes_calls_of(void *data, uint32_t stack)
 
 static void add_calls(void *data, const struct plain_call *calls, size_t count)
 {
-	profile_add_calls(&((struct report_reading *) data)->profile, calls, count);
+	heap_add_calls(&((struct report_reading *) data)->profile, calls, count);
 }
 
 static void keep_fields(struct worst_stretch *worst, const struct event *event)
@@ -126,12 +126,12 @@ static void read_worst(struct report_reading *reading, const struct analysis *an
 	     i++) {
 		struct worst_stretch worst = { .measured = &each->ranking.stretches.items[i] };
 
-		profile_init_part(&worst.profile, &reading->second_recording, &analysis->selection);
+		profile_init_part(&worst.profile, &reading->second_trace, &analysis->selection);
 		worst.profile.selector.stretches.only_number = worst.measured->stretch->number;
 		vector_push(&each->worst, worst);
 	}
 	if (each->worst.count)
-		analysis_read(analysis, &reading->second_recording,
+		analysis_read(analysis, &reading->second_trace,
 			      (struct event_listener){ .event = add_event_to_worst, .data = each },
 			      true);
 	vector_for_each(worst, &each->worst) {

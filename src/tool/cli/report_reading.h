@@ -19,7 +19,7 @@ struct report_reading {
 
 	/* For --each. */
 	struct stretch_profile *stretches;
-	struct trace_info second_recording;
+	struct trace_info second_trace;
 	struct stretch_report each;
 };
 

@@ -47,7 +47,7 @@ static int run_view(const struct cli_arguments *arguments)
 	analysis_read(&analysis, &trace,
 		      (struct event_listener){ .event = show_event, .data = &viewer },
 		      destination_is_file(&viewer.destination));
-	if (destination_close(&viewer.destination)) {
+	if (analysis_close(&viewer.destination)) {
 		caveats_of_trace(&caveats, &viewer.selector, viewer.events_by_root, MEASURE_EVENTS);
 		caveats_of_names(&caveats, &analysis.stacks, NULL);
 		analysis_warn(&caveats);

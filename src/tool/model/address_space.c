@@ -80,21 +80,23 @@ static bool unmap(struct address_space *space, uint64_t start, uint64_t end, uin
 
 void address_space_apply(struct address_space *space, const struct event *event, uint32_t account)
 {
-	struct mapped_range range = { event->address, end_of(event, event->address, event->size),
+	struct mapped_range range = { event->mapping.address,
+				      end_of(event, event->mapping.address, event->mapping.size),
 				      account, 0 };
 	uint32_t thread = event->thread->number;
-	bool is_fixed =
-		event->flags & (event->kind == EVENT_MMAP ? FLAG_MAP_FIXED : FLAG_MREMAP_FIXED);
+	bool is_fixed = event->mapping.flags &
+			(event->kind == EVENT_MMAP ? FLAG_MAP_FIXED : FLAG_MREMAP_FIXED);
 
-	if (!event->address || range.end <= range.start)
+	if (!event->mapping.address || range.end <= range.start)
 		return;
 	if (event->kind == EVENT_MUNMAP) {
 		unmap(space, range.start, range.end, thread, event->time);
 		return;
 	}
-	if (event->kind == EVENT_MREMAP && !(event->flags & FLAG_MREMAP_DONTUNMAP))
-		unmap(space, event->old_address, end_of(event, event->old_address, event->old_size),
-		      thread, event->time);
+	if (event->kind == EVENT_MREMAP && !(event->mapping.flags & FLAG_MREMAP_DONTUNMAP))
+		unmap(space, event->mapping.old_address,
+		      end_of(event, event->mapping.old_address, event->mapping.old_size), thread,
+		      event->time);
 	if (unmap(space, range.start, range.end, 0, event->time) && !is_fixed)
 		range.early_thread = thread;
 	insert(space, first_starting_before(space, range.end), range);

@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* One event of a trace, as the analyses see it. */
+/*
+ * One event of a trace, as the analysers see it. The reader makes the same event from a packed
+ * record and from an ordinary LTTng event. The kind says which member of the union is filled in.
+ */
 #ifndef TOOL_MODEL_EVENT_H
 #define TOOL_MODEL_EVENT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum event_kind {
@@ -24,15 +28,14 @@ enum event_kind {
 	EVENT_THREAD_CREATE,  /* of a thread that must be joined or detached */
 	EVENT_THREAD_RELEASE, /* it was joined or detached */
 
-	/* Evidence: what the other events are checked against, and what no one asks for by itself.
-	 */
+	/* Evidence: counts by the kernel or the allocator, against which our events are checked. */
 	EVENT_WAIT_BEGIN,
-	EVENT_WAIT_ACCOUNT,    /* size is the time asleep, within the last old_size nanoseconds */
-	EVENT_PHASE_PROBE,     /* address is the place, size the phase and old_size the tick */
-	EVENT_MAPPING_ACCOUNT, /* size is the growth of the address space */
-	EVENT_ALLOCATOR_TOTAL, /* old_size and size are the bytes in use; flags, a thread's cache */
-	EVENT_SCAN_FORK,       /* address is its id, and old_address that of the process's origin */
-	EVENT_SCAN_DOUBT,      /* heap is the allocator */
+	EVENT_WAIT_ACCOUNT,
+	EVENT_PHASE_PROBE,
+	EVENT_MAPPING_ACCOUNT,
+	EVENT_ALLOCATOR_TOTAL,
+	EVENT_SCAN_FORK,
+	EVENT_SCAN_DOUBT, /* its label is the allocator that the scan does not know */
 
 	/* Bookkeeping: what LTTng and the provider say about the process. */
 	EVENT_PROCESS,
@@ -46,11 +49,11 @@ enum event_kind {
 	EVENT_LIBRARY_UNLOAD,
 	EVENT_BUILD_ID,
 	EVENT_THREAD_NAME,
-	EVENT_SCAN,	      /* some of its lost blocks, or its end */
-	EVENT_RESTATEMENT,    /* its beginning, which alone has an interval, or its end */
-	EVENT_RESTATED_BLOCK, /* one that is news to the reader becomes an EVENT_ALLOC */
+	EVENT_SCAN,	      /* some of the lost blocks that a scan found, or the scan's end */
+	EVENT_RESTATEMENT,    /* the beginning or the end of a list of live samples */
+	EVENT_RESTATED_BLOCK, /* an item of that list; an unknown one becomes an EVENT_ALLOC */
 	EVENT_OTHER_BOOKKEEPING,
-	EVENT_PACKED, /* the packer's, which never get past the unpacker */
+	EVENT_PACKED, /* holds many records; the unpacker replaces it with them */
 	EVENT_KIND_COUNT
 };
 
@@ -66,6 +69,21 @@ static inline bool event_kind_is_evidence(enum event_kind kind)
 static inline bool event_kind_is_bookkeeping(enum event_kind kind)
 {
 	return kind >= EVENT_PROCESS;
+}
+
+static inline bool event_kind_is_of_heap(enum event_kind kind)
+{
+	return kind >= EVENT_ALLOC && kind <= EVENT_FREE;
+}
+
+static inline bool event_kind_allocates(enum event_kind kind)
+{
+	return kind == EVENT_ALLOC || kind == EVENT_REALLOC;
+}
+
+static inline bool event_kind_is_of_mappings(enum event_kind kind)
+{
+	return kind >= EVENT_MMAP && kind <= EVENT_MUNMAP;
 }
 
 #define DESCRIPTOR_HEAP "fd"
@@ -86,12 +104,11 @@ struct field_visitor {
 	void (*word)(struct field_visitor *visitor, const char *name, const char *word);
 	void (*open)(struct field_visitor *visitor, const char *name, bool is_array);
 	void (*close)(struct field_visitor *visitor, bool is_array);
-	/* If these are set, they get the numbers, unspelled. */
+	/* If these two are set, they receive numbers as values, in place of their digits. */
 	void (*integer)(struct field_visitor *visitor, const char *name, uint64_t value,
 			struct integer_form form);
 	void (*real)(struct field_visitor *visitor, const char *name, double value);
-	/* If this is set, it gets an enumeration's value too, and each sequence's length is a
-	 * field. */
+	/* If this is set, it receives enumerations, and a sequence's length comes as a field. */
 	void (*enumeration)(struct field_visitor *visitor, const char *name, const char *label,
 			    uint64_t value, bool is_signed);
 };
@@ -107,47 +124,116 @@ struct event;
 typedef void field_walker(const struct event *event, enum field_set set,
 			  struct field_visitor *visitor);
 
+/* Of EVENT_ALLOC, EVENT_REALLOC and EVENT_FREE. A resource counts as a block. */
+struct block_event {
+	uint64_t address; /* 0 if the call failed. For a resource, a number that stands for its key.
+			   */
+	uint64_t size, old_address;
+	uint64_t upcoming_address; /* a guess at a later event's address, for prefetching */
+	float weight;		   /* how many allocations a sampled one stands for; 0 means 1 */
+	bool is_sample;
+	bool is_temporary; /* for the free of a sample: its thread made no other call in between */
+	bool is_bad_close; /* the resource was not open */
+	bool is_inherited; /* the descriptor was open before the recording, or is a standard stream
+			    */
+};
+
+/* Of EVENT_MMAP, EVENT_MREMAP and EVENT_MUNMAP. */
+struct mapping_event {
+	uint64_t address; /* 0 if the call failed */
+	uint64_t size, old_address, old_size, flags;
+};
+
+enum {
+	EVENT_NUMBERS = 6
+};
+
 struct event {
 	enum event_kind kind;
 	uint32_t name; /* in the stack table's strings */
 	int64_t time;  /* nanoseconds since 1970 */
 	struct thread *thread;
 	uint32_t stack; /* in the stack table */
+	/* In the strings, or 0. It names a custom allocator's heap, or the call that waited. */
+	uint32_t label;
 
-	uint64_t address; /* the block, mapping, mutex, function or thread; 0 if the call failed */
-	uint64_t size;	  /* in bytes, or for a CPU sample or a wait in nanoseconds */
-	uint64_t old_address;
-	uint64_t old_size;
-	uint64_t flags;
-	float weight;	      /* how many allocations a sampled one stands for; 0 is read as 1 */
-	uint32_t heap;	      /* in the strings: a custom allocator, or the call that waited */
-	uint32_t function;    /* the frame that a function entry enters */
-	const uint64_t *lost; /* size words: each lost block, and with bit 0 set those it holds */
-	const char *failure;  /* at the end of a scan; empty if it was made */
+	/* Times are in nanoseconds, and sizes in bytes. */
+	union {
+		struct block_event block;
+		struct mapping_event mapping;
+		struct {
+			int64_t duration; /* of the CPU time that the sample stands for */
+			uint64_t source;  /* enum sample_source, or 0 for time with no sample */
+		} cpu_sample;
+		/* Of the kinds EVENT_LOCK_*, and of a wait for a lock or anything else. */
+		struct {
+			uint64_t object;  /* the lock's address, or 0 */
+			uint64_t error;	  /* not 0 if the lock was not acquired */
+			int64_t duration; /* only of EVENT_WAIT */
+		} wait;
+		struct {
+			uint64_t address; /* 0 for an exit that does not name its function */
+			uint32_t frame;	  /* in the stack table; only of an entry */
+		} function;
+		uint64_t thread_handle;
+		struct {
+			int64_t asleep,
+				period; /* the thread slept so long within the last period */
+			uint64_t flags; /* enum account_flag */
+		} wait_account;
+		struct {
+			uint64_t place; /* an address in the program's code */
+			int64_t phase,
+				tick; /* the time since the last tick, and between two ticks */
+		} phase_probe;
+		int64_t address_space_growth;
+		struct {
+			int64_t before, in_use; /* as record --pid came, and as it left */
+			int64_t thread_cache;	/* the most that one thread's cache can hold */
+		} allocator_total;
+		struct {
+			uint64_t id,
+				origin; /* of this fork, and of the fork that made the process */
+		} scan_fork;
+		struct {
+			const uint64_t *words; /* see scan_words.h */
+			size_t word_count;
+			const char *failure; /* NULL until the scan's end; empty if it was made */
+		} scan;
+		/* The reader fills most of the members above through this one. See known_events.h.
+		 */
+		uint64_t numbers[EVENT_NUMBERS];
+	};
 
-	uint64_t upcoming_address; /* a guess at a later event's, to prefetch by */
-	int64_t age;	    /* of a restated block or wait, which began this long before; else 0 */
-	bool is_sample;	    /* the flags of its free say whether it was temporary */
-	bool only_releases; /* a realloc that a filter on the allocations left out */
+	int64_t age; /* a restated block or wait began this long before its event; otherwise 0 */
+	bool only_releases;	 /* a realloc or mremap whose allocation a filter left out */
 	bool precedes_overlap;	 /* other streams had been overwritten at this time */
-	bool has_provider_stack; /* so with --waits, its thread's account was checked just before */
-	/* An open or a close, not of memory. Its address is never 0, and stands for its key. */
-	bool is_resource;
-	bool is_bad_close; /* of what was not open */
-	bool is_inherited; /* it was open before the recording, or is a standard stream */
+	bool has_provider_stack; /* with --waits, the thread's account was then checked just before
+				  */
+	bool is_resource;	 /* the block is a file descriptor, or a resource of --resource */
 
-	/* What the options that name fields make of the event. All are 0 without such options. */
+	/* The results of the options that name fields. All are 0 without such options. */
 	bool fails_field_tests, has_key;
-	uint32_t group; /* in the recording's group names */
-	uint64_t key;	/* that pairs it with another event of its process */
+	uint32_t group; /* in the trace's group names */
+	uint64_t key;	/* pairs the event with another event of its process */
 
+	/* Any other field of the payload or the contexts is looked up by name. See field.h. */
 	field_walker *visit_fields;
 	const void *fields;
 };
 
+/* How many bytes the event allocates or maps. */
+static inline uint64_t event_size(const struct event *event)
+{
+	return event_kind_is_of_heap(event->kind)	? event->block.size
+	       : event_kind_is_of_mappings(event->kind) ? event->mapping.size
+							: 0;
+}
+
 /*
- * What nearly every event is: a call of malloc's family by one of the program's threads, which has
- * a known stack or none, was not sampled, and has nothing else to tell.
+ * Nearly every event is a plain call: a call of malloc, free or their kin by one of the program's
+ * threads, which was not sampled and whose stack is known or absent. A report passes such calls in
+ * batches, in this smaller form.
  */
 struct plain_call {
 	int64_t time;
@@ -164,9 +250,9 @@ static inline void event_set_call(struct event *event, const struct plain_call *
 	event->time = call->time;
 	event->thread = call->thread;
 	event->stack = call->stack;
-	event->address = call->address;
-	event->size = call->size;
-	event->old_address = call->old_address;
+	event->block.address = call->address;
+	event->block.size = call->size;
+	event->block.old_address = call->old_address;
 }
 
 #endif

@@ -5,47 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-void caveats_deinit(caveat_list *caveats)
-{
-	vector_for_each(caveat, caveats)
-		free(caveat->message);
-	vector_deinit(caveats);
-}
-
-bool caveats_are_sure(const caveat_list *caveats)
-{
-	vector_for_each(caveat, caveats) {
-		if (caveat->doubt)
-			return false;
-	}
-	return true;
-}
-
-enum verdict caveats_judge(const caveat_list *caveats, int64_t value, int64_t limit)
-{
-	int64_t least = value, most = value;
-	bool has_upper_bound = true;
-
-	vector_for_each(caveat, caveats) {
-		if (caveat->doubt == DOUBT_EITHER_WAY)
-			return VERDICT_UNSURE;
-		has_upper_bound &= caveat->doubt != DOUBT_MAY_BE_HIGHER;
-		least -= caveat->excess;
-		most += caveat->margin_above;
-	}
-	if (least > limit)
-		return VERDICT_ABOVE;
-	return has_upper_bound && most <= limit ? VERDICT_WITHIN : VERDICT_UNSURE;
-}
-
-enum verdict caveats_judge_estimate(const caveat_list *caveats, int64_t value, int64_t error,
-				    int64_t limit)
-{
-	enum verdict verdict = caveats_judge(caveats, value - error, limit);
-
-	return verdict == caveats_judge(caveats, value + error, limit) ? verdict : VERDICT_UNSURE;
-}
-
 static void add_diagnosis(caveat_list *caveats, const struct diagnosis *diagnosis, enum doubt doubt)
 {
 	caveats_add(caveats, diagnosis->code, doubt, "%c%s. %s",
@@ -83,6 +42,27 @@ void caveats_of_health(caveat_list *caveats, const struct trace_health *health, 
 			"The beginning of the trace was overwritten, cleared or rotated away. For a rotated session, give the directory that holds all its chunks.");
 }
 
+/* Whether the restated samples make up for what came before the trace. */
+static bool is_restated_for(const struct selector *selector, enum quantity measure)
+{
+	bool has_any = false;
+
+	if (!measure_is(measure, IS_RESTATED) || selector->selection->resource_open ||
+	    selector->selection->wants_descriptors)
+		return false;
+	vector_for_each(each, &selector->trace->processes.processes) {
+		const struct process *process = *each;
+
+		if (!process->has_samples || process->ended_in_exec)
+			continue;
+		/* What was freed before the restatement is not in it. */
+		if (!process->restated_time || process->restated_time > selector->end)
+			return false;
+		has_any = true;
+	}
+	return has_any;
+}
+
 /* A process that has crashed never says that it ended. */
 static bool may_have_crashed(const struct selector *selector)
 {
@@ -102,8 +82,8 @@ static void check_coverage(caveat_list *caveats, const struct selector *selector
 {
 	const struct trace_info *trace = selector->trace;
 	const struct trace_health *health = &trace->health;
-	bool is_about_end = measure == MEASURE_LEAKS || measure == MEASURE_STILL_MAPPED;
-	bool is_about_start = (is_about_end || measure == MEASURE_LIVE) &&
+	bool is_about_end = measure_is(measure, NEEDS_END);
+	bool is_about_start = measure_is(measure, NEEDS_START) &&
 			      !selector->selection->opening_event &&
 			      !selector->selection->begin.origin;
 	bool is_restated = is_restated_for(selector, measure);
@@ -113,7 +93,7 @@ static void check_coverage(caveat_list *caveats, const struct selector *selector
 
 	vector_for_each(process, &trace->processes.processes)
 		began_late |= (*process)->was_sampled_late;
-	if (measure == MEASURE_STRAY_CLOSES || measure == MEASURE_DOUBLE_CLOSES)
+	if (measure_is(measure, NEEDS_WHOLE_HISTORY))
 		of_late_start = DOUBT_EITHER_WAY;
 	if (began_late)
 		caveats_add(
@@ -193,9 +173,9 @@ void caveats_of_trace(caveat_list *caveats, const struct selector *selector,
 		      const int64_t *events_by_root, enum quantity measure)
 {
 	const struct selection *selection = selector->selection;
-	bool only_grows = measures[measure].only_grows && !selection->opening_event;
+	bool only_grows = measure_is(measure, ONLY_GROWS) && !selection->opening_event;
 	bool needs_threads = selection->opening_event || selection_picks_threads(selection) ||
-			     measure == MEASURE_LOCK_WAIT || measure == MEASURE_TIME;
+			     measure_is(measure, NEEDS_THREADS);
 	bool needs_names = selection->focus.count || selection->ignore.count;
 	struct trace_health health = selector->trace->health;
 
@@ -220,47 +200,19 @@ void caveats_of_trace(caveat_list *caveats, const struct selector *selector,
 
 void caveats_of_sums(caveat_list *caveats, const struct sums *sums, enum quantity measure)
 {
-	const struct trace_info *trace = sums->trace;
-	const struct trace_health *health = &trace->health;
-	const struct measure *about = &measures[measure];
-	enum doubt of_frees =
-		measure_is_of_heap(measure) && !about->only_grows ? DOUBT_EITHER_WAY : DOUBT_NONE;
+	const struct measure *about = measures[measure];
 
 	caveats_of_trace(caveats, &sums->profile->selector, sums->events_by_root, measure);
 	caveats_of_unjudged_stacks(caveats, sums, measure);
-	caveats_of_services(caveats, sums, measure);
 	caveats_of_stretches(caveats, sums, measure);
 	if (!profile_can_measure(sums->profile, measure))
 		caveats_add(caveats, "not-recorded", DOUBT_EITHER_WAY,
 			    "The trace has no events for the measure '%s'. Record with %s.",
 			    about->name, about->record_with);
-	else if (about->source == EVENT_SCAN)
-		caveats_of_lost_blocks(caveats, sums, measure);
-	else if (measure == MEASURE_WAIT)
-		caveats_of_waits(caveats, sums);
-	else if (measure == MEASURE_CPU)
-		caveats_of_cpu(caveats, sums);
-	else if (measure == MEASURE_MAPPED)
-		caveats_of_mappings(caveats, sums);
-	if (profile_counts_resources(sums->profile)) {
-		if (!sums->profile->selector.selection->resource_open)
-			caveats_of_descriptors(caveats, sums, measure);
-		return;
+	else if (about->check)
+		about->check(caveats, sums, measure);
+	for_each_analyser(analyser, sums->profile) {
+		if ((*analyser)->check)
+			(*analyser)->check(caveats, sums, measure);
 	}
-	if (sums->totals[MEASURE_ALLOCATIONS] && !trace_has(trace, EVENT_FREE))
-		caveats_add(
-			caveats, "no-frees", of_frees,
-			"Frees were not recorded, so the peak and the leaks mean nothing. Next time run: lttng enable-event -u 'lttng_ust_libc:*'");
-	else if (sums->missing_frees && !health->lost_events && !health->lost_packets &&
-		 !health->damaged_files)
-		caveats_add(
-			caveats, "missing-frees", DOUBT_NONE,
-			"%" PRIu64
-			" addresses were allocated again with no free between, so some leaks may be false. Leave free and realloc unfiltered, and enable each event in one channel only.",
-			sums->missing_frees);
-	if (measure_is_of_heap(measure)) {
-		caveats_of_pools(caveats, sums);
-		caveats_of_attached_heaps(caveats, sums, measure);
-	}
-	caveats_of_wrapper(caveats, sums, measure);
 }

@@ -2,14 +2,7 @@
 noinst_LTLIBRARIES += libcaveats.la
 libcaveats_la_SOURCES = \
 	src/tool/analyse/caveats/caveats.c src/tool/analyse/caveats/caveats.h \
-	src/tool/analyse/caveats/descriptor_caveats.c \
 	src/tool/analyse/caveats/diagnosis.c src/tool/analyse/caveats/diagnosis.h \
 	src/tool/analyse/caveats/name_caveats.c \
-	src/tool/analyse/caveats/pool_caveats.c \
-	src/tool/analyse/caveats/scan_caveats.c \
 	src/tool/analyse/caveats/selection_caveats.c \
-	src/tool/analyse/caveats/service_caveats.c \
-	src/tool/analyse/caveats/stretch_caveats.c \
-	src/tool/analyse/caveats/time_caveats.c \
-	src/tool/analyse/caveats/total_caveats.c \
-	src/tool/analyse/caveats/wrapper_caveats.c
+	src/tool/analyse/caveats/stretch_caveats.c

@@ -209,12 +209,12 @@ static bool make_resource(struct interpreter *interpreter, struct event *event, 
 		.time = event->time,
 		.thread = event->thread,
 		.stack = event->stack,
-		.address = hash_number(key) + (depth ?: 1) ?: 1,
-		.size = opens ? size_of_resource(interpreter, event) : 0,
-		.heap = string_pool_add(strings_of(interpreter), selection->resource_open),
+		.block.address = hash_number(key) + (depth ?: 1) ?: 1,
+		.block.size = opens ? size_of_resource(interpreter, event) : 0,
+		.block.is_bad_close = !depth,
+		.label = string_pool_add(strings_of(interpreter), selection->resource_open),
 		.precedes_overlap = event->precedes_overlap,
 		.is_resource = true,
-		.is_bad_close = !depth,
 		.visit_fields = event->visit_fields,
 		.fields = event->fields,
 	};
@@ -223,8 +223,8 @@ static bool make_resource(struct interpreter *interpreter, struct event *event, 
 
 static bool is_of_a_heap(const struct event *event)
 {
-	return (event->kind >= EVENT_ALLOC && event->kind <= EVENT_FREE) ||
-	       event->kind == EVENT_THREAD_CREATE || event->kind == EVENT_THREAD_RELEASE;
+	return event_kind_is_of_heap(event->kind) || event->kind == EVENT_THREAD_CREATE ||
+	       event->kind == EVENT_THREAD_RELEASE;
 }
 
 bool interpreter_apply(struct interpreter *interpreter, struct event *event)

@@ -244,7 +244,7 @@ static bool is_internal(struct selector *selector, const struct event *event)
 	if (event_kind_is_bookkeeping(event->kind) || event_kind_is_evidence(event->kind))
 		return !selector->selection->events.count;
 	if (event->kind == EVENT_TRACEPOINT || event->kind == EVENT_FUNCTION_ENTRY ||
-	    event->kind == EVENT_FUNCTION_EXIT || event->kind == EVENT_CPU_SAMPLE || event->heap)
+	    event->kind == EVENT_FUNCTION_EXIT || event->kind == EVENT_CPU_SAMPLE || event->label)
 		return false;
 	return event->thread->is_tracers ||
 	       ownership_of(&selector->ownership, event->stack) & OWNED_BY_TRACER;
@@ -252,13 +252,12 @@ static bool is_internal(struct selector *selector, const struct event *event)
 
 static bool takes_heap(struct selector *selector, const struct event *event)
 {
-	bool is_of_heap = (event->kind >= EVENT_ALLOC && event->kind <= EVENT_FREE) ||
-			  event->kind == EVENT_THREAD_CREATE;
+	bool is_of_heap = event_kind_is_of_heap(event->kind) || event->kind == EVENT_THREAD_CREATE;
 	bool is_chosen;
 
 	if (!selector->selection->heaps.count || !is_of_heap)
 		return true;
-	is_chosen = name_flags(selector, event->heap) & IS_CHOSEN_HEAP;
+	is_chosen = name_flags(selector, event->label) & IS_CHOSEN_HEAP;
 	selector->saw_heap |= is_chosen;
 	return is_chosen;
 }
@@ -297,10 +296,10 @@ bool selector_judge(struct selector *selector, const struct event *event)
 		selector->end = period.end;
 	}
 	/* A wait counts for as much of it as lies in the selected time. */
-	is_in_time = event->time - event->age >= selector->begin &&
-		     event->time - event->age -
-				     (event->kind == EVENT_WAIT ? (int64_t) event->size : 0) <=
-			     selector->end;
+	is_in_time =
+		event->time - event->age >= selector->begin &&
+		event->time - event->age - (event->kind == EVENT_WAIT ? event->wait.duration : 0) <=
+			selector->end;
 	selector->saw_time |= is_in_time;
 	selector->saw_event |= of_name & IS_CHOSEN;
 	/* Each of these also notes what it has seen, so none is skipped. */

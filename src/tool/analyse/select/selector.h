@@ -34,8 +34,7 @@ bool selector_judge(struct selector *selector, const struct event *event);
 /* Give it every event, in order. */
 static inline bool selector_takes(struct selector *selector, const struct event *event)
 {
-	if (selector->is_plain && event->kind >= EVENT_ALLOC && event->kind <= EVENT_FREE &&
-	    !event->heap)
+	if (selector->is_plain && event_kind_is_of_heap(event->kind) && !event->label)
 		return !event->thread->is_tracers &&
 		       !(ownership_of(&selector->ownership, event->stack) & OWNED_BY_TRACER);
 	return selector_judge(selector, event);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The events that mean something to us, and the part that each of their fields plays. */
+/*
+ * The events that the tool understands. Each field that the reader needs has a role, by which the
+ * reader finds the field's value without comparing names.
+ */
 #ifndef TOOL_READ_DECODE_KNOWN_EVENTS_H
 #define TOOL_READ_DECODE_KNOWN_EVENTS_H
 
@@ -24,13 +27,17 @@ enum role {
 	ROLE_INSTANCE,
 	ROLE_PAGE_SIZE,
 	ROLE_INTERVAL,
+	ROLE_FREQUENCY,
+	ROLE_MIN_WAIT,
 	ROLE_AGE,
 	ROLE_OWNER,
 	ROLE_TIME,
 	ROLE_SEQUENCE,
 	ROLE_CHECKSUM,
 	ROLE_DESCRIPTOR, /* each event of record --fds has it */
-	ROLE_PID,
+	ROLE_MEMBER,	 /* this role and the next ones are for INTO and AMOUNT_INTO */
+	ROLE_AMOUNT = ROLE_MEMBER + EVENT_NUMBERS,
+	ROLE_PID = ROLE_AMOUNT + EVENT_NUMBERS,
 	ROLE_TID,
 	ROLE_PID_NAMESPACE,
 	/* Texts, from this one on */
@@ -45,7 +52,16 @@ enum role {
 	ROLE_LIMIT
 };
 
-/* Before a field's name, it says that older traces lack the field. */
+/*
+ * The role of a field that the reader only copies into a 64-bit member of the event's union. An
+ * amount is also capped, so that no trace can make a sum overflow.
+ */
+#define MEMBER_INDEX(member) \
+	((offsetof(struct event, member) - offsetof(struct event, numbers)) / sizeof(uint64_t))
+#define INTO(member) (ROLE_MEMBER + MEMBER_INDEX(member))
+#define AMOUNT_INTO(member) (ROLE_AMOUNT + MEMBER_INDEX(member))
+
+/* This prefix on a field's name says that older traces lack the field. */
 #define OPTIONAL "?"
 
 struct known_event {
@@ -59,10 +75,11 @@ struct known_context {
 	const char *field;
 };
 
-/* Of those for one role, the first that a channel has counts. One with no field ends the list. */
+/* For each role, a channel uses the first listed context that it has. A NULL field ends the list.
+ */
 extern const struct known_context known_contexts[];
 
-/* The first that matches the name, or NULL. */
+/* Returns the first known event whose pattern matches the name, or NULL. */
 const struct known_event *known_event_find(const char *name);
 
 #endif

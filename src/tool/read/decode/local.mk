@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 noinst_LTLIBRARIES += libdecode.la
 libdecode_la_SOURCES = \
+	src/tool/read/decode/binary_heap.h \
 	src/tool/read/decode/decoding.c src/tool/read/decode/decoding.h \
 	src/tool/read/decode/decoding_plan.c src/tool/read/decode/decoding_plan.h \
 	src/tool/read/decode/direct_reader.c src/tool/read/decode/direct_reader.h \

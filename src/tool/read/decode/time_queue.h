@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "tool/base/util/vector.h"
+#include "tool/read/decode/binary_heap.h"
 
 struct queued_stream {
 	int64_t time;
@@ -15,34 +15,20 @@ struct queued_stream {
 
 typedef VECTOR(struct queued_stream) time_queue;
 
-static inline bool time_queue_precedes(struct queued_stream a, struct queued_stream b)
+static inline bool time_queue_precedes(const struct queued_stream *a, const struct queued_stream *b)
 {
-	return a.time != b.time ? a.time < b.time : a.stream < b.stream;
+	return a->time != b->time ? a->time < b->time : a->stream < b->stream;
 }
 
 static inline void time_queue_add(time_queue *queue, struct queued_stream added)
 {
-	size_t at = queue->count;
-
-	vector_push(queue, added);
-	for (; at && time_queue_precedes(added, queue->items[(at - 1) / 2]); at = (at - 1) / 2)
-		queue->items[at] = queue->items[(at - 1) / 2];
-	queue->items[at] = added;
+	binary_heap_add(queue, added, time_queue_precedes);
 }
 
 static inline void time_queue_replace_first(time_queue *queue, struct queued_stream moved)
 {
-	struct queued_stream *items = queue->items;
-	size_t at = 0;
-
-	for (size_t child; (child = 2 * at + 1) < queue->count; at = child) {
-		child += child + 1 < queue->count &&
-			 time_queue_precedes(items[child + 1], items[child]);
-		if (time_queue_precedes(moved, items[child]))
-			break;
-		items[at] = items[child];
-	}
-	items[at] = moved;
+	*queue->items = moved;
+	binary_heap_sink_first(queue, time_queue_precedes);
 }
 
 static inline void time_queue_remove_first(time_queue *queue)

@@ -191,8 +191,8 @@ static bool says_failure(uint64_t address)
 /* That nothing blocked is an answer too. */
 static void read_time_settings(struct trace_info *trace, const struct source_event *source)
 {
-	trace->cpu_frequency = source_number(source, ROLE_COUNT, 0);
-	trace->min_wait = source_number(source, ROLE_SIZE, 0) & LARGEST_SIZE;
+	trace->cpu_frequency = source_number(source, ROLE_FREQUENCY, 0);
+	trace->min_wait = source_number(source, ROLE_MIN_WAIT, 0) & LARGEST_SIZE;
 	trace->has_watched_cpu |= trace->cpu_frequency != 0;
 	trace->has_watched_waits |= trace->min_wait != 0;
 	trace->program_event_count++;
@@ -215,12 +215,13 @@ static uint32_t without_own_signal(const struct stack_table *table, uint32_t sta
 /* A sample's stack begins with our own signal, and time that none stands for has no stack. */
 static void read_cpu_sample(struct trace_info *trace, struct event *event)
 {
+	const uint64_t source = event->cpu_sample.source;
+
 	trace->has_watched_cpu = true;
-	trace->samples_by_perf +=
-		event->flags == SAMPLE_BY_PERF || event->flags == SAMPLE_BESIDE_PERF;
-	trace->samples_by_tick += event->flags == SAMPLE_BY_TICK;
-	event->stack = event->flags ? without_own_signal(trace->stacks, event->stack)
-				    : stack_named(trace->stacks, "[unsampled]");
+	trace->samples_by_perf += source == SAMPLE_BY_PERF || source == SAMPLE_BESIDE_PERF;
+	trace->samples_by_tick += source == SAMPLE_BY_TICK;
+	event->stack = source ? without_own_signal(trace->stacks, event->stack)
+			      : stack_named(trace->stacks, "[unsampled]");
 }
 
 /* One thread may tell of another. record's own signal begins the stack of a wait that it found. */
@@ -242,14 +243,15 @@ static void read_evidence(struct reader *reader, const struct source_event *sour
 							  : event->stack);
 		return;
 	}
-	event->stack = event->size && (event->kind == EVENT_WAIT_ACCOUNT ||
-				       event->kind == EVENT_MAPPING_ACCOUNT)
+	event->stack = (event->kind == EVENT_WAIT_ACCOUNT && event->wait_account.asleep) ||
+				       (event->kind == EVENT_MAPPING_ACCOUNT &&
+					event->address_space_growth)
 			       ? stack_named(trace->stacks, UNATTRIBUTED_FRAME)
 			       : ROOT_NO_STACK;
 	if (event->kind != EVENT_WAIT_ACCOUNT)
 		return;
 	trace->has_wait_accounts = true;
-	if ((event->flags & of_death) == of_death)
+	if ((event->wait_account.flags & of_death) == of_death)
 		process->death_time = event->time;
 }
 
@@ -269,49 +271,80 @@ static void read_descriptor(struct trace_info *trace, const struct source_event 
 	if (flags)
 		event->stack = ROOT_NO_STACK;
 	event->kind = flags == DESCRIPTOR_CLOSED_UNSEEN ? EVENT_FREE : event->kind;
-	event->address = (uint64_t) (uint32_t) number + 1;
-	event->size = event->kind == EVENT_ALLOC;
-	event->heap = string_pool_add(&trace->stacks->strings, DESCRIPTOR_HEAP);
+	event->label = string_pool_add(&trace->stacks->strings, DESCRIPTOR_HEAP);
 	event->is_resource = true;
-	event->is_bad_close = source_number(source, ROLE_RESULT, 0);
-	event->is_inherited = flags == DESCRIPTOR_INHERITED || number <= STDERR_FILENO;
+	event->block = (struct block_event){
+		.address = (uint64_t) (uint32_t) number + 1,
+		.size = event->kind == EVENT_ALLOC,
+		.is_bad_close = source_number(source, ROLE_RESULT, 0),
+		.is_inherited = flags == DESCRIPTOR_INHERITED || number <= STDERR_FILENO,
+	};
+}
+
+/* A call that failed has no address. Neither has one whose size no call can succeed with. */
+static void read_address_and_size(const struct source_event *source, uint64_t *ret_address,
+				  uint64_t *ret_size)
+{
+	*ret_address = source_number(source, ROLE_ADDRESS, 0);
+	if (__builtin_mul_overflow(source_number(source, ROLE_SIZE, 0),
+				   source_number(source, ROLE_COUNT, 1), ret_size) ||
+	    *ret_size > LARGEST_SIZE) {
+		*ret_size = 1;
+		*ret_address = 0;
+	}
+	if (source_number(source, ROLE_RESULT, 0) || says_failure(*ret_address))
+		*ret_address = 0;
+}
+
+static void read_members(const struct source_event *source, struct event *event)
+{
+	if (event_kind_is_of_heap(event->kind)) {
+		read_address_and_size(source, &event->block.address, &event->block.size);
+		event->block.old_address = source_number(source, ROLE_OLD_ADDRESS, 0);
+		event->block.upcoming_address = source->upcoming_address;
+	} else if (event_kind_is_of_mappings(event->kind)) {
+		read_address_and_size(source, &event->mapping.address, &event->mapping.size);
+		event->mapping.old_address = source_number(source, ROLE_OLD_ADDRESS, 0);
+		event->mapping.old_size = source_number(source, ROLE_OLD_SIZE, 0);
+		event->mapping.flags = source_number(source, ROLE_FLAGS, 0);
+	} else if (event->kind != EVENT_TRACEPOINT) {
+		for (int i = 0; i < EVENT_NUMBERS; i++)
+			event->numbers[i] = source_number(
+				source, ROLE_MEMBER + i,
+				MIN(source_number(source, ROLE_AMOUNT + i, 0), LARGEST_SIZE));
+	}
 }
 
 static NOINLINE void read_payload(struct reader *reader, const struct source_event *source,
 				  struct event *event)
 {
-	uint64_t count = source_number(source, ROLE_COUNT, 1);
-
-	event->address = source_number(source, ROLE_ADDRESS, 0);
-	event->old_address = source_number(source, ROLE_OLD_ADDRESS, 0);
-	event->old_size = source_number(source, ROLE_OLD_SIZE, 0);
-	event->flags = source_number(source, ROLE_FLAGS, 0);
-	if (__builtin_mul_overflow(source_number(source, ROLE_SIZE, 0), count, &event->size) ||
-	    event->size > LARGEST_SIZE) {
-		event->size = 1;
-		event->address = 0;
-	}
-	if (source_number(source, ROLE_RESULT, 0) || says_failure(event->address))
-		event->address = 0;
+	read_members(source, event);
 	if (source_has(source, ROLE_TEXT)) {
-		const char *heap = source_text(source, ROLE_TEXT);
+		const char *label = source_text(source, ROLE_TEXT);
 
-		event->heap =
-			string_pool_add(&reader->trace->stacks->strings, *heap ? heap : "unnamed");
+		event->label = string_pool_add(&reader->trace->stacks->strings,
+					       *label ? label : "unnamed");
 	}
 	reader->trace->has_watched_waits |= event->kind == EVENT_WAIT;
 	if (event->kind == EVENT_CPU_SAMPLE)
 		read_cpu_sample(reader->trace, event);
 	if (event->kind == EVENT_FUNCTION_ENTRY) {
 		uint32_t entry = stack_values_add_address(&reader->values, ROOT_COMPLETE,
-							  FRAME_ENTRY, event->address);
+							  FRAME_ENTRY, event->function.address);
 
-		event->function = call_tree_item(
+		event->function.frame = call_tree_item(
 			&reader->trace->stacks->tree,
 			stack_values_resolve(&reader->values, entry, &reader->locator));
 	}
 	event->only_releases = (event->kind == EVENT_REALLOC || event->kind == EVENT_MREMAP) &&
 			       reader->allocations_have_stacks && !source->channel->stacks.count;
+}
+
+static void read_scan(const struct source_event *source, struct event *event)
+{
+	event->scan.words = source_array(source, ROLE_NUMBERS).data;
+	event->scan.word_count = source_array(source, ROLE_NUMBERS).number;
+	event->scan.failure = source_has(source, ROLE_TEXT) ? source_text(source, ROLE_TEXT) : NULL;
 }
 
 /*
@@ -334,7 +367,6 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 			       .name = plan_of(reader, source)->name,
 			       .time = source->time,
 			       .thread = thread,
-			       .upcoming_address = source->upcoming_address,
 			       .precedes_overlap = source->precedes_overlap,
 			       .visit_fields = source->visit_fields,
 			       .fields = source->fields };
@@ -347,11 +379,9 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 		look_for_late_start(reader, &event);
 	if (event_kind_is_bookkeeping(event.kind)) {
 		event.stack = ROOT_NO_STACK;
-		event.lost = source_array(source, ROLE_NUMBERS).data;
-		event.size = source_array(source, ROLE_NUMBERS).number;
-		event.failure =
-			source_has(source, ROLE_TEXT) ? source_text(source, ROLE_TEXT) : NULL;
-		if (event.kind == EVENT_OTHER_BOOKKEEPING && source_has(source, ROLE_COUNT))
+		if (event.kind == EVENT_SCAN)
+			read_scan(source, &event);
+		if (source_has(source, ROLE_FREQUENCY))
 			read_time_settings(trace, source);
 	} else {
 		trace->program_event_count += !event_kind_is_evidence(event.kind);
@@ -454,7 +484,7 @@ static NOINLINE bool pass_on_calls(struct reader *reader, const struct source_ev
 		return true;
 	}
 	event_set_call(event, --reader->calls.next);
-	event->upcoming_address = source->upcoming_address;
+	event->block.upcoming_address = source->upcoming_address;
 	event->visit_fields = source->visit_fields;
 	event->fields = source->fields;
 	return reader->listener->event(reader->listener->data, event);

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "tool/read/decode/binary_heap.h"
+
 struct spelled_stack {
 	enum stack_end end;
 	unsigned count;
@@ -63,34 +65,7 @@ static ALWAYS_INLINE bool precedes(const struct queued_run *a, const struct queu
 
 static void enqueue(struct run_merge *merge, struct queued_run added)
 {
-	size_t at = merge->queue.count;
-
-	vector_push(&merge->queue, added);
-	for (; at && precedes(&added, &merge->queue.items[(at - 1) / 2]); at = (at - 1) / 2)
-		merge->queue.items[at] = merge->queue.items[(at - 1) / 2];
-	merge->queue.items[at] = added;
-}
-
-/* The earlier child of a place in the heap, or NULL. */
-static ALWAYS_INLINE struct queued_run *first_child(const struct run_merge *merge, size_t at)
-{
-	struct queued_run *child;
-
-	if (2 * at + 1 >= merge->queue.count)
-		return NULL;
-	child = &merge->queue.items[2 * at + 1];
-	return child + (2 * at + 2 < merge->queue.count && precedes(child + 1, child));
-}
-
-static void sink_first(struct run_merge *merge)
-{
-	struct queued_run *items = merge->queue.items, *place = items, *child;
-	const struct queued_run moved = *items;
-
-	for (; (child = first_child(merge, place - items)) && precedes(child, &moved);
-	     place = child)
-		*place = *child;
-	*place = moved;
+	binary_heap_add(&merge->queue, added, precedes);
 }
 
 struct held_batch *run_merge_take_spare(struct run_merge *merge)
@@ -215,13 +190,15 @@ void run_merge_pass_on_before(struct run_merge *merge, int64_t time)
 
 	while (merge->queue.count && !merge->is_stopped && merge->queue.items[0].time < time) {
 		struct queued_run *first = merge->queue.items;
-		const struct queued_run *second = first_child(merge, 0);
+		const size_t second = binary_heap_first_child(&merge->queue, (size_t) 0, precedes);
 
-		pass_on_run(merge, first, second ? MIN(second->time, time) : time, &unpacked);
+		pass_on_run(merge, first,
+			    second < merge->queue.count ? MIN(first[second].time, time) : time,
+			    &unpacked);
 		if (first->next == first->end) {
 			end_run(merge, first->held);
 			*first = merge->queue.items[--merge->queue.count];
 		}
-		sink_first(merge);
+		binary_heap_sink_first(&merge->queue, precedes);
 	}
 }

@@ -22,7 +22,7 @@ static float weight_of(uint64_t size, uint32_t interval)
 static uint32_t *state_of(struct sample_follower *follower, const struct event *event)
 {
 	return hash_map_slot(&follower->blocks,
-			     event->address ^ hash_number(event->thread->process->number));
+			     event->block.address ^ hash_number(event->thread->process->number));
 }
 
 static void add_restated(struct sample_follower *follower, struct open_restatement *open,
@@ -33,17 +33,17 @@ static void add_restated(struct sample_follower *follower, struct open_restateme
 	bool is_in_list = open->writer == event->thread;
 	uint32_t *state;
 
-	event->address = source_number(source, ROLE_ADDRESS, 0);
+	event->block.address = source_number(source, ROLE_ADDRESS, 0);
 	state = state_of(follower, event);
 	open->blocks_seen += is_in_list;
 	/* Another thread may free a block between its being listed and being written. */
 	if (*state & 1 || (is_in_list && *state / 2 == open->number) || event->precedes_overlap ||
-	    !event->address || source_number(source, ROLE_SIZE, 0) >= LARGEST_SAMPLE)
+	    !event->block.address || source_number(source, ROLE_SIZE, 0) >= LARGEST_SAMPLE)
 		return;
 	*state |= 1;
 	event->kind = EVENT_ALLOC;
 	event->name = string_pool_add(&trace->stacks->strings, "lttng_ust_callstack_sample:alloc");
-	event->size = source_number(source, ROLE_SIZE, 0);
+	event->block.size = source_number(source, ROLE_SIZE, 0);
 	event->age = MAX(MIN(source_number(source, ROLE_AGE, 0), (uint64_t) INT64_MAX / 2), 1);
 	if (event->thread->tid)
 		event->thread = process_table_thread(
@@ -58,8 +58,10 @@ void sample_follower_add(struct sample_follower *follower, const struct source_e
 	struct open_restatement *open = annotation_at(&follower->restatements, process->number);
 	uint32_t interval = MIN(source_number(source, ROLE_INTERVAL, 0), LARGEST_INTERVAL);
 
-	process->has_samples = trace->has_late_frees = event->is_sample = true;
+	process->has_samples = trace->has_late_frees = event->block.is_sample = true;
 	trace->sample_interval = MAX(trace->sample_interval, interval);
+	event->block.is_temporary =
+		event->kind == EVENT_FREE && source_number(source, ROLE_FLAGS, 0);
 	switch (event->kind) {
 	case EVENT_RESTATEMENT:
 		if (source_has(source, ROLE_INTERVAL)) {
@@ -82,7 +84,7 @@ void sample_follower_add(struct sample_follower *follower, const struct source_e
 		break;
 	}
 	if (event->kind == EVENT_ALLOC) {
-		event->weight = weight_of(event->size, interval);
+		event->block.weight = weight_of(event->block.size, interval);
 		trace->sample_count++;
 	}
 }

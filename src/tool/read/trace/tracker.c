@@ -302,7 +302,7 @@ static void note_build_id(struct tracker *tracker, struct process *process,
 static void note_thread_name(struct tracker *tracker, struct thread *thread,
 			     const struct source_event *event)
 {
-	int64_t tid = source_number(event, ROLE_ADDRESS, 0);
+	int64_t tid = source_number(event, ROLE_OWNER, 0);
 
 	if (tid && thread->tid)
 		thread = process_table_thread(&tracker->trace->processes, thread->process, tid);

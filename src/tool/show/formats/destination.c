@@ -10,15 +10,21 @@
 #include <unistd.h>
 
 #include "tool/base/system/path.h"
-#include "tool/base/util/message.h"
 
-static _Noreturn void fail(const struct destination *destination, int error)
+void destination_fail(struct destination *destination, const char *message)
 {
-	message_fatal("cannot write to %s: %s", destination->path ?: "the standard output",
-		      strerror(error));
+	destination->failure = destination->failure ?: xstrdup(message);
 }
 
-void destination_check(const struct destination *destination)
+static void fail(struct destination *destination, int error)
+{
+	if (!destination->failure)
+		destination->failure =
+			xformat("cannot write to %s: %s",
+				destination->path ?: "the standard output", strerror(error));
+}
+
+void destination_check(struct destination *destination)
 {
 	char *directory;
 
@@ -70,9 +76,10 @@ FILE *destination_stream(struct destination *destination)
 	/* A closed pipe should still leave the exit status right, and no temporary files. */
 	signal(SIGPIPE, SIG_IGN);
 	destination->stream = destination->path ? open_file(destination) : stdout;
-	if (!destination->stream)
+	if (!destination->stream) {
 		fail(destination, errno);
-	if (destination->path || destination->is_whole_file)
+		destination->stream = fopencookie(NULL, "r", (cookie_io_functions_t){ 0 });
+	} else if (destination->path || destination->is_whole_file)
 		narrow_mode(fileno(destination->stream), destination->trace);
 	return destination->stream;
 }
@@ -88,7 +95,7 @@ bool destination_close(struct destination *destination)
 {
 	FILE *stream = destination_stream(destination);
 	int error = fflush(stream) ? errno : ferror(stream) ? EIO : 0;
-	bool is_closed_pipe = error && has_no_reader(stream);
+	bool is_closed_pipe = error && !destination->failure && has_no_reader(stream);
 
 	if (destination->path && fclose(stream) && !error)
 		error = errno;

@@ -11,16 +11,21 @@ struct destination {
 	const char *trace;  /* the file is made no more readable than this one; or NULL */
 	bool is_whole_file; /* so an empty file at the standard output is ours too, and no log */
 	FILE *stream;	    /* NULL until it is needed */
+	char *failure;	    /* the message for the first failure to write, or NULL */
 };
 
-/* Ends the tool with a message now, and not after long work, if the file cannot be written. */
-void destination_check(const struct destination *destination);
+/* Sets the failure now, and not after long work, if the file cannot be written. */
+void destination_check(struct destination *destination);
 bool destination_is_terminal(const struct destination *destination);
 bool destination_is_file(const struct destination *destination);
+
+/* If the file cannot be opened, this sets the failure, and returns a stream that refuses writes. */
 FILE *destination_stream(struct destination *destination);
 
-/* Returns false if the reader has closed the pipe. Any other failure ends the tool with a message.
- */
+/* For a format that cannot hold the report. */
+void destination_fail(struct destination *destination, const char *message);
+
+/* Returns false if the reader has closed the pipe, which is no failure. */
 bool destination_close(struct destination *destination);
 
 #endif

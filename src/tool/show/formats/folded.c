@@ -2,7 +2,7 @@
 /* One line for each stack, as flame graph tools read it: "main;parse;grow 4096". */
 #include <inttypes.h>
 
-#include "tool/analyse/sums/estimates.h"
+#include "tool/analyse/heap/estimates.h"
 #include "tool/show/formats/escape.h"
 #include "tool/show/formats/report.h"
 

@@ -130,42 +130,30 @@ static void add(struct grouper *grouper, struct group group, bool is_base, struc
 	row->variance += variance;
 }
 
-static void add_peak(struct grouper *grouper, const struct sums *sums,
-		     const struct process *process, const struct ledger *ledger)
+struct peak_adder {
+	struct grouper *grouper;
+	const struct sums *sums;
+	VECTOR(bool) is_added; /* by process number */
+};
+
+/* As for the whole trace, a process's peak is that of its largest heap, which comes first. */
+static void add_peak(void *data, const struct process *process, const struct ledger *ledger)
 {
-	const struct report *report = grouper->report;
+	struct peak_adder *adder = data;
+	const struct report *report = adder->grouper->report;
 	struct holding peak = { ledger->peak, 0 };
 	double variance = 0;
 
+	if (*annotation_at(&adder->is_added, process->number))
+		return;
+	adder->is_added.items[process->number] = true;
 	vector_for_each(account, &ledger->accounts) {
 		peak.blocks += ledger_at_peak(ledger, account).blocks;
 		variance += ledger_variance_at_peak(ledger, account);
 	}
 	if (peak.bytes)
-		add(grouper, group_of_process(report, sums->trace, process), sums == report->base,
-		    peak, variance);
-}
-
-/* As for the whole trace, a process's peak is that of its largest heap. */
-static void add_own_peaks(struct grouper *grouper, const struct sums *sums)
-{
-	VECTOR(bool) is_added = { 0 };
-
-	if (grouper->report->measure == MEASURE_MAPPED) {
-		vector_for_each(space, &sums->profile->spaces) {
-			if (*space)
-				add_peak(grouper, sums, (*space)->process, &(*space)->ledger);
-		}
-		return;
-	}
-	vector_for_each(item, &sums->heaps) {
-		const struct heap *heap = item->heap;
-
-		if (!*annotation_at(&is_added, heap->process->number))
-			add_peak(grouper, sums, heap->process, &heap->ledger);
-		is_added.items[heap->process->number] = true;
-	}
-	vector_deinit(&is_added);
+		add(adder->grouper, group_of_process(report, adder->sums->trace, process),
+		    adder->sums == report->base, peak, variance);
 }
 
 static void add_sums(struct grouper *grouper, const struct sums *sums)
@@ -173,12 +161,15 @@ static void add_sums(struct grouper *grouper, const struct sums *sums)
 	const struct report *report = grouper->report;
 
 	if (has_own_peaks(report)) {
-		add_own_peaks(grouper, sums);
+		struct peak_adder adder = { grouper, sums, { 0 } };
+
+		measures[report->measure]->analyser->visit_ledgers(sums, add_peak, &adder);
+		vector_deinit(&adder.is_added);
 		return;
 	}
 	vector_for_each(site, &sums->sites) {
 		struct holding part = { site->sums[report->measure],
-					site->sums[measures[report->measure].counted] };
+					site->sums[count_of(report->measure)] };
 
 		if (part.bytes || part.blocks)
 			add(grouper, group_of_site(grouper, sums->trace, site),

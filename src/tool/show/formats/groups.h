@@ -34,8 +34,7 @@ static inline bool is_histogram(enum grouping grouping)
 /* Each process has its own peak, at its own time, so these do not add up to the total. */
 static inline bool has_own_peaks(const struct report *report)
 {
-	return report->grouping == GROUP_PROCESS &&
-	       (report->measure == MEASURE_PEAK || report->measure == MEASURE_MAPPED);
+	return report->grouping == GROUP_PROCESS && measure_is(report->measure, IS_PEAK);
 }
 
 #endif

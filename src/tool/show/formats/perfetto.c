@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "tool/analyse/select/folding.h"
-#include "tool/analyse/sums/time/profile_time.h"
 #include "tool/show/formats/escape.h"
 #include "tool/show/formats/json.h"
 #include "tool/show/formats/report.h"
@@ -327,7 +326,7 @@ static void finish(struct report *report, FILE *out)
 
 	profile_show_open_spans(report->sums->profile);
 	write_stretches(perfetto);
-	vector_for_each(heap, &report->sums->heaps)
+	vector_for_each(heap, &heap_result(report->sums)->heaps)
 		write_heap(perfetto, heap->heap);
 	vector_for_each(process, &report->trace->processes.processes) {
 		if (*annotation_at(&perfetto->is_process_used, (*process)->number))

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "tool/base/util/message.h"
 #include "tool/show/formats/escape.h"
 #include "tool/show/formats/report.h"
 
@@ -164,13 +163,10 @@ static void add_row(struct pprof *pprof, const struct row *row, size_t column)
 					    : annotation_at(&pprof->plain_samples, row->stack);
 
 	if (!*number) {
-		vector_push(
-			&pprof->samples,
-			(struct pprof_sample){ row->stack, row->label,
-					       measure == MEASURE_EVENTS ? "event"
-					       : measure == MEASURE_WAIT ? "call"
-									 : "heap",
-					       has_error ? error_of_variance(row->variance) : -1 });
+		vector_push(&pprof->samples,
+			    (struct pprof_sample){
+				    row->stack, row->label, measures[measure]->label_key ?: "heap",
+				    has_error ? error_of_variance(row->variance) : -1 });
 		for (size_t i = 0; i < pprof->measures.count; i++)
 			vector_push(&pprof->values, 0);
 		*number = pprof->samples.count;
@@ -186,7 +182,7 @@ static void add_measure(struct pprof *pprof, size_t column)
 		list_stacks(&pprof->named, pprof->report->sums, pprof->report->base, measure, true);
 	message type = { 0 };
 
-	put_text(pprof, &type, TYPE_NAME, measures[measure].name);
+	put_text(pprof, &type, TYPE_NAME, measures[measure]->name);
 	put_text(pprof, &type, TYPE_UNIT, unit_name(report_measure(pprof->report, measure)->unit));
 	put_message(&pprof->profile, PROFILE_SAMPLE_TYPE, &type);
 	vector_for_each(row, &rows) {
@@ -197,7 +193,7 @@ static void add_measure(struct pprof *pprof, size_t column)
 	vector_deinit(&rows);
 }
 
-static void write_gzipped(FILE *out, const message *bytes)
+static void write_gzipped(struct destination *destination, FILE *out, const message *bytes)
 {
 	enum {
 		GZIP_WINDOW_BITS = 15 + 16,
@@ -215,7 +211,8 @@ static void write_gzipped(FILE *out, const message *bytes)
 		fwrite(chunk, 1, sizeof(chunk) - stream.avail_out, out);
 	}
 	if (status != Z_STREAM_END || bytes->count > UINT32_MAX)
-		message_fatal(
+		destination_fail(
+			destination,
 			"the profile is too large to compress. Narrow it with --by or --focus.");
 	deflateEnd(&stream);
 }
@@ -240,7 +237,7 @@ static void write_report(struct report *report, FILE *out)
 	put_locations(&pprof);
 	put_number(&pprof.profile, PROFILE_TIME, trace->first_time);
 	put_number(&pprof.profile, PROFILE_DURATION, trace->last_time - trace->first_time);
-	put_text(&pprof, &pprof.profile, PROFILE_DEFAULT_TYPE, measures[report->measure].name);
+	put_text(&pprof, &pprof.profile, PROFILE_DEFAULT_TYPE, measures[report->measure]->name);
 	caveats = report_caveats(report);
 	if (!caveats_are_sure(caveats))
 		put_text(&pprof, &pprof.profile, PROFILE_COMMENT, UNSURE_ANSWER);
@@ -251,7 +248,7 @@ static void write_report(struct report *report, FILE *out)
 
 		put_bytes(&pprof.profile, PROFILE_STRING, text, strlen(text));
 	}
-	write_gzipped(out, &pprof.profile);
+	write_gzipped(&report->destination, out, &pprof.profile);
 	vector_deinit(&pprof.profile);
 	vector_deinit(&pprof.measures);
 	vector_deinit(&pprof.samples);

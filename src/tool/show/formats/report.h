@@ -4,9 +4,9 @@
 #define TOOL_SHOW_FORMATS_REPORT_H
 
 #include "tool/analyse/caveats/caveats.h"
-#include "tool/analyse/sums/estimates.h"
-#include "tool/analyse/sums/ranking.h"
-#include "tool/analyse/sums/stretch_ranking.h"
+#include "tool/analyse/heap/estimates.h"
+#include "tool/analyse/rank/ranking.h"
+#include "tool/analyse/rank/stretch_ranking.h"
 #include "tool/show/formats/destination.h"
 #include "tool/show/formats/text.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The report for programs. The man page of report lists the keys. */
-#include "tool/analyse/sums/releases.h"
+#include "tool/analyse/rank/releases.h"
 #include "tool/show/formats/groups.h"
 #include "tool/show/formats/json.h"
 #include "tool/show/formats/stretch_rows.h"
@@ -9,61 +9,44 @@ enum {
 	SCHEMA_VERSION = 1
 };
 
+struct json_figures {
+	struct figure_writer writer; /* first, so that write_figure can get back here */
+	struct json *json;
+};
+
+static void write_figure(struct figure_writer *writer, const char *key, int64_t value)
+{
+	json_number(((struct json_figures *) writer)->json, key, value);
+}
+
+static void describe(struct json *json, const struct sums *sums, enum figure_place place)
+{
+	struct json_figures figures = { { write_figure }, json };
+
+	for_each_analyser(analyser, sums->profile) {
+		if ((*analyser)->describe)
+			(*analyser)->describe(sums, place, &figures.writer);
+	}
+}
+
 static void write_totals(struct json *json, const struct sums *sums)
 {
-	static const char *const keys[QUANTITY_COUNT] = {
-		[MEASURE_EVENTS] = "events",
-		[MEASURE_ALLOCATIONS] = "allocations",
-		[MEASURE_BYTES] = "bytes",
-		[MEASURE_PEAK] = "peak",
-		[MEASURE_LEAKS] = "leaks",
-		[MEASURE_TEMPORARY] = "temporary",
-		[MEASURE_MAPPED] = "mapped",
-		[MEASURE_STILL_MAPPED] = "still_mapped",
-		[MEASURE_LOCK_WAIT] = "lock_wait",
-		[MEASURE_TIME] = "time",
-		[PEAK_BLOCKS] = "peak_blocks",
-		[LEAKED_BLOCKS] = "leaked_blocks",
-		[LOCK_WAITS] = "lock_waits",
-		[FUNCTION_CALLS] = "calls",
-		[MEASURE_LOST] = "lost",
-		[LOST_BLOCKS] = "lost_blocks",
-		[LOST_DIRECTLY] = "lost_directly",
-		[MEASURE_LIVE] = "live",
-		[LIVE_BLOCKS] = "live_blocks",
-		[MEASURE_GROWTH] = "growth",
-		[MEASURE_CPU] = "cpu",
-		[CPU_SAMPLES] = "cpu_samples",
-		[MEASURE_WAIT] = "wait",
-		[WAITS] = "waits",
-		[MEASURE_STRAY_CLOSES] = "stray_closes",
-		[MEASURE_DOUBLE_CLOSES] = "double_closes",
-		[MEASURE_POSSIBLY_LOST] = "possibly_lost",
-		[MEASURE_DURATION] = "duration",
-	};
-
 	json_open(json, "totals", '{');
-	for (int i = 0; i < QUANTITY_COUNT; i++) {
-		enum quantity of = i == LOST_BLOCKS || i == LOST_DIRECTLY ? MEASURE_LOST
-				   : i == CPU_SAMPLES			  ? MEASURE_CPU
-				   : i == WAITS				  ? MEASURE_WAIT
-				   : i == LIVE_BLOCKS			  ? MEASURE_LIVE
-									  : i;
-		bool is_optional = of == MEASURE_LOST || (of >= MEASURE_LIVE && of < MEASURE_COUNT);
+	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
+		char *key;
 
 		/* A 0 would say that there was none. */
-		if (!is_optional || profile_can_measure(sums->profile, of))
-			json_number(json, keys[i], sums->totals[i]);
+		if (!measure_is(i, IS_ALWAYS_IN_JSON) && !profile_can_measure(sums->profile, i))
+			continue;
+		key = xstrdup(measures[i]->name);
+		for (char *dash = key; (dash = strchr(dash, '-'));)
+			*dash = '_';
+		json_number(json, key, sums->totals[i]);
+		free(key);
+		if (measures[i]->count_key)
+			json_number(json, measures[i]->count_key, sums->totals[count_of(i)]);
 	}
-	if (profile_can_measure(sums->profile, MEASURE_WAIT)) {
-		json_number(json, "idle", sums->idle_time);
-		json_number(json, "unreturned_waits", sums->unreturned_waits);
-	}
-	json_number(json, "failed_allocations", sums->profile->failed_allocations);
-	json_number(json, "foreign_frees", sums->profile->foreign_frees);
-	json_number(json, "unjoined_threads", sums->unjoined_threads);
-	json_number(json, "kept_bytes", sums->kept.bytes);
-	json_number(json, "suppressed_bytes", sums->suppressed.bytes);
+	describe(json, sums, IN_TOTALS);
 	json_close(json, '}');
 }
 
@@ -91,7 +74,7 @@ static void write_heap(struct json *json, const struct trace_info *trace,
 
 static void write_heaps(struct json *json, const struct sums *sums)
 {
-	vector_for_each(heap, &sums->heaps) {
+	vector_for_each(heap, &heap_result(sums)->heaps) {
 		if (heap->heap->allocations || heap->live)
 			write_heap(json, sums->trace, heap);
 	}
@@ -110,19 +93,7 @@ static void write_profile(struct json *json, const struct sums *sums,
 	json_number(json, "events", trace->event_count);
 	json_number(json, "lost_events", trace->health.lost_events);
 	json_number(json, "lost_packets", trace->health.lost_packets);
-	if (trace->sample_interval) {
-		json_number(json, "sample_bytes", trace->sample_interval);
-		json_number(json, "samples", trace->sample_count);
-	}
-	if (profile_can_measure(sums->profile, MEASURE_CPU)) {
-		json_number(json, "frequency", trace->cpu_frequency);
-		json_number(json, "samples_by_perf", trace->samples_by_perf);
-		json_number(json, "samples_by_tick", trace->samples_by_tick);
-	}
-	if (trace->min_wait)
-		json_number(json, "min_wait_ns", trace->min_wait);
-	if (profile_can_measure(sums->profile, MEASURE_TIME))
-		json_number(json, "event_cost_ns", event_cost_mean(&sums->profile->call_cost));
+	describe(json, sums, IN_TRACE);
 	json_close(json, '}');
 	write_totals(json, sums);
 	json_open(json, "heaps", '[');
@@ -165,14 +136,14 @@ static void write_releases(struct json *json, const struct report *report,
 			   const struct named_stacks *named, const struct row *row,
 			   const release_rows *releases)
 {
-	bool is_of_waits = report->measure == MEASURE_WAIT;
+	const struct related_stacks *related = measures[report->measure]->related;
 
-	json_open(json, is_of_waits ? "held_by" : "freed_by", '[');
+	json_open(json, related->key, '[');
 	for (size_t i = releases_find(releases, row);
 	     i < releases->count && release_is_of(&releases->items[i], row); i++) {
 		json_open(json, NULL, '{');
 		json_number(json, "count", releases->items[i].freed.blocks);
-		json_number(json, is_of_waits ? "value" : "bytes", releases->items[i].freed.bytes);
+		json_number(json, related->amount_key, releases->items[i].freed.bytes);
 		write_stack(json, report, named, releases->items[i].freeing_stack);
 		json_close(json, '}');
 	}
@@ -192,10 +163,7 @@ static void write_rows(struct json *json, const struct report *report, struct na
 		json_open(json, NULL, '{');
 		write_amounts(json, report, row);
 		if (row->label)
-			json_text(json,
-				  report->measure == MEASURE_EVENTS ? "event"
-				  : report->measure == MEASURE_WAIT ? "call"
-								    : "heap",
+			json_text(json, measures[report->measure]->label_key ?: "heap",
 				  string_pool_text(&named->table->strings, row->label));
 		if (row->is_idle)
 			json_boolean(json, "idle", true);
@@ -328,7 +296,7 @@ static void write_worst(struct json *json, const struct report *whole, struct na
 	json_boolean(json, "ended", stretch->has_ended);
 	json_thread(json, stretch->thread);
 	json_literal(json, "fields", worst->json_fields ?: "{}");
-	json_text(json, "measure", measures[worst->measure].name);
+	json_text(json, "measure", measures[worst->measure]->name);
 	alone.measure = worst->measure;
 	write_rows(json, report, named, &worst->sums, &rows, rows.count);
 	json_close(json, '}');
@@ -370,7 +338,7 @@ static void write_open_resources(struct json *json, const struct report *report,
 	size_t room = report->top ?: SIZE_MAX;
 
 	json_open(json, are_inherited ? "inherited" : "open", '[');
-	vector_for_each(resource, &sums->profile->resources) {
+	vector_for_each(resource, &heap_state(sums->profile)->resources) {
 		if (!room || !(are_inherited ? resource->is_inherited && resource->is_open &&
 						       !resource->process->ended_in_exec
 					     : resource_is_left_open(sums, resource)))
@@ -401,7 +369,7 @@ static void write_step(struct json *json, const struct report *report, struct na
 static void write_bad_frees(struct json *json, const struct report *report,
 			    struct named_stacks *named)
 {
-	const struct bad_frees *frees = &report->sums->profile->bad_frees;
+	const struct bad_frees *frees = &heap_state(report->sums->profile)->bad_frees;
 
 	json_open(json, "bad_frees", '[');
 	vector_for_each(call, &frees->latest) {
@@ -432,11 +400,11 @@ static void write_report(struct report *report, FILE *out)
 	rows = rank_stacks(&named, report->sums, report->base, report->measure, true);
 	json_open(&json, NULL, '{');
 	json_number(&json, "version", SCHEMA_VERSION);
-	json_text(&json, "measure", measures[report->measure].name);
+	json_text(&json, "measure", measures[report->measure]->name);
 	json_text(&json, "unit",
-		  report->measure != MEASURE_GROWTH ? unit_name(unit)
-		  : unit == UNIT_BYTES		    ? "bytes_per_hour"
-						    : "count_per_hour");
+		  !measure_is(report->measure, IS_RATE) ? unit_name(unit)
+		  : unit == UNIT_BYTES			? "bytes_per_hour"
+							: "count_per_hour");
 	json_number(&json, "value", report_total(report, report->measure));
 	if (report_is_estimate(report, report->measure))
 		json_number(&json, "error", report_error(report, report->measure));

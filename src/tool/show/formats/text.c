@@ -9,36 +9,9 @@
 #include "tool/show/formats/escape.h"
 
 enum {
-	LONGEST_EXACT_BYTES = 99999,
 	LONGEST_TEMPLATE_NAME = 60,
 	LONGEST_THREAD_NAME = 15, /* Linux cuts a program's name to this for its threads */
 };
-
-struct amount_text amount_for_reading(int64_t amount, enum unit unit)
-{
-	uint64_t size = amount < 0 ? -(uint64_t) amount : (uint64_t) amount;
-	struct amount_text result;
-
-	if (unit == UNIT_BYTES && size > LONGEST_EXACT_BYTES) {
-		snprintf(result.text, sizeof(result.text), "%s%s", amount < 0 ? "-" : "",
-			 size_for_reading(size).text);
-	} else if (unit == UNIT_NANOSECONDS) {
-		snprintf(result.text, sizeof(result.text), "%s", duration_for_reading(amount).text);
-	} else {
-		snprintf(result.text, sizeof(result.text), "%" PRId64 "%s", amount,
-			 unit == UNIT_BYTES ? " B" : "");
-	}
-	return result;
-}
-
-struct amount_text change_for_reading(int64_t change, enum unit unit)
-{
-	struct amount_text result;
-
-	snprintf(result.text, sizeof(result.text), "%s%.38s", change > 0 ? "+" : "",
-		 amount_for_reading(change, unit).text);
-	return result;
-}
 
 static void set_color(FILE *out, const struct text_style *style, enum color color)
 {

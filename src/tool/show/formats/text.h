@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "tool/analyse/sums/measure.h"
+#include "tool/analyse/core/measure.h"
 #include "tool/model/process.h"
 #include "tool/model/stack_table.h"
 
@@ -24,21 +24,6 @@ enum color {
 	COLOR_EVENT,
 	COLOR_WARNING,
 };
-
-struct amount_text {
-	char text[40];
-};
-
-/* "1234", "1.5 MiB" or "2.35 ms". The text lasts until the end of the calling statement. */
-struct amount_text amount_for_reading(int64_t amount, enum unit unit);
-
-/* Likewise, with a plus sign before a growth. */
-struct amount_text change_for_reading(int64_t change, enum unit unit);
-
-static inline const char *plural(int64_t count)
-{
-	return count == 1 || count == -1 ? "" : "s";
-}
 
 /* Escapes the text. */
 void text_write(FILE *out, const struct text_style *style, enum color color, const char *text);

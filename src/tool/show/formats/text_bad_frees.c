@@ -39,7 +39,7 @@ static void write_bad_free(const struct report *report, FILE *out, const struct 
 
 void text_write_bad_frees(const struct report *report, FILE *out)
 {
-	const struct bad_frees *frees = &report->sums->profile->bad_frees;
+	const struct bad_frees *frees = &heap_state(report->sums->profile)->bad_frees;
 
 	vector_for_each(call, &frees->latest) {
 		if (bad_free_is_proven(frees, call, report->trace))

@@ -10,37 +10,6 @@ enum {
 	RESOURCES_SHOWN = 8
 };
 
-static struct amount_text total_of(const struct sums *sums, enum quantity measure)
-{
-	return amount_for_reading(sums->totals[measure],
-				  profile_measure(sums->profile, measure)->unit);
-}
-
-void text_write_resource_totals(const struct report *report, FILE *out, const struct sums *sums)
-{
-	const struct selection *selection = sums->profile->selector.selection;
-	bool is_running = trace_has_running_process(sums->trace);
-
-	text_write_label(report, out, selection->resource_open ? "Resources" : "Descriptors");
-	fprintf(out, "%s opened", total_of(sums, MEASURE_ALLOCATIONS).text);
-	if (selection->resource_size)
-		fprintf(out, ", with %s", total_of(sums, MEASURE_BYTES).text);
-	fprintf(out, "; %s open at the peak; %s %s", total_of(sums, MEASURE_PEAK).text,
-		total_of(sums, is_running ? MEASURE_LIVE : MEASURE_LEAKS).text,
-		is_running ? "still open" : "never closed");
-	if (sums->suppressed.blocks)
-		fprintf(out, "; %" PRId64 " suppressed", sums->suppressed.blocks);
-	if (selection->wants_growth)
-		fprintf(out, "; growing by %s an hour", total_of(sums, MEASURE_GROWTH).text);
-	putc('\n', out);
-	if (!sums->totals[MEASURE_STRAY_CLOSES] && !sums->totals[MEASURE_DOUBLE_CLOSES])
-		return;
-	text_write_label(report, out, "Bad closes");
-	fprintf(out, "%s without an open, and %s for a second time\n",
-		total_of(sums, MEASURE_STRAY_CLOSES).text,
-		total_of(sums, MEASURE_DOUBLE_CLOSES).text);
-}
-
 static void write_resource(const struct report *report, FILE *out, struct named_stacks *named,
 			   const struct resource *resource)
 {
@@ -66,7 +35,7 @@ void text_write_open_resources(const struct report *report, FILE *out, const str
 	size_t count = 0, top = report->top ?: RESOURCES_SHOWN;
 	struct named_stacks named;
 
-	vector_for_each(resource, &sums->profile->resources)
+	vector_for_each(resource, &heap_state(sums->profile)->resources)
 		count += resource_is_left_open(sums, resource);
 	if (!count)
 		return;
@@ -76,7 +45,7 @@ void text_write_open_resources(const struct report *report, FILE *out, const str
 										    : "Descriptors",
 				   MIN(top, count), count));
 	report_name_callers(report, BY_LINE, &named);
-	vector_for_each(resource, &sums->profile->resources) {
+	vector_for_each(resource, &heap_state(sums->profile)->resources) {
 		if (top && resource_is_left_open(sums, resource)) {
 			write_resource(report, out, &named, resource);
 			top--;

@@ -5,8 +5,6 @@
 
 #include "tool/show/formats/report.h"
 
-/* The sums must be of a profile that counts resources. */
-void text_write_resource_totals(const struct report *report, FILE *out, const struct sums *sums);
 void text_write_open_resources(const struct report *report, FILE *out, const struct sums *sums);
 
 #endif

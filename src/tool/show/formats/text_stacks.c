@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "tool/analyse/sums/releases.h"
+#include "tool/analyse/rank/releases.h"
 #include "tool/show/formats/escape.h"
 
 enum {
@@ -166,7 +166,8 @@ shown_rows text_merge_rows(const struct report *report, struct named_stacks *nam
 	struct row_merger merger = { .report = report,
 				     .unseen = *report,
 				     .named = named,
-				     .is_of_waits = measure == MEASURE_WAIT,
+				     .is_of_waits = measures[measure]->related &&
+						    !measures[measure]->related->verb,
 				     .releases = rank_releases(named, report->sums, measure) };
 	struct hash_map by_look = { 0 };
 	VECTOR(const struct row *) largest = { 0 }; /* the part of each that lends it its stack */
@@ -231,9 +232,9 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 	if (report_is_estimate(report, measure))
 		fprintf(out, " +/- %s",
 			amount_for_reading(error_of_variance(row->variance), about->unit).text);
-	if (measure == MEASURE_GROWTH)
+	if (measure_is(measure, IS_RATE))
 		fputs(" an hour", out);
-	if (about->counted == measure && about->noun)
+	if (!about->counted && about->noun)
 		fprintf(out, " %s%s", about->noun, plural(row_change(row)));
 	if (report->base) {
 		fprintf(out, " (from %s to %s)",
@@ -241,15 +242,15 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 			amount_for_reading(row->amount, about->unit).text);
 	} else {
 		fprintf(out, " (%.1f%%)", total ? 100.0 * row->amount / total : 0);
-		if (about->counted != measure && row->count)
+		if (about->counted && row->count)
 			fprintf(out, " in %" PRId64 " %s%s", row->count, about->noun,
 				plural(row->count));
 	}
 	if (row->is_idle)
 		fputs(", idle", out);
 	if (row->label &&
-	    !(measure_is_of_heap(measure) && profile_counts_resources(report->sums->profile))) {
-		fputs(measure == MEASURE_EVENTS || measure == MEASURE_WAIT ? ", " : ", heap ", out);
+	    !(measure_is(measure, IS_OF_HEAP) && profile_counts_resources(report->sums->profile))) {
+		fputs(measures[measure]->label_key ? ", " : ", heap ", out);
 		text_write(out, &report->style, COLOR_EVENT,
 			   string_pool_text(&report->trace->stacks->strings, row->label));
 	}
@@ -275,9 +276,11 @@ void text_write_callers(const struct report *report, FILE *out, const struct nam
 static void write_freeing(const struct report *report, FILE *out, const struct named_stacks *named,
 			  const struct shown_row *shown, enum quantity measure)
 {
-	const char *verb = measure == MEASURE_DOUBLE_CLOSES		     ? "closed again"
-			   : profile_counts_resources(report->sums->profile) ? "closed"
-									     : "freed";
+	const struct related_stacks *related = measures[measure]->related;
+	const char *verb =
+		related == &freeing_stacks && profile_counts_resources(report->sums->profile)
+			? "closed"
+			: related->verb;
 	int64_t left = shown->freed_blocks;
 
 	for (size_t i = 0; i < FREEING_PLACES_SHOWN && shown->freeing[i].blocks; i++) {
@@ -323,8 +326,10 @@ void text_write_row(const struct report *report, FILE *out, const struct named_s
 	else if (text_of_root(stack, count))
 		fprintf(out, "%s      %s", count ? "\n" : "", text_of_root(stack, count));
 	putc('\n', out);
-	if (measure == MEASURE_WAIT)
-		write_holders(report, out, named, shown);
-	else
+	if (!measures[measure]->related)
+		return;
+	if (measures[measure]->related->verb)
 		write_freeing(report, out, named, shown, measure);
+	else
+		write_holders(report, out, named, shown);
 }

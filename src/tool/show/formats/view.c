@@ -14,7 +14,7 @@ static const struct place *entered_place(const struct view *view, const struct e
 
 	if (event->kind != EVENT_FUNCTION_ENTRY)
 		return NULL;
-	return stack_table_places(stacks, stacks->frames.items[event->function])->items;
+	return stack_table_places(stacks, stacks->frames.items[event->function.frame])->items;
 }
 
 static void write_text_place(void *data, const struct place *place)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* One page that works offline. Its parts are beside this file, and are embedded here. */
-#include "tool/analyse/sums/estimates.h"
+#include "tool/analyse/heap/estimates.h"
 #include "tool/show/formats/escape.h"
 #include "tool/show/page/timeline.h"
 
@@ -101,12 +101,12 @@ static void write_measures(struct page_data *page)
 		if (i != report->measure && !profile_can_measure(report->sums->profile, like))
 			continue;
 		json_open(json, NULL, '{');
-		json_text(json, "name", measures[i].name);
+		json_text(json, "name", measures[i]->name);
 		json_text(json, "title", about->title);
 		json_text(json, "unit", unit_name(about->unit));
 		json_text(json, "noun", about->noun);
 		json_number(json, "quantity", i);
-		json_number(json, "counted", measures[i].counted);
+		json_number(json, "counted", count_of(i));
 		json_text(json, "narrowing", narrowing_of(i));
 		if (is_estimate(report->sums, i))
 			json_number(json, "error",
@@ -247,7 +247,7 @@ static void write_header(struct page_data *page)
 	json_text(json, "selection", options);
 	json_boolean(json, "isSampled", trace->sample_interval);
 	json_number(json, "duration", trace->last_time - trace->first_time);
-	json_text(json, "measure", measures[report->measure].name);
+	json_text(json, "measure", measures[report->measure]->name);
 	json_text(json, "heapUnit", unit_name(report_measure(report, MEASURE_PEAK)->unit));
 	write_text(page, "field",
 		   report->grouping == GROUP_FIELD ? report_grouping_name(report) : "");

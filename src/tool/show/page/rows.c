@@ -2,7 +2,7 @@
 /* Sites as the page's rows. Those that the page cannot tell apart are one. */
 #include <string.h>
 
-#include "tool/analyse/sums/estimates.h"
+#include "tool/analyse/heap/estimates.h"
 #include "tool/show/page/page_data.h"
 
 /* As in narrowing.js. Errors are written in parts of a unit, since the page sums their squares. */
@@ -78,7 +78,7 @@ static void add_site(struct row_writer *writer, const struct site *site)
 	if (writer->slices) {
 		const struct slice *slice = &writer->slices->list.items[site->part];
 
-		keyed.keys[KEY_LEDGER] = site->is_allocation ? site->heap + 1 : 0;
+		keyed.keys[KEY_LEDGER] = site->is_allocation ? site->label + 1 : 0;
 		keyed.keys[KEY_THREAD] = slice->thread - 1;
 		keyed.keys[KEY_FIELD] = text_of_group(writer, slice->group);
 		keyed.keys[KEY_PHASE] = slice->phase;

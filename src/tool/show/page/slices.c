@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "tool/analyse/sums/time/profile_time.h"
+#include "tool/analyse/time/function_analyser.h"
 
 /* More would not fit in the page, or be too slow in it. */
 enum {
@@ -52,7 +52,7 @@ static uint32_t choose_slice(struct profile *profile, uint32_t stack, const stru
 	uint32_t *number;
 
 	if (slices->slicing->has_histograms && has_size(event->kind))
-		slice.size_bin = bin_of(GROUP_SIZE, event->size);
+		slice.size_bin = bin_of(GROUP_SIZE, event_size(event));
 	number = hash_map_slot(&slices->by_identity, hash_buffer(&slice, sizeof(slice), 0));
 	if (!*number) {
 		vector_push(&slices->list, slice);
@@ -86,22 +86,20 @@ static void note_change(void *data, uint32_t site, struct holding change)
 /* The time in a function is shared out over the slots that it lasted. */
 static void pass_time(struct slices *slices, const struct event *event, uint32_t entry_name)
 {
-	struct thread_activity *activity =
-		annotation_at(&slices->profile.activities, event->thread->number);
+	const int64_t clock = functions_clock(&slices->profile, event->thread);
 	struct event step = { .kind = EVENT_FUNCTION_ENTRY,
 			      .name = entry_name,
 			      .thread = event->thread };
 
-	if (!activity->calls.count)
+	if (!clock)
 		return;
 	slices->is_passing_time = true;
-	for (size_t edge = (slot_of(slices, activity->clock) + 1) / 2; edge < slices->slot / 2;
-	     edge++) {
+	for (size_t edge = (slot_of(slices, clock) + 1) / 2; edge < slices->slot / 2; edge++) {
 		step.time = slices->whole->first_time + slices->slicing->edges.items[edge];
-		profile_pass_time(&slices->profile, activity, &step);
+		functions_pass_time(&slices->profile, &step);
 	}
 	step.time = event->time;
-	profile_pass_time(&slices->profile, activity, &step);
+	functions_pass_time(&slices->profile, &step);
 	slices->is_passing_time = false;
 }
 
@@ -163,33 +161,30 @@ static bool add_event(void *data, const struct event *event)
 	return !is_too_fine(slices);
 }
 
-static void count_own_peak(struct sums *sums, const struct ledger *ledger, enum quantity measure)
-{
-	vector_for_each(account, &ledger->accounts) {
-		struct holding held = ledger_at_peak(ledger, account);
-		int64_t *of_site = sums->sites.items[account->site - 1].sums;
+struct peak_counter {
+	struct sums *sums;
+	enum quantity measure;
+};
 
-		of_site[measure] += held.bytes;
-		if (measures[measure].counted != measure)
-			of_site[measures[measure].counted] += held.blocks;
-		sums_add_variance(sums, account->site, measure,
-				  ledger_variance_at_peak(ledger, account));
-	}
+static void count_own_peak(void *data, const struct process *process, const struct ledger *ledger)
+{
+	const struct peak_counter *counter = data;
+
+	(void) process;
+	sums_count_peak(counter->sums, ledger, counter->measure);
 }
 
 static void count_own_peaks(struct sums *sums)
 {
-	if (!sums->sites.items)
-		return;
-	vector_for_each(site, &sums->sites)
-		site->sums[MEASURE_PEAK] = site->sums[PEAK_BLOCKS] = site->sums[MEASURE_MAPPED] = 0;
-	vector_for_each(variances, &sums->variances)
-		variances->of[MEASURE_PEAK] = 0;
-	vector_for_each(heap, &sums->profile->heaps)
-		count_own_peak(sums, &(*heap)->ledger, MEASURE_PEAK);
-	vector_for_each(space, &sums->profile->spaces) {
-		if (*space)
-			count_own_peak(sums, &(*space)->ledger, MEASURE_MAPPED);
+	for (enum quantity measure = 0; sums->sites.items && measure < MEASURE_COUNT; measure++) {
+		if (!measure_is(measure, IS_PEAK))
+			continue;
+		vector_for_each(site, &sums->sites)
+			site->sums[measure] = site->sums[count_of(measure)] = 0;
+		vector_for_each(variances, &sums->variances)
+			variances->of[measure] = 0;
+		measures[measure]->analyser->visit_ledgers(sums, count_own_peak,
+							   &(struct peak_counter){ sums, measure });
 	}
 }
 

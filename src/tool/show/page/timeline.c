@@ -147,7 +147,7 @@ static void write_heaps(struct page_data *page)
 	size_t count = 0;
 
 	json_open(json, "heaps", '[');
-	vector_for_each(item, &sums->heaps) {
+	vector_for_each(item, &heap_result(sums)->heaps) {
 		const struct ledger *ledger = &item->heap->ledger;
 
 		if (!ledger->peak || ++count > HEAPS_SHOWN)

@@ -3,7 +3,6 @@
  * The call tree that all measures share. If it is too large, small stacks lose their inner frames,
  * but for the call site, so that the tables stay exact.
  */
-#include "tool/base/util/message.h"
 #include "tool/show/page/page_data.h"
 
 enum {
@@ -279,9 +278,12 @@ void page_write_stacks(struct page_data *page, size_t text_budget, size_t *room)
 	rank(&writer);
 	for (whole = add_frames(&writer, text_budget); !try_writing(&writer, whole, room);
 	     whole /= 2) {
-		if (!whole)
-			message_fatal(
+		if (!whole) {
+			destination_fail(
+				&page->report->destination,
 				"the trace has too many kinds of event for one page. Choose some with --event.");
+			break;
+		}
 	}
 	vector_deinit(&writer.frames);
 	free(writer.frames_of_places);

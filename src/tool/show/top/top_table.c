@@ -5,7 +5,7 @@
 #include <sys/param.h>
 #include <time.h>
 
-#include "tool/analyse/sums/estimates.h"
+#include "tool/analyse/heap/estimates.h"
 #include "tool/read/trace/reader.h"
 
 #define RECENT_NANOSECONDS (5 * NANOSECONDS_PER_SECOND)
@@ -44,11 +44,11 @@ void top_table_deinit(struct top_table *table)
 static void note_selected(void *data, const struct event *event)
 {
 	struct top_reading *reading = data;
-	double weight = fmax(event->weight, 1), bytes = (double) event->size * weight;
+	double weight = fmax(event->block.weight, 1), bytes = (double) event->block.size * weight;
 	struct recent_bytes *recent;
 
 	if ((event->kind != EVENT_ALLOC && event->kind != EVENT_REALLOC) || event->age ||
-	    event->is_resource || !event->address || event->time < reading->recent_from)
+	    event->is_resource || !event->block.address || event->time < reading->recent_from)
 		return;
 	recent = annotation_at(&reading->recent, event->stack);
 	recent->bytes += bytes;

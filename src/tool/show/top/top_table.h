@@ -4,7 +4,7 @@
 #define TOOL_SHOW_TOP_TOP_TABLE_H
 
 #include "tool/analyse/caveats/caveats.h"
-#include "tool/analyse/sums/ranking.h"
+#include "tool/analyse/rank/ranking.h"
 
 enum top_column {
 	TOP_LIVE,

@@ -112,8 +112,9 @@ START_TEST(address_space_agrees_with_a_table_of_pages)
 		unsigned site = seeded_below(&seed, 2) ? 1 + seeded_below(&seed, SITES - 1) : 0;
 		struct event event = { .kind = site ? EVENT_MMAP : EVENT_MUNMAP,
 				       .thread = &thread,
-				       .address = (first + 1) * page_size,
-				       .size = count * page_size - seeded_below(&seed, page_size) };
+				       .mapping.address = (first + 1) * page_size,
+				       .mapping.size =
+					       count * page_size - seeded_below(&seed, page_size) };
 
 		address_space_apply(&space, &event, site ? ledger_account(&space.ledger, site) : 0);
 		for (unsigned page = first; page < first + count; page++) {

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* Where the blocks of each row were freed, or who held the lock that it waited for. */
+#ifndef TOOL_ANALYSE_RANK_RELEASES_H
+#define TOOL_ANALYSE_RANK_RELEASES_H
+
+#include "tool/analyse/rank/ranking.h"
+
+struct release_row {
+	uint32_t stack, label; /* as in the row of the blocks */
+	uint32_t freeing_stack;
+	struct holding freed;
+};
+
+typedef VECTOR(struct release_row) release_rows;
+
+/* Those of one row are together, most blocks first. For the heap, frees must have stacks. */
+release_rows rank_releases(struct named_stacks *named, const struct sums *sums,
+			   enum quantity measure);
+
+/* The index of the row's first, if it has any. */
+size_t releases_find(const release_rows *releases, const struct row *row);
+
+static inline bool release_is_of(const struct release_row *release, const struct row *row)
+{
+	return release->stack == row->stack && release->label == row->label;
+}
+
+#endif
