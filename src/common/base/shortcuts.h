@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The caches and fast paths. None changes what a stack is recorded as, so each can be left out of a
- * build, as in CPPFLAGS=-DWITHOUT=SHORTCUT_HABITS. That tells what it buys (make bench-shortcuts),
- * and whether it is at fault.
+ * build, as in CPPFLAGS=-DWITHOUT=SHORTCUT_PREDICTIONS. That tells what it buys (make
+ * bench-shortcuts), and whether it is at fault.
  */
 #ifndef COMMON_BASE_SHORTCUTS_H
 #define COMMON_BASE_SHORTCUTS_H
@@ -14,7 +14,7 @@ enum shortcut {
 	SHORTCUT_FAST_LOOP,
 	SHORTCUT_SHAPES,
 	SHORTCUT_SUCCESSORS,
-	SHORTCUT_HABITS,
+	SHORTCUT_PREDICTIONS,
 	SHORTCUT_NOTES,
 	SHORTCUT_MODULE_RECHECK,
 	SHORTCUT_LOADER_COUNTS,

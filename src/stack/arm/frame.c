@@ -43,8 +43,8 @@ struct search {
 	unsigned instructions;
 	unsigned max_instructions;
 	unsigned way_length;
-	unsigned laps; /* how often this way has come back to a landmark */
-	uintptr_t landmark;
+	unsigned laps; /* how often this way has come back to a checkpoint */
+	uintptr_t checkpoint;
 	struct arm_machine machine;
 };
 
@@ -62,7 +62,7 @@ static bool start_way(struct search *search, uintptr_t address, uint32_t status)
 {
 	arm_machine_init(&search->machine, search->code, address & ~(uintptr_t) 1, status,
 			 search->ways);
-	search->way_length = search->laps = search->landmark = 0;
+	search->way_length = search->laps = search->checkpoint = 0;
 	return search->ways++ < MAX_WAYS && search->instructions < search->max_instructions;
 }
 
@@ -106,10 +106,10 @@ static bool goes_in_circles(struct search *search)
 {
 	const unsigned length = ++search->way_length;
 
-	if (search->machine.pc == search->landmark)
+	if (search->machine.pc == search->checkpoint)
 		return ++search->laps > MAX_LAPS;
 	if (!(length & (length - 1)))
-		search->landmark = search->machine.pc;
+		search->checkpoint = search->machine.pc;
 	return false;
 }
 

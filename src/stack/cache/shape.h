@@ -21,7 +21,7 @@
 enum {
 	SHAPE_MAX_FRAMES = 140,
 	SHAPE_ROOM = SHAPE_MAX_FRAMES + 1,
-	SHAPE_HABITS = 1024,
+	SHAPE_PREDICTIONS = 1024,
 	SHAPE_LINE = 64, /* in bytes, as a cache line is */
 };
 
@@ -34,17 +34,17 @@ struct shape_query {
 
 /* One thread's last match. All zeroes is a new one. */
 struct shape_finder {
-	unsigned last_line;   /* of the shape that was last found or kept */
-	unsigned next_line;   /* that shape's successor */
-	unsigned habit_index; /* where its habits are */
-	unsigned repeats;     /* how many times in a row it has been found again */
+	unsigned last_line;	   /* of the shape that was last found or kept */
+	unsigned next_line;	   /* that shape's successor */
+	unsigned prediction_index; /* where its predictions are */
+	unsigned repeats;	   /* how many times in a row it has been found again */
 	unsigned first_frame;
 	uint64_t checksum; /* the same only for the same query, frames and modules */
 	uint64_t value;
 	/* The caller gives it SHAPE_ROOM addresses, which a miss overwrites too. */
 	struct walk walk;
 	/* What came after a shape in a context, where its successor did not: a tag above a line. */
-	uint32_t habits[SHAPE_HABITS] __attribute__((aligned(SHAPE_LINE)));
+	uint32_t predictions[SHAPE_PREDICTIONS] __attribute__((aligned(SHAPE_LINE)));
 	struct module_recheck modules;
 };
 

@@ -102,11 +102,13 @@ static ALWAYS_INLINE bool shape_matches(struct shape_finder *finder, unsigned li
 /* Programs repeat themselves: nine times in ten, the last shape and the context give the next. */
 static ALWAYS_INLINE unsigned shape_guess(struct shape_finder *finder, uint64_t context)
 {
-	const uint32_t line = *shape_habit(finder, context) ^ shape_habit_for(finder, context, 0);
-	const uint32_t is_habit = -(uint32_t) (USES(SHORTCUT_HABITS) && line < SHAPE_LINES);
+	const uint32_t line = *shape_prediction_slot(finder, context) ^
+			      shape_prediction_entry(finder, context, 0);
+	const uint32_t is_predicted =
+		-(uint32_t) (USES(SHORTCUT_PREDICTIONS) && line < SHAPE_LINES);
 
 	/* A branch here would often be mispredicted. */
-	return (line & is_habit) | (finder->next_line & ~is_habit);
+	return (line & is_predicted) | (finder->next_line & ~is_predicted);
 }
 
 static ALWAYS_INLINE bool shape_find(struct shape_finder *finder, const struct shape_query *query)

@@ -194,7 +194,7 @@ static unsigned start_shape(union shape_outline outline, uint64_t checksum)
 
 /*
  * Stacks that differ only far out share a key. One that has lost its place there is listed under
- * its checksum, so that it keeps the line that habits and successors lead to.
+ * its checksum, so that it keeps the line that predictions and successors lead to.
  */
 static unsigned place_shape(union shape_outline outline, uint64_t key, uint64_t checksum)
 {

@@ -148,15 +148,17 @@ static ALWAYS_INLINE union shape_outline shape_outline_at(size_t line)
 	return (union shape_outline){ load_relaxed(&shape_at(line)->outline) };
 }
 
-/* The last shape picks a cache line of habits, which can so be fetched before the context is known.
+/* The last shape picks a cache line of predictions, which can so be fetched before the context is
+ * known.
  */
-static ALWAYS_INLINE uint32_t *shape_habit(struct shape_finder *finder, uint64_t context)
+static ALWAYS_INLINE uint32_t *shape_prediction_slot(struct shape_finder *finder, uint64_t context)
 {
-	return &finder->habits[finder->habit_index ^ context % (SHAPE_LINE / sizeof(uint32_t))];
+	return &finder->predictions[finder->prediction_index ^
+				    context % (SHAPE_LINE / sizeof(uint32_t))];
 }
 
-static ALWAYS_INLINE uint32_t shape_habit_for(const struct shape_finder *finder, uint64_t context,
-					      unsigned line)
+static ALWAYS_INLINE uint32_t shape_prediction_entry(const struct shape_finder *finder,
+						     uint64_t context, unsigned line)
 {
 	return ((uint32_t) (context >> 32) + finder->last_line) << SHAPE_LINE_BITS | line;
 }
@@ -167,17 +169,19 @@ static ALWAYS_INLINE void shape_move_on(struct shape_finder *finder, unsigned li
 	finder->repeats = (finder->repeats + 1) & -(unsigned) (line == finder->last_line);
 	finder->last_line = line;
 	finder->next_line = load_relaxed(&shape_at(line)->successor) % SHAPE_LINES;
-	finder->habit_index = line * HASH_KEY_0 / (UINT64_MAX / SHAPE_HABITS + 1);
+	finder->prediction_index = line * HASH_KEY_0 / (UINT64_MAX / SHAPE_PREDICTIONS + 1);
 	__builtin_prefetch(shape_at(finder->next_line));
-	__builtin_prefetch(&finder->habits[finder->habit_index]);
+	__builtin_prefetch(&finder->predictions[finder->prediction_index]);
 }
 
-/* After a wrong guess. Threads share a successor, so it is seldom changed; habits are our own. */
+/* After a wrong guess. Threads share a successor, so it is seldom changed; predictions are our own.
+ */
 static ALWAYS_INLINE void shape_learn_order(struct shape_finder *finder, uint64_t context,
 					    unsigned line, bool is_new)
 {
-	if (USES(SHORTCUT_HABITS))
-		*shape_habit(finder, context) = shape_habit_for(finder, context, line);
+	if (USES(SHORTCUT_PREDICTIONS))
+		*shape_prediction_slot(finder, context) =
+			shape_prediction_entry(finder, context, line);
 	if (USES(SHORTCUT_SUCCESSORS) && line != finder->last_line &&
 	    (is_new || !finder->next_line))
 		store_relaxed(&shape_at(finder->last_line)->successor, line);

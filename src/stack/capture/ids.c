@@ -18,7 +18,7 @@ struct lender {
 	uintptr_t frames[];
 };
 
-struct loan {
+struct shared_run {
 	unsigned at; /* in the borrower */
 	unsigned from;
 	unsigned count;
@@ -26,7 +26,7 @@ struct loan {
 
 enum {
 	/* Fewer frames than this are shorter spelled out. */
-	SMALLEST_LOAN = 3,
+	SHORTEST_BORROWED_RUN = 3,
 	/* How far the depths of two cut stacks are tried apart. */
 	LARGEST_SHIFT = 24,
 };
@@ -42,28 +42,30 @@ static struct lender *get_lender(struct id_maker *maker)
 }
 
 /* The frames in common going inward, once one stack or the other has lost shift outer frames. */
-static struct loan common_run(const struct stack *stack, const struct lender *lender, int shift)
+static struct shared_run common_run(const struct stack *stack, const struct lender *lender,
+				    int shift)
 {
 	int at = (int) stack->count - MAX(shift, 0), from = (int) lender->count + MIN(shift, 0);
 	int most = MIN(at, from), count = 0;
 
 	while (count < most && stack->frames[at - count - 1] == lender->frames[from - count - 1])
 		count++;
-	return (struct loan){ at - count, from - count, count };
+	return (struct shared_run){ at - count, from - count, count };
 }
 
 /* Whole stacks share their outer ends. Cut ones are windows that slide as the depth changes. */
-static struct loan find_loan(const struct stack *stack, const struct lender *lender)
+static struct shared_run find_shared_run(const struct stack *stack, const struct lender *lender)
 {
-	struct loan best = common_run(stack, lender, 0);
+	struct shared_run best = common_run(stack, lender, 0);
 
 	if (stack->end != STACK_CUT && lender->count != STACK_DEFAULT_DEPTH)
 		return best;
 	for (int step = 2; step <= 2 * LARGEST_SHIFT + 1 && best.count < stack->count / 2; step++) {
-		struct loan loan = common_run(stack, lender, step % 2 ? -(step / 2) : step / 2);
+		struct shared_run run =
+			common_run(stack, lender, step % 2 ? -(step / 2) : step / 2);
 
-		if (loan.count > best.count)
-			best = loan;
+		if (run.count > best.count)
+			best = run;
 	}
 	return best;
 }
@@ -78,12 +80,12 @@ char *id_write_definition(struct id_maker *maker, const struct ust_field *field,
 	out = encode_id(out, maker->id);
 	if (lender && lender->field == field && lender->second == second &&
 	    lender->id != maker->id) {
-		struct loan loan = find_loan(stack, lender);
+		struct shared_run run = find_shared_run(stack, lender);
 
-		if (loan.count >= SMALLEST_LOAN) {
-			out = encode_addresses(out, stack->frames, loan.at);
-			out = encode_borrow(out, lender->id, loan.from, loan.count);
-			written = loan.at + loan.count;
+		if (run.count >= SHORTEST_BORROWED_RUN) {
+			out = encode_addresses(out, stack->frames, run.at);
+			out = encode_borrow(out, lender->id, run.from, run.count);
+			written = run.at + run.count;
 		}
 	}
 	return encode_end(encode_addresses(out, stack->frames + written, stack->count - written),
