@@ -13,58 +13,73 @@
 extern "C" {
 #endif
 
-/* Stands in place of the kernel's signal trampoline. The next entry is the interrupted instruction.
+/*
+ * In a captured stack, this value replaces the address of the kernel's signal trampoline. The next
+ * entry is the address of the interrupted instruction, not a return address.
  */
 #define LTTNG_UST_CALLSTACK_SIGNAL UINTPTR_MAX
 
+/* Why a captured stack ends where it does. */
 enum lttng_ust_callstack_end {
-	LTTNG_UST_CALLSTACK_COMPLETE = 0, /* it reached the outermost frame */
-	LTTNG_UST_CALLSTACK_CUT = 1,	  /* there were more frames than room */
-	LTTNG_UST_CALLSTACK_UNSURE = 2 /* it could not be followed further, or rests on a guess */
+	/* The stack reaches the outermost frame. */
+	LTTNG_UST_CALLSTACK_COMPLETE = 0,
+	/* The stack has more frames than the caller's array has room for. */
+	LTTNG_UST_CALLSTACK_CUT = 1,
+	/* The unwinder could not go further, or had to guess a frame. */
+	LTTNG_UST_CALLSTACK_UNSURE = 2
 };
 
 /*
- * Stores the calling thread's return addresses, innermost first, and returns how many: at most
- * capacity. The first is in the function that called this one. If end is not NULL, *end says how
- * the stack ended. Entries past those returned may have been overwritten, up to capacity.
+ * Stores the calling thread's return addresses in addresses, innermost first, and returns their
+ * number, which is at most capacity. The first address is in the function that called
+ * lttng_ust_callstack_capture. If end is not NULL, *end is set to the reason why the stack ends.
+ * The rest of the array, up to capacity, may be overwritten too.
  *
- * Needs no session and no frame pointers. Async-signal-safe from the first call: it takes no lock,
- * allocates nothing and keeps errno. That does not hold on architectures other than x86-64 and
- * aarch64, where libunwind does the walk.
+ * This function needs no tracing session and no frame pointers. On x86-64, aarch64 and armhf it is
+ * async-signal-safe from the first call: it takes no lock, allocates nothing and preserves errno.
+ * Other architectures use libunwind, and have none of these guarantees.
  */
 size_t lttng_ust_callstack_capture(uintptr_t *addresses, size_t capacity,
 				   enum lttng_ust_callstack_end *end);
 
 /*
- * The same for the code that a signal interrupted. ucontext is the third argument of an SA_SIGINFO
- * handler that is still running on this thread. The first entry is the interrupted instruction
- * itself.
+ * Like lttng_ust_callstack_capture, but captures the stack of the code that a signal interrupted.
+ * ucontext is the third argument of an SA_SIGINFO handler that is still running on this thread. The
+ * first entry is the address of the interrupted instruction itself.
  */
 size_t lttng_ust_callstack_capture_context(const void *ucontext, uintptr_t *addresses,
 					   size_t capacity, enum lttng_ust_callstack_end *end);
 
 /*
- * Says that the code in a range has been unloaded, rewritten or replaced other than by dlclose, as
- * a JIT does. Call it after the change and before new code runs there. No later stack, on any
- * thread, uses what was learnt of the old code. Async-signal-safe. It empties every cache, whatever
- * the range, so report a batch of changes with one call. A size of 0 does nothing.
+ * Notifies the library that the code in an address range has been unloaded, rewritten or replaced
+ * other than by dlclose, for example by a JIT compiler. Call this function after the change, and
+ * before new code runs in the range. No later stack, on any thread, uses cached information about
+ * the old code.
+ *
+ * Each call empties all of the library's caches, whatever the range, so report a batch of changes
+ * with one call. A call with a size of 0 does nothing. Async-signal-safe.
  */
 void lttng_ust_callstack_code_changed(const void *start, size_t size);
 
-/* Not for direct use. Each points at a word that is not 0 while a session records the event. */
+/*
+ * These four symbols serve the inline functions below, and are not for direct use. Each state
+ * pointer points to an int that is nonzero while a session records the event.
+ */
 extern const volatile int *const lttng_ust_callstack_alloc_state;
 extern const volatile int *const lttng_ust_callstack_free_state;
 void lttng_ust_callstack_emit_alloc(const char *heap, const void *block, size_t size);
 void lttng_ust_callstack_emit_free(const char *heap, const void *block);
 
 /*
- * Reports that a custom allocator has handed out a block: call it after the block is reserved. heap
- * names the allocator, and reports keep each name apart from malloc's heap and from the others; it
- * is copied at once and must not be NULL. A NULL block is a failed allocation.
+ * Reports that a custom allocator has allocated a block. Call this function after the block is
+ * reserved. A NULL block means that the allocation failed.
  *
- * Fires lttng_ust_callstack_heap:alloc, whose stack starts in the calling function. While no
- * session records that event, this is one predicted branch. Thread-safe, and as safe in a signal
- * handler as any tracepoint.
+ * heap is the allocator's name, and must not be NULL. The string is copied during the call. Reports
+ * show each named heap separately from the others and from malloc's heap.
+ *
+ * Emits the event lttng_ust_callstack_heap:alloc, whose stack starts in the calling function. While
+ * no session records that event, the call costs one predicted branch. It is thread-safe, and as
+ * safe in a signal handler as any tracepoint.
  */
 static __inline__ __attribute__((always_inline)) void
 lttng_ust_callstack_alloc(const char *heap, const void *block, size_t size)
@@ -76,9 +91,11 @@ lttng_ust_callstack_alloc(const char *heap, const void *block, size_t size)
 }
 
 /*
- * Reports that a block of that heap is being given back: call it before the block can be handed out
- * again. A NULL block is ignored by reports. Fires lttng_ust_callstack_heap:free, on the same
- * terms.
+ * Reports that a block of the named heap is being freed. Call this function before the block can be
+ * allocated again. Reports ignore a NULL block.
+ *
+ * Emits the event lttng_ust_callstack_heap:free. The cost and the safety are those of
+ * lttng_ust_callstack_alloc.
  */
 static __inline__ __attribute__((always_inline)) void lttng_ust_callstack_free(const char *heap,
 									       const void *block)

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
-# For code that runs in traced programs. A walk starts in our own frames, and a signal can stop them
-# at any instruction, so they need full unwind tables whatever CFLAGS says. Merging the copies of
-# small structures into vector moves stalls on the stores that have just filled them.
+# Flags for code that runs in traced programs. A stack walk starts in our own functions, and a
+# signal can interrupt them at any instruction, so they need full unwind tables whatever CFLAGS is.
+# SLP vectorization copies small structures with wide loads, which stall on the narrow stores that
+# have just filled those structures.
 IN_PROCESS_CFLAGS = $(AM_CFLAGS) -fasynchronous-unwind-tables -fno-plt -ffunction-sections \
 	-fno-tree-slp-vectorize
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Short names for the compiler's attributes, branch hints and atomic operations. */
 #ifndef COMMON_BASE_COMPILER_H
 #define COMMON_BASE_COMPILER_H
 
@@ -11,13 +12,13 @@
 #define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((cold, noinline))
 #define EXPORT __attribute__((visibility("default")))
-/* For the declaration of a variable of ours, which then needs no entry in the GOT. */
+/* Put this on the extern declaration of a variable, so that accesses to it bypass the GOT. */
 #define HIDDEN __attribute__((visibility("hidden")))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 #define CALLER() __builtin_extract_return_addr(__builtin_return_address(0))
 
-/* The other TLS models can call malloc on first access. */
+/* This uses initial-exec, because the dynamic TLS models can call malloc on first access. */
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
 /* Keeps memory accesses in program order, as a signal handler on this thread sees them. */

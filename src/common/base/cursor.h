@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* A bounds-checked reader. After a failure every read gives zero, so one check at the end will do.
+/*
+ * A cursor reads binary data with bounds checks. A read past the end sets "failed", and every later
+ * read returns zero. A parser can therefore make many reads and check "failed" once.
  */
 #ifndef COMMON_BASE_CURSOR_H
 #define COMMON_BASE_CURSOR_H
@@ -39,7 +41,7 @@ static inline struct cursor cursor_take(struct cursor *cursor, uint64_t size)
 		cursor_fail(cursor);
 		return *cursor;
 	}
-	if (size) /* an empty cursor may hold NULL, to which C lets nothing be added */
+	if (size) /* an empty cursor may hold NULL, and NULL + 0 is undefined in C */
 		cursor->next += size;
 	part.end = cursor->next;
 	return part;
@@ -84,7 +86,10 @@ static inline uint64_t cursor_uleb(struct cursor *cursor)
 	return cursor_leb128(cursor, false);
 }
 
-/* In two's complement, so that sums and products of hostile input wrap and stay defined. */
+/*
+ * Returns the signed value as unsigned, in two's complement. Arithmetic on values from malformed
+ * input then wraps around, where signed overflow would be undefined.
+ */
 static inline uint64_t cursor_sleb(struct cursor *cursor)
 {
 	return cursor_leb128(cursor, true);

@@ -1,22 +1,25 @@
 /* SPDX-License-Identifier: MIT */
-/* Fast 64-bit hashing of words, for code that may not call a library. */
+/* Fast, non-cryptographic 64-bit hash functions, for code that may not call a library. */
 #ifndef COMMON_BASE_HASH_H
 #define COMMON_BASE_HASH_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* Odd numbers with no pattern: the fractions of the golden ratio and of the roots of 2, 3 and 5. */
+/*
+ * Odd constants with no pattern: the fractional parts of the golden ratio and of the square roots
+ * of 2, 3 and 5.
+ */
 #define HASH_KEY_0 UINT64_C(0x9e3779b97f4a7c15)
 #define HASH_KEY_1 UINT64_C(0x6a09e667f3bcc909)
 #define HASH_KEY_2 UINT64_C(0xbb67ae8584caa73b)
 #define HASH_KEY_3 UINT64_C(0x3c6ef372fe94f82b)
 
-/* The two halves of the 128-bit product, folded together. */
+/* Multiplies a by b, and returns the XOR of the two halves of the 128-bit product. */
 static inline uint64_t hash_fold(uint64_t a, uint64_t b)
 {
 #if defined(__x86_64__)
-	/* gcc passes a 128-bit product through memory when registers are short. */
+	/* With __int128, gcc spills the product to memory when it is short of registers. */
 	__asm__("mulq %1" : "+a"(a), "+d"(b) : : "cc");
 	return a ^ b;
 #elif defined(__SIZEOF_INT128__)
@@ -37,7 +40,10 @@ static inline uint64_t hash_pair(uint64_t a, uint64_t b)
 	return hash_fold(a ^ HASH_KEY_1, b ^ HASH_KEY_2);
 }
 
-/* Each position has keys of its own, so the products are independent and run in parallel. */
+/*
+ * Hashes an array of machine words. Each position has its own keys, so no multiplication depends on
+ * another, and the processor runs them in parallel.
+ */
 static inline uint64_t hash_words(const uintptr_t *words, size_t count, uint64_t seed)
 {
 	uint64_t even = HASH_KEY_1, odd = HASH_KEY_2, sum = 0;

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The caches and fast paths. None changes what a stack is recorded as, so each can be left out of a
- * build, as in CPPFLAGS=-DWITHOUT=SHORTCUT_PREDICTIONS. That tells what it buys (make
- * bench-shortcuts), and whether it is at fault.
+ * A shortcut is a cache or a fast path. No shortcut changes what is recorded, so any one can be
+ * compiled out, for example with CPPFLAGS=-DWITHOUT=SHORTCUT_PREDICTIONS. Use that to find out
+ * whether a shortcut causes a bug. "make bench-shortcuts" uses it to measure how much time each one
+ * saves. doc/performance.md describes the shortcuts and has the results.
  */
 #ifndef COMMON_BASE_SHORTCUTS_H
 #define COMMON_BASE_SHORTCUTS_H

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* String functions for callbacks, where libc's may be wrapped by a sanitizer or a tracer. */
+/*
+ * String functions for code that runs in tracing callbacks. That code avoids libc's versions, which
+ * a sanitizer or another tracer may have wrapped.
+ */
 #ifndef COMMON_BASE_STRING_H
 #define COMMON_BASE_STRING_H
 
@@ -7,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* What follows the prefix, or NULL if text does not begin with it. */
+/* Returns the part of text after the prefix, or NULL if text does not begin with the prefix. */
 static inline const char *string_after(const char *text, const char *prefix)
 {
 	for (; *prefix; prefix++, text++) {
@@ -47,7 +50,10 @@ static inline char *string_append_decimal(char *out, unsigned number)
 	return out;
 }
 
-/* Reads the digits at *text and moves past them. No digits give 0, and too many give UINT64_MAX. */
+/*
+ * Parses the decimal number at *text, and advances *text past it. Returns 0 if there are no digits,
+ * and UINT64_MAX if the number is too large.
+ */
 static inline uint64_t string_take_decimal(const char **text)
 {
 	uint64_t number = 0;

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * glibc keeps a thread's descriptor at the top of its stack, and in it the stack's start, size and
- * guard size in a row, at no fixed place. We know them by their values.
+ * Finds the bounds of a thread's stack in glibc's thread descriptor (struct pthread), which lies at
+ * the top of that stack. The descriptor has three consecutive members for the stack's start, size
+ * and guard size. Their offset is not fixed, so callers scan the descriptor for three words with
+ * plausible values.
  */
 #ifndef COMMON_BASE_THREAD_DESCRIPTOR_H
 #define COMMON_BASE_THREAD_DESCRIPTOR_H
@@ -9,13 +11,19 @@
 #include <stdint.h>
 
 enum {
-	/* How much of the descriptor to search, and how far above it the stack may end. */
+	/*
+	 * How many bytes of the descriptor to scan, and how far above the descriptor the stack may
+	 * end.
+	 */
 	DESCRIPTOR_SIZE = 2048,
 	DESCRIPTOR_REACH = 64 << 10,
 #ifdef __x86_64__
 	REACH_IN_ALIGNED_STACK = DESCRIPTOR_REACH,
 #else
-	/* The thread-local variables lie above the descriptor there, and may be large. */
+	/*
+	 * On other architectures, the thread-local variables lie above the descriptor, and may be
+	 * large.
+	 */
 	REACH_IN_ALIGNED_STACK = 64 << 20,
 #endif
 	SMALLEST_THREAD_STACK = 16 << 10,
@@ -23,8 +31,9 @@ enum {
 };
 
 /*
- * For three words that lie at this address in the descriptor. Returns the stack's lowest usable
- * address if they are those members, and else 0.
+ * Tests whether words[0] to words[2] can be the stack's start, size and guard size. Returns the
+ * stack's lowest usable address if so, and 0 if not. address is where words[0] lies in the thread's
+ * process, and descriptor is where its struct pthread lies.
  */
 __attribute__((no_sanitize_address)) static inline uintptr_t
 descriptor_stack_floor(const uintptr_t *words, uintptr_t address, uintptr_t descriptor)

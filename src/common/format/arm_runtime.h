@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* The libraries of 32-bit ARM that the walker follows without unwind tables, and with no doubt. */
+/*
+ * On 32-bit ARM, the walker can unwind code that has no unwind tables by analysing its
+ * instructions. Such a stack normally ends in "?", but not for the system libraries listed here.
+ */
 #ifndef COMMON_FORMAT_ARM_RUNTIME_H
 #define COMMON_FORMAT_ARM_RUNTIME_H
 
 #include "common/format/tracer_library.h"
 
 /*
- * Distributions build all of lttng-ust without tables, and most of these others, the start of each
- * thread included. Their users cannot help that.
+ * Distributions build all of lttng-ust without unwind tables, and most of the other libraries here
+ * too, including the code that starts each thread. Users cannot change that.
  */
 static inline bool is_arm_runtime(const char *path)
 {

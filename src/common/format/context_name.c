@@ -20,7 +20,10 @@ static const char *const unwinders[] = {
 	[CONTEXT_UNWINDER_LIBUNWIND] = "libunwind",
 };
 
-/* Finds which of the words begins *text, and steps past it. Returns -1 if none does. */
+/*
+ * Returns the index of the word that *text begins with, and advances *text past that word. Only
+ * words[first] to words[count - 1] are tried. Returns -1 if none matches.
+ */
 static int take_word(const char **text, const char *const *words, int first, int count)
 {
 	for (int i = first; i < count; i++) {

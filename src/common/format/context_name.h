@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* What follows "$app.callstack:" in a context's name: FORM[_fp|_libunwind][_DEPTH]. */
+/*
+ * Parses the name of a context. The part after "$app.callstack:" is FORM[_fp|_libunwind][_DEPTH].
+ * For example, "names_fp_16" selects function names, unwinding by frame pointers, and at most 16
+ * frames.
+ */
 #ifndef COMMON_FORMAT_CONTEXT_NAME_H
 #define COMMON_FORMAT_CONTEXT_NAME_H
 
@@ -12,6 +16,7 @@
 #define CONTEXT_VALID_NAMES \
 	"user, id, names or modules, then optionally _fp or _libunwind, then optionally _1 to _1024"
 
+/* What is recorded for a stack: addresses, an id, function names, or offsets in modules. */
 enum context_form {
 	CONTEXT_FORM_USER,
 	CONTEXT_FORM_ID,
@@ -31,13 +36,16 @@ struct context_options {
 	unsigned depth;
 };
 
-/* Overrides the options that the name states. A name that is not valid changes nothing. */
+/*
+ * Sets the options that the name specifies, and leaves the others as they are. If the name is not
+ * valid, returns false and changes nothing.
+ */
 bool context_name_parse(const char *name, struct context_options *options);
 
-/* "auto", "fp" or "libunwind". */
+/* Accepts "auto", "fp" or "libunwind". */
 bool context_unwinder_parse(const char *text, enum context_unwinder *ret);
 
-/* A decimal number from 1 to STACK_MAX_DEPTH. */
+/* Accepts a decimal number from 1 to STACK_MAX_DEPTH. */
 bool context_depth_parse(const char *text, unsigned *ret);
 
 #endif

@@ -7,7 +7,7 @@
 #include "common/format/name_escape.h"
 #include "common/format/stack_text.h"
 
-/* Reads one or more digits. Returns where they end, or NULL if there are none or too many. */
+/* Parses a number. Returns where its digits end, or NULL if there are none or it overflows. */
 static inline const char *take_number(const char *text, const char *end, int base, uint64_t *ret)
 {
 	const char *first = text;
@@ -106,7 +106,10 @@ static enum stack_word_kind parse_word(const struct stack_decoder *decoder, cons
 
 void stack_decoder_init(struct stack_decoder *decoder, const char *text, size_t length)
 {
-	/* A value that was lost after it had been sized is padded with spaces. */
+	/*
+	 * If the provider loses a value after reporting its size to LTTng, it pads a "?" with
+	 * spaces to that size.
+	 */
 	while (length && text[length - 1] == ' ')
 		length--;
 	*decoder = (struct stack_decoder){ .start = text, .next = text, .end = text + length };

@@ -12,7 +12,10 @@ char *encode_hex_digits(char *out, uint64_t number)
 	return out;
 }
 
-/* Spreads eight nibbles over eight bytes, and turns them into digits in the order of memory. */
+/*
+ * Returns eight hex digits in one integer, ordered so that storing it writes the most significant
+ * digit first.
+ */
 static uint64_t eight_hex_digits(uint32_t half)
 {
 	const uint64_t ones = UINT64_C(0x0101010101010101);
@@ -57,7 +60,10 @@ bool encode_use_vectors(void)
 	return encoder;
 }
 
-/* A byte for each digit, the first lowest. The multipliers divide each lane by 100, then by 10. */
+/*
+ * Returns the values of eight decimal digits, one in each byte, with the most significant digit in
+ * the lowest byte. The multiplications divide all lanes at once, first by 100 and then by 10.
+ */
 static uint64_t eight_decimal_digits(uint32_t number)
 {
 	uint64_t lanes = number / 10000 | (uint64_t) (number % 10000) << 32;
@@ -78,7 +84,7 @@ static ALWAYS_INLINE char *put_digits(char *out, uint64_t digits, int skipped)
 	return out + 8 - skipped;
 }
 
-/* Eight digits at a time, since a definition holds two 20-digit numbers. */
+/* Converts eight digits at a time, because an id's definition can hold two 20-digit numbers. */
 static char *encode_decimal(char *out, uint64_t number)
 {
 	const uint64_t group = 100000000, high = number / group, highest = high / group;

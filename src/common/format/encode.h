@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Writes the words of a stack. Each function writes a space before every word, returns where its
- * text ends, and may scribble on the ENCODE_OVERRUN bytes after that.
+ * Writes a stack as text, in the words that stack_text.h describes. Each function writes a space
+ * before every word, and returns the end of its text. It may also overwrite the ENCODE_OVERRUN
+ * bytes after that end, so buffers need that much spare room.
  */
 #ifndef COMMON_FORMAT_ENCODE_H
 #define COMMON_FORMAT_ENCODE_H
@@ -19,7 +20,10 @@ enum {
 	ENCODE_LONGEST_END = sizeof(" " STACK_WORD_CUT) - 1,
 };
 
-/* Returns false, and changes nothing, if we have no vector code for this processor. */
+/*
+ * Switches encode_addresses to a SIMD implementation. Returns false, and changes nothing, if there
+ * is none for this processor.
+ */
 bool encode_use_vectors(void);
 
 extern char *(*encode_addresses)(char *out, const uintptr_t *addresses, size_t count);
@@ -27,7 +31,7 @@ char *encode_id(char *out, uint64_t id);
 char *encode_borrow(char *out, uint64_t id, unsigned from, unsigned count);
 char *encode_end(char *out, enum stack_end end);
 
-/* Bare digits, with no space and no overrun. */
+/* Writes only the digits: no space, no "0x", and nothing past their end. */
 char *encode_hex_digits(char *out, uint64_t number);
 
 #endif

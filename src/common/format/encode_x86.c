@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Addresses to hex with AVX2. */
+/* Converts addresses to hex with AVX2, four at a time. */
 #include "common/format/encode_x86.h"
 
 #ifdef __x86_64__
@@ -17,14 +17,17 @@ AVX2 static ALWAYS_INLINE size_t leading_zeroes(uintptr_t address)
 	return _lzcnt_u64(address) / 4;
 }
 
-/* Not so 0, the signal's mark, and whatever else may have more than 13 digits. */
+/*
+ * Whether the vector code can handle all four addresses. It cannot handle 0, STACK_ADDRESS_SIGNAL,
+ * or any other value that may have more than 13 digits.
+ */
 AVX2 static ALWAYS_INLINE bool are_ordinary(__m256i four)
 {
 	return _mm256_testz_si256(_mm256_sub_epi64(four, _mm256_set1_epi64x(1)),
 				  _mm256_set1_epi64x(-(1LL << 51)));
 }
 
-/* As all have that are in libraries and in position-independent programs. */
+/* The common case: addresses in libraries and in position-independent programs have 12 digits. */
 AVX2 static ALWAYS_INLINE bool have_twelve_digits(__m256i four)
 {
 	const __m256i above_least = _mm256_sub_epi64(four, _mm256_set1_epi64x(1LL << 44));
@@ -32,7 +35,10 @@ AVX2 static ALWAYS_INLINE bool have_twelve_digits(__m256i four)
 	return _mm256_testz_si256(four | above_least, _mm256_set1_epi64x(-(1LL << 48)));
 }
 
-/* Until each has 13 digits. AVX2 cannot count bits, but a double's exponent does. */
+/*
+ * Shifts each address left until it has 13 digits. AVX2 cannot count leading zeroes, so this
+ * converts the address to a double and reads the exponent.
+ */
 AVX2 static ALWAYS_INLINE __m256i shift_left(__m256i four)
 {
 	const __m256d two_to_the_52 = _mm256_set1_pd(0x1p52);
@@ -42,7 +48,7 @@ AVX2 static ALWAYS_INLINE __m256i shift_left(__m256i four)
 	return _mm256_sllv_epi64(four, (1023 + 51 - exponents) & ~3);
 }
 
-/* Each address becomes 16 digits. The first three are zeroes, and make way for " 0x". */
+/* Converts each address to 16 digits. The first three are zeroes, which become " 0x". */
 AVX2 static ALWAYS_INLINE void spell_four(__m256i shifted, __m128i ret[4])
 {
 	const __m256i digits = BOTH_LANES(_mm_loadu_si128((const __m128i *) "0123456789abcdef"));
@@ -62,7 +68,10 @@ AVX2 static ALWAYS_INLINE void spell_four(__m256i shifted, __m128i ret[4])
 	ret[3] = _mm256_extracti128_si256(odd, 1);
 }
 
-/* One to three, with no branch on how many: those that are missing take no room. */
+/*
+ * Encodes the last one to three addresses without branching on count. It always stores three words,
+ * but advances the output only past the first count of them.
+ */
 AVX2 static ALWAYS_INLINE char *encode_last(char *out, const uintptr_t *addresses, size_t count)
 {
 	const uintptr_t last[] = { addresses[0], addresses[count / 2], addresses[count - 1] };
@@ -101,7 +110,10 @@ AVX2 static char *encode_avx2(char *out, const uintptr_t *addresses, size_t coun
 		__m256i four = _mm256_loadu_si256((const __m256i *) addresses);
 		__m128i words[4];
 
-		/* Were the loop to go on after the call, it would not keep its constants. */
+		/*
+		 * The portable code encodes all the remaining addresses. If the loop continued
+		 * after this call, its constants could not stay in registers.
+		 */
 		if (unlikely(!are_ordinary(four)))
 			return encode_addresses_portably(out + at, addresses, count);
 		spell_four(shift_left(four), words);

@@ -15,7 +15,7 @@ static bool needs_escape(const char *name, size_t length, size_t index, enum nam
 		return true;
 	if (kind == NAME_OF_MODULE)
 		return false;
-	/* A function must not pass for an offset, an address, an end mark or an error. */
+	/* A function's name must not look like an offset, an address, "?", "..." or "error:". */
 	if (byte == '+' || (byte == ':' && index == length - 1))
 		return true;
 	return index == 0 && (byte == '0' || byte == '?' || (byte == '.' && length == 3));

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Percent-escapes in the names of functions and modules, so that no name can forge a frame. */
+/*
+ * Percent-escapes the names of functions and modules in a recorded stack, so that a reader cannot
+ * mistake a name for several frames or for another kind of word. For example, "my lib.so" becomes
+ * "my%20lib.so".
+ */
 #ifndef COMMON_FORMAT_NAME_ESCAPE_H
 #define COMMON_FORMAT_NAME_ESCAPE_H
 
@@ -14,7 +18,10 @@ enum {
 	ESCAPE_MAX_GROWTH = 3
 };
 
-/* Writes as much as fits in capacity, with no terminator, and returns the whole length. */
+/*
+ * Writes at most capacity bytes, with no terminator. Returns the length of the whole escaped name,
+ * even if it did not fit.
+ */
 size_t name_escape(char *out, size_t capacity, const char *name, size_t length,
 		   enum name_kind kind);
 

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* The words of a recorded stack, which doc/trace-format.md describes. */
+/*
+ * A stack is recorded as a string of words separated by spaces, innermost frame first, for example
+ * "0x4011d6 <signal> 0x401230 ...". This header has the special words and the limits that the
+ * writer and the reader share. doc/trace-format.md describes the format.
+ */
 #ifndef COMMON_FORMAT_STACK_TEXT_H
 #define COMMON_FORMAT_STACK_TEXT_H
 
@@ -22,8 +26,8 @@ enum {
 
 enum stack_end {
 	STACK_COMPLETE,
-	STACK_CUT,    /* by a limit */
-	STACK_UNSURE, /* could not be followed, or rests on a guess */
+	STACK_CUT,    /* a limit on the depth or on the text's length was reached */
+	STACK_UNSURE, /* the walker could not go further, or had to guess a frame */
 };
 
 #endif

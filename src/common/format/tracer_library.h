@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Tells the tracer's libraries, LTTng's and ours, from a program's by their file names. */
+/* Recognises the tracer's libraries, both LTTng's and this project's, by their file names. */
 #ifndef COMMON_FORMAT_TRACER_LIBRARY_H
 #define COMMON_FORMAT_TRACER_LIBRARY_H
 
@@ -15,9 +15,12 @@
 enum tracer_library {
 	NOT_OF_TRACER,
 	TRACER_CORE,	/* liblttng-ust itself, which probes call */
-	TRACER_SUPPORT, /* what only works for it: its own parts, and the provider */
-	TRACER_WRAPPER, /* stands in for the program's calls, so what it passes on is the program's
-			 */
+	TRACER_SUPPORT, /* liblttng-ust's helper libraries, and the provider */
+	/*
+	 * Wraps functions that the program calls. The calls that a wrapper forwards count as the
+	 * program's, not as the tracer's.
+	 */
+	TRACER_WRAPPER,
 };
 
 static inline enum tracer_library tracer_library_of(const char *path)
@@ -34,7 +37,10 @@ static inline enum tracer_library tracer_library_of(const char *path)
 	return TRACER_WRAPPER;
 }
 
-/* The two that hook other libraries' functions: one writes to the pool, and one to LTTng. */
+/*
+ * Whether this is one of our two libraries that hook other libraries' functions. The recorder
+ * writes events to the shared pool, and the preload library writes them through LTTng.
+ */
 static inline bool is_hook_library(const char *path)
 {
 	const char *name = string_base_name(path);

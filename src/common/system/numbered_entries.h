@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Lists a directory of /proc whose entries are numbers, such as threads, without allocating. */
+/* Lists a /proc directory with numeric entries, such as /proc/self/task, without allocating. */
 #ifndef COMMON_SYSTEM_NUMBERED_ENTRIES_H
 #define COMMON_SYSTEM_NUMBERED_ENTRIES_H
 
@@ -12,7 +12,10 @@
 
 typedef void entry_visitor(long directory, const char *name, long number, void *data);
 
-/* From where the open directory stands. Returns whether it has come to the end. */
+/*
+ * Calls visit for each entry, starting at the current offset of the directory's file descriptor.
+ * Returns false if an error occurred before the end.
+ */
 static inline bool numbered_entries_visit(long directory, entry_visitor *visit, void *data)
 {
 	char entries[1024] __attribute__((aligned(8)));

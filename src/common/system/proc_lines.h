@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Reads a small text file of /proc without allocating, and with little room on the stack. */
+/* Reads a small text file in /proc line by line, without allocating and with little stack. */
 #ifndef COMMON_SYSTEM_PROC_LINES_H
 #define COMMON_SYSTEM_PROC_LINES_H
 
@@ -12,7 +12,10 @@ enum {
 	PROC_LINE_SIZE = 64
 };
 
-/* A longer line than PROC_LINE_SIZE is cut. Returns whether the file was read to its end. */
+/*
+ * Calls visit for each line, truncated to fit in PROC_LINE_SIZE bytes. Returns whether the file was
+ * read to its end.
+ */
 static inline bool proc_lines_visit(const char *path, void (*visit)(const char *line, void *data),
 				    void *data)
 {
@@ -39,7 +42,10 @@ static inline bool proc_lines_visit(const char *path, void (*visit)(const char *
 	return !length;
 }
 
-/* For a line of /proc/PID/status. It leaves *ret alone unless the line begins with the label. */
+/*
+ * Parses a line of /proc/PID/status, such as "Threads: 4". If the line begins with the label,
+ * stores the number in *ret. Otherwise leaves *ret unchanged.
+ */
 static inline void proc_line_take_number(const char *line, const char *label, uint64_t *ret)
 {
 	if (!(line = string_after(line, label)))

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The numbers by which a trace tells one run of a program from every other. */
+/*
+ * Generates the identifiers that distinguish one run of a program from all others in a trace, such
+ * as the "image" and "instance" fields of the process event.
+ */
 #ifndef COMMON_SYSTEM_RUN_IDENTITY_H
 #define COMMON_SYSTEM_RUN_IDENTITY_H
 
@@ -8,7 +11,7 @@
 
 #include "common/base/hash.h"
 
-/* It is never 0. */
+/* Returns a hash of the time and the process id, which is never 0. */
 static inline uint64_t draw_identity(void)
 {
 	struct timespec now = { 0 };

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * System calls that leave no mark on the program: errno is kept, and they are neither cancellation
- * points nor seen by libraries that wrap libc's functions.
+ * System calls and page allocation that the traced program cannot notice. They preserve errno, are
+ * not cancellation points, and bypass libraries that wrap libc's functions.
  */
 #ifndef COMMON_SYSTEM_SYSTEM_H
 #define COMMON_SYSTEM_SYSTEM_H
@@ -16,14 +16,20 @@
 #include "common/base/compiler.h"
 
 enum {
-	/* No target has smaller pages, so what holds for one byte holds for this much around it. */
+	/*
+	 * No supported architecture has smaller pages. So if one byte is readable, the whole
+	 * aligned block of this size around it is readable.
+	 */
 	SMALLEST_PAGE = 4096,
 	NAP_MICROSECONDS = 200,
-	/* MAP_STACK keeps them out of huge pages, which would make far more of them resident. */
+	/* MAP_STACK disables transparent huge pages, which would make far more memory resident. */
 	PRIVATE_PAGES = MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK,
 };
 
-/* Where ids once had 16 bits, libc makes the calls that came in their place. */
+/*
+ * The number of a system call on user or group ids. Architectures that began with 16-bit ids have a
+ * second set of calls, such as setuid32, and libc uses that set.
+ */
 #ifdef SYS_setuid32
 #define ID_CALL(name) SYS_##name##32
 #else
@@ -52,7 +58,7 @@ static inline void *address_or_null(long result)
 	return result < 0 && result > -SMALLEST_PAGE ? NULL : (void *) result;
 }
 
-/* For reading and writing. NULL on failure. */
+/* Maps readable and writable memory with a raw system call. Returns NULL on failure. */
 static inline void *kernel_map(size_t size, long flags, long file)
 {
 #ifdef SYS_mmap2
@@ -70,13 +76,16 @@ static inline void *kernel_map(size_t size, long flags, long file)
 #endif
 }
 
-/* Under record, our hooks keep a list of the tracer's memory. Without them, this is NULL. */
+/*
+ * An optional allocator behind pages_map. The recorder's hooks install one, in order to keep a list
+ * of the tracer's own mappings. Without the hooks, page_source is NULL.
+ */
 __attribute__((weak)) HIDDEN const struct page_source {
 	void *(*map)(size_t size);
 	void (*forget)(const void *start);
 } * page_source;
 
-/* Zeroed memory, or NULL. */
+/* Returns zeroed memory, or NULL on failure. */
 static inline void *pages_map(size_t size)
 {
 	const struct page_source *source = load_relaxed(&page_source);
@@ -84,7 +93,7 @@ static inline void *pages_map(size_t size)
 	return source ? source->map(size) : kernel_map(size, PRIVATE_PAGES, -1);
 }
 
-/* For memory that is gone from its place in another way than by pages_unmap. */
+/* Call this when memory from pages_map was unmapped or moved other than by pages_unmap. */
 static inline void pages_forget(const void *start)
 {
 	const struct page_source *source = load_relaxed(&page_source);
@@ -99,7 +108,10 @@ static inline void pages_unmap(void *start, size_t size)
 	system_call(SYS_munmap, start, size);
 }
 
-/* Fills an empty *place, unless another thread or a signal handler does so first. May give NULL. */
+/*
+ * Maps memory and stores its address in *place, which was NULL. If another thread or a signal
+ * handler stores an address first, that one wins. Returns the winner, or NULL on failure.
+ */
 static inline void *pages_map_once(void **place, size_t size)
 {
 	void *mapped = pages_map(size), *found = NULL;
@@ -112,7 +124,10 @@ static inline void *pages_map_once(void **place, size_t size)
 	return found;
 }
 
-/* Memory that is mapped on first use and then kept, in a usual size and in a rare large one. */
+/*
+ * A buffer that is mapped on first use and never freed. It has two sizes, so that the rarely needed
+ * large one costs nothing until it is used.
+ */
 struct scratch {
 	void *small;
 	void *large;

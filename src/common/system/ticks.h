@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* LTTng's clock, and the processor's counter that it is made from. */
+/* Reads LTTng's clock (CLOCK_MONOTONIC), and the processor's counter on which it is based. */
 #ifndef COMMON_SYSTEM_TICKS_H
 #define COMMON_SYSTEM_TICKS_H
 
@@ -14,7 +14,7 @@ static inline uint64_t monotonic_nanoseconds(void)
 	return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
 }
 
-/* Always 0 where we do not read them. */
+/* Returns the time-stamp counter on x86-64, and 0 on other architectures. */
 static inline uint64_t processor_ticks(void)
 {
 #ifdef __x86_64__

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A fixed-size map from 64-bit keys to 64-bit values, shared by threads and signal handlers without
- * a lock. Each entry checksums its key with its value, so one that a race has torn matches no key,
- * and costs a recomputation. Reading writes nothing.
+ * A fixed-size cache from code addresses to 64-bit values, which threads and signal handlers share
+ * without a lock. The key is the address XORed with a salt. Changing the salt therefore invalidates
+ * all the entries that were stored with the old one.
  *
- * A key is first looked for at the place that its code address picks, which takes one instruction
- * to work out and keeps neighbours in the code together. Collisions go to a bucket picked by a
- * hash.
+ * An entry holds its value, and a checksum of the key and the value. If racing writers tear an
+ * entry, it matches no key, and the caller just computes the value again. Lookups write nothing.
+ *
+ * A lookup first tries the address's "home" in a direct-mapped table. That index takes one
+ * instruction to compute, and gives nearby addresses nearby entries. Keys that collide there go to
+ * a set-associative table, indexed by a hash.
  */
 #ifndef COMMON_SYSTEM_WORD_CACHE_H
 #define COMMON_SYSTEM_WORD_CACHE_H
@@ -65,7 +68,7 @@ static ALWAYS_INLINE bool word_cache_get(struct word_cache *cache, uintptr_t add
 	uint64_t key = address ^ salt;
 	const struct word_cache_entry *bucket;
 
-	/* Junk on a stack can be our own salt, and would match an empty entry. */
+	/* A garbage word on a stack can equal the salt. Its key, 0, would match an empty entry. */
 	if (unlikely(!key))
 		return false;
 	if (likely(word_cache_match(word_cache_home(cache, address), key, ret)))
