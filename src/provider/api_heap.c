@@ -5,7 +5,10 @@
 #include "common/base/compiler.h"
 #include "provider/heap_events.h"
 
-/* Pointers, since a program's copy relocation would take an exported tracepoint away from us. */
+/*
+ * We export pointers to the tracepoints' states, not the tracepoints themselves. A copy relocation
+ * in the program would move an exported tracepoint out of this library.
+ */
 EXPORT const volatile int *const lttng_ust_callstack_alloc_state =
 	&lttng_ust_tracepoint_lttng_ust_callstack_heap___alloc.state;
 EXPORT const volatile int *const lttng_ust_callstack_free_state =

@@ -1,5 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* What lttng-ust calls. These run inside malloc and signal handlers: no lock, no allocation. */
+/*
+ * The three callbacks of the context provider: get_size, record and get_value (see lttng_abi.h).
+ *
+ * get_size captures the stack, formats the value and saves it as a "promise" (see pending.h).
+ * record finds that promise and writes the value to the ring buffer. get_value captures a stack for
+ * a filter or for a trigger's capture.
+ *
+ * The callbacks run inside malloc and signal handlers, so they must not lock or allocate.
+ */
 #include "provider/callbacks.h"
 
 #include <string.h>
@@ -11,13 +19,19 @@
 #include "provider/values.h"
 #include "stack/arch/arch.h"
 
-/* The value when there is no memory to make one in. An event with no promise has this. */
+/*
+ * The value that is recorded when there is no memory to format a stack in. If get_size could not
+ * save a promise, it returns the size of this value.
+ */
 #define NO_STACK STACK_WORD_UNSURE
 enum {
 	NO_STACK_SIZE = 1 + sizeof(NO_STACK)
 };
 
-/* A probe's locals are just above ours, unless AddressSanitizer has moved them off the stack. */
+/*
+ * The probe context is a local variable of the probe, so it lies just above our frames on the
+ * stack. If it is further away than this, AddressSanitizer has moved it off the stack.
+ */
 enum {
 	LARGEST_PROBE_DISTANCE = 64 << 10
 };
@@ -44,7 +58,11 @@ static ALWAYS_INLINE struct claim claim_for(const struct ust_field *field,
 	return (struct claim){ probe, field, floor, reach };
 }
 
-/* A dropped event's promise must not pass for that of a later event at the same address. */
+/*
+ * Cancels the promises for this probe context and field in the thread's other workspaces. Such a
+ * promise belongs to a dropped event whose probe context had the same address, and record could
+ * mistake it for the current event's.
+ */
 static NOINLINE void withdraw_stale_promises(const struct workspace *except,
 					     const struct ust_field *field,
 					     const struct lttng_ust_probe_ctx *probe)
@@ -63,7 +81,10 @@ static NOINLINE void withdraw_stale_promises(const struct workspace *except,
 	}
 }
 
-/* A tag and a reference to the id, for where an integer is not safe. Returns their size. */
+/*
+ * Writes the string tag and "#ID", and returns their size. This replaces the integer id where the
+ * ring buffer aligns its fields (see UST_INTEGERS_ARE_SAFE).
+ */
 static size_t spell_reference(char *out, uint64_t id)
 {
 	char *end = encode_id(out, id);
@@ -73,7 +94,7 @@ static size_t spell_reference(char *out, uint64_t id)
 	return end - out;
 }
 
-/* Of an id that this channel has defined. */
+/* Promises the bare id of a stack that this channel has already defined. Returns its size. */
 static ALWAYS_INLINE size_t promise_id(struct workspace *workspace, const struct ust_field *field,
 				       const struct lttng_ust_probe_ctx *probe)
 {
@@ -106,7 +127,10 @@ static ALWAYS_INLINE size_t promise_text(struct workspace *workspace,
 	return promise->size;
 }
 
-/* For when the trace lacks the id's definition, or one of its modules. */
+/*
+ * The slow path of size_id, for when the id's definition or a module event may be missing from the
+ * trace.
+ */
 static NOINLINE size_t size_new_id(struct workspace *workspace, const struct known_field *known,
 				   const struct lttng_ust_probe_ctx *probe, uint32_t second)
 {
@@ -199,7 +223,10 @@ static size_t get_size(const struct ust_field *field, struct lttng_ust_probe_ctx
 static ALWAYS_INLINE void write_bytes(struct writer writer, const void *bytes, size_t size)
 {
 #ifdef __arm__
-	/* lttng-ust copies just 8 bytes with ldrd and strd, which fault unless they are aligned. */
+	/*
+	 * lttng-ust copies exactly 8 bytes with ldrd and strd, which fault on unaligned addresses.
+	 * So write 7 bytes and then 1.
+	 */
 	if (size == sizeof(uint64_t)) {
 		writer.channel->ops->event_write(writer.buffer, bytes, --size, 1);
 		bytes = (const char *) bytes + size;
@@ -209,7 +236,10 @@ static ALWAYS_INLINE void write_bytes(struct writer writer, const void *bytes, s
 	writer.channel->ops->event_write(writer.buffer, bytes, size, 1);
 }
 
-/* A string padded with spaces to take size bytes with its tag, or no value for NULL. */
+/*
+ * Writes the string tag and the string, padded with spaces to a total of size bytes. If string is
+ * NULL, writes only the tag that means "no value".
+ */
 static COLD void write_string(struct writer writer, const char *string, size_t size)
 {
 	char tag = string ? UST_TAG_STRING : UST_TAG_NONE;
@@ -223,6 +253,7 @@ static COLD void write_string(struct writer writer, const char *string, size_t s
 	write_bytes(writer, "", 1);
 }
 
+/* Writes the promised value to the ring buffer, and releases the promise. */
 static ALWAYS_INLINE void keep_promise(struct workspace *workspace, struct promise *promise,
 				       struct writer writer)
 {
@@ -250,6 +281,7 @@ static ALWAYS_INLINE void keep_promise(struct workspace *workspace, struct promi
 	promise->claim.probe = NULL;
 }
 
+/* Writes a placeholder of the size that get_size returned, for a value that has no promise. */
 static COLD void write_without_promise(const struct ust_field *field,
 				       const struct lttng_ust_probe_ctx *probe,
 				       struct writer writer)
@@ -266,6 +298,7 @@ static COLD void write_without_promise(const struct ust_field *field,
 	write_string(writer, size < NO_STACK_SIZE ? NULL : NO_STACK, size);
 }
 
+/* The slow path of record, which searches all of the thread's workspaces for the promise. */
 static NOINLINE void record_any(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
 				struct lttng_ust_ring_buffer_ctx *buffer,
 				struct lttng_ust_channel_buffer *channel)
@@ -282,7 +315,9 @@ static NOINLINE void record_any(const struct ust_field *field, struct lttng_ust_
 		struct hold hold, *other_holder = workspace->holder;
 		struct promise *promise;
 
-		/* If it is held, that is by code that we have interrupted or that will never go on.
+		/*
+		 * If the workspace is held, its holder is a callback that we have interrupted, or
+		 * one that will never resume. Neither can run before we return.
 		 */
 		if (likely(!other_holder))
 			workspace_hold(workspace, &hold);
@@ -297,7 +332,7 @@ static NOINLINE void record_any(const struct ust_field *field, struct lttng_ust_
 	write_without_promise(field, probe, writer);
 }
 
-/* Nearly always, the promise is the latest one of the first workspace. */
+/* Fast path: the promise is nearly always the latest one in the thread's first workspace. */
 static void record(const struct ust_field *field, struct lttng_ust_probe_ctx *probe,
 		   struct lttng_ust_ring_buffer_ctx *buffer,
 		   struct lttng_ust_channel_buffer *channel)
@@ -348,7 +383,10 @@ static void get_value(const struct ust_field *field, struct lttng_ust_probe_ctx 
 				  &(struct shape_query){ start, (uintptr_t) probe->ip, field },
 				  &known->options);
 		if (known->options.form == CONTEXT_FORM_ID) {
-			/* LTTng's filters reject every event whose value is unsigned. */
+			/*
+			 * The id is passed as signed: LTTng's filters reject every event whose
+			 * context value is unsigned.
+			 */
 			*ret = (struct ust_value){ .tag = UST_TAG_S64,
 						   .number = workspace->lookup.value };
 		} else {

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* What each context's name asks for, parsed once for each thread. */
+/*
+ * lttng-ust passes each callback a field, whose name (such as "$app.callstack:id_16") selects the
+ * options. Each workspace caches the parsed options by the field's address, so that a name is not
+ * parsed again for every event.
+ */
 #ifndef PROVIDER_CONTEXT_FIELDS_H
 #define PROVIDER_CONTEXT_FIELDS_H
 
@@ -12,6 +16,7 @@ enum field_error {
 	FIELD_LACKS_LIBUNWIND,
 };
 
+/* Parses the field's name and caches the result. This is the slow path of field_find. */
 struct known_field *field_learn(struct workspace *workspace, const struct ust_field *field);
 
 static inline struct known_field *field_find(struct workspace *workspace,
@@ -24,7 +29,7 @@ static inline struct known_field *field_find(struct workspace *workspace,
 	return field_learn(workspace, field);
 }
 
-/* What to record in place of a stack. NULL for no value at all. */
+/* Returns the message to record in place of a stack, or NULL to record no value. */
 const char *field_error_text(enum field_error error);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The events of custom allocators. */
+/* The tracepoints behind lttng_ust_callstack_alloc and lttng_ust_callstack_free. */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER lttng_ust_callstack_heap
 #undef LTTNG_UST_TRACEPOINT_INCLUDE

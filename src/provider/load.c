@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* What happens when the library is loaded. It is linked so that it is never unloaded. */
+/*
+ * The library's constructor, which initialises the walker and registers the provider with
+ * lttng-ust. The library is linked with -z nodelete, so it is never unloaded.
+ */
 #include <errno.h>
 #include <string.h>
 
@@ -48,7 +51,10 @@ static void register_provider(void)
 			       "; another copy of the provider may be loaded");
 }
 
-/* Before our tracepoints' constructors, so that what they allocate already has a stack. */
+/*
+ * The priority runs this before the constructors of our tracepoints, so that the allocations that
+ * they make are recorded with stacks.
+ */
 __attribute__((constructor(101))) static void load(void)
 {
 	int saved_errno = errno;
@@ -63,7 +69,10 @@ __attribute__((constructor(101))) static void load(void)
 	threads_init();
 	if (is_abi_known())
 		register_provider();
-	/* A callback may not dlopen, and a context that wants this can be added at any time. */
+	/*
+	 * Load libunwind even if nothing uses it yet. A context that needs it can be added at any
+	 * time, and a callback must not call dlopen.
+	 */
 	failure = libunwind_load();
 	if (failure && settings.is_debugging)
 		provider_print("libunwind is not available: %s", failure);

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# The recorder takes stacks too, and has a copy of its own.
+# This is a separate library because the recorder also captures stacks, and links its own copy.
 noinst_LTLIBRARIES += libworkspace.la
 libworkspace_la_SOURCES = src/provider/thread_state.c src/provider/thread_state.h
 libworkspace_la_CFLAGS = $(libprovider_la_CFLAGS)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The interface of lttng-ust's context providers, which its packages do not install. It is the same
- * from 2.13 to 2.15, all of which have the soname below.
+ * Our copy of lttng-ust's ABI for context providers, whose header lttng-ust's packages do not
+ * install. The ABI is the same from 2.13 to 2.15, all of which have the soname below.
  */
 #ifndef PROVIDER_LTTNG_ABI_H
 #define PROVIDER_LTTNG_ABI_H
@@ -13,7 +13,10 @@
 #define UST_SONAME_STEM "liblttng-ust.so."
 #define UST_KNOWN_ABI "1"
 
-/* The byte that precedes a value in the trace. */
+/*
+ * A context's value is a variant. This tag byte precedes the value in the trace, and gives its
+ * type.
+ */
 enum ust_tag {
 	UST_TAG_NONE = 0,
 	UST_TAG_S64 = 4,
@@ -21,7 +24,10 @@ enum ust_tag {
 	UST_TAG_STRING = 11,
 };
 
-/* Dynamic contexts add no alignment, so where the ring buffer aligns fields only bytes are safe. */
+/*
+ * lttng-ust adds no alignment padding for an application context. Where the ring buffer aligns its
+ * fields, a provider can therefore only write bytes safely, and we write ids as strings.
+ */
 #ifdef LTTNG_UST_RING_BUFFER_NATURAL_ALIGN
 enum {
 	UST_INTEGERS_ARE_SAFE = 0
@@ -32,6 +38,7 @@ enum {
 };
 #endif
 
+/* The result of get_value. */
 struct ust_value {
 	enum ust_tag tag;
 	union {
@@ -40,7 +47,10 @@ struct ust_value {
 	};
 };
 
-/* One context of one channel, or of one session's filters. Never freed, though its name is. */
+/*
+ * Describes one context of one channel, or of one session's filters. lttng-ust never frees this
+ * structure, so its address is a unique key. It does free the name.
+ */
 struct ust_field {
 	uint32_t struct_size;
 	void *description;
@@ -48,9 +58,9 @@ struct ust_field {
 };
 
 /*
- * For each event and channel, get_size runs before space is reserved. record runs only if that
- * succeeds, and must write exactly the size that was promised. get_value serves filters and
- * captures.
+ * For each event and channel, lttng-ust calls get_size before it reserves space in the ring buffer.
+ * It calls record only if the reservation succeeds, and record must write exactly as many bytes as
+ * get_size returned. It calls get_value for filters and for triggers' captures.
  */
 struct ust_provider {
 	uint32_t struct_size;
@@ -65,7 +75,10 @@ struct ust_provider {
 	void *unused;
 };
 
-/* Weak, so that a lttng-ust without it gets a message rather than stopping the program. */
+/*
+ * This is weak so that, if lttng-ust lacks the function, the program still starts and we can print
+ * a message.
+ */
 void *lttng_ust_context_provider_register(const struct ust_provider *provider)
 	__attribute__((weak, visibility("default")));
 

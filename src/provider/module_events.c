@@ -65,7 +65,7 @@ bool module_events_announce(bool is_new, bool is_for_good)
 	else
 		ids_define_again();
 	is_announced_for_good = is_for_good;
-	/* The modules that come and go are then told anew. */
+	/* This starts a new period, so the unloadable modules will be described again. */
 	__atomic_fetch_add(&module_events_introductions, 1, __ATOMIC_RELAXED);
 	return describe_process(&path_buffer);
 }
@@ -92,7 +92,7 @@ bool module_events_introduce(const struct ust_field *field, struct scratch *path
 {
 	if (is_announced_for_good)
 		return true;
-	/* Every event asks again until then. */
+	/* No session records these events yet. The caller retries on every event until one does. */
 	if (!is_listened_to())
 		return false;
 	for (int i = 0; i < REMEMBERED_FIELDS; i++) {

@@ -3,8 +3,10 @@
 
 #include <sys/param.h>
 
-/* Beyond this many, an event that does not seem to be nested takes the oldest rather than a new
- * one. */
+/*
+ * Once this many texts exist, an event that does not seem to be in a signal handler reuses the
+ * oldest text instead of mapping another.
+ */
 enum {
 	FRUGAL_TEXTS = 4
 };

@@ -1,11 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Values that LTTng has been promised and has not yet taken.
+ * Holds each context value from the get_size callback until the record callback.
  *
- * Nothing tells us that an event was dropped after get_size, or that a filter is done with a
- * string. And a signal handler's events can come in between, so the latest event is not the only
- * live one. An earlier event is known to be over only when a later one has walked over its place on
- * the stack with no signal frame in between.
+ * get_size must compute the value in order to return its size, and record must then write exactly
+ * that many bytes, or the trace is corrupt. A "promise" is that size, with the value. A "text" is a
+ * buffer for a string value. A "claim" identifies the event and field that own a promise or a text.
+ *
+ * The difficulty is to know when these can be reused. lttng-ust does not notify us when it drops an
+ * event after get_size, or when a filter has finished with a string from get_value. A signal
+ * handler can also emit events between the two callbacks, so several events can be in progress on
+ * one thread.
+ *
+ * So we use the stack. If a later event's walk passes over the place where an earlier event's probe
+ * was, and crosses no signal frame on the way, the earlier event must have finished.
  */
 #ifndef PROVIDER_PENDING_H
 #define PROVIDER_PENDING_H
@@ -15,10 +22,12 @@
 #include "common/system/system.h"
 #include "provider/lttng_abi.h"
 
-/* Which value of which event, and the stretch of stack that the event's walk found free of signals.
+/*
+ * Identifies one value: probe identifies the event, and field the context. The event's walk found
+ * no signal frame in the stack addresses from floor, where the probe's frame is, up to reach.
  */
 struct claim {
-	const struct lttng_ust_probe_ctx *probe; /* NULL once it is over */
+	const struct lttng_ust_probe_ctx *probe; /* NULL once the claim is released */
 	const struct ust_field *field;
 	uintptr_t floor;
 	uintptr_t reach;
@@ -32,12 +41,12 @@ enum {
 	MAX_BROKEN_PROMISES = 256,
 };
 
-/* A tag byte, then a string. */
+/* A buffer that holds a tag byte followed by a string. */
 struct text {
 	struct claim claim;
 	struct scratch memory;
-	uint64_t content; /* what is in it, in the claimer's terms; 0 for nothing that can be reused
-			   */
+	/* A key for the contents, chosen by the caller, or 0 if they cannot be reused. */
+	uint64_t content;
 	uint32_t age;
 	uint16_t size;
 	bool is_large;
@@ -45,26 +54,30 @@ struct text {
 
 enum promise_kind {
 	PROMISE_TEXT,
-	PROMISE_DEFINITION, /* a text that defines the id */
+	PROMISE_DEFINITION, /* a text that holds an id and its frames */
 	PROMISE_ID,
 	PROMISE_ERROR,
 };
 
 struct promise {
 	struct claim claim;
-	uint32_t second; /* of a definition */
+	uint32_t second; /* for a definition: current_second when it was made */
 	uint16_t size;
 	uint8_t kind;
 	union {
-		uint8_t text;
-		uint8_t tag; /* with the id after it, an integer's value is ready to be written */
+		uint8_t text; /* an index in texts, or MAX_TEXTS if there was no memory */
+		/* For PROMISE_ID. The id follows directly, so one write copies both. */
+		uint8_t tag;
 	};
 	uint64_t id;
 };
 
 _Static_assert(offsetof(struct promise, id) == offsetof(struct promise, tag) + 1, "no padding");
 
-/* What is left of a promise that lost its place. Writing any other size would corrupt the trace. */
+/*
+ * A promise is "broken" when it is evicted from the full ring. Its value is lost, but its size must
+ * be kept, because writing any other size would corrupt the trace.
+ */
 struct broken_promise {
 	const struct lttng_ust_probe_ctx *probe;
 	const struct ust_field *field;
@@ -72,8 +85,8 @@ struct broken_promise {
 };
 
 struct pending {
-	unsigned top;	/* the next place in the ring of promises */
-	unsigned depth; /* how many before it may be live */
+	unsigned top;	/* the next index in the ring of promises, modulo its size */
+	unsigned depth; /* how many of the promises before top may still be needed */
 	unsigned text_count;
 	uint32_t clock;
 	unsigned broken_count;
@@ -88,7 +101,10 @@ static inline bool claim_is_same(const struct claim *claim, const struct lttng_u
 	return claim->probe == probe && claim->field == field;
 }
 
-/* Field by field: a wide load would wait for the narrow stores that have just filled it. */
+/*
+ * Copies member by member. A wide load would stall on the narrow stores that have just filled the
+ * source.
+ */
 static inline void claim_copy(struct claim *to, const struct claim *from)
 {
 	to->probe = from->probe;
@@ -97,25 +113,30 @@ static inline void claim_copy(struct claim *to, const struct claim *from)
 	to->reach = from->reach;
 }
 
+/* Whether the old claim can be released, given that the event of the new claim is running. */
 static inline bool claim_is_over(const struct claim *old, const struct claim *new)
 {
 	if (!old->probe)
 		return true;
-	/* With another field, it may be this very event's. */
+	/* The same probe with another field may be another context of the current event. */
 	if (old->probe == new->probe)
 		return old->field == new->field;
 	if (old->floor >= new->floor)
 		return old->floor < new->reach;
-	/* If old reached further, new may be on a signal stack that lies within one of old's
-	 * frames. */
+	/*
+	 * The new event is higher on the stack. If the old walk reached further than the new one,
+	 * the new event may be on an alternate signal stack that lies within one of the old event's
+	 * frames.
+	 */
 	return new->floor < old->reach && old->reach <= new->reach;
 }
 
-/* The latest broken promise for this value, or NULL. */
+/* Returns the latest broken promise for this event and field, or NULL. */
 struct broken_promise *pending_find_broken(struct pending *pending,
 					   const struct lttng_ust_probe_ctx *probe,
 					   const struct ust_field *field);
 
+/* The slow path of pending_promise. */
 struct promise *pending_promise_among_others(struct pending *pending, const struct claim *claim);
 
 static ALWAYS_INLINE struct promise *pending_latest(struct pending *pending)
@@ -123,7 +144,7 @@ static ALWAYS_INLINE struct promise *pending_latest(struct pending *pending)
 	return &pending->promises[(pending->top - 1) % MAX_PROMISES];
 }
 
-/* When all are live, the oldest is broken. */
+/* Returns a promise for the caller to fill in. If the ring is full, breaks the oldest promise. */
 static ALWAYS_INLINE struct promise *pending_promise(struct pending *pending,
 						     const struct claim *claim)
 {
@@ -149,17 +170,20 @@ static inline struct promise *pending_find(struct pending *pending,
 	return NULL;
 }
 
-/* What the claimer's walk shows of whether it runs in a signal handler. */
+/* Whether an event may be running in a signal handler, according to its walk. */
 enum nesting {
 	NESTING_POSSIBLE,
-	NESTING_UNLIKELY, /* no signal frame as far as the walk went */
-	NESTING_NONE,	  /* none in the whole stack */
+	NESTING_UNLIKELY, /* the walk met no signal frame, but is not complete */
+	NESTING_NONE,	  /* the whole stack has no signal frame */
 };
 
+/* The slow path of pending_claim_text. */
 struct text *pending_choose_text(struct pending *pending, const struct claim *claim,
 				 enum nesting nesting, uint64_t content);
 
-/* Prefers a text that already has this content. Returns NULL if there is no memory. */
+/*
+ * Claims a text, preferably one that already has this content. Returns NULL if there is no memory.
+ */
 static ALWAYS_INLINE struct text *pending_claim_text(struct pending *pending,
 						     const struct claim *claim,
 						     enum nesting nesting, uint64_t content,

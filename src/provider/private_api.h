@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What the provider offers to our libraries of hooks. The recorder does not link the provider, and
- * finds this table by its name. All of its functions are async-signal-safe.
+ * The provider's private interface to the recorder and the preload library. The recorder is not
+ * linked with the provider, so it looks this table up by its symbol name. All the functions are
+ * async-signal-safe.
  */
 #ifndef PROVIDER_PRIVATE_API_H
 #define PROVIDER_PRIVATE_API_H
@@ -14,38 +15,56 @@
 #include "common/format/process_events.h"
 #include "common/system/system.h"
 
-/* A program may link the provider of another release, so a changed table gets a new name. */
+/*
+ * A program may be linked with another release of the provider. So whenever the table changes, its
+ * symbol must get a new name.
+ */
 #define PROVIDER_SERVICES lttng_ust_callstack_private_services_2
 
 struct provider_services {
 	/*
-	 * Describes the process and its permanent modules. is_new makes it another instance;
-	 * otherwise its stacks are defined again too. is_for_good says that no session will come
-	 * that has not heard this. Returns whether any session listens.
+	 * Emits the process event and the events of the permanent modules. Returns whether any
+	 * session records them.
+	 *
+	 * If is_new is true, the process gets a new instance id, as after a fork. If it is false,
+	 * stack ids are defined again when they are next used. is_for_good means that no other
+	 * session will start later, so the provider need not repeat these events for each new
+	 * channel.
 	 */
 	bool (*announce)(bool is_new, bool is_for_good);
-	/* For a session that has come after the start of the process. */
+	/* Sets is_late in later process events: the session began after the process. */
 	void (*begin_late)(void);
-	/* For a child that lttng-ust takes for its parent. Readers learn that two share a pid. */
+	/*
+	 * Like announce, for a forked child that lttng-ust still treats as its parent. The event
+	 * shows readers that two processes are traced under one pid.
+	 */
 	void (*announce_stranded)(void);
-	/* An exec that then fails is taken back by announcing the process again. */
+	/* Emits the end event. If an exec then fails, call announce to cancel that event. */
 	void (*end)(enum process_ending ending);
-	/* For a child that was made without atfork handlers. A second call does no harm. */
+	/*
+	 * Call this in a child that was forked without running the atfork handlers. A second call
+	 * does no harm.
+	 */
 	void (*forked)(void);
-	/* The mappings in which words from the program's stacks and registers may remain. */
+	/*
+	 * Calls visit for each of the provider's mappings that may hold values copied from the
+	 * program's stacks and registers. The reachability scan excludes these mappings.
+	 */
 	void (*visit_memory)(void (*visit)(uintptr_t start, size_t size));
-	/* The first is called before each event that gets a stack, and may fire tracepoints. The
-	 * second is called if LTTng has found room for that event. */
+	/*
+	 * Installs two callbacks. on_begin runs before each event that gets a stack, and may emit
+	 * events itself. on_write runs if LTTng has reserved space for that event.
+	 */
 	void (*watch_events)(void (*on_begin)(void), void (*on_write)(void));
-	/* Its memory comes from there from now on. */
+	/* Makes the provider map all further memory through source. */
 	void (*use_pages)(const struct page_source *source);
-	/* The function is called for lttng_ust_callstack_code_changed. */
+	/* Installs a callback that lttng_ust_callstack_code_changed calls. */
 	void (*watch_code)(void (*watcher)(void));
 };
 
 extern const struct provider_services PROVIDER_SERVICES;
 
-/* For the provider itself. Once they are set, they are never NULL again. */
+/* The callbacks that watch_events installed. Once they are set, they never become NULL again. */
 extern HIDDEN void (*provider_event_watcher)(void), (*provider_write_watcher)(void);
 
 #endif

@@ -7,13 +7,13 @@
 #include "provider/module_events.h"
 #include "provider/module_tracepoints.h"
 
-/* After the constructors that those headers have defined. */
+/* This runs after the constructors that the headers above define, which register the probes. */
 __attribute__((constructor)) static void after_probes(void)
 {
 	module_events_start();
 }
 
-/* Before their destructors. */
+/* This runs before the destructors that unregister the probes. */
 __attribute__((destructor)) static void before_probes_go(void)
 {
 	module_events_stop();

@@ -13,7 +13,9 @@
 
 struct settings settings = { .defaults = { .depth = STACK_DEFAULT_DEPTH } };
 
-/* Goes round stdio, whose buffers and orientation are the program's. */
+/*
+ * Bypasses stdio, so as not to disturb the buffer or the wide orientation of the program's stderr.
+ */
 void provider_print(const char *format, ...)
 {
 	char line[256] = MESSAGE_PREFIX;

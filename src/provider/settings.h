@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the environment asks of the provider. Read once, at load. */
+/* The provider's settings, which it reads once from LTTNG_CALLSTACK_* variables as it loads. */
 #ifndef PROVIDER_SETTINGS_H
 #define PROVIDER_SETTINGS_H
 
@@ -15,7 +15,7 @@ extern struct settings settings;
 
 void settings_init(void);
 
-/* One line on stderr. Not for callbacks. */
+/* Prints one line on stderr. Do not call this from a tracing callback. */
 void provider_print(const char *format, ...) PRINTF_LIKE(1);
 
 #endif

@@ -6,11 +6,14 @@
 
 #include "stack/unwind/readable.h"
 
-/* Neither is any thread's. */
+/* Values of thread_state.owner that no real thread can have. */
 #define NO_OWNER UINT64_C(0)
 #define CHANGING_OWNER UINT64_MAX
 
-/* A new thread asks the kernel about this many others, so that its cost does not grow with them. */
+/*
+ * A new thread checks whether at most this many other threads have exited. Each check is a system
+ * call, and the limit keeps their cost from growing with the number of threads.
+ */
 enum {
 	MAX_OWNERS_ASKED = 8
 };
@@ -54,7 +57,9 @@ static bool take_from(struct thread_state *thread, uint64_t owner)
 					   __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
 }
 
-/* An owner in another process may be this process's own thread, from before a raw fork or a vfork.
+/*
+ * Whether the owning thread has exited. An owner with another process id is never taken to be gone:
+ * it may be a thread of this process, recorded before a raw fork or a vfork.
  */
 static bool is_gone(uint64_t owner, uint64_t self)
 {
@@ -66,7 +71,10 @@ static struct thread_state *take_unused(uint64_t self)
 {
 	struct thread_state *first = load_acquire(&all_threads), *thread;
 
-	/* glibc reuses stacks, and no two live threads have their variables at one address. */
+	/*
+	 * glibc reuses the stacks of exited threads, and their TLS with them. If a state's owner
+	 * had its this_thread variable at the same address as ours, that owner has exited.
+	 */
 	for (thread = first; thread; thread = thread->next) {
 		uint64_t owner = load_acquire(&thread->owner);
 		bool was_here =
@@ -104,7 +112,7 @@ static struct thread_state *create_thread(void)
 	return thread;
 }
 
-/* Drops whatever a callback that never finished may have left half-made. */
+/* Discards the cached data that a callback that never finished may have left inconsistent. */
 static void recover(struct workspace *workspace)
 {
 	stack_lookup_forget(&workspace->lookup);
@@ -139,7 +147,7 @@ static struct thread_state *adopt_thread(void)
 		return this_thread;
 	clear_for_new_owner(thread);
 	store_relaxed(&thread->owner_variable, &this_thread);
-	/* A signal handler may have got there first. */
+	/* A signal handler may have given this thread a state in the meantime. */
 	if (__atomic_compare_exchange_n(&this_thread, &found, thread, false, __ATOMIC_RELAXED,
 					__ATOMIC_RELAXED)) {
 		store_release(&thread->owner, self);
@@ -158,7 +166,11 @@ static bool is_hold_overwritten(const struct workspace *workspace)
 	return copy_if_readable(&token, place, sizeof(token)) && token != hold_token(workspace);
 }
 
-/* Code that we have interrupted is above us on the same stack, or else off the alternate stack. */
+/*
+ * Whether the stack has been unwound past the hold at theirs. If we had merely interrupted its
+ * callback, that hold would be above ours on the same stack, or we would be on the alternate signal
+ * stack and it would not.
+ */
 static bool is_hold_unwound(uintptr_t theirs, uintptr_t ours)
 {
 	bool are_we_on_alternate;
@@ -174,9 +186,11 @@ static bool is_hold_unwound(uintptr_t theirs, uintptr_t ours)
 }
 
 /*
- * Whether a signal handler has jumped out of the callback that holds the workspace. Asking the
- * kernel waits until a second workspace is held too: one held is every signal that lands in a
- * callback.
+ * Whether a signal handler has jumped, as with longjmp, out of the callback that holds the
+ * workspace.
+ *
+ * Some of the checks need system calls. The caller allows those only when the second workspace is
+ * held too, because the first is held whenever a signal interrupts a callback, which is common.
  */
 static bool is_abandoned(const struct workspace *workspace, const struct hold *hold,
 			 bool may_ask_kernel)

@@ -64,7 +64,7 @@ struct text *value_spell(struct workspace *workspace, const struct claim *claim,
 		end = write_labels(workspace, stack, options->form, start,
 				   is_large ? LONGEST_DEEP_LABELS : LONGEST_LABELS,
 				   &is_provisional);
-	/* In place of the space before the first word. */
+	/* The tag overwrites the space that the encoder put before the first word. */
 	*start = UST_TAG_STRING;
 	*end++ = '\0';
 	text->size = end - start;
