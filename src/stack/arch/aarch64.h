@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The walker's definitions for aarch64. arch.h describes each of them. */
 #ifndef STACK_ARCH_AARCH64_H
 #define STACK_ARCH_AARCH64_H
 
@@ -21,7 +22,7 @@ static inline bool arch_follows_call(const uint8_t before[ARCH_LONGEST_CALL])
 	memcpy(&instruction, before, sizeof(instruction));
 	return (instruction & 0xfc000000) == 0x94000000 || /* bl */
 	       (instruction & 0xfffffc1f) == 0xd63f0000 || /* blr */
-	       (instruction & 0xfefff800) == 0xd63f0800;   /* blraa and its kin */
+	       (instruction & 0xfefff800) == 0xd63f0800;   /* blraa and its variants */
 }
 
 static inline bool arch_is_signal_return(const uint8_t code[ARCH_SIGNAL_RETURN_SIZE])
@@ -38,7 +39,7 @@ static inline uintptr_t arch_signal_context(uintptr_t sp)
 	return sp + sizeof(siginfo_t);
 }
 
-/* x0 to x30, sp and pc lie in a row, in the order of their DWARF numbers. */
+/* The context stores x0 to x30, sp and pc consecutively, in the order of their DWARF numbers. */
 static inline uintptr_t arch_context_slot(uintptr_t context, unsigned dwarf_register)
 {
 	if (dwarf_register > ARCH_PC)
@@ -58,7 +59,9 @@ static inline uintptr_t arch_strip(uintptr_t return_address)
 
 static inline uintptr_t arch_address_mask(void)
 {
-	/* xpaclri copies this bit over the signature. It is 0 in all of a program's addresses. */
+	/*
+	 * xpaclri fills the signature's bits with bit 55, which is 0 in every user-space address.
+	 */
 	const uintptr_t kernel_half = (uintptr_t) 1 << 55;
 
 	return arch_strip(~kernel_half) | kernel_half;

@@ -2,7 +2,10 @@
 #include "stack/arch/arch.h"
 
 #if NATIVE_WALKER && defined(__arm__)
-/* Naked, so that it is in the instruction set that the compiler was asked for. */
+/*
+ * A naked function, unlike top-level assembly, is compiled in the instruction set (ARM or Thumb)
+ * that the compiler's flags select.
+ */
 __attribute__((naked)) void arch_save_registers(__attribute__((unused)) uintptr_t registers[4])
 {
 	__asm__("mov ip, sp\n"

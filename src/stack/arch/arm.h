@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The walker's definitions for 32-bit ARM. arch.h describes each of them. */
 #ifndef STACK_ARCH_ARM_H
 #define STACK_ARCH_ARM_H
 
@@ -14,7 +15,7 @@ enum {
 	ARCH_RETURN_ADDRESS_ON_TOP = false,
 };
 
-/* r0 to r15 lie in a row. */
+/* The context stores r0 to r15 consecutively. */
 static inline uintptr_t arch_context_slot(uintptr_t context, unsigned reg)
 {
 	if (reg > ARCH_PC)
@@ -35,7 +36,7 @@ static inline uint32_t arch_interruption(uintptr_t context)
 	       1;
 }
 
-/* The low bit of a return address says that the caller is Thumb code. */
+/* The low bit of a return address is set if the caller is Thumb code. */
 static inline uintptr_t arch_address_mask(void)
 {
 	return ~(uintptr_t) 1;

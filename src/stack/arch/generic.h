@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The definitions for builds in which libunwind walks the stack. See arch.h. */
 #ifndef STACK_ARCH_GENERIC_H
 #define STACK_ARCH_GENERIC_H
 
@@ -15,7 +16,7 @@ static inline uintptr_t arch_address_mask(void)
 	return UINTPTR_MAX;
 }
 
-/* libunwind finds its own start. */
+/* libunwind needs no starting frame from us. */
 #define ARCH_FRAME_HERE(name) struct frame_state name = { 0 }
 
 #endif

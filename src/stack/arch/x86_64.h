@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The walker's definitions for x86-64. arch.h describes each of them. */
 #ifndef STACK_ARCH_X86_64_H
 #define STACK_ARCH_X86_64_H
 
@@ -12,7 +13,10 @@ enum {
 	ARCH_SIGNAL_RETURN_SPLIT = 7,
 };
 
-/* The length of "call r/m64" from its opcode on, given the two bytes after that. */
+/*
+ * Returns the length of a "call r/m64" instruction, without prefixes, given the two bytes after its
+ * opcode. Returns 0 if the ModRM byte is not that of a call.
+ */
 static inline int indirect_call_length(uint8_t modrm, uint8_t sib)
 {
 	int mode = modrm >> 6, has_sib = mode != 3 && (modrm & 7) == 4;

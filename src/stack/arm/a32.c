@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Decodes the ARM instruction set, by the tables of the ARMv7-A manual's chapter A5. */
+/*
+ * Decodes ARM (A32) instructions for the emulator in machine.h. The code follows the tables in
+ * chapter A5 of the ARMv7-A Architecture Reference Manual.
+ */
 #include "stack/arm/effects.h"
 
 enum operation {
@@ -25,13 +28,13 @@ static void process_data(struct arm_machine *machine, uint32_t instruction)
 		arm_add(machine, to, from, (int32_t) (operation == ADD ? constant : -constant));
 	else if (!has_constant && operation == MOVE && !bits(instruction, 11, 4))
 		arm_add(machine, to, bits(instruction, 3, 0), 0);
-	else if (bits(instruction, 27, 4) == 0x08ff10) /* a switch: take its first case */
+	else if (bits(instruction, 27, 4) == 0x08ff10) /* a jump table: take its first case */
 		machine->pc += 4;
 	else
 		arm_forget(machine, to);
 }
 
-/* The fields that all loads and stores of one register or two have in common. */
+/* Decodes the fields that all loads and stores of one or two registers have in common. */
 static struct arm_transfer transfer_by(uint32_t instruction, uint32_t distance)
 {
 	return (struct arm_transfer){
@@ -75,7 +78,10 @@ static void multiply(struct arm_machine *machine, uint32_t instruction, bool is_
 		arm_forget(machine, bits(instruction, 15, 12));
 }
 
-/* For the groups in which an instruction with no result has pc in the result's place. */
+/*
+ * Marks the destination register as unknown. In these groups of instructions, a destination of pc
+ * means that there is no result.
+ */
 static void forget_any_result(struct arm_machine *machine, uint32_t instruction)
 {
 	if (bits(instruction, 15, 12) != ARM_PC)
@@ -132,7 +138,10 @@ static void run_unconditional(struct arm_machine *machine, uint32_t instruction)
 void arm_run_a32(struct arm_machine *machine, uint32_t instruction)
 {
 	const unsigned group = bits(instruction, 27, 25);
-	/* A comparison that sets no flags would be useless, so its encodings mean other things. */
+	/*
+	 * A comparison that sets no flags would be useless, so its encodings are other
+	 * instructions.
+	 */
 	const bool is_miscellaneous = (bits(instruction, 24, 20) & 0x19) == 0x10;
 
 	if (instruction >> 28 > ARM_ALWAYS)

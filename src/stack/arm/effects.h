@@ -1,11 +1,17 @@
 /* SPDX-License-Identifier: MIT */
-/* What instructions do to the machine, for the decoders of its two instruction sets. */
+/*
+ * The operations on the emulator's state (see machine.h) that its two instruction decoders, a32.c
+ * and thumb.c, share.
+ */
 #ifndef STACK_ARM_EFFECTS_H
 #define STACK_ARM_EFFECTS_H
 
 #include "stack/arm/machine.h"
 
-/* Both run the instruction that the machine's pc has just passed. */
+/*
+ * These two execute one instruction. The machine's pc must already point past it. is_in_block is
+ * true within a Thumb IT (if-then) block.
+ */
 void arm_run_a32(struct arm_machine *machine, uint32_t instruction);
 void arm_run_thumb(struct arm_machine *machine, uint32_t first, uint32_t second, bool is_in_block);
 
@@ -34,7 +40,7 @@ static inline bool thumb_is_wide(uint32_t first)
 	return first >= 0xe800;
 }
 
-/* Four random bits. */
+/* Returns four pseudo-random bits, which stand in for a result that depends on unknown data. */
 unsigned arm_roll(struct arm_machine *machine);
 bool arm_condition_holds(const struct arm_machine *machine, unsigned condition);
 
@@ -44,9 +50,10 @@ static inline void arm_change_flags_if(struct arm_machine *machine, bool changes
 		machine->flags = arm_roll(machine);
 }
 
+/* Marks a register's value as unknown. If the register is pc, the machine is stuck. */
 void arm_forget(struct arm_machine *machine, unsigned reg);
 
-/* to = from + addend. If that is pc, this is a jump. */
+/* Sets register to = register from + addend. If the destination is pc, this is a jump. */
 void arm_add(struct arm_machine *machine, unsigned to, unsigned from, int32_t addend);
 
 /* A load or a store of one register or two. */
@@ -64,7 +71,10 @@ struct arm_transfer {
 
 void arm_transfer(struct arm_machine *machine, const struct arm_transfer *transfer);
 
-/* These have the same encoding in both sets, once a Thumb instruction's halves are joined. */
+/*
+ * These instructions have the same encoding in ARM and in Thumb, once the two halfwords of a Thumb
+ * instruction are joined.
+ */
 void arm_transfer_many(struct arm_machine *machine, uint32_t instruction);
 void arm_run_coprocessor(struct arm_machine *machine, uint32_t instruction);
 void arm_transfer_vectors(struct arm_machine *machine, uint32_t instruction);

@@ -10,7 +10,7 @@ enum {
 	DOUBLE_SIZE = 8,
 };
 
-/* Instructions are bytes, which are taken from the top of each word down. */
+/* A stream of unwind instructions. They are packed in 32-bit words, most significant byte first. */
 struct instructions {
 	struct cursor words;
 	uint32_t word;
@@ -24,7 +24,7 @@ static uint32_t word_at(uintptr_t address)
 	return cursor_u32(&word);
 }
 
-/* The tables point by 31 bits of distance. */
+/* Follows a prel31 pointer: a signed 31-bit offset from the pointer's own address. */
 static uintptr_t target_of(uintptr_t address)
 {
 	return address + sign_extended(word_at(address), 31);
@@ -56,7 +56,10 @@ static bool open_instructions(struct cursor rest, struct instructions *ret)
 	ret->word = cursor_u32(&rest);
 	ret->bytes_in_word = 3;
 	if (!bit(ret->word, 31)) {
-		/* It names a personality routine. gcc's and clang's all go on in this way. */
+		/*
+		 * The first word points to a personality routine. All of gcc's and clang's routines
+		 * use this layout for the words that follow.
+		 */
 		ret->word = cursor_u32(&rest);
 		more_words = ret->word >> 24;
 	} else if (ret->word >> 24 == 0x81 || ret->word >> 24 == 0x82) {
@@ -103,7 +106,10 @@ static bool move_sp_far(struct arm_machine *machine, struct instructions *instru
 	return false;
 }
 
-/* An empty list refuses to unwind, and only a signal frame has sp in its list. */
+/*
+ * Pops the registers in a bit mask. Fails if the mask is empty, which means "refuse to unwind", or
+ * if it includes sp, which only a signal frame restores.
+ */
 static bool pop(struct arm_machine *machine, uint32_t list)
 {
 	const uint32_t pop_instruction = 0xe8bd0000;
@@ -136,7 +142,8 @@ static bool run_instruction(struct arm_machine *machine, struct instructions *in
 		return operand < 16 && pop(machine, operand);
 	case 0xb2:
 		return move_sp_far(machine, instructions);
-	case 0xb3: /* Floating-point registers. fstmfdx saves a word besides. */
+	/* Floating-point registers. 0xb3 undoes fstmfdx, which saves one extra word. */
+	case 0xb3:
 	case 0xc8 ... 0xc9:
 		operand = bits(next_byte(instructions), 3, 0) + 1;
 		return move_sp(machine, operand * DOUBLE_SIZE + (code == 0xb3) * ARM_WORD);

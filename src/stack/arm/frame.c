@@ -8,20 +8,33 @@
 #include "stack/arm/literals.h"
 
 enum {
-	/* Each way takes other branches. All the ways of one search share its instructions. */
+	/*
+	 * A "way" is one execution path through the code. Each way takes different branches, and
+	 * all the ways of a search share one budget of instructions: QUICK_SEARCH or
+	 * THOROUGH_SEARCH.
+	 */
 	MAX_WAYS = 128,
 	MAX_LAPS = 3,
 	QUICK_SEARCH = 600,
 	THOROUGH_SEARCH = 12000,
-	/* A compiler lets a branch that cannot be taken lead anywhere, so one way is not enough. */
+	/*
+	 * One way is not enough, because a way may take a branch that the real program never can,
+	 * and the compiler may let such a branch lead anywhere.
+	 */
 	WAYS_TO_COMPARE = 4,
 	LONGEST_FUNCTION = 64 << 10,
-	/* How far before its push a function may make room for the arguments in r0 to r3. */
+	/*
+	 * How many bytes of code may precede a function's push. That code reserves stack space for
+	 * the arguments in r0 to r3.
+	 */
 	LONGEST_PREAMBLE = 24,
 };
 
 static const uint8_t saved_registers[ARM_SAVED_COUNT] = { ARM_LR, ARM_THUMB_FP, ARM_FP };
-/* A call keeps only some registers, and of those only these are followed from frame to frame. */
+/*
+ * The registers on which a CFA can be based. A call preserves other registers too, but the walker
+ * tracks only these from frame to frame.
+ */
 static const uint8_t base_registers[ARM_SAVED_COUNT] = { ARM_SP, ARM_THUMB_FP, ARM_FP };
 
 enum code_stretch {
@@ -30,7 +43,10 @@ enum code_stretch {
 	IN_BODY,
 };
 
-/* What a function has done by its first call. */
+/*
+ * The state of a function at its first call: where it has saved each of saved_registers, and the
+ * value of each of base_registers.
+ */
 struct prologue {
 	uintptr_t start; /* 0 if none was found */
 	uint8_t depths[ARM_SAVED_COUNT];
@@ -43,8 +59,8 @@ struct search {
 	unsigned instructions;
 	unsigned max_instructions;
 	unsigned way_length;
-	unsigned laps; /* how often this way has come back to a checkpoint */
-	uintptr_t checkpoint;
+	unsigned laps;	      /* how often this way has returned to a checkpoint */
+	uintptr_t checkpoint; /* an earlier pc of this way: see goes_in_circles */
 	struct arm_machine machine;
 };
 
@@ -89,19 +105,22 @@ static uintptr_t address_of(const struct arm_machine *machine)
 	return machine->pc | machine->is_thumb;
 }
 
-/* Whether a way that began with a function has come into another. */
+/* Whether a way that began at the start of a function has run into another function. */
 static bool has_strayed(const struct arm_machine *machine, enum code_stretch stretch)
 {
 	const struct arm_value sp = machine->registers[ARM_SP];
 
-	/* A tail call comes after the frame is gone. */
+	/* The function has popped its frame, so what follows is a tail call. */
 	if (sp.kind == ARM_SUM && sp.reg == ARM_SP && sp.offset == 0 && machine->store_count)
 		return true;
-	/* The next function can follow a call that never returns. */
+	/* After a call that never returns, the way can fall into the next function's prologue. */
 	return stretch == IN_BODY && may_push(machine->code, address_of(machine));
 }
 
-/* Such a way must leave some instructions to the others. This is Brent's way to find a cycle. */
+/*
+ * Detects a way that is stuck in a loop, which would use up the budget of the other ways. This is
+ * Brent's cycle detection: the checkpoint moves to pc whenever the way's length is a power of two.
+ */
 static bool goes_in_circles(struct search *search)
 {
 	const unsigned length = ++search->way_length;
@@ -139,7 +158,7 @@ static unsigned depth_of(struct arm_value value, unsigned reg, struct arm_value 
 	return MIN(distance / ARM_WORD, ARM_DEPTH_LOST);
 }
 
-/* The frame that the machine started in, once it has returned. */
+/* Call this after the machine has returned. Derives the layout of the frame that it started in. */
 static bool read_frame(const struct arm_machine *machine, struct arm_frame *ret)
 {
 	const struct arm_value cfa = machine->registers[ARM_SP];
@@ -156,7 +175,10 @@ static bool read_frame(const struct arm_machine *machine, struct arm_frame *ret)
 	       ret->depths[ARM_SAVED_RETURN_ADDRESS] != ARM_DEPTH_LOST;
 }
 
-/* The reverse: makes a machine that stands at a call return from the frame there. */
+/*
+ * The inverse of read_frame: given the frame's layout at the call where the machine has stopped,
+ * makes the machine return from that frame.
+ */
 static void leave_frame(struct arm_machine *machine, const struct arm_frame *frame)
 {
 	const struct arm_value cfa =
@@ -188,7 +210,10 @@ static bool are_same(const struct arm_frame *a, const struct arm_frame *b)
 	       !__builtin_memcmp(a->depths, b->depths, sizeof(a->depths));
 }
 
-/* The next way that reaches a return. After a call that never returns, it can be a false one. */
+/*
+ * Tries further ways until one reaches a return, and derives the frame from it. The result can be
+ * wrong if the way passed a call that never returns.
+ */
 static bool find_return(struct search *search, uintptr_t return_address, struct arm_frame *ret)
 {
 	while (start_way_after_call(search, return_address)) {
@@ -202,7 +227,7 @@ static bool find_return(struct search *search, uintptr_t return_address, struct 
 	return false;
 }
 
-/* How far a word lies below the first sp if it holds a register's first value, or else 0. */
+/* Returns how many bytes below the initial sp the register's initial value was saved, or 0. */
 static int32_t stored_depth(const struct arm_machine *machine, unsigned reg)
 {
 	for (unsigned i = 0; i < machine->store_count; i++) {
@@ -215,7 +240,10 @@ static int32_t stored_depth(const struct arm_machine *machine, unsigned reg)
 	return 0;
 }
 
-/* Leaves the machine at a call, if the code at start saves the return address before it. */
+/*
+ * Runs from start to the first call, and leaves the machine there. Returns whether the code saved
+ * the return address on the way, as a prologue does.
+ */
 static bool run_prologue(struct search *search, uintptr_t start)
 {
 	search_begin(search);
@@ -226,8 +254,7 @@ static bool run_prologue(struct search *search, uintptr_t start)
 	return false;
 }
 
-/* Whether the code from start leads straight to the push, and begins by making room on the stack.
- */
+/* Whether the code at start reserves stack space, and then leads straight to the push. */
 static bool is_preamble(struct search *search, uintptr_t start, uintptr_t push)
 {
 	struct arm_machine *machine = &search->machine;
@@ -246,7 +273,7 @@ static bool is_preamble(struct search *search, uintptr_t start, uintptr_t push)
 	return machine->pc == (push & ~(uintptr_t) 1);
 }
 
-/* The nearest prologue before a call, but not before floor. 0 if there is none. */
+/* Returns the address of the nearest prologue before a call, or 0 if none is found above floor. */
 static uintptr_t find_prologue(struct search *search, uintptr_t return_address, uintptr_t floor)
 {
 	const unsigned step = return_address & 1 ? 2 : 4;
@@ -269,10 +296,11 @@ static uintptr_t find_prologue(struct search *search, uintptr_t return_address, 
 	return 0;
 }
 
-/* What many ways through a function saw at one of its calls. */
+/* The combined result of running many ways from a function's prologue to one of its calls. */
 struct frame_survey {
-	bool has_reached;
-	bool has_moved[ARM_SAVED_COUNT]; /* from the prologue's bases */
+	bool has_reached; /* some way reached the call */
+	/* Whether each of base_registers differed there from its value after the prologue. */
+	bool has_moved[ARM_SAVED_COUNT];
 };
 
 static void note_arrival(struct frame_survey *survey, const struct arm_machine *machine,
@@ -318,7 +346,7 @@ static struct arm_value base_of(const struct prologue *prologue, unsigned reg)
 						     : ARM_SAVED_FP];
 }
 
-/* Whether leaving the frame undoes just what the prologue did. */
+/* Whether the frame has exactly the layout that the prologue creates. */
 static bool prologue_makes(const struct prologue *prologue, const struct arm_frame *frame)
 {
 	return prologue->start &&
@@ -327,7 +355,10 @@ static bool prologue_makes(const struct prologue *prologue, const struct arm_fra
 			arm_sum(ARM_SP, 0));
 }
 
-/* For a function that never returns. One that points fp at its frame may move sp at any time. */
+/*
+ * Derives the frame from the prologue alone, as is necessary for a function that never returns. A
+ * function that sets up a frame pointer may move sp at any time, so its CFA is based on fp.
+ */
 static enum arm_evidence judge_by_prologue(struct search *search, const struct prologue *prologue,
 					   uintptr_t return_address, struct arm_frame *ret)
 {
@@ -420,7 +451,7 @@ enum arm_evidence arm_frame_at_call(const struct arm_module *module, uintptr_t r
 	return find_at_call(module, return_address, THOROUGH_SEARCH, ret);
 }
 
-/* The last one that a way came to. Most ways come to the same. */
+/* Caches the frame at the last call that a way reached, since most ways reach the same call. */
 struct known_call {
 	uintptr_t return_address;
 	enum arm_evidence evidence;
@@ -436,7 +467,10 @@ static enum arm_evidence follow_way(const struct arm_module *module, struct sear
 	enum arm_evidence evidence = outcome == ARM_RETURNS ? ARM_CERTAIN : ARM_NO_EVIDENCE;
 
 	if (outcome == ARM_CALLS && call->return_address != address_of(machine)) {
-		/* That search has instructions of its own, which must not add up without end. */
+		/*
+		 * The nested search has its own budget. Charge part of ours for it, to bound the
+		 * total work.
+		 */
 		search->instructions += search->max_instructions / (2 * WAYS_TO_COMPARE);
 		call->return_address = address_of(machine);
 		call->evidence = find_at_call(module, call->return_address,
@@ -447,7 +481,10 @@ static enum arm_evidence follow_way(const struct arm_module *module, struct sear
 	return evidence && read_frame(machine, ret) ? evidence : ARM_NO_EVIDENCE;
 }
 
-/* Two ways may count from different registers, and then only the return address can be compared. */
+/*
+ * Whether two frames disagree. If their CFAs are based on different registers, only the depths of
+ * the return address can be compared.
+ */
 static bool contradict(const struct arm_frame *a, const struct arm_frame *b)
 {
 	return a->depths[ARM_SAVED_RETURN_ADDRESS] != b->depths[ARM_SAVED_RETURN_ADDRESS] ||
@@ -482,7 +519,10 @@ static enum arm_evidence find_at_instruction(const struct arm_module *module, ui
 	return best;
 }
 
-/* Most samples fall on an instruction that no earlier one did, so their cost matters. */
+/*
+ * Tries a quick search first. Most CPU samples interrupt an instruction that has no cached rule
+ * yet, so the cost of this function matters.
+ */
 enum arm_evidence arm_frame_at_instruction(const struct arm_module *module, uintptr_t pc,
 					   uint32_t status, struct arm_frame *ret)
 {

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Where a function of 32-bit ARM keeps its caller's registers.
+ * Finds the layout of a stack frame on 32-bit ARM: its CFA (the caller's sp), and where the return
+ * address and the frame pointers are saved.
  *
- * The unwind tables cannot be taken at their word. They are right only at calls. An entry has no
- * end, so it seems to cover whatever code follows without one. And C code has none by default,
- * which includes distributions' builds of lttng-ust. So there are three witnesses: the table, the
- * prologue, and the way from here to a return. arm/machine.h runs the last two.
+ * The unwind tables alone are not reliable, for three reasons. They are correct only at calls. An
+ * entry has no end address, so it seems to cover any following code that has no entry. And C code
+ * has no tables by default, which includes distributions' builds of lttng-ust.
+ *
+ * So we compare three sources of evidence: the table, the function's prologue, and a path from the
+ * current instruction to a return. The emulator in machine.h runs the last two.
  */
 #ifndef STACK_ARM_FRAME_H
 #define STACK_ARM_FRAME_H
@@ -28,34 +31,43 @@ enum arm_saved {
 };
 
 enum {
-	/* The depth of a frame pointer that cannot be found. */
+	/* In arm_frame.depths: the register's saved value cannot be found. */
 	ARM_DEPTH_LOST = 127,
 };
 
 enum arm_evidence {
 	ARM_NO_EVIDENCE,
-	ARM_GUESSED, /* by one witness */
-	ARM_DEDUCED, /* without a table, from two stretches of the code that agree */
-	ARM_CERTAIN, /* by the table and the code, or by a way to a return with no call on it */
+	ARM_GUESSED, /* from only one source of evidence */
+	ARM_DEDUCED, /* without a table, but the prologue and the rest of the code agree */
+	/* The table and the code agree, or a path reached a return without passing a call. */
+	ARM_CERTAIN,
 };
 
+/* The CFA is the value of cfa_register plus cfa_offset. */
 struct arm_frame {
 	int32_t cfa_offset;
 	uint8_t cfa_register;
-	/* In words below the CFA, or 0 for a value that is still in its register. */
+	/*
+	 * How many words below the CFA each register is saved, or 0 if the value is still in the
+	 * register.
+	 */
 	uint8_t depths[ARM_SAVED_COUNT];
 };
 
-/* code is the four bytes before an address. */
+/* Whether the four bytes in code, which precede a possible return address, end in a call. */
 bool arm_ends_in_call(uint32_t code, bool is_thumb);
 
-/* Here and below, the low bit of a function or of a return address says that it is Thumb code. */
+/*
+ * Whether a path from the start of the function reaches the call that returns to return_address.
+ * Here and below, the low bit of a function's address or a return address is set for Thumb code.
+ */
 bool arm_is_call_of(struct cfi_span code, uintptr_t function, uintptr_t return_address);
 
+/* Finds the frame of the function that return_address is in, as it is during that call. */
 enum arm_evidence arm_frame_at_call(const struct arm_module *module, uintptr_t return_address,
 				    struct arm_frame *ret);
 
-/* For an instruction that a signal interrupted. status is the CPSR. */
+/* Finds the frame at an instruction that a signal interrupted. status is the CPSR register. */
 enum arm_evidence arm_frame_at_instruction(const struct arm_module *module, uintptr_t pc,
 					   uint32_t status, struct arm_frame *ret);
 

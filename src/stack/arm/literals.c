@@ -6,18 +6,24 @@
 #include "stack/arm/effects.h"
 
 enum {
-	LITERAL_REACH = 4100, /* of the instructions that load one */
+	LITERAL_REACH = 4100, /* how far a pc-relative load can be from its constant, in bytes */
 };
 
-/* The last instruction of an ARM function would not make a valid one with a push after it. */
+/*
+ * Whether two halfwords can form one wide Thumb instruction. This rejects the case where the first
+ * is the end of an ARM function, and the second is the push that begins a Thumb function.
+ */
 static bool can_pair(uint32_t first, uint32_t second)
 {
-	if ((first & 0xfe40) == 0xe800) /* sp is in no list of registers */
+	if ((first & 0xfe40) == 0xe800) /* a register list never includes sp */
 		return !bit(second, ARM_SP);
 	return (first & 0xfe00) != 0xea00 || !bit(second, 15);
 }
 
-/* A half that cannot begin a wide instruction always ends an instruction. */
+/*
+ * Whether the halfword at the address seems to be the second half of a wide instruction. This
+ * counts back to a halfword that cannot begin a wide instruction, and so must end an instruction.
+ */
 static bool seems_second_half(struct cfi_span code, uintptr_t address)
 {
 	bool is_second = false;
@@ -60,7 +66,10 @@ static uintptr_t find_load(struct cfi_span code, uintptr_t address, uintptr_t af
 	return 0;
 }
 
-/* Another constant can look like such an instruction. */
+/*
+ * Whether some instruction loads a constant from the address. Another constant can look like such a
+ * load, so a load counts only if nothing seems to load from its own address.
+ */
 static bool is_literal(struct cfi_span code, uintptr_t address)
 {
 	for (uintptr_t load = address; (load = find_load(code, address, load));) {

@@ -68,7 +68,10 @@ static void return_by_link(struct arm_machine *machine)
 	machine->outcome = ARM_RETURNS;
 }
 
-/* After this, a jump to an unknown place is a tail call, and not one within the function. */
+/*
+ * Whether lr has been restored from the stack. After that, an indirect jump is a tail call, and not
+ * a jump within the function.
+ */
 static bool has_popped_link(const struct arm_machine *machine)
 {
 	const struct arm_value link = machine->registers[ARM_LR], sp = machine->registers[ARM_SP];
@@ -102,7 +105,10 @@ struct arm_value arm_machine_load(const struct arm_machine *machine, struct arm_
 
 	if (index < machine->store_count)
 		return machine->stores[index].value;
-	/* Whatever is below the first sp has been stored since. */
+	/*
+	 * Memory below the initial sp holds only what the function has stored there. We did not
+	 * track this store, so the value is unknown.
+	 */
 	if (address.kind != ARM_SUM || (address.reg == ARM_SP && address.offset < 0))
 		return unknown;
 	address.kind = ARM_LOADED;
@@ -157,7 +163,7 @@ void arm_transfer(struct arm_machine *machine, const struct arm_transfer *transf
 					 : transfer->adds_first ? after
 								: before;
 
-	/* This is how an entry of the PLT ends. */
+	/* "ldr pc, [ip, #n]!" ends a PLT entry. Treat it as a tail call. */
 	if (transfer->is_load && transfer->registers[0] == ARM_PC && transfer->base == ARM_IP &&
 	    transfer->writes_back) {
 		return_by_link(machine);
@@ -196,7 +202,7 @@ void arm_run_coprocessor(struct arm_machine *machine, uint32_t instruction)
 	const int32_t size = (int32_t) bits(instruction, 7, 0) * ARM_WORD;
 	const bool is_load = bit(instruction, 20);
 
-	if (bits(instruction, 27, 21) == 0x62) { /* to or from two of our registers */
+	if (bits(instruction, 27, 21) == 0x62) { /* to or from two core registers */
 		if (is_load) {
 			arm_forget(machine, base);
 			arm_forget(machine, target);

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A 32-bit ARM processor that runs code without its data. It knows each register only in terms of
- * the registers at the start, which is enough to tell where a function keeps its return address.
- * It reads nothing outside the code that it is given, and any bytes are safe to run.
+ * A symbolic emulator of 32-bit ARM, which runs code without its data. It tracks each register only
+ * in terms of the initial registers, for example "the initial sp - 16". That is enough to find
+ * where a function saves its return address. Branches that depend on data are taken at random.
+ *
+ * The emulator reads no memory outside the code that it is given, and any bytes are safe to run.
  */
 #ifndef STACK_ARM_MACHINE_H
 #define STACK_ARM_MACHINE_H
@@ -26,8 +28,8 @@ enum {
 
 enum arm_value_kind {
 	ARM_UNKNOWN,
-	ARM_SUM,    /* reg + offset, with reg as it was at the start */
-	ARM_LOADED, /* what the word at that address held at the start */
+	ARM_SUM,    /* the initial value of reg, plus offset */
+	ARM_LOADED, /* the initial contents of memory at that sum */
 };
 
 struct arm_value {
@@ -38,9 +40,10 @@ struct arm_value {
 
 enum arm_outcome {
 	ARM_GOES_ON,
-	ARM_CALLS,   /* the machine stands where the call returns to */
-	ARM_RETURNS, /* to the value of ARM_PC. A tail call counts as one. */
-	ARM_STUCK,
+	ARM_CALLS, /* pc is at the call's return address */
+	/* Returns to the value of registers[ARM_PC]. A tail call counts as a return. */
+	ARM_RETURNS,
+	ARM_STUCK, /* the next instruction is unknown or invalid */
 };
 
 struct arm_machine {
@@ -51,7 +54,7 @@ struct arm_machine {
 	uint8_t if_then; /* the conditions of the next Thumb instructions, as in ITSTATE */
 	uint8_t store_count;
 	enum arm_outcome outcome;
-	uint32_t dice; /* decides what depends on the data */
+	uint32_t dice; /* the state of arm_roll's random number generator */
 	struct arm_value registers[ARM_REGISTERS];
 	/* Where the return address and the frame pointers have been stored since the start. */
 	struct {
@@ -60,20 +63,23 @@ struct arm_machine {
 	} stores[ARM_MAX_STORES];
 };
 
-/* status is the CPSR. Another seed takes other branches. */
+/* status is the CPSR register. Each seed makes the machine take different branches. */
 void arm_machine_init(struct arm_machine *machine, struct cfi_span code, uintptr_t pc,
 		      uint32_t status, unsigned seed);
 
 /* Runs one instruction. */
 enum arm_outcome arm_machine_step(struct arm_machine *machine);
 
-/* Forgets all that a called function may change. */
+/* Marks the registers that a called function may change as unknown, and randomises the flags. */
 void arm_machine_return_from_call(struct arm_machine *machine);
 
-/* What the word at an address holds now. */
+/* Returns the current symbolic value of the word at an address. */
 struct arm_value arm_machine_load(const struct arm_machine *machine, struct arm_value address);
 
-/* The 16 bits of code at an address. Outside the code, they make no call and no prologue. */
+/*
+ * Returns the 16 bits of code at an address. Outside the code, returns an undefined instruction,
+ * which cannot be mistaken for a call or a prologue.
+ */
 uint32_t arm_code_half(struct cfi_span code, uintptr_t address);
 
 static inline uint32_t arm_code_word(struct cfi_span code, uintptr_t address)

@@ -1,14 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* Decodes the Thumb instruction set, by the tables of the ARMv7-A manual's chapter A6. */
+/*
+ * Decodes Thumb instructions for the emulator in machine.h. The code follows the tables in chapter
+ * A6 of the ARMv7-A Architecture Reference Manual. A narrow instruction has 16 bits, and a wide one
+ * has 32.
+ */
 #include "stack/arm/effects.h"
 
-/* The wide forms of the narrow instructions that move many registers. */
+/* The wide encodings of push, pop, stm and ldm, to which the narrow forms are converted. */
 #define WIDE_PUSH 0xe92d0000u
 #define WIDE_POP 0xe8bd0000u
 #define WIDE_STORE_MANY 0xe8a00000u
 #define WIDE_LOAD_MANY 0xe8900000u
 
-/* An instruction sees pc as its own address plus 4, which for a narrow one is 2 past the next. */
+/* A branch is relative to its own address plus 4. pc has already advanced by 2. */
 static void branch_narrow(struct arm_machine *machine, int32_t distance)
 {
 	machine->pc += 2 + distance;
@@ -80,7 +84,7 @@ static void run_miscellaneous(struct arm_machine *machine, uint32_t half)
 		arm_transfer_many(machine, WIDE_POP | bit(half, 8) << ARM_PC | list);
 	} else if (operation != 15) {
 		machine->outcome = ARM_STUCK;
-	} else if (bits(half, 3, 0)) { /* it. With no mask, it is a hint. */
+	} else if (bits(half, 3, 0)) { /* the IT instruction; with a mask of 0, a hint */
 		machine->if_then = list;
 	}
 }
@@ -162,7 +166,7 @@ static void run_narrow(struct arm_machine *machine, uint32_t half, bool is_in_bl
 	}
 }
 
-/* A wide instruction that has no result has pc in the result's place. */
+/* In a wide instruction, a destination of pc means that there is no result. */
 static void forget_unless_pc(struct arm_machine *machine, unsigned reg)
 {
 	if (reg != ARM_PC)
@@ -223,7 +227,7 @@ static void transfer_one(struct arm_machine *machine, uint32_t instruction)
 	if (bit(instruction, 24) && !transfer.is_load)
 		arm_transfer_vectors(machine, instruction);
 	else if (transfer.is_of_words ||
-		 transfer.registers[0] != ARM_PC) /* or else it prefetches */
+		 transfer.registers[0] != ARM_PC) /* otherwise it is a prefetch */
 		arm_transfer(machine, &transfer);
 }
 

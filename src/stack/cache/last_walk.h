@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * For a stack that comes many times in a row. Comparing the words that the last walk read takes
- * half the time of checksumming them.
+ * A fast path for a stack that occurs many times in a row, such as that of a tracepoint in a loop.
+ * It compares the stack words that the thread's last walk read with their current values. That
+ * takes half the time of computing a shape's checksum (see shape.h).
  */
 #ifndef STACK_CACHE_LAST_WALK_H
 #define STACK_CACHE_LAST_WALK_H
@@ -10,7 +11,10 @@
 #include "stack/unwind/readable.h"
 #include "stack/unwind/walk.h"
 
-/* Innermost first: a frame is known to be live only if the modules before it are unchanged. */
+/*
+ * Whether the walk's unloadable modules are still the same. They are checked innermost first,
+ * because a frame is known to be real only if the modules of the frames inside it are unchanged.
+ */
 static inline bool last_walk_has_same_modules(const struct walk *walk,
 					      struct module_recheck *recheck)
 {
@@ -31,8 +35,9 @@ static ALWAYS_INLINE uintptr_t last_walk_change(const struct walk *walk, size_t 
 }
 
 /*
- * Whether a walk from pc_slot would be the same. The walk is one that could be kept as a shape, so
- * all its words are in the thread's own stack, and are still mapped.
+ * Whether a new walk from pc_slot would give the same result as this walk. The walk must be one
+ * that shape_store accepted. All the words that it read are then in the thread's own stack, and are
+ * still mapped.
  */
 static ALWAYS_INLINE bool last_walk_still_holds(const struct walk *walk, uintptr_t pc_slot,
 						struct module_recheck *recheck)

@@ -31,7 +31,9 @@ bool shape_matches_modules(struct shape_finder *finder, const uint8_t *next, uin
 		return false;
 	finder->walk.modules_stamp = 0;
 	signal_fence();
-	/* Innermost first: a frame is known to be live only if the modules before it are unchanged.
+	/*
+	 * Check the innermost module first. A frame is known to be real only if the modules of the
+	 * frames inside it are unchanged.
 	 */
 	for (unsigned i = 0; i < count; i++) {
 		uintptr_t address = stack_word_at(base, places[i]) & arch_address_mask();

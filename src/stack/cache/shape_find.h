@@ -1,25 +1,35 @@
 /* SPDX-License-Identifier: MIT */
-/* The usual way of an event, inline. shape.h explains it. */
+/*
+ * Looks up the current stack in the shape cache, which shape.h explains. Nearly every event takes
+ * this path, so it is inline.
+ */
 #ifndef STACK_CACHE_SHAPE_FIND_H
 #define STACK_CACHE_SHAPE_FIND_H
 
 #include "stack/cache/shape_table.h"
 #include "stack/modules/loader_counts.h"
 
-/* The rest of shape_matches. missing_terms is what the checksum lacks without the modules. */
+/*
+ * The slow path of shape_matches, which checks the shape's unloadable modules. missing_terms is the
+ * stored checksum minus the sum computed so far. The modules' terms must add up to it.
+ */
 bool shape_matches_modules(struct shape_finder *finder, const uint8_t *next, uintptr_t base,
 			   uint64_t missing_terms);
 
-/* The rest of shape_find, after a wrong guess. */
+/* The slow path of shape_find, which searches the index after a wrong guess. */
 bool shape_find_by_key(struct shape_finder *finder, const struct shape_query *query,
 		       uint64_t context);
 
+/* Computes walk.modules_stamp, which changes with the modules and with the loader's state. */
 static ALWAYS_INLINE uint64_t shape_modules_stamp(uint64_t module_terms)
 {
 	return module_terms + loader_state() * HASH_KEY_1;
 }
 
-/* Each part of a shape is read once, since another thread may be overwriting it. */
+/*
+ * Reads a 1-byte or 2-byte number from a shape's body. The access is volatile because another
+ * thread may be overwriting the shape, so each part must be read exactly once.
+ */
 static ALWAYS_INLINE size_t shape_take_number(const uint8_t **next, bool is_wide)
 {
 	typedef uint16_t __attribute__((may_alias)) wide;
@@ -30,7 +40,11 @@ static ALWAYS_INLINE size_t shape_take_number(const uint8_t **next, bool is_wide
 	return number;
 }
 
-/* Returns the last frame's place, or place_limit or more if it is off the stack. */
+/*
+ * Loads the return addresses at the shape's places, two at a time, and adds them to the checksum.
+ * Returns the last frame's place. A result of place_limit or more means that the shape extends past
+ * the top of the stack.
+ */
 static ALWAYS_INLINE size_t shape_read_frames(const uint8_t **next, bool is_wide, uintptr_t base,
 					      size_t place_limit, unsigned count,
 					      struct shape_checksum *checksum, uintptr_t *addresses)
@@ -55,6 +69,7 @@ static ALWAYS_INLINE size_t shape_read_frames(const uint8_t **next, bool is_wide
 	return place;
 }
 
+/* Whether the shape at this line matches the current stack. Overwrites the finder's result. */
 static ALWAYS_INLINE bool shape_matches(struct shape_finder *finder, unsigned line, uintptr_t base,
 					uint64_t context)
 {
@@ -93,13 +108,17 @@ static ALWAYS_INLINE bool shape_matches(struct shape_finder *finder, unsigned li
 	missing_terms = finder->checksum - checksum.sum;
 	if (!outline.module_count)
 		return !missing_terms;
-	/* Most often they are the modules that the walk lists already. */
+	/* The shape usually has the same modules as the last match, which are already checked. */
 	return (USES(SHORTCUT_SAME_MODULES) && walk->modules_stamp &&
 		walk->modules_stamp == shape_modules_stamp(missing_terms)) ||
 	       shape_matches_modules(finder, next, base, missing_terms);
 }
 
-/* Programs repeat themselves: nine times in ten, the last shape and the context give the next. */
+/*
+ * Returns the line of the shape to test first: the thread's prediction if its tag matches, and
+ * otherwise the last shape's successor. Programs are repetitive, so nine times in ten the last
+ * shape and the context determine the next shape.
+ */
 static ALWAYS_INLINE unsigned shape_guess(struct shape_finder *finder, uint64_t context)
 {
 	const uint32_t line = *shape_prediction_slot(finder, context) ^
@@ -111,6 +130,7 @@ static ALWAYS_INLINE unsigned shape_guess(struct shape_finder *finder, uint64_t 
 	return (line & is_predicted) | (finder->next_line & ~is_predicted);
 }
 
+/* Returns whether the current stack is in the cache. If so, the finder holds its frames. */
 static ALWAYS_INLINE bool shape_find(struct shape_finder *finder, const struct shape_query *query)
 {
 	const uintptr_t base = shape_base(query);
@@ -119,7 +139,7 @@ static ALWAYS_INLINE bool shape_find(struct shape_finder *finder, const struct s
 
 	if (unlikely(!own_stack_holds(base)))
 		return false;
-	/* No match sets the rest of the walk. */
+	/* A match sets only some members of the walk. This initialises the others. */
 	if (unlikely(finder->walk.salt != load_relaxed(&rule_salt)))
 		walk_reset(&finder->walk);
 	finder->walk.addresses[0] = query->start.raw_pc;
@@ -131,7 +151,10 @@ static ALWAYS_INLINE bool shape_find(struct shape_finder *finder, const struct s
 	return true;
 }
 
-/* That of the shape that was last found or kept. It may be another shape's by now. */
+/*
+ * Returns the note of the shape that was last found or stored. Another shape may have overwritten
+ * that shape since.
+ */
 static ALWAYS_INLINE uint32_t *shape_note(const struct shape_finder *finder)
 {
 	return &shape_at(finder->last_line)->note;

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * From a key to the lines at which shapes were kept under it. A race can lose or repeat an entry,
- * and a line may have been used again since.
+ * A set-associative hash table that maps a key (see shape_key) to the lines of the shapes that were
+ * stored under it.
+ *
+ * Its results are only hints. Threads update it without a lock, so a race can lose or duplicate an
+ * entry, and a line may have been reused for another shape.
  */
 #ifndef STACK_CACHE_SHAPE_INDEX_H
 #define STACK_CACHE_SHAPE_INDEX_H
@@ -17,14 +20,20 @@ enum {
 	SHAPE_WAYS = 8,
 	SHAPE_FEWEST_BUCKETS = 1 << 7,
 	SHAPE_MOST_BUCKETS = 2 * SHAPE_LINES / SHAPE_WAYS,
-	/* Past so many, trying the shapes of one key costs more than a walk. */
+	/* With more shapes than this under one key, testing them all costs more than a walk. */
 	SHAPES_FOR_EACH_KEY = 3,
 };
 
-/* An entry is 0, or a tag above a line. A bucket has its newest first. */
+/*
+ * An entry holds a line in its low SHAPE_LINE_BITS bits, and a tag from the key in its high bits.
+ * An empty entry is 0. Each bucket has its newest entry first.
+ */
 extern HIDDEN uint32_t shape_buckets[SHAPE_MOST_BUCKETS][SHAPE_WAYS];
 
-/* Only so many are in use, so that those of a program with few stacks stay in the caches. */
+/*
+ * How many buckets are in use. The number starts small and doubles, so that the index of a program
+ * with few stacks stays in the processor's caches.
+ */
 extern HIDDEN unsigned shape_bucket_count;
 
 static ALWAYS_INLINE uint32_t *shape_bucket(uint64_t key)
@@ -32,13 +41,16 @@ static ALWAYS_INLINE uint32_t *shape_bucket(uint64_t key)
 	return shape_buckets[key >> 32 & (load_relaxed(&shape_bucket_count) - 1)];
 }
 
-/* The tag has the bits that will pick the bucket once there are more. */
+/*
+ * The tag includes the bits of the key that select the bucket in a larger table. The table can
+ * therefore grow without knowing the keys.
+ */
 static ALWAYS_INLINE uint32_t shape_entry(uint64_t key, unsigned line)
 {
 	return (uint32_t) ((key >> 32) / SHAPE_FEWEST_BUCKETS) << SHAPE_LINE_BITS | line;
 }
 
-/* A bit for each way that has the key's tag. */
+/* Returns a bit mask of the bucket's entries (its ways) that have the key's tag. */
 static ALWAYS_INLINE unsigned shape_ways_of(const uint32_t *bucket, uint64_t key)
 {
 	unsigned ways = 0;
@@ -60,9 +72,13 @@ static ALWAYS_INLINE unsigned shape_first_line(const uint32_t *bucket, unsigned 
 	return load_relaxed(&bucket[__builtin_ctz(ways)]) % SHAPE_LINES;
 }
 
-/* Returns the line that the key has lost to make room, or 0. */
+/*
+ * Adds a line under a key. If the key already had SHAPES_FOR_EACH_KEY lines, evicts the oldest and
+ * returns it. Otherwise returns 0.
+ */
 unsigned shape_index_add(uint64_t key, unsigned line);
 
+/* Doubles the number of buckets if so many shapes would fill more than half of the entries. */
 void shape_index_make_room(unsigned shape_count);
 
 #endif

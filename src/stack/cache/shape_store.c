@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Turns a walk into a shape. The checksum is of the walk, and not of what is in the table. */
+/*
+ * Stores a walk as a shape. The checksum is computed from the walk, never from the shared ring, so
+ * a shape that another thread corrupts cannot get a valid checksum.
+ */
 #include <sys/param.h>
 
 #include "stack/cache/shape_table.h"
@@ -30,7 +33,10 @@ static size_t place_of_module(const struct draft *draft, unsigned module)
 	return place_of_frame(draft, draft->walk->modules[module].first_frame);
 }
 
-/* The frame that is paired with an odd one. The last may be paired with itself. */
+/*
+ * Frames are checksummed in pairs: (1, 2), (3, 4) and so on. Returns the frame after this one, or
+ * the same frame if it is the last.
+ */
 static ALWAYS_INLINE unsigned partner_of(const struct draft *draft, unsigned frame)
 {
 	return MIN(frame + 1, draft->outline.frame_count - 1u);
@@ -48,7 +54,10 @@ static bool outline_frames(struct draft *draft)
 	return all_hops / WORD <= UINT16_MAX;
 }
 
-/* The last frame's own checks only say where its caller is. */
+/*
+ * Counts the checks that the shape needs. Those of the last frame are left out, because they only
+ * locate its caller, which is not in the shape.
+ */
 static bool outline_checks(struct draft *draft)
 {
 	const struct walk *walk = draft->walk;
@@ -144,7 +153,10 @@ static uint64_t checksum_of_draft(const struct draft *draft, uint64_t context, u
 	return checksum.sum;
 }
 
-/* Other threads are reading these, and most are right already. */
+/*
+ * Writes only if the value differs. Most hops are already right, and a write would take the cache
+ * line away from the threads that are reading it.
+ */
 static void set_hop(uint16_t *hop, size_t words)
 {
 	uint16_t value = words <= UINT16_MAX ? words : 0;
@@ -165,7 +177,7 @@ static void learn_hops(const struct draft *draft, const struct shape_query *quer
 			place_of_frame(draft, partner_of(draft, i)) - place_of_frame(draft, i));
 }
 
-/* Returns 0 if there is none. */
+/* Returns the line of the shape that has this key and this checksum, or 0 if there is none. */
 static unsigned line_with_checksum(uint64_t key, uint64_t checksum)
 {
 	const uint32_t *bucket = shape_bucket(key);
@@ -193,8 +205,11 @@ static unsigned start_shape(union shape_outline outline, uint64_t checksum)
 }
 
 /*
- * Stacks that differ only far out share a key. One that has lost its place there is listed under
- * its checksum, so that it keeps the line that predictions and successors lead to.
+ * Returns the line for a shape, which is its old line if it was stored before, and indexes it.
+ *
+ * Stacks that differ only in their outer frames share a key, and evict each other from the index.
+ * An evicted shape is indexed under its checksum instead. When it is stored again, it thus gets its
+ * old line, to which predictions and successors still point.
  */
 static unsigned place_shape(union shape_outline outline, uint64_t key, uint64_t checksum)
 {
@@ -236,7 +251,7 @@ bool shape_store(struct shape_finder *finder, const struct shape_query *query,
 	checksum = checksum_of_draft(&draft, context, value);
 	line = place_shape(draft.outline, shape_key(query, context), checksum);
 	shape = shape_at(line);
-	/* Even if it was there already: a race may have spoilt it. */
+	/* Write the shape even if it was already stored, because a race may have corrupted it. */
 	write_body(&draft, checksum, shape->body);
 	store_relaxed(&shape->value, value);
 	store_relaxed(&shape->outline, draft.outline.whole);

@@ -1,5 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* How shapes are laid out, checksummed and guessed, for the files that find and keep them. */
+/*
+ * The layout, the keys and the checksum of shapes, which the lookup and shape_store.c share. Read
+ * shape.h first. The code uses these terms:
+ *
+ *   base     the stack address from which a shape's offsets count: see shape_base
+ *   place    an offset from the base, in words
+ *   hop      the distance, in words, from one return address on the stack to the next
+ *   check    a stack word other than a return address that the walk read: see struct walk_check
+ *   context  a hash of the query: see shape_context. It is not an LTTng context.
+ *   key      a hash of the context and the innermost return addresses: see shape_key
+ */
 #ifndef STACK_CACHE_SHAPE_TABLE_H
 #define STACK_CACHE_SHAPE_TABLE_H
 
@@ -9,16 +19,26 @@
 #include "stack/unwind/readable.h"
 
 enum {
-	/* Each costs a step of a walk, and tells more stacks apart. */
+	/*
+	 * How many of the program's frames a key covers. Each one distinguishes more stacks, but
+	 * costs as much as a step of a walk.
+	 */
 	SHAPE_KEY_FRAMES = 5,
-	/* Between ours and the program's: LTTng's, the probe's and an interposer's. */
+	/* The frames between ours and the program's: lttng-ust's, the probe's and a wrapper's. */
 	SHAPE_TRACER_FRAMES = 3,
-	/* Room for the longest shape that any outline can claim, from the last line. */
+	/*
+	 * Padding after the ring. It holds the longest shape that even a corrupt outline can
+	 * describe, starting at the last line.
+	 */
 	SHAPE_SPARE_LINES = 24,
-	/* On 32-bit ARM a function saves its return address where a call would have pushed it. */
+	/*
+	 * Whether a return address determines the hop to the next one. It does on x86-64. It does
+	 * on 32-bit ARM too, where a function saves its return address at the top of its frame.
+	 */
 	SHAPE_KEYS_BY_HOPS = ARCH_RETURN_ADDRESS_ON_TOP || ARCH_HAS_SECOND_FP,
 };
 
+/* A shape's header. It is one 32-bit word, so that it can be read and written atomically. */
 union shape_outline {
 	uint32_t whole;
 	struct {
@@ -28,49 +48,55 @@ union shape_outline {
 		uint16_t module_count : 4;
 		uint16_t is_complete : 1;
 		uint16_t has_wide_hops : 1;
-		uint16_t tag : 6; /* a few bits of the context */
+		uint16_t tag : 6; /* a few bits of the context, to reject a wrong guess early */
 	};
 };
 
 /*
- * A place is a distance in words from shape_base. Most shapes fit in one cache line, which is what
- * makes them fast. The body has, in turn:
+ * A shape in the ring. Most shapes fit in one cache line, which is what makes them fast. The body
+ * holds, in this order:
  *
- *   - the hop from place 0 to the second frame's return address and from each to the next, in 1 or
- *     2 bytes, and a 0 to make pairs;
- *   - the place of each check, in 2 bytes;
- *   - for each module that can be unloaded, a shape_module.
+ *   - the hop from place 0 to the second frame's return address, and then the hop to each further
+ *     return address. Hops take 1 byte each, or 2 with has_wide_hops. A final 0 is added if
+ *     needed to make their number even.
+ *   - the place of each check, in 2 bytes.
+ *   - a struct shape_module for each module that can be unloaded.
  */
 struct shape {
 	uint64_t checksum;
 	uint64_t value;
-	uint32_t note; /* the owner's to use. Not checksummed. */
+	/* Free for the owner's use: see id_is_noted. It is not checksummed. */
+	uint32_t note;
 	uint32_t outline;
-	uint32_t successor; /* the line of a shape that once came next, or 0. Not checksummed. */
+	/* The line of a shape that once came next, or 0. It is not checksummed. */
+	uint32_t successor;
 	uint8_t body[];
 };
 
 struct shape_module {
-	uint32_t place; /* of its innermost frame */
-	uint64_t masked_identity;
+	uint32_t place;		  /* of the module's innermost frame */
+	uint64_t masked_identity; /* module_identity XOR shape_identity_mask */
 } __attribute__((packed, may_alias));
 
 /*
- * A ring, in the order in which stacks were first seen. That is close to the order in which they
- * come again, so the next shape is often in the same page. Line 0 stands for none.
+ * The ring of shapes, in the order in which their stacks were first seen. Stacks tend to recur in
+ * about that order, so the next shape is often in the same page. Line 0 means "no shape".
  */
 extern HIDDEN uint8_t shape_lines[SHAPE_LINES + SHAPE_SPARE_LINES][SHAPE_LINE];
 
-/* By an address's low bits, the hop that last followed it, or 0. */
+/* Indexed by the low 16 bits of a return address: the hop that last followed it, or 0. */
 extern HIDDEN uint16_t shape_hops[UINT16_MAX + 1];
 
-/* No walk reads below this word. */
+/* Returns the lowest stack address that a walk from the query's start can read. */
 static ALWAYS_INLINE uintptr_t shape_base(const struct shape_query *query)
 {
 	return ARCH_RETURN_ADDRESS_ON_TOP ? query->start.fp_slot : query->start.sp;
 }
 
-/* All that a shape depends on besides the words in the stack, and the depth to tell more apart. */
+/*
+ * Hashes everything other than the stack's contents that a shape depends on. The hash also covers
+ * the stack's depth in bytes, which helps to distinguish stacks.
+ */
 static ALWAYS_INLINE uint64_t shape_context(const struct shape_query *query, uint64_t salt)
 {
 	const uint64_t depth = own_stack.top - shape_base(query);
@@ -79,13 +105,19 @@ static ALWAYS_INLINE uint64_t shape_context(const struct shape_query *query, uin
 			 (query->start.raw_pc + (depth << 37)) ^ salt);
 }
 
-/* The hop over all the tracer's frames, which depend on the event and on who called us. */
+/*
+ * The hop from the base to the program's first frame, over all the tracer's frames. Those frames
+ * depend on the event (ip) and on the function that called the provider (raw_pc).
+ */
 static ALWAYS_INLINE uint16_t *shape_first_hop(const struct shape_query *query)
 {
 	return &shape_hops[(uint16_t) (query->ip ^ query->start.raw_pc)];
 }
 
-/* Trusts the hops blindly: a wrong one only leads to a wrong guess. */
+/*
+ * Finds the innermost return addresses through shape_hops, and hashes them. The hops are not
+ * verified, because a wrong key only makes the lookup miss.
+ */
 static ALWAYS_INLINE uint64_t shape_key_by_hops(const struct shape_query *query, uint64_t context)
 {
 	const uintptr_t top = own_stack.top;
@@ -104,7 +136,10 @@ static ALWAYS_INLINE uint64_t shape_key_by_hops(const struct shape_query *query,
 	return key;
 }
 
-/* As blindly. */
+/*
+ * Finds the innermost return addresses through the chain of frame pointers, and hashes them. The
+ * chain is not verified either, except that it must stay within the stack.
+ */
 static ALWAYS_INLINE uint64_t shape_key_by_frame_pointers(const struct shape_query *query,
 							  uint64_t context)
 {
@@ -124,8 +159,9 @@ static ALWAYS_INLINE uint64_t shape_key_by_frame_pointers(const struct shape_que
 }
 
 /*
- * Of the innermost frames. Where each function saves its own return address, an address does not
- * say how far it is to the next; but there nearly all code keeps frame pointers.
+ * Returns the index key: a cheap hash of the innermost frames. On aarch64 a function can save its
+ * return address anywhere in its frame, so hops do not work. But nearly all code there has frame
+ * pointers.
  */
 static ALWAYS_INLINE uint64_t shape_key(const struct shape_query *query, uint64_t context)
 {
@@ -148,8 +184,9 @@ static ALWAYS_INLINE union shape_outline shape_outline_at(size_t line)
 	return (union shape_outline){ load_relaxed(&shape_at(line)->outline) };
 }
 
-/* The last shape picks a cache line of predictions, which can so be fetched before the context is
- * known.
+/*
+ * Returns the prediction for what follows the last shape in this context. The last shape alone
+ * selects the cache line, so that line can be prefetched before the next context is known.
  */
 static ALWAYS_INLINE uint32_t *shape_prediction_slot(struct shape_finder *finder, uint64_t context)
 {
@@ -157,13 +194,17 @@ static ALWAYS_INLINE uint32_t *shape_prediction_slot(struct shape_finder *finder
 				    context % (SHAPE_LINE / sizeof(uint32_t))];
 }
 
+/* Returns the value that predicts this line: the tag in the high bits, the line in the low bits. */
 static ALWAYS_INLINE uint32_t shape_prediction_entry(const struct shape_finder *finder,
 						     uint64_t context, unsigned line)
 {
 	return ((uint32_t) (context >> 32) + finder->last_line) << SHAPE_LINE_BITS | line;
 }
 
-/* The program will have emptied the processor's caches of most shapes that it needs. */
+/*
+ * Makes this line the thread's last shape, and prefetches what the next lookup will need. Between
+ * events, the program evicts most shapes from the processor's caches.
+ */
 static ALWAYS_INLINE void shape_move_on(struct shape_finder *finder, unsigned line)
 {
 	finder->repeats = (finder->repeats + 1) & -(unsigned) (line == finder->last_line);
@@ -174,7 +215,10 @@ static ALWAYS_INLINE void shape_move_on(struct shape_finder *finder, unsigned li
 	__builtin_prefetch(&finder->predictions[finder->prediction_index]);
 }
 
-/* After a wrong guess. Threads share a successor, so it is seldom changed; predictions are our own.
+/*
+ * Call this after a wrong guess, with the line that was right. The thread's own prediction is
+ * always updated. The successor is shared between threads, so it is written only if there was none,
+ * or if the shape has just been stored.
  */
 static ALWAYS_INLINE void shape_learn_order(struct shape_finder *finder, uint64_t context,
 					    unsigned line, bool is_new)
@@ -187,7 +231,10 @@ static ALWAYS_INLINE void shape_learn_order(struct shape_finder *finder, uint64_
 		store_relaxed(&shape_at(finder->last_line)->successor, line);
 }
 
-/* A sum of products, of which none waits for another. Each has a key of its own. */
+/*
+ * A checksum in progress. It is a sum of independent products, which the processor can compute in
+ * parallel. key changes for each product.
+ */
 struct shape_checksum {
 	uint64_t sum;
 	uint64_t key;
@@ -209,19 +256,25 @@ static ALWAYS_INLINE void checksum_add_frames(struct shape_checksum *checksum, s
 	checksum->sum += hash_fold((checksum->key + place) ^ address, checksum->key + next_address);
 }
 
-/* A check's value is an address in the stack, and so moves with the base. */
+/* A check's value is an address in the stack, so it is hashed relative to the base. */
 static ALWAYS_INLINE uint64_t checksum_of_check(size_t place, uintptr_t value, uintptr_t base)
 {
 	return hash_fold((value - base) ^ HASH_KEY_2, (place + 1) * HASH_KEY_1);
 }
 
-/* Without its place, so that all shapes through the same modules have the same terms for them. */
+/*
+ * A module's term leaves out its place, so that all shapes with the same modules have the same
+ * terms for them. shape_matches can then compare the sum with that of the last match.
+ */
 static ALWAYS_INLINE uint64_t checksum_of_module(unsigned index, uint64_t identity)
 {
 	return hash_pair(identity, index);
 }
 
-/* A place that is not this shape's own gives a wrong identity, and so a wrong checksum. */
+/*
+ * Protects a module's place, which its term does not cover. A corrupt place unmasks to a wrong
+ * identity, and so gives a wrong checksum.
+ */
 static ALWAYS_INLINE uint64_t shape_identity_mask(uint64_t checksum, uint32_t place)
 {
 	return hash_pair(checksum, place);

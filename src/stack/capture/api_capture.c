@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The public functions that walk. They use the shared rules, and no memory of the thread's. */
+/*
+ * The public functions that capture a stack. They use the shared cache of unwind rules, but no
+ * per-thread workspace.
+ */
 #include <lttng/ust-callstack.h>
 #include <sys/param.h>
 
@@ -31,7 +34,7 @@ static unsigned depth_for(size_t capacity)
 
 #if NATIVE_WALKER
 
-/* context is a ucontext_t, or 0 to start at the frame that ip is in. */
+/* context is the address of a ucontext_t, or 0 to start at the frame that ip is in. */
 static ALWAYS_INLINE size_t capture_into(uintptr_t ip, uintptr_t context, uintptr_t *addresses,
 					 size_t capacity, enum lttng_ust_callstack_end *end)
 {
@@ -96,7 +99,7 @@ void (*code_change_watcher)(void);
 
 EXPORT void lttng_ust_callstack_code_changed(const void *start, size_t size)
 {
-	/* Caches are keyed by hashes, so a range cannot be picked out of them. */
+	/* The caches are keyed by hashes, so they cannot be invalidated for just one range. */
 	(void) start;
 	if (!size)
 		return;

@@ -7,7 +7,10 @@
 
 enum {
 	DEEP_CAPACITY = STACK_MAX_DEPTH + CAPTURE_SLACK,
-	/* How many frames of its own a program's wrapper may put between its probe and its ip. */
+	/*
+	 * The most frames that a program's own tracing wrapper may put between its probe and the
+	 * frame of the ip that it passes.
+	 */
 	MAX_OWN_WRAPPER_FRAMES = 4,
 };
 
@@ -17,14 +20,17 @@ static ALWAYS_INLINE enum tracing_role role_at(const struct walk *walk, unsigned
 	struct loaded_module module;
 	rule_t rule;
 
-	/* Most of ARM's code is Thumb, whose rules are under odd addresses. */
+	/* Most code on 32-bit ARM is Thumb, whose rules are cached with the low bit set. */
 	if (likely(word_cache_get(&rule_cache, address | ARCH_HAS_MODES, walk->salt, &rule)))
 		return rule_role(rule);
 	return walk_find_module(walk, index, address - 1, &module) ? module_tracing_role(&module)
 								   : MODULE_APPLICATION;
 }
 
-/* A process can have two of our libraries, and one's hook is then the caller of the other's. */
+/*
+ * Skips the frames of our hooks. A process can have two of our hook libraries, and a hook in one
+ * then calls the hook in the other.
+ */
 static unsigned past_hooks(const struct walk *walk, unsigned index)
 {
 	while (index + 1 < walk->count && walk->addresses[index] != STACK_ADDRESS_SIGNAL &&
@@ -34,8 +40,12 @@ static unsigned past_hooks(const struct walk *walk, unsigned index)
 }
 
 /*
- * ip is usually the application's first return address. But cyg-profile gives a function's entry,
- * which can equal a return address further out, and a program's own probes can give anything.
+ * Returns the index of the first frame to record, after the tracer's frames.
+ *
+ * ip is usually the application's first return address, but a search for it is not enough. LTTng's
+ * cyg-profile library passes a function's entry address, which can equal a return address further
+ * out, and a program's own probes can pass anything. So the search stops near the first frame that
+ * is in the application.
  */
 static NOINLINE unsigned find_first_frame(const struct walk *walk, uintptr_t ip)
 {
@@ -71,7 +81,7 @@ static COLD bool is_return_address(uintptr_t address)
 				      false)) != RULE_NOT_RETURN;
 }
 
-/* Lowers *limit if there is no memory for so many frames. */
+/* Resets the capturer's walk. Lowers *limit if there is no memory for that many frames. */
 static struct walk *empty_walk(struct capturer *capturer, unsigned *limit)
 {
 	struct walk *walk = &capturer->walk;
@@ -89,7 +99,10 @@ static struct walk *empty_walk(struct capturer *capturer, unsigned *limit)
 	return walk;
 }
 
-/* libunwind is not re-entered, whether by a signal or by its own traced calls. */
+/*
+ * Leaves the walk empty in a nested capture, so that libunwind is never re-entered, either by a
+ * signal handler or by the traced calls that libunwind itself makes.
+ */
 static NOINLINE const struct walk *walk_by_libunwind(struct capturer *capturer, unsigned limit)
 {
 	struct walk *walk = empty_walk(capturer, &limit);
@@ -120,7 +133,7 @@ static NOINLINE const struct walk *walk_by_cfi(struct capturer *capturer,
 	return walk;
 }
 
-/* By CFI for so many frames, and then by frame pointers. */
+/* Walks the first frames_by_cfi frames with CFI, and the rest with frame pointers. */
 static NOINLINE const struct walk *walk_afresh(struct capturer *capturer,
 					       const struct frame_state *start,
 					       unsigned frames_by_cfi, unsigned limit)
@@ -135,7 +148,10 @@ static NOINLINE const struct walk *walk_afresh(struct capturer *capturer,
 	return walk;
 }
 
-/* The tracer's frames keep no frame pointers. There are nearly always as many as last time. */
+/*
+ * The tracer's functions have no frame pointers, so their frames must be walked with CFI. Their
+ * number is nearly always the same as last time, so that number is tried first.
+ */
 static NOINLINE const struct walk *walk_by_frame_pointers(struct capturer *capturer,
 							  const struct frame_state *start,
 							  uintptr_t ip, unsigned limit)
@@ -157,7 +173,9 @@ static ALWAYS_INLINE const struct walk *take_walk(struct capturer *capturer,
 						  const struct frame_state *start, uintptr_t ip,
 						  enum context_unwinder unwinder, unsigned limit)
 {
-	/* Frame pointers form no chain on 32-bit ARM: each function points its own somewhere else.
+	/*
+	 * Frame pointers form no chain on 32-bit ARM, because functions differ in where they point
+	 * them within the frame.
 	 */
 	if (!ARCH_HAS_SECOND_FP && unlikely(unwinder == CONTEXT_UNWINDER_FP))
 		return walk_by_frame_pointers(capturer, start, ip, limit);
@@ -183,7 +201,10 @@ static const struct walk *take_walk(struct capturer *capturer, const struct fram
 void capture(struct capturer *capturer, const struct frame_state *start, uintptr_t raw_ip,
 	     const struct context_options *options, struct stack *ret)
 {
-	/* A walk that lists no module for this frame would pass it off as permanent. */
+	/*
+	 * The walk for a stack of only ip. has_unlisted_code is set, since otherwise ip would be
+	 * taken to be in a permanent module.
+	 */
 	static const struct walk unlisted = { .has_unlisted_code = true,
 					      .salt = HASH_KEY_0,
 					      .first_unproven = WALK_NEVER };
@@ -192,7 +213,10 @@ void capture(struct capturer *capturer, const struct frame_state *start, uintptr
 		take_walk(capturer, start, ip, options->unwinder, options->depth + CAPTURE_SLACK);
 	const unsigned first = find_first_frame(walk, ip);
 
-	/* A probe without CFI can stop the walk, or make it skip a frame. ip is still true. */
+	/*
+	 * A probe without CFI can stop the walk, or make it skip a frame. ip is still correct, so
+	 * record it as the only frame.
+	 */
 	if (unlikely(first >= walk->count ||
 		     (walk->addresses[first] != ip && walk->first_guess < first)) &&
 	    is_return_address(raw_ip)) {

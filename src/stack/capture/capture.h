@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Turns a walk into an event's stack: from the application's first frame, to the depth asked for.
+/*
+ * Captures an event's stack. This runs the selected unwinder, drops the tracer's own frames, and
+ * limits the rest to the requested depth. stack_lookup.h puts caches in front of it.
  */
 #ifndef STACK_CAPTURE_CAPTURE_H
 #define STACK_CAPTURE_CAPTURE_H
@@ -11,10 +13,11 @@
 enum {
 	/* Room for the tracer's frames, and for one more that shows whether the stack goes on. */
 	CAPTURE_SLACK = 12,
-	/* A walk of more frames than this keeps no log. */
+	/* A walk of more frames than this has no log (see walk.h), and so cannot be cached. */
 	CAPTURE_LOGGED_FRAMES = STACK_DEFAULT_DEPTH + CAPTURE_SLACK,
 };
 
+/* The part of a walk that an event records. */
 struct stack {
 	const uintptr_t *frames;
 	unsigned first; /* the index of frames[0] in the walk */
@@ -23,9 +26,10 @@ struct stack {
 	const struct walk *walk;
 };
 
-/* All zeroes is a new one. */
+/* The memory that a capture works in. Initialise it to zero. */
 struct capturer {
-	bool is_outermost; /* it interrupts no other capture */
+	bool is_outermost; /* belongs to the thread's first workspace, so it may call libunwind */
+	/* How many of the tracer's frames the last walk by frame pointers found. */
 	unsigned frames_before_fp;
 	uintptr_t only_frame;
 	struct scratch deep_addresses;
@@ -33,18 +37,30 @@ struct capturer {
 	struct walk walk;
 	uintptr_t addresses[CAPTURE_LOGGED_FRAMES + 1];
 	uintptr_t slots[CAPTURE_LOGGED_FRAMES];
-	/* Last, since code without frame pointers leaves most of these untouched. */
+	/*
+	 * This is last because walks through code without frame pointers leave most of it
+	 * untouched.
+	 */
 	struct walk_check checks[CAPTURE_LOGGED_FRAMES + WALK_SPARE_CHECKS];
 };
 
-/* Walks. ip is the probe's. The stack is valid until the capturer's next capture. */
+/*
+ * Walks the stack from start. ip is the call site that the tracepoint's probe passed to lttng-ust.
+ * The result is valid until the capturer's next capture.
+ */
 void capture(struct capturer *capturer, const struct frame_state *start, uintptr_t ip,
 	     const struct context_options *options, struct stack *ret);
 
-/* If it is set, lttng_ust_callstack_code_changed tells it: the recorder has caches of its own. */
+/*
+ * An optional callback that lttng_ust_callstack_code_changed calls. The recorder has its own caches
+ * to invalidate.
+ */
 extern HIDDEN void (*code_change_watcher)(void);
 
-/* How the part of a walk that is depth frames from first ends, and in *ret_count how long it is. */
+/*
+ * Selects at most depth frames of a walk, starting at index first. Stores their number in
+ * *ret_count, and returns how that part of the stack ends.
+ */
 static inline enum stack_end stack_window(const struct walk *walk, unsigned first, unsigned depth,
 					  unsigned *ret_count)
 {

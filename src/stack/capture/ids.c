@@ -9,7 +9,10 @@
 uint64_t defined_ids[1 << DEFINED_BUCKET_BITS][DEFINED_WAYS] __attribute__((aligned(64)));
 uint32_t seconds_cut_short;
 
-/* The last stack that this thread defined, from which the next definition can borrow frames. */
+/*
+ * The last stack that this thread defined. The next definition can borrow frames from it: it then
+ * writes "@ID:FROM:COUNT" in place of the frames that the two stacks share.
+ */
 struct lender {
 	const struct ust_field *field;
 	uint32_t second;
@@ -18,16 +21,17 @@ struct lender {
 	uintptr_t frames[];
 };
 
+/* Consecutive frames that a new stack shares with the lender. */
 struct shared_run {
-	unsigned at; /* in the borrower */
-	unsigned from;
+	unsigned at;   /* the index of the first one in the new stack */
+	unsigned from; /* the index of the first one in the lender */
 	unsigned count;
 };
 
 enum {
-	/* Fewer frames than this are shorter spelled out. */
+	/* With fewer frames than this, their addresses are shorter than the reference. */
 	SHORTEST_BORROWED_RUN = 3,
-	/* How far the depths of two cut stacks are tried apart. */
+	/* The largest difference in depth that is tried when aligning two truncated stacks. */
 	LARGEST_SHIFT = 24,
 };
 
@@ -41,7 +45,10 @@ static struct lender *get_lender(struct id_maker *maker)
 					   sizeof(uintptr_t));
 }
 
-/* The frames in common going inward, once one stack or the other has lost shift outer frames. */
+/*
+ * Finds the frames that the two stacks share, going inward from their outer ends. A positive shift
+ * first skips that many outer frames of the new stack, and a negative shift skips the lender's.
+ */
 static struct shared_run common_run(const struct stack *stack, const struct lender *lender,
 				    int shift)
 {
@@ -53,7 +60,10 @@ static struct shared_run common_run(const struct stack *stack, const struct lend
 	return (struct shared_run){ at - count, from - count, count };
 }
 
-/* Whole stacks share their outer ends. Cut ones are windows that slide as the depth changes. */
+/*
+ * Complete stacks line up at their outermost frames. Stacks that the depth limit truncated lose a
+ * varying number of outer frames, so several alignments are tried for them.
+ */
 static struct shared_run find_shared_run(const struct stack *stack, const struct lender *lender)
 {
 	struct shared_run best = common_run(stack, lender, 0);
@@ -98,7 +108,7 @@ static void become_lender(struct id_maker *maker, const struct ust_field *field,
 
 	if (!lender)
 		return;
-	/* A handler may jump out of this and never come back. */
+	/* Invalidate the lender first, in case a signal handler jumps out of this update. */
 	lender->field = NULL;
 	signal_fence();
 	lender->second = second;
@@ -124,7 +134,7 @@ void id_mark_defined(struct id_maker *maker, const struct ust_field *field, uint
 	store_release(&bucket[victim], entry);
 	if (maker->note && maker->id == id)
 		store_release(maker->note, id_note(field, id, second));
-	/* Unless another capture has overwritten the frames since. */
+	/* The stack becomes the lender, unless another capture has overwritten its frames since. */
 	if (maker->id == id &&
 	    hash_words(maker->stack.frames, maker->stack.count, 0) == maker->frames_hash)
 		become_lender(maker, field, second);

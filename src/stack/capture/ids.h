@@ -1,5 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* Stack ids, and which of them each channel has defined in the current second. */
+/*
+ * Stack ids, for the id form. An id is a 64-bit hash of a stack.
+ *
+ * The first time in each second that a channel records a stack, the event holds a "definition": the
+ * id followed by the frames. Later events in that second hold only the id. The repetition lets a
+ * reader resolve ids in a snapshot or a rotated chunk. This file tracks which ids each channel has
+ * defined in the current second. doc/trace-format.md describes the format.
+ */
 #ifndef STACK_CAPTURE_IDS_H
 #define STACK_CAPTURE_IDS_H
 
@@ -8,15 +15,15 @@
 #include "common/base/shortcuts.h"
 #include "stack/capture/capture.h"
 
-/* Here only its address matters: it stands for a channel. */
+/* This code uses only the address of a field, to identify a channel. */
 struct ust_field;
 
-/* One thread's means of making ids and definitions. All zeroes is a new one. */
+/* One thread's state for writing definitions. Initialise it to zero. */
 struct id_maker {
 	uint64_t id;
 	struct stack stack;
-	uint64_t frames_hash; /* shows whether a later capture has changed them */
-	uint32_t *note;	      /* of the last definition that was promised */
+	uint64_t frames_hash; /* detects that a later capture has overwritten stack.frames */
+	uint32_t *note;	      /* the note of the pending definition's shape, or NULL */
 	struct scratch lenders;
 };
 
@@ -25,16 +32,23 @@ enum {
 	DEFINED_WAYS = 4
 };
 
+/* A set-associative cache of the definitions in the trace. A miss only repeats a definition. */
 extern uint64_t defined_ids[1 << DEFINED_BUCKET_BITS][DEFINED_WAYS];
 extern HIDDEN uint32_t seconds_cut_short;
 
-/* time is one load in the vDSO. If the clock is set, stacks are only defined again. */
+/*
+ * time() costs one load in the vDSO. It is not monotonic, but if the clock is set, the only effect
+ * is that stacks are defined again.
+ */
 static inline uint32_t current_second(void)
 {
 	return time(NULL) + load_relaxed(&seconds_cut_short);
 }
 
-/* For a new part of the trace, which may end before the second does. */
+/*
+ * Starts a new second early, so that every id is defined again. Call this when a new part of the
+ * trace begins, since that part may end before the real second does.
+ */
 static inline void ids_define_again(void)
 {
 	__atomic_fetch_add(&seconds_cut_short, 1, __ATOMIC_RELAXED);
@@ -44,14 +58,20 @@ static inline void ids_define_again(void)
 static inline void id_prepare(struct id_maker *maker, const struct stack *stack, uint64_t id)
 {
 	maker->frames_hash = hash_words(stack->frames, stack->count, 0);
-	/* Field by field: a wide load would wait for the narrow stores that have just filled it. */
+	/*
+	 * Copy member by member. A wide load would stall on the narrow stores that have just filled
+	 * the source.
+	 */
 	maker->stack.frames = stack->frames;
 	maker->stack.count = stack->count;
 	maker->stack.end = stack->end;
 	maker->id = id;
 }
 
-/* Walks from different callers of ours reach differently far beyond a stack that is cut. */
+/*
+ * Whether the module has a frame in the recorded stack. Only such modules may affect the id. A walk
+ * continues past the depth limit, by a distance that depends on who called the provider.
+ */
 static inline bool id_counts_module(const struct stack *stack, const struct walk_module *module)
 {
 	for (unsigned i = 0; i < stack->count; i++) {
@@ -72,7 +92,11 @@ static inline uint64_t id_of(const struct stack *stack)
 	return hash_words(stack->frames, stack->count, seed);
 }
 
-/* The entry that says that a field has defined an id. Its low byte shows its age. */
+/*
+ * Returns the bucket of defined_ids for this field and id. *ret_entry is the value that means
+ * "defined in this second". Its low byte is that of the second, so that old entries can be evicted
+ * first.
+ */
 static inline uint64_t *defined_bucket(const struct ust_field *field, uint64_t id, uint32_t second,
 				       uint64_t *ret_entry)
 {
@@ -106,8 +130,10 @@ static inline bool id_is_defined(const struct ust_field *field, uint64_t id, uin
 }
 
 /*
- * The same, by way of a note in a cache line that is at hand, if there is one. A note that a race
- * has left to another stack or field is most unlikely to fit it.
+ * Like id_is_defined, but first checks the note, unless that is NULL. A note is a 32-bit copy of
+ * the result, kept in the stack's shape. The lookup has just read the shape's cache line, so the
+ * note saves a cache miss in defined_ids. After a race, the note may belong to another stack or
+ * field, but it is then most unlikely to match.
  */
 static inline bool id_is_noted(uint32_t *note, const struct ust_field *field, uint64_t id,
 			       uint32_t second)
@@ -123,11 +149,17 @@ static inline bool id_is_noted(uint32_t *note, const struct ust_field *field, ui
 	return true;
 }
 
-/* Writes the definition of the stack that id_prepare was last given, as encode.h writes words. */
+/*
+ * Writes the definition of the stack that was last passed to id_prepare. The output follows the
+ * conventions of common/format/encode.h.
+ */
 char *id_write_definition(struct id_maker *maker, const struct ust_field *field, uint32_t second,
 			  char *out);
 
-/* Call only once the definition has its place in the trace. */
+/*
+ * Call this only after space for the definition has been reserved in the ring buffer. Other events
+ * omit the frames from then on.
+ */
 void id_mark_defined(struct id_maker *maker, const struct ust_field *field, uint64_t id,
 		     uint32_t second);
 

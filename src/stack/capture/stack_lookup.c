@@ -16,9 +16,9 @@ void stack_lookup_forget(struct stack_lookup *lookup)
 }
 
 /*
- * A walk waits for each frame's rule in turn, and walks are too rare to keep them in the
- * processor's caches. But a new stack has most of the last one's frames, whose rules can be fetched
- * all at once.
+ * A walk loads one frame's rule after another, and walks are too rare for the rules to stay in the
+ * processor's caches. But a new stack shares most of its frames with the previous stack, so the
+ * rules of those frames can be prefetched all at once.
  */
 static ALWAYS_INLINE void prefetch_rules(const struct stack_lookup *lookup)
 {

@@ -1,5 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* An event's stack and its id, by the cheapest way that is open. */
+/*
+ * Gets an event's stack and id by the cheapest method that works:
+ *
+ *   1. If the same stack keeps repeating, compare it with the last walk (cache/last_walk.h).
+ *   2. Look it up in the shape cache (cache/shape.h).
+ *   3. Walk it (capture.h), and store it in the shape cache.
+ */
 #ifndef STACK_CAPTURE_STACK_LOOKUP_H
 #define STACK_CAPTURE_STACK_LOOKUP_H
 
@@ -8,38 +14,50 @@
 #include "stack/capture/capture.h"
 
 enum {
-	/* After so many events with one stack, a walk pays for itself by way of last_walk.h. */
+	/*
+	 * After this many consecutive events with the same stack, we walk the stack once more, so
+	 * that the faster comparison of last_walk.h can take over.
+	 */
 	LOOKUP_LONG_RUN = 64,
 };
 
-/* One thread's last lookup, and its means of making the next. All zeroes is a new one. */
+/* One thread's caches, and the result of its last lookup. Initialise it to zero. */
 struct stack_lookup {
-	const void *repeating_owner; /* set while one owner gets one stack again and again */
+	const void *repeating_owner; /* not NULL while last_walk.h is in use */
 	uintptr_t repeating_ip;
-	uint64_t value; /* what the stack was kept with */
+	uint64_t value; /* the value that was cached with the stack, such as its id */
 	uint32_t *note; /* see id_is_noted, or NULL */
 	struct stack stack;
-	uint64_t checksum; /* the same only for the same owner and stack, or 0 */
+	uint64_t checksum; /* equal only for the same owner and stack; 0 if unknown */
 	struct shape_finder shapes;
 	struct capturer capturer;
 };
 
-/* For a lookup that was left in the middle, or that passes to another thread. */
+/*
+ * Invalidates the per-thread caches. Call this if a lookup was abandoned halfway, or before another
+ * thread takes the structure over.
+ */
 void stack_lookup_forget(struct stack_lookup *lookup);
 
-/* For a stack that was not recognized: walks, and gives the lookup its frames. */
+/* Walks a stack that was not recognized, and sets lookup->stack. */
 void stack_lookup_capture(struct stack_lookup *lookup, const struct shape_query *query,
 			  const struct context_options *options);
 
-/* Then gives it a value, and lets it be recognized next time if it can have a shape. */
+/*
+ * Call this after stack_lookup_capture. Sets lookup->value, and stores the stack with that value in
+ * the shape cache if possible.
+ */
 void stack_lookup_store(struct stack_lookup *lookup, const struct shape_query *query,
 			const struct context_options *options, uint64_t value);
 
-/* Both, with the id for a value if that is the form. */
+/* Calls the two functions above. The value is the stack's id for the id form, and otherwise 0. */
 void stack_lookup_walk(struct stack_lookup *lookup, const struct shape_query *query,
 		       const struct context_options *options);
 
-/* An owner must always come with the same options. */
+/*
+ * Looks the stack up in the caches, without walking. Returns false on a miss. The caches are keyed
+ * by query->owner, so each owner must always be passed with the same options.
+ */
 static ALWAYS_INLINE bool stack_lookup_recognize(struct stack_lookup *lookup,
 						 const struct shape_query *query,
 						 const struct context_options *options)

@@ -10,11 +10,11 @@ enum {
 };
 
 /*
- * What the trace was last told of a range. A module event is sent first and noted here afterwards,
- * so a race can only repeat one.
+ * The last module event for an address range. The event is emitted first and recorded here
+ * afterwards, so a race can duplicate an event but cannot lose one.
  */
 struct told_module {
-	uint64_t stamp;
+	uint64_t stamp; /* the module's identity XOR the period, or 0 for a free entry */
 	uintptr_t start;
 	uintptr_t end;
 };
@@ -54,7 +54,7 @@ static bool was_told(uintptr_t start, uint64_t stamp)
 	return false;
 }
 
-/* Finds a module that the trace believes to be in the range, and forgets it. */
+/* Removes one entry that overlaps the range, and returns its range. Returns false if none does. */
 static bool take_overlapping(uintptr_t start, uintptr_t end, struct loaded_module *ret)
 {
 	for (struct told_module *entry = told;
@@ -97,7 +97,10 @@ static NOINLINE void describe_frame(const struct stack *stack, unsigned index,
 	bool is_certain;
 
 	if (!walk_find_module(stack->walk, stack->first + index, address, &module)) {
-		/* Code that we cannot vouch for must not get the names of a library that was there.
+		/*
+		 * The address is in no module that we can safely read. If the trace has a library
+		 * at this address, cancel that for this page, so that a reader does not give the
+		 * frame that library's names.
 		 */
 		if (take_overlapping(address, address + 1, &module)) {
 			module.start = address & -(uintptr_t) SMALLEST_PAGE;

@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Call frame information: the tables in .eh_frame that say, for each instruction, where the
- * caller's registers are. The CFA is the stack pointer at the call. Any bytes are safe to read as
- * CFI.
+ * Reads DWARF call frame information (CFI) from .eh_frame. This reader is safe on malformed data.
+ *
+ * CFI describes a table with a row for each instruction and a column for each register. A row gives
+ * the canonical frame address (CFA), which is the caller's stack pointer at the call, and where
+ * each of the caller's registers is saved. The table is encoded as a program: each function has a
+ * frame description entry (FDE), whose instructions follow those of a shared common information
+ * entry (CIE).
  */
 #ifndef STACK_CFI_CFI_H
 #define STACK_CFI_CFI_H
@@ -42,11 +46,14 @@ struct cfi_location {
 	int32_t offset;
 	uint16_t reg;
 	uint8_t place;
-	/* Of the return address: the function throws, by writing a handler's address over it. */
+	/*
+	 * Set for the return address of a function that throws an exception. Such a function
+	 * overwrites its return address with the address of the exception's handler.
+	 */
 	bool may_be_replaced;
 };
 
-/* reg + offset, or *(reg + offset) + addend. */
+/* A value of the form reg + offset or, if is_loaded is set, *(reg + offset) + addend. */
 struct cfi_value {
 	int32_t offset;
 	int32_t addend;
@@ -57,7 +64,7 @@ struct cfi_value {
 
 enum cfi_column {
 	CFI_RETURN_ADDRESS,
-	CFI_TRACKED, /* the one register that the reader was asked for */
+	CFI_TRACKED, /* the tracked_register that was passed to cfi_find_row */
 	CFI_STACK_POINTER,
 	CFI_COLUMNS,
 };
@@ -67,24 +74,34 @@ struct cfi_row {
 	struct cfi_location saved[CFI_COLUMNS];
 };
 
-/* A place in .eh_frame, of which a post-linker may leave several, in different segments. */
+/*
+ * The address of an entry in .eh_frame. A post-link optimiser may leave a module with several such
+ * sections, in different segments.
+ */
 struct cfi_entry {
 	uintptr_t address; /* 0 if there is none */
-	bool is_first;	   /* the header has no table, so any later entry may be the one */
+	/*
+	 * The header has no search table. address is the first entry, and the section must be
+	 * scanned from there.
+	 */
+	bool is_first;
 };
 
-/* Where the .eh_frame_hdr at header says to look for the function at pc. */
+/* Searches the .eh_frame_hdr section in header for the entry that may cover pc. */
 struct cfi_entry cfi_find_entry(struct cursor header, uintptr_t pc);
 
-/* Reads nothing outside the section. */
+/* Parses the FDE that covers pc, given cfi_find_entry's result. Reads only within the section. */
 bool cfi_find_function(struct cfi_entry entry, struct cfi_span section, uintptr_t pc,
 		       struct cfi_function *ret);
 
-/* Runs the function's instructions up to pc. */
+/* Computes the row for pc, by running the function's CFI instructions up to that address. */
 bool cfi_find_row(const struct cfi_function *function, uintptr_t pc, unsigned tracked_register,
 		  struct cfi_row *ret);
 
-/* Reduces a DWARF expression, as evaluated at pc, to a value of the form above if it has one. */
+/*
+ * Reduces a DWARF expression, evaluated at pc, to a struct cfi_value. If the expression does not
+ * have that form, is_known is false.
+ */
 struct cfi_value cfi_reduce_expression(struct cursor expression, uintptr_t pc);
 
 uintptr_t cfi_read_pointer(struct cursor *cursor, uint8_t encoding);

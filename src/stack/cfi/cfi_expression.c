@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Evaluates a DWARF expression over unknown registers. Those that compilers, linkers and assembly
- * authors emit (PLT stubs, realigned frames) all come to a register, offsets and at most one load.
+ * Evaluates a DWARF expression symbolically, without the registers' values. The expressions that
+ * compilers, linkers and assembly authors emit (for PLT stubs and realigned frames) all reduce to a
+ * register, offsets and at most one load.
  */
 #include "stack/arch/arch.h"
 #include "stack/cfi/cfi.h"

@@ -39,14 +39,19 @@ enum {
 	OPERAND_MASK = 0x3f,
 };
 
-/* Compilers nest one deep. The bound keeps this within a signal handler's stack. */
+/*
+ * The deepest nesting of DW_CFA_remember_state. Compilers use only one level, and a small limit
+ * keeps struct machine small enough for a signal handler's stack.
+ */
 enum {
 	MAX_REMEMBERED = 3
 };
 
 struct state {
 	struct cfi_row row;
-	/* Outlives an expression, since hand-written code may go back to it by naming a register.
+	/*
+	 * The CFA's last plain offset. It is kept while an expression defines the CFA, because
+	 * hand-written assembly may return to it with DW_CFA_def_cfa_register.
 	 */
 	int32_t plain_offset;
 	bool has_expression;
@@ -79,7 +84,7 @@ static void save(struct machine *machine, uint64_t column, enum cfi_place place,
 
 static void save_at_cfa(struct machine *machine, uint64_t column, uint64_t factored_offset)
 {
-	/* No function but one that hands an exception to its handler saves register 0. */
+	/* Only a function that passes an exception to its handler saves register 0. */
 	machine->saves_exception_register |= column == 0;
 	save(machine, column, CFI_AT_CFA, 0, factored_offset * machine->function->data_alignment);
 }
@@ -181,7 +186,10 @@ static void run_extended(struct machine *machine, uint8_t opcode)
 
 	switch (opcode) {
 	case CFA_NOP:
-	/* Return addresses are always stripped, so it does not matter when they are signed. */
+	/*
+	 * The walker always strips pointer signatures, so it need not track whether the return
+	 * address is signed.
+	 */
 	case CFA_NEGATE_RA_STATE:
 	case CFA_NEGATE_RA_STATE_WITH_PC:
 		break;

@@ -18,7 +18,9 @@ enum {
 	ENCODING_OMITTED = 0xff,
 };
 
-/* A row of the header's table. Both are relative to the header. */
+/*
+ * A row of the search table in .eh_frame_hdr. Both members are offsets from that section's start.
+ */
 struct search_row {
 	int32_t function;
 	int32_t entry;
@@ -62,7 +64,7 @@ uintptr_t cfi_read_pointer(struct cursor *cursor, uint8_t encoding)
 	return number;
 }
 
-/* What follows the length of the entry at address. */
+/* Returns a cursor over the CIE or FDE at address, without its length field. */
 static struct cursor open_entry(struct cfi_span section, uintptr_t address)
 {
 	struct cursor rest;

@@ -45,7 +45,10 @@ struct cfi_span module_segment(const struct loaded_module *module, uintptr_t add
 	return (struct cfi_span){ 0 };
 }
 
-/* As much of what a header points to as is really in readable memory. */
+/*
+ * Returns the contents of a program header's segment, truncated to the part that is mapped and
+ * readable.
+ */
 static struct cursor contents(const struct loaded_module *module, const ElfW(Phdr) * header)
 {
 	uintptr_t start = module->bias + header->p_vaddr;
@@ -126,8 +129,10 @@ static bool has_build_id_at(const struct loaded_module *module, size_t offset, s
 
 struct cursor module_build_id(const struct loaded_module *module)
 {
-	/* Every walk through a dlopened library asks, so remember where it was: offset << 16 |
-	 * size. */
+	/*
+	 * Every walk through a dlopened library needs its build ID, so cache where that was found.
+	 * A hint is offset << 16 | size.
+	 */
 	static uint32_t hints[256];
 	uint32_t *hint = &hints[module->start * HASH_KEY_0 >> 56], place = load_relaxed(hint);
 	struct cursor build_id = { 0 };
@@ -156,7 +161,10 @@ uint64_t module_identity(const struct loaded_module *module, bool *ret_is_certai
 	struct cursor build_id = module_build_id(module);
 	uint64_t place = hash_pair(module->start, module->end);
 
-	/* Two copies of one build are different modules to someone who filters on their names. */
+	/*
+	 * Include the path: to a user who filters on module names, two copies of one build are
+	 * different modules.
+	 */
 	place = hash_bytes(module->path, strlen(module->path), place);
 	*ret_is_certain = cursor_left(&build_id) >= SHORTEST_TRUSTED_ID;
 	if (*ret_is_certain)

@@ -4,7 +4,10 @@
 #include <pthread.h>
 #include <stddef.h>
 
-/* How glibc's struct rtld_global begins. Each of its namespaces begins in the same way. */
+/*
+ * The first members of glibc's struct rtld_global. That structure begins with an array of
+ * namespaces, and each namespace begins with these members.
+ */
 struct loader_globals {
 	const struct link_map *first;
 	unsigned count;
@@ -48,7 +51,9 @@ static bool is_loader_lock(const pthread_mutex_t *lock)
 	return lock->__data.__kind == PTHREAD_MUTEX_RECURSIVE;
 }
 
-/* On 32-bit ARM, a word of padding can align the count. */
+/*
+ * Returns the lock that precedes the count. On 32-bit ARM, a word of padding can lie between them.
+ */
 static const pthread_mutex_t *lock_before(const unsigned long long *count)
 {
 	const pthread_mutex_t *lock = (const pthread_mutex_t *) count - 1;
@@ -58,7 +63,10 @@ static const pthread_mutex_t *lock_before(const unsigned long long *count)
 	return (const pthread_mutex_t *) ((const uint32_t *) lock - 1);
 }
 
-/* Between the table and the count of all loads lie the number in use, and two or three locks. */
+/*
+ * Finds the number of namespaces in use. In struct rtld_global, the array of namespaces is followed
+ * by that number, then two or three locks, then the count of all loads.
+ */
 static void find_namespaces(const char *table, const pthread_mutex_t *lock)
 {
 	const size_t *in_use;
@@ -73,7 +81,11 @@ static void find_namespaces(const char *table, const pthread_mutex_t *lock)
 	}
 }
 
-/* The count of all loads comes after the table of namespaces, which is most of it, and a lock. */
+/*
+ * A dl_iterate_phdr callback that searches struct rtld_global for the count of all loads, whose
+ * value is dlpi_adds. The count directly follows a lock. It is in the second half of the structure,
+ * because the array of namespaces takes up most of it.
+ */
 static int find_counts(struct dl_phdr_info *info, size_t size, void *data)
 {
 	const struct count_search *search = data;

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Stands in for _dl_find_object before glibc 2.35, by searching the loader's lists without its
- * lock. Another thread's dlclose may free a link map at any moment, so the kernel copies each one
- * for us. That is slow, and so each page's answer is kept until a library comes or goes.
+ * Replaces _dl_find_object before glibc 2.35, by searching the loader's lists without its lock.
+ *
+ * Another thread's dlclose may free a link map at any moment, so we copy each one with
+ * process_vm_readv, which fails instead of faulting. That is slow, so the result for each page is
+ * cached until a library is loaded or unloaded.
  */
 #include "stack/modules/loader_object.h"
 
@@ -16,9 +18,9 @@
 
 enum {
 	KEPT_ANSWERS = 4096,
-	/* Only a search that other threads' dlclose calls keep cutting short is repeated. */
+	/* A search is retried only when it is disturbed, as by another thread's dlclose. */
 	MAX_SEARCHES = 32,
-	/* Freed memory could form a ring. */
+	/* Link maps that have been freed could form a cycle. */
 	MAX_LIST_LENGTH = 1 << 16,
 };
 
@@ -48,7 +50,7 @@ void loader_list_init(const struct link_map *first, size_t offset)
 	store_release(&first_searched, first);
 }
 
-/* False if no link map is there now, or if the kernel refuses the call. */
+/* Returns false if the address no longer holds a link map, or if the kernel refuses the call. */
 static bool copy_link_map(long pid, const struct link_map *map, struct link_map_copy *ret)
 {
 	const struct iovec to = { ret, sizeof(*ret) };
@@ -62,7 +64,9 @@ static bool copy_link_map(long pid, const struct link_map *map, struct link_map_
 static bool covers_page(const struct link_map *map, const struct link_map_copy *copy,
 			uintptr_t page)
 {
-	/* Each namespace but the first has a stand-in for the loader, whose self is the real one.
+	/*
+	 * Every namespace but the first has a proxy link map for the loader, whose self points to
+	 * the real one. Ignore the proxies.
 	 */
 	return copy->head.self == map && copy->range.start && page >= copy->range.start &&
 	       page < copy->range.end;
@@ -76,7 +80,9 @@ static enum search_result search_list(long pid, const struct link_map *map, uint
 	for (int length = 0; map; map = copy.head.public.l_next) {
 		if (++length == MAX_LIST_LENGTH || !copy_link_map(pid, map, &copy))
 			return CUT_SHORT;
-		/* A copy is not atomic, and its memory may have become another link map meanwhile.
+		/*
+		 * The copy is not atomic, and the memory may have been reused for another link map
+		 * meanwhile. Confirm a match with a second copy.
 		 */
 		if (covers_page(map, &copy, page)) {
 			*ret_answer = (uintptr_t) map;
@@ -98,10 +104,16 @@ static NOINLINE const struct link_map *search(uintptr_t page, struct word_cache_
 		enum search_result result = search_list(pid, first_searched, page, &map);
 		bool can_keep = state != 0;
 
-		/* The first again, for a page in which one of its early objects begins. */
+		/*
+		 * This includes the first namespace, whose objects before first_searched have not
+		 * been searched yet.
+		 */
 		for (size_t i = 0; result == NOT_THERE && i < loader_namespace_count(); i++) {
 			result = search_list(pid, loader_namespace_first(i), page, &map);
-			/* The state does not change when another namespace's object goes. */
+			/*
+			 * loader_state does not change when another namespace unloads an object, so
+			 * a match there cannot be cached.
+			 */
 			can_keep &= i == 0 || result == NOT_THERE;
 		}
 		if (result == CUT_SHORT || (result == NOT_THERE && loader_state() != state))

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Which of the loader's objects holds an address. Nothing here locks or allocates. */
+/*
+ * Finds the loaded object that holds an address, without locking or allocating. From glibc 2.35 on,
+ * this is _dl_find_object. For older versions, loader_list.c implements it.
+ */
 #ifndef STACK_MODULES_LOADER_OBJECT_H
 #define STACK_MODULES_LOADER_OBJECT_H
 
@@ -39,13 +42,13 @@ static inline bool loader_has_object_at(uintptr_t address)
 #else
 
 /*
- * Call it under the loader's lock. The search will come last to the objects before
- * first_searched, which must never be unloaded. range_offset is where a link map has its object's
- * start and end.
+ * Call this under the loader's lock. Searches start at first_searched, which must never be
+ * unloaded, and try the objects before it last. range_offset is the offset in struct link_map of
+ * the object's start and end addresses.
  */
 void loader_list_init(const struct link_map *first_searched, size_t range_offset);
 
-/* The object must stay loaded meanwhile, as one with a frame on the stack does. */
+/* The object must stay loaded during the call, which one with a frame on the stack does. */
 bool loader_find_object(uintptr_t address, struct loader_object *ret);
 
 bool loader_has_object_at(uintptr_t address);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Asks the loader which module holds an address. */
+/* Finds the module that holds an address, and its program headers, from the loader's data. */
 #include <string.h>
 
 #include "common/base/compiler.h"
@@ -8,10 +8,12 @@
 #include "stack/modules/loader_object.h"
 
 /*
- * ELF lets the program headers be anywhere, even outside the loaded segments, and post-linkers such
- * as BOLT and patchelf move them. The loader knows, but tells only under its lock. So we look for
- * these fields in the private part of its struct link_map, and trust them if they are right for
- * every module that it lists.
+ * The private members of glibc's struct link_map that locate a module's program headers.
+ *
+ * ELF allows the program headers to be anywhere, even outside the loaded segments, and tools such
+ * as BOLT and patchelf move them. The loader's public interface returns them only under its lock.
+ * So at start-up we search struct link_map for these members, and accept an offset only if it gives
+ * the right values for every loaded module.
  */
 struct link_map_headers {
 	const ElfW(Phdr) * headers;
@@ -20,7 +22,7 @@ struct link_map_headers {
 };
 
 enum {
-	/* glibc has our fields near words 90 and 110, in a structure of over 140. */
+	/* The members that we search for are near words 90 and 110, in a structure of over 140. */
 	MAX_FIELD_WORDS = 128
 };
 
@@ -39,7 +41,7 @@ static bool has_headers_at(const struct link_map *map, const struct loaded_modul
 }
 
 #if !USE_DL_FIND_OBJECT
-/* The loader may round the ends of itself and of the vDSO. */
+/* The loader may round the end addresses of itself and of the vDSO, so allow a page either way. */
 static bool has_range_at(const struct link_map *map, const struct loaded_module *module,
 			 size_t offset)
 {
@@ -50,7 +52,10 @@ static bool has_range_at(const struct link_map *map, const struct loaded_module 
 }
 #endif
 
-/* The first offset in the private part of a link map at which every module fits. 0 if none. */
+/*
+ * Returns the first offset in the private part of struct link_map at which fits is true for every
+ * module, or 0 if there is none.
+ */
 static size_t find_offset(const struct module_listing *listing,
 			  bool (*fits)(const struct link_map *, const struct loaded_module *,
 				       size_t))
@@ -60,7 +65,9 @@ static size_t find_offset(const struct module_listing *listing,
 		const struct link_map *map = listing->first_map;
 		size_t i = 0;
 
-		/* In another namespace, the loader's link map is a stand-in with a name of its own.
+		/*
+		 * Skip a link map with another name. Outside the first namespace, the loader's link
+		 * map is such a proxy.
 		 */
 		for (; i < listing->count; i++, map = map->l_next) {
 			if (map->l_name == listing->modules[i].path &&
@@ -87,7 +94,9 @@ void module_find_init(const struct module_listing *listing)
 #endif
 }
 
-/* Where linkers put them: in the first page, with the ELF header. */
+/*
+ * The fallback: linkers normally put the program headers in the first page, after the ELF header.
+ */
 static void find_headers_in_first_page(struct loaded_module *module)
 {
 	const ElfW(Ehdr) *elf = (const void *) module->start;

@@ -34,7 +34,10 @@ static size_t read_link(const char *link, char *path)
 	return length > 0 && length < MODULE_PATH_SIZE ? length : 0;
 }
 
-/* The kernel knows the file behind a mapping whatever the working directory has become. */
+/*
+ * Reads the path of the module's first mapping from /proc/self/map_files, and returns its length or
+ * 0. Unlike the loader's relative path, this is still right after a chdir.
+ */
 static size_t ask_for_first_mapping(const struct loaded_module *module, char *path)
 {
 	uintptr_t page_size = auxiliary_value(AT_PAGESZ);
@@ -79,7 +82,10 @@ bool module_path(const struct loaded_module *module, char path[MODULE_PATH_SIZE]
 		return true;
 	}
 	length = ask_for_first_mapping(module, path);
-	/* The first link ends with the main thread. Under qemu-user, the second leads to qemu. */
+	/*
+	 * /proc/self/exe stops working when the main thread exits. /proc/thread-self/exe is only
+	 * the second choice, because under qemu-user it points to qemu.
+	 */
 	if (!length && !module->path[0] && !(length = read_link("/proc/self/exe", path)))
 		length = read_link("/proc/thread-self/exe", path);
 	if (!length) {

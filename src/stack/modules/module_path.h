@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Where a loaded module's file is. */
+/*
+ * Finds the path of a loaded module's file. The loader's own name for it may be relative or empty.
+ */
 #ifndef STACK_MODULES_MODULE_PATH_H
 #define STACK_MODULES_MODULE_PATH_H
 
@@ -14,8 +16,8 @@ enum {
 bool module_is_vdso(const struct loaded_module *module);
 
 /*
- * Writes the best path that can be had, absolute if possible. Returns false if the kernel says that
- * the mapped file has been deleted or replaced. Opens nothing.
+ * Writes the best available path, which is absolute if possible. Returns false if the kernel
+ * reports that the mapped file has been deleted or replaced. This opens no file.
  */
 bool module_path(const struct loaded_module *module, char path[MODULE_PATH_SIZE]);
 

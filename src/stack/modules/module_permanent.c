@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The modules that can never be unloaded: the program, the preloads and all that they need. What is
- * cached about these needs no check. Being loaded already proves nothing, since an earlier
- * constructor may have called dlopen, or we may have been dlopened ourselves.
+ * Finds the permanent modules, which can never be unloaded: the program, the preloaded libraries,
+ * and their dependencies. Cached data about these modules never needs to be checked.
+ *
+ * A module is not permanent just because it is loaded when our constructor runs. An earlier
+ * constructor may have called dlopen, or this library may itself have been dlopened.
  */
 #include <dlfcn.h>
 #include <string.h>
@@ -12,7 +14,7 @@
 #include "common/base/string.h"
 #include "stack/modules/loaded_module.h"
 
-/* Any more are treated as unloadable, which is only slower. */
+/* Further modules are treated as unloadable, which is correct but slower. */
 enum {
 	MAX_MODULES = 1024
 };
@@ -42,7 +44,10 @@ static bool is_first_with_name(size_t index, const char *name)
 	return true;
 }
 
-/* The kernel says 0 if the loader was run as the program. What it tells debuggers is right then. */
+/*
+ * Returns the loader's base address. AT_BASE is 0 if the loader was run as a command ("ld.so
+ * PROGRAM"), so prefer the address in r_debug, the loader's interface for debuggers.
+ */
 static uintptr_t loader_address(const struct loaded_module *program)
 {
 	for (const ElfW(Dyn) *entry = module_dynamic_section(program); entry->d_tag != DT_NULL;
@@ -54,8 +59,9 @@ static uintptr_t loader_address(const struct loaded_module *program)
 }
 
 /*
- * The loader lists the start-up modules first, itself among them, in the order in which they were
- * needed. So each one after the loader is the next name that an earlier one needs.
+ * Returns how many modules were loaded at start-up. The loader lists those first, in the order in
+ * which they were needed, and is itself among them. So every module up to the loader counts. A
+ * later module counts if it is the next one that a counted module names in DT_NEEDED.
  */
 static size_t count_start_up_modules(void)
 {
@@ -63,7 +69,11 @@ static size_t count_start_up_modules(void)
 	size_t count = 1;
 
 	if (modules[0].path[0])
-		return 0; /* We are in another namespace, where even the first module can go. */
+		/*
+		 * We were loaded by dlmopen. In such a namespace, even the first module can be
+		 * unloaded.
+		 */
+		return 0;
 	for (size_t i = 0; i < loaded_count; i++) {
 		modules[i].is_loader = modules[i].bias && modules[i].start == loader;
 		if (modules[i].is_loader)
@@ -82,7 +92,10 @@ static size_t count_start_up_modules(void)
 	return count;
 }
 
-/* qsort would allocate, and show up in the trace before the provider can say from where. */
+/*
+ * An insertion sort. qsort would allocate, and that allocation would be traced before the provider
+ * can give it a stack.
+ */
 static void sort_by_address(size_t count)
 {
 	for (size_t sorted = 1; sorted < count; sorted++) {
@@ -101,7 +114,10 @@ struct module_survey {
 	size_t permanent_count;
 };
 
-/* Runs under the loader's lock, so that no module goes while it is being read. */
+/*
+ * This is a dl_iterate_phdr callback so that it runs under the loader's lock. No module can then be
+ * unloaded while it is being read.
+ */
 static int survey(struct dl_phdr_info *info, size_t size, void *data)
 {
 	struct module_survey *result = data;
@@ -117,7 +133,10 @@ static int survey(struct dl_phdr_info *info, size_t size, void *data)
 	if (first_map)
 		module_find_init(
 			&(struct module_listing){ first_map, modules, loaded_count, count });
-	/* We are linked so as to stay, and we keep lttng-ust. */
+	/*
+	 * Even if they were dlopened, our libraries are permanent, because they are linked with -z
+	 * nodelete. They also keep lttng-ust loaded.
+	 */
 	for (size_t i = count; i < loaded_count; i++) {
 		bool is_ours =
 			(uintptr_t) survey - modules[i].start < modules[i].end - modules[i].start;

@@ -37,12 +37,15 @@ static void remember(struct module_recheck *recheck, const struct loaded_module 
 	const unsigned index = recheck->next % RECHECKED_MODULES;
 	struct rechecked_module *known = &recheck->modules[index];
 
-	/* Of another module in its place, only the first page is sure to be there. */
+	/*
+	 * is_at will read id_place when another module may be at this address, and only that
+	 * module's first page is certain to be mapped.
+	 */
 	if (id_end > SMALLEST_PAGE || id_end < sizeof(known->id_words) ||
 	    !module_segment(module, module->start, PF_R).end ||
 	    cursor_left(&build_id) > sizeof(known->id_words) || path_size > sizeof(known->path))
 		return;
-	/* A handler may jump out of this and never come back. */
+	/* Invalidate the entry first, in case a signal handler jumps out of this update. */
 	recheck->identities[index] = 0;
 	signal_fence();
 	known->range = (struct module_range){ module->start, module->end };
@@ -73,7 +76,10 @@ static NOINLINE bool hash_again(struct module_recheck *recheck, uintptr_t addres
 enum module_sameness module_recheck(struct module_recheck *recheck, uintptr_t address,
 				    uint64_t identity, struct module_range *ret)
 {
-	/* The latest first, since a program's early modules are seldom its busy ones. */
+	/*
+	 * Search the newest entries first, since a program's early modules are seldom its busy
+	 * ones.
+	 */
 	for (unsigned back = 1; back <= RECHECKED_MODULES; back++) {
 		const unsigned index = (recheck->next - back) % RECHECKED_MODULES;
 

@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Whether a dlopened module is still the one that had some identity. Every stack through it asks,
- * so a thread keeps what the identity was hashed from, and compares that once any library has
- * come or gone.
+ * Checks that the dlopened module at an address still has a given module_identity.
+ *
+ * Every cached stack through such a module needs this check, and hashing the module each time is
+ * slow. So each thread caches the address range, path and build ID that the identity was computed
+ * from. It compares those with the loaded module, and only after some library has been loaded or
+ * unloaded.
  */
 #ifndef STACK_MODULES_MODULE_RECHECK_H
 #define STACK_MODULES_MODULE_RECHECK_H
@@ -23,13 +26,17 @@ struct module_range {
 
 struct rechecked_module {
 	struct module_range range;
-	uint64_t loader_state; /* when it was last compared */
-	const void *id_place;  /* of the words that end with the build ID, in the first page */
+	uint64_t loader_state; /* loader_state() at the last comparison */
+	/*
+	 * The address of the bytes in id_words. They end with the build ID, and are in the module's
+	 * first page.
+	 */
+	const void *id_place;
 	uint64_t id_words[RECHECKED_ID_WORDS];
 	char path[RECHECKED_PATH_SIZE];
 };
 
-/* One thread's. All zeroes is a new one. */
+/* One thread's cache. Initialise it to zero. */
 struct module_recheck {
 	unsigned next;
 	uint64_t identities[RECHECKED_MODULES];
@@ -39,10 +46,10 @@ struct module_recheck {
 enum module_sameness {
 	MODULE_IS_ANOTHER,
 	MODULE_IS_SAME,
-	MODULE_STAYS_SAME, /* until loader_state changes */
+	MODULE_STAYS_SAME, /* the same, and certain to remain so until loader_state changes */
 };
 
-/* The address must be that of a live frame, which keeps its module loaded. */
+/* The address must be that of a frame on the current stack, so that its module stays loaded. */
 enum module_sameness module_recheck(struct module_recheck *recheck, uintptr_t address,
 				    uint64_t identity, struct module_range *ret);
 

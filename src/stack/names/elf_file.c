@@ -26,7 +26,10 @@ bool elf_file_read(struct elf_file *file, uint64_t offset, void *out, uint64_t s
 {
 	if (offset > file->size || size > file->size - offset)
 		return false;
-	/* The descriptor is ours alone, and this spares us each architecture's form of pread. */
+	/*
+	 * No other code uses this file descriptor, so lseek is safe. It avoids pread, whose raw
+	 * arguments differ between architectures.
+	 */
 	if (system_call(SYS_lseek, file->descriptor, (long) offset, (long) SEEK_SET) < 0)
 		return false;
 	while (size) {
@@ -43,7 +46,7 @@ bool elf_file_read(struct elf_file *file, uint64_t offset, void *out, uint64_t s
 
 bool elf_file_init(struct elf_file *file, long descriptor)
 {
-	/* Fails on a pipe or a socket, before anything has been taken from it. */
+	/* lseek fails on a pipe or a socket, so we never consume data from one. */
 	long size = system_call(SYS_lseek, descriptor, 0L, (long) SEEK_END);
 
 	*file = (struct elf_file){ .descriptor = descriptor,

@@ -13,7 +13,10 @@ enum {
 	COPY_STEP = 32
 };
 
-/* Each frame's word is made once. When the arena is full, further ones are made every time. */
+/*
+ * Caches the formatted label of each frame, for all threads. Once the arena is full, labels that
+ * are not in it are formatted every time.
+ */
 struct label_cache {
 	struct word_cache places; /* offset in the arena << 32 | length */
 	size_t used;
@@ -44,7 +47,7 @@ static void remember(struct label_cache *cache, uintptr_t address, uint64_t salt
 	word_cache_put(&cache->places, address, salt, offset << 32 | length);
 }
 
-/* These return where the word ends, or NULL if it does not fit. */
+/* This function and the next return the end of the label, or NULL if it does not fit. */
 static char *write_name(char *out, const char *end, const char *name, enum name_kind kind)
 {
 	size_t room = end - out;
@@ -104,7 +107,10 @@ static NOINLINE char *make_word(struct label_request *request, unsigned index, c
 	return word_end;
 }
 
-/* What ties a word to the module that it was made for, if that can be unloaded. */
+/*
+ * Returns the salt that ties a cached label to the module that it was made for, so that a module
+ * loaded at the same address later does not match. Returns 0 for a permanent module.
+ */
 static NOINLINE uint64_t module_salt(const struct label_request *request, unsigned index)
 {
 	const struct walk_module *listed =

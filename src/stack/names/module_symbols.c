@@ -10,7 +10,10 @@
 #include "common/base/hash.h"
 #include "common/system/system.h"
 
-/* Another thread may be reading a table, so none is ever freed. Past these, frames get offsets. */
+/*
+ * Tables are never freed, because another thread may be reading one. Beyond these limits, frames
+ * are labelled with offsets instead of names.
+ */
 enum {
 	MAX_FILES = 1024,
 	MAX_MEMORY = 256 << 20
@@ -19,7 +22,8 @@ enum {
 struct file_entry {
 	uintptr_t key;
 	const struct symbol_table *table; /* NULL until some thread has read the file */
-	uintptr_t failed_second; /* reading can be slow, so it is tried again only in another */
+	/* When a read last failed. Reading can be slow, so it is retried at most once a second. */
+	uintptr_t failed_second;
 };
 
 static struct file_entry files[MAX_FILES];
@@ -38,7 +42,10 @@ uint64_t module_file_stamp(const struct loaded_module *module)
 	       1;
 }
 
-/* Leaves out the address, so that a library that is loaded again is not read again. */
+/*
+ * Returns the cache key of a module's file, or 0 if the file cannot be identified. The key of an
+ * unloadable module leaves out its address, so that a library that is reloaded is not read again.
+ */
 static NOINLINE uintptr_t file_key(const struct loaded_module *module)
 {
 	struct cursor build_id = module_build_id(module);
@@ -85,7 +92,9 @@ static NOINLINE struct symbol_table *read_symbols(const struct loaded_module *mo
 	*ret_may_succeed_later = load_relaxed(&entry->failed_second) == (uintptr_t) time(NULL);
 	if (*ret_may_succeed_later)
 		return NULL;
-	/* With no build ID, a file put in the module's place can have its code under other names.
+	/*
+	 * If the file was replaced and there is no build ID, give up: the new file could have the
+	 * same code under other names.
 	 */
 	if (module_is_vdso(module) || (!module_path(module, buffer) && !cursor_left(&build_id)) ||
 	    used >= MAX_MEMORY)
@@ -117,7 +126,10 @@ const struct symbol_table *module_symbols(const struct loaded_module *module,
 	const struct symbol_table *table = entry ? load_acquire(&entry->table) : &no_symbols;
 
 	if (!table) {
-		/* Never wait: whoever else is reading it may be the code that we interrupted. */
+		/*
+		 * Never wait for another reader of this file, which may be the code that this
+		 * signal handler interrupted.
+		 */
 		bool may_succeed_later;
 		struct symbol_table *own = read_symbols(module, entry, buffer, &may_succeed_later);
 

@@ -8,7 +8,10 @@
 
 enum {
 	MAX_SECTIONS = 1 << 20,
-	/* How far back to look for a function that has others, or aliases, inside it. */
+	/*
+	 * How many symbols a lookup searches backward. The nearest symbol may be an alias, or be
+	 * nested in the function that covers the address.
+	 */
 	MAX_OVERLAPPING = 32,
 };
 
@@ -39,7 +42,10 @@ static bool find_sections(struct elf_file *file, ElfW(Shdr) * symbols, ElfW(Shdr
 	       strings->sh_type == SHT_STRTAB;
 }
 
-/* Each struct symbol is smaller than the entry that it replaces, so this works in place. */
+/*
+ * Converts the ELF symbols to struct symbol, and drops all but the functions. A struct symbol is
+ * smaller than an ELF symbol, so the conversion works in place.
+ */
 static void keep_functions(struct symbol_table *table, size_t entry_count, size_t strings_size)
 {
 	for (size_t i = 0; i < entry_count; i++) {
@@ -131,7 +137,10 @@ void symbol_table_destroy(struct symbol_table *table)
 	pages_unmap(table, table->mapped_size);
 }
 
-/* Among aliases, people know the exported and the shortest: malloc, not __libc_malloc. */
+/*
+ * Prefers the exported alias, and then the shortest, as users know those: malloc, not
+ * __libc_malloc.
+ */
 static bool is_better_alias(const struct symbol_table *table, const struct symbol *a,
 			    const struct symbol *b)
 {

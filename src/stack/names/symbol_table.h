@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* A file's functions, from .symtab or else .dynsym, in one mapping of their own. */
+/*
+ * The function symbols of an ELF file, read from .symtab, or from .dynsym if the file is stripped.
+ * Each table is one anonymous mapping, so no malloc is needed.
+ */
 #ifndef STACK_NAMES_SYMBOL_TABLE_H
 #define STACK_NAMES_SYMBOL_TABLE_H
 
@@ -15,16 +18,18 @@ struct symbol {
 struct symbol_table {
 	size_t mapped_size;
 	size_t count;
-	struct symbol *symbols; /* by start */
+	struct symbol *symbols; /* sorted by start */
 	const char *strings;
 };
 
-/* NULL if the file has no symbols, is malformed, or needs more memory than the limit or than there
- * is. */
+/*
+ * Returns NULL if the file has no symbols or is malformed, if the table would exceed memory_limit,
+ * or if there is no memory.
+ */
 struct symbol_table *symbol_table_create(struct elf_file *file, size_t memory_limit);
 void symbol_table_destroy(struct symbol_table *table);
 
-/* The function that covers an address in the file, or NULL. */
+/* Returns the name of the function that covers an address in the file, or NULL. */
 const char *symbol_table_find(const struct symbol_table *table, uintptr_t address);
 
 #endif

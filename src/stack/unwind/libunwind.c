@@ -12,7 +12,10 @@ const char *libunwind_load(void)
 	void *library;
 
 #if NATIVE_WALKER && defined(__arm__)
-	/* It faults in lttng-ust's own frames, which have no tables, so our walker stands in. */
+	/*
+	 * On 32-bit ARM, libunwind crashes in lttng-ust's frames, which have no unwind tables. Our
+	 * own walker is used instead.
+	 */
 	return NULL;
 #endif
 	library = dlopen("libunwind.so.8", RTLD_NOW | RTLD_LOCAL);
@@ -32,7 +35,10 @@ bool libunwind_is_missing(void)
 	return is_missing;
 }
 
-/* Some versions give each return address less one: 1.3 on x86-64, and 1.6 on aarch64. */
+/*
+ * Some versions of libunwind subtract 1 from each return address: 1.3 on x86-64, and 1.6 on
+ * aarch64. Detect that from our own return address.
+ */
 static bool are_less_one(const uintptr_t *addresses, int count, void *own_return_address)
 {
 	return count > 1 && addresses[1] + 1 == (uintptr_t) own_return_address;
@@ -46,7 +52,10 @@ NOINLINE void libunwind_walk(struct walk *walk, unsigned limit)
 	bool is_exact = false;
 
 	errno = saved_errno;
-	/* libunwind says neither where signal frames are nor why it stopped, but our rules do. */
+	/*
+	 * libunwind reports neither the signal frames nor why it stopped, so get both from our
+	 * rules.
+	 */
 	while ((int) walk->count < found) {
 		struct walk_module *module;
 		uintptr_t *address = &walk->addresses[walk->count];

@@ -26,7 +26,11 @@ static uintptr_t page_size = SMALLEST_PAGE;
 static uintptr_t main_stack_top;
 static bool mask_probe_works;
 
-/* The kernel copies the signal set in before it rejects the invalid "how", and changes nothing. */
+/*
+ * Tests a page by passing it to rt_sigprocmask with an invalid "how". The kernel reads the signal
+ * set first, so the call fails with EFAULT if the page is unreadable, and otherwise with EINVAL.
+ * The signal mask never changes.
+ */
 static enum answer probe_by_signal_mask(uintptr_t address)
 {
 	long result = system_call(SYS_rt_sigprocmask, -1L, address & -(uintptr_t) SMALLEST_PAGE,
@@ -51,7 +55,7 @@ static enum answer probe(uintptr_t address)
 	enum answer answer = mask_probe_works ? probe_by_signal_mask(address) : REFUSED;
 	char byte;
 
-	/* The first page's address would mean "no set". */
+	/* For the first page, rt_sigprocmask would get a NULL set, which it does not read. */
 	if (address < SMALLEST_PAGE)
 		return UNREADABLE;
 	return answer == REFUSED ? copy_by_kernel(&byte, address, 1) : answer;
@@ -83,7 +87,9 @@ void readable_init(void)
 	mask_probe_works = probe_by_signal_mask(-(uintptr_t) 2 * SMALLEST_PAGE) == UNREADABLE;
 }
 
-/* pthread_getattr_np allocates and locks. */
+/*
+ * Finds the stack's bounds in the thread descriptor, since pthread_getattr_np allocates and locks.
+ */
 __attribute__((no_sanitize_address)) static bool find_thread_stack(struct own_stack *ret)
 {
 	uintptr_t self = (uintptr_t) pthread_self();
@@ -106,7 +112,10 @@ __attribute__((no_sanitize_address)) static bool find_thread_stack(struct own_st
 /* Whether the main stack has grown down to this page. */
 static bool joins_main_stack(uintptr_t page)
 {
-	/* A probe below the stack would make it grow, so first ask whether all of it is mapped. */
+	/*
+	 * A probe below the stack would make it grow. So first use msync to check that the whole
+	 * range is mapped.
+	 */
 	if (system_call(SYS_msync, page, own_stack.low - page, (long) MS_ASYNC) != 0)
 		return false;
 	for (uintptr_t next = own_stack.low - page_size; next >= page; next -= page_size) {

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Which memory can be read without a fault. No descriptor and no signal handler is involved. */
+/*
+ * Finds out which memory the walker can read without a fault. The bounds of the thread's own stack
+ * are cached, and any other page is "probed" with a system call. Neither needs a file descriptor or
+ * a SIGSEGV handler.
+ */
 #ifndef STACK_UNWIND_READABLE_H
 #define STACK_UNWIND_READABLE_H
 
@@ -11,13 +15,22 @@
 
 void readable_init(void);
 
-/* Asks the kernel about the page of an aligned word. False too if the kernel will not say. */
+/*
+ * Whether the page that holds an aligned word is readable. Also returns false if the system calls
+ * are refused, for example by seccomp.
+ */
 bool probe_page(uintptr_t address);
 
-/* Where the kernel allows it, this is safe even while another thread unmaps the source. */
+/*
+ * Copies memory, or returns false if it is unreadable. If process_vm_readv is allowed, this is safe
+ * even while another thread unmaps the source.
+ */
 bool copy_if_readable(void *out, uintptr_t address, size_t size);
 
-/* Other functions' frames are not ours to a sanitizer, and change behind the compiler's back. */
+/*
+ * Reads a word of the stack. AddressSanitizer would report a read from another function's frame.
+ * The read is volatile because the compiler cannot know when such a frame changes.
+ */
 __attribute__((no_sanitize_address)) static inline uintptr_t stack_word(uintptr_t slot)
 {
 	return *(const volatile uintptr_t *) slot;
@@ -37,10 +50,13 @@ __attribute__((no_sanitize_address)) static inline uint16_t stack_low_bits(uintp
 	return *(const volatile part_of_word *) slot;
 }
 
-/* What is known to be readable of the stack that the thread was created with. */
+/*
+ * The part of the thread's own stack that is known to be readable. The "own" stack is the one that
+ * the thread was created with, not an alternate signal stack or a fiber's.
+ */
 struct own_stack {
 	uintptr_t low;
-	uintptr_t top; /* 0 until it has been looked for */
+	uintptr_t top; /* 0 until own_stack_learn has run */
 	bool can_grow;
 };
 
@@ -53,7 +69,10 @@ static inline bool own_stack_holds(uintptr_t address)
 
 bool own_stack_learn(uintptr_t sp);
 
-/* As own_stack_holds, but finds the bounds first, and follows the main stack as it grows. */
+/*
+ * Like own_stack_holds, but first finds the bounds if necessary, and extends them when the main
+ * thread's stack has grown.
+ */
 static inline bool own_stack_reaches(uintptr_t sp)
 {
 	return likely(own_stack_holds(sp)) || own_stack_learn(sp);

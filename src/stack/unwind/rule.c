@@ -15,7 +15,9 @@ void rules_forget(void)
 
 #if NATIVE_WALKER
 
-/* Fibers return here. It is a function's first instruction, so it has no call and no CFI before it.
+/*
+ * The return address that makecontext gives every fiber. It is the first instruction of a function,
+ * so no call precedes it, and no CFI covers the byte before it.
  */
 static uintptr_t fiber_return;
 

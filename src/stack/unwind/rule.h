@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* How to get from a frame to its caller, in one word, worked out once for each code address. */
+/*
+ * A rule says how to get from a frame to its caller's, at one code address. It is a row of the
+ * unwind table (see cfi/cfi.h) reduced to 64 bits. Computing a rule is slow, so rules are cached by
+ * address, in a cache that all threads share.
+ */
 #ifndef STACK_UNWIND_RULE_H
 #define STACK_UNWIND_RULE_H
 
@@ -8,24 +12,35 @@
 #include "stack/modules/loaded_module.h"
 
 enum rule_kind {
-	RULE_FROM_SP,	/* CFA = sp + offset */
-	RULE_FROM_FP,	/* CFA = fp + offset */
-	RULE_REALIGNED, /* CFA = *(fp + offset), and the caller's fp is at *fp */
-	RULE_COMPLEX,	/* does not fit in a word: read the CFI row each time */
-	RULE_SIGNAL,	/* the kernel's signal trampoline */
-	RULE_OUTERMOST,
-	RULE_NO_CFI,
+	RULE_FROM_SP,	 /* CFA = sp + offset */
+	RULE_FROM_FP,	 /* CFA = fp + offset */
+	RULE_REALIGNED,	 /* CFA = *(fp + offset), and the caller's fp is at *fp */
+	RULE_COMPLEX,	 /* does not fit in 64 bits: read the CFI row each time */
+	RULE_SIGNAL,	 /* the kernel's signal trampoline */
+	RULE_OUTERMOST,	 /* the frame has no caller */
+	RULE_NO_CFI,	 /* there is no reliable unwind information, so the caller is a guess */
 	RULE_NOT_RETURN, /* no call could have left this address on the stack */
 };
 
 /*
- * From the low bits up: the offset (32), the kind (4), the module's role (2), the words from the
- * return address's slot up to the CFA (18), and the words from that slot to the saved fp (8,
- * signed, 0 if the function leaves fp alone).
+ * The fields of a rule, from the low bits up:
  *
- * 32-bit ARM splits those 18 bits: the same words (7), the register that the CFA counts from (4),
- * and the words from the saved second fp up to the CFA (7, 0 if the function leaves it alone).
- * There a rule of any kind can have these fields, and RULE_NO_CFI has them if there is a guess.
+ *   32 bits  the offset in the formula for the CFA
+ *    4 bits  the enum rule_kind
+ *    2 bits  the module's enum tracing_role
+ *   18 bits  the distance in words from the saved return address up to the CFA
+ *    8 bits  the signed distance in words from the saved return address to the saved fp, or 0 if
+ *            the function does not change fp
+ *
+ * 32-bit ARM divides the 18 bits into:
+ *
+ *    7 bits  the distance in words from the saved return address up to the CFA
+ *    4 bits  the register on which the CFA is based
+ *    7 bits  the distance in words from the saved second fp up to the CFA, or 0 if the function
+ *            does not change that register
+ *
+ * On 32-bit ARM, a rule of any kind can have these fields. RULE_NO_CFI has them if the frame's
+ * layout could be guessed.
  */
 typedef uint64_t rule_t;
 
@@ -68,7 +83,7 @@ static inline intptr_t rule_return_to_fp(rule_t rule)
 }
 
 #if ARCH_HAS_SECOND_FP
-/* 0 if the rule has no way to the caller. */
+/* Returns the register on which the CFA is based, or 0 if the rule cannot find the caller. */
 static inline unsigned rule_base(rule_t rule)
 {
 	return rule >> RULE_BASE_SHIFT & 15;
@@ -80,24 +95,28 @@ static inline uintptr_t rule_second_fp_to_cfa(rule_t rule)
 }
 #endif
 
-/* Rules are cached under their address and a salt, which is this one for permanent modules. */
+/*
+ * The cache key is the address and a salt. For a permanent module the salt is rule_salt. For an
+ * unloadable module, it is rule_salt XOR the module's identity.
+ */
 extern HIDDEN struct word_cache rule_cache;
 extern HIDDEN uint64_t rule_salt;
 
 void rules_init(void);
 
-/* Forgets every rule, and with them every remembered walk. */
+/* Changes rule_salt, which invalidates every cached rule and every cached stack. */
 void rules_forget(void);
 
 /*
- * The slow path. pc is a return address, or else exact: an interrupted instruction, which comes
- * with its arch_interruption. module holds it, or is NULL for generated code.
+ * Computes a rule, without the cache. If interruption is 0, pc is a return address. Otherwise pc is
+ * "exact": it is the address of an instruction that a signal interrupted, and interruption is the
+ * result of arch_interruption. module holds pc, or is NULL for generated code.
  */
 rule_t rule_compute(const struct loaded_module *module, uintptr_t pc, uint32_t interruption);
 
 rule_t rule_from_row(const struct cfi_row *row, bool is_exact);
 
-/* The reverse, for the first three kinds. */
+/* The inverse of rule_from_row, for RULE_FROM_SP, RULE_FROM_FP and RULE_REALIGNED. */
 void rule_to_row(rule_t rule, struct cfi_row *ret);
 
 #endif

@@ -1,21 +1,21 @@
 /* SPDX-License-Identifier: MIT */
-/* Works rules out on 32-bit ARM, from .ARM.exidx and the code. */
+/* Computes unwind rules on 32-bit ARM, from .ARM.exidx and from the code: see arm/frame.h. */
 #include <signal.h>
 #include <sys/syscall.h>
 
 #include "common/format/arm_runtime.h"
 #include "stack/unwind/rule_making.h"
 
-/* Only the linter sees this file on another machine. */
+/* This file is built only for 32-bit ARM, but the linter reads it on every architecture. */
 #ifdef __arm__
 
 enum {
 	LONGEST_ENTRY_CODE = 128,
-	/* "mov r7, #number" is a word long, and so is svc at most. */
+	/* The size of "mov r7, #number" and "svc", each of which takes at most 4 bytes. */
 	SYSTEM_CALL_SIZE = 8,
 };
 
-/* The system call that the code at an address makes at once, or 0. */
+/* If the code at the address is "mov r7, #number; svc", returns the number. Otherwise returns 0. */
 static unsigned system_call_at(const struct loaded_module *module, uintptr_t address, bool is_thumb)
 {
 	uint8_t code[SYSTEM_CALL_SIZE];
@@ -41,7 +41,10 @@ static bool follows_call(const struct loaded_module *module, uintptr_t pc)
 	       arm_ends_in_call(code, pc & 1);
 }
 
-/* Their tables say that they cannot be unwound, but so do those of all code that has none. */
+/*
+ * Whether pc is in the entry code (_start) of the program or the loader. The table marks that code
+ * as "cannot unwind", but code that merely lacks unwind information has the same mark.
+ */
 static bool is_entry_code(const struct loaded_module *module, struct cfi_span code, uintptr_t pc)
 {
 	uintptr_t entry;
@@ -52,7 +55,10 @@ static bool is_entry_code(const struct loaded_module *module, struct cfi_span co
 	return pc - entry < LONGEST_ENTRY_CODE && arm_is_call_of(code, entry, pc);
 }
 
-/* The fast loop trusts that every slot lies between sp and the CFA. */
+/*
+ * The fast loop in walk.c assumes that every saved register lies between sp and the CFA. Any other
+ * frame must get RULE_COMPLEX.
+ */
 static enum rule_kind kind_of(const struct arm_frame *frame)
 {
 	const unsigned to_return = frame->depths[ARM_SAVED_RETURN_ADDRESS];
@@ -106,14 +112,17 @@ rule_t rule_compute(const struct loaded_module *module, uintptr_t pc, uint32_t i
 
 	if (!call && interruption)
 		call = system_call_at(module, pc - WORD, is_thumb);
-	/* The offset of a signal frame's rule leads from sp to the context. */
+	/* In a signal frame's rule, the offset is the distance from sp to the ucontext_t. */
 	if (call == SYS_sigreturn || call == SYS_rt_sigreturn)
 		return plain(RULE_SIGNAL) | (call == SYS_rt_sigreturn ? sizeof(siginfo_t) : 0);
 	if (!interruption && is_fiber_return(pc))
 		return plain(RULE_OUTERMOST);
 	if (!interruption && !follows_call(module, pc))
 		return plain(RULE_NOT_RETURN);
-	/* clone calls a thread's function, and then ends the thread. */
+	/*
+	 * clone calls a thread's function, and makes the exit system call when that function
+	 * returns.
+	 */
 	if (call == SYS_exit && !interruption)
 		return plain(RULE_OUTERMOST);
 	if (!module || call == SYS_exit)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Works rules out from .eh_frame. */
+/* Computes unwind rules from the CFI in .eh_frame. */
 #include <sys/param.h>
 
 #include "stack/arch/arch.h"
@@ -52,7 +52,10 @@ rule_t rule_from_row(const struct cfi_row *row, bool is_exact)
 	rule |= (rule_t) fp_words << RULE_FP_SHIFT;
 	if (row->cfa.reg == ARCH_FP && fp_words)
 		return rule | plain(RULE_FROM_FP);
-	/* The fast loop trusts that both slots of such a rule lie between sp and the CFA. */
+	/*
+	 * For this kind, the fast loop in walk.c assumes that the saved return address and the
+	 * saved fp lie between sp and the CFA.
+	 */
 	if (row->cfa.reg == ARCH_SP &&
 	    (is_exact || row->cfa.offset >= -MIN(return_offset, fp_offset)))
 		return rule | plain(RULE_FROM_SP);
@@ -103,7 +106,7 @@ static bool follows_call(const struct loaded_module *module, uintptr_t pc)
 	return false;
 }
 
-/* What the instructions around pc say of it. RULE_COMPLEX leaves the answer to the CFI. */
+/* Classifies pc by the instructions around it. RULE_COMPLEX means that the CFI must decide. */
 static NOINLINE enum rule_kind classify_code(const struct loaded_module *module, uintptr_t pc,
 					     bool is_exact)
 {
@@ -148,7 +151,9 @@ rule_t rule_compute(const struct loaded_module *module, uintptr_t pc, uint32_t i
 	const bool is_exact = interruption;
 	enum rule_kind kind = classify_code(module, pc, is_exact);
 	rule_t role = module ? (rule_t) module_tracing_role(module) << RULE_ROLE_SHIFT : 0;
-	/* A call can be its function's last instruction, so go by the call and not by what follows.
+	/*
+	 * Look up the call, not the instruction after it. If the call ends its function, the return
+	 * address is in the next function.
 	 */
 	uintptr_t instruction = pc - !is_exact;
 	struct cfi_function function;

@@ -20,8 +20,10 @@ bool cross_signal_frame(struct walk *walk, struct walker *walker, uintptr_t cont
 	walk->addresses[walk->count - 1] = STACK_ADDRESS_SIGNAL;
 	mark_barrier(walk, walker);
 	walk->is_unrepeatable = true;
-	/* The registers take less than a page, so their two ends vouch for them all. The mode
-	 * follows pc. */
+	/*
+	 * The saved registers take less than a page, so they are all readable if both ends are. On
+	 * 32-bit ARM, the status register follows pc.
+	 */
 	if (walker->sp_is_loose || !walker_can_read(walker, walk, context) ||
 	    !walker_can_read(walker, walk,
 			     arch_context_slot(context, ARCH_PC) + ARCH_HAS_MODES * WORD))

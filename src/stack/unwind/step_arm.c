@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* The careful step on 32-bit ARM. */
+/* The general step (see step.h) on 32-bit ARM. */
 #include <sys/param.h>
 
 #include "stack/unwind/step.h"
 
-/* Only the linter sees this file on another machine. */
+/* This file is built only for 32-bit ARM, but the linter reads it on every architecture. */
 #ifdef __arm__
 
-/* The value of the register that the CFA counts from, or 0. */
+/* Returns the value of the register on which the CFA is based, or 0 if it is unknown. */
 static uintptr_t read_base(struct walk *walk, const struct walker *walker, unsigned reg)
 {
 	uintptr_t slot = reg == ARCH_FP ? walker->frame.fp_slot : walker->frame.second_fp_slot;

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* The careful step where rules come from .eh_frame. */
+/* The general step (see step.h) on architectures whose rules come from .eh_frame. */
 #include <stddef.h>
 #include <sys/param.h>
 
 #include "stack/arch/arch.h"
 #include "stack/unwind/step.h"
 
-/* On a stack with unknown bounds, a frame pointer further up than this is taken for junk. */
+/*
+ * On a stack with unknown bounds, a frame pointer that is further than this above sp is taken to be
+ * garbage.
+ */
 enum {
 	LARGEST_GUESSED_FRAME = 256 << 10
 };
@@ -22,8 +25,9 @@ static NOINLINE bool read_row(uintptr_t instruction, unsigned tracked_register, 
 }
 
 /*
- * Where a register other than sp and fp is, or 0. Only the loader's lazy binding and some assembly
- * need one, so rather than track them all, go over the frames since the origin again.
+ * Returns the address that holds the value of a register other than sp and fp, or 0. Only the
+ * loader's lazy binding and some assembly code need such a register. So instead of tracking all
+ * registers in every walk, this unwinds the frames since walker->origin again, for this one.
  */
 static NOINLINE uintptr_t retrace_register(struct walk *walk, struct walker *walker, unsigned reg)
 {
@@ -79,7 +83,7 @@ static uintptr_t find_register(struct walk *walk, struct walker *walker, unsigne
 	return retrace_register(walk, walker, reg);
 }
 
-/* reg + offset, or 0. */
+/* Returns the register's value plus offset, or 0 if the value is unknown. */
 static uintptr_t address_from(struct walk *walk, struct walker *walker, unsigned reg,
 			      int32_t offset)
 {
@@ -111,7 +115,10 @@ static uintptr_t find_saved(struct walk *walk, struct walker *walker,
 		return walker->context ? find_register(walk, walker, location->reg) : 0;
 	if (location->place == CFI_AT_REGISTER) {
 		slot = address_from(walk, walker, location->reg, location->offset);
-		/* gcc goes on saying "fp is at *fp" after a realigned frame has restored fp. */
+		/*
+		 * In the epilogue of a realigned frame, gcc's CFI still says "fp is saved at *fp"
+		 * after fp has been restored.
+		 */
 		if (location->reg == ARCH_FP && (slot < walker->frame.sp || slot >= cfa))
 			return walker->context && location->offset == 0 ? walker->frame.fp_slot : 0;
 	} else if (location->place != CFI_AT_CFA) {
@@ -124,7 +131,10 @@ static bool follow_row(struct walk *walk, struct walker *walker, const struct cf
 {
 	const struct cfi_location *fp = &row->saved[CFI_TRACKED];
 	uintptr_t cfa = find_cfa(walk, walker, &row->cfa), pc_slot, fp_slot;
-	/* Code that runs a function on a stack of its own can describe the way back. */
+	/*
+	 * Code that switches to another stack to call a function can have CFI that leads back to
+	 * the thread's own stack.
+	 */
 	bool comes_home = !walker->is_on_own_stack && cfa && own_stack_reaches(cfa);
 
 	if (cfa % WORD || row->saved[CFI_STACK_POINTER].place != CFI_UNCHANGED)
@@ -162,19 +172,28 @@ static NOINLINE bool follow_rule(struct walk *walk, struct walker *walker, rule_
 	return follow_row(walk, walker, &row);
 }
 
-/* Whether the function's rule shows that fp points at a record in its own frame. */
+/*
+ * Whether the function's rule shows that fp points to a frame record (the saved fp and the return
+ * address) in the function's own frame.
+ */
 static bool has_frame_record(const struct walker *walker, rule_t rule, uintptr_t fp)
 {
-	/* x86 code that keeps a frame pointer also finds its CFA by it. */
+	/* On x86, a function that has a frame pointer also bases its CFA on it. */
 	if (ARCH_RETURN_ADDRESS_ON_TOP || rule_kind(rule) != RULE_FROM_SP)
 		return rule_kind(rule) == RULE_FROM_FP;
-	/* x29 is saved beside x30 also in a prologue, and by code that keeps no frame pointer. */
+	/*
+	 * That x29 is saved next to x30 is not enough. It is also true in a prologue before x29 is
+	 * set, and in code without frame pointers. So check where fp points too.
+	 */
 	return rule_return_to_fp(rule) == -WORD &&
 	       (walker->sp_is_loose ||
 		fp + WORD + rule_return_to_cfa(rule) == walker->frame.sp + rule_offset(rule));
 }
 
-/* Takes fp to point at the caller's fp, with the return address above it. */
+/*
+ * Steps by the frame pointer, assuming that it points to the caller's saved fp, with the return
+ * address in the next word.
+ */
 static bool follow_frame_pointer(struct walk *walk, struct walker *walker, rule_t rule)
 {
 	uintptr_t fp = stack_word(walker->frame.fp_slot), cfa = fp + 2 * WORD;
@@ -197,8 +216,10 @@ static bool follow_frame_pointer(struct walk *walk, struct walker *walker, rule_
 	if (!walker_can_read(walker, walk, fp) || !walker_can_read(walker, walk, fp + WORD))
 		return false;
 	if (!ARCH_RETURN_ADDRESS_ON_TOP) {
-		/* The record can be anywhere in its frame, so only a rule can tell where the frame
-		 * ends. */
+		/*
+		 * The frame record can be anywhere in its frame, so the CFA is known only if the
+		 * function has a rule.
+		 */
 		cfa = has_record ? fp + WORD + rule_return_to_cfa(rule) : cfa;
 		walker->sp_is_loose = !has_record;
 	}

@@ -1,17 +1,22 @@
 /* SPDX-License-Identifier: MIT */
-/* The fast loop, which runs cached rules of the two usual kinds and leaves the rest to step.c. */
+/*
+ * The walker's fast loop. It runs cached RULE_FROM_SP and RULE_FROM_FP rules, and leaves every
+ * other case to step.c.
+ */
 #include "stack/unwind/walk.h"
 
 #include "common/base/shortcuts.h"
 #include "stack/unwind/step.h"
 
-/* The walker's registers and the walk's length, as the loop keeps them in the processor's. */
+/*
+ * A local copy of the walker's frame and the walk's length, which the compiler keeps in registers.
+ */
 struct progress {
-	struct frame_state frame; /* but for its raw_pc */
+	struct frame_state frame; /* raw_pc is not kept up to date */
 	size_t count;
 };
 
-/* Takes one frame by its rule, unless that needs more care than this gives. */
+/* Adds one frame by its cached rule. Returns false if the stack ends or step.c must take over. */
 static ALWAYS_INLINE bool run_rule(struct walk *walk, const struct walker *walker,
 				   struct progress *progress, uint64_t salt)
 {
@@ -78,7 +83,10 @@ static bool can_run_fast(const struct walker *walker)
 	       walker->frame.sp >= walker->floor && walker->frame.sp <= walker->ceiling;
 }
 
-/* Apart, so that the loop does not pay for its registers. Returns the frame's listed module. */
+/*
+ * Takes one general step, and returns the frame's entry in walk->modules, or NULL. It is not
+ * inlined, so that it takes no registers from the fast loop.
+ */
 static NOINLINE struct walk_module *step_carefully(struct walk *walk, struct walker *walker)
 {
 	struct walk_module *module;

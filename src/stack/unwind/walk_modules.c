@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Finds rules for a walk. Those of a module that can be unloaded are cached under its identity,
- * which each walk reads afresh, so a module loaded in its place never sees them.
+ * Finds the rule for each frame of a walk. The rules of an unloadable module are cached under the
+ * module's identity, which each walk computes again. So a module that is later loaded at the same
+ * address never gets the old module's rules.
  */
 #include "common/base/shortcuts.h"
 #include "stack/unwind/readable.h"
@@ -43,7 +44,11 @@ static rule_t cached_or_computed(const struct loaded_module *module, uintptr_t p
 	if (word_cache_get(&rule_cache, pc, salt, &rule))
 		return rule;
 	rule = rule_compute(module, pc, interruption);
-	/* Junk would crowd out rules, and where there is no module there may be code tomorrow. */
+	/*
+	 * Outside a module, do not cache a garbage address: it would evict useful rules, and code
+	 * may be loaded there later. Nor cache a rule that was computed without reading the module
+	 * that is there.
+	 */
 	if (USES(SHORTCUT_RULE_CACHE) &&
 	    (module || (rule_kind(rule) != RULE_NOT_RETURN && !module_is_loaded_at(pc))))
 		word_cache_put(&rule_cache, pc, salt, rule);

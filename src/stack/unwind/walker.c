@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Which part of the stack a walk may read. The thread's own stack has known bounds, and only a
- * signal frame leads out of it. Any other stack may be gone by the next walk, so each walk probes
- * its pages.
+ * Tracks which stack memory a walk may read. The thread's own stack has known bounds, and a walk
+ * leaves it only through a signal frame. Any other stack, such as a fiber's, may be unmapped before
+ * the next walk, so each walk probes its pages again.
  */
 #include "common/system/system.h"
 #include "stack/arch/arch.h"
