@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Plays LTTng's part: events are sized, interrupted by handlers with events of their own, and then
- * written or dropped without a word. Each must get back what it was promised.
+ * Simulates lttng-ust. Events are sized, interrupted by signal handlers that emit their own events,
+ * and then either written or silently dropped. Each event that is written must get the value that
+ * was promised for it.
  */
 #include "provider/pending.h"
 

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The odds that two stacks share an id hold only if the hash is as good as a random one on stacks,
- * which are anything but random. No test can meet a collision of 64 bits by chance, so these count
- * the collisions of 28-bit slices, and hold them to the birthday bound.
+ * The documented odds that two stacks share an id hold only if the hash behaves like a random
+ * function on real stacks, which are far from random. No test can find a 64-bit collision by
+ * chance. So these tests count the collisions in 28-bit slices of the hash, and compare the count
+ * with the birthday bound.
  */
 #include "common/base/hash.h"
 
@@ -17,14 +18,14 @@ enum {
 	STACK_BITS = 18,
 	STACKS = 1 << STACK_BITS,
 	SLICE_BITS = 28,
-	/* The number of pairs, over the number of values. */
+	/* The number of pairs of stacks, divided by the number of values of a slice. */
 	EXPECTED_COLLISIONS = 1 << (2 * STACK_BITS - 1 - SLICE_BITS),
 	LONGEST_STACK = 128,
 	/* Stacks with a common part collide in batches, so one layout alone is too noisy. */
 	LAYOUTS = 4,
 };
 
-/* Each fills in its stack of that number, and returns its depth. */
+/* A family of stacks. The function fills in the stack with this number, and returns its depth. */
 typedef size_t family(uintptr_t *frames, uintptr_t base, unsigned number);
 
 static size_t two_sites_at_each_level(uintptr_t *frames, uintptr_t base, unsigned number)

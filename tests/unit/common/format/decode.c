@@ -88,7 +88,10 @@ START_TEST(values_are_split_into_words)
 		check_words(values[i][0], values[i][1]);
 }
 
-/* First and last are where the decoder takes the most for something other than a frame. */
+/*
+ * Tests the name as both the first and the last word, where the decoder accepts the most special
+ * words.
+ */
 static void check_round_trip(const char *name, size_t length, enum name_kind kind)
 {
 	char word[LONGEST_NAME * ESCAPE_MAX_GROWTH + 1] = "", back[sizeof(word)];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The encoder against printf. */
+/* Compares the encoder's output with printf's. */
 #include "common/format/encode.h"
 
 #include <inttypes.h>
@@ -16,7 +16,7 @@ enum {
 	FENCE = 64 << 10, /* a whole number of pages everywhere */
 };
 
-/* Where readable memory ends. */
+/* Maps a buffer that is followed by inaccessible memory, and returns the buffer's end. */
 static char *map_before_fence(void)
 {
 	char *memory = pages_map(2 * FENCE);
@@ -32,7 +32,7 @@ static void check_text(const char *start, const char *end, const char *expected)
 		ck_abort_msg("'%.*s' should be '%s'", (int) (end - start), start, expected);
 }
 
-/* Of any length, and often at the edge of one. */
+/* Returns a number of a random bit length, often the smallest or the largest of that length. */
 static uint64_t random_number(uint64_t *seed, unsigned most_bits)
 {
 	uint64_t ones = UINT64_MAX >> (63 - seeded_below(seed, most_bits));
@@ -64,7 +64,7 @@ START_TEST(each_method_writes_addresses_as_printf_does)
 
 		for (size_t i = 0; i < count; i++) {
 			addresses[i] = random_number(&seed, round % 2 ? 64 : 52);
-			/* Runs of twelve digits, as in most programs, between any others. */
+			/* Mix in runs of 12-digit addresses, which most programs have. */
 			if (round % 3 == 0 && seeded_below(&seed, 12))
 				addresses[i] = random_number(&seed, 48) |
 					       UINT64_C(1) << (44 + seeded_below(&seed, 4));

@@ -19,7 +19,7 @@ static uint64_t value_for(uintptr_t address)
 	return seeded_next(&state);
 }
 
-/* Fails the test if it is there with another value. */
+/* Whether the address is cached. Fails the test if it is cached with a wrong value. */
 static bool holds(uintptr_t address)
 {
 	uint64_t value;
@@ -74,7 +74,7 @@ START_TEST(a_torn_entry_matches_no_key)
 	ck_assert(!holds(CODE) && !holds(CODE + 1));
 }
 
-/* All these addresses have one home. */
+/* All these addresses map to the same entry of the direct-mapped table. */
 static void *fight_over_entries(void *seed)
 {
 	for (int i = 0; i < 300000; i++) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Tables and code that compilers seldom make. tests/e2e/armhf has what they do make. */
+/* Unwind tables and code that compilers seldom emit. tests/e2e/armhf covers the usual ones. */
 #include "stack/arm/frame.h"
 
 #include <string.h>
@@ -24,7 +24,7 @@ static struct {
 	uint32_t description[4];
 } image;
 
-/* One entry, which begins with the code. */
+/* Builds a module whose .ARM.exidx has one entry, for the start of the code. */
 static struct arm_module module_of(uint32_t description, const uint16_t *code, size_t size)
 {
 	const uintptr_t start = (uintptr_t) image.code;
@@ -52,7 +52,10 @@ static void assert_frame(const struct arm_frame *frame, int size, unsigned retur
 	ck_assert_uint_eq(frame->depths[ARM_SAVED_RETURN_ADDRESS], return_depth);
 }
 
-/* A size of 0 stands for a refusal. */
+/*
+ * Unwind instructions, and the size of the frame that they describe. 0 means that they must be
+ * rejected.
+ */
 static const struct {
 	uint32_t words[4];
 	int size;

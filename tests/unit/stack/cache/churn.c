@@ -17,7 +17,7 @@ enum {
 	SECTION_SIZE = 96 << 10,
 };
 
-/* What a test mixes in. */
+/* The kinds of frames and changes that a test can include in its chains. */
 enum ingredient {
 	ONLY_ALLOCA = 1 << 0,
 	LIMITS = 1 << 1,
@@ -57,7 +57,7 @@ static bool has_same_modules(const struct walk *reused, const struct walk *fresh
 	return true;
 }
 
-/* Past a guess libgcc knows nothing, but a fresh walk still does. */
+/* libgcc cannot unwind past a guessed frame, so also compare the cached walk with a fresh one. */
 static void check_against_fresh(const struct walk *reused, const struct walk *fresh)
 {
 	bool is_same =
@@ -177,7 +177,7 @@ static NOINLINE void run_chain(link_function *probe)
 	for (struct section *section = sections; section < sections + SECTIONS; section++) {
 		level -= SECTION_SIZE;
 		*next++ = (struct step){ with_fp.of_kind[LINK_DOWN_TO], level };
-		/* A handler on the alternate stack has no way to those addresses. */
+		/* A handler on the alternate stack cannot move sp to these addresses. */
 		for (struct step *step = steps; step < next - 1; step++) {
 			if (step->run == link_signal_on_alternate_stack)
 				next[-1].size = UINTPTR_MAX;
@@ -195,7 +195,10 @@ static struct step *step_number(unsigned number)
 	return &plans[number % PLANS][number / PLANS % SECTIONS].steps[number / PLANS / SECTIONS];
 }
 
-/* The chain keeps its shape, so that the new library's frames fall where the old one's were. */
+/*
+ * Only the library's functions change in the chain, so that the new library's frames lie where the
+ * old library's were.
+ */
 static void replace_library(void)
 {
 	static void *handle;

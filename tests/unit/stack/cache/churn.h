@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Tries to make a remembered stack pass for the present one. A chain has sections that each start
- * at a fixed address, and each round changes it a little or goes back to an earlier one. So inner
- * frames keep their addresses while those far above differ, and the words of frames that are gone
- * stay where they were.
+ * Tries to make a cache mistake an earlier stack for the current one.
+ *
+ * A call chain consists of sections, each of which starts at a fixed stack address. Each round
+ * changes the chain a little, or returns to an earlier chain. Inner frames thus keep their
+ * addresses while outer frames differ, and stale words from earlier frames remain on the stack.
  */
 #ifndef TESTS_CHURN_H
 #define TESTS_CHURN_H
@@ -18,13 +19,13 @@ enum {
 	CHURN_CAPACITY = 160,
 };
 
-/* How many frames the probe is to ask for in this round. */
+/* How many frames the probe should request in this round. */
 extern unsigned churn_limit;
 
 /* Calls probe at the end of each round's chain. */
 void churn_run(unsigned recipe_number, link_function *probe);
 
-/* A fresh walk with its log, to the round's limit. It lasts until the next. */
+/* Walks up to churn_limit frames, with a log. The result is valid until the next call. */
 const struct walk *churn_walk(const struct frame_state *start);
 
 /* Fails the test unless libgcc and a fresh walk agree with a walk from the probe. */

@@ -30,7 +30,7 @@ static void probe(const struct step *step)
 START_TEST(a_reused_walk_is_the_true_one)
 {
 	churn_run(_i, probe);
-	/* Or else nothing was put to the test. */
+	/* Without enough cache hits, the test would prove nothing. */
 	ck_assert_uint_gt(held_count, CHURN_ROUNDS / 20);
 	ck_assert_uint_gt(refused_count, CHURN_ROUNDS / 20);
 }

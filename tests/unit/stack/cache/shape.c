@@ -13,7 +13,10 @@ static unsigned returns_to_older_stacks, last_line_used;
 static bool is_table_spoilt;
 static uint64_t seed;
 
-/* What racing threads could leave: a bit or a byte of junk, or the tail of another shape. */
+/*
+ * Corrupts the cache as racing threads could: with a wrong bit or byte, or with the tail of another
+ * shape.
+ */
 static void spoil_table(void)
 {
 	uint8_t *line = shape_lines[seeded_below(&seed, 4) ? finder.last_line : finder.next_line];
@@ -44,7 +47,7 @@ static void spoil_table(void)
 	}
 }
 
-/* Stands for an id: it tells whether a match has given back its own value. */
+/* A substitute for the id, which shows whether a match returned the value stored for this stack. */
 static uint64_t value_of(const struct walk *walk)
 {
 	return hash_words(walk->addresses, MIN(walk->count, churn_limit), 0);
@@ -55,7 +58,9 @@ static void probe(const struct step *step)
 	static const char owner_for_limit[CHURN_CAPACITY + 1];
 	static uint64_t last_value;
 	ARCH_FRAME_HERE(start);
-	/* The probe's caller is left out of the query, so that nothing but the checksum tells it.
+	/*
+	 * The query's ip is a constant, so that only the checksum can distinguish the probe's
+	 * callers.
 	 */
 	const struct shape_query query = { start, 1, &owner_for_limit[churn_limit] };
 	const struct walk *walk = &finder.walk;
@@ -86,7 +91,7 @@ START_TEST(a_stack_found_by_its_shape_is_the_true_one)
 		loader_counts_init();
 	seed = _i;
 	churn_run(_i % CHURN_RECIPES, probe);
-	/* Or else nothing was put to the test. */
+	/* Without enough cache hits, the test would prove nothing. */
 	ck_assert_uint_gt(returns_to_older_stacks, CHURN_ROUNDS / 150);
 }
 
@@ -113,7 +118,7 @@ START_TEST(the_index_keeps_its_entries_as_it_grows)
 	}
 	for (unsigned line = 1; line < SHAPE_LINES; line++)
 		lost += !is_listed(keys[line], line);
-	/* Only a bucket that overflows loses one. */
+	/* An entry is lost only when its bucket overflows. */
 	ck_assert_uint_lt(lost, SHAPE_LINES / 40);
 	shape_index_make_room(UINT32_MAX);
 	ck_assert_uint_eq(shape_bucket_count, SHAPE_MOST_BUCKETS);

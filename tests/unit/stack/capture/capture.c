@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Which mark ends the part of a walk that an event records. */
+/* Tests whether stack_window reports a stack as complete, cut or unsure. */
 #include "stack/capture/capture.h"
 
 #include "../../unit.h"

@@ -18,7 +18,7 @@ enum {
 	TEXT_SIZE = 8192
 };
 
-/* One that reached the trace. */
+/* A definition that was written to the trace. */
 struct definition {
 	uint64_t id;
 	const struct ust_field *field;

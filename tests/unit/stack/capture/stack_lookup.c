@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Every way to a stack and its id gives what a fresh walk gives, in whatever order they are taken.
+/*
+ * Each method of looking up a stack and its id must agree with a fresh walk, in whatever order the
+ * methods are used.
  */
 #include "stack/capture/stack_lookup.h"
 
@@ -52,7 +54,7 @@ START_TEST(a_lookup_gives_the_true_stack)
 {
 	seed = _i;
 	churn_run(_i, probe);
-	/* Or else nothing was put to the test. */
+	/* Without enough cache hits, the test would prove nothing. */
 	ck_assert_uint_gt(by_shape, CHURN_ROUNDS / 10);
 	ck_assert_uint_gt(by_last_walk, CHURN_ROUNDS / 50);
 	ck_assert_uint_gt(runs_broken, CHURN_ROUNDS / 200);

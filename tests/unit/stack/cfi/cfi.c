@@ -133,7 +133,10 @@ static const struct {
 	{ { 16, 24, START, 16, "" }, { 16, 44, START + 32, 16, "" } },
 };
 
-/* In memory of just that size, for a sanitizer to guard. */
+/*
+ * Searches a copy of the tables in a heap block of exactly this size, so that a sanitizer detects
+ * any read past the end.
+ */
 static uintptr_t find_start(size_t size, uintptr_t pc)
 {
 	char *copy = memcpy(malloc(size), &tables, size);

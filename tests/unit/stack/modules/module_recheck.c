@@ -44,7 +44,7 @@ static void copy_library(int number, const char *to)
 	dlclose(handle);
 }
 
-/* Under a name of so many letters. */
+/* Loads a copy of a library, whose file name is the letter repeated this many times. */
 static struct loaded load(int number, char letter, int letters)
 {
 	char path[PATH_MAX] = "";
@@ -64,7 +64,7 @@ static struct loaded load(int number, char letter, int letters)
 	return loaded;
 }
 
-/* Twice, since the first time may only remember it. */
+/* Checks twice, because the first check may only fill the cache. */
 static bool is_still(const struct loaded *loaded)
 {
 	struct module_range range;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The words for frames in this very program. */
+/* Tests the labels of frames in the test program itself. */
 #include "stack/names/labels.h"
 
 #include <dlfcn.h>
@@ -40,7 +40,7 @@ static void (*volatile const namers[])(uintptr_t *) = {
 	short_name, a_name_that_is_longer_than_what_is_copied_in_one_step
 };
 
-/* Twice, since the second time the words are cached. */
+/* Checks twice, because the second time the labels come from the cache. */
 static void check_labels(const uintptr_t *frames, unsigned count, bool wants_functions, size_t room,
 			 const char *expected)
 {
@@ -73,7 +73,10 @@ START_TEST(a_word_is_written_whole_or_not_at_all)
 
 	namers[0](frames);
 	namers[1](frames);
-	/* Upward each word is new when it first fails to fit, and downward it is cached. */
+	/*
+	 * The room first grows and then shrinks, so that each label fails to fit both before and
+	 * after it is cached.
+	 */
 	for (size_t step = 0; step <= 2 * strlen(whole); step++) {
 		size_t room = step <= strlen(whole) ? step : 2 * strlen(whole) - step;
 		const char *expected = room >= strlen(" short_name") ? " short_name" : "";

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Call chains made to order: each step's function makes one kind of frame, and runs the next step.
+/*
+ * Builds call chains from a list of steps. Each step's function, a "link", creates one kind of
+ * frame and then calls the next step.
  */
 #ifndef TESTS_CHAIN_H
 #define TESTS_CHAIN_H
@@ -28,7 +30,7 @@ enum link_kind {
 	LINK_TWIN_B,
 	LINK_SMALL,
 	LINK_SAVES_REGISTERS,
-	LINK_ALLOCA, /* of size bytes, which it leaves as it found them */
+	LINK_ALLOCA, /* allocates size bytes, and does not initialise them */
 	LINK_REALIGNED,
 	LINK_REALIGNED_ALLOCA,
 	LINK_THROUGH_LIBC,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Built several times over. LINKS names the table. */
+/* This file is compiled several times, with different flags. LINKS is the name of its table. */
 #include <alloca.h>
 #include <search.h>
 #include <setjmp.h>
@@ -89,7 +89,7 @@ __attribute__((noreturn)) static NOINLINE void run_and_jump(const struct step *s
 	longjmp(back, 1);
 }
 
-/* Its return address lies past its end. */
+/* This function ends in a call, so that call's return address lies past the function's end. */
 static NOINLINE void never_returns(const struct step *step, jmp_buf back)
 {
 	run_and_jump(step, back);

@@ -77,7 +77,10 @@ void oracle_check(const struct oracle *oracle, const struct walk *walk, unsigned
 	while (own < MIN(walk->count, MAX_OWN_FRAMES) &&
 	       walk->addresses[own] != oracle->addresses[0])
 		own++;
-	/* Check makes a system call for each assertion that holds. */
+	/*
+	 * Assert only on failure, because the Check library makes a system call for each assertion
+	 * that passes.
+	 */
 	fault = find_fault(oracle, walk, limit, own);
 	if (!fault)
 		return;

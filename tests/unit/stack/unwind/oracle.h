@@ -13,20 +13,20 @@ enum {
 struct oracle {
 	uintptr_t addresses[ORACLE_CAPACITY];
 	unsigned count;
-	bool is_complete; /* or else its last frame has no CFI */
+	bool is_complete; /* if false, the last frame has no CFI */
 };
 
-/* From the frame that returns to first, outward. */
+/* Takes libgcc's stack, starting at the frame whose return address is first. */
 void oracle_take(struct oracle *oracle, uintptr_t first);
 
 /*
- * Fails the test unless the walk is the oracle's stack, as far as the limit asked for and the
- * oracle knows. The walk may begin with frames of the function that took it.
+ * Fails the test unless the walk matches the oracle's stack, up to the limit or to the oracle's
+ * last frame. The walk may begin with extra frames of the function that took it.
  */
 void oracle_check(const struct oracle *oracle, const struct walk *walk, unsigned limit,
 		  unsigned round);
 
-/* With the walker that was configured. addresses has room for limit frames. */
+/* Walks with the unwinder that configure selected. addresses must have room for limit frames. */
 void walk_plainly(struct walk *walk, uintptr_t *addresses, const struct frame_state *start,
 		  unsigned limit);
 

@@ -168,7 +168,10 @@ START_TEST(every_row_is_as_readelf_has_it)
 	ck_assert_msg(handle, "%s", dlerror());
 	ck_assert_int_eq(dlinfo(handle, RTLD_DI_LINKMAP, &map), 0);
 	ck_assert(module_find((uintptr_t) map->l_ld, &listing.module));
-	/* By descriptor, since under an emulator the path means another file to readelf. */
+	/*
+	 * Pass a file descriptor, because under an emulator readelf would find another file at this
+	 * path.
+	 */
 	snprintf(
 		line, sizeof(line),
 		"LC_ALL=C readelf --debug-dump=no-follow-links --debug-dump=frames-interp /dev/fd/%d",
