@@ -122,12 +122,12 @@ void restatement_prepare(void)
 
 void restatement_write_if_due(void *caller)
 {
-	static uint32_t restated_era;
-	const uint32_t era = restatement_era();
+	static uint32_t restated_generation;
+	const uint32_t generation = restatement_generation();
 
 	restatement_mark_answered();
-	if (load_relaxed(&restated_era) == era ||
-	    __atomic_exchange_n(&restated_era, era, __ATOMIC_RELAXED) == era)
+	if (load_relaxed(&restated_generation) == generation ||
+	    __atomic_exchange_n(&restated_generation, generation, __ATOMIC_RELAXED) == generation)
 		return;
 	OUTPUT_NUMBERS(RECORDED_RESTATE_BEGIN, caller, restatement.interval,
 		       restatement.began_late);

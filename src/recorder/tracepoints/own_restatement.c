@@ -17,7 +17,7 @@
 /* A session that is run by hand cannot ask. */
 #define NANOSECONDS_BETWEEN_UNASKED (60 * UINT64_C(1000000000))
 
-static uint32_t restated_era;
+static uint32_t restated_generation;
 static int writer_pid; /* while a thread restates. A child may inherit its parent's. */
 static uint64_t round_number, last_time;
 static const void *last_probes;
@@ -59,7 +59,7 @@ static void tell_module(struct copied_module *module)
 
 static void restate_block(uintptr_t block, const struct sample *sample)
 {
-	if (sample->era != restated_era)
+	if (sample->generation != restated_generation)
 		return;
 	for (unsigned i = 0; i < stack_of(sample)->count; i++) {
 		struct copied_module *module = stack_of(sample)->modules[i];
@@ -74,9 +74,9 @@ static void restate_block(uintptr_t block, const struct sample *sample)
 static void restate(void *caller)
 {
 	/* Under record, a process has just announced itself as its era begins. */
-	if (restated_era == restatement_era() || !recording_link.state)
+	if (restated_generation == restatement_generation() || !recording_link.state)
 		lttng.provider->announce(false, false);
-	restated_era = restatement_era();
+	restated_generation = restatement_generation();
 	blocks_written = 0;
 	has_replaced_module = false;
 	writers_caller = caller;
@@ -96,7 +96,8 @@ static const void *listening_probes(void)
 
 static bool is_due(void)
 {
-	if (restatement_era() != load_relaxed(&restated_era) || restatement_is_asked())
+	if (restatement_generation() != load_relaxed(&restated_generation) ||
+	    restatement_is_asked())
 		return true;
 	return listening_probes() != load_relaxed(&last_probes) ||
 	       (!recording_link.state &&
@@ -116,7 +117,7 @@ void restatement_write_if_due(void *caller)
 		if (last_probes)
 			restate(caller);
 		else
-			restated_era = restatement_era();
+			restated_generation = restatement_generation();
 	}
 	store_release(&writer_pid, 0);
 }

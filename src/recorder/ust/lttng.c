@@ -120,8 +120,8 @@ static void finish_start(void)
 {
 	phase = STARTING_BY_US;
 	find_functions();
-	lttng_environment_take_back();
-	lttng_name_take_back();
+	lttng_environment_restore();
+	lttng_name_restore();
 	/* lttng-ust looks for symbols that are not there. The second call frees the message. */
 	dlerror();
 	dlerror();
@@ -164,9 +164,9 @@ void lttng_start(void)
 		return;
 	phase = STARTING_BY_US;
 	if (is_program_start || output_fires_tracepoints)
-		lttng_environment_lend();
+		lttng_environment_override();
 	if (is_program_start) {
-		lttng_name_lend();
+		lttng_name_override();
 		lttng_descriptors_reserve(&reserve);
 	}
 	load_provider();
@@ -195,8 +195,8 @@ void lttng_notice_library(const void *address)
 		if (!is_wanted())
 			return;
 		phase = STARTING_BY_LOADER;
-		lttng_environment_lend();
-		lttng_name_lend();
+		lttng_environment_override();
+		lttng_name_override();
 	}
 }
 

@@ -21,9 +21,9 @@ enum {
 	ADDED_SETTINGS = 3
 };
 
-static char **own, **lent;
-static size_t lent_count;
-static uint64_t lent_hash;
+static char **own, **swapped;
+static size_t swapped_count;
+static uint64_t swapped_hash;
 
 static bool is_read_by_lttng(const char *setting)
 {
@@ -51,10 +51,10 @@ static char *add_copy(char *end, const char *start, const char *rest, size_t res
 	char *copy = end - strlen(start) - rest_size - 1;
 
 	memcpy(string_append(copy, start), rest, rest_size);
-	return lent[lent_count++] = copy;
+	return swapped[swapped_count++] = copy;
 }
 
-void lttng_environment_lend(void)
+void lttng_environment_override(void)
 {
 	const char *path = recording_link_path();
 	size_t size;
@@ -62,33 +62,34 @@ void lttng_environment_lend(void)
 
 	own = environ;
 	size = room_for_copy();
-	if (!(lent = pages_map(size)))
+	if (!(swapped = pages_map(size)))
 		return;
-	end = (char *) lent + size;
+	end = (char *) swapped + size;
 	/* The first setting of a name counts. */
 	if (!recording_link.is_by_hand)
-		lent[lent_count++] = blocking_setting;
+		swapped[swapped_count++] = blocking_setting;
 	if (recording_link.is_under_record) {
-		lent[lent_count++] = timeout_setting;
+		swapped[swapped_count++] = timeout_setting;
 		/* It would register and fail again and again, which can crash the daemon of
 		 * LTTng 2.15. */
 		if (lttng_descriptors_are_hopeless())
-			lent[lent_count++] = no_home_setting;
+			swapped[swapped_count++] = no_home_setting;
 		else
 			end = add_copy(end, HOME_SETTING, path, string_base_name(path) - path);
 	}
 	for (char **entry = own; entry && *entry; entry++) {
 		if (!is_read_by_lttng(*entry))
-			lent[lent_count++] = *entry;
+			swapped[swapped_count++] = *entry;
 		else if (!recording_link.is_under_record || !names_daemon(*entry))
 			end = add_copy(end, *entry, "", 0);
 	}
-	lent_hash = hash_bytes(lent, lent_count * sizeof(*lent), 0);
-	environ = lent;
+	swapped_hash = hash_bytes(swapped, swapped_count * sizeof(*swapped), 0);
+	environ = swapped;
 }
 
-void lttng_environment_take_back(void)
+void lttng_environment_restore(void)
 {
-	if (lent && environ == lent && hash_bytes(lent, lent_count * sizeof(*lent), 0) == lent_hash)
+	if (swapped && environ == swapped &&
+	    hash_bytes(swapped, swapped_count * sizeof(*swapped), 0) == swapped_hash)
 		environ = own;
 }

@@ -8,9 +8,9 @@
 #define RECORDER_UST_LTTNG_ENVIRONMENT_H
 
 /* Once for each process. */
-void lttng_environment_lend(void);
+void lttng_environment_override(void);
 
 /* If the program has changed its environment meanwhile, it keeps the lent one. */
-void lttng_environment_take_back(void);
+void lttng_environment_restore(void);
 
 #endif

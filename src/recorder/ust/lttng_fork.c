@@ -153,7 +153,7 @@ static void register_child(const sigset_t *signals)
 	sigfillset(&all);
 	lttng_descriptors_reserve(&reserve);
 	lttng.after_fork_child(&all);
-	lttng_name_take_back();
+	lttng_name_restore();
 	lttng_descriptors_release(&reserve);
 	lttng_threads_note_start(true);
 	lttng_child_state = CHILD_IS_SETTLED;
@@ -171,9 +171,9 @@ void lttng_fork_end_in_child(struct lttng_fork *fork)
 	is_forking = false;
 	lttng_child_state = fork->is_told ? CHILD_IS_REGISTERING : CHILD_IS_TOLD_BY_OTHERS;
 	await_tracking();
-	lttng_name_lend();
+	lttng_name_override();
 	if (fork->is_told)
 		register_child(&fork->signals);
-	lttng_name_take_back();
+	lttng_name_restore();
 	errno = saved_errno;
 }

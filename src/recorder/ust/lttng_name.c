@@ -17,7 +17,7 @@ enum {
 };
 
 static char own_name[THREAD_NAME_SIZE];
-static bool is_lent;
+static bool is_renamed;
 
 /* Returns whether no process with our pid has had this name lately. */
 static bool claim(struct shared_state *state, const char *name)
@@ -30,7 +30,7 @@ static bool claim(struct shared_state *state, const char *name)
 	return ours - before > SECONDS_TAKEN;
 }
 
-void lttng_name_lend(void)
+void lttng_name_override(void)
 {
 	static const char letters[] =
 		"123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -44,17 +44,17 @@ void lttng_name_lend(void)
 	suffix[0] = '~';
 	for (const char *letter = letters; (suffix[1] = *letter); letter++) {
 		if (claim(state, name)) {
-			is_lent = !system_call(SYS_prctl, (long) PR_SET_NAME, name, 0L, 0L, 0L);
+			is_renamed = !system_call(SYS_prctl, (long) PR_SET_NAME, name, 0L, 0L, 0L);
 			break;
 		}
 	}
-	if (!is_lent)
+	if (!is_renamed)
 		recording_link_report(OBSTACLE_SHARED_DIRECTORY);
 }
 
-void lttng_name_take_back(void)
+void lttng_name_restore(void)
 {
-	if (is_lent)
+	if (is_renamed)
 		system_call(SYS_prctl, (long) PR_SET_NAME, own_name, 0L, 0L, 0L);
-	is_lent = false;
+	is_renamed = false;
 }

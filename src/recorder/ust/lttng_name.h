@@ -8,7 +8,7 @@
 #define RECORDER_UST_LTTNG_NAME_H
 
 /* lttng-ust starts between these two, on the same thread. */
-void lttng_name_lend(void);
-void lttng_name_take_back(void);
+void lttng_name_override(void);
+void lttng_name_restore(void);
 
 #endif

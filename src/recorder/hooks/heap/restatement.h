@@ -26,7 +26,7 @@ static ALWAYS_INLINE bool restatement_is_asked(void)
 void restatement_start(uint32_t interval, bool is_late);
 
 /* For a thread that has passed the gate. A child begins an era here. */
-uint32_t restatement_era(void);
+uint32_t restatement_generation(void);
 
 /* For when nothing can be written. */
 void restatement_mark_answered(void);

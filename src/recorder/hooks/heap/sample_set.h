@@ -16,7 +16,7 @@ struct sample {
 	uint64_t time;	 /* of the monotonic clock */
 	uintptr_t stack; /* in the output's terms */
 	uint32_t interval;
-	uint32_t era; /* those of a parent, or of an earlier recording, have another */
+	uint32_t generation; /* those of a parent, or of an earlier recording, have another */
 	int32_t tid;
 };
 

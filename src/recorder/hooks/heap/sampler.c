@@ -109,7 +109,7 @@ void sampler_release(uintptr_t block, void *caller, struct sampled_release *ret)
 		thread_sampler.last_block = 0;
 	if (!sample_set_may_hold(block) || !sample_set_remove(block, &ret->sample))
 		return;
-	if (prepare_to_write(caller) && ret->sample.era == restatement_era()) {
+	if (prepare_to_write(caller) && ret->sample.generation == restatement_generation()) {
 		ret->block = block;
 		OUTPUT_NUMBERS(RECORDED_SAMPLE_FREE, caller, block, is_temporary);
 	}
@@ -128,7 +128,9 @@ void sampler_take_back(const struct sampled_release *release, void *caller)
 
 static void record_sample(uintptr_t block, uintptr_t size, uint32_t interval, void *caller)
 {
-	struct sample sample = { .size = size, .interval = interval, .era = restatement_era() };
+	struct sample sample = { .size = size,
+				 .interval = interval,
+				 .generation = restatement_generation() };
 	uint64_t round = restatement_round();
 
 	if (!restatement_write_allocation(block, &sample, caller) || !block)
