@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* What record asks of a running process, by calling a function of our library in it. */
+/*
+ * The protocol of record --pid. record stops a thread of the running process with ptrace, and makes
+ * the thread call ATTACH_FUNCTION in our library with a struct attach_order. The order names one
+ * step of attaching or detaching, and the function writes its result into the same structure.
+ */
 #ifndef PROTOCOL_CONTROL_ATTACH_ORDER_H
 #define PROTOCOL_CONTROL_ATTACH_ORDER_H
 
@@ -13,14 +17,22 @@ enum {
 };
 
 enum attach_step {
-	/* Loads the provider, so that no event of the session that record then starts lacks a
-	 * stack. */
+	/*
+	 * Loads the provider, so that every event has a stack in the session that record then
+	 * starts.
+	 */
 	ATTACH_PREPARE_TRACEPOINTS,
 	ATTACH_JOIN,
-	/* For a borrowed thread, wherever it is. A sample would interrupt the call that it waits
-	 * in. */
+	/*
+	 * Stops the CPU samples and the wait timing of the thread that record has stopped, which
+	 * may be anywhere in its code. Otherwise a sample would interrupt the system call in which
+	 * the thread waits.
+	 */
 	ATTACH_SILENCE_THREAD,
-	/* Just before the recording ends: writes the totals by which the trace is checked. */
+	/*
+	 * Runs just before the recording ends. It emits the totals that a report checks the trace
+	 * against: CPU time, sleep time, address space and the allocator's bytes in use.
+	 */
 	ATTACH_CLOSE_ACCOUNTS,
 	ATTACH_LEAVE,
 };
@@ -29,14 +41,14 @@ enum attach_answer {
 	ATTACH_UNANSWERED,
 	ATTACH_OTHER_VERSION,
 	ATTACH_DONE,
-	ATTACH_BUSY,   /* another recording has the process */
-	ATTACH_FAILED, /* for an obstacle */
+	ATTACH_BUSY,   /* the process already belongs to another recording */
+	ATTACH_FAILED, /* attach_order.obstacle gives the cause */
 };
 
 struct thread_order {
-	uint64_t stack_pointer;	   /* where it was stopped */
-	uint32_t is_done;	   /* otherwise it must be asked again */
-	char call[CALL_NAME_SIZE]; /* the system call in which it waits, or empty */
+	uint64_t stack_pointer;	   /* where record stopped the thread */
+	uint32_t is_done;	   /* if this stays 0, record must call the function again later */
+	char call[CALL_NAME_SIZE]; /* the system call in which the thread waits, or empty */
 };
 
 struct attach_order {
@@ -44,12 +56,15 @@ struct attach_order {
 	uint32_t obstacle;
 	uint32_t step;
 	/*
-	 * After ATTACH_JOIN, if CPU samples or waits are wanted: a function for each thread to
-	 * call, wherever it is, with a struct thread_order on this stack of ours. Otherwise 0.
+	 * ATTACH_JOIN sets these two if the recording has CPU samples or waits, and they are 0
+	 * otherwise. record then makes each thread call thread_function with a struct thread_order.
+	 * The call runs on a stack of ours, which ends at thread_stack_top, because the thread may
+	 * be stopped anywhere.
 	 */
 	uint64_t thread_function, thread_stack_top;
 	char state_path[128];
-	char libraries[4096]; /* as LD_PRELOAD, for the programs that it goes on to run */
+	/* The value for LD_PRELOAD in the programs that the process goes on to run. */
+	char libraries[4096];
 };
 
 #endif

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The pool: shared memory in which recorded threads write their events, and from which the packer
- * takes them. A thread fills a slab of its own with plain records, and the packer sweeps all
- * slabs many times a second. So nothing is lost when a process is killed, and nothing waits for a
- * thread that sleeps. The slabs follow the recording's state in one file.
+ * The pool is the shared memory in which recorded threads write their events. The packer, a
+ * separate process, reads them from there, compresses them and hands them to LTTng.
+ *
+ * The pool is divided into slabs. A thread takes a free slab and fills it with uncompressed
+ * records. Many times a second, the packer makes a "sweep": it collects the records of all slabs,
+ * full or not, and frees those slabs. So a process that is killed loses no events, and a thread
+ * that sleeps holds none back. shared_file.h shows where the pool lies in the shared file.
  */
 #ifndef PROTOCOL_CONTROL_EVENT_POOL_H
 #define PROTOCOL_CONTROL_EVENT_POOL_H
@@ -15,22 +18,28 @@
 #include "protocol/events/recorded_events.h"
 
 enum {
-	SLAB_SIZE = 16 << 10, /* with its header */
+	SLAB_SIZE = 16 << 10, /* including the header */
 	MAX_SLABS = 1 << 16,
 	THREAD_NAME_SIZE = 16,
-	/* One for each user. Its number is in the top bits of its generations and process numbers.
+	/*
+	 * Each user has a separate pool. The pool's number is in the top bits of its slab
+	 * generations and process numbers, from bit POOL_NUMBER_AT up, so that those differ between
+	 * pools.
 	 */
 	MAX_POOLS = 64,
 	POOL_NUMBER_AT = 26,
-	/* Of the ticks that the processor counts, and that ticks_to_nanoseconds multiplies. */
+	/* ticks_to_nanoseconds is a fixed-point factor with this many bits after the point. */
 	TICK_SCALE_SHIFT = 16,
 };
 
 /*
- * A slab's state is one word: a generation in the high half, then the words used, and then this.
- * A thread makes the slab busy for each record. That keeps out the packer, which takes an open
- * slab away, and the thread's own signal handlers, which take a new one. The packer raises the
- * generation as it frees the slab. It may read the words of a busy slab that are used already.
+ * A slab's state is one 64-bit word, so that a single compare-and-swap can change it. The high half
+ * is the generation, which the packer increments when it frees the slab. The low half holds the
+ * number of words in use and, in the lowest two bits, this enum.
+ *
+ * A thread marks its slab SLAB_BUSY while it writes a record. That keeps out the packer, which may
+ * take only an open slab. It also keeps out the thread's own signal handlers, which take a new slab
+ * instead. The packer may read the finished records of a busy slab.
  */
 enum slab_use {
 	SLAB_FREE,
@@ -53,18 +62,18 @@ static inline uint32_t numbered_in_pool(uint32_t number, uint32_t pool_number)
 #define slab_used(state) ((uint32_t) (state) >> 2)
 #define slab_use(state) ((enum slab_use)((state) &3))
 
-/* A thread fills it in after it has made a free slab busy, and before it uses a word. */
+/* A thread fills in the header after it marks a free slab busy, and before its first record. */
 struct slab_header {
 	uint64_t state;
-	uint32_t sweep;	   /* the pool's, when the slab was taken */
+	uint32_t sweep;	   /* event_pool.sweep at the time when the thread took the slab */
 	uint32_t process;  /* new for each fork, exec and attach; stacks are numbered within it */
-	uint64_t sequence; /* orders one thread's slabs */
+	uint64_t sequence; /* gives the order of one thread's slabs */
 	uint64_t pid_namespace;
-	int32_t pid,
-		tid; /* the pid is written last, and the packer zeroes it with the generation */
+	/* The thread writes pid last. The packer zeroes pid when it increments the generation. */
+	int32_t pid, tid;
 	char name[THREAD_NAME_SIZE];
-	/* These are the thread's own. */
-	uint64_t anchor_ticks, anchor_nanoseconds; /* when the clock was last read */
+	/* Only the thread that owns the slab uses the members below. */
+	uint64_t anchor_ticks, anchor_nanoseconds; /* both as of the last clock reading */
 	uint64_t last_time;
 } __attribute__((aligned(128)));
 
@@ -78,9 +87,10 @@ struct pool_slab {
 };
 
 /*
- * A record's first word has its time above RECORD_TIME_AT, in units of the monotonic clock that are
- * 1 << RECORD_TIME_SHIFT nanoseconds long. Within a slab, the time never falls. Below it are the
- * flags, and the kind: an enum heap_event, RECORD_OF_EVENT or RECORD_OF_STACK. The other words are:
+ * The layout of a record. The first word has the time of the monotonic clock from bit
+ * RECORD_TIME_AT up. Its unit is 1 << RECORD_TIME_SHIFT nanoseconds. Within a slab, the time never
+ * decreases. The bits below hold the flags and the kind, which is an enum heap_event,
+ * RECORD_OF_EVENT or RECORD_OF_STACK. The other words depend on the kind:
  *
  *   a free                         the block
  *   any other call                 the block; size << RECORD_SIZE_AT | stack
@@ -88,14 +98,16 @@ struct pool_slab {
  *   RECORD_OF_EVENT                a record_event_head; then its numbers, text and array
  *   RECORD_OF_STACK                a record_stack_head; then its frames, innermost first
  *
- * A stack is a number that a RECORD_OF_STACK of the same process has defined, or 0 for none.
+ * "stack" is a number that a RECORD_OF_STACK of the same process has defined, or 0 for no stack.
  */
 enum {
 	RECORD_KIND_MASK = 0x0f,
 	RECORD_OF_EVENT = 0x0e,
 	RECORD_OF_STACK = 0x0f,
 	RECORD_IS_LONG = 0x10,
-	/* Nothing but its own thread's records is ordered against it, so its time may be rounded.
+	/*
+	 * The record needs an order only against the other records of its thread, so the packer may
+	 * round its time.
 	 */
 	RECORD_IS_ALONE = 0x20,
 	RECORD_TIME_AT = 6,
@@ -104,7 +116,7 @@ enum {
 	RECORD_LONGEST_CALL = 5, /* in words */
 };
 
-/* Each of the three parts is padded to whole words. The text has no terminator. */
+/* The event's numbers, text and array follow, each padded to whole words. The text has no NUL. */
 struct __attribute__((may_alias)) record_event_head {
 	uint32_t stack;
 	uint8_t type, number_count;
@@ -112,7 +124,7 @@ struct __attribute__((may_alias)) record_event_head {
 	uint16_t unused[3];
 };
 
-/* All ones is a signal's frame. */
+/* The frames follow, one word each. A word of all ones stands for a signal frame. */
 struct __attribute__((may_alias)) record_stack_head {
 	uint32_t number;
 	uint16_t frame_count;
@@ -126,22 +138,30 @@ static inline size_t record_words(size_t bytes)
 
 struct event_pool {
 	/*
-	 * The packer raises it as each sweep begins, and leaves the slabs that have the new number
-	 * for the next sweep. No record is begun in a slab that has an older one. So if a record
-	 * is in a sweep, each record that was finished before it began is in that sweep or an
-	 * earlier one.
+	 * The number of the current sweep. The packer increments it as a sweep begins, and leaves
+	 * the slabs that carry the new number for the next sweep. A thread never begins a record in
+	 * a slab that carries an older number. This keeps the order across threads: if record A was
+	 * finished before record B began, A is in the same sweep as B or in an earlier one.
 	 */
 	uint32_t sweep;
-	uint32_t ticks_to_nanoseconds; /* the packer's; a little too low, or 0 if they are no use */
+	/*
+	 * Converts processor ticks to nanoseconds. The packer measures it, and errs on the low
+	 * side. It is 0 if the tick counter cannot be used.
+	 */
+	uint32_t ticks_to_nanoseconds;
 
-	/* Where the search for a free slab begins. Each sweep resets it, so few slabs are used.
+	/*
+	 * The index at which the search for a free slab begins. Each sweep resets it, so that
+	 * threads keep using the same few slabs.
 	 */
 	uint32_t next_slab __attribute__((aligned(128)));
-	uint32_t slabs_used; /* a thread raises it past a slab before it takes that slab */
+	/* No slab from this index on is in use. A thread raises it before it takes one there. */
+	uint32_t slabs_used;
 	uint32_t last_process;
 	uint64_t last_sequence;
-	uint64_t lost_records; /* for want of a free slab */
-	uint32_t has_stalled;  /* a thread has waited for one in vain, so none waits again */
+	uint64_t lost_records; /* dropped because no slab was free */
+	/* Set when a thread has timed out waiting for a free slab. No thread waits after that. */
+	uint32_t has_stalled;
 } __attribute__((aligned(128)));
 
 #endif

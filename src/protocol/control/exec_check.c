@@ -14,7 +14,7 @@
 
 enum {
 	MAX_SCRIPT_DEPTH = 5,
-	/* What our libraries and LTTng's map, and as much again for the program to start in. */
+	/* The memory that our libraries and LTTng's map, doubled so that the program can start. */
 	LIBRARY_BYTES = 64 << 20,
 };
 
@@ -74,7 +74,7 @@ static void check_elf(struct exec_check *check, int file, const ElfW(Ehdr) * hea
 		check->obstacle = OBSTACLE_STATIC;
 }
 
-/* Returns whether it is a script, whose interpreter is then to be checked. */
+/* Returns true if the file is a script. The caller then checks its interpreter. */
 static bool check_contents(struct exec_check *check, int file, const char *path)
 {
 	union {
@@ -108,7 +108,7 @@ void exec_check_file(struct exec_check *check, int directory, const char *path)
 	bool is_script = true;
 
 	*check = (struct exec_check){ 0 };
-	/* A descriptor is opened anew, since its offset is the program's. */
+	/* Reopen a descriptor through /proc, because reading from it would move its file offset. */
 	if (!*path && directory >= 0)
 		path = descriptor_path(buffer, directory);
 	for (int depth = 0; is_script && depth < MAX_SCRIPT_DEPTH; depth++) {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Foresees whether a program will be able to load our libraries. It runs after vfork and in signal
- * handlers, so it allocates nothing and has no cancellation point. It changes errno.
+ * Predicts, before an exec, whether the new program will be able to load our libraries. A static or
+ * setuid program cannot, for example. This code runs after vfork and in signal handlers, so it
+ * allocates nothing and has no cancellation point. It may change errno.
  */
 #ifndef PROTOCOL_CONTROL_EXEC_CHECK_H
 #define PROTOCOL_CONTROL_EXEC_CHECK_H
@@ -11,24 +12,24 @@
 struct exec_check {
 	enum obstacle obstacle;
 	bool is_runnable;
-	bool is_loader;	       /* which runs the program that its arguments name */
-	char interpreter[128]; /* of a script; or empty */
+	bool is_loader;	       /* the file is ld.so, which runs the program in its arguments */
+	char interpreter[128]; /* for a script, the path after "#!"; otherwise empty */
 };
 
-/* As execveat takes them: an empty path means the descriptor itself. */
+/* directory and path are as for execveat: an empty path means the file descriptor itself. */
 void exec_check_file(struct exec_check *check, int directory, const char *path);
 
-/* Looks a name up in PATH, as execvp does. */
+/* Searches PATH for the name, as execvp does, and checks the file that it finds. */
 void exec_check_command(struct exec_check *check, const char *name);
 
-/* Whether the limit on address space leaves the program room beside the buffers. */
+/* Whether RLIMIT_AS and RLIMIT_DATA leave room for a program beside our libraries and buffers. */
 bool exec_has_address_space(uint64_t buffer_bytes);
 
 enum {
 	DESCRIPTOR_PATH_SIZE = 40
 };
 
-/* The descriptor's link in /proc, somewhere in the buffer. */
+/* Writes the path of the file descriptor's link in /proc to the buffer, and returns it. */
 const char *descriptor_path(char buffer[DESCRIPTOR_PATH_SIZE], int descriptor);
 
 #endif

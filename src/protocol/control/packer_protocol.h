@@ -1,10 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * How record talks to the packer, over a SOCK_SEQPACKET socket that is the packer's standard input.
- * It answers each order but PACKER_ADD_POOL with a packer_progress, and sends one that is no answer
- * each second in which it is kept from that. When record shuts the socket down, or dies, the packer
- * sweeps for the last time, writes all that it holds, ends the recording (is_over), sends a last
- * packer_progress and exits.
+ * The protocol between record and the packer. They exchange messages over a SOCK_SEQPACKET socket,
+ * which is the packer's standard input.
+ *
+ * record sends a struct packer_order. The packer replies to every order except PACKER_ADD_POOL with
+ * a struct packer_progress. While it is too busy to reply, it sends a packer_progress with
+ * is_answer = 0 once a second.
+ *
+ * When record shuts the socket down or dies, the packer sweeps for the last time, writes all the
+ * events that it holds, sets shared_state.is_over, sends a last packer_progress and exits.
  */
 #ifndef PROTOCOL_CONTROL_PACKER_PROTOCOL_H
 #define PROTOCOL_CONTROL_PACKER_PROTOCOL_H
@@ -13,31 +17,43 @@
 
 #define PACKER_PROGRAM "lttng-callstack-packer"
 
-/* It has room for the longest record, which defines the deepest stack. */
+/*
+ * The lowest value of packer_order.largest_event. A packed event of this size has room for the
+ * longest record, which is the definition of the deepest stack.
+ */
 #define SMALLEST_LARGEST_EVENT (12 << 10)
 
 enum packer_command {
-	/* The first, with the first pool's descriptor. It is answered once lttng-ust has enabled
-	 * our events, and the sweeps begin. */
+	/*
+	 * The first order, which carries the file descriptor of the first pool. The packer replies
+	 * once lttng-ust has enabled its events, and then begins to sweep.
+	 */
 	PACKER_START,
-	/* Writes all that has been recorded, and then nothing until PACKER_RESUME. */
+	/* Writes all that has been recorded so far, and then writes nothing until PACKER_RESUME. */
 	PACKER_PAUSE,
-	/* With begins_part, what follows can be read without what came before. */
+	/*
+	 * Ends the pause. With begins_part, the packer starts a new "part" of the trace, which can
+	 * be read without the events before it.
+	 */
 	PACKER_RESUME,
-	/* For a trace that goes to a relay, and so can have no marks. */
+	/* Emits a gap event. A trace that goes to a relay daemon cannot have status files. */
 	PACKER_TELL_GAP,
 	PACKER_TELL_PROGRESS,
-	/* From the pool server, with the descriptor of another user's pool. */
+	/* Sent by the pool server, with the file descriptor of another user's pool. */
 	PACKER_ADD_POOL,
 };
 
 struct packer_order {
 	uint32_t command;
 	/* For PACKER_START. */
-	uint8_t has_parts;	/* it must remember what a new part says again */
+	/* The trace has parts, so the packer must remember what each new part has to repeat. */
+	uint8_t has_parts;
 	uint32_t largest_event; /* in bytes; at least SMALLEST_LARGEST_EVENT */
-	uint64_t ring_bytes; /* for snapshots: the last so many bytes must hold a part's start; or 0
-			      */
+	/*
+	 * For snapshots: the last ring_bytes bytes of output must always contain the start of a
+	 * part. It is 0 without snapshots.
+	 */
+	uint64_t ring_bytes;
 	/* For PACKER_RESUME. */
 	uint8_t begins_part;
 	/* For PACKER_TELL_GAP. */
@@ -46,8 +62,8 @@ struct packer_order {
 };
 
 struct packer_progress {
-	uint64_t bytes;		 /* given to LTTng */
-	uint64_t program_events; /* calls, and the events that can have a stack */
+	uint64_t bytes;		 /* handed to LTTng so far */
+	uint64_t program_events; /* allocator calls, and other events that can have a stack */
 	uint64_t is_answer;
 };
 

@@ -10,7 +10,10 @@
 #include "common/base/string.h"
 
 enum {
-	/* The server only ever waits for a processor, and record ends one that has been stopped. */
+	/*
+	 * The timeout for the reply. The server never waits for anything but a CPU, and record ends
+	 * a server that has been stopped.
+	 */
 	PATIENCE_SECONDS = 5
 };
 
@@ -89,7 +92,10 @@ static bool connect_to(long socket, const char *path, bool is_abstract)
 	return !syscall(SYS_connect, socket, &address, size);
 }
 
-/* Unasked, the kernel gives the real user, even one that has no id in this user namespace. */
+/*
+ * The real user id is not sent explicitly. The kernel supplies it by default, and that works even
+ * if the id has no mapping in this user namespace.
+ */
 static bool send_request(int socket, const struct pool_request *request, uid_t user)
 {
 	const struct ucred claim = { getpid(), user, getgid() };
@@ -103,7 +109,7 @@ static bool send_request(int socket, const struct pool_request *request, uid_t u
 
 static int await_answer(int socket)
 {
-	/* The kernel counts it down, so signals do not make the wait longer. */
+	/* ppoll decrements this timeout in place, so signals do not lengthen the wait. */
 	long patience[2] = { PATIENCE_SECONDS };
 	struct pollfd answer = { socket, POLLIN, 0 };
 	int pool;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The file that record, the packer and one user's recorded processes all map. */
+/*
+ * The layout of the shared file, which record, the packer and all recorded processes of one user
+ * map. It holds the settings and notes (shared_state.h), followed by the pool (event_pool.h).
+ */
 #ifndef PROTOCOL_CONTROL_SHARED_FILE_H
 #define PROTOCOL_CONTROL_SHARED_FILE_H
 
@@ -9,7 +12,10 @@
 struct shared_file {
 	struct shared_state state;
 	struct event_pool pool;
-	/* Their number comes from the size of the file, and is 0 for ordinary events. */
+	/*
+	 * The number of slabs follows from the file's size. There are none if the recording uses
+	 * ordinary events in place of packed ones.
+	 */
 	struct pool_slab slabs[] __attribute__((aligned(4096)));
 };
 

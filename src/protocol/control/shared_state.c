@@ -10,7 +10,10 @@ enum {
 	LONGEST_PROCESS_NAME = 15
 };
 
-/* The end of a path says the most. No libc function is called: a sanitizer may not be ready. */
+/*
+ * Keeps the end of a text that is too long, because the end of a path identifies it best. This
+ * calls no libc function, since a sanitizer's wrappers may not be ready.
+ */
 static void copy_end(char *out, size_t room, const char *text)
 {
 	const volatile char *end = text;

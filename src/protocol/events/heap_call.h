@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* One call of an allocator, as the event that it is recorded as. */
+/* One call of an allocator function, such as malloc or free, as it is recorded. */
 #ifndef PROTOCOL_EVENTS_HEAP_CALL_H
 #define PROTOCOL_EVENTS_HEAP_CALL_H
 
@@ -14,7 +14,9 @@ enum heap_event {
 	HEAP_REALLOC,
 	HEAP_MEMALIGN,
 	HEAP_POSIX_MEMALIGN,
-	/* What LTTng's wrapper cannot see goes by the names of lttng_ust_callstack_libc. */
+	/*
+	 * Calls that LTTng's libc wrapper cannot see. Their provider is lttng_ust_callstack_libc.
+	 */
 	HEAP_OTHER_FREE,
 	HEAP_OTHER_MALLOC,
 	HEAP_OTHER_MEMALIGN,
@@ -23,10 +25,10 @@ enum heap_event {
 
 struct heap_call {
 	enum heap_event event;
-	int error; /* posix_memalign's */
+	int error; /* the result of posix_memalign */
 	uintptr_t block;
 	uintptr_t size;
-	uintptr_t extra; /* the count, the old block or the alignment */
+	uintptr_t extra; /* calloc's count, realloc's old block, or the alignment */
 };
 
 static inline bool heap_event_frees(enum heap_event event)

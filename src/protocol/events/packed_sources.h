@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The names of the packer's tracepoints. */
+/* The names of the packer's tracepoints, which record enables and the trace reader looks for. */
 #ifndef PROTOCOL_EVENTS_PACKED_SOURCES_H
 #define PROTOCOL_EVENTS_PACKED_SOURCES_H
 
@@ -10,12 +10,13 @@
 #define PACKED_FORMAT2_CALLS PACKED_PROVIDER ":calls" /* only in traces of format 2 */
 
 /*
- * These are never fired. record enables one for each kind of event that it asks of the hooks, so
- * that the metadata tells a reader what was looked for, as it does for ordinary events.
+ * These tracepoints are never fired. record enables one for each kind of event that it records. The
+ * trace's metadata then shows a reader what was recorded even if no such event occurred, as it does
+ * for ordinary events.
  */
+/* SOURCE_OF_CALLS also covers the creation and release of threads. */
 #define PACKED_SOURCE_PROVIDER "lttng_ust_callstack_packs"
-#define SOURCE_OF_CALLS \
-	PACKED_SOURCE_PROVIDER ":calls" /* and the creation and release of threads */
+#define SOURCE_OF_CALLS PACKED_SOURCE_PROVIDER ":calls"
 #define SOURCE_OF_SAMPLES PACKED_SOURCE_PROVIDER ":samples"
 #define SOURCE_OF_MAPPINGS PACKED_SOURCE_PROVIDER ":mappings"
 #define SOURCE_OF_CPU PACKED_SOURCE_PROVIDER ":cpu"

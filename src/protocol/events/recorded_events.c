@@ -29,7 +29,7 @@ const struct recorded_description recorded_descriptions[RECORDED_TYPE_COUNT] = {
 	[RECORDED_SAMPLE_FREE] = { OURS "_sample:free", true, { HEX(ptr), UNSIGNED(is_temporary) } },
 	[RECORDED_RESTATE_BEGIN] = { OURS "_sample:restate_begin", false,
 		{ UNSIGNED(interval), UNSIGNED(is_late) } },
-	/* Its stack is the allocation's. The tracepoint spells that out in two more fields. */
+	/* The stack is that of the allocation. The tracepoint has it in two more fields. */
 	[RECORDED_SAMPLE_LIVE] = { OURS "_sample:live", true,
 		{ UNSIGNED(size), HEX(ptr), UNSIGNED(interval), UNSIGNED(age), SIGNED(tid) } },
 	[RECORDED_RESTATE_END] = { OURS "_sample:restate_end", false, { UNSIGNED(count) } },
@@ -45,7 +45,7 @@ const struct recorded_description recorded_descriptions[RECORDED_TYPE_COUNT] = {
 	[RECORDED_FD_CLOSE] = { OURS "_fd:close", true, { UNSIGNED(fd), UNSIGNED(error) } },
 	[RECORDED_FD_FOUND] = { OURS "_fd:found", false, { UNSIGNED(fd), UNSIGNED(state), TEXT(path) } },
 	[RECORDED_FD_CHECKED] = { OURS "_fd:checked", false, { UNSIGNED(is_end), UNSIGNED(is_whole) } },
-	/* The tracepoint spells its stack out, as that of a live sample does. */
+	/* As for a live sample, the tracepoint has the stack in two more fields. */
 	[RECORDED_WAIT_BEGIN] = { OURS "_time:wait_begin", true,
 		{ TEXT(call), HEX(object), UNSIGNED(age), SIGNED(tid) } },
 	[RECORDED_WAIT_ACCOUNT] = { OURS "_time:account", false,

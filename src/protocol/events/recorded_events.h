@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The events that our hooks record, other than the heap's calls (heap_call.h). One table gives each
- * event's name and fields to the pool's writer, to the packer and to the reader.
+ * The events that our hooks record, other than allocator calls (see heap_call.h). One table gives
+ * each event's name and fields to the code that writes the pool, to the packer and to the reader.
  */
 #ifndef PROTOCOL_EVENTS_RECORDED_EVENTS_H
 #define PROTOCOL_EVENTS_RECORDED_EVENTS_H
@@ -50,15 +50,18 @@ enum recorded_type {
 enum {
 	RECORDED_MOST_NUMBERS = 6,
 	RECORDED_MOST_FIELDS = 6,
-	/* Without the terminator. A module's path is the longest text. */
+	/* Not counting the NUL. The longest text is a module's path. */
 	RECORDED_LONGEST_TEXT = 4095,
 	RECORDED_LARGEST_ARRAY = 2048, /* in bytes */
 };
 
-/* One event. Its fields take the numbers in turn, and it has at most one text and one array. */
+/*
+ * One event. Its numeric fields take their values from numbers, in order. An event has at most one
+ * text field and one array field.
+ */
 struct recorded_event {
 	enum recorded_type type;
-	uint64_t numbers[RECORDED_MOST_NUMBERS]; /* a signed one has its sign extended */
+	uint64_t numbers[RECORDED_MOST_NUMBERS]; /* signed values are sign-extended */
 	const char *text;
 	const void *array;
 	size_t array_size; /* in bytes */
@@ -75,9 +78,9 @@ enum recorded_field_type {
 
 struct recorded_description {
 	const char *name; /* of the tracepoint that has the same fields */
-	bool has_stack;	  /* a free or a release has one only with --free-stacks */
+	bool has_stack;	  /* for a free or a release, only with --free-stacks */
 	struct recorded_field {
-		const char *name; /* NULL after the last */
+		const char *name; /* NULL ends the list */
 		enum recorded_field_type type;
 	} fields[RECORDED_MOST_FIELDS + 1];
 };
