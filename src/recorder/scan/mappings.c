@@ -14,9 +14,9 @@
 #define PAGE_IS_OF_FILE (UINT64_C(1) << 61)
 
 static long list_file, pages_file;
-static int opener; /* a pid, so that a forked child does not wait for its parent's thread */
+static int opener; /* a lock; it holds a pid, so that a forked child ignores its parent's */
 
-/* /proc/self shows nothing once the main thread has ended. */
+/* This uses /proc/thread-self, because /proc/self shows nothing once the main thread has ended. */
 bool mappings_open(void)
 {
 	const int flags = O_RDONLY | O_CLOEXEC;
@@ -64,7 +64,7 @@ static struct kernel_mapping parse_line(const char *line)
 	mapping.is_readable = line[0] == 'r';
 	mapping.is_writable = line[1] == 'w';
 	mapping.is_shared = line[3] == 's';
-	/* The rights, the offset, the device and the inode. */
+	/* Skip the permissions, the offset, the device and the inode. */
 	for (int field = 0; field < 4; field++) {
 		line += strcspn(line, " ");
 		line += strspn(line, " ");

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the kernel says of the process's mappings, and of which pages in them were ever used. */
+/* Reads the process's mappings from /proc/PID/maps, and which pages were used from pagemap. */
 #ifndef RECORDER_SCAN_MAPPINGS_H
 #define RECORDER_SCAN_MAPPINGS_H
 
@@ -9,22 +9,25 @@
 struct kernel_mapping {
 	uintptr_t start, end;
 	bool is_readable, is_writable, is_shared;
-	const char *name; /* empty for most anonymous ones */
+	const char *name; /* empty for most anonymous mappings */
 };
 
 typedef void range_visitor(uintptr_t start, uintptr_t end);
 
-/* False without /proc, without descriptors, or if another thread keeps them open for a second. */
+/*
+ * Opens both files, for one thread at a time. Returns false without /proc, without free file
+ * descriptors, or if another thread keeps the files open for a second.
+ */
 bool mappings_open(void);
 void mappings_close(void);
 
-/* False if the list could not be read to its end. */
+/* Returns false if the list could not be read to its end. */
 bool mappings_visit(void (*visit)(const struct kernel_mapping *mapping));
 
-/* The parts of the range that the process may have written to. In doubt, all of it. */
+/* Visits the parts of the range that the process may have written to, or all of it if unsure. */
 void mappings_visit_written(uintptr_t start, uintptr_t end, bool is_shared, range_visitor *visit);
 
-/* Whether mappings_visit_written can tell. A process that has changed user may not ask. */
+/* Whether pagemap could be opened. A process that has changed its user may not open it. */
 bool mappings_know_pages(void);
 
 #endif

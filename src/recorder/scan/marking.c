@@ -10,7 +10,9 @@
 #define POINTER_MASK ((uintptr_t) ((UINT64_C(1) << ADDRESS_BITS) - 1))
 
 enum {
-	/* From this size on, asking which pages were used costs less than reading them all. */
+	/*
+	 * From this size on, reading pagemap to skip unused pages is cheaper than reading them all.
+	 */
 	LARGE_BLOCK = 64 << 10,
 	/* A tagged pointer may have more tags in its low bits. */
 	LOW_TAGS = 16,
@@ -20,14 +22,14 @@ typedef uintptr_t __attribute__((may_alias)) any_word;
 
 struct listed_block {
 	uintptr_t start, end;
-	uint32_t mark; /* REACHED, or the last lost block that was seen to hold it */
+	uint32_t mark; /* REACHED, or the last lost block that was found to point to this one */
 	union {
-		uint32_t doubts;       /* until it is reached: a bit for each such enum scan_word */
-		uint32_t next_pending; /* among the reached ones that are still to be read */
+		uint32_t doubts; /* while unreached: a bit for each enum scan_word that applies */
+		uint32_t next_pending; /* once reached: the next block that is still to be read */
 	};
 };
 
-/* In the order of their addresses, from 1. Number 0 holds no address. */
+/* Sorted by address, starting at index 1. Block 0 is empty, and stands for "no block". */
 static struct listed_block *blocks;
 static uint32_t block_count, first_pending, holder;
 static lost_visitor *visit_word;
@@ -67,7 +69,7 @@ bool marking_begin(void)
 		for (size_t page = 0; page < REGION_PAGES; page++) {
 			uintptr_t address = number << REGION_SHIFT | page * SMALLEST_PAGE;
 
-			/* Elsewhere 0 will do, and leaves the table's pages untouched. */
+			/* Other pages can keep 0, which avoids touching the table's memory. */
 			if (region->has_bits[page] || (block_count && !blocks[block_count].end))
 				region->blocks_before[page] = block_count;
 			if (region->has_bits[page])
@@ -77,7 +79,10 @@ bool marking_begin(void)
 	return true;
 }
 
-/* The last block that begins at the address or before. It may be 0 if that block has ended. */
+/*
+ * Returns the last block that begins at or before the address. It may return 0 if that block ends
+ * before the address.
+ */
 static ALWAYS_INLINE uint32_t last_block_from(uintptr_t address)
 {
 	const struct region *region = region_at(address);
@@ -119,15 +124,17 @@ static void doubt(uint32_t number, enum scan_word kind)
 		blocks[number].doubts |= 1U << kind;
 }
 
-/* Interpreters keep a pointer in a NaN, and others use only the top byte for their tags. */
+/* Interpreters store pointers in NaNs, and other programs use only the top byte for tags. */
 static bool has_usual_tag(uint64_t word)
 {
 	return (word >> 51 & 0xfff) == 0xfff || !(word << 8 >> 8 >> ADDRESS_BITS);
 }
 
 /*
- * A gigabyte of random words has hundreds that point into a large heap once their high bits are
- * dropped. Few of those have a usual tag, and few lead to a block's start.
+ * Follows a word that points into a block once its high bits are dropped. A gigabyte of random
+ * words has hundreds that point into a large heap in this way. So the word counts as a pointer only
+ * if it has a usual tag and leads to the block's start. If only one of those holds, it is noted as
+ * a doubt.
  */
 static uint32_t follow_tagged(uintptr_t word, uint32_t number)
 {
@@ -140,12 +147,12 @@ static uint32_t follow_tagged(uintptr_t word, uint32_t number)
 	return 0;
 }
 
-/* The words of a range that can be read. */
+/* A range of words that are safe to read. */
 struct word_range {
 	const any_word *first, *end;
 };
 
-/* A vector is three pointers: to its block, past its last item, and past its capacity. */
+/* A std::vector is three pointers: to its block, past its last item, and past its capacity. */
 static bool is_end_of_vector(const any_word *word, struct word_range range,
 			     const struct listed_block *block)
 {
@@ -155,13 +162,16 @@ static bool is_end_of_vector(const any_word *word, struct word_range range,
 		word[1] == *word);
 }
 
-/* Where blocks have no headers, a pointer past one's end is a pointer to the next. */
+/*
+ * Handles a pointer just past the end of the block "before". If the allocator puts no headers
+ * between blocks, it is also a pointer to the start of the next block, "number".
+ */
 static NOINLINE uint32_t follow_past_end(const any_word *word, struct word_range range,
 					 uint32_t before, uint32_t number)
 {
 	const struct listed_block *block = &blocks[before];
 
-	/* An array of no objects is only their count. */
+	/* The block of new T[0] holds only the element count, which is 0. */
 	if (block->end - block->start <= 2 * sizeof(uint64_t) &&
 	    !((const any_word *) block->end)[-1])
 		doubt(before, SCAN_EMPTY_ARRAY);
@@ -171,7 +181,7 @@ static NOINLINE uint32_t follow_past_end(const any_word *word, struct word_range
 	return 0;
 }
 
-/* The block that the word is sure to point to, or 0. It notes those that it may point to. */
+/* Returns the block that the word certainly points to, or 0. Possible targets get a doubt. */
 static ALWAYS_INLINE uint32_t follow(const any_word *word, struct word_range range)
 {
 	const uintptr_t address = *word & POINTER_MASK;
@@ -242,7 +252,10 @@ void marking_spread(void)
 	}
 }
 
-/* Among the lost, a word with a tag that leads to a block's start will do. */
+/*
+ * Emits the lost blocks that a lost block points to. Here any tagged word that leads to a block's
+ * start counts as a pointer.
+ */
 static void visit_held(uintptr_t start, uintptr_t end)
 {
 	const struct word_range range = { (const any_word *) start, (const any_word *) end };

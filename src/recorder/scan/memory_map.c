@@ -84,7 +84,7 @@ static void set_bit(struct region *region, uint64_t (*bits)[WORDS_OF_PAGE], uint
 	__atomic_fetch_or(word_of(bits, address), bit_of(address), __ATOMIC_RELEASE);
 }
 
-/* A thread may be stopped half-way, so a block has its first bit only while it has its last. */
+/* The scan may stop a thread between the two stores, so the last bit is set before the first. */
 void memory_map_add_block(uintptr_t block, size_t size)
 {
 	uintptr_t last = block + MAX(size, 1) - 1;
@@ -137,7 +137,7 @@ void memory_map_set_use(uintptr_t start, size_t size, enum page_use use)
 		struct region *region =
 			use ? region_for(page * SMALLEST_PAGE) : region_at(page * SMALLEST_PAGE);
 
-		/* Reading first leaves the tables' untouched pages untouched. */
+		/* Write only what differs, so that unused pages of the tables stay unallocated. */
 		for (size_t i = page % REGION_PAGES; region && i <= stop % REGION_PAGES; i++) {
 			if (region->uses[i] != use)
 				region->uses[i] = use;

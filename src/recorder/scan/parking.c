@@ -20,7 +20,7 @@ enum {
 #else
 	RED_ZONE = 0,
 #endif
-	/* The kernel's PF_IO_WORKER. Such threads of io_uring's never run the program's code. */
+	/* The kernel's PF_IO_WORKER flag. These io_uring threads never run the program's code. */
 	IO_WORKER_FLAG = 0x10,
 	FIELDS_FROM_STATE_TO_FLAGS = 6,
 };
@@ -35,20 +35,23 @@ void parking_describe(struct parked_thread *thread, uintptr_t lowest_in_use)
 	*thread = (struct parked_thread){
 		.tid = system_call(SYS_gettid),
 		.descriptor = pthread_self(),
-		/* A signal stack can lie within a frame, above others that are live. */
+		/* An alternate signal stack can be a local array, with live frames below it. */
 		.lowest_in_use = alternate.ss_flags & SS_ONSTACK ? 0 : lowest_in_use,
 		.signal_stack = (uintptr_t) alternate.ss_sp,
 	};
 }
 
-/* The signal's frame lies over dead stack, so it is a root only if we cannot pick the registers. */
+/*
+ * The signal frame has gaps with stale stack contents. So the whole frame is a root only on
+ * architectures where we cannot pick the registers out of it.
+ */
 __attribute__((nonnull)) static void park(int signal, siginfo_t *info, void *context)
 {
 	struct parked_thread thread;
 
 	(void) signal, (void) info;
 	parking_describe(&thread, (uintptr_t) context);
-#if NATIVE_WALKER && !defined(__arm__) /* where registers_visit knows the frame */
+#if NATIVE_WALKER && !defined(__arm__) /* where registers_visit knows the layout */
 	const stack_t alternate = ((ucontext_t *) context)->uc_stack;
 	uintptr_t interrupted = *(uintptr_t *) arch_context_slot((uintptr_t) context, ARCH_SP);
 
@@ -63,7 +66,10 @@ __attribute__((nonnull)) static void park(int signal, siginfo_t *info, void *con
 	wait_for_ever();
 }
 
-/* libc refuses that signal, and only libc knows the kernel's structure. So it fills in another. */
+/*
+ * libc's sigaction refuses PARKING_SIGNAL, and only libc knows the kernel's struct sigaction. So we
+ * install the handler for SIGSTKFLT, read the kernel's structure back, and use that.
+ */
 static bool install_handler(void)
 {
 	struct sigaction action = { .sa_sigaction = park, .sa_flags = SA_SIGINFO | SA_ONSTACK },
@@ -79,7 +85,7 @@ static bool install_handler(void)
 	return !system_call(SYS_rt_sigaction, (long) PARKING_SIGNAL, of_kernel, NULL, mask_size);
 }
 
-/* Not if it has ended, as a main thread that called pthread_exit has while it is still listed. */
+/* False for an io_uring worker, and for a zombie such as a main thread that called pthread_exit. */
 static bool can_run(long directory, const char *name)
 {
 	char text[256];
@@ -125,7 +131,10 @@ static void signal_if_running(long directory, const char *name, long tid, void *
 	system_call(SYS_tgkill, (long) getpid(), tid, (long) PARKING_SIGNAL);
 }
 
-/* Returns whether all were parked before it began, so that none can have made a new one. */
+/*
+ * Signals the threads that still run. Returns true if there were none, in which case no thread can
+ * have created a new one meanwhile.
+ */
 static bool signal_running(long directory, struct parked_thread *self)
 {
 	struct signal_round round = { self, true };

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* How threads wait for each other at the scan. Neither way is a cancellation point. */
+/* Two ways for threads to wait during the scan. Neither is a cancellation point. */
 #ifndef RECORDER_SCAN_PATIENCE_H
 #define RECORDER_SCAN_PATIENCE_H
 
 #include "common/system/system.h"
 
-/* Each nap is twice the last. Returns false once they have added up to some three seconds. */
+/*
+ * Sleeps twice as long on each call. Returns false once the sleeps add up to about three seconds.
+ */
 static inline bool nap_longer(int naps_before)
 {
 	long microseconds = 50L << naps_before;

@@ -37,7 +37,7 @@ void registers_visit(const ucontext_t *context, range_visitor *visit)
 		unsigned size, offset, flags, unused;
 
 		if (area->xstate_hdr.xstate_bv >> parts[i] & 1) {
-			/* The places differ between processors. */
+			/* The offsets differ between processors. */
 			__cpuid_count(CPUID_OF_XSAVE, parts[i], size, offset, flags, unused);
 			visit((uintptr_t) area + offset, (uintptr_t) area + offset + size);
 		}
@@ -47,7 +47,7 @@ void registers_visit(const ucontext_t *context, range_visitor *visit)
 #elif NATIVE_WALKER && defined(__aarch64__)
 
 enum {
-	/* A record's kind and size, and a word of flags or lengths. */
+	/* The size of a record's header: its magic, its size, and a word of flags or lengths. */
 	RECORD_HEAD = 16
 };
 

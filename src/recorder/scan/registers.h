@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Where a signal's frame has the registers of the thread that it interrupted. The kernel leaves the
- * gaps between them unwritten, with whatever calls that have ended put there.
+ * Finds the registers of an interrupted thread in its signal frame. The kernel does not write the
+ * gaps between the registers, so those still hold stale words from calls that have returned, which
+ * the scan must not take for pointers.
  */
 #ifndef RECORDER_SCAN_REGISTERS_H
 #define RECORDER_SCAN_REGISTERS_H
@@ -10,7 +11,7 @@
 
 #include "recorder/scan/mappings.h"
 
-/* Those that can hold a pointer. Nothing, where the frame's layout is not known. */
+/* Visits the registers that can hold a pointer. It visits nothing if the layout is not known. */
 void registers_visit(const ucontext_t *context, range_visitor *visit);
 
 #endif

@@ -16,13 +16,13 @@
 #include "stack/modules/loaded_module.h"
 
 enum {
-	/* glibc's HEAP_MAX_SIZE, to which the heaps of its arenas for threads are aligned. */
+	/* glibc's HEAP_MAX_SIZE. The heaps of its per-thread arenas are aligned to this size. */
 	ARENA_HEAP_SIZE = sizeof(long) == 8 ? 64 << 20 : 1 << 20,
 	LARGEST_DESCRIPTOR = 2560,
 	SMALLEST_STACK = 16 << 10,
-	/* A thread's result comes this shortly before its stack's address, in its descriptor. */
+	/* In struct pthread, the thread's result is at most this far before stack_members. */
 	RESULT_DISTANCE = 256,
-	/* More than this, with no rights at all, is address space that was only reserved. */
+	/* A larger PROT_NONE mapping is taken for address space that was only reserved. */
 	LARGEST_SEALED_MAPPING = 1 << 30,
 };
 
@@ -32,7 +32,9 @@ struct arena_heap {
 	size_t size, usable_size;
 };
 
-/* Three members of glibc's struct pthread, which has them in a row at no fixed place. */
+/*
+ * Three consecutive members of glibc's struct pthread. Their offset varies, so we search for them.
+ */
 struct stack_members {
 	uintptr_t block;
 	size_t size, guard_size;
@@ -42,8 +44,9 @@ static const struct parked_thread *live_threads;
 static uintptr_t last_break;
 
 /*
- * glibc's arena points to the headers of free chunks, which overlap the block before them. jemalloc
- * keeps rounded addresses for each thread, and rows of 16-bit parts of others.
+ * Recognises an allocator's own words that look like pointers to a block. glibc's arena points to
+ * the headers of free chunks, which overlap the end of the block before them. jemalloc's
+ * thread-local variables hold rounded addresses, and arrays of the low 16 bits of other addresses.
  */
 static bool is_allocators_word(uintptr_t place, uintptr_t pointer, uintptr_t start, uintptr_t end)
 {
@@ -90,8 +93,9 @@ static const struct stack_members *find_stack(uintptr_t descriptor)
 }
 
 /*
- * libc keeps the stacks of ended threads for new ones, with all that was on them. lttng-ust's
- * threads hold none of the program's blocks, and much of their frames is stale.
+ * libc caches the stacks of ended threads for reuse, with their old contents. The stacks of
+ * lttng-ust's threads are excluded too: they hold none of the program's blocks, and many stale
+ * words.
  */
 static void exclude_dead_stack(uintptr_t descriptor, struct thread_note note)
 {
@@ -106,7 +110,7 @@ static void exclude_dead_stack(uintptr_t descriptor, struct thread_note note)
 			return;
 		}
 	}
-	/* A child can go on using what lies in the frames of its parent's other threads. */
+	/* A forked child may still use data in the frames of its parent's other threads. */
 	if (note.pid != recording_link.pid)
 		return;
 	exclude(stack->block, stack->size);
@@ -164,7 +168,7 @@ static void add_pages(uintptr_t start, uintptr_t end)
 	}
 }
 
-/* Reading a device's memory may do anything. */
+/* Mappings that the scan must not read. Reading a device's memory can have side effects. */
 static bool is_special(const char *name)
 {
 	return string_after(name, "[v") || string_after(name, "/sys/") ||
@@ -177,14 +181,17 @@ struct page_part {
 	uintptr_t start, end;
 };
 
-/* What a module's writable segments take of a page. All of it, if they take none or in doubt. */
+/*
+ * Returns the part of a page that a module's writable segments cover. If they cover none of it, or
+ * the page is in no module, it returns the whole page.
+ */
 static struct page_part data_in(uintptr_t page, size_t page_size)
 {
 	const struct page_part whole = { page, page + page_size };
 	struct page_part data = { .start = whole.end, .end = whole.start };
 	struct loaded_module module;
 
-	/* The loader may know a module by its segments alone, and not by their whole pages. */
+	/* The loader's range for a module may not be rounded to pages, so try both ends. */
 	if (!module_find(page, &module) && !module_find(whole.end - 1, &module))
 		return whole;
 	for (unsigned i = 0; i < module.header_count; i++) {
@@ -198,14 +205,17 @@ static struct page_part data_in(uintptr_t page, size_t page_size)
 	return data.start < data.end ? data : whole;
 }
 
-/* A module's data shares its outer pages with its neighbours in the file: constants and headers. */
+/*
+ * The first and last pages of a module's data also hold its neighbours in the file, such as
+ * constants and headers. Those are not roots.
+ */
 static void add_module_or_file(const struct kernel_mapping *mapping)
 {
 	const size_t page = getpagesize();
 	uintptr_t start = data_in(mapping->start, page).start;
 	uintptr_t end = data_in(mapping->end - page, page).end;
 
-	/* The loader's first allocations fill its last page. */
+	/* The loader makes its first allocations in the rest of its last page. */
 	if (dynamic_module_holds(&known_modules.loader, (void *) (mapping->end - page)))
 		end = mapping->end;
 	mappings_visit_written(start, end, mapping->is_shared, add_pages);
@@ -213,7 +223,7 @@ static void add_module_or_file(const struct kernel_mapping *mapping)
 
 static void add_mapping(const struct kernel_mapping *mapping)
 {
-	/* LTTng's buffers and the pool have every block's address. */
+	/* LTTng's buffers and the pool hold the address of every block. */
 	if (is_special(mapping->name) ||
 	    (mapping->is_shared && recording_link_owns_file(mapping->name)))
 		return;
@@ -241,7 +251,7 @@ bool roots_add(const struct parked_thread *threads)
 	output_visit_memory(exclude);
 	if (lttng.provider)
 		lttng.provider->visit_memory(exclude);
-	/* A stack can be a block, to which nothing else points. */
+	/* A thread's stack can be a heap block to which nothing else points. */
 	for (const struct parked_thread *thread = threads; thread; thread = thread->next) {
 		marking_add_pointer((uintptr_t) thread);
 		marking_add_pointer(thread->descriptor);

@@ -23,7 +23,7 @@ static uint64_t words[RECORDED_LARGEST_ARRAY / sizeof(uint64_t)];
 static size_t word_count;
 static jmp_buf unreadable;
 
-/* The ids of the fork that made this process, or 0, and of the calling thread's latest. */
+/* The id of the fork that made this process, or 0, and the id of this thread's latest fork. */
 static uint64_t origin;
 static THREAD_LOCAL uint64_t latest_fork;
 
@@ -36,7 +36,10 @@ static void write_words(void)
 	word_count = 0;
 }
 
-/* Each event stands by itself, so one that goes on with a block names it again. */
+/*
+ * Each event must be readable alone. If a block's words go on in a new event, the block is
+ * repeated.
+ */
 static void add_lost(uintptr_t block, enum scan_word kind, uintptr_t address)
 {
 	if (word_count == ARRAY_SIZE(words))
@@ -58,7 +61,10 @@ void scan_begin_child(void)
 	origin = latest_fork;
 }
 
-/* The program has no more use for its guard pages, or for what lies past the end of a file. */
+/*
+ * Handles a fault during the scan. The program is exiting, so we may make its guard pages readable,
+ * and map zeroes where it has a mapping past the end of a file.
+ */
 static void make_readable(int signal, siginfo_t *info, void *context)
 {
 	static void *last_page;
@@ -112,7 +118,10 @@ static const char *find_lost_despite_faults(const struct parked_thread *threads)
 	return failure;
 }
 
-/* Then the frames of exit lie where main's were, with main's variables in their gaps. */
+/*
+ * If main has returned, the frames of exit lie where main's frame was, and their gaps still hold
+ * main's variables. Those frames must then not count as roots.
+ */
 static bool has_main_returned(void)
 {
 	uintptr_t frames[MOST_FRAMES_AFTER_MAIN];
@@ -168,7 +177,7 @@ static NOINLINE void scan_below(bool may_have_threads)
 
 NOINLINE void scan_process(bool may_have_threads)
 {
-	/* This puts the callers' registers into this frame, which must outlast the call. */
+	/* This saves the callers' registers in this frame. The fence below prevents a tail call. */
 	__builtin_unwind_init();
 	scan_below(may_have_threads);
 	signal_fence();

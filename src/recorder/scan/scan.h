@@ -1,21 +1,31 @@
 /* SPDX-License-Identifier: MIT */
-/* Finds the blocks that nothing points to as a process ends, and writes them to the trace. */
+/*
+ * The scan of record --reachability. As a process exits, it stops the other threads (parking.h),
+ * finds the roots (roots.h) and follows pointers from them (marking.h). It then emits the blocks
+ * that were not reached.
+ */
 #ifndef RECORDER_SCAN_SCAN_H
 #define RECORDER_SCAN_SCAN_H
 
 #include <stdbool.h>
 
 /*
- * Other threads never run again, and may keep any lock, so the caller must then end the process at
- * once.
+ * The other threads never run again, and may hold any lock. So if there are any, the caller must
+ * end the process directly afterwards.
  */
 void scan_process(bool may_have_threads);
 
-/* Around a fork, so that a reader can tell where a block that the child loses came from. */
+/*
+ * Call these before a fork and in the child. They give the fork an id, so that a reader can find
+ * the parent's allocation of a block that the child loses.
+ */
 void scan_note_fork(void);
 void scan_begin_child(void);
 
-/* Says in the trace why there is no scan, in words that follow the process's name. */
+/*
+ * Emits the reason why there is no scan. The text follows the process's name in a sentence, as in
+ * "could not open /proc".
+ */
 void scan_excuse(const char *failure);
 
 #endif

@@ -10,7 +10,7 @@
 #include "recorder/scan/patience.h"
 
 enum {
-	/* As deep as an event goes, unless it has to work out a rule. */
+	/* The depth of stack that an event uses, unless it has to compute an unwind rule. */
 	WIPED_STACK_BYTES = 2048,
 	PAGES_ASKED_AT_ONCE = 256,
 };
@@ -18,17 +18,23 @@ enum {
 uintptr_t watch_first_break;
 char watch_unknown_allocator[64];
 
-/* A child has none of the threads that were moving a block, so the kernel zeroes this there. */
+/*
+ * Counts the threads inside realloc. A forked child has none of them, so the kernel wipes this
+ * page.
+ */
 static struct {
 	int count;
 	bool are_stopped;
 } * moves;
 static THREAD_LOCAL int own_moves;
 
-/* A library that is nothing else. The mappings of one that has other code may hold pointers. */
+/*
+ * A library that holds only an allocator, so that its mappings are not roots. A library with other
+ * code too may keep real pointers in its mappings.
+ */
 static struct pure_allocator {
 	uintptr_t start, end;
-	uintptr_t tls_offset, tls_size; /* from a thread's descriptor */
+	uintptr_t tls_offset, tls_size; /* the offset is from the thread's descriptor */
 } pure_allocators[4];
 static size_t pure_allocator_count;
 
@@ -135,7 +141,7 @@ bool watch_stop_moves(void)
 	return true;
 }
 
-/* Until its constructor has run, tcmalloc allocates here, and answers 0. */
+/* Until its constructor has run, tcmalloc allocates inside this call, and returns 0. */
 static size_t usable_size(const struct watched_call *call, uintptr_t block)
 {
 	static THREAD_LOCAL bool is_asking;
@@ -151,7 +157,7 @@ static size_t usable_size(const struct watched_call *call, uintptr_t block)
 
 void watch_before_call(struct watched_call *call)
 {
-	/* The map must not grow in a process that runs on. */
+	/* Stop the map from growing in a process that outlives its recording. */
 	if (unlikely(recording_is_over()))
 		watch_give_up();
 	if (call->is_moving)
@@ -164,7 +170,9 @@ void watch_before_call(struct watched_call *call)
 	}
 }
 
-/* Writing to a page that was never used would make the process larger. */
+/*
+ * Zeroes a range. In a large range it skips non-resident pages, so that the process does not grow.
+ */
 static void wipe(uintptr_t start, uintptr_t end)
 {
 	const uintptr_t page = getpagesize();
@@ -187,7 +195,7 @@ static void wipe(uintptr_t start, uintptr_t end)
 	memset((void *) at, 0, end - at);
 }
 
-/* What a freed block held would otherwise count as the new owner's pointers. */
+/* New bytes are zeroed, or the pointers in a freed block would count as those of its new owner. */
 void watch_after_call(const struct watched_call *call, uintptr_t block, size_t size, bool may_wipe)
 {
 	size_t usable = block ? usable_size(call, block) : 0;
@@ -203,7 +211,10 @@ void watch_after_call(const struct watched_call *call, uintptr_t block, size_t s
 	}
 }
 
-/* memcpy leaves an allocator's pointers there, and new threads inherit them. No call keeps them. */
+/*
+ * memcpy leaves an allocator's pointers in the upper AVX-512 registers, and new threads inherit
+ * them. These registers are caller-saved, so it is safe to clear them.
+ */
 static ALWAYS_INLINE void wipe_upper_vector_registers(void)
 {
 #ifdef __x86_64__
@@ -214,7 +225,7 @@ static ALWAYS_INLINE void wipe_upper_vector_registers(void)
 #endif
 }
 
-/* What the attribute below does, for gcc before 11 and clang before 15. */
+/* A substitute for the zero_call_used_regs attribute, for gcc before 11 and clang before 15. */
 static ALWAYS_INLINE void wipe_scratch_registers(void)
 {
 #if !__has_attribute(zero_call_used_regs) && defined(__x86_64__)
