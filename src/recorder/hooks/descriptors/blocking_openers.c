@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* The calls that may block, and bring or end a descriptor. One hook does both, to know its caller.
+/*
+ * Hooks on the calls that may block and also open or close a file descriptor, such as accept. One
+ * hook serves both --fds and --waits, because a second, inner hook would not see the real caller.
  */
 #include <fcntl.h>
 #include <string.h>
@@ -43,7 +45,7 @@ static void after_fcntl(long result, void *command, void *caller)
 	after_open(number == F_DUPFD || number == F_DUPFD_CLOEXEC ? result : -1, NULL, caller);
 }
 
-/* 32-bit systems have the first in two forms, of which their headers name one or the other. */
+/* On 32-bit systems F_SETLKW has two values, and the headers define only one or the other. */
 static bool awaits_lock(void *command)
 {
 	enum {

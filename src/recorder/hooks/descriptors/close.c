@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A program that closes every descriptor leaves lttng-ust's open, as if they were not there. */
+/* A program that closes every descriptor must leave lttng-ust's open, without noticing them. */
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/param.h>
@@ -25,12 +25,16 @@ static int hook_close(int descriptor)
 	return result;
 }
 
-/* Returns the first number of the range that it has not dealt with. */
+/*
+ * Closes the part of the range that may hold lttng-ust's descriptors, one descriptor at a time.
+ * Returns the first number that it has not handled.
+ */
 static unsigned close_among_lttngs(unsigned first, unsigned last)
 {
 	int saved_errno = errno;
 
-	/* After a vfork the descriptors are the child's own, and it has only its exec left to do.
+	/*
+	 * A vforked child has its own descriptors and is about to exec, so it may close them all.
 	 */
 	if (!lttng_descriptors_are_guarded() || !is_own_process())
 		return first;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The other calls that open and close descriptors, but for close. Their words pass through. */
+/*
+ * Hooks on the remaining calls that open and close file descriptors (see also close.c and
+ * blocking_openers.c). Each hook forwards its arguments as plain words, whatever their types.
+ */
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -104,7 +107,7 @@ const struct hook descriptor_hooks[] = {
 	{ 0 },
 };
 
-/* These have one number everywhere, and old headers lack their names. */
+/* These system calls have the same number on all architectures, and old headers lack them. */
 enum {
 	IO_URING_SETUP = 425,
 	PIDFD_OPEN = 434,

@@ -14,19 +14,19 @@
 #include "recorder/rebind/known_modules.h"
 #include "recorder/ust/lttng_descriptors.h"
 
-/* The second is quicker to reach, but is empty once the first thread has ended. */
+/* /proc/self is faster to look up, but is empty once the main thread has ended. */
 #define DIRECTORY "/proc/thread-self/fd/"
 #define QUICK_DIRECTORY "/proc/self/fd/"
 
 enum {
 	MOST_DESCRIPTORS = 1 << 20, /* Linux's usual ceiling */
 	WORD_BITS = CHAR_BIT * sizeof(unsigned long),
-	SHORT_PATH = 256, /* the stack may be a small one */
+	SHORT_PATH = 256, /* longer paths use mapped memory, since the stack may be small */
 };
 
 static bool is_on;
 static unsigned long *known; /* a bit for each descriptor that is known to be open */
-static unsigned known_end;   /* all its bits from here on are 0 */
+static unsigned known_end;   /* all bits from this index on are 0 */
 static int starting_pid;
 
 bool descriptors_are_on(void)
@@ -34,7 +34,7 @@ bool descriptors_are_on(void)
 	return load_relaxed(&is_on);
 }
 
-/* A vforked child has its parent's memory, and descriptors of its own. */
+/* A vforked child shares its parent's memory but not its descriptors, so it must not record. */
 static bool is_recording(void)
 {
 	return descriptors_are_on() && !seccomp_bars_vforked_child() && write_gate_passes() &&
@@ -64,7 +64,7 @@ static bool is_known(unsigned descriptor)
 	       load_relaxed(&known[descriptor / WORD_BITS]) >> descriptor % WORD_BITS & 1;
 }
 
-/* Returns whether it was known. */
+/* Clears the descriptor's bit, and returns whether the bit was set. */
 static bool forget(unsigned descriptor)
 {
 	const unsigned long bit = 1UL << descriptor % WORD_BITS;
@@ -81,7 +81,7 @@ static long read_link(const char *directory, unsigned descriptor, char *text, si
 	return system_call(SYS_readlinkat, (long) AT_FDCWD, link, text, size);
 }
 
-/* The text is empty if /proc is not there. Returns whether it fits. */
+/* Returns false if the path was truncated. The text is empty if /proc is not mounted. */
 static bool read_path(unsigned descriptor, char *text, size_t size)
 {
 	long length = read_link(QUICK_DIRECTORY, descriptor, text, size - 1);
@@ -147,7 +147,7 @@ void descriptors_note_result(int descriptor, long result, void *caller)
 
 struct descriptor_survey {
 	enum descriptor_state state_of_news;
-	unsigned next; /* the kernel lists them in order */
+	unsigned next; /* the first number not yet checked; the kernel lists them in order */
 };
 
 static void count_absent(struct descriptor_survey *survey, unsigned end)
@@ -177,7 +177,7 @@ static void count_present(long directory, const char *name, long number, void *d
 		write_with_path(RECORDED_FD_FOUND, number, survey->state_of_news, NULL);
 }
 
-/* With no descriptor left to list them through, each number up to the limit is in use. */
+/* If opening the directory fails with EMFILE, every number below the limit is in use. */
 static bool count_all_numbers(struct descriptor_survey *survey)
 {
 	uint64_t limits[2];

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Records the program's file descriptors, for record --fds. libc opens some by itself, and a
- * program may ask the kernel directly, so at the end what the hooks saw is checked against the
- * kernel's list. All of this is async-signal-safe, and leaves errno alone.
+ * Records the opening and closing of file descriptors, for record --fds. The hooks miss the
+ * descriptors that libc opens internally and those from direct system calls. So at exit, the hooks'
+ * view is compared with /proc/PID/fd. These functions are async-signal-safe, and preserve errno.
  */
 #ifndef RECORDER_HOOKS_DESCRIPTORS_DESCRIPTORS_H
 #define RECORDER_HOOKS_DESCRIPTORS_DESCRIPTORS_H
@@ -11,37 +11,39 @@
 
 #include "recorder/rebind/rebind.h"
 
-/* The second are calls that may block too, so they serve --waits as well. */
+/* blocking_opener_hooks are on calls that may also block, so they serve --waits as well. */
 extern const struct hook descriptor_hooks[], blocking_opener_hooks[];
 
-/* It does nothing unless the recording wants them. It tells of those that are open already. */
+/*
+ * If the recording wants descriptors, starts to record them, and emits those that are already open.
+ */
 void descriptors_start(void);
 void descriptors_stop(void);
 bool descriptors_are_on(void);
 
-/* So that what its parent had opened unseen is not taken for the child's own. */
+/* Emits the descriptors that the parent opened unseen as inherited, so the child is not blamed. */
 void descriptors_begin_child(void);
 
-/* Call it as the process ends. */
+/* Compares the hooks' view with /proc/PID/fd, and emits the differences. Call it at exit. */
 void descriptors_check(void);
 
-/* -1 for a null stream, or one in memory. */
+/* Returns -1 for a NULL stream, and for a stream in memory. */
 int descriptor_of_stream(FILE *stream);
 
-/* The caller is the hook's. A negative descriptor is that of a call that has failed. */
+/* caller is the hook's return address. A negative descriptor, from a failed call, is ignored. */
 void descriptors_note_open(int descriptor, void *caller);
 
 /*
- * Call these before the descriptors are closed, since another thread may then get their numbers.
- * The first returns whether it was known to be open.
+ * Call these before the close, since another thread may get the same number afterwards. The first
+ * returns whether the descriptor was known to be open.
  */
 bool descriptors_note_close(int descriptor, void *caller);
 void descriptors_note_range(unsigned first, unsigned last, void *caller);
 
-/* For a close of one that was not known to be open. It looks at errno. */
+/* Call this after the close of a descriptor that was not known to be open. It reads errno. */
 void descriptors_note_result(int descriptor, long result, void *caller);
 
-/* For a call through syscall, once it has been made. */
+/* Call this after a call through syscall(), to record any descriptors that the call has opened. */
 void descriptors_note_system_call(long number, const long *arguments, long result, void *caller);
 
 #endif

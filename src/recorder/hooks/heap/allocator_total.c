@@ -5,7 +5,7 @@
 #include "recorder/rebind/rebind.h"
 
 enum {
-	/* How much of the count may be freed blocks that one thread keeps for itself. */
+	/* How much of the count may be freed blocks in one thread's cache. */
 	SMALL_THREAD_CACHE = 64 << 10,
 	JEMALLOCS_THREAD_CACHE = 2 << 20,
 };
@@ -18,7 +18,7 @@ struct glibc_totals {
 
 struct total {
 	bool has_allocator;
-	size_t in_use, thread_cache; /* the latter is 0 if the allocator does not tell */
+	size_t in_use, thread_cache; /* thread_cache is 0 if the allocator has no count */
 };
 
 static struct total at_start;
@@ -30,7 +30,9 @@ static void *function_of(const struct dynamic_module *module, const char *name)
 	return symbol ? rebind_address_of(module, symbol) : NULL;
 }
 
-/* The first module that defines malloc is the one that the program's calls reach. */
+/*
+ * The program's calls reach the first allocator in the loader's order, so only that one is queried.
+ */
 static void ask_first_allocator(struct dynamic_module *module, void *data)
 {
 	int (*control)(const char *, void *, size_t *, void *, size_t);

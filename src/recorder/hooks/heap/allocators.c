@@ -13,7 +13,9 @@
 #include "stack/modules/loader_counts.h"
 
 enum {
-	/* A library's symbols lie this near its header, if that is mapped at its address 0. */
+	/*
+	 * If a library's ELF header is mapped at its address 0, its symbol table lies this close.
+	 */
 	HEADER_REACH = 1 << 16
 };
 
@@ -46,7 +48,7 @@ static void hook_function(struct dynamic_module *module, const struct entry_poin
 			  const char *name)
 {
 	for (ElfW(Sym) *symbol = NULL; (symbol = dynamic_next_function(module, name, symbol));) {
-		/* Of libc's, only the sized frees go through another entry point. */
+		/* In libc, only the sized frees call another of the functions that we hook. */
 		bool calls_itself =
 			strcmp(dynamic_name(module), LIBC_SO) != 0 || strstr(name, "_sized");
 		void *hook = is_hook(module, symbol)
@@ -80,7 +82,7 @@ static void visit_entry_points(struct dynamic_module *module, name_visitor *visi
 	}
 }
 
-/* Its code would fire the tracepoints that ours fires too, so calls are led past it. */
+/* LTTng's libc wrapper would fire the same tracepoints as our hooks, so calls must bypass it. */
 static bool is_passed_over(const struct dynamic_module *module)
 {
 	return output_fires_tracepoints && !strcmp(dynamic_name(module), LIBC_WRAPPER);
@@ -152,7 +154,10 @@ void allocators_lead_loader_past_wrapper(void)
 	dynamic_module_protect(&known_modules.loader);
 }
 
-/* A program calls its own malloc directly. To see only its libraries' calls would invent leaks. */
+/*
+ * A malloc inside the executable is not hooked, because the program calls it directly. Recording
+ * only the calls from its libraries would show false leaks.
+ */
 static void consider_at_start(struct dynamic_module *module, void *unused)
 {
 	(void) unused;
@@ -165,7 +170,10 @@ static void consider_at_start(struct dynamic_module *module, void *unused)
 		recording_link_report(OBSTACLE_OWN_MALLOC);
 }
 
-/* dl_iterate_phdr shows only our own namespace, and a link map has no headers. */
+/*
+ * dl_iterate_phdr lists only our own namespace, so this works from a link map. A link map has no
+ * program headers, so they are found through the ELF header.
+ */
 static void consider_late(const struct link_map *map)
 {
 	const ElfW(Ehdr) *header = (const ElfW(Ehdr) *) map->l_addr;
@@ -191,7 +199,9 @@ static const struct loader_namespace *next_namespace(const struct loader_namespa
 	return namespace->base.r_version >= 2 ? load_acquire(&namespace->next) : NULL;
 }
 
-/* New modules are at the end of a list. */
+/*
+ * Checks the last count modules of a namespace, since the loader appends new modules to its list.
+ */
 static void consider_last(const struct link_map *map, unsigned long long count)
 {
 	while (count && map && map->l_next)
@@ -220,14 +230,15 @@ static bool may_be_loading(void)
 		if (load_relaxed(&each->base.r_state) == RT_ADD)
 			return true;
 	}
-	/* Before glibc 2.35, the state of the other namespaces is not shown. */
+	/* Before glibc 2.35, r_debug does not show the state of the other namespaces. */
 	return loader_namespace_count() > 1 &&
 	       load_relaxed(loader_counts.ever_loaded) != load_relaxed(&modules_seen);
 }
 
 /*
- * The loader allocates after it has mapped a library and before it binds anything to it, so that is
- * our chance. Wrapping dlopen would change how libraries are found.
+ * The loader calls malloc after it has mapped a library and before it binds anything to that
+ * library, so this is the moment to hook a new allocator. A wrapper of dlopen would not do, since
+ * the library search path depends on dlopen's caller.
  */
 static void on_loader_allocation(void)
 {
@@ -239,7 +250,10 @@ void allocators_hook(void)
 {
 	const ElfW(Dyn) *debug = dynamic_entry(&known_modules.program, DT_DEBUG);
 
-	/* The program may have a copy of the variable, which the loader does not keep up. */
+	/*
+	 * Prefer DT_DEBUG: the program may have a copy of _r_debug, which the loader does not
+	 * update.
+	 */
 	first_namespace = debug && debug->d_un.d_ptr ? (void *) debug->d_un.d_ptr : &_r_debug;
 	heap_hooks_watch_loader(on_loader_allocation);
 	dynamic_modules_visit(consider_at_start, NULL);

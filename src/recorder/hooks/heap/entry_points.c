@@ -11,7 +11,7 @@
 #define ALIGNED "St11align_val_t"
 #define NOTHROW "RKSt9nothrow_t"
 
-/* The standard name, and the ones that glibc, jemalloc, tcmalloc and mimalloc also give it. */
+/* The standard name, and its aliases in glibc, jemalloc, tcmalloc and mimalloc. */
 #define STANDARD(name) #name " __libc_" #name " je_" #name " tc_" #name " mi_" #name " "
 #define JEMALLOC(name) #name " je_" #name " "
 #define NEW(suffix) "_Znw" SIZE suffix " _Zna" SIZE suffix " "
@@ -53,14 +53,19 @@ const struct entry_point entry_points[] = {
 	ENTRY(MALLOC, "", "strdup strndup mi_strdup mi_strndup mi_mbsdup mi_heap_strdup "
 		"mi_heap_strndup", .variant = VARIANT_COPIES_TEXT, .is_extension = true),
 	ENTRY(MALLOC, "o", "mi_dupenv_s", .variant = VARIANT_COPIES_TEXT),
-	/* These return their last argument, unless that is null. */
+	/*
+	 * These allocate only if their last argument is NULL. Otherwise they return that argument.
+	 */
 	ENTRY(MALLOC, "-p", "realpath mi_realpath", .variant = VARIANT_COPIES_TEXT,
 		.is_extension = true),
 	ENTRY(MALLOC, "-p", "mi_stats_get_json", .variant = VARIANT_COPIES_TEXT),
 	ENTRY(MALLOC, "--p", "mi_heap_realpath mi_heap_stats_get_json mi_subproc_stats_get_json "
 		"mi_stats_as_json", .variant = VARIANT_COPIES_TEXT),
 
-	/* The C++ runtime's operators call malloc and free. An allocator's own need not. */
+	/*
+	 * The C++ runtime's new and delete call malloc and free. An allocator's own versions may
+	 * not.
+	 */
 	ENTRY(OTHER_MALLOC, "s", NEW("") NEW(NOTHROW) TC_NEW("") TC_NEW("_nothrow")
 		"mi_new mi_new_nothrow"),
 	ENTRY(OTHER_MALLOC, "ns", "mi_new_n"),
@@ -73,7 +78,7 @@ const struct entry_point entry_points[] = {
 		TC_DELETE("_nothrow") TC_DELETE("_aligned") TC_DELETE("_sized_aligned")
 		TC_DELETE("_aligned_nothrow")),
 
-	/* mimalloc's that take a heap, or one thread's part of a heap, first. */
+	/* mimalloc's functions whose first argument is a heap, or one thread's part of a heap. */
 	ENTRY(MALLOC, "-s", "mi_heap_malloc mi_heap_malloc_small mi_heap_zalloc mi_heap_alloc_new "
 		"mi_heap_zalloc_small mi_theap_malloc mi_theap_malloc_small mi_theap_zalloc "
 		"mi_theap_zalloc_small mi_theap_alloc_new mi_theap_alloc_new_nothrow"),

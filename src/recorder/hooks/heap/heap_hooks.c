@@ -24,14 +24,21 @@ typedef word direct_function(word first, word second, word third, word fourth,
 			     const struct heap_hook *hook, void *caller);
 
 struct heap_hook {
-	/* For the usual functions, whose frame is then the only one of ours on the stack. */
+	/* The fast path for the common functions. Its frame is then our only one on the stack. */
 	direct_function *direct;
-	/* Where blocks are followed for a scan, that function is here instead, and this is set. */
+	/*
+	 * When blocks are tracked for a scan, the fast path is here instead, and usable_size is
+	 * set.
+	 */
 	direct_function *watched;
 	usable_size_function *usable_size;
 	any_function *original;
 	const struct entry_point *entry;
-	uintptr_t allocator_start, allocator_size; /* 0 if it never calls its own entry points */
+	/*
+	 * The allocator's address range. The size is 0 if the original calls no other hooked
+	 * function.
+	 */
+	uintptr_t allocator_start, allocator_size;
 };
 
 static struct heap_hook hooks[HOOK_COUNT];
@@ -39,10 +46,15 @@ static size_t hook_count;
 static void (*loader_watcher)(void);
 static bool is_sampling;
 
-/* The hook whose original this thread is in, if that may call another entry point. */
+/*
+ * The hook whose original function this thread is in, if that function may call another hooked one.
+ */
 static THREAD_LOCAL const struct heap_hook *outer_hook;
 
-/* One entry point that is built on another. After a tail call, the caller is the outer hook. */
+/*
+ * Whether the allocator is calling itself, as when its calloc calls its malloc. Only the outer call
+ * is recorded. If the inner call is a tail call, its return address is in our outer hook.
+ */
 static ALWAYS_INLINE bool is_inner_call(const void *caller)
 {
 	return outer_hook &&
@@ -62,7 +74,7 @@ static ALWAYS_INLINE bool is_inner_call(const void *caller)
 		result_; \
 	})
 
-/* Returns whether the allocation is one to record. */
+/* Returns whether the allocation should be recorded. */
 static ALWAYS_INLINE bool notice_allocation(void *caller)
 {
 	if (unlikely(is_inner_call(caller)))
@@ -79,7 +91,10 @@ static ALWAYS_INLINE void record_allocation(struct heap_call call, void *caller)
 				  caller);
 }
 
-/* Before the block goes, so that no other thread's allocation of it can be recorded first. */
+/*
+ * Call this before the real free. Afterwards, another thread could get the same address and record
+ * its allocation first.
+ */
 static ALWAYS_INLINE void record_free(enum heap_event event, word block, void *caller)
 {
 	if (block && likely(!is_inner_call(caller)))
@@ -116,7 +131,9 @@ DIRECT_FREE(direct_delete, HEAP_OTHER_FREE)
 static NOINLINE word call_any(word a, word b, word c, word d, word e, word f,
 			      const struct heap_hook *hook, void *caller);
 
-/* An allocator that calls its own entry points must return to us, so that those are not counted. */
+/*
+ * No tail call here: outer_hook must be set during the call, so that inner calls are not counted.
+ */
 static NOINLINE word pass_on_as_outer(word first, word second, word third, word fourth,
 				      const struct heap_hook *hook)
 {
@@ -134,7 +151,7 @@ static NOINLINE word sample_slowly(word first, word second, word third, word fou
 	return call_any(first, second, third, fourth, 0, 0, hook, caller);
 }
 
-/* With sampling, nearly every call is only counted, and then jumps on to the original. */
+/* With sampling, nearly every call is only counted, and then tail-calls the original. */
 #define SAMPLING_ALLOCATION(name, is_skipped) \
 	DIRECT(name) \
 	{ \
@@ -165,7 +182,9 @@ static NOINLINE word sampling_free_slowly(word first, word second, word third, w
 	return PASS_ON();
 }
 
-/* A free that is seen twice finds no sample the second time. */
+/*
+ * This needs no check for inner calls: a free that is seen twice finds no sample the second time.
+ */
 DIRECT(sampling_free)
 {
 	if (likely(sampler_skips_free(first)))
@@ -183,7 +202,7 @@ static word argument(const struct entry_point *entry, const word *arguments, cha
 	return fallback;
 }
 
-/* The block that a call will free or move. Ask before the call. */
+/* Returns the block that a call will free or move. Use it before the call. */
 static word old_block(const struct entry_point *entry, const word *arguments)
 {
 	const word *place = (word *) argument(entry, arguments, 'o', 0);
@@ -256,7 +275,7 @@ static NOINLINE word call_any(word a, word b, word c, word d, word e, word f,
 	return result;
 }
 
-/* With the block that the program has after the call, or none. */
+/* Describes the block that the program owns after the call. The block is 0 if there is none. */
 static struct heap_call outcome_of(const struct entry_point *entry, const word *arguments, word old,
 				   word result)
 {
@@ -320,7 +339,7 @@ static NOINLINE word call_slowly(word a, word b, word c, word d, word e, word f,
 	}
 #define STAND_IN_NAME(number) stand_in_##number,
 
-/* The numbers are octal. */
+/* These macros generate the numbers 0 to 511 in octal. */
 /* clang-format off */
 #define TIMES_8(macro, n) \
 	macro(n##0) macro(n##1) macro(n##2) macro(n##3) macro(n##4) macro(n##5) macro(n##6) macro(n##7)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* mmap, munmap, mremap and the calls that move the break, wrapped by rebinding them. */
+/* Hooks on mmap, munmap, mremap, brk and sbrk. */
 #undef _FILE_OFFSET_BITS
 #undef _TIME_BITS
 
@@ -12,7 +12,7 @@
 #include "recorder/rebind/known_modules.h"
 #include "recorder/scan/watch.h"
 
-/* Some versions of tcmalloc have their own of these, which the program's calls find first. */
+/* Some versions of tcmalloc define these functions too, and the program's calls then go there. */
 struct mapping_functions {
 	__typeof__(&mmap) mmap;
 	__typeof__(&mmap64) mmap64;
@@ -25,7 +25,10 @@ HOOKED(sbrk);
 HOOKED(brk);
 static void *(*tcmallocs_sbrk)(intptr_t increment);
 
-/* The tracer's own mappings are not the program's, and it makes some while holding its locks. */
+/*
+ * The tracer's mappings are left out: they are not the program's, and some are made under its
+ * locks.
+ */
 #define RECORD_MAPPING(type, ...) \
 	do { \
 		if (output_wants(type) && !is_tracer_code(caller) && !is_libpthread_code(caller)) \

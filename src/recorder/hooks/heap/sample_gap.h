@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The bytes between two samples. In integers, since the floating-point flags are the program's. */
+/*
+ * Draws the number of bytes until the next heap sample. It uses only integer arithmetic, so that
+ * the program's floating-point flags are not changed.
+ */
 #ifndef RECORDER_HOOKS_HEAP_SAMPLE_GAP_H
 #define RECORDER_HOOKS_HEAP_SAMPLE_GAP_H
 
@@ -7,7 +10,7 @@
 
 #define LARGEST_SAMPLE_INTERVAL (UINT32_C(1) << 30)
 
-/* -ln(random / 2^64), with 32 bits after the point. Each squaring gives a bit of the logarithm. */
+/* Returns -ln(random / 2^64), with 32 bits after the point. Each squaring gives one bit of it. */
 static inline uint64_t negative_logarithm(uint64_t random)
 {
 	const uint64_t ln_2 = 0xb17217f8;
@@ -23,7 +26,7 @@ static inline uint64_t negative_logarithm(uint64_t random)
 	return (zeroes + 1) * ln_2 - (fraction * ln_2 >> 32);
 }
 
-/* Exponential with the interval for its mean, and rounded down. */
+/* Returns an exponentially distributed value whose mean is interval, rounded down. */
 static inline uint64_t sample_gap(uint32_t interval, uint64_t random)
 {
 	uint64_t factor = negative_logarithm(random);

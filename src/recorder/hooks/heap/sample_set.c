@@ -14,7 +14,7 @@ enum {
 	BUCKET_WAYS = 8,
 };
 
-/* In place of an address, while its sample is being written. */
+/* Stored in place of an address while its sample is being written. */
 #define BUSY ((uintptr_t) 1)
 
 struct sample_bucket {
@@ -71,7 +71,9 @@ bool sample_set_add(uintptr_t block, const struct sample *sample)
 {
 	struct sample stale;
 
-	/* It is there if the allocator took the last block back by a way that we do not see. */
+	/*
+	 * The address is still in the set if its previous block was freed without passing a hook.
+	 */
 	if (sample_set_may_hold(block))
 		sample_set_remove(block, &stale);
 	for (unsigned level = 0; level < LEVELS; level++) {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The sampled blocks that are live. It takes no lock, and any thread or signal
- * handler may use it at any time. Only the owner of a block adds or removes it.
+ * The set of sampled blocks that are still live, as a hash table by address. It takes no lock, and
+ * any thread or signal handler may use it at any time. Only the thread that owns a block adds or
+ * removes it.
  */
 #ifndef RECORDER_HOOKS_HEAP_SAMPLE_SET_H
 #define RECORDER_HOOKS_HEAP_SAMPLE_SET_H
@@ -14,13 +15,16 @@
 struct sample {
 	uintptr_t size;
 	uint64_t time;	 /* of the monotonic clock */
-	uintptr_t stack; /* in the output's terms */
+	uintptr_t stack; /* a stack number for the pool, or a struct stored_stack * */
 	uint32_t interval;
-	uint32_t generation; /* those of a parent, or of an earlier recording, have another */
+	uint32_t generation; /* see restatement.h */
 	int32_t tid;
 };
 
-/* How many of the addresses fall on each. One that has reached its limit stays there. */
+/*
+ * A counting Bloom filter of the addresses in the set, so that most frees need no lookup. A counter
+ * that has reached 255 stays there.
+ */
 extern HIDDEN uint8_t sample_filter[UINT16_MAX + 1];
 
 /* Neighbouring blocks share a cache line of the filter. */
@@ -37,11 +41,13 @@ static ALWAYS_INLINE bool sample_set_may_hold(uintptr_t block)
 /* Returns false if there is no memory. */
 bool sample_set_add(uintptr_t block, const struct sample *sample);
 
-/* Returns whether it was there. */
+/* Returns whether the block was in the set. */
 bool sample_set_remove(uintptr_t block, struct sample *ret);
 void sample_set_clear(void);
 
-/* A block that is freed meanwhile may be visited, and with parts of a later sample. */
+/*
+ * A block that is freed during the visit may still be visited, even with parts of a later sample.
+ */
 void sample_set_visit(void (*visit)(uintptr_t block, const struct sample *sample));
 
 #endif

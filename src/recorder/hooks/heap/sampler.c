@@ -21,7 +21,9 @@ uint32_t sampler_starts;
 static uint32_t current_interval;
 static uint64_t random_state;
 
-/* A child that went on with its parent's gap would take the same samples as its siblings. */
+/*
+ * A child that kept its parent's gap and random state would take the same samples as its siblings.
+ */
 static void draw_anew(void)
 {
 	thread_sampler = (struct thread_sampler){ 0 };
@@ -159,7 +161,7 @@ void sampler_record(const struct heap_call *call, void *caller)
 		thread_sampler.bytes_left -= size + 1;
 	} else {
 		draw_gap();
-		/* A realloc that only frees has neither. */
+		/* A realloc that only frees has neither a block nor a size. */
 		if (can_write && (call->block || size))
 			record_sample(call->block, size, interval, caller);
 		thread_sampler.last_block = call->block;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Tells record of the children that have died of a signal, which only their parents learn. */
+/*
+ * Hooks on the wait family. They report to record each child that died of a signal, which only the
+ * child's parent can learn.
+ */
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -10,7 +13,7 @@
 
 HOOKED(waitid);
 
-/* SIGPIPE is how a pipeline ends. */
+/* SIGPIPE is ignored, because it is the normal end of a command in a pipeline. */
 static void note_death(pid_t child, int number)
 {
 	struct shared_state *state = recording_link_state();
@@ -26,7 +29,7 @@ void child_ends_notice(pid_t child, int status)
 		note_death(child, WTERMSIG(status));
 }
 
-/* If the program does not want the status, we have it written to a place of our own. */
+/* If the program passes NULL for the status, we pass a variable of our own. */
 #define HOOK_OF_WAIT(symbol, function, parameters, arguments) \
 	HOOKED_AS(symbol, function); \
 	static pid_t hook_##symbol parameters \

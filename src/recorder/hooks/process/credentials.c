@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The calls that change a process's ids and namespaces. One that becomes another user for good
- * moves to that user's pool. lttng-ust remembers both for its contexts, and must be told.
+ * Hooks on the calls that change a process's ids and namespaces. A process that permanently becomes
+ * another user moves to that user's pool. lttng-ust caches the ids and namespaces for its contexts,
+ * so it is notified of each change.
  */
 #include <errno.h>
 #include <grp.h>
@@ -18,7 +19,7 @@
 #include "recorder/ust/lttng_threads.h"
 #include "recorder/ust/lttng_user.h"
 
-/* What lttng-ust does after unshare covers the user and group ids too. */
+/* lttng_ust_after_unshare also resets the cached user and group ids. */
 static int note_change(int result)
 {
 	if (lttng.provider)
@@ -64,7 +65,7 @@ static enum id_change_way choose_way(void)
 							       : lttng_threads_judge_id_change();
 }
 
-/* While lttng-ust's threads are still the old user, so is the process for all that it may read. */
+/* If lttng-ust's threads are still the old user, the process keeps that user's access anyway. */
 static bool must_leave_lttngs_buffers(uid_t old_user, enum id_change_way way)
 {
 	const struct shared_state *state = recording_link_state();
@@ -74,7 +75,10 @@ static bool must_leave_lttngs_buffers(uid_t old_user, enum id_change_way way)
 	       !seccomp_bars_lttng() && is_own_process();
 }
 
-/* The last arguments are the system call that does the same for one thread. */
+/*
+ * The variadic arguments are the raw system call, which makes the same change in one thread only.
+ * The second call of real_##function only interrupts lttng-ust's threads: see lttng_user.h.
+ */
 #define CHANGE(function, parameters, arguments, new_user, ...) \
 	HOOKED(function); \
 	static int hook_##function parameters \
@@ -114,7 +118,7 @@ HOOKED(initgroups);
 HOOKED(setns);
 HOOKED(unshare);
 
-/* libc's own call of setgroups passes no hook. */
+/* libc's initgroups calls setgroups internally, which bypasses our hook. */
 static int hook_initgroups(const char *user, gid_t group)
 {
 	int count = NGROUPS_MAX, result;

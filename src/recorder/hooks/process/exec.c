@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The ways to run another program. */
+/* Hooks on the exec and posix_spawn families. They pass the recording on through handover.h. */
 #include <alloca.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -25,7 +25,7 @@ HOOKED(execvpe);
 HOOKED(posix_spawn);
 HOOKED(posix_spawnp);
 
-/* glibc has these from 2.39 on. They give a descriptor where the others give a pid. */
+/* glibc has these from 2.39 on. They return a file descriptor where posix_spawn returns a pid. */
 static __typeof__(&posix_spawn) real_pidfd_spawn, real_pidfd_spawnp;
 
 struct launch {
@@ -34,14 +34,14 @@ struct launch {
 	bool searches;
 	char *const *arguments;
 	int flags;
-	/* For posix_spawn and its kin alone. */
+	/* These members are set only for the posix_spawn family. */
 	__typeof__(&posix_spawn) spawn;
 	pid_t *pid;
 	const posix_spawn_file_actions_t *actions;
 	const posix_spawnattr_t *attributes;
 };
 
-/* Returns only if the program did not start, or after a spawn: 0, or an error number. */
+/* Returns 0 or an error number. An exec returns only if it has failed. */
 static int run(const struct launch *launch, char *const *environment)
 {
 	if (launch->spawn)
@@ -57,7 +57,9 @@ static int run(const struct launch *launch, char *const *environment)
 	return errno;
 }
 
-/* Shells try each directory of PATH in turn, so the process is only ended for a file that is there.
+/*
+ * Shells try to exec in each directory of PATH in turn, so the end of the process is recorded only
+ * if the file exists and is executable.
  */
 static int end_and_run(const struct launch *launch, char *const *environment, bool is_runnable)
 {
@@ -90,11 +92,14 @@ void exec_check_launch(struct exec_check *check, int directory, const char *path
 		exec_check_file(check, directory, path);
 }
 
-/* A vforked child that runs its program cannot unmap its room, so the parent's next launch does. */
+/*
+ * Memory for an environment that is too large for the stack. A vforked child cannot unmap it after
+ * a successful exec, so the parent unmaps it at its next launch.
+ */
 struct mapped_room {
 	struct mapped_room *next;
 	size_t size;
-	int pid; /* that uses it, or 0 once it is done */
+	int pid; /* the process that uses the memory, or 0 once it is done */
 	char *words[];
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The ways in which a process ends by itself. */
+/* Hooks on the ways in which a process ends itself: exit, quick_exit and _exit. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -16,7 +16,7 @@
 #include "recorder/ust/lttng.h"
 
 HOOKED(_exit);
-/* Without the promise that it never returns, so that the call of it can be a jump. */
+/* Declared without noreturn, so that the compiler can make the call a tail call. */
 static void (*real_exit)(int status);
 
 void process_end(void)
@@ -38,8 +38,8 @@ void process_end(void)
 }
 
 /*
- * All that exit has left to do is fcloseall and _exit. The scan stops the other threads with the
- * locks that they hold, so it goes between the two.
+ * After this handler, exit only flushes the streams and calls _exit. The scan stops other threads
+ * with their locks held, so it must come after the flush. In that case we do both steps here.
  */
 static void end_on_exit(int status, void *unused)
 {
@@ -57,7 +57,7 @@ static void end_on_exit(int status, void *unused)
 	}
 }
 
-/* The first handler to be added is the last to run, after the destructors of every library. */
+/* The first handler to be registered runs last, after the destructors of every library. */
 void exit_prepare(void)
 {
 	on_exit(end_on_exit, NULL);
@@ -76,7 +76,7 @@ const struct hook exit_hooks[] = {
 	{ 0 },
 };
 
-/* The frames of exit have gaps, in which the words of calls that have returned would show. */
+/* The frames of exit have gaps, in which the scan would find stale words from earlier calls. */
 static void hook_exit(int status)
 {
 	watch_wipe_stack();

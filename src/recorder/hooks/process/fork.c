@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A new process, made by any kind of fork. */
+/* Hooks on fork, forkpty and daemon, and the set-up of a child after any kind of fork. */
 #include <pty.h>
 
 #include "common/system/system.h"
@@ -40,7 +40,9 @@ void process_resume(void)
 	errno = saved_errno;
 }
 
-/* A child that registers with LTTng allocates, so it must wait for the allocator's fork handlers.
+/*
+ * Registering with LTTng allocates, so the child does it after the call has returned, when the
+ * allocator's fork handlers have run.
  */
 #define FORKING(call, is_child) \
 	({ \
@@ -66,7 +68,7 @@ static pid_t fork_program(void)
 	return FORKING(real_fork(), !result);
 }
 
-/* lttng-ust makes its wait file in a child, which is no part of the program. */
+/* lttng-ust forks a helper to create its wait file. That child is not recorded. */
 static pid_t hook_fork(void)
 {
 	pid_t child;
@@ -96,7 +98,10 @@ static int fork_as_daemon(int keeps_directory, int keeps_streams)
 		       system_call(SYS_getpid) != parent);
 }
 
-/* A scan leaves no way back, so the parent must know that it has a child before it is scanned. */
+/*
+ * A process cannot go on after a scan, so the parent forks first, and is scanned only if that
+ * works.
+ */
 static int leave_to_child(void)
 {
 	pid_t child = fork_program();
@@ -108,7 +113,10 @@ static int leave_to_child(void)
 	return child;
 }
 
-/* The parent exits inside, where no hook sees it, unless it cannot fork. */
+/*
+ * The parent exits inside daemon, where no hook sees it, so its end is recorded beforehand. If the
+ * fork fails, the process resumes.
+ */
 static int hook_daemon(int keeps_directory, int keeps_streams)
 {
 	bool is_ending = is_own_process();

@@ -15,7 +15,7 @@ enum {
 	LONGEST_NUMBER = 10,
 };
 
-/* The loader takes the last of several. */
+/* If a variable is set several times, the loader uses the last value. */
 static const char *value_in(char *const *environment, const char *name)
 {
 	const char *value = NULL;
@@ -30,7 +30,7 @@ static bool can_open(const char *path, int mode)
 	return !system_call(SYS_faccessat, AT_FDCWD, path, mode);
 }
 
-/* After a change of root, of mounts or of user. */
+/* Our socket or libraries can be out of reach after a chroot, or a change of mounts or of user. */
 static bool is_out_of_reach(void)
 {
 	return !can_open(recording_link_path(), F_OK) || !can_open(known_modules.own.path, R_OK) ||
@@ -38,7 +38,10 @@ static bool is_out_of_reach(void)
 		!can_open(known_modules.ust.path, R_OK));
 }
 
-/* As ldd does. No code of the program runs, and the list must not have our libraries. */
+/*
+ * Whether the exec only queries the loader, as ldd does. No code of the program runs then, and our
+ * libraries must not appear in the output.
+ */
 static bool only_asks_loader(const struct exec_check *check, char *const *arguments,
 			     char *const *environment)
 {
@@ -139,7 +142,7 @@ static char *append_number(char *out, unsigned number, char after)
 	return out + 1;
 }
 
-/* Returns the end, after the NUL. */
+/* Returns the position after the NUL. */
 static char *write_preload(char *out, const struct handover *handover, const char *preload,
 			   unsigned *ret_own_length)
 {
@@ -191,7 +194,10 @@ char **handover_environment(const struct handover *handover, char *const *enviro
 		}
 		*next++ = text;
 		text = string_append(text, HANDOVER_VARIABLE "=");
-		/* What a static program goes on to run must not take its note away. */
+		/*
+		 * A static program's note must stay, so the programs that it runs do not get its
+		 * number.
+		 */
 		text = append_number(
 			text, handover->obstacle == OBSTACLE_STATIC ? NO_NOTE : handover->note,
 			':');

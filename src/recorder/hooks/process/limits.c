@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Tells record of a limit on memory, against which the tracer's own memory counts too. */
+/* Reports RLIMIT_AS and RLIMIT_DATA to record, since the tracer's memory counts against them. */
 #include <errno.h>
 #include <sys/resource.h>
 
@@ -13,7 +13,7 @@ static bool is_limited(int resource)
 	return !getrlimit(resource, &limit) && limit.rlim_cur != RLIM_INFINITY;
 }
 
-/* What a vforked child has set is noticed by the program that it runs. */
+/* If a vforked child sets a limit, the program that it execs reports the limit. */
 void limits_notice(void)
 {
 	int saved_errno = errno;

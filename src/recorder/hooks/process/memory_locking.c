@@ -14,22 +14,25 @@
 #include "recorder/scan/mappings.h"
 
 enum {
-	/* glibc reserves twice this for the arena of each thread that allocates. */
+	/* glibc reserves twice this size for the arena of each thread that allocates. */
 	LEAST_ARENA_RESERVE = 32 << 20
 };
 
 static bool is_lttng_ours;
 
-/* What the visitors share. The mappings' list keeps other threads out. */
+/* The state of the callbacks below. mappings_open keeps other threads out. */
 static struct {
 	void (*on_part)(struct address_range part, bool is_ours);
 	size_t programs_bytes;
 	long lock_flags;
 	uintptr_t guard_end;
-	size_t stack_size; /* of a thread, with its guard */
+	size_t stack_size; /* of a thread, including the guard page */
 } pass;
 
-/* From glibc 2.42 on, a guard is no mapping of its own, and only the size tells a stack. */
+/*
+ * From glibc 2.42 on, a stack's guard is not a separate mapping, so only the size identifies a
+ * stack.
+ */
 static void note_if_stack(const struct kernel_mapping *mapping)
 {
 	const size_t size = mapping->end - mapping->start;
@@ -60,7 +63,7 @@ void memory_locking_note_lttng(void)
 
 static bool is_wholly_ours(const struct kernel_mapping *mapping)
 {
-	/* The second is what a daemon that others share calls its buffers. */
+	/* "shm-ust-consumer" is the name of the buffers of a daemon other than our private one. */
 	if (mapping->is_shared)
 		return recording_link_owns_file(mapping->name) ||
 		       (recording_link.is_attached && strstr(mapping->name, "shm-ust-consumer"));
@@ -69,7 +72,9 @@ static bool is_wholly_ours(const struct kernel_mapping *mapping)
 				  mapping->end - mapping->start >= LEAST_ARENA_RESERVE));
 }
 
-/* The kernel merges neighbours, so one mapping can have parts of both. */
+/*
+ * The kernel merges adjacent mappings, so one mapping can be partly ours and partly the program's.
+ */
 static void split_mapping(const struct kernel_mapping *mapping)
 {
 	struct address_range rest = { mapping->start, mapping->end };
@@ -114,7 +119,7 @@ static void release_part(struct address_range part, bool is_ours)
 		system_call(SYS_munlock, part.start, part.end - part.start);
 }
 
-/* As in mlockall, a page that cannot be brought in is no failure. */
+/* As with mlockall, it is no error if a page cannot be faulted in. */
 static void lock_part(struct address_range part, bool is_ours)
 {
 	release_part(part, is_ours);
@@ -131,10 +136,12 @@ static bool is_within_limit(void)
 	return !getrlimit(RLIMIT_MEMLOCK, &limit) && pass.programs_bytes <= limit.rlim_cur;
 }
 
-/* Returns minus an error number, or 0. */
+/* Returns 0, or a negated error number. */
 static long lock_in_parts(int flags)
 {
-	/* This brings no page in, and tells whether the process has the right. */
+	/*
+	 * With MCL_ONFAULT, this faults no page in, and shows whether the process may lock memory.
+	 */
 	long result = system_call(SYS_mlockall, (long) (flags | MCL_ONFAULT));
 
 	if (result && (result != -ENOMEM || !is_within_limit()))

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * mlockall, for the program's memory alone. The kernel would lock the tracer's too, and would
- * refuse because the sum is over the limit.
+ * Hooks mlockall so that it locks only the program's memory. The real call would lock the tracer's
+ * memory too, and could fail because the sum exceeds RLIMIT_MEMLOCK.
  */
 #ifndef RECORDER_HOOKS_PROCESS_MEMORY_LOCKING_H
 #define RECORDER_HOOKS_PROCESS_MEMORY_LOCKING_H
@@ -10,13 +10,16 @@
 
 extern const struct hook locking_hooks[];
 
-/* Call it once lttng-ust has started for our sake, and before the program can have a thread. */
+/*
+ * Notes the stacks of lttng-ust's threads as the tracer's memory. Call it once an lttng-ust that we
+ * preloaded has started, and before the program can create a thread.
+ */
 void memory_locking_note_lttng(void);
 
-/* For a process that we have been loaded into after it called mlockall. */
+/* Unlocks the tracer's memory in a process that called mlockall before we were loaded. */
 void memory_locking_release_ours(void);
 
-/* These do what the system calls do, and set errno. */
+/* These replace mlockall and munlockall, and set errno as those do. */
 int lock_programs_memory(int flags);
 int unlock_all_memory(void);
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The functions of libc by which a process begins, ends, and changes what the tracer relies on. */
+/*
+ * Hooks on the libc functions that create and end processes and threads, or that change something
+ * on which the tracer relies, such as the user id or a resource limit.
+ */
 #ifndef RECORDER_HOOKS_PROCESS_PROCESS_HOOKS_H
 #define RECORDER_HOOKS_PROCESS_PROCESS_HOOKS_H
 
@@ -12,35 +15,37 @@ extern const struct hook fork_hooks[], credential_hooks[], exit_hooks[], exec_ho
 extern const struct hook system_call_hooks[], thread_hooks[], exit_hooks_for_scan[];
 extern const struct hook child_end_hooks[], limit_hooks[], shell_hooks[];
 
-/* For write_gate_init. */
+/* The callback for write_gate_init, which sets up a forked child. */
 void process_begin_child(void);
 
-/* Takes back the end of a process that has closed its gate. */
+/* Cancels the recorded end of the process and reopens the write gate, as after a failed exec. */
 void process_resume(void);
 
-/* Call it before any other code can add an exit handler. */
+/* Registers our exit handlers. Call it before any other code can register one. */
 void exit_prepare(void);
 
-/* Call it just before the process exits. */
+/*
+ * Emits the last events of the process, and runs the scan. Call it just before the process exits.
+ */
 void process_end(void);
 
-/* For a name that the calling thread has given itself through prctl. */
+/* Records a name that the calling thread has given itself through prctl. */
 void thread_note_own_name(const char *name);
 
-/* Around a call that may make the process another user. Give the second what the first returned. */
+/* Call these around a call that may change the user. Pass the result of the first to the second. */
 uid_t credentials_begin_change(uid_t new_user);
 void credentials_end_change(uid_t old_user);
 
-/* Tells record if the process has a limit on its memory. */
+/* Reports to record if the process has a limit on its memory. */
 void limits_notice(void);
 
-/* For the status of a child, or 0 for one whose pid is not known. */
+/* Reports a child whose wait status shows death by a signal. child is 0 if the pid is not known. */
 void child_ends_notice(pid_t child, int status);
 
-/* What would come of running that file, as far as a seccomp filter lets us look. */
+/* Runs the checks of exec_check.h, unless a seccomp filter forbids their system calls. */
 void exec_check_launch(struct exec_check *check, int directory, const char *path, bool searches);
 
-/* These do what the system calls do, and set errno. */
+/* Replaces execveat, and sets errno as that does. */
 int exec_at(int directory, const char *path, char *const *arguments, char *const *environment,
 	    int flags);
 

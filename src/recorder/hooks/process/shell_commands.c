@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * system and popen take no environment. If the process's own will not do for the shell, we put a
- * copy in its place for as long as any such call is under way.
+ * Hooks on system and popen, which take no environment argument. If environ lacks what the shell
+ * needs to be recorded, we swap it for a copy while any such call is under way.
  */
 #include <fcntl.h>
 #include <paths.h>
@@ -21,13 +21,13 @@
 HOOKED(system);
 HOOKED(popen);
 
-/* Another thread may still be reading the copy, so its memory stays, and is used again. */
+/* Another thread may still be reading the copy, so its memory is reused and never unmapped. */
 static struct {
-	int locker; /* a pid, so that a forked child does not wait for its parent's thread */
+	int locker; /* a lock; it holds a pid, so that a forked child ignores its parent's */
 	unsigned calls;
 	char **own, **copy;
 	size_t size;
-	uint64_t hash; /* of the copy as we made it */
+	uint64_t hash; /* of the copy as we made it, to detect changes */
 } swap;
 
 static void lock(void)
@@ -79,7 +79,7 @@ static bool begin_command(void)
 	return true;
 }
 
-/* If another thread has changed the environment meanwhile, the copy is the program's for good. */
+/* If another thread has changed the environment meanwhile, the copy stays in place permanently. */
 static void end_command(void *has_begun)
 {
 	if (!*(bool *) has_begun)

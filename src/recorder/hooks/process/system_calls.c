@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What programs do through syscall and prctl that the other hooks must hear of. */
+/* Hooks on syscall and prctl, through which a program could otherwise bypass the other hooks. */
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <linux/seccomp.h>
@@ -22,7 +22,7 @@
 HOOKED(syscall);
 HOOKED(prctl);
 
-/* A null filter is how programs ask whether the kernel has the feature. */
+/* Programs pass a NULL filter to test whether the kernel supports seccomp. */
 static void consider_mode(bool is_strict, bool is_filter, long filter)
 {
 	if (is_strict || (is_filter && filter))
@@ -36,7 +36,7 @@ static void consider_prctl(const long *arguments)
 			      (int) arguments[1] == SECCOMP_MODE_FILTER, arguments[2]);
 }
 
-/* Like libc's own, these two take every argument that there could be. */
+/* Like libc's versions, hook_prctl and hook_syscall always read the maximum number of arguments. */
 static int hook_prctl(int option, ...)
 {
 	long all[5] = { option };
@@ -57,7 +57,7 @@ static int hook_prctl(int option, ...)
 #define PASS_ON(number, all) \
 	real_syscall(number, (all)[0], (all)[1], (all)[2], (all)[3], (all)[4], (all)[5])
 
-/* Rust's and C++20's locks come this way, and whoever wakes their waiters has held them. */
+/* The locks of Rust and C++20 call futex this way. The thread that wakes a waiter held the lock. */
 static long call_futex(long number, const long *all, void *caller)
 {
 	const void *word = (const void *) all[0];
@@ -93,7 +93,7 @@ static long change_user(long number, const long *all, uid_t new_user)
 	return result;
 }
 
-/* For the calls that matter only once they have been made. */
+/* For rt_sigaction and the calls that set limits, which matter only once they have succeeded. */
 static long pass_on_and_notice(long number, const long *all)
 {
 	const long result = PASS_ON(number, all);
@@ -162,7 +162,10 @@ static long hook_syscall(long number, ...)
 	case SYS_prlimit64:
 		return pass_on_and_notice(number, all);
 	case SYS_sigaltstack:
-		/* The provider asks this way, and needs the truth. */
+		/*
+		 * Queries pass through, because the provider makes them and must see the real
+		 * stack.
+		 */
 		if (all[0])
 			return cpu_sampler_change_signal_stack((stack_t *) all[0],
 							       (stack_t *) all[1]);
@@ -177,7 +180,9 @@ static long hook_syscall(long number, ...)
 		consider_prctl(all);
 		break;
 	case SYS_seccomp:
-		/* libseccomp finds the call by asking for the strict mode with a flag, which fails.
+		/*
+		 * libseccomp probes with strict mode and a flag. That call fails, and installs
+		 * nothing.
 		 */
 		consider_mode((int) all[0] == SECCOMP_SET_MODE_STRICT && !(int) all[1],
 			      (int) all[0] == SECCOMP_SET_MODE_FILTER, all[2]);
@@ -192,6 +197,6 @@ static long hook_syscall(long number, ...)
 const struct hook system_call_hooks[] = {
 	HOOK(syscall),
 	HOOK(prctl),
-	{ .name = "__prctl_time64", .replacement = hook_prctl }, /* another name of the same code */
+	{ .name = "__prctl_time64", .replacement = hook_prctl }, /* an alias of prctl */
 	{ 0 },
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The creation, the release and the naming of threads. */
+/* Hooks on the functions that create, join, detach and name threads. */
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
@@ -27,8 +27,9 @@ HOOKED(thrd_create);
 HOOKED(pthread_setname_np);
 
 /*
- * By the time its creator goes on, a new thread may have detached itself and unmapped the memory
- * that held its handle. Readers allow for a wrong handle, by counting.
+ * By the time pthread_create returns, the new thread may have detached itself and unmapped the
+ * memory that held its handle. So the handle is read with a system call, which cannot fault.
+ * Readers allow for a wrong handle by counting the creations and releases.
  */
 static pthread_t read_handle(pthread_t *place)
 {
@@ -36,7 +37,9 @@ static pthread_t read_handle(pthread_t *place)
 	struct iovec to = { &handle, sizeof(handle) }, from = { place, sizeof(handle) };
 	long tid, result;
 
-	/* A seccomp filter may have stopped us because it kills for these very calls. */
+	/*
+	 * We may have stopped recording because a seccomp filter kills the process for these calls.
+	 */
 	if (write_gate_is_stopped())
 		return 0;
 	tid = system_call(SYS_gettid);
@@ -60,7 +63,10 @@ static void note_name(int tid, const char *name)
 		     NULL);
 }
 
-/* libc gives the end of the program's stack, less its size, or null less that if there is none. */
+/*
+ * Whether the program has supplied the stack. pthread_attr_getstack returns the stack's top minus
+ * its size, and the top is NULL if no stack was set.
+ */
 static bool has_programs_stack(const pthread_attr_t *attributes)
 {
 	void *stack;
@@ -70,7 +76,7 @@ static bool has_programs_stack(const pthread_attr_t *attributes)
 	       (uintptr_t) stack + size;
 }
 
-/* These end in a jump, and so leave no frame. */
+/* These two end in a tail call, so they leave no frame on the thread's stack. */
 static void *run_timed(void *timed)
 {
 	struct thread_start start = time_recording_enter_thread(timed);
@@ -88,7 +94,7 @@ static int run_timed_thrd(void *timed)
 static int hook_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 			       void *(*run)(void *), void *argument)
 {
-	/* First, since GCC may split the rest off into a function whose caller is this one. */
+	/* Read this first, since GCC may split the rest off into a function that this one calls. */
 	void *caller = CALLER();
 	struct timed_thread *timed =
 		time_recording_expect_thread((struct thread_start){ run, argument }, caller);
@@ -148,7 +154,7 @@ WITH_TIME64(RELEASE, __pthread_clockjoin_np64, pthread_clockjoin_np,
 RELEASE(thrd_detach, thrd_detach, (thrd_t thread), (thread))
 RELEASE(thrd_join, thrd_join, (thrd_t thread, int *result), (thread, result))
 
-/* Linux makes the id of a thread's clock from the thread's own, which libc does not give out. */
+/* libc does not expose another thread's tid, but the id of its CPU clock encodes the tid. */
 static int hook_pthread_setname_np(pthread_t thread, const char *name)
 {
 	clockid_t clock;

@@ -43,7 +43,7 @@ void virtual_size_begin(void)
 void virtual_size_end(void)
 {
 	const struct virtual_size size = at_start.now ? read_size() : at_start;
-	/* A peak that has not risen may be older than the recording. */
+	/* If VmPeak has not risen, the peak may be older than the recording. */
 	const uint64_t most = size.peak > at_start.peak ? size.peak : size.now;
 	const int64_t growth =
 		(int64_t) (most - size.own) - (int64_t) (at_start.now - at_start.own);

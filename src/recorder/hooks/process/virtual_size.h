@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The kernel's own figure for how much the process has mapped, for record --mmap. libc maps arenas
- * and thread stacks by itself, which no hook sees. These functions are async-signal-safe.
+ * Records the growth of the address space as the kernel counts it, for record --mmap. A report
+ * checks the recorded mappings against this figure, because no hook sees the arenas and thread
+ * stacks that libc maps internally. These functions are async-signal-safe.
  */
 #ifndef RECORDER_HOOKS_PROCESS_VIRTUAL_SIZE_H
 #define RECORDER_HOOKS_PROCESS_VIRTUAL_SIZE_H
 
-/* Call it as a process, a forked child or an attach begins to be recorded. */
+/* Reads the size at the start. Call it in a new process, in a forked child, and at an attach. */
 void virtual_size_begin(void);
 
-/* Records by how much the address space has been larger than it was then. */
+/* Emits by how much the address space has at most exceeded its size at the start. */
 void virtual_size_end(void);
 
 #endif

@@ -34,7 +34,9 @@ enum {
 	MAX_STEPS = 1 << 16,
 };
 
-/* What an event, a fork, an exec or an exit may call. One that merely fails does no harm. */
+/*
+ * The calls that an event, a fork, an exec or an exit may make. It does no harm if they only fail.
+ */
 static const int calls_while_recording[] = {
 	SYS_close,	     SYS_faccessat,	 SYS_fgetxattr,
 	SYS_futex,	     SYS_getcwd,	 ID_CALL(getegid),
@@ -50,20 +52,20 @@ static const int calls_while_recording[] = {
 	SYS_newfstatat,	     SYS_fstat,
 #endif
 #ifdef SYS_clock_gettime64
-	SYS_clock_gettime64, /* many 32-bit boards cannot tell the time without it */
+	SYS_clock_gettime64, /* many 32-bit boards need it to read the clock */
 #endif
 #ifdef SYS_statx
 	SYS_statx,
 #endif
 };
 
-/* What our library needs besides to start. These must not even fail. */
+/* The further calls that our library needs to start. These must succeed. */
 static const int calls_at_start[] = { SYS_connect, SYS_mprotect, SYS_recvmsg, SYS_sendmsg,
 				      SYS_socket };
 
 static const int calls_for_locking[] = { SYS_mlock2, SYS_munlock, SYS_munlockall };
 
-/* What lttng-ust calls as it starts, in a child too, and when its buffers are full. */
+/* The calls that lttng-ust makes as it starts, also in a child, and when its buffers are full. */
 static const int calls_of_lttng[] = {
 	SYS_clone,	 SYS_connect, SYS_fcntl,   SYS_getdents64,	  SYS_membarrier,
 	SYS_pipe2,	 SYS_recvmsg, SYS_sendmsg, SYS_sched_getaffinity, SYS_setsockopt,
@@ -77,12 +79,12 @@ static const int calls_of_lttng[] = {
 #endif
 };
 
-/* What following the blocks and the scan at the end call besides. */
+/* The further calls that block tracking and the scan make. */
 static const int calls_to_scan[] = {
 	SYS_brk, SYS_getdents64, SYS_mincore, SYS_mprotect, SYS_rt_sigaction, SYS_rt_sigreturn,
 };
 
-/* Under any filter, the sampler does without perf events. */
+/* perf_event_open is not listed, because the sampler never uses it under a filter. */
 static const int calls_for_samples[] = {
 	SYS_clock_gettime, SYS_rt_sigaction,  SYS_rt_sigreturn, SYS_rt_sigtimedwait,
 	SYS_timer_create,  SYS_timer_settime, SYS_timer_delete, SYS_uname,
@@ -93,7 +95,10 @@ static const int calls_for_waits[] = { SYS_clock_gettime, SYS_getrusage };
 
 static bool bars_start, bars_lttng, bars_scan, bars_listing, bars_locking, bars_user_change;
 
-/* A vforked child has its parent's variables. The kernel clears this one as the child leaves. */
+/*
+ * A vforked child shares its parent's variables. Through set_tid_address, the kernel clears this
+ * one when the child execs or exits.
+ */
 static THREAD_LOCAL int bars_vforked_child;
 
 struct value {
@@ -110,7 +115,9 @@ struct filter_run {
 
 static struct value load_from_call(int call, uint32_t offset)
 {
-	/* The low and high words of mmap's protection and flags, as pages_map gives them. */
+	/*
+	 * The arguments that we know: socket's domain, and the protection and flags of pages_map.
+	 */
 	const union {
 		uint64_t wide[2];
 		uint32_t words[4];
@@ -123,7 +130,7 @@ static struct value load_from_call(int call, uint32_t offset)
 	if (offset == offsetof(struct seccomp_data, arch))
 		return (struct value){ OWN_ARCHITECTURE, true };
 #endif
-	/* Many filters forbid only the network's kinds of socket. */
+	/* Many filters forbid only network sockets, and allow AF_UNIX. */
 	if (call == SYS_socket && offset - offsetof(struct seccomp_data, args) < sizeof(uint64_t))
 		return (struct value){ of_socket.words[offset / sizeof(uint32_t) % 2], true };
 	if (call == MMAP_CALL && in_mmap < sizeof(of_mmap))
@@ -153,7 +160,10 @@ static bool holds(const struct sock_filter *step, uint32_t number)
 	}
 }
 
-/* Takes both ways where it does not know a value. What it cannot follow counts as fatal. */
+/*
+ * Interprets the BPF program. It takes both branches where a value is unknown. A path that it
+ * cannot follow to the end counts as fatal.
+ */
 static bool may_be_fatal(struct filter_run *run, unsigned next, struct value value, int branchings)
 {
 	while (next < run->filter->len && run->steps++ < MAX_STEPS) {
@@ -215,7 +225,7 @@ static void stop_recording(void)
 	time_recording_stop();
 	write_gate_stop();
 	watch_give_up();
-	/* It could no longer give root's pool up when it becomes another user. */
+	/* Drop root's pool now, since the process could not drop it later when it changes user. */
 	if (recording_link.state && !bars_user_change && !recording_link_user())
 		pool_change_drop();
 }
@@ -235,7 +245,7 @@ void seccomp_consider(const struct sock_fprog *filter)
 
 	if (write_gate_is_stopped() || bars_vforked_child)
 		return;
-	/* After a vfork the filter is the child's alone, and it has only its exec left to do. */
+	/* In a vforked child, the filter applies only to the child, which is about to exec. */
 	if (!is_own_process()) {
 		if ((bars_vforked_child = forbids_start || forbids_user_change))
 			system_call(SYS_set_tid_address, &bars_vforked_child);

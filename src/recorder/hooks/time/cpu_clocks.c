@@ -133,11 +133,10 @@ void *perf_event_create(int tid, uint64_t period)
 	long event;
 	void *page;
 
-	/* There a thread of the kernel's sends the signal later, when ours may have gone to sleep.
-	 */
+	/* On PREEMPT_RT, a kernel thread sends the signal later, when our thread may be asleep. */
 	if (is_real_time_kernel)
 		return NULL;
-	/* Many filters, systemd's among them, kill for perf_event_open. */
+	/* Many seccomp filters, such as systemd's, kill the process for perf_event_open. */
 	if (!has_room_for_signals || system_call(SYS_prctl, (long) PR_GET_SECCOMP) > 0)
 		return NULL;
 	event = system_call(SYS_perf_event_open, &wanted, (long) tid, -1L, -1L,

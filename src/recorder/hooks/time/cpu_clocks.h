@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A thread's clocks of CPU time, and the two ways in which the kernel signals it by them. */
+/* The kernel's interfaces for CPU sampling: thread CPU clocks, their timers, and perf events. */
 #ifndef RECORDER_HOOKS_TIME_CPU_CLOCKS_H
 #define RECORDER_HOOKS_TIME_CPU_CLOCKS_H
 
@@ -7,7 +7,10 @@
 #include <stdint.h>
 
 enum {
-	/* A thread that blocks the signal by force queues them, and a full queue raises SIGIO. */
+	/*
+	 * A perf event stops after this many signals. If a thread blocks the signal with a direct
+	 * system call, the signals queue up, and a full queue would raise SIGIO.
+	 */
 	SIGNALS_PER_PERF_EVENT = 1024
 };
 
@@ -15,12 +18,13 @@ enum {
 uint64_t cpu_time_of_thread(int tid);
 uint64_t cpu_time_of_process(void);
 
-/* It advances at each tick that finds the thread in the kernel. */
+/* This clock advances at each tick that finds the thread in the kernel. */
 uint64_t kernel_time_of_thread(int tid);
 
 /*
- * Whether a tick in the kernel is signalled as the thread leaves it. An older Linux would signal
- * at once, and so interrupt the system call. There, timers fire only outside the kernel.
+ * Whether a timer that expires in the kernel is signalled only as the thread leaves the kernel.
+ * Older Linux versions signal at once, which interrupts the system call. On those, our timers count
+ * only user time.
  */
 extern bool timers_can_see_kernel;
 
@@ -30,16 +34,17 @@ extern uint32_t tick_nanoseconds;
 void cpu_clocks_init(void);
 
 /*
- * It fires at each tick that finds the thread running, but with begins_late not before the second.
- * Returns its id plus one, or 0.
+ * Creates a timer that fires at each tick that finds the thread running. With begins_late, it skips
+ * the first tick. Returns the timer's id plus one, or 0 on failure.
  */
 int tick_timer_create(int tid, bool sees_kernel, bool begins_late);
 void tick_timer_delete(int timer);
 
 /*
- * It fires each period that ends outside the kernel, and so interrupts no system call. It lasts as
- * long as the page that is returned, which takes no descriptor and does not outlive an exec or a
- * fork. NULL if the machine does not allow it, or would deliver its signal late.
+ * Creates a perf event that fires at the end of each period, but only in user mode, so it
+ * interrupts no system call. Returns a mapped page that keeps the event alive. So the event needs
+ * no file descriptor, and does not survive an exec or a fork. Returns NULL if the machine forbids
+ * perf events, or would deliver the signal late.
  */
 void *perf_event_create(int tid, uint64_t period);
 void perf_event_delete(void *page);

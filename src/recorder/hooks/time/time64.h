@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Where time_t once had 32 bits, libc has a second function for each that takes a time, under
- * another name. A program calls whichever fits the size of time_t that it was built with, so we
- * hook both. Times pass through our hooks unread, so the size that we are built with does not
+ * On architectures where time_t once had 32 bits, libc has two versions of each function that takes
+ * a time, such as nanosleep and __nanosleep64. A program calls the version for the time_t that it
+ * was built with, so we hook both. Times pass through our hooks unread, so our own time_t does not
  * matter.
  */
 #ifndef RECORDER_HOOKS_TIME_TIME64_H
@@ -16,14 +16,17 @@
 #define IF_TIME64(...)
 #endif
 
-/* As HOOKED, for a symbol that has the function's type. */
+/* Like HOOKED, for a symbol that has the type of another function. */
 #define HOOKED_AS(symbol, function) static __typeof__(&(function)) real_##symbol
 
-/* For a macro that defines a hook from a symbol, a function's name, and more. */
+/*
+ * Expands define(symbol, function, ...) for the function, and for its 64-bit version if there is
+ * one.
+ */
 #define WITH_TIME64(define, symbol64, function, ...) \
 	define(function, function, __VA_ARGS__) IF_TIME64(define(symbol64, function, __VA_ARGS__))
 
-/* The entries of those two hooks. */
+/* The struct hook entries for both versions. */
 #define HOOK_WITH_TIME64(symbol64, function) HOOK(function) IF_TIME64(, HOOK(symbol64))
 
 #endif

@@ -13,7 +13,7 @@
 #include "recorder/ust/lttng.h"
 
 enum {
-	/* glibc allocates to set the value of any later key. */
+	/* For a pthread key from this number on, pthread_setspecific allocates. */
 	KEYS_IN_DESCRIPTOR = 32
 };
 
@@ -44,7 +44,7 @@ struct timed_thread *time_recording_place_own_thread(void)
 	return own_timed_thread;
 }
 
-/* A child has neither the timers nor the pages, and its clocks and counters start at 0. */
+/* A child inherits neither timers nor perf events, and its clocks and counters start at 0. */
 void time_recording_follow_fork(void)
 {
 	if (load_relaxed(&gate->position) == GATE_FORKED)
@@ -112,7 +112,7 @@ struct thread_start time_recording_enter_thread(struct timed_thread *thread)
 	return thread->start;
 }
 
-/* A thread whose start we have not seen may not tell of its end. */
+/* A thread whose start we did not see may end without running our key's destructor. */
 static void release_ended_threads(void)
 {
 	for (unsigned i = 0; i < load_acquire(&timed_threads.count); i++) {
@@ -148,7 +148,7 @@ static void list_thread(long directory, const char *name, long tid, void *unused
 	waits_begin_thread(thread, 0);
 }
 
-/* One that is blocked already would otherwise never come to a hook. */
+/* A thread that is already blocked might otherwise never reach a hook. */
 static void open_accounts_of_others(void)
 {
 	const long directory = system_call(SYS_openat, (long) AT_FDCWD, "/proc/self/task",
@@ -164,7 +164,7 @@ static void start_waits(uint64_t min_wait)
 {
 	waits_start(min_wait);
 	lttng_own_event_watcher = waits_check;
-	/* record joins a process that has several threads on a thread of its own. */
+	/* In a process with several threads, this runs on a thread that record has created. */
 	if (own_timed_thread->tid == timed_pid)
 		waits_begin_thread(own_timed_thread, 0);
 	if (recording_link.is_attached)

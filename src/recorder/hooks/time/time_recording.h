@@ -1,29 +1,41 @@
 /* SPDX-License-Identifier: MIT */
-/* CPU samples and waits, as far as the recording's state asks for them, over each thread's life. */
+/*
+ * Starts and stops CPU samples (--cpu) and waits (--waits), as the recording's settings require. It
+ * follows each thread from its creation to its end, and across forks.
+ */
 #ifndef RECORDER_HOOKS_TIME_TIME_RECORDING_H
 #define RECORDER_HOOKS_TIME_TIME_RECORDING_H
 
 #include "recorder/hooks/time/timed_threads.h"
 
-/* Covers the threads that are there, and those to come. Not for a signal handler. */
+/* Covers the existing threads and all later ones. This is not async-signal-safe. */
 void time_recording_start(void);
 
-/* Leaves nothing armed. Call it while events can still be written. */
+/* Stops all timers and perf events. Call it while events can still be written. */
 void time_recording_stop(void);
 
-/* Call it before an exit or an exec, once the gate is closed. Recording goes on if that fails. */
+/*
+ * Call this before an exit or an exec, once the write gate is closed. If the exec fails, recording
+ * goes on.
+ */
 void time_recording_end_process(void);
 
-/* Does nothing unless this is a forked child, and the first call in it. */
+/* Resets the state in a forked child. It does nothing in any other process, or on a second call. */
 void time_recording_follow_fork(void);
 
-/* NULL unless it is on. Give the place to one of the next two functions. */
+/*
+ * Reserves an entry for a thread that is about to be created. Returns NULL if time is not being
+ * recorded. Pass the entry to one of the next two functions.
+ */
 struct timed_thread *time_recording_expect_thread(struct thread_start start, const void *creator);
 void time_recording_cancel_thread(struct timed_thread *thread);
-/* For the new thread itself. */
+/* The new thread calls this first. It returns the thread's real start function and argument. */
 struct thread_start time_recording_enter_thread(struct timed_thread *thread);
 
-/* For a thread whose start we have not seen. It is async-signal-safe, and may return NULL. */
+/*
+ * Returns the calling thread's entry, and creates one if we did not see the thread start. This is
+ * async-signal-safe, and may return NULL.
+ */
 struct timed_thread *time_recording_place_own_thread(void);
 
 #endif

@@ -10,7 +10,10 @@ enum {
 struct timed_threads timed_threads;
 THREAD_LOCAL struct timed_thread *own_timed_thread;
 
-/* A place's number from 1, or 0. The high half counts changes, so that a stale swap fails. */
+/*
+ * The head of the free list: a place's number counted from 1, or 0. The high half counts changes,
+ * to avoid the ABA problem.
+ */
 static uint64_t first_free;
 
 bool timed_threads_map(void)

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* The threads whose CPU time or waits are followed. Signal handlers look here, so it has no lock.
+/*
+ * The table of the threads whose CPU time or waits are recorded. Each thread has one entry, called
+ * its place. Signal handlers use the table, so it has no lock.
  */
 #ifndef RECORDER_HOOKS_TIME_TIMED_THREADS_H
 #define RECORDER_HOOKS_TIME_TIMED_THREADS_H
@@ -17,24 +19,24 @@ struct thread_start {
 
 /* A call that may be blocking its thread. */
 struct open_wait {
-	uint64_t start; /* 0 if there is none */
+	uint64_t start; /* 0 if no call is open */
 	const char *call;
 	uintptr_t object;
-	uint64_t draft;	 /* of the event that tells of it */
-	bool is_adopted; /* no hook will see it return */
+	uint64_t draft;	 /* the wait_begin event, from output_draft_event */
+	bool is_adopted; /* it began before the attach, so no hook will see it return */
 };
 
 struct wait_account {
-	uint32_t run; /* of waits.c, for which the other members hold */
+	uint32_t run; /* the other members are valid only if this equals run in waits.c */
 	struct sleep_meter meter;
-	uint64_t told; /* up to when the trace has the account */
+	uint64_t told; /* the time up to which the account has been emitted */
 	struct open_wait open;
 	char adopted_call[CALL_NAME_SIZE];
 };
 
 struct phase_probes {
 	uint64_t last_time;
-	uint32_t most_calls; /* between two */
+	uint32_t most_calls; /* the most calls between two probes */
 	unsigned count;
 	struct {
 		uint32_t place, phase;
@@ -43,28 +45,28 @@ struct phase_probes {
 
 struct timed_thread {
 	int tid;	    /* 0 until the thread has begun */
-	uint32_t next_free; /* a place's number, from 1 */
+	uint32_t next_free; /* the next place in the free list, counted from 1 */
 	struct thread_start start;
 	uint64_t creation_time; /* 0 for a thread of the tracer's */
 	struct wait_account waits;
 
-	/* The rest is the CPU sampler's. */
-	uint32_t run; /* of the sampler, for which the other members hold */
+	/* The remaining members belong to the CPU sampler. */
+	uint32_t run; /* the members below are valid only if this equals sampler.run */
 	int timer;
 	void *perf_page;
 	bool may_use_perf, has_sample;
 	bool timer_sees_kernel, uses_io_uring;
 	unsigned perf_signals;
 	unsigned periods_on_trust;
-	uint64_t recorded_until; /* by the thread's clock */
+	uint64_t recorded_until; /* on the thread's CPU clock */
 	uint64_t kernel_time;	 /* at the last tick */
 	struct phase_probes probes;
-	void *signal_stack; /* once it is mapped, it passes to the place's later threads */
+	void *signal_stack; /* once mapped, it is reused by later threads in this place */
 };
 
 extern HIDDEN struct timed_threads {
-	struct timed_thread *places; /* NULL until they are mapped */
-	unsigned count;		     /* none beyond this has been taken */
+	struct timed_thread *places; /* NULL until timed_threads_map */
+	unsigned count;		     /* no place at or past this index has been used */
 } timed_threads;
 
 /* The calling thread's place, or NULL. */
@@ -72,13 +74,13 @@ extern HIDDEN THREAD_LOCAL struct timed_thread *own_timed_thread;
 
 bool timed_threads_map(void);
 
-/* For a forked child, which has no thread but the caller, and none of their timers. */
+/* Resets the table in a forked child, which has only the calling thread and no timers. */
 void timed_threads_forget_others(void);
 
 /* NULL if the thread has no place. */
 struct timed_thread *timed_threads_find(int tid);
 
-/* Both take constant time. NULL if all places are taken. */
+/* Both run in constant time. The first returns NULL if the table is full. */
 struct timed_thread *timed_threads_take_place(void);
 void timed_threads_release(struct timed_thread *thread);
 

@@ -18,20 +18,23 @@
 #include "recorder/output/write_gate.h"
 
 enum {
-	/* Some signals may be overlooked, so a perf event is replaced well before its last. */
+	/*
+	 * A perf event stops after a fixed number of signals. We may miss some of those, so we
+	 * replace the event well before its last.
+	 */
 	SIGNALS_BEFORE_RENEWAL = SIGNALS_PER_PERF_EVENT * 7 / 8,
-	/* What a sample takes of the stack, below the kernel's frame. */
+	/* The stack space that a sample needs, below the kernel's signal frame. */
 	ROOM_FOR_POOL = 3 << 10,
 	ROOM_FOR_TRACEPOINT = LTTNG_UST_MINOR_VERSION == 13 ? 4864 : 7168,
 	MORE_ROOM_FOR_LIBUNWIND = 6 << 10,
 };
 
 static struct {
-	uint64_t period; /* 0 while it is off */
-	uint32_t run;	 /* rises with each start */
+	uint64_t period; /* in nanoseconds; 0 while the sampler is off */
+	uint32_t run;	 /* incremented at each start */
 	size_t room_needed;
 	bool has_io_uring_library;
-	uint64_t recorded_until; /* by the process's clock */
+	uint64_t recorded_until; /* on the process's CPU clock */
 } sampler;
 
 bool cpu_sampler_is_on(void)
@@ -39,7 +42,10 @@ bool cpu_sampler_is_on(void)
 	return __atomic_load_n(&sampler.period, __ATOMIC_SEQ_CST);
 }
 
-/* These swap, since the thread's own handler and cpu_sampler_stop may be at it too. */
+/*
+ * These two exchange atomically, since the thread's handler and cpu_sampler_stop may race with
+ * them.
+ */
 static void replace_perf_event(struct timed_thread *thread, void *page)
 {
 	perf_event_delete(__atomic_exchange_n(&thread->perf_page, page, __ATOMIC_SEQ_CST));
@@ -79,7 +85,10 @@ static void renew_timer(struct timed_thread *thread, bool begins_late)
 		silence(thread);
 }
 
-/* For the calling thread. One that has no stack for our signal keeps its time as unsampled. */
+/*
+ * Starts the calling thread's perf event and timer. If the thread has no usable signal stack, its
+ * time stays unsampled.
+ */
 static void arm(struct timed_thread *thread, bool begins_late)
 {
 	const uint64_t period = load_relaxed(&sampler.period);
@@ -92,7 +101,10 @@ static void arm(struct timed_thread *thread, bool begins_late)
 		recording_link_report(OBSTACLE_NO_TIMER);
 }
 
-/* A tick that came while record holds the thread would interrupt the call that it goes back to. */
+/*
+ * If record holds the thread, the timer starts late. A tick during that time would interrupt the
+ * system call that the thread goes back to.
+ */
 static void begin_own_thread(struct timed_thread *thread, bool is_held)
 {
 	if (!thread || thread->run == sampler.run || !cpu_sampler_is_on())
@@ -171,7 +183,9 @@ static NOINLINE void take_sample(struct timed_thread *thread, int code, ucontext
 	errno = saved_errno;
 }
 
-/* The program's own alternate stack may be small, or may have been changed behind our back. */
+/*
+ * The program's own alternate stack may be too small, or may have changed without passing our hook.
+ */
 static void take_sample_if_room(int code, ucontext_t *context)
 {
 	const size_t room = (char *) __builtin_frame_address(0) - (char *) context->uc_stack.ss_sp;
@@ -196,7 +210,7 @@ bool cpu_sampler_end_own_thread(struct timed_thread *thread)
 {
 	if (!sampler.run)
 		return true;
-	/* A thread that cancels itself never gets back to our hook. */
+	/* A thread that cancels itself never returns to our pthread_cancel hook. */
 	sample_signal_reclaim();
 	silence(thread);
 	if (cpu_sampler_is_on() && thread->run == sampler.run) {
@@ -208,7 +222,10 @@ bool cpu_sampler_end_own_thread(struct timed_thread *thread)
 	return signal_stack_remove(thread);
 }
 
-/* The calling thread's place, unless it is a vforked child's, which has no timers. */
+/*
+ * Returns the calling thread's entry if it is being sampled. A vforked child has no timers, and
+ * gets NULL.
+ */
 static struct timed_thread *own_running_thread(void)
 {
 	if (!own_timed_thread || !cpu_sampler_is_on() || !is_own_process())
@@ -218,8 +235,9 @@ static struct timed_thread *own_running_thread(void)
 }
 
 /*
- * Some libraries make a fiber by running one handler on its stack, and go on to use that handler's
- * frame. A sample would overwrite it, so the first comes only after they have taken the stack away.
+ * Some libraries create a fiber by running a signal handler on the fiber's stack, and go on to use
+ * that handler's frame. A sample would overwrite the frame. So the timer starts late, which gives
+ * the library time to remove the alternate stack again.
  */
 int cpu_sampler_change_signal_stack(const stack_t *stack, stack_t *old)
 {
@@ -263,7 +281,7 @@ void cpu_sampler_hook(struct dynamic_module *libc)
 	phase_probes_hook(libc);
 }
 
-/* For the threads that have not ended, and those that libc or a system call made by itself. */
+/* Covers the threads that have not ended, and those that were created without passing our hooks. */
 static void record_rest_of_process(void)
 {
 	uint64_t now = cpu_time_of_process(), before = load_relaxed(&sampler.recorded_until);

@@ -34,7 +34,7 @@ enum {
 	ENTER_HAS_REGISTERED_RING = 1 << 4,
 };
 
-/* The program's code need not be readable. */
+/* This uses process_vm_readv, because the program's code may not be readable. */
 static bool read_code_before(uintptr_t instruction, void *ret, size_t size)
 {
 	struct iovec to = { ret, size }, from = { (char *) instruction - size, size };
@@ -90,14 +90,15 @@ static bool has_number_before(const greg_t *registers)
 }
 
 /*
- * The signal's frame no longer has the call's number, so it is known by its arguments. A ring that
- * has been registered has no descriptor, and for that the number must be in the code just before.
+ * The signal frame no longer has the system call's number, so the call is recognised by its
+ * arguments. A registered ring has no file descriptor to check. In that case, the call's number
+ * must appear in the code just before.
  */
 static bool follows_enter(const greg_t *registers)
 {
 	const uint64_t flags = (uint32_t) registers[REG_R10], last_size = registers[REG_R9];
 
-	/* The instruction leaves its return address in rcx. */
+	/* The syscall instruction leaves its return address in rcx. */
 	if (registers[REG_RCX] != registers[REG_RIP] || flags > LARGEST_FLAGS ||
 	    last_size > LARGEST_LAST_ARGUMENT)
 		return false;
@@ -144,7 +145,7 @@ static void consider_descriptor(long directory, const char *name, long descripto
 	}
 }
 
-/* -1 unless the process has exactly one. */
+/* Returns the file descriptor of the process's only ring, or -1 if it has none or several. */
 static int only_ring(void)
 {
 	const long directory =
@@ -156,7 +157,9 @@ static int only_ring(void)
 	return is_listed && search.count == 1 ? search.descriptor : -1;
 }
 
-/* The result has overwritten the ring's descriptor, so that must be the only one there is. */
+/*
+ * The result has overwritten the first argument, so a restart works only if there is a single ring.
+ */
 bool io_uring_notice_tick(ucontext_t *context)
 {
 	mcontext_t *machine = &context->uc_mcontext;

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A timer that sees the kernel is signalled as the thread leaves it, and so interrupts no system
- * call, but for io_uring_enter, which runs that work early. A thread that uses io_uring therefore
- * gets a timer that fires only outside the kernel. This finds the uses that pass no hook.
+ * Detects threads that use io_uring without passing a hook. The signal of a CPU timer that counts
+ * kernel time is normally delivered as the thread leaves the kernel, so it interrupts no system
+ * call. io_uring_enter is the exception: it runs that deferred work early, and fails with EINTR. So
+ * a thread that uses io_uring gets a timer that counts only user time.
  */
 #ifndef RECORDER_HOOKS_TIME_CPU_IO_URING_CALLS_H
 #define RECORDER_HOOKS_TIME_CPU_IO_URING_CALLS_H
@@ -10,7 +11,7 @@
 #include <stdbool.h>
 #include <ucontext.h>
 
-/* The same on every architecture that we run on. */
+/* These numbers are the same on every architecture that we run on. */
 enum {
 	IO_URING_SETUP_CALL = 425,
 	IO_URING_ENTER_CALL,
@@ -20,8 +21,8 @@ enum {
 bool io_uring_library_is_loaded(void);
 
 /*
- * Whether a tick has found the thread on its way out of io_uring_enter. If the tick alone has made
- * that call fail, and the registers allow it, the call is made again.
+ * Returns whether the tick found the thread returning from io_uring_enter. If the tick alone made
+ * that call fail, and the registers allow it, this changes the context to restart the call.
  */
 bool io_uring_notice_tick(ucontext_t *context);
 

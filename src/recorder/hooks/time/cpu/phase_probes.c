@@ -13,12 +13,14 @@
 
 enum {
 	FRAMES_OF_PLACE = 8,
-	/* Probes come between one and this many ticks apart, so their phases are independent. */
+	/*
+	 * Probes are between one and this many ticks apart, so that their phases are independent.
+	 */
 	MOST_TICKS_APART = 4,
 	MOST_CALLS_APART = 1 << 28,
 };
 
-/* How many more calls come before the next probe. It is 0 while none is wanted. */
+/* The number of calls until the next probe, or 0 while no probe is wanted. */
 static THREAD_LOCAL uint32_t calls_left;
 
 static void count_anew(struct phase_probes *probes, uint64_t now)
@@ -73,7 +75,7 @@ void phase_probes_record(void)
 	IF_TIME64(X(__clock_gettime64) X(__gettimeofday64) X(__clock_nanosleep_time64) X(__nanosleep64))
 /* clang-format on */
 
-/* Where it ends in a jump, it leaves no frame in a sample. */
+/* Where the hook ends in a tail call, it leaves no frame in a sample. */
 #define DEFINE(function) \
 	static uintptr_t (*real_##function)(long, long, long, long, long, long); \
 	static uintptr_t hook_##function(long a, long b, long c, long d, long e, long f) \

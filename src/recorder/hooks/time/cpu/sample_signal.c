@@ -13,7 +13,7 @@ enum {
 	STACK_ALIGNMENT = 16,
 };
 
-/* What follows the handler differs between processors. */
+/* The kernel's struct sigaction. The members after the handler differ between architectures. */
 struct kernel_action {
 	void (*handler)(int number, siginfo_t *info, void *context);
 	uint64_t rest[4];
@@ -56,14 +56,18 @@ __asm__(".pushsection .text; .p2align 4; .type call_handler_on_stack, %function;
 #endif
 /* clang-format on */
 
-/* It unwinds the thread, for which the program's alternate stack may be too small. */
+/*
+ * glibc's handler unwinds the thread, for which the program's alternate stack may be too small. So
+ * it is called on the stack that was interrupted.
+ */
 static NOINLINE void pass_to_libc(int number, siginfo_t *info, ucontext_t *context)
 {
 	unsigned long mask[KERNEL_MASK_SIZE / sizeof(long)];
 
 	/*
-	 * It may end the thread, whose cleanup handlers must find the mask that libc's handler has.
-	 * That blocks samples, which would land on this signal's frame.
+	 * glibc's handler may end the thread, and cleanup handlers must then see the signal mask
+	 * that it normally has. That mask also blocks samples, which would overwrite this signal's
+	 * frame.
 	 */
 	memcpy(mask, &context->uc_sigmask, sizeof(mask));
 	mask[0] |= 1UL << (SAMPLE_SIGNAL - 1);
@@ -100,7 +104,7 @@ static bool is_handled(const struct kernel_action *action)
 	return (uintptr_t) action->handler > (uintptr_t) SIG_IGN;
 }
 
-/* glibc installs its handler at the first pthread_cancel. That one overlooks samples. */
+/* glibc installs its own handler at the first pthread_cancel. That handler ignores samples. */
 bool sample_signal_reclaim(void)
 {
 	struct kernel_action found = { 0 };
@@ -115,8 +119,8 @@ bool sample_signal_reclaim(void)
 }
 
 /*
- * Only libc knows the code that returns from a handler, and it refuses our signal. So it spells the
- * action out for one that nothing sends.
+ * Only libc knows the trampoline that returns from a handler, and its sigaction refuses our signal.
+ * So we install the action for SIGSTKFLT, which nothing sends, and read the kernel's version back.
  */
 static void spell_action(void)
 {
@@ -133,7 +137,7 @@ bool sample_signal_handle(void (*on_sample)(int code, ucontext_t *context))
 {
 	const unsigned long mask[KERNEL_MASK_SIZE / sizeof(long)] = { 1UL << (SAMPLE_SIGNAL - 1) };
 
-	/* It is still blocked if the last program ran this one from a handler. */
+	/* The signal is still blocked if the previous program called exec from a signal handler. */
 	if (!recording_link.is_attached)
 		system_call(SYS_rt_sigprocmask, (long) SIG_UNBLOCK, mask, NULL, sizeof(mask));
 	take_sample = on_sample;
@@ -151,7 +155,7 @@ void sample_signal_discard(void)
 	while (system_call(SYS_rt_sigtimedwait, mask, &taken, (long[2]){ 0 },
 			   (long) KERNEL_MASK_SIZE) > 0)
 		is_cancelled |= taken.si_code == SI_TKILL;
-	/* That one came from pthread_cancel. */
+	/* One of the signals came from pthread_cancel, so send it again. */
 	if (is_cancelled)
 		syscall(SYS_tgkill, getpid(), syscall(SYS_gettid), SAMPLE_SIGNAL);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Samples come by the signal that glibc keeps for pthread_cancel. Through libc a program can
- * neither handle it, nor block it, nor wait for it. So the program's own signals stay as they are,
+ * CPU samples arrive as signal 32, which glibc reserves for pthread_cancel. A program cannot
+ * handle, block or wait for that signal through libc. So the program's own signals are unaffected,
  * and a thread that blocks them all is still sampled.
  */
 #ifndef RECORDER_HOOKS_TIME_CPU_SAMPLE_SIGNAL_H
@@ -18,15 +18,15 @@ enum {
 void sample_signal_hook(struct dynamic_module *libc);
 
 /*
- * The handler stays for good, since a signal may be on its way. It is called on the thread's
- * alternate stack, with all signals blocked.
+ * Installs the handler. It is never removed, because a signal may still be pending. on_sample is
+ * called on the thread's alternate stack, with all signals blocked.
  */
 bool sample_signal_handle(void (*on_sample)(int code, ucontext_t *context));
 
-/* Puts the handler back in front of glibc's. */
+/* Reinstalls our handler if glibc has replaced it. Ours forwards cancellations to glibc's. */
 bool sample_signal_reclaim(void);
 
-/* Takes away those that wait for this thread, which would kill the program after an exec. */
+/* Discards this thread's pending sample signals, which would kill the new program after an exec. */
 void sample_signal_discard(void);
 
 #endif

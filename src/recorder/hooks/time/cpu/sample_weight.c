@@ -16,7 +16,10 @@ uint64_t unrecorded_time(const struct timed_thread *thread)
 	return now > thread->recorded_until ? now - thread->recorded_until : 0;
 }
 
-/* Beside a perf event, a tick in the kernel stands for the periods that have ended there. */
+/*
+ * If the thread also has a perf event, a tick covers only the whole periods that ended in the
+ * kernel, where the perf event does not fire.
+ */
 uint64_t weigh_tick(struct timed_thread *thread, uint64_t period)
 {
 	uint64_t before = thread->kernel_time, time;
@@ -35,8 +38,8 @@ uint64_t weigh_tick(struct timed_thread *thread, uint64_t period)
 }
 
 /*
- * Reading the thread's clock makes the kernel schedule, and on a busy machine costs more than all
- * else. So while the clock keeps up with the perf event, it is seldom read.
+ * Reading the thread's clock can make the kernel reschedule, which on a busy machine costs more
+ * than the rest of a sample. So while the clock agrees with the perf event, it is seldom read.
  */
 uint64_t weigh_perf_signal(struct timed_thread *thread, uint64_t period)
 {

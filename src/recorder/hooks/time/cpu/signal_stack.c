@@ -8,7 +8,7 @@
 #include "common/system/system.h"
 #include "recorder/hooks/time/cpu/sample_signal.h"
 
-/* The C library does not define it. A handler on such a stack leaves the thread without one. */
+/* SS_AUTODISARM, which libc does not define. It disables the stack while a handler runs on it. */
 #define AUTODISARM (1U << 31)
 
 #ifndef AT_MINSIGSTKSZ
@@ -18,10 +18,12 @@
 enum {
 	/* The program's handlers with SA_ONSTACK run here too. Only the part in use is resident. */
 	OWN_STACK_SIZE = 256 << 10,
-	/* What our handler takes before it has looked how much room is left. */
+	/* The stack space that our handler uses before it checks how much is left. */
 	HANDLER_ENTRY_SIZE = 512,
 #ifdef __x86_64__
-	/* Only AMX takes more, and the kernel permits that only where every such stack is large. */
+	/*
+	 * Only AMX needs more, and the kernel permits AMX only if every alternate stack is large.
+	 */
 	LARGEST_USUAL_FRAME = 4096,
 #else
 	LARGEST_USUAL_FRAME = INT_MAX,
@@ -31,11 +33,13 @@ enum {
 
 HOOKED(sigaction);
 
-/* Once the program has a stack of its own, its handlers for that stack block our signal. */
+/*
+ * Set once the program has its own alternate stack. Its SA_ONSTACK handlers then block our signal.
+ */
 static bool are_handlers_guarded;
 static bool was_mask_extended[_NSIG];
 
-/* libc's functions for signal sets refuse our signal. */
+/* sigaddset refuses our signal, so we set its bit directly. */
 static unsigned long *sample_word(sigset_t *set)
 {
 	return (unsigned long *) set;
@@ -43,7 +47,7 @@ static unsigned long *sample_word(sigset_t *set)
 
 #define SAMPLE_BIT (1UL << (SAMPLE_SIGNAL - 1))
 
-/* Returns whether it had to. */
+/* Adds our signal to the mask of an SA_ONSTACK handler. Returns whether the action has changed. */
 static bool extend_mask(struct sigaction *action)
 {
 	if (!(action->sa_flags & SA_ONSTACK) || action->sa_handler == SIG_DFL ||
@@ -53,8 +57,7 @@ static bool extend_mask(struct sigaction *action)
 	return true;
 }
 
-/* If another thread changes the action meanwhile, we have displaced its choice, and put that back.
- */
+/* If another thread changes the action meanwhile, our write overwrites it. The loop restores it. */
 static void guard_handler(int number)
 {
 	struct sigaction expected, wanted, displaced;
@@ -87,7 +90,7 @@ static void guard_handlers(void)
 {
 	static bool is_done;
 
-	/* Each thread that comes meanwhile does it too, so that none is sampled too early. */
+	/* A thread that arrives meanwhile repeats the work, so that it is not sampled too early. */
 	if (load_acquire(&is_done) || !real_sigaction)
 		return;
 	__atomic_store_n(&are_handlers_guarded, true, __ATOMIC_SEQ_CST);

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Keeps samples off the program's stacks, of whose room we know nothing: a fiber's may be tiny.
- * The kernel gives a thread one alternate signal stack. A thread that has none gets ours, which the
- * program is not told of. One that has its own is sampled at the top of that, and never while one
- * of the program's handlers is running there.
+ * Runs the sample handler on an alternate signal stack, because the program's stack may have no
+ * room: a fiber's can be tiny. A thread can have only one alternate stack. If it has none, it gets
+ * ours, which sigaltstack hides from the program. If it has its own, samples use the top of that
+ * stack, and are blocked while one of the program's handlers runs there.
  */
 #ifndef RECORDER_HOOKS_TIME_CPU_SIGNAL_STACK_H
 #define RECORDER_HOOKS_TIME_CPU_SIGNAL_STACK_H
@@ -15,20 +15,22 @@
 
 void signal_stack_hook(struct dynamic_module *libc);
 
-/* For the calling thread. Returns whether its alternate stack now has room for the kernel's frame.
- */
+/* Returns whether the calling thread now has an alternate stack with room for a signal frame. */
 bool signal_stack_prepare(struct timed_thread *thread);
 
-/* For the calling thread, before its place goes to another. False if it is running on ours. */
+/*
+ * Removes our stack from the calling thread, before another thread reuses its entry. Returns false
+ * if the thread is running on that stack.
+ */
 bool signal_stack_remove(const struct timed_thread *thread);
 
 /* Whether the address is on the calling thread's alternate stack. */
 bool signal_stack_holds(uintptr_t address);
 
-/* What sigaltstack does, as if our stack were not there. */
+/* Behaves like sigaltstack, but hides our stack. */
 int signal_stack_change(const struct timed_thread *thread, const stack_t *stack, stack_t *old);
 
-/* For an action that has been changed without sigaction. */
+/* Call this when the program has changed a signal's action with a direct rt_sigaction. */
 void signal_stack_notice_action(int number);
 
 #endif

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* The other calls that may block. None takes more than eight words, which pass through. */
+/*
+ * Hooks that time the calls that may block, other than those in lock_hooks.c and
+ * blocking_openers.c. Each hook forwards eight words, which is enough for the arguments of any of
+ * them.
+ */
 #include <stdio.h>
 
 #include "recorder/hooks/time/time64.h"
@@ -30,14 +34,16 @@
 	X(getpwuid) X(getpwnam_r) X(getpwuid_r) X(getgrnam) X(getgrgid) X(getgrnam_r) X(getgrgid_r) \
 	X(getgrouplist)
 
-/* stdio reads and writes through pointers to these, so what its buffer serves costs nothing more. */
+/*
+ * stdio calls these to fill and flush a buffer, so calls that the buffer serves cost nothing more.
+ */
 #define OF_STREAMS(X) \
 	X(_IO_file_read, read, ((FILE *) a)->_fileno) \
 	X(_IO_file_write, write, ((FILE *) a)->_fileno)
 
 #define JUMPS(X) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)
 
-/* What _FORTIFY_SOURCE and 64-bit time call in their place. */
+/* The symbols that a program calls instead when it is built with _FORTIFY_SOURCE or 64-bit time. */
 #define STAND_INS(X) \
 	X(__read_chk, read, (int) a) X(__pread_chk, pread, (int) a) \
 	X(__pread64_chk, pread64, (int) a) X(__recv_chk, recv, (int) a) \

@@ -33,7 +33,10 @@ void lock_wait_end(const struct wait *wait)
 	const void *lock = (const void *) wait->object;
 	struct wanted_lock *place = wanted_lock_place(lock);
 
-	/* A new waiter may come between the two steps. */
+	/*
+	 * A new waiter may arrive between the decrement and the store, so the count is checked
+	 * again.
+	 */
 	if (wait->start && wait->caller &&
 	    !__atomic_sub_fetch(&place->waiters, 1, __ATOMIC_SEQ_CST)) {
 		__atomic_store_n(&place->lock, NULL, __ATOMIC_SEQ_CST);
@@ -43,7 +46,10 @@ void lock_wait_end(const struct wait *wait)
 	wait_end(wait);
 }
 
-/* A waiter takes time to wake, so half the threshold will do. It also bounds the rate of events. */
+/*
+ * A waiter takes time to wake up, so half of the threshold is enough to record the holder. The same
+ * test limits the rate of these events.
+ */
 void lock_release_wanted(const void *lock, void *caller)
 {
 	struct wanted_lock *place = wanted_lock_place(lock);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Has whoever releases a lock record its stack, if another thread has long been waiting for it. */
+/*
+ * Finds out who held a contended lock. A thread that waits for a lock enters it in a table. A
+ * thread that releases a lock checks the table, and emits its own stack if the wait has been long.
+ */
 #ifndef RECORDER_HOOKS_TIME_WAITS_LOCK_HOLDERS_H
 #define RECORDER_HOOKS_TIME_WAITS_LOCK_HOLDERS_H
 
@@ -9,19 +12,25 @@ enum {
 	WANTED_LOCK_BITS = 10
 };
 
-/* The locks that threads wait for. Two that share a place cost one of them its holders. */
+/*
+ * A hash table of the locks that threads wait for. After a collision, one lock's holders are
+ * missed.
+ */
 extern HIDDEN struct wanted_lock {
 	const void *lock; /* or NULL */
 	uint32_t waiters;
-	uint64_t since; /* the first of them came, or the last holder was recorded */
+	uint64_t since; /* when the first waiter came, or a holder was last recorded */
 } wanted_locks[1 << WANTED_LOCK_BITS];
 
 void lock_hooks_install(struct dynamic_module *libc);
 
-/* For a forked child, in which nobody waits. */
+/* Clears the table in a forked child, where no thread is waiting. */
 void lock_holders_forget_parent(void);
 
-/* As wait_begin and wait_end, with word to the holder. Nothing may cancel the call between them. */
+/*
+ * Like wait_begin and wait_end, but they also enter the lock in the table. The call between them
+ * must not be a cancellation point.
+ */
 struct wait lock_wait_begin(const char *call, const void *lock, void *caller);
 void lock_wait_end(const struct wait *wait);
 
@@ -33,7 +42,7 @@ static ALWAYS_INLINE struct wanted_lock *wanted_lock_place(const void *lock)
 			     (32 - WANTED_LOCK_BITS)];
 }
 
-/* Call it just before the lock is let go. */
+/* Call this just before the lock is released. */
 static ALWAYS_INLINE void lock_release(const void *lock, void *caller)
 {
 	if (unlikely(load_relaxed(&wanted_lock_place(lock)->lock) == lock))

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* The calls that take and release locks. A lock that is free is taken without a look at the clock.
+/*
+ * Hooks on the calls that take and release locks. Most try the lock first, so that taking a free
+ * lock costs no clock reading.
  */
 #include <errno.h>
 #include <pthread.h>
@@ -29,7 +31,9 @@
 			       : TIMED(symbol, function, lock, arguments, caller); \
 	}
 
-/* These check their other arguments even if the lock is free. */
+/*
+ * These functions validate their other arguments even if the lock is free, so we cannot try first.
+ */
 #define TAKES(symbol, function, parameters, arguments) \
 	HOOKED_AS(symbol, function); \
 	static int hook_##symbol parameters \
@@ -59,7 +63,9 @@
 
 typedef const struct timespec *deadline;
 
-/* libc's own, since a wrapper that is preloaded would see calls that the program did not make. */
+/*
+ * These point into libc itself, or a preloaded wrapper would see calls that the program never made.
+ */
 HOOKED(pthread_mutex_trylock);
 HOOKED(pthread_rwlock_tryrdlock);
 HOOKED(pthread_rwlock_trywrlock);

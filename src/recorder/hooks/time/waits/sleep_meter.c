@@ -12,7 +12,10 @@
 #include "recorder/output/write_gate.h"
 
 enum {
-	/* getrusage tells the CPU time as of the last switch, which after a short call will do. */
+	/*
+	 * getrusage gives the CPU time as of the last context switch, which will do after a short
+	 * call.
+	 */
 	LONGEST_SHORT_CALL = 100 * 1000,
 	SWITCHES_THAT_TELL_A_THREAD = 100,
 };
@@ -40,10 +43,10 @@ static void take_switches(const char *line, void *data)
 	proc_line_take_number(line, "nonvoluntary_ctxt_switches:", &counters->forced_switches);
 }
 
-/* If the kernel will not say, the thread seems to have slept. */
+/* If the counters cannot be read, the result says that the thread has slept. */
 static struct counters read_counters(const struct sleep_meter *meter, int tid)
 {
-	/* As the kernel has it. libc's struct rusage is longer if it was given 64-bit time. */
+	/* The kernel's struct rusage. libc's is longer when it is built with 64-bit time. */
 	struct {
 		__kernel_long_t user[2], system[2], others[12], voluntary_switches, forced_switches;
 	} usage;
@@ -60,13 +63,13 @@ static struct counters read_counters(const struct sleep_meter *meter, int tid)
 	return counters;
 }
 
-/* The line has the time on a processor, and then the time in the queue for one. */
+/* schedstat has the time on a CPU, followed by the time in the run queue. */
 static void take_delay(const char *line, void *ret)
 {
 	proc_line_take_number(line + strcspn(line, " "), "", ret);
 }
 
-/* 0 if the kernel does not tell. */
+/* Returns the thread's total time in the run queue, or 0 if the kernel does not provide it. */
 static uint64_t read_delay(int tid)
 {
 	uint64_t delay = 0;
@@ -135,7 +138,9 @@ bool sleep_meter_check(struct sleep_meter *meter, int tid, uint64_t now, uint64_
 	return cpu_time;
 }
 
-/* A vforked child has this thread's variables, but counts from 0. This spares asking for the pid.
+/*
+ * Whether the counters clearly belong to the same thread, which saves a getpid. A vforked child
+ * shares this thread's variables, but its counters start at 0.
  */
 static bool continues(const struct sleep_meter *meter, struct counters counters)
 {

@@ -12,21 +12,24 @@
 #include "recorder/rebind/known_modules.h"
 
 enum {
-	/* Asking the kernel before every call would cost more than many calls do. */
+	/* Reading the counters before every call would cost more than many of the calls do. */
 	COUNTERS_STAY_FRESH_NANOSECONDS = 50 * 1000,
-	/* No thread can go to sleep and come back in less. */
+	/* No thread can go to sleep and wake up in less time. */
 	SHORTEST_SLEEP_NANOSECONDS = 1500,
-	/* If the process is killed, what each thread did since it last told is unknown. */
+	/* If the process is killed, each thread's time since its last account event is unknown. */
 	NANOSECONDS_BETWEEN_ACCOUNTS = 100 * 1000 * 1000,
-	/* With more, a wait that has ended unseen was not the only sleep. */
+	/* After more context switches, a wait that ended unseen cannot have been the only sleep. */
 	MOST_SWITCHES_OF_ONE_WAIT = 4,
-	/* A thread stops this often, at most, as record lets it go and later borrows it again. */
+	/*
+	 * The most context switches that ptrace causes as record releases a thread and stops it
+	 * again.
+	 */
 	MOST_SWITCHES_BY_PTRACE = 28,
 };
 
 static uint64_t min_wait;
 static bool is_on;
-static uint32_t run; /* rises with each start */
+static uint32_t run; /* incremented at each start */
 
 /* While a thread changes its account, a signal handler's calls are not timed. */
 static THREAD_LOCAL bool is_busy;
@@ -101,8 +104,9 @@ static struct recorded_event beginning_of(const struct open_wait *open, int tid,
 }
 
 /*
- * An open wait is over by now, or is as long as the trace will show it. For the calling thread it
- * has ended unseen, or a signal handler has interrupted it.
+ * Brings an account up to date, and emits it if needed. This also closes any open wait, which is
+ * either over or as long as the trace will show it. An open wait of the calling thread has ended
+ * without passing its hook, or a signal handler has interrupted it.
  */
 static void settle(struct timed_thread *thread, uint64_t now, unsigned flags, bool is_still_waiting)
 {
@@ -130,7 +134,9 @@ static void settle(struct timed_thread *thread, uint64_t now, unsigned flags, bo
 		tell(account, tid, sleep, flags);
 }
 
-/* A vforked child has this thread's variables, but its own counters. */
+/*
+ * A vforked child shares this thread's variables but has its own counters, so it must not settle.
+ */
 static void check(struct timed_thread *thread, uint64_t now)
 {
 	struct wait_account *account = &thread->waits;
@@ -154,7 +160,7 @@ static struct timed_thread *accounted_thread(void)
 	return likely(thread && thread->waits.run == run) ? thread : NULL;
 }
 
-/* For a thread that libc has made for itself, or that was there before the recording. */
+/* For a thread that libc has created internally, or that existed before the recording. */
 static COLD struct timed_thread *begin_unknown_thread(void)
 {
 	if (!is_own_process() || thread_is_lttngs(0))
@@ -163,10 +169,10 @@ static COLD struct timed_thread *begin_unknown_thread(void)
 	return accounted_thread();
 }
 
-/* The calling thread, or NULL if it may not change its account now. */
+/* Returns the calling thread, or NULL if it may not change its account now. */
 static ALWAYS_INLINE struct timed_thread *thread_to_check(void)
 {
-	/* Otherwise a child would draft its wait in its parent's account. */
+	/* Otherwise a forked child would add its wait to its parent's account. */
 	time_recording_follow_fork();
 	if (is_busy || !write_gate_passes())
 		return NULL;
@@ -219,10 +225,12 @@ struct wait wait_begin(const char *call, uintptr_t object, void *caller)
 	return wait;
 }
 
-/* A call can also be slow because it has much to do, or because the thread was preempted. */
+/* A slow call is a wait only if the thread slept. It may instead have been busy or preempted. */
 static void close_wait(struct wait_account *account, const struct wait *wait, uint64_t now)
 {
-	/* If a signal handler has interrupted it, the part before that is settled. */
+	/*
+	 * If a signal handler interrupted the call, the time before that is already accounted for.
+	 */
 	const uint64_t duration = now - MAX(wait->start, MIN(account->meter.checked, now));
 	const bool is_withdrawn =
 		!account->open.start || output_withdraw_draft(account->open.draft);
@@ -247,7 +255,10 @@ void wait_end(const struct wait *wait)
 	if (thread && !wait->caller) {
 		thread->waits.meter.excused += monotonic_nanoseconds() - wait->start;
 	} else if (thread && write_gate_passes()) {
-		/* Otherwise another thread ends the process, and must still find the wait open. */
+		/*
+		 * If the gate is shut, another thread is ending the process, and must find the wait
+		 * open.
+		 */
 		set_busy(true);
 		close_wait(&thread->waits, wait, monotonic_nanoseconds());
 		set_busy(false);
@@ -269,7 +280,7 @@ void waits_adopt_call(const char *call)
 	open_wait(account, &(struct wait){ account->meter.checked, account->adopted_call, 0,
 					   (void *) STACK_ADDRESS_SIGNAL });
 	account->open.is_adopted = true;
-	/* Last, since each system call of a thread that record holds is a switch. */
+	/* This comes last, because under ptrace each system call counts as a context switch. */
 	sleep_meter_start(&account->meter, 0, monotonic_nanoseconds(),
 			  account->meter.most_delay + 1);
 	account->open.start = account->meter.checked;
@@ -311,7 +322,7 @@ void waits_end_process(void)
 	settle_all();
 }
 
-/* It is off first, so that no thread begins a wait whose end would not be recorded. */
+/* is_on is cleared first, so that no thread begins a wait whose end would not be recorded. */
 void waits_stop(void)
 {
 	const bool was_on = waits_are_on();
