@@ -4,7 +4,7 @@
 #include <sys/param.h>
 
 enum {
-	/* Each thread has two or three. What does not fit is taken for the program's. */
+	/* Each thread needs two or three. A mapping that does not fit counts as the program's. */
 	MAX_RANGES = 1 << 14
 };
 
@@ -56,7 +56,10 @@ struct address_range own_memory_first_in(struct address_range range)
 	return first;
 }
 
-/* A mapping that grows keeps its flags, so only one page is ever locked, and for a moment. */
+/*
+ * Under MCL_FUTURE, this maps one page, unlocks it, and grows it with mremap. A mapping keeps its
+ * flags when it grows, so only one page is ever locked, and only for a moment.
+ */
 static void *map_listed(size_t size, int flags, int file)
 {
 	const size_t first_size = load_relaxed(&own_memory_would_be_locked) ? 1 : size;
@@ -86,7 +89,7 @@ static void *map_pages(size_t size)
 	return map_listed(size, PRIVATE_PAGES, -1);
 }
 
-/* What is unmapped is nearly always the last that was mapped, whose place is then used again. */
+/* The mapping is nearly always the latest one in the list. Its entry is then reused. */
 static void forget_pages(const void *start)
 {
 	for (unsigned count = count_ranges(), i = count; i--;) {
@@ -102,7 +105,9 @@ static void forget_pages(const void *start)
 
 const struct page_source own_memory = { map_pages, forget_pages };
 
-/* The kernel refuses to discard a locked page, and to map one beyond the limit. */
+/*
+ * Under MCL_FUTURE, either the mmap fails for RLIMIT_MEMLOCK, or madvise refuses the locked page.
+ */
 void own_memory_find_out_locking(void)
 {
 	void *page = kernel_map(1, PRIVATE_PAGES, -1);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The memory that the tracer maps for itself. It is listed, so that mlockall can leave it out, and
- * is not locked where the program has asked for all future mappings to be.
+ * Maps the tracer's own memory, and keeps a list of those mappings. Our hook of mlockall uses the
+ * list to lock only the program's memory. If the program has called mlockall(MCL_FUTURE), the
+ * tracer's new mappings are unlocked as they are made.
  */
 #ifndef RECORDER_LINK_OWN_MEMORY_H
 #define RECORDER_LINK_OWN_MEMORY_H
@@ -10,19 +11,21 @@
 
 #include "common/system/system.h"
 
-/* For pages_map and pages_unmap, in this library and in the provider. */
+/* The source from which pages_map and pages_unmap work, in this library and in the provider. */
 extern HIDDEN const struct page_source own_memory;
 
-/* Whether the process is under MCL_FUTURE. */
+/* Whether mlockall(MCL_FUTURE) is in effect. */
 extern HIDDEN bool own_memory_would_be_locked;
 
-/* Asks the kernel, for a process that has run without us. */
+/*
+ * Sets own_memory_would_be_locked by probing the kernel, for a process that ran without our hooks.
+ */
 void own_memory_find_out_locking(void);
 
-/* A shared mapping of the whole file, or NULL. pages_unmap ends it. */
+/* Returns a shared mapping of the whole file, or NULL. Unmap it with pages_unmap. */
 void *own_memory_map_file(int file, size_t size);
 
-/* For memory that others have mapped for the tracer. */
+/* Adds memory to the list that other code, such as the loader, has mapped for the tracer. */
 void own_memory_add(uintptr_t start, size_t size);
 
 size_t own_memory_size(void);
@@ -31,7 +34,10 @@ struct address_range {
 	uintptr_t start, end;
 };
 
-/* The lowest part of the range that is ours. If there is none, it is the empty one at its end. */
+/*
+ * Returns the lowest part of the range that belongs to the tracer. If no part does, it returns an
+ * empty range at range.end.
+ */
 struct address_range own_memory_first_in(struct address_range range);
 
 #endif

@@ -8,11 +8,14 @@
 #include "protocol/control/pool_request.h"
 
 enum {
-	/* A thread may be held in a signal handler for ever, or have jumped out of one. */
+	/* The wait is bounded: a writer may stay in a signal handler, or longjmp out of it. */
 	MAX_NAPS = 1000 * 1000 / NAP_MICROSECONDS
 };
 
-/* Where the last pool was, if no thread was in the middle of a record there; or NULL. */
+/*
+ * The address of the previous pool, if a new pool can reuse it because no thread was in the middle
+ * of a record there. Otherwise NULL.
+ */
 static struct shared_file *free_place;
 
 static size_t pool_size(void)
@@ -20,7 +23,7 @@ static size_t pool_size(void)
 	return shared_file_size(recording_link.slab_count);
 }
 
-/* In one step, so that other threads always find memory there. */
+/* Moves a mapping over place with one mremap, so that other threads never find place unmapped. */
 static bool move_over(struct shared_file *file, struct shared_file *place)
 {
 	if (system_call(SYS_mremap, file, pool_size(), pool_size(),
@@ -68,7 +71,7 @@ static bool close_own_slabs(struct shared_file *file)
 		uint64_t state = __atomic_load_n(&header->state, __ATOMIC_SEQ_CST);
 		const int pid = load_acquire(&header->pid);
 
-		/* A thread that has just taken a slab has yet to write its pid. */
+		/* pid is 0 if a thread has only just taken the slab. It may be one of ours. */
 		if (slab_use(state) == SLAB_BUSY)
 			is_idle &= pid && pid != recording_link.pid;
 		else if (slab_use(state) == SLAB_OPEN && pid == recording_link.pid)
@@ -127,7 +130,7 @@ static bool await_writers(struct shared_file *file)
 	return true;
 }
 
-/* The process keeps its number and those of its stacks, so readers see no change. */
+/* The process keeps its process number and its stack numbers, so readers see no change. */
 void pool_change_follow_user(bool may_ask_server, bool is_single_threaded)
 {
 	struct shared_file *old = recording_link.file, *new = NULL;
@@ -140,7 +143,7 @@ void pool_change_follow_user(bool may_ask_server, bool is_single_threaded)
 		pool_change_drop();
 		return;
 	}
-	/* In a user namespace, one user has several ids. */
+	/* With user namespaces, the new id may belong to the same user, and so to the same pool. */
 	if (new->state.pool_number == old->state.pool_number) {
 		pages_unmap(new, pool_size());
 		return;

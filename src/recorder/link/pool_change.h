@@ -1,23 +1,34 @@
 /* SPDX-License-Identifier: MIT */
-/* Takes a pool away from a running process, or gives it another, while its threads go on writing.
+/*
+ * Replaces or removes the pool of a running process, while its threads may still be writing to it.
+ * This is needed when record --pid attaches or detaches, and when the process becomes another user.
  */
 #ifndef RECORDER_LINK_POOL_CHANGE_H
 #define RECORDER_LINK_POOL_CHANGE_H
 
 #include "recorder/link/recording_link.h"
 
-/* For a recording that a running process joins. */
+/*
+ * Maps the pool of the recording that a running process joins. path is the pool server's socket,
+ * and libraries is the LD_PRELOAD value for the programs that the process goes on to run.
+ */
 bool pool_change_join(const char *path, const char *libraries);
 
-/* Other threads may still be using the pool, so other memory takes its place. */
+/*
+ * Leaves the pool. Other threads may still hold pointers into it, so it is replaced with private
+ * memory at the same address.
+ */
 void pool_change_drop(void);
 
-/* Call it while the process may still take that user's id, so that the server will let it in. */
+/*
+ * Requests the pool of a user that the process is about to become. Call it while the process still
+ * has the right to take that user's id, so that the server will admit the process afterwards.
+ */
 void pool_change_announce(uid_t user);
 
 /*
- * For a process that has become another user, and must not keep the last one's pool. If it cannot
- * have the new user's, record is told, and nothing more is recorded.
+ * Moves a process that has become another user to that user's pool, because it must not keep access
+ * to the old one. If it cannot get the new pool, it reports that and stops recording.
  */
 void pool_change_follow_user(bool may_ask_server, bool is_single_threaded);
 

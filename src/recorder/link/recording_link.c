@@ -93,7 +93,9 @@ uid_t recording_link_user(void)
 struct shared_file *recording_link_map_pool(unsigned note, bool is_known_to_be_on,
 					    size_t *ret_slab_count)
 {
-	/* A program that has just started has one id, and a sanitizer may wrap getresuid. */
+	/*
+	 * At start-up getuid will do, since the ids are equal, and a sanitizer may wrap getresuid.
+	 */
 	const int pool = pool_request_send(recording_link_path(),
 					   is_known_to_be_on ? recording_link_user() : getuid(),
 					   note, is_known_to_be_on);
@@ -122,7 +124,10 @@ bool recording_link_owns_file(const char *name)
 	return directory < end && memmem(name, strlen(name), directory, end - directory);
 }
 
-/* A note in another user's pool is the server's to remove, and has another's number here. */
+/*
+ * If the note is in another user's pool, the server removes it. The same number in this pool may
+ * then be another process's note, so the pid is checked.
+ */
 static void remove_own_note(unsigned note)
 {
 	const int pid = note < RECORDING_NOTES ? recording_link.state->notes[note].pid : 0;
@@ -258,7 +263,7 @@ void recording_link_foresee(struct advance_note *note, enum obstacle obstacle)
 	    __atomic_exchange_n(&note->owner, note_owner, __ATOMIC_RELAXED) != note_owner) {
 		note->number = recording_add_note(state, obstacle, recording_link.pid,
 						  recording_link.program);
-		/* These stay for the life of the process. */
+		/* These notes last as long as the process, so they must follow a change of pool. */
 		if (obstacle >= OBSTACLE_KILLED_WRITER)
 			store_relaxed(&foreseen[obstacle], note);
 	}

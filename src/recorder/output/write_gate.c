@@ -6,7 +6,7 @@
 #include "common/system/system.h"
 
 enum {
-	/* A thread may be held in a signal handler for ever, or have jumped out of one. */
+	/* The wait is bounded: a writer may stay in a signal handler, or longjmp out of it. */
 	MAX_NAPS = 1000 * 1000 / NAP_MICROSECONDS,
 };
 
@@ -31,7 +31,9 @@ void write_gate_init(void (*in_child)(void))
 	gate = wiped;
 }
 
-/* Such a child can have no thread-local storage at all, as Chromium's has, and so no errno. */
+/*
+ * A child that shares our memory may have no thread-local storage, as in Chromium, and so no errno.
+ */
 bool is_own_process(void)
 {
 	write_gate_notice_fork(false);
@@ -58,7 +60,10 @@ void write_gate_notice_fork(bool is_certain)
 COLD bool write_gate_passes_slowly(void)
 {
 	write_gate_notice_fork(false);
-	/* One who is inside already, and was interrupted, is being waited for. */
+	/*
+	 * A thread that is already inside an event must go on, because the closing thread waits for
+	 * it.
+	 */
 	while (load_relaxed(&gate->position) == GATE_PAUSED && !holds_gate && !own_events_inside)
 		nap();
 	return load_relaxed(&gate->position) == GATE_SHUT ? holds_gate : !write_gate_is_stopped();

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Every event of our hooks passes here. The gate notices that the process is a new child, and keeps
- * other threads from recording once it has said that it ends. A thread that is ended in the middle
- * of an ordinary event makes LTTng withhold that part of its buffer, so exit and exec also wait for
- * the threads that are inside one.
+ * The write gate is a process-wide switch that every event of our hooks checks first. It has three
+ * jobs:
+ *
+ * - It detects that the process is a newly forked child.
+ * - It keeps other threads from recording once the process has begun to exit or exec.
+ * - It counts the threads that are inside a tracepoint, so that exit and exec can wait for them.
+ *   If a thread dies in the middle of an event, LTTng withholds that part of its buffer.
  */
 #ifndef RECORDER_OUTPUT_WRITE_GATE_H
 #define RECORDER_OUTPUT_WRITE_GATE_H
@@ -15,12 +18,12 @@
 #include "recorder/link/recording_link.h"
 
 enum gate_position {
-	GATE_FORKED, /* the kernel zeroes it in a child, however that was made */
+	GATE_FORKED, /* the kernel zeroes the gate in any forked child (MADV_WIPEONFORK) */
 	GATE_OPEN,
 	GATE_PAUSED, /* other threads wait */
 	GATE_SHUT,   /* other threads' events are dropped */
-	GATE_STOPPED /* for good, in children too: nothing is recorded, and no system call is made
-		      */
+	/* Permanent, and inherited by children: we record nothing and make no system calls. */
+	GATE_STOPPED
 };
 
 extern HIDDEN struct gate {
@@ -38,13 +41,19 @@ static ALWAYS_INLINE bool is_single_threaded(void)
 	return &__libc_single_threaded && __libc_single_threaded;
 }
 
-/* The gate is shut at first. after_fork is called in a child before its first event. */
+/* The gate starts as GATE_SHUT. after_fork is called in a forked child, before its first event. */
 void write_gate_init(void (*after_fork)(void));
 
-/* For a child. Does nothing the second time, unless it is certain that this is a new child. */
+/*
+ * Sets up a forked child, and does nothing if that is done or the process is no child. Pass
+ * is_certain directly after a fork, for kernels that do not wipe the gate's page.
+ */
 void write_gate_notice_fork(bool is_certain);
 
-/* Returns once the other threads have left, or after a second. */
+/*
+ * Closes the gate to all threads but the caller. Returns once the other threads have finished their
+ * tracepoints, or after a second.
+ */
 void write_gate_close(enum gate_position position);
 void write_gate_reopen(void);
 void write_gate_stop(void);
@@ -56,7 +65,7 @@ static inline bool write_gate_is_stopped(void)
 	return load_relaxed(&gate->position) == GATE_STOPPED;
 }
 
-/* Whether this thread may record now. It may wait. */
+/* Whether this thread may record now. It blocks while the gate is paused. */
 static ALWAYS_INLINE bool write_gate_passes(void)
 {
 	return (likely(load_relaxed(&gate->position) == GATE_OPEN) || write_gate_passes_slowly()) &&
@@ -79,7 +88,7 @@ static ALWAYS_INLINE void write_gate_leave(void)
 	own_events_inside--;
 }
 
-/* For an ordinary event. If it returns true, call write_gate_leave afterwards. */
+/* Call this before a tracepoint. If it returns true, call write_gate_leave afterwards. */
 static ALWAYS_INLINE bool write_gate_enter(void)
 {
 	while (write_gate_passes()) {
@@ -93,7 +102,9 @@ static ALWAYS_INLINE bool write_gate_enter(void)
 	return false;
 }
 
-/* Whether this is the process itself, and not a child that shares its memory after a vfork. */
+/*
+ * Returns false in a vforked child, which shares its parent's memory, and once the gate is stopped.
+ */
 bool is_own_process(void);
 
 #endif

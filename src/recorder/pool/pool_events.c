@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The recorder's way of writing each event: as a record in the pool. */
+/* Implements the event functions of output.h for the recorder: each event becomes a pool record. */
 #include "recorder/hooks/heap/restatement.h"
 #include "recorder/output/output.h"
 #include "recorder/pool/slab_writer.h"
@@ -75,14 +75,16 @@ void output_free(enum heap_event event, uintptr_t block, void *caller)
 	slab_release(held, 2);
 }
 
-/* The hooks of time, of descriptors and of the scan are silent unless they have been started. */
+/* Time, descriptor and scan events need no check here: their hooks emit nothing unless started. */
 bool output_wants(enum recorded_type type)
 {
 	const struct shared_state *state = recording_link_state();
 
 	if (!state)
 		return false;
-	/* A sample would seldom hold the block that an unjoined thread leaks. */
+	/*
+	 * A thread that is never joined leaks a block, but sampling would seldom pick that block.
+	 */
 	if (type == RECORDED_THREAD_CREATE || type == RECORDED_THREAD_RELEASE)
 		return state->wants_heap && !state->sample_bytes;
 	return state->wants_mappings || type < RECORDED_MMAP || type > RECORDED_MREMAP;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the recorder does as a process begins and ends. It waits for nobody at either. */
+/* Implements the process functions of output.h for the recorder. They wait for no other process. */
 #include <sys/param.h>
 
 #include "common/system/run_identity.h"
@@ -63,7 +63,7 @@ bool output_begin_process(void)
 	return true;
 }
 
-/* Most children only run another program, so their modules wait for their first stack. */
+/* Most children only exec, so a child's modules are not emitted until its first stack. */
 void output_begin_child(void)
 {
 	threads_after_fork_in_child();

@@ -9,7 +9,10 @@
 #include "common/system/system.h"
 
 enum {
-	/* A longer nap shows that the process was stopped, and perhaps the packer with it. */
+	/*
+	 * A longer sleep means that the process was stopped, perhaps along with the packer. The
+	 * excess does not count towards the timeout.
+	 */
 	LONGEST_NAP_NANOSECONDS = 50 * 1000 * 1000
 };
 
@@ -71,7 +74,7 @@ struct slab_wait {
 	uint64_t sequence, nanoseconds;
 };
 
-/* Only a sweep frees slabs, so there is no use in looking again before the next has begun. */
+/* Waits for the next sweep to begin, since only a sweep frees slabs. Returns false to give up. */
 static bool await_sweep(struct shared_file *file, uint32_t sweep, struct slab_wait *wait)
 {
 	for (bool has_begun = false; !has_begun;) {
@@ -93,7 +96,10 @@ static bool await_sweep(struct shared_file *file, uint32_t sweep, struct slab_wa
 	return true;
 }
 
-/* After a vfork, the slab that the child takes is used on by the thread that made it. */
+/*
+ * Returns the tid for a slab's header. A vforked child must not use its own tid, because the
+ * parent's thread goes on to use the child's slab.
+ */
 static int owning_thread(void)
 {
 	static THREAD_LOCAL int tid, pid;
@@ -118,8 +124,9 @@ struct held_slab slab_take_new(void)
 		file = load_acquire(&recording_link.file);
 		sweep = load_acquire(&file->pool.sweep);
 		held = find_free_slab(file);
-		/* Another thread has changed the process's user, and is about to take this pool
-		 * away. */
+		/*
+		 * Another thread has changed the process's user, and is about to unmap this pool.
+		 */
 		if (unlikely(file != __atomic_load_n(&recording_link.file, __ATOMIC_SEQ_CST))) {
 			if (held.slab)
 				slab_release(held, 0);
@@ -128,7 +135,7 @@ struct held_slab slab_take_new(void)
 		}
 	}
 	if (!held.slab) {
-		/* What comes after the end is no loss. */
+		/* A record that comes after the end of the recording does not count as lost. */
 		if (!recording_is_over())
 			__atomic_fetch_add(&file->pool.lost_records, 1, __ATOMIC_RELAXED);
 		return held;
@@ -154,7 +161,10 @@ static uint64_t *append(uint64_t *out, const void *bytes, size_t size)
 	return out + record_words(size);
 }
 
-/* A record's place is its slab's generation, the slab's index, where it ends, and its length. */
+/*
+ * A record's place packs four values into one word, from the top: the slab's generation, the slab's
+ * index, the offset of the record's end, and the record's length in words.
+ */
 enum {
 	PLACE_INDEX_AT = 16,
 	PLACE_END_AT = 5,
@@ -170,8 +180,8 @@ static uint64_t place_of_record(struct held_slab held, size_t words)
 }
 
 /*
- * The packer reads the words of a slab that it has not taken only once its sweep has begun. So the
- * slab is never made busy here: one swap decides between the packer and this thread.
+ * The packer reads a slab that it has not taken only after its sweep has begun. So the slab need
+ * not be marked busy here: one compare-and-swap decides between the packer and this thread.
  */
 bool slab_withdraw(uint64_t record)
 {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Writes records into the slabs that event_pool.h describes. */
+/*
+ * Writes records into the slabs of the pool, which event_pool.h describes. To write a record, call
+ * slab_hold, store the words at slab_next_word, and call slab_release.
+ */
 #ifndef RECORDER_POOL_SLAB_WRITER_H
 #define RECORDER_POOL_SLAB_WRITER_H
 
@@ -7,33 +10,37 @@
 #include "recorder/output/write_gate.h"
 
 enum {
-	/* For how long after a reading of the clock the processor's ticks will do. */
+	/* For this many ticks after a clock reading, times are computed from the tick counter. */
 	ANCHOR_TICKS = 1 << 16
 };
 
 extern HIDDEN struct slab_writer {
-	uint64_t ticks_to_nanoseconds; /* 0 if the ticks are of no use */
-	uint64_t alone_flag;	       /* for the records of a process with one thread */
-	uint16_t tag;		       /* new for each fork and recording, and never 0 */
+	uint64_t ticks_to_nanoseconds; /* 0 if the tick counter cannot be used */
+	uint64_t alone_flag;	       /* RECORD_IS_ALONE or 0, for a single-threaded process */
+	/*
+	 * Changes with each fork and each recording, which invalidates every own_slab. It is never
+	 * 0.
+	 */
+	uint16_t tag;
 	uint32_t process;
 	uint64_t pid_namespace;
 } slab_writer;
 
-/* Its generation, then the writer's tag, then its index. */
+/* The thread's current slab, as generation << 32 | slab_writer.tag << 16 | index. */
 extern HIDDEN THREAD_LOCAL uint64_t own_slab;
 
-/* A slab that this thread has made busy. */
+/* A slab that this thread has marked busy. */
 struct held_slab {
-	struct pool_slab *slab; /* NULL if there is none, and the record is lost */
+	struct pool_slab *slab; /* NULL if no slab was free, and the record is lost */
 	uint64_t state;
 };
 
-/* Makes the process a new one in the pool, whose threads take new slabs. */
+/* Gives the process a new process number in the pool, and makes its threads take new slabs. */
 void slab_writer_begin(void);
 
 struct held_slab slab_take_new(void);
 
-/* room is in words. */
+/* Marks the thread's slab busy, or takes a new slab if it has fewer than room words left. */
 static ALWAYS_INLINE struct held_slab slab_hold(size_t room)
 {
 	const uint64_t own = load_relaxed(&own_slab);
@@ -67,12 +74,13 @@ static ALWAYS_INLINE void slab_release(struct held_slab held, size_t words)
 }
 
 /*
- * A record's first word. The time is taken while the slab is held, so that it is never before a
- * sweep that missed the record.
+ * Returns a record's first word. The time is read while the slab is held, so that it is never
+ * earlier than a sweep that missed the record.
  *
- * The ticks cost less than half of what the clock does, and give a time that is never late, and
- * early by less than a microsecond. That keeps the order of one thread's records. Between threads
- * only the clock will do, and a process that has lttng-ust has several.
+ * A single-threaded process computes the time from the tick counter, which costs less than half of
+ * a clock reading. Such a time is never late, and is early by less than a microsecond, which keeps
+ * the order of one thread's records. Only the clock keeps the order between threads. A process that
+ * has lttng-ust always has several threads.
  */
 static ALWAYS_INLINE uint64_t slab_stamp(struct held_slab held, unsigned kind)
 {
@@ -89,18 +97,21 @@ static ALWAYS_INLINE uint64_t slab_stamp(struct held_slab held, unsigned kind)
 		time = header->anchor_nanoseconds = monotonic_nanoseconds();
 		header->anchor_ticks = processor_ticks();
 	}
-	/* Rounded up, it comes after an ordinary event that the thread has just written. */
+	/* Round up, so that the record sorts after a tracepoint that the thread has just fired. */
 	time = (time >> RECORD_TIME_SHIFT) + 1;
 	header->last_time = time = time > header->last_time ? time : header->last_time;
 	return time << RECORD_TIME_AT | alone | kind;
 }
 
-/* For any event but a call of an allocator. Returns where the record is, or 0 if it was lost. */
+/*
+ * Writes any event other than an allocator call. Returns the record's location, for slab_withdraw,
+ * or 0 if the record was lost.
+ */
 uint64_t slab_write_event(const struct recorded_event *event, uint32_t stack);
 
 /*
- * Takes a record of fewer than 32 words back. Returns false if the thread has written another
- * since, or if the packer may have seen it.
+ * Removes a record of fewer than 32 words again. Returns false if the thread has written another
+ * record since, or if the packer may have seen this one.
  */
 bool slab_withdraw(uint64_t record);
 

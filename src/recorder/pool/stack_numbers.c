@@ -11,10 +11,12 @@ enum {
 	TABLE_GROWTH = 4,
 };
 
-/* It is only a cache: a stack that a race has kept out of it is defined again, under a new number.
+/*
+ * A hash table from stack ids to numbers. It is only a cache: if a race keeps a stack out of the
+ * table, the stack is defined again under a new number.
  */
 struct number_table {
-	size_t mask; /* 0 in the one that stands in until there is another */
+	size_t mask; /* 0 in no_table, the placeholder until a table is mapped */
 	size_t count;
 	struct numbered_stack {
 		uint64_t id;
@@ -34,7 +36,7 @@ static size_t table_bytes(size_t size)
 	return sizeof(struct number_table) + size * sizeof(struct numbered_stack);
 }
 
-/* The entry that has the id, or else the empty one where it belongs. A table is never full. */
+/* Returns the entry with this id, or the empty entry where it belongs. A table is never full. */
 static struct numbered_stack *entry_for(struct number_table *in, uint64_t id)
 {
 	for (size_t at = id;; at++) {
@@ -68,7 +70,10 @@ static bool remember(struct number_table *in, uint64_t id, uint64_t number)
 	return true;
 }
 
-/* Other threads may still be reading the old one, so it stays. Together they are a third more. */
+/*
+ * The old table stays mapped, because other threads may still be reading it. All the old tables
+ * together add a third to the size of the current one.
+ */
 static COLD void grow_table(struct number_table *old)
 {
 	size_t size = MAX((old->mask + 1) * TABLE_GROWTH, FIRST_TABLE_SIZE);
@@ -87,13 +92,12 @@ static COLD void grow_table(struct number_table *old)
 					 __ATOMIC_RELAXED)) {
 		pages_unmap(larger, table_bytes(size));
 	} else if (is_watching()) {
-		/* An id is a hash, so it may equal an address in a lost block. */
+		/* Keep the scan out: an id is a hash, and may equal an address in a lost block. */
 		memory_map_set_use((uintptr_t) larger, table_bytes(size), PAGE_NO_ROOT);
 	}
 }
 
-/* The kernel gives zeroes for pages that it has taken back. It refuses for those that are locked.
- */
+/* MADV_DONTNEED zeroes the table. It fails for locked pages, and the table is then abandoned. */
 static void empty_table(void)
 {
 	const size_t mask = table->mask;
@@ -126,7 +130,7 @@ static void write_module(const struct loaded_module *module, const char *path)
 			 0);
 }
 
-/* The flag is set afterwards, so a race can only repeat them. */
+/* The flag is set afterwards, so a race can emit the modules twice but cannot skip them. */
 static void tell_permanent_modules(struct scratch *path_buffer)
 {
 	told_modules_add_permanent(&(struct module_teller){ 0, path_buffer, write_module });
@@ -186,7 +190,9 @@ NOINLINE uint32_t stack_number_slowly(struct workspace *workspace, const struct 
 		return lookup->value;
 	id = id_of(stack);
 	number = known_number(id) ?: define(id, stack);
-	/* Whoever finds the number in a shape also sees its definition. */
+	/*
+	 * A thread that finds the number in the shape cache must also see the stack's definition.
+	 */
 	__atomic_thread_fence(__ATOMIC_RELEASE);
 	if (number)
 		stack_lookup_store(lookup, query, &stack_numbering.options, number);

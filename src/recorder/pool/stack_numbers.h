@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Small numbers for one process's stacks. The pool gets a stack's frames once, with its number, and
- * the modules that they are in.
+ * Gives each distinct stack of a process a small number, which records carry in place of the
+ * frames. The first time that a stack is seen, its frames and its number are written to the pool,
+ * along with the modules that the frames are in.
  */
 #ifndef RECORDER_POOL_STACK_NUMBERS_H
 #define RECORDER_POOL_STACK_NUMBERS_H
@@ -12,24 +13,27 @@
 
 extern HIDDEN struct stack_numbering {
 	struct context_options options;
-	uintptr_t owner; /* of the shapes that have this numbering's numbers; also the modules'
-			    period */
+	/*
+	 * Changes whenever the numbers restart. It is the owner in shape queries, so that shapes
+	 * with old numbers no longer match. It is also the period for told_modules.h.
+	 */
+	uintptr_t owner;
 } stack_numbering;
 
-/* The numbers start over. The caller keeps other threads from recording meanwhile. */
+/* Restarts the numbers. The caller must keep other threads from recording meanwhile. */
 void stack_numbers_begin(const struct context_options *options);
 
-/* Describes the modules that cannot be unloaded. The first stack does it otherwise. */
+/* Emits the modules that cannot be unloaded. Without this call, the first stack emits them. */
 void stack_numbers_tell_modules(void);
 
-/* For a stack that has no shape, or one of whose modules the trace lacks. */
+/* The slow path, for a stack that is not in the shape cache or has a module not yet emitted. */
 uint32_t stack_number_slowly(struct workspace *workspace, const struct shape_query *query,
 			     bool is_recognized);
 
 /*
- * The number of the stack whose first frame is the return address ip, or 0 if there is no memory.
- * start is the caller's own frame. A shape holds the number itself, since looking it up would miss
- * the processor's caches.
+ * Returns the number of the stack whose first frame is the return address ip, or 0 if there is no
+ * memory. start is the caller's own frame. The shape cache stores the number itself, because a
+ * second lookup would miss the CPU's caches.
  */
 static ALWAYS_INLINE uint32_t stack_number(struct frame_state start, uintptr_t ip)
 {

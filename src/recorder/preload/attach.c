@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Joins and leaves recordings while the process runs, at record's call. */
+/* The process's side of record --pid: it joins and leaves recordings. See attach_order.h. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
@@ -27,17 +27,22 @@
 #include "recorder/ust/lttng.h"
 
 enum {
-	/* How long a fork and a change wait for each other. Either may hold what the other needs.
+	/*
+	 * How long a fork and an attach or detach wait for each other. The wait is bounded, because
+	 * each may hold a lock that the other needs.
 	 */
 	PATIENCE_NAPS = 1000 * 1000 / NAP_MICROSECONDS,
 	ADOPTION_STACK_SIZE = 48 << 10,
 };
 
-/* A child of a fork in the middle would have half a recording. No event ever takes it. */
+/*
+ * Held during a change, meaning an attach or a detach, and during a fork. A child that was forked
+ * in the middle of a change would have half a recording. Events never take this lock.
+ */
 static pthread_mutex_t change_lock = PTHREAD_MUTEX_INITIALIZER;
 static THREAD_LOCAL bool fork_has_lock;
 
-/* Forks wait for each other too, so this one counts only the time in which a change is made. */
+/* Forks also wait for each other. Only the time while this is set counts towards their timeout. */
 static bool is_changing;
 
 static void before_fork(void)
@@ -55,7 +60,10 @@ static void after_fork_in_parent(void)
 		pthread_mutex_unlock(&change_lock);
 }
 
-/* One that has not waited long enough is left without a recording, and record then visits it. */
+/*
+ * If the fork timed out waiting for the lock, the child drops the pool. record attaches to it
+ * later.
+ */
 static void after_fork_in_child(void)
 {
 	change_lock = (pthread_mutex_t) PTHREAD_MUTEX_INITIALIZER;
@@ -64,13 +72,16 @@ static void after_fork_in_child(void)
 		pool_change_drop();
 }
 
-/* Added last, it is taken before the allocator's locks, which a change needs. */
+/*
+ * Our handler is registered last, so a fork takes change_lock before the allocator's locks, which a
+ * change needs.
+ */
 static void hold_off_forks(void)
 {
 	pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
-/* record has each thread call this in turn, on a stack of ours. */
+/* record makes each thread call this in turn, on a stack of ours. */
 static void adopt_thread(struct thread_order *order)
 {
 	order->is_done = cpu_sampler_adopt_thread(order->stack_pointer);
@@ -98,7 +109,10 @@ static void leave(void)
 	descriptors_stop();
 	pool_change_drop();
 	heap_hooks_sample(recording_link.is_by_hand ? sampler_interval_of(environ) : 0, true);
-	/* A scan needs every block, and must not stop the threads of a process that runs on. */
+	/*
+	 * A scan must have seen every block, and must not stop the threads of a process that goes
+	 * on.
+	 */
 	watch_give_up();
 }
 
@@ -116,7 +130,9 @@ static enum obstacle join(struct attach_order *order)
 {
 	enum obstacle obstacle;
 
-	/* No event may come before the one that introduces the process, not even one of ours. */
+	/*
+	 * The process event must come first, so even this thread's events are dropped until then.
+	 */
 	if (!recording_link.is_by_hand)
 		write_gate_close(GATE_SHUT);
 	holds_gate = false;
@@ -164,7 +180,7 @@ static enum attach_answer obey(struct attach_order *order)
 	if (recording_link_is_live())
 		return ATTACH_BUSY;
 	own_memory_find_out_locking();
-	/* The last record may have been killed, or may have been our parent's. */
+	/* Leave any earlier recording, whose record command was killed or belongs to our parent. */
 	if (recording_link.state)
 		leave();
 	if (order->step == ATTACH_PREPARE_TRACEPOINTS)
@@ -183,9 +199,10 @@ static void do_nothing(void)
 }
 
 /*
- * No library may be half loaded while we change references, and glibc offers no way to take the
- * loader's lock. But dlsym holds it while it asks an indirect function for its address. A fork that
- * is under way may need that lock, so this does not wait for the fork.
+ * An IFUNC resolver that carries out the order. No library may be half loaded while we change
+ * references, and glibc offers no way to take the loader's lock. But dlsym holds that lock while it
+ * calls a resolver. A fork that is under way may need the loader's lock, so this function only
+ * tries change_lock, and does not wait for it.
  */
 __attribute__((used)) static void (*obey_under_loaders_lock(void))(void)
 {
@@ -218,7 +235,10 @@ static void obey_between_forks(struct attach_order *order)
 	}
 }
 
-/* This is a thread of our own, or else the process's only one, which is at a safe point. */
+/*
+ * record calls this on a thread that it has created, or on the process's only thread at a safe
+ * point.
+ */
 EXPORT void lttng_ust_callstack_private_attach(struct attach_order *order);
 void lttng_ust_callstack_private_attach(struct attach_order *order)
 {

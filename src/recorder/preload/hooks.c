@@ -75,7 +75,7 @@ bool hooks_are_missing(void)
 	return wanted_groups() & ~installed;
 }
 
-/* The tracer and the program free each other's blocks, so the tracer's calls are followed too. */
+/* The tracer and the program free each other's blocks, so the tracer's calls are hooked too. */
 static void hook_heap(void)
 {
 	allocators_hook();
@@ -110,7 +110,9 @@ void hooks_install(void)
 		rebind_definitions(libc, thread_hooks);
 	if (missing & HOOKS_OF_SAMPLES)
 		cpu_sampler_hook(libc);
-	/* Before the hooks of waits, which must be called first to see the program's call. */
+	/*
+	 * The hooks of waits come after these, so that they are outermost and see the real caller.
+	 */
 	if (missing & HOOKS_OF_RECORD) {
 		rebind_definitions(libc, child_end_hooks);
 		rebind_definitions(libc, limit_hooks);

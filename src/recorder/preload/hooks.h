@@ -1,17 +1,20 @@
 /* SPDX-License-Identifier: MIT */
-/* Puts our hooks in place. None is ever taken out again. */
+/* Installs the groups of hooks that the recording needs. A hook is never removed again. */
 #ifndef RECORDER_PRELOAD_HOOKS_H
 #define RECORDER_PRELOAD_HOOKS_H
 
 #include <stdbool.h>
 
-/* The first allocation starts the allocator, whose mappings a scan must know. Call it before. */
+/*
+ * Call this before the first allocation. That starts the allocator, and the scan must see the
+ * mappings that the allocator makes.
+ */
 void hooks_install_for_scan(void);
 
-/* Whether the recording needs any that are not there yet. */
+/* Whether the recording needs any hooks that are not installed yet. */
 bool hooks_are_missing(void);
 
-/* Adds those. No other thread may be loading a library meanwhile. */
+/* Installs the missing hooks. No other thread may be loading a library meanwhile. */
 void hooks_install(void);
 
 #endif

@@ -16,7 +16,9 @@ WEAK void __msan_init(void);
 WEAK void __tsan_init(void);
 
 #if !__GLIBC_PREREQ(2, 34)
-/* libpthread then starts first, and the sanitizer next. It would end a program that has a preload.
+/*
+ * Before glibc 2.34, libpthread starts first and the sanitizer next, before us. Without this
+ * option, AddressSanitizer would abort a program that has a preloaded library.
  */
 EXPORT const char *__asan_default_options(void);
 const char *__asan_default_options(void)
@@ -44,7 +46,10 @@ void sanitizer_run_without_tracer(char **arguments, char **environment)
 			*kept++ = *entry;
 	}
 	*kept = NULL;
-	/* Its own path gives the process its name, but for a script that is not the program's. */
+	/*
+	 * Prefer the original path, which gives the process its name. For a script, that path is
+	 * among the interpreter's first arguments, and /proc/self/exe must be run instead.
+	 */
 	for (int i = 1; path && i < 3 && arguments[i - 1] && arguments[i]; i++) {
 		const char *rest = string_after(arguments[i], path);
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A sanitizer's runtime must be the first to start, and to own the heap. So such a program is run
- * again without us. Until then its wrappers of libc's functions are not ready, and none may be
- * called.
+ * Steps aside for a program that is built with a sanitizer. A sanitizer's runtime must start first
+ * and own the heap, so we exec such a program again without our libraries. Until that exec, the
+ * sanitizer's wrappers of libc's functions are not ready, and we must call none of them.
  */
 #ifndef RECORDER_PRELOAD_SANITIZER_H
 #define RECORDER_PRELOAD_SANITIZER_H
@@ -11,7 +11,7 @@
 
 bool sanitizer_is_present(void);
 
-/* Returns only if it fails. */
+/* Returns only if the exec fails. */
 void sanitizer_run_without_tracer(char **arguments, char **environment);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What each of our libraries of hooks does before any other code of the process has run. */
+/* Starts the recorder or the preload library, before any other code of the process runs. */
 #include <errno.h>
 #include <unistd.h>
 
@@ -23,12 +23,12 @@
 typedef void constructor(int count, char **arguments, char **environment);
 
 extern HIDDEN const ElfW(Ehdr) __ehdr_start;
-/* Where the kernel has put the count of the arguments, which they follow. */
+/* The address at which the kernel has put argc. The argv array follows. */
 extern void *__libc_stack_end;
-/* Only the recorder defines it. */
+/* Only the recorder defines this symbol, so the preload library can detect the recorder. */
 extern const char lttng_ust_callstack_private_recorder __attribute__((weak, visibility("default")));
 
-/* libc's own initialisation, which sets environ. It does no harm when the loader runs it again. */
+/* Runs libc's constructors, which set environ. It does no harm that the loader runs them again. */
 static void start_libc(int count, char **arguments, char **environment)
 {
 	const struct dynamic_module *libc = &known_modules.libc;
@@ -63,7 +63,7 @@ static void begin_recording(void)
 	errno = saved_errno;
 }
 
-/* The loader lists a preload before itself, and what is opened later after. */
+/* dl_iterate_phdr lists a preloaded library before the loader, and a dlopened library after it. */
 static int look_for_loader_first(struct dl_phdr_info *info, size_t size, void *ret_is_first)
 {
 	const ElfW(Ehdr) *own = &__ehdr_start;
@@ -90,7 +90,7 @@ static void open_late(void)
 	recording_link_open_late();
 }
 
-/* Our DT_INIT. The library is marked to be started first. */
+/* Our DT_INIT function. The library is linked with -z initfirst, so that this runs first. */
 void preload_start(int count, char **arguments, char **environment);
 void preload_start(int count, char **arguments, char **environment)
 {
@@ -103,8 +103,9 @@ void preload_start(int count, char **arguments, char **environment)
 	page_source = &own_memory;
 	if (was_opened_late())
 		open_late();
+	/* The user has preloaded this library, and record has added the recorder. */
 	else if (output_fires_tracepoints && &lttng_ust_callstack_private_recorder)
-		return; /* record has put the recorder beside a preload of the user's own. */
+		return;
 	else
 		recording_link_open(environment, output_fires_tracepoints);
 	if (sanitizer_is_present() && recording_link.is_under_record) {
@@ -130,8 +131,8 @@ void preload_start(int count, char **arguments, char **environment)
 }
 
 /*
- * The loader honours that mark for one library only, and libpthread had it until glibc 2.34. But
- * every library calls this, if there is one, just before its constructors.
+ * The loader honours -z initfirst for one library only, and libpthread used it until glibc 2.34.
+ * But each library's _init calls __gmon_start__, if that is defined, before its constructors run.
  */
 EXPORT void __gmon_start__(void);
 void __gmon_start__(void)

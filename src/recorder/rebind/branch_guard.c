@@ -27,7 +27,7 @@ static bool asks_for_guard(const ElfW(Nhdr) * note, size_t segment_size)
 	return false;
 }
 
-/* The kernel tells a page's protection only in /proc, so we decide as the loader did. */
+/* Only /proc shows a page's protection, so this repeats the loader's decision instead. */
 long branch_guard_of(const struct dynamic_module *module)
 {
 	for (unsigned i = 0; i < module->header_count; i++) {

@@ -16,7 +16,7 @@
 
 enum {
 	HIDDEN_VERSION = 0x8000,
-	MAX_HEADERS = 32, /* that can be unprotected: one for each bit */
+	MAX_HEADERS = 32, /* one for each bit of dynamic_module.unprotected */
 };
 
 ElfW(Dyn) * dynamic_entry(const struct dynamic_module *module, long tag)
@@ -35,7 +35,7 @@ static size_t dynamic_number(const struct dynamic_module *module, long tag)
 	return entry ? entry->d_un.d_val : 0;
 }
 
-/* The loader adds the bias to some entries in place, on some processors. */
+/* On some architectures, the loader has already added the bias to some entries. */
 void *dynamic_pointer(const struct dynamic_module *module, long tag)
 {
 	uintptr_t address = dynamic_number(module, tag);
@@ -199,7 +199,7 @@ void dynamic_references_visit(struct dynamic_module *module, reference_visitor *
 	}
 }
 
-/* The pages that the loader has made read-only for this header: none for most. */
+/* Gives the pages of a program header, and returns whether the loader has made them read-only. */
 static bool read_only_pages(const struct dynamic_module *module, const ElfW(Phdr) * header,
 			    uintptr_t *ret_start, uintptr_t *ret_end)
 {

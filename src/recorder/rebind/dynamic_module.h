@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* A loaded module as the loader sees it: its symbols and relocations, which can be read and
- * changed. */
+/*
+ * Reads and modifies the dynamic linking tables of a loaded module: its dynamic section, its symbol
+ * table and its relocations. rebind.h uses this to install hooks.
+ */
 #ifndef RECORDER_REBIND_DYNAMIC_MODULE_H
 #define RECORDER_REBIND_DYNAMIC_MODULE_H
 
@@ -16,14 +18,14 @@ struct dynamic_module {
 	const ElfW(Phdr) * headers;
 	unsigned header_count;
 	uintptr_t start, end; /* 0 until it has headers */
-	ElfW(Sym) * symbols;  /* NULL if it has none */
+	ElfW(Sym) * symbols;  /* NULL if the module has no symbol table */
 	const char *strings;
 	const uint32_t *gnu_hash, *old_hash;
 	const ElfW(Half) * versions;
-	unsigned unprotected; /* a bit for each header whose pages we have made writable */
+	unsigned unprotected; /* a bit for each program header whose pages we have made writable */
 };
 
-/* It has no headers yet, so it can be read but not changed. */
+/* The module can then be read. To modify it, call dynamic_module_set_headers too. */
 void dynamic_module_init(struct dynamic_module *module, const char *path, uintptr_t bias,
 			 ElfW(Dyn) * dynamic);
 void dynamic_module_set_headers(struct dynamic_module *module, const ElfW(Phdr) * headers,
@@ -34,21 +36,27 @@ static inline bool dynamic_module_holds(const struct dynamic_module *module, con
 	return (uintptr_t) address - module->start < module->end - module->start;
 }
 
-/* Calls back for each module of the program's namespace, which it then protects again. */
+/*
+ * Calls visit for each module in the program's namespace. Afterwards it restores the protection of
+ * any pages that visit has made writable.
+ */
 void dynamic_modules_visit(void (*visit)(struct dynamic_module *module, void *data), void *data);
 
-/* NULL if there is none. */
+/* Both return NULL if the dynamic section has no entry with this tag. */
 ElfW(Dyn) * dynamic_entry(const struct dynamic_module *module, long tag);
 void *dynamic_pointer(const struct dynamic_module *module, long tag);
-/* The soname, or else the file's name. */
+/* Returns the soname, or else the base name of the file. */
 const char *dynamic_name(const struct dynamic_module *module);
 
-/* The definitions of a function, one for each version, in turn. Start with NULL. */
+/* Iterates over the definitions of a function, one for each symbol version. Start with NULL. */
 ElfW(Sym) * dynamic_next_function(const struct dynamic_module *module, const char *name,
 				  const ElfW(Sym) * after);
 bool dynamic_is_default_version(const struct dynamic_module *module, const ElfW(Sym) * symbol);
 
-/* Calls back for each relocation that names a symbol. */
+/*
+ * dynamic_references_visit calls this for each relocation that names a symbol. slot is the word
+ * that the relocation has filled in, such as a GOT entry.
+ */
 typedef void reference_visitor(struct dynamic_module *module, const ElfW(Sym) * symbol,
 			       uintptr_t *slot, const void *data);
 void dynamic_references_visit(struct dynamic_module *module, reference_visitor *visit,

@@ -1,32 +1,38 @@
 /* SPDX-License-Identifier: MIT */
-/* The modules that our hooks treat apart. They stay for the life of the process. */
+/* The modules that our hooks treat specially, such as libc. None of them is ever unloaded. */
 #ifndef RECORDER_REBIND_KNOWN_MODULES_H
 #define RECORDER_REBIND_KNOWN_MODULES_H
 
 #include "common/base/compiler.h"
 #include "recorder/rebind/dynamic_module.h"
 
-/* One that is missing is all zeroes, so it holds no address and defines nothing. */
+/* A module that is not loaded is all zeroes, so it contains no address and defines nothing. */
 extern HIDDEN struct known_modules {
 	struct dynamic_module program, loader, libc;
-	struct dynamic_module threads; /* libpthread, which has a part of libc before glibc 2.34 */
+	struct dynamic_module threads; /* libpthread, which has part of libc before glibc 2.34 */
 	struct dynamic_module own, provider;
 	struct dynamic_module ust, ust_common, ust_tracepoint;
 } known_modules;
 
-/* Call it again when lttng-ust has been loaded. */
+/* Fills in known_modules. Call it again after lttng-ust has been loaded. */
 void known_modules_find(void);
 
-/* Whether it is lttng-ust, a part of it, the provider or one of our libraries of hooks. */
+/* Whether the module is one of lttng-ust's libraries, the provider or one of our hook libraries. */
 bool is_tracer_module(const struct dynamic_module *module);
 
-/* Its calls of libc come to our hooks, unlike the same calls inside a later libc. */
+/*
+ * Before glibc 2.34, libpthread's own calls of libc reach our hooks. In later versions the same
+ * calls are internal to libc, and do not.
+ */
 static inline bool is_libpthread_code(const void *address)
 {
 	return dynamic_module_holds(&known_modules.threads, address);
 }
 
-/* Whether it is in lttng-ust, a part of it, or the provider. They may hold what an event needs. */
+/*
+ * Whether the address is in one of lttng-ust's libraries or in the provider. Such code may hold a
+ * lock that an event needs.
+ */
 bool is_tracer_code(const void *address);
 
 #endif

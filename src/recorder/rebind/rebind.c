@@ -12,10 +12,11 @@ struct rebinding {
 	const char *name;
 };
 
-/* Only those made at start-up are read again, so it may fill up later. */
+/* Only the entries from start-up are read again, so it does no harm if the table fills up later. */
 static struct rebinding rebindings[1024];
 static size_t rebinding_count;
-static uint64_t filter[64]; /* a bit for each original, so that other words cost one test */
+/* A Bloom filter of the original addresses, which rejects most other words with one test. */
+static uint64_t filter[64];
 static bool has_failed;
 
 static uint64_t *filter_word(uintptr_t address, uint64_t *ret_bit)
@@ -86,7 +87,7 @@ void *rebind_find_in_libc(const char *name)
 	return NULL;
 }
 
-/* An older version with other code behaves otherwise, and is left alone. */
+/* An older symbol version at another address behaves differently, so it is left alone. */
 static bool rebind_default(struct dynamic_module *module, const struct hook *hook)
 {
 	ElfW(Sym) *symbol = default_version(module, hook->name);
@@ -104,7 +105,10 @@ static bool rebind_default(struct dynamic_module *module, const struct hook *hoo
 	return true;
 }
 
-/* It also has copies of some of libc's, such as fork, for old programs. New ones find those too. */
+/*
+ * For old programs, libpthread also has copies of some of libc's functions, such as fork. New
+ * programs can bind to those copies too, so they are redirected as well.
+ */
 static void rebind_in_libpthread(const struct hook *hook, bool is_in_libc)
 {
 	struct dynamic_module *threads = &known_modules.threads;
@@ -126,7 +130,10 @@ void rebind_definitions(struct dynamic_module *module, const struct hook *hooks)
 	dynamic_module_protect(&known_modules.threads);
 }
 
-/* With a name, only its own rebinding will do: functions with one address may differ in meaning. */
+/*
+ * Updates a slot that points to a rebound function. If a name is given, only a rebinding of that
+ * name applies, because two functions can share an address and still need different hooks.
+ */
 static void follow(struct dynamic_module *module, uintptr_t *slot, const char *name)
 {
 	uint64_t bit, *word = filter_word(*slot, &bit);
@@ -135,7 +142,9 @@ static void follow(struct dynamic_module *module, uintptr_t *slot, const char *n
 		if (rebindings[i].original != *slot ||
 		    (name && strcmp(rebindings[i].name, name) != 0))
 			continue;
-		/* A hook may have been hooked in turn, so this goes on to the end of the list. */
+		/*
+		 * The hook may itself have been hooked, so the loop goes on to the end of the list.
+		 */
 		if (may_write(module, slot))
 			store_relaxed(slot, rebindings[i].replacement);
 	}
@@ -145,7 +154,8 @@ static void follow_reference(struct dynamic_module *module, const ElfW(Sym) * sy
 			     uintptr_t *slot, const void *unused)
 {
 	(void) unused;
-	/* A program's copy of a library's variable, which may point to malloc, as xmlMalloc does.
+	/*
+	 * A copy relocation. The copied variable may point to malloc, as libxml2's xmlMalloc does.
 	 */
 	if (ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT &&
 	    (uintptr_t) slot == module->bias + symbol->st_value) {

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Sends calls of a function to a replacement, whatever the order of the loader's search. A preload
- * that exports the name is passed over by RTLD_DEEPBIND, by dlsym on a handle, by another
- * namespace, and by an allocator that is preloaded before it. So we change the address in the
- * symbol table of the module that defines the function, which every later lookup finds, and then
- * the references that are already bound. No instruction is changed. The caller keeps other threads
- * out of here.
+ * Redirects the calls of a function to a hook, whatever the loader's search order.
+ *
+ * Exporting the same name from a preloaded library is not enough. RTLD_DEEPBIND, dlsym on a handle,
+ * another namespace and an allocator that is preloaded earlier all bypass it. So we change the
+ * function's address in the symbol table of the module that defines it, where every later lookup
+ * finds it. Then we update the references that are already bound, such as GOT entries. No
+ * instruction is changed.
+ *
+ * These functions are not thread-safe.
  */
 #ifndef RECORDER_REBIND_REBIND_H
 #define RECORDER_REBIND_REBIND_H
@@ -16,24 +19,28 @@
 struct hook {
 	const char *name;
 	void *replacement;
-	void *original; /* the address of a variable that gets the function, or NULL */
+	void *original; /* the address of a variable that receives the original function, or NULL */
 };
 
-/* For a function f: its replacement hook_f, and the variable real_f that HOOKED declares. */
+/*
+ * HOOKED(f) declares the pointer real_f. HOOK(f) is the struct hook that redirects f to hook_f, and
+ * stores the original function in real_f.
+ */
 #define HOOKED(function) static __typeof__(&(function)) real_##function
 #define HOOK(function) \
 	{ \
 		.name = #function, .replacement = hook_##function, .original = &real_##function \
 	}
-/* The same, where the replacement needs no original. */
+/* Like HOOK, for a replacement that never calls the original. */
 #define REPLACEMENT(function) \
 	{ \
 		.name = #function, .replacement = hook_##function \
 	}
 
 /*
- * For a hook that passes six words on, whatever the function takes. Where only four come in
- * registers, the last two may be the caller's own variables, which a tail call would overwrite.
+ * Wraps the call in a hook that forwards six arguments, however many the function takes. It
+ * prevents a tail call on architectures that pass only four arguments in registers. There, the
+ * stack slots of the last two may be the caller's own variables, which a tail call would overwrite.
  */
 static ALWAYS_INLINE uintptr_t after_passing_words(uintptr_t result)
 {
@@ -45,28 +52,28 @@ static ALWAYS_INLINE uintptr_t after_passing_words(uintptr_t result)
 
 void *rebind_address_of(const struct dynamic_module *module, const ElfW(Sym) * symbol);
 
-/* The default version in libc or libpthread, whatever is preloaded; or NULL. */
+/* Returns the default version of a function in libc or libpthread, ignoring preloads, or NULL. */
 void *rebind_find_in_libc(const char *name);
 
-/* For lookups from now on. */
+/* Changes one symbol, so that later lookups find the replacement. */
 void rebind_definition(struct dynamic_module *module, ElfW(Sym) * symbol, void *replacement);
 
 /*
- * The same for the default version of each function that the module has. A null name ends them.
- * Given known_modules.libc, it changes libpthread's too.
+ * Changes the default version of each listed function that the module defines. A NULL name ends the
+ * list. If module is &known_modules.libc, libpthread's definitions are changed too.
  */
 void rebind_definitions(struct dynamic_module *module, const struct hook *hooks);
 
-/* Makes the module's bound references follow every definition that has been changed so far. */
+/* Updates the module's bound references to every definition that has been changed so far. */
 void rebind_references(struct dynamic_module *module);
 
-/* The same for the loader, which keeps the allocator's functions in variables of its own. */
+/* Updates the loader's own variables, in which it keeps pointers to the allocator's functions. */
 void rebind_loader_variables(struct dynamic_module *loader);
 
-/* The same for the words of a module's data that point to the function with this name. */
+/* Updates every word in the module's writable data that points to the function with this name. */
 void rebind_stored_pointers(struct dynamic_module *module, const char *name);
 
-/* Whether the kernel has refused a change. */
+/* Whether mprotect has failed for any change. */
 bool rebind_has_failed(void);
 
 #endif

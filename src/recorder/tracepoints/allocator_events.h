@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What an allocator says of itself. doc/trace-format.md describes the fields. */
+/* The tracepoint for the allocator's own count of bytes in use. See doc/trace-format.md. */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER lttng_ust_callstack_allocator
 #undef LTTNG_UST_TRACEPOINT_INCLUDE

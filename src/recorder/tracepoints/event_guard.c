@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * lttng-ust reaches its thread-local variables through the loader, which allocates and frees on a
- * thread's first use of them, and after a library has come or gone. And in a forked child,
- * lttng-ust has its parent's buffers until it has registered again.
+ * There are two main hazards. First, lttng-ust reaches its thread-local variables through the
+ * loader, which calls malloc and free on a thread's first access, and after a library was loaded or
+ * unloaded. Second, in a forked child, lttng-ust has the parent's buffers until it has registered
+ * again.
  */
 #include "recorder/tracepoints/event_guard.h"
 
@@ -30,8 +31,8 @@ void event_guard_init(void)
 }
 
 /*
- * The loader is called directly only for a thread-local variable, through __tls_get_addr or a
- * descriptor's nameless function, or to bind a symbol. All its other work comes through libc.
+ * Whether the loader was entered from outside libc. That happens only to bind a symbol, or to reach
+ * a thread-local variable through __tls_get_addr or a TLS descriptor's function.
  */
 static NOINLINE bool is_loader_called_directly(void)
 {
@@ -89,8 +90,9 @@ static bool admits_thread(void)
 	return false;
 }
 
-/* An event from the middle of the loader's work on thread-local variables would begin that work
- * again. */
+/*
+ * An event in the middle of the loader's work on thread-local variables would re-enter that work.
+ */
 bool event_guard_admits_slowly(const void *caller)
 {
 	return admits_in_child() &&
@@ -108,7 +110,10 @@ static bool may_hold_allocators_lock(uintptr_t address)
 	       (module_find(address, &module) && strstr(string_base_name(module.path), "alloc"));
 }
 
-/* A library that was loaded with the program has its variables from each thread's start. */
+/*
+ * If we were loaded with the program, each thread has its thread-local variables from its start, so
+ * an event does not allocate.
+ */
 bool event_guard_admits_mapping(const void *caller)
 {
 	if (!recording_link.is_late || loader_state_at_event ||
@@ -119,8 +124,8 @@ bool event_guard_admits_mapping(const void *caller)
 }
 
 /*
- * lttng-ust blocks signals while it holds the lock that a thread's first event takes, but cannot
- * block ours.
+ * lttng-ust blocks signals while it holds the lock that a thread's first event takes, but it cannot
+ * block the signal of CPU samples. So a blocked SIGUSR1 suggests that the lock may be held.
  */
 bool output_may_interrupt(const ucontext_t *context)
 {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Keeps our hooks from firing a tracepoint where lttng-ust could not take one. */
+/*
+ * Keeps our hooks from firing a tracepoint where lttng-ust would deadlock, recurse or write to the
+ * wrong buffers. event_guard.c lists those cases. The hooks fire every tracepoint through FIRE.
+ */
 #ifndef RECORDER_TRACEPOINTS_EVENT_GUARD_H
 #define RECORDER_TRACEPOINTS_EVENT_GUARD_H
 
@@ -11,17 +14,17 @@
 #include "recorder/ust/lttng_stall.h"
 #include "stack/modules/loader_counts.h"
 
-/* The loader's state at this thread's last event, with the low bit set; 0 before the first. */
+/* loader_state() << 1 | 1 at this thread's last event, or 0 before its first event. */
 extern HIDDEN THREAD_LOCAL uint64_t loader_state_at_event;
 
-/* Whether lttng-ust knows this thread, so that its events take no lock. */
+/* Whether the thread has registered with lttng-ust's RCU. After that, its events take no lock. */
 extern HIDDEN THREAD_LOCAL bool is_thread_prepared;
 
 void event_guard_init(void);
 
 bool event_guard_admits_slowly(const void *caller);
 
-/* For a thread that has passed the gate. caller is the hook's. */
+/* Whether a tracepoint is safe here. The thread must have passed the write gate. */
 static ALWAYS_INLINE bool event_guard_admits(const void *caller)
 {
 	return likely(lttng_child_state == CHILD_IS_SETTLED && is_thread_prepared &&
@@ -29,7 +32,7 @@ static ALWAYS_INLINE bool event_guard_admits(const void *caller)
 	       event_guard_admits_slowly(caller);
 }
 
-/* Whether an event may be fired from an allocator's own code, which may hold its lock. */
+/* Whether a mapping event is safe. The caller may be an allocator that holds its own lock. */
 bool event_guard_admits_mapping(const void *caller);
 
 static ALWAYS_INLINE void event_guard_note_event(void)
@@ -37,7 +40,7 @@ static ALWAYS_INLINE void event_guard_note_event(void)
 	loader_state_at_event = loader_state() << 1 | 1;
 }
 
-/* Fires a tracepoint whose stack begins at caller, and leaves errno as it was. */
+/* Fires a tracepoint whose stack begins at caller. Preserves errno. */
 #define FIRE(caller, provider, name, ...) \
 	do { \
 		if (lttng_ust_tracepoint_enabled(provider, name) && write_gate_enter()) { \

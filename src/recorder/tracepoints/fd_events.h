@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The tracepoints for the file descriptor events of record --fds. See doc/trace-format.md. */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER lttng_ust_callstack_fd
 #undef LTTNG_UST_TRACEPOINT_INCLUDE

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The heap events that two providers have alike. */
+/* The heap events that lttng_ust_libc and lttng_ust_callstack_libc have in common. */
 #ifndef RECORDER_TRACEPOINTS_HEAP_EVENT_FIELDS_H
 #define RECORDER_TRACEPOINTS_HEAP_EVENT_FIELDS_H
 

@@ -7,7 +7,7 @@
 
 typedef void destructor(void);
 
-/* Each library is finalised before those that it needs. */
+/* The order of the destructors. Each library is finalised before the libraries that it needs. */
 enum turn {
 	TURN_OF_WRAPPERS,
 	TURN_OF_PROVIDER,

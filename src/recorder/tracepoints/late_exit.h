@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Keeps the tracer alive until every library's destructors have run. The loader finalises preloads
- * first, and lttng-ust before the libraries that the program needs only indirectly, so what those
- * free at exit would look leaked. It offers no way to ask for another order. So we hide the list of
- * the tracer's destructors from it, and run them ourselves once it has finished.
+ * Keeps the tracer working until the destructors of all libraries have run. The loader finalises
+ * preloaded libraries first, and finalises lttng-ust before the program's indirect dependencies.
+ * Whatever those free at exit would look leaked, and the order cannot be configured. So we hide the
+ * tracer's destructors from the loader, and run them ourselves once it has finished.
  */
 #ifndef RECORDER_TRACEPOINTS_LATE_EXIT_H
 #define RECORDER_TRACEPOINTS_LATE_EXIT_H

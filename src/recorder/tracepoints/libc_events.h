@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The events of LTTng's libc wrapper, with its fields, so that whatever reads those reads ours. The
- * arguments have its names too: where the wrapper is loaded, its probes serve our tracepoints, and
- * lttng-ust joins the two only if they are spelled alike.
+ * The tracepoints of LTTng's libc wrapper, with the same fields, so that any reader of those events
+ * can read ours. The arguments have the wrapper's names too. If the wrapper is loaded, its probes
+ * serve our tracepoints, and lttng-ust connects the two only if the signatures are the same text.
  */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER lttng_ust_libc

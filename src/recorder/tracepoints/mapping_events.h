@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The tracepoints for mmap, munmap and mremap. doc/trace-format.md describes the fields. */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER lttng_ust_callstack_mmap
 #undef LTTNG_UST_TRACEPOINT_INCLUDE

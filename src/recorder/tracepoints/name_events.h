@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* LTTng's procname context keeps a thread's first name, and costs every event 17 bytes. */
+/*
+ * The tracepoint for a thread's new name. LTTng's procname context would not do: it keeps a
+ * thread's first name, and adds 17 bytes to every event.
+ */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER lttng_ust_callstack_name
 #undef LTTNG_UST_TRACEPOINT_INCLUDE

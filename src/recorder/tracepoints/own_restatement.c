@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The process itself restates its live samples, since nobody else has seen them all. */
+/*
+ * Implements restatement.h for the preload library. There is no packer that has seen every sample,
+ * so the process lists its live samples itself.
+ */
 #include "recorder/hooks/heap/restatement.h"
 
 #include <errno.h>
@@ -14,15 +17,16 @@
 
 #define SAMPLE_TRACEPOINT(name) lttng_ust_tracepoint_lttng_ust_callstack_sample___##name
 
-/* A session that is run by hand cannot ask. */
+/* A session by hand cannot request a restatement, so one is emitted at this interval. */
 #define NANOSECONDS_BETWEEN_UNASKED (60 * UINT64_C(1000000000))
 
 static uint32_t restated_generation;
-static int writer_pid; /* while a thread restates. A child may inherit its parent's. */
+/* Set while a thread restates. It is a pid, so that a child can ignore an inherited value. */
+static int writer_pid;
 static uint64_t round_number, last_time;
 static const void *last_probes;
 
-/* These are the restating thread's. */
+/* Only the restating thread uses these. */
 static uint64_t blocks_written;
 static bool has_replaced_module;
 static void *writers_caller;
@@ -43,7 +47,10 @@ void restatement_write_one(uintptr_t block, const struct sample *sample, void *c
 	     monotonic_nanoseconds() - sample->time);
 }
 
-/* Two that were loaded at one place displace each other in the reader's map. */
+/*
+ * Emits a module. In the reader's map it replaces any module that was loaded at the same addresses,
+ * so those must be emitted again before their next use.
+ */
 static void tell_module(struct copied_module *module)
 {
 	for (struct copied_module *other = sample_stacks_first_module(); other;
@@ -73,7 +80,7 @@ static void restate_block(uintptr_t block, const struct sample *sample)
 
 static void restate(void *caller)
 {
-	/* Under record, a process has just announced itself as its era begins. */
+	/* Under record, the process event has just been emitted if this is a new generation. */
 	if (restated_generation == restatement_generation() || !recording_link.state)
 		lttng.provider->announce(false, false);
 	restated_generation = restatement_generation();
@@ -122,7 +129,10 @@ void restatement_write_if_due(void *caller)
 	store_release(&writer_pid, 0);
 }
 
-/* The last snapshot is taken when there is nobody left to ask. */
+/*
+ * The last snapshot is taken after the process has ended, when it can no longer be asked to
+ * restate.
+ */
 static void restate_at_exit(void)
 {
 	int saved_errno = errno;
@@ -159,7 +169,7 @@ bool restatement_write_allocation(uintptr_t block, struct sample *sample, void *
 	has_written_event = false;
 	FIRE(caller, lttng_ust_callstack_sample, alloc, sample->size, (void *) block,
 	     sample->interval);
-	/* What a filter has left out must not come back in a restatement. */
+	/* A sample that the session's filter rejected must not appear in a restatement either. */
 	if (!has_written_event && has_filter())
 		return false;
 	sample->stack = (uintptr_t) sample_stacks_store(caller);

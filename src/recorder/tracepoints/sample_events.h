@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The events of sampled blocks, as doc/trace-format.md describes them. */
+/* The tracepoints for sampled heap blocks. doc/trace-format.md describes the fields. */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER lttng_ust_callstack_sample
 #undef LTTNG_UST_TRACEPOINT_INCLUDE

@@ -11,7 +11,7 @@
 
 enum {
 	SLAB_BYTES = 1 << 18,
-	/* Generated code can make new stacks without end. */
+	/* The store has a limit, because generated code can make new stacks without end. */
 	SLABS = 256,
 	CHAINS = 4096,
 	MOST_OWN_FRAMES = 12,
@@ -22,7 +22,7 @@ static size_t bytes_taken;
 static struct stored_stack *chains[CHAINS];
 static struct copied_module *stored_modules;
 
-/* Zeroed, or NULL. */
+/* Returns zeroed memory, or NULL. */
 static void *take_room(size_t size)
 {
 	size = roundup(size, sizeof(uint64_t));
@@ -39,7 +39,7 @@ static void *take_room(size_t size)
 	return NULL;
 }
 
-/* A race can add one thing twice, which only takes room. */
+/* A race can add the same item twice, which only wastes memory. */
 #define PUSH(list, item) \
 	do \
 		(item)->next = load_relaxed(list); \
@@ -82,7 +82,7 @@ static struct copied_module *keep_module(uintptr_t frame)
 	return kept;
 }
 
-/* Two libraries can be loaded at one place in turn, so the frames alone do not tell a stack. */
+/* Two libraries can be loaded at the same address in turn, so the id covers the modules too. */
 static uint64_t identify(const uintptr_t *frames, unsigned count, enum stack_end end)
 {
 	uint64_t seed = end;

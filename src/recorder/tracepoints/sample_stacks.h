@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The stacks of sampled blocks and of waits, each kept once and for good, so that they can be
- * written later. So are the dlopened modules in them, which may be gone by then.
+ * Stores the stacks of sampled blocks and of waits, so that they can be emitted later. Each
+ * distinct stack is stored once, and is never freed. The dlopened modules in those stacks are
+ * stored too, because they may have been unloaded by then.
  */
 #ifndef RECORDER_TRACEPOINTS_SAMPLE_STACKS_H
 #define RECORDER_TRACEPOINTS_SAMPLE_STACKS_H
@@ -14,7 +15,7 @@
 struct copied_module {
 	struct copied_module *next;
 	uint64_t identity;
-	uint64_t last_told; /* for the restating thread */
+	uint64_t last_told; /* the restatement round that last emitted the module */
 	uintptr_t start, end, bias;
 	uint32_t build_id_size;
 	uint8_t build_id[64];
@@ -26,18 +27,20 @@ struct stored_stack {
 	uint64_t id;
 	enum stack_end end;
 	unsigned count;
-	struct copied_module **modules; /* of each frame; NULL where it is permanent, or none */
+	struct copied_module **modules; /* for each frame; NULL if permanent or in no module */
 	uintptr_t frames[];		/* innermost first */
 };
 
-/* For a tracepoint that spells such a stack out. */
+/* The tracepoint fields that hold a stored stack. */
 /* clang-format off */
 #define KEPT_STACK_FIELDS(stack) \
 	lttng_ust_field_integer(uint8_t, stack_end, (stack)->end) \
 	lttng_ust_field_sequence_hex(uintptr_t, frames, (stack)->frames, uint32_t, (stack)->count)
 /* clang-format on */
 
-/* The stack that begins at the caller. It has no frames if there is no more room. */
+/*
+ * Stores the stack that begins at caller. If the store is full, it returns a stack with no frames.
+ */
 const struct stored_stack *sample_stacks_store(void *caller);
 
 struct copied_module *sample_stacks_first_module(void);

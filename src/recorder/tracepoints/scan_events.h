@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the scan for pointers found. doc/trace-format.md describes the fields. */
+/* The tracepoints for the results of the reachability scan. See doc/trace-format.md. */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER lttng_ust_callstack_scan
 #undef LTTNG_UST_TRACEPOINT_INCLUDE

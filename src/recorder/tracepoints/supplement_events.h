@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Heap operations that LTTng's libc wrapper cannot see, under its names and with its fields. */
+/*
+ * The tracepoints for allocator calls that LTTng's libc wrapper cannot see, such as aligned_alloc.
+ * They have the same event names and fields as the wrapper's, under another provider.
+ */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER lttng_ust_callstack_libc
 #undef LTTNG_UST_TRACEPOINT_INCLUDE

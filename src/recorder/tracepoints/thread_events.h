@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A joinable thread holds memory from its creation until it is joined or detached. */
+/* The tracepoints for joinable threads, which hold memory until they are joined or detached. */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER lttng_ust_callstack_thread
 #undef LTTNG_UST_TRACEPOINT_INCLUDE

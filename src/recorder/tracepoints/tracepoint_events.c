@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The preload library's way of writing each event: as a tracepoint. */
+/* Implements the event functions of output.h for the preload library, with tracepoints. */
 #include "recorder/output/output.h"
 #include "recorder/tracepoints/allocator_events.h"
 #include "recorder/tracepoints/event_guard.h"

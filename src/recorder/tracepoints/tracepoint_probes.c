@@ -16,7 +16,7 @@
 
 void (*after_probes)(void);
 
-/* What a provider that is left out gets in place of its registration. */
+/* Its address is the registration handle of a provider that we did not register. */
 static char not_registered;
 
 static void look_for_wrapper(struct dynamic_module *module, void *ret_is_found)
@@ -24,7 +24,7 @@ static void look_for_wrapper(struct dynamic_module *module, void *ret_is_found)
 	*(bool *) ret_is_found |= !strcmp(dynamic_name(module), LIBC_WRAPPER);
 }
 
-/* LTTng's libc wrapper has probes of the same names. With both, each event would be there twice. */
+/* LTTng's libc wrapper has probes with the same names. With both, each event would appear twice. */
 static struct lttng_ust_registered_probe *register_once(const struct lttng_ust_probe_desc *provider)
 {
 	bool has_wrapper = false;
@@ -54,7 +54,7 @@ static void unregister_once(struct lttng_ust_registered_probe *registered)
 #include "recorder/tracepoints/thread_events.h"
 #include "recorder/tracepoints/time_events.h"
 
-/* After the constructors that those headers have defined. */
+/* This runs after the constructors that the tracepoint headers above have defined. */
 __attribute__((constructor)) static void call_after_probes(void)
 {
 	if (after_probes)

@@ -5,7 +5,7 @@
 
 #include "common/base/compiler.h"
 
-/* If it is set, the last of those constructors calls it. */
+/* An optional callback, which the last of those constructors calls. */
 extern HIDDEN void (*after_probes)(void);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the preload library does as a process begins and ends. The provider has those events. */
+/* Implements the process functions of output.h for the preload library, through the provider. */
 #include <dlfcn.h>
 
 #include "recorder/output/output.h"
@@ -10,7 +10,9 @@
 
 const bool output_fires_tracepoints = true;
 
-/* LTTng withholds what was written around an event whose writer was killed, and says nothing. */
+/*
+ * If a writer is killed in the middle of an event, LTTng silently withholds the events around it.
+ */
 static struct advance_note killed_writer;
 
 void output_start(void (*when_ready)(void))
@@ -20,11 +22,11 @@ void output_start(void (*when_ready)(void))
 		return;
 	late_exit_postpone_destructors();
 	after_probes = when_ready;
-	/* This runs our constructors, unless the loader is at them already. */
+	/* This runs our constructors, unless the loader is already running them. */
 	dlopen(known_modules.own.path, RTLD_LAZY | RTLD_NOLOAD);
 }
 
-/* record's session is the only one that matters, and it is there from the start. */
+/* Under record, no other session matters, and record's session exists from the start. */
 static bool announce(bool is_new)
 {
 	struct shared_state *state = recording_link_state();
@@ -42,11 +44,11 @@ bool output_begin_process(void)
 {
 	if (lttng.provider && recording_link.is_attached)
 		lttng.provider->begin_late();
-	/* Its own sessions know the process already. */
+	/* If the process was already writing to sessions by hand, it is no new instance to them. */
 	return announce(!(recording_link.is_by_hand && recording_link.is_attached));
 }
 
-/* lttng-ust aborts the child if the program has closed its descriptors behind libc's back. */
+/* lttng-ust aborts the child if the program has closed its descriptors with direct system calls. */
 void output_begin_child(void)
 {
 	recording_link_foresee(&killed_writer, OBSTACLE_KILLED_WRITER);
@@ -77,14 +79,16 @@ void output_finish(void)
 {
 	if (own_events_inside || lttng_child_state == CHILD_IS_STRANDED)
 		return;
-	/* What they free is none of the program's. */
+	/*
+	 * What those destructors free is not the program's memory, so this thread stops recording.
+	 */
 	holds_gate = false;
 	recording_link_foresee(&killed_writer, OBSTACLE_KILLED_WRITER);
 	late_exit_run_destructors();
 	recording_link_retract(&killed_writer);
 }
 
-/* The provider takes the stacks, and sees to these two itself. */
+/* These two do nothing here, because the provider takes the stacks and handles both itself. */
 void output_forget_code(void)
 {
 }

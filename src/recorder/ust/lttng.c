@@ -27,7 +27,7 @@ void (*lttng_own_event_watcher)(void);
 static enum {
 	NOT_STARTED,
 	STARTING_BY_US,
-	STARTING_BY_LOADER, /* in a dlopen of the program's */
+	STARTING_BY_LOADER, /* the program has loaded lttng-ust with dlopen */
 	STARTED,
 } phase;
 
@@ -35,8 +35,9 @@ static struct advance_note sudden_end;
 static uint32_t announced_part;
 
 /*
- * LTTng says nothing when a process that dies in the middle of an event takes the ones before with
- * it. So record compares their number with the trace's, unless the process has ended in good order.
+ * A process that dies in the middle of an event can lose the events before it too, and LTTng does
+ * not report that. So we count the events. Unless the process ends cleanly, record compares the
+ * count with the trace.
  */
 static void count_own_event(struct shared_state *state)
 {
@@ -57,7 +58,9 @@ static void watch_event(void)
 		return;
 	if (unlikely(!load_relaxed(&state->has_ordinary_events)))
 		store_relaxed(&state->has_ordinary_events, true);
-	/* The part that named the process and its modules will be deleted before the new one. */
+	/*
+	 * Emit the process and its modules again in each new part, since older parts get deleted.
+	 */
 	part = load_relaxed(&state->restatement);
 	if (unlikely(part != load_relaxed(&announced_part)) &&
 	    __atomic_exchange_n(&announced_part, part, __ATOMIC_RELAXED) != part)
@@ -86,7 +89,7 @@ static bool is_wanted(void)
 	       (state->wants_tracepoints || (state->wants_heap && known_modules.provider.end));
 }
 
-/* One that is loaded already is found by its soname, and any other beside our own library. */
+/* dlopen finds a loaded provider by its soname. Otherwise it looks in our library's directory. */
 static const struct provider_services *load_provider(void)
 {
 	void *library = dlopen(PROVIDER_SONAME, RTLD_NOW);
@@ -122,7 +125,9 @@ static void finish_start(void)
 	find_functions();
 	lttng_environment_restore();
 	lttng_name_restore();
-	/* lttng-ust looks for symbols that are not there. The second call frees the message. */
+	/*
+	 * Clear the error from lttng-ust's failed dlsym calls. The second call frees the message.
+	 */
 	dlerror();
 	dlerror();
 	phase = STARTED;
@@ -142,7 +147,7 @@ static void note_if_wrapper(struct dynamic_module *module, void *data)
 		list->paths[list->count++] = module->path;
 }
 
-/* The loader starts preloads last, but dlopen starts a library that it has not come to yet. */
+/* The loader runs the constructors of preloaded libraries last, but dlopen runs them at once. */
 static void start_wrappers(void)
 {
 	struct wrapper_list list = { .count = 0 };
@@ -171,7 +176,9 @@ void lttng_start(void)
 	}
 	load_provider();
 	start_wrappers();
-	/* lttng-ust cancels its threads at exit, and libc aborts if it cannot load this by then. */
+	/*
+	 * lttng-ust cancels its threads at exit, and libc aborts if it cannot load libgcc_s then.
+	 */
 	if (is_ours)
 		dlopen(LIBGCC_S_SO, RTLD_LAZY);
 	finish_start();
@@ -180,7 +187,10 @@ void lttng_start(void)
 		lttng_threads_note_start(is_ours);
 }
 
-/* The next library to start after lttng-ust is one that needs it, and may have tracepoints. */
+/*
+ * The next library to start after lttng-ust depends on it and may have tracepoints, so the provider
+ * is loaded at that point.
+ */
 void lttng_notice_library(const void *address)
 {
 	struct loaded_module module;
@@ -207,7 +217,10 @@ void lttng_check_session(void)
 		recording_link_report(OBSTACLE_TRACEPOINTS_UNHEARD);
 }
 
-/* A program that is built for gprof keeps us from hearing of the libraries that it loads. */
+/*
+ * A program that is built for gprof defines __gmon_start__ itself, so we miss the libraries that it
+ * loads.
+ */
 static void look_for_missed_start(void)
 {
 	const struct shared_state *state = recording_link_state();

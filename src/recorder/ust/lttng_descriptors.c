@@ -13,18 +13,20 @@
 #include "recorder/ust/lttng.h"
 #include "recorder/ust/lttng_fork.h"
 
-/* lttng-ust takes several for each channel and CPU while it joins a session. */
+/* lttng-ust opens several descriptors for each channel and CPU while it joins a session. */
 #define FEWEST_DESCRIPTORS 64
 #define HOPELESS_DESCRIPTORS 12
 #define USUAL_LIMIT 1024
 
-/* The descriptor that this thread has asked LTTng's wrapper to close. */
+/* The descriptor that this thread has passed to the close of LTTng's fd wrapper. */
 static THREAD_LOCAL struct closing {
 	int descriptor;
 	bool is_allowed;
 } * closing;
 
-/* With a hundred possible CPUs the usual limit is too low. A lower one is the program's own wish.
+/*
+ * With a hundred possible CPUs, the usual limit is too low for lttng-ust. A limit below the usual
+ * one was set on purpose, so it is left alone.
  */
 static void raise_limit(struct descriptor_reserve *reserve, const struct rlimit *limit)
 {
@@ -39,7 +41,9 @@ void lttng_descriptors_reserve(struct descriptor_reserve *reserve)
 {
 	struct rlimit limit = { .rlim_cur = RLIM_INFINITY };
 	int saved_errno = errno;
-	/* A socket needs no file system, and any filter that lets lttng-ust run allows one. */
+	/*
+	 * A socket needs no file system, and any seccomp filter that lets lttng-ust run allows one.
+	 */
 	const int first = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 	int next = first;
 
@@ -81,7 +85,9 @@ bool lttng_descriptors_are_hopeless(void)
 	return is_limit_below(HOPELESS_DESCRIPTORS);
 }
 
-/* A child that lttng-ust knows nothing of may have its locks from a thread that is not there. */
+/*
+ * If lttng-ust was not notified of a fork, its locks may be held by a thread that the child lacks.
+ */
 bool lttng_descriptors_are_guarded(void)
 {
 	if (!load_acquire(&lttng.provider) || !lttng.close)
@@ -96,7 +102,10 @@ static int close_nothing(int descriptor)
 	return 0;
 }
 
-/* The function behind LTTng's wrapper of close refuses its own, and calls back for any other. */
+/*
+ * lttng_ust_safe_close_fd fails for lttng-ust's own descriptors, and passes any other to a
+ * callback. With a callback that does nothing, it serves as a test.
+ */
 bool lttng_descriptors_hold(int descriptor, bool is_first_process)
 {
 	const struct dynamic_module *common = &known_modules.ust_common;
@@ -113,8 +122,9 @@ bool lttng_descriptors_hold(int descriptor, bool is_first_process)
 }
 
 /*
- * The wrapper refuses one of lttng-ust's, and for any other calls close again while it holds a
- * lock. A close can take long, so we put that off until the wrapper has returned.
+ * LTTng's wrapper refuses lttng-ust's descriptors. For any other, it calls close, and so this
+ * function again, while it holds a lock. A close can take long, so the inner call only notes that
+ * the close is allowed, and the outer call closes once the wrapper has returned.
  */
 int lttng_descriptors_close(int descriptor, int (*real_close)(int), const void *caller)
 {

@@ -30,7 +30,7 @@ static bool is_read_by_lttng(const char *setting)
 	return string_after(setting, "LTTNG_") || setting_value(setting, "HOME");
 }
 
-/* From LTTng 2.14 on, the first would override the second. */
+/* From LTTng 2.14 on, LTTNG_UST_APP_PATH would override our LTTNG_HOME. */
 static bool names_daemon(const char *setting)
 {
 	return setting_value(setting, "LTTNG_UST_APP_PATH") || string_after(setting, HOME_SETTING);
@@ -45,7 +45,7 @@ static size_t room_for_copy(void)
 	return size;
 }
 
-/* Strings are taken from the end of the room. */
+/* Strings are allocated downwards from the end of the mapping. Returns the new end. */
 static char *add_copy(char *end, const char *start, const char *rest, size_t rest_size)
 {
 	char *copy = end - strlen(start) - rest_size - 1;
@@ -65,13 +65,15 @@ void lttng_environment_override(void)
 	if (!(swapped = pages_map(size)))
 		return;
 	end = (char *) swapped + size;
-	/* The first setting of a name counts. */
+	/* getenv returns the first match, so our settings come first. */
 	if (!recording_link.is_by_hand)
 		swapped[swapped_count++] = blocking_setting;
 	if (recording_link.is_under_record) {
 		swapped[swapped_count++] = timeout_setting;
-		/* It would register and fail again and again, which can crash the daemon of
-		 * LTTng 2.15. */
+		/*
+		 * Keep lttng-ust away from the daemon. It would register and fail again and again,
+		 * which can crash the daemon of LTTng 2.15.
+		 */
 		if (lttng_descriptors_are_hopeless())
 			swapped[swapped_count++] = no_home_setting;
 		else

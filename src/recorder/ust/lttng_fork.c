@@ -20,11 +20,11 @@ enum {
 enum lttng_child_state lttng_child_state;
 
 static bool is_told_by_others;
-/* Whether this thread is in a fork of which lttng-ust hears. */
+/* Whether this thread is in a fork of which lttng-ust is notified. */
 static THREAD_LOCAL bool is_forking;
 
 static struct {
-	int forks, preparations; /* that are under way */
+	int forks, preparations; /* how many are under way */
 	bool is_stuck;
 } turns;
 
@@ -67,7 +67,7 @@ bool lttng_fork_run_between(void (*prepare)(void))
 	return false;
 }
 
-/* A signal handler may fork in the middle of its own thread's preparation. */
+/* The wait is bounded, because a signal handler may fork during its own thread's preparation. */
 static void await_preparations(void)
 {
 	__atomic_fetch_add(&turns.forks, 1, __ATOMIC_SEQ_CST);
@@ -85,12 +85,13 @@ void lttng_fork_begin(struct lttng_fork *fork, bool may_restart)
 	if (!load_acquire(&lttng.provider))
 		return;
 	write_gate_notice_fork(false);
-	/* Once the recording is over, the program's lttng-ust is treated as it would be without us.
-	 */
+	/* After the recording, the program's lttng-ust is treated as it would be without us. */
 	is_forking = is_told_by_others || (may_restart && !recording_is_over() &&
 					   lttng_child_state != CHILD_IS_STRANDED);
 	if (is_forking && !is_told_by_others) {
-		/* Fork handlers may allocate, and a thread's first event takes one of these locks.
+		/*
+		 * Fork handlers may allocate. If that were the thread's first event, it would need
+		 * a lock that before_fork takes.
 		 */
 		output_prepare_thread();
 		await_preparations();
@@ -125,7 +126,7 @@ static bool is_unanswered(const struct shared_state *state, const struct advance
 	return request->number != NO_NOTE && load_acquire(&state->notes[request->number].is_taken);
 }
 
-/* A daemon that others share records only the pids that record has given it. */
+/* A shared daemon records only the pids that it tracks, so wait until record has added ours. */
 static void await_tracking(void)
 {
 	struct shared_state *state = recording_link_state();
@@ -144,7 +145,7 @@ static void await_tracking(void)
 	}
 }
 
-/* Signals stay blocked until the end, since a handler's events would have nowhere to go. */
+/* Signals stay blocked until the end, because a handler's events would have no buffer to go to. */
 static void register_child(const sigset_t *signals)
 {
 	struct descriptor_reserve reserve;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Tells lttng-ust of a fork, as LTTng's fork wrapper does. The child then registers with the daemon
- * as a process of its own. Otherwise it would write to its parent's buffers, under its parent's
- * pid.
+ * Notifies lttng-ust of a fork, as LTTng's fork wrapper does. The child then registers with the
+ * daemon as a separate process. Otherwise it would write to its parent's buffers, under its
+ * parent's pid.
  */
 #ifndef RECORDER_UST_LTTNG_FORK_H
 #define RECORDER_UST_LTTNG_FORK_H
@@ -12,13 +12,14 @@
 
 #include "common/base/compiler.h"
 
-/* What lttng-ust knows of this process. */
+/* How far lttng-ust has followed the fork that made this process. */
 extern HIDDEN enum lttng_child_state {
-	CHILD_IS_SETTLED,     /* or it is no child */
-	CHILD_IS_IN_HANDLERS, /* those of pthread_atfork, which run before lttng-ust can be told */
+	CHILD_IS_SETTLED, /* registered, or not a child at all */
+	/* The pthread_atfork handlers are running. lttng-ust can be notified only after them. */
+	CHILD_IS_IN_HANDLERS,
 	CHILD_IS_REGISTERING,
-	CHILD_IS_TOLD_BY_OTHERS, /* the program or a wrapper tells lttng-ust, or has done so */
-	CHILD_IS_STRANDED,	 /* it was made in a way of which lttng-ust cannot be told */
+	CHILD_IS_TOLD_BY_OTHERS, /* the program or a wrapper notifies lttng-ust itself */
+	CHILD_IS_STRANDED,	 /* lttng-ust cannot be notified, as after a raw clone */
 } lttng_child_state;
 
 struct lttng_fork {
@@ -26,21 +27,24 @@ struct lttng_fork {
 	sigset_t signals;
 };
 
-/* Looks for a module that calls lttng-ust's fork functions itself. To call them twice deadlocks. */
+/* Looks for a module that calls lttng-ust's fork functions itself. Calling them twice deadlocks. */
 void lttng_fork_find_others(void);
 
-/* may_restart says that the child could make the system calls with which lttng-ust starts. */
+/*
+ * may_restart says that seccomp allows the system calls with which lttng-ust restarts in the child.
+ */
 void lttng_fork_begin(struct lttng_fork *fork, bool may_restart);
 void lttng_fork_end_in_parent(struct lttng_fork *fork);
 void lttng_fork_end_in_child(struct lttng_fork *fork);
 
 /*
- * A thread's first event takes a lock that lttng-ust holds across a fork, whose handlers may be
- * waiting for this very thread. Calls prepare between forks, or returns false if one does not end.
+ * Calls prepare at a moment when no fork is under way. Returns false if a fork does not end in
+ * time. This avoids a deadlock: a thread's first event takes a lock that lttng-ust holds across a
+ * fork, and the fork's handlers may be waiting for that same thread.
  */
 bool lttng_fork_run_between(void (*prepare)(void));
 
-/* Call it as soon as a child is noticed, however it was made. */
+/* Call this as soon as a child is noticed, however it was forked. */
 void lttng_fork_notice_child(void);
 
 #endif

@@ -10,7 +10,9 @@
 #include "recorder/link/recording_link.h"
 
 enum {
-	/* The daemon reads its clock when the process registers, for which that waits up to 30 s.
+	/*
+	 * How long a name stays taken. The daemon reads its clock when the process registers, and
+	 * the process waits up to 30 s for that.
 	 */
 	SECONDS_TAKEN = 32,
 	SUFFIX_SIZE = sizeof("~1"),
@@ -19,7 +21,7 @@ enum {
 static char own_name[THREAD_NAME_SIZE];
 static bool is_renamed;
 
-/* Returns whether no process with our pid has had this name lately. */
+/* Marks the name as taken. Returns true if no process with our pid has used it recently. */
 static bool claim(struct shared_state *state, const char *name)
 {
 	const uint64_t hash = hash_bytes(name, strlen(name), recording_link.pid);

@@ -6,11 +6,11 @@
 #include "recorder/link/recording_link.h"
 
 enum {
-	/* LTTng waits in steps, and this clock is coarse. */
+	/* A little under the real timeout, because LTTng waits in steps and our clock is coarse. */
 	LEAST_TIMEOUT_MILLISECONDS = RECORDING_BLOCKING_MILLISECONDS * 9 / 10
 };
 
-/* When the thread began an event that has not been written, made odd; or 0. */
+/* When the thread began an event that was not written, in milliseconds, or 0. It is always odd. */
 static THREAD_LOCAL uint32_t unwritten_since;
 static THREAD_LOCAL bool is_suspicious;
 
@@ -23,8 +23,9 @@ static uint32_t milliseconds(void)
 }
 
 /*
- * The last event may instead have been too large, or the process stopped. Then this one is written
- * at once, and takes the suspicion back before record acts on it.
+ * If the previous event began a timeout ago and was never written, the thread counts as stalled.
+ * That can be wrong: the event may have been too large, or the process stopped. The new event is
+ * then written at once, which clears the count before record acts on it.
  */
 void lttng_stall_begin_event(void)
 {

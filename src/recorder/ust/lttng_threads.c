@@ -16,13 +16,16 @@ enum {
 	WATCH_MILLISECONDS = 20
 };
 
-static int lttng_thread_count = -1; /* while it is not known */
+static int lttng_thread_count = -1; /* -1 while it is not known */
 static bool are_threads_ours, has_exit_begun;
-/* How they began. They lose those rights whenever a change of ids takes them from root. */
+/*
+ * The capabilities that lttng-ust's threads started with. They lose those when they stop being
+ * root.
+ */
 static unsigned first_rights;
 static bool began_as_root, have_other_ids;
 
-/* This thread's capabilities to change its ids. */
+/* Returns this thread's CAP_SETUID and CAP_SETGID bits. */
 static unsigned rights_over_ids(void)
 {
 	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
@@ -32,7 +35,7 @@ static unsigned rights_over_ids(void)
 	return rights[0].effective & (CAP_TO_MASK(CAP_SETUID) | CAP_TO_MASK(CAP_SETGID));
 }
 
-/* 0 without /proc. A first thread that has ended counts until the process does. */
+/* Returns 0 without /proc. A main thread that has ended is counted until the process ends. */
 static int count_threads(void)
 {
 	int saved_errno = errno;
@@ -43,14 +46,16 @@ static int count_threads(void)
 	return count;
 }
 
-/* libc ends a process when its last thread has ended, and counts lttng-ust's too. */
+/*
+ * libc exits when the last thread ends, but lttng-ust's threads never do. So this watcher thread
+ * calls exit once the program's own threads are gone.
+ */
 static void *exit_after_last_thread(void *unused)
 {
 	(void) unused;
 	while (count_threads() > lttng_thread_count + 2)
 		poll(NULL, 0, WATCH_MILLISECONDS);
-	/* lttng-ust's threads end during an exit too, and a second exit would replace its status.
-	 */
+	/* lttng-ust's threads also end during an exit. A second exit would replace its status. */
 	if (!load_acquire(&has_exit_begun))
 		exit(0);
 	return NULL;

@@ -31,7 +31,10 @@ bool lttng_rejoining_begin(struct lttng_rejoining *rejoining)
 	if (!load_acquire(&lttng.provider))
 		return false;
 	rejoining->has_other_threads = !lttng_threads_are_the_only_others();
-	/* Of its two sockets, we cannot tell which is for commands. It replaces both. */
+	/*
+	 * lttng-ust has two sockets, and we cannot see which one carries commands. It replaces
+	 * both.
+	 */
 	for (int each = 0; each <= LTTNG_HIGHEST_DESCRIPTOR && count < 2; each++) {
 		if (leads_to_our_daemon(each, &address) &&
 		    !system_call(SYS_fcntl, (long) each, (long) F_SETFL, (long) O_NONBLOCK)) {
@@ -57,14 +60,16 @@ static bool await_new_buffers(const struct lttng_rejoining *rejoining)
 
 	for (; !has_left(rejoining) && naps < MAX_NAPS; naps++)
 		nap();
-	/* After a chroot there is nothing to wait for. */
+	/* After a chroot the daemon is out of reach, so there is nothing to wait for. */
 	if (system_call(SYS_faccessat, (long) AT_FDCWD, rejoining->daemon.sun_path, (long) W_OK))
 		return false;
 	for (; naps < MAX_NAPS && !lttng.provider->announce(false, false); naps++)
 		nap();
 	if (naps == MAX_NAPS)
 		return false;
-	/* These wait for lttng-ust's lock, under which it is enabling the other events. */
+	/*
+	 * These calls wait for lttng-ust's lock, which it holds while it enables the other events.
+	 */
 	lttng.before_fork(&signals);
 	lttng.after_fork_parent(&signals);
 	return lttng.provider->announce(false, false);

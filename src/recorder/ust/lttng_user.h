@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * With --snapshot and --lossy, all of one user's processes share LTTng's buffers. A process that
- * becomes another user must not go on reading those of the last.
+ * Moves lttng-ust to the new user's buffers after a change of user. With --snapshot and --lossy,
+ * all processes of one user share LTTng's buffers, and a process must not keep access to those of
+ * its previous user.
  *
- * lttng-ust gives its buffers up, and registers again at once, when it fails to read the daemon's
- * next command. So we make that read fail. If we closed the socket, it would wait for a new daemon.
+ * When lttng-ust fails to read the daemon's next command, it drops its buffers and registers again
+ * at once. So we make its socket non-blocking and interrupt the read. If we closed the socket
+ * instead, lttng-ust would wait for a new daemon.
  */
 #ifndef RECORDER_UST_LTTNG_USER_H
 #define RECORDER_UST_LTTNG_USER_H
@@ -18,11 +20,15 @@ struct lttng_rejoining {
 	bool has_other_threads;
 };
 
-/* If it returns true, interrupt every thread, as libc does to change ids, and then call the next.
+/*
+ * If this returns true, interrupt every thread, as libc does to change ids. Then call
+ * lttng_rejoining_end.
  */
 bool lttng_rejoining_begin(struct lttng_rejoining *rejoining);
 
-/* Waits until the process has the new user's buffers. Tells record if events may be missing. */
+/*
+ * Waits until the process has the new user's buffers. Reports to record if events may be missing.
+ */
 void lttng_rejoining_end(const struct lttng_rejoining *rejoining);
 
 #endif
