@@ -32,7 +32,7 @@ BUILDS_ON = {
     # The recorder and the tool share protocol/, and never include each other.
     "protocol/events": "common/format",
     "protocol/control": "protocol/events",
-    "recorder/rebind": "common/format",
+    "recorder/rebind": "stack/modules",
     "recorder/link": "protocol/control",
     "recorder/output": "recorder/link",
     "recorder/ust": "recorder/output recorder/rebind provider",

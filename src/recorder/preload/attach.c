@@ -220,7 +220,7 @@ EXPORT void lttng_ust_callstack_private_install(void)
 
 static void obey_between_forks(struct attach_order *order)
 {
-	void *own = dlopen(known_modules.own.path, RTLD_NOW | RTLD_NOLOAD);
+	void *own = dlopen(known_modules.own.loaded.path, RTLD_NOW | RTLD_NOLOAD);
 
 	waiting_order = order;
 	for (int naps = 0; own && !order->answer && naps < PATIENCE_NAPS; naps++) {

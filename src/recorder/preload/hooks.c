@@ -52,7 +52,7 @@ static void follow_in_program(struct dynamic_module *module, void *unused)
 static void follow_in_tracer(struct dynamic_module *module, void *unused)
 {
 	(void) unused;
-	if (is_tracer_module(module) && module->start != known_modules.own.start)
+	if (is_tracer_module(module) && module->loaded.start != known_modules.own.loaded.start)
 		rebind_references(module);
 }
 

@@ -30,12 +30,12 @@ static bool asks_for_guard(const ElfW(Nhdr) * note, size_t segment_size)
 /* Only /proc shows a page's protection, so this repeats the loader's decision instead. */
 long branch_guard_of(const struct dynamic_module *module)
 {
-	for (unsigned i = 0; i < module->header_count; i++) {
-		const ElfW(Phdr) *header = &module->headers[i];
+	for (unsigned i = 0; i < module->loaded.header_count; i++) {
+		const ElfW(Phdr) *header = &module->loaded.headers[i];
 
 		if (header->p_type == PT_GNU_PROPERTY && header->p_align == sizeof(uintptr_t) &&
 		    getauxval(AT_HWCAP2) & HWCAP2_BTI &&
-		    asks_for_guard((const ElfW(Nhdr) *) (module->bias + header->p_vaddr),
+		    asks_for_guard((const ElfW(Nhdr) *) (module->loaded.bias + header->p_vaddr),
 				   header->p_memsz))
 			return PROT_BTI;
 	}

@@ -2,7 +2,6 @@
 #include "recorder/rebind/dynamic_module.h"
 
 #include <string.h>
-#include <sys/param.h>
 
 #include "common/base/string.h"
 #include "common/system/system.h"
@@ -40,7 +39,8 @@ void *dynamic_pointer(const struct dynamic_module *module, long tag)
 {
 	uintptr_t address = dynamic_number(module, tag);
 
-	return (void *) (address && address < module->bias ? address + module->bias : address);
+	return (void *) (address && address < module->loaded.bias ? address + module->loaded.bias
+								  : address);
 }
 
 const char *dynamic_name(const struct dynamic_module *module)
@@ -48,13 +48,14 @@ const char *dynamic_name(const struct dynamic_module *module)
 	size_t offset = dynamic_number(module, DT_SONAME);
 
 	return offset && module->strings ? module->strings + offset
-					 : string_base_name(module->path);
+					 : string_base_name(module->loaded.path);
 }
 
 void dynamic_module_init(struct dynamic_module *module, const char *path, uintptr_t bias,
 			 ElfW(Dyn) * dynamic)
 {
-	*module = (struct dynamic_module){ .path = path, .bias = bias, .dynamic = dynamic };
+	*module = (struct dynamic_module){ .loaded = { .path = path, .bias = bias },
+					   .dynamic = dynamic };
 	module->strings = dynamic_pointer(module, DT_STRTAB);
 	module->symbols = module->strings ? dynamic_pointer(module, DT_SYMTAB) : NULL;
 	module->gnu_hash = dynamic_pointer(module, DT_GNU_HASH);
@@ -65,17 +66,12 @@ void dynamic_module_init(struct dynamic_module *module, const char *path, uintpt
 void dynamic_module_set_headers(struct dynamic_module *module, const ElfW(Phdr) * headers,
 				unsigned count)
 {
-	module->headers = headers;
-	module->header_count = count;
-	module->start = UINTPTR_MAX;
-	for (const ElfW(Phdr) *header = headers; header < headers + count; header++) {
-		uintptr_t start = module->bias + header->p_vaddr;
+	const struct dl_phdr_info info = { .dlpi_addr = module->loaded.bias,
+					   .dlpi_name = module->loaded.path,
+					   .dlpi_phdr = headers,
+					   .dlpi_phnum = count };
 
-		if (header->p_type == PT_LOAD) {
-			module->start = MIN(module->start, start);
-			module->end = MAX(module->end, start + header->p_memsz);
-		}
-	}
+	module_describe(&info, &module->loaded);
 }
 
 struct module_visit {
@@ -189,7 +185,7 @@ void dynamic_references_visit(struct dynamic_module *module, reference_visitor *
 		for (size_t at = dynamic_number(module, tables[i].relative_count) * tables[i].step;
 		     at < size; at += tables[i].step) {
 			const ElfW(Rel) *relocation = (const ElfW(Rel) *) (start + at);
-			uintptr_t slot = module->bias + relocation->r_offset;
+			uintptr_t slot = module->loaded.bias + relocation->r_offset;
 
 			if (RELOCATED_SYMBOL(relocation->r_info) && slot % sizeof(slot) == 0)
 				visit(module,
@@ -203,7 +199,7 @@ void dynamic_references_visit(struct dynamic_module *module, reference_visitor *
 static bool read_only_pages(const struct dynamic_module *module, const ElfW(Phdr) * header,
 			    uintptr_t *ret_start, uintptr_t *ret_end)
 {
-	uintptr_t mask = getpagesize() - 1, start = module->bias + header->p_vaddr;
+	uintptr_t mask = getpagesize() - 1, start = module->loaded.bias + header->p_vaddr;
 
 	*ret_start = start & ~mask;
 	*ret_end = (start + header->p_memsz + (header->p_type == PT_LOAD ? mask : 0)) & ~mask;
@@ -213,7 +209,7 @@ static bool read_only_pages(const struct dynamic_module *module, const ElfW(Phdr
 
 static bool set_writable(const struct dynamic_module *module, unsigned index, bool is_writable)
 {
-	const ElfW(Phdr) *header = &module->headers[index];
+	const ElfW(Phdr) *header = &module->loaded.headers[index];
 	long protection = PROT_READ | (is_writable ? PROT_WRITE : 0);
 	uintptr_t start, end;
 
@@ -225,10 +221,10 @@ static bool set_writable(const struct dynamic_module *module, unsigned index, bo
 
 bool dynamic_module_unprotect(struct dynamic_module *module, const void *address)
 {
-	for (unsigned i = 0; i < module->header_count; i++) {
+	for (unsigned i = 0; i < module->loaded.header_count; i++) {
 		uintptr_t start, end;
 
-		if (!read_only_pages(module, &module->headers[i], &start, &end) ||
+		if (!read_only_pages(module, &module->loaded.headers[i], &start, &end) ||
 		    (uintptr_t) address - start >= end - start)
 			continue;
 		if (i >= MAX_HEADERS ||

@@ -11,14 +11,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "stack/modules/loaded_module.h"
+
 struct dynamic_module {
-	const char *path;
-	uintptr_t bias;
+	struct loaded_module loaded; /* start and end are 0 until the module has headers */
 	ElfW(Dyn) * dynamic;
-	const ElfW(Phdr) * headers;
-	unsigned header_count;
-	uintptr_t start, end; /* 0 until it has headers */
-	ElfW(Sym) * symbols;  /* NULL if the module has no symbol table */
+	ElfW(Sym) * symbols; /* NULL if the module has no symbol table */
 	const char *strings;
 	const uint32_t *gnu_hash, *old_hash;
 	const ElfW(Half) * versions;
@@ -33,7 +31,8 @@ void dynamic_module_set_headers(struct dynamic_module *module, const ElfW(Phdr) 
 
 static inline bool dynamic_module_holds(const struct dynamic_module *module, const void *address)
 {
-	return (uintptr_t) address - module->start < module->end - module->start;
+	return (uintptr_t) address - module->loaded.start <
+	       module->loaded.end - module->loaded.start;
 }
 
 /*

@@ -25,12 +25,12 @@ static void consider(struct dynamic_module *module, void *unused)
 	const char *name = dynamic_name(module);
 
 	(void) unused;
-	if (!known_modules.program.end)
+	if (!known_modules.program.loaded.end)
 		known_modules.program = *module;
-	if (!known_modules.own.end && dynamic_module_holds(module, &known_modules))
+	if (!known_modules.own.loaded.end && dynamic_module_holds(module, &known_modules))
 		known_modules.own = *module;
 	for (size_t i = 0; i < ARRAY_SIZE(by_name); i++) {
-		if (!by_name[i].module->end && string_after(name, by_name[i].name_start))
+		if (!by_name[i].module->loaded.end && string_after(name, by_name[i].name_start))
 			*by_name[i].module = *module;
 	}
 }

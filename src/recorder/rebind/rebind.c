@@ -40,7 +40,7 @@ bool rebind_has_failed(void)
 
 void *rebind_address_of(const struct dynamic_module *module, const ElfW(Sym) * symbol)
 {
-	void *address = (void *) (module->bias + symbol->st_value);
+	void *address = (void *) (module->loaded.bias + symbol->st_value);
 
 	if (ELF64_ST_TYPE(symbol->st_info) != STT_GNU_IFUNC)
 		return address;
@@ -55,7 +55,7 @@ void rebind_definition(struct dynamic_module *module, ElfW(Sym) * symbol, void *
 	if (!may_write(module, symbol))
 		return;
 	symbol->st_info = ELF64_ST_INFO(ELF64_ST_BIND(symbol->st_info), STT_FUNC);
-	store_release(&symbol->st_value, (uintptr_t) replacement - module->bias);
+	store_release(&symbol->st_value, (uintptr_t) replacement - module->loaded.bias);
 	*word |= bit;
 	if (rebinding_count < ARRAY_SIZE(rebindings))
 		rebindings[rebinding_count++] =
@@ -158,7 +158,7 @@ static void follow_reference(struct dynamic_module *module, const ElfW(Sym) * sy
 	 * A copy relocation. The copied variable may point to malloc, as libxml2's xmlMalloc does.
 	 */
 	if (ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT &&
-	    (uintptr_t) slot == module->bias + symbol->st_value) {
+	    (uintptr_t) slot == module->loaded.bias + symbol->st_value) {
 		for (size_t i = 0; i < symbol->st_size / sizeof(*slot); i++)
 			follow(module, slot + i, NULL);
 	} else if (ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT) {
@@ -174,9 +174,9 @@ void rebind_references(struct dynamic_module *module)
 static void follow_in_segments(struct dynamic_module *module, unsigned type, unsigned rights,
 			       const char *name)
 {
-	for (unsigned i = 0; i < module->header_count; i++) {
-		const ElfW(Phdr) *header = &module->headers[i];
-		uintptr_t start = module->bias + header->p_vaddr;
+	for (unsigned i = 0; i < module->loaded.header_count; i++) {
+		const ElfW(Phdr) *header = &module->loaded.headers[i];
+		uintptr_t start = module->loaded.bias + header->p_vaddr;
 
 		if (header->p_type != type || (header->p_flags & rights) != rights)
 			continue;

@@ -245,9 +245,10 @@ bool roots_add(const struct parked_thread *threads)
 {
 	live_threads = threads;
 	last_break = system_call(SYS_brk, 0L);
-	exclude(known_modules.own.start, known_modules.own.end - known_modules.own.start);
-	exclude(known_modules.provider.start,
-		known_modules.provider.end - known_modules.provider.start);
+	exclude(known_modules.own.loaded.start,
+		known_modules.own.loaded.end - known_modules.own.loaded.start);
+	exclude(known_modules.provider.loaded.start,
+		known_modules.provider.loaded.end - known_modules.provider.loaded.start);
 	output_visit_memory(exclude);
 	if (lttng.provider)
 		lttng.provider->visit_memory(exclude);

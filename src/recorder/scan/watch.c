@@ -107,15 +107,15 @@ usable_size_function *watch_allocator(const struct dynamic_module *allocator)
 					     "tc_malloc_size", "mi_usable_size" };
 	const char *name = string_base_name(dynamic_name(allocator));
 
-	if (!is_pure_allocator(name) && allocator->start != known_modules.libc.start &&
-	    !*watch_unknown_allocator)
+	if (!is_pure_allocator(name) &&
+	    allocator->loaded.start != known_modules.libc.loaded.start && !*watch_unknown_allocator)
 		memcpy(watch_unknown_allocator, name,
 		       strnlen(name, sizeof(watch_unknown_allocator) - 1));
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		const ElfW(Sym) *symbol = dynamic_next_function(allocator, names[i], NULL);
 
 		if (symbol)
-			return (usable_size_function *) (allocator->bias + symbol->st_value);
+			return (usable_size_function *) (allocator->loaded.bias + symbol->st_value);
 	}
 	watch_give_up();
 	return NULL;

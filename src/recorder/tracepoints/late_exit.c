@@ -27,7 +27,8 @@ static enum turn turn_of(const struct dynamic_module *module, enum tracer_librar
 {
 	if (library != TRACER_SUPPORT)
 		return library == TRACER_CORE ? TURN_OF_CORE : TURN_OF_WRAPPERS;
-	return module->start == known_modules.provider.start ? TURN_OF_PROVIDER : TURN_OF_SUPPORT;
+	return module->loaded.start == known_modules.provider.loaded.start ? TURN_OF_PROVIDER
+									   : TURN_OF_SUPPORT;
 }
 
 static void postpone(struct dynamic_module *module, void *unused)

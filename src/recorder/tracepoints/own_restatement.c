@@ -55,7 +55,8 @@ static void tell_module(struct copied_module *module)
 {
 	for (struct copied_module *other = sample_stacks_first_module(); other;
 	     other = other->next) {
-		if (other != module && other->start < module->end && module->start < other->end) {
+		if (other != module && other->loaded.start < module->loaded.end &&
+		    module->loaded.start < other->loaded.end) {
 			other->last_told = 0;
 			has_replaced_module = true;
 		}

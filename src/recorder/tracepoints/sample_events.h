@@ -49,10 +49,10 @@ LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_sample, live,
 
 LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_callstack_sample, module,
 	LTTNG_UST_TP_ARGS(const struct copied_module *, kept, void *, ip),
-	LTTNG_UST_TP_FIELDS(lttng_ust_field_integer_hex(uint64_t, start, kept->start)
-		lttng_ust_field_integer(uint64_t, size, kept->end - kept->start)
-		lttng_ust_field_integer_hex(uint64_t, bias, kept->bias)
-		lttng_ust_field_string(path, kept->path)
+	LTTNG_UST_TP_FIELDS(lttng_ust_field_integer_hex(uint64_t, start, kept->loaded.start)
+		lttng_ust_field_integer(uint64_t, size, kept->loaded.end - kept->loaded.start)
+		lttng_ust_field_integer_hex(uint64_t, bias, kept->loaded.bias)
+		lttng_ust_field_string(path, kept->loaded.path)
 		lttng_ust_field_sequence_hex(uint8_t, build_id, kept->build_id, uint32_t,
 					     kept->build_id_size)
 		lttng_ust_field_unused(ip)))

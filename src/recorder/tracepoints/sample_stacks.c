@@ -64,16 +64,16 @@ static struct copied_module *keep_module(uintptr_t frame)
 		return NULL;
 	identity = module_identity(&module, &is_certain);
 	for (kept = sample_stacks_first_module(); kept; kept = kept->next) {
-		if (kept->identity == identity && kept->start == module.start)
+		if (kept->identity == identity && kept->loaded.start == module.start)
 			return kept;
 	}
 	if (!(kept = take_room(sizeof(*kept))))
 		return NULL;
 	build_id = module_build_id(&module);
 	kept->identity = identity;
-	kept->start = module.start;
-	kept->end = module.end;
-	kept->bias = module.bias;
+	kept->loaded = (struct loaded_module){
+		.start = module.start, .end = module.end, .bias = module.bias, .path = kept->path
+	};
 	kept->build_id_size = MIN(cursor_left(&build_id), sizeof(kept->build_id));
 	for (uint32_t i = 0; i < kept->build_id_size; i++)
 		kept->build_id[i] = build_id.next[i];

@@ -16,7 +16,8 @@ struct copied_module {
 	struct copied_module *next;
 	uint64_t identity;
 	uint64_t last_told; /* the restatement round that last emitted the module */
-	uintptr_t start, end, bias;
+	/* Its path points to the copy below. It has no headers, since those may be unmapped. */
+	struct loaded_module loaded;
 	uint32_t build_id_size;
 	uint8_t build_id[64];
 	char path[MODULE_PATH_SIZE];

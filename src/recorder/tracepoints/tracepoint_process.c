@@ -23,7 +23,7 @@ void output_start(void (*when_ready)(void))
 	late_exit_postpone_destructors();
 	after_probes = when_ready;
 	/* This runs our constructors, unless the loader is already running them. */
-	dlopen(known_modules.own.path, RTLD_LAZY | RTLD_NOLOAD);
+	dlopen(known_modules.own.loaded.path, RTLD_LAZY | RTLD_NOLOAD);
 }
 
 /* Under record, no other session matters, and record's session exists from the start. */

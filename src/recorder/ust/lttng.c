@@ -85,8 +85,8 @@ static bool is_wanted(void)
 
 	if (output_fires_tracepoints || recording_link.is_late || recording_link.is_attached)
 		return true;
-	return state &&
-	       (state->wants_tracepoints || (state->wants_heap && known_modules.provider.end));
+	return state && (state->wants_tracepoints ||
+			 (state->wants_heap && known_modules.provider.loaded.end));
 }
 
 /* dlopen finds a loaded provider by its soname. Otherwise it looks in our library's directory. */
@@ -142,9 +142,9 @@ static void note_if_wrapper(struct dynamic_module *module, void *data)
 {
 	struct wrapper_list *list = data;
 
-	if (tracer_library_of(module->path) == TRACER_WRAPPER && !is_hook_library(module->path) &&
-	    list->count < ARRAY_SIZE(list->paths))
-		list->paths[list->count++] = module->path;
+	if (tracer_library_of(module->loaded.path) == TRACER_WRAPPER &&
+	    !is_hook_library(module->loaded.path) && list->count < ARRAY_SIZE(list->paths))
+		list->paths[list->count++] = module->loaded.path;
 }
 
 /* The loader runs the constructors of preloaded libraries last, but dlopen runs them at once. */
@@ -165,7 +165,7 @@ void lttng_start(void)
 	struct descriptor_reserve reserve = { .end = 0 };
 
 	known_modules_find();
-	if (phase != NOT_STARTED || !known_modules.ust.end || !is_wanted())
+	if (phase != NOT_STARTED || !known_modules.ust.loaded.end || !is_wanted())
 		return;
 	phase = STARTING_BY_US;
 	if (is_program_start || output_fires_tracepoints)
@@ -228,7 +228,7 @@ static void look_for_missed_start(void)
 	if (phase != NOT_STARTED || !state || !state->wants_tracepoints)
 		return;
 	known_modules_find();
-	if (known_modules.ust.end)
+	if (known_modules.ust.loaded.end)
 		recording_link_report(OBSTACLE_TRACEPOINTS_UNHEARD);
 }
 

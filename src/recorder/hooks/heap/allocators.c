@@ -30,7 +30,8 @@ static unsigned long long modules_seen;
 
 static bool is_hook(const struct dynamic_module *module, const ElfW(Sym) * symbol)
 {
-	return dynamic_module_holds(&known_modules.own, (void *) (module->bias + symbol->st_value));
+	return dynamic_module_holds(&known_modules.own,
+				    (void *) (module->loaded.bias + symbol->st_value));
 }
 
 static bool is_unhooked_allocator(const struct dynamic_module *module)
@@ -101,7 +102,7 @@ static void look_for_next(struct dynamic_module *module, void *data)
 
 	if (!search->after && !search->found && symbol)
 		search->found = rebind_address_of(module, symbol);
-	if (search->after && search->after->start == module->start)
+	if (search->after && search->after->loaded.start == module->loaded.start)
 		search->after = NULL;
 }
 
@@ -148,7 +149,7 @@ static void lead_loader_past(struct dynamic_module *module, void *unused)
 void allocators_lead_loader_past_wrapper(void)
 {
 	/* From glibc 2.32 on, the loader has no reference to free. */
-	if (__GLIBC_PREREQ(2, 32) || !known_modules.ust.end)
+	if (__GLIBC_PREREQ(2, 32) || !known_modules.ust.loaded.end)
 		return;
 	dynamic_modules_visit(lead_loader_past, NULL);
 	dynamic_module_protect(&known_modules.loader);
@@ -161,10 +162,10 @@ void allocators_lead_loader_past_wrapper(void)
 static void consider_at_start(struct dynamic_module *module, void *unused)
 {
 	(void) unused;
-	if (module->start == known_modules.loader.start || is_passed_over(module) ||
+	if (module->loaded.start == known_modules.loader.loaded.start || is_passed_over(module) ||
 	    !is_unhooked_allocator(module))
 		return;
-	if (module->start != known_modules.program.start)
+	if (module->loaded.start != known_modules.program.loaded.start)
 		visit_entry_points(module, hook_function);
 	else
 		recording_link_report(OBSTACLE_OWN_MALLOC);

@@ -390,8 +390,8 @@ void *heap_hook_for(const struct entry_point *entry, void *original,
 	hook_count += hook == hooks + hook_count;
 	hook->original = original;
 	hook->entry = entry;
-	hook->allocator_start = allocator->start;
-	hook->allocator_size = calls_itself ? allocator->end - allocator->start : 0;
+	hook->allocator_start = allocator->loaded.start;
+	hook->allocator_size = calls_itself ? allocator->loaded.end - allocator->loaded.start : 0;
 	hook->usable_size = is_watching() ? watch_allocator(allocator) : NULL;
 	choose_direct(hook);
 	return stand_ins[hook - hooks];

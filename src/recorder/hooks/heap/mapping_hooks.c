@@ -112,7 +112,7 @@ static bool is_tcmalloc(const struct dynamic_module *module)
 void mapping_hooks_install(struct dynamic_module *module, void *unused)
 {
 	(void) unused;
-	if (module->start == known_modules.libc.start)
+	if (module->loaded.start == known_modules.libc.loaded.start)
 		rebind_definitions(module, hooks_of_libc);
 	else if (!of_tcmalloc.mmap && is_tcmalloc(module))
 		rebind_definitions(module, hooks_of_tcmalloc);
@@ -154,7 +154,7 @@ void break_hooks_install(struct dynamic_module *module, void *unused)
 						 { 0 } };
 
 	(void) unused;
-	if (module->start == known_modules.libc.start)
+	if (module->loaded.start == known_modules.libc.loaded.start)
 		rebind_definitions(module, libcs);
 	else if (!tcmallocs_sbrk && is_tcmalloc(module))
 		rebind_definitions(module, tcmallocs);

@@ -33,9 +33,10 @@ static bool can_open(const char *path, int mode)
 /* Our socket or libraries can be out of reach after a chroot, or a change of mounts or of user. */
 static bool is_out_of_reach(void)
 {
-	return !can_open(recording_link_path(), F_OK) || !can_open(known_modules.own.path, R_OK) ||
-	       (recording_link.state->preloads_lttng && known_modules.ust.path &&
-		!can_open(known_modules.ust.path, R_OK));
+	return !can_open(recording_link_path(), F_OK) ||
+	       !can_open(known_modules.own.loaded.path, R_OK) ||
+	       (recording_link.state->preloads_lttng && known_modules.ust.loaded.path &&
+		!can_open(known_modules.ust.loaded.path, R_OK));
 }
 
 /*

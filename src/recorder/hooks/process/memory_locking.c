@@ -93,11 +93,11 @@ static void split_mapping(const struct kernel_mapping *mapping)
 
 static void add_module(const struct dynamic_module *module)
 {
-	const uintptr_t start = module->start & -(uintptr_t) getpagesize();
-	const struct address_range range = { start, module->end };
+	const uintptr_t start = module->loaded.start & -(uintptr_t) getpagesize();
+	const struct address_range range = { start, module->loaded.end };
 
-	if (module->end && own_memory_first_in(range).start != start)
-		own_memory_add(start, module->end - start);
+	if (module->loaded.end && own_memory_first_in(range).start != start)
+		own_memory_add(start, module->loaded.end - start);
 }
 
 static void visit_parts(void (*on_part)(struct address_range part, bool is_ours))
