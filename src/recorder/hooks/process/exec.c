@@ -9,9 +9,7 @@
 #include "common/system/system.h"
 #include "recorder/hooks/process/handover.h"
 #include "recorder/hooks/process/process_hooks.h"
-#include "recorder/hooks/process/virtual_size.h"
 #include "recorder/hooks/seccomp/seccomp.h"
-#include "recorder/hooks/time/time_recording.h"
 #include "recorder/output/output.h"
 #include "recorder/output/write_gate.h"
 #include "recorder/ust/lttng.h"
@@ -69,8 +67,7 @@ static int end_and_run(const struct launch *launch, char *const *environment, bo
 
 	if (is_ending) {
 		write_gate_close(GATE_PAUSED);
-		time_recording_end_process();
-		virtual_size_end();
+		process_emit_totals();
 		output_end_process(ENDING_EXEC);
 		lttng_end(false);
 	}

@@ -19,13 +19,18 @@ HOOKED(_exit);
 /* Declared without noreturn, so that the compiler can make the call a tail call. */
 static void (*real_exit)(int status);
 
+void process_emit_totals(void)
+{
+	time_recording_end_process();
+	virtual_size_end();
+}
+
 void process_end(void)
 {
 	if (!is_own_process())
 		return;
 	write_gate_close(GATE_SHUT);
-	time_recording_end_process();
-	virtual_size_end();
+	process_emit_totals();
 	descriptors_check();
 	if (seccomp_bars_scan()) {
 		scan_excuse("has a seccomp filter that forbids the scan's system calls");

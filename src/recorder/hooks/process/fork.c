@@ -7,7 +7,6 @@
 #include "recorder/hooks/process/process_hooks.h"
 #include "recorder/hooks/process/virtual_size.h"
 #include "recorder/hooks/seccomp/seccomp.h"
-#include "recorder/hooks/time/time_recording.h"
 #include "recorder/output/output.h"
 #include "recorder/rebind/known_modules.h"
 #include "recorder/scan/scan.h"
@@ -126,8 +125,7 @@ static int hook_daemon(int keeps_directory, int keeps_streams)
 		return -1;
 	if (is_ending) {
 		write_gate_close(GATE_SHUT);
-		time_recording_end_process();
-		virtual_size_end();
+		process_emit_totals();
 		output_end_process(ENDING_EXIT);
 		lttng_end(false);
 	}

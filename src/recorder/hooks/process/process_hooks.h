@@ -25,6 +25,12 @@ void process_resume(void);
 void exit_prepare(void);
 
 /*
+ * Emits the totals of CPU time, sleep time and address space. Call it before an exit or an exec,
+ * once the write gate is closed.
+ */
+void process_emit_totals(void);
+
+/*
  * Emits the last events of the process, and runs the scan. Call it just before the process exits.
  */
 void process_end(void);
