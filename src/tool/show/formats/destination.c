@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "tool/base/system/path.h"
+#include "tool/base/util/strings.h"
 
 void destination_fail(struct destination *destination, const char *message)
 {
