@@ -12,17 +12,27 @@ babeltrace2-source.callstack.trace - read packed LTTng traces, and name their fr
 
 # DESCRIPTION
 
-Gives every event of a trace or a pack, with ids resolved, packed calls unpacked and
-frames named. Each input has one output port, with one stream in time order.
+By default, *lttng-callstack-record*(1) writes a packed trace, in which thousands of
+calls are compressed into each LTTng event. This plugin lets *babeltrace2* read such a
+trace. It delivers each call as a separate event, with stack ids resolved and with
+function names in the frames. Each input has one output port, with one stream in time
+order.
 
-*babeltrace2* and Python's *bt2.TraceCollectionMessageIterator* choose its twin,
-*source.callstack.packed*, by themselves for a packed trace, which is what *lttng-callstack-record*(1) writes by
-default. It then reads all of that trace's directories as one: the packed events, the
-program's own tracepoints, the kernel's, and every chunk or snapshot. The path may be the
-trace's top, a directory inside it, or a directory that holds several traces.
+The plugin has two source component classes:
 
-Every other trace is left to *source.ctf.fs*. To read one of those or a pack, name
-*source.callstack.trace*. To see a packed trace's raw events, give *-i ctf*.
+*source.callstack.packed*
+	*babeltrace2* and Python's *bt2.TraceCollectionMessageIterator* choose this
+	class automatically for a packed trace. It reads all of that trace's directories
+	as one: the packed events, the program's own tracepoints, the kernel's events,
+	and every chunk or snapshot. The path may be the trace's top directory, a
+	directory inside it, or a directory that holds several traces.
+
+*source.callstack.trace*
+	This class also reads any other LTTng trace, and the archives of
+	*lttng-callstack-pack*(1). It is never chosen automatically, so name it with
+	*-c*. Otherwise a trace without packed events is read by *source.ctf.fs*.
+
+To see the raw events of a packed trace, give *-i ctf*.
 
 # INSTALLATION
 
@@ -37,16 +47,17 @@ Without the plugin, babeltrace2 shows a packed trace's calls as arrays of bytes.
 
 # PARAMETERS
 
-Where babeltrace2 chooses the component, give these with *--params* after the path.
+If babeltrace2 chooses the component automatically, give these parameters with
+*--params* after the path.
 
 *inputs*=[_PATH_, ...]
-	Traces, directories that hold some, or packs.
+	Traces, directories that hold traces, or archives from *lttng-callstack-pack*(1).
 
 *sysroot*=_DIRECTORY_, *symbols*=[_PATH_, ...]
 	As the options of *lttng-callstack-view*(1).
 
 *callstack*=no
-	Leaves out *callstack* and *callstack\_end*, which take most of the time.
+	Leaves out *callstack* and *callstack\_end*, which take most of the reading time.
 
 *trace-name*=_NAME_, *clock-class-offset-s*=_N_, *clock-class-offset-ns*=_N_
 	As in *babeltrace2-source.ctf.fs*(7). *force-clock-class-origin-unix-epoch* is
@@ -54,38 +65,42 @@ Where babeltrace2 chooses the component, give these with *--params* after the pa
 
 # BABELTRACE2'S OPTIONS
 
-*--begin*, *--end*, *--timerange*, *--stream-intersection*, *--fields*, *--clock-seconds*,
-*--clock-date*, *--clock-gmt* and *-o ctf* work. *--stream-intersection* reads the trace
-twice. The clock counts nanoseconds since 1970, and *--clock-cycles* prints those.
+*--begin*, *--end*, *--timerange*, *--stream-intersection*, *--fields*,
+*--clock-seconds*, *--clock-date*, *--clock-gmt* and *-o ctf* work.
+*--stream-intersection* reads the trace twice. The clock counts nanoseconds since 1970,
+and *--clock-cycles* prints those.
 
-babeltrace2 gives *--clock-offset*, *--clock-offset-ns* and *--clock-force-correlate* to
-*source.ctf.fs* alone, and refuses them if that reads none of the traces. Use the
-parameters above instead.
+babeltrace2 passes *--clock-offset*, *--clock-offset-ns* and *--clock-force-correlate*
+only to *source.ctf.fs*, and refuses these options if *source.ctf.fs* reads none of the
+traces. Use the parameters above instead.
 
 # EVENTS
 
-An event keeps its name and its payload, and a packed call has those of the event that an
-ordinary trace has for it, such as *lttng\_ust\_libc:malloc*. Integers have 64 bits, and
-a variant is its chosen value. In *source.callstack.trace*, an enumeration is its label and a
-sequence has no length field. *source.callstack.packed* gives both as *source.ctf.fs* does.
+Each event keeps its name and its payload. A call from a packed event gets the name and
+the payload that it would have in an ordinary trace, such as *lttng\_ust\_libc:malloc*.
+All integers are 64 bits wide, and a variant is replaced by its selected value. In
+*source.callstack.trace*, an enumeration is replaced by its label, and a sequence has no
+length field. *source.callstack.packed* delivers enumerations and sequences as
+*source.ctf.fs* does.
 
-The common context has *vpid*, *vtid*, *pid\_ns*, *procname*, *hostname* and the two below.
-An event's other contexts are in its specific context. The packets' *cpu\_id* and the events'
-log levels are left out.
-The environment has *hostname* if the input has one host, and *domain* and *tracer\_name* if
-it has user-space events.
+The common context has *vpid*, *vtid*, *pid\_ns*, *procname*, *hostname*, and the fields
+*callstack* and *callstack\_end*, which are described below. An event's other contexts
+are in its specific context. The packets' *cpu\_id* and the events' log levels are left
+out. The environment has *hostname* if the input has one host, and *domain* and
+*tracer\_name* if it has user-space events.
 
 *callstack*
 	The frames, innermost first. Each has *function*, *file*, *line*, *inlined*,
-	*module* and *address*. What is unknown is empty or 0.
+	*module* and *address*. An unknown value is empty or 0.
 
 *callstack\_end*
-	As *end* in *lttng-callstack-view*(1).
+	How the stack ends, as *end* in *lttng-callstack-view*(1).
 
-Warnings go to the standard error. Each that makes the trace incomplete is also a last
-event, *lttng\_callstack:warning*, with a *code* and a *message*. Lost events and packets are
-also counted in babeltrace2's own messages for them, which come after the trace's last event
-and have its time.
+Warnings go to the standard error. A warning that the trace is incomplete is also
+delivered at the end, as an event *lttng\_callstack:warning* with a *code* and a
+*message*. Lost events and packets are also counted in babeltrace2's own messages for
+discarded events and packets. Those messages come after the trace's last event, and have
+that event's time.
 
 # EXAMPLES
 
@@ -105,4 +120,5 @@ for message in bt2.TraceCollectionMessageIterator("trace"):
 
 # SEE ALSO
 
-*babeltrace2*(1), *babeltrace2-source.ctf.fs*(7), *lttng-callstack-view*(1), *lttng-callstack-pack*(1)
+*babeltrace2*(1), *babeltrace2-source.ctf.fs*(7), *lttng-callstack-view*(1),
+*lttng-callstack-pack*(1)

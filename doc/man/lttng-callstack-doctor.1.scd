@@ -17,14 +17,14 @@ Prints its findings on stdout. Each begins with "ok:", "note:" or "problem:", an
 each problem is followed by a "cure:". It changes nothing.
 
 With no argument, it checks that LTTng 2.13 or later and the preload libraries are
-there, then makes a tiny recording and reads it back. It also names a file that
-earlier tracing left in /dev/shm, if its owner or mode stops sessions made by hand.
-With *--session*, that is a problem.
+there, then makes a tiny recording and reads it back. It also reports any file that
+earlier tracing left in /dev/shm, if that file's owner or mode keeps sessions made with
+*lttng*(1) from working. With *--session*, such a file counts as a problem.
 
-Given a _PROGRAM_, which it does not run, it looks for one that is static, setuid,
-32-bit, written in Go, built with AddressSanitizer or with its own malloc. It also
-looks for missing libraries, and for modules without unwind tables or symbols. For a
-script, it checks the interpreter.
+Given a _PROGRAM_, it checks whether the program is static, setuid, 32-bit, written in
+Go, built with AddressSanitizer or has its own malloc. It does not run the program. It
+also looks for missing libraries, and for modules without unwind tables or symbols. For
+a script, it checks the interpreter.
 
 Given a _TRACE_, it looks for missing events, a missing or misspelt context, a
 provider that was not loaded, lost events, and modules that are gone, rebuilt, or
@@ -33,9 +33,10 @@ without unwind tables or symbols.
 # OPTIONS
 
 *-s*, *--session* _NAME_
-	Checks a session made with *lttng*(1), on the daemon that *lttng* would use:
-	that it is started, has events and a well-spelt context, and has lost nothing,
-	and that the programs now running have the provider.
+	Checks a session made with *lttng*(1), on the session daemon that *lttng* would
+	use. The session must be started, have enabled events and a correctly spelt
+	callstack context, and have lost no events. The programs that are running must
+	have loaded the provider.
 
 *--functions*
 	Checks that the program can be recorded with *record --functions*.

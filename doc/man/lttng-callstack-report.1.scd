@@ -10,19 +10,33 @@ lttng-callstack-report - sum a trace up: totals, peak, leaks and the top call st
 
 # DESCRIPTION
 
-Prints the totals, the largest call stacks by one measure, and every reason to
-distrust them. _TRACE_, *--output* and the options that select events and name frames
-are those of *lttng-callstack-view*(1). A selection picks allocations; their frees
-count wherever they happen.
+Prints the trace's totals, the call stacks that rank highest by one measure, and a
+warning for anything that makes these figures unreliable.
 
-Each process, and each custom allocator in it, has a heap of its own. A block that a
-child inherits belongs to the parent. A heap that ends in an exec has no leaks.
+_TRACE_, *--output*, and the options that select events and name frames are described in
+*lttng-callstack-view*(1). Those options select allocations. The free of a selected
+block always counts, even if the free itself is outside the selection.
+
+Each process has a heap of its own, and so has each custom allocator in a process. A
+block that a child inherits belongs to the parent. If a process calls exec, the blocks
+that it held at that moment are not leaks.
+
+This page uses two terms:
+
+_stretch_
+	What one thread does from the first event of *--between* to the matching second
+	event, such as one request or one iteration of a loop.
+
+_sure_
+	An answer is sure if the trace has all the data that the answer depends on. See
+	WHEN AN ANSWER IS NOT SURE.
 
 # MEASURES
 
 *-b*, *--by* _MEASURE_
-	The default is *allocations*, or in a trace that has none, the first that it
-	has of *cpu*, *wait*, *time*, *lock-wait*, *mapped* and *events*.
+	Ranks the stacks by one of the measures below. The default is *allocations*. In
+	a trace without allocations, it is the first of *cpu*, *wait*, *time*,
+	*lock-wait*, *mapped* and *events* that the trace has.
 
 *events*
 	Events of any kind.
@@ -35,95 +49,120 @@ child inherits belongs to the parent. A heap that ends in an exec has no leaks.
 
 *leaks*
 	The bytes that were never freed, whether or not the program could still reach
-	them. What a runtime keeps for itself until exit is left out, unless you give
-	*--all*: the loader, libc, LTTng, an allocator, and the runtimes of C++, Rust,
-	Fortran and OpenMP. One that is linked into the program is known by its
-	symbols, so do not strip those. A thread that nobody joined or detached leaks
-	what libc allocated for it; LTTng's own libc wrapper does not show that.
-	A process that was still running at the end, or that was sampled and then killed,
-	has no leaks: use *growth*.
+	them. Blocks that a runtime keeps for itself until exit are left out, unless you
+	give *--all*. The runtimes are the dynamic loader, libc, LTTng, the allocator,
+	and those of C++, Rust, Fortran and OpenMP. A statically linked runtime is
+	recognised by its symbols, so do not strip them.
+
+	A thread that was never joined or detached leaks the memory that libc allocated
+	for it. A trace from LTTng's own libc wrapper does not show such leaks.
+
+	No leaks are reported for a process that was still running at the end of the
+	trace, or that was recorded with *--sample* and then killed. Use *growth* for
+	such a process.
 
 *lost*
-	The leaks that nothing pointed to when their process exited. A directly lost
-	block is charged with all that hangs from it, and is what a selection
-	picks. This needs *record --reachability*.
+	The leaks that nothing pointed to when their process exited. A block that only
+	other lost blocks point to is counted under the directly lost block that leads
+	to it. For example, a lost linked list is shown in full under the stack that
+	allocated its head. Selection options apply to the directly lost block. This
+	needs *record --reachability*.
 
 *possibly-lost*
-	The leaks to which only a word led that need not be a pointer, such as one with
-	other bits set. They are not in *lost*. See recording.md in the package's
-	documentation.
+	The leaks that were referred to only by a word that may not be a pointer, such
+	as an address with extra high bits set. They are not counted in *lost*. See
+	recording.md in the package's documentation.
 
 *live*
 	The bytes that are allocated at the end of the trace, or at *--end*. Processes
-	that had exited by then are left out, unless all had.
+	that had exited by then are left out. If all of them had exited, this shows what
+	each held at its exit.
 
 *growth*
-	How fast the live bytes rise, in bytes an hour, of the stacks that keep rising.
-	It has an error, even without samples. The first fifth of the time is left for
-	warming up, and what a process frees as it exits does not count. A cache that is
-	full and a burst that is freed are no growth. A rise that is levelling off, or
-	that began late, is undecided: a warning gives its rate.
+	How fast the live bytes grow, in bytes an hour, for the stacks that keep
+	growing. The rate has a margin of error, even without *record --sample*. The
+	first fifth of the recording is ignored as warm-up, and so is what a process
+	frees as it exits. A full cache, and a burst that is later freed, do not count
+	as growth. A rise that is levelling off, or that began late, is undecided: it is
+	left out of the total, and a warning gives its rate. See sampling.md in the
+	package's documentation.
 
 *temporary*
 	Blocks that were freed before their thread allocated or freed another.
 
 *mapped*, *still-mapped*
 	The bytes that were mapped at the highest point, and at the end. These need
-	*record --mmap*. If the kernel's peak is more than 1 MiB above that of the calls,
-	*mapped* has the rest as "[unattributed]": libc's arenas, the stacks of threads, and
+	*record --mmap*. If the kernel's peak size of the address space is more than
+	1 MiB above what the recorded calls explain, *mapped* shows the difference as
+	"[unattributed]". That memory is libc's arenas, the stacks of threads, and
 	libraries that were loaded later.
 
 *cpu*
-	CPU time, by samples. What none stands for is "[unsampled]". This needs
-	*record --cpu*.
+	CPU time, from samples. Time that no sample covers is shown as "[unsampled]".
+	This needs *record --cpu*.
 
 *wait*
-	The time in calls that blocked, with the stack that released the lock. A call
-	that never returned counts too, and *--begin* and *--end* take the part that lies
-	between them. What the kernel's account has beyond those calls is
-	"[unattributed]". Threads that idle in a pool are left out, unless you give
-	*--all*, *--between*, *--focus* or *--tid*. If any thread waited for a lock, those
-	that slept or awaited work for half of the trace are marked as idle, and come
-	last. This needs *record --waits*. See time.md in the package's documentation.
+	The time spent in calls that blocked. For a lock, the stack that released it is
+	shown too. A call that never returned also counts. If a wait crosses *--begin*
+	or *--end*, only the part inside that range counts. Sleep that the kernel
+	reports, but that lies in no recorded call, is shown as "[unattributed]".
+
+	Threads that idle in a thread pool are left out, unless you give *--all*,
+	*--between*, *--focus* or *--tid*. If any thread waited for a lock, the stacks
+	that slept or waited for work during half of the trace or more are marked as
+	idle, and are listed last. This needs *record --waits*. See time.md in the
+	package's documentation.
 
 *lock-wait*
-	The time from asking for a mutex to getting it, for which another thread held it.
+	The time spent waiting for a mutex while another thread held it.
 	This needs *record --locks*.
 
 *time*
-	Each function's own and total time, without what the tracer took for each entry
-	and exit. This needs *record --functions*.
+	Each function's self time and total time, minus the tracer's overhead for each
+	entry and exit. This needs *record --functions*.
 
 *duration*
-	How long each stretch of *--between* took. This implies *--each*. The stacks of
-	the worst are those of what took the time, as far as that was recorded.
+	How long each stretch of *--between* took. This implies *--each*. For the
+	longest stretches, the report shows the stacks where the time went, as far as
+	the trace recorded that.
 
-*stray-closes*, *double-closes*
-	Closes of a resource that was never opened, by the stack that closed it; and of
-	one that was closed already, by the stack that had opened it.
+*stray-closes*
+	Closes of a resource that was never opened, listed by the stack of the close.
+	See RESOURCES.
+
+*double-closes*
+	Closes of a resource that was already closed, listed by the stack that had
+	opened the resource.
 
 # RESOURCES
 
 *--resource* _OPEN_ _CLOSE_ *--key* _FIELD_ [*--size* _FIELD_]
-	Takes two tracepoints as a heap, in place of the trace's own. Each _OPEN_ is an
-	allocation of the thing that its key stands for in that process, and each _CLOSE_
-	with that key frees it. A key that is opened twice takes two closes. Without
-	*--size*, each counts as 1. All measures of the heap then apply, but for *lost*.
-	Here *--key* does not apply to *--between*.
+	Treats two tracepoints as the allocation and the free of a resource, and reports
+	on those resources instead of memory. The field of *--key* identifies a resource
+	within its process. Each _OPEN_ event allocates the resource with that key, and
+	each _CLOSE_ event with the same key frees it. A key that is opened twice needs
+	two closes. The field of *--size* gives a resource's size; without it, each
+	resource counts as 1.
 
-The descriptors of *record --fds* are such a heap too, named "fd". They are never
-added to memory: in a trace that has both, choose them with *--heap fd*. Those that a
-process began with do not count, nor do 0, 1 and 2. *--group-by field:path* groups
-them by what they lead to.
+	All the heap measures then apply, except *lost*. For example, *--by leaks* shows
+	the resources that were never closed. With *--resource*, *--key* does not also
+	pair the events of *--between*.
+
+The file descriptors of *record --fds* are treated in the same way, as a heap named
+"fd". They are never added to the figures for memory. In a trace that has both, select
+the descriptors with *--heap fd*. Descriptors that were open when a process started do
+not count, nor do 0, 1 and 2. *--group-by field:path* groups descriptors by the file
+that they refer to.
 
 # ESTIMATES
 
 In a trace of *record --sample*, the heap's measures are estimates, and every format
-says so. Each row and total has an error, within which the truth lies 19 times in 20.
-*events* counts the events that were recorded. Folded stacks begin with
-"[estimates]", and pprof's samples have the label *error*. One chunk or snapshot
-gives *live* and *leaks* for the whole heap. See sampling.md in the package's
-documentation.
+says so. Each row and each total has an error: the true value lies within the estimate
+plus or minus the error 19 times in 20. *events* is not scaled up, and counts only the
+events that were recorded. Folded stacks begin with the frame "[estimates]", and pprof's
+samples have the label *error*. A single chunk of *record --keep*, or a single snapshot,
+is enough to estimate *live* and *leaks* for the whole heap. See sampling.md in the
+package's documentation.
 
 # OPTIONS
 
@@ -131,74 +170,91 @@ documentation.
 	Shows the _N_ largest stacks, groups or stretches.
 
 *-g*, *--group-by* _WHAT_
-	Sums the measure by one of these, in text and JSON:
+	Sums the measure by one of the following, in the text and JSON formats:
 
-	- *thread* or *process*: the one that allocated, waited or fired the event.
-	  Each process shows its own *peak*.
-	- *module*, *function* or *file*: of the call site, which is the innermost frame
-	  outside the allocator and the standard libraries.
-	- *size*: a histogram of blocks or mappings, in powers of two.
+	- *thread* or *process*: the thread or process that allocated, waited or fired
+	  the event. With *--by peak*, each process shows its own peak.
+	- *module*, *function* or *file*: that of the call site. The call site is the
+	  innermost frame outside the allocator and the standard libraries.
+	- *size*: a histogram of the sizes of blocks or mappings, in powers of two.
 	- *lifetime*: a histogram of the time until the free, in powers of ten, for
 	  *allocations* and *bytes*.
-	- *event*: its name.
-	- *field:*_NAME_: the value of that field, or its name from *--label*, which
-	  implies this grouping. With *--between*, that of the event that opened the
-	  innermost stretch. The HTML page takes this one too.
+	- *event*: the event's name.
+	- *field:*_NAME_: the value of that field, or the name that *--label* gives to
+	  the value. *--label* implies this grouping. With *--between*, the field is
+	  taken from the event that opened the innermost stretch. The HTML format
+	  supports this grouping too.
 
 *--each*
-	With *--between*, takes each stretch as one case, in text and JSON. Shows their
-	number; the median, 99th percentile and maximum of the measure (by default
-	*allocations*, or if there are none *duration*), of the duration, and of the
-	allocations, CPU time and waits that were recorded; and the worst three, each with
-	its time, its thread, the fields of its first event and its stacks. The trace is
-	read twice.
+	With *--between*, measures each stretch separately instead of summing them all,
+	in the text and JSON formats. The default measure is *allocations*, or
+	*duration* if the trace has no allocations. The trace is read twice. The report
+	shows:
 
-	With *--group-by* a field, *thread*, *process* or *event*, each kind of stretch has a
-	row of those figures. With *--focus*, only the stretches in which the function
-	appears are taken. A stretch's *peak* and *leaks* are those of the blocks that it
-	allocated, and its *peak* is followed where at most 256 overlap. One that has not
-	ended lasts until the trace does.
+	- the number of stretches;
+	- the median, 99th percentile and maximum of the measure, of the duration, and
+	  of whichever of allocations, CPU time and waits were recorded;
+	- the worst stretches (three, unless you give *--top*), each with its time, its
+	  thread, the fields of its opening event, and its stacks.
+
+	With *--group-by* a field, *thread*, *process* or *event*, each group of
+	stretches gets a row of those figures. With *--focus*, only the stretches in
+	which the function appears are counted.
+
+	The *peak* and *leaks* of a stretch cover only the blocks that were allocated in
+	that stretch. If more than 256 stretches overlap in one thread, *peak* is not
+	sure. A stretch that has no closing event lasts until the end of the trace.
 
 *--ros2*
-	Gives those rows for ROS 2's callbacks, each named by its node, its topic or
-	timer, and its function. See ros2.md in the package's documentation.
+	Like *--each*, with one stretch for each run of a ROS 2 callback, and one row
+	for each callback. A row is named by its node, its topic or timer, and its
+	function. See ros2.md in the package's documentation.
 
 *--diff* _OTHER_
 	Shows the change from the trace _OTHER_. Stacks are matched by function names,
-	and rows by their names, so the two can be of different builds.
+	and rows by their names, so the two traces can be of different builds.
 
 *--fail-above* _N_
-	Exits with 1 if the total of the *--by* measure (with *--diff* its growth, and
-	with *--each* the worst stretch) exceeds _N_, and with 2 if that is not sure,
-	as when _N_ is within an estimate's error. With *--each*, it names each row that
-	is above _N_; with *--diff* too, each whose median, 99th percentile or maximum has
-	grown by more than _N_.
-	A size can have K, M or G after it, and a time ns, us, ms or s.
+	Exits with 1 if the total of the *--by* measure exceeds _N_. Exits with 2 if the
+	trace cannot tell whether it does, as when events were lost or _N_ is within the
+	error of an estimate. A size can end in K, M or G, and a time in ns, us, ms or
+	s.
+
+	With *--diff*, _N_ limits the increase over the other trace. With *--each*, _N_
+	limits the worst stretch, and each row that exceeds _N_ is named. With both, a
+	row fails if its median, 99th percentile or maximum has grown by more than _N_.
 
 *--suppressions* _FILE_
-	Overlooks leaks, as LeakSanitizer does. Each line is "leak:_PATTERN_", or a
-	comment after "#". The pattern can be anywhere in the function (in C++, with
-	its parameters), source file or module's path of any frame, the allocator's
-	own included; "\*" is any text, and "^" and "$" are the ends. What hangs from
-	a suppressed block is not *lost* either. The file is in UTF-8, or begins with a
+	Ignores the leaks that match a pattern in _FILE_, as LeakSanitizer does. Each
+	line is "leak:_PATTERN_", or a comment that begins with "#".
+
+	A leak matches if the pattern occurs anywhere in the function name (in C++, with
+	its parameters), the source file or the module's path of any frame, including
+	the allocator's own frames. In a pattern, "\*" matches any text, "^" the start
+	and "$" the end. The blocks that a suppressed block points to, directly or
+	indirectly, are not *lost* either. The file must be in UTF-8, or begin with a
 	byte-order mark.
 
 *--allocator* _PATTERN_
-	Folds such functions, and what they call, into their caller: "xmalloc", or
-	"zmalloc\*". Text, HTML and pprof do that anyway for the allocator's own frames
-	(operator new, std::allocator, Rust's alloc), unless you give *--all*. JSON's
-	*frames* are always whole.
+	Treats the functions that match _PATTERN_, such as "xmalloc" or "zmalloc\*", as
+	part of the allocator. Their frames, and those of the functions that they call,
+	are hidden, so that each stack begins at their caller. The text, HTML and pprof
+	formats hide the allocator's own frames anyway (operator new, std::allocator,
+	Rust's alloc), unless you give *--all*. In JSON, *frames* always has every
+	frame.
 
 *-f*, *--format* _FORMAT_
-	One of those below. The default follows the name of the *--output* file, and
-	is otherwise *text*. A name that ends in _.txt_, _.text_, _.log_ or _.out_, or
-	has no ending, gets text. An ending that no format has, such as _.svg_, is refused.
+	One of the formats below. By default, the extension of the *--output* file
+	chooses the format, and without *--output* it is *text*. A file name that ends
+	in _.txt_, _.text_, _.log_ or _.out_, or that has no extension, gets text. An
+	extension that matches no format, such as _.svg_, is refused.
 
 # FORMATS
 
 *text*
-	A summary that fits a screen. Stacks whose shown frames are the same are one row.
-	If frees have stacks, each row also says where its blocks were freed.
+	A summary that fits a screen. Stacks are merged into one row if the frames that
+	are shown are the same. If frees have stacks, each row also says where its
+	blocks were freed.
 
 *folded*
 	A line for each stack, outermost first, for flame graph tools:
@@ -208,18 +264,21 @@ documentation.
 	A gzipped profile, for *pprof -http*.
 
 *perfetto*
-	Trace-event JSON: heap counters, tracepoints and function slices on a
-	timeline, with *sure* and *warnings* in its *metadata*. With *--between*, each
-	stretch is a slice, with its first event's fields and stack. It cannot show a *--diff*.
+	Trace-event JSON: heap counters, tracepoints and function slices on a timeline,
+	with *sure* and *warnings* in its *metadata*. With *--between*, each stretch is
+	a slice, with its opening event's fields and stack. This format cannot show a
+	*--diff*.
 
 *html*
-	One page under 10 MB that works offline. It has the heap over time with your
-	tracepoints, a flame graph top-down and bottom-up, each function's callers,
-	lines and callees, and a table by any grouping. Drag on the timeline, click a
-	tracepoint or choose a process, a thread or a pair of tracepoints to narrow it
-	all. It then shows the options that give the same figures here. Its address
-	holds the view, so it can be sent along. The page says what it had no room for.
-	The trace is read several times.
+	A single page of less than 10 MB, which works offline. It shows the heap over
+	time with your tracepoints, a top-down and a bottom-up flame graph, each
+	function's callers, lines and callees, and a table by any grouping.
+
+	To narrow all of these views, drag on the timeline, click a tracepoint, or
+	choose a process, a thread or a pair of tracepoints. The page then shows the
+	*report* options that give the same figures on the command line. The page's URL
+	stores the current view, so you can send it to someone else. If data was left
+	out to keep the page small, the page says so. The trace is read several times.
 
 *json*
 	One object, with the keys below. Sizes are in bytes and times in nanoseconds.
@@ -227,132 +286,174 @@ documentation.
 # JSON KEYS
 
 *version*, *measure*, *unit*, *value*
-	1, and the measure's name, unit and total.
+	*version* is 1. The others are the name, the unit and the total of the *--by*
+	measure.
 
 *error*
-	Beside each *value* that is an estimate.
+	The margin of error. It appears next to each *value* that is an estimate.
 
 *trace*
-	*path*, *begin\_ns*, *duration\_ns*, *events*, *lost\_events*, *lost\_packets*.
-	With samples, also *sample\_bytes* and their number, *samples*.
-	With CPU samples, *frequency*, *samples\_by\_perf* and *samples\_by\_tick*. With waits,
-	*min\_wait\_ns*. With functions, the tracer's *event\_cost\_ns*.
+	An object with *path*, *begin\_ns*, *duration\_ns*, *events*, *lost\_events* and
+	*lost\_packets*. Some options of *record* add keys:
+
+	- *--sample*: the sampling interval *sample\_bytes*, and the number of *samples*.
+	- *--cpu*: *frequency*, *samples\_by\_perf* and *samples\_by\_tick*.
+	- *--waits*: *min\_wait\_ns*.
+	- *--functions*: *event\_cost\_ns*, the tracer's overhead for each entry or exit.
 
 *totals*
-	Each measure, with "\_" for "-". Also *peak\_blocks*, *leaked\_blocks*,
-	*lock\_waits*, *calls*, *failed\_allocations*, *foreign\_frees* (of blocks that
-	the trace did not see allocated), *unjoined\_threads*,
-	*kept\_bytes* (by the runtimes) and
-	*suppressed\_bytes*. Only a trace with a scan has *lost*, *possibly\_lost*, *lost\_blocks* and
-	*lost\_directly*. *live*, *live\_blocks* and *growth* are there with samples, or
-	when *--by* asks for them.
-	Only a trace that recorded them has *cpu* and *cpu\_samples*, or *wait*, *waits*,
-	*unreturned\_waits* and *idle*. With resources there are *stray\_closes* and *double\_closes*, and with
-	*--each* the sum of the stretches, *duration*.
+	An object with the total of each measure. The key is the measure's name, with
+	"\_" in place of "-". It also has *peak\_blocks*, *leaked\_blocks*,
+	*lock\_waits*, *calls*, *failed\_allocations*, *foreign\_frees* (frees of blocks
+	whose allocation is not in the trace), *unjoined\_threads*, *kept\_bytes* (kept
+	by runtimes until exit) and *suppressed\_bytes*. These keys appear only in some
+	reports:
+
+	- With *record --reachability*: *lost*, *possibly\_lost*, *lost\_blocks* and
+	  *lost\_directly*.
+	- With *record --sample*, or when *--by* asks for them: *live*, *live\_blocks*
+	  and *growth*.
+	- With *record --cpu*: *cpu* and *cpu\_samples*.
+	- With *record --waits*: *wait*, *waits*, *unreturned\_waits* and *idle*.
+	- With resources or file descriptors: *stray\_closes* and *double\_closes*.
+	- With *--each*: *duration*, the sum of the durations of all stretches.
 
 *heaps*
-	For each: *host*, *process*, *pid*, *heap*, *allocations*, *bytes*, *peak*,
-	*peak\_elapsed\_ns*, *leaks*, *leaked\_blocks*, *ended\_in\_exec*; and *live* if the
-	process did not end.
+	An array with an object for each heap: *host*, *process*, *pid*, *heap*,
+	*allocations*, *bytes*, *peak*, *peak\_elapsed\_ns*, *leaks*, *leaked\_blocks*
+	and *ended\_in\_exec*. If the process did not end, the object also has *live*.
 
 *stacks*
-	Largest first: *value*, *count*, and *frames* and *end* as in
-	*lttng-callstack-view*(1). Where it applies, also *event* or *heap*. With
-	*--diff*, also *before* and *after*. If frees have stacks, also *freed\_by*:
-	for each, *count*, *bytes*, *frames* and *end*.
-	A wait has its *call*, which is "unknown" for "[unattributed]". It may have *idle*, and
-	*held\_by*: for each stack that released its lock, *count*, *value*, *frames* and *end*.
+	An array with an object for each stack, largest first. Each has *value*,
+	*count*, *frames* and *end*. The last two are described in
+	*lttng-callstack-view*(1). A stack can also have:
+
+	- *event* or *heap*: the name of the event or of the custom heap, where one
+	  applies.
+	- *before* and *after*: with *--diff*, the value in each trace.
+	- *freed\_by*: if frees were recorded with stacks, an array of the stacks that
+	  freed these blocks. Each has *count*, *bytes*, *frames* and *end*.
+	- *call*: with *--by wait*, the function that blocked. It is "unknown" for
+	  "[unattributed]".
+	- *idle*: with *--by wait*, true if the stack is marked as idle.
+	- *held\_by*: with *--by wait*, an array of the stacks that released the lock.
+	  Each has *count* (the number of waits), *value* (the time waited), *frames*
+	  and *end*.
 
 *open*, *inherited*
-	The resources or descriptors that are open at the end, and the descriptors that do not
-	count. For each: *key*, *value*, *elapsed\_ns*, *host*, *process*, *pid*, *frames*,
-	*end*, and a descriptor's *path*.
+	Two arrays. *open* lists the resources or file descriptors that are open at the
+	end. *inherited* lists the open descriptors that do not count as leaks, such as
+	those that a process began with. Each entry has *key*, *value*, *elapsed\_ns*,
+	*host*, *process*, *pid*, *frames* and *end*. A descriptor also has *path*.
 
 *bad\_frees*
-	Only after a crash. For each thread whose last call freed a block twice, or freed
-	an address that was never allocated: *kind* (*double* or *never\_allocated*), *host*,
-	*process*, *pid*, *tid*, *frames* and *end*. A double free also has *allocated\_by*
-	and *first\_freed\_by*, each with *frames* and *end*. The text shows the same.
+	An array that appears only after a crash. It has an object for each thread whose
+	last call freed a block twice, or freed an address that was never allocated. The
+	keys are *kind* (*double* or *never\_allocated*), *host*, *process*, *pid*,
+	*tid*, *frames* and *end*. A double free also has *allocated\_by* and
+	*first\_freed\_by*, each with *frames* and *end*. The text format shows these
+	frees too.
 
 *functions*
-	For each: *function*, *self*, *total*, *count*.
+	An array with an object for each function: *function*, *self*, *total* and
+	*count*.
 
 *group\_by*, *groups*
-	With *--group-by*. For each: *name*, *value*, *count*, and what applies of *module*,
-	*host*, *process*, *pid*, *tid*, *thread*, a bin's *min* and *max*, *before* and *after*.
+	These appear with *--group-by*. *group\_by* names the grouping, and *groups* is
+	an array. Each group has *name*, *value* and *count*. Depending on the grouping,
+	it also has *module*, *host*, *process*, *pid*, *tid*, *thread*, or the *min*
+	and *max* of a histogram's bin. With *--diff*, it has *before* and *after*.
 
 *each*
-	With *--each*: *count*; and *value*, *duration\_ns* and what was recorded of
-	*allocations*, *cpu\_ns* and *wait\_ns*, each with *median*, *p99* and *max*. With
-	*--diff* these are changes, and *before* and *after* have the same keys. *groups* has
-	the same for each row, and its *name*.
+	An object that appears with *--each*. *count* is the number of stretches.
+	*value* and *duration\_ns* are objects with *median*, *p99* and *max*. So are
+	*allocations*, *cpu\_ns* and *wait\_ns*, if they were recorded. With *--diff*,
+	all these figures are changes, and the objects *before* and *after* hold the
+	same keys for each trace. With *--group-by*, the array *groups* has the same
+	keys for each row, and the row's *name*.
 
-	For each of *worst*: *value*, *time\_ns*, *elapsed\_ns*, *duration\_ns*, *ended*,
-	*host*, *process*, *pid*, *tid*, *thread*, *fields*, its row's *name*, and *stacks* with
-	their *measure*.
+	The array *worst* lists the worst stretches. Each has *value*, *time\_ns*,
+	*elapsed\_ns*, *duration\_ns*, *ended*, *host*, *process*, *pid*, *tid*,
+	*thread*, *fields*, the *name* of its row, *stacks*, and the *measure* by which
+	those stacks are ranked.
 
 *sure*
-	Whether *value* can be relied on, within its *error*.
+	True if *value* can be relied on, within its *error*.
 
 *warnings*
-	For each: a *code*, such as "lost-events", a *message* and *makes\_unsure*.
+	An array. Each warning has a *code*, such as "lost-events", a *message*, and the
+	boolean *makes\_unsure*.
 
 *base*
-	With *--diff*: the *trace*, *totals* and *heaps* of _OTHER_.
+	With *--diff*, an object with the *trace*, *totals* and *heaps* of _OTHER_.
 
 # WHEN AN ANSWER IS NOT SURE
 
-An answer is sure if the trace shows that its source was on, and if its total agrees with
-an independent one to within a twentieth. What is left over is a row such as
-"[unattributed]", or a warning gives it. A limit that the leftover could tip is never
-passed, even if the answer is sure.
+A total of zero could mean that nothing happened, or that nothing was recorded. So
+*report* calls an answer sure only if the trace shows that the necessary events were
+enabled. For the measures in the table below, the total must also agree with an
+independent total to within 5%.
+
+The difference between the two totals is shown as a row such as "[unattributed]", or in
+a warning. Even if the answer is sure, *--fail-above* exits with 2 when the result
+depends on that difference. For example, 100 ms of recorded waits and 3 ms of
+unattributed sleep can neither pass nor fail a limit of 102ms.
 
 [[ *Measure*
 :[ *Is checked against*
 |  *wait*
-:  The kernel's account of each thread's sleep
+:  The kernel's scheduler statistics for each thread
 |  *cpu*
-:  Each thread's clock; and by the tick, whether the thread keeps step with it
+:  Each thread's CPU clock
 |  *mapped*
 :  The kernel's peak size of the address space
 |  The heap, after *record --pid*
 :  The allocator's own count of the bytes in use
-|  Descriptors
-:  The kernel's list at the exit
+|  File descriptors
+:  The kernel's list of open descriptors at exit
 
-Every format says that an answer is not sure, with each cause and its cure, when that
-check fails or the trace lacks its total, and when:
+If that check fails, or the trace lacks the independent total, every format says that
+the answer is not sure, and gives the cause and a cure. The answer is also not sure in
+these cases:
 
-- events, a process or a file of the trace are missing, the recording is still
-  running, or *record* was killed;
-- the measure is *leaks* or *still-mapped*, and the session began after a process did
-  or ended before it, or a process crashed;
-- the measure is of the heap, LTTng's libc wrapper recorded it, and the program imports
-  *aligned\_alloc*, *valloc*, *pvalloc* or an aligned *operator new*, or imports
-  *fork* and ran without LTTng's fork wrapper;
-- the measure is *lost*, and a process or a custom heap with unfreed blocks was not
-  scanned, its allocator is unknown, or more than a twentieth is possibly lost;
-- the measure is *growth*, and a rise is undecided. A limit that even this rise would
-  not exceed still passes;
-- the measure is *wait*, and a stretch of *--between* never ended;
-- the measure is not *duration*, and a stretch ended in another thread, or is from
-  another session and ran while *record* did not watch its process;
-- the measure is *leaks* or *live* of descriptors, and a process did not exit normally;
-- rows that are named by addresses are compared;
-- no process recorded the events that the measure needs, or an option selects none;
-- *--focus* matches no function of any recorded module. A function that exists and is
-  on no stack is a sure answer;
-- *--focus* or *--ignore* cannot be judged for a stack that adds to the measure,
-  because the stack is cut or unknown, or a binary is missing.
+- Events, a process or a file of the trace are missing, the recording is still running,
+  or *record* was killed.
+- The measure is *leaks* or *still-mapped*, and the session began after a process
+  started, the session ended before a process did, or a process crashed.
+- The measure is about the heap, and was recorded by LTTng's libc wrapper, and the
+  program may make calls that the wrapper misses. That is so if the program imports
+  *aligned\_alloc*, *valloc*, *pvalloc* or an aligned *operator new*, or if it imports
+  *fork* and ran without LTTng's fork wrapper.
+- The measure is *lost*, and a process or a custom heap with unfreed blocks was not
+  scanned, or the scan does not know the process's allocator, or the possibly lost bytes
+  are more than 5% of the lost bytes.
+- The measure is *growth*, and a rise is undecided. *--fail-above* still passes if the
+  total stays within the limit even with that rise added.
+- The measure is *cpu*, the samples came from the kernel's tick, and a thread ran in
+  step with the tick. See time.md in the package's documentation.
+- The measure is *wait*, and a stretch of *--between* never ended.
+- The measure is not *duration*, and a stretch ended in another thread than it began in.
+- The measure is not *duration*, and a stretch from another session's trace ran while
+  *record* was not recording its process.
+- The measure is *leaks* or *live* of file descriptors, and a process did not exit
+  normally.
+- *--diff* compares rows that have only an address for a name, such as ROS 2 callbacks
+  whose names are not in the trace.
+- No process recorded the events that the measure needs, or an option selects no event.
+- *--focus* matches no function of any recorded module, which suggests a typing mistake.
+  If the function exists but is on no stack, the answer is a sure zero.
+- *report* cannot tell whether *--focus* or *--ignore* matches a stack that adds to the
+  measure, because the stack is truncated or unknown, or a binary is missing.
 
-An answer that is over the limit whatever is missing still counts as over it. That
-holds for leaks beside a missing process, but not for leaks whose frees may be among
-missing events.
+Even when the answer is not sure, *--fail-above* exits with 1 if the missing data could
+only raise a total that is above the limit already. For example, if one whole process is
+missing and the others leak more than the limit, the exit status is 1. If events were
+lost instead, it is 2, because the lost events may include the frees of those blocks.
 
 # EXIT STATUS
 
-1 if the limit of *--fail-above* is surely exceeded. 2 on an error, or if there is a
-limit and the answer is not sure. Otherwise 0.
+1 if the limit of *--fail-above* is certainly exceeded. 2 on an error, or if *report*
+cannot tell whether the limit is exceeded. Otherwise 0.
 
 # EXAMPLES
 

@@ -14,18 +14,20 @@ lttng-callstack-top - show the live heap, its growth and the allocation rate by 
 
 # DESCRIPTION
 
-Shows a row for each call stack, and refreshes them each second. *Live* and *Growth/h*
-are the measures *live* and *growth* of *lttng-callstack-report*(1). *Alloc/s* is the
-bytes allocated each second, over the last five. With samples these are estimates,
-and *+/-* is the error of the column that the rows are sorted by.
+Shows a row for each call stack, and refreshes the rows each second. *Live* and
+*Growth/h* are the measures *live* and *growth* of *lttng-callstack-report*(1).
+*Alloc/s* is the bytes allocated each second, averaged over the last five seconds. In a
+sampled recording these figures are estimates, and *+/-* is the error of the column that
+the rows are sorted by.
 
-Given a command or *--pid*, it runs *lttng-callstack-record*(1) until you quit. A
-command then gets SIGTERM, and a process that was running already runs on. The
-command reads nothing, and what it prints is shown on stderr when *top* ends.
+Given a command or *--pid*, *top* runs *lttng-callstack-record*(1) until you quit. When
+you quit, a command gets SIGTERM, but a *--pid* process keeps running. The command gets
+no input, and its output is shown on stderr when *top* ends.
 
-Given a _TRACE_, it follows a recording that may still be running. The default is the
-last one that ended. The whole trace is read at each refresh, so a large one is
-refreshed less often: record with *--sample* and *--keep*.
+Given a _TRACE_, *top* follows that recording, which may still be running. The default
+is the last recording that ended. The whole trace is read at each refresh, so a large
+trace is refreshed less often. To keep a trace small, record with *--sample* and
+*--keep*.
 
 # OPTIONS
 
@@ -39,10 +41,11 @@ refreshed less often: record with *--sample* and *--keep*.
 	How far back growth is measured, as a time or a size. The default is 10m.
 
 *-o*, *--output* _DIRECTORY_
-	Keeps the trace there. Otherwise it is in *TMPDIR*, until *top* ends.
+	Keeps the trace there. Otherwise the trace is written under *TMPDIR*, and is
+	deleted when *top* ends.
 
 *-b*, *--by* _COLUMN_
-	Sorts by *live* (the default), *growth* or *rate* at first.
+	The initial sort order: *live* (the default), *growth* or *rate*.
 
 *--all*
 	Shows the frames of the allocator and of the C++ standard library too.
@@ -59,7 +62,8 @@ refreshed less often: record with *--sample* and *--keep*.
 	Choose a stack, or scroll.
 
 *Enter*
-	Open the stack, with its files, lines and errors; or go back.
+	Show the chosen stack in full, with its files, lines and margins of error. Press
+	it again to go back.
 
 *w*
 	Show the warnings.

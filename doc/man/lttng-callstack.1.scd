@@ -55,7 +55,7 @@ Each has a page of its own, with its options and exit status.
 
 # EXIT STATUS
 
-2 if the command is missing or unknown. Otherwise the command's own.
+2 if the command is missing or unknown. Otherwise, see the page of that command.
 
 # EXAMPLES
 

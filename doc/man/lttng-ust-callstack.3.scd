@@ -22,16 +22,17 @@ void lttng_ust_callstack_free(const char *heap, const void *block);
 void lttng_ust_callstack_code_changed(const void *start, size_t size);
 ```
 
-From C or C++, build with *pkg-config --cflags --libs lttng-ust-callstack*. A
-program that is linked so has the contexts of *lttng-ust-callstack*(7) without a
-preload.
+From C or C++, build with *pkg-config --cflags --libs lttng-ust-callstack*. A program
+that links this library also provides the contexts of *lttng-ust-callstack*(7), without
+*LD\_PRELOAD*.
 
 # CAPTURING
 
 *lttng\_ust\_callstack\_capture*() stores the calling thread's return addresses,
-innermost first, and returns how many: at most _capacity_. The first is in the
-function that called it. Entries past those returned may be overwritten, up to
-_capacity_. It needs no session and no frame pointers.
+innermost first, and returns how many it stored, which is at most _capacity_. The first
+address is in the function that called *lttng\_ust\_callstack\_capture*(). The entries
+after the returned ones may be overwritten too, up to _capacity_. The function needs no
+session and no frame pointers.
 
 *lttng\_ust\_callstack\_capture\_context*() does the same for the code that a signal
 interrupted. _ucontext_ is the third argument of an *SA\_SIGINFO* handler that is
@@ -40,42 +41,44 @@ still running on this thread. The first entry is the interrupted instruction.
 The entry *LTTNG\_UST\_CALLSTACK\_SIGNAL* stands for the kernel's signal frame. The
 entry after it is the interrupted instruction, not a return address.
 
-Unless _end_ is NULL, it gets one of:
+Unless _end_ is NULL, both functions store one of these values there:
 
 *LTTNG\_UST\_CALLSTACK\_COMPLETE*
 	The stack reached its outermost frame.
 
 *LTTNG\_UST\_CALLSTACK\_CUT*
-	There were more frames than room.
+	The stack has more than _capacity_ frames.
 
 *LTTNG\_UST\_CALLSTACK\_UNSURE*
 	The stack could not be followed further, or rests on a guess.
 
-On x86-64, aarch64 and armhf both are async-signal-safe from the first call: they take no
-lock, allocate nothing and keep errno. Elsewhere libunwind walks, and they are not.
+On x86-64, aarch64 and armhf both functions are async-signal-safe from the first call:
+they take no lock, allocate nothing and preserve errno. On other architectures they use
+libunwind, and are not async-signal-safe.
 
 # CUSTOM ALLOCATORS
 
 Call *lttng\_ust\_callstack\_alloc*() after a block is reserved, and
 *lttng\_ust\_callstack\_free*() before it can be handed out again. They fire
 lttng\_ust\_callstack\_heap:alloc and :free, with stacks that start in the calling
-function. While no session records the event, each is one predicted branch.
+function. While no session records the event, each call costs one well-predicted branch.
 
-_heap_ names the allocator. It is copied at once, and must not be NULL.
-*lttng-callstack-report*(1) keeps each name apart from malloc's heap and from the
-others. A NULL _block_ is a failed allocation, or a free of nothing.
+_heap_ names the allocator. The string is copied at once, and must not be NULL.
+*lttng-callstack-report*(1) treats each name as a separate heap, apart from malloc's. A
+NULL _block_ is a failed allocation, or a free of nothing.
 
 Both are thread-safe, and as safe in a signal handler as any tracepoint.
 
 # GENERATED CODE
 
-*lttng\_ust\_callstack\_code\_changed*() says that the code in a range was unloaded or
-rewritten other than by *dlclose*(3). Call it after the change and before new code
-runs there. It is async-signal-safe. It empties every cache, whatever the range, so
-report a batch of changes with one call. A _size_ of 0 does nothing.
+*lttng\_ust\_callstack\_code\_changed*() tells the unwinder that the code in a range was
+unloaded or rewritten other than by *dlclose*(3). Call it after the change and before
+new code runs there. It is async-signal-safe. It empties all of the unwinder's caches,
+whatever the range, so report a batch of changes with one call. A _size_ of 0 does
+nothing.
 
-A stack goes on through generated code only if that code keeps a frame pointer,
-and it then ends as unsure.
+The unwinder can continue through generated code only if that code keeps a frame
+pointer. Such a stack ends as *LTTNG\_UST\_CALLSTACK\_UNSURE*.
 
 # EXAMPLES
 

@@ -16,18 +16,19 @@ _NAME_ is _FORM_[*\_fp*|*\_libunwind*][*\_*_DEPTH_], such as *user*, *id\_32* or
 
 # DESCRIPTION
 
-liblttng-ust-callstack.so is a context provider for *lttng-ust*(3). It adds the
-thread's stack to each event of the channels that ask for it, and costs other
-channels nothing. A filter or a trigger can use a context that no channel has.
+liblttng-ust-callstack.so is a context provider for *lttng-ust*(3). It adds the thread's
+stack to each event of the channels that ask for it, and costs other channels nothing. A
+filter or a trigger can use one of these contexts even if it was not added to any
+channel.
 
-Preload it, link with it, or dlopen it, before or after the session starts. Until
-it is loaded the field is empty, and a filter that mentions it passes nothing.
-In *LD\_PRELOAD*, list it after LTTng's wrappers.
+Preload the provider, link with it, or dlopen it, before or after the session starts.
+Until it is loaded, the context's field is empty, and a filter that uses the context
+passes no event. In *LD\_PRELOAD*, list it after LTTng's wrappers.
 
-*liblttng-ust-callstack-preload.so* loads it, and also does the work of LTTng's libc,
-fork and fd wrappers, from the first constructor to the last destructor. It can only
-be preloaded. *liblttng-ust-callstack-alloc.so* is another name for it. Beside LTTng's
-wrappers, it still records each call once.
+*liblttng-ust-callstack-preload.so*, the preload library, loads the provider. It also
+does the work of LTTng's libc, fork and fd wrappers, from the first constructor to the
+last destructor. It can only be preloaded. *liblttng-ust-callstack-alloc.so* is another
+name for it. If LTTng's wrappers are loaded too, each call is still recorded only once.
 
 The first frame is the application's: the function that holds the tracepoint, or
 the caller of the wrapped function. A function that left by a tail call has no
@@ -39,11 +40,12 @@ frame, and nor has one that was inlined.
 	Return addresses, innermost first: "0x55d0c0a1118e 0x7f6d2f2b524a".
 
 *id*
-	A 64-bit number for each stack, which the trace spells out at most once a
-	second. The smallest and fastest form. Read it with *lttng-callstack*(1).
+	A 64-bit number that identifies the stack. The stack's addresses are written
+	only with its first use in each second. This is the smallest and fastest form.
+	Read such a trace with *lttng-callstack*(1).
 
 *names*
-	Function names as the linker spells them, from .symtab or else .dynsym:
+	Symbol names (mangled, in C++), from .symtab or else .dynsym:
 	"parse\_header main". A frame that no symbol covers is written as in
 	*modules*. So are the frames of a file that is missing, replaced or
 	malformed.
@@ -53,19 +55,20 @@ frame, and nor has one that was inlined.
 	"libssl.so.3+0x3f2a1". Subtract 1 to get the line of the call from
 	*addr2line*(1).
 
-A complete stack has no end mark. One that a limit cut ends in "...". One that
-could not be followed, or that rests on a guess, ends in "?". The word "<signal>"
-stands for the kernel's signal frame.
+A stack that was truncated at a limit ends in "...". A stack that could not be followed
+to its end, or in which a frame was guessed, ends in "?". A complete stack has neither
+mark. The word "<signal>" stands for the kernel's signal frame.
 
-_DEPTH_ is the most frames, from 1 to 1024; the default is 128. A *names* or
-*modules* value is also cut at 4000 bytes, which fits in a trigger's capture, or
-at 32000 if _DEPTH_ is over 128. A filter sees only what is left.
+_DEPTH_ is the maximum number of frames, from 1 to 1024; the default is 128. A *names*
+or *modules* value is also truncated at 4000 bytes, so that it fits in a trigger's
+capture. If _DEPTH_ is over 128, that limit is 32000 bytes. A filter sees only the
+truncated value.
 
-A name that is not valid records a message that lists the valid ones. Keep to
-lower-case letters, digits and underscores: LTTng accepts a hyphen, and then writes
-a trace that nothing can read.
+If _NAME_ is not valid, the field holds an error message that lists the valid names.
+Keep to lower-case letters, digits and underscores: LTTng accepts a hyphen, and then
+writes a trace that nothing can read.
 
-# WALKERS
+# UNWINDERS
 
 No suffix
 	The provider's own unwinder. It follows .eh\_frame, so it needs no frame
@@ -77,25 +80,25 @@ No suffix
 	skips the callers of functions that keep no frame pointer.
 
 *\_libunwind*
-	libunwind.so.8, loaded privately. It cannot promise what the others do: it
-	takes the loader's lock and so can deadlock, holds descriptors, can fault on
-	a fiber or a damaged stack, and can lose frames after a dlclose. Use it to
-	cross-check a stack. An event that interrupts a capture is walked by the
-	provider's own unwinder.
+	libunwind.so.8, loaded privately. It is less safe than the other two: it takes
+	the loader's lock and so can deadlock, holds file descriptors, can fault on a
+	fiber or a damaged stack, and can lose frames after a dlclose. Use it to
+	cross-check a stack. If a signal handler's event interrupts a capture, that
+	event is unwound by the provider's own unwinder.
 
-On architectures other than x86-64, aarch64 and armhf, libunwind does every walk.
+On architectures other than x86-64, aarch64 and armhf, libunwind unwinds every stack.
 
 # ENVIRONMENT
 
-These are read once, at load, and not in a setuid program. A bad value gets one
-line on stderr, and the default.
+These are read once, when the provider is loaded, and are ignored in a setuid program.
+If a value is not valid, the provider prints one line on stderr and uses the default.
 
 *LTTNG\_CALLSTACK\_UNWINDER*
-	*auto* (the default), *fp* or *libunwind*: the walker of a context whose name
-	states none.
+	*auto* (the default), *fp* or *libunwind*: the unwinder for a context whose name
+	has neither *\_fp* nor *\_libunwind*.
 
 *LTTNG\_CALLSTACK\_DEPTH*
-	The depth of a context whose name states none.
+	The depth for a context whose name has no _DEPTH_.
 
 *LTTNG\_CALLSTACK\_SAMPLE*
 	A size from 1 to 1G, such as 512K. The preload library then emits
@@ -108,8 +111,9 @@ line on stderr, and the default.
 # EVENTS
 
 *lttng\_ust\_callstack:\**
-	Which files are mapped where, those loaded by dlopen included. Enable them,
-	with the *vpid* context, so that addresses can be named later.
+	These events record where each program and library is mapped, including those
+	loaded by dlopen. Enable them, with the *vpid* context, so that addresses can be
+	named later.
 
 *lttng\_ust\_callstack\_heap:\**
 	The blocks of custom allocators. See *lttng-ust-callstack*(3).
@@ -119,7 +123,8 @@ line on stderr, and the default.
 	samples that are live. Enable all of them.
 
 *lttng\_ust\_libc:\**, *lttng\_ust\_callstack\_libc:\**, *lttng\_ust\_callstack\_mmap:\**
-	From the preload library: the heap's calls, and those to *mmap*(2) and its kin.
+	From the preload library: calls to the allocator, and to *mmap*(2), *munmap*(2)
+	and *mremap*(2).
 
 # SEE ALSO
 
