@@ -23,6 +23,20 @@ enum heap_event {
 	HEAP_EVENT_COUNT
 };
 
+/*
+ * The fields of each heap event, which are those of LTTng's libc wrapper. FIELD gets a field's name
+ * and its meaning. The tracepoints, the unpacker and the reader are all made from these lists.
+ */
+/* clang-format off */
+#define FREE_FIELDS(FIELD) FIELD(ptr, BLOCK)
+#define MALLOC_FIELDS(FIELD) FIELD(size, SIZE) FIELD(ptr, BLOCK)
+#define CALLOC_FIELDS(FIELD) FIELD(nmemb, COUNT) MALLOC_FIELDS(FIELD)
+#define REALLOC_FIELDS(FIELD) FIELD(in_ptr, OLD_BLOCK) MALLOC_FIELDS(FIELD)
+#define MEMALIGN_FIELDS(FIELD) FIELD(alignment, ALIGNMENT) MALLOC_FIELDS(FIELD)
+#define POSIX_MEMALIGN_FIELDS(FIELD) \
+	FIELD(out_ptr, BLOCK) FIELD(alignment, ALIGNMENT) FIELD(size, SIZE) FIELD(result, ERROR)
+/* clang-format on */
+
 struct heap_call {
 	enum heap_event event;
 	int error; /* the result of posix_memalign */

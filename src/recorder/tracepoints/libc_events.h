@@ -23,19 +23,15 @@ FREE_EVENT(lttng_ust_libc)
 
 LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_libc, calloc,
 	LTTNG_UST_TP_ARGS(size_t, nmemb, size_t, size, void *, ptr, void *, ip),
-	LTTNG_UST_TP_FIELDS(SIZE_FIELD(nmemb, nmemb) SIZE_FIELD(size, size) BLOCK_FIELD(ptr, ptr)
-		lttng_ust_field_unused(ip)))
+	HEAP_EVENT_FIELDS(CALLOC_FIELDS))
 
 LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_libc, realloc,
 	LTTNG_UST_TP_ARGS(void *, in_ptr, size_t, size, void *, ptr, void *, ip),
-	LTTNG_UST_TP_FIELDS(BLOCK_FIELD(in_ptr, in_ptr) SIZE_FIELD(size, size) BLOCK_FIELD(ptr, ptr)
-		lttng_ust_field_unused(ip)))
+	HEAP_EVENT_FIELDS(REALLOC_FIELDS))
 
 LTTNG_UST_TRACEPOINT_EVENT(lttng_ust_libc, posix_memalign,
 	LTTNG_UST_TP_ARGS(void *, out_ptr, size_t, alignment, size_t, size, int, result, void *, ip),
-	LTTNG_UST_TP_FIELDS(BLOCK_FIELD(out_ptr, out_ptr) SIZE_FIELD(alignment, alignment)
-		SIZE_FIELD(size, size) lttng_ust_field_integer(int, result, result)
-		lttng_ust_field_unused(ip)))
+	HEAP_EVENT_FIELDS(POSIX_MEMALIGN_FIELDS))
 /* clang-format on */
 
 #endif

@@ -46,7 +46,7 @@ def test_a_path_that_is_no_trace_overwrites_nothing(tool, workdir, command, path
     "options, advice",
     [
         ("--by=leeks", "Did you mean 'leaks'"),
-        ("--by=colour", "lock-wait, time, duration"),
+        ("--by=colour", "lock-wait, time, live"),
         ("--format=htm", "Did you mean 'html'"),
         ("--fail-above=0", "needs --by"),
         ("--by=allocations --fail-above=1.5", "whole number"),

@@ -6,6 +6,7 @@
 
 #include "common/base/compiler.h"
 #include "protocol/events/descriptor_events.h"
+#include "protocol/events/heap_call.h"
 #include "protocol/events/packed_sources.h"
 
 #define LIBC "lttng_ust_?(callstack_)libc:"
@@ -15,15 +16,20 @@
 #define TIME "lttng_ust_callstack_time:"
 
 /* clang-format off */
+#define READ_BLOCK(name) [ROLE_ADDRESS] = (name),
+#define READ_OLD_BLOCK(name) [ROLE_OLD_ADDRESS] = (name),
+#define READ_SIZE(name) [ROLE_SIZE] = (name),
+#define READ_COUNT(name) [ROLE_COUNT] = (name),
+#define READ_ALIGNMENT(name)
+#define READ_ERROR(name) [ROLE_RESULT] = (name),
+#define IN_ROLE(name, meaning) READ_##meaning(#name)
+
 static const struct known_event known_events[] = {
-	{ LIBC "free", EVENT_FREE, { [ROLE_ADDRESS] = "ptr" } },
-	{ LIBC "realloc", EVENT_REALLOC,
-	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_OLD_ADDRESS] = "in_ptr" } },
-	{ LIBC "posix_memalign", EVENT_ALLOC,
-	  { [ROLE_ADDRESS] = "out_ptr", [ROLE_SIZE] = "size", [ROLE_RESULT] = "result" } },
-	{ LIBC "calloc", EVENT_ALLOC,
-	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_COUNT] = "nmemb" } },
-	{ LIBC "*", EVENT_ALLOC, { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size" } },
+	{ LIBC "free", EVENT_FREE, { FREE_FIELDS(IN_ROLE) } },
+	{ LIBC "realloc", EVENT_REALLOC, { REALLOC_FIELDS(IN_ROLE) } },
+	{ LIBC "posix_memalign", EVENT_ALLOC, { POSIX_MEMALIGN_FIELDS(IN_ROLE) } },
+	{ LIBC "calloc", EVENT_ALLOC, { CALLOC_FIELDS(IN_ROLE) } },
+	{ LIBC "*", EVENT_ALLOC, { MALLOC_FIELDS(IN_ROLE) } },
 	{ (SAMPLE "alloc"), EVENT_ALLOC,
 	  { [ROLE_ADDRESS] = "ptr", [ROLE_SIZE] = "size", [ROLE_INTERVAL] = "interval" } },
 	{ (SAMPLE "free"), EVENT_FREE, { [ROLE_ADDRESS] = "ptr", [ROLE_FLAGS] = "is_temporary" } },

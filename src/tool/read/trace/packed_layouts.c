@@ -26,26 +26,27 @@ struct call_field {
 };
 
 /* clang-format off */
-#define NUMBER(name, value) { name, CALL_##value, false }
-#define POINTER(name, value) { name, CALL_##value, true }
-#define SIZED_BLOCK NUMBER("size", SIZE), POINTER("ptr", BLOCK)
+#define VALUE_OF_BLOCK CALL_BLOCK, true
+#define VALUE_OF_OLD_BLOCK CALL_EXTRA, true
+#define VALUE_OF_SIZE CALL_SIZE, false
+#define VALUE_OF_COUNT CALL_EXTRA, false
+#define VALUE_OF_ALIGNMENT CALL_EXTRA, false
+#define VALUE_OF_ERROR CALL_ERROR, false
+#define UNPACKED(name, meaning) { #name, VALUE_OF_##meaning },
 
 static const struct {
 	const char *name;
 	struct call_field fields[MOST_CALL_FIELDS + 1];
 } call_events[HEAP_EVENT_COUNT] = {
-	[HEAP_FREE] = { "lttng_ust_libc:free", { POINTER("ptr", BLOCK) } },
-	[HEAP_MALLOC] = { "lttng_ust_libc:malloc", { SIZED_BLOCK } },
-	[HEAP_CALLOC] = { "lttng_ust_libc:calloc", { NUMBER("nmemb", EXTRA), SIZED_BLOCK } },
-	[HEAP_REALLOC] = { "lttng_ust_libc:realloc", { POINTER("in_ptr", EXTRA), SIZED_BLOCK } },
-	[HEAP_MEMALIGN] = { "lttng_ust_libc:memalign", { NUMBER("alignment", EXTRA), SIZED_BLOCK } },
-	[HEAP_POSIX_MEMALIGN] = { "lttng_ust_libc:posix_memalign",
-		{ POINTER("out_ptr", BLOCK), NUMBER("alignment", EXTRA), NUMBER("size", SIZE),
-		  NUMBER("result", ERROR) } },
-	[HEAP_OTHER_FREE] = { "lttng_ust_callstack_libc:free", { POINTER("ptr", BLOCK) } },
-	[HEAP_OTHER_MALLOC] = { "lttng_ust_callstack_libc:malloc", { SIZED_BLOCK } },
-	[HEAP_OTHER_MEMALIGN] = { "lttng_ust_callstack_libc:memalign",
-		{ NUMBER("alignment", EXTRA), SIZED_BLOCK } },
+	[HEAP_FREE] = { "lttng_ust_libc:free", { FREE_FIELDS(UNPACKED) } },
+	[HEAP_MALLOC] = { "lttng_ust_libc:malloc", { MALLOC_FIELDS(UNPACKED) } },
+	[HEAP_CALLOC] = { "lttng_ust_libc:calloc", { CALLOC_FIELDS(UNPACKED) } },
+	[HEAP_REALLOC] = { "lttng_ust_libc:realloc", { REALLOC_FIELDS(UNPACKED) } },
+	[HEAP_MEMALIGN] = { "lttng_ust_libc:memalign", { MEMALIGN_FIELDS(UNPACKED) } },
+	[HEAP_POSIX_MEMALIGN] = { "lttng_ust_libc:posix_memalign", { POSIX_MEMALIGN_FIELDS(UNPACKED) } },
+	[HEAP_OTHER_FREE] = { "lttng_ust_callstack_libc:free", { FREE_FIELDS(UNPACKED) } },
+	[HEAP_OTHER_MALLOC] = { "lttng_ust_callstack_libc:malloc", { MALLOC_FIELDS(UNPACKED) } },
+	[HEAP_OTHER_MEMALIGN] = { "lttng_ust_callstack_libc:memalign", { MEMALIGN_FIELDS(UNPACKED) } },
 };
 
 #define CALLS ((1U << HEAP_EVENT_COUNT) - 1)

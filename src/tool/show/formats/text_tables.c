@@ -53,7 +53,7 @@ static void write_group_amounts(const struct report *report, FILE *out, const st
 	write_error(report, out, row);
 	if (!has_own_peaks(report))
 		fprintf(out, " %6.1f%%", total ? 100.0 * row->amount / total : 0);
-	if (about->counted != report->measure)
+	if (about->counted)
 		fprintf(out, " %10" PRId64 " %s%-1s", row->count, about->noun, plural(row->count));
 }
 
