@@ -9,6 +9,8 @@
 #include "tool/doctor/checks.h"
 #include "tool/read/files/pack_file.h"
 
+#define STATUS_DOCTOR_FAILED 2
+
 static const struct cli_option options[] = {
 	{ "session", 's', "NAME", "check a session made with the lttng command" },
 	{ "functions", 0, NULL, "check that the program can be recorded with --functions" },
@@ -49,11 +51,13 @@ static int run(const struct cli_arguments *arguments)
 		check_leftovers(&findings, session);
 	if (session && check_session_daemon(&findings))
 		check_session(&findings, session);
-	if (arguments->operand_count)
+	if (arguments->operand_count && !findings.has_failed)
 		check_operand(&findings, arguments->operands[0], sources);
 	else if (!session)
 		check_installation(&findings);
 	findings_deinit(&findings);
+	if (findings.has_failed)
+		return findings.signal ? 128 + findings.signal : STATUS_DOCTOR_FAILED;
 	return findings.problems ? 1 : 0;
 }
 
@@ -68,6 +72,6 @@ COMMAND(doctor) = {
 		    "  " TOOL_NAME " doctor --session mine   # a session made by hand\n"
 		    "  " TOOL_NAME " doctor trace            # a finished trace\n",
 	.option_tables = (const struct cli_option *const[]){ options, NULL },
-	.failure_status = 2,
+	.failure_status = STATUS_DOCTOR_FAILED,
 	.run = run,
 };

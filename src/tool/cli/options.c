@@ -57,8 +57,10 @@ static _Noreturn void reject(const struct command *command, const option_list *l
 			      known->values);
 	if (known)
 		message_fatal("--%s takes no value", known->name);
-	vector_for_each(option, list)
-		suggestion_consider(&suggestion, (*option)->name);
+	vector_for_each(option, list) {
+		if ((*option)->help)
+			suggestion_consider(&suggestion, (*option)->name);
+	}
 	if (suggestion.best)
 		message_fatal("unknown option '%s'. Did you mean '--%s'?", typed, suggestion.best);
 	message_fatal("unknown option '%s'. See '" TOOL_NAME " %s --help'.", typed, command->name);
@@ -151,8 +153,11 @@ void cli_print_help(const struct command *command)
 	       command->summary);
 	vector_for_each(item, &list) {
 		const struct cli_option *option = *item;
-		char *spelling =
-			xformat("--%s %s", option->name, option->values ? option->values : "");
+		char *spelling;
+
+		if (!option->help)
+			continue;
+		spelling = xformat("--%s %s", option->name, option->values ? option->values : "");
 
 		if (option->letter)
 			printf("  -%c, %-26s %s\n", option->letter, spelling, option->help);

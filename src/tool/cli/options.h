@@ -12,7 +12,7 @@ struct cli_option {
 	const char *name;
 	char letter;	    /* or 0 */
 	const char *values; /* as the help shows them: NULL, "N", or "A B" and "A B C" for more */
-	const char *help;
+	const char *help;   /* NULL for an internal option, which the help leaves out */
 };
 
 struct cli_use {

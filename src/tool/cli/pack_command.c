@@ -53,7 +53,7 @@ static char *find_directory(const struct trace_info *trace)
 }
 
 /* A file that is there stays as it is until the new one is whole. */
-static void write_pack(const char *path, const char *trace, const char *directory,
+static bool write_pack(const char *path, const char *trace, const char *directory,
 		       char *const *extras)
 {
 	struct destination destination = { .path = path, .trace = trace, .is_whole_file = true };
@@ -62,7 +62,8 @@ static void write_pack(const char *path, const char *trace, const char *director
 	if (path && (lstat(path, &status) || S_ISREG(status.st_mode)))
 		destination.path = unfinished_path = xformat("%s.%d.part", path, (int) getpid());
 	atexit(remove_unfinished);
-	pack_file_write(destination_stream(&destination), directory, extras);
+	if (!pack_file_write(destination_stream(&destination), directory, extras))
+		return false;
 	destination_close(&destination);
 	if (unfinished_path && rename(unfinished_path, path))
 		message_fatal("cannot write to %s: %s", path, strerror(errno));
@@ -71,6 +72,7 @@ static void write_pack(const char *path, const char *trace, const char *director
 	if (path && !stat(path, &status) && S_ISREG(status.st_mode))
 		message_note("%s in %s, from %s", size_for_reading(status.st_size).text, path,
 			     size_for_reading(path_tree_size(directory)).text);
+	return true;
 }
 
 static int run_pack(const struct cli_arguments *arguments)
@@ -79,6 +81,7 @@ static int run_pack(const struct cli_arguments *arguments)
 	struct trace_info trace;
 	caveat_list caveats = { 0 };
 	char *directory, *extras[PACK_EXTRA_COUNT];
+	bool is_written;
 
 	if (arguments->operand_count > 1)
 		message_fatal(
@@ -97,14 +100,14 @@ static int run_pack(const struct cli_arguments *arguments)
 	caveats_of_health(&caveats, &trace.health, DOUBT_NONE);
 	caveats_of_names(&caveats, &analysis.stacks, NULL);
 	analysis_warn(&caveats);
-	write_pack(analysis.output_path, analysis.trace_path, directory, extras);
+	is_written = write_pack(analysis.output_path, analysis.trace_path, directory, extras);
 	for (int i = 0; i < PACK_EXTRA_COUNT; i++)
 		free(extras[i]);
 	free(directory);
 	caveats_deinit(&caveats);
 	trace_info_deinit(&trace);
 	analysis_deinit(&analysis);
-	return 0;
+	return is_written ? 0 : ANALYSIS_FAILURE_STATUS;
 }
 
 COMMAND(pack) = {

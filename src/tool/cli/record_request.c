@@ -1,21 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 #include "tool/cli/record_request.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/param.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "common/format/context_name.h"
 #include "common/format/stack_text.h"
-#include "tool/base/system/path.h"
 #include "tool/base/util/message.h"
 #include "tool/base/util/size.h"
-#include "tool/doctor/under.h"
 #include "tool/model/moment.h"
-#include "tool/record/plan/event_rules.h"
 
 #define SMALLEST_MAX_SIZE (64 * KIBIBYTE)
 #define SMALLEST_KEEP_SIZE MEBIBYTE
@@ -23,23 +17,15 @@
 #define HIGHEST_FREQUENCY 20000
 #define DEFAULT_MIN_WAIT 100000
 
-const struct cli_option record_options[] = {
+static const struct cli_option first_options[] = {
 	{ "output", 'o', "DIRECTORY", "where the trace goes (default: a new directory here)" },
 	{ "force", 'f', NULL, "replace the trace that is there" },
 	{ "pid", 'p', "PIDS", "record these running processes and their children, not a command" },
 	{ "duration", 'd', "TIME", "stop recording after this long, such as 30s or 10m" },
-	{ "heap", 0, NULL, "record allocations and frees" },
-	{ "sample", 0, "SIZE", "record one allocation for each SIZE bytes, such as 512K" },
-	{ "reachability", 0, NULL, "at exit, find the blocks that nothing points to" },
-	{ "free-stacks", 0, NULL, "give frees a stack too" },
-	{ "cpu", 0, NULL, "sample each thread's stack by its CPU time" },
-	{ "frequency", 0, "HZ", "of those samples (default: 999)" },
-	{ "waits", 0, NULL, "record the calls that block" },
-	{ "min-wait", 0, "TIME", "the shortest wait to record (default: 100us)" },
-	{ "locks", 0, NULL, "record pthread mutexes" },
-	{ "functions", 0, NULL, "record entries and exits (needs -finstrument-functions)" },
-	{ "mmap", 0, NULL, "record mmap, munmap and mremap" },
-	{ "fds", 0, NULL, "record the opening and closing of file descriptors" },
+	{ 0 },
+};
+
+static const struct cli_option last_options[] = {
 	{ "event", 'e', "PATTERN", "record these tracepoints, such as 'myapp:*'" },
 	{ "kernel", 'k', "EVENTS", "add these kernel tracepoints, with their user stacks" },
 	{ "filter", 0, "EXPRESSION", "keep the events that pass this LTTng filter" },
@@ -58,8 +44,28 @@ const struct cli_option record_options[] = {
 	{ "snapshot", 0, NULL, "keep the last events in memory; write at exit or on SIGUSR1" },
 	{ "url", 0, "net://HOST", "stream to lttng-relayd instead of a directory" },
 	{ "print-script", 0, NULL, "print the equivalent lttng commands, and run nothing" },
+	{ "trace-is-temporary", 0, NULL, NULL }, /* for top */
 	{ 0 },
 };
+
+static struct cli_option source_options[2 * MAX_SOURCES + 1];
+
+const struct cli_option *const record_option_tables[] = { first_options, source_options,
+							  last_options, NULL };
+
+__attribute__((constructor)) static void list_source_options(void)
+{
+	struct cli_option *next = source_options;
+
+	for (EACH_SOURCE(source)) {
+		const struct source_option *flag = &source->flag, *tuning = &source->tuning;
+
+		*next++ = (struct cli_option){ flag->name, 0, flag->value, flag->help };
+		if (tuning->name)
+			*next++ =
+				(struct cli_option){ tuning->name, 0, tuning->value, tuning->help };
+	}
+}
 
 static bool is_use_of(const struct cli_use *use, const char *name)
 {
@@ -167,33 +173,35 @@ static char *context_option(const struct cli_arguments *arguments, bool is_read_
 
 static void choose_events(struct request *request, const struct cli_arguments *arguments)
 {
-	request->sources = (cli_find(arguments, "heap") ? SOURCE_HEAP : 0) |
-			   (cli_find(arguments, "cpu") ? SOURCE_CPU : 0) |
-			   (cli_find(arguments, "waits") ? SOURCE_WAITS : 0) |
-			   (cli_find(arguments, "locks") ? SOURCE_LOCKS : 0) |
-			   (cli_find(arguments, "functions") ? SOURCE_FUNCTIONS : 0) |
-			   (cli_find(arguments, "fds") ? SOURCE_DESCRIPTORS : 0) |
-			   (cli_find(arguments, "mmap") ? SOURCE_MAPPINGS : 0);
+	for (EACH_SOURCE(source)) {
+		const char *flag = source->flag.name, *tuning = source->tuning.name;
+
+		if (cli_find(arguments, flag))
+			request->sources |= source->id;
+		else if (tuning && cli_find(arguments, tuning))
+			message_fatal("--%s has no effect without --%s. Add --%s.", tuning, flag,
+				      flag);
+	}
 	vector_for_each(use, &arguments->uses) {
 		if (is_use_of(use, "event"))
 			strings_split_unique(&request->patterns, use->value, ", ");
 		else if (is_use_of(use, "kernel"))
 			strings_split_unique(&request->kernel_events, use->value, ", ");
+		else if (is_use_of(use, "filter"))
+			strings_add_unique(&request->conditions, "%s", use->value);
+		else if (is_use_of(use, "under"))
+			strings_add_unique(&request->under_functions, "%s", use->value);
+		else if (is_use_of(use, "under-library"))
+			strings_add_unique(&request->under_libraries, "%s", use->value);
 	}
-	if (cli_find(arguments, "frequency") && !(request->sources & SOURCE_CPU))
-		message_fatal(
-			"--frequency is that of CPU samples, which are not being recorded. Add --cpu.");
-	if (cli_find(arguments, "min-wait") && !(request->sources & SOURCE_WAITS))
-		message_fatal(
-			"--min-wait is a limit on waits, which are not being recorded. Add --waits.");
-	if (!request->sources && !request->patterns.count) {
-		request->sources = SOURCE_HEAP;
-		strings_add_unique(&request->patterns, "*");
-	}
-	if (cli_find(arguments, "reachability"))
-		request->sources |= SOURCE_HEAP | SOURCE_SCAN;
-	if (request->free_stacks || request->sample_bytes)
-		request->sources |= SOURCE_HEAP;
+}
+
+static void refuse_together(const struct cli_arguments *arguments, const char *option,
+			    const char *other, const char *reason)
+{
+	if (other && cli_find(arguments, option) && cli_find(arguments, other))
+		message_fatal("--%s cannot go with --%s: %s. Leave one of them out.", option, other,
+			      reason);
 }
 
 static void refuse_conflicts(const struct cli_arguments *arguments)
@@ -212,101 +220,47 @@ static void refuse_conflicts(const struct cli_arguments *arguments)
 		{ "keep", "url", "the files are the relay's to delete" },
 		{ "keep", "print-script", "record itself deletes the old chunks" },
 		{ "duration", "print-script", "record itself keeps the time" },
-		{ "reachability", "keep",
-		  "a block may be lost long before the exit, and its stack be deleted" },
 		{ "pid", "print-script", "LTTng cannot enter a running process" },
-		{ "waits", "print-script", "calls are timed only under record itself" },
-		{ "fds", "print-script", "descriptors are followed only under record itself" },
-		{ "cpu", "print-script", "threads are sampled only under record itself" },
-		{ "cpu", "reachability",
-		  "each sample leaves the registers on the stack, where they would keep lost blocks alive" },
-		{ "reachability", "sample", "the scan must know every block" },
-		{ "reachability", "pid", "the scan must know every block" },
-		{ "reachability", "snapshot",
-		  "a block may be lost long before the exit, and a snapshot would lack its stack" },
-		{ "reachability", "print-script", "a process is scanned only under record itself" },
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(refused); i++) {
-		if (cli_find(arguments, refused[i].option) && cli_find(arguments, refused[i].other))
-			message_fatal("--%s cannot go with --%s: %s. Leave one of them out.",
-				      refused[i].option, refused[i].other, refused[i].reason);
+	for (size_t i = 0; i < ARRAY_SIZE(refused); i++)
+		refuse_together(arguments, refused[i].option, refused[i].other, refused[i].reason);
+	for (EACH_SOURCE(source)) {
+		for (size_t i = 0; i < ARRAY_SIZE(source->conflicts); i++)
+			refuse_together(arguments, source->flag.name, source->conflicts[i].option,
+					source->conflicts[i].reason);
 	}
 }
 
-/* Whether a flag asks for what only ordinary events have. */
-static bool needs_ordinary_events(const struct request *request,
-				  const struct cli_arguments *arguments)
-{
-	static const char *const flags[] = { "no-compact", "filter", "under", "under-library",
-					     "print-script" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
-		if (cli_find(arguments, flags[i]))
-			return true;
-	}
-	return strcmp(cli_value(arguments, "stacks", "id"), "id") != 0 ||
-	       sources_named_by_patterns(request);
-}
-
-static void choose_packing(struct request *request, const struct cli_arguments *arguments)
+static enum packing packing_option(const struct cli_arguments *arguments)
 {
 	const char *form = cli_value(arguments, "stacks", "id");
-	const bool insists = cli_find(arguments, "compact");
 
-	if (insists && (!strcmp(form, "names") || !strcmp(form, "modules")))
+	if (!cli_find(arguments, "compact"))
+		return cli_find(arguments, "no-compact") || strcmp(form, "id") != 0
+			       ? PACKING_NEVER
+			       : PACKING_IF_POSSIBLE;
+	if (!strcmp(form, "names") || !strcmp(form, "modules"))
 		message_fatal(
 			"--compact cannot go with --stacks %s: it packs addresses, which are named when the trace is read. Leave one of them out.",
 			form);
-	request->is_packed = insists || !needs_ordinary_events(request, arguments);
+	return PACKING_ALWAYS;
 }
 
-/* Such as "myapp-20250131-120000", of characters that LTTng takes in a session's name. */
-static char *name_after(const char *program)
+static const char *url_option(const struct cli_arguments *arguments)
 {
-	time_t now = time(NULL);
-	char date[32], *name;
+	const char *url = cli_value(arguments, "url", NULL);
 
-	strftime(date, sizeof(date), "%Y%m%d-%H%M%S", localtime(&now));
-	name = xformat("%.32s-%s", path_base_name(program), date);
-	for (char *byte = name; *byte; byte++) {
-		if (!isalnum((unsigned char) *byte) && (*byte != '-' || byte == name))
-			*byte = '_';
-	}
-	return name;
-}
-
-static void choose_output(struct request *request, const struct cli_arguments *arguments)
-{
-	const char *typed = cli_value(arguments, "output", NULL);
-	char *path;
-
-	request->url = cli_value(arguments, "url", NULL);
-	if (request->url && typed)
+	if (url && cli_find(arguments, "output"))
 		message_fatal("--url sends the trace to a relay, so it cannot go to -o as well");
-	if (request->url && !string_starts_with(request->url, "net://") &&
-	    !string_starts_with(request->url, "net6://"))
+	if (url && !string_starts_with(url, "net://") && !string_starts_with(url, "net6://"))
 		message_fatal(
 			"--url takes net://HOST or net://HOST:CONTROL_PORT:DATA_PORT, not '%s'",
-			request->url);
-	if (request->url)
-		return;
-	/* The process id keeps apart recordings that start in the same second. */
-	path = typed ? path_expand_home(typed)
-		     : xformat("trace-%s-%d", request->session_name, (int) getpid());
-	request->output = path_absolute(path);
-	free(path);
-	/* LTTng refuses a path that goes up. */
-	if (strstr(request->output, "/..")) {
-		path = request->output;
-		request->output = path_resolve(path);
-		free(path);
-	}
-	for (size_t end = strlen(request->output); end > 1 && request->output[end - 1] == '/';)
-		request->output[--end] = '\0';
+			url);
+	return url;
 }
 
-void request_init(struct request *request, const struct cli_arguments *arguments)
+bool request_init(struct request *request, const struct cli_arguments *arguments)
 {
 	vector_for_each(use, &arguments->uses) {
 		if (use->option->values && !use->value[strspn(use->value, ", ")])
@@ -327,7 +281,8 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 		.max_size = size_option(arguments, "max-size"),
 		.prints_script = cli_find(arguments, "print-script"),
 		.force = cli_find(arguments, "force"),
-		.free_stacks = cli_find(arguments, "free-stacks"),
+		.is_trace_temporary = cli_find(arguments, "trace-is-temporary"),
+		.unwinder = unwinder_option(arguments),
 		.lossy = cli_find(arguments, "lossy"),
 		.snapshot = cli_find(arguments, "snapshot"),
 	};
@@ -344,37 +299,10 @@ void request_init(struct request *request, const struct cli_arguments *arguments
 	if (!request->pids.count && !arguments->operand_count)
 		message_fatal("no command to record. Put it last: " TOOL_NAME
 			      " record -- ./myapp args");
-	request->session_name = name_after(request->pids.count ? cli_value(arguments, "pid", NULL)
-							       : request->command[0]);
 	choose_events(request, arguments);
 	refuse_conflicts(arguments);
-	choose_packing(request, arguments);
-	choose_output(request, arguments);
-}
-
-void request_set_filter(struct request *request, const struct cli_arguments *arguments,
-			const struct target *target, struct findings *findings)
-{
-	const char *unwinder = unwinder_option(arguments);
-	string_list all_of = { 0 }, any_of = { 0 };
-
-	vector_for_each(use, &arguments->uses) {
-		if (is_use_of(use, "filter"))
-			strings_add_unique(&all_of, "(%s)", use->value);
-		else if (is_use_of(use, "under"))
-			vector_push(&any_of,
-				    under_function(findings, target, use->value, unwinder));
-		else if (is_use_of(use, "under-library"))
-			vector_push(&any_of, under_library(findings, target, use->value, unwinder));
-	}
-	/* Last, since it is what walks the stack. */
-	if (any_of.count) {
-		char *under = strings_join(&any_of, " || ");
-
-		strings_add_unique(&all_of, "(%s)", under);
-		free(under);
-	}
-	request->filter = all_of.count ? strings_join(&all_of, " && ") : NULL;
-	strings_deinit(&any_of);
-	strings_deinit(&all_of);
+	request->url = url_option(arguments);
+	return request_complete(request, packing_option(arguments),
+				cli_value(arguments, "pid", request->command[0]),
+				cli_value(arguments, "output", NULL));
 }

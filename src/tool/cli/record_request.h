@@ -4,17 +4,11 @@
 #define TOOL_CLI_RECORD_REQUEST_H
 
 #include "tool/cli/options.h"
-#include "tool/doctor/findings.h"
-#include "tool/doctor/target.h"
 #include "tool/record/plan/request.h"
 
-extern const struct cli_option record_options[];
+extern const struct cli_option *const record_option_tables[];
 
-/* Ends the tool with a message on bad usage. */
-void request_init(struct request *request, const struct cli_arguments *arguments);
-
-/* Sets the request's filter from --filter, --under and --under-library. */
-void request_set_filter(struct request *request, const struct cli_arguments *arguments,
-			const struct target *target, struct findings *findings);
+/* Ends the tool with a message on bad usage. Returns false after any other error. */
+bool request_init(struct request *request, const struct cli_arguments *arguments);
 
 #endif

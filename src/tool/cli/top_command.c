@@ -86,11 +86,12 @@ static char *find_trace(const struct cli_arguments *arguments)
 	return path;
 }
 
-static void start_recording(const struct cli_arguments *arguments)
+static bool start_recording(const struct cli_arguments *arguments)
 {
 	const char *output = cli_value(arguments, "output", NULL);
 	char *trace = output ? path_expand_home(output) : NULL;
 	string_list words = { 0 };
+	bool has_started;
 
 	vector_push(&words, xformat("--sample=%s", cli_value(arguments, "sample", "512K")));
 	vector_push(&words, xformat("--keep=%s", cli_value(arguments, "keep", "10m")));
@@ -102,9 +103,10 @@ static void start_recording(const struct cli_arguments *arguments)
 	vector_push(&words, xstrdup("--"));
 	for (char **word = arguments->operands; *word; word++)
 		vector_push(&words, xstrdup(*word));
-	child_recorder_start(&own, trace, &words);
+	has_started = child_recorder_start(&own, trace, &words);
 	strings_deinit(&words);
 	free(trace);
+	return has_started;
 }
 
 /* Returns false if our own record has ended and left nothing to show. */
@@ -183,11 +185,9 @@ static int run_top(const struct cli_arguments *arguments)
 	signal(SIGCHLD, SIG_DFL);
 	top_screen_open();
 	atexit(leave_terminal);
-	if (!path) {
-		start_recording(arguments);
-		table.path = own.trace;
-	}
-	has_shown = show(&screen);
+	has_shown = path || start_recording(arguments);
+	table.path = path ?: own.trace;
+	has_shown = has_shown && show(&screen);
 	leave_terminal();
 
 	top_table_deinit(&table);

@@ -2,6 +2,7 @@
 #include "tool/base/system/installation.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
@@ -91,12 +92,6 @@ static void check_libraries(struct findings *findings, const struct plan *plan)
 	}
 }
 
-static void remove_trial(void)
-{
-	if (path_empty_directory(trial_directory))
-		rmdir(trial_directory);
-}
-
 static void check_trial_trace(struct findings *findings)
 {
 	struct trace_summary summary;
@@ -125,11 +120,16 @@ static void make_trial(struct findings *findings, const struct request *request,
 {
 	struct outcome outcome;
 
-	if (!mkdtemp(trial_directory))
-		message_fatal("cannot make a directory in /tmp: %s", strerror(errno));
-	atexit(remove_trial);
+	if (!mkdtemp(trial_directory)) {
+		message_error("cannot make a directory in /tmp: %s", strerror(errno));
+		findings->has_failed = true;
+		return;
+	}
 	outcome = recorder_run(request, plan);
-	if (outcome.has_events && !outcome.status) {
+	if (!outcome.is_set_up) {
+		findings->has_failed = true;
+		findings->signal = outcome.setup_signal;
+	} else if (outcome.has_events && !outcome.status) {
 		check_trial_trace(findings);
 	} else {
 		finding_problem(findings, "a trial recording of %s %s. %s", request->command[0],
@@ -139,7 +139,8 @@ static void make_trial(struct findings *findings, const struct request *request,
 			     "lttng-ust and lttng-tools must be of one version. See what they say: "
 			     "LTTNG_UST_DEBUG=1 " TOOL_NAME " record -- true");
 	}
-	free(outcome.daemon_error);
+	outcome_deinit(&outcome);
+	path_remove_at(AT_FDCWD, trial_directory);
 }
 
 void check_installation(struct findings *findings)

@@ -220,6 +220,8 @@ void check_session(struct findings *findings, const char *name)
 				examination.name, *others ? others : "none");
 		finding_cure(findings, "lttng create %s", examination.name);
 		free(others);
+	} else if (result == INSPECTION_FAILED) {
+		findings->has_failed = true;
 	} else {
 		examine(&examination);
 	}

@@ -13,6 +13,8 @@ struct findings {
 	bool as_warnings;
 	FILE *out; /* in place of stdout, or NULL */
 	unsigned problems;
+	bool has_failed;   /* a check could not be carried out, and has printed an error */
+	int signal;	   /* the signal that interrupted a check, or 0 */
 	string_list texts; /* see findings_quote */
 };
 

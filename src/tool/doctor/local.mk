@@ -10,6 +10,6 @@ libdoctor_la_SOURCES = \
 	src/tool/doctor/checks.h \
 	src/tool/doctor/cures.c src/tool/doctor/cures.h \
 	src/tool/doctor/findings.c src/tool/doctor/findings.h \
-	src/tool/doctor/target.c src/tool/doctor/target.h \
-	src/tool/doctor/under.c src/tool/doctor/under.h
+	src/tool/doctor/preflight.c src/tool/doctor/preflight.h \
+	src/tool/doctor/target.c src/tool/doctor/target.h
 libdoctor_la_CFLAGS = $(AM_CFLAGS) $(LIBDW_CFLAGS)

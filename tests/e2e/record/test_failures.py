@@ -133,8 +133,8 @@ def test_a_second_ctrl_c_ends_record(tool, send, stopped):
         send(record.pid, signal.SIGINT)
         assert record.stdout.readline() == "caught\n"
         # The kernel merges a signal with one that is still pending.
-        (witness,) = victims(tool, "lttng-witness", record)
-        wait_until(lambda: not any(map(has_signal_pending, (record.pid, witness))), "both took it")
+        (canary,) = victims(tool, "lttng-canary", record)
+        wait_until(lambda: not any(map(has_signal_pending, (record.pid, canary))), "both took it")
         send(record.pid, signal.SIGINT)
         assert record.wait(60) == 128 + signal.SIGINT
         assert "none lost" not in finish(record, None, input="\n").stderr

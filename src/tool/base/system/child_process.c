@@ -12,6 +12,7 @@
 #include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -27,7 +28,25 @@ pid_t process_fork(void)
 	pid_t pid = fork();
 
 	if (pid < 0)
-		message_fatal("cannot start a process: %s", strerror(errno));
+		message_error("cannot start a process: %s", strerror(errno));
+	return pid;
+}
+
+pid_t process_fork_with_socket(int type, int *ret_socket)
+{
+	int ends[2];
+	pid_t pid;
+
+	if (socketpair(AF_UNIX, type | SOCK_CLOEXEC, 0, ends)) {
+		message_error("cannot make a socket: %s", strerror(errno));
+		return -1;
+	}
+	pid = process_fork();
+	close(ends[pid != 0]);
+	if (pid < 0)
+		close(ends[0]);
+	else
+		*ret_socket = ends[pid == 0];
 	return pid;
 }
 
@@ -163,8 +182,10 @@ int process_log_create(void)
 {
 	int log = memfd_create("log", MFD_CLOEXEC);
 
-	if (log < 0 || fcntl(log, F_SETFL, O_APPEND))
-		message_fatal("cannot make a file in memory: %s", strerror(errno));
+	if (log < 0)
+		message_error("cannot make a file in memory: %s", strerror(errno));
+	else
+		fcntl(log, F_SETFL, O_APPEND);
 	return log;
 }
 
@@ -182,7 +203,7 @@ char *process_log_read(int log)
 char *process_output(const char *const *command)
 {
 	int log = process_log_create();
-	pid_t pid = process_fork();
+	pid_t pid = log < 0 ? -1 : process_fork();
 	char *output;
 
 	if (!pid) {
@@ -190,8 +211,9 @@ char *process_output(const char *const *command)
 		execvp(command[0], (char *const *) command);
 		_exit(127);
 	}
-	output = process_wait(pid) ? NULL : process_log_read(log);
-	close(log);
+	output = pid < 0 || process_wait(pid) ? NULL : process_log_read(log);
+	if (log >= 0)
+		close(log);
 	return output;
 }
 

@@ -11,8 +11,11 @@
 
 typedef VECTOR(struct running_process) process_list;
 
-/* Like fork, but ends the tool with a message on failure. */
+/* Like fork, but prints an error when it returns -1. */
 pid_t process_fork(void);
+
+/* Like process_fork. Parent and child each get their end of a new Unix socket pair of this type. */
+pid_t process_fork_with_socket(int type, int *ret_socket);
 
 /*
  * For a child that must not hold the user's pipes or terminal open: reads nothing, writes to

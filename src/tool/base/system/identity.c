@@ -14,6 +14,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/sendfile.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -55,7 +56,7 @@ struct identity identity_of_daemons(void)
 	return getuid() ? identity_own() : spare;
 }
 
-void identity_require_capabilities(void)
+bool identity_require_capabilities(void)
 {
 	static const struct {
 		int number;
@@ -66,18 +67,24 @@ void identity_require_capabilities(void)
 	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
 	struct __user_cap_data_struct own[_LINUX_CAPABILITY_U32S_3];
 	string_list flags = { 0 };
+	char *options;
 
 	if (getuid() || syscall(SYS_capget, &header, own))
-		return;
+		return true;
 	for (size_t i = 0; i < ARRAY_SIZE(needed); i++) {
 		if (!(own[0].effective & CAP_TO_MASK(needed[i].number)))
 			strings_add_unique(&flags, "--cap-add=%s", needed[i].name);
 	}
-	if (flags.count)
-		message_fatal(
-			"root runs LTTng's daemons as another user, and lacks the capabilities for that.\n"
-			"Record as an ordinary user, who needs none. Or give them to the container: docker run %s",
-			strings_join(&flags, " "));
+	if (!flags.count)
+		return true;
+	options = strings_join(&flags, " ");
+	message_error(
+		"root runs LTTng's daemons as another user, and lacks the capabilities for that.\n"
+		"Record as an ordinary user, who needs none. Or give them to the container: docker run %s",
+		options);
+	free(options);
+	strings_deinit(&flags);
+	return false;
 }
 
 struct identity identity_of_reader(void)
@@ -103,16 +110,17 @@ bool identity_become(struct identity identity)
 	return !syscall(SYS_capset, &header, none) && !prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
 }
 
-void identity_borrow(struct identity identity)
+bool identity_borrow(struct identity identity)
 {
 	if (identity.user == getuid())
-		return;
+		return true;
 	before_borrowing = identity_own();
-	if (setresgid(identity.group, identity.group, -1) ||
-	    setresuid(identity.user, identity.user, 0))
-		message_fatal("cannot act as user %u: %s", (unsigned) identity.user,
-			      strerror(errno));
-	has_borrowed = true;
+	has_borrowed = !setresgid(identity.group, identity.group, -1);
+	if (has_borrowed && !setresuid(identity.user, identity.user, 0))
+		return true;
+	message_error("cannot act as user %u: %s", (unsigned) identity.user, strerror(errno));
+	identity_restore();
+	return false;
 }
 
 void identity_restore(void)
@@ -122,8 +130,10 @@ void identity_restore(void)
 	if (!has_borrowed)
 		return;
 	has_borrowed = false;
+	/* A return to the saved user ID is always allowed, so only a kernel with no memory fails.
+	 */
 	if (setresuid(0, 0, 0) || setresgid(group, group, group))
-		message_fatal("cannot become root again: %s", strerror(errno));
+		out_of_memory();
 }
 
 /* Opening a device may do anything, so a file is first only named. */
@@ -182,13 +192,14 @@ char *identity_run(struct identity identity, void (*work)(FILE *out, const void 
 	const int answer = process_log_create();
 	char *text = NULL;
 	struct stat status;
-	int ends[2];
+	int lifeline; /* becomes readable when the child ends */
 	pid_t child;
 
+	if (answer < 0)
+		return NULL;
 	fflush(NULL);
-	if (pipe2(ends, O_CLOEXEC))
-		message_fatal("cannot make a pipe: %s", strerror(errno));
-	if (!(child = process_fork())) {
+	child = process_fork_with_socket(SOCK_STREAM, &lifeline);
+	if (!child) {
 		FILE *out = fdopen(answer, "w");
 
 		if (!out || !identity_become(identity))
@@ -196,14 +207,15 @@ char *identity_run(struct identity identity, void (*work)(FILE *out, const void 
 		work(out, data);
 		_exit(fflush(out) != 0);
 	}
-	close(ends[1]);
-	if (!descriptor_await(ends[0], POLLIN, most_milliseconds))
-		kill(child, SIGKILL);
-	if (!process_wait(child) && !fstat(answer, &status)) {
-		text = process_log_read(answer);
-		*ret_size = status.st_size;
+	if (child > 0) {
+		if (!descriptor_await(lifeline, POLLIN, most_milliseconds))
+			kill(child, SIGKILL);
+		if (!process_wait(child) && !fstat(answer, &status)) {
+			text = process_log_read(answer);
+			*ret_size = status.st_size;
+		}
+		close(lifeline);
 	}
-	close(ends[0]);
 	close(answer);
 	return text;
 }

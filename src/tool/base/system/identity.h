@@ -22,18 +22,25 @@ typedef VECTOR(struct identity) identity_list;
 
 struct identity identity_own(void);
 
-/* Both are our own, unless we are root. The second reads running processes, beside the first. */
+/*
+ * The identity of LTTng's daemons and the packer, and that of the child that parses a running
+ * process. For root these are two different spare IDs. For any other user, both are our own.
+ */
 struct identity identity_of_daemons(void);
-
-/* Ends the tool, with the cure, if it is root and could not start and end processes as those. */
-void identity_require_capabilities(void);
 struct identity identity_of_reader(void);
+
+/* Prints an error and returns false if we are root but lack a capability needed to use those IDs.
+ */
+bool identity_require_capabilities(void);
 
 /* For good. Unless it is root, no capability stays, and none can be gained. Sets errno. */
 bool identity_become(struct identity identity);
 
-/* Until identity_restore. Does nothing if we are that user. */
-void identity_borrow(struct identity identity);
+/*
+ * Acts as another user until identity_restore. On failure it prints an error and returns false, and
+ * the caller must skip the work, since we still have root's rights.
+ */
+__attribute__((warn_unused_result)) bool identity_borrow(struct identity identity);
 void identity_restore(void);
 
 /* Opens a regular file for reading, with that user's rights. Returns -1 on failure. */

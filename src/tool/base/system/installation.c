@@ -87,7 +87,7 @@ char *installation_require_library(const char *name)
 	char *path = installation_library(name);
 
 	if (!path)
-		message_fatal("cannot find %s. %s", name, installation_library_cure(name));
+		message_error("cannot find %s. %s", name, installation_library_cure(name));
 	return path;
 }
 
@@ -103,9 +103,11 @@ char *preloadable_path(const char *path, const char *directory)
 	if (is_preloadable_path(path))
 		return xstrdup(path);
 	link = xformat("%s/%s", directory, path_base_name(path));
-	if (symlink(path, link) && errno != EEXIST)
-		message_fatal("cannot make a link in %s: %s", directory, strerror(errno));
-	return link;
+	if (!symlink(path, link) || errno == EEXIST)
+		return link;
+	message_error("cannot make a link in %s: %s", directory, strerror(errno));
+	free(link);
+	return NULL;
 }
 
 char *installation_session_daemon(void)

@@ -72,7 +72,7 @@ char *path_absolute(const char *path)
 		return xstrdup(path);
 	directory = getcwd(NULL, 0);
 	if (!directory)
-		message_fatal("cannot find the current directory: %s", strerror(errno));
+		return xstrdup(path);
 	absolute = xformat("%s/%s", directory[1] ? directory : "", path);
 	free(directory);
 	return absolute;

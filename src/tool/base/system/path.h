@@ -19,6 +19,7 @@ char *path_own_directory(const char *variable, const char *below_home);
 
 /* Expands a leading ~ or ~USER, as the shell does not after "--option=". */
 char *path_expand_home(const char *path);
+/* If the current directory has been removed, the result stays relative and errno is set. */
 char *path_absolute(const char *path);
 
 /* An absolute path to the same place with no link, "." or ".." in it. Its end need not exist. */

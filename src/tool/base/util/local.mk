@@ -5,6 +5,7 @@ libutil_la_SOURCES = \
 	src/tool/base/util/hash_map.c src/tool/base/util/hash_map.h \
 	src/tool/base/util/memory.c src/tool/base/util/memory.h \
 	src/tool/base/util/message.c src/tool/base/util/message.h \
+	src/tool/base/util/progress.c src/tool/base/util/progress.h \
 	src/tool/base/util/second_thread.c src/tool/base/util/second_thread.h \
 	src/tool/base/util/shell.c src/tool/base/util/shell.h \
 	src/tool/base/util/size.c src/tool/base/util/size.h \

@@ -17,21 +17,26 @@ enum {
 	HUGE_PAGE = 2 << 20,
 };
 
-static void *checked(void *block)
+void out_of_memory(void)
+{
+	message_fatal("out of memory");
+}
+
+void *require_allocated(void *block)
 {
 	if (!block)
-		message_fatal("out of memory");
+		out_of_memory();
 	return block;
 }
 
 void *xcalloc(size_t count, size_t size)
 {
-	return checked(calloc(count ? count : 1, size));
+	return require_allocated(calloc(count ? count : 1, size));
 }
 
 void *xreallocarray(void *block, size_t count, size_t size)
 {
-	char *grown = checked(reallocarray(block, count ? count : 1, size));
+	char *grown = require_allocated(reallocarray(block, count ? count : 1, size));
 
 	/* From the page's start, since the kernel cannot move a mapping that is in two parts. */
 	if (count * size >= 2 * HUGE_PAGE) {
@@ -57,19 +62,19 @@ void *allocate_bulk(size_t size)
 
 char *xstrdup(const char *text)
 {
-	return checked(strdup(text));
+	return require_allocated(strdup(text));
 }
 
 char *xstrndup(const char *text, size_t length)
 {
-	return checked(strndup(text, length));
+	return require_allocated(strndup(text, length));
 }
 
 char *xvformat(const char *format, va_list arguments)
 {
 	char *text;
 
-	return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+	return require_allocated(vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }
 
 char *xformat(const char *format, ...)
@@ -85,9 +90,5 @@ char *xformat(const char *format, ...)
 
 FILE *memory_stream(char **text, size_t *length)
 {
-	FILE *out = open_memstream(text, length);
-
-	if (!out)
-		message_fatal("out of memory");
-	return out;
+	return require_allocated(open_memstream(text, length));
 }

@@ -11,6 +11,12 @@
 
 #define NEVER_NULL __attribute__((returns_nonnull))
 
+_Noreturn void out_of_memory(void);
+
+/* For the result of a library's own allocator: returns the block, or ends the tool if it is NULL.
+ */
+void *require_allocated(void *block) NEVER_NULL;
+
 void *xcalloc(size_t count, size_t size) NEVER_NULL;
 void *xreallocarray(void *block, size_t count, size_t size) NEVER_NULL;
 char *xstrdup(const char *text) NEVER_NULL;

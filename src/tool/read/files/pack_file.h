@@ -15,9 +15,11 @@ enum pack_extra {
 #define PACK_NAMES_FILE ".names.json"
 #define PACK_MODULE_FINDINGS_FILE ".module-findings"
 
-/* The extras take the place of any that the directory has. Ends the tool if a file cannot be read.
+/*
+ * Archives the directory and the extras, which replace any files of the same names. Prints an error
+ * and returns false if a file cannot be read. The caller checks the stream for write errors.
  */
-void pack_file_write(FILE *out, const char *directory, char *const extras[PACK_EXTRA_COUNT]);
+bool pack_file_write(FILE *out, const char *directory, char *const extras[PACK_EXTRA_COUNT]);
 
 /* Whether it begins as a pack does. */
 bool is_pack_file(const char *path);

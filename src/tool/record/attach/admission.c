@@ -25,9 +25,14 @@ static struct refusal refuse(const char *cause, const char *cure)
 	return (struct refusal){ xstrdup(cause), cure };
 }
 
-void refusal_end_tool(pid_t pid, struct refusal refusal)
+struct refusal refusal_for_own_failure(void)
 {
-	message_fatal("cannot record %s (pid %d): %s.\n%s", proc_status(pid, "Name:").text,
+	return refuse("record could not start its helper for it", "See the error above.");
+}
+
+void refusal_print(pid_t pid, struct refusal refusal)
+{
+	message_error("cannot record %s (pid %d): %s.\n%s", proc_status(pid, "Name:").text,
 		      (int) pid, refusal.cause, refusal.cure);
 }
 
@@ -84,18 +89,22 @@ static struct refusal check_rights(pid_t pid)
 	return ADMITTED;
 }
 
-void admission_require_rights(pid_t pid)
+bool admission_require_rights(pid_t pid)
 {
 	struct refusal refusal;
 
 	if (!*proc_status(pid, "State:").text || pid == getpid())
-		message_fatal("there is no process %d. Find its pid with: pidof NAME", (int) pid);
+		return message_failure("there is no process %d. Find its pid with: pidof NAME",
+				       (int) pid);
 	if (status_number(pid, "Tgid:") != pid)
-		message_fatal("%d is a thread. Give its process: --pid %ld", (int) pid,
-			      status_number(pid, "Tgid:"));
+		return message_failure("%d is a thread. Give its process: --pid %ld", (int) pid,
+				       status_number(pid, "Tgid:"));
 	refusal = check_rights(pid);
-	if (refusal.cause)
-		refusal_end_tool(pid, refusal);
+	if (!refusal.cause)
+		return true;
+	refusal_print(pid, refusal);
+	free(refusal.cause);
+	return false;
 }
 
 static bool is_same_file(const char *first, const char *second)
@@ -179,10 +188,13 @@ static bool may_read(pid_t pid, const char *path)
 
 static struct refusal check_library(pid_t pid, const char *name)
 {
-	char *path = installation_require_library(name);
+	char *path = installation_library(name);
 	struct refusal refusal = ADMITTED;
 
-	if (!shares_path(pid, path))
+	if (!path)
+		refusal = (struct refusal){ xformat("cannot find %s", name),
+					    installation_library_cure(name) };
+	else if (!shares_path(pid, path))
 		refusal = (struct refusal){
 			xformat("it is in a container or a root that does not have our %s", path),
 			"Install " TOOL_NAME " there, and run it inside."
@@ -227,8 +239,8 @@ struct refusal admission_check(pid_t pid, const struct process_reader *reader, c
 	if (processor_has_shadow_stack(pid))
 		return refuse("it has a shadow stack, which forbids the way in",
 			      START_UNDER_RECORD);
-	remote_symbols_init(&symbols, pid, reader, library);
-	refusal = check_libc(&symbols);
+	refusal = remote_symbols_init(&symbols, pid, reader, library) ? check_libc(&symbols)
+								      : refusal_for_own_failure();
 	if (!refusal.cause && !symbols.ours)
 		refusal = check_library(pid, library);
 	if (!refusal.cause && !symbols.ours && !strcmp(library, PRELOAD_LIBRARY))

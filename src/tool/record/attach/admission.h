@@ -13,11 +13,14 @@ struct refusal {
 	const char *cure;
 };
 
-/* Ends the tool with the cause and the cure. */
-_Noreturn void refusal_end_tool(pid_t pid, struct refusal refusal);
+/* For when record cannot start the helper process that would examine or enter the process. */
+struct refusal refusal_for_own_failure(void);
 
-/* For a pid that the user has given. Ends the tool unless it is a process that we may enter. */
-void admission_require_rights(pid_t pid);
+/* Prints the cause and the cure as an error. */
+void refusal_print(pid_t pid, struct refusal refusal);
+
+/* For a pid that the user gave. Prints an error and returns false unless we may ptrace it. */
+bool admission_require_rights(pid_t pid);
 
 /* library is the name of the one of ours that it would load. */
 struct refusal admission_check(pid_t pid, const struct process_reader *reader, const char *library,

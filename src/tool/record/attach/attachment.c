@@ -18,6 +18,7 @@
 #include "tool/record/attach/visit.h"
 #include "tool/record/coverage/obstacles.h"
 #include "tool/record/coverage/remarks.h"
+#include "tool/record/plan/environment.h"
 
 enum {
 	LEAVING_MILLISECONDS = 3000,
@@ -49,7 +50,7 @@ static void add_member(struct attachment *attachment, pid_t pid, bool is_named,
 						       plan_shared_memory(plan)) });
 }
 
-void attachment_init(struct attachment *attachment, const struct request *request,
+bool attachment_init(struct attachment *attachment, const struct request *request,
 		     const struct plan *plan, const struct process_reader *reader)
 {
 	*attachment = (struct attachment){ .reader = reader,
@@ -59,7 +60,7 @@ void attachment_init(struct attachment *attachment, const struct request *reques
 	process_lift_limits();
 	vector_for_each(name, &plan->preloads) {
 		if (!is_hook_library(*name) && strcmp(*name, PROVIDER_LIBRARY) != 0)
-			message_fatal(
+			return message_failure(
 				"these events cannot go with --pid: they come from %s, which works only if it is preloaded. Start the program under record.",
 				*name);
 	}
@@ -68,9 +69,12 @@ void attachment_init(struct attachment *attachment, const struct request *reques
 			add_member(attachment, *pid, true, plan);
 	}
 	vector_for_each(member, &attachment->members) {
-		if (member->refusal.cause)
-			refusal_end_tool(member->pid, member->refusal);
+		if (member->refusal.cause) {
+			refusal_print(member->pid, member->refusal);
+			return false;
+		}
 	}
+	return true;
 }
 
 /* We may be a descendant ourselves, as of a shell that is being recorded. */
@@ -141,34 +145,41 @@ static void name_refused(struct live_recording *recording, const struct candidat
 	free(cause);
 }
 
-void attachment_join(struct attachment *attachment, struct live_recording *recording)
+/* Returns false if the process was named by the user and has been refused. */
+static bool report_joining(struct live_recording *recording, const struct candidate *member)
 {
-	size_t done = 0;
+	if (member->refusal.cause && member->is_named) {
+		refusal_print(member->pid, member->refusal);
+		return false;
+	}
+	if (member->refusal.cause && !has_ended(member) && !proc_has_ended(member->pid))
+		name_refused(recording, member);
+	else if (member->is_unheard)
+		add_gap(recording, member, obstacle_text(OBSTACLE_TRACEPOINTS_UNHEARD));
+	return true;
+}
 
-	for (int round = 0; done < attachment->members.count; round++) {
-		joining_run(
-			attachment->members.items + done, attachment->members.count - done,
-			&(struct joining){ recording, attachment->reader, attachment->library });
-		for (; done < attachment->members.count; done++) {
-			const struct candidate *member = &attachment->members.items[done];
+bool attachment_join(struct attachment *attachment, struct live_recording *recording)
+{
+	const struct joining joining = { recording, attachment->reader, attachment->library,
+					 environment_preload(recording->plan,
+							     recording->user.daemon.home) };
+	const candidate_list *members = &attachment->members;
+	bool ok = joining.preload;
 
-			if (member->refusal.cause && member->is_named) {
-				struct candidate refused = *member;
-
-				process_notes_end(&recording->notes);
-				attachment_leave(attachment, recording->notes.mapping_name);
-				refusal_end_tool(refused.pid, refused.refusal);
-			}
-			if (member->refusal.cause && !has_ended(member) &&
-			    !proc_has_ended(member->pid))
-				name_refused(recording, member);
-			else if (member->is_unheard)
-				add_gap(recording, member,
-					obstacle_text(OBSTACLE_TRACEPOINTS_UNHEARD));
-		}
-		if (round < MOST_ROUNDS)
+	for (size_t round = 0, done = 0; ok && done < members->count; round++) {
+		ok = joining_run(members->items + done, members->count - done, &joining);
+		while (ok && done < members->count)
+			ok = report_joining(recording, &members->items[done++]);
+		if (ok && round < MOST_ROUNDS)
 			add_new_descendants(attachment, recording);
 	}
+	free(joining.preload);
+	if (!ok) {
+		process_notes_end(&recording->notes);
+		attachment_leave(attachment, recording->notes.mapping_name);
+	}
+	return ok;
 }
 
 void attachment_say_recording(const struct attachment *attachment, bool has_duration)
@@ -327,7 +338,7 @@ static void release_new_children(const struct attachment *attachment, const char
 		closedir(processes);
 }
 
-void attachment_leave(struct attachment *attachment, const char *pool_name)
+void attachment_leave(const struct attachment *attachment, const char *pool_name)
 {
 	vector_for_each(member, &attachment->members) {
 		if (is_holding_pool(attachment, member->pid, pool_name) &&
@@ -340,12 +351,15 @@ void attachment_leave(struct attachment *attachment, const char *pool_name)
 				(int) member->pid);
 	}
 	release_new_children(attachment, pool_name);
+}
+
+void attachment_deinit(struct attachment *attachment)
+{
 	vector_for_each(member, &attachment->members) {
 		if (member->watcher >= 0)
 			close(member->watcher);
 		free(member->name);
-		if (!member->is_named)
-			free(member->refusal.cause);
+		free(member->refusal.cause);
 	}
 	vector_deinit(&attachment->members);
 	vector_for_each(file, &attachment->files)

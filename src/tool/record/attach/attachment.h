@@ -14,10 +14,14 @@ struct attachment {
 	struct hash_map held_inodes;
 };
 
-/* These two end the tool if a named process cannot join. The first does not touch any process. */
-void attachment_init(struct attachment *attachment, const struct request *request,
+/*
+ * These two print an error and return false if a process that the user named cannot join.
+ * attachment_init only checks the processes, and touches none. Deinit in either case.
+ */
+bool attachment_init(struct attachment *attachment, const struct request *request,
 		     const struct plan *plan, const struct process_reader *reader);
-void attachment_join(struct attachment *attachment, struct live_recording *recording);
+bool attachment_join(struct attachment *attachment, struct live_recording *recording);
+void attachment_deinit(struct attachment *attachment);
 
 void attachment_say_recording(const struct attachment *attachment, bool has_duration);
 
@@ -41,6 +45,6 @@ void attachment_check_ends(const struct attachment *attachment, struct live_reco
 void attachment_close_accounts(const struct attachment *attachment, const char *pool_name);
 
 /* Once the recording is over: has the processes and their new children give the pool back. */
-void attachment_leave(struct attachment *attachment, const char *pool_name);
+void attachment_leave(const struct attachment *attachment, const char *pool_name);
 
 #endif

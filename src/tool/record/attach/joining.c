@@ -13,9 +13,7 @@
 #include "tool/base/util/clock.h"
 #include "tool/record/attach/visit.h"
 #include "tool/record/coverage/obstacles.h"
-#include "tool/record/plan/environment.h"
 
-#define PRELOAD_SETTING "LD_PRELOAD="
 #define TRY_AGAIN "Try again, or start it under record."
 
 enum {
@@ -26,26 +24,12 @@ enum {
 	PAUSE_MILLISECONDS = 10,
 };
 
-static struct attach_order make_order(const struct live_recording *recording, enum attach_step step)
-{
-	string_list settings = environment_for_program(recording->plan, recording->user.daemon.home,
-						       recording->notes.server.path);
-	struct attach_order order = { .version = ATTACH_VERSION, .step = step };
-
-	snprintf(order.state_path, sizeof(order.state_path), "%s", recording->notes.server.path);
-	vector_for_each(setting, &settings) {
-		if (string_starts_with(*setting, PRELOAD_SETTING))
-			snprintf(order.libraries, sizeof(order.libraries), "%s",
-				 *setting + strlen(PRELOAD_SETTING));
-	}
-	strings_deinit(&settings);
-	return order;
-}
-
 static struct refusal explain_visit(pid_t pid, enum visit_result result, const char *library)
 {
 	if (proc_has_ended(pid))
 		return (struct refusal){ xstrdup("it has ended"), "Choose another process." };
+	if (result == VISIT_NOT_BEGUN)
+		return refusal_for_own_failure();
 	if (result == VISIT_FOUND_NO_SAFE_POINT)
 		return (struct refusal){
 			xstrdup("for seconds, none of its threads was seen outside the allocator, the loader and libc's locks, with a whole stack and room on it"),
@@ -85,10 +69,14 @@ static struct refusal explain_answer(const struct attach_order *order, const cha
 static void carry_out(struct candidate *candidate, enum attach_step step,
 		      const struct joining *joining)
 {
-	struct attach_order order = make_order(joining->recording, step);
-	enum visit_result result =
-		visit_process(candidate->pid, joining->reader, joining->library, &order,
-			      candidate->is_named ? NAMED_MILLISECONDS : DESCENDANT_MILLISECONDS);
+	struct attach_order order = { .version = ATTACH_VERSION, .step = step };
+	enum visit_result result;
+
+	snprintf(order.state_path, sizeof(order.state_path), "%s",
+		 joining->recording->notes.server.path);
+	snprintf(order.libraries, sizeof(order.libraries), "%s", joining->preload);
+	result = visit_process(candidate->pid, joining->reader, joining->library, &order,
+			       candidate->is_named ? NAMED_MILLISECONDS : DESCENDANT_MILLISECONDS);
 
 	/* A program that was just being started may have joined by itself. */
 	if (!candidate->is_named &&
@@ -109,7 +97,7 @@ static bool needs_session(pid_t pid, const struct live_recording *recording)
 
 	return !recording->request->is_packed ||
 	       (plan->has_tracepoints && proc_has_mapped(pid, LTTNG_UST_LIBRARY)) ||
-	       (plan->has_heap && proc_has_mapped(pid, PROVIDER_LIBRARY));
+	       (plan->sources & SOURCE_HEAP && proc_has_mapped(pid, PROVIDER_LIBRARY));
 }
 
 /* Where its lttng-ust looks for its user's daemon. A server's title may have overwritten that. */
@@ -125,15 +113,17 @@ static char *lttng_home_of(pid_t pid)
 	return home || !path_home() ? home : xstrdup(path_home());
 }
 
-static void prepare(struct candidate *candidate, const struct joining *joining)
+static bool prepare(struct candidate *candidate, const struct joining *joining)
 {
 	char *home = lttng_home_of(candidate->pid);
+	const enum daemon_opening opening = live_recording_share(joining->recording, home);
 
-	if (live_recording_share(joining->recording, home))
+	if (opening == DAEMON_OPENED)
 		carry_out(candidate, ATTACH_PREPARE_TRACEPOINTS, joining);
 	else
 		candidate->is_unheard = true;
 	free(home);
+	return opening != DAEMON_FAILED;
 }
 
 /* The daemon sets the session up in a process that has registered before it answers us. */
@@ -172,19 +162,20 @@ static void join(struct candidate *candidate, const struct joining *joining, int
 		carry_out(candidate, ATTACH_JOIN, joining);
 }
 
-void joining_run(struct candidate *candidates, size_t count, const struct joining *joining)
+bool joining_run(struct candidate *candidates, size_t count, const struct joining *joining)
 {
 	int64_t deadline;
 
 	for (struct candidate *each = candidates; each < candidates + count; each++) {
 		each->needs_session =
 			!each->refusal.cause && needs_session(each->pid, joining->recording);
-		if (each->needs_session)
-			prepare(each, joining);
+		if (each->needs_session && !prepare(each, joining))
+			return false;
 	}
 	deadline = clock_milliseconds() + REGISTERING_MILLISECONDS;
 	for (struct candidate *each = candidates; each < candidates + count; each++) {
 		if (!each->refusal.cause)
 			join(each, joining, deadline);
 	}
+	return true;
 }

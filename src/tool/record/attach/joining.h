@@ -27,9 +27,13 @@ struct joining {
 	struct live_recording *recording;
 	const struct process_reader *reader;
 	const char *library;
+	char *preload; /* LD_PRELOAD for the programs that the processes go on to run */
 };
 
-/* Each either joins, or gets a refusal. */
-void joining_run(struct candidate *candidates, size_t count, const struct joining *joining);
+/*
+ * Each candidate either joins or gets a refusal. Prints an error and returns false if the second
+ * session cannot be set up.
+ */
+bool joining_run(struct candidate *candidates, size_t count, const struct joining *joining);
 
 #endif

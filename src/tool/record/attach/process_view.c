@@ -12,8 +12,6 @@
 
 #include "tool/base/system/child_process.h"
 #include "tool/base/system/identity.h"
-#include "tool/base/util/message.h"
-
 enum {
 	/* The first question about a large module reads its tables from the disk. */
 	ANSWER_MILLISECONDS = 10000,
@@ -60,26 +58,23 @@ static _Noreturn void answer_questions(const struct process_view *view, pid_t pi
 	_exit(0);
 }
 
-void process_view_init(struct process_view *view, pid_t pid, const mapping_list *mappings,
+bool process_view_init(struct process_view *view, pid_t pid, const mapping_list *mappings,
 		       const struct process_reader *reader)
 {
-	int ends[2];
-
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
-		message_fatal("cannot make a socket: %s", strerror(errno));
 	view->modules = process_modules_open(pid, mappings, true);
-	view->child = process_fork();
-	view->socket = ends[!view->child];
+	view->child = process_fork_with_socket(SOCK_SEQPACKET, &view->socket);
 	if (!view->child)
 		answer_questions(view, pid, reader);
-	close(ends[1]);
+	return view->child > 0;
 }
 
 void process_view_deinit(struct process_view *view)
 {
-	close(view->socket);
-	kill(view->child, SIGKILL);
-	process_wait(view->child);
+	if (view->child > 0) {
+		close(view->socket);
+		kill(view->child, SIGKILL);
+		process_wait(view->child);
+	}
 	process_modules_close(&view->modules);
 }
 

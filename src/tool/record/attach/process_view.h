@@ -18,7 +18,8 @@ struct process_view {
 	int socket;
 };
 
-void process_view_init(struct process_view *view, pid_t pid, const mapping_list *mappings,
+/* Prints an error and returns false if the child cannot start. Deinit the view in either case. */
+bool process_view_init(struct process_view *view, pid_t pid, const mapping_list *mappings,
 		       const struct process_reader *reader);
 void process_view_deinit(struct process_view *view);
 

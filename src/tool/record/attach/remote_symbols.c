@@ -78,13 +78,16 @@ static uintptr_t find_signal_return(const struct remote_symbols *symbols,
 	return address;
 }
 
-void remote_symbols_init(struct remote_symbols *symbols, pid_t pid,
+bool remote_symbols_init(struct remote_symbols *symbols, pid_t pid,
 			 const struct process_reader *reader, const char *library)
 {
 	mapping_list mappings = proc_mappings(pid);
 
 	*symbols = (struct remote_symbols){ .pid = pid, .library = library };
-	process_view_init(&symbols->view, pid, &mappings, reader);
+	if (!process_view_init(&symbols->view, pid, &mappings, reader)) {
+		proc_mappings_deinit(&mappings);
+		return false;
+	}
 	vector_for_each(module, &symbols->view.modules)
 		vector_push(&symbols->owners, classify(symbols, module));
 	if (symbols->ours)
@@ -105,6 +108,7 @@ void remote_symbols_init(struct remote_symbols *symbols, pid_t pid,
 							"__errno_location"));
 	}
 	proc_mappings_deinit(&mappings);
+	return true;
 }
 
 void remote_symbols_deinit(struct remote_symbols *symbols)

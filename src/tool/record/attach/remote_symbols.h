@@ -28,7 +28,8 @@ struct remote_symbols {
 	intptr_t errno_offset;	 /* from a thread's pointer */
 };
 
-void remote_symbols_init(struct remote_symbols *symbols, pid_t pid,
+/* Prints an error and returns false on failure. Deinit the symbols in either case. */
+bool remote_symbols_init(struct remote_symbols *symbols, pid_t pid,
 			 const struct process_reader *reader, const char *library);
 void remote_symbols_deinit(struct remote_symbols *symbols);
 

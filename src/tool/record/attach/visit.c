@@ -17,7 +17,6 @@
 #include "tool/base/system/installation.h"
 #include "tool/base/system/path.h"
 #include "tool/base/util/clock.h"
-#include "tool/base/util/message.h"
 #include "tool/record/attach/safe_point.h"
 #include "tool/record/attach/stack_room.h"
 
@@ -55,9 +54,9 @@ static bool can_enter(const struct remote_symbols *symbols)
 	       symbols->signal_return && symbols->errno_offset;
 }
 
-static void find_remote_symbols(const struct visit *visit, struct remote_symbols *ret)
+static bool find_remote_symbols(const struct visit *visit, struct remote_symbols *ret)
 {
-	remote_symbols_init(ret, visit->pid, visit->reader, path_base_name(visit->library));
+	return remote_symbols_init(ret, visit->pid, visit->reader, path_base_name(visit->library));
 }
 
 /* The preload library brings lttng-ust's threads in any case, and waits for a daemon. */
@@ -76,8 +75,7 @@ static enum visit_result borrow_thread(const struct visit *visit, struct remote_
 	for (;; remote_symbols_deinit(symbols)) {
 		const int64_t stale_time = clock_milliseconds() + SYMBOL_SEARCH_MILLISECONDS;
 
-		find_remote_symbols(visit, symbols);
-		if (!can_enter(symbols))
+		if (!find_remote_symbols(visit, symbols) || !can_enter(symbols))
 			return VISIT_UNFINISHED;
 		if (!symbols->attach_function && visit->order.step > ATTACH_SILENCE_THREAD)
 			return VISIT_COULD_NOT_LOAD;
@@ -178,7 +176,8 @@ static enum visit_result give_order(struct visit *visit, struct held_thread *thr
 		if (thread_call(thread, symbols, &call) != CALL_RETURNED)
 			return VISIT_UNFINISHED;
 		remote_symbols_deinit(symbols);
-		find_remote_symbols(visit, symbols);
+		if (!find_remote_symbols(visit, symbols))
+			return VISIT_UNFINISHED;
 		if (!symbols->attach_function)
 			return VISIT_COULD_NOT_LOAD;
 	}
@@ -318,19 +317,20 @@ enum visit_result visit_process(pid_t pid, const struct process_reader *reader, 
 	pid_t visitor;
 
 	if (visit == MAP_FAILED)
-		message_fatal("out of memory");
+		out_of_memory();
 	*visit = (struct visit){ .pid = pid,
 				 .sender = getpid(),
 				 .reader = reader,
 				 .library = installation_require_library(library),
 				 .patience = patience_milliseconds,
 				 .order = *order };
-	visitor = process_fork();
+	visitor = visit->library ? process_fork() : -1;
 	if (!visitor)
 		be_visitor(visit);
-	process_wait(visitor);
+	if (visitor > 0)
+		process_wait(visitor);
 	*order = visit->order;
-	result = visit->result;
+	result = visitor > 0 ? visit->result : VISIT_NOT_BEGUN;
 	free(visit->library);
 	munmap(visit, sizeof(*visit));
 	return result;

@@ -19,6 +19,7 @@ enum visit_result {
 	VISIT_FOUND_NO_SAFE_POINT,
 	VISIT_COULD_NOT_LOAD,
 	VISIT_COULD_NOT_START_THREAD,
+	VISIT_NOT_BEGUN, /* record itself has failed, and has printed an error */
 };
 
 enum visit_result visit_process(pid_t pid, const struct process_reader *reader, const char *library,

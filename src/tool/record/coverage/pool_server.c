@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
@@ -65,45 +66,52 @@ static void open_to_users(const struct pool_server *server)
 	vector_deinit(&users);
 }
 
-static int listen_at(const char *path, bool is_abstract)
+/* Sets *ret even on failure, so that close_listeners closes the socket. */
+static bool listen_at(const char *path, bool is_abstract, int *ret)
 {
-	const int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	const int listener = *ret =
+		socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 	struct sockaddr_un address;
 	const socklen_t size = pool_server_address(&address, path, is_abstract);
 
 	if (listener < 0 ||
 	    setsockopt(listener, SOL_SOCKET, SO_PASSCRED, &(int){ 1 }, sizeof(int)) ||
 	    bind(listener, (struct sockaddr *) &address, size) || listen(listener, SOMAXCONN))
-		message_fatal("cannot make the socket %s: %s", path, strerror(errno));
-	return listener;
+		return message_failure("cannot make the socket %s: %s", path, strerror(errno));
+	return true;
 }
 
-void pool_server_init(struct pool_server *server, const char *home, size_t slab_count,
+bool pool_server_init(struct pool_server *server, const char *home, size_t slab_count,
 		      bool admits_only_descendants)
 {
 	const struct identity daemons = identity_of_daemons();
-	/* Anybody can list the path that a socket was made with. */
-	char *first_path = xformat("%s/pools", home);
+	char first_path[PATH_MAX];
 	uint64_t secret[2];
 
 	if (getentropy(secret, sizeof(secret)))
-		message_fatal("cannot get random bytes: %s", strerror(errno));
+		return message_failure("cannot get random bytes: %s", strerror(errno));
 	*server = (struct pool_server){
 		.path = xformat("%s/%016" PRIx64 "%016" PRIx64, home, secret[0], secret[1]),
 		.home = xstrdup(home),
 		.pool_size = shared_file_size(slab_count),
 		.ancestor = admits_only_descendants ? getpid() : 0,
-		.listeners = { listen_at(first_path, false), -1 },
+		.listeners = { -1, -1 },
 	};
-	server->listeners[1] = listen_at(server->path, true);
+	/* Any user can list the path that a socket was bound to, so the secret name comes later. */
+	snprintf(first_path, sizeof(first_path), "%s/pools", home);
+	if (!listen_at(first_path, false, &server->listeners[0]) ||
+	    !listen_at(server->path, true, &server->listeners[1]))
+		return false;
 	if (rename(first_path, server->path) ||
 	    (!getuid() && chown(server->path, daemons.user, daemons.group)) ||
 	    !add_pool(server, identity_own()))
-		message_fatal("cannot make the memory that events wait in: %s", strerror(errno));
-	identity_borrow(daemons);
+		return message_failure("cannot make the shared memory for events: %s",
+				       strerror(errno));
+	if (!identity_borrow(daemons))
+		return false;
 	open_to_users(server);
 	identity_restore();
-	free(first_path);
+	return true;
 }
 
 static const struct user_pool *find_pool(const struct pool_server *server, uid_t user)
@@ -275,21 +283,21 @@ static void close_listeners(struct pool_server *server)
 	}
 }
 
-void pool_server_start(struct pool_server *server, int packer_socket)
+bool pool_server_start(struct pool_server *server, int packer_socket)
 {
 	const struct shared_file *first = server->pools.items[0].file;
 	struct serving serving = { server, packer_socket, { 0 }, first->pool.ticks_to_nanoseconds };
-	int ends[2];
+	pid_t pid;
 
 	memcpy(serving.settings, &first->state, sizeof(serving.settings));
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
-		message_fatal("cannot make a socket: %s", strerror(errno));
-	server->pid = process_fork();
-	server->news = ends[!server->pid];
-	if (!server->pid)
+	pid = process_fork_with_socket(SOCK_SEQPACKET, &server->news);
+	if (pid < 0)
+		return false;
+	if (!pid)
 		be_server(&serving);
-	close(ends[1]);
+	server->pid = pid;
 	close_listeners(server);
+	return true;
 }
 
 bool pool_server_update(struct pool_server *server)

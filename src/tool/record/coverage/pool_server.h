@@ -29,12 +29,12 @@ struct pool_server {
 };
 
 /* Makes the sockets, and our own user's pool. Ends the tool with a message on failure. */
-void pool_server_init(struct pool_server *server, const char *home, size_t slab_count,
+bool pool_server_init(struct pool_server *server, const char *home, size_t slab_count,
 		      bool admits_only_descendants);
 void pool_server_deinit(struct pool_server *server);
 
 /* Later pools get the first one's settings. The packer's socket is -1 if there is none. */
-void pool_server_start(struct pool_server *server, int packer_socket);
+bool pool_server_start(struct pool_server *server, int packer_socket);
 
 /* Adds the pools that it has made since the last call. Returns false if it has failed. */
 bool pool_server_update(struct pool_server *server);

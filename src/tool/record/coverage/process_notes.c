@@ -34,11 +34,7 @@ static void set_wishes(struct shared_state *state, const struct request *request
 		       const struct plan *plan)
 {
 	state->version = RECORDING_STATE_VERSION;
-	state->wants_heap = plan->has_heap;
-	state->wants_mappings = plan->has_mappings;
-	state->wants_scan = !!(request->sources & SOURCE_SCAN);
-	state->wants_descriptors = !!(request->sources & SOURCE_DESCRIPTORS);
-	state->wants_free_stacks = request->free_stacks;
+	event_sources_switch_on(plan->sources, request, state);
 	state->wants_tracepoints = plan->has_tracepoints;
 	state->preloads_lttng = plan->preloads.count > 1;
 	state->needs_exact_times = request->kernel_events.count > 0;
@@ -46,9 +42,6 @@ static void set_wishes(struct shared_state *state, const struct request *request
 	state->shares_lttngs_buffers = !plan->has_buffers_per_process;
 	state->buffer_bytes = state->preloads_lttng ? plan_shared_memory(plan)
 						    : shared_file_size(plan->slab_count);
-	state->sample_bytes = request->sample_bytes;
-	state->min_wait = request->sources & SOURCE_WAITS ? request->min_wait : 0;
-	state->cpu_frequency = request->sources & SOURCE_CPU ? request->frequency : 0;
 	set_stack_options(state, request);
 }
 
@@ -57,10 +50,11 @@ static struct shared_state *first_state(const struct process_notes *notes)
 	return &notes->server.pools.items[0].file->state;
 }
 
-void process_notes_init(struct process_notes *notes, const char *home,
+bool process_notes_init(struct process_notes *notes, const char *home,
 			const struct request *request, const struct plan *plan)
 {
-	pool_server_init(&notes->server, home, plan->slab_count, !request->pids.count);
+	if (!pool_server_init(&notes->server, home, plan->slab_count, !request->pids.count))
+		return false;
 	set_wishes(first_state(notes), request, plan);
 	notes->mapping_name = pool_server_mapping_name(&notes->server);
 	notes->buffer_bytes = first_state(notes)->buffer_bytes;
@@ -71,6 +65,7 @@ void process_notes_init(struct process_notes *notes, const char *home,
 		notes->advice_on_room = xformat("%s If there is room, raise ulimit -n.", advice);
 		free(advice);
 	}
+	return true;
 }
 
 void process_notes_deinit(struct process_notes *notes)

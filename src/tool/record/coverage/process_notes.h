@@ -26,7 +26,7 @@ struct process_totals {
 };
 
 /* home is the private daemon's. process_notes_deinit also takes one that is all zeroes. */
-void process_notes_init(struct process_notes *notes, const char *home,
+bool process_notes_init(struct process_notes *notes, const char *home,
 			const struct request *request, const struct plan *plan);
 void process_notes_deinit(struct process_notes *notes);
 

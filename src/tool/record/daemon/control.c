@@ -26,29 +26,24 @@ static struct lttng_domain domain_of(const struct session *session)
 							  : LTTNG_BUFFER_PER_UID };
 }
 
-static void *allocated(void *object)
-{
-	if (!object)
-		message_fatal("out of memory");
-	return object;
-}
-
 static struct lttng_handle *handle_of(const struct session *session)
 {
 	struct lttng_domain domain = domain_of(session);
 
-	return allocated(lttng_create_handle(session->name, &domain));
+	return require_allocated(lttng_create_handle(session->name, &domain));
 }
 
-static void require(const struct session *session, int result, const char *action)
+/* Prints an error and returns false if liblttng-ctl's result is negative. */
+static bool require(const struct session *session, int result, const char *action)
 {
 	const char *url = session->request->url;
 
 	if (result >= 0)
-		return;
+		return true;
 	if (url && (result == -LTTNG_ERR_RELAYD_CONNECT_FAIL || result == -LTTNG_ERR_URL_EXIST))
-		message_fatal("cannot reach a relay daemon at %s. Start lttng-relayd there.", url);
-	message_fatal("cannot %s: %s", action, lttng_strerror(result));
+		return message_failure(
+			"cannot reach a relay daemon at %s. Start lttng-relayd there.", url);
+	return message_failure("cannot %s: %s", action, lttng_strerror(result));
 }
 
 static struct lttng_session_descriptor *describe(const struct session *session)
@@ -62,7 +57,7 @@ static struct lttng_session_descriptor *describe(const struct session *session)
 	return lttng_session_descriptor_local_create(session->name, session->daemons_output);
 }
 
-static void add_context(const struct session *session, struct lttng_handle *handle,
+static bool add_context(const struct session *session, struct lttng_handle *handle,
 			const char *channel, const char *name)
 {
 	static char provider[] = CONTEXT_PROVIDER;
@@ -82,41 +77,43 @@ static void add_context(const struct session *session, struct lttng_handle *hand
 		context.u.app_ctx.provider_name = provider + strlen("$app.");
 		context.u.app_ctx.ctx_name = (char *) name + strlen(CONTEXT_PREFIX);
 	}
-	require(session, CALL(session, lttng_add_context(handle, &context, NULL, channel)),
-		"add a context");
+	return require(session, CALL(session, lttng_add_context(handle, &context, NULL, channel)),
+		       "add a context");
 }
 
-static void add_rule(const struct session *session, struct lttng_handle *handle,
+static bool add_rule(const struct session *session, struct lttng_handle *handle,
 		     const char *channel, const struct rule *rule, const char *filter)
 {
-	struct lttng_event *event = allocated(lttng_event_create());
-	char *action = xformat("enable the event '%s'", rule->event);
+	struct lttng_event *event;
 	int result;
+
+	if (strlen(rule->event) >= sizeof(event->name))
+		return message_failure("the event name '%s' is too long", rule->event);
+	event = require_allocated(lttng_event_create());
 
 	event->enabled = 1;
 	event->type = LTTNG_EVENT_TRACEPOINT;
 	event->loglevel_type = LTTNG_EVENT_LOGLEVEL_ALL;
 	event->loglevel = -1;
-	if (strlen(rule->event) >= sizeof(event->name))
-		message_fatal("the event name '%s' is too long", rule->event);
 	snprintf(event->name, sizeof(event->name), "%s", rule->event);
 	result = CALL(session, lttng_enable_event_with_exclusions(handle, event, channel, filter,
 								  (int) rule->exclusions.count,
 								  rule->exclusions.items));
-	if (result == -LTTNG_ERR_FILTER_INVAL || (filter && result == -LTTNG_ERR_INVALID))
-		message_fatal("LTTng does not take the filter: %s\n"
-			      "See 'man lttng-enable-event', and put it in single quotes.",
-			      filter);
-	require(session, result, action);
-	free(action);
 	lttng_event_destroy(event);
+	if (result == -LTTNG_ERR_FILTER_INVAL || (filter && result == -LTTNG_ERR_INVALID))
+		return message_failure("LTTng does not take the filter: %s\n"
+				       "See 'man lttng-enable-event', and put it in single quotes.",
+				       filter);
+	return result >= 0 || message_failure("cannot enable the event '%s': %s", rule->event,
+					      lttng_strerror(result));
 }
 
-static void add_channel(const struct session *session, struct lttng_handle *handle,
+static bool add_channel(const struct session *session, struct lttng_handle *handle,
 			const struct channel *wanted, const char *extra_filter)
 {
 	struct lttng_domain domain = domain_of(session);
-	struct lttng_channel *channel = allocated(lttng_channel_create(&domain));
+	struct lttng_channel *channel = require_allocated(lttng_channel_create(&domain));
+	bool ok;
 
 	snprintf(channel->name, sizeof(channel->name), "%s", wanted->name);
 	/* lttng_channel_create leaves it 0, which LTTng honours from 2.16 on. */
@@ -136,19 +133,21 @@ static void add_channel(const struct session *session, struct lttng_handle *hand
 						   strcmp(wanted->name, CHANNEL_OF_PACKER) != 0
 							   ? PLAN_BLOCKING_MICROSECONDS
 							   : PLAN_PACKERS_BLOCKING_MICROSECONDS);
-	require(session, CALL(session, lttng_enable_channel(handle, channel)), "make a channel");
+	ok = require(session, CALL(session, lttng_enable_channel(handle, channel)),
+		     "make a channel");
 	lttng_channel_destroy(channel);
 	vector_for_each(context, &wanted->contexts)
-		add_context(session, handle, wanted->name, *context);
+		ok = ok && add_context(session, handle, wanted->name, *context);
 	vector_for_each(rule, &wanted->rules)
-		add_rule(session, handle, wanted->name, rule,
-			 rule->filter ? rule->filter : extra_filter);
+		ok = ok &&
+		     add_rule(session, handle, wanted->name, rule, rule->filter ?: extra_filter);
+	return ok;
 }
 
 bool session_keep_metadata_fresh(const struct session *session)
 {
 	struct lttng_domain domain = domain_of(session);
-	struct lttng_channel *channel = allocated(lttng_channel_create(&domain));
+	struct lttng_channel *channel = require_allocated(lttng_channel_create(&domain));
 	struct lttng_handle *handle = handle_of(session);
 	bool is_accepted;
 
@@ -188,9 +187,9 @@ static bool is_as_planned(struct lttng_handle *handle, const struct channel *wan
 }
 
 /* A daemon can take a request in another sense than it was meant, and still report success. */
-static _Noreturn void fail_as_misunderstood(const char *what, const char *name)
+static bool fail_as_misunderstood(const char *what, const char *name)
 {
-	message_fatal(
+	return message_failure(
 		"LTTng accepted the %s '%s', but has not set it up as it was asked to, so events would be missing.\n"
 		"Build " TOOL_NAME " against the LTTng that runs; '" TOOL_NAME
 		" doctor' shows its version.",
@@ -202,39 +201,47 @@ char *session_buffer_directory(const struct session *session)
 	return xformat("%s/" BUFFERS_DIRECTORY, session->daemon.home);
 }
 
-void session_create(const struct session *session, const struct plan *plan,
-		    const char *extra_filter)
+static bool create_empty_session(const struct session *session)
 {
 	struct lttng_session_descriptor *descriptor = describe(session);
-	struct lttng_handle *handle = handle_of(session);
 	int code;
 
 	code = descriptor ? CALL(session, lttng_create_session_ext(descriptor)) : LTTNG_ERR_INVALID;
 	lttng_session_descriptor_destroy(descriptor);
 	if (code == LTTNG_ERR_INVALID && session->request->url)
-		message_fatal("LTTng does not take the URL '%s'. Write net://HOST or "
-			      "net://HOST:CONTROL_PORT:DATA_PORT.",
-			      session->request->url);
+		return message_failure("LTTng does not take the URL '%s'. Write net://HOST or "
+				       "net://HOST:CONTROL_PORT:DATA_PORT.",
+				       session->request->url);
 	if (code == LTTNG_ERR_INVALID)
-		message_fatal("LTTng does not take the path '%s'", session->request->output);
-	require(session, code == LTTNG_OK ? 0 : -abs(code), "create a session");
-	if (session->daemon.is_private) {
+		return message_failure("LTTng does not take the path '%s'",
+				       session->request->output);
+	return require(session, code == LTTNG_OK ? 0 : -abs(code), "create a session");
+}
+
+bool session_create(const struct session *session, const struct plan *plan,
+		    const char *extra_filter)
+{
+	struct lttng_handle *handle = handle_of(session);
+	bool ok = create_empty_session(session);
+
+	if (ok && session->daemon.is_private) {
 		char *directory = session_buffer_directory(session);
 
-		require(session,
-			CALL(session, lttng_set_session_shm_path(session->name, directory)),
-			"place the buffers");
+		ok = require(session,
+			     CALL(session, lttng_set_session_shm_path(session->name, directory)),
+			     "place the buffers");
 		free(directory);
 	}
 	vector_for_each(channel, &plan->channels) {
-		if (channel->in_kernel != session->in_kernel ||
+		if (!ok || channel->in_kernel != session->in_kernel ||
 		    (!session->daemon.is_private && !strcmp(channel->name, CHANNEL_OF_PACKER)))
 			continue;
-		add_channel(session, handle, channel, extra_filter);
-		if (CALL(session, is_as_planned(handle, channel)) != 1)
-			fail_as_misunderstood("channel", channel->name);
+		ok = add_channel(session, handle, channel, extra_filter);
+		if (ok && CALL(session, is_as_planned(handle, channel)) != 1)
+			ok = fail_as_misunderstood("channel", channel->name);
 	}
 	lttng_destroy_handle(handle);
+	return ok;
 }
 
 static bool is_recording(const struct session *session)
@@ -261,11 +268,12 @@ bool session_is_recording(const struct session *session)
 	return CALL(session, is_recording(session)) == 1;
 }
 
-void session_start(const struct session *session)
+bool session_start(const struct session *session)
 {
-	require(session, CALL(session, lttng_start_tracing(session->name)), "start the session");
-	if (!session_is_recording(session))
-		fail_as_misunderstood("session", session->name);
+	if (!require(session, CALL(session, lttng_start_tracing(session->name)),
+		     "start the session"))
+		return false;
+	return session_is_recording(session) || fail_as_misunderstood("session", session->name);
 }
 
 bool session_stop(const struct session *session)
@@ -296,7 +304,7 @@ bool session_is_draining(const struct session *session)
 bool session_snapshot(const struct session *session)
 {
 	const struct request *request = session->request;
-	struct lttng_snapshot_output *output = allocated(lttng_snapshot_output_create());
+	struct lttng_snapshot_output *output = require_allocated(lttng_snapshot_output_create());
 	int result;
 
 	lttng_snapshot_output_set_name("snapshot", output);

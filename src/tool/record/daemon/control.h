@@ -25,9 +25,9 @@ char *session_buffer_directory(const struct session *session);
  * These end the tool with a message on failure. A session gets the plan's channels of its own
  * domain; extra_filter (or NULL) is for rules that have none.
  */
-void session_create(const struct session *session, const struct plan *plan,
+bool session_create(const struct session *session, const struct plan *plan,
 		    const char *extra_filter);
-void session_start(const struct session *session);
+bool session_start(const struct session *session);
 
 /* The rest return false, and print nothing unless they say so, if the daemon fails them. */
 /* Otherwise LTTng writes it only when a process, a chunk or the session ends. 2.16 refuses. */

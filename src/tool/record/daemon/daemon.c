@@ -122,7 +122,7 @@ bool daemon_call_begin(struct daemon_call *call, const struct daemon *daemon, in
 				      mmap(NULL, sizeof(*call->result), PROT_READ | PROT_WRITE,
 					   MAP_SHARED | MAP_ANONYMOUS, -1, 0) };
 	if (call->result == MAP_FAILED)
-		message_fatal("out of memory");
+		out_of_memory();
 	*call->result = -LTTNG_ERR_UNK;
 	if (is_silent(daemon) || (!daemon->is_private && (call->child = process_fork())))
 		return false;
@@ -134,8 +134,7 @@ bool daemon_call_begin(struct daemon_call *call, const struct daemon *daemon, in
 	/* With no home to look in, liblttng-ctl cannot fall back on the user's own daemon. */
 	setenv("LTTNG_HOME", daemon->home ? daemon->home : "/dev/null", 1);
 	lttng_set_tracing_group(daemon->home ? NO_TRACING_GROUP : TRACING_GROUP);
-	identity_borrow(daemon->identity);
-	return true;
+	return identity_borrow(daemon->identity);
 }
 
 int64_t daemon_call_end(struct daemon_call *call)
@@ -214,7 +213,8 @@ uint64_t daemon_bytes_written(const struct daemon *daemon)
 	const pid_t consumer = find_consumer(daemon);
 	uint64_t bytes;
 
-	identity_borrow(daemon->identity);
+	if (!identity_borrow(daemon->identity))
+		return 0;
 	bytes = strtoull(proc_line(proc_path(consumer, "io").text, "wchar:").text, NULL, 10);
 	identity_restore();
 	return bytes;
@@ -302,13 +302,14 @@ static bool await_start(const struct daemon *daemon)
 	return true;
 }
 
-static _Noreturn void fail_to_start(struct daemon *daemon)
+static void fail_to_start(struct daemon *daemon)
 {
 	char *error = daemon_last_error(daemon);
 
 	daemon_close(daemon);
-	message_fatal("lttng-sessiond did not start%s%s\nRun '" TOOL_NAME " doctor'.",
+	message_error("lttng-sessiond did not start%s%s\nRun '" TOOL_NAME " doctor'.",
 		      error ? ": " : ".", error ? error : "");
+	free(error);
 }
 
 static char *require_program(void)
@@ -316,7 +317,7 @@ static char *require_program(void)
 	char *program = installation_session_daemon();
 
 	if (!program)
-		message_fatal(
+		message_error(
 			"cannot find lttng-sessiond. Install it: sudo apt install lttng-tools");
 	return program;
 }
@@ -339,70 +340,95 @@ static bool make_daemons_directory(const struct daemon *daemon, const char *name
 	return is_made;
 }
 
-void daemon_open_private(struct daemon *daemon, const struct private_daemon_wish *wish)
+/* The buffers go in the home too. Its path is short enough for sockets, and has no space. */
+static bool make_home(struct daemon *daemon)
 {
-	char *program = require_program(), *empty_directory;
-
-	identity_require_capabilities();
-	/* The buffers go here too. Its path is short enough for sockets, and has no space. */
-	*daemon = (struct daemon){ .is_private = true,
-				   .home = xstrdup(SHARED_MEMORY_DIRECTORY "/" TOOL_NAME "-XXXXXX"),
-				   .identity = identity_of_daemons(),
-				   .log = process_log_create() };
-	if (!mkdtemp(daemon->home) || chmod(daemon->home, 0711) ||
-	    !make_daemons_directory(daemon, ".lttng") ||
-	    !make_daemons_directory(daemon, BUFFERS_DIRECTORY)) {
-		const int error = errno;
-
-		path_remove_at(AT_FDCWD, daemon->home);
-		if (error == EINVAL)
-			message_fatal(
-				"root needs a second user id for a private daemon, and cannot take %u.",
-				(unsigned) daemon->identity.user);
-		message_fatal("cannot make a directory in " SHARED_MEMORY_DIRECTORY
-			      ", which LTTng needs for its buffers: %s",
-			      strerror(error));
-	}
-	forget_other_daemons();
-	empty_directory = xformat("%s/" BUFFERS_DIRECTORY, daemon->home);
-	supervisor_start(daemon, &(struct supervisor_orders){ .program = program,
-							      .wish = wish,
-							      .empty_directory = empty_directory });
-	free(empty_directory);
-	free(program);
-	if (!await_start(daemon))
-		fail_to_start(daemon);
+	daemon->home = xstrdup(SHARED_MEMORY_DIRECTORY "/" TOOL_NAME "-XXXXXX");
+	if (mkdtemp(daemon->home) && !chmod(daemon->home, 0711) &&
+	    make_daemons_directory(daemon, ".lttng") &&
+	    make_daemons_directory(daemon, BUFFERS_DIRECTORY))
+		return true;
+	if (errno == EINVAL)
+		return message_failure(
+			"root needs a second user id for a private daemon, and cannot take %u.",
+			(unsigned) daemon->identity.user);
+	return message_failure("cannot make a directory in " SHARED_MEMORY_DIRECTORY
+			       ", which LTTng needs for its buffers: %s",
+			       strerror(errno));
 }
 
-bool daemon_open_shared(struct daemon *daemon, const struct shared_daemon_wish *wish)
+/* Frees what the struct holds, whether or not the daemon got as far as a supervisor. */
+static void release(struct daemon *daemon)
+{
+	if (daemon->is_private && !daemon->supervisor && daemon->home)
+		path_remove_at(AT_FDCWD, daemon->home);
+	if (daemon->log >= 0)
+		close(daemon->log);
+	free(daemon->home);
+	*daemon = (struct daemon){ 0 };
+}
+
+bool daemon_open_private(struct daemon *daemon, const struct private_daemon_wish *wish)
+{
+	char *program = require_program();
+
+	*daemon =
+		(struct daemon){ .is_private = true, .identity = identity_of_daemons(), .log = -1 };
+	if (program && identity_require_capabilities() && make_home(daemon) &&
+	    (daemon->log = process_log_create()) >= 0) {
+		char *empty_directory = xformat("%s/" BUFFERS_DIRECTORY, daemon->home);
+
+		forget_other_daemons();
+		supervisor_start(daemon,
+				 &(struct supervisor_orders){ .program = program,
+							      .wish = wish,
+							      .empty_directory = empty_directory });
+		free(empty_directory);
+	}
+	free(program);
+	if (!daemon->supervisor)
+		release(daemon);
+	else if (!await_start(daemon))
+		fail_to_start(daemon);
+	return daemon->supervisor;
+}
+
+enum daemon_opening daemon_open_shared(struct daemon *daemon, const struct shared_daemon_wish *wish)
 {
 	const struct group *tracing = getgrnam(TRACING_GROUP);
 	const bool is_owner = wish->home || getuid() == 0;
 	char *program = NULL;
+	bool is_running;
 
 	if (!is_owner && !(tracing && group_member(tracing->gr_gid)))
-		return false;
+		return DAEMON_FORBIDDEN;
 	*daemon = (struct daemon){ .identity = identity_own(),
-				   .home = wish->home ? xstrdup(wish->home) : NULL };
+				   .home = wish->home ? xstrdup(wish->home) : NULL,
+				   .log = -1 };
 	forget_other_daemons();
-	if (!answers(daemon)) {
-		if (!is_owner)
-			return false;
-		program = require_program();
-	}
-	daemon->log = process_log_create();
-	supervisor_start(daemon,
-			 &(struct supervisor_orders){ .program = program,
-						      .empty_directory = wish->empty_directory,
-						      .session_name = wish->session_name });
+	is_running = answers(daemon);
+	if (!is_running && !is_owner)
+		return DAEMON_FORBIDDEN;
+	if ((is_running || (program = require_program())) &&
+	    (daemon->log = process_log_create()) >= 0)
+		supervisor_start(daemon, &(struct supervisor_orders){
+						 .program = program,
+						 .empty_directory = wish->empty_directory,
+						 .session_name = wish->session_name });
 	free(program);
+	if (!daemon->supervisor) {
+		release(daemon);
+		return DAEMON_FAILED;
+	}
 	if (await_start(daemon))
-		return true;
-	/* Another recording may have started one at the same moment. */
+		return DAEMON_OPENED;
+	/* Another recording may have started the same daemon at the same moment. */
 	for (int tries = 0; tries < 50 && !answers(daemon); tries++)
 		poll(NULL, 0, 100);
-	if (!answers(daemon))
+	if (!answers(daemon)) {
 		fail_to_start(daemon);
+		return DAEMON_FAILED;
+	}
 	daemon_close(daemon);
 	return daemon_open_shared(daemon, wish);
 }
@@ -440,7 +466,5 @@ void daemon_close(struct daemon *daemon)
 		path_remove_at(AT_FDCWD, daemon->home);
 	}
 	close(daemon->lifeline);
-	close(daemon->log);
-	free(daemon->home);
-	*daemon = (struct daemon){ 0 };
+	release(daemon);
 }

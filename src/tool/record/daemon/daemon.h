@@ -41,7 +41,7 @@ struct private_daemon_wish {
  * Starts a daemon that only programs given its home as LTTNG_HOME will find. Ends the tool with a
  * message on failure.
  */
-void daemon_open_private(struct daemon *daemon, const struct private_daemon_wish *wish);
+bool daemon_open_private(struct daemon *daemon, const struct private_daemon_wish *wish);
 
 struct shared_daemon_wish {
 	const char *session_name;    /* this session does not outlive us */
@@ -50,11 +50,18 @@ struct shared_daemon_wish {
 				     or NULL */
 };
 
+enum daemon_opening {
+	DAEMON_OPENED,
+	DAEMON_FORBIDDEN, /* we may not use this daemon; nothing has been printed */
+	DAEMON_FAILED,	  /* an error has been printed */
+};
+
 /*
- * Joins a daemon that other programs may use too, such as root's, which alone can trace the kernel.
- * Its owner starts it if it is not running. Returns false if we may not use it.
+ * Connects to a daemon that other programs may use too, such as root's, which alone can trace the
+ * kernel. If the daemon is not running and we are its owner, this starts it.
  */
-bool daemon_open_shared(struct daemon *daemon, const struct shared_daemon_wish *wish);
+enum daemon_opening daemon_open_shared(struct daemon *daemon,
+				       const struct shared_daemon_wish *wish);
 
 /*
  * For a child that is about to run a private daemon, or a program of ours beside it. Gives up our

@@ -47,45 +47,49 @@ static void read_channel(struct inspection *inspection, xmlXPathContext *xpath, 
 	strings_deinit(&name);
 }
 
-static void read_saved_session(struct inspection *inspection, const char *path)
+static bool read_saved_session(struct inspection *inspection, const char *path)
 {
 	xmlDoc *document = xmlReadFile(path, NULL, XML_PARSE_NONET | XML_PARSE_NOERROR);
 	xmlXPathContext *xpath = document ? xmlXPathNewContext(document) : NULL;
 	xmlXPathObject *found = xpath ? xmlXPathEval((const xmlChar *) USER_CHANNELS, xpath) : NULL;
+	const bool is_read = found;
 
-	if (!found)
-		message_fatal("cannot read the session's description, which the daemon saved as %s",
-			      path);
-	for (int i = 0; i < xmlXPathNodeSetGetLength(found->nodesetval); i++)
+	for (int i = 0; found && i < xmlXPathNodeSetGetLength(found->nodesetval); i++)
 		read_channel(inspection, xpath, found->nodesetval->nodeTab[i]);
 	xmlXPathFreeObject(found);
 	xmlXPathFreeContext(xpath);
 	xmlFreeDoc(document);
+	return is_read ||
+	       message_failure(
+		       "cannot read the session's description, which the daemon saved as %s", path);
 }
 
 /* liblttng-ctl cannot list a channel's contexts, but a saved session shows them. */
-static void read_rules_and_contexts(struct inspection *inspection, const char *session_name)
+static bool read_rules_and_contexts(struct inspection *inspection, const char *session_name)
 {
-	struct lttng_save_session_attr *saving = lttng_save_session_attr_create();
+	struct lttng_save_session_attr *saving;
 	char directory[] = "/tmp/" TOOL_NAME "-XXXXXX";
+	bool is_read;
 	char *path;
 	int result;
 
-	if (!saving || !mkdtemp(directory))
-		message_fatal("cannot make a directory in /tmp: %s", strerror(errno));
+	if (!mkdtemp(directory))
+		return message_failure("cannot make a directory in /tmp: %s", strerror(errno));
+	saving = require_allocated(lttng_save_session_attr_create());
 	lttng_save_session_attr_set_session_name(saving, session_name);
 	lttng_save_session_attr_set_output_url(saving, directory);
 	result = lttng_save_session(saving);
 	lttng_save_session_attr_destroy(saving);
 	path = xformat("%s/%s.lttng", directory, session_name);
-	if (result >= 0)
-		read_saved_session(inspection, path);
-	unlink(path);
+	is_read = result >= 0 ? read_saved_session(inspection, path)
+			      : message_failure("the daemon would not describe the session: %s",
+						lttng_strerror(result));
+	/* A file that cannot be parsed stays, since the error names it. */
+	if (is_read || result < 0)
+		unlink(path);
 	rmdir(directory);
 	free(path);
-	if (result < 0)
-		message_fatal("the daemon would not describe the session: %s",
-			      lttng_strerror(result));
+	return is_read;
 }
 
 static void list_channels(struct inspection *inspection, struct lttng_handle *handle)
@@ -153,8 +157,7 @@ enum inspection_result inspection_init(struct inspection *inspection, const char
 	list_channels(inspection, handle);
 	list_programs(inspection, handle);
 	lttng_destroy_handle(handle);
-	read_rules_and_contexts(inspection, session_name);
-	return INSPECTED;
+	return read_rules_and_contexts(inspection, session_name) ? INSPECTED : INSPECTION_FAILED;
 }
 
 void inspection_deinit(struct inspection *inspection)

@@ -36,6 +36,7 @@ enum inspection_result {
 	INSPECTED,
 	INSPECTION_NO_DAEMON,
 	INSPECTION_NO_SESSION,
+	INSPECTION_FAILED, /* an error has been printed */
 };
 
 /* Changes nothing in the session. Whatever the result, deinit the inspection. */

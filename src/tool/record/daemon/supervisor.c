@@ -18,8 +18,6 @@
 #include "tool/base/system/installation.h"
 #include "tool/base/system/path.h"
 #include "tool/base/util/clock.h"
-#include "tool/base/util/message.h"
-
 enum {
 	LIFELINE = PROCESS_KEPT_DESCRIPTOR,
 	EXIT_MILLISECONDS = 20000,
@@ -232,21 +230,22 @@ static _Noreturn void supervise(const struct daemon *daemon, const struct superv
 	_exit(0);
 }
 
-void supervisor_start(struct daemon *daemon, const struct supervisor_orders *orders)
+bool supervisor_start(struct daemon *daemon, const struct supervisor_orders *orders)
 {
 	const pid_t tool = getpid();
-	int ends[2];
+	int lifeline;
+	const pid_t pid = process_fork_with_socket(SOCK_STREAM, &lifeline);
 
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		message_fatal("cannot make a socket: %s", strerror(errno));
-	daemon->supervisor = process_fork();
-	if (!daemon->supervisor) {
+	if (pid < 0)
+		return false;
+	if (!pid) {
 		if (daemon->is_private && orders->wish->directory >= 0 &&
 		    fchdir(orders->wish->directory))
 			_exit(1);
-		process_drop_descriptors(daemon->log, ends[1]);
+		process_drop_descriptors(daemon->log, lifeline);
 		supervise(daemon, orders, tool);
 	}
-	close(ends[1]);
-	daemon->lifeline = ends[0];
+	daemon->supervisor = pid;
+	daemon->lifeline = lifeline;
+	return true;
 }

@@ -22,6 +22,6 @@ struct supervisor_orders {
 };
 
 /* Sets daemon->supervisor and daemon->lifeline. */
-void supervisor_start(struct daemon *daemon, const struct supervisor_orders *orders);
+bool supervisor_start(struct daemon *daemon, const struct supervisor_orders *orders);
 
 #endif

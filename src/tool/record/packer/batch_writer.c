@@ -8,7 +8,6 @@
 
 #include "tool/base/util/hash_map.h"
 #include "tool/base/util/memory.h"
-#include "tool/base/util/message.h"
 #include "tool/record/packer/column_numbers.h"
 
 _Static_assert((int) PACKED_TIME_SHIFT == RECORD_TIME_SHIFT, "times are copied as they are");
@@ -34,9 +33,7 @@ void batch_writer_init(struct batch_writer *writer, size_t largest_event, struct
 	for (int column = 0; column < COLUMN_COUNT; column++)
 		writer->starts[column] = writer->ends[column] = xcalloc(writer->capacity, 1);
 	writer->compressed = xcalloc(ZSTD_compressBound(writer->capacity) + EVENT_OVERHEAD, 1);
-	writer->compressor = ZSTD_createCCtx();
-	if (!writer->compressor)
-		message_fatal("out of memory");
+	writer->compressor = require_allocated(ZSTD_createCCtx());
 }
 
 void batch_writer_deinit(struct batch_writer *writer)
@@ -108,8 +105,9 @@ static uint8_t *compress_column(struct batch_writer *writer, enum packed_column 
 	if (size)
 		size = ZSTD_compressCCtx(writer->compressor, frame, ZSTD_compressBound(size),
 					 writer->starts[column], size, COMPRESSION_LEVEL);
+	/* The output has room for the worst case, so only an allocation in zstd can fail. */
 	if (ZSTD_isError(size))
-		message_fatal("cannot compress: %s", ZSTD_getErrorName(size));
+		out_of_memory();
 	writer->ends[column] = writer->starts[column];
 	out = put_number(out, size);
 	return (uint8_t *) memmove(out, frame, size) + size;

@@ -25,6 +25,7 @@
 
 enum {
 	SIGN_OF_LIFE_NANOSECONDS = 1000 * 1000 * 1000,
+	STATUS_FAILED = 2,
 };
 
 static void tell_progress(const struct sweeper *sweeper, bool is_answer)
@@ -64,10 +65,12 @@ static bool wait_for_order(long nanoseconds)
 	return count > 0;
 }
 
-/* Returns false when record has shut the socket down, or has died. The pool is NULL if none came.
+/*
+ * Returns 1 for an order, 0 once record has shut the socket down or has died, and -1 after an
+ * error. *ret_pool is NULL unless a pool's file descriptor came with the order.
  */
-static bool receive_order(struct packer_order *ret, struct shared_file **ret_pool,
-			  size_t *ret_slab_count)
+static int receive_order(struct packer_order *ret, struct shared_file **ret_pool,
+			 size_t *ret_slab_count)
 {
 	struct stat status;
 	ssize_t size;
@@ -82,24 +85,29 @@ static bool receive_order(struct packer_order *ret, struct shared_file **ret_poo
 	if (file < 0)
 		return size > 0;
 	if (fstat(file, &status) || (*ret_pool = mmap(NULL, status.st_size, PROT_READ | PROT_WRITE,
-						      MAP_SHARED, file, 0)) == MAP_FAILED)
-		message_fatal("cannot map a pool: %s", strerror(errno));
+						      MAP_SHARED, file, 0)) == MAP_FAILED) {
+		message_error("cannot map a pool: %s", strerror(errno));
+		return -1;
+	}
 	*ret_slab_count = shared_file_slab_count(status.st_size);
 	close(file);
-	return true;
+	return 1;
 }
 
-static void follow_orders(struct sweeper *sweeper)
+/* Returns false after an error. */
+static bool follow_orders(struct sweeper *sweeper)
 {
 	struct shared_file *pool;
 	struct packer_order order;
 	size_t slab_count;
+	int received;
 
 	for (bool is_paused = false;;) {
 		while (sweeper->slab_count && !is_paused && !wait_for_order((long) sweeper->rest))
 			sweeper_sweep(sweeper);
-		if (!receive_order(&order, &pool, &slab_count))
-			return;
+		received = receive_order(&order, &pool, &slab_count);
+		if (received <= 0)
+			return !received;
 		if (order.command == PACKER_ADD_POOL && pool) {
 			sweeper_add_pool(sweeper, pool);
 			continue;
@@ -125,8 +133,10 @@ int main(void)
 	struct packer_order order;
 	size_t slab_count;
 
-	if (isatty(STDIN_FILENO) || !receive_order(&order, &file, &slab_count) || !file)
-		message_fatal(PACKER_PROGRAM " is only for 'lttng-callstack record' to run.");
+	if (isatty(STDIN_FILENO) || receive_order(&order, &file, &slab_count) <= 0 || !file) {
+		message_error(PACKER_PROGRAM " is only for 'lttng-callstack record' to run.");
+		return STATUS_FAILED;
+	}
 	if (order.command != PACKER_START || order.largest_event < SMALLEST_LARGEST_EVENT ||
 	    !lttng_ust_tracepoint_enabled(lttng_ust_callstack_packed, gap) ||
 	    (slab_count && !lttng_ust_tracepoint_enabled(lttng_ust_callstack_packed, records))) {
@@ -138,7 +148,8 @@ int main(void)
 	sweeper_init(&sweeper, file, slab_count, &order,
 		     (struct packed_sink){ write_packed, &sweeper });
 	tell_progress(&sweeper, true);
-	follow_orders(&sweeper);
+	if (!follow_orders(&sweeper))
+		return STATUS_FAILED;
 	sweeper_drain(&sweeper, PACKED_IS_LAST);
 	/* With no packed event to be the last, a gap without a cause shows that the trace is whole.
 	 */

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "tool/record/plan/environment.h"
 
+#include <inttypes.h>
+
 #include "common/format/tracer_library.h"
-#include "protocol/control/shared_state.h"
 #include "tool/base/system/installation.h"
 
-string_list environment_settings(const struct plan *plan)
+string_list environment_settings(const struct request *request, const struct plan *plan)
 {
 	string_list settings = { 0 };
 
@@ -15,32 +16,40 @@ string_list environment_settings(const struct plan *plan)
 		if (channel->blocks)
 			strings_add_unique(&settings, "LTTNG_UST_ALLOW_BLOCKING=1");
 	}
+	for (EACH_SOURCE(source)) {
+		if (plan->sources & source->id && source->variable)
+			strings_add_unique(&settings, "%s=%" PRIu64, source->variable,
+					   event_source_value(source, request));
+	}
 	return settings;
 }
 
-string_list environment_for_program(const struct plan *plan, const char *home,
-				    const char *state_path)
+static char *find_preloadable(const char *name, const char *home)
 {
-	string_list settings = { 0 }, paths = { 0 };
+	char *path = installation_require_library(name);
+	char *preloadable = path ? preloadable_path(path, home) : NULL;
+
+	free(path);
+	return preloadable;
+}
+
+char *environment_preload(const struct plan *plan, const char *home)
+{
 	const char *existing = getenv("LD_PRELOAD");
-	char *joined, *provider;
+	char *path, *provider = NULL, *joined;
+	string_list paths = { 0 };
 
-	vector_for_each(name, &plan->preloads) {
-		char *path = installation_require_library(*name);
-
-		vector_push(&paths, preloadable_path(path, home));
-		free(path);
-	}
-	/* The recorder looks for the provider beside itself, and so beside its link. */
-	provider = installation_require_library(PROVIDER_SONAME);
-	free(preloadable_path(provider, home));
-	free(provider);
+	while (paths.count < plan->preloads.count &&
+	       (path = find_preloadable(plan->preloads.items[paths.count], home)))
+		vector_push(&paths, path);
+	/* The recorder looks for the provider beside itself, so the provider may need a link too.
+	 */
+	if (paths.count == plan->preloads.count)
+		provider = find_preloadable(PROVIDER_SONAME, home);
 	if (existing && *existing)
 		strings_add_unique(&paths, "%s", existing);
-	joined = strings_join(&paths, ":");
-	strings_add_unique(&settings, "LD_PRELOAD=%s", joined);
-	strings_add_unique(&settings, RECORDING_VARIABLE "=%s", state_path);
-	free(joined);
+	joined = provider ? strings_join(&paths, ":") : NULL;
+	free(provider);
 	strings_deinit(&paths);
-	return settings;
+	return joined;
 }

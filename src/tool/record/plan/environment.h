@@ -5,11 +5,17 @@
 
 #include "tool/record/plan/plan.h"
 
-/* NAME=VALUE for lttng-ust in a session by hand. Under record, our library sees to them. */
-string_list environment_settings(const struct plan *plan);
+/*
+ * The NAME=VALUE settings for --print-script. Under record itself none is needed: our library sets
+ * lttng-ust's, and reads the sources from the shared file.
+ */
+string_list environment_settings(const struct request *request, const struct plan *plan);
 
-/* Those under record, given the home of its daemon, where links to libraries may be made. */
-string_list environment_for_program(const struct plan *plan, const char *home,
-				    const char *state_path);
+/*
+ * The value of LD_PRELOAD under record, for the caller to free. A library whose path LD_PRELOAD
+ * cannot hold gets a link in home, the private daemon's directory. Prints an error and returns NULL
+ * if a library is missing.
+ */
+char *environment_preload(const struct plan *plan, const char *home);
 
 #endif

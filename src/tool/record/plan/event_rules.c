@@ -5,74 +5,18 @@
 #include <string.h>
 
 #include "protocol/control/packer_protocol.h"
-#include "protocol/events/descriptor_events.h"
 #include "protocol/events/packed_sources.h"
 #include "tool/record/plan/filter_fields.h"
 
-#define SAMPLE_PROVIDER "lttng_ust_callstack_sample"
-#define CUSTOM_HEAP_PROVIDER "lttng_ust_callstack_heap"
-#define TIME_PROVIDER "lttng_ust_callstack_time"
-
-#define ALLOCATOR_PROVIDER "lttng_ust_callstack_allocator"
-
-/* Lists of events are separated by spaces. */
-struct provider {
-	const char *name;
-	const char *events;
-	enum event_source source; /* 0 for those that describe modules, and the packer */
-	const char *library;	  /* or NULL if it is always there */
-	const char *stackless;	  /* an event that a report needs no stack for */
-	const char *completes;	  /* another provider, whose patterns mean this one too */
-};
-
-static const struct provider providers[] = {
-	{ "lttng_ust_libc", "malloc calloc realloc memalign posix_memalign free", SOURCE_HEAP, NULL,
-	  "free", NULL },
-	{ "lttng_ust_callstack_libc", "malloc memalign free", SOURCE_HEAP, NULL, "free",
-	  "lttng_ust_libc" },
-	{ SAMPLE_PROVIDER, "alloc free restate_begin restate_end live module", SOURCE_HEAP, NULL,
-	  NULL, NULL },
-	{ CUSTOM_HEAP_PROVIDER, "alloc free", SOURCE_HEAP, NULL, "free", NULL },
-	{ "lttng_ust_callstack_thread", "create release", SOURCE_HEAP, NULL, "release", NULL },
-	{ ALLOCATOR_PROVIDER, "total", SOURCE_HEAP, NULL, NULL, NULL },
-	{ "lttng_ust_callstack_scan", "lost end fork doubt", SOURCE_SCAN, NULL, NULL, NULL },
-	{ TIME_PROVIDER, "settings sample unsampled probe wait wait_begin account release",
-	  SOURCE_CPU | SOURCE_WAITS, NULL, NULL, NULL },
-	{ DESCRIPTOR_PROVIDER, "open close found checked", SOURCE_DESCRIPTORS, NULL, NULL, NULL },
-	{ "lttng_ust_callstack_mmap", "mmap munmap mremap account", SOURCE_MAPPINGS, NULL, NULL,
-	  NULL },
-	{ "lttng_ust_pthread",
-	  "pthread_mutex_lock_req pthread_mutex_lock_acq pthread_mutex_trylock pthread_mutex_unlock",
-	  SOURCE_LOCKS, "liblttng-ust-pthread-wrapper.so.1", NULL, NULL },
-	{ "lttng_ust_cyg_profile", "func_entry func_exit", SOURCE_FUNCTIONS,
-	  "liblttng-ust-cyg-profile.so.1", NULL, NULL },
-	{ .name = "lttng_ust_callstack", .events = "process end module" },
-	{ .name = PACKED_PROVIDER, .events = "records gap" },
-	{ .name = PACKED_SOURCE_PROVIDER,
-	  .events = "calls samples mappings cpu waits scan descriptors" },
-	{ .name = "lttng_ust_callstack_name", .events = "thread" },
-	{ .name = "lttng_ust_statedump",
-	  .events = "start end procname bin_info build_id debug_link" },
-	{ .name = "lttng_ust_lib", .events = "load unload build_id debug_link" },
-};
-
-/* The events that a report needs whatever the filter says. */
+/* The providers that describe processes and their modules, whatever the sources are. */
 static const struct {
-	const char *event, *fields;
-} releasing_events[] = {
-	{ "lttng_ust_libc:free", "ptr" },
-	{ "lttng_ust_libc:realloc", "in_ptr size ptr" },
-	{ "lttng_ust_callstack_libc:free", "ptr" },
-	{ "lttng_ust_callstack_heap:free", "heap ptr" },
-	{ "lttng_ust_callstack_mmap:munmap", "addr length result" },
-	{ "lttng_ust_callstack_mmap:mremap", "old_addr old_length new_length flags ptr" },
-	{ "lttng_ust_callstack_mmap:account", "growth" },
+	const char *name, *events;
+} module_providers[] = {
+	{ "lttng_ust_callstack", "process end module" },
+	{ "lttng_ust_callstack_name", "thread" },
+	{ "lttng_ust_statedump", "start end procname bin_info build_id debug_link" },
+	{ "lttng_ust_lib", "load unload build_id debug_link" },
 };
-
-#define EACH_PROVIDER(provider) \
-	const struct provider *provider = providers; \
-	(provider) < providers + ARRAY_SIZE(providers); \
-	(provider)++
 
 struct rule_maker {
 	const struct request *request;
@@ -80,181 +24,206 @@ struct rule_maker {
 	struct channel *frees;
 };
 
-static string_list full_names(const char *provider, const char *events)
+/* Adds PROVIDER:EVENT for each name in a list that is separated by spaces, and may be NULL. */
+static void add_full_names(string_list *names, const char *provider, const char *events)
 {
-	string_list short_names = { 0 }, names = { 0 };
+	string_list short_names = { 0 };
 
-	strings_split_unique(&short_names, events, " ");
+	strings_split_unique(&short_names, events ?: "", " ");
 	vector_for_each(name, &short_names)
-		strings_add_unique(&names, "%s:%s", provider, *name);
+		strings_add_unique(names, "%s:%s", provider, *name);
 	strings_deinit(&short_names);
-	return names;
+}
+
+static void add_group_names(string_list *names, const struct source_events *group)
+{
+	const char *const lists[] = { group->all, group->filtered, group->unfiltered,
+				      group->stackless, group->free };
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		add_full_names(names, group->provider, lists[i]);
+}
+
+static void add_rules(struct channel *channel, const struct source_events *group,
+		      const char *events, const char *filter)
+{
+	string_list names = { 0 };
+
+	add_full_names(&names, group->provider, events);
+	vector_for_each(name, &names)
+		channel_add_rule(channel, *name, filter);
+	strings_deinit(&names);
 }
 
 /*
- * What a filter keeps out of the channel of stacks may still release a block that it let in. An
- * event that lacks one of the filter's fields fails both the filter and its opposite.
+ * A free that fails the filter may still release a block whose allocation passed it. So the channel
+ * of frees takes such events, by the opposite filter. An event that lacks one of the filter's
+ * fields would fail both filters, and so gets none.
  */
-static void add_remainder(const struct rule_maker *maker, const char *event)
+static void add_filtered_out(const struct rule_maker *maker, const struct source_events *group,
+			     const char *event)
 {
 	const char *filter = maker->request->filter;
 
-	for (size_t i = 0; filter && i < ARRAY_SIZE(releasing_events); i++) {
+	for (size_t i = 0; filter && i < ARRAY_SIZE(group->releasing); i++) {
+		const struct releasing_event *releasing = &group->releasing[i];
 		char *opposite = NULL;
 
-		if (strcmp(event, releasing_events[i].event) != 0)
+		if (!releasing->name || strcmp(strchr(event, ':') + 1, releasing->name) != 0)
 			continue;
-		if (filter_reads_only(filter, releasing_events[i].fields))
+		if (filter_reads_only(filter, releasing->fields))
 			opposite = xformat("!(%s)", filter);
 		channel_add_rule(maker->frees, event, opposite);
 		free(opposite);
 	}
 }
 
-static void select_whole(const struct rule_maker *maker, const struct provider *provider)
+static void select_by_wildcard(const struct rule_maker *maker, const struct source_events *group)
 {
 	const struct request *request = maker->request;
-	string_list events = full_names(provider->name, provider->events);
-	char *all = xformat("%s:*", provider->name);
-	struct rule *rule = channel_add_rule(maker->stacks, all, request->filter);
+	char *wildcard = xformat("%s:*", group->provider);
+	struct rule *rule = channel_add_rule(maker->stacks, wildcard, request->filter);
+	string_list events = { 0 };
 
 	/*
-	 * In a snapshot, two channels would reach back to different times. Beside the pool, the
-	 * few frees that are left are not worth another channel in each process.
+	 * In a snapshot, two channels would reach back to different times. With packed events, the
+	 * few ordinary frees that are left are not worth another channel in each process.
 	 */
-	if (provider->stackless && !request->free_stacks && !request->is_packed &&
+	if (group->free && !(request->sources & SOURCE_FREE_STACKS) && !request->is_packed &&
 	    (!request->snapshot || request->filter)) {
-		strings_add_unique(&rule->exclusions, "%s:%s", provider->name, provider->stackless);
-		channel_add_rule(maker->frees, rule->exclusions.items[0], NULL);
+		add_full_names(&rule->exclusions, group->provider, group->free);
+		add_rules(maker->frees, group, group->free, NULL);
 	}
+	add_group_names(&events, group);
 	vector_for_each(event, &events)
-		add_remainder(maker, *event);
-	free(all);
+		add_filtered_out(maker, group, *event);
+	free(wildcard);
 	strings_deinit(&events);
 }
 
-/* The process itself leaves out the frees and the restating of what the filter has left out. */
-static void select_samples(const struct rule_maker *maker)
+static void select_one_by_one(const struct rule_maker *maker, const struct source_events *group)
 {
-	const struct request *request = maker->request;
-	string_list others = full_names(SAMPLE_PROVIDER, "restate_begin restate_end live module");
+	const bool has_free_stacks = maker->request->sources & SOURCE_FREE_STACKS;
 
-	channel_add_rule(maker->stacks, SAMPLE_PROVIDER ":alloc", request->filter);
-	channel_add_rule(request->free_stacks ? maker->stacks : maker->frees,
-			 SAMPLE_PROVIDER ":free", NULL);
-	vector_for_each(event, &others)
-		channel_add_rule(maker->frees, *event, NULL);
-	strings_deinit(&others);
+	add_rules(maker->stacks, group, group->filtered, maker->request->filter);
+	add_rules(maker->stacks, group, group->unfiltered, NULL);
+	add_rules(has_free_stacks ? maker->stacks : maker->frees, group, group->free, NULL);
+	add_rules(maker->frees, group, group->stackless, NULL);
 }
 
-/* Readers take an event that is declared for one that was looked for, so no other is enabled. */
-static void select_time(const struct rule_maker *maker)
+/* Only a pattern that begins with "lttng_ust_" counts: "*" means the program's own tracepoints. */
+static string_list events_named_by_patterns(const struct request *request,
+					    const struct source_events *group)
 {
-	const struct request *request = maker->request;
+	string_list events = { 0 }, named = { 0 };
 
-	if (request->sources & (SOURCE_CPU | SOURCE_WAITS))
-		channel_add_rule(maker->stacks, TIME_PROVIDER ":settings", NULL);
-	if (request->sources & SOURCE_CPU) {
-		channel_add_rule(maker->stacks, TIME_PROVIDER ":sample", request->filter);
-		channel_add_rule(maker->stacks, TIME_PROVIDER ":unsampled", request->filter);
-		channel_add_rule(maker->stacks, TIME_PROVIDER ":probe", NULL);
+	add_group_names(&events, group);
+	vector_for_each(event, &events) {
+		char *alias = xformat("%s%s", group->alias ?: group->provider, strchr(*event, ':'));
+
+		vector_for_each(pattern, &request->patterns) {
+			if (string_starts_with(*pattern, "lttng_ust_") &&
+			    (!fnmatch(*pattern, *event, 0) || !fnmatch(*pattern, alias, 0)))
+				strings_add_unique(&named, "%s", *event);
+		}
+		free(alias);
 	}
-	if (request->sources & SOURCE_WAITS) {
-		channel_add_rule(maker->stacks, TIME_PROVIDER ":wait", request->filter);
-		channel_add_rule(maker->stacks, TIME_PROVIDER ":wait_begin", request->filter);
-		channel_add_rule(maker->stacks, TIME_PROVIDER ":account", NULL);
-		channel_add_rule(maker->stacks, TIME_PROVIDER ":release", NULL);
-	}
-}
-
-/* Only a pattern that names LTTng brings in a wrapper: "*" means what the program has. */
-static bool is_asked_for(const struct request *request, const char *provider, const char *event)
-{
-	char *name = xformat("%s%s", provider, strchr(event, ':'));
-	bool asked = false;
-
-	vector_for_each(pattern, &request->patterns)
-		asked |= string_starts_with(*pattern, "lttng_ust_") && !fnmatch(*pattern, name, 0);
-	free(name);
-	return asked;
-}
-
-static bool is_of_hooks(const struct provider *provider)
-{
-	return provider->source && !provider->library &&
-	       strcmp(provider->name, CUSTOM_HEAP_PROVIDER) != 0;
-}
-
-static bool is_event_asked_for(const struct request *request, const struct provider *provider,
-			       const char *event)
-{
-	return is_asked_for(request, provider->name, event) ||
-	       (provider->completes && is_asked_for(request, provider->completes, event));
+	strings_deinit(&events);
+	return named;
 }
 
 unsigned sources_named_by_patterns(const struct request *request)
 {
 	unsigned sources = 0;
 
-	for (EACH_PROVIDER(provider)) {
-		string_list events = full_names(provider->name, provider->events);
+	for (EACH_SOURCE(source)) {
+		for (EACH_EVENT_GROUP(group, source)) {
+			string_list named = events_named_by_patterns(request, group);
 
-		vector_for_each(event, &events) {
-			if (is_of_hooks(provider) && is_event_asked_for(request, provider, *event))
-				sources |= provider->source;
+			if (named.count && !group->is_never_packed)
+				sources |= source->pattern_turns_on;
+			strings_deinit(&named);
 		}
-		strings_deinit(&events);
 	}
-	return sources & (SOURCE_HEAP | SOURCE_MAPPINGS);
+	return sources;
 }
 
-static bool select_by_patterns(const struct rule_maker *maker, const struct provider *provider)
+static bool applies(const struct source_events *group, const struct request *request)
+{
+	return !group->applies || group->applies(request);
+}
+
+/* Returns whether any of the group's events was selected. */
+static bool select_group(const struct rule_maker *maker, const struct event_source *source,
+			 const struct source_events *group)
 {
 	const struct request *request = maker->request;
-	string_list events = full_names(provider->name, provider->events);
-	bool selected = false;
+	string_list named = { 0 };
+	bool has_any;
 
-	vector_for_each(event, &events) {
-		if (is_event_asked_for(request, provider, *event)) {
-			channel_add_rule(maker->stacks, *event, request->filter);
-			add_remainder(maker, *event);
-			selected = true;
+	if ((request->is_packed && !source->wrapper && !group->is_never_packed) ||
+	    !applies(group, request))
+		return false;
+	if (request->sources & source->id) {
+		(group->all ? select_by_wildcard : select_one_by_one)(maker, group);
+		return true;
+	}
+	if (group->all)
+		named = events_named_by_patterns(request, group);
+	vector_for_each(event, &named) {
+		channel_add_rule(maker->stacks, *event, request->filter);
+		add_filtered_out(maker, group, *event);
+	}
+	has_any = named.count;
+	strings_deinit(&named);
+	return has_any;
+}
+
+/* The events that have rules of their own or are unwanted, and so are never enabled by a pattern.
+ */
+static string_list reserved_events(const string_list *preloads, bool includes_absent)
+{
+	string_list names = { 0 };
+
+	for (EACH_SOURCE(source)) {
+		for (EACH_EVENT_GROUP(group, source)) {
+			if (includes_absent || !source->wrapper ||
+			    strings_contain(preloads, source->wrapper))
+				add_group_names(&names, group);
+			if (group->packed_marker)
+				strings_add_unique(&names, "%s", group->packed_marker);
 		}
 	}
-	strings_deinit(&events);
-	return selected;
+	add_full_names(&names, PACKED_PROVIDER, "records gap");
+	for (size_t i = 0; i < ARRAY_SIZE(module_providers); i++)
+		add_full_names(&names, module_providers[i].name, module_providers[i].events);
+	return names;
 }
 
-static bool matches_any_event(const char *pattern, const struct provider *provider)
-{
-	string_list events = full_names(provider->name, provider->events);
-	bool matches = false;
-
-	vector_for_each(event, &events)
-		matches |= !fnmatch(pattern, *event, 0);
-	strings_deinit(&events);
-	return matches;
-}
-
-/* Adds the rule for a pattern, less the providers that have rules of their own or are not wanted.
- */
+/* Adds the rule for one pattern of -e, with an exclusion for each reserved provider that it
+ * matches. */
 static void select_pattern(const struct rule_maker *maker, const char *pattern,
 			   const string_list *preloads)
 {
-	string_list exclusions = { 0 };
-	size_t name_length = strcspn(pattern, ":");
+	string_list known = reserved_events(preloads, true),
+		    loaded = reserved_events(preloads, false);
+	const size_t length = strcspn(pattern, ":");
+	bool is_reserved = false;
 
-	for (EACH_PROVIDER(provider)) {
-		if (name_length == strlen(provider->name) &&
-		    string_starts_with(pattern, provider->name)) {
-			strings_deinit(&exclusions);
-			return;
+	vector_for_each(event, &known)
+		is_reserved |= !strncmp(*event, pattern, length) && (*event)[length] == ':';
+	if (!is_reserved) {
+		struct rule *rule =
+			channel_add_rule(maker->stacks, pattern, maker->request->filter);
+
+		vector_for_each(event, &loaded) {
+			if (!fnmatch(pattern, *event, 0))
+				strings_add_unique(&rule->exclusions, "%.*s:*",
+						   (int) strcspn(*event, ":"), *event);
 		}
-		if ((!provider->library || strings_contain(preloads, provider->library)) &&
-		    matches_any_event(pattern, provider))
-			strings_add_unique(&exclusions, "%s:*", provider->name);
 	}
-	channel_add_rule(maker->stacks, pattern, maker->request->filter)->exclusions = exclusions;
+	strings_deinit(&known);
+	strings_deinit(&loaded);
 }
 
 void select_events(const struct request *request, struct channel *stacks, struct channel *frees,
@@ -262,45 +231,11 @@ void select_events(const struct request *request, struct channel *stacks, struct
 {
 	const struct rule_maker maker = { request, stacks, frees };
 
-	for (EACH_PROVIDER(provider)) {
-		if (request->is_packed && is_of_hooks(provider))
-			continue;
-		/* A sample would seldom hold the block that an unjoined thread leaks. */
-		if (request->sample_bytes &&
-		    (strstr(provider->name, "libc") || strstr(provider->name, "_thread")))
-			continue;
-		if (!strcmp(provider->name, SAMPLE_PROVIDER)) {
-			if (request->sample_bytes)
-				select_samples(&maker);
-			continue;
+	for (EACH_SOURCE(source)) {
+		for (EACH_EVENT_GROUP(group, source)) {
+			if (select_group(&maker, source, group) && source->wrapper)
+				strings_add_unique(preloads, "%s", source->wrapper);
 		}
-		if (!strcmp(provider->name, TIME_PROVIDER)) {
-			select_time(&maker);
-			continue;
-		}
-		if (!strcmp(provider->name, ALLOCATOR_PROVIDER)) {
-			if (request->sources & SOURCE_HEAP && request->pids.count &&
-			    !request->filter)
-				channel_add_rule(stacks, ALLOCATOR_PROVIDER ":total", NULL);
-			continue;
-		}
-		/* A filter would drop closes, and leave false leaks. */
-		if (provider->source == SOURCE_DESCRIPTORS) {
-			if (request->sources & SOURCE_DESCRIPTORS)
-				channel_add_rule(stacks, DESCRIPTOR_PROVIDER ":*", NULL);
-			continue;
-		}
-		if (provider->source == SOURCE_SCAN) {
-			if (request->sources & SOURCE_SCAN)
-				channel_add_rule(frees, "lttng_ust_callstack_scan:*", NULL);
-			continue;
-		}
-		if (provider->source & request->sources)
-			select_whole(&maker, provider);
-		else if (!provider->source || !select_by_patterns(&maker, provider))
-			continue;
-		if (provider->library)
-			strings_add_unique(preloads, "%s", provider->library);
 	}
 	vector_for_each(pattern, &request->patterns)
 		select_pattern(&maker, *pattern, preloads);
@@ -312,26 +247,33 @@ void select_events(const struct request *request, struct channel *stacks, struct
 		request->is_packed ? RECORDER_LIBRARY : PRELOAD_LIBRARY " " PROVIDER_LIBRARY, " ");
 }
 
+void select_packed_markers(const struct request *request, unsigned sources, struct channel *channel)
+{
+	for (EACH_SOURCE(source)) {
+		for (EACH_EVENT_GROUP(group, source)) {
+			if (sources & source->id && group->packed_marker && applies(group, request))
+				channel_add_rule(channel, group->packed_marker, NULL);
+		}
+	}
+}
+
 void select_module_events(const struct request *request, struct channel *channel, bool has_packer)
 {
 	char *not_packer;
 
-	/* The pool tells of the processes, but not of a library that only a tracepoint is in. */
+	/* Packed events describe the processes, but not a library that is only in a tracepoint's
+	 * stack. */
 	if (request->is_packed) {
 		channel_add_rule(channel, "lttng_ust_callstack:module", NULL);
 		return;
 	}
-	/* Its state dump would make it one of the program's processes. Names have 15 letters. */
+	/* The packer's state dump would make it look recorded. A process name has 15 characters. */
 	not_packer = xformat("$ctx.procname != \"%.15s\"", PACKER_PROGRAM);
+	for (size_t i = 0; i < ARRAY_SIZE(module_providers); i++) {
+		char *all = xformat("%s:*", module_providers[i].name);
 
-	for (EACH_PROVIDER(provider)) {
-		char *all = xformat("%s:*", provider->name);
-
-		if (!provider->source &&
-		    !string_starts_with(provider->name, "lttng_ust_callstack_pack"))
-			channel_add_rule(channel, all,
-					 has_packer && !strstr(all, "callstack") ? not_packer
-										 : NULL);
+		channel_add_rule(channel, all,
+				 has_packer && !strstr(all, "callstack") ? not_packer : NULL);
 		free(all);
 	}
 	free(not_packer);

@@ -116,18 +116,6 @@ static struct channel first_modules_channel(const struct request *request)
  * packed. */
 static struct channel packer_channel(const struct request *request, const struct plan *plan)
 {
-	const struct {
-		const char *event;
-		bool is_packed;
-	} sources[] = {
-		{ SOURCE_OF_CALLS, plan->has_heap && !request->sample_bytes },
-		{ SOURCE_OF_SAMPLES, request->sample_bytes != 0 },
-		{ SOURCE_OF_MAPPINGS, plan->has_mappings },
-		{ SOURCE_OF_CPU, (request->sources & SOURCE_CPU) != 0 },
-		{ SOURCE_OF_WAITS, (request->sources & SOURCE_WAITS) != 0 },
-		{ SOURCE_OF_SCAN, (request->sources & SOURCE_SCAN) != 0 },
-		{ SOURCE_OF_DESCRIPTORS, (request->sources & SOURCE_DESCRIPTORS) != 0 },
-	};
 	struct channel channel = { .name = CHANNEL_OF_PACKER,
 				   .overwrites = request->snapshot,
 				   .blocks = !request->snapshot };
@@ -136,10 +124,8 @@ static struct channel packer_channel(const struct request *request, const struct
 		channel_add_rule(&channel,
 				 request->is_packed ? PACKED_PROVIDER ":*" : PACKED_PROVIDER ":gap",
 				 NULL);
-	for (size_t i = 0; request->is_packed && i < ARRAY_SIZE(sources); i++) {
-		if (sources[i].is_packed)
-			channel_add_rule(&channel, sources[i].event, NULL);
-	}
+	if (request->is_packed)
+		select_packed_markers(request, plan->sources, &channel);
 	return channel;
 }
 
@@ -270,10 +256,8 @@ void plan_init(struct plan *plan, const struct request *request, uint64_t shared
 	unsigned sources = request->sources | sources_named_by_patterns(request);
 
 	*plan = (struct plan){
-		.has_heap = sources & SOURCE_HEAP,
-		.has_mappings = sources & SOURCE_MAPPINGS,
-		.has_tracepoints =
-			request->patterns.count || sources & (SOURCE_LOCKS | SOURCE_FUNCTIONS),
+		.sources = sources,
+		.has_tracepoints = request->patterns.count || ANY_SOURCE(sources, wrapper),
 		.has_packer = request->is_packed ||
 			      (request->url && !request->snapshot && !request->prints_script),
 		.has_buffers_per_process =

@@ -47,7 +47,7 @@ enum {
 struct plan {
 	VECTOR(struct channel) channels;
 	string_list preloads; /* file names, in LD_PRELOAD's order */
-	bool has_heap, has_mappings;
+	unsigned sources;     /* the request's, and those whose events a pattern of -e names */
 	bool has_tracepoints; /* of the program's own, or of LTTng's wrappers */
 	bool has_packer;
 	/*

@@ -8,26 +8,20 @@
 #include <sys/types.h>
 
 #include "tool/base/util/strings.h"
-
-enum event_source {
-	SOURCE_HEAP = 1 << 0,
-	SOURCE_LOCKS = 1 << 1,
-	SOURCE_FUNCTIONS = 1 << 2,
-	SOURCE_MAPPINGS = 1 << 3,
-	SOURCE_SCAN = 1 << 4,
-	SOURCE_CPU = 1 << 5,
-	SOURCE_WAITS = 1 << 6,
-	SOURCE_DESCRIPTORS = 1 << 7,
-};
+#include "tool/record/plan/event_sources.h"
 
 struct request {
 	char *const *command; /* ends in NULL; empty with a pid */
 	VECTOR(pid_t) pids;   /* of the running processes to record */
-	unsigned sources;
+	unsigned sources;     /* a set of enum source_id */
 	string_list patterns; /* of user-space events */
 	string_list kernel_events;
-	char *filter;  /* or NULL */
-	char *context; /* what follows "$app.callstack:" */
+	/* The values of --filter, --under and --under-library, and the LTTng filter made of them.
+	 */
+	string_list conditions, under_functions, under_libraries;
+	char *filter;	      /* or NULL */
+	char *context;	      /* what follows "$app.callstack:" */
+	const char *unwinder; /* as in a context's name: "", "_fp" or "_libunwind" */
 
 	char *output;	 /* absolute; NULL with a URL */
 	const char *url; /* of a relay daemon */
@@ -37,30 +31,41 @@ struct request {
 	uint64_t sample_bytes;	     /* between samples, on average; 0 for every allocation */
 	uint64_t keep_size;	     /* or 0 */
 	int64_t keep_time, duration; /* in nanoseconds, or 0 */
-	int64_t min_wait;	     /* likewise */
-	unsigned frequency;	     /* of CPU samples, in hertz */
+	uint64_t min_wait;	     /* in nanoseconds */
+	uint64_t frequency;	     /* of CPU samples, in hertz */
 	bool is_packed; /* what our hooks see goes through the pool, and not as ordinary events */
 	bool force;
-	bool free_stacks;
 	bool lossy;
 	bool snapshot;
 	bool prints_script;
+	bool is_trace_temporary; /* top deletes it afterwards, so record prints no summary */
 };
 
+enum packing {
+	PACKING_IF_POSSIBLE,
+	PACKING_ALWAYS,
+	PACKING_NEVER,
+};
+
+/*
+ * Fills in what follows from the user's choices: the default and implied sources, is_packed, the
+ * session's name and the output. The subject, a program or a pid, goes into the session's name.
+ * output is the value of -o, or NULL. Prints an error and returns false on failure.
+ */
+bool request_complete(struct request *request, enum packing packing, const char *subject,
+		      const char *output);
+void request_deinit(struct request *request);
+
+static inline bool request_has_filter(const struct request *request)
+{
+	return request->conditions.count || request->under_functions.count ||
+	       request->under_libraries.count;
+}
+
+/* Whether --keep was given, so that the trace is rotated and its oldest chunks are deleted. */
 static inline bool request_rolls(const struct request *request)
 {
 	return request->keep_size || request->keep_time;
-}
-
-static inline void request_deinit(struct request *request)
-{
-	vector_deinit(&request->pids);
-	strings_deinit(&request->patterns);
-	strings_deinit(&request->kernel_events);
-	free(request->filter);
-	free(request->context);
-	free(request->output);
-	free(request->session_name);
 }
 
 #endif

@@ -120,14 +120,12 @@ static void print_preloads(const struct plan *plan, const string_list *paths)
 
 static void print_run(const struct request *request, const struct plan *plan)
 {
-	string_list settings = environment_settings(plan);
+	string_list settings = environment_settings(request, plan);
 
 	/* env runs the program itself, never a builtin or keyword of the same name. */
 	fputs("status=0\nenv ", stdout);
 	vector_for_each(setting, &settings)
 		printf("%s ", *setting);
-	if (request->sample_bytes)
-		printf("LTTNG_CALLSTACK_SAMPLE=%" PRIu64 " ", request->sample_bytes);
 	fputs("\\\n\tLD_PRELOAD=\"$preload${LD_PRELOAD:+:$LD_PRELOAD}\" \\\n\t", stdout);
 	for (char *const *word = request->command; *word; word++)
 		print_word(word == request->command ? "" : " ", *word);
@@ -142,14 +140,20 @@ static void print_run(const struct request *request, const struct plan *plan)
 	strings_deinit(&settings);
 }
 
-void script_print(const struct request *request, const struct plan *plan)
+bool script_print(const struct request *request, const struct plan *plan)
 {
 	string_list paths = { 0 };
 	bool needs_links = false;
 
 	vector_for_each(name, &plan->preloads) {
-		vector_push(&paths, installation_require_library(*name));
-		needs_links |= !is_preloadable_path(paths.items[paths.count - 1]);
+		char *path = installation_require_library(*name);
+
+		if (!path) {
+			strings_deinit(&paths);
+			return false;
+		}
+		vector_push(&paths, path);
+		needs_links |= !is_preloadable_path(path);
 	}
 	puts("#!/bin/sh\n"
 	     "# This session is on your own daemon, so it records your other traced programs too.\n"
@@ -163,4 +167,5 @@ void script_print(const struct request *request, const struct plan *plan)
 	puts("\nlttng start \"$session\"");
 	print_run(request, plan);
 	strings_deinit(&paths);
+	return true;
 }

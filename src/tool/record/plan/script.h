@@ -5,6 +5,6 @@
 #include "tool/record/plan/plan.h"
 
 /* Prints a POSIX shell script that carries out the plan with the lttng command. */
-void script_print(const struct request *request, const struct plan *plan);
+bool script_print(const struct request *request, const struct plan *plan);
 
 #endif

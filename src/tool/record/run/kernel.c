@@ -66,29 +66,32 @@ static int find_unmatched(const string_list *patterns)
  * The kernel tracer takes any name, and records nothing for one that it does not have. This request
  * also comes first because it is short: a daemon without modules hangs up in the middle of others.
  */
-static void check_event_names(const struct session *session)
+static bool check_event_names(const struct session *session)
 {
 	const string_list *patterns = &session->request->kernel_events;
 	int64_t unmatched = DAEMON_CALL(&session->daemon, find_unmatched(patterns));
 
 	if (unmatched == -LTTNG_ERR_KERN_NA || unmatched == -LTTNG_ERR_KERN_VERSION)
-		message_fatal(
+		return message_failure(
 			"-k needs LTTng's kernel modules, and the root daemon could not load them.\n"
 			"Install them, and restart the daemon if it runs: sudo apt install lttng-modules-dkms");
 	if (unmatched > 0)
-		message_fatal(
+		return message_failure(
 			"the kernel has no tracepoint '%s'. See 'lttng list --kernel'.%s",
 			patterns->items[unmatched - 1],
 			string_starts_with(patterns->items[unmatched - 1], "kmem_")
 				? "\nFrom Linux 6.0 on, LTTng's kmem probes build only against the full "
 				  "kernel source. Try x86_exceptions_page_fault_user."
 				: "");
+	return true;
 }
 
-void kernel_session_create(struct kernel_session *kernel, const struct request *request,
+bool kernel_session_create(struct kernel_session *kernel, const struct request *request,
 			   const struct output_directory *output, const struct plan *plan)
 {
 	struct session *session = &kernel->session;
+	enum daemon_opening opening;
+	bool is_created;
 	char *filter;
 
 	*session = (struct session){ .request = request,
@@ -102,26 +105,29 @@ void kernel_session_create(struct kernel_session *kernel, const struct request *
 		session->daemons_output = output_for_shared_daemon(
 			output, request_rolls(request) ? KERNEL_DIRECTORY : "");
 	}
-	if (!daemon_open_shared(&session->daemon,
-				&(struct shared_daemon_wish){ .session_name = session->name }))
-		message_fatal(
+	opening = daemon_open_shared(&session->daemon,
+				     &(struct shared_daemon_wish){ .session_name = session->name });
+	if (opening == DAEMON_FORBIDDEN)
+		return message_failure(
 			"-k needs the right to trace the kernel. Run it as root, or join the group "
 			"'tracing' and start the root daemon: sudo lttng-sessiond --daemonize");
-	check_event_names(session);
+	if (opening == DAEMON_FAILED || !check_event_names(session))
+		return false;
 	filter = request->pids.count ? NULL : tag_descendants();
 	kernel->is_tagging = filter;
 	kernel->tracks_by_pid = !filter;
-	session_create(session, plan, filter ?: IS_PAST_OUR_CODE);
+	is_created = session_create(session, plan, filter ?: IS_PAST_OUR_CODE);
 	free(filter);
+	return is_created;
 }
 
-void kernel_session_follow(struct kernel_session *kernel, const process_list *processes)
+bool kernel_session_follow(struct kernel_session *kernel, const process_list *processes)
 {
 	if (kernel->is_tagging)
 		stop_tagging();
 	kernel->is_tagging = false;
 	if (!kernel->tracks_by_pid)
-		return;
+		return true;
 	vector_for_each(process, processes) {
 		bool is_tracked = false;
 
@@ -130,6 +136,6 @@ void kernel_session_follow(struct kernel_session *kernel, const process_list *pr
 		if (!is_tracked && session_track(&kernel->session, process->pid))
 			vector_push(&kernel->tracked, process->pid);
 	}
-	if (!kernel->tracked.count)
-		message_fatal("cannot keep the kernel session to the recorded processes");
+	return kernel->tracked.count ||
+	       message_failure("cannot limit the kernel session to the recorded processes");
 }

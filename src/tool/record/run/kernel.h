@@ -18,10 +18,10 @@ struct kernel_session {
  * Creates it, or ends the tool with a message that says what is missing. Call it last before
  * program_init: it marks every process that we start until kernel_session_follow.
  */
-void kernel_session_create(struct kernel_session *kernel, const struct request *request,
+bool kernel_session_create(struct kernel_session *kernel, const struct request *request,
 			   const struct output_directory *output, const struct plan *plan);
 
 /* Call it before the session starts, and often afterwards, with the processes to record. */
-void kernel_session_follow(struct kernel_session *kernel, const process_list *processes);
+bool kernel_session_follow(struct kernel_session *kernel, const process_list *processes);
 
 #endif

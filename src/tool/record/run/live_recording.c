@@ -12,10 +12,10 @@
 #include "tool/base/system/path.h"
 #include "tool/base/util/clock.h"
 #include "tool/base/util/message.h"
+#include "tool/base/util/progress.h"
 #include "tool/base/util/size.h"
 #include "tool/read/files/trace_status.h"
 #include "tool/record/rescue/metadata_stand_in.h"
-#include "tool/record/run/progress.h"
 #include "tool/record/run/recording_end.h"
 
 #define LARGEST_DISK_RESERVE (64 * MEBIBYTE)
@@ -30,29 +30,35 @@
 #define STALL_MILLISECONDS 500
 
 /* This is for the first process. Whether others will have lttng-ust is not known yet. */
-static void check_shared_memory(const struct request *request, const struct plan *plan)
+static bool check_shared_memory(const struct request *request, const struct plan *plan)
 {
 	uint64_t needed = plan_channel_memory(plan),
 		 room = path_free_space(SHARED_MEMORY_DIRECTORY);
+	char *advice;
 
-	if (needed > room)
-		message_fatal("the buffers need %s in " SHARED_MEMORY_DIRECTORY
-			      ", which has %s free.\n%s%s",
-			      size_for_reading(needed).text, size_for_reading(room).text,
-			      request->buffer_size ? "Ask for less with --buffer-size. " : "",
-			      plan_advise_on_room(plan));
+	if (needed <= room)
+		return true;
+	advice = plan_advise_on_room(plan);
+	message_error("the buffers need %s in " SHARED_MEMORY_DIRECTORY
+		      ", which has %s free.\n%s%s",
+		      size_for_reading(needed).text, size_for_reading(room).text,
+		      request->buffer_size ? "Ask for less with --buffer-size. " : "", advice);
+	free(advice);
+	return false;
 }
 
 /* The consumer daemon would be killed as it makes the buffers, which are files. */
-static void check_file_size_limit(const struct plan *plan)
+static bool check_file_size_limit(const struct plan *plan)
 {
 	uint64_t needed = 2 * plan->buffer_size + 2 * MEBIBYTE;
 	struct rlimit limit;
 
 	if (!getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur < needed)
-		message_fatal("the limit on the size of files is %s, and the buffers need %s.\n"
-			      "Raise ulimit -f, or set it for the command alone.",
-			      size_for_reading(limit.rlim_cur).text, size_for_reading(needed).text);
+		return message_failure(
+			"the limit on the size of files is %s, and the buffers need %s.\n"
+			"Raise ulimit -f, or set it for the command alone.",
+			size_for_reading(limit.rlim_cur).text, size_for_reading(needed).text);
+	return true;
 }
 
 /* For the supervisor, in case we are killed. */
@@ -61,7 +67,7 @@ static void take_back_current_directory(const void *output)
 	output_take_back(output, open(".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 }
 
-void live_recording_init(struct live_recording *recording, const struct request *request,
+bool live_recording_init(struct live_recording *recording, const struct request *request,
 			 const struct plan *plan)
 {
 	*recording = (struct live_recording){
@@ -73,32 +79,34 @@ void live_recording_init(struct live_recording *recording, const struct request 
 		.sessions = { &recording->user },
 		.began = time(NULL),
 	};
-	check_shared_memory(request, plan);
-	check_file_size_limit(plan);
+	if (!check_shared_memory(request, plan) || !check_file_size_limit(plan))
+		return false;
 	if (request->output) {
-		output_claim(&recording->output, request->output, request->force);
+		if (!output_claim(&recording->output, request->output, request->force))
+			return false;
 		recording->user.output = xstrdup(recording->output.place);
 		recording->user.daemons_output = xstrdup(DAEMONS_DIRECTORY);
 	}
-	daemon_open_private(
-		&recording->user.daemon,
-		&(struct private_daemon_wish){ request->output ? recording->output.descriptor : -1,
-					       take_back_current_directory, &recording->output,
-					       !request->pids.count });
-	process_notes_init(&recording->notes, recording->user.daemon.home, request, plan);
-	session_create(&recording->user, plan, NULL);
+	if (!daemon_open_private(&recording->user.daemon,
+				 &(struct private_daemon_wish){
+					 request->output ? recording->output.descriptor : -1,
+					 take_back_current_directory, &recording->output,
+					 !request->pids.count }) ||
+	    !process_notes_init(&recording->notes, recording->user.daemon.home, request, plan) ||
+	    !session_create(&recording->user, plan, NULL))
+		return false;
 	recording->needs_stand_in = !request->snapshot &&
 				    !session_keep_metadata_fresh(&recording->user) &&
 				    request->output;
 	if (request->url && request->max_size && !request->snapshot &&
 	    !session_limit_size(&recording->user, request->max_size))
-		message_fatal(
+		return message_failure(
 			"LTTng does not take a limit on the size of the trace. Leave out --max-size.");
 	recording->buffers = session_buffer_directory(&recording->user);
-	if (request->kernel_events.count) {
-		recording->sessions[1] = &recording->kernel.session;
-		kernel_session_create(&recording->kernel, request, &recording->output, plan);
-	}
+	if (!request->kernel_events.count)
+		return true;
+	recording->sessions[1] = &recording->kernel.session;
+	return kernel_session_create(&recording->kernel, request, &recording->output, plan);
 }
 
 void live_recording_close_daemon(struct live_recording *recording)
@@ -131,75 +139,89 @@ void live_recording_deinit(struct live_recording *recording)
 	*recording = (struct live_recording){ 0 };
 }
 
-void live_recording_start(struct live_recording *recording)
+static bool begin_output(struct live_recording *recording)
 {
-	const char *output = recording->output.place;
+	const struct request *request = recording->request;
+	const struct output_directory *output = &recording->output;
 
-	if (output) {
-		output_begin(&recording->output);
-		if (recording->request->pids.count)
-			output_reserve(&recording->output, SHARED_SESSION_DIRECTORY);
-		if (recording->request->kernel_events.count && !recording->request->snapshot)
-			output_reserve(&recording->output, KERNEL_DIRECTORY);
-		/* Each snapshot is whole as soon as it is there. */
-		if (!recording->request->snapshot)
-			trace_status_begin(output);
-		recording->disk_reserve = path_free_space(output) / 4;
-		if (recording->disk_reserve > LARGEST_DISK_RESERVE)
-			recording->disk_reserve = LARGEST_DISK_RESERVE;
+	if (!output_begin(output) ||
+	    (request->pids.count && !output_reserve(output, SHARED_SESSION_DIRECTORY)) ||
+	    (request->kernel_events.count && !request->snapshot &&
+	     !output_reserve(output, KERNEL_DIRECTORY)))
+		return false;
+	/* A snapshot is complete as soon as it is written, so it is never marked as unfinished. */
+	if (!request->snapshot)
+		trace_status_begin(output->place);
+	recording->disk_reserve = path_free_space(output->place) / 4;
+	recording->disk_reserve = MIN(recording->disk_reserve, LARGEST_DISK_RESERVE);
+	return true;
+}
+
+bool live_recording_start(struct live_recording *recording)
+{
+	if (recording->output.place && !begin_output(recording))
+		return false;
+	for (EACH_SESSION(session, recording)) {
+		if (!session_start(*session))
+			return false;
 	}
-	for (EACH_SESSION(session, recording))
-		session_start(*session);
-	if (recording->plan->has_packer)
-		packer_start(&recording->packer, &recording->user, recording->plan,
-			     recording->notes.server.pools.items[0].descriptor);
-	pool_server_start(&recording->notes.server,
-			  recording->packer.pid ? recording->packer.socket : -1);
+	if (recording->plan->has_packer &&
+	    !packer_start(&recording->packer, &recording->user, recording->plan,
+			  recording->notes.server.pools.items[0].descriptor))
+		return false;
+	if (!pool_server_start(&recording->notes.server,
+			       recording->packer.pid ? recording->packer.socket : -1))
+		return false;
 	recording->is_on = true;
 	recording->start_time = clock_milliseconds();
 	rolling_init(&recording->rolling, recording->request, recording->sessions);
+	return true;
 }
 
 /* Every process can reach root's daemon, and only root and the group "tracing" may use that. */
-static bool open_shared_daemon(struct session *session, const char *home,
-			       const char *empty_directory)
+static enum daemon_opening open_shared_daemon(struct session *session, const char *home,
+					      const char *empty_directory)
 {
 	struct shared_daemon_wish wish = { .session_name = session->name,
 					   .empty_directory = empty_directory };
+	const enum daemon_opening opening = daemon_open_shared(&session->daemon, &wish);
 
-	if (daemon_open_shared(&session->daemon, &wish))
-		return true;
+	if (opening != DAEMON_FORBIDDEN || !home || !path_make_directories(home))
+		return opening;
 	wish.home = home;
-	return home && path_make_directories(home) && daemon_open_shared(&session->daemon, &wish);
+	return daemon_open_shared(&session->daemon, &wish);
 }
 
-bool live_recording_share(struct live_recording *recording, const char *home)
+enum daemon_opening live_recording_share(struct live_recording *recording, const char *home)
 {
 	const struct request *request = recording->request;
 	struct session *session = &recording->shared;
+	enum daemon_opening opening;
 
 	if (session->name)
-		return session->daemon.supervisor;
+		return session->daemon.supervisor ? DAEMON_OPENED : DAEMON_FORBIDDEN;
 	*session = (struct session){
 		.request = request,
 		.name = xformat("%s-%d", request->session_name, (int) getpid()),
 		.has_buffers_per_process = recording->plan->has_buffers_per_process,
 	};
-	if (!open_shared_daemon(session, home, recording->user.daemon.home))
-		return false;
+	opening = open_shared_daemon(session, home, recording->user.daemon.home);
+	if (opening != DAEMON_OPENED)
+		return opening;
 	if (request->output) {
 		session->output = xformat("%s/" SHARED_SESSION_DIRECTORY, recording->output.place);
 		session->daemons_output =
 			output_for_shared_daemon(&recording->output, SHARED_SESSION_DIRECTORY);
 	}
 	recording->sessions[recording->sessions[1] ? 2 : 1] = session;
-	session_create(session, recording->plan, NULL);
+	if (!session_create(session, recording->plan, NULL))
+		return DAEMON_FAILED;
 	if (!request->snapshot)
 		session_keep_metadata_fresh(session);
-	if (!session_track(session, 0))
-		message_fatal("cannot keep LTTng's session to the recorded processes.");
-	session_start(session);
-	return true;
+	if (session_track(session, 0))
+		return session_start(session) ? DAEMON_OPENED : DAEMON_FAILED;
+	message_error("cannot limit LTTng's session to the recorded processes.");
+	return DAEMON_FAILED;
 }
 
 static bool track_child(void *session, pid_t pid)
@@ -269,10 +291,10 @@ static bool consumer_has_died(struct live_recording *recording)
 /* The packer writes nothing while the chunk changes, so that each begins with a part of its own. */
 static void roll(struct live_recording *recording)
 {
-	if (recording->outcome.registered && rolling_is_due(&recording->rolling)) {
+	if (recording->outcome.registered && rolling_is_due(&recording->rolling) &&
+	    identity_borrow(recording->user.daemon.identity)) {
 		bool has_rotated;
 
-		identity_borrow(recording->user.daemon.identity);
 		metadata_stand_in_remove(&recording->backup, recording->output.place);
 		identity_restore();
 		packer_pause(&recording->packer);
@@ -287,7 +309,8 @@ static void roll(struct live_recording *recording)
 /* These files are the daemon's, so we touch them only with its rights. */
 static void save_metadata(struct live_recording *recording)
 {
-	identity_borrow(recording->user.daemon.identity);
+	if (!identity_borrow(recording->user.daemon.identity))
+		return;
 	metadata_backup_update(&recording->backup, recording->buffers);
 	if (recording->needs_stand_in)
 		metadata_stand_in_update(&recording->backup, recording->output.place);
@@ -311,7 +334,7 @@ static void check_limits(struct live_recording *recording)
 	const uint64_t room =
 		request->output ? path_free_space(recording->output.place) : UINT64_MAX;
 
-	progress_show("recording", size);
+	progress_show(PROGRESS_AT_RIGHT_EDGE, "recording %s", size_for_reading(size).text);
 	if (request->snapshot)
 		return;
 	recording->has_ample_room =

@@ -44,17 +44,17 @@ struct live_recording {
 	(session)++
 
 /* Sets everything up, short of starting. live_recording_deinit is safe at any point of it. */
-void live_recording_init(struct live_recording *recording, const struct request *request,
+bool live_recording_init(struct live_recording *recording, const struct request *request,
 			 const struct plan *plan);
 void live_recording_deinit(struct live_recording *recording);
 
-void live_recording_start(struct live_recording *recording);
+bool live_recording_start(struct live_recording *recording);
 
 /*
  * Starts the shared session, which records no process until it is told to track one. home is that
  * of the processes' user. Returns false if there is no daemon that they could reach.
  */
-bool live_recording_share(struct live_recording *recording, const char *home);
+enum daemon_opening live_recording_share(struct live_recording *recording, const char *home);
 
 void live_recording_snapshot(struct live_recording *recording);
 

@@ -73,55 +73,62 @@ static bool survey_entry(const char *path, const struct stat *status, void *cont
 	return false;
 }
 
-static void check_contents(const struct output_directory *output, bool force)
+static bool check_contents(const struct output_directory *output, bool force)
 {
 	const char *path = output->path;
 	struct survey survey = { .top = output->place };
 
 	if (!path_walk(output->place, survey_entry, &survey) && !survey.stranger)
-		message_fatal("cannot read all of %s: %s", path, strerror(errno));
-	if (survey.stranger)
-		message_fatal("will not overwrite %s, since %s%s is no part of a trace. "
+		return message_failure("cannot read all of %s: %s", path, strerror(errno));
+	if (survey.stranger) {
+		message_error("will not overwrite %s, since %s%s is no part of a trace. "
 			      "Choose another directory with -o.",
 			      path, path, survey.stranger + strlen(output->place));
+		free(survey.stranger);
+		return false;
+	}
 	if (survey.entries && !force)
-		message_fatal("%s already holds a trace. Replace it with --force, "
-			      "or choose another directory with -o.",
-			      path);
+		return message_failure("%s already holds a trace. Replace it with --force, "
+				       "or choose another directory with -o.",
+				       path);
+	return true;
 }
 
-void output_claim(struct output_directory *output, const char *path, bool force)
+bool output_claim(struct output_directory *output, const char *path, bool force)
 {
 	*output = (struct output_directory){ .path = path,
 					     .descriptor = -1,
 					     .is_new = access(path, F_OK) != 0 };
 	if (!path_make_directories(path))
-		message_fatal("cannot make the directory %s: %s", path, strerror(errno));
+		return message_failure("cannot make the directory %s: %s", path, strerror(errno));
 	output->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (output->descriptor < 0 && errno == ENOTDIR)
-		message_fatal("will not overwrite %s, which is a file. A trace is a directory: "
-			      "choose another with -o.",
-			      path);
+		return message_failure(
+			"will not overwrite %s, which is a file. A trace is a directory: "
+			"choose another with -o.",
+			path);
 	if (output->descriptor < 0 || fstat(output->descriptor, &output->original) ||
 	    faccessat(output->descriptor, ".", W_OK | X_OK, 0))
-		message_fatal("cannot write to %s: %s", path, strerror(errno));
+		return message_failure("cannot write to %s: %s", path, strerror(errno));
 	output->place = xformat("/proc/self/fd/%d", output->descriptor);
 	if (flock(output->descriptor, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
 		output->is_new = false;
-		message_fatal(
+		return message_failure(
 			"another recording is writing to %s. Choose another directory with -o.",
 			path);
 	}
-	check_contents(output, force);
+	if (!check_contents(output, force))
+		return false;
 	if (path_free_space(output->place) < LEAST_FREE_SPACE &&
 	    path_tree_size(output->place) < LEAST_FREE_SPACE)
-		message_fatal("the disk that holds %s is full. Free some space, "
-			      "or choose another disk with -o.",
-			      path);
+		return message_failure("the disk that holds %s is full. Free some space, "
+				       "or choose another disk with -o.",
+				       path);
+	return true;
 }
 
 /* It is root's meanwhile, and sticky, so the daemon can rename nothing that root has put there. */
-static void open_to_daemon(const struct output_directory *output)
+static bool open_to_daemon(const struct output_directory *output)
 {
 	const struct identity daemons = identity_of_daemons();
 	const mode_t for_others = output->original.st_mode & (S_IROTH | S_IXOTH);
@@ -129,23 +136,24 @@ static void open_to_daemon(const struct output_directory *output)
 
 	if (!fchown(output->descriptor, 0, daemons.group))
 		fchmod(output->descriptor, S_ISVTX | S_IRWXU | S_IRWXG | for_others);
-	identity_borrow(daemons);
+	if (!identity_borrow(daemons))
+		return false;
 	may_write = !faccessat(output->descriptor, ".", W_OK | X_OK, 0);
 	identity_restore();
 	if (!may_write)
-		message_fatal(
+		return message_failure(
 			"LTTng's daemon runs as user %u, and the file system of %s cannot let it write there.\n"
 			"Choose another disk with -o, or mount this one with umask=0.",
 			(unsigned) daemons.user, output->path);
+	return true;
 }
 
-void output_begin(const struct output_directory *output)
+bool output_begin(const struct output_directory *output)
 {
-	if (!getuid())
-		open_to_daemon(output);
-	check_contents(output, true);
-	if (!path_empty_directory(output->place))
-		message_fatal("cannot remove the trace in %s: %s", output->path, strerror(errno));
+	if ((!getuid() && !open_to_daemon(output)) || !check_contents(output, true))
+		return false;
+	return path_empty_directory(output->place) ||
+	       message_failure("cannot remove the trace in %s: %s", output->path, strerror(errno));
 }
 
 /* For anybody else, that daemon writes with their own rights. */
@@ -158,11 +166,11 @@ char *output_for_shared_daemon(const struct output_directory *output, const char
 				  name);
 }
 
-void output_reserve(const struct output_directory *output, const char *name)
+bool output_reserve(const struct output_directory *output, const char *name)
 {
-	if (mkdirat(output->descriptor, name, S_IRWXU | S_IRWXG))
-		message_fatal("cannot make the directory %s/%s: %s", output->path, name,
-			      strerror(errno));
+	return !mkdirat(output->descriptor, name, S_IRWXU | S_IRWXG) ||
+	       message_failure("cannot make the directory %s/%s: %s", output->path, name,
+			       strerror(errno));
 }
 
 void output_share_roots_files(const struct output_directory *output)

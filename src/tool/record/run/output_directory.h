@@ -21,19 +21,19 @@ struct output_directory {
 };
 
 /* Makes the directory, or accepts one that is empty, or with force one that holds only a trace. */
-void output_claim(struct output_directory *output, const char *path, bool force);
+bool output_claim(struct output_directory *output, const char *path, bool force);
 
 /*
  * Removes the earlier trace. This waits until nothing else can stop the recording. For root, it
  * also lets the private daemon write there, and nobody else.
  */
-void output_begin(const struct output_directory *output);
+bool output_begin(const struct output_directory *output);
 
 /* For root's daemon: a directory in it, or "", as that one can reach it. The caller frees it. */
 char *output_for_shared_daemon(const struct output_directory *output, const char *name);
 
 /* Makes a directory in it that the private daemon can neither enter nor replace. */
-void output_reserve(const struct output_directory *output, const char *name);
+bool output_reserve(const struct output_directory *output, const char *name);
 
 /* Once all daemons are done: gives what root's has written to those who read it without privileges.
  */

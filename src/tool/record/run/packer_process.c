@@ -88,20 +88,21 @@ static bool await_answers(struct packer_process *packer)
 	return await_answers_within(packer, packer->was_stuck ? 0 : SILENCE_MILLISECONDS);
 }
 
-void packer_start(struct packer_process *packer, const struct session *session,
+bool packer_start(struct packer_process *packer, const struct session *session,
 		  const struct plan *plan, int first_pool)
 {
 	const struct request *request = session->request;
 	char *program = installation_require_library(PACKAGE "/" PACKER_PROGRAM);
-	int ends[2];
+	const pid_t pid = program ? process_fork_with_socket(SOCK_SEQPACKET, &packer->socket) : -1;
+	bool has_joined;
 
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
-		message_fatal("cannot make a socket: %s", strerror(errno));
-	packer->pid = process_fork();
-	if (!packer->pid)
-		run_packer(program, &session->daemon, ends[1]);
-	close(ends[1]);
-	packer->socket = ends[0];
+	if (pid < 0) {
+		free(program);
+		return false;
+	}
+	if (!pid)
+		run_packer(program, &session->daemon, packer->socket);
+	packer->pid = pid;
 	give_order_with(
 		packer,
 		&(struct packer_order){ .command = PACKER_START,
@@ -109,10 +110,12 @@ void packer_start(struct packer_process *packer, const struct session *session,
 					.largest_event = plan->largest_packed_event,
 					.ring_bytes = plan->snapshot_reach },
 		first_pool);
-	if (!packer->unanswered || !await_answers_within(packer, START_MILLISECONDS))
-		message_fatal("%s could not join the recording.\nRun '" TOOL_NAME " doctor'.",
+	has_joined = packer->unanswered && await_answers_within(packer, START_MILLISECONDS);
+	if (!has_joined)
+		message_error("%s could not join the recording.\nRun '" TOOL_NAME " doctor'.",
 			      program);
 	free(program);
+	return has_joined;
 }
 
 bool packer_has_died(const struct packer_process *packer)

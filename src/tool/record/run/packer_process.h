@@ -19,7 +19,7 @@ struct packer_process {
 };
 
 /* Call it once the session has started. Ends the tool with a message on failure. */
-void packer_start(struct packer_process *packer, const struct session *session,
+bool packer_start(struct packer_process *packer, const struct session *session,
 		  const struct plan *plan, int first_pool);
 bool packer_has_died(const struct packer_process *packer);
 

@@ -44,26 +44,25 @@ static _Noreturn void run(char *const *command, const string_list *settings,
 	_exit(STATUS_OWN_FAILURE);
 }
 
-void program_init(struct program *program, char *const *command, const string_list *settings,
+bool program_init(struct program *program, char *const *command, const string_list *settings,
 		  const struct signals *signals)
 {
-	int ends[2];
-
 	*program = (struct program){ .strangers = process_descendants(NULL) };
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		message_fatal("cannot make a socket: %s", strerror(errno));
-	program->pid = process_fork();
-	if (!program->pid) {
-		close(ends[0]);
-		run(command, settings, signals, ends[1]);
-	}
-	close(ends[1]);
-	program->gate = ends[0];
+	program->pid = process_fork_with_socket(SOCK_STREAM, &program->gate);
+	if (!program->pid)
+		run(command, settings, signals, program->gate);
+	program->is_waiting = program->pid > 0;
+	return program->is_waiting;
 }
 
 void program_deinit(struct program *program)
 {
+	if (program->is_waiting) {
+		close(program->gate);
+		if (!kill(program->pid, SIGKILL))
+			process_wait(program->pid);
+	}
 	vector_deinit(&program->strangers);
 	*program = (struct program){ 0 };
 }
@@ -78,6 +77,7 @@ int program_run(struct program *program)
 {
 	int error = 0;
 
+	program->is_waiting = false;
 	send(program->gate, "", 1, MSG_NOSIGNAL);
 	if (read(program->gate, &error, sizeof(error)) == sizeof(error))
 		process_wait(program->pid);

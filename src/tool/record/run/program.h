@@ -18,7 +18,8 @@ enum {
 
 struct program {
 	pid_t pid;
-	int gate; /* a socket: one byte lets it run, and it answers only if it cannot */
+	int gate;	 /* a socket: one byte lets it run, and it answers only if it cannot */
+	bool is_waiting; /* for that byte */
 	bool has_ended;
 	int wait_status;
 	process_list strangers; /* children that we had before it */
@@ -28,8 +29,9 @@ struct program {
 int program_refuse(const char *name, int error);
 
 /* Makes its process, which waits. The settings are NAME=VALUE. */
-void program_init(struct program *program, char *const *command, const string_list *settings,
+bool program_init(struct program *program, char *const *command, const string_list *settings,
 		  const struct signals *signals);
+/* Ends the child if program_run was never called. */
 void program_deinit(struct program *program);
 
 /* Lets it run. Returns 0, or the errno with which exec failed. */

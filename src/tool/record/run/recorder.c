@@ -3,16 +3,19 @@
 
 #include <unistd.h>
 
+#include "tool/base/system/last_trace.h"
 #include "tool/base/system/processors.h"
 #include "tool/base/util/clock.h"
 #include "tool/base/util/message.h"
+#include "tool/base/util/progress.h"
 #include "tool/record/attach/attachment.h"
 #include "tool/record/coverage/remarks.h"
 #include "tool/record/plan/environment.h"
+#include "tool/record/run/cache_modules.h"
 #include "tool/record/run/live_recording.h"
 #include "tool/record/run/program.h"
-#include "tool/record/run/progress.h"
 #include "tool/record/run/recording_end.h"
+#include "tool/symbol/running_process.h"
 
 enum {
 	TICK_MILLISECONDS = 20,
@@ -42,6 +45,13 @@ void outcome_deinit(struct outcome *outcome)
 	vector_for_each(file, &outcome->replaced_files)
 		close(*file);
 	vector_deinit(&outcome->replaced_files);
+}
+
+int outcome_exit_status(const struct outcome *outcome)
+{
+	if (outcome->setup_signal)
+		return 128 + outcome->setup_signal;
+	return !outcome->is_set_up || outcome->has_failed ? STATUS_OWN_FAILURE : outcome->status;
 }
 
 static void clean_up(void)
@@ -135,14 +145,17 @@ static void leave_command(const struct watch *watch)
 		message_note("--duration is over, and the trace can be read. The command runs on.");
 }
 
-static void follow_in_kernel(const struct program *program)
+/* Takes the program or the attachment, and NULL for the other. Only the first call can fail. */
+static bool follow_in_kernel(const struct program *program, const struct attachment *attachment)
 {
 	process_list processes = { 0 };
+	bool ok;
 
 	if (recording.kernel.tracks_by_pid)
-		processes = program_processes(program);
-	kernel_session_follow(&recording.kernel, &processes);
+		processes = program ? program_processes(program) : attachment_processes(attachment);
+	ok = kernel_session_follow(&recording.kernel, &processes);
 	vector_deinit(&processes);
+	return ok;
 }
 
 /* Returns the processes that are still running. */
@@ -172,73 +185,71 @@ static process_list watch_until_end(struct watch *watch)
 			if (live_recording_is_time_up(&recording))
 				leave_command(watch);
 			if (recording.is_on && !watch->program.has_ended)
-				follow_in_kernel(&watch->program);
+				follow_in_kernel(&watch->program, NULL);
 			next_check = clock_milliseconds() + tick;
 		}
 	}
 }
 
-/* A signal that came while we were setting up has reached no program. */
-static void exit_if_asked_to(void)
+/* Starts the sessions, unless a signal has asked us to end. No program can have got that signal. */
+static bool start(void)
 {
 	for (struct arrival arrival; (arrival = signals_next(&signals, 0)).number;) {
-		if (signal_asks_to_end(arrival.number))
-			exit(128 + arrival.number);
+		if (signal_asks_to_end(arrival.number)) {
+			recording.outcome.setup_signal = arrival.number;
+			return false;
+		}
 	}
+	return live_recording_start(&recording);
 }
 
-static void prepare(const struct request *request, const struct plan *plan)
+static bool prepare(const struct request *request, const struct plan *plan)
 {
-	owner = getpid();
-	atexit(clean_up);
-	signals_init(&signals);
-	live_recording_init(&recording, request, plan);
+	return signals_init(&signals) && live_recording_init(&recording, request, plan);
 }
 
-struct outcome recorder_run(const struct request *request, const struct plan *plan)
+/* Forks the command's process, which waits for program_run. */
+static bool prepare_program(struct program *program, char *const *command)
 {
-	struct watch watch = { 0 };
-	struct outcome outcome;
-	string_list settings;
+	char *preload = environment_preload(recording.plan, recording.user.daemon.home);
+	string_list settings = { 0 };
+	bool ok;
 
-	prepare(request, plan);
-	settings = environment_for_program(plan, recording.user.daemon.home,
-					   recording.notes.server.path);
-	process_notes_expect(&recording.notes, request->command[0], &settings);
-	program_init(&watch.program, request->command, &settings, &signals);
+	if (!preload)
+		return false;
+	strings_add_unique(&settings, "LD_PRELOAD=%s", preload);
+	strings_add_unique(&settings, RECORDING_VARIABLE "=%s", recording.notes.server.path);
+	process_notes_expect(&recording.notes, command[0], &settings);
+	ok = program_init(program, command, &settings, &signals) && follow_in_kernel(program, NULL);
+	if (ok)
+		exec_survey_init(&recording.survey, program->pid);
 	strings_deinit(&settings);
-	follow_in_kernel(&watch.program);
-	exec_survey_init(&recording.survey, watch.program.pid);
-	exit_if_asked_to();
-	live_recording_start(&recording);
-	program_ignore(&watch.program, recording.packer.pid);
-	program_ignore(&watch.program, recording.notes.server.pid);
+	free(preload);
+	return ok;
+}
 
-	recording.outcome.exec_error = program_run(&watch.program);
-	recording.is_void = recording.outcome.exec_error;
-	if (!recording.outcome.exec_error) {
+static void record_command(const struct request *request, const struct plan *plan)
+{
+	struct outcome *outcome = &recording.outcome;
+	struct watch watch = { 0 };
+
+	if (prepare(request, plan) && prepare_program(&watch.program, request->command) &&
+	    start()) {
+		outcome->is_set_up = true;
+		program_ignore(&watch.program, recording.packer.pid);
+		program_ignore(&watch.program, recording.notes.server.pid);
+		outcome->exec_error = program_run(&watch.program);
+		recording.is_void = outcome->exec_error;
+	}
+	if (outcome->is_set_up && !outcome->exec_error) {
 		process_list left = watch_until_end(&watch);
 
 		live_recording_stop(&recording, &left);
 		vector_deinit(&left);
 	}
-	outcome = recording.outcome;
-	outcome.status = watch.program.has_ended ? process_shell_status(watch.program.wait_status)
-						 : 128 + SIGINT;
+	outcome->status = watch.program.has_ended ? process_shell_status(watch.program.wait_status)
+						  : 128 + SIGINT;
 	program_deinit(&watch.program);
-	clean_up();
-	return outcome;
-}
-
-static void follow_attached_in_kernel(const struct attachment *attachment)
-{
-	process_list processes = { 0 };
-
-	if (!recording.kernel.tracks_by_pid)
-		return;
-	processes = attachment_processes(attachment);
-	kernel_session_follow(&recording.kernel, &processes);
-	vector_deinit(&processes);
 }
 
 /* Signals are for us alone: the process has not asked for any. */
@@ -254,44 +265,62 @@ static void watch_attached(const struct attachment *attachment)
 			take_snapshot();
 		live_recording_check(&recording);
 		if (recording.is_on)
-			follow_attached_in_kernel(attachment);
+			follow_in_kernel(NULL, attachment);
 	}
 }
 
-struct outcome recorder_attach(const struct request *request, const struct plan *plan,
-			       const struct process_reader *reader,
-			       void (*keep_modules)(const struct outcome *outcome))
+static void record_processes(struct attachment *attachment, const struct request *request,
+			     const struct plan *plan)
 {
-	struct attachment attachment;
-	struct outcome outcome;
-
-	attachment_init(&attachment, request, plan, reader);
-	prepare(request, plan);
-	follow_attached_in_kernel(&attachment);
-	exit_if_asked_to();
-	live_recording_start(&recording);
-	recording.is_void = true;
-	attachment_join(&attachment, &recording);
-	recording.is_void = false;
+	if (!attachment_init(attachment, request, plan, &running_process_reader) ||
+	    !prepare(request, plan) || !follow_in_kernel(NULL, attachment) || !start())
+		return;
+	recording.is_void = !attachment_join(attachment, &recording);
+	if (recording.is_void)
+		return;
+	recording.outcome.is_set_up = true;
 	recording.start_time = clock_milliseconds();
 	if (request->output) {
-		attachment_find_replaced_files(&attachment, &recording.outcome);
+		attachment_find_replaced_files(attachment, &recording.outcome);
 		live_recording_list_users(&recording);
-		keep_modules(&recording.outcome);
+		/* So that the trace has its names while it is still being recorded. */
+		cache_modules_of(&recording.outcome);
 	}
-	attachment_say_recording(&attachment, request->duration);
-	watch_attached(&attachment);
+	attachment_say_recording(attachment, request->duration);
+	watch_attached(attachment);
 	if (recording.is_on) {
-		if (request->sources & (SOURCE_HEAP | SOURCE_MAPPINGS | SOURCE_CPU | SOURCE_WAITS))
-			attachment_close_accounts(&attachment, recording.notes.mapping_name);
-		attachment_check_tracer(&attachment, &recording);
-		attachment_check_ends(&attachment, &recording);
+		if (ANY_SOURCE(request->sources, writes_totals))
+			attachment_close_accounts(attachment, recording.notes.mapping_name);
+		attachment_check_tracer(attachment, &recording);
+		attachment_check_ends(attachment, &recording);
 	}
 	if (request->output)
-		attachment_find_replaced_files(&attachment, &recording.outcome);
+		attachment_find_replaced_files(attachment, &recording.outcome);
 	live_recording_leave(&recording);
-	attachment_leave(&attachment, recording.notes.mapping_name);
+	attachment_leave(attachment, recording.notes.mapping_name);
+}
+
+struct outcome recorder_run(const struct request *request, const struct plan *plan)
+{
+	struct attachment attachment = { 0 };
+	struct outcome outcome;
+
+	owner = getpid();
+	atexit(clean_up);
+	if (request->pids.count)
+		record_processes(&attachment, request, plan);
+	else
+		record_command(request, plan);
+	attachment_deinit(&attachment);
 	outcome = recording.outcome;
 	clean_up();
 	return outcome;
+}
+
+void recorder_remember(const struct request *request, const struct outcome *outcome)
+{
+	if (request->output)
+		last_trace_remember(request->output);
+	if (outcome->has_events)
+		cache_modules_of(outcome);
 }

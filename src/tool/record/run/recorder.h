@@ -4,11 +4,13 @@
 #define TOOL_RECORD_RUN_RECORDER_H
 
 #include "tool/base/system/identity.h"
-#include "tool/model/process_reader.h"
 #include "tool/model/trace_health.h"
 #include "tool/record/plan/plan.h"
 
 struct outcome {
+	/* If false, an error was printed or setup_signal came, and the other fields are unset. */
+	bool is_set_up;
+	int setup_signal;
 	int status;	 /* the program's, as a shell would give it */
 	int exec_error;	 /* an errno if it could not be run; the rest is then unset */
 	bool has_failed; /* we could not record all that was asked for, and have said why */
@@ -30,14 +32,16 @@ struct outcome {
 
 void outcome_deinit(struct outcome *outcome);
 
-/* Once for each run of the tool. Ends it with a message if the program cannot be started. */
-struct outcome recorder_run(const struct request *request, const struct plan *plan);
+/* The status with which record exits. */
+int outcome_exit_status(const struct outcome *outcome);
+
 /*
- * The same for processes that are running. keep_modules is called once they have joined, so that
- * the trace has its names while it is being recorded.
+ * Records the request's command or its running processes. Whatever happens, all of our helper
+ * processes have ended when it returns. It takes over the signals, so call it once per process.
  */
-struct outcome recorder_attach(const struct request *request, const struct plan *plan,
-			       const struct process_reader *reader,
-			       void (*keep_modules)(const struct outcome *outcome));
+struct outcome recorder_run(const struct request *request, const struct plan *plan);
+
+/* Remembers the trace as the default for report, and copies its modules into the module cache. */
+void recorder_remember(const struct request *request, const struct outcome *outcome);
 
 #endif

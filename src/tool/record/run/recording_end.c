@@ -10,13 +10,13 @@
 
 #include "tool/base/system/path.h"
 #include "tool/base/util/message.h"
+#include "tool/base/util/progress.h"
 #include "tool/base/util/size.h"
 #include "tool/read/files/streams.h"
 #include "tool/read/files/trace_status.h"
 #include "tool/record/coverage/remarks.h"
 #include "tool/record/rescue/metadata_stand_in.h"
 #include "tool/record/run/copy_perf_maps.h"
-#include "tool/record/run/progress.h"
 #include "tool/record/run/read_back.h"
 
 /* Room for the marks, which say why a trace was cut. */
@@ -48,7 +48,8 @@ static bool await_drained(struct live_recording *recording, const struct session
 
 		size = output ? path_tree_size(output)
 			      : daemon_bytes_written(&recording->user.daemon);
-		progress_show("writing", output ? size : recording->outcome.size);
+		progress_show(PROGRESS_AT_RIGHT_EDGE, "writing %s",
+			      size_for_reading(output ? size : recording->outcome.size).text);
 		poll(NULL, 0, pause);
 		idle_checks = size < before + LEAST_PROGRESS ? idle_checks + 1 : 0;
 		/* LTTng 2.15 waits for ever for an event that was begun just as the session
@@ -89,7 +90,8 @@ static uint64_t drain(struct live_recording *recording, enum stop_reason *reason
 
 static void update_backup(struct live_recording *recording)
 {
-	identity_borrow(recording->user.daemon.identity);
+	if (!identity_borrow(recording->user.daemon.identity))
+		return;
 	metadata_backup_update(&recording->backup, recording->buffers);
 	identity_restore();
 }
@@ -100,8 +102,7 @@ static bool destroy_sessions(struct live_recording *recording, bool is_in_troubl
 	struct outcome *outcome = &recording->outcome;
 	bool finished = true;
 
-	if (recording->needs_stand_in) {
-		identity_borrow(recording->user.daemon.identity);
+	if (recording->needs_stand_in && identity_borrow(recording->user.daemon.identity)) {
 		metadata_stand_in_remove(&recording->backup, recording->output.place);
 		identity_restore();
 	}
@@ -284,12 +285,9 @@ static void take_counts(struct live_recording *recording, struct packer_progress
 			"the disk, the relay or LTTng took no events for seconds. From then on, the program did not wait for them.");
 	outcome->health.lost_events += totals.lost_records;
 	outcome->registered = totals.has_processes;
-	outcome->has_events =
-		progress.program_events || totals.has_ordinary_events ||
-		request->kernel_events.count ||
-		(outcome->registered &&
-		 (request->sources & (SOURCE_WAITS | SOURCE_CPU | SOURCE_DESCRIPTORS) ||
-		  request->sample_bytes));
+	outcome->has_events = progress.program_events || totals.has_ordinary_events ||
+			      request->kernel_events.count ||
+			      (outcome->registered && ANY_SOURCE(request->sources, may_be_silent));
 	outcome->are_losses_known = request->output || !recording->plan->has_buffers_per_process ||
 				    (request->is_packed && !totals.has_ordinary_events);
 	outcome->size = progress.bytes;

@@ -21,7 +21,7 @@ enum {
 	/* A Ctrl-C that comes later is a first one again: an interactive program gets many. */
 	SECOND_INTERRUPT_MILLISECONDS = 10000,
 	LAST_SECONDS = 2,
-	WITNESS_MILLISECONDS = 1000,
+	CANARY_MILLISECONDS = 1000,
 };
 
 /* For the handler of SIGINT. */
@@ -57,11 +57,11 @@ static sigset_t handled_signals(void)
 }
 
 /* Answers each signal number with whether it has had that signal too. */
-static _Noreturn void be_witness(void)
+static _Noreturn void be_canary(void)
 {
 	unsigned char byte;
 
-	prctl(PR_SET_NAME, "lttng-witness");
+	prctl(PR_SET_NAME, "lttng-canary");
 	while (read(PROCESS_KEPT_DESCRIPTOR, &byte, 1) == 1) {
 		sigset_t set = set_of(byte);
 
@@ -72,14 +72,14 @@ static _Noreturn void be_witness(void)
 	_exit(0);
 }
 
-/* The kernel signals a group's youngest members first, so the witness has had it by now. */
-static bool witness_had(const struct signals *signals, int number)
+/* The kernel signals a group's youngest members first, so the canary has had it by now. */
+static bool canary_received(const struct signals *signals, int number)
 {
 	unsigned char byte = number;
 
-	return send(signals->to_witness, &byte, 1, MSG_NOSIGNAL) == 1 &&
-	       descriptor_await(signals->to_witness, POLLIN, WITNESS_MILLISECONDS) &&
-	       read(signals->to_witness, &byte, 1) == 1 && byte;
+	return send(signals->to_canary, &byte, 1, MSG_NOSIGNAL) == 1 &&
+	       descriptor_await(signals->to_canary, POLLIN, CANARY_MILLISECONDS) &&
+	       read(signals->to_canary, &byte, 1) == 1 && byte;
 }
 
 static void on_interrupt(int number, siginfo_t *info, void *context)
@@ -98,9 +98,9 @@ static void on_interrupt(int number, siginfo_t *info, void *context)
 		(void) !write(STDERR_FILENO, last_words, sizeof(last_words) - 1);
 		_exit(128 + number);
 	}
-	/* A witness that is slow takes two for one, but a terminal always signals the group. */
+	/* A canary that is slow takes two for one, but a terminal always signals the group. */
 	arrival.reached_group =
-		witness_had(interrupts.signals, number) || info->si_code == SI_KERNEL;
+		canary_received(interrupts.signals, number) || info->si_code == SI_KERNEL;
 	last = &interrupts.last_times[arrival.reached_group];
 	if (*last && now - *last < SECOND_INTERRUPT_MILLISECONDS && !interrupts.insists) {
 		interrupts.insists = true;
@@ -137,10 +137,10 @@ bool signals_insist_on_end(void)
 	return interrupts.insists;
 }
 
-void signals_init(struct signals *signals)
+bool signals_init(struct signals *signals)
 {
 	sigset_t handled = handled_signals();
-	int ends[2];
+	pid_t pid;
 
 	/* If SIGCHLD were ignored, no child's status could be had. */
 	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = SIG_DFL },
@@ -149,33 +149,34 @@ void signals_init(struct signals *signals)
 	if (signal_asks_to_end(SIGINT))
 		sigdelset(&handled, SIGINT);
 	signals->queue = signalfd(-1, &handled, SFD_CLOEXEC | SFD_NONBLOCK);
-	if (signals->queue < 0 || pipe2(signals->interrupts, O_CLOEXEC | O_NONBLOCK) ||
-	    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		message_fatal("cannot watch for signals: %s", strerror(errno));
-	signals->witness = process_fork();
-	if (!signals->witness) {
+	if (signals->queue < 0 || pipe2(signals->interrupts, O_CLOEXEC | O_NONBLOCK))
+		return message_failure("cannot watch for signals: %s", strerror(errno));
+	pid = process_fork_with_socket(SOCK_STREAM, &signals->to_canary);
+	if (pid < 0)
+		return false;
+	if (!pid) {
 		sigfillset(&handled);
 		sigprocmask(SIG_SETMASK, &handled, NULL);
-		process_drop_descriptors(-1, ends[1]);
+		process_drop_descriptors(-1, signals->to_canary);
 		identity_become(identity_of_reader());
-		be_witness();
+		be_canary();
 	}
-	close(ends[1]);
-	signals->to_witness = ends[0];
+	signals->canary = pid;
 	handle_interrupts(signals);
+	return true;
 }
 
 void signals_deinit(struct signals *signals)
 {
-	if (!signals->witness)
+	if (!signals->canary)
 		return;
 	/* A command that has not been run yet has a copy. */
-	shutdown(signals->to_witness, SHUT_RDWR);
+	shutdown(signals->to_canary, SHUT_RDWR);
 	close(signals->queue);
 	/* The handler of SIGINT stays, and so do its descriptors. */
-	if (!waitpid(signals->witness, NULL, WNOHANG) && !kill(signals->witness, SIGKILL))
-		process_wait(signals->witness);
-	signals->witness = 0;
+	if (!waitpid(signals->canary, NULL, WNOHANG) && !kill(signals->canary, SIGKILL))
+		process_wait(signals->canary);
+	signals->canary = 0;
 }
 
 void signals_restore(const struct signals *signals)
@@ -200,9 +201,10 @@ struct arrival signals_next(const struct signals *signals, int milliseconds)
 		return arrival;
 	arrival.number = (int) info.ssi_signo;
 	arrival.sender = (pid_t) info.ssi_pid;
-	/* The handler asks the witness too. */
+	/* The handler asks the canary too. */
 	sigprocmask(SIG_BLOCK, &interrupt, &before);
-	arrival.reached_group = arrival.number != SIGCHLD && witness_had(signals, arrival.number);
+	arrival.reached_group =
+		arrival.number != SIGCHLD && canary_received(signals, arrival.number);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return arrival;
 }

@@ -2,7 +2,7 @@
 /*
  * Signals meant for the program, which land on us because we hold its place. One that was sent to
  * the whole process group, as Ctrl-C is, has reached the program already. Nothing in a signal says
- * so, but a witness does: an idle process in the group, which only such signals reach.
+ * so, but a canary does: an idle process in the group, which only such signals reach.
  */
 #ifndef TOOL_RECORD_RUN_SIGNALS_H
 #define TOOL_RECORD_RUN_SIGNALS_H
@@ -13,8 +13,8 @@
 
 struct signals {
 	int queue; /* a signalfd */
-	pid_t witness;
-	int to_witness;
+	pid_t canary;
+	int to_canary;
 	sigset_t inherited_mask;
 	struct sigaction inherited_child_action, inherited_interrupt_action;
 	int interrupts[2]; /* a pipe of the arrivals of SIGINT */
@@ -30,7 +30,7 @@ struct arrival {
  * From now on, signals wait for signals_next. But a second Ctrl-C must end us whatever we are
  * waiting for, so that leaves us only two seconds. Call it once.
  */
-void signals_init(struct signals *signals);
+bool signals_init(struct signals *signals);
 void signals_deinit(struct signals *signals);
 
 /* In the program's process: gives it the signal state that we were started with. */

@@ -21,7 +21,7 @@ enum {
 	STATUS_NOT_RUN = 127,
 };
 
-static _Noreturn void become_record(const struct child_recorder *recording,
+static _Noreturn void become_record(const struct child_recorder *recording, bool is_temporary,
 				    const string_list *words, pid_t parent)
 {
 	VECTOR(const char *) command = { 0 };
@@ -29,6 +29,9 @@ static _Noreturn void become_record(const struct child_recorder *recording,
 
 	for (size_t i = 0; i < ARRAY_SIZE(first); i++)
 		vector_push(&command, first[i]);
+	/* record's summary would send the user to a trace that top is about to delete. */
+	if (is_temporary)
+		vector_push(&command, "--trace-is-temporary");
 	vector_for_each(word, words)
 		vector_push(&command, *word);
 	vector_push(&command, NULL);
@@ -42,29 +45,34 @@ static _Noreturn void become_record(const struct child_recorder *recording,
 	_exit(STATUS_NOT_RUN);
 }
 
-void child_recorder_start(struct child_recorder *recording, const char *trace,
+bool child_recorder_start(struct child_recorder *recording, const char *trace,
 			  const string_list *words)
 {
 	const char *temporary = *(getenv("TMPDIR") ?: "") ? getenv("TMPDIR") : "/tmp";
 	char *directory = xformat("%s/lttng-callstack-top-XXXXXX", temporary);
 	char *log = mkdtemp(directory) ? xformat("%s/output", directory) : NULL;
 	int output = log ? open(log, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600) : -1;
-	pid_t parent = getpid();
+	pid_t parent = getpid(), pid;
 
-	if (output < 0)
-		message_fatal(
+	free(log);
+	if (output < 0) {
+		message_error(
 			"cannot make a directory in '%s': %s. Set TMPDIR to one that you can write to.",
 			temporary, strerror(errno));
-	free(log);
+		free(directory);
+		return false;
+	}
 	/* Root's daemon runs under another user id, and must reach the trace. */
 	chmod(directory, 0711);
 	*recording = (struct child_recorder){ .directory = directory,
 					      .trace = trace ? xstrdup(trace)
 							     : xformat("%s/trace", directory),
 					      .output = output };
-	recording->pid = process_fork();
-	if (!recording->pid)
-		become_record(recording, words, parent);
+	pid = process_fork();
+	if (!pid)
+		become_record(recording, !trace, words, parent);
+	recording->pid = pid < 0 ? 0 : pid;
+	return pid > 0;
 }
 
 bool child_recorder_is_running(struct child_recorder *recording)
@@ -78,27 +86,14 @@ bool child_recorder_is_running(struct child_recorder *recording)
 	return recording->pid;
 }
 
-/* record's last line sends people to a trace, which may be about to go. */
-static void print_output(const struct child_recorder *recording)
+static void print_output(int output)
 {
-	bool is_kept = !string_starts_with(recording->trace, recording->directory);
-	FILE *in = fdopen(recording->output, "r");
-	size_t capacity = 0;
-	char *line = NULL;
+	char bytes[4096];
 
-	if (!in)
-		return;
-	rewind(in);
-	for (ssize_t length; (length = getline(&line, &capacity, in)) > 0;) {
-		char *advice = is_kept || !strstr(line, recording->trace)
-				       ? NULL
-				       : strstr(line, TOOL_NAME ": ");
-
-		fwrite(line, 1, advice && strstr(advice, ". Next: ") ? advice - line : length,
-		       stderr);
-	}
-	free(line);
-	fclose(in);
+	lseek(output, 0, SEEK_SET);
+	for (ssize_t size; (size = read(output, bytes, sizeof(bytes))) > 0;)
+		fwrite(bytes, 1, size, stderr);
+	close(output);
 }
 
 void child_recorder_finish(struct child_recorder *recording)
@@ -114,7 +109,7 @@ void child_recorder_finish(struct child_recorder *recording)
 		if (poll(NULL, 0, NAP_MILLISECONDS) && naps >= NAPS_BEFORE_NOTE)
 			kill(-recording->pid, SIGKILL);
 	}
-	print_output(recording);
+	print_output(recording->output);
 	if (path_empty_directory(recording->directory))
 		rmdir(recording->directory);
 	free(recording->directory);

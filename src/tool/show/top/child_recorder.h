@@ -16,7 +16,7 @@ struct child_recorder {
 };
 
 /* The words follow "record -o TRACE". With no trace, it goes in the temporary directory. */
-void child_recorder_start(struct child_recorder *recording, const char *trace,
+bool child_recorder_start(struct child_recorder *recording, const char *trace,
 			  const string_list *words);
 bool child_recorder_is_running(struct child_recorder *recording);
 

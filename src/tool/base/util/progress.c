@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "tool/record/run/progress.h"
+#include "tool/base/util/progress.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 #include "tool/base/util/clock.h"
-#include "tool/base/util/size.h"
+#include "tool/base/util/memory.h"
+#include "tool/base/util/message.h"
 
 enum {
 	WIDTH = 24,
@@ -19,6 +20,7 @@ enum {
 
 static int64_t next_time;
 static bool is_shown;
+static enum progress_place shown_place;
 
 /* Not from the background, nor while an editor or a prompt has taken the terminal over. */
 static bool may_draw(void)
@@ -31,7 +33,7 @@ static bool may_draw(void)
 	       (owner < 0 || owner == getpgrp()) && !(kind && !strcmp(kind, "dumb"));
 }
 
-static void draw(const char *text)
+static void draw_at_right_edge(const char *text)
 {
 	struct winsize window;
 	int columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) ? 0 : window.ws_col;
@@ -39,26 +41,41 @@ static void draw(const char *text)
 	/* Save the cursor, go to a column, write, and restore the cursor. */
 	fprintf(stderr, "\0337\033[%dG%*s\0338", (columns > WIDTH ? columns : 80) - WIDTH, WIDTH,
 		text);
-	is_shown = *text;
 }
 
-void progress_show(const char *activity, uint64_t bytes)
+void progress_show(enum progress_place place, const char *format, ...)
 {
-	int64_t now = clock_milliseconds();
-	char text[2 * WIDTH];
+	const int64_t now = clock_milliseconds();
+	char *text, bracketed[2 * WIDTH];
+	va_list arguments;
 
 	if (!next_time)
 		next_time = now + FIRST_MILLISECONDS;
 	if (now < next_time)
 		return;
 	next_time = now + PERIOD_MILLISECONDS;
-	snprintf(text, sizeof(text), "[%s %s]", activity, size_for_reading(bytes).text);
-	if (may_draw())
-		draw(text);
+	if (!may_draw())
+		return;
+	va_start(arguments, format);
+	text = xvformat(format, arguments);
+	va_end(arguments);
+	snprintf(bracketed, sizeof(bracketed), "[%s]", text);
+	if (place == PROGRESS_AT_RIGHT_EDGE)
+		draw_at_right_edge(bracketed);
+	else
+		fprintf(stderr, "\r" TOOL_NAME ": %s", text);
+	free(text);
+	is_shown = true;
+	shown_place = place;
 }
 
 void progress_hide(void)
 {
-	if (is_shown && may_draw())
-		draw("");
+	if (!is_shown || !may_draw())
+		return;
+	if (shown_place == PROGRESS_AT_RIGHT_EDGE)
+		draw_at_right_edge("");
+	else
+		fputs("\r\033[K", stderr);
+	is_shown = false;
 }
