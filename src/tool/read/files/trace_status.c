@@ -24,7 +24,7 @@
 
 bool is_status_file(const char *name)
 {
-	return !fnmatch(".@(names|perf-+([0-9]).map)", name, FNM_EXTMATCH) ||
+	return !fnmatch(".perf-+([0-9]).map", name, FNM_EXTMATCH) ||
 	       !strcmp(name, GAPS_STATUS_FILE) || !strcmp(name, UNFINISHED_STATUS_FILE) ||
 	       !strcmp(name, CONTENTS_STATUS_FILE) || !strcmp(name, RETRIES_STATUS_FILE) ||
 	       !strcmp(name, OUTLIVED_STATUS_FILE) || !strcmp(name, REMARKS_STATUS_FILE);

@@ -159,8 +159,6 @@ static struct refusal check_libc(const struct remote_symbols *symbols)
 		return refuse(
 			"it has its own built-in malloc, so we can neither see its heap nor tell when it is inside it",
 			"Link the allocator as a shared library.");
-	if (symbols->ours && !symbols->attach_function)
-		return refuse("it has loaded an older version of our library", "Restart it.");
 	return ADMITTED;
 }
 
