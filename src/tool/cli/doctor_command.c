@@ -64,7 +64,7 @@ static int run(const struct cli_arguments *arguments)
 COMMAND(doctor) = {
 	.name = "doctor",
 	.rank = 4,
-	.summary = "Say why a trace is or would be empty, and how to cure it",
+	.summary = "Explain why a trace is or would be empty, and how to fix it",
 	.usage = "[OPTIONS] [PROGRAM | TRACE]",
 	.examples = "  " TOOL_NAME
 		    " doctor                  # the installation, by a trial recording\n"

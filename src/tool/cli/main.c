@@ -76,7 +76,8 @@ static int run_command(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	/* glibc would raise this as tables are freed, and then copy the large arrays as they grow.
+	/*
+	 * glibc would raise the threshold as tables are freed, and then copy arrays to grow them.
 	 */
 	mallopt(M_MMAP_THRESHOLD, 1 << 20);
 	if (argc < 2) {

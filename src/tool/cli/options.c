@@ -66,7 +66,7 @@ static _Noreturn void reject(const struct command *command, const option_list *l
 	message_fatal("unknown option '%s'. See '" TOOL_NAME " %s --help'.", typed, command->name);
 }
 
-/* getopt takes only the first. */
+/* getopt reads only an option's first value. */
 static void take_further_values(struct cli_use *use, int argc, char **argv)
 {
 	const char *names = use->option->values ?: "", *space = strchr(names, ' ');

@@ -7,11 +7,11 @@
 
 #include "tool/base/util/vector.h"
 
-/* A table of these ends in one with no name. */
+/* A table of options ends with an entry that has no name. */
 struct cli_option {
 	const char *name;
 	char letter;	    /* or 0 */
-	const char *values; /* as the help shows them: NULL, "N", or "A B" and "A B C" for more */
+	const char *values; /* placeholders for the help: NULL, "N", "A B" or "A B C" */
 	const char *help;   /* NULL for an internal option, which the help leaves out */
 };
 

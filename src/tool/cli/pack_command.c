@@ -44,7 +44,7 @@ static char *find_directory(const struct trace_info *trace)
 		message_fatal("cannot read the trace '%s': %s", trace->path, strerror(errno));
 	if (top)
 		message_fatal(
-			"'%s' is a part of a trace, and would lack what says how whole it is. Pack '%s'.",
+			"'%s' is a part of a trace, without the status files that list its losses. Pack '%s'.",
 			trace->path, top);
 	if (trace->health.is_being_recorded)
 		message_fatal("'%s' is still being recorded. Pack it once record has ended.",
@@ -52,7 +52,7 @@ static char *find_directory(const struct trace_info *trace)
 	return directory;
 }
 
-/* A file that is there stays as it is until the new one is whole. */
+/* An existing file is replaced only once the new one is complete. */
 static bool write_pack(const char *path, const char *trace, const char *directory,
 		       char *const *extras)
 {

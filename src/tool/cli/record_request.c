@@ -19,7 +19,7 @@
 
 static const struct cli_option first_options[] = {
 	{ "output", 'o', "DIRECTORY", "where the trace goes (default: a new directory here)" },
-	{ "force", 'f', NULL, "replace the trace that is there" },
+	{ "force", 'f', NULL, "overwrite an existing trace" },
 	{ "pid", 'p', "PIDS", "record these running processes and their children, not a command" },
 	{ "duration", 'd', "TIME", "stop recording after this long, such as 30s or 10m" },
 	{ 0 },
@@ -27,16 +27,17 @@ static const struct cli_option first_options[] = {
 
 static const struct cli_option last_options[] = {
 	{ "event", 'e', "PATTERN", "record these tracepoints, such as 'myapp:*'" },
-	{ "kernel", 'k', "EVENTS", "add these kernel tracepoints, with their user stacks" },
+	{ "kernel", 'k', "EVENTS", "also record these kernel tracepoints, with user-space stacks" },
 	{ "filter", 0, "EXPRESSION", "keep the events that pass this LTTng filter" },
 	{ "under", 0, "FUNCTION", "keep the events with this function in their stack" },
 	{ "under-library", 0, "NAME", "keep the events with this library in their stack" },
 	{ "stacks", 0, "FORM", "id (default), user, names or modules" },
 	{ "depth", 0, "N", "the most frames in a stack (default: 128)" },
 	{ "unwinder", 0, "NAME", "auto (default), fp or libunwind" },
-	{ "compact", 0, NULL, "pack what our hooks see: the default, and by far the fastest" },
+	{ "compact", 0, NULL,
+	  "write compressed, packed events: the default, and by far the fastest" },
 	{ "no-compact", 0, NULL, "write an ordinary LTTng event for each call" },
-	{ "buffer-size", 0, "SIZE", "of the memory that events wait in (default: up to 16M)" },
+	{ "buffer-size", 0, "SIZE", "the size of the event buffers (default: up to 16M)" },
 	{ "max-size", 0, "SIZE",
 	  "stop when the trace is this large; with --keep, delete the oldest" },
 	{ "keep", 0, "LIMIT", "delete the oldest events beyond a size (1G) or a time (2h)" },
@@ -82,7 +83,7 @@ static uint64_t size_option(const struct cli_arguments *arguments, const char *n
 	return size;
 }
 
-/* As it goes into a context's name. */
+/* Returns the suffix for a context's name. */
 static const char *unwinder_option(const struct cli_arguments *arguments)
 {
 	const char *text = cli_value(arguments, "unwinder", "auto");
@@ -129,7 +130,7 @@ static void choose_pids(struct request *request, const struct cli_arguments *arg
 	strings_deinit(&texts);
 }
 
-/* So 10m is ten minutes, and 10M ten mebibytes. */
+/* A time is tried first, so 10m is ten minutes, and 10M is ten mebibytes. */
 static void choose_keep(struct request *request, const struct cli_arguments *arguments)
 {
 	const char *text = cli_value(arguments, "keep", NULL);
@@ -145,7 +146,7 @@ static void choose_keep(struct request *request, const struct cli_arguments *arg
 	if (text && request->keep_size < SMALLEST_KEEP_SIZE &&
 	    request->keep_time < NANOSECONDS_PER_SECOND)
 		message_fatal("--keep must be at least 1M or 1s, not '%s'", text);
-	/* The recording is meant to go on, so the oldest events make room. */
+	/* With --keep, --max-size deletes the oldest events and does not stop the recording. */
 	if (text && request->max_size) {
 		if (request->max_size < SMALLEST_KEEP_SIZE)
 			message_fatal("with --keep, --max-size must be at least 1M");
@@ -217,10 +218,11 @@ static void refuse_conflicts(const struct cli_arguments *arguments)
 		{ "compact", "no-compact", "they are opposites" },
 		{ "compact", "print-script", "the packed calls reach LTTng through record itself" },
 		{ "keep", "snapshot", "a snapshot keeps only the last events already" },
-		{ "keep", "url", "the files are the relay's to delete" },
+		{ "keep", "url",
+		  "the trace is on the relay, where record cannot delete old chunks" },
 		{ "keep", "print-script", "record itself deletes the old chunks" },
-		{ "duration", "print-script", "record itself keeps the time" },
-		{ "pid", "print-script", "LTTng cannot enter a running process" },
+		{ "duration", "print-script", "the script has no timer" },
+		{ "pid", "print-script", "the lttng command cannot attach to a running process" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(refused); i++)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* record's options, and the request that they make. */
+/* record's options, and their translation into a struct request. */
 #ifndef TOOL_CLI_RECORD_REQUEST_H
 #define TOOL_CLI_RECORD_REQUEST_H
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Picks the known word that a mistyped one is nearest to. */
+/*
+ * Finds the closest known name to a mistyped one, for "Did you mean". Set typed, and zero the rest.
+ */
 #ifndef TOOL_CLI_SUGGEST_H
 #define TOOL_CLI_SUGGEST_H
 

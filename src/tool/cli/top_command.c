@@ -26,7 +26,7 @@ static const struct cli_option top_options[] = {
 	{ "pid", 'p', "PID", "record this running process" },
 	{ "sample", 0, "SIZE", "record one allocation for each SIZE bytes (default: 512K)" },
 	{ "keep", 0, "LIMIT", "how far back to look, as a time or a size (default: 10m)" },
-	{ "output", 'o', "DIRECTORY", "keep the trace there" },
+	{ "output", 'o', "DIRECTORY", "keep the trace in this directory after top exits" },
 	{ "by", 'b', "COLUMN", "live (default), growth or rate" },
 	{ "all", 0, NULL, "show the frames of the allocator and the C++ library too" },
 	{ "full-names", 0, NULL, "show parameters and every template argument" },
@@ -61,7 +61,7 @@ static enum top_column parse_order(const char *name)
 	message_fatal("--by takes live, growth or rate, not '%s'", name);
 }
 
-/* NULL if top is to record by itself. */
+/* Returns the trace to show, or NULL if top must start a recording. */
 static char *find_trace(const struct cli_arguments *arguments)
 {
 	static const char *const recording_options[] = { "sample", "keep", "output" };
@@ -132,7 +132,7 @@ static bool show(struct top_screen *screen)
 						  : trouble;
 			has_failed |= has_ended && !table->has_been_read;
 			is_final = has_ended || (!own.directory && table->is_finished);
-			/* A large trace must leave time for the keys. */
+			/* Leave time for key presses, even if a large trace is slow to read. */
 			spent = clock_milliseconds() - start;
 			next_reading = start + MAX(2 * spent, table->has_been_read
 								      ? REFRESH_MILLISECONDS
@@ -172,7 +172,7 @@ static int run_top(const struct cli_arguments *arguments)
 		struct trace_health health = { 0 };
 		char *error = top_table_read(&table);
 
-		/* One that has only just begun cannot be read yet. */
+		/* A recording that has only just begun cannot be read yet. */
 		trace_status_read(path, &health);
 		if (error && !health.is_being_recorded)
 			message_fatal("%s", plain_text(error));

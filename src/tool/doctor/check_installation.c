@@ -33,7 +33,7 @@ static int compare_version(const char *version, long minor)
 	return (its_minor > minor) - (its_minor < minor);
 }
 
-/* It is on the last line. The loader may have had something to say before. */
+/* The version is on the last line. The loader may have printed warnings before it. */
 static char *find_version(char *output)
 {
 	char *last = output;
@@ -106,7 +106,8 @@ static void check_trial_trace(struct findings *findings)
 		finding_problem(findings,
 				"a trial recording has events, but no stacks that can be named.");
 		finding_cure(findings,
-			     "Ask the provider why: LTTNG_CALLSTACK_DEBUG=1 " TOOL_NAME " doctor");
+			     "Turn on the provider's debug log: LTTNG_CALLSTACK_DEBUG=1 " TOOL_NAME
+			     " doctor");
 	} else {
 		finding_ok(findings, "a trial recording works: %" PRIu64 " events with stacks.",
 			   summary.contexts.items[0].stacks);
@@ -135,9 +136,10 @@ static void make_trial(struct findings *findings, const struct request *request,
 		finding_problem(findings, "a trial recording of %s %s. %s", request->command[0],
 				outcome.status || outcome.exec_error ? "failed" : "is empty",
 				outcome.daemon_error ? outcome.daemon_error : "");
-		finding_cure(findings,
-			     "lttng-ust and lttng-tools must be of one version. See what they say: "
-			     "LTTNG_UST_DEBUG=1 " TOOL_NAME " record -- true");
+		finding_cure(
+			findings,
+			"lttng-ust and lttng-tools must be of the same version. See their log: "
+			"LTTNG_UST_DEBUG=1 " TOOL_NAME " record -- true");
 	}
 	outcome_deinit(&outcome);
 	path_remove_at(AT_FDCWD, trial_directory);

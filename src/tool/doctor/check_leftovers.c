@@ -15,7 +15,7 @@
 
 #define WAIT_FILE SHARED_MEMORY_DIRECTORY "/lttng-ust-wait-"
 
-/* Otherwise lttng-ust gives up that daemon, without a word: see its get_wait_shm. */
+/* lttng-ust silently ignores a daemon whose file fails this test: see its get_wait_shm. */
 static bool is_usable(const char *path, bool is_own)
 {
 	struct stat status;
@@ -46,8 +46,10 @@ static void check_files(struct findings *findings, const char *pattern, bool is_
 			finding_problem(findings, "%s", fault);
 			finding_cure(findings, "%s", cure);
 		} else {
-			finding_note(findings, "%s That spoils sessions made by hand. %s", fault,
-				     cure);
+			finding_note(
+				findings,
+				"%s That affects only sessions made with the lttng command. %s",
+				fault, cure);
 		}
 		free(fault);
 		free(cure);

@@ -56,8 +56,10 @@ static void check_symbols(struct findings *findings, const char *path, const str
 			     "install its debug package or set DEBUGINFOD_URLS.",
 			     path);
 	} else if (info->has_debug_link) {
-		finding_note(findings,
-			     "%s keeps its symbols in a debug file, which must be at hand.", path);
+		finding_note(
+			findings,
+			"%s keeps its symbols in a debug file, which report must be able to find.",
+			path);
 	} else {
 		finding_problem(findings,
 				"%s is stripped of its symbols, so its frames have no names.",

@@ -13,7 +13,7 @@ static bool check_readable(struct findings *findings, const struct target *targe
 {
 	if (!target->error)
 		return true;
-	/* The shell runs such a file, and one that may only be executed still runs. */
+	/* record stays silent: the shell may run the file, or it may be execute-only. */
 	if (findings->as_warnings)
 		return false;
 	if (target->error == ENOEXEC) {
@@ -36,7 +36,7 @@ static void report_obstacle(struct findings *findings, const char *path, enum ob
 	finding_cure(findings, "%s", obstacle_text(obstacle)->cure);
 }
 
-/* It depends on who runs it, and doctor may be run by someone else. */
+/* Whether it gains rights depends on who runs it, so any such file is reported. */
 static void check_privileges(struct findings *findings, const char *path)
 {
 	struct stat status;
@@ -176,7 +176,7 @@ void explain_empty_recording(struct findings *findings, const struct request *re
 		finding_problem(
 			findings,
 			"the trace is empty: the program ran with the tracer loaded, and did "
-			"nothing of the kind that was chosen.");
+			"nothing that the chosen sources record.");
 		finding_cure(findings, "Choose other events.");
 	}
 }

@@ -58,7 +58,7 @@ static const char *callstack_of(const struct inspected_channel *channel)
 	return NULL;
 }
 
-/* Another provider's context is a slip of the pen only if none of ours is there. */
+/* Another provider's context counts as a typo only if the channel has none of ours. */
 static void check_context_names(struct findings *findings, const struct inspected_channel *channel)
 {
 	vector_for_each(context, &channel->contexts) {

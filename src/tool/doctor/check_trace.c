@@ -54,7 +54,7 @@ static void check_contexts(struct findings *findings, const struct trace_summary
 	if (summary->contexts.count && !has_values(summary) && !summary->has_kernel_stacks) {
 		finding_problem(
 			findings,
-			"no event of a program's went to a channel with the callstack context.");
+			"no traced program wrote an event to a channel with the callstack context.");
 		finding_cure(findings,
 			     "Check that channel's events and filters: lttng list SESSION");
 	}
@@ -118,7 +118,7 @@ static void check_recorded_module(struct findings *findings, const struct summar
 	elf_info_deinit(&info);
 }
 
-/* A pack has the names from the files as they were then, so it has these findings from then too. */
+/* A pack stores the names from the time of packing, so it stores these findings too. */
 static void check_files(struct findings *findings, const struct trace_summary *summary,
 			const char *path)
 {

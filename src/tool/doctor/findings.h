@@ -31,7 +31,7 @@ void finding_ok(struct findings *findings, const char *format, ...) PRINTF_LIKE(
 /* Worth knowing, but nothing is wrong. */
 void finding_note(struct findings *findings, const char *format, ...) PRINTF_LIKE(2);
 
-/* Finds again what was once printed to this file. */
+/* Replays findings that were printed to this file earlier, and counts their problems. */
 void findings_repeat(struct findings *findings, FILE *in);
 
 #endif

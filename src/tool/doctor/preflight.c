@@ -39,7 +39,7 @@ static char *under_function(struct findings *findings, const struct target *targ
 		finding_problem(
 			findings,
 			"%s and its libraries have no symbol for '%s'. Unless a dlopened library "
-			"or another program has, nothing will match.",
+			"or another program has that symbol, nothing will match.",
 			target->path, function);
 		finding_cure(findings,
 			     "If it was inlined, name its caller, or mark it "

@@ -25,7 +25,7 @@ void target_deinit(struct target *target);
 
 bool module_has_symbol(const struct target_module *module, const char *name, bool is_defined);
 
-/* The symbols of a function that is spelled as people write it: "parse", or "Parser::parse". */
+/* The symbols of a function, given by its name in the source: "parse", or "Parser::parse". */
 string_list target_find_function(const struct target *target, const char *function);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* C++, Rust and Fortran names as people write them. */
+/* Demangles C++, Rust and Fortran symbols. */
 #ifndef TOOL_SYMBOL_DEMANGLE_H
 #define TOOL_SYMBOL_DEMANGLE_H
 
@@ -12,7 +12,7 @@
  */
 char *demangle(const char *symbol, bool with_signature);
 
-/* Whether it looks like a name that holds its scope in one of those languages' ways. */
+/* Whether the symbol looks mangled, in any of those languages. */
 bool is_mangled(const char *symbol);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Facts about an ELF file. */
+/* Opens an ELF file, and reads what doctor and the symbolizer need to know of it. */
 #ifndef TOOL_SYMBOL_ELF_INFO_H
 #define TOOL_SYMBOL_ELF_INFO_H
 
@@ -44,15 +44,14 @@ struct elf_symbol {
 bool elf_info_init(struct elf_info *info, const char *path);
 void elf_info_deinit(struct elf_info *info);
 
-/* The same on the heap: NULL on failure, which may be destroyed. */
+/* Like elf_info_init, on the heap. Returns NULL on failure. elf_info_destroy accepts NULL. */
 struct elf_info *elf_info_create(const char *path);
 void elf_info_destroy(struct elf_info *info);
 
-/* What other files know it by: its build ID, or a supplementary file's checksum. May be empty. */
+/* The ID by which other files refer to it: its build ID, or a dwz file's checksum. May be empty. */
 const char *elf_info_identity(const struct elf_info *info);
 
-/* Visits the named symbols of .dynsym and .symtab until visit returns true. Returns whether it did.
- */
+/* Visits the symbols of .dynsym and .symtab until visit returns true. Returns whether it did. */
 bool elf_info_find_symbol(const struct elf_info *info,
 			  bool (*visit)(const struct elf_symbol *symbol, void *data), void *data);
 

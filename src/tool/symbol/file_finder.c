@@ -40,7 +40,7 @@ void file_finder_deinit(struct file_finder *finder)
 	symbol_server_deinit(&finder->server);
 }
 
-/* Takes the path over. */
+/* Frees the path, which may be NULL. */
 static void try_path(struct file_query *query, char *path)
 {
 	struct elf_info *file = query->found || !path ? NULL : elf_info_create(path);
@@ -127,7 +127,7 @@ static bool is_recorded_build(const struct elf_info *file, void *data)
 	return false;
 }
 
-/* Unlike a copy that the user pointed to, the file in its own place has a date to go by. */
+/* With no build ID, a file at its recorded path is rejected if it was modified since. */
 static bool is_recorded_file(const struct elf_info *file, void *data)
 {
 	struct module *module = data;
@@ -237,8 +237,7 @@ static bool is_debug_file(const struct elf_info *file, void *data)
 	return file->has_debug_info;
 }
 
-/* For /usr/bin/ls: in /usr/bin and its .debug, then in usr/bin, bin and . of each debug directory.
- */
+/* For /usr/bin/ls: tries /usr/bin, /usr/bin/.debug, and usr/bin, bin and . in each debug root. */
 static void try_debug_link(const struct file_finder *finder, struct file_query *query,
 			   const char *path, const char *link)
 {
@@ -297,7 +296,8 @@ struct elf_info *module_files_find_debug(struct module_files *files)
 	    (search.has_seen_other_build ||
 	     (files->main->has_symtab && files->module->role == MODULE_OF_PROGRAM)))
 		module_files_note_flaw(
-			files, "its debug file %s is %s. Point --symbols at a copy of that build's",
+			files,
+			"its debug file %s is %s. Point --symbols at a copy of that build's file",
 			search.link, search.has_seen_other_build ? "of another build" : "missing");
 	return files->debug;
 }
@@ -347,7 +347,7 @@ struct elf_info *module_files_find_supplement(struct module_files *files)
 	if (!query.found)
 		module_files_note_flaw(
 			files,
-			"%s, which holds part of its debug information, is missing or of another build. Point --symbols at a copy of that build's",
+			"%s, which holds part of its debug information, is missing or of another build. Point --symbols at a copy of that build's file",
 			name);
 	return query.found;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Finds the very file that a trace recorded and its debug files, and never another build's. */
+/* Finds the file of a recorded module, and its debug files. Files of another build are rejected. */
 #ifndef TOOL_SYMBOL_FILE_FINDER_H
 #define TOOL_SYMBOL_FILE_FINDER_H
 
@@ -19,7 +19,7 @@ struct file_finder {
 	struct symbol_server server;
 };
 
-/* The finder must stay where it is. */
+/* The finder must not be moved after this. */
 void file_finder_init(struct file_finder *finder, const struct symbol_search *search);
 void file_finder_deinit(struct file_finder *finder);
 
@@ -37,20 +37,20 @@ void module_files_init(struct module_files *files, struct file_finder *finder,
 		       struct module *module);
 void module_files_deinit(struct module_files *files);
 
-/* Keeps the first, as the module's debug_flaw. */
+/* Sets the module's debug_flaw, unless it has one already. */
 void module_files_note_flaw(struct module_files *files, const char *format, ...) PRINTF_LIKE(2);
 
 /* The file with the module's DWARF, or else one with its full symbol table; or NULL. */
 struct elf_info *module_files_find_debug(struct module_files *files);
 
-/* A search, which ends at the first file that fits. The caller destroys that. */
+/* A search that ends at the first file that fits. The caller destroys the file that is found. */
 struct file_query {
 	bool (*fits)(const struct elf_info *file, void *data);
 	void *data;
 	struct elf_info *found;
 };
 
-/* For a file that the debug file names, relative to a directory that may be NULL. */
+/* Searches for a file that the debug file names, such as a .dwo. directory may be NULL. */
 void module_files_find_part(struct module_files *files, struct file_query *query,
 			    const char *directory, const char *name);
 

@@ -12,7 +12,7 @@
 struct imports {
 	Elf *elf; /* set this, and zero the rest */
 	bool is_indexed;
-	struct hash_map by_slot; /* index + 1 of the name, by address in the global offset table */
+	struct hash_map by_slot; /* index + 1 of the name, by the address of its GOT entry */
 	VECTOR(const char *) names;
 };
 

@@ -103,7 +103,7 @@ static void shrink_to(const char *directory, uint64_t limit)
 	vector_deinit(&files);
 }
 
-/* Through a draft that only its owner may read, since other recordings run at the same time. */
+/* Copies to a private temporary file and renames it, since other recordings may be running. */
 static bool copy_file(int source, off_t size, const char *destination)
 {
 	char *draft = xformat("%s.XXXXXX", destination);
@@ -137,14 +137,16 @@ void module_cache_store(int file, const char *name_in_cache)
 		/* A stripped file has the build ID of the whole one, and must not replace it. */
 		utimensat(AT_FDCWD, kept, NULL, 0);
 	} else if ((uint64_t) status.st_size > limit) {
-		message_note("a file of %s is too large to keep for naming after a rebuild. "
-			     "Raise " LIMIT_VARIABLE ".",
-			     size_for_reading(status.st_size).text);
+		message_note(
+			"a file of %s is too large for the module cache, so its frames lose their names after a rebuild. "
+			"Raise " LIMIT_VARIABLE ".",
+			size_for_reading(status.st_size).text);
 	} else if (path_make_directories(directory) && !access(directory, W_OK)) {
 		shrink_to(directory, limit - status.st_size);
 		if (!copy_file(file, status.st_size, kept))
-			message_note("cannot keep a copy in %s for naming after a rebuild: %s",
-				     directory, strerror(errno));
+			message_note(
+				"cannot copy a module to the cache %s, so its frames lose their names after a rebuild: %s",
+				directory, strerror(errno));
 	}
 	free(directory);
 	free(kept);

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* Whether it is where only a distribution's packages put files. */
+/* Whether the file is in a directory that only a distribution's packages write to. */
 bool is_packaged_file(const char *path);
 
 /* Where a copy would be, for the caller to free. NULL if there can be none. */
@@ -17,14 +17,14 @@ bool module_cache_is_on(void);
 bool module_cache_wants(const char *path);
 
 /*
- * Calls back for the file, its debug file and its .dwp, if it is still that build. An empty build
- * ID stands for any. This parses the files, and touches nothing in the cache.
+ * Calls visit for the file, its debug file and its .dwp, if the file still has that build ID. An
+ * empty ID matches any. This parses the files, and changes nothing in the cache.
  */
 typedef void cacheable_file_visitor(void *data, const char *name_in_cache, const char *path);
 void module_cache_find_files(const char *path, const char *build_id, cacheable_file_visitor *visit,
 			     void *data);
 
-/* Copies an open file. It parses nothing. */
+/* Copies an open file into the cache, without parsing it. */
 void module_cache_store(int file, const char *name_in_cache);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Address ranges, which may nest or overlap, searched by address. All zeroes is an empty set. */
+/* Address ranges, which may nest or overlap, searched by address. A zeroed set is empty. */
 #ifndef TOOL_SYMBOL_RANGES_H
 #define TOOL_SYMBOL_RANGES_H
 
@@ -20,7 +20,7 @@ void ranges_sort(range_set *ranges);
 /* Of the ranges that hold the address, the one that starts last; or NULL. */
 const struct range *ranges_find(const range_set *ranges, uint64_t address);
 
-/* The next that holds it, going by falling start and then by rising value; or NULL. */
+/* The next range that holds the address, by falling start and then by rising value; or NULL. */
 const struct range *ranges_find_next(const range_set *ranges, const struct range *previous,
 				     uint64_t address);
 

@@ -38,7 +38,7 @@ static pid_t next_thread(Dwfl *session, void *view, void **thread)
 	return 1;
 }
 
-/* Not every libdwfl takes a signature off. No other word that unwinding needs has those bits. */
+/* Strips pointer authentication, as not every libdwfl does. No other needed word has those bits. */
 static bool read_word(Dwfl *session, Dwarf_Addr address, Dwarf_Word *ret, void *handle)
 {
 	const struct running_view *view = handle;

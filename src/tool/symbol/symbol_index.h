@@ -13,12 +13,12 @@ struct indexed_symbol {
 	bool is_exported;
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed struct is an empty index. */
 struct symbol_index {
 	VECTOR(struct indexed_symbol) symbols;
 	range_set ranges; /* the values index symbols */
 
-	/* What holds the names, where the module's files do not. */
+	/* These own the names that do not point into the module's files. */
 	void *mini_bytes;
 	Elf *mini_elf;
 	Dwfl *dwfl;

@@ -16,7 +16,7 @@
 #include "tool/base/util/clock.h"
 #include "tool/base/util/memory.h"
 
-/* It brings in curl and TLS, which take longer to load than most reports take to write. */
+/* Loaded on demand: it brings in curl and TLS, which take longer to load than most reports take. */
 #define CLIENT_LIBRARY "libdebuginfod.so.1"
 #define CLIENT_FUNCTION(name) ((__typeof__(name) *) dlsym(library, #name))
 #define DEFAULT_TIMEOUT_SECONDS "10"

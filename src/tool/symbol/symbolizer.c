@@ -48,8 +48,7 @@ static void load(struct symbolizer *symbolizer, struct module *module, struct op
 	if (module->counts_from_first_segment)
 		open->shift = first_segment_address(open->files.main->elf);
 	symbol_index_init(&open->symbols, &open->files);
-	/* A separate debug file that has given its symbols is not used again before its DWARF is.
-	 */
+	/* Nothing else uses a separate debug file until its DWARF is read, so a thread may. */
 	if (open->files.debug && open->files.debug != open->files.main &&
 	    open->files.debug->has_debug_info && symbolizer->early_modules++ < MOST_EARLY_MODULES)
 		early_sections_start(&open->early, open->files.debug->elf);
@@ -142,7 +141,7 @@ static bool is_matching_import(const struct elf_symbol *symbol, void *data)
 	       search->matches(search->data, symbol->name);
 }
 
-/* It is asked of every module, and opening each in full could mean a download for each. */
+/* This is called for every module, so it avoids open_module, which could start a download. */
 static bool has_import(struct namer *namer, struct module *module,
 		       bool (*matches)(void *data, const char *symbol), void *data)
 {

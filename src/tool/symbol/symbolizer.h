@@ -10,7 +10,8 @@ struct symbol_search {
 	char *sysroot;		    /* absolute, or NULL */
 	VECTOR(char *) directories; /* absolute; they hold copies of modules, and debug files */
 	VECTOR(char *) files;	    /* absolute; such copies and debug files, under any name */
-	void (*note_wait)(const struct module *module); /* a server is slow to send it; or NULL */
+	/* Called when a download is slow; or NULL. */
+	void (*note_wait)(const struct module *module);
 };
 
 void symbol_search_deinit(struct symbol_search *search);

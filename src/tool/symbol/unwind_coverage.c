@@ -103,8 +103,7 @@ bool lacks_unwind_entries(const struct elf_info *info)
 			sample_table(info->elf, section, &header, &tables, &tally);
 	}
 	dwarf_cfi_end(tables.cfi);
-	/* A stripped program shows no function, but the C runtime brings no entry that could
-	 * mislead. */
+	/* A stripped file has no symbols to sample, so judge by the size of the index. */
 	if (info->machine == EM_ARM && !tally.covered && !tally.uncovered)
 		return !tables.arm_index || tables.arm_index->d_size <= 2 * sizeof(uint32_t);
 	return tally.uncovered > tally.covered;

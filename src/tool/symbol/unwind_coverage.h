@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Checks whether a module has unwind tables, for doctor. */
 #ifndef TOOL_SYMBOL_UNWIND_COVERAGE_H
 #define TOOL_SYMBOL_UNWIND_COVERAGE_H
 

@@ -127,7 +127,7 @@ def test_go(tool, build):
     [
         (["-e", "tset:*"], "no event that matches -e"),
         (["--filter", "sise > 1"], "no event passed the filter"),
-        (["--mmap"], "did nothing of the kind"),
+        (["--mmap"], "did nothing that the chosen sources record"),
     ],
 )
 def test_record_explains_an_empty_trace(tool, work, options, reason):

@@ -57,5 +57,5 @@ def test_the_cache_is_bounded(tool, build, cache):
     for number in (0, 1, 0, 2):
         tool.record(programs[number], env=env)
     assert sorted(path.name for path in cache.iterdir()) == ["1" * 16, "3" * 16]
-    for limit, text in ("1K", "too large to keep"), ("lots", "needs a size"):
+    for limit, text in ("1K", "too large for the module cache"), ("lots", "needs a size"):
         assert text in tool.run("record", "-fo", "last", programs[1], env={LIMIT: limit}).stderr

@@ -83,7 +83,7 @@ void process_drop_descriptors(int output, int kept)
 	int wanted[] = { nowhere, output < 0 ? nowhere : output, output < 0 ? nowhere : output,
 			 kept < 0 ? nowhere : kept };
 
-	/* Copies first, since any of them may have a number that another is about to take. */
+	/* Duplicate them all first, since any may have a number that another is about to take. */
 	for (int i = 0; i < first_unwanted; i++)
 		wanted[i] = fcntl(wanted[i], F_DUPFD, first_unwanted);
 	for (int i = 0; i < first_unwanted; i++)
@@ -131,7 +131,7 @@ int process_shell_status(int wait_status)
 	return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
 
-/* LTTng needs several for each CPU and process, and closes every possible one when it starts. */
+/* Not too high: LTTng needs a few per CPU and process, but closes every possible one at start. */
 static void limit_descriptors(void)
 {
 	rlim_t enough = 8192 + 64 * possible_cpu_count();

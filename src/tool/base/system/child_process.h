@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Child processes. */
+/* Starting, waiting for and listing child processes, and preparing a forked child as a helper. */
 #ifndef TOOL_BASE_SYSTEM_CHILD_PROCESS_H
 #define TOOL_BASE_SYSTEM_CHILD_PROCESS_H
 
@@ -18,28 +18,28 @@ pid_t process_fork(void);
 pid_t process_fork_with_socket(int type, int *ret_socket);
 
 /*
- * For a child that must not hold the user's pipes or terminal open: reads nothing, writes to
- * output (or nowhere, given -1), and keeps one more descriptor (or none), which becomes number 3.
+ * For a child that must not hold the user's pipes or terminal open. Its stdin becomes /dev/null,
+ * and its stdout and stderr become output (or /dev/null, given -1). kept (or -1) becomes file
+ * descriptor 3, and all others are closed.
  */
 enum {
 	PROCESS_KEPT_DESCRIPTOR = 3
 };
 void process_drop_descriptors(int output, int kept);
 
-/* Closes all others, and makes the standard ones lead nowhere. The kept ones keep their numbers. */
+/* Closes every file descriptor but the kept ones, and points the standard three at /dev/null. */
 void process_keep_descriptors(const int *kept, size_t count);
 
-/* For a helper that neither Ctrl-C nor Ctrl-Z may reach. It blocks every signal, and gets the name.
- */
+/* Puts a helper out of reach of Ctrl-C and Ctrl-Z, blocks all its signals, and names it. */
 void process_leave_terminal(const char *name);
 
-/* Like poll, but goes on after a signal. Returns whether it is ready. -1 waits for ever. */
+/* Like poll, but resumes after a signal. Returns whether the descriptor is ready. */
 bool descriptor_await(int descriptor, short events, int milliseconds);
 
-/* For a daemon or the packer: low soft limits are meant for the recorded command. */
+/* Raises a helper's soft resource limits. Low ones were meant for the recorded command. */
 void process_lift_limits(void);
 
-/* For a helper of ours that others wait for, in case somebody has stopped it. */
+/* Sends SIGCONT to a helper if somebody has stopped it, since other processes wait for it. */
 void process_continue_child(pid_t pid);
 
 /* Waits, and returns the status as a shell would give it. */
@@ -49,14 +49,13 @@ int process_shell_status(int wait_status);
 /* Runs a program to its end. Returns its stdout and stderr together, or NULL if it failed. */
 char *process_output(const char *const *command);
 
-/* A nameless file to collect a child's output, and all that it holds so far. */
+/* A memfd that collects a child's output (-1 after an error), and the text that it holds so far. */
 int process_log_create(void);
 char *process_log_read(int log);
 
-/* Our living descendants, but for those listed in ignored (or NULL) and theirs. */
+/* Our descendants, or another process's, except for the subtrees listed in ignored (or NULL). */
 process_list process_descendants(const process_list *ignored);
 
-/* The same for any process. */
 process_list process_descendants_of(pid_t ancestor, const process_list *ignored);
 
 #endif

@@ -26,7 +26,7 @@
 #include "tool/base/util/strings.h"
 
 enum {
-	/* Distributions give out no id just below nobody's, and containers still map them. */
+	/* Distributions assign no ID just below that of "nobody", and containers still map them. */
 	FIRST_CANDIDATE = 65533
 };
 
@@ -130,13 +130,14 @@ void identity_restore(void)
 	if (!has_borrowed)
 		return;
 	has_borrowed = false;
-	/* A return to the saved user ID is always allowed, so only a kernel with no memory fails.
+	/*
+	 * A return to the saved user ID is always allowed, so only a kernel with no memory fails.
 	 */
 	if (setresuid(0, 0, 0) || setresgid(group, group, group))
 		out_of_memory();
 }
 
-/* Opening a device may do anything, so a file is first only named. */
+/* Opening a device can have side effects, so the file is first opened with O_PATH. */
 static int open_if_regular(const char *path, int flags)
 {
 	const int named = open(path, O_PATH | O_CLOEXEC | flags);

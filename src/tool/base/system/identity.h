@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Whom our helpers run as. Root keeps its rights for ptrace and for starting the command, and does
- * the rest under ids that belong to nobody else. LTTng 2.13 needs that too: for root it fixes the
- * run directory, in the daemon and in liblttng-ctl alike.
+ * The user and group that our helper processes run as. Root keeps its rights only for ptrace and
+ * for starting the command, and does the rest under spare IDs that belong to no account. LTTng 2.13
+ * needs that too: for root, both its daemon and liblttng-ctl ignore LTTNG_HOME.
  */
 #ifndef TOOL_BASE_SYSTEM_IDENTITY_H
 #define TOOL_BASE_SYSTEM_IDENTITY_H
@@ -29,11 +29,12 @@ struct identity identity_own(void);
 struct identity identity_of_daemons(void);
 struct identity identity_of_reader(void);
 
-/* Prints an error and returns false if we are root but lack a capability needed to use those IDs.
+/*
+ * Prints an error and returns false if we are root but lack a capability needed to use those IDs.
  */
 bool identity_require_capabilities(void);
 
-/* For good. Unless it is root, no capability stays, and none can be gained. Sets errno. */
+/* Switches permanently and, unless to root, drops all capabilities. Sets errno on failure. */
 bool identity_become(struct identity identity);
 
 /*
@@ -47,15 +48,16 @@ void identity_restore(void);
 int identity_open_file(struct identity identity, const char *path, int flags);
 
 /*
- * For a program or a library of ours that was opened before identity_become: a path by which it can
- * still be run or loaded, though it lies in root's home. The caller frees it.
+ * Returns a path by which one of our programs or libraries can be run or loaded after
+ * identity_become, even if it lies in root's home. file must have been opened before. The caller
+ * frees the path.
  */
 char *identity_reachable_path(const char *path, int file);
 
 /*
- * Does the work in a child process with that identity, so that neither a crash nor a fault in a
- * parser can harm us. Returns what it has written, with a terminator, or NULL if it failed or took
- * longer than that. The caller frees it.
+ * Calls work in a child process with that identity, so that a bug in a parser cannot harm us.
+ * Returns what work wrote, with a NUL added, for the caller to free. Returns NULL if the child
+ * failed or timed out. A timeout of -1 means none.
  */
 char *identity_run(struct identity identity, void (*work)(FILE *out, const void *data),
 		   const void *data, int most_milliseconds, size_t *ret_size);

@@ -15,7 +15,7 @@ static bool is_ours(const char *name)
 	return strstr(name, "callstack");
 }
 
-/* The way from the configured directory of programs to that of libraries, such as "../lib". */
+/* The relative path from the configured bindir to libdir, such as "../lib". */
 static char *way_to_libraries(void)
 {
 	const char *from = CONFIGURED_BINDIR "/", *to = CONFIGURED_LIBDIR "/";

@@ -27,7 +27,7 @@ const char *path_home(void)
 	return home && *home ? home : home_of(getpwuid(getuid()));
 }
 
-/* By the deepest part of the path that is there. */
+/* Whether root owns the path or, if it does not exist, its nearest ancestor that does. */
 /* NOLINTNEXTLINE(misc-no-recursion): once for each part of the path. */
 static bool is_roots(const char *path)
 {
@@ -115,7 +115,7 @@ char *path_parent(const char *path)
 	return xstrndup(path, slash == path ? 1 : slash - path);
 }
 
-/* Zero, or why the file cannot be run. */
+/* Returns 0, or the errno with which running the file would fail. */
 static int error_of_running(const char *path)
 {
 	struct stat status;
@@ -188,7 +188,10 @@ bool path_walk(const char *directory, path_visitor *visit, void *context)
 		} else if (is_top) {
 			top_length = entry->fts_pathlen;
 		} else if (kind != FTS_D && kind != FTS_NS) {
-			/* Visitors count on one slash after the directory as they spelt it. */
+			/*
+			 * Visitors expect the directory exactly as they gave it, and then one
+			 * slash.
+			 */
 			const char *inside = entry->fts_path + top_length;
 			char *path = xformat("%s/%s", directory, inside + (*inside == '/'));
 
@@ -266,7 +269,7 @@ void path_give_tree(int directory, uid_t from, uid_t to, gid_t to_group)
 
 struct readers {
 	gid_t group;
-	mode_t bits; /* S_IRGRP and S_IROTH, for as long as those can read all */
+	mode_t bits; /* S_IRGRP and S_IROTH, while that class can read every file so far */
 };
 
 static bool narrow_readers(const char *path, const struct stat *status, void *context)

@@ -11,9 +11,9 @@
 const char *path_home(void);
 
 /*
- * Our directory in the user's cache or state: under what the variable says, or else under that
- * place in the home. Root takes no directory of another user's, such as sudo may leave in HOME. May
- * be NULL.
+ * Our directory for the user's cache or state, such as $XDG_CACHE_HOME/lttng-callstack, or else
+ * ~/.cache/lttng-callstack. Root ignores a directory that another user owns, since sudo may leave
+ * that user's HOME set. Returns NULL if there is no home.
  */
 char *path_own_directory(const char *variable, const char *below_home);
 
@@ -22,13 +22,13 @@ char *path_expand_home(const char *path);
 /* If the current directory has been removed, the result stays relative and errno is set. */
 char *path_absolute(const char *path);
 
-/* An absolute path to the same place with no link, "." or ".." in it. Its end need not exist. */
+/* Like realpath, but the last components of the path need not exist. */
 char *path_resolve(const char *path);
 
 const char *path_base_name(const char *path);
 char *path_parent(const char *path);
 
-/* The file that execvp would run. NULL, with errno set as it would be, if there is none. */
+/* The file that execvp would run. If there is none, returns NULL with execvp's errno. */
 char *path_find_program(const char *name);
 
 /* Makes the directory and its missing parents. Sets errno on failure. */
@@ -42,26 +42,26 @@ typedef bool path_visitor(const char *path, const struct stat *status, void *con
 bool path_walk(const char *directory, path_visitor *visit, void *context);
 
 /*
- * Removes an entry of an open directory, and all that is under it. It works by descriptors and
- * follows no link, so whoever can write there cannot lead it elsewhere. Sets errno on failure.
+ * Removes an entry of an open directory recursively. It follows no symlink, so another user who can
+ * write there cannot redirect the removal. Sets errno on failure.
  */
 bool path_remove_at(int parent, const char *name);
 
-/* Removes all that is under a directory, in the same way. The directory's own path may lead by a
- * link. */
+/* Empties a directory as path_remove_at does. Only the given path may contain symlinks. */
 bool path_empty_directory(const char *directory);
-/* Gives all that is under an open directory, and that one user owns, to another. It follows no
- * link.
- */
+/* A recursive chown of the files that the user "from" owns. It follows no symlink. */
 void path_give_tree(int directory, uid_t from, uid_t to, gid_t to_group);
 
-/* The mode bits that let no more users read a new file of that group than can read this trace. */
+/*
+ * The mode mask for a new file of that group, so that only those who can read the trace can read
+ * it.
+ */
 mode_t path_mode_like(const char *trace, gid_t group);
 
 uint64_t path_tree_size(const char *directory);
 /*
- * What an ordinary user may still write to its file system: 0 if it has run out of inodes, and
- * UINT64_MAX if it is unknown.
+ * The bytes that an ordinary user may still write to the path's file system: 0 if it has run out of
+ * inodes, and UINT64_MAX if that is unknown.
  */
 uint64_t path_free_space(const char *path);
 

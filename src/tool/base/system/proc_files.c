@@ -42,14 +42,14 @@ struct proc_text proc_path(pid_t pid, const char *name)
 	if (process_read(pid, &process) && !process.has_main_thread) {
 		thread_list threads = proc_threads(pid);
 
-		/* The oldest is the likeliest to stay. */
+		/* The oldest remaining thread is the least likely to exit. */
 		pid = threads.count > 1 ? threads.items[1] : pid;
 		vector_deinit(&threads);
 	}
 	return plain_path(pid, name);
 }
 
-/* /proc may hide a process that runs. */
+/* With hidepid, /proc may hide a process that is running. */
 bool proc_has_ended(pid_t pid)
 {
 	struct running_process process;

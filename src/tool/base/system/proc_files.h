@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What /proc says of a process. */
+/* Reads a process's status, threads, mappings and memory from /proc. */
 #ifndef TOOL_BASE_SYSTEM_PROC_FILES_H
 #define TOOL_BASE_SYSTEM_PROC_FILES_H
 
@@ -13,25 +13,26 @@ struct proc_text {
 	char text[256];
 };
 
-/* The first line of a file that begins so, without that beginning and blanks. Empty if none does.
- */
+/* The rest of the file's first line with this beginning, less leading blanks; or "". */
 struct proc_text proc_line(const char *path, const char *beginning);
-/* The same for a line of the status of a process, such as "State:". */
+/* proc_line for /proc/PID/status, with a name such as "State:". */
 struct proc_text proc_status(pid_t pid, const char *name);
-/* Of a living thread, since most files are empty for a main thread that has ended. */
+/*
+ * /proc/PID/NAME. If the main thread has exited, most of its files are empty, so another's is used.
+ */
 struct proc_text proc_path(pid_t pid, const char *name);
 
-/* Whether its last thread is ending or has ended, even if its parent has yet to collect it. */
+/* Whether the process is exiting or has exited, even if its parent has not reaped it yet. */
 bool proc_has_ended(pid_t pid);
 
-/* Root's if it can become root, and else its saved ids. */
+/* The process's saved IDs, or root's if any of its IDs is root's. */
 struct identity proc_identity(pid_t pid);
 
 typedef VECTOR(pid_t) thread_list;
 
 thread_list proc_threads(pid_t pid);
 
-/* A variable of the environment that it began with, or NULL. The caller frees it. */
+/* A variable of the process's initial environment, or NULL. The caller frees it. */
 char *proc_variable(pid_t pid, const char *name);
 
 struct proc_mapping {
@@ -45,7 +46,7 @@ typedef VECTOR(struct proc_mapping) mapping_list;
 
 mapping_list proc_mappings(pid_t pid);
 void proc_mappings_deinit(mapping_list *mappings);
-/* Whether the name of one of its mappings has this in it. */
+/* Whether the path of one of the process's mappings contains the text. */
 bool proc_has_mapped(pid_t pid, const char *text);
 
 bool proc_read_memory(pid_t pid, uintptr_t address, void *bytes, size_t size);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The number of CPUs, as LTTng counts them. */
 #ifndef TOOL_BASE_SYSTEM_PROCESSORS_H
 #define TOOL_BASE_SYSTEM_PROCESSORS_H
 

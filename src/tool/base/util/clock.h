@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The clock for timeouts and intervals. */
 #ifndef TOOL_BASE_UTIL_CLOCK_H
 #define TOOL_BASE_UTIL_CLOCK_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A map from 64-bit keys to 32-bit values, of which 0 means absent. All zeroes is an empty one. */
+/* A map from 64-bit keys to 32-bit values, where 0 means absent. A zeroed struct is empty. */
 #ifndef TOOL_BASE_UTIL_HASH_MAP_H
 #define TOOL_BASE_UTIL_HASH_MAP_H
 
@@ -20,10 +20,10 @@ struct hash_map {
 
 void hash_map_deinit(struct hash_map *map);
 
-/* Where the key's value is kept, 0 at first. The pointer lasts until the next call. */
+/* Adds the key with the value 0 if it is new. The pointer is valid until the next call. */
 uint32_t *hash_map_slot(struct hash_map *map, uint64_t key);
 
-/* xcalloc, for a table that is read at random. */
+/* Like xcalloc, but uses huge pages, for a large table that is read at random. */
 void *hash_table_allocate(size_t count, size_t size);
 
 uint64_t hash_buffer(const void *bytes, size_t length, uint64_t seed);

@@ -38,7 +38,7 @@ void *xreallocarray(void *block, size_t count, size_t size)
 {
 	char *grown = require_allocated(reallocarray(block, count ? count : 1, size));
 
-	/* From the page's start, since the kernel cannot move a mapping that is in two parts. */
+	/* Advise from the page's start, since mremap cannot move a mapping that is split. */
 	if (count * size >= 2 * HUGE_PAGE) {
 		size_t before = (uintptr_t) grown % getpagesize();
 

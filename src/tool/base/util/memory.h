@@ -13,7 +13,8 @@
 
 _Noreturn void out_of_memory(void);
 
-/* For the result of a library's own allocator: returns the block, or ends the tool if it is NULL.
+/*
+ * For the result of a library's own allocator: returns the block, or ends the tool if it is NULL.
  */
 void *require_allocated(void *block) NEVER_NULL;
 
@@ -26,8 +27,7 @@ char *xvformat(const char *format, va_list arguments)
 	__attribute__((format(printf, 1, 0))) NEVER_NULL;
 FILE *memory_stream(char **text, size_t *length) NEVER_NULL;
 
-/* For a block that will be filled at once: a large one gets huge pages. NULL if there is no room.
- */
+/* For a block that is filled right away: a large one gets huge pages. May return NULL. */
 void *allocate_bulk(size_t size);
 
 #endif

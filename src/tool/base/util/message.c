@@ -7,7 +7,7 @@
 
 static int failure_status = 2;
 
-/* Paths and names come from users and traces, so their control characters are shown as text. */
+/* Paths and names come from users and traces, so control characters are replaced by "?". */
 __attribute__((format(printf, 2, 0))) static void print(const char *label, const char *format,
 							va_list arguments)
 {

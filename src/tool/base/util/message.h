@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Messages for the user, on stderr. Each names a cause and, where there is one, a cure. */
+/*
+ * Messages for the user, on stderr. Each names a cause and, where there is one, a cure.
+ *
+ * A function that fails prints its error here and returns failure, so its callers only clean up and
+ * pass the failure on. Only the commands exit, and the allocators of memory.h.
+ */
 #ifndef TOOL_BASE_UTIL_MESSAGE_H
 #define TOOL_BASE_UTIL_MESSAGE_H
 

@@ -19,7 +19,8 @@ enum progress_place {
 	PROGRESS_AT_RIGHT_EDGE,
 };
 
-/* Call it often. It draws nothing in the first half second, and then four times a second at most.
+/*
+ * Call it often. It draws nothing in the first half second, and then four times a second at most.
  */
 void progress_show(enum progress_place place, const char *format, ...) PRINTF_LIKE(2);
 

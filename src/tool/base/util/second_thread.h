@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* Starts a thread that only makes the tool faster, so that the caller can do without it. */
+/* Starts an optional worker thread. If none starts, the caller does the work itself. */
 #ifndef TOOL_BASE_UTIL_SECOND_THREAD_H
 #define TOOL_BASE_UTIL_SECOND_THREAD_H
 
 #include <pthread.h>
 #include <stdbool.h>
 
-/* The thread takes no signals. Returns false if there is one processor, or no thread to be had. */
+/* The thread blocks all signals. Returns false with only one CPU, or if pthread_create fails. */
 bool second_thread_start(pthread_t *ret, void *(*run)(void *data), void *data);
 
 #endif

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Quoting, for the shell commands that we print. */
 #ifndef TOOL_BASE_UTIL_SHELL_H
 #define TOOL_BASE_UTIL_SHELL_H
 

@@ -18,7 +18,7 @@ bool size_parse(const char *text, uint64_t *ret);
 
 /* "1.5 MiB". The text lasts until the end of the calling statement. */
 struct size_text size_for_reading(uint64_t bytes);
-/* "1.50 ms", likewise. */
+/* "1.50 ms". */
 struct size_text duration_for_reading(int64_t nanoseconds);
 /* "1536K": exact, and as size_parse takes it. */
 struct size_text size_for_typing(uint64_t bytes);

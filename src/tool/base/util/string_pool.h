@@ -6,7 +6,7 @@
 #include "tool/base/util/hash_map.h"
 #include "tool/base/util/vector.h"
 
-/* All zeroes is an empty one. */
+/* A zeroed struct is an empty pool. */
 struct string_pool {
 	VECTOR(char *) strings; /* number N is at N - 1 */
 	struct hash_map by_hash;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A list of strings that it owns. All zeroes is an empty one. */
+/* A list that owns its strings. A zeroed struct is an empty list. */
 #ifndef TOOL_BASE_UTIL_STRINGS_H
 #define TOOL_BASE_UTIL_STRINGS_H
 
@@ -12,7 +12,7 @@ typedef VECTOR(char *) string_list;
 
 /* Adds the formatted text, unless the list has it already. */
 void strings_add_unique(string_list *list, const char *format, ...) PRINTF_LIKE(2);
-/* Adds each piece of text that is not empty. */
+/* Splits the text at any of the separators, and adds each piece that is not empty or listed. */
 void strings_split_unique(string_list *list, const char *text, const char *separators);
 bool strings_contain(const string_list *list, const char *text);
 char *strings_join(const string_list *list, const char *separator);

@@ -4,8 +4,8 @@
 #define TOOL_BASE_UTIL_TEXT_FILE_H
 
 /*
- * The text of a file that is in UTF-8 or begins with a byte-order mark, in UTF-8. The caller frees
- * it. Returns NULL, and says why, if the file cannot be read or is not such text.
+ * Reads a file that is in UTF-8 or has a byte-order mark, and returns it as UTF-8 for the caller to
+ * free. Returns NULL and sets *cause if the file cannot be read or is not such text.
  */
 char *text_file_read(const char *path, const char **cause);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A typed array that grows. All zeroes is an empty one. */
+/* A typed array that grows. A zeroed struct is an empty vector. */
 #ifndef TOOL_BASE_UTIL_VECTOR_H
 #define TOOL_BASE_UTIL_VECTOR_H
 

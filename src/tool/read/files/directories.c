@@ -41,7 +41,7 @@ struct directory_search {
 	char *denied;	      /* the first file or directory that we may not open */
 };
 
-/* nftw hands its visitor nothing of ours. */
+/* nftw passes no context to its callback. */
 static struct directory_search *search;
 
 static int is_visible(const struct dirent *entry)
@@ -79,7 +79,9 @@ static string_list list_directory(const char *path)
 	return paths;
 }
 
-/* An index with packets in it shows what was there. Returns whether the directory has any. */
+/*
+ * Notes the files that are missing though an index lists packets. Returns whether any index exists.
+ */
 static bool check_indexes(const char *directory, const char *metadata)
 {
 	char *index_directory = xformat("%s/index", directory);
@@ -164,7 +166,7 @@ static int visit(const char *path, const struct stat *status, int type, struct F
 	return is_trace || place->level == MAX_DIRECTORY_DEPTH ? FTW_SKIP_SUBTREE : FTW_CONTINUE;
 }
 
-/* The path may name a part of a trace, whose marks are at its top. */
+/* The path may name a part of a trace, whose status files are at its top. */
 static void read_status_above(const char *path)
 {
 	char *top = xstrdup(path), *slash;
@@ -211,7 +213,7 @@ static bool has_metadata_within(const char *directory, int depth, bool (*passes)
 		if (!is_visible(entry) || entry->d_type == DT_REG)
 			continue;
 		path = xformat("%s/%s", directory, entry->d_name);
-		/* A directory with marks is a trace of its own, whatever its name. */
+		/* A directory with status files is a trace of its own, whatever its name. */
 		has = !fnmatch(MADE_BY_LTTNG, path, FNM_EXTMATCH) && !trace_status_exist(path) &&
 		      has_metadata_within(path, depth - 1, passes);
 		free(path);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The directories of CTF files under a path, and what can be told of them without decoding. */
+/* Finds the directories of CTF files under a path, and checks them without decoding any event. */
 #ifndef TOOL_READ_FILES_DIRECTORIES_H
 #define TOOL_READ_FILES_DIRECTORIES_H
 
@@ -21,20 +21,23 @@ struct trace_directory {
 typedef VECTOR(struct trace_directory) trace_directories;
 
 /*
- * Adds to the health what the marks say of these directories, wherever the path is among them, and
- * which files are missing or may not be opened. Returns NULL, or if there is no trace a message for
- * the caller to free. The other paths, which may be NULL, are of traces to be read with it as one.
+ * Finds the directories under path, and under other_paths (or NULL), which are read with it as one
+ * trace. Adds to the health what the status files say, even if they lie above the path, and which
+ * files are missing or unreadable. Returns NULL, or an error message for the caller to free.
  */
 char *trace_directories_find(const char *path, const string_list *other_paths,
 			     trace_directories *ret, struct trace_health *health);
 void trace_directories_deinit(trace_directories *directories);
 
-/* For a real path inside a trace: the directory above it that says how whole it is, or NULL. */
+/*
+ * Given a real path inside a trace, returns the trace's top, which has the status files; or NULL.
+ */
 char *trace_top_above(const char *path);
 
 /*
  * Whether the directory is one trace, or a part of one, with a user-space metadata file that passes
- * the test. It goes down only where LTTng writes, so a directory that holds other traces has none.
+ * the test. It descends only into directories that LTTng makes, so a directory of several traces
+ * does not count.
  */
 bool trace_has_metadata(const char *directory, bool (*passes)(const char *metadata_path));
 

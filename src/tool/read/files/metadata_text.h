@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The text of a metadata file: out of its packets, and without a last declaration that is cut. */
+/* Extracts the text of a metadata file from its packets, and drops a truncated last declaration. */
 #ifndef TOOL_READ_FILES_METADATA_TEXT_H
 #define TOOL_READ_FILES_METADATA_TEXT_H
 
@@ -22,7 +22,7 @@ struct metadata_text {
 /* A file that cannot be read counts as empty. */
 struct metadata_text metadata_text_read(const char *path);
 
-/* Takes over the bytes, which need room for one more. */
+/* Takes ownership of the bytes, which need room for a terminating NUL. */
 struct metadata_text metadata_text_from_bytes(char *bytes, size_t size);
 
 #endif

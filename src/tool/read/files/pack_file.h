@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* A trace in one file: a tar archive of its directory, compressed with zstd. */
+/* A pack is a trace in one file: a tar archive of its directory, compressed with zstd. */
 #ifndef TOOL_READ_FILES_PACK_FILE_H
 #define TOOL_READ_FILES_PACK_FILE_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
-/* What a pack adds, at the top of the directory. LTTng's readers pass over a name with a dot. */
+/* The files that a pack adds at the top. LTTng's readers ignore names that begin with a dot. */
 enum pack_extra {
 	PACK_NAMES,
 	PACK_MODULE_FINDINGS,
@@ -21,7 +21,7 @@ enum pack_extra {
  */
 bool pack_file_write(FILE *out, const char *directory, char *const extras[PACK_EXTRA_COUNT]);
 
-/* Whether it begins as a pack does. */
+/* Whether the file begins with zstd's magic number. */
 bool is_pack_file(const char *path);
 
 /*

@@ -24,7 +24,7 @@ enum {
 	LONGEST_PATH = 1024,
 };
 
-/* libarchive would stop at the archive's end, before the checksum that follows it. */
+/* We decompress ourselves, since libarchive stops before the checksum at the end. */
 struct pack_reader {
 	FILE *in;
 	ZSTD_DCtx *decompressor;
@@ -119,7 +119,7 @@ static char *unpack_entry(struct pack_reader *reader, struct archive *archive,
 	    !fnmatch("?(*/)..?(/*)", name, FNM_EXTMATCH) || archive_entry_hardlink(entry) ||
 	    (!is_directory && archive_entry_filetype(entry) != AE_IFREG))
 		return xformat(
-			"its entry '%.200s' is no plain file inside its directory, so pack did not write it. Ask for it again.",
+			"its entry '%.200s' is no plain file inside its directory, so pack did not write it. Ask the sender for a new pack.",
 			name);
 	if ((uint64_t) archive_entry_size(entry) > path_free_space(directory)) {
 		errno = ENOSPC;
@@ -219,7 +219,7 @@ const char *pack_file_directory(const char *path, char **ret_error)
 	return NULL;
 }
 
-/* Walking a directory allocates, which a handler may not. So it leaves that to rm. */
+/* Walking a directory allocates, which a signal handler may not do. So this runs rm. */
 static void remove_and_end(int number)
 {
 	vector_for_each(pack, &extracted_packs) {

@@ -56,7 +56,7 @@ static la_ssize_t take_bytes(struct archive *archive, void *data, const void *by
 	return (la_ssize_t) size;
 }
 
-/* Takes the name over. Whoever unpacks it may read it, and others only if they could before. */
+/* Frees the name. The entry is readable by others only if the trace was. */
 static bool begin_entry(struct pack_writer *writer, char *name, mode_t type, int64_t size,
 			time_t modified)
 {
@@ -154,7 +154,7 @@ bool pack_file_write(FILE *out, const char *directory, char *const extras[PACK_E
 	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_checksumFlag, 1);
 	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_nbWorkers,
 			       (int) sysconf(_SC_NPROCESSORS_ONLN));
-	/* Its names are bytes, in no particular encoding. */
+	/* GNU tar's format stores names as bytes, in no particular encoding. */
 	archive_write_set_format_gnutar(writer->archive);
 	archive_write_open(writer->archive, writer, NULL, take_bytes, NULL);
 	is_whole = add_directory(writer, directory, top);

@@ -19,7 +19,7 @@ struct packet {
 };
 
 struct packet_scan {
-	bool is_stream;	     /* it begins as one does */
+	bool is_stream;	     /* the file begins with a stream's magic number */
 	uint64_t count;	     /* of whole packets */
 	uint64_t whole_size; /* of those packets */
 	uint64_t largest_size;
@@ -38,7 +38,7 @@ uint64_t packets_count_indexed(const char *index_path);
 /* The events that LTTng had discarded by the last of those packets, since the stream began. */
 uint64_t packets_count_discarded(const char *index_path);
 
-/* Copies the whole packets, and makes a last packet of what is left of the next. */
+/* Copies the complete packets, and turns a truncated last packet into a shorter valid one. */
 bool packets_copy_readable(const char *from, const struct packet_scan *scan, const char *to);
 
 #endif

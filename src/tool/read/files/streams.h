@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* The files of a trace, as far as their packets' headers go. */
+/* Recognises, trims and counts a trace's stream files, using only packet headers and indexes. */
 #ifndef TOOL_READ_FILES_STREAMS_H
 #define TOOL_READ_FILES_STREAMS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Whether it begins as a stream, metadata or index file does. */
+/* Whether the file begins as a stream, metadata or index file does. */
 bool is_trace_file(const char *path);
 
 /*
@@ -15,7 +15,7 @@ bool is_trace_file(const char *path);
  */
 void streams_trim(const char *directory, uint64_t max_size);
 
-/* The events that LTTng has discarded from the buffers that processes had to themselves. */
+/* How many events LTTng has discarded from per-process buffers. */
 uint64_t streams_count_discarded(const char *directory);
 
 #endif

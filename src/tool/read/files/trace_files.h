@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What record and the readers both know of the files in a trace's directory. */
+/* Constants of a trace's files, which record and the readers share. */
 #ifndef TOOL_READ_FILES_TRACE_FILES_H
 #define TOOL_READ_FILES_TRACE_FILES_H
 

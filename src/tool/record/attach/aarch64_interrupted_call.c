@@ -35,7 +35,7 @@ static bool is_call_instruction(pid_t id, uintptr_t address)
 	       instruction == SYSTEM_CALL_INSTRUCTION;
 }
 
-/* The kernel has a copy. It tells that at a seccomp filter's stop, so we pass ours off as one. */
+/* The kernel shows its copy of the argument only at a seccomp stop, so we fake such a stop. */
 static bool read_first_argument(pid_t id, unsigned long long *ret)
 {
 	struct {

@@ -42,7 +42,7 @@ static uintptr_t offset_of_load(uint32_t instruction)
 	return (instruction >> 10 & 0xfff) * sizeof(uintptr_t);
 }
 
-/* The function loads it from libc's table of offsets: adrp xN, PAGE; ldr xM, [xN, OFFSET] */
+/* __errno_location loads the offset from libc's GOT: adrp xN, PAGE; ldr xM, [xN, OFFSET] */
 intptr_t processor_find_errno(pid_t pid, uintptr_t errno_location)
 {
 	uint32_t code[12];
@@ -66,7 +66,7 @@ intptr_t processor_find_errno(pid_t pid, uintptr_t errno_location)
 	return 0;
 }
 
-/* Only a flag of its mappings tells, and those are slow to list. */
+/* Only smaps shows a shadow stack, and it is slow to read, so first check the hardware. */
 bool processor_has_shadow_stack(pid_t pid)
 {
 	FILE *mappings = getauxval(AT_HWCAP) & HAS_GUARDED_CONTROL_STACKS

@@ -16,7 +16,7 @@ typedef struct aarch64_vectors processor_vectors;
 struct aarch64_registers {
 	struct user_regs_struct general;
 	int call;
-	/* The result takes this one's register. It is known only for a call that will restart. */
+	/* The result overwrites x0, so this is known only for a call that will restart. */
 	unsigned long long first_argument;
 };
 
@@ -28,7 +28,7 @@ struct aarch64_registers {
 
 enum {
 	INSTRUCTION_SIZE = 4,
-	/* At a system call's stops, ptrace shows the direction there, and ignores what we write. */
+	/* At a system call stop, ptrace shows entry or exit in x7, and ignores writes to it. */
 	DIRECTION_REGISTER = 7,
 	CALL_NUMBER_REGISTER = 8,
 };
@@ -41,7 +41,7 @@ struct scalable_header {
 
 struct aarch64_vectors {
 	struct user_fpsimd_struct plain;
-	/* Not after a system call, which drops all that SVE has beyond the plain registers. */
+	/* False after a system call, which discards SVE's state beyond the plain registers. */
 	bool are_scalable;
 	struct {
 		struct scalable_header header;

@@ -55,7 +55,7 @@ static void describe_plain_vectors(char *frame, const struct user_fpsimd_struct 
 	memcpy(frame + FIRST_RECORD_OFFSET, &record, sizeof(record));
 }
 
-/* They go in a second list, which unlike the first may have any length. */
+/* SVE's registers go in a second list of records, which unlike the first may have any length. */
 static void describe_scalable_vectors(char *frame, uintptr_t frame_at,
 				      const processor_vectors *vectors)
 {

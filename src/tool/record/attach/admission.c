@@ -76,11 +76,11 @@ static struct refusal check_rights(pid_t pid)
 	if (proc_has_ended(pid))
 		return refuse("it has ended", "Choose another process.");
 	if (!has_memory)
-		return refuse("it is a thread of the kernel's", "Choose another process.");
+		return refuse("it is a kernel thread", "Choose another process.");
 	if (status_number(pid, "TracerPid:"))
 		return refuse("a debugger or another tracer holds it", "Detach that first.");
 	if (state == 'T')
-		return refuse("it is stopped", "Let it go on first, with kill -CONT.");
+		return refuse("it is stopped", "Resume it first, with kill -CONT.");
 	/* The kernel asks the same rights for this as for ptrace. */
 	memory = open(proc_path(pid, "mem").text, O_RDWR | O_CLOEXEC);
 	if (memory < 0)
@@ -115,7 +115,7 @@ static bool is_same_file(const char *first, const char *second)
 	       one.st_ino == other.st_ino;
 }
 
-/* We cannot read a filter. But one that all of a container is under has let LTTng run here. */
+/* We cannot read a seccomp filter. But a container's filter that we share has let LTTng run. */
 bool admission_fears_seccomp(pid_t pid)
 {
 	return status_number(pid, "Seccomp:") &&
@@ -150,8 +150,9 @@ static struct refusal check_libc(const struct remote_symbols *symbols)
 			      "Build it against glibc.");
 	if (!symbols->dlopen || !symbols->signal_return || !symbols->errno_offset ||
 	    !symbols->pthread_create)
-		return refuse("its glibc is older than 2.34, or not one that we know how to enter",
-			      START_UNDER_RECORD);
+		return refuse(
+			"its glibc is older than 2.34, or is a build that record cannot attach to",
+			START_UNDER_RECORD);
 	if (symbols->has_sanitizer)
 		return refuse("it is built with a sanitizer, which must own the heap",
 			      "Build it without -fsanitize=address, thread or leak.");
@@ -194,7 +195,7 @@ static struct refusal check_library(pid_t pid, const char *name)
 					    installation_library_cure(name) };
 	else if (!shares_path(pid, path))
 		refusal = (struct refusal){
-			xformat("it is in a container or a root that does not have our %s", path),
+			xformat("it is in a container or a chroot that does not have our %s", path),
 			"Install " TOOL_NAME " there, and run it inside."
 		};
 	else if (!may_read(pid, path))
@@ -235,7 +236,7 @@ struct refusal admission_check(pid_t pid, const struct process_reader *reader, c
 			"it is under a seccomp filter, which may kill it for the tracer's system calls",
 			"Run this inside its container, turn the filter off (systemd's SystemCallFilter), or start it under record.");
 	if (processor_has_shadow_stack(pid))
-		return refuse("it has a shadow stack, which forbids the way in",
+		return refuse("it has a shadow stack, which prevents record from calling into it",
 			      START_UNDER_RECORD);
 	refusal = remote_symbols_init(&symbols, pid, reader, library) ? check_libc(&symbols)
 								      : refusal_for_own_failure();

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Whether a running process can be recorded, as far as can be told without touching it. */
+/* Checks whether a running process can be recorded, as far as is possible without stopping it. */
 #ifndef TOOL_RECORD_ATTACH_ADMISSION_H
 #define TOOL_RECORD_ATTACH_ADMISSION_H
 
@@ -22,7 +22,7 @@ void refusal_print(pid_t pid, struct refusal refusal);
 /* For a pid that the user gave. Prints an error and returns false unless we may ptrace it. */
 bool admission_require_rights(pid_t pid);
 
-/* library is the name of the one of ours that it would load. */
+/* library is the name of our library that the process would load. */
 struct refusal admission_check(pid_t pid, const struct process_reader *reader, const char *library,
 			       uint64_t buffer_bytes);
 

@@ -56,7 +56,7 @@ bool attachment_init(struct attachment *attachment, const struct request *reques
 	*attachment = (struct attachment){ .reader = reader,
 					   .library = request->is_packed ? RECORDER_LIBRARY
 									 : PRELOAD_LIBRARY };
-	/* We start no command that would inherit them, and open a file for each module. */
+	/* We open a file for each module, and start no command that would inherit the limits. */
 	process_lift_limits();
 	vector_for_each(name, &plan->preloads) {
 		if (!is_hook_library(*name) && strcmp(*name, PROVIDER_LIBRARY) != 0)
@@ -250,7 +250,8 @@ void attachment_find_replaced_files(struct attachment *attachment, struct outcom
 		struct stat status;
 		char *link = xformat("/proc/self/fd/%d", *file), *path = realpath(link, NULL);
 
-		/* A file that has other links has still lost the name by which the trace knows it.
+		/*
+		 * Check the path, since a file that has other links may still have lost this one.
 		 */
 		if (!path || stat(path, &status))
 			vector_push(&outcome->replaced_files, *file);
@@ -272,7 +273,7 @@ struct ended_process {
 #define GET_PROCESS_INFO _IOWR(0xff, 11, struct ended_process)
 #define INFO_HAS_EXIT 8
 
-/* An older kernel tells only until the parent has collected the process. */
+/* Before Linux 6.15, the status is available only until the parent reaps the process. */
 static int wait_status_of(const struct candidate *member)
 {
 	struct ended_process info = { .mask = INFO_HAS_EXIT };
@@ -294,7 +295,7 @@ void attachment_check_ends(const struct attachment *attachment, struct live_reco
 	}
 }
 
-/* It may have installed a filter since it joined. */
+/* The process may have installed a seccomp filter since it joined. */
 static enum visit_result give_order(const struct attachment *attachment, pid_t pid,
 				    enum attach_step step, int patience)
 {
@@ -319,8 +320,7 @@ void attachment_close_accounts(const struct attachment *attachment, const char *
 	}
 }
 
-/* They may have been orphaned, so they are known by the recording's file, which they have mapped.
- */
+/* New children may have been orphaned, so they are recognised by their mapping of the pool. */
 static void release_new_children(const struct attachment *attachment, const char *pool_name)
 {
 	int64_t deadline = clock_milliseconds() + LEAVING_MILLISECONDS;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The running processes of a recording, and their children, from joining it to leaving it. */
+/* The processes that record --pid follows, and their children, from joining to leaving. */
 #ifndef TOOL_RECORD_ATTACH_ATTACHMENT_H
 #define TOOL_RECORD_ATTACH_ATTACHMENT_H
 
@@ -8,7 +8,7 @@
 
 struct attachment {
 	const struct process_reader *reader;
-	const char *library;	/* the name of the one of ours that they load */
+	const char *library;	/* the name of our library that they load */
 	candidate_list members; /* first those that the user has named */
 	VECTOR(int) files;	/* of their modules, open in case they are replaced on disk */
 	struct hash_map held_inodes;
@@ -31,20 +31,19 @@ process_list attachment_processes(const struct attachment *attachment);
 /* Whether all the named processes have ended. */
 bool attachment_has_ended(const struct attachment *attachment);
 
-/* Adds a gap for each that has lost the tracer, or has loaded lttng-ust since it joined. */
+/* Adds a gap for each process that has lost the tracer, or has loaded lttng-ust since it joined. */
 void attachment_check_tracer(const struct attachment *attachment, struct live_recording *recording);
 
-/* Opens the files of the modules that they have now. Moves all that have been deleted to the
- * outcome. */
+/* Opens the processes' modules, and moves those that have since been deleted to the outcome. */
 void attachment_find_replaced_files(struct attachment *attachment, struct outcome *outcome);
 
-/* Adds a remark for each named process that a signal has killed, as far as Linux still tells. */
+/* Adds a remark for each named process that a signal has killed, if Linux still has its status. */
 void attachment_check_ends(const struct attachment *attachment, struct live_recording *recording);
 
-/* Just before the recording ends: has each process write the totals that check its events. */
+/* Has each process write the totals against which report checks its events. */
 void attachment_close_accounts(const struct attachment *attachment, const char *pool_name);
 
-/* Once the recording is over: has the processes and their new children give the pool back. */
+/* Once the recording is over, has the processes and their new children unmap the pool. */
 void attachment_leave(const struct attachment *attachment, const char *pool_name);
 
 #endif

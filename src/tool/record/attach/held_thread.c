@@ -13,7 +13,7 @@
 #include "tool/base/util/clock.h"
 #include "tool/record/attach/stops.h"
 
-/* glibc's own two: the first brings our samples, and the second carries seteuid to each thread. */
+/* glibc reserves two signals: 32 brings our CPU samples, and 33 carries seteuid to each thread. */
 #define SAMPLE_BIT SIGNAL_BIT(SAMPLE_SIGNAL)
 #define BLOCKED_IN_CALL ~(SIGNAL_BIT(33) | SIGNAL_BIT(SIGKILL) | SIGNAL_BIT(SIGSTOP))
 
@@ -21,7 +21,7 @@ enum {
 	/* On x86-64, a function may use this much below the stack pointer. */
 	RED_ZONE = 128,
 	GET_RSEQ_CONFIGURATION = 0x420f,
-	/* A call that takes longer is held up, and is looked at this often. */
+	/* A call that takes longer counts as blocked, and is checked this often. */
 	LOOK_MILLISECONDS = 2,
 	/* For a thread that is overdue to reach a place where it can back out. */
 	GRACE_MILLISECONDS = 3000,
@@ -51,7 +51,7 @@ static void describe(struct held_thread *thread, pid_t id, const processor_regis
 	registers_describe(id, registers, &thread->for_unwinding);
 }
 
-/* The kernel would abort such a sequence as the thread goes on, but not if it goes on elsewhere. */
+/* The kernel aborts an rseq critical section only if the thread resumes inside it. */
 static bool is_in_restartable_sequence(pid_t id, uintptr_t instruction)
 {
 	uint64_t configuration[3] = { 0 }, area[2], sequence[3];
@@ -75,7 +75,7 @@ bool thread_hold(struct held_thread *thread, pid_t id)
 	if (status < 0)
 		return false;
 	is_in_call = (long) CALL_OF(&registers) >= 0;
-	/* epoll_wait and a few others fail for any stop. Only a handler should make them. */
+	/* epoll_wait and a few others return EINTR for any stop, so make them restart. */
 	if (is_in_call && CALL_OF(&registers) != SYS_close &&
 	    (long) RESULT_OF(&registers) == -EINTR) {
 		RESULT_OF(&registers) = -RESTARTS_UNLESS_HANDLED;
@@ -149,8 +149,8 @@ struct call_run {
 	struct thread_context context;
 	processor_registers registers; /* at the last stop */
 	int64_t next_look, deadline;
-	int handlers;	  /* that are running */
-	uint64_t handled; /* a bit for each signal that has been */
+	int handlers;	  /* how many signal handlers are running */
+	uint64_t handled; /* a bit for each signal that has been handled */
 	bool lets_signals_in, has_backed_out;
 };
 
@@ -159,7 +159,9 @@ static uint64_t own_mask(const struct call_run *run)
 	return run->context.blocked | SAMPLE_BIT;
 }
 
-/* Only on the thread's own stack, which a collector will scan, and only if others can be waiting.
+/*
+ * Whether another thread may be waiting for this one to handle a pending signal. A handler may run
+ * only on the thread's own stack, which a garbage collector will scan.
  */
 static bool must_answer(const struct call_run *run)
 {
@@ -167,7 +169,7 @@ static bool must_answer(const struct call_run *run)
 	       strcmp(proc_status(run->id, "Threads:").text, "1") != 0;
 }
 
-/* libc blocks all signals for moments in which no handler may run, and that is left alone. */
+/* Changes the mask only if it is ours: libc briefly blocks all signals where no handler may run. */
 static bool swap_mask(pid_t id, uint64_t expected, uint64_t wanted)
 {
 	uint64_t mask;
@@ -176,7 +178,7 @@ static bool swap_mask(pid_t id, uint64_t expected, uint64_t wanted)
 	       !ptrace(PTRACE_SETSIGMASK, id, sizeof(wanted), &wanted);
 }
 
-/* It goes on at the end of the call, as if that had returned. */
+/* The thread resumes as if our call had returned. */
 static void jump_to_return(struct call_run *run)
 {
 	registers_jump(&run->registers, run->signal_return, run->frame_at);
@@ -211,7 +213,7 @@ static void look_at_call(struct call_run *run)
 	}
 }
 
-/* An allocator may start a thread of its own on the way, which is before the handle is written. */
+/* An allocator may start a thread of its own first. That happens before the handle is written. */
 static void take_new_thread(const struct call_run *run)
 {
 	unsigned long id = 0, handle = 0;
@@ -266,7 +268,7 @@ static bool await_return(struct call_run *run)
 	return false;
 }
 
-/* Only the process can read its actions, so it asks for one in place of its return. */
+/* Only the process can read its sigaction, so we replace its rt_sigreturn by rt_sigaction. */
 static bool handler_restarts_calls(struct call_run *run, int signal)
 {
 	uint64_t action[4] = { 0 };
@@ -305,8 +307,9 @@ static void write_context(pid_t id, struct thread_context *context)
 }
 
 /*
- * We return in the frame's place, from a stop like the first one. The kernel then restarts a sleep
- * with the time that is left, and fails a call for a signal that has come meanwhile.
+ * Restores the registers ourselves, at a stop like the first one, and not through the frame. The
+ * kernel then restarts a sleep with the time that is left, or fails the call if a signal has come
+ * meanwhile.
  */
 static bool restore(struct call_run *run)
 {
@@ -350,7 +353,7 @@ static bool begin_call(struct call_run *run)
 		    (long) (PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACECLONE))) ||
 	    !registers_write(run->id, &registers))
 		return false;
-	/* Only now, since it is the frame that unblocks them if we die. */
+	/* Block the signals last, since only the frame unblocks them if we die. */
 	ptrace(PTRACE_SETSIGMASK, run->id, sizeof(blocked), &blocked);
 	return true;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A thread of another process, stopped with ptrace. */
+/* Stops a thread of another process with ptrace, and makes it call functions for us. */
 #ifndef TOOL_RECORD_ATTACH_HELD_THREAD_H
 #define TOOL_RECORD_ATTACH_HELD_THREAD_H
 
@@ -12,7 +12,7 @@ struct held_thread {
 	long interrupted_call; /* the system call that will restart, or -1 */
 	long second_argument;  /* of that call */
 	struct thread_registers for_unwinding;
-	processor_registers registers; /* that it goes on with */
+	processor_registers registers; /* with which the thread resumes */
 };
 
 /* What becomes of a call that has not returned in time. */
@@ -27,18 +27,18 @@ struct remote_call {
 	void *data;
 	size_t size;
 	long second, third;
-	bool is_second_in_data; /* it is then an offset */
+	bool is_second_in_data; /* second is then an offset into the data */
 	uintptr_t stack_top;	/* or 0 for the thread's own stack */
 	int milliseconds;
 	enum overdue_call when_overdue;
 	/*
-	 * For pthread_create: gets the id of the new thread, which is stopped, or 0. The data
-	 * begins with the place for its handle.
+	 * For pthread_create: receives the ID of the new thread, which is stopped, or 0. The data
+	 * must begin with the pthread_t.
 	 */
 	pid_t *ret_new_thread;
 };
 
-/* SIGCHLD must be blocked. Where holding fails, the thread runs on. */
+/* SIGCHLD must be blocked. If this fails, the thread keeps running. */
 bool thread_hold(struct held_thread *thread, pid_t id);
 void thread_release(const struct held_thread *thread);
 
@@ -46,18 +46,18 @@ void thread_release(const struct held_thread *thread);
 bool thread_hold_new(struct held_thread *thread, pid_t id);
 
 /*
- * Has the thread make the call, and holds it again as it was. The call returns as a signal handler
- * does, so if we die meanwhile, the thread finds its own way back.
+ * Makes the thread call the function, and then holds it again in its earlier state. The call
+ * returns through a signal frame, so if we die meanwhile, the thread restores itself.
  *
- * Signals wait until afterwards. But another thread may be waiting for this one to answer a signal,
- * as in seteuid and in garbage collectors, while it holds a lock that the call needs. So once the
- * call is held up, a signal that was sent to this very thread is let in.
+ * Signals are blocked during the call. But another thread may hold a lock that the call needs while
+ * it waits for this one to handle a signal, as in seteuid and in garbage collectors. So once the
+ * call is slow, a signal that was sent to this very thread is unblocked.
  */
 enum call_result {
 	CALL_NOT_BEGUN,
 	CALL_RETURNED,
 	CALL_BACKED_OUT,
-	CALL_LOST, /* with the thread, which has ended or runs on */
+	CALL_LOST, /* the thread has ended, or runs on without us */
 } thread_call(struct held_thread *thread, const struct remote_symbols *symbols,
 	      const struct remote_call *call);
 

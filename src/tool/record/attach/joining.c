@@ -32,7 +32,7 @@ static struct refusal explain_visit(pid_t pid, enum visit_result result, const c
 		return refusal_for_own_failure();
 	if (result == VISIT_FOUND_NO_SAFE_POINT)
 		return (struct refusal){
-			xstrdup("for seconds, none of its threads was seen outside the allocator, the loader and libc's locks, with a whole stack and room on it"),
+			xstrdup("for seconds, none of its threads was seen at a safe point: outside the allocator, the loader and libc's locks, with a stack that can be unwound and has room left"),
 			TRY_AGAIN
 		};
 	if (result == VISIT_COULD_NOT_LOAD)
@@ -100,7 +100,7 @@ static bool needs_session(pid_t pid, const struct live_recording *recording)
 	       (plan->sources & SOURCE_HEAP && proc_has_mapped(pid, PROVIDER_LIBRARY));
 }
 
-/* Where its lttng-ust looks for its user's daemon. A server's title may have overwritten that. */
+/* Where the process's lttng-ust looks for a daemon. setproctitle may have overwritten that. */
 static char *lttng_home_of(pid_t pid)
 {
 	char *earlier_recording = proc_variable(pid, RECORDING_VARIABLE), *home;
@@ -137,7 +137,7 @@ static bool track_once_registered(const struct session *session, pid_t pid, int6
 	return session_track(session, pid);
 }
 
-/* The server lets in only the users that it knows, or that one of those has named. */
+/* The pool server admits a new user only at the request of a user that it knows. */
 static void admit_user_of(pid_t pid, const struct live_recording *recording)
 {
 	const int pool = pool_request_send(recording->notes.server.path, proc_identity(pid).user,
@@ -156,7 +156,7 @@ static void join(struct candidate *candidate, const struct joining *joining, int
 	if (candidate->is_unheard && !joining->recording->request->is_packed)
 		candidate->refusal = (struct refusal){
 			xstrdup("its lttng-ust did not register with a session daemon that we can use"),
-			"Run this with sudo, or leave out --no-compact and the options that choose it."
+			"Run this with sudo, or leave out --no-compact and the options that imply it."
 		};
 	else
 		carry_out(candidate, ATTACH_JOIN, joining);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Has running processes join a recording. One whose ordinary events are wanted also joins a second
- * session, on a daemon that its lttng-ust can reach as it is. That leaves its own sessions alone.
+ * Makes running processes join a recording. A running lttng-ust cannot be moved to our private
+ * daemon. So a process whose ordinary events are wanted also joins a second session, on a daemon
+ * that it already uses.
  */
 #ifndef TOOL_RECORD_ATTACH_JOINING_H
 #define TOOL_RECORD_ATTACH_JOINING_H
@@ -16,7 +17,7 @@ struct candidate {
 	char *name;
 	bool is_named;		/* by the user; any other is a descendant of one that is */
 	int watcher;		/* becomes readable when it ends; or -1 */
-	struct refusal refusal; /* one that has a cause is not touched any further */
+	struct refusal refusal; /* if it has a cause, the process is left alone */
 	bool needs_session;
 	bool is_unheard; /* it has joined, but its own tracepoints will be missing */
 };

@@ -24,7 +24,7 @@ static int open_if_mapped(const char *path, const struct proc_mapping *mapping)
 		       : -1;
 }
 
-/* The first way is only for root. */
+/* Only root may open map_files. */
 static int open_file(pid_t pid, const char *directory, const struct proc_mapping *mapping)
 {
 	char *by_range = xformat("%smap_files/%" PRIxPTR "-%" PRIxPTR, directory, mapping->start,

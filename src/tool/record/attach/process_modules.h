@@ -6,7 +6,9 @@
 #include "tool/base/system/proc_files.h"
 #include "tool/model/process_reader.h"
 
-/* Only those that have code. With copies_memory, one whose file cannot be opened gets an image. */
+/*
+ * Lists the modules with code. With copies_memory, one that cannot be opened is read from memory.
+ */
 process_module_list process_modules_open(pid_t pid, const mapping_list *mappings,
 					 bool copies_memory);
 void process_modules_close(process_module_list *modules);

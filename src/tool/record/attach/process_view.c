@@ -19,8 +19,7 @@ enum {
 	STACK_MILLISECONDS = 2000,
 };
 
-/* For a function if it has a name, and else for a stack. The answer is a count, and then addresses.
- */
+/* With a name it asks for a function, otherwise for a stack. The reply is a count and addresses. */
 struct question {
 	size_t module;
 	char name[64];

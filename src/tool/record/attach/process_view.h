@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A running process's modules at one moment. Their files and its stacks are the process's own work,
- * so a child without privileges parses them, and answers our questions.
+ * Looks up functions and unwinds stacks in a running process. The process controls its files and
+ * stacks, so a child without privileges parses them, and answers our queries over a socket.
  */
 #ifndef TOOL_RECORD_ATTACH_PROCESS_VIEW_H
 #define TOOL_RECORD_ATTACH_PROCESS_VIEW_H

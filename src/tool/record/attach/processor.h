@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * All that attaching must know of the processor. The files x86_64_* and aarch64_* implement it.
+ * The parts of attaching that depend on the processor. x86_64_* and aarch64_* implement them.
  *
- * Both show a thread whose system call has been interrupted in one way: after the instruction, with
- * the call's number, and with a restart code for its result.
+ * Both present a thread whose system call was interrupted in the same way: it is just after the
+ * instruction, has the call's number, and has a restart code as its result.
  */
 #ifndef TOOL_RECORD_ATTACH_PROCESSOR_H
 #define TOOL_RECORD_ATTACH_PROCESSOR_H
@@ -48,7 +48,7 @@ enum restart_code {
 /* The distance from a thread's pointer to its errno, by libc's __errno_location. 0 if unknown. */
 intptr_t processor_find_errno(pid_t pid, uintptr_t errno_location);
 
-/* The processor then lets a function return only to a place that has called it. */
+/* With a shadow stack, a function can return only to its real caller, so our calls would fault. */
 bool processor_has_shadow_stack(pid_t pid);
 
 #if CAN_HOLD_THREADS
@@ -88,7 +88,7 @@ void registers_pass_to_function(processor_registers *registers, const uintptr_t 
 void registers_replace_call(processor_registers *registers, long number,
 			    const uintptr_t arguments[4]);
 
-/* All that a thread must get back. */
+/* The state that a thread must get back after our call. */
 struct thread_context {
 	processor_registers registers;
 	uint64_t blocked;
@@ -105,8 +105,8 @@ bool vectors_write(pid_t id, processor_vectors *vectors);
 bool processor_prepare_return(pid_t id, const processor_registers *own);
 
 /*
- * Writes below top the frame that the kernel makes for a signal handler, by which a thread finds
- * its way back. Returns the stack pointer with which rt_sigreturn finds it, or 0.
+ * Writes below top a signal frame like the kernel's, through which the thread can restore itself.
+ * Returns the stack pointer that rt_sigreturn needs for it, or 0.
  */
 uintptr_t signal_frame_push(pid_t id, uintptr_t top, const struct thread_context *context,
 			    uintptr_t return_address);

@@ -57,7 +57,7 @@ static bool may_have_signal_return(const struct remote_symbols *symbols,
 			: !strcmp(mapping->name, "[vdso]"));
 }
 
-/* No function's symbol leads to it, so we search for its code. */
+/* The sigreturn trampoline has no exported symbol, so we search for its code. */
 static uintptr_t find_signal_return(const struct remote_symbols *symbols,
 				    const mapping_list *mappings)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The places in a running process that attaching needs, or must keep out of. */
+/* The addresses in a running process that attaching calls, and the code that it must avoid. */
 #ifndef TOOL_RECORD_ATTACH_REMOTE_SYMBOLS_H
 #define TOOL_RECORD_ATTACH_REMOTE_SYMBOLS_H
 
@@ -11,14 +11,13 @@ enum code_owner {
 	CODE_OF_PROGRAM,
 	CODE_OF_LIBC,
 	CODE_OF_HOOKS,
-	CODE_OFF_LIMITS, /* the loader, an allocator, the tracer, a handler's end, or unknown code
-			  */
+	CODE_OFF_LIMITS, /* the loader, an allocator, the tracer, sigreturn or unknown code */
 };
 
-/* What is not there is NULL or 0. */
+/* Whatever was not found is NULL or 0. */
 struct remote_symbols {
 	pid_t pid;
-	const char *library; /* the name of the one of ours that is to be called */
+	const char *library; /* the name of our library that is to be called */
 	struct process_view view;
 	VECTOR(enum code_owner) owners; /* of each module */
 	const struct process_module *libc, *ours;

@@ -19,7 +19,9 @@ enum {
 #define CALL(name) { SYS_##name, #name }
 /* clang-format on */
 
-/* Those in which libc holds no lock that we need. A write is not: it would come back short. */
+/*
+ * The calls in which libc holds no lock that we need. Writes are left out: a stop cuts them short.
+ */
 static const char *name_of_waiting_call(long number)
 {
 	static const struct {
@@ -66,7 +68,8 @@ static const char *name_of_waiting_call(long number)
 	return NULL;
 }
 
-/* libc waits for its own locks with a plain FUTEX_WAIT, and for conditions and joins with a bitset.
+/*
+ * libc waits for its own locks with a plain FUTEX_WAIT, and for conditions and joins with a bitset.
  */
 static bool is_waiting(const struct remote_symbols *symbols, const struct held_thread *thread)
 {
@@ -87,7 +90,7 @@ const char *thread_blocking_call(const struct remote_symbols *symbols,
 	return thread->interrupted_call < 0 ? "" : name_of_waiting_call(thread->interrupted_call) ?: "syscall";
 }
 
-/* A hook that times a wait holds nothing meanwhile. One that waits for us calls ppoll directly. */
+/* A hook that times a wait holds no lock. But one that waits for record calls ppoll directly. */
 static bool may_wait_in_hook(const struct remote_symbols *symbols, const struct held_thread *thread)
 {
 	return thread->interrupted_call != SYS_ppoll ||
@@ -95,8 +98,9 @@ static bool may_wait_in_hook(const struct remote_symbols *symbols, const struct 
 }
 
 /*
- * libc may have started the thread, and may be waiting for it. Anywhere between, it is calling back
- * or has been interrupted by a signal, and may hold anything.
+ * libc's frames are safe only at the outer end, where it starts the thread, and at the inner end,
+ * where it waits. Anywhere between, libc is running a callback or a signal handler, and may hold
+ * any lock.
  */
 static bool is_stack_safe(const struct remote_symbols *symbols, const struct held_thread *thread)
 {
@@ -150,7 +154,7 @@ static bool hold_if_safe(const struct remote_symbols *symbols, pid_t id, bool sp
 	return false;
 }
 
-/* Without stopping it. -1 if it is running, or if the kernel does not tell. */
+/* The thread's system call, from /proc. -1 if it is running, or if the file cannot be read. */
 static long current_call(pid_t id)
 {
 	struct proc_text call = proc_line(proc_path(id, "syscall").text, "");

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Finds a thread that can call the loader and the allocator without meeting itself there. */
+/*
+ * Finds a thread at a safe point: outside the loader and the allocator, so that it can call them.
+ */
 #ifndef TOOL_RECORD_ATTACH_SAFE_POINT_H
 #define TOOL_RECORD_ATTACH_SAFE_POINT_H
 
@@ -7,9 +9,9 @@
 #include "tool/record/attach/held_thread.h"
 
 /*
- * Looks at each thread once, at those that wait first. Returns whether it holds one. Threads with
- * children are best spared: the kernel gives a held thread's SIGCHLD to another, even if it is
- * ignored, and an epoll_wait there fails. The thread has that much room on its stack.
+ * Tries each thread once, waiting ones first, and returns whether it holds one that has room bytes
+ * of stack left. spares_parents skips threads that have children: the kernel gives a held thread's
+ * SIGCHLD to another thread, even if it is ignored, and an epoll_wait there fails.
  */
 bool safe_point_find(const struct remote_symbols *symbols, bool spares_parents, size_t room,
 		     struct held_thread *ret);
@@ -23,7 +25,7 @@ bool thread_is_alive(pid_t id);
 /* The pids of the thread's own children. */
 struct proc_text thread_children(pid_t id);
 
-/* Without stopping it: whether it is in a system call that would come back short if we did. */
+/* Whether the thread is in a system call that a stop would cut short, such as write. */
 bool thread_seems_to_write(pid_t id);
 
 #endif

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The stops of a thread that ptrace has seized, each given by the status that waitpid has for it.
- */
+/* Waits for and classifies the ptrace stops of a thread. A status is one from waitpid. */
 #ifndef TOOL_RECORD_ATTACH_STOPS_H
 #define TOOL_RECORD_ATTACH_STOPS_H
 
@@ -12,7 +11,7 @@
 #define SIGNAL_BIT(number) (UINT64_C(1) << ((number) -1))
 
 enum {
-	/* glibc's own for pthread_cancel, which also brings our samples. */
+	/* glibc reserves it for pthread_cancel, and our CPU samples use it too. */
 	SAMPLE_SIGNAL = 32,
 	/* In place of a status. */
 	THREAD_HAS_ENDED = -1,

@@ -30,7 +30,7 @@ enum {
 	ENDING_MILLISECONDS = 1000,
 	LOOKS_AT_CHILDREN = 20,
 	CHILDREN_PAUSE_MICROSECONDS = 2000,
-	/* Each has room for a signal's frame too, and the first for a handler that answers one. */
+	/* Both include room for a signal frame, and the first also for a signal handler. */
 	STACK_TO_START_THREAD = 20 << 10,
 	STACK_TO_LOAD = 56 << 10,
 	PAUSE_MICROSECONDS = 500,
@@ -66,7 +66,7 @@ static bool needs_own_thread(const struct visit *visit)
 	       !strcmp(path_base_name(visit->library), PRELOAD_LIBRARY);
 }
 
-/* The landmarks are to be freed whatever the result. VISIT_ANSWERED says that it holds a thread. */
+/* Deinit the symbols whatever the result. VISIT_ANSWERED means that *ret is a held thread. */
 static enum visit_result borrow_thread(const struct visit *visit, struct remote_symbols *symbols,
 				       struct held_thread *ret)
 {
@@ -139,7 +139,7 @@ static enum visit_result change_to_own_thread(struct held_thread *thread,
 					      const struct remote_symbols *symbols,
 					      enum attach_step step)
 {
-	/* The program's thread-local variables come out of it, and may be large. */
+	/* The program's thread-local variables are carved from the stack, and may be large. */
 	static const size_t stack_sizes[] = { 1 << 20, 64 << 20 };
 	enum call_result result =
 		step > ATTACH_SILENCE_THREAD ? silence_thread(thread, symbols) : CALL_RETURNED;
@@ -152,8 +152,7 @@ static enum visit_result change_to_own_thread(struct held_thread *thread,
 		return VISIT_UNFINISHED;
 	if (!id)
 		return VISIT_COULD_NOT_START_THREAD;
-	/* It has the borrowed thread's priority, and must not keep a real-time loop from running.
-	 */
+	/* The new thread inherits its priority, and must not preempt a real-time loop. */
 	sched_setscheduler(id, SCHED_OTHER, &(struct sched_param){ 0 });
 	if (!thread_hold_new(thread, id))
 		return VISIT_UNFINISHED;
@@ -196,7 +195,7 @@ static void await_end_of_thread(pid_t id)
 		usleep(PAUSE_MICROSECONDS);
 }
 
-/* Returns CALL_RETURNED if there is no need to ask it again. */
+/* Returns CALL_RETURNED if the thread needs no further attempt. */
 static enum call_result adopt_thread(const struct visit *visit,
 				     const struct remote_symbols *symbols, pid_t id)
 {
@@ -245,8 +244,9 @@ static void leave_out_busy_parents(thread_list *threads)
 }
 
 /*
- * Only a thread itself can get a stack for samples, and a signal that asked it to would land on a
- * stack of unknown size. A thread that we do not get to keeps its time as unsampled.
+ * Makes each thread set itself up for CPU samples and waits. A thread must do that itself, and a
+ * signal that asked it to would land on a stack of unknown size. The time of a thread that we miss
+ * counts as unsampled.
  */
 static void adopt_threads(const struct visit *visit, const struct remote_symbols *symbols)
 {

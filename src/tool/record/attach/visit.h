@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Carries an order into a running process, loading our library first if need be. A child of ours
- * does it, which neither Ctrl-Z nor our own death stops half-way.
+ * A visit delivers one order (attach_order.h) to a running process, and loads our library first if
+ * need be. A child of ours does it, so that neither Ctrl-Z nor our own death stops it half-way.
  *
- * Loading takes the loader's lock, whose holder may be waiting for one of the program's. So where
- * there are several threads, the borrowed one only starts a thread of our own, which holds no lock,
- * does the rest, and ends. A process's only thread has nobody to wait for, and does it all.
+ * dlopen takes the loader's lock, whose holder may be waiting for a lock that the thread we stopped
+ * holds. So if there are several threads, the stopped one only creates a new thread, which holds no
+ * lock, does the rest, and ends. The thread of a single-threaded process does it all itself.
  */
 #ifndef TOOL_RECORD_ATTACH_VISIT_H
 #define TOOL_RECORD_ATTACH_VISIT_H

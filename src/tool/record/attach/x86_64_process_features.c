@@ -7,7 +7,7 @@
 
 #include "tool/base/system/proc_files.h"
 
-/* The function begins by loading or adding it: mov DISTANCE(%rip), %rax */
+/* __errno_location begins by loading or adding the offset: mov DISTANCE(%rip), %rax */
 intptr_t processor_find_errno(pid_t pid, uintptr_t errno_location)
 {
 	unsigned char code[32];

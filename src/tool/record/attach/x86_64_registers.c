@@ -22,7 +22,7 @@ int processor_interrupt(pid_t id, processor_registers *ret)
 	return registers_read(id, ret) ? status : THREAD_HAS_ENDED;
 }
 
-/* The registers say it all, wherever the thread has stopped. */
+/* On x86-64 the registers hold all the state, wherever the thread has stopped. */
 bool processor_prepare_return(pid_t id, const processor_registers *own)
 {
 	(void) id, (void) own;

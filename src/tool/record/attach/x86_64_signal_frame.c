@@ -42,8 +42,7 @@ bool vectors_write(pid_t id, processor_vectors *vectors)
 		       &(struct iovec){ vectors->bytes, vectors->size });
 }
 
-/* ptrace's area has room for every feature, and a handler's only for those that the thread may use.
- */
+/* ptrace's XSAVE area covers every feature, but a signal frame's only those that are in use. */
 static size_t describe_vectors(char *vectors)
 {
 	struct _fpx_sw_bytes description = { .magic1 = FP_XSTATE_MAGIC1,

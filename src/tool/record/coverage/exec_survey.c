@@ -98,8 +98,7 @@ void exec_survey_explain(struct exec_survey *survey, const pool_list *pools,
 	char *cause;
 
 	exec_survey_read(survey);
-	/* The sum decides, since a name can be spelt in two ways. Names only point to the culprit.
-	 */
+	/* Only the sum counts, since a program can have two names. A name is only a hint. */
 	for (size_t i = 0; survey->names && i < RECORDING_COUNTS; i++) {
 		uint32_t known = 0;
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Has the kernel tell us of every exec below the command, so that one which went round all of the
- * preload library's hooks is still noticed. Where perf events are not allowed, it learns nothing.
+ * Counts every exec among the command's descendants with a perf event, so that an exec that
+ * bypassed our hooks is still noticed. Where perf events are not allowed, it counts nothing.
  */
 #ifndef TOOL_RECORD_COVERAGE_EXEC_SURVEY_H
 #define TOOL_RECORD_COVERAGE_EXEC_SURVEY_H
@@ -11,13 +11,13 @@
 #include "tool/model/trace_health.h"
 #include "tool/record/coverage/pool_server.h"
 
-/* All zeroes is one that watches nothing. */
+/* A zeroed struct watches nothing. */
 struct exec_survey {
 	VECTOR(struct perf_event_mmap_page *) rings;
 	struct exec_count_name {
 		char text[16];
 		uint32_t execs;
-	} * names; /* one for each of the recording's counts */
+	} * names; /* indexed like known_execs in struct shared_state */
 };
 
 /* For a process that has not run the command yet. */
@@ -27,7 +27,7 @@ void exec_survey_deinit(struct exec_survey *survey);
 /* Call it often. */
 void exec_survey_read(struct exec_survey *survey);
 
-/* Adds a gap if more programs ran than the pools account for. None may be running. */
+/* Adds a gap if the kernel saw more execs than our hooks did. Call it once all have ended. */
 void exec_survey_explain(struct exec_survey *survey, const pool_list *pools,
 			 struct trace_health *health);
 

@@ -4,22 +4,22 @@
 /* clang-format off */
 static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 	[OBSTACLE_NONE] = {
-		"was started, but never loaded the tracer, or had no two descriptors free to join the recording",
+		"was started, but never loaded the tracer, or lacked the two free file descriptors that it needs to join the recording",
 		"Unless it was killed as it started, check it with: lttng-callstack doctor PROGRAM", true },
 	[OBSTACLE_PRIVILEGED] = {
 		"is setuid or setgid or has file capabilities, and the loader ignores LD_PRELOAD for a program that gains rights",
-		"Record a plain copy, as the user it needs to be.", true },
+		"Record a plain copy, without those bits or capabilities, as the user that it needs to run as.", true },
 	[OBSTACLE_STATIC] = {
 		"is statically linked, so no library can be preloaded into it",
 		"Link it without -static.", true },
 	[OBSTACLE_FOREIGN] = {
 		"is for another processor or word size, and cannot load our libraries",
-		"Build it for this machine's own, or record it with a lttng-callstack that is built as it is.", true },
+		"Build it for this machine, or use a lttng-callstack that is built for the same processor and word size as the program.", true },
 	[OBSTACLE_OTHER_LIBC] = {
 		"does not use glibc, and cannot load our libraries",
 		"Build it against glibc.", true },
 	[OBSTACLE_OUT_OF_REACH] = {
-		"was started in a sandbox, a root or as a user that cannot open our libraries or /dev/shm",
+		"was started in a sandbox, in a chroot or as a user that cannot open our libraries or /dev/shm",
 		"Install lttng-callstack where every user can read it, or run it inside the sandbox.", true },
 	[OBSTACLE_ADDRESS_SPACE] = {
 		"has too low a limit on its address space to map the buffers",
@@ -28,7 +28,7 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 		"is under a seccomp filter that forbids system calls of the tracer's, and was not recorded from then on",
 		"Turn its sandbox off while you record.", false },
 	[OBSTACLE_SANITIZER] = {
-		"is built with AddressSanitizer, ThreadSanitizer or their like, which must own the heap, so it and what it starts run unrecorded",
+		"is built with AddressSanitizer, ThreadSanitizer or a similar sanitizer, which must own the heap, so it and its children run unrecorded",
 		"Build it without -fsanitize=address, thread, memory or leak.", true },
 	[OBSTACLE_OTHER_RECORDING] = {
 		"belongs to another recording that was started inside this one",
@@ -56,7 +56,7 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 		"Record it with fewer than 32,768 threads, and with no tight limit on its address space.", false },
 	[OBSTACLE_USER_CHANGE] = {
 		"became another user, and could not go on with that user's buffers, so its later events are missing",
-		"Leave it two free descriptors and Unix sockets as it changes user, or record it as that user.", false },
+		"Let it have two free file descriptors and use Unix sockets as it changes user, or record it as that user.", false },
 	[OBSTACLE_LOADER_BUSY] = {
 		"was in the middle of a fork for seconds",
 		"Try again, or start it under record.", true },
@@ -70,11 +70,11 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 		"had events while fork handlers ran, when lttng-ust was not ready for them, and those are missing or are its parent's",
 		"Fire no tracepoint in a fork handler. Without --no-compact, only its own tracepoints are affected.", false },
 	[OBSTACLE_TRACER_THREADS] = {
-		"needed to be without other threads, to enter a namespace or to end, and had lttng-ust's because it was recorded",
+		"needed to be single-threaded, to enter a namespace or to end, but recording gave it lttng-ust's threads",
 		"Record without --no-compact, --locks and --functions. If it has tracepoints of its own, give --heap to leave them out.", false },
 	[OBSTACLE_UNSAFE_MAPPING] = {
 		"mapped memory inside its allocator before lttng-ust was ready in that thread, and that mapping is missing",
-		"Record without --no-compact and the options that choose it.", false },
+		"Record without --no-compact and the options that imply it.", false },
 	[OBSTACLE_UNTRACKED] = {
 		"was forked while record did not answer, so its first ordinary events are missing",
 		"Record again.", false },
@@ -82,14 +82,14 @@ static const struct obstacle_text texts[OBSTACLE_COUNT] = {
 		"ran itself again so often that LTTng may have written the ordinary events of two runs to the same files",
 		"Record one run at a time.", false },
 	[OBSTACLE_BETWEEN_USERS] = {
-		"became another user while it had other threads, whose ordinary events are missing for the moment that it took to get that user's buffers",
+		"became another user while it had other threads, whose ordinary events are missing while it switched to that user's buffers",
 		"Record without --snapshot and --lossy, so that each process keeps buffers of its own.", false },
 	[OBSTACLE_KILLED_WRITER] = {
 		"was killed by a signal, or ended without libc's exit as Go programs do, and LTTng loses the last ordinary events of a process that dies in the middle of one",
-		"Record without --no-compact and the options that choose it, so that a kill loses nothing.", false },
+		"Record without --no-compact and the options that imply it, so that a kill loses nothing.", false },
 	[OBSTACLE_SUDDEN_END] = {
 		"ended suddenly, and not all of its last tracepoints are known to have reached the trace",
-		"Let it end through exit. The other events are whole.", false },
+		"Let it end through exit. The other events are complete.", false },
 };
 /* clang-format on */
 

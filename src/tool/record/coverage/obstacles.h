@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What record and doctor say of each thing that keeps a process from being recorded. */
+/* The message for each obstacle, that is, each reason why a process is not fully recorded. */
 #ifndef TOOL_RECORD_COVERAGE_OBSTACLES_H
 #define TOOL_RECORD_COVERAGE_OBSTACLES_H
 
@@ -8,10 +8,10 @@
 struct obstacle_text {
 	const char *cause; /* follows the program's name, and has no full stop */
 	const char *cure;
-	bool is_whole_process; /* it is not in the trace at all, so it makes no false leaks */
+	bool is_whole_process; /* the process is wholly missing, so it causes no false leaks */
 };
 
-/* Any number will do. */
+/* An unknown number gives the text of OBSTACLE_NONE. */
 const struct obstacle_text *obstacle_text(unsigned obstacle);
 
 #endif

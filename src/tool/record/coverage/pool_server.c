@@ -32,11 +32,11 @@ static struct shared_file *map_pool(const struct pool_server *server, int descri
 	void *file =
 		mmap(NULL, server->pool_size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
 
-	/* Our other children have no business with it. */
+	/* Our other children must not inherit the mapping. */
 	return file == MAP_FAILED || madvise(file, server->pool_size, MADV_DONTFORK) ? NULL : file;
 }
 
-/* Its pages are taken now, so that they count against our cgroup, and not the program's. */
+/* The pages are allocated here, so that they count against our cgroup, and not the program's. */
 static const struct user_pool *add_pool(struct pool_server *server, struct identity owner)
 {
 	struct user_pool pool = {
@@ -126,13 +126,12 @@ static const struct user_pool *find_pool(const struct pool_server *server, uid_t
 struct serving {
 	struct pool_server *server;
 	int packer_socket;
-	/* The first pool's processes can change their own, so these are taken before any has run.
-	 */
+	/* Copied before any process has run, since processes can overwrite their pool's. */
 	char settings[offsetof(struct shared_state, restatement)];
 	uint32_t ticks_to_nanoseconds;
 };
 
-/* The process may still be root's as it asks, so its group tells nothing of the user's. */
+/* The process may still be root as it asks, so its group is not the new user's. */
 static const struct user_pool *add_users_pool(const struct serving *serving, uid_t user)
 {
 	struct pool_server *server = serving->server;
@@ -221,7 +220,7 @@ static void accept_client(const struct serving *serving, int listener, wait_list
 		close(client);
 		return;
 	}
-	/* Those who say nothing must not use up our descriptors. */
+	/* Clients that send nothing must not use up our file descriptors. */
 	if (waits->count == SOMAXCONN) {
 		close(waits->items[FIRST_CLIENT].fd);
 		waits->items[FIRST_CLIENT] = waits->items[--waits->count];
@@ -266,7 +265,7 @@ static _Noreturn void be_server(struct serving *serving)
 	    !(first->file = map_pool(server, first->descriptor)))
 		_exit(1);
 	serve(serving);
-	/* If record was killed, and there is no packer, nobody else will say so. */
+	/* If record was killed and there is no packer, nobody else will end the recording. */
 	vector_for_each(pool, &server->pools) {
 		if (serving->packer_socket < 0)
 			store_relaxed(&pool->file->state.is_over, true);
@@ -318,7 +317,7 @@ bool pool_server_update(struct pool_server *server)
 	return size;
 }
 
-/* While its socket is open, its pid is still its own. */
+/* While the server's socket is open, its pid cannot have been reused. */
 void pool_server_stop(struct pool_server *server)
 {
 	if (!server->pid)

@@ -21,25 +21,28 @@ struct pool_server {
 	char *path; /* of its socket */
 	char *home; /* the private daemon's */
 	size_t pool_size;
-	pid_t ancestor; /* of all who may join; or 0, if they may have been orphaned */
+	pid_t ancestor; /* every client must descend from it; 0 with --pid */
 	int listeners[2];
 	pid_t pid;
-	int news; /* a socket, on which it sends us each new pool */
+	int news; /* a socket on which the server sends us each new pool */
 	pool_list pools;
 };
 
-/* Makes the sockets, and our own user's pool. Ends the tool with a message on failure. */
+/* Makes the sockets and our own user's pool. Prints an error and returns false on failure. */
 bool pool_server_init(struct pool_server *server, const char *home, size_t slab_count,
 		      bool admits_only_descendants);
 void pool_server_deinit(struct pool_server *server);
 
-/* Later pools get the first one's settings. The packer's socket is -1 if there is none. */
+/*
+ * Forks the server, or prints an error. Later pools copy the first pool's settings. packer_socket
+ * is -1 if there is no packer.
+ */
 bool pool_server_start(struct pool_server *server, int packer_socket);
 
-/* Adds the pools that it has made since the last call. Returns false if it has failed. */
+/* Adds the pools that the server has made since the last call. Returns false if it has failed. */
 bool pool_server_update(struct pool_server *server);
 
-/* No process can join afterwards, and the list of pools is whole. */
+/* Afterwards no process can join, and the list of pools is complete. */
 void pool_server_stop(struct pool_server *server);
 
 /* What /proc/PID/maps calls its pools. The caller frees it. */

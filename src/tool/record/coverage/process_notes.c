@@ -18,7 +18,7 @@ enum {
 	MAX_NAMED_PROGRAMS = 20
 };
 
-/* As the provider has them: the context's name first, and then the variables. */
+/* As in the provider, the context's name overrides the environment variables. */
 static void set_stack_options(struct shared_state *state, const struct request *request)
 {
 	struct context_options options = { .depth = STACK_DEFAULT_DEPTH };
@@ -171,7 +171,7 @@ struct note_group {
 
 typedef VECTOR(struct note_group) note_groups;
 
-/* Returns whether it is named in a group. */
+/* Returns false if there are too many groups to add another. */
 static bool add_to_group(note_groups *groups, struct process_note note)
 {
 	note.program[sizeof(note.program) - 1] = '\0';
@@ -205,7 +205,7 @@ static void explain_group(const struct process_notes *notes, const struct note_g
 	free(which);
 }
 
-/* What a process has foreseen of its end has not come true while it runs. */
+/* A note that a process leaves in case it dies suddenly counts only once the process has ended. */
 static bool is_hole(const struct process_note *note, bool of_sudden_ends)
 {
 	return note->is_taken && note->obstacle != OBSTACLE_AWAITS_TRACKING &&

@@ -11,7 +11,7 @@
 #define LIBRARY_MEMORY (12 * MEBIBYTE)
 #define TRY_WITHOUT "Run it without record to find out."
 
-/* The first of its kind, with the count of all. */
+/* The first remark of this kind, with its count summed over all pools. */
 static struct process_remark find_remark(const struct process_notes *notes, unsigned kind)
 {
 	struct process_remark found = { 0 };
@@ -28,7 +28,7 @@ static struct process_remark find_remark(const struct process_notes *notes, unsi
 	return found;
 }
 
-/* Whether it comes from within the process, where our code runs too. */
+/* Whether the signal is raised by the process's own code, which includes ours. */
 static bool is_fault(int number)
 {
 	return number == SIGSEGV || number == SIGBUS || number == SIGILL || number == SIGFPE ||
@@ -50,7 +50,7 @@ static const char *blame_for(const struct process_notes *notes, int number)
 	return "The trace shows what it did until then.";
 }
 
-/* Takes the subject over. */
+/* Frees the subject. */
 static void add_death(const struct process_notes *notes, struct trace_health *health, char *subject,
 		      int number)
 {
@@ -111,7 +111,7 @@ void remarks_explain(const struct process_notes *notes, struct trace_health *hea
 		"It had that much less memory than it has unrecorded. Raise the limit, or lower --buffer-size.");
 	add_memory_remark(
 		notes, health, REMARK_LOCKED_TOGETHER,
-		"called mlockall where it could not read /proc, so the call was for all of its address space",
+		"called mlockall where it could not read /proc, so the call applied to all of its address space",
 		"Mount /proc for it, or raise ulimit -l by that much.");
 	for (int number = 1; number < REMARK_COUNT - REMARK_CHILD_DIED; number++) {
 		const struct process_remark remark = find_remark(notes, REMARK_CHILD_DIED + number);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* What record and report say of how the processes fared, though the trace lacks nothing for it. */
+/* Remarks: facts about a process, such as its death by a signal, that cost the trace no events. */
 #ifndef TOOL_RECORD_COVERAGE_REMARKS_H
 #define TOOL_RECORD_COVERAGE_REMARKS_H
 
 #include "tool/record/coverage/process_notes.h"
 
-/* Adds what the processes have told of their limits and of their children. */
+/* Adds the processes' own remarks, on their memory limits and on children that were killed. */
 void remarks_explain(const struct process_notes *notes, struct trace_health *health);
 
 /* For a process whose end we have seen ourselves. Does nothing unless a signal killed it. */

@@ -5,7 +5,7 @@
 
 #include "tool/base/system/identity.h"
 
-/* Call it as their owner. It lets in that owner and those users, and nobody else. */
+/* Call it as the sockets' owner. It admits that owner and these users, and nobody else. */
 void socket_access_set(const char *home, const char *server_path, const identity_list *users);
 
 #endif

@@ -186,7 +186,7 @@ static bool is_as_planned(struct lttng_handle *handle, const struct channel *wan
 	return is;
 }
 
-/* A daemon can take a request in another sense than it was meant, and still report success. */
+/* A daemon of another version can misread a request, and still report success. */
 static bool fail_as_misunderstood(const char *what, const char *name)
 {
 	return message_failure(

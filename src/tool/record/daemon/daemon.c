@@ -37,7 +37,7 @@ enum {
 	RETRY_MILLISECONDS = 200,
 };
 
-/* From LTTng 2.14 on, the others would override the first. */
+/* From LTTng 2.14 on, the other three would override LTTNG_HOME. */
 static const char *const daemon_variables[] = { "LTTNG_HOME", "LTTNG_RUNDIR", "LTTNG_UST_CTL_PATH",
 						"LTTNG_UST_APP_PATH" };
 static const char *users_settings[ARRAY_SIZE(daemon_variables)];
@@ -154,8 +154,7 @@ int64_t daemon_call_end(struct daemon_call *call)
 	return result;
 }
 
-/* The supervisor never writes, so the lifeline becomes readable only when it is done with the
- * daemon. */
+/* The supervisor never writes, so the lifeline is readable only once it has finished. */
 static bool supervisor_finishes_within(const struct daemon *daemon, int milliseconds)
 {
 	return descriptor_await(daemon->lifeline, POLLIN, milliseconds);
@@ -251,11 +250,12 @@ char *daemon_last_error(const struct daemon *daemon)
 	char *log = process_log_read(daemon->log), *rest = log, *last = NULL;
 
 	for (char *line; (line = strsep(&rest, "\n"));) {
-		/* LTTng 2.15 says this of every new session's buffer directory, and then makes it.
+		/*
+		 * LTTng 2.15 says this of every new session's buffer directory, and then makes it.
 		 */
 		if (strstr(line, "Failed to initialize directory handle"))
 			continue;
-		/* Its answer to session_keep_metadata_fresh. */
+		/* This is the daemon's refusal of session_keep_metadata_fresh. */
 		if (strstr(line, "reserved for the metadata channel"))
 			continue;
 		if (strstr(line, "Error: ") || strstr(line, "PERROR") || strstr(line, "Assertion"))
@@ -290,7 +290,7 @@ static bool takes_programs(const struct daemon *daemon)
 	return listens;
 }
 
-/* LTTng's own way to say that it is ready is a signal, which could reach the wrong process. */
+/* Polls, since LTTng announces its readiness by a signal, which could reach the wrong process. */
 static bool await_start(const struct daemon *daemon)
 {
 	int64_t deadline = clock_milliseconds() + START_MILLISECONDS;

@@ -14,7 +14,7 @@
 struct daemon {
 	char *home; /* NULL for the machine's root daemon */
 	bool is_private;
-	struct identity identity; /* whom we talk to it as */
+	struct identity identity; /* the identity with which we call it */
 	pid_t supervisor;
 	int lifeline; /* a socket to the supervisor, which acts when our end closes */
 	int log;
@@ -22,32 +22,31 @@ struct daemon {
 	bool has_failed_to_write;
 };
 
-/* A private daemon knows its directory by this name alone, so nobody can lead it elsewhere. */
+/* A private daemon's only path to the trace, so that no rename or symlink can redirect it. */
 #define DAEMONS_DIRECTORY "/proc/self/cwd"
 
-/* In its home. */
+/* Relative to a private daemon's home. */
 #define BUFFERS_DIRECTORY "buffers"
 
 struct private_daemon_wish {
 	int directory; /* open, for the trace; or -1 */
-	/* Called in that directory once the daemon has ended, and we have closed it or have been
-	 * killed. */
+	/* The supervisor calls this in the directory, after the daemon and we have finished. */
 	void (*clean_up)(const void *data);
 	const void *data;
 	bool admits_only_descendants;
 };
 
 /*
- * Starts a daemon that only programs given its home as LTTNG_HOME will find. Ends the tool with a
- * message on failure.
+ * Starts a daemon that a program finds only if LTTNG_HOME is the daemon's home. Prints an error and
+ * returns false on failure.
  */
 bool daemon_open_private(struct daemon *daemon, const struct private_daemon_wish *wish);
 
 struct shared_daemon_wish {
-	const char *session_name;    /* this session does not outlive us */
-	const char *home;	     /* that of a user's daemon, or NULL for root's */
-	const char *empty_directory; /* if we start it for user space alone, it loads no sessions;
-				     or NULL */
+	const char *session_name; /* this session does not outlive us */
+	const char *home;	  /* that of a user's daemon, or NULL for root's */
+	/* If set, a daemon that we start loads no sessions or kernel modules. */
+	const char *empty_directory;
 };
 
 enum daemon_opening {
@@ -69,10 +68,10 @@ enum daemon_opening daemon_open_shared(struct daemon *daemon,
  */
 char *daemon_prepare_helper(const struct daemon *daemon, const char *program, bool is_ours);
 
-/* Returns once nothing of ours is left in it. */
+/* Destroys our session in a shared daemon, or ends a private one, and waits for that. */
 void daemon_close(struct daemon *daemon);
 
-/* Ends a private daemon that cannot end in good order, and waits until all of it is gone. */
+/* Kills a private daemon and its consumer, and waits until they are gone. */
 void daemon_kill(const struct daemon *daemon);
 
 bool daemon_has_died(const struct daemon *daemon);
@@ -84,22 +83,22 @@ bool daemon_has_consumer(const struct daemon *daemon);
 uint64_t daemon_bytes_written(const struct daemon *daemon);
 
 /*
- * Whether its consumer has failed to write events, to the disk or to a relay. The daemons then drop
- * them, and go on to report success, so only their log tells.
+ * Whether the consumer has failed to write events, to the disk or to a relay. The daemons then drop
+ * the events and still report success, so this searches their log.
  */
 bool daemon_has_failed_to_write(struct daemon *daemon);
 
-/* Whether a process has gone without some channel. It may have the others, and so not notice. */
+/* Whether a channel could not be made for some process, which cannot notice that itself. */
 bool daemon_has_failed_to_make_buffers(const struct daemon *daemon);
 
 /* The last error that it printed, or NULL. The caller frees it. */
 char *daemon_last_error(const struct daemon *daemon);
 
 /*
- * Evaluates an integer expression with liblttng-ctl talking to this daemon. Once that library has
- * reached the root daemon it cannot be led away again, so for a shared one this happens in a child
- * process, and only the result comes back. It fails if the daemon does not answer in time, and a
- * private daemon is then killed.
+ * Evaluates an integer expression with liblttng-ctl connected to this daemon. Once that library has
+ * reached root's daemon, it never uses another. So for a shared daemon the expression runs in a
+ * child process, and only its value comes back. If the daemon does not answer in time, the value is
+ * negative, and a private daemon is killed.
  */
 #define DAEMON_CALL(daemon, expression) DAEMON_CALL_WITHIN(daemon, 0, expression)
 /* For what may take longer than usual. */
@@ -120,7 +119,7 @@ struct daemon_call {
 bool daemon_call_begin(struct daemon_call *call, const struct daemon *daemon, int seconds);
 int64_t daemon_call_end(struct daemon_call *call);
 
-/* liblttng-ctl is steered through our environment. A command must get it as the user gave it. */
+/* Undoes our changes to LTTNG_HOME and its kin, which the command must get as the user set them. */
 void daemon_restore_users_settings(void);
 
 #endif

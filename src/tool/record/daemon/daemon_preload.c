@@ -49,7 +49,7 @@ static bool is_at_home(const char *path)
 	return home && !strncmp(path, home, strlen(home));
 }
 
-/* Once there are threads, the kernel waits some 10 ms each time that this table must grow. */
+/* Once there are threads, each growth of the file descriptor table takes some 10 ms. */
 __attribute__((constructor)) static void enlarge_table_of_descriptors(void)
 {
 	close(fcntl(STDERR_FILENO, F_DUPFD, USUAL_DESCRIPTORS));
@@ -72,7 +72,7 @@ EXPORT int connect(int socket, __CONST_SOCKADDR_ARG address, socklen_t size)
 	return next(socket, address, size);
 }
 
-/* The daemon finds that a stranger has hung up, as it does for a program that has died. */
+/* Hangs up on a process that is not ours. To the daemon, it looks like a program that died. */
 EXPORT int accept(int socket, __SOCKADDR_ARG address, socklen_t *size)
 {
 	const int client = accept4(socket, address, size, 0);
@@ -82,8 +82,7 @@ EXPORT int accept(int socket, __SOCKADDR_ARG address, socklen_t *size)
 	if (client < 0 ||
 	    getsockopt(client, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){ sizeof(peer) }))
 		return client;
-	/* There is no pid for one who comes to the TCP port for agents, or from an outer namespace.
-	 */
+	/* A peer on the TCP port for agents, or in an outer pid namespace, has no pid. */
 	if (!peer.pid ||
 	    (ancestor && process_is_stranger_to(peer.pid, (pid_t) strtol(ancestor, NULL, 10)))) {
 		shutdown(client, SHUT_RDWR);
@@ -94,10 +93,11 @@ EXPORT int accept(int socket, __SOCKADDR_ARG address, socklen_t *size)
 }
 
 /*
- * The file on which programs wait for a daemon has a fixed name for each user, and is never
- * removed. Ours start after the daemon and need none, and one that someone else has left there
- * would keep the daemon from starting. The root daemon's has no user id in its name. Without that
- * one, the packer stays out of root's sessions.
+ * Programs wait for a daemon on a file in /dev/shm that has a fixed name for each user, and is
+ * never removed. Our programs start after the daemon and need no such file, and one that someone
+ * else has left would keep the daemon from starting. So it is replaced by a memfd. The file for
+ * root's daemon, whose name has no user ID, is refused, which keeps the packer out of root's
+ * sessions.
  */
 EXPORT int shm_open(const char *name, int flags, mode_t mode)
 {
@@ -124,9 +124,8 @@ static bool is_stale(int directory, const char *path)
 }
 
 /*
- * As a process ends, the daemons remove every empty directory among the buffers. That can be the
- * one that was just made for another process, which then runs untraced. So a directory waits for a
- * later turn.
+ * When a process ends, the daemons remove every empty directory among the buffers. That may include
+ * one just made for another process, which then runs untraced. So only old directories are removed.
  */
 EXPORT int unlinkat(int directory, const char *path, int flags)
 {

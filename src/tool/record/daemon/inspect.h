@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What a hand-made session looks like, on the daemon that the lttng command would use. */
+/* Reads the set-up of a session that was made with the lttng command, for doctor --session. */
 #ifndef TOOL_RECORD_DAEMON_INSPECT_H
 #define TOOL_RECORD_DAEMON_INSPECT_H
 

@@ -39,7 +39,7 @@ static _Noreturn void run_daemon(const struct daemon *daemon,
 	unsetenv("LD_PRELOAD");
 	/* LTTng 2.15 would write CTF 2, which babeltrace2 reads only from 2.1 on. */
 	setenv("LTTNG_SESSIOND_DEFAULT_TRACE_FORMAT", "ctf-1.8", 1);
-	/* It drops a program that does not answer in time: 5 s is short on a busy machine. */
+	/* The daemon drops a program that does not answer in time, and 5 s is short under load. */
 	setenv("LTTNG_APP_SOCKET_TIMEOUT", "30", 0);
 	/* Without it, the daemons wait for ever for a relay that has stopped. */
 	if (daemon->is_private)
@@ -92,7 +92,7 @@ static bool has_ended(pid_t pid)
 	return pid && (waitid(P_PID, pid, &child, WEXITED | WNOHANG | WNOWAIT) || child.si_pid);
 }
 
-/* An assertion that fails has its own line in the log, which this one must not hide. */
+/* SIGABRT is not logged: a failed assertion has its own line, which must stay the last error. */
 static void log_death(pid_t pid)
 {
 	siginfo_t child = { 0 };
@@ -167,8 +167,7 @@ static bool is_stopped_for_good(struct daemon_watch *watch)
 	return watch->looks >= LOOKS_UNTIL_STOPPED;
 }
 
-/* Programs that register would each wait for a daemon that has been stopped, and so would record.
- */
+/* Kills a daemon that stays stopped, since record and every new program would wait for it. */
 static void watch_private_daemon(pid_t pid, int child_signals)
 {
 	struct daemon own_view = { .log = STDERR_FILENO };

@@ -11,7 +11,7 @@
  */
 #define NO_TRACING_GROUP "lttng-callstack:none"
 
-/* For a private daemon: the pid from which all who register with it must descend. */
+/* For a private daemon: the pid from which every process that registers must descend. */
 #define ANCESTOR_VARIABLE "LTTNG_CALLSTACK_ANCESTOR"
 
 struct supervisor_orders {
@@ -21,7 +21,7 @@ struct supervisor_orders {
 	const char *session_name;    /* for a shared daemon */
 };
 
-/* Sets daemon->supervisor and daemon->lifeline. */
+/* Sets daemon->supervisor and daemon->lifeline. Prints an error and returns false on failure. */
 bool supervisor_start(struct daemon *daemon, const struct supervisor_orders *orders);
 
 #endif

@@ -14,11 +14,9 @@ _Static_assert((int) PACKED_TIME_SHIFT == RECORD_TIME_SHIFT, "times are copied a
 
 enum {
 	LONGEST_RUN_HEAD = 7 * PACKED_LONGEST_NUMBER + PACKED_NAME_SIZE,
-	/* The count of lost records, and the heads of the run at hand and of one that has just
-	 * ended. */
+	/* Room for the count of lost records, and the heads of this run and the last. */
 	RESERVED = PACKED_LONGEST_NUMBER + 2 * LONGEST_RUN_HEAD,
-	/* The other fields of the event, and what zstd adds to each column that it cannot compress.
-	 */
+	/* The event's other fields, and zstd's overhead for columns that do not compress. */
 	EVENT_OVERHEAD = 64 + COLUMN_COUNT * (64 + PACKED_LONGEST_NUMBER),
 	COMPRESSION_LEVEL = 1,
 };
@@ -28,7 +26,7 @@ void batch_writer_init(struct batch_writer *writer, size_t largest_event, struct
 	size_t room = largest_event - EVENT_OVERHEAD;
 
 	*writer = (struct batch_writer){ .sink = sink, .packed.flags = PACKED_BEGINS_PART };
-	/* ZSTD_compressBound allows a part in 256 more. */
+	/* ZSTD_compressBound adds 1/256 of the size. */
 	writer->capacity = MIN(room - room / 256, PACKED_LARGEST_CONTENT);
 	for (int column = 0; column < COLUMN_COUNT; column++)
 		writer->starts[column] = writer->ends[column] = xcalloc(writer->capacity, 1);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Gathers records in columns, and writes them as a packed event whenever those are full. Records
- * come in runs, each of one thread and in that thread's order. Times are in the records' unit.
+ * Collects records in columns, and writes a packed event whenever the columns are full. Records
+ * come in runs: each run has records of one thread, in order. Times are in the records' unit.
  */
 #ifndef TOOL_RECORD_PACKER_BATCH_WRITER_H
 #define TOOL_RECORD_PACKER_BATCH_WRITER_H
@@ -22,10 +22,10 @@ struct packed_sink {
 };
 
 struct batch_writer {
-	/* The caller keeps these up. */
-	uint64_t earliest; /* no record that is yet to come is earlier, unless it was under way */
-	uint64_t latest;   /* a record that claims a later time is given this one */
-	uint64_t lost_records; /* that no packed event has told of yet */
+	/* The caller keeps these three up to date. */
+	uint64_t earliest;     /* no later record is earlier, unless it was already being written */
+	uint64_t latest;       /* a record that claims a later time is given this one */
+	uint64_t lost_records; /* not yet reported in a packed event */
 
 	uint64_t bytes_written, program_events;
 	uint64_t latest_written; /* the time of the latest record so far */
@@ -60,11 +60,11 @@ bool batch_writer_add_calls(struct batch_writer *writer, struct record_span *spa
 void batch_writer_add_event(struct batch_writer *writer, const struct pool_event *event,
 			    uint64_t time);
 
-/* A definition belongs to no run. A reader has it before any record of the same packed event. */
+/* Defines a stack. A reader gets the definition before any record of the same packed event. */
 void batch_writer_add_stack(struct batch_writer *writer, uint32_t process,
 			    const struct pool_stack *stack);
 
-/* Writes what has been gathered. With flags, it writes a packed event even if that is nothing. */
+/* Writes what has been collected. With flags, it writes a packed event even if that is empty. */
 void batch_writer_flush(struct batch_writer *writer, unsigned flags);
 
 /* The next packed event begins a part, and its time is after every record so far. */

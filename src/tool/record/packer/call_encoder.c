@@ -7,8 +7,8 @@
 #include "tool/record/packer/column_numbers.h"
 
 /*
- * What changes with each call. A store through a pointer to bytes might change anything that is not
- * a local variable, so the compiler could keep nothing else in registers.
+ * A local copy of the state that changes with each call. A store through a byte pointer may alias
+ * anything but a local variable, so the compiler could not keep the original in registers.
  */
 struct call_writing {
 	uint8_t *shapes, *distances, *steps, *times;
@@ -40,7 +40,7 @@ static ALWAYS_INLINE void put_block(struct call_encoder *encoder, struct call_wr
 	}
 }
 
-/* The steps point just past the byte that is being filled. */
+/* writing->steps points just past the byte that is being filled. */
 static ALWAYS_INLINE void put_time(struct call_writing *writing, uint64_t time, bool is_coarse)
 {
 	const unsigned place = writing->call_count++ % STEPS_PER_BYTE;

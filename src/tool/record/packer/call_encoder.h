@@ -11,11 +11,11 @@ enum {
 	BLOCK_HASH_BITS = 13,
 };
 
-/* What the next call is written relative to. It is all zeroes at the start of each packed event. */
+/* The earlier values from which the next call is delta-encoded. Each packed event resets them. */
 struct call_encoder {
 	uint64_t time; /* of the run's latest call */
 	uint32_t call_count, block_count, stack;
-	uint64_t new_blocks[2]; /* the latest, by whether it was being released */
+	uint64_t new_blocks[2]; /* the last new address that was allocated, and that was freed */
 	uint64_t recent[RECENT_BLOCKS];
 	uint16_t places[1 << BLOCK_HASH_BITS]; /* in recent, by a hash of the address */
 };

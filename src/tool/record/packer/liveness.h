@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Tells whether a writer is gone. One in another pid namespace cannot be asked, and never is. */
+/*
+ * Whether a writer has died. One in another pid namespace cannot be checked, and counts as alive.
+ */
 #ifndef TOOL_RECORD_PACKER_LIVENESS_H
 #define TOOL_RECORD_PACKER_LIVENESS_H
 

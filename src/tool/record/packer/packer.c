@@ -39,7 +39,7 @@ static void tell_progress(const struct sweeper *sweeper, bool is_answer)
 /* When the packer last looked for an order. */
 static uint64_t last_look;
 
-/* A large pool can take long to write, which record must be able to tell from a stall. */
+/* A large pool can take long to write, so send progress, lest record take that for a stall. */
 static void write_packed(void *sweeper, const struct packed_event *packed)
 {
 	lttng_ust_tracepoint(lttng_ust_callstack_packed, records, packed);
@@ -151,8 +151,7 @@ int main(void)
 	if (!follow_orders(&sweeper))
 		return STATUS_FAILED;
 	sweeper_drain(&sweeper, PACKED_IS_LAST);
-	/* With no packed event to be the last, a gap without a cause shows that the trace is whole.
-	 */
+	/* If there are no packed events, a gap without a cause marks the trace as complete. */
 	if (!slab_count)
 		write_gap(false, "", "");
 	/* If record was killed, nobody else will tell the threads that wait for a slab. */

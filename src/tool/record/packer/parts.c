@@ -14,7 +14,7 @@ enum {
 	PARTS_PER_RING = 4,
 };
 
-/* It waits for the sweep's end, when the events of all threads can be put in order. */
+/* An event that is applied at the end of the sweep, when those of all threads can be sorted. */
 struct pending_event {
 	struct remembered_process *process;
 	struct remembered_event *kept;
@@ -31,7 +31,8 @@ struct parts {
 	uint64_t last_check;
 	struct memory_budget budget;
 	VECTOR(struct remembered_process *) processes;
-	struct hash_map by_number, by_pid; /* index + 1; by pid, of the latest to announce itself */
+	/* Index + 1; by_pid has the latest program with that pid. */
+	struct hash_map by_number, by_pid;
 	VECTOR(struct pending_event) pending;
 };
 
@@ -221,9 +222,9 @@ void parts_begin(struct parts *parts)
 {
 	batch_writer_begin_part(parts->writer);
 	parts->number++;
-	/* The part cannot say again what there was no room to remember. */
+	/* If the budget was exceeded, the restatement is incomplete, which counts as a loss. */
 	parts->writer->lost_records += parts->budget.was_exceeded;
-	/* One that has ended is restated only if it turns out to have more records. */
+	/* A process that has ended is restated only if it turns out to have more records. */
 	vector_for_each(process, &parts->processes) {
 		if (!(*process)->end && !is_gone(*process))
 			restate_once(parts, *process);

@@ -21,7 +21,7 @@ struct pool_call {
 	uint64_t block, size, extra;
 };
 
-/* Its text and its array stay where they were found. The text has no terminator. */
+/* text and array point into the span. The text has no terminating NUL. */
 struct pool_event {
 	enum recorded_type type;
 	uint32_t stack;

@@ -103,7 +103,7 @@ struct remembered_event *remembered_event_create(const struct pool_event *event)
 	return kept;
 }
 
-/* With no event, it only empties the place. */
+/* With a NULL event, this only frees the old one. */
 static void replace_kept(struct remembered_process *process, struct remembered_event **place,
 			 const struct pool_event *event)
 {

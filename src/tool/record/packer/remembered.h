@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the packer knows of one process, so that it can say it again in each part. */
+/* The state of one process that the packer keeps, to restate it at the start of each part. */
 #ifndef TOOL_RECORD_PACKER_REMEMBERED_H
 #define TOOL_RECORD_PACKER_REMEMBERED_H
 
@@ -8,7 +8,7 @@
 #include "tool/base/util/vector.h"
 #include "tool/record/packer/batch_writer.h"
 
-/* It bounds what recorded processes can make the packer hold. */
+/* Limits the memory that recorded processes can make the packer use. */
 struct memory_budget {
 	size_t left;
 	bool was_exceeded;
@@ -22,7 +22,7 @@ struct remembered_event {
 
 struct remembered_stack {
 	struct pool_stack stack;
-	uint32_t part; /* the latest one that has defined it */
+	uint32_t part; /* the latest part that has defined the stack */
 	uint64_t frames[];
 };
 
@@ -31,7 +31,7 @@ struct remembered_module {
 	struct remembered_event *kept;
 	uint64_t start, end;
 	uint64_t first_epoch, end_epoch; /* the latter is UINT64_MAX until it is replaced */
-	bool is_shown;			 /* to the reader, during a restatement */
+	bool is_shown; /* the reader has it mapped, at this point of a restatement */
 };
 
 struct remembered_sample {
@@ -70,7 +70,7 @@ struct remembered_process {
 	/* These give an index + 1. */
 	struct hash_map names_by_tid, waits_by_tid, stacks_by_number, samples_by_block;
 
-	uint32_t part;	     /* the latest one that has told of it */
+	uint32_t part;	     /* the latest part in which the process was restated */
 	bool is_gone;	     /* it has exited or died, or another program has its pid */
 	bool is_forgettable; /* it was gone at the last check, and has had no record since */
 };
@@ -103,8 +103,10 @@ bool sample_needs_module(const struct remembered_process *process,
 			 const struct remembered_sample *sample,
 			 const struct remembered_module *module);
 
-/* Forgets the names of threads that have died, waits that are over, and replaced modules that no
- * sample needs. */
+/*
+ * Forgets the names of threads that have died, waits that are over, and replaced modules that no
+ * sample needs.
+ */
 void remembered_prune(struct remembered_process *process);
 
 /* For the caller to free. */

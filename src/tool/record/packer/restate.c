@@ -5,8 +5,8 @@
 #include <sys/param.h>
 
 /*
- * A record that is earlier than its packed event counts as made at that event's time, and is still
- * merged by its own. So a restatement comes before the records that were under way as it was made.
+ * A reader gives a record at least the time of its packed event, but sorts it by its own time. So
+ * with time 0, a restatement sorts before the records that threads were writing meanwhile.
  */
 enum {
 	RESTATED_TIME = 0

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Says again what a reader who starts at this part must know of a process. */
+/* Writes a restatement: what a reader that starts at this part needs to know of a process. */
 #ifndef TOOL_RECORD_PACKER_RESTATE_H
 #define TOOL_RECORD_PACKER_RESTATE_H
 

@@ -13,7 +13,7 @@ enum {
 	LONGEST_GATHERING = 200 * 1000 * 1000,
 	/* So many full slabs stay in the processor's cache, and are worth waking up for. */
 	SLABS_PER_SWEEP = 32,
-	/* A time that a thread tells by the ticks is early by less than this. */
+	/* A time that a thread derives from the CPU's ticks is early by less than this. */
 	TICK_ERROR_NANOSECONDS = 1000,
 };
 
@@ -49,7 +49,8 @@ void sweeper_add_pool(struct sweeper *sweeper, struct shared_file *file)
 						 xcalloc(sweeper->slab_count, sizeof(uint32_t)) });
 }
 
-/* A process moves from an older pool to a newer one, so in this order its records stay in theirs.
+/*
+ * A process only moves to a newer pool, so going from newest to oldest keeps its records in order.
  */
 static void begin_sweep(struct sweeper *sweeper)
 {
@@ -89,7 +90,7 @@ static void find_slab(struct sweeper *sweeper, uint32_t pool, uint32_t index)
 
 	if (slab_use(state) == SLAB_FREE || load_relaxed(&header->sweep) == sweeper->number)
 		return;
-	/* A thread that gets in first is adding its last record, and the slab counts as busy. */
+	/* If the exchange fails, the thread is adding a record, and the slab counts as busy. */
 	found.is_taken = slab_use(state) == SLAB_TAKEN ||
 			 (slab_use(state) == SLAB_OPEN &&
 			  __atomic_compare_exchange_n(&header->state, &state, state | SLAB_TAKEN,
@@ -183,7 +184,7 @@ static void pack_slab(struct sweeper *sweeper, const struct found_slab *found)
 	sweeper->writer.lost_records += !is_valid;
 }
 
-/* Aims at so many words in the next sweep that a small pool does not fill up meanwhile. */
+/* Chooses the pause before the next sweep, so that even a small pool does not fill up. */
 static uint64_t choose_rest(const struct sweeper *sweeper, uint64_t start, uint64_t words)
 {
 	uint64_t aim = (MIN(SLABS_PER_SWEEP, sweeper->slab_count / 4) + 1) * SLAB_WORDS;
@@ -221,8 +222,7 @@ void sweeper_sweep(struct sweeper *sweeper)
 {
 	struct batch_writer *writer = &sweeper->writer;
 	const uint64_t start = monotonic_nanoseconds(), sequence = writer->packed.sequence;
-	/* The next sweep's records are begun after this one has begun, so none is earlier than
-	 * this. */
+	/* No record of the next sweep is earlier than the start of this one. */
 	const uint64_t horizon = (start - TICK_ERROR_NANOSECONDS) >> RECORD_TIME_SHIFT;
 	const bool was_open = writer->is_open;
 	uint64_t words = 0;

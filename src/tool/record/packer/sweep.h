@@ -18,8 +18,8 @@ struct found_slab {
 
 struct swept_pool {
 	struct shared_file *file;
-	uint64_t lost_records;	/* its count, when that was last read */
-	uint32_t *words_packed; /* by slab; not 0 only for one that was found busy */
+	uint64_t lost_records;	/* the pool's count at the last sweep */
+	uint32_t *words_packed; /* by slab; not 0 only if its thread was still writing to it */
 };
 
 struct sweeper {
@@ -28,7 +28,7 @@ struct sweeper {
 	struct batch_writer writer;
 
 	VECTOR(struct swept_pool) pools;
-	struct parts *parts; /* NULL if the trace is read only whole */
+	struct parts *parts; /* NULL unless the trace is rotated or is a snapshot */
 	struct life_watch lives;
 	uint32_t number;
 	uint64_t last_start, open_since; /* in nanoseconds */

@@ -27,7 +27,7 @@ static void begin_measuring(void)
 
 __attribute__((section(".preinit_array"), used)) static void (*begin_first)(void) = begin_measuring;
 
-/* The kernel chooses the ticks only if they run evenly, and alike on all processors. */
+/* The kernel uses the TSC as its clock only if it runs evenly, and alike on all CPUs. */
 static bool is_clock_made_of_ticks(void)
 {
 	int file = open("/sys/devices/system/clocksource/clocksource0/current_clocksource",
@@ -42,7 +42,9 @@ static bool is_clock_made_of_ticks(void)
 	return first_ticks && !strcmp(name, "tsc\n");
 }
 
-/* The ticks are read outside the clock at both ends, so any delay makes the result lower. */
+/*
+ * The ticks are read before the clock at the start and after it at the end, so the scale errs low.
+ */
 uint32_t tick_scale_measure(void)
 {
 	uint64_t nanoseconds, scale;

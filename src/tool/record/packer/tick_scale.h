@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Measures how long the processor's ticks are, for the threads that tell the time by them. */
+/* Measures the rate of the CPU's tick counter, which recorded threads use as a fast clock. */
 #ifndef TOOL_RECORD_PACKER_TICK_SCALE_H
 #define TOOL_RECORD_PACKER_TICK_SCALE_H
 

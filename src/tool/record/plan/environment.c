@@ -42,7 +42,8 @@ char *environment_preload(const struct plan *plan, const char *home)
 	while (paths.count < plan->preloads.count &&
 	       (path = find_preloadable(plan->preloads.items[paths.count], home)))
 		vector_push(&paths, path);
-	/* The recorder looks for the provider beside itself, so the provider may need a link too.
+	/*
+	 * The recorder looks for the provider beside itself, so the provider may need a link too.
 	 */
 	if (paths.count == plan->preloads.count)
 		provider = find_preloadable(PROVIDER_SONAME, home);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The variables that make a program traced. They are set for it alone. */
+/* The environment variables that make a program traced. They are set for that program alone. */
 #ifndef TOOL_RECORD_PLAN_ENVIRONMENT_H
 #define TOOL_RECORD_PLAN_ENVIRONMENT_H
 

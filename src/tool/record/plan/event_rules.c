@@ -179,7 +179,8 @@ static bool select_group(const struct rule_maker *maker, const struct event_sour
 	return has_any;
 }
 
-/* The events that have rules of their own or are unwanted, and so are never enabled by a pattern.
+/*
+ * The events that have rules of their own or are unwanted, and so are never enabled by a pattern.
  */
 static string_list reserved_events(const string_list *preloads, bool includes_absent)
 {
@@ -200,8 +201,10 @@ static string_list reserved_events(const string_list *preloads, bool includes_ab
 	return names;
 }
 
-/* Adds the rule for one pattern of -e, with an exclusion for each reserved provider that it
- * matches. */
+/*
+ * Adds the rule for one pattern of -e, with an exclusion for each reserved provider that it
+ * matches.
+ */
 static void select_pattern(const struct rule_maker *maker, const char *pattern,
 			   const string_list *preloads)
 {
@@ -261,8 +264,10 @@ void select_module_events(const struct request *request, struct channel *channel
 {
 	char *not_packer;
 
-	/* Packed events describe the processes, but not a library that is only in a tracepoint's
-	 * stack. */
+	/*
+	 * Packed events describe the processes, but not a library that is only in a tracepoint's
+	 * stack.
+	 */
 	if (request->is_packed) {
 		channel_add_rule(channel, "lttng_ust_callstack:module", NULL);
 		return;

@@ -54,7 +54,8 @@ struct source_events {
 	/* An event that gets a stack only with --free-stacks. It may be among "all". */
 	const char *free;
 
-	/* Events of "all" that release a block, which a report needs even if a filter fails them.
+	/*
+	 * Events of "all" that release a block, which a report needs even if a filter fails them.
 	 */
 	struct releasing_event {
 		const char *name, *fields;
@@ -70,8 +71,10 @@ struct event_source {
 	struct source_option flag;
 	struct source_option tuning; /* a second option, which is refused without the flag */
 	unsigned implies;	     /* the sources that the flag turns on too */
-	/* The flag only refines the default, which is the heap and all of the program's
-	 * tracepoints. */
+	/*
+	 * The flag only refines the default, which is the heap and all of the program's
+	 * tracepoints.
+	 */
 	bool keeps_default;
 	unsigned pattern_turns_on; /* the sources whose hooks run if -e names one of the events */
 	struct source_conflict {

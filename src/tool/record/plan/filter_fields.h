@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* Whether it reads none but these, which are separated by spaces. Contexts are no fields. */
+/* Whether the filter reads only these fields, given with spaces between. Contexts do not count. */
 bool filter_reads_only(const char *filter, const char *fields);
 
 #endif

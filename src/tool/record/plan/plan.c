@@ -24,19 +24,19 @@
 /* With a timer, a program makes no system call to wake the consumer. */
 #define READ_TIMER_MICROSECONDS 10000
 #define SHORTEST_READ_TIMER_MICROSECONDS 1000
-/* A ring that is full stops its writer for 100 ms, so it is read before a busy one can fill it. */
+/* A full ring buffer blocks its writer for 100 ms, so it is read before this rate can fill it. */
 #define BUSY_BYTES_PER_MICROSECOND 400
 /* How stale a running trace may be. Each switch pads a busy CPU's packet to a page. */
 #define SWITCH_TIMER_MICROSECONDS 500000
 #define DEFAULT_BUFFER (16 * MEBIBYTE)
-/* The first process waits while the buffers are made, and few samples fill none of that size. */
+/* The first process waits while the buffers are made, and sparse samples need little room. */
 #define DEFAULT_BUFFER_FOR_SAMPLES (2 * MEBIBYTE)
 #define SPARSE_SAMPLES (64 * KIBIBYTE)
 #define SMALLEST_DEFAULT_BUFFER (128 * KIBIBYTE)
 #define DEFAULT_MEMORY (512 * MEBIBYTE)
 /* Each process waits while its own buffers are made, for about a millisecond a megabyte. */
 #define DEFAULT_MEMORY_PER_PROCESS (16 * MEBIBYTE)
-/* The heap's ordinary events come so fast that a slow moment of the disk must fit. */
+/* Ordinary heap events come so fast that they need larger buffers to ride out a slow disk. */
 #define HEAP_FACTOR 4
 /* With less room than for this many processes, each ring is as small as its events allow. */
 #define FEWEST_PROCESSES 4
@@ -74,7 +74,7 @@ static struct channel make_channel(const char *name, const struct request *reque
 				   .blocks = !request->snapshot && !request->lossy };
 
 	strings_split_unique(&channel.contexts, "vpid vtid pid_ns", " ");
-	/* It would be two fifths of a free, and the thread's other events have it. */
+	/* procname would be two fifths of a free's size, and the thread's other events have it. */
 	if (strcmp(name, CHANNEL_OF_FREES) != 0)
 		strings_split_unique(&channel.contexts, "procname", " ");
 	return channel;
@@ -112,8 +112,7 @@ static struct channel first_modules_channel(const struct request *request)
 	return channel;
 }
 
-/* It waits for room even with --lossy: events are then dropped, and counted, before they are
- * packed. */
+/* This channel blocks even with --lossy, which drops and counts events before they are packed. */
 static struct channel packer_channel(const struct request *request, const struct plan *plan)
 {
 	struct channel channel = { .name = CHANNEL_OF_PACKER,
@@ -183,7 +182,7 @@ static void size_packed_events(struct plan *plan, const struct request *request)
 	vector_for_each(channel, &plan->channels) {
 		if (strcmp(channel->name, CHANNEL_OF_PACKER) != 0)
 			continue;
-		/* Sub-buffers that are to last must be full, so there each holds several events. */
+		/* A snapshot needs well-filled sub-buffers, so each must hold several events. */
 		plan->largest_packed_event = MAX(
 			channel->subbuffer_size / (request->snapshot ? 4 : 1) - PACKET_OVERHEAD,
 			request->snapshot ? SMALLEST_PACKED_SUBBUFFER / 2 : SMALLEST_LARGEST_EVENT);

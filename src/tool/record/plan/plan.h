@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The channels, rules and preloads that serve a request. record sets them up through
- * liblttng-ctl, and --print-script spells out the same plan.
+ * The plan for a request: the LTTng channels, their event rules and sizes, and the libraries to
+ * preload. record sets it up through liblttng-ctl, and --print-script prints it as lttng commands.
  */
 #ifndef TOOL_RECORD_PLAN_PLAN_H
 #define TOOL_RECORD_PLAN_PLAN_H
@@ -16,7 +16,7 @@
 enum {
 	/* How long one event waits for room before it is counted as lost. */
 	PLAN_BLOCKING_MICROSECONDS = RECORDING_BLOCKING_MILLISECONDS * 1000,
-	/* The packer keeps no program waiting for that long, and record ends one that is stuck. */
+	/* The packer may wait longer, since record ends the recording if the packer is stuck. */
 	PLAN_PACKERS_BLOCKING_MICROSECONDS = 60 * 1000 * 1000,
 };
 
@@ -40,7 +40,7 @@ struct channel {
 };
 
 enum {
-	/* Room for the buffers of this many processes is seldom used up. */
+	/* /dev/shm counts as large if it has room for the buffers of this many processes. */
 	AMPLE_PROCESSES = 32
 };
 
@@ -51,30 +51,32 @@ struct plan {
 	bool has_tracepoints; /* of the program's own, or of LTTng's wrappers */
 	bool has_packer;
 	/*
-	 * So that a writer that is killed cannot stall the others. But a snapshot needs buffers
-	 * that last, and so does an exact count of what --lossy drops.
+	 * With buffers per process, a writer that is killed cannot stall the others. They are not
+	 * used for a snapshot or with --lossy, since the events or the count of losses must outlast
+	 * the process.
 	 */
 	bool has_buffers_per_process;
 	uint64_t slab_count;  /* of the pool; 0 for ordinary events */
 	uint64_t buffer_size; /* as --buffer-size would give it */
 	uint32_t largest_packed_event;
-	uint64_t snapshot_reach; /* how many of the last packed bytes a snapshot is sure to have */
+	/* How many of the latest packed bytes a snapshot is sure to hold. */
+	uint64_t snapshot_reach;
 };
 
 /* Given no buffer size, picks one that fits in shared_memory bytes. */
 void plan_init(struct plan *plan, const struct request *request, uint64_t shared_memory);
 void plan_deinit(struct plan *plan);
 
-/* What the user-space channels take, on all CPUs together, in each process that has lttng-ust. */
+/* The bytes of all user-space channels on all CPUs, for each process that has lttng-ust. */
 uint64_t plan_channel_memory(const struct plan *plan);
 
-/* What the pool and the first such process take. */
+/* plan_channel_memory plus the size of the pool. */
 uint64_t plan_shared_memory(const struct plan *plan);
 
-/* Sentences that say how much of /dev/shm that is, and how to get more. The caller frees them. */
+/* Advice on how much of /dev/shm is needed, and how to enlarge it. The caller frees it. */
 char *plan_advise_on_room(const struct plan *plan);
 
-/* Takes a copy of the filter, which may be NULL. Returns the rule, which is not added twice. */
+/* Copies the filter, which may be NULL. If the event has a rule already, returns that rule. */
 struct rule *channel_add_rule(struct channel *channel, const char *event, const char *filter);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the user asked to have recorded. */
+/* What the user asked record to do: the command line, parsed and checked. */
 #ifndef TOOL_RECORD_PLAN_REQUEST_H
 #define TOOL_RECORD_PLAN_REQUEST_H
 
@@ -16,7 +16,8 @@ struct request {
 	unsigned sources;     /* a set of enum source_id */
 	string_list patterns; /* of user-space events */
 	string_list kernel_events;
-	/* The values of --filter, --under and --under-library, and the LTTng filter made of them.
+	/*
+	 * The values of --filter, --under and --under-library, and the LTTng filter made of them.
 	 */
 	string_list conditions, under_functions, under_libraries;
 	char *filter;	      /* or NULL */
@@ -33,7 +34,7 @@ struct request {
 	int64_t keep_time, duration; /* in nanoseconds, or 0 */
 	uint64_t min_wait;	     /* in nanoseconds */
 	uint64_t frequency;	     /* of CPU samples, in hertz */
-	bool is_packed; /* what our hooks see goes through the pool, and not as ordinary events */
+	bool is_packed;		     /* our hooks write to the pool, and fire no ordinary events */
 	bool force;
 	bool lossy;
 	bool snapshot;

@@ -26,7 +26,7 @@ static char *literal_of(const char *name, enum name_kind kind)
 	return literal;
 }
 
-/* A frame's word starts the value or follows a space. */
+/* In the context's text, a frame is either at the start or follows a space. */
 static void add_word(string_list *tests, const char *field, const char *start, const char *rest)
 {
 	strings_add_unique(tests, "%s == \"%s%s\"", field, start, rest);

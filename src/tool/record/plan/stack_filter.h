@@ -6,8 +6,8 @@
 #include "tool/base/util/strings.h"
 
 /*
- * The function is spelled as people write it. Symbols are those known to be that function, for the
- * spellings that cannot be worked out from the name. The unwinder is "", "_fp" or "_libunwind".
+ * function is a name as in the source, such as "Parser::parse". symbols are its known symbols, for
+ * those whose mangling cannot be derived from the name. unwinder is "", "_fp" or "_libunwind".
  * Returns NULL if there is nothing to look for. The caller frees the result.
  */
 char *filter_under_function(const char *function, const string_list *symbols, const char *unwinder);

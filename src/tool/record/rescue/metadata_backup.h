@@ -12,7 +12,7 @@
 #include "tool/base/util/vector.h"
 
 struct saved_metadata {
-	char *place; /* the same within the buffers' directory and the trace's */
+	char *place; /* its relative path, both among the buffers and in the trace */
 	int file;
 	off_t shown_size; /* of its stand-in, or 0 */
 	bool is_finished; /* LTTng has removed its copy, since the process has ended */
@@ -23,13 +23,13 @@ struct metadata_backup {
 	VECTOR(struct saved_metadata) kept;
 };
 
-/* Call it often while the session lasts. It holds each copy open. */
+/* Call it often while the session lasts. It keeps each of LTTng's copies open. */
 void metadata_backup_update(struct metadata_backup *backup, const char *buffers);
 
-/* Lets the finished ones go, so that their number does not grow with that of the processes. */
+/* Closes the copies of processes that have ended, so that they do not pile up. */
 void metadata_backup_forget_finished(struct metadata_backup *backup);
 
-/* Once nothing writes to the trace any more. It makes room by dropping the latest events. */
+/* Rewrites the metadata, once LTTng has stopped. If it needs room, it drops the latest events. */
 void metadata_backup_restore(const struct metadata_backup *backup, const char *output);
 
 void metadata_backup_deinit(struct metadata_backup *backup);

@@ -48,7 +48,7 @@ static bool show(const struct saved_metadata *kept, const struct metadata_paths 
 
 static void put_back(struct saved_metadata *kept, const struct metadata_paths *paths)
 {
-	/* Between two names of one file, rename does nothing. */
+	/* If both are links to one file, rename does nothing, so the unlink is needed. */
 	if (!rename(paths->hidden, paths->shown))
 		unlink(paths->hidden);
 	kept->shown_size = 0;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Makes a running trace readable where LTTng cannot be asked to write its metadata as it goes. A
- * copy takes the file's name, while LTTng goes on writing to its own under a hidden one.
+ * Makes a running trace readable where LTTng refuses to write its metadata on a timer. An
+ * up-to-date copy, the stand-in, takes the name "metadata", and LTTng's own file becomes
+ * ".metadata".
  */
 #ifndef TOOL_RECORD_RESCUE_METADATA_STAND_IN_H
 #define TOOL_RECORD_RESCUE_METADATA_STAND_IN_H

@@ -15,7 +15,7 @@ enum {
 	SEARCH_MILLISECONDS = 30 * 1000
 };
 
-/* Writes two texts with their terminators: the name in the cache, and the path. */
+/* Writes two NUL-terminated strings: the name in the cache, and the path. */
 static void tell_file(void *out, const char *name, const char *path)
 {
 	fprintf(out, "%s%c%s%c", name, '\0', path, '\0');

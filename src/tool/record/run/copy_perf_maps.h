@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Copies the files in which runtimes name their generated code into a trace. */
+/* Copies /tmp/perf-PID.map, in which a JIT compiler names its generated code, into the trace. */
 #ifndef TOOL_RECORD_RUN_COPY_PERF_MAPS_H
 #define TOOL_RECORD_RUN_COPY_PERF_MAPS_H
 
@@ -7,7 +7,7 @@
 
 #include "tool/base/system/identity.h"
 
-/* Only a file that one of those users owns, and that has been written since then, is copied. */
+/* Copies the file only if one of the users owns it, and it was modified at or after "since". */
 void copy_perf_map(const char *trace, int pid, const identity_list *users, time_t since);
 
 #endif

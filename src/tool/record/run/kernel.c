@@ -42,7 +42,7 @@ static void stop_tagging(void)
 	}
 }
 
-/* Returns one more than the first such pattern's index, 0, or minus LTTng's error code. */
+/* Returns 1 + the index of the first pattern with no tracepoint, 0, or minus LTTng's error. */
 static int find_unmatched(const string_list *patterns)
 {
 	struct lttng_domain domain = { .type = LTTNG_DOMAIN_KERNEL };
@@ -63,8 +63,8 @@ static int find_unmatched(const string_list *patterns)
 }
 
 /*
- * The kernel tracer takes any name, and records nothing for one that it does not have. This request
- * also comes first because it is short: a daemon without modules hangs up in the middle of others.
+ * The kernel tracer accepts any name, and records nothing for an unknown one. This request also
+ * goes first because it is short: a daemon without modules hangs up in the middle of longer ones.
  */
 static bool check_event_names(const struct session *session)
 {

@@ -23,13 +23,12 @@
 /* A check reads the size of every file, so it is made more often only near a limit. */
 #define CHECK_MILLISECONDS 100
 #define AMPLE_ROOM (1024 * MEBIBYTE)
-/* With ordinary events, a process restates its samples at a later call of the allocator, which we
- * cannot wait for. */
+/* With ordinary events, a process lists its live samples only at its next allocation. */
 #define RESTATEMENT_MILLISECONDS 250
-/* A thread that was wrong to suspect a stall takes that back at once. */
+/* A thread that wrongly reports a stall withdraws the report well within this time. */
 #define STALL_MILLISECONDS 500
 
-/* This is for the first process. Whether others will have lttng-ust is not known yet. */
+/* This checks the room for one process. Whether others will have lttng-ust is not known yet. */
 static bool check_shared_memory(const struct request *request, const struct plan *plan)
 {
 	uint64_t needed = plan_channel_memory(plan),
@@ -244,7 +243,10 @@ void live_recording_snapshot(struct live_recording *recording)
 	packer_pause(&recording->packer);
 	for (EACH_SESSION(session, recording))
 		recording->outcome.has_failed |= !session_snapshot(*session);
-	/* Each snapshot uses up a sub-buffer, so a few would push out the last start of a part. */
+	/*
+	 * Each snapshot uses up a sub-buffer, so begin a new part before the last one is
+	 * overwritten.
+	 */
 	packer_resume(&recording->packer, true);
 }
 
@@ -278,7 +280,7 @@ bool live_recording_has_consumer(const struct live_recording *recording)
 		process_notes_totals(&recording->notes).has_processes);
 }
 
-/* The session daemon outlives it without a word. */
+/* The session daemon keeps running when its consumer dies, and reports nothing. */
 static bool consumer_has_died(struct live_recording *recording)
 {
 	if (!live_recording_has_consumer(recording) ||
@@ -288,7 +290,7 @@ static bool consumer_has_died(struct live_recording *recording)
 	return !daemon_has_consumer(&recording->user.daemon);
 }
 
-/* The packer writes nothing while the chunk changes, so that each begins with a part of its own. */
+/* The packer is paused during a rotation, so that each chunk can begin with a new part. */
 static void roll(struct live_recording *recording)
 {
 	if (recording->outcome.registered && rolling_is_due(&recording->rolling) &&
@@ -318,7 +320,7 @@ static void save_metadata(struct live_recording *recording)
 	metadata_backup_forget_finished(&recording->backup);
 }
 
-/* LTTng has then stopped the session, which must go on for the packer to tell the relay why. */
+/* At --max-size LTTng stops the session. It is resumed, so that the packer can send the gap. */
 static bool has_relay_had_enough(const struct live_recording *recording)
 {
 	return recording->request->url && recording->request->max_size &&
@@ -365,7 +367,7 @@ void live_recording_list_users(struct live_recording *recording)
 	vector_for_each(pool, pools) {
 		const struct passwd *entry = getpwuid(pool->owner.user);
 
-		/* The first is made whether or not it is needed. */
+		/* The first pool exists even if no process has used it. */
 		if (pool > pools->items)
 			vector_push(&recording->outcome.users,
 				    (struct identity){ pool->owner.user,

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The sessions and the output of a recording that is under way. */
+/*
+ * A recording that is under way: its sessions, output directory, pools and packer. recorder.c calls
+ * init, start, check (many times), stop or leave, and deinit.
+ */
 #ifndef TOOL_RECORD_RUN_LIVE_RECORDING_H
 #define TOOL_RECORD_RUN_LIVE_RECORDING_H
 
@@ -28,10 +31,10 @@ struct live_recording {
 	int64_t start_time; /* in milliseconds */
 	time_t began;
 	int64_t next_check, next_consumer_check;
-	int64_t stalled_since; /* of ordinary events, or 0 */
+	int64_t stalled_since; /* when ordinary events stalled, or 0 */
 	bool has_ample_room;
 	struct metadata_backup backup;
-	bool needs_stand_in;   /* for the metadata */
+	bool needs_stand_in;   /* see metadata_stand_in.h */
 	uint64_t disk_reserve; /* left free, so that what is in the buffers can be written */
 	bool is_on;
 	bool is_void; /* nothing could be recorded, so no trace is to be left */
@@ -43,7 +46,7 @@ struct live_recording {
 	*(session); \
 	(session)++
 
-/* Sets everything up, short of starting. live_recording_deinit is safe at any point of it. */
+/* init and start print an error and return false on failure. Call deinit in either case. */
 bool live_recording_init(struct live_recording *recording, const struct request *request,
 			 const struct plan *plan);
 void live_recording_deinit(struct live_recording *recording);
@@ -51,8 +54,9 @@ void live_recording_deinit(struct live_recording *recording);
 bool live_recording_start(struct live_recording *recording);
 
 /*
- * Starts the shared session, which records no process until it is told to track one. home is that
- * of the processes' user. Returns false if there is no daemon that they could reach.
+ * Starts the shared session, which records no process until session_track. home is where the
+ * processes look for their user's daemon. DAEMON_FORBIDDEN means that no daemon is usable by both
+ * them and us.
  */
 enum daemon_opening live_recording_share(struct live_recording *recording, const char *home);
 
@@ -64,7 +68,7 @@ void live_recording_check(struct live_recording *recording);
 /* Whether the private daemon has started its consumer, as it does for the first process. */
 bool live_recording_has_consumer(const struct live_recording *recording);
 
-/* Brings the outcome's list up to date. */
+/* Updates outcome.users from the pools. */
 void live_recording_list_users(struct live_recording *recording);
 
 bool live_recording_is_time_up(const struct live_recording *recording);
@@ -74,7 +78,7 @@ void live_recording_close_daemon(struct live_recording *recording);
 
 /* Writes what is left and fills in the outcome, given the processes that are still running. */
 void live_recording_stop(struct live_recording *recording, const process_list *left);
-/* The same for one that is meant to end before its processes. */
+/* Like live_recording_stop, for a recording that is meant to end before its processes do. */
 void live_recording_leave(struct live_recording *recording);
 
 #endif

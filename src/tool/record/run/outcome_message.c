@@ -13,7 +13,7 @@ static char *describe_losses(const struct outcome *outcome, bool is_complete,
 	const struct trace_health *health = &outcome->health;
 
 	if (is_complete && !outcome->are_losses_known)
-		return xstrdup("of which only report can tell whether any were lost");
+		return xstrdup("not checked for losses (report checks them)");
 	if (is_complete && outcome->has_rolled)
 		return xstrdup("the last ones, as --keep asks");
 	if (is_complete && outcome->is_outlived && !request->snapshot)

@@ -47,7 +47,8 @@ static bool file_belongs(const char *path, const struct stat *status)
 	return S_ISREG(status->st_mode) && (belongs || is_status_file(name));
 }
 
-/* A recording with no events leaves empty directories, which are known by LTTng's names for them.
+/*
+ * A recording with no events leaves empty directories, which are known by LTTng's names for them.
  */
 static bool directory_belongs(const char *path, const char *top)
 {
@@ -127,7 +128,7 @@ bool output_claim(struct output_directory *output, const char *path, bool force)
 	return true;
 }
 
-/* It is root's meanwhile, and sticky, so the daemon can rename nothing that root has put there. */
+/* The directory becomes root's and sticky, so the daemon cannot rename what root puts there. */
 static bool open_to_daemon(const struct output_directory *output)
 {
 	const struct identity daemons = identity_of_daemons();
@@ -156,7 +157,7 @@ bool output_begin(const struct output_directory *output)
 	       message_failure("cannot remove the trace in %s: %s", output->path, strerror(errno));
 }
 
-/* For anybody else, that daemon writes with their own rights. */
+/* For a user other than root, the shared daemon writes with that user's own rights. */
 char *output_for_shared_daemon(const struct output_directory *output, const char *name)
 {
 	const char *slash = *name ? "/" : "";

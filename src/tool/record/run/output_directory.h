@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The directory that a trace goes to. Every failure ends the tool with a message. */
+/* The directory that a trace goes to. A function that returns false has printed an error. */
 #ifndef TOOL_RECORD_RUN_OUTPUT_DIRECTORY_H
 #define TOOL_RECORD_RUN_OUTPUT_DIRECTORY_H
 
@@ -14,32 +14,34 @@
 
 struct output_directory {
 	const char *path; /* as the user gave it, for messages */
-	int descriptor;	  /* it also keeps other recordings out */
-	char *place;	  /* leads to it through the descriptor, whatever becomes of the path */
+	int descriptor;	  /* holds a flock that keeps other recordings out */
+	char *place;	  /* /proc/self/fd/N, which stays valid even if the directory is renamed */
 	struct stat original;
 	bool is_new;
 };
 
-/* Makes the directory, or accepts one that is empty, or with force one that holds only a trace. */
+/*
+ * Makes the directory, or accepts an empty one, or with force one that holds only a trace. Call
+ * output_release even if this fails.
+ */
 bool output_claim(struct output_directory *output, const char *path, bool force);
 
 /*
- * Removes the earlier trace. This waits until nothing else can stop the recording. For root, it
- * also lets the private daemon write there, and nobody else.
+ * Removes the earlier trace, so call it only once the set-up has succeeded. For root, it also lets
+ * the private daemon write there, and nobody else.
  */
 bool output_begin(const struct output_directory *output);
 
-/* For root's daemon: a directory in it, or "", as that one can reach it. The caller frees it. */
+/* The path by which a shared daemon reaches a subdirectory, or "". The caller frees it. */
 char *output_for_shared_daemon(const struct output_directory *output, const char *name);
 
-/* Makes a directory in it that the private daemon can neither enter nor replace. */
+/* Makes a subdirectory that the private daemon can neither enter nor replace. */
 bool output_reserve(const struct output_directory *output, const char *name);
 
-/* Once all daemons are done: gives what root's has written to those who read it without privileges.
- */
+/* Gives the files of root's daemon to the spare user, so that read_back.h can read them. */
 void output_share_roots_files(const struct output_directory *output);
 
-/* Makes all in it ours, and gives it its owner and mode back. It is reached by that descriptor. */
+/* Makes all the files ours, and restores the owner and mode of the open directory. */
 void output_take_back(const struct output_directory *output, int directory);
 
 /* Removes a directory that we made and that is still empty. */

@@ -17,20 +17,19 @@
 #include "tool/base/util/message.h"
 
 enum {
-	/* Longer than it waits for a busy daemon. */
+	/* Longer than the packer waits for a busy daemon. */
 	START_MILLISECONDS = 40 * 1000,
-	/* It gives a sign of life after each event that it has written. */
+	/* A busy packer still sends its progress about once a second. */
 	SILENCE_MILLISECONDS = 6000,
 };
 
 static _Noreturn void run_packer(const char *program, const struct daemon *daemon, int socket)
 {
 	process_leave_terminal(PACKER_PROGRAM);
-	/* While it holds the lifeline, the daemon stays for its last events even if we are killed.
-	 */
+	/* The packer holds the lifeline, so the daemon waits for it even if we are killed. */
 	process_drop_descriptors(socket, daemon->lifeline);
 	fcntl(PROCESS_KEPT_DESCRIPTOR, F_SETFD, 0);
-	/* The socket becomes its input, and what was that, /dev/null, its output. */
+	/* Swap them, so that stdin is the socket, and stdout and stderr are /dev/null. */
 	dup2(STDIN_FILENO, STDERR_FILENO);
 	dup2(STDOUT_FILENO, STDIN_FILENO);
 	dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -71,7 +70,7 @@ static bool take_answer(struct packer_process *packer, int milliseconds)
 	return true;
 }
 
-/* One that is stuck is ended, so that record goes on, and says that it has failed. */
+/* Kills a packer that is stuck, so that record can go on and report the failure. */
 static bool await_answers_within(struct packer_process *packer, int milliseconds)
 {
 	while (packer->unanswered && take_answer(packer, milliseconds))
@@ -144,7 +143,7 @@ struct packer_progress packer_ask_progress(struct packer_process *packer)
 	return packer->progress;
 }
 
-/* If we have been stopped together with it, it gets a moment to catch up. */
+/* If we were stopped together with the packer, it gets a moment to catch up. */
 bool packer_is_stuck(struct packer_process *packer)
 {
 	packer_ask_progress(packer);
@@ -183,7 +182,7 @@ struct packer_progress packer_finish(struct packer_process *packer, const struct
 	shutdown(packer->socket, SHUT_WR);
 	packer->unanswered++;
 	packer->has_failed = !await_answers(packer);
-	/* Its last events are LTTng's only once it has exited. */
+	/* The packer's last events are in LTTng's buffers only once it has exited. */
 	descriptor_await(packer->socket, POLLRDHUP, SILENCE_MILLISECONDS);
 	close(packer->socket);
 	packer->pid = 0;

@@ -11,7 +11,7 @@
 #include "tool/read/files/streams.h"
 #include "tool/read/trace/source.h"
 
-/* The child writes texts, each with one of these before it and a terminator after it. */
+/* The child writes NUL-terminated strings, each of which begins with one of these letters. */
 enum finding_kind {
 	FOUND_DISCARDED = 'd',
 	FOUND_OWN_EVENTS = 'e',
@@ -29,7 +29,7 @@ struct reading {
 	struct hash_map counts; /* by the number of the finding */
 };
 
-/* Takes the text over. */
+/* Frees the finding. */
 static void tell_once(struct reading *reading, char *finding)
 {
 	if (!(*hash_map_slot(&reading->counts, string_pool_add(&reading->findings, finding)))++)
@@ -89,7 +89,7 @@ static bool tell_of_process(void *data, const struct source_event *event)
 	return true;
 }
 
-/* Whoever reads the trace later is told what is wrong with it. */
+/* Errors are ignored here, since report prints them later. */
 static void read_with(struct reading *reading, struct source_listener listener)
 {
 	struct trace_health health = { 0 };

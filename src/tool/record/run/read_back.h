@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What record must learn from its own trace. The recorded processes have had a hand in those bytes,
- * so they are parsed in a child process without privileges.
+ * Reads the finished trace for what LTTng's daemons do not report. The recorded processes control
+ * its bytes, so it is parsed in a child process without privileges.
  */
 #ifndef TOOL_RECORD_RUN_READ_BACK_H
 #define TOOL_RECORD_RUN_READ_BACK_H
@@ -13,9 +13,9 @@
 struct read_back {
 	bool has_processes;
 	uint64_t discarded_events; /* by the streams' own counts */
-	uint64_t own_events; /* that the programs fired by themselves; counted only on request */
-	string_list modules; /* each is a build ID, a space and a path */
-	VECTOR(int) pids;    /* those of our own namespace */
+	uint64_t own_events;	   /* the programs' own tracepoints; counted only on request */
+	string_list modules;	   /* each is a build ID, a space and a path */
+	VECTOR(int) pids;	   /* those of our own namespace */
 };
 
 /* Returns false if the child has failed. */

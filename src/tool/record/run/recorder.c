@@ -23,7 +23,7 @@ enum {
 	GRACE_MILLISECONDS = 1000,
 };
 
-/* Static, so that they are cleaned up however the tool exits. */
+/* Static, so that they are cleaned up even if the tool runs out of memory and exits. */
 static struct live_recording recording;
 static struct signals signals;
 static pid_t owner;
@@ -78,7 +78,7 @@ static int tick_milliseconds(void)
 	return TICK_MILLISECONDS + (int) possible_cpu_count();
 }
 
-/* Once the trace is finished, it can only be said. */
+/* If the command dies after the trace is finished, the remark can only be printed. */
 static void reap(struct program *program)
 {
 	struct trace_health *health = &recording.outcome.health;
@@ -252,7 +252,7 @@ static void record_command(const struct request *request, const struct plan *pla
 	program_deinit(&watch.program);
 }
 
-/* Signals are for us alone: the process has not asked for any. */
+/* No signal is forwarded: we did not start these processes. */
 static void watch_attached(const struct attachment *attachment)
 {
 	while (recording.is_on && !live_recording_is_time_up(&recording) &&

@@ -13,21 +13,21 @@ struct outcome {
 	int setup_signal;
 	int status;	 /* the program's, as a shell would give it */
 	int exec_error;	 /* an errno if it could not be run; the rest is then unset */
-	bool has_failed; /* we could not record all that was asked for, and have said why */
+	bool has_failed; /* we could not record all that was asked for, and have printed why */
 	bool registered; /* some process has loaded the tracer, and joined */
 	bool has_events;
 	bool is_cut;	       /* events are missing for a reason that was printed */
-	bool is_outlived;      /* it was meant to end before its processes */
+	bool is_outlived;      /* the recording was meant to end before its processes */
 	bool has_rolled;       /* its oldest events were deleted */
-	bool is_size_known;    /* LTTng does not say how much of ordinary events a relay has had */
-	bool are_losses_known; /* nor what a process that has ended lost of them */
+	bool is_size_known;    /* not for ordinary events that went to a relay */
+	bool are_losses_known; /* not if those events had buffers per process */
 	uint64_t size;
 	struct trace_health health;
 	char *daemon_error; /* or NULL */
 	/* For naming the trace's frames after a rebuild. */
 	identity_list users;	    /* whose processes were recorded */
 	string_list modules;	    /* each is a build ID, a space and a path */
-	VECTOR(int) replaced_files; /* open, of modules whose paths now lead to others */
+	VECTOR(int) replaced_files; /* open modules that have been deleted or replaced on disk */
 };
 
 void outcome_deinit(struct outcome *outcome);

@@ -19,24 +19,24 @@
 #include "tool/record/run/copy_perf_maps.h"
 #include "tool/record/run/read_back.h"
 
-/* Room for the marks, which say why a trace was cut. */
+/* Room for the status files, which say why a trace was cut. */
 #define STATUS_FILES_SIZE (4 * KIBIBYTE)
 /* All events have been written by then. After some errors, LTTng never closes the trace. */
 #define CLOSING_MILLISECONDS 8000
 #define LONGEST_DRAIN_PAUSE 50
-/* A daemon that writes no packet still writes a little, to tell of its buffers. */
+/* A stuck daemon still writes a few bytes, to report on its buffers. */
 #define LEAST_PROGRESS (4 * KIBIBYTE)
 #define IDLE_CHECKS_UNTIL_FLUSH 40
 #define IDLE_CHECKS_UNTIL_FAILURE (10 * 1000 / LONGEST_DRAIN_PAUSE)
 
-/* For a gap that has been spoken of. */
+/* Adds a gap whose message has been printed already. */
 static void note_cut(struct live_recording *recording, const char *reason, const char *cure)
 {
 	recording->outcome.is_cut = true;
 	trace_health_add_gap(&recording->outcome.health, reason, cure);
 }
 
-/* LTTng has no notice for this, and its own wait sleeps 200 ms at a time. False if it is stuck. */
+/* Polls, since LTTng's own wait sleeps 200 ms at a time. Returns false if LTTng is stuck. */
 static bool await_drained(struct live_recording *recording, const struct session *session)
 {
 	const char *output = recording->output.place;
@@ -52,8 +52,10 @@ static bool await_drained(struct live_recording *recording, const struct session
 			      size_for_reading(output ? size : recording->outcome.size).text);
 		poll(NULL, 0, pause);
 		idle_checks = size < before + LEAST_PROGRESS ? idle_checks + 1 : 0;
-		/* LTTng 2.15 waits for ever for an event that was begun just as the session
-		 * stopped. */
+		/*
+		 * LTTng 2.15 waits for ever for an event that was begun just as the session
+		 * stopped.
+		 */
 		if (idle_checks == IDLE_CHECKS_UNTIL_FAILURE ||
 		    daemon_has_failed_to_write(&recording->user.daemon))
 			return false;
@@ -64,7 +66,7 @@ static bool await_drained(struct live_recording *recording, const struct session
 	return true;
 }
 
-/* Returns what the daemons say that processes with buffers of their own have lost. */
+/* Returns the daemons' count of events lost from per-process buffers. */
 static uint64_t drain(struct live_recording *recording, enum stop_reason *reason)
 {
 	uint64_t of_processes = 0;
@@ -106,7 +108,7 @@ static bool destroy_sessions(struct live_recording *recording, bool is_in_troubl
 		metadata_stand_in_remove(&recording->backup, recording->output.place);
 		identity_restore();
 	}
-	/* Before the end, at which LTTng 2.15 complains of directories that it has just removed. */
+	/* Read this first: LTTng 2.15 logs harmless errors as it destroys a session. */
 	outcome->daemon_error = daemon_last_error(&recording->user.daemon);
 	for (EACH_SESSION(session, recording))
 		finished &= session_destroy(*session, is_in_trouble ? CLOSING_MILLISECONDS / 8
@@ -226,7 +228,7 @@ void recording_say_remarks(const struct trace_health *health, size_t first)
 				health->remarks.items[i].advice);
 }
 
-/* Only a trace that is here, and whole, can show that every tracepoint has arrived. */
+/* Only a local and complete trace can show that every tracepoint has arrived. */
 static bool can_count_own_events(const struct live_recording *recording)
 {
 	const struct request *request = recording->request;
@@ -368,13 +370,12 @@ static bool finish_sessions(struct live_recording *recording, enum stop_reason *
 	if (*reason < STOP_AT_DEAD_DAEMON && daemon_has_died(&recording->user.daemon))
 		*reason = STOP_AT_DEAD_DAEMON;
 	finished = destroy_sessions(recording, *reason >= STOP_AT_FULL_DISK);
-	/* The supervisor ends a daemon whose relay has failed. Other daemons fail to write as they
-	 * die. */
+	/* A write error means a stall, unless a daemon that has no relay logged it as it died. */
 	if ((*reason != STOP_AT_DEAD_DAEMON || recording->request->url) &&
 	    daemon_has_failed_to_write(&recording->user.daemon))
 		*reason = STOP_AT_STALL;
 	finished &= *reason < STOP_AT_DEAD_SERVER && !recording->packer.has_failed;
-	/* It has nothing left to do, and would take 50 ms to end by itself. */
+	/* The daemon has nothing left to do, and would take 50 ms to end by itself. */
 	daemon_kill(&recording->user.daemon);
 	if (recording->output.place && recording->sessions[1])
 		output_share_roots_files(&recording->output);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Ends a recording: gets what is left into the trace, and says what is missing from it. */
+/* Ends a recording: flushes what is left into the trace, and reports what is missing from it. */
 #ifndef TOOL_RECORD_RUN_RECORDING_END_H
 #define TOOL_RECORD_RUN_RECORDING_END_H
 
@@ -20,7 +20,7 @@ enum stop_reason {
 void recording_end(struct live_recording *recording, enum stop_reason reason,
 		   const process_list *left);
 
-/* Prints them from that one on. */
+/* Prints the health's remarks, from index first on. */
 void recording_say_remarks(const struct trace_health *health, size_t first);
 
 #endif

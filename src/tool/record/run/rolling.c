@@ -12,7 +12,7 @@
 enum {
 	CHUNKS_IN_LIMIT = 4,
 	NANOSECONDS_PER_MILLISECOND = 1000 * 1000,
-	/* A chunk begins with a restatement, which must not by itself bring on the next. */
+	/* A chunk begins with a restatement, whose size alone must not trigger a rotation. */
 	SHORTEST_CHUNK_MILLISECONDS = 250,
 };
 
@@ -97,7 +97,7 @@ static void add_chunk(chunk_list *chunks, int archives, const char *name)
 	if (!rest)
 		return;
 	zone = end.tm_gmtoff;
-	/* The name leaves out a part of a second. */
+	/* The name is rounded down to a second, so the age is too. */
 	vector_push(chunks, (struct archived_chunk){
 				    archives, xstrdup(name), false, strtoull(rest, NULL, 10),
 				    (time(NULL) - (timegm(&end) - zone) - 1) * 1000 });
@@ -156,7 +156,7 @@ void rolling_delete_oldest(struct rolling *rolling)
 			list_chunks(&chunks, archives);
 		}
 	}
-	/* The sessions rotate together, so chunks of one number are of one time. */
+	/* The sessions rotate together, so chunks with the same number cover the same time. */
 	if (chunks.count)
 		qsort(chunks.items, chunks.count, sizeof(*chunks.items), compare_chunks);
 	for (size_t i = 0; i < chunks.count && is_beyond_limit(rolling, &chunks.items[i]); i++) {

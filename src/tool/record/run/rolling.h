@@ -8,7 +8,7 @@
 struct rolling {
 	const struct request *request;
 	struct session *const *sessions; /* ends in NULL; each has a directory of its own */
-	int64_t chunk_start;		 /* of the one that is being written, in milliseconds */
+	int64_t chunk_start;		 /* when the current chunk began, in milliseconds */
 	bool has_deleted;
 };
 

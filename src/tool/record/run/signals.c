@@ -18,7 +18,9 @@
 #include "tool/base/util/message.h"
 
 enum {
-	/* A Ctrl-C that comes later is a first one again: an interactive program gets many. */
+	/*
+	 * After this long, a Ctrl-C counts as a first one, since an interactive program gets many.
+	 */
 	SECOND_INTERRUPT_MILLISECONDS = 10000,
 	LAST_SECONDS = 2,
 	CANARY_MILLISECONDS = 1000,
@@ -42,7 +44,7 @@ static sigset_t set_of(int number)
 	return set;
 }
 
-/* Those that stop a job are left out: they must stop us too, or the shell would go on waiting. */
+/* Job-control signals are left out: they must stop us too, or the shell would go on waiting. */
 static sigset_t handled_signals(void)
 {
 	static const int numbers[] = { SIGHUP,	SIGINT,	 SIGQUIT, SIGTERM,  SIGUSR1,
@@ -56,7 +58,7 @@ static sigset_t handled_signals(void)
 	return set;
 }
 
-/* Answers each signal number with whether it has had that signal too. */
+/* Reads signal numbers, and answers whether each one is pending here too. */
 static _Noreturn void be_canary(void)
 {
 	unsigned char byte;
@@ -98,7 +100,7 @@ static void on_interrupt(int number, siginfo_t *info, void *context)
 		(void) !write(STDERR_FILENO, last_words, sizeof(last_words) - 1);
 		_exit(128 + number);
 	}
-	/* A canary that is slow takes two for one, but a terminal always signals the group. */
+	/* A slow canary merges two signals into one, but a terminal always signals the group. */
 	arrival.reached_group =
 		canary_received(interrupts.signals, number) || info->si_code == SI_KERNEL;
 	last = &interrupts.last_times[arrival.reached_group];
@@ -112,7 +114,7 @@ static void on_interrupt(int number, siginfo_t *info, void *context)
 	errno = saved_errno;
 }
 
-/* One that is ignored, as in a shell's background job, only waits to be passed on. */
+/* If SIGINT is ignored, as in a shell's background job, it is only queued and forwarded. */
 static void handle_interrupts(struct signals *signals)
 {
 	const sigset_t set = set_of(SIGINT);
@@ -170,7 +172,7 @@ void signals_deinit(struct signals *signals)
 {
 	if (!signals->canary)
 		return;
-	/* A command that has not been run yet has a copy. */
+	/* Use shutdown, since a command that has not run yet has a copy of the socket. */
 	shutdown(signals->to_canary, SHUT_RDWR);
 	close(signals->queue);
 	/* The handler of SIGINT stays, and so do its descriptors. */
@@ -201,7 +203,7 @@ struct arrival signals_next(const struct signals *signals, int milliseconds)
 		return arrival;
 	arrival.number = (int) info.ssi_signo;
 	arrival.sender = (pid_t) info.ssi_pid;
-	/* The handler asks the canary too. */
+	/* The handler of SIGINT uses the canary's socket too. */
 	sigprocmask(SIG_BLOCK, &interrupt, &before);
 	arrival.reached_group =
 		arrival.number != SIGCHLD && canary_received(signals, arrival.number);

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Signals meant for the program, which land on us because we hold its place. One that was sent to
- * the whole process group, as Ctrl-C is, has reached the program already. Nothing in a signal says
- * so, but a canary does: an idle process in the group, which only such signals reach.
+ * Signals that are meant for the program reach us, since we stand in its place, and we forward
+ * them. But a signal for the whole process group, such as Ctrl-C, has reached the program already,
+ * and siginfo does not show that. So we keep a canary: an idle process in the group. If the canary
+ * has received the same signal, it was sent to the group.
  */
 #ifndef TOOL_RECORD_RUN_SIGNALS_H
 #define TOOL_RECORD_RUN_SIGNALS_H
@@ -27,8 +28,8 @@ struct arrival {
 };
 
 /*
- * From now on, signals wait for signals_next. But a second Ctrl-C must end us whatever we are
- * waiting for, so that leaves us only two seconds. Call it once.
+ * Call it once. From then on, signals are queued for signals_next. After a second Ctrl-C, we exit
+ * within two seconds, whatever we are waiting for. Prints an error and returns false on failure.
  */
 bool signals_init(struct signals *signals);
 void signals_deinit(struct signals *signals);
@@ -36,13 +37,13 @@ void signals_deinit(struct signals *signals);
 /* In the program's process: gives it the signal state that we were started with. */
 void signals_restore(const struct signals *signals);
 
-/* SIGCHLD arrives too. */
+/* Waits for the next signal, which may be SIGCHLD. */
 struct arrival signals_next(const struct signals *signals, int milliseconds);
 
-/* Whether that second Ctrl-C has come. */
+/* Whether a second Ctrl-C has come. */
 bool signals_insist_on_end(void);
 
-/* Whether people send it to ask for an end, and we were not told to ignore it, as by nohup. */
+/* Whether it is SIGINT, SIGTERM, SIGHUP or SIGQUIT, and is not ignored, as under nohup. */
 bool signal_asks_to_end(int number);
 
 #endif

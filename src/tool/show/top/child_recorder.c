@@ -105,7 +105,7 @@ void child_recorder_finish(struct child_recorder *recording)
 	for (int naps = 0; child_recorder_is_running(recording); naps++) {
 		if (naps == NAPS_BEFORE_NOTE)
 			message_note(
-				"waiting for the recording to end. Ctrl-C kills it, and a command that top started.");
+				"waiting for the recording to end. Ctrl-C kills it, along with any command that top started.");
 		if (poll(NULL, 0, NAP_MILLISECONDS) && naps >= NAPS_BEFORE_NOTE)
 			kill(-recording->pid, SIGKILL);
 	}

@@ -55,7 +55,9 @@ static enum fit fit_of(Dwarf_Die *function, uint64_t start, const struct aliases
 		       : FIT_STARTS_THERE;
 }
 
-/* Several claim an address if they were folded, or if gold left a dropped one at its offset. */
+/*
+ * Several functions cover an address if the linker folded them, or gold kept a dropped one's range.
+ */
 static struct found_function find_function(struct debug_units *units, uint64_t address,
 					   const struct aliases *aliases)
 {

@@ -202,7 +202,7 @@ static struct cursor own_part(const struct debug_units *units, enum dwarf_sectio
 				   dwarf_formudata(base, &offset) ? 0 : offset);
 }
 
-/* If the rest cannot be had, the skeleton still has the lines, and may have inlined functions. */
+/* If the split unit is missing, the skeleton still has the lines, and maybe inlined functions. */
 static void join_split_unit(struct debug_units *units, struct debug_unit *unit,
 			    const char *build_directory)
 {

@@ -28,12 +28,12 @@ struct debug_units {
 	struct dwarf_sections sections, supplement_sections;
 	Dwarf *dwarf, *supplement;
 	struct split_dwarf split;
-	range_set code; /* linkers put what they drop outside it, mostly at 0 */
+	range_set code; /* the executable sections; functions that the linker dropped lie outside */
 	VECTOR(struct unit_head) heads;
 	range_set ranges; /* the values index heads */
 };
 
-/* What cannot be read is left out, and noted as the module's flaw. */
+/* What cannot be read is left out, and noted in the module's debug_flaw. */
 void debug_units_init(struct debug_units *units, struct module_files *files,
 		      struct early_sections *early);
 void debug_units_deinit(struct debug_units *units);

@@ -177,7 +177,7 @@ void dwarf_sections_deinit(struct dwarf_sections *sections)
 		free(sections->unpacked[which]);
 }
 
-/* libdw reads only ELF files. This is one whose sections have a byte each, until they are set. */
+/* libdw reads only ELF files. This is a dummy one, whose sections set_section points at ours. */
 struct stand_in {
 	Elf64_Ehdr header;
 	Elf64_Shdr sections[2 + SECTION_CU_INDEX];

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The DWARF sections that naming needs, unpacked. Left to itself, libdw unpacks all that a file
- * has, and its older releases know neither zstd nor most forms of split DWARF.
+ * Loads and decompresses the DWARF sections that naming needs. libdw would decompress all of a
+ * file's sections, and its older releases know neither zstd nor most forms of split DWARF.
  */
 #ifndef TOOL_SYMBOL_DWARF_DWARF_SECTIONS_H
 #define TOOL_SYMBOL_DWARF_DWARF_SECTIONS_H
@@ -24,7 +24,7 @@ enum dwarf_section {
 	SECTION_COUNT
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed struct is empty. */
 struct dwarf_sections {
 	Elf *elf;
 	bool is_split; /* these are the file's .dwo sections */
@@ -37,7 +37,7 @@ struct dwarf_sections {
 const char *dwarf_sections_init(struct dwarf_sections *sections, Elf *elf, bool is_split);
 void dwarf_sections_deinit(struct dwarf_sections *sections);
 
-/* Has libdw read the bytes where they are, and nothing else. NULL if it refuses them. */
+/* Opens these sections with libdw, without copying them. Returns NULL if libdw refuses them. */
 Dwarf *dwarf_sections_begin(const struct dwarf_sections *sections);
 void dwarf_sections_end(Dwarf *dwarf);
 
@@ -45,7 +45,9 @@ void dwarf_sections_end(Dwarf *dwarf);
 uint64_t dwarf_sections_number(const struct dwarf_sections *sections, struct cursor *cursor,
 			       uint64_t size);
 
-/* What follows an offset in a section. It has failed if the section is shorter. */
+/*
+ * A cursor from an offset to the section's end. It is in the failed state if the offset is beyond.
+ */
 struct cursor dwarf_sections_from(const struct dwarf_sections *sections, enum dwarf_section which,
 				  uint64_t offset);
 

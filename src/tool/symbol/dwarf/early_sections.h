@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A distribution's debug files are compressed, and unpacking the C library's alone takes longer
- * than reading a short trace. So a second thread unpacks a file's sections before they are needed.
+ * A distribution's debug files are compressed, and decompressing libc's alone takes longer than
+ * reading a short trace. So a second thread decompresses a file's sections before they are needed.
  */
 #ifndef TOOL_SYMBOL_DWARF_EARLY_SECTIONS_H
 #define TOOL_SYMBOL_DWARF_EARLY_SECTIONS_H
@@ -10,7 +10,7 @@
 
 #include "tool/symbol/dwarf/dwarf_sections.h"
 
-/* All zeroes is one that has not been started. */
+/* A zeroed struct has not been started. */
 struct early_sections {
 	bool is_started;
 	pthread_t thread;
@@ -22,7 +22,7 @@ struct early_sections {
 void early_sections_start(struct early_sections *early, Elf *elf);
 void early_sections_deinit(struct early_sections *early);
 
-/* This does what dwarf_sections_init would, whether or not it was started for the file. */
+/* Gives the result of dwarf_sections_init, whether or not a thread was started for it. */
 const char *early_sections_take(struct early_sections *early, Elf *elf, struct dwarf_sections *ret);
 
 #endif

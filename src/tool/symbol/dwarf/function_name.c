@@ -61,7 +61,7 @@ const char *function_name(Dwarf_Die *function)
 	return linkage && is_mangled(linkage) ? linkage : text_of(function, DW_AT_name) ?: linkage;
 }
 
-/* What follows the name in a symbol is a version, or tells a copy of the function. */
+/* Returns the suffix, if the symbol is the name plus a version or a suffix such as ".cold". */
 static const char *after_name(const char *symbol, const char *name)
 {
 	size_t length = name ? strlen(name) : 0;
@@ -98,7 +98,7 @@ bool function_has_alias(Dwarf_Die *function, const struct aliases *aliases)
 	return false;
 }
 
-/* As the variants of a constructor are, and the versions of an exported function. */
+/* True for the variants of a constructor, and for the versions of an exported function. */
 static bool are_one_function(const char *symbol, const char *other)
 {
 	char *texts[] = { demangle(symbol, true), demangle(other, true) };

@@ -248,7 +248,7 @@ const char *line_table_path(struct line_table *table, uint64_t number)
 	return file->path;
 }
 
-/* The last row at or before the address, or with is_first the first of those that share its own. */
+/* The last row at or before the address. With is_first, the first row with that row's address. */
 static const struct line_row *row_at(const struct line_table *table, const struct range *sequence,
 				     uint64_t address, bool is_first)
 {

@@ -22,7 +22,7 @@ struct line_file {
 
 typedef VECTOR(struct line_file) line_file_list;
 
-/* All zeroes is an empty one. */
+/* A zeroed struct is an empty table. */
 struct line_table {
 	const char *build_directory; /* or NULL */
 	line_file_list directories, files;
@@ -46,8 +46,8 @@ struct function_start {
 };
 
 /*
- * Folded functions each keep their own lines for the one address, and the function tells whose are
- * wanted. It may be NULL, and then so is the result in that case.
+ * Finds the row for an address. Functions that the linker folded each have their own rows for it,
+ * and function chooses among them. If function is NULL and there are several, returns NULL.
  */
 const struct line_row *line_table_find(struct line_table *table, uint64_t address,
 				       const struct function_start *function);

@@ -172,7 +172,7 @@ bool split_dwarf_find(struct split_dwarf *split, struct module_files *files,
 	if (!query.found) {
 		module_files_note_flaw(
 			files,
-			"its split debug information, %s or %s.dwp, %s%s. Point --symbols at a copy of that build's",
+			"its split debug information, %s or %s.dwp, %s%s. Point --symbols at a copy of that build's file",
 			skeleton->file_name, files->module->name,
 			search.failure ? "cannot be read: " : "is missing or of another build",
 			search.failure ?: "");

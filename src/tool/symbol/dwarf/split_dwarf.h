@@ -11,13 +11,13 @@ struct split_file {
 	struct dwarf_sections sections;
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed struct is empty. */
 struct split_dwarf {
 	VECTOR(struct split_file) packages, objects;
 	VECTOR(Dwarf *) units;
 };
 
-/* What a skeleton unit says of the rest of itself. */
+/* What a skeleton unit records about its split unit. */
 struct skeleton {
 	uint64_t id;
 	const char *file_name;
@@ -26,7 +26,7 @@ struct skeleton {
 	struct cursor addresses, ranges;
 };
 
-/* Returns false, and notes the module's flaw, if no file has the unit. */
+/* If no file has the unit, sets the module's debug_flaw and returns false. */
 bool split_dwarf_find(struct split_dwarf *split, struct module_files *files,
 		      const struct skeleton *skeleton, Dwarf_Die *ret);
 void split_dwarf_deinit(struct split_dwarf *split);

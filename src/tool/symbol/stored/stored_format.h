@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The shape of the stored names, which doc/trace-format.md describes. */
+/* The layout of a pack's .names.json, which doc/trace-format.md describes. */
 #ifndef TOOL_SYMBOL_STORED_STORED_FORMAT_H
 #define TOOL_SYMBOL_STORED_STORED_FORMAT_H
 
@@ -9,7 +9,7 @@ enum {
 	STORED_NAMES_VERSION = 1
 };
 
-/* The items of an address's array, and of each of its positions'. */
+/* The indexes in the JSON array of an address, and in that of a source position. */
 enum {
 	STORED_ADDRESS,
 	STORED_SYMBOL,

@@ -113,7 +113,7 @@ char *stored_namer_load(struct namer *base, const char *path)
 	return NULL;
 }
 
-/* With no address, any that is stored. Otherwise it also gives the address's array. */
+/* Finds the stored module that has the address, and sets *ret. With no address, finds any. */
 static const struct stored_module *find(struct namer *base, struct module *module,
 					const uint64_t *address, json_object **ret)
 {
@@ -131,7 +131,7 @@ static const struct stored_module *find(struct namer *base, struct module *modul
 		if (address)
 			*ret = item_of(json_object_object_get(stored->members, "addresses"),
 				       index - 1);
-		/* That it is stripped matters only once a frame lacks a name. */
+		/* MODULE_STRIPPED is reported only once a frame lacks a name. */
 		if (stored->trouble && stored->trouble != MODULE_STRIPPED)
 			module->trouble = stored->trouble;
 		return stored;

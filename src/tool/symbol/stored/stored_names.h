@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* What a namer has said of a trace's addresses, as JSON, and a namer that says it again. */
+/*
+ * Stores the names of a trace's frames as JSON, for a pack, and provides a namer that reads them.
+ */
 #ifndef TOOL_SYMBOL_STORED_STORED_NAMES_H
 #define TOOL_SYMBOL_STORED_STORED_NAMES_H
 
 #include "tool/model/stack_table.h"
 
-/* Of every frame in the table. The caller frees it. */
+/* The JSON for every frame in the table. The caller frees it. */
 char *stored_names_spell(struct stack_table *stacks);
 
 /*
- * It asks the other namer for what it has not been given. With prefers_files, also for the modules
- * that could not be read in full when they were stored.
+ * The new namer falls back on other for addresses that are not stored. With prefers_files, it also
+ * uses other for the modules that could not be read in full when they were stored.
  */
 struct namer *stored_namer_create(struct namer *other, bool prefers_files);
 

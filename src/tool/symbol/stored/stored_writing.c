@@ -44,7 +44,7 @@ struct function_lister {
 	json_object *functions;
 };
 
-/* It matches none, and so is shown them all. */
+/* Never reports a match, so that it is called for every symbol. */
 static bool add_function(void *data, const char *symbol)
 {
 	struct function_lister *lister = data;
@@ -56,8 +56,8 @@ static bool add_function(void *data, const char *symbol)
 }
 
 /*
- * The functions tell a --focus that is mistyped from one that allocates nothing. The imports tell
- * whether LTTng's wrapper has missed calls.
+ * The list of functions distinguishes a mistyped --focus from a function that allocates nothing.
+ * The imports show whether LTTng's wrapper has missed calls.
  */
 static json_object *describe_module(struct namer *namer, struct module *module,
 				    json_object *addresses)
