@@ -147,6 +147,13 @@ def fault_of_outside_header(directory: str, header: str) -> str:
     return f"<{header}> is from no library that {Path(__file__).name} knows"
 
 
+def fault_of_exit(directory: str, path: Path, line: str) -> str:
+    may_exit = directory == "tool/cli" or path.stem in ("message", "memory")
+    if "message_fatal(" in line and not may_exit:
+        return "only tool/cli may end the program. Return message_failure(...) instead."
+    return ""
+
+
 def faults_of_file(path: Path, directory: str) -> Iterator[str]:
     if directory not in MAY_INCLUDE:
         yield f"{path}: {directory}/ has no place in {Path(__file__).name}"
@@ -154,8 +161,8 @@ def faults_of_file(path: Path, directory: str) -> Iterator[str]:
     for number, line in enumerate(path.read_text().splitlines(), 1):
         include = INCLUDE.match(line)
         if not include:
-            continue
-        if include["own"]:
+            fault = fault_of_exit(directory, path, line)
+        elif include["own"]:
             fault = fault_of_own_header(directory, include["own"])
         else:
             fault = fault_of_outside_header(directory, include["outside"])

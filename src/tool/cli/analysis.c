@@ -12,15 +12,12 @@
 #include "tool/base/system/path.h"
 #include "tool/base/util/clock.h"
 #include "tool/base/util/message.h"
+#include "tool/base/util/progress.h"
 #include "tool/base/util/shell.h"
 #include "tool/read/files/pack_file.h"
 #include "tool/read/naming/trace_namer.h"
 #include "tool/show/formats/escape.h"
 #include "tool/symbol/elf_info.h"
-
-enum {
-	PROGRESS_INTERVAL_MILLISECONDS = 250
-};
 
 const struct cli_option analysis_options[] = {
 	{ "event", 'e', "PATTERN", "only events with this name, such as malloc or 'myapp:*'" },
@@ -240,23 +237,11 @@ static bool is_capable_terminal(int fd)
 	return isatty(fd) && strcmp(getenv("TERM") ?: "", "dumb") != 0;
 }
 
-static struct {
-	int64_t next_time;
-	bool is_shown;
-} progress;
-
-static void erase_progress(void)
-{
-	if (progress.is_shown)
-		fputs("\r\033[K", stderr);
-	progress.is_shown = false;
-}
-
 static void note_server_wait(const struct module *module)
 {
 	char *name = plain_text(module->name);
 
-	erase_progress();
+	progress_hide();
 	message_note("waiting for debuginfod to send the debug information of %s", name);
 	free(name);
 }
@@ -313,11 +298,7 @@ void analysis_deinit(struct analysis *analysis)
 
 static void show_progress(double fraction)
 {
-	if (clock_milliseconds() < progress.next_time)
-		return;
-	progress.next_time = clock_milliseconds() + PROGRESS_INTERVAL_MILLISECONDS;
-	progress.is_shown = true;
-	fprintf(stderr, "\r" TOOL_NAME ": reading the trace: %.0f%%", fraction * 100);
+	progress_show(PROGRESS_ON_OWN_LINE, "reading the trace: %.0f%%", fraction * 100);
 }
 
 static void read_once(struct trace_info *trace, struct event_listener listener,
@@ -325,14 +306,12 @@ static void read_once(struct trace_info *trace, struct event_listener listener,
 {
 	char *error;
 
-	progress.next_time = clock_milliseconds() + PROGRESS_INTERVAL_MILLISECONDS;
-	progress.is_shown = false;
-	if (may_show_progress && is_capable_terminal(STDERR_FILENO))
+	if (may_show_progress)
 		listener.progress = show_progress;
 	if (is_pack_file(trace->path) || trace->other_paths)
 		pack_files_remove_on_signals();
 	error = trace_read_with_names(trace, &listener);
-	erase_progress();
+	progress_hide();
 	if (error)
 		message_fatal("%s", plain_text(error));
 }

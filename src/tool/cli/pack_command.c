@@ -64,7 +64,7 @@ static bool write_pack(const char *path, const char *trace, const char *director
 	atexit(remove_unfinished);
 	if (!pack_file_write(destination_stream(&destination), directory, extras))
 		return false;
-	destination_close(&destination);
+	analysis_close(&destination);
 	if (unfinished_path && rename(unfinished_path, path))
 		message_fatal("cannot write to %s: %s", path, strerror(errno));
 	free(unfinished_path);

@@ -183,9 +183,8 @@ static int run_top(const struct cli_arguments *arguments)
 		sigaction(ending_signals[i], &(struct sigaction){ .sa_handler = ask_to_quit },
 			  NULL);
 	signal(SIGCHLD, SIG_DFL);
-	top_screen_open();
 	atexit(leave_terminal);
-	has_shown = path || start_recording(arguments);
+	has_shown = top_screen_open() && (path || start_recording(arguments));
 	table.path = path ?: own.trace;
 	has_shown = has_shown && show(&screen);
 	leave_terminal();

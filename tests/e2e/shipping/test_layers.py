@@ -58,3 +58,10 @@ def test_licence_and_number_of_directories(workdir, text, directories, complaint
         (workdir / "provider" / str(number)).mkdir()
     result = check_layers(workdir)
     assert (result.returncode, complaint in result.stderr) == (bool(complaint), True)
+
+
+@pytest.mark.parametrize("directory, status", [("tool/cli", 0), ("tool/model", 1)])
+def test_only_the_command_line_ends_the_program(workdir, directory, status):
+    (workdir / directory).mkdir(parents=True)
+    (workdir / directory / "a.c").write_text(LICENCE + 'message_fatal("no");\n')
+    assert check_layers(workdir).returncode == status

@@ -33,15 +33,12 @@ void selector_deinit(struct selector *selector)
 	stretch_tracker_deinit(&selector->stretches);
 }
 
-static unsigned name_flags(struct selector *selector, uint32_t number)
+static NOINLINE unsigned judge_name(struct selector *selector, uint32_t number, uint8_t *flags)
 {
 	const struct selection *selection = selector->selection;
-	uint8_t *flags = annotation_at(&selector->of_names, number);
-	const char *name;
+	const char *name =
+		number ? string_pool_text(&selector->trace->stacks->strings, number) : "malloc";
 
-	if (*flags)
-		return *flags;
-	name = number ? string_pool_text(&selector->trace->stacks->strings, number) : "malloc";
 	*flags = IS_KNOWN | (selection->events.count ? 0 : IS_CHOSEN);
 	vector_for_each(pattern, &selection->events)
 		*flags |= event_name_matches(*pattern, name) ? IS_CHOSEN : 0;
@@ -50,6 +47,13 @@ static unsigned name_flags(struct selector *selector, uint32_t number)
 	*flags |= event_name_matches(selection->opening_event, name) ? OPENS : 0;
 	*flags |= event_name_matches(selection->closing_event, name) ? CLOSES : 0;
 	return *flags;
+}
+
+static ALWAYS_INLINE unsigned name_flags(struct selector *selector, uint32_t number)
+{
+	uint8_t *flags = annotation_at(&selector->of_names, number);
+
+	return likely(*flags) ? *flags : judge_name(selector, number, flags);
 }
 
 bool selector_takes_name(struct selector *selector, uint32_t name)
@@ -134,7 +138,7 @@ static bool is_picked(const struct selector *selector, const struct thread *thre
 				     : !selection->thread_names.count;
 }
 
-static bool takes_thread(struct selector *selector, const struct thread *thread)
+static ALWAYS_INLINE bool takes_thread(struct selector *selector, const struct thread *thread)
 {
 	uint8_t *flags = annotation_at(&selector->of_threads, thread->number);
 
@@ -305,7 +309,8 @@ bool selector_judge(struct selector *selector, const struct event *event)
 	/* Each of these also notes what it has seen, so none is skipped. */
 	is_taken = pass_through_stretch(selector, event, of_name, is_in_time);
 	is_taken &= takes_heap(selector, event);
-	is_taken &= selector_takes_stack(selector, event->stack);
+	if (selection->focus.count || selection->ignore.count)
+		is_taken &= selector_takes_stack(selector, event->stack);
 	if (selector->takes_overlooked && is_stackless_by_design(event))
 		return false;
 	/* What its thread was in when it allocated a restated block is not in the trace. */

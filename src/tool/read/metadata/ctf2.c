@@ -4,7 +4,7 @@
 #include <json-c/json.h>
 #include <string.h>
 
-#include "tool/base/util/message.h"
+#include "tool/base/util/memory.h"
 #include "tool/base/util/strings.h"
 #include "tool/read/files/metadata_text.h"
 
@@ -368,7 +368,7 @@ void ctf2_parse(struct trace_class *trace, const char *text)
 	json_tokener *tokener = json_tokener_new_ex(MAX_JSON_DEPTH);
 
 	if (!tokener)
-		message_fatal("out of memory");
+		out_of_memory();
 	for (const char *end; *text && !trace->verdict; text = end) {
 		end = strchrnul(++text, RECORD_SEPARATOR);
 		if (text + strspn(text, " \t\r\n") < end)

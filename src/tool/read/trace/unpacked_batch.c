@@ -5,7 +5,7 @@
 #include <sys/param.h>
 #include <zstd.h>
 
-#include "tool/base/util/message.h"
+#include "tool/base/util/memory.h"
 #include "tool/read/trace/call_decoder.h"
 
 enum {
@@ -219,7 +219,7 @@ bool unpacked_batch_decode(struct unpacked_batch *batch, struct ZSTD_DCtx_s **de
 	bool is_valid = true;
 
 	if (!*decompressor && !(*decompressor = ZSTD_createDCtx()))
-		message_fatal("out of memory");
+		out_of_memory();
 	batch->runs.count = 0;
 	batch->lost_records = cursor_uleb(&bytes);
 	for (unsigned column = 0; column < COLUMN_COUNT; column++) {

@@ -319,7 +319,7 @@ struct outcome recorder_run(const struct request *request, const struct plan *pl
 
 void recorder_remember(const struct request *request, const struct outcome *outcome)
 {
-	if (request->output)
+	if (request->output && !request->is_trace_temporary)
 		last_trace_remember(request->output);
 	if (outcome->has_events)
 		cache_modules_of(outcome);

@@ -3,7 +3,7 @@
 
 #include <zlib.h>
 
-#include "tool/base/util/message.h"
+#include "tool/base/util/memory.h"
 #include "tool/show/formats/escape.h"
 
 /* Higher levels take several times as long on these numbers, and save a few percent. */
@@ -49,7 +49,7 @@ void column_write(struct json *json, const char *key, struct column *column)
 	char *text;
 
 	if (compress2(packed, &size, column->bytes.items, column->bytes.count, COMPRESSION_LEVEL))
-		message_fatal("out of memory");
+		out_of_memory();
 	text = to_base64(packed, size);
 	json_open(json, key, '{');
 	json_literal(json, "packed", text);

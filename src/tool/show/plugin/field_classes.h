@@ -5,14 +5,14 @@
 
 #include <babeltrace2/babeltrace.h>
 
-#include "tool/base/util/message.h"
+#include "tool/base/util/memory.h"
 
 #define MADE(object) \
 	({ \
 		__typeof__(object) made_ = (object); \
 \
 		if (!made_) \
-			message_fatal("out of memory"); \
+			out_of_memory(); \
 		made_; \
 	})
 

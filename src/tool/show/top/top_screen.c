@@ -32,13 +32,13 @@ static const struct {
 
 static SCREEN *terminal;
 
-void top_screen_open(void)
+bool top_screen_open(void)
 {
 	setlocale(LC_CTYPE, "");
 	terminal = newterm(NULL, stdout, stdin);
 	if (!terminal || !tigetstr("cup")) {
 		top_screen_close();
-		message_fatal(
+		return message_failure(
 			"top cannot draw on a terminal of the type '%s'. Set TERM to one such as xterm, or use '" TOOL_NAME
 			" report --by live'.",
 			plain_text(getenv("TERM") ?: ""));
@@ -48,6 +48,7 @@ void top_screen_open(void)
 	keypad(stdscr, true);
 	set_escdelay(ESCAPE_MILLISECONDS);
 	curs_set(0);
+	return true;
 }
 
 void top_screen_close(void)

@@ -24,8 +24,8 @@ struct top_screen {
 	uint32_t chosen_stack;
 };
 
-/* Ends the tool with a message if the terminal will not do. Closing twice does no harm. */
-void top_screen_open(void);
+/* Prints an error and returns false if the terminal cannot be drawn on. */
+bool top_screen_open(void);
 void top_screen_close(void);
 
 void top_screen_draw(struct top_screen *screen);
