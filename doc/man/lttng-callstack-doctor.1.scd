@@ -2,7 +2,7 @@ lttng-callstack-doctor(1)
 
 # NAME
 
-lttng-callstack-doctor - say why a trace is or would be empty, and how to cure it
+lttng-callstack-doctor - explain why a trace is or would be empty, and how to fix it
 
 # SYNOPSIS
 

@@ -42,7 +42,7 @@ Each has a page of its own, with its options and exit status.
 	*lttng-callstack-pack*(1).
 
 *doctor*
-	Say why a trace is or would be empty, and how to cure it. See
+	Explain why a trace is or would be empty, and how to fix it. See
 	*lttng-callstack-doctor*(1).
 
 # OPTIONS

@@ -13,6 +13,7 @@
 #include "tool/show/formats/escape.h"
 #include "tool/show/plugin/field_classes.h"
 #include "tool/show/plugin/message_maker.h"
+#include "tool/base/util/message.h"
 
 enum {
 	STACK_SIZE = 16 << 20,
