@@ -14,6 +14,7 @@
 
 #include "common/format/encode.h"
 #include "provider/context_fields.h"
+#include "provider/counters_context.h"
 #include "provider/module_events.h"
 #include "provider/private_api.h"
 #include "provider/values.h"
@@ -180,7 +181,9 @@ static COLD size_t promise_error(struct workspace *workspace, const struct known
 
 	promise->kind = PROMISE_ERROR;
 	promise->id = known->error;
-	promise->size = message ? 2 + strlen(message) : 1;
+	promise->size = known->error == FIELD_IS_COUNTERS ? 1 + COUNTERS_TEXT_SIZE
+			: message			  ? 2 + strlen(message)
+							  : 1;
 	return promise->size;
 }
 
@@ -253,6 +256,18 @@ static COLD void write_string(struct writer writer, const char *string, size_t s
 	write_bytes(writer, "", 1);
 }
 
+static NOINLINE void write_stackless(struct writer writer, enum field_error error)
+{
+	char value[1 + COUNTERS_TEXT_SIZE] = { UST_TAG_STRING };
+
+	if (error != FIELD_IS_COUNTERS) {
+		write_string(writer, field_error_text(error), 0);
+		return;
+	}
+	counters_context_write(value + 1);
+	write_bytes(writer, value, sizeof(value));
+}
+
 /* Writes the promised value to the ring buffer, and releases the promise. */
 static ALWAYS_INLINE void keep_promise(struct workspace *workspace, struct promise *promise,
 				       struct writer writer)
@@ -267,7 +282,7 @@ static ALWAYS_INLINE void keep_promise(struct workspace *workspace, struct promi
 	} else if (promise->kind == PROMISE_ID) {
 		write_bytes(writer, reference, spell_reference(reference, promise->id));
 	} else if (unlikely(promise->kind == PROMISE_ERROR)) {
-		write_string(writer, field_error_text(promise->id), 0);
+		write_stackless(writer, promise->id);
 	} else if (likely(promise->text < MAX_TEXTS &&
 			  claim_is_same(&texts[promise->text].claim, claim->probe, claim->field))) {
 		write_bytes(writer, text_bytes(&texts[promise->text]), promise->size);

@@ -2,6 +2,7 @@
 #include "provider/context_fields.h"
 
 #include "common/base/string.h"
+#include "common/format/counters_text.h"
 #include "provider/settings.h"
 #include "stack/unwind/libunwind.h"
 
@@ -15,6 +16,8 @@ static enum field_error parse(const struct ust_field *field, struct context_opti
 	*options = settings.defaults;
 	if (!name)
 		return FIELD_IS_NOT_OURS;
+	if (string_after(name, COUNTERS_CONTEXT) && !name[sizeof(COUNTERS_CONTEXT) - 1])
+		return FIELD_IS_COUNTERS;
 	if (!context_name_parse(name, options))
 		return FIELD_HAS_BAD_NAME;
 	if ((!NATIVE_WALKER || options->unwinder == CONTEXT_UNWINDER_LIBUNWIND) &&

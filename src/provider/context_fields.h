@@ -14,6 +14,7 @@ enum field_error {
 	FIELD_IS_NOT_OURS,
 	FIELD_HAS_BAD_NAME,
 	FIELD_LACKS_LIBUNWIND,
+	FIELD_IS_COUNTERS, /* this is no error, but it too has no stack */
 };
 
 /* Parses the field's name and caches the result. This is the slow path of field_find. */

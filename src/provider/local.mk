@@ -9,6 +9,7 @@ libprovider_la_SOURCES = \
 	src/provider/api_heap.c \
 	src/provider/callbacks.c src/provider/callbacks.h \
 	src/provider/context_fields.c src/provider/context_fields.h \
+	src/provider/counters_context.c src/provider/counters_context.h \
 	src/provider/heap_events.h \
 	src/provider/lttng_abi.h \
 	src/provider/module_events.c src/provider/module_events.h \

@@ -22,6 +22,17 @@ static void watch_code(void (*watcher)(void))
 	store_release(&code_change_watcher, watcher);
 }
 
+static void prepare_thread(void)
+{
+	struct hold hold;
+	struct workspace *workspace = workspace_acquire(&hold);
+
+	if (!workspace)
+		return;
+	scratch_get(&workspace->pending.texts[0].memory, false, TEXT_SMALL_SIZE);
+	workspace_release(workspace);
+}
+
 EXPORT const struct provider_services PROVIDER_SERVICES = {
 	.announce = module_events_announce,
 	.begin_late = module_events_begin_late,
@@ -32,4 +43,5 @@ EXPORT const struct provider_services PROVIDER_SERVICES = {
 	.watch_events = watch_events,
 	.use_pages = use_pages,
 	.watch_code = watch_code,
+	.prepare_thread = prepare_thread,
 };

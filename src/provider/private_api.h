@@ -19,7 +19,7 @@
  * A program may be linked with another release of the provider. So whenever the table changes, its
  * symbol must get a new name.
  */
-#define PROVIDER_SERVICES lttng_ust_callstack_private_services_2
+#define PROVIDER_SERVICES lttng_ust_callstack_private_services_3
 
 struct provider_services {
 	/*
@@ -60,6 +60,8 @@ struct provider_services {
 	void (*use_pages)(const struct page_source *source);
 	/* Installs a callback that lttng_ust_callstack_code_changed calls. */
 	void (*watch_code)(void (*watcher)(void));
+	/* Maps the memory that the calling thread's first event would otherwise map. */
+	void (*prepare_thread)(void);
 };
 
 extern const struct provider_services PROVIDER_SERVICES;

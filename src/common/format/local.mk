@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += libformat.la
 libformat_la_SOURCES = \
 	src/common/format/arm_runtime.h \
 	src/common/format/context_name.c src/common/format/context_name.h \
+	src/common/format/counters_text.h \
 	src/common/format/decode.c src/common/format/decode.h \
 	src/common/format/encode.c src/common/format/encode.h \
 	src/common/format/encode_x86.c src/common/format/encode_x86.h \

@@ -9,7 +9,7 @@
 #include "common/system/system.h"
 
 enum {
-	PROC_LINE_SIZE = 64
+	PROC_LINE_SIZE = 160 /* enough for the fault counts in a thread's stat */
 };
 
 /*
@@ -21,7 +21,7 @@ static inline bool proc_lines_visit(const char *path, void (*visit)(const char *
 {
 	const long file =
 		system_call(SYS_openat, (long) AT_FDCWD, path, (long) (O_RDONLY | O_CLOEXEC));
-	char part[256], line[PROC_LINE_SIZE];
+	char part[160], line[PROC_LINE_SIZE];
 	size_t kept = 0;
 	long length;
 

@@ -57,5 +57,12 @@ const struct recorded_description recorded_descriptions[RECORDED_TYPE_COUNT] = {
 		{ UNSIGNED(before), UNSIGNED(in_use), UNSIGNED(thread_cache) } },
 	[RECORDED_SCAN_FORK] = { OURS "_scan:fork", false, { HEX(id), HEX(origin) } },
 	[RECORDED_SCAN_DOUBT] = { OURS "_scan:doubt", false, { TEXT(allocator) } },
+	[RECORDED_UNSAFE_CALL] = { OURS "_realtime:call", true, { TEXT(call), UNSIGNED(kind) } },
+	[RECORDED_FAULT] = { OURS "_realtime:fault", true, { HEX(address), UNSIGNED(is_major) } },
+	[RECORDED_LATE_FAULT] = { OURS "_realtime:late_fault", false,
+		{ HEX(address), UNSIGNED(is_major), HEX(ip) } },
+	[RECORDED_COUNTERS] = { OURS "_realtime:counters", false,
+		{ SIGNED(tid), UNSIGNED(cpu_time), UNSIGNED(minor_faults), UNSIGNED(major_faults),
+		  UNSIGNED(sleeps), UNSIGNED(flags) } },
 };
 /* clang-format on */

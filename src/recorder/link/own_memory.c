@@ -3,6 +3,8 @@
 
 #include <sys/param.h>
 
+#include "recorder/link/tracer_costs.h"
+
 enum {
 	/* Each thread needs two or three. A mapping that does not fit counts as the program's. */
 	MAX_RANGES = 1 << 14
@@ -86,7 +88,11 @@ void *own_memory_map_file(int file, size_t size)
 
 static void *map_pages(size_t size)
 {
-	return map_listed(size, PRIVATE_PAGES, -1);
+	void *memory = map_listed(size, PRIVATE_PAGES, -1);
+
+	if (memory && load_relaxed(&tracer_prefaults))
+		tracer_prefault((uintptr_t) memory, size, true);
+	return memory;
 }
 
 /* The mapping is nearly always the latest one in the list. Its entry is then reused. */

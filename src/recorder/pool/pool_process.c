@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "common/system/run_identity.h"
+#include "recorder/link/tracer_costs.h"
 #include "recorder/output/output.h"
 #include "recorder/pool/slab_writer.h"
 #include "recorder/pool/stack_numbers.h"
@@ -86,6 +87,8 @@ void output_finish(void)
 
 void output_prepare_thread(void)
 {
+	if (tracer_prefaults)
+		stack_numbers_prepare_thread();
 }
 
 bool output_may_interrupt(const ucontext_t *context)

@@ -1,19 +1,23 @@
 /* SPDX-License-Identifier: MIT */
 #include "recorder/pool/slab_writer.h"
 
+#include <sched.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 
 #include "common/system/system.h"
+#include "recorder/link/tracer_costs.h"
 
 enum {
 	/*
 	 * A longer sleep means that the process was stopped, perhaps along with the packer. The
 	 * excess does not count towards the timeout.
 	 */
-	LONGEST_NAP_NANOSECONDS = 50 * 1000 * 1000
+	LONGEST_NAP_NANOSECONDS = 50 * 1000 * 1000,
+	/* With --realtime, one slab in so many is left to the threads that must not wait. */
+	SLABS_PER_RESERVED_SLAB = 2,
 };
 
 struct slab_writer slab_writer;
@@ -42,9 +46,8 @@ static void raise_slabs_used(struct event_pool *pool, uint32_t count)
 		continue;
 }
 
-static struct held_slab find_free_slab(struct shared_file *file)
+static struct held_slab find_free_slab(struct shared_file *file, unsigned count)
 {
-	const unsigned count = recording_link.slab_count;
 	const unsigned first = load_relaxed(&file->pool.next_slab);
 
 	for (unsigned i = 0; i < count; i++) {
@@ -91,6 +94,7 @@ static bool await_sweep(struct shared_file *file, uint32_t sweep, struct slab_wa
 		has_begun = load_relaxed(&file->pool.sweep) != sweep ||
 			    file != load_relaxed(&recording_link.file);
 		nap();
+		tracer_costs_excuse_sleep();
 		wait->nanoseconds += MIN(monotonic_nanoseconds() - start, LONGEST_NAP_NANOSECONDS);
 	}
 	return true;
@@ -111,26 +115,41 @@ static int owning_thread(void)
 	return pid == recording_link.pid ? tid : recording_link.pid;
 }
 
+static bool is_real_time_thread(void)
+{
+	const long policy = system_call(SYS_sched_getscheduler, 0L) & ~SCHED_RESET_ON_FORK;
+
+	return policy == SCHED_FIFO || policy == SCHED_RR || policy == SCHED_DEADLINE;
+}
+
 struct held_slab slab_take_new(void)
 {
+	bool may_wait = true;
 	struct slab_wait wait = { 0 };
 	struct shared_file *file;
 	struct slab_header *header;
 	struct held_slab held;
 
 	for (;;) {
+		const unsigned count = recording_link.slab_count;
 		uint32_t sweep;
 
 		file = load_acquire(&recording_link.file);
 		sweep = load_acquire(&file->pool.sweep);
-		held = find_free_slab(file);
+		held = find_free_slab(file, file->state.wants_realtime
+						    ? count - count / SLABS_PER_RESERVED_SLAB
+						    : count);
+		if (!held.slab && file->state.wants_realtime && is_real_time_thread()) {
+			held = find_free_slab(file, count);
+			may_wait = false;
+		}
 		/*
 		 * Another thread has changed the process's user, and is about to unmap this pool.
 		 */
 		if (unlikely(file != __atomic_load_n(&recording_link.file, __ATOMIC_SEQ_CST))) {
 			if (held.slab)
 				slab_release(held, 0);
-		} else if (held.slab || !await_sweep(file, sweep, &wait)) {
+		} else if (held.slab || !may_wait || !await_sweep(file, sweep, &wait)) {
 			break;
 		}
 	}

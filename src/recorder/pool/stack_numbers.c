@@ -3,11 +3,14 @@
 
 #include <sys/param.h>
 
+#include "recorder/link/tracer_costs.h"
 #include "recorder/pool/slab_writer.h"
 #include "recorder/scan/watch.h"
 
 enum {
 	FIRST_TABLE_SIZE = 1 << 7,
+	/* Growing the table takes a lock in the kernel, which a real-time thread should avoid. */
+	FIRST_REAL_TIME_TABLE_SIZE = 1 << 16,
 	TABLE_GROWTH = 4,
 };
 
@@ -76,7 +79,8 @@ static bool remember(struct number_table *in, uint64_t id, uint64_t number)
  */
 static COLD void grow_table(struct number_table *old)
 {
-	size_t size = MAX((old->mask + 1) * TABLE_GROWTH, FIRST_TABLE_SIZE);
+	size_t size = MAX((old->mask + 1) * TABLE_GROWTH,
+			  tracer_prefaults ? FIRST_REAL_TIME_TABLE_SIZE : FIRST_TABLE_SIZE);
 	struct number_table *larger = pages_map(table_bytes(size));
 
 	if (!larger)
@@ -135,6 +139,17 @@ static void tell_permanent_modules(struct scratch *path_buffer)
 {
 	told_modules_add_permanent(&(struct module_teller){ 0, path_buffer, write_module });
 	store_release(&has_told_modules, true);
+}
+
+void stack_numbers_prepare_thread(void)
+{
+	struct hold hold;
+	struct workspace *workspace = workspace_acquire(&hold);
+
+	if (workspace)
+		workspace_release(workspace);
+	if (!load_acquire(&table)->mask)
+		grow_table(&no_table);
 }
 
 void stack_numbers_tell_modules(void)

@@ -23,6 +23,9 @@ extern HIDDEN struct stack_numbering {
 /* Restarts the numbers. The caller must keep other threads from recording meanwhile. */
 void stack_numbers_begin(const struct context_options *options);
 
+/* Maps the memory that the calling thread's first stack would otherwise map. */
+void stack_numbers_prepare_thread(void);
+
 /* Emits the modules that cannot be unloaded. Without this call, the first stack emits them. */
 void stack_numbers_tell_modules(void);
 

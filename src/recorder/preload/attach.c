@@ -15,6 +15,8 @@
 #include "recorder/hooks/process/virtual_size.h"
 #include "recorder/hooks/seccomp/seccomp.h"
 #include "recorder/hooks/time/cpu/cpu_sampler.h"
+#include "recorder/hooks/time/cpu/signal_stack.h"
+#include "recorder/hooks/time/realtime/thread_counters.h"
 #include "recorder/hooks/time/time_recording.h"
 #include "recorder/hooks/time/waits/waits.h"
 #include "recorder/link/own_memory.h"
@@ -84,16 +86,21 @@ static void hold_off_forks(void)
 /* record makes each thread call this in turn, on a stack of ours. */
 static void adopt_thread(struct thread_order *order)
 {
-	order->is_done = cpu_sampler_adopt_thread(order->stack_pointer);
-	if (order->is_done)
-		waits_adopt_call(order->call);
+	order->is_done = !(thread_counters_are_on() && signal_stack_holds(order->stack_pointer)) &&
+			 cpu_sampler_adopt_thread(order->stack_pointer);
+	if (!order->is_done)
+		return;
+	if (thread_counters_are_on() && !thread_is_lttngs(0))
+		thread_counters_begin_own_thread(time_recording_place_own_thread(), false);
+	waits_adopt_call(order->call);
 }
 
 static void offer_adoption(struct attach_order *order)
 {
 	static char *stack;
 
-	if (!waits_are_on() && (!cpu_sampler_is_on() || is_single_threaded()))
+	if (!waits_are_on() &&
+	    ((!cpu_sampler_is_on() && !thread_counters_are_on()) || is_single_threaded()))
 		return;
 	if (!(stack = stack ?: pages_map(ADOPTION_STACK_SIZE))) {
 		recording_link_report(OBSTACLE_NO_TIMER);
@@ -250,6 +257,7 @@ void lttng_ust_callstack_private_attach(struct attach_order *order)
 		return;
 	}
 	if (order->step >= ATTACH_SILENCE_THREAD) {
+		thread_counters_end_own_thread();
 		waits_end_own_thread(true);
 		cpu_sampler_silence_own_thread();
 	}

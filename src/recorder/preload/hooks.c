@@ -7,6 +7,8 @@
 #include "recorder/hooks/process/memory_locking.h"
 #include "recorder/hooks/process/process_hooks.h"
 #include "recorder/hooks/time/cpu/cpu_sampler.h"
+#include "recorder/hooks/time/cpu/phase_probes.h"
+#include "recorder/hooks/time/realtime/unsafe_calls.h"
 #include "recorder/hooks/time/waits/lock_holders.h"
 #include "recorder/link/recording_link.h"
 #include "recorder/rebind/known_modules.h"
@@ -22,6 +24,8 @@ enum hook_group {
 	HOOKS_OF_RECORD = 1 << 6,
 	HOOKS_OF_DESCRIPTORS = 1 << 7,
 	HOOKS_OF_BLOCKING_OPENERS = 1 << 8,
+	HOOKS_OF_SAMPLE_SIGNAL = 1 << 9,
+	HOOKS_OF_UNSAFE_CALLS = 1 << 10,
 };
 
 static unsigned installed;
@@ -37,6 +41,10 @@ static unsigned wanted_groups(void)
 		groups |= HOOKS_OF_MAPPINGS;
 	if (state)
 		groups |= HOOKS_OF_RECORD | (state->cpu_frequency ? HOOKS_OF_SAMPLES : 0);
+	if (state && (state->cpu_frequency || state->wants_faults))
+		groups |= HOOKS_OF_SAMPLE_SIGNAL;
+	if (state && state->wants_realtime)
+		groups |= HOOKS_OF_UNSAFE_CALLS;
 	if (state && state->wants_descriptors)
 		groups |= HOOKS_OF_DESCRIPTORS | HOOKS_OF_BLOCKING_OPENERS;
 	return groups | (state && state->min_wait ? HOOKS_OF_WAITS | HOOKS_OF_BLOCKING_OPENERS : 0);
@@ -108,8 +116,10 @@ void hooks_install(void)
 		hook_process(libc);
 	if (missing & HOOKS_OF_THREADS)
 		rebind_definitions(libc, thread_hooks);
+	if (missing & HOOKS_OF_SAMPLE_SIGNAL)
+		cpu_sampler_hook_signals(libc);
 	if (missing & HOOKS_OF_SAMPLES)
-		cpu_sampler_hook(libc);
+		phase_probes_hook(libc);
 	/*
 	 * The hooks of waits come after these, so that they are outermost and see the real caller.
 	 */
@@ -126,6 +136,8 @@ void hooks_install(void)
 		lock_hooks_install(libc);
 		blocking_calls_hook(libc);
 	}
+	if (missing & HOOKS_OF_UNSAFE_CALLS)
+		unsafe_calls_hook(libc);
 	dynamic_module_protect(libc);
 	dynamic_modules_visit(follow_in_program, NULL);
 }

@@ -13,7 +13,7 @@ struct rebinding {
 };
 
 /* Only the entries from start-up are read again, so it does no harm if the table fills up later. */
-static struct rebinding rebindings[1024];
+static struct rebinding rebindings[2048];
 static size_t rebinding_count;
 /* A Bloom filter of the original addresses, which rejects most other words with one test. */
 static uint64_t filter[64];

@@ -22,7 +22,7 @@
 
 struct lttng_functions lttng;
 THREAD_LOCAL bool has_written_event;
-void (*lttng_own_event_watcher)(void);
+void (*lttng_own_event_watcher)(void), (*lttng_own_write_watcher)(void);
 
 static enum {
 	NOT_STARTED,
@@ -78,6 +78,24 @@ static void watch_event(void)
 	count_own_event(state);
 }
 
+static void watch_write(void)
+{
+	lttng_stall_end_event();
+	if (lttng_own_write_watcher)
+		lttng_own_write_watcher();
+}
+
+void lttng_prepare_thread(void)
+{
+	if (!load_acquire(&lttng.provider))
+		return;
+	if (lttng.init_thread)
+		lttng.init_thread();
+	if (lttng.register_thread)
+		lttng.register_thread();
+	lttng.provider->prepare_thread();
+}
+
 /* Custom allocators report their blocks through the provider's tracepoints. */
 static bool is_wanted(void)
 {
@@ -110,10 +128,12 @@ static void find_functions(void)
 	lttng.after_fork_parent = dlsym(library, "lttng_ust_after_fork_parent");
 	lttng.after_fork_child = dlsym(library, "lttng_ust_after_fork_child");
 	lttng.after_unshare = dlsym(library, "lttng_ust_after_unshare");
+	lttng.init_thread = dlsym(library, "lttng_ust_init_thread");
+	lttng.register_thread = dlsym(library, "lttng_ust_urcu_register_thread");
 	lttng.close = wrapper ? dlsym(wrapper, "close") : NULL;
 	lttng_fork_find_others();
 	store_release(&lttng.provider, provider);
-	provider->watch_events(watch_event, lttng_stall_end_event);
+	provider->watch_events(watch_event, watch_write);
 	provider->use_pages(page_source);
 	if (!output_fires_tracepoints)
 		provider->watch_code(output_forget_code);

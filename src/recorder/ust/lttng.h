@@ -18,6 +18,7 @@ extern HIDDEN struct lttng_functions {
 	void (*after_fork_parent)(sigset_t *signals);
 	void (*after_fork_child)(sigset_t *signals);
 	void (*after_unshare)(void);
+	void (*init_thread)(void), (*register_thread)(void); /* either may be NULL */
 	int (*close)(int descriptor); /* the close of LTTng's fd wrapper, or NULL */
 } lttng;
 
@@ -31,6 +32,12 @@ extern HIDDEN THREAD_LOCAL bool has_written_event;
  * An optional callback, which runs before each of the program's own tracepoints that gets a stack.
  */
 extern HIDDEN void (*lttng_own_event_watcher)(void);
+
+/* An optional callback, which runs once that stack has been taken and LTTng has found room. */
+extern HIDDEN void (*lttng_own_write_watcher)(void);
+
+/* Does the work of the calling thread's first tracepoint in advance, since that takes locks. */
+void lttng_prepare_thread(void);
 
 /*
  * If lttng-ust is loaded and the recording needs it, starts lttng-ust and LTTng's wrappers before

@@ -16,6 +16,7 @@
 #define DEFAULT_FREQUENCY "999"
 #define HIGHEST_FREQUENCY 20000
 #define DEFAULT_MIN_WAIT 100000
+#define REAL_TIME_MIN_WAIT 10000
 
 static const struct cli_option first_options[] = {
 	{ "output", 'o', "DIRECTORY", "where the trace goes (default: a new directory here)" },
@@ -172,6 +173,15 @@ static char *context_option(const struct cli_arguments *arguments, bool is_read_
 	return xformat("%s%s_%u", form, unwinder_option(arguments), depth);
 }
 
+static bool is_implied(const struct cli_arguments *arguments, const struct event_source *implied)
+{
+	for (EACH_SOURCE(source)) {
+		if (source->implies & implied->id && cli_find(arguments, source->flag.name))
+			return true;
+	}
+	return false;
+}
+
 static void choose_events(struct request *request, const struct cli_arguments *arguments)
 {
 	for (EACH_SOURCE(source)) {
@@ -179,7 +189,7 @@ static void choose_events(struct request *request, const struct cli_arguments *a
 
 		if (cli_find(arguments, flag))
 			request->sources |= source->id;
-		else if (tuning && cli_find(arguments, tuning))
+		else if (tuning && cli_find(arguments, tuning) && !is_implied(arguments, source))
 			message_fatal("--%s has no effect without --%s. Add --%s.", tuning, flag,
 				      flag);
 	}
@@ -277,8 +287,9 @@ bool request_init(struct request *request, const struct cli_arguments *arguments
 		.frequency = parse_number("frequency",
 					  cli_value(arguments, "frequency", DEFAULT_FREQUENCY),
 					  HIGHEST_FREQUENCY),
-		.min_wait =
-			time_option(arguments, "min-wait", 0, "50us or 2ms") ?: DEFAULT_MIN_WAIT,
+		.min_wait = time_option(arguments, "min-wait", 0, "50us or 2ms")
+				    ?: cli_find(arguments, "realtime") ? REAL_TIME_MIN_WAIT
+								       : DEFAULT_MIN_WAIT,
 		.buffer_size = size_option(arguments, "buffer-size"),
 		.max_size = size_option(arguments, "max-size"),
 		.prints_script = cli_find(arguments, "print-script"),

@@ -39,7 +39,7 @@ static const struct cli_option report_options[] = {
 	{ "top", 'n', "N", "show the N largest stacks, groups or stretches" },
 	{ "diff", 0, "OTHER", "show the change from the trace OTHER" },
 	{ "fail-above", 0, "N", "exit with 1 if the measure exceeds N, and 2 if that is not sure" },
-	{ "suppressions", 0, "FILE", "overlook the leaks that its leak:PATTERN lines match" },
+	{ "suppressions", 0, "FILE", "overlook the leaks or violations that its patterns match" },
 	{ "allocator", 0, "PATTERN", "fold such a wrapper of malloc into its caller" },
 	{ 0 },
 };

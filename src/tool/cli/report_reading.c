@@ -103,8 +103,8 @@ static bool add_event_to_worst(void *data, const struct event *event)
  */
 static enum quantity explain_duration(const struct sums *sums)
 {
-	static const enum quantity others[] = { MEASURE_TIME, MEASURE_LOCK_WAIT,
-						MEASURE_ALLOCATIONS };
+	static const enum quantity others[] = { MEASURE_VIOLATIONS, MEASURE_FAULTS, MEASURE_TIME,
+						MEASURE_LOCK_WAIT, MEASURE_ALLOCATIONS };
 	const int64_t *totals = sums->totals;
 
 	if (totals[MEASURE_CPU] || totals[MEASURE_WAIT])
@@ -136,6 +136,8 @@ static void read_worst(struct report_reading *reading, const struct analysis *an
 			      true);
 	vector_for_each(worst, &each->worst) {
 		sums_init(&worst->sums, &worst->profile, report->suppressions);
+		worst->has_split = split_duration(
+			&worst->profile, worst->measured->columns[COLUMN_DURATION], &worst->split);
 		worst->measure = report->measure == MEASURE_DURATION
 					 ? explain_duration(&worst->sums)
 					 : report->measure;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/format/counters_text.h"
 #include "tool/base/util/size.h"
 #include "tool/doctor/checks.h"
 #include "tool/doctor/cures.h"
@@ -49,10 +50,15 @@ static bool is_of_ros2(const struct inspected_channel *channel)
 }
 
 /* What follows "$app.callstack:" in the channel's first such context, or NULL. */
+static bool is_counters(const char *context)
+{
+	return !strcmp(context, CONTEXT_PREFIX COUNTERS_CONTEXT);
+}
+
 static const char *callstack_of(const struct inspected_channel *channel)
 {
 	vector_for_each(context, &channel->contexts) {
-		if (string_starts_with(*context, CONTEXT_PREFIX))
+		if (string_starts_with(*context, CONTEXT_PREFIX) && !is_counters(*context))
 			return *context + strlen(CONTEXT_PREFIX);
 	}
 	return NULL;
@@ -71,7 +77,7 @@ static void check_context_names(struct findings *findings, const struct inspecte
 				? !context_name_parse(*context + strlen(CONTEXT_PREFIX), &options)
 				: looks_like_ours && !callstack_of(channel);
 
-		if (is_misspelt) {
+		if (is_misspelt && !is_counters(*context)) {
 			finding_problem(findings, "the context %s of channel %s is misspelt.",
 					*context, channel->name);
 			cure_context_name(findings);

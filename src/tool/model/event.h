@@ -27,9 +27,12 @@ enum event_kind {
 	EVENT_FUNCTION_EXIT,
 	EVENT_THREAD_CREATE,  /* of a thread that must be joined or detached */
 	EVENT_THREAD_RELEASE, /* it was joined or detached */
+	EVENT_UNSAFE_CALL,    /* real-time code must not make it; its label is the function */
+	EVENT_FAULT,
 
 	/* Evidence: counts by the kernel or the allocator, against which our events are checked. */
 	EVENT_WAIT_BEGIN,
+	EVENT_COUNTERS,
 	EVENT_WAIT_ACCOUNT,
 	EVENT_PHASE_PROBE,
 	EVENT_MAPPING_ACCOUNT,
@@ -85,6 +88,9 @@ static inline bool event_kind_is_of_mappings(enum event_kind kind)
 {
 	return kind >= EVENT_MMAP && kind <= EVENT_MUNMAP;
 }
+
+/* Counters that come from the provider's context have a run_delay. */
+#define COUNTERS_HAVE_DELAY (UINT64_C(1) << 32)
 
 #define DESCRIPTOR_HEAP "fd"
 
@@ -176,6 +182,18 @@ struct event {
 			uint32_t frame;	  /* in the stack table; only of an entry */
 		} function;
 		uint64_t thread_handle;
+		uint64_t unsafe_call_kind;
+		struct {
+			uint64_t is_major;
+			uint64_t instruction; /* only if the rest of its stack is not known */
+		} fault;
+		/* What the kernel has counted for the thread since its last such event. */
+		struct {
+			int64_t cpu_time, run_delay;
+			int64_t faults[2]; /* minor and major, without those that have events */
+			int64_t sleeps;
+			uint64_t flags; /* enum counters_flag, and COUNTERS_HAVE_DELAY */
+		} counters;
 		struct {
 			int64_t asleep,
 				period; /* the thread slept so long within the last period */

@@ -56,8 +56,8 @@ static inline void note_if_unnamed(module_set *set, const struct place *place)
 
 struct frame {
 	enum frame_kind kind;
-	bool is_judged, is_suppressed; /* by suppressions_cover */
-	struct module *module;	       /* or NULL */
+	uint8_t judged_by, suppressed_by; /* a bit for each kind of suppression */
+	struct module *module;		  /* or NULL */
 	uint64_t address;
 	place_list places; /* innermost first; read it through stack_table_places */
 };

@@ -7,6 +7,7 @@
 #include "recorder/hooks/process/process_hooks.h"
 #include "recorder/hooks/process/virtual_size.h"
 #include "recorder/hooks/seccomp/seccomp.h"
+#include "recorder/hooks/time/realtime/thread_counters.h"
 #include "recorder/output/output.h"
 #include "recorder/rebind/known_modules.h"
 #include "recorder/scan/scan.h"
@@ -36,6 +37,7 @@ void process_resume(void)
 
 	output_resume_process();
 	write_gate_reopen();
+	thread_counters_resume_process();
 	errno = saved_errno;
 }
 

@@ -8,6 +8,7 @@
 
 #include "common/system/system.h"
 #include "recorder/hooks/time/cpu/cpu_sampler.h"
+#include "recorder/hooks/time/realtime/thread_counters.h"
 #include "recorder/hooks/time/time_recording.h"
 #include "recorder/hooks/time/waits/waits.h"
 #include "recorder/link/own_memory.h"
@@ -92,6 +93,9 @@ static const int calls_for_samples[] = {
 };
 
 static const int calls_for_waits[] = { SYS_clock_gettime, SYS_getrusage };
+
+/* Page faults need these, and the calls for samples and for waits. */
+static const int calls_for_faults[] = { SYS_mlock, SYS_munlock, SYS_sched_getscheduler };
 
 static bool bars_start, bars_lttng, bars_scan, bars_listing, bars_locking, bars_user_change;
 
@@ -213,10 +217,13 @@ static bool forbids_any(const struct sock_fprog *filter, const int *calls, size_
 
 static bool forbids_timing(const struct sock_fprog *filter)
 {
-	return (cpu_sampler_is_on() &&
+	const bool counts = thread_counters_are_on();
+
+	return ((counts || cpu_sampler_is_on()) &&
 		forbids_any(filter, calls_for_samples, ARRAY_SIZE(calls_for_samples))) ||
-	       (waits_are_on() &&
-		forbids_any(filter, calls_for_waits, ARRAY_SIZE(calls_for_waits)));
+	       ((counts || waits_are_on()) &&
+		forbids_any(filter, calls_for_waits, ARRAY_SIZE(calls_for_waits))) ||
+	       (counts && forbids_any(filter, calls_for_faults, ARRAY_SIZE(calls_for_faults)));
 }
 
 static void stop_recording(void)

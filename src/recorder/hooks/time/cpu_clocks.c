@@ -2,7 +2,6 @@
 #include "recorder/hooks/time/cpu_clocks.h"
 
 #include <fcntl.h>
-#include <linux/perf_event.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -10,10 +9,10 @@
 #include <sys/utsname.h>
 #include <time.h>
 
-#include "common/system/system.h"
+#include "common/system/thread_usage.h"
 #include "recorder/hooks/time/cpu/sample_signal.h"
 
-enum thread_clock {
+enum thcpu_clock_read {
 	TICKS_ANYWHERE,
 	TICKS_OUTSIDE_KERNEL,
 	EXACT_TIME,
@@ -36,34 +35,26 @@ bool timers_can_see_kernel;
 uint32_t tick_nanoseconds;
 static bool has_room_for_signals, is_real_time_kernel;
 
-static clockid_t clock_of(int tid, enum thread_clock kind)
+static clockid_t clock_of(int tid, enum thcpu_clock_read kind)
 {
 	return (clockid_t) (~(unsigned) tid << CLOCK_KIND_BITS | IS_THREAD_CLOCK | kind);
 }
 
-static uint64_t read_clock(clockid_t clock)
-{
-	long now[2] = { 0 };
-
-	system_call(SYS_clock_gettime, (long) clock, now);
-	return now[0] * UINT64_C(1000000000) + now[1];
-}
-
 uint64_t cpu_time_of_thread(int tid)
 {
-	return read_clock(clock_of(tid, EXACT_TIME));
+	return cpu_clock_read(clock_of(tid, EXACT_TIME));
 }
 
 uint64_t cpu_time_of_process(void)
 {
-	return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+	return cpu_clock_read(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 uint64_t kernel_time_of_thread(int tid)
 {
-	uint64_t outside = read_clock(clock_of(tid, TICKS_OUTSIDE_KERNEL));
+	uint64_t outside = cpu_clock_read(clock_of(tid, TICKS_OUTSIDE_KERNEL));
 
-	return read_clock(clock_of(tid, TICKS_ANYWHERE)) - outside;
+	return cpu_clock_read(clock_of(tid, TICKS_ANYWHERE)) - outside;
 }
 
 void cpu_clocks_init(void)
@@ -120,39 +111,50 @@ static bool aim_and_enable(long event, int tid)
 			    (long) SIGNALS_PER_PERF_EVENT);
 }
 
-void *perf_event_create(int tid, uint64_t period)
+bool perf_signals_are_usable(void)
 {
-	struct perf_event_attr wanted = { .size = PERF_ATTR_SIZE_VER0,
-					  .type = PERF_TYPE_SOFTWARE,
-					  .config = PERF_COUNT_SW_TASK_CLOCK,
-					  .sample_period = period,
-					  .disabled = true,
-					  .exclude_kernel = true,
-					  .exclude_hv = true };
+	/* On PREEMPT_RT, a kernel thread sends the signal later, when our thread may be asleep. */
+	return has_room_for_signals && !is_real_time_kernel;
+}
+
+void *perf_event_map(struct perf_event_attr wanted, int tid, size_t size, bool sends_signals)
+{
 	int saved_errno = errno;
 	long event;
-	void *page;
+	void *pages;
 
-	/* On PREEMPT_RT, a kernel thread sends the signal later, when our thread may be asleep. */
-	if (is_real_time_kernel)
-		return NULL;
+	wanted.size = PERF_ATTR_SIZE_VER0;
+	wanted.type = PERF_TYPE_SOFTWARE;
+	wanted.disabled = sends_signals;
+	wanted.exclude_kernel = wanted.exclude_hv = true;
 	/* Many seccomp filters, such as systemd's, kill the process for perf_event_open. */
-	if (!has_room_for_signals || system_call(SYS_prctl, (long) PR_GET_SECCOMP) > 0)
+	if (system_call(SYS_prctl, (long) PR_GET_SECCOMP) > 0)
 		return NULL;
 	event = system_call(SYS_perf_event_open, &wanted, (long) tid, -1L, -1L,
 			    PERF_FLAG_FD_CLOEXEC);
 	if (event < 0)
 		return NULL;
-	page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, event, 0);
+	pages = mmap(NULL, size, PROT_READ, MAP_SHARED, event, 0);
 	errno = saved_errno;
-	if (page == MAP_FAILED) {
-		page = NULL;
-	} else if (!aim_and_enable(event, tid)) {
-		perf_event_delete(page);
-		page = NULL;
+	/* Before Linux 6.14, the first access to each page faults. */
+	for (size_t at = 0; pages != MAP_FAILED && at < size; at += SMALLEST_PAGE)
+		(void) ((volatile char *) pages)[at];
+	if (pages == MAP_FAILED) {
+		pages = NULL;
+	} else if (sends_signals && !aim_and_enable(event, tid)) {
+		pages_unmap(pages, size);
+		pages = NULL;
 	}
 	system_call(SYS_close, event);
-	return page;
+	return pages;
+}
+
+void *perf_event_create(int tid, uint64_t period)
+{
+	const struct perf_event_attr wanted = { .config = PERF_COUNT_SW_TASK_CLOCK,
+						.sample_period = period };
+
+	return perf_signals_are_usable() ? perf_event_map(wanted, tid, getpagesize(), true) : NULL;
 }
 
 void perf_event_delete(void *page)

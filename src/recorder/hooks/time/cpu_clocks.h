@@ -3,7 +3,9 @@
 #ifndef RECORDER_HOOKS_TIME_CPU_CLOCKS_H
 #define RECORDER_HOOKS_TIME_CPU_CLOCKS_H
 
+#include <linux/perf_event.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum {
@@ -11,7 +13,9 @@ enum {
 	 * A perf event stops after this many signals. If a thread blocks the signal with a direct
 	 * system call, the signals queue up, and a full queue would raise SIGIO.
 	 */
-	SIGNALS_PER_PERF_EVENT = 1024
+	SIGNALS_PER_PERF_EVENT = 1024,
+	/* We may miss some of those signals, so we replace the event well before its last. */
+	SIGNALS_BEFORE_RENEWAL = SIGNALS_PER_PERF_EVENT * 7 / 8,
 };
 
 /* In nanoseconds, or 0 if the thread is gone. */
@@ -40,12 +44,18 @@ void cpu_clocks_init(void);
 int tick_timer_create(int tid, bool sees_kernel, bool begins_late);
 void tick_timer_delete(int timer);
 
+/* Whether the kernel would deliver a perf event's signals at once, and has room to queue them. */
+bool perf_signals_are_usable(void);
+
 /*
- * Creates a perf event that fires at the end of each period, but only in user mode, so it
- * interrupts no system call. Returns a mapped page that keeps the event alive. So the event needs
- * no file descriptor, and does not survive an exec or a fork. Returns NULL if the machine forbids
- * perf events, or would deliver the signal late.
+ * Creates a software perf event that fires only in user mode, so it interrupts no system call.
+ * Returns a mapping of its first size bytes, which keeps the event alive. So the event needs no
+ * file descriptor, and does not survive an exec or a fork. Returns NULL if perf events are
+ * forbidden.
  */
+void *perf_event_map(struct perf_event_attr wanted, int tid, size_t size, bool sends_signals);
+
+/* Creates such an event that sends a signal after each period of CPU time. It may return NULL. */
 void *perf_event_create(int tid, uint64_t period);
 void perf_event_delete(void *page);
 

@@ -7,7 +7,12 @@
 #include "common/system/numbered_entries.h"
 #include "common/system/ticks.h"
 #include "recorder/hooks/time/cpu/cpu_sampler.h"
+#include "recorder/hooks/time/cpu/sample_signal.h"
+#include "recorder/hooks/time/cpu/signal_stack.h"
+#include "recorder/hooks/time/realtime/fault_rings.h"
+#include "recorder/hooks/time/realtime/thread_counters.h"
 #include "recorder/hooks/time/waits/lock_holders.h"
+#include "recorder/link/tracer_costs.h"
 #include "recorder/output/output.h"
 #include "recorder/rebind/known_modules.h"
 #include "recorder/ust/lttng.h"
@@ -22,7 +27,7 @@ static pthread_key_t ending;
 
 static bool time_recording_is_on(void)
 {
-	return cpu_sampler_is_on() || waits_are_on();
+	return cpu_sampler_is_on() || waits_are_on() || thread_counters_are_on();
 }
 
 struct timed_thread *time_recording_place_own_thread(void)
@@ -54,11 +59,13 @@ void time_recording_follow_fork(void)
 	timed_pid = recording_link.pid;
 	timed_threads_forget_others();
 	lock_holders_forget_parent();
+	explained_usage = NULL;
 	if (!time_recording_is_on() || !time_recording_place_own_thread())
 		return;
 	store_release(&own_timed_thread->tid, timed_pid);
 	cpu_sampler_begin_child(own_timed_thread);
 	waits_begin_child(own_timed_thread);
+	thread_counters_begin_child(own_timed_thread);
 }
 
 static void end_own_thread(void *unused)
@@ -72,9 +79,14 @@ static void end_own_thread(void *unused)
 	if (!(thread = own_timed_thread))
 		return;
 	waits_end_own_thread(false);
+	/* A thread that cancels itself never returns to our pthread_cancel hook. */
+	sample_signal_reclaim();
+	thread_counters_end_own_thread();
+	explained_usage = NULL;
 	own_timed_thread = NULL;
 	signal_fence();
-	if (cpu_sampler_end_own_thread(thread))
+	cpu_sampler_end_own_thread(thread);
+	if (!thread->signal_stack || signal_stack_remove(thread))
 		timed_threads_release(thread);
 }
 
@@ -106,8 +118,10 @@ struct thread_start time_recording_enter_thread(struct timed_thread *thread)
 	store_release(&thread->tid, system_call(SYS_gettid));
 	own_timed_thread = thread;
 	cpu_sampler_enter_thread(thread, false);
-	if (thread->creation_time)
+	if (thread->creation_time) {
 		waits_begin_thread(thread, monotonic_nanoseconds() - thread->creation_time + 1);
+		thread_counters_begin_own_thread(thread, true);
+	}
 	pthread_setspecific(ending, &ending);
 	return thread->start;
 }
@@ -121,8 +135,10 @@ static void release_ended_threads(void)
 
 		if (tid && system_call(SYS_tgkill, (long) timed_pid, (long) tid, 0L) == -ESRCH &&
 		    __atomic_compare_exchange_n(&thread->tid, &tid, 0, false, __ATOMIC_ACQUIRE,
-						__ATOMIC_RELAXED))
+						__ATOMIC_RELAXED)) {
+			fault_rings_close(&thread->counters.rings);
 			timed_threads_release(thread);
+		}
 	}
 }
 
@@ -160,10 +176,15 @@ static void open_accounts_of_others(void)
 	system_call(SYS_close, directory);
 }
 
+static void check_before_tracepoint(void)
+{
+	waits_check();
+	thread_counters_before_tracepoint();
+}
+
 static void start_waits(uint64_t min_wait)
 {
 	waits_start(min_wait);
-	lttng_own_event_watcher = waits_check;
 	/* In a process with several threads, this runs on a thread that record has created. */
 	if (own_timed_thread->tid == timed_pid)
 		waits_begin_thread(own_timed_thread, 0);
@@ -175,9 +196,11 @@ void time_recording_start(void)
 {
 	const struct shared_state *state = recording_link.state;
 
-	if (!state || (!state->cpu_frequency && !state->min_wait) || !write_gate_passes())
+	if (!state || (!state->cpu_frequency && !state->min_wait && !state->wants_faults) ||
+	    !write_gate_passes())
 		return;
-	OUTPUT_NUMBERS(RECORDED_TIME_SETTINGS, NULL, state->cpu_frequency, state->min_wait);
+	if (state->cpu_frequency || state->min_wait)
+		OUTPUT_NUMBERS(RECORDED_TIME_SETTINGS, NULL, state->cpu_frequency, state->min_wait);
 	if (!prepare()) {
 		recording_link_report(OBSTACLE_TOO_MANY_THREADS);
 		return;
@@ -191,16 +214,24 @@ void time_recording_start(void)
 		start_waits(state->min_wait);
 	if (state->cpu_frequency)
 		cpu_sampler_start(state->cpu_frequency);
+	if (state->wants_faults)
+		thread_counters_start();
+	if (own_timed_thread->tid == timed_pid)
+		thread_counters_begin_own_thread(own_timed_thread, !recording_link.is_attached);
+	if (state->min_wait || state->wants_faults)
+		lttng_own_event_watcher = check_before_tracepoint;
 }
 
 void time_recording_stop(void)
 {
+	thread_counters_stop();
 	waits_stop();
 	cpu_sampler_stop();
 }
 
 void time_recording_end_process(void)
 {
+	thread_counters_end_process();
 	waits_end_process();
 	cpu_sampler_end_process();
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Starts and stops CPU samples (--cpu) and waits (--waits), as the recording's settings require. It
- * follows each thread from its creation to its end, and across forks.
+ * Starts and stops CPU samples (--cpu), waits (--waits) and page faults (--faults), as the
+ * recording's settings require. It follows each thread from its creation to its end, and across
+ * forks.
  */
 #ifndef RECORDER_HOOKS_TIME_TIME_RECORDING_H
 #define RECORDER_HOOKS_TIME_TIME_RECORDING_H

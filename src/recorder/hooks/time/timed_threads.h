@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The table of the threads whose CPU time or waits are recorded. Each thread has one entry, called
- * its place. Signal handlers use the table, so it has no lock.
+ * The table of the threads whose CPU time, waits or faults are recorded. Each thread has one entry,
+ * called its place. Signal handlers use the table, so it has no lock.
  */
 #ifndef RECORDER_HOOKS_TIME_TIMED_THREADS_H
 #define RECORDER_HOOKS_TIME_TIMED_THREADS_H
@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "common/base/compiler.h"
+#include "common/system/thread_usage.h"
 #include "protocol/control/attach_order.h"
 #include "recorder/hooks/time/waits/sleep_meter.h"
 
@@ -43,12 +44,30 @@ struct phase_probes {
 	} taken[4];
 };
 
+/* The perf events that sample one thread's page faults. */
+struct fault_rings {
+	struct fault_ring {
+		void *pages;   /* or NULL */
+		uint64_t tail; /* how many bytes have been read */
+	} of[2];	       /* minor, and then major */
+	bool sends_signals;
+	int signals_due; /* samples that have been read, less the signals that have come */
+};
+
+struct counter_account {
+	uint32_t run; /* the other members are valid only if this equals run in thread_counters.c */
+	struct thread_usage explained, at_tracepoint;
+	uint64_t cpu_time; /* at the last event */
+	struct fault_rings rings;
+};
+
 struct timed_thread {
 	int tid;	    /* 0 until the thread has begun */
 	uint32_t next_free; /* the next place in the free list, counted from 1 */
 	struct thread_start start;
 	uint64_t creation_time; /* 0 for a thread of the tracer's */
 	struct wait_account waits;
+	struct counter_account counters;
 
 	/* The remaining members belong to the CPU sampler. */
 	uint32_t run; /* the members below are valid only if this equals sampler.run */

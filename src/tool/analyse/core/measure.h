@@ -65,8 +65,12 @@ enum measure_trait {
 	IS_ALWAYS_IN_JSON = 1 << 13,
 	/* A row's label is the name of its event, in place of the event's own label. */
 	IS_LABELLED_BY_EVENT = 1 << 14,
-	/* The summary shows its stacks whenever it is not 0, since any amount is a fault. */
-	IS_FAULT = 1 << 15,
+	/* The summary shows its stacks whenever it is not 0, since any amount is a defect. */
+	IS_DEFECT = 1 << 15,
+	/* A site's event names a kind, such as "lock", and its label names the call. */
+	NAMES_KINDS = 1 << 20,
+	/* It is not about blocks, but it needs every call of the allocator. */
+	COUNTS_HEAP_CALLS = 1 << 21,
 };
 
 /* How to show the stacks that are related to a row, such as those that freed its blocks. */

@@ -27,6 +27,8 @@
 	PLAIN(MEASURE_GROWTH, growth_measure) \
 	COUNTED(MEASURE_CPU, cpu_measure, CPU_SAMPLES) \
 	COUNTED(MEASURE_WAIT, wait_measure, WAITS) \
+	PLAIN(MEASURE_VIOLATIONS, violations_measure) \
+	PLAIN(MEASURE_FAULTS, faults_measure) \
 	PLAIN(MEASURE_STRAY_CLOSES, stray_closes_measure) \
 	PLAIN(MEASURE_DOUBLE_CLOSES, double_closes_measure) \
 	PLAIN(MEASURE_POSSIBLY_LOST, possibly_lost_measure) \

@@ -36,6 +36,14 @@ void profile_init(struct profile *profile, const struct trace_info *trace,
 	}
 }
 
+void profile_decline(struct profile *profile, const struct analyser *analyser, enum event_kind kind)
+{
+	for_each_analyser(each, profile) {
+		if (*each == analyser)
+			profile->takers[kind] &= ~(UINT32_C(1) << (each - profile->analysers));
+	}
+}
+
 static void deinit_one(struct profile *profile)
 {
 	for (enum quantity measure = 0; measure < MEASURE_COUNT; measure++) {

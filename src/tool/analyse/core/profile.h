@@ -38,6 +38,7 @@ struct span {
 	uint32_t stack;
 	uint64_t mutex;		/* 0 unless it is a wait for a lock of --locks */
 	uint32_t blocking_call; /* in the strings; 0 unless it is a wait of --waits */
+	uint32_t violation;	/* in the strings; 0 unless it is a violation of --realtime */
 };
 
 /* For the formats that show single events. It is told only of those that are selected. */
@@ -92,9 +93,8 @@ struct profile {
 	struct profile *overlooked;
 };
 
-#define for_each_analyser(analyser, profile) \
-	for (const struct analyser *const *(analyser) = (profile)->analysers; *(analyser); \
-	     (analyser)++)
+#define for_each_analyser(each, profile) \
+	for (const struct analyser *const *(each) = (profile)->analysers; *(each); (each)++)
 
 void profile_init(struct profile *profile, const struct trace_info *trace,
 		  const struct selection *selection);
@@ -133,6 +133,10 @@ static inline const struct measure *profile_measure(const struct profile *profil
 }
 
 /* The rest of this header is for analysers. */
+
+/* Stops giving the analyser events of this kind, which it has no use for in this trace. */
+void profile_decline(struct profile *profile, const struct analyser *analyser,
+		     enum event_kind kind);
 
 /* Returns the number of the site for this stack and this event's name, label and group. */
 uint32_t profile_site(struct profile *profile, uint32_t stack, const struct event *event);

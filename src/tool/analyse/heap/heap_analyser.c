@@ -103,10 +103,10 @@ static void check(caveat_list *caveats, const struct sums *sums, enum quantity m
 			"%" PRIu64
 			" addresses were allocated again with no free between, so some leaks may be false. Leave free and realloc unfiltered, and enable each event in one channel only.",
 			heap_result(sums)->missing_frees);
-	if (measure_is(measure, IS_OF_HEAP)) {
+	if (measure_is(measure, IS_OF_HEAP))
 		caveats_of_pools(caveats, sums);
+	if (measure_is(measure, IS_OF_HEAP | COUNTS_HEAP_CALLS))
 		caveats_of_attached_heaps(caveats, sums, measure);
-	}
 	caveats_of_wrapper(caveats, sums, measure);
 }
 

@@ -17,7 +17,8 @@ bool profile_takes_calls(const struct profile *profile)
 	return profile->selector.is_plain && !profile->grouping && !profile->choose_site &&
 	       !profile->observer.event && !profile->observer.ledgers &&
 	       !profile_follows_growth(profile) && !trace_has(trace, EVENT_SCAN) &&
-	       !trace_has(trace, EVENT_FUNCTION_ENTRY) && !trace->health.has_crash;
+	       !trace_has(trace, EVENT_FUNCTION_ENTRY) && !trace_has(trace, EVENT_UNSAFE_CALL) &&
+	       !trace->health.has_crash;
 }
 
 bool profile_takes_calls_of(struct profile *profile, uint32_t stack)

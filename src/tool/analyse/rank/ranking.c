@@ -194,6 +194,7 @@ static void add_sites(struct ranking *ranking, const struct sums *sums, bool is_
 		if (ranking->with_labels)
 			added.label =
 				about->traits & IS_LABELLED_BY_EVENT ? site->event : site->label;
+		added.kind = about->traits & NAMES_KINDS ? site->event : 0;
 		number = annotation_at(&ranking->first_rows, added.stack);
 		if (*number && ranking->rows.items &&
 		    ranking->rows.items[*number - 1].label != added.label)

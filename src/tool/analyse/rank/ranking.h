@@ -32,6 +32,7 @@ struct named_stacks {
 struct row {
 	uint32_t stack; /* in the named stacks */
 	uint32_t label; /* the event's or the custom heap's name, in the strings; or 0 */
+	uint32_t kind;	/* in the strings, for a measure that NAMES_KINDS; otherwise 0 */
 	int64_t amount, count;
 	int64_t base_amount, base_count; /* in the trace compared with */
 	double variance;		 /* of the amount, or of its change */

@@ -9,7 +9,11 @@
 /* Names such as operator[] are not valid patterns for themselves. */
 bool pattern_matches(const char *pattern, const char *name)
 {
-	return !strcmp(pattern, name) || !fnmatch(pattern, name, 0);
+	/* Such a name, as "[unattributed]" is, would otherwise match any one of its letters. */
+	const bool is_in_brackets =
+		*pattern == '[' && strchr(pattern, ']') == pattern + strlen(pattern) - 1;
+
+	return !strcmp(pattern, name) || (!is_in_brackets && !fnmatch(pattern, name, 0));
 }
 
 static bool matches_tagged_or_not(const char *pattern, const char *name)

@@ -248,7 +248,8 @@ static bool is_internal(struct selector *selector, const struct event *event)
 	if (event_kind_is_bookkeeping(event->kind) || event_kind_is_evidence(event->kind))
 		return !selector->selection->events.count;
 	if (event->kind == EVENT_TRACEPOINT || event->kind == EVENT_FUNCTION_ENTRY ||
-	    event->kind == EVENT_FUNCTION_EXIT || event->kind == EVENT_CPU_SAMPLE || event->label)
+	    event->kind == EVENT_FUNCTION_EXIT || event->kind == EVENT_CPU_SAMPLE ||
+	    (event->label && event->kind != EVENT_UNSAFE_CALL))
 		return false;
 	return event->thread->is_tracers ||
 	       ownership_of(&selector->ownership, event->stack) & OWNED_BY_TRACER;
@@ -272,7 +273,8 @@ static bool is_stackless_by_design(const struct event *event)
 	return event->stack == ROOT_NO_STACK &&
 	       (event->only_releases || event->kind == EVENT_FREE || event->kind == EVENT_MUNMAP ||
 		event->kind >= EVENT_LOCK_ACQUIRED) &&
-	       event->kind != EVENT_THREAD_CREATE;
+	       event->kind != EVENT_THREAD_CREATE && event->kind != EVENT_UNSAFE_CALL &&
+	       event->kind != EVENT_FAULT;
 }
 
 static bool leaves_out_only_internals(const struct selection *selection)

@@ -60,6 +60,16 @@ static inline void stretch_tracker_settle(struct stretch_tracker *tracker)
 		stretch_tracker_drop_closing(tracker);
 }
 
+/* Whether the latest event has closed the only stretch that covers the thread. */
+static inline bool stretch_tracker_is_closing(const struct stretch_tracker *tracker,
+					      const struct thread *thread)
+{
+	const struct open_stretch *closing =
+		tracker->closing ? &tracker->stretches.items[tracker->closing - 1] : NULL;
+
+	return closing && closing->thread == thread && !closing->outer && !closing->inner;
+}
+
 /* The innermost stretch that selects the thread's latest event, or NULL. */
 const struct open_stretch *stretch_tracker_covering(const struct stretch_tracker *tracker,
 						    const struct thread *thread);

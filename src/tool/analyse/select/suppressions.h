@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Leaks to overlook, written as for LeakSanitizer. */
+/* Leaks and violations to overlook, written as for LeakSanitizer or RealtimeSanitizer. */
 #ifndef TOOL_ANALYSE_SELECT_SUPPRESSIONS_H
 #define TOOL_ANALYSE_SELECT_SUPPRESSIONS_H
 
@@ -11,8 +11,7 @@ struct suppression {
 	uint32_t list_length; /* from this one on */
 };
 
-/* All zeroes is an empty set. */
-struct suppressions {
+struct pattern_set {
 	VECTOR(struct suppression) patterns;
 	/*
 	 * A text is tried only against the patterns that share four bytes with it, and against
@@ -22,17 +21,32 @@ struct suppressions {
 	uint32_t short_list;
 };
 
+enum suppression_kind {
+	OF_LEAKS,
+	OF_VIOLATIONS,
+	SUPPRESSION_KINDS
+};
+
+/* All zeroes is an empty set. */
+struct suppressions {
+	struct pattern_set of[SUPPRESSION_KINDS];
+};
+
 void suppressions_deinit(struct suppressions *suppressions);
 
 /* Adds a file's lines. Returns NULL, or a message for the caller to free. */
 char *suppressions_load(struct suppressions *suppressions, const char *path);
 
 /*
- * Whether a pattern is found in the function, source file or module of any frame, or in the name
- * of the allocator's function, which the name of the event tells. The frames remember the answer,
- * so a table must always be asked with the same suppressions.
+ * Whether a pattern for leaks is found in the function, source file or module of any frame, or in
+ * the name of the allocator's function, which the name of the event tells. The frames remember the
+ * answer, so a table must always be asked with the same suppressions.
  */
 bool suppressions_cover(const struct suppressions *suppressions, struct stack_table *stacks,
 			uint32_t stack, uint32_t event_name);
+
+/* The same for a violation's patterns, which may also match the function that was called. */
+bool suppressions_cover_violation(const struct suppressions *suppressions,
+				  struct stack_table *stacks, uint32_t stack, const char *call);
 
 #endif

@@ -8,5 +8,7 @@ libtime_analysis_la_SOURCES = \
 	src/tool/analyse/time/lock_analyser.c \
 	src/tool/analyse/time/lock_step.c src/tool/analyse/time/lock_step.h \
 	src/tool/analyse/time/lock_table.c src/tool/analyse/time/lock_table.h \
+	src/tool/analyse/time/realtime_analyser.c src/tool/analyse/time/realtime_analyser.h \
+	src/tool/analyse/time/realtime_measures.c \
 	src/tool/analyse/time/wait_analyser.c src/tool/analyse/time/wait_analyser.h \
 	src/tool/analyse/time/wait_measure.c

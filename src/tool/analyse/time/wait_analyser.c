@@ -14,8 +14,8 @@ static int64_t selected_part(const struct profile *profile, int64_t start, int64
 static void show(const struct profile *profile, const struct event *wait, int64_t start,
 		 int64_t end)
 {
-	profile_show_span(profile,
-			  &(struct span){ wait->thread, start, end, wait->stack, 0, wait->label });
+	profile_show_span(profile, &(struct span){ wait->thread, start, end, wait->stack,
+						   .blocking_call = wait->label });
 }
 
 /* The event gives the thread, the call and the stack. */

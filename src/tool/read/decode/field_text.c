@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "common/format/context_name.h"
+#include "common/format/counters_text.h"
 #include "tool/base/util/strings.h"
 #include "tool/read/decode/known_events.h"
 
@@ -55,6 +56,9 @@ void field_text_real(struct field_visitor *visitor, const char *name, double val
 
 static bool is_hidden_context(enum field_set set, const char *name)
 {
+	if (!strcmp(name, CONTEXT_FIELD_PREFIX COUNTERS_CONTEXT) ||
+	    !strcmp(name, CONTEXT_PREFIX COUNTERS_CONTEXT))
+		return false;
 	if (*name == '_' || *name == '$')
 		return string_starts_with(name, CONTEXT_FIELD_PREFIX) ||
 		       string_starts_with(name, CONTEXT_PREFIX) ||

@@ -8,11 +8,13 @@
 #include "protocol/events/descriptor_events.h"
 #include "protocol/events/heap_call.h"
 #include "protocol/events/packed_sources.h"
+#include "protocol/events/realtime_events.h"
 
 #define LIBC "lttng_ust_?(callstack_)libc:"
 #define MODULES "lttng_ust_@(statedump|lib):"
 #define SAMPLE "lttng_ust_callstack_sample:"
 #define FD DESCRIPTOR_PROVIDER ":"
+#define REALTIME REALTIME_PROVIDER ":"
 #define TIME "lttng_ust_callstack_time:"
 
 /* clang-format off */
@@ -84,6 +86,14 @@ static const struct known_event known_events[] = {
 	{ "lttng_ust_callstack_scan:fork", EVENT_SCAN_FORK,
 	  { [INTO(scan_fork.id)] = "id", [INTO(scan_fork.origin)] = "origin" } },
 	{ "lttng_ust_callstack_scan:doubt", EVENT_SCAN_DOUBT, { [ROLE_TEXT] = "allocator" } },
+	{ (REALTIME "call"), EVENT_UNSAFE_CALL, { [ROLE_TEXT] = "call", [INTO(unsafe_call_kind)] = "kind" } },
+	{ (REALTIME "?(late_)fault"), EVENT_FAULT,
+	  { [INTO(fault.is_major)] = "is_major", [INTO(fault.instruction)] = (OPTIONAL "ip") } },
+	{ (REALTIME "counters"), EVENT_COUNTERS,
+	  { [ROLE_OWNER] = "tid", [AMOUNT_INTO(counters.cpu_time)] = "cpu_time",
+	    [AMOUNT_INTO(counters.faults[0])] = "minor_faults",
+	    [AMOUNT_INTO(counters.faults[1])] = "major_faults",
+	    [AMOUNT_INTO(counters.sleeps)] = "sleeps", [INTO(counters.flags)] = "flags" } },
 	{ (TIME "release"), EVENT_LOCK_RELEASE, { [INTO(wait.object)] = "object" } },
 	{ (TIME "settings"), EVENT_OTHER_BOOKKEEPING,
 	  { [ROLE_FREQUENCY] = "frequency", [ROLE_MIN_WAIT] = "min_wait" } },

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/format/context_name.h"
+#include "common/format/counters_text.h"
 #include "common/format/stack_text.h"
 #include "tool/base/util/strings.h"
 
@@ -110,7 +111,9 @@ struct channel_layout *channel_layout_create(const member_list *contexts)
 	vector_for_each(member, contexts) {
 		const char *name = name_of_context(member->name);
 
-		if (name && member->type == MEMBER_VARIANT)
+		if (name && !strcmp(name, COUNTERS_CONTEXT))
+			channel->counters_context = member->name;
+		else if (name && member->type == MEMBER_VARIANT)
 			vector_push(&channel->stacks,
 				    (struct stack_context){ name, member - contexts->items,
 							    rank_context(name) });

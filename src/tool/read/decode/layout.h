@@ -56,6 +56,7 @@ struct channel_layout {
 	uint8_t places[ROLE_LIMIT];
 	unsigned payload_place, word_count;  /* the latter is the most that any event needs */
 	VECTOR(struct stack_context) stacks; /* best first */
+	const char *counters_context;	     /* the name of our context of counters, or NULL */
 	VECTOR(struct event_layout) events;
 	struct hash_map events_by_id; /* index + 1 */
 	uint64_t kinds;		      /* a bit for each kind that the channel declares */

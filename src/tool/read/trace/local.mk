@@ -2,6 +2,7 @@
 noinst_LTLIBRARIES += libtrace.la
 libtrace_la_SOURCES = \
 	src/tool/read/trace/call_decoder.c src/tool/read/trace/call_decoder.h \
+	src/tool/read/trace/context_counters.c src/tool/read/trace/context_counters.h \
 	src/tool/read/trace/echoes.c src/tool/read/trace/echoes.h \
 	src/tool/read/trace/format2_batch.c src/tool/read/trace/format2_batch.h \
 	src/tool/read/trace/lookahead.c src/tool/read/trace/lookahead.h \

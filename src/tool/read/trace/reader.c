@@ -7,8 +7,10 @@
 
 #include "common/format/stack_text.h"
 #include "protocol/events/descriptor_events.h"
+#include "protocol/events/realtime_events.h"
 #include "protocol/events/sample_source.h"
 #include "protocol/events/wait_account.h"
+#include "tool/read/trace/context_counters.h"
 #include "tool/read/trace/echoes.h"
 #include "tool/read/trace/lookahead.h"
 #include "tool/read/trace/perf_maps.h"
@@ -42,6 +44,7 @@ struct reader {
 	struct sample_follower samples;
 	struct perf_maps perf_maps;
 	struct echo_filter echoes;
+	struct context_counters counters;
 	bool allocations_have_stacks;
 	struct process *process; /* of the event at hand */
 	int64_t time;
@@ -243,11 +246,13 @@ static void read_evidence(struct reader *reader, const struct source_event *sour
 							  : event->stack);
 		return;
 	}
-	event->stack = (event->kind == EVENT_WAIT_ACCOUNT && event->wait_account.asleep) ||
-				       (event->kind == EVENT_MAPPING_ACCOUNT &&
-					event->address_space_growth)
-			       ? stack_named(trace->stacks, UNATTRIBUTED_FRAME)
-			       : ROOT_NO_STACK;
+	event->stack =
+		event->kind == EVENT_COUNTERS ||
+				(event->kind == EVENT_WAIT_ACCOUNT && event->wait_account.asleep) ||
+				(event->kind == EVENT_MAPPING_ACCOUNT &&
+				 event->address_space_growth)
+			? stack_named(trace->stacks, UNATTRIBUTED_FRAME)
+			: ROOT_NO_STACK;
 	if (event->kind != EVENT_WAIT_ACCOUNT)
 		return;
 	trace->has_wait_accounts = true;
@@ -279,6 +284,17 @@ static void read_descriptor(struct trace_info *trace, const struct source_event 
 		.is_bad_close = source_number(source, ROLE_RESULT, 0),
 		.is_inherited = flags == DESCRIPTOR_INHERITED || number <= STDERR_FILENO,
 	};
+}
+
+/* A fault's stack begins with our own signal. One that came without it has only its instruction. */
+static uint32_t read_fault_stack(struct reader *reader, const struct event *event)
+{
+	if (!event->fault.instruction)
+		return without_own_signal(reader->trace->stacks, event->stack);
+	return stack_values_resolve(&reader->values,
+				    stack_values_add_address(&reader->values, ROOT_UNSURE,
+							     FRAME_EXACT, event->fault.instruction),
+				    &reader->locator);
 }
 
 /* A call that failed has no address. Neither has one whose size no call can succeed with. */
@@ -328,6 +344,8 @@ static NOINLINE void read_payload(struct reader *reader, const struct source_eve
 	reader->trace->has_watched_waits |= event->kind == EVENT_WAIT;
 	if (event->kind == EVENT_CPU_SAMPLE)
 		read_cpu_sample(reader->trace, event);
+	if (event->kind == EVENT_FAULT)
+		event->stack = read_fault_stack(reader, event);
 	if (event->kind == EVENT_FUNCTION_ENTRY) {
 		uint32_t entry = stack_values_add_address(&reader->values, ROOT_COMPLETE,
 							  FRAME_ENTRY, event->function.address);
@@ -357,6 +375,20 @@ static void look_for_late_start(struct reader *reader, const struct event *event
 
 	if (state->is_dumping && state->dumps == 1 && (event->stack || event->kind == EVENT_ALLOC))
 		state->was_running_at_first_dump = true;
+}
+
+/* As under record, the counters come just before their tracepoint. */
+static bool pass_on_counters(struct reader *reader, const struct event *tracepoint,
+			     const char *context)
+{
+	struct event event;
+
+	if (trace_has(reader->trace, EVENT_COUNTERS) ||
+	    !context_counters_read(&reader->counters, tracepoint, context, &event))
+		return true;
+	event.name =
+		string_pool_add(&reader->trace->stacks->strings, REALTIME_PROVIDER ":counters");
+	return reader->listener->event(reader->listener->data, &event);
 }
 
 static NOINLINE bool read_any_event(struct reader *reader, const struct source_event *source,
@@ -398,8 +430,12 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 		event.stack = read_restated_stack(reader, source);
 	if (event_kind_is_evidence(event.kind))
 		read_evidence(reader, source, &event);
-	/* A sample that picked nothing is still an answer. */
-	trace->program_event_count += event.kind == EVENT_RESTATEMENT;
+	/* A sample that picked nothing is still an answer, and so is a thread without faults. */
+	trace->program_event_count +=
+		event.kind == EVENT_RESTATEMENT || event.kind == EVENT_COUNTERS;
+	if (event.kind == EVENT_TRACEPOINT && source->channel->counters_context &&
+	    !pass_on_counters(reader, &event, source->channel->counters_context))
+		return false;
 	return reader->listener->event(reader->listener->data, &event);
 }
 
@@ -694,6 +730,7 @@ char *trace_read(struct trace_info *trace, const struct event_listener *listener
 	sample_follower_deinit(&reader.samples);
 	perf_maps_deinit(&reader.perf_maps);
 	echo_filter_deinit(&reader.echoes);
+	context_counters_deinit(&reader.counters);
 	lookahead_deinit(&reader.lookahead);
 	tracker_deinit(&reader.tracker);
 	return error;

@@ -58,7 +58,7 @@ bool process_notes_init(struct process_notes *notes, const char *home,
 	set_wishes(first_state(notes), request, plan);
 	notes->mapping_name = pool_server_mapping_name(&notes->server);
 	notes->buffer_bytes = first_state(notes)->buffer_bytes;
-	notes->has_samples = request->sources & SOURCE_CPU;
+	notes->has_samples = request->sources & (SOURCE_CPU | SOURCE_FAULTS);
 	if (AMPLE_PROCESSES * plan_channel_memory(plan) > path_free_space(home)) {
 		char *advice = plan_advise_on_room(plan);
 

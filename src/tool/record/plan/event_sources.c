@@ -4,6 +4,7 @@
 #include "protocol/control/shared_state.h"
 #include "protocol/events/descriptor_events.h"
 #include "protocol/events/packed_sources.h"
+#include "protocol/events/realtime_events.h"
 #include "tool/record/plan/request.h"
 
 #define TIME_PROVIDER "lttng_ust_callstack_time"
@@ -86,6 +87,27 @@ const struct event_source event_sources[] = {
 	  .may_be_silent = true, .writes_totals = true,
 	  .events = { { TIME_PROVIDER, SOURCE_OF_WAITS,
 			.filtered = "wait wait_begin", .unfiltered = "settings account release" } } },
+
+	{ SOURCE_FAULTS, { "faults", NULL, "record page faults" },
+	  .needs_packing = true,
+	  .conflicts = {
+		{ "reachability", "each fault leaves the registers on the stack, where they would keep lost blocks alive" } },
+	  .hook_switch = SWITCH(wants_faults),
+	  .may_be_silent = true, .writes_totals = true,
+	  .events = { { REALTIME_PROVIDER, SOURCE_OF_FAULTS } } },
+
+	{ SOURCE_REALTIME,
+	  { "realtime", NULL, "record allocations, locks, waits, system calls and page faults" },
+	  .implies = SOURCE_HEAP | SOURCE_FREE_STACKS | SOURCE_WAITS | SOURCE_FAULTS,
+	  .keeps_default = true, .needs_packing = true,
+	  .conflicts = {
+		{ "sample", "a verdict needs every allocation" },
+		{ "reachability", "the scan's hooks take a lock in each allocation" },
+		{ "locks", "--realtime records every lock already" },
+		{ "unwinder", "libunwind takes locks, and frame pointers can miss the caller" } },
+	  .hook_switch = SWITCH(wants_realtime),
+	  .may_be_silent = true, .writes_totals = true,
+	  .events = { { REALTIME_PROVIDER, SOURCE_OF_REALTIME } } },
 
 	{ SOURCE_LOCKS, { "locks", NULL, "record pthread mutexes" },
 	  .wrapper = "liblttng-ust-pthread-wrapper.so.1",

@@ -27,6 +27,8 @@ enum source_id {
 	SOURCE_FUNCTIONS = 1 << 7,
 	SOURCE_MAPPINGS = 1 << 8,
 	SOURCE_DESCRIPTORS = 1 << 9,
+	SOURCE_FAULTS = 1 << 10,
+	SOURCE_REALTIME = 1 << 11,
 };
 
 enum {
@@ -77,6 +79,8 @@ struct event_source {
 	 */
 	bool keeps_default;
 	unsigned pattern_turns_on; /* the sources whose hooks run if -e names one of the events */
+	bool needs_packing;	   /* only the recorder library has its events, and they have no
+				      tracepoints */
 	struct source_conflict {
 		const char *option, *reason;
 	} conflicts[8];

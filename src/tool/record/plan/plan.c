@@ -263,6 +263,9 @@ void plan_init(struct plan *plan, const struct request *request, uint64_t shared
 			!request->snapshot && !request->prints_script && !request->lossy,
 	};
 	strings_add_unique(&stacks.contexts, CONTEXT_PREFIX "%s", request->context);
+	/* LTTng blocks every thread or none, and a real-time thread must not wait for room. */
+	stacks.blocks &= !(sources & SOURCE_REALTIME);
+	modules.blocks = frees.blocks = stacks.blocks;
 	select_events(request, &stacks, &frees, &plan->preloads);
 	if (stacks.rules.count)
 		select_module_events(request, &modules, plan->has_packer);

@@ -66,6 +66,21 @@ static bool choose_output(struct request *request, const char *typed)
 	return true;
 }
 
+static bool check_sources(const struct request *request)
+{
+	if (request->sources & SOURCE_REALTIME && !NATIVE_WALKER)
+		return message_failure(
+			"--realtime needs our own unwinder, which is for x86-64, aarch64 and armhf. Here, use --heap, --waits and --faults.");
+	for (EACH_SOURCE(source)) {
+		if (request->sources & source->id && source->needs_packing && !request->is_packed)
+			return message_failure(
+				"--%s needs packed events. Leave out --no-compact, --print-script, any filter, and any -e for the heap's own events.",
+				request->sources & SOURCE_REALTIME ? "realtime"
+								   : source->flag.name);
+	}
+	return true;
+}
+
 bool request_complete(struct request *request, enum packing packing, const char *subject,
 		      const char *output)
 {
@@ -73,7 +88,7 @@ bool request_complete(struct request *request, enum packing packing, const char 
 	request->is_packed = packing == PACKING_ALWAYS ||
 			     (packing == PACKING_IF_POSSIBLE && !needs_ordinary_events(request));
 	request->session_name = name_session(subject);
-	return request->url || choose_output(request, output);
+	return check_sources(request) && (request->url || choose_output(request, output));
 }
 
 void request_deinit(struct request *request)

@@ -7,6 +7,7 @@
 #include "tool/analyse/heap/estimates.h"
 #include "tool/analyse/rank/ranking.h"
 #include "tool/analyse/rank/stretch_ranking.h"
+#include "tool/analyse/time/realtime_analyser.h"
 #include "tool/show/formats/destination.h"
 #include "tool/show/formats/text.h"
 
@@ -17,6 +18,8 @@ struct worst_stretch {
 	struct profile profile;
 	struct sums sums;
 	char *fields, *json_fields; /* of its opening event */
+	bool has_split;
+	struct time_split split; /* of its duration */
 };
 
 struct stretch_row {

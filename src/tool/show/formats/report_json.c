@@ -162,7 +162,10 @@ static void write_rows(struct json *json, const struct report *report, struct na
 		json_new_line(json);
 		json_open(json, NULL, '{');
 		write_amounts(json, report, row);
-		if (row->label)
+		if (row->kind)
+			json_text(json, "kind",
+				  string_pool_text(&named->table->strings, row->kind));
+		if (row->label != row->kind)
 			json_text(json, measures[report->measure]->label_key ?: "heap",
 				  string_pool_text(&named->table->strings, row->label));
 		if (row->is_idle)
@@ -273,6 +276,23 @@ static void write_stretch_row(struct json *json, const struct report *report,
 	json_close(json, '}');
 }
 
+static void write_split(struct json *json, struct report *alone, struct named_stacks *named,
+			const struct worst_stretch *worst)
+{
+	row_list rows;
+
+	json_open(json, "split", '{');
+	json_number(json, "running_ns", worst->split.running);
+	json_number(json, "asleep_ns", worst->split.asleep);
+	json_number(json, "preempted_ns", worst->split.preempted);
+	json_number(json, "undetermined_ns", worst->split.undetermined);
+	alone->measure = MEASURE_WAIT;
+	rows = rank_stacks(named, &worst->sums, NULL, MEASURE_WAIT, true);
+	write_rows(json, alone, named, &worst->sums, &rows, rows.count);
+	json_close(json, '}');
+	vector_deinit(&rows);
+}
+
 static void write_worst(struct json *json, const struct report *whole, struct named_stacks *named,
 			const struct worst_stretch *worst)
 {
@@ -297,6 +317,8 @@ static void write_worst(struct json *json, const struct report *whole, struct na
 	json_thread(json, stretch->thread);
 	json_literal(json, "fields", worst->json_fields ?: "{}");
 	json_text(json, "measure", measures[worst->measure]->name);
+	if (worst->has_split)
+		write_split(json, &alone, named, worst);
 	alone.measure = worst->measure;
 	write_rows(json, report, named, &worst->sums, &rows, rows.count);
 	json_close(json, '}');

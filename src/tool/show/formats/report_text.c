@@ -207,7 +207,7 @@ static void write_top_stacks(const struct report *report, FILE *out)
 		write_stacks(report, out, &named, leaks, report->top ?: LEAKS_IN_SUMMARY);
 	for (enum quantity bad = 0; bad < MEASURE_COUNT; bad++) {
 		if (!report->is_measure_chosen && bad != report->measure &&
-		    measure_is(bad, IS_FAULT) && report_total(report, bad))
+		    measure_is(bad, IS_DEFECT) && report_total(report, bad))
 			write_stacks(report, out, &named, bad, report->top ?: LEAKS_IN_SUMMARY);
 	}
 	named_stacks_deinit(&named);

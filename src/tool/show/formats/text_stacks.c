@@ -248,6 +248,8 @@ static void write_row_heading(const struct report *report, FILE *out, const stru
 	}
 	if (row->is_idle)
 		fputs(", idle", out);
+	if (row->kind && row->kind != row->label)
+		fprintf(out, ", %s", string_pool_text(&report->trace->stacks->strings, row->kind));
 	if (row->label &&
 	    !(measure_is(measure, IS_OF_HEAP) && profile_counts_resources(report->sums->profile))) {
 		fputs(measures[measure]->label_key ? ", " : ", heap ", out);

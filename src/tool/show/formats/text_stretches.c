@@ -141,25 +141,26 @@ static void write_worst_heading(const struct report *report, FILE *out,
 	free(thread);
 }
 
-static void write_worst(const struct report *whole, FILE *out, const struct worst_stretch *worst)
+static void write_split(FILE *out, const struct time_split *split)
+{
+	fprintf(out, "  %s running, %s asleep, %s preempted", DURATION(split->running),
+		DURATION(split->asleep), DURATION(split->preempted));
+	if (split->undetermined)
+		fprintf(out, ", %s undetermined", DURATION(split->undetermined));
+	putc('\n', out);
+}
+
+static void write_stacks(const struct report *whole, FILE *out, const struct sums *sums,
+			 enum quantity measure)
 {
 	struct report report = *whole;
 	struct named_stacks named;
 	shown_rows shown;
 	row_list rows;
 
-	write_worst_heading(whole, out, worst->measured);
-	if (whole->grouping == GROUP_FIELD) {
-		fputs("  ", out);
-		write_name(whole, out,
-			   string_pool_text(&whole->each->names, worst->measured->kind));
-		putc('\n', out);
-	}
-	if (worst->fields && *worst->fields)
-		fprintf(out, "  { %s }\n", worst->fields);
-	report.sums = &worst->sums;
+	report.sums = sums;
 	report.base = NULL;
-	report.measure = worst->measure;
+	report.measure = measure;
 	report_name_callers(&report, BY_LINE, &named);
 	rows = rank_stacks(&named, report.sums, NULL, report.measure, true);
 	shown = text_merge_rows(&report, &named, report.measure, &rows);
@@ -170,6 +171,24 @@ static void write_worst(const struct report *whole, FILE *out, const struct wors
 	vector_deinit(&shown);
 	vector_deinit(&rows);
 	named_stacks_deinit(&named);
+}
+
+static void write_worst(const struct report *whole, FILE *out, const struct worst_stretch *worst)
+{
+	write_worst_heading(whole, out, worst->measured);
+	if (whole->grouping == GROUP_FIELD) {
+		fputs("  ", out);
+		write_name(whole, out,
+			   string_pool_text(&whole->each->names, worst->measured->kind));
+		putc('\n', out);
+	}
+	if (worst->fields && *worst->fields)
+		fprintf(out, "  { %s }\n", worst->fields);
+	if (worst->has_split)
+		write_split(out, &worst->split);
+	if (worst->has_split && worst->measure != MEASURE_WAIT)
+		write_stacks(whole, out, &worst->sums, MEASURE_WAIT);
+	write_stacks(whole, out, &worst->sums, worst->measure);
 }
 
 void text_write_stretches(const struct report *report, FILE *out)

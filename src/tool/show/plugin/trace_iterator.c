@@ -9,11 +9,11 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include "tool/base/util/message.h"
 #include "tool/read/naming/trace_namer.h"
 #include "tool/show/formats/escape.h"
 #include "tool/show/plugin/field_classes.h"
 #include "tool/show/plugin/message_maker.h"
-#include "tool/base/util/message.h"
 
 enum {
 	STACK_SIZE = 16 << 20,

@@ -13,20 +13,13 @@
 #include "recorder/hooks/time/cpu/sample_weight.h"
 #include "recorder/hooks/time/cpu/signal_stack.h"
 #include "recorder/hooks/time/cpu_clocks.h"
+#include "recorder/hooks/time/realtime/thread_counters.h"
 #include "recorder/hooks/time/time_recording.h"
 #include "recorder/output/output.h"
 #include "recorder/output/write_gate.h"
 
 enum {
-	/*
-	 * A perf event stops after a fixed number of signals. We may miss some of those, so we
-	 * replace the event well before its last.
-	 */
-	SIGNALS_BEFORE_RENEWAL = SIGNALS_PER_PERF_EVENT * 7 / 8,
-	/* The stack space that a sample needs, below the kernel's signal frame. */
-	ROOM_FOR_POOL = 3 << 10,
 	ROOM_FOR_TRACEPOINT = LTTNG_UST_MINOR_VERSION == 13 ? 4864 : 7168,
-	MORE_ROOM_FOR_LIBUNWIND = 6 << 10,
 };
 
 static struct {
@@ -183,15 +176,11 @@ static NOINLINE void take_sample(struct timed_thread *thread, int code, ucontext
 	errno = saved_errno;
 }
 
-/*
- * The program's own alternate stack may be too small, or may have changed without passing our hook.
- */
-static void take_sample_if_room(int code, ucontext_t *context)
+static bool take_sample_if_room(int code, ucontext_t *context)
 {
-	const size_t room = (char *) __builtin_frame_address(0) - (char *) context->uc_stack.ss_sp;
-
-	if (own_timed_thread && room < context->uc_stack.ss_size && room >= sampler.room_needed)
+	if (own_timed_thread && sample_signal_has_room(context, sampler.room_needed))
 		take_sample(own_timed_thread, code, context);
+	return true;
 }
 
 static void record_unsampled(uint64_t time)
@@ -206,12 +195,10 @@ void cpu_sampler_begin_child(struct timed_thread *thread)
 	begin_own_thread(thread, false);
 }
 
-bool cpu_sampler_end_own_thread(struct timed_thread *thread)
+void cpu_sampler_end_own_thread(struct timed_thread *thread)
 {
 	if (!sampler.run)
-		return true;
-	/* A thread that cancels itself never returns to our pthread_cancel hook. */
-	sample_signal_reclaim();
+		return;
 	silence(thread);
 	if (cpu_sampler_is_on() && thread->run == sampler.run) {
 		const uint64_t rest = unrecorded_time(thread);
@@ -219,7 +206,6 @@ bool cpu_sampler_end_own_thread(struct timed_thread *thread)
 		count_as_recorded(thread, rest);
 		record_unsampled(rest);
 	}
-	return signal_stack_remove(thread);
 }
 
 /*
@@ -246,7 +232,11 @@ int cpu_sampler_change_signal_stack(const stack_t *stack, stack_t *old)
 
 	if (thread)
 		silence(thread);
+	if (stack)
+		thread_counters_pause_faults();
 	result = signal_stack_change(own_timed_thread, stack, old);
+	if (stack)
+		thread_counters_resume_faults();
 	if (thread)
 		arm(thread, !(stack->ss_flags & SS_DISABLE));
 	return result;
@@ -268,7 +258,7 @@ void cpu_sampler_notice_io_uring(void)
 		avoid_ticks_in_kernel(own_timed_thread);
 }
 
-void cpu_sampler_hook(struct dynamic_module *libc)
+void cpu_sampler_hook_signals(struct dynamic_module *libc)
 {
 	static const struct hook hooks[] = {
 		{ .name = "sigaltstack", .replacement = cpu_sampler_change_signal_stack },
@@ -278,7 +268,6 @@ void cpu_sampler_hook(struct dynamic_module *libc)
 	rebind_definitions(libc, hooks);
 	sample_signal_hook(libc);
 	signal_stack_hook(libc);
-	phase_probes_hook(libc);
 }
 
 /* Covers the threads that have not ended, and those that were created without passing our hooks. */
@@ -309,7 +298,7 @@ void cpu_sampler_end_process(void)
 
 void cpu_sampler_start(uint32_t frequency)
 {
-	if (!sample_signal_handle(take_sample_if_room)) {
+	if (!sample_signal_handle(SAMPLE_OF_CPU, take_sample_if_room)) {
 		recording_link_report(OBSTACLE_NO_TIMER);
 		return;
 	}

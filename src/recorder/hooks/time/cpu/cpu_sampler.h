@@ -15,7 +15,8 @@
 #include "recorder/hooks/time/timed_threads.h"
 #include "recorder/rebind/rebind.h"
 
-void cpu_sampler_hook(struct dynamic_module *libc);
+/* Installs the hooks that the sample signal needs, whether for CPU samples or for page faults. */
+void cpu_sampler_hook_signals(struct dynamic_module *libc);
 
 /*
  * Samples the calling thread, which must have a struct timed_thread, and all threads created later.
@@ -45,8 +46,8 @@ void cpu_sampler_end_process(void);
  */
 void cpu_sampler_enter_thread(struct timed_thread *thread, bool is_held);
 void cpu_sampler_begin_child(struct timed_thread *thread);
-/* Returns false if the thread still runs on our signal stack. Its entry must then not be reused. */
-bool cpu_sampler_end_own_thread(struct timed_thread *thread);
+/* Stops sampling the calling thread, and emits the time that no sample stands for. */
+void cpu_sampler_end_own_thread(struct timed_thread *thread);
 
 /* Replaces sigaltstack. */
 int cpu_sampler_change_signal_stack(const stack_t *stack, stack_t *old);

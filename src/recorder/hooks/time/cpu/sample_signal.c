@@ -21,13 +21,14 @@ struct kernel_action {
 
 HOOKED(pthread_cancel);
 
-static void (*take_sample)(int code, ucontext_t *context);
+static sample_handler *handlers[SAMPLE_KIND_COUNT];
 static void (*libc_handler)(int number, siginfo_t *info, void *context);
 static struct kernel_action ours;
 
 /* clang-format off */
 #if defined __x86_64__
 #define STACK_POINTER(context) ((context)->uc_mcontext.gregs[REG_RSP])
+#define INSTRUCTION(context) ((context)->uc_mcontext.gregs[REG_RIP])
 #define CALL_ON_STACK \
 	"push %rbp; .cfi_def_cfa_offset 16; .cfi_offset %rbp, -16;" \
 	"mov %rsp, %rbp; .cfi_def_cfa_register %rbp;" \
@@ -35,6 +36,7 @@ static struct kernel_action ours;
 	"leave; .cfi_def_cfa %rsp, 8; ret;"
 #elif defined __aarch64__
 #define STACK_POINTER(context) ((context)->uc_mcontext.sp)
+#define INSTRUCTION(context) ((context)->uc_mcontext.pc)
 #define CALL_ON_STACK \
 	"stp x29, x30, [sp, -16]!; .cfi_def_cfa_offset 16; .cfi_offset x29, -16; .cfi_offset x30, -8;" \
 	"mov x29, sp; .cfi_def_cfa_register x29;" \
@@ -42,10 +44,13 @@ static struct kernel_action ours;
 	"mov sp, x29; ldp x29, x30, [sp], 16; .cfi_def_cfa sp, 0; .cfi_restore x29; .cfi_restore x30; ret;"
 #elif defined __arm__
 #define STACK_POINTER(context) ((context)->uc_mcontext.arm_sp)
+#define INSTRUCTION(context) ((context)->uc_mcontext.arm_pc)
 #define CALL_ON_STACK \
 	".fnstart; push {r7, lr}; .save {r7, lr}; mov r7, sp; .setfp r7, sp;" \
 	"ldr ip, [sp, #8]; mov sp, ip; blx r3;" \
 	"mov sp, r7; pop {r7, pc}; .fnend;"
+#else
+#define INSTRUCTION(context) ((void) (context), 0)
 #endif
 
 #ifdef CALL_ON_STACK
@@ -86,12 +91,21 @@ static NOINLINE void pass_to_libc(int number, siginfo_t *info, ucontext_t *conte
 	libc_handler(number, info, context);
 }
 
+uintptr_t sample_signal_instruction(const ucontext_t *context)
+{
+	return INSTRUCTION(context);
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-	if (info->si_code == SI_TIMER || info->si_code == POLL_IN || info->si_code == POLL_HUP)
-		take_sample(info->si_code, context);
-	else if (load_acquire(&libc_handler))
+	if (info->si_code == SI_TIMER || info->si_code == POLL_IN || info->si_code == POLL_HUP) {
+		for (int kind = 0; kind < SAMPLE_KIND_COUNT; kind++) {
+			if (handlers[kind] && handlers[kind](info->si_code, context))
+				return;
+		}
+	} else if (load_acquire(&libc_handler)) {
 		pass_to_libc(number, info, context);
+	}
 }
 
 static long change_action(int number, const struct kernel_action *action, struct kernel_action *ret)
@@ -133,14 +147,14 @@ static void spell_action(void)
 		change_action(SIGSTKFLT, &before, &ours);
 }
 
-bool sample_signal_handle(void (*on_sample)(int code, ucontext_t *context))
+bool sample_signal_handle(enum sample_kind kind, sample_handler *handler)
 {
 	const unsigned long mask[KERNEL_MASK_SIZE / sizeof(long)] = { 1UL << (SAMPLE_SIGNAL - 1) };
 
 	/* The signal is still blocked if the previous program called exec from a signal handler. */
 	if (!recording_link.is_attached)
 		system_call(SYS_rt_sigprocmask, (long) SIG_UNBLOCK, mask, NULL, sizeof(mask));
-	take_sample = on_sample;
+	handlers[kind] = handler;
 	if (!ours.handler)
 		spell_action();
 	return sample_signal_reclaim();

@@ -7,6 +7,8 @@
 
 #include "common/system/system.h"
 #include "recorder/hooks/time/cpu/sample_signal.h"
+#include "recorder/hooks/time/realtime/thread_counters.h"
+#include "recorder/link/tracer_costs.h"
 
 /* SS_AUTODISARM, which libc does not define. It disables the stack while a handler runs on it. */
 #define AUTODISARM (1U << 31)
@@ -18,6 +20,7 @@
 enum {
 	/* The program's handlers with SA_ONSTACK run here too. Only the part in use is resident. */
 	OWN_STACK_SIZE = 256 << 10,
+	USED_BY_SAMPLES = 32 << 10,
 	/* The stack space that our handler uses before it checks how much is left. */
 	HANDLER_ENTRY_SIZE = 512,
 #ifdef __x86_64__
@@ -118,6 +121,11 @@ static int hook_sigaction(int number, const struct sigaction *action, struct sig
 		store_relaxed(&was_mask_extended[number], true);
 	if (action && !was_guarded)
 		signal_stack_notice_action(number);
+	if (action && was_guarded && action->sa_flags & SA_ONSTACK &&
+	    (number == SIGUSR1 || number == SIGUSR2)) {
+		thread_counters_pause_faults();
+		thread_counters_resume_faults();
+	}
 	return 0;
 }
 
@@ -183,6 +191,28 @@ bool signal_stack_prepare(struct timed_thread *thread)
 	guard_handlers();
 	return !(stack.ss_flags & AUTODISARM) &&
 	       stack.ss_size >= kernel_frame_size() + HANDLER_ENTRY_SIZE;
+}
+
+void signal_stack_prefault(const struct timed_thread *thread)
+{
+	tracer_prefault((uintptr_t) thread->signal_stack + OWN_STACK_SIZE - USED_BY_SAMPLES,
+			USED_BY_SAMPLES, true);
+}
+
+static bool runs_on_alternate_stack(int number)
+{
+	struct sigaction action;
+
+	return real_sigaction && !real_sigaction(number, NULL, &action) &&
+	       action.sa_flags & SA_ONSTACK;
+}
+
+bool signal_stack_may_become_fiber(const struct timed_thread *thread)
+{
+	const stack_t stack = current_stack();
+
+	return !is_ours(thread, &stack) &&
+	       (runs_on_alternate_stack(SIGUSR1) || runs_on_alternate_stack(SIGUSR2));
 }
 
 bool signal_stack_remove(const struct timed_thread *thread)

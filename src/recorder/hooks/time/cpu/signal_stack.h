@@ -18,6 +18,15 @@ void signal_stack_hook(struct dynamic_module *libc);
 /* Returns whether the calling thread now has an alternate stack with room for a signal frame. */
 bool signal_stack_prepare(struct timed_thread *thread);
 
+/* Faults in the part of our stack that samples use. The thread must have been given that stack. */
+void signal_stack_prefault(const struct timed_thread *thread);
+
+/*
+ * Some libraries create a fiber by running a handler of SIGUSR1 or SIGUSR2 on the fiber's stack,
+ * and go on to use that handler's frame. Our signal would overwrite the frame.
+ */
+bool signal_stack_may_become_fiber(const struct timed_thread *thread);
+
 /*
  * Removes our stack from the calling thread, before another thread reuses its entry. Returns false
  * if the thread is running on that stack.

@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "recorder/hooks/time/waits/sleep_meter.h"
 
-#include <linux/posix_types.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 
-#include "common/system/proc_lines.h"
+#include "common/system/thread_usage.h"
 #include "recorder/hooks/time/cpu_clocks.h"
 #include "recorder/output/write_gate.h"
 
@@ -20,65 +18,20 @@ enum {
 	SWITCHES_THAT_TELL_A_THREAD = 100,
 };
 
-struct counters {
-	uint64_t voluntary_switches, forced_switches, cpu_time_at_switch;
-};
-
-static bool visit_file_of(int tid, const char *name, void (*visit)(const char *line, void *data),
-			  void *data)
-{
-	char path[sizeof("/proc/self/task/4294967295/schedstat")], *end = path;
-
-	end = tid ? string_append_decimal(string_append(end, "/proc/self/task/"), tid)
-		  : string_append(end, "/proc/thread-self");
-	*string_append(string_append(end, "/"), name) = '\0';
-	return proc_lines_visit(path, visit, data);
-}
-
-static void take_switches(const char *line, void *data)
-{
-	struct counters *counters = data;
-
-	proc_line_take_number(line, "voluntary_ctxt_switches:", &counters->voluntary_switches);
-	proc_line_take_number(line, "nonvoluntary_ctxt_switches:", &counters->forced_switches);
-}
-
 /* If the counters cannot be read, the result says that the thread has slept. */
-static struct counters read_counters(const struct sleep_meter *meter, int tid)
+static struct thread_usage read_counters(const struct sleep_meter *meter, int tid)
 {
-	/* The kernel's struct rusage. libc's is longer when it is built with 64-bit time. */
-	struct {
-		__kernel_long_t user[2], system[2], others[12], voluntary_switches, forced_switches;
-	} usage;
-	struct counters counters = { meter->voluntary_switches + 1, meter->forced_switches, 0 };
+	struct thread_usage counters = { .voluntary_switches = meter->voluntary_switches + 1,
+					 .forced_switches = meter->forced_switches };
 
 	if (tid)
-		visit_file_of(tid, "status", take_switches, &counters);
-	else if (!system_call(SYS_getrusage, (long) RUSAGE_THREAD, &usage))
-		counters = (struct counters){
-			usage.voluntary_switches, usage.forced_switches,
-			(usage.user[0] + usage.system[0]) * UINT64_C(1000000000) +
-				(usage.user[1] + usage.system[1]) * UINT64_C(1000)
-		};
+		thread_file_visit(tid, "status", thread_usage_take_switches, &counters);
+	else
+		thread_usage_read(&counters);
 	return counters;
 }
 
-/* schedstat has the time on a CPU, followed by the time in the run queue. */
-static void take_delay(const char *line, void *ret)
-{
-	proc_line_take_number(line + strcspn(line, " "), "", ret);
-}
-
-/* Returns the thread's total time in the run queue, or 0 if the kernel does not provide it. */
-static uint64_t read_delay(int tid)
-{
-	uint64_t delay = 0;
-
-	visit_file_of(tid, "schedstat", take_delay, &delay);
-	return delay;
-}
-
-static void rebase(struct sleep_meter *meter, struct counters counters, uint64_t now,
+static void rebase(struct sleep_meter *meter, struct thread_usage counters, uint64_t now,
 		   uint64_t cpu_time)
 {
 	meter->voluntary_switches = counters.voluntary_switches;
@@ -95,11 +48,11 @@ static uint64_t less(uint64_t whole, uint64_t part)
 
 void sleep_meter_start(struct sleep_meter *meter, int tid, uint64_t now, uint64_t most_delay)
 {
-	meter->most_delay = most_delay ?: read_delay(tid);
+	meter->most_delay = most_delay ?: thread_run_delay(tid);
 	rebase(meter, read_counters(meter, tid), now, cpu_time_of_thread(tid));
 }
 
-static bool has_switched(const struct sleep_meter *meter, struct counters counters)
+static bool has_switched(const struct sleep_meter *meter, struct thread_usage counters)
 {
 	return counters.voluntary_switches != meter->voluntary_switches ||
 	       counters.forced_switches != meter->forced_switches;
@@ -117,7 +70,7 @@ bool sleep_meter_is_unchanged(struct sleep_meter *meter, uint64_t now)
 bool sleep_meter_check(struct sleep_meter *meter, int tid, uint64_t now, uint64_t threshold,
 		       struct found_sleep *ret)
 {
-	const struct counters counters = read_counters(meter, tid);
+	const struct thread_usage counters = read_counters(meter, tid);
 	const uint64_t cpu_time = cpu_time_of_thread(tid), earlier_delay = meter->most_delay;
 	const uint64_t away =
 		MIN(less(less(now, meter->base_time), less(cpu_time, meter->base_cpu_time)),
@@ -128,7 +81,7 @@ bool sleep_meter_check(struct sleep_meter *meter, int tid, uint64_t now, uint64_
 				     counters.voluntary_switches - meter->voluntary_switches };
 	meter->most_delay += away;
 	if (ret->switches && ret->duration >= threshold &&
-	    counters.forced_switches != meter->forced_switches && (delay = read_delay(tid))) {
+	    counters.forced_switches != meter->forced_switches && (delay = thread_run_delay(tid))) {
 		ret->duration = less(ret->duration, less(delay, earlier_delay));
 		meter->most_delay = delay;
 	}
@@ -142,7 +95,7 @@ bool sleep_meter_check(struct sleep_meter *meter, int tid, uint64_t now, uint64_
  * Whether the counters clearly belong to the same thread, which saves a getpid. A vforked child
  * shares this thread's variables, but its counters start at 0.
  */
-static bool continues(const struct sleep_meter *meter, struct counters counters)
+static bool continues(const struct sleep_meter *meter, struct thread_usage counters)
 {
 	return meter->voluntary_switches >= SWITCHES_THAT_TELL_A_THREAD &&
 	       counters.voluntary_switches - meter->voluntary_switches <= 1;
@@ -150,7 +103,7 @@ static bool continues(const struct sleep_meter *meter, struct counters counters)
 
 bool sleep_meter_pass_call(struct sleep_meter *meter, uint64_t now)
 {
-	const struct counters counters = read_counters(meter, 0);
+	const struct thread_usage counters = read_counters(meter, 0);
 	const bool has_slept = counters.voluntary_switches != meter->voluntary_switches;
 	const uint64_t duration = less(now, meter->checked);
 
@@ -181,7 +134,7 @@ bool thread_is_lttngs(int tid)
 	bool is_lttngs = false;
 
 	if (tid)
-		visit_file_of(tid, "comm", match_name, &is_lttngs);
+		thread_file_visit(tid, "comm", match_name, &is_lttngs);
 	else if (!system_call(SYS_prctl, (long) PR_GET_NAME, name, 0L, 0L, 0L))
 		match_name(name, &is_lttngs);
 	return is_lttngs;
