@@ -236,15 +236,22 @@ class Bench:
 
 
 @contextlib.contextmanager
-def open_bench():
+def open_daemon():
+    """Gives a session daemon with the product installed, and a builder of programs."""
     scratch = Path(tempfile.mkdtemp(prefix="cs-", dir="/tmp"))
     scratch.chmod(0o755)
     try:
         product = Product.install(Path(os.environ["CALLSTACK_BUILD_DIR"]), scratch / "root")
         with Daemon(scratch / "home", product) as daemon:
-            yield Bench(daemon, Builder(scratch / "apps"))
+            yield daemon, Builder(scratch / "apps")
     finally:
         shutil.rmtree(scratch)
+
+
+@contextlib.contextmanager
+def open_bench():
+    with open_daemon() as (daemon, build):
+        yield Bench(daemon, build)
 
 
 def main():

@@ -20,13 +20,16 @@ bench-sampling: all
 bench-time: all
 	$(BENCH) bench.cpu_and_waits
 
+bench-realtime: all
+	$(BENCH) bench.realtime
+
 bench-report: all
 	$(BENCH) bench.report
 
 BENCH_TARGETS += bench-provider
 if BUILD_TOOL
-BENCH_TARGETS += bench-record bench-sampling bench-time bench-report
+BENCH_TARGETS += bench-record bench-sampling bench-time bench-realtime bench-report
 endif
 PHONY_TARGETS += bench-provider bench-shortcuts bench-aarch64 bench-record bench-sampling \
-	bench-time bench-report
+	bench-time bench-realtime bench-report
 EXTRA_DIST += tests/bench

@@ -5,6 +5,7 @@ import platform
 
 import pytest
 
+from support.realtime import LOOP, ONE_OF_EACH, build_cycles, violations_by_function
 from support.recording import BOTH_WAYS
 
 CYCLES, SLEEP_NANOSECONDS = 500, 2 * 10**6
@@ -45,3 +46,20 @@ def test_each_sleep_is_recorded(tool, reader, loop, through):
         == sleeps
         > CYCLES / 2
     )
+
+
+@CPUS
+def test_a_locked_loop_gets_its_verdict(tool, reader, loop, build, through):
+    """With mlockall, touching memory is no violation. A mapping from before it is no exception."""
+    command = (build_cycles(build), "locked", "fifo", "clean", *ONE_OF_EACH)
+    said = tool.record("--realtime", "-e", "app:*", *command, through=through).result
+    assert "none lost" in said.stderr
+    report = reader.report(tool.trace, "--by=violations", *LOOP)
+    expected = {way: found for way, found in ONE_OF_EACH.items() if way != "touches"}
+    assert (violations_by_function(report), report["sure"]) == (expected, True)
+
+
+def test_faults_have_their_innermost_frame(tool, reader, loop, build):
+    tool.record("--realtime", "-e", "app:*", build_cycles(build), "fifo", "clean", "touches")
+    report = reader.report(tool.trace, "--by=faults", *LOOP, "--field=turn=1")
+    assert violations_by_function(report) == {"touches": ONE_OF_EACH["touches"]}

@@ -64,5 +64,6 @@ const struct recorded_description recorded_descriptions[RECORDED_TYPE_COUNT] = {
 	[RECORDED_COUNTERS] = { OURS "_realtime:counters", false,
 		{ SIGNED(tid), UNSIGNED(cpu_time), UNSIGNED(minor_faults), UNSIGNED(major_faults),
 		  UNSIGNED(sleeps), UNSIGNED(flags) } },
+	[RECORDED_COUNTERS_UNCHANGED] = { OURS "_realtime:counters_unchanged", false, { { 0 } } },
 };
 /* clang-format on */

@@ -5,7 +5,6 @@
  *
  * With WITH_RTSAN it has no tracepoints, and RealtimeSanitizer checks each cycle instead.
  */
-#define _GNU_SOURCE
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
@@ -77,6 +76,7 @@ CYCLE(calls_directly, syscall(SYS_getppid))
 CYCLE(reads_cpu_clock, clock_gettime(CLOCK_THREAD_CPUTIME_ID, &(struct timespec){ 0 }))
 CYCLE(touches, for (int i = 0; i < PAGES; i++) fresh[i * page] = 1)
 CYCLE(touches_more, for (int i = PAGES; i < 9 * PAGES; i++) fresh[i * page] = 1)
+CYCLE(touches_with_block, allocates(), touches(), frees())
 CYCLE(reads_disk, for (int i = 0; i < FILE_PAGES; i++)(void) on_disk[i * page])
 CYCLE(floods, for (int i = 0; i < FLOOD_CALLS; i++) locks())
 
@@ -172,6 +172,7 @@ static const struct way {
 	     WAY(flushes),
 	     WAY(touches),
 	     WAY(touches_more),
+	     WAY(touches_with_block),
 	     WAY(reads_disk),
 	     WAY(floods),
 	     WAY(sleeps_unseen),
@@ -196,7 +197,7 @@ static void prepare(const char *name)
 	else if (!strcmp(name, "fifo"))
 		CHECK(!sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 50 }));
 	else if (!strcmp(name, "await"))
-		CHECK(puts("ready") >= 0 && !fflush(stdout) && getchar() == '\n');
+		CHECK(printf("ready %d\n", getpid()) > 0 && !fflush(stdout) && getchar() == '\n');
 	else if (!strcmp(name, "misses_deadline"))
 		start_disturber();
 	else if (!strcmp(name, "reads_disk"))
@@ -230,6 +231,7 @@ int main(int count, char **words)
 	fresh = mmap(NULL, page * 9 * PAGES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
 		     -1, 0);
 	madvise((void *) fresh, page * 9 * PAGES, MADV_NOHUGEPAGE);
+	block = malloc(10);
 	sink = fopen("printed", "w");
 	CHECK(sink && fprintf(sink, "%.1f\n", 0.0) > 0);
 	CHECK(!sem_init(&go, 0, 0) && !sem_init(&holding, 0, 0));

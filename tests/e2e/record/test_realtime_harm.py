@@ -10,7 +10,7 @@ import pytest
 
 from support.product import SOURCE
 from support.realtime import build_cycles
-from support.recording import finish
+from support.recording import await_ready, finish
 from support.service import attached, running, with_attaching
 
 # These enter the kernel only to end the process, or only when a listed function has come first.
@@ -69,7 +69,7 @@ def test_a_running_process_gets_the_same_verdict(tool, build):
         with attached(tool, process.pid, "--realtime"):
             process.stdin.write("\n")
             process.stdin.flush()
-            assert process.stdout.readline() == "ready\n"
+            await_ready(process)
         finish(process, input="\n")
     rows = report(tool, "--by=violations", "--focus=locks", "--focus=touches")["stacks"]
     found = {(row["frames"][0]["function"], row["kind"]): row["value"] for row in rows}

@@ -74,9 +74,12 @@ def test_what_only_the_counters_saw_is_never_passed(tool, trace):
     gate(tool, trace, *focused, "--ignore=[unattributed]", status=0)
 
 
-def test_edges_without_counters_are_not_sure(tool, trace):
-    edges = ("--between", "malloc", "free", "--focus=clean")
-    assert "page faults" in gate(tool, trace, *edges, status=2).stderr
+def test_edges_without_counters_are_not_sure(tool, build, cycles):
+    """Without perf events, nothing says on which side of malloc the cycle's faults fell."""
+    command = (build("time/without_perf.c"), cycles, "touches_with_block")
+    trace = tool.record(*command, options=("--realtime",))
+    edges = ("--between", "malloc", "free", "--focus=touches_with_block")
+    assert "page faults" in gate(tool, trace, *edges, by="faults", status=2).stderr
 
 
 @pytest.mark.parametrize(

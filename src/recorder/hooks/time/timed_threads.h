@@ -58,6 +58,8 @@ struct counter_account {
 	uint32_t run; /* the other members are valid only if this equals run in thread_counters.c */
 	struct thread_usage explained, at_tracepoint;
 	uint64_t cpu_time; /* at the last event */
+	/* The monotonic clock at the last event, and at the last reading of the CPU clock. */
+	uint64_t event_time, reading_time;
 	struct fault_rings rings;
 };
 

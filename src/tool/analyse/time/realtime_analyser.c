@@ -89,11 +89,13 @@ static void add_to_split(struct profile *profile, const struct counted_thread *o
 	const int64_t period = event->time - own->start;
 	const int64_t off_cpu = MAX(period - event->counters.cpu_time, 0);
 	const bool was_preempted = event->counters.flags & COUNTERS_SHOW_PREEMPTION;
+	const bool is_unchanged = !event->counters.cpu_time; /* so the clock was not read */
 	int64_t asleep = off_cpu;
 
 	realtime_state(profile)->has_split = true;
 	/* Without a context switch, time off the CPU went to interrupts or to the hypervisor. */
-	if (!event->counters.sleeps && !was_preempted && off_cpu < CLOCK_SKEW_NANOSECONDS) {
+	if (!event->counters.sleeps && !was_preempted &&
+	    (is_unchanged || off_cpu < CLOCK_SKEW_NANOSECONDS)) {
 		split->running += period;
 		return;
 	}

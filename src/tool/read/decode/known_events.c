@@ -94,6 +94,7 @@ static const struct known_event known_events[] = {
 	    [AMOUNT_INTO(counters.faults[0])] = "minor_faults",
 	    [AMOUNT_INTO(counters.faults[1])] = "major_faults",
 	    [AMOUNT_INTO(counters.sleeps)] = "sleeps", [INTO(counters.flags)] = "flags" } },
+	{ (REALTIME "counters_unchanged"), EVENT_COUNTERS, { 0 } },
 	{ (TIME "release"), EVENT_LOCK_RELEASE, { [INTO(wait.object)] = "object" } },
 	{ (TIME "settings"), EVENT_OTHER_BOOKKEEPING,
 	  { [ROLE_FREQUENCY] = "frequency", [ROLE_MIN_WAIT] = "min_wait" } },

@@ -20,6 +20,9 @@ enum {
 	/* In a thread's stat, this many fields lie between its name and its minor faults. */
 	FIELDS_BEFORE_FAULTS = 7,
 	MOST_CLOCK_READINGS = 16,
+	/* Interrupts within a shorter interval than this count as the thread's running time. */
+	LONGEST_QUIET_NANOSECONDS = 200 * 1000,
+	NANOSECONDS_BETWEEN_READINGS = 1000 * 1000,
 };
 
 static bool is_on, is_real_time;
@@ -109,6 +112,7 @@ static void open_account(struct timed_thread *thread)
 	fault_rings_skip(&account->rings, own_faults);
 	thread_usage_read(&account->explained);
 	account->cpu_time = cpu_time_of_thread(0);
+	account->event_time = 0;
 	explained_usage = &account->explained;
 	store_release(&account->run, run);
 	set_busy(false);
@@ -140,14 +144,50 @@ static void emit_counters(struct counter_account *account, int tid,
 	explained->voluntary_switches = usage->voluntary_switches;
 }
 
-/* Call it between begin_work and end_work. */
-static void emit_own_counters(struct counter_account *account, unsigned flags,
-			      struct thread_usage *ret)
+static bool are_explained(const struct counter_account *account, const struct thread_usage *usage)
 {
+	const struct thread_usage *explained = &account->explained;
+
+	return usage->faults[0] <= explained->faults[0] &&
+	       usage->faults[1] <= explained->faults[1] &&
+	       usage->forced_switches == explained->forced_switches &&
+	       usage->voluntary_switches == account->at_tracepoint.voluntary_switches;
+}
+
+/*
+ * A thread that kept its CPU has run since the last event, so the costly CPU clock need not be
+ * read. It is still read now and then, or the interrupts would add up and fall on a later interval.
+ */
+static void emit_unchanged(struct counter_account *account, uint64_t now)
+{
+	account->cpu_time += now - account->event_time;
+	if (now - account->reading_time > NANOSECONDS_BETWEEN_READINGS) {
+		account->cpu_time = cpu_time_of_thread(0);
+		account->reading_time = now = monotonic_nanoseconds();
+	}
+	account->event_time = now;
+	OUTPUT_NUMBERS(RECORDED_COUNTERS_UNCHANGED, NULL, 0);
+}
+
+/* Call it between begin_work and end_work. */
+static void emit_own_counters(struct counter_account *account, unsigned flags)
+{
+	struct thread_usage usage;
+	uint64_t now;
+
 	end_work(account);
 	set_busy(true);
-	if (thread_usage_read(ret))
-		emit_counters(account, 0, ret, flags);
+	if (!thread_usage_read(&usage))
+		return;
+	now = monotonic_nanoseconds();
+	if (!flags && now - account->event_time < LONGEST_QUIET_NANOSECONDS &&
+	    are_explained(account, &usage)) {
+		emit_unchanged(account, now);
+	} else {
+		emit_counters(account, 0, &usage, flags);
+		account->event_time = account->reading_time = monotonic_nanoseconds();
+	}
+	account->at_tracepoint = usage;
 }
 
 void thread_counters_begin_own_thread(struct timed_thread *thread, bool is_new)
@@ -256,7 +296,7 @@ void thread_counters_before_tracepoint(void)
 		store_relaxed(&prefaulted_pid, recording_link.pid);
 		do_excused(thread, prefault_all);
 	}
-	emit_own_counters(account, 0, &account->at_tracepoint);
+	emit_own_counters(account, 0);
 	usage_at_tracepoint =
 		fault_rings_are_open(&account->rings) ? NULL : &account->at_tracepoint;
 	await_next_instant();
@@ -319,7 +359,7 @@ void thread_counters_end_own_thread(void)
 	if (!thread)
 		return;
 	begin_work(&thread->counters, NULL);
-	emit_own_counters(&thread->counters, COUNTERS_ARE_LAST, &(struct thread_usage){ 0 });
+	emit_own_counters(&thread->counters, COUNTERS_ARE_LAST);
 	fault_rings_close(&thread->counters.rings);
 	store_release(&thread->counters.run, 0);
 	explained_usage = NULL;
