@@ -55,8 +55,9 @@ in the package's documentation.
 
 # WHAT TO RECORD
 
-With none of *--heap*, *--cpu*, *--waits*, *--locks*, *--functions*, *--mmap*, *--fds*
-and *--event*, *record* records the heap and the program's own tracepoints.
+With none of *--heap*, *--cpu*, *--waits*, *--realtime*, *--faults*, *--locks*,
+*--functions*, *--mmap*, *--fds* and *--event*, *record* records the heap and the
+program's own tracepoints.
 
 *--heap*
 	Records allocations and frees, including those that a custom allocator reports.
@@ -92,6 +93,19 @@ and *--event*, *record* records the heap and the program's own tracepoints.
 *--min-wait* _TIME_
 	The shortest wait to record. The unit must be given, as in 50us or 2ms. The
 	default is 100us.
+
+*--realtime*
+	Records everything that real-time code must not do, for
+	*report --by violations*: allocations, frees, locks, waits, calls that enter the
+	kernel, and page faults. It implies *--free-stacks*, *--faults* and *--waits*,
+	with a *--min-wait* of 10us. It needs packed events, and cannot be combined with
+	*--sample*, *--reachability*, *--locks* or *--unwinder*. See realtime.md in the
+	package's documentation.
+
+*--faults*
+	Records each page fault, for *report --by faults*. It also records the thread's
+	counters at each tracepoint, so that *report --each* can say where a stretch's
+	time went. It needs packed events.
 
 *--locks*
 	Records each operation on a pthread mutex.

@@ -34,9 +34,9 @@ _sure_
 # MEASURES
 
 *-b*, *--by* _MEASURE_
-	Ranks the stacks by one of the measures below. The default is *allocations*. In
-	a trace without allocations, it is the first of *cpu*, *wait*, *time*,
-	*lock-wait*, *mapped* and *events* that the trace has.
+	Ranks the stacks by one of the measures below. The default is the first of
+	*violations*, *allocations*, *cpu*, *wait*, *faults*, *time*, *lock-wait*,
+	*mapped* and *events* that the trace has.
 
 *events*
 	Events of any kind.
@@ -112,6 +112,16 @@ _sure_
 	that slept or waited for work during half of the trace or more are marked as
 	idle, and are listed last. This needs *record --waits*. See time.md in the
 	package's documentation.
+
+*violations*
+	What real-time code must not do. Each row names its kind: allocation, free, lock,
+	wait, system call, minor fault or major fault. *--group-by event* sums them by
+	kind. What only the kernel's counters saw is shown as "[unattributed]". This
+	needs *record --realtime*. See realtime.md in the package's documentation.
+
+*faults*
+	Page faults, with minor and major ones in separate rows. This needs
+	*record --faults* or *record --realtime*.
 
 *lock-wait*
 	The time spent waiting for a mutex while another thread held it.
@@ -195,7 +205,9 @@ package's documentation.
 	- the median, 99th percentile and maximum of the measure, of the duration, and
 	  of whichever of allocations, CPU time and waits were recorded;
 	- the worst stretches (three, unless you give *--top*), each with its time, its
-	  thread, the fields of its opening event, and its stacks.
+	  thread, the fields of its opening event, and its stacks;
+	- for each of those, how long its thread was running, asleep and preempted. This
+	  needs *record --realtime*, *record --faults* or the context *counters*.
 
 	With *--group-by* a field, *thread*, *process* or *event*, each group of
 	stretches gets a row of those figures. With *--focus*, only the stretches in
@@ -234,6 +246,10 @@ package's documentation.
 	and "$" the end. The blocks that a suppressed block points to, directly or
 	indirectly, are not *lost* either. The file must be in UTF-8, or begin with a
 	byte-order mark.
+
+	A line "violation:_PATTERN_" accepts the *violations* whose stack or called
+	function matches in the same way. RealtimeSanitizer's "call-stack-contains:" and
+	"function-name-matches:" are understood too.
 
 *--allocator* _PATTERN_
 	Treats the functions that match _PATTERN_, such as "xmalloc" or "zmalloc\*", as
@@ -315,6 +331,8 @@ package's documentation.
 	  and *growth*.
 	- With *record --cpu*: *cpu* and *cpu\_samples*.
 	- With *record --waits*: *wait*, *waits*, *unreturned\_waits* and *idle*.
+	- With *record --faults*: *faults*, *minor\_faults* and *major\_faults*.
+	- With *record --realtime*: those, *violations* and *suppressed\_violations*.
 	- With resources or file descriptors: *stray\_closes* and *double\_closes*.
 	- With *--each*: *duration*, the sum of the durations of all stretches.
 
@@ -334,7 +352,8 @@ package's documentation.
 	- *freed\_by*: if frees were recorded with stacks, an array of the stacks that
 	  freed these blocks. Each has *count*, *bytes*, *frames* and *end*.
 	- *call*: with *--by wait*, the function that blocked. It is "unknown" for
-	  "[unattributed]".
+	  "[unattributed]". With *--by violations*, the function that was called.
+	- *kind*: with *--by violations* or *--by faults*, the kind of these events.
 	- *idle*: with *--by wait*, true if the stack is marked as idle.
 	- *held\_by*: with *--by wait*, an array of the stacks that released the lock.
 	  Each has *count* (the number of waits), *value* (the time waited), *frames*
@@ -375,7 +394,9 @@ package's documentation.
 	The array *worst* lists the worst stretches. Each has *value*, *time\_ns*,
 	*elapsed\_ns*, *duration\_ns*, *ended*, *host*, *process*, *pid*, *tid*,
 	*thread*, *fields*, the *name* of its row, *stacks*, and the *measure* by which
-	those stacks are ranked.
+	those stacks are ranked. If the trace has the threads' counters, each also has
+	*split*. That object has *running\_ns*, *asleep\_ns*, *preempted\_ns* and
+	*undetermined\_ns*, which add up to the duration, and the *stacks* of the waits.
 
 *sure*
 	True if *value* can be relied on, within its *error*.
@@ -405,6 +426,8 @@ unattributed sleep can neither pass nor fail a limit of 102ms.
 :  The kernel's scheduler statistics for each thread
 |  *cpu*
 :  Each thread's CPU clock
+|  *violations*, *faults*
+:  The kernel's counts of each thread's page faults and sleeps
 |  *mapped*
 :  The kernel's peak size of the address space
 |  The heap, after *record --pid*
@@ -459,9 +482,8 @@ cannot tell whether the limit is exceeded. Otherwise 0.
 
 ```
 lttng-callstack report trace --by leaks --fail-above 0 --suppressions known.supp
-lttng-callstack report trace --between loop_start loop_end --by allocations --fail-above 0
+lttng-callstack report trace --between loop_start loop_end --by violations --fail-above 0
 lttng-callstack report trace --between request_start request_end --each --by bytes
-lttng-callstack report trace --between loop_start loop_end --by wait --fail-above 0
 lttng-callstack report trace --between job_start job_end --key id --by duration --group-by field:queue
 lttng-callstack report trace --resource buffer_new buffer_free --key id --size bytes --by leaks
 lttng-callstack report trace --by growth --fail-above 10M

@@ -68,6 +68,14 @@ If _NAME_ is not valid, the field holds an error message that lists the valid na
 Keep to lower-case letters, digits and underscores: LTTng accepts a hyphen, and then
 writes a trace that nothing can read.
 
+# COUNTERS
+
+The context *$app.callstack:counters* holds no stack, but the kernel's counters for the
+thread: its CPU time, its time in the run queue, its page faults and its context
+switches. With it, *lttng-callstack report --each* says how long the thread was running,
+asleep and preempted between two tracepoints. It costs two system calls for each event,
+and a read of _/proc/thread-self/schedstat_ after a context switch.
+
 # UNWINDERS
 
 No suffix

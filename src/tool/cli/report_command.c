@@ -322,7 +322,7 @@ COMMAND(report) = {
 		    "  " TOOL_NAME
 		    " report trace --between request_start request_end --each --by bytes\n"
 		    "  " TOOL_NAME
-		    " report trace --between loop_start loop_end --by wait --fail-above 0\n"
+		    " report trace --between loop_start loop_end --by violations --fail-above 0\n"
 		    "  " TOOL_NAME " report trace --ros2\n"
 		    "  " TOOL_NAME
 		    " report trace --resource buffer_new buffer_free --key id --by leaks\n"

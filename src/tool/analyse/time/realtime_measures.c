@@ -56,7 +56,7 @@ static void check(caveat_list *caveats, const struct sums *sums, enum quantity m
 		caveats_add(
 			caveats, "unattributed", DOUBT_NONE,
 			"%" PRId64
-			" of the page faults have no stack, and count as [unattributed]. The kernel took them inside a system call, or perf events are forbidden: see 'lttng-callstack doctor'.",
+			" of the page faults have no stack, and count as [unattributed]. The kernel took them inside a system call, or perf events are forbidden. Those need kernel.perf_event_paranoid to be at most 2, and a process without a seccomp filter.",
 			state->unattributed_faults);
 	if (state->late_faults)
 		caveats_add(
