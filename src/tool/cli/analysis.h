@@ -29,7 +29,7 @@ struct analysis {
 	char *current_directory;
 };
 
-/* These end the tool with a message on bad usage or a trace that cannot be read. */
+/* On bad usage, or a trace that cannot be read, these functions end the tool with a message. */
 void analysis_init(struct analysis *analysis, const struct cli_arguments *arguments);
 void analysis_deinit(struct analysis *analysis);
 void analysis_read(const struct analysis *analysis, struct trace_info *trace,
@@ -38,7 +38,10 @@ void analysis_read(const struct analysis *analysis, struct trace_info *trace,
 /* Like destination_close, but a failure to write ends the tool with a message. */
 bool analysis_close(struct destination *destination);
 
-/* A whole number of at least 1, or 0 if the option was not given. */
+/*
+ * Returns the option's value, which must be a whole number of at least 1. Returns 0 if the option
+ * was not given.
+ */
 size_t analysis_count_option(const struct cli_arguments *arguments, const char *name);
 
 void analysis_warn(const caveat_list *caveats);

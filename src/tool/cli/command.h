@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* A command is one file that says COMMAND(name) = { ... }; the linker gathers them. */
+/*
+ * Each subcommand is a file that defines COMMAND(name) = { ... }. The linker gathers these
+ * definitions into one array.
+ */
 #ifndef TOOL_CLI_COMMAND_H
 #define TOOL_CLI_COMMAND_H
 

@@ -30,7 +30,7 @@ struct cli_arguments {
 
 struct command;
 
-/* Ends the tool with a message, and a suggestion if it has one, on bad usage. */
+/* On bad usage, this ends the tool with a message, which suggests a correction where possible. */
 void cli_arguments_init(struct cli_arguments *arguments, const struct command *command, int argc,
 			char **argv);
 void cli_arguments_deinit(struct cli_arguments *arguments);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Finds the closest known name to a mistyped one, for "Did you mean". Set typed, and zero the rest.
+ * Finds the known name that is closest to a mistyped one, for "Did you mean". The caller sets
+ * typed, and zeroes the other members.
  */
 #ifndef TOOL_CLI_SUGGEST_H
 #define TOOL_CLI_SUGGEST_H

@@ -10,7 +10,10 @@
 struct mapped_range {
 	uint64_t start, end;
 	uint32_t account;
-	/* The thread that mapped it before the old range's unmapping was recorded, or 0. */
+	/*
+	 * If the range was mapped before the trace showed the unmapping of the previous range at
+	 * this address, this is the number of the thread that mapped it. Otherwise it is 0.
+	 */
 	uint32_t early_thread;
 };
 
@@ -18,8 +21,11 @@ struct address_space {
 	const struct process *process;
 	struct ledger ledger;
 	VECTOR(struct mapped_range) ranges; /* highest first, as the kernel hands them out */
-	int64_t whole, whole_peak;	    /* the bytes of all of them, selected or not */
-	/* By the kernel's count. The site is that of what the ranges do not explain, or 0. */
+	int64_t whole, whole_peak;	    /* the bytes of all ranges, selected or not */
+	/*
+	 * The kernel's own count may exceed the ranges. The excess is "unattributed", and is
+	 * charged to unattributed_site, which is 0 if there is no excess.
+	 */
 	bool has_account;
 	int64_t unattributed;
 	uint32_t unattributed_site;
@@ -27,7 +33,7 @@ struct address_space {
 
 void address_space_deinit(struct address_space *space);
 
-/* Follows an mmap, mremap or munmap. What it maps goes to the account. */
+/* Applies an mmap, mremap or munmap. New ranges are charged to the given ledger account. */
 void address_space_apply(struct address_space *space, const struct event *event, uint32_t account);
 
 #endif

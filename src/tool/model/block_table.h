@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Live blocks by address. A report spends much of its time here, so a lookup compares all of a
- * bucket's tags at once: the processor could not guess how far a probe of single slots would go.
+ * A hash table of the live blocks, by address. A report spends much of its time here. So the table
+ * has buckets, and a lookup compares all of a bucket's tags at once. A probe of single slots would
+ * cause a branch misprediction at almost every lookup.
+ *
+ * An address's "home" is the bucket that its hash selects. If the home is full, the block goes to a
+ * later bucket, and counts as a "passer" of each full bucket on the way.
  */
 #ifndef TOOL_MODEL_BLOCK_TABLE_H
 #define TOOL_MODEL_BLOCK_TABLE_H
@@ -15,7 +19,7 @@ struct block {
 	uint64_t address;
 	int64_t size;
 	uint32_t account;
-	uint32_t thread; /* the number of the one that allocated it */
+	uint32_t thread; /* the number of the thread that allocated the block */
 };
 
 enum {
@@ -26,24 +30,25 @@ enum {
 #define BUCKET_EACH_TAG UINT64_C(0x0101010101)
 #define BUCKET_ONE_PASSER (UINT64_C(1) << BUCKET_TAG_BITS)
 
-/* Two cache lines. */
+/* A bucket fills two cache lines. */
 struct block_bucket {
 	/*
-	 * A byte for each slot: 0 if it is unused, or else its top bit and seven of the hash. Above
-	 * them is the count of blocks that found this bucket full, and lie further on.
+	 * The low bytes hold one tag for each slot. A tag is 0 for an unused slot. Otherwise it is
+	 * 0x80 plus seven bits of the address's hash. The bits above the tags count the bucket's
+	 * passers.
 	 */
 	uint64_t tags;
 	struct block slots[BUCKET_SLOTS];
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed table is empty. */
 struct block_table {
 	struct block_bucket *buckets;
 	size_t mask, count;
-	size_t room; /* it grows at this count */
+	size_t room; /* the table grows when it has this many blocks */
 };
 
-/* Where a block was found. It lasts until the table changes. */
+/* Where a block was found. The pointers are valid until the table changes. */
 struct block_place {
 	struct block *block; /* NULL if there is none */
 	struct block_bucket *bucket, *home;
@@ -52,12 +57,12 @@ struct block_place {
 
 void block_table_deinit(struct block_table *table);
 
-/* The table must not have its address yet. */
+/* The table must not already hold a block with this address. */
 void block_table_add(struct block_table *table, struct block block);
 
 int64_t block_table_bytes(const struct block_table *table);
 
-/* The rare parts of what follows. */
+/* The slow paths of the inline functions below. */
 struct block_place block_table_find_further(const struct block_table *table, uint64_t address);
 void block_table_unpass(struct block_table *table, struct block_bucket *home,
 			const struct block_bucket *bucket);
@@ -67,7 +72,10 @@ static inline uint64_t block_tag(uint64_t hash)
 	return hash >> 57 | 0x80;
 }
 
-/* The top bit of each used slot whose tag is the address's, and rarely of the one after it. */
+/*
+ * Returns a mask with the top bit set in each tag that equals the address's tag. Rarely the next
+ * tag's bit is set too, so the caller must compare the addresses.
+ */
 static ALWAYS_INLINE uint64_t bucket_matches(const struct block_bucket *bucket, uint64_t address)
 {
 	uint64_t differences = bucket->tags ^ block_tag(hash_number(address)) * BUCKET_EACH_TAG;
@@ -131,7 +139,10 @@ static ALWAYS_INLINE void block_table_remove(struct block_table *table, struct b
 	table->count--;
 }
 
-/* Adds the block if its home alone shows that the address is new, and has room for it. */
+/*
+ * The fast path of adding. It returns false, and does nothing, unless the home bucket has room and
+ * shows that the address is new.
+ */
 static ALWAYS_INLINE bool block_table_add_at_home(struct block_table *table, struct block block)
 {
 	struct block_bucket *home;
@@ -146,7 +157,10 @@ static ALWAYS_INLINE bool block_table_add_at_home(struct block_table *table, str
 	return true;
 }
 
-/* Likewise, this removes a block only if it is the first that its home's tags point to. */
+/*
+ * The fast path of removing. It returns false, and does nothing, unless the block is in the first
+ * matching slot of its home bucket.
+ */
 static ALWAYS_INLINE bool block_table_take_at_home(struct block_table *table, uint64_t address,
 						   struct block *ret)
 {
@@ -168,7 +182,10 @@ static ALWAYS_INLINE bool block_table_take_at_home(struct block_table *table, ui
 	return true;
 }
 
-/* Most of a lookup's time is spent waiting for memory. gcc drops a call that only prefetches. */
+/*
+ * Most of a lookup's time is spent waiting for memory. This must be inlined, because gcc removes a
+ * call of a function that only prefetches.
+ */
 static ALWAYS_INLINE void block_table_prefetch(const struct block_table *table, uint64_t address)
 {
 	/* A small table stays in the cache. */

@@ -15,7 +15,9 @@
 typedef void call_consumer(void *data, const struct plain_call *calls, size_t count);
 
 struct call_queue {
-	/* The reader writes each call at next, and advances it. At the limit, it must pass them on.
+	/*
+	 * The reader writes each call at next, and then advances next. When next reaches limit, the
+	 * reader must call call_queue_pass_on.
 	 */
 	struct plain_call *first, *next, *limit;
 
@@ -26,7 +28,7 @@ struct call_queue {
 	bool was_tried, has_thread;
 	pthread_t thread;
 
-	pthread_mutex_t lock; /* it guards what follows */
+	pthread_mutex_t lock; /* guards the members below */
 	pthread_cond_t has_changed;
 	size_t handed_over, consumed; /* counts of the second thread's batches */
 	bool is_ending;
@@ -36,10 +38,13 @@ void call_queue_init(struct call_queue *queue, call_consumer *consume, void *dat
 /* The queue must have been flushed. */
 void call_queue_deinit(struct call_queue *queue);
 
-/* Passes on a batch that has reached its limit, and begins the next. */
+/* Hands a full batch to the consumer, and begins the next batch. */
 void call_queue_pass_on(struct call_queue *queue);
 
-/* Returns when the consumer has had every call. It then rests until the next batch is passed on. */
+/*
+ * Waits until the consumer has processed every call. The consumer then stays idle until it gets the
+ * next batch.
+ */
 void call_queue_flush(struct call_queue *queue);
 
 #endif

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Stacks that share their outer frames. A stack is the number of its innermost node, so equal
- * stacks have equal numbers. What an item stands for is up to the tree's owner.
+ * A tree in which stacks share their outer frames. A stack is identified by the number of its
+ * innermost node, so equal stacks have equal numbers. Each node holds an "item", whose meaning is
+ * up to the tree's owner. It is usually the number of a frame.
  */
 #ifndef TOOL_MODEL_CALL_TREE_H
 #define TOOL_MODEL_CALL_TREE_H
@@ -11,7 +12,9 @@
 #include "tool/base/util/hash_map.h"
 #include "tool/base/util/vector.h"
 
-/* Every tree begins with these nodes, which hold no item. */
+/*
+ * Every tree begins with these nodes, which hold no item. A stack's root says how the stack ended.
+ */
 enum stack_root {
 	ROOT_NO_STACK,
 	ROOT_COMPLETE,
@@ -30,7 +33,10 @@ struct call_node {
 
 struct call_tree {
 	VECTOR(struct call_node) nodes; /* a caller comes before its callees */
-	/* Most nodes have one callee, which is then found with no lookup. These are the others. */
+	/*
+	 * Most nodes have one callee, which first_callee finds without a lookup. This map holds the
+	 * other callees.
+	 */
 	struct hash_map by_caller_and_item;
 };
 
@@ -57,7 +63,10 @@ static inline uint32_t call_tree_item(const struct call_tree *tree, uint32_t nod
 void *annotations_extend(void *items, size_t *count, size_t *capacity, size_t index,
 			 size_t size) COLD NEVER_NULL;
 
-/* The element at index of a vector that annotates nodes. It grows with zeroes as needed. */
+/*
+ * Returns a pointer to an element of a vector that holds data for each node, thread or the like.
+ * The vector grows as needed, and new elements are zeroed.
+ */
 #define annotation_at(vector, index) \
 	({ \
 		if (unlikely((vector)->count <= (index))) \

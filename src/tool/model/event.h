@@ -19,7 +19,7 @@ enum event_kind {
 	EVENT_MREMAP,
 	EVENT_MUNMAP,
 	EVENT_CPU_SAMPLE,
-	EVENT_WAIT, /* at its end */
+	EVENT_WAIT, /* emitted when the wait ends */
 	EVENT_LOCK_REQUEST,
 	EVENT_LOCK_ACQUIRED,
 	EVENT_LOCK_RELEASE,
@@ -27,10 +27,13 @@ enum event_kind {
 	EVENT_FUNCTION_EXIT,
 	EVENT_THREAD_CREATE,  /* of a thread that must be joined or detached */
 	EVENT_THREAD_RELEASE, /* it was joined or detached */
-	EVENT_UNSAFE_CALL,    /* real-time code must not make it; its label is the function */
+	EVENT_UNSAFE_CALL,    /* a call that real-time code must not make */
 	EVENT_FAULT,
 
-	/* Evidence: counts by the kernel or the allocator, against which our events are checked. */
+	/*
+	 * The next kinds are evidence: counts by the kernel or the allocator, against which our
+	 * events are checked.
+	 */
 	EVENT_WAIT_BEGIN,
 	EVENT_COUNTERS,
 	EVENT_WAIT_ACCOUNT,
@@ -40,7 +43,9 @@ enum event_kind {
 	EVENT_SCAN_FORK,
 	EVENT_SCAN_DOUBT, /* its label is the allocator that the scan does not know */
 
-	/* Bookkeeping: what LTTng and the provider say about the process. */
+	/*
+	 * The remaining kinds are bookkeeping: what LTTng and the provider say about the process.
+	 */
 	EVENT_PROCESS,
 	EVENT_PROCESS_END,
 	EVENT_MODULE,
@@ -53,8 +58,8 @@ enum event_kind {
 	EVENT_BUILD_ID,
 	EVENT_THREAD_NAME,
 	EVENT_SCAN,	      /* some of the lost blocks that a scan found, or the scan's end */
-	EVENT_RESTATEMENT,    /* the beginning or the end of a list of live samples */
-	EVENT_RESTATED_BLOCK, /* an item of that list; an unknown one becomes an EVENT_ALLOC */
+	EVENT_RESTATEMENT,    /* begins or ends a list of the samples that are live */
+	EVENT_RESTATED_BLOCK, /* one of those samples; if it is new, it becomes an EVENT_ALLOC */
 	EVENT_OTHER_BOOKKEEPING,
 	EVENT_PACKED, /* holds many records; the unpacker replaces it with them */
 	EVENT_KIND_COUNT
@@ -89,12 +94,12 @@ static inline bool event_kind_is_of_mappings(enum event_kind kind)
 	return kind >= EVENT_MMAP && kind <= EVENT_MUNMAP;
 }
 
-/* Counters that come from the provider's context have a run_delay. */
+/* This flag says that run_delay is known, as it is with the provider's context. */
 #define COUNTERS_HAVE_DELAY (UINT64_C(1) << 32)
 
 #define DESCRIPTOR_HEAP "fd"
 
-/* The one frame of what the kernel has counted, and no hook has seen. */
+/* The stack of anything that the kernel has counted but no hook has seen has this single frame. */
 #define UNATTRIBUTED_FRAME "[unattributed]"
 
 struct integer_form {
@@ -106,45 +111,54 @@ struct integer_form {
 struct field_visitor {
 	void (*number)(struct field_visitor *visitor, const char *name, const char *digits);
 	void (*text)(struct field_visitor *visitor, const char *name, const char *text);
-	/* A value that needs no quotes for people, but is no number in JSON: hexadecimal, NaN. */
+	/*
+	 * Receives a value that text shows without quotes, but that JSON must quote, such as a
+	 * hexadecimal number or NaN.
+	 */
 	void (*word)(struct field_visitor *visitor, const char *name, const char *word);
 	void (*open)(struct field_visitor *visitor, const char *name, bool is_array);
 	void (*close)(struct field_visitor *visitor, bool is_array);
-	/* If these two are set, they receive numbers as values, in place of their digits. */
+	/* If these two are set, they receive numbers in binary, and number is not called. */
 	void (*integer)(struct field_visitor *visitor, const char *name, uint64_t value,
 			struct integer_form form);
 	void (*real)(struct field_visitor *visitor, const char *name, double value);
-	/* If this is set, it receives enumerations, and a sequence's length comes as a field. */
+	/*
+	 * If this is set, it receives enumerations. The length of a sequence then also arrives as a
+	 * field.
+	 */
 	void (*enumeration)(struct field_visitor *visitor, const char *name, const char *label,
 			    uint64_t value, bool is_signed);
 };
 
-/* The contexts that a visitor gets are all but the call stacks. */
+/* Which of an event's fields to visit. Callstack contexts are never visited. */
 enum field_set {
 	FIELDS_OF_PAYLOAD,
 	FIELDS_OF_CONTEXT,
-	FIELDS_OF_OTHER_CONTEXT, /* without those that tell the process, the thread and the CPU */
+	FIELDS_OF_OTHER_CONTEXT, /* all but those that identify the process, thread and CPU */
 };
 
 struct event;
 typedef void field_walker(const struct event *event, enum field_set set,
 			  struct field_visitor *visitor);
 
-/* Of EVENT_ALLOC, EVENT_REALLOC and EVENT_FREE. A resource counts as a block. */
+/* The payload of EVENT_ALLOC, EVENT_REALLOC and EVENT_FREE. A resource counts as a block. */
 struct block_event {
-	uint64_t address; /* 0 if the call failed. For a resource, a number that stands for its key.
-			   */
+	/*
+	 * This is 0 if the call failed. For a resource, it is a number that stands for the
+	 * resource's key.
+	 */
+	uint64_t address;
 	uint64_t size, old_address;
 	uint64_t upcoming_address; /* a guess at a later event's address, for prefetching */
 	float weight;		   /* how many allocations a sampled one stands for; 0 means 1 */
 	bool is_sample;
 	bool is_temporary; /* for the free of a sample: its thread made no other call in between */
 	bool is_bad_close; /* the resource was not open */
-	bool is_inherited; /* the descriptor was open before the recording, or is a standard stream
-			    */
+	/* The file descriptor was open before the recording began, or is a standard stream. */
+	bool is_inherited;
 };
 
-/* Of EVENT_MMAP, EVENT_MREMAP and EVENT_MUNMAP. */
+/* The payload of EVENT_MMAP, EVENT_MREMAP and EVENT_MUNMAP. */
 struct mapping_event {
 	uint64_t address; /* 0 if the call failed */
 	uint64_t size, old_address, old_size, flags;
@@ -160,7 +174,10 @@ struct event {
 	int64_t time;  /* nanoseconds since 1970 */
 	struct thread *thread;
 	uint32_t stack; /* in the stack table */
-	/* In the strings, or 0. It names a custom allocator's heap, or the call that waited. */
+	/*
+	 * The name of a custom allocator's heap, or of the function that was called. It is a number
+	 * in the stack table's strings, or 0.
+	 */
 	uint32_t label;
 
 	/* Times are in nanoseconds, and sizes in bytes. */
@@ -171,7 +188,7 @@ struct event {
 			int64_t duration; /* of the CPU time that the sample stands for */
 			uint64_t source;  /* enum sample_source, or 0 for time with no sample */
 		} cpu_sample;
-		/* Of the kinds EVENT_LOCK_*, and of a wait for a lock or anything else. */
+		/* The payload of EVENT_WAIT and of the kinds EVENT_LOCK_*. */
 		struct {
 			uint64_t object;  /* the lock's address, or 0 */
 			uint64_t error;	  /* not 0 if the lock was not acquired */
@@ -206,29 +223,39 @@ struct event {
 		} phase_probe;
 		int64_t address_space_growth;
 		struct {
-			int64_t before, in_use; /* as record --pid came, and as it left */
-			int64_t thread_cache;	/* the most that one thread's cache can hold */
+			/* the bytes in use at the attach and at the detach */
+			int64_t before, in_use;
+			int64_t thread_cache; /* the most that one thread's cache can hold */
 		} allocator_total;
 		struct {
-			uint64_t id,
-				origin; /* of this fork, and of the fork that made the process */
+			uint64_t id, origin; /* this fork, and the fork that made the process */
 		} scan_fork;
 		struct {
 			const uint64_t *words; /* see scan_words.h */
 			size_t word_count;
-			const char *failure; /* NULL until the scan's end; empty if it was made */
+			const char *failure; /* NULL until the scan ends, and empty on success */
 		} scan;
-		/* The reader fills most of the members above through this one. See known_events.h.
+		/*
+		 * The reader fills most of the members above through this array. See
+		 * known_events.h.
 		 */
 		uint64_t numbers[EVENT_NUMBERS];
 	};
 
-	int64_t age; /* a restated block or wait began this long before its event; otherwise 0 */
-	bool only_releases;	 /* a realloc or mremap whose allocation a filter left out */
-	bool precedes_overlap;	 /* other streams had been overwritten at this time */
-	bool has_provider_stack; /* with --waits, the thread's account was then checked just before
-				  */
-	bool is_resource;	 /* the block is a file descriptor, or a resource of --resource */
+	/*
+	 * For a block or a wait that is reported late, how long before this event it began.
+	 * Otherwise this is 0.
+	 */
+	int64_t age;
+	bool only_releases; /* a realloc or mremap whose allocation a filter left out */
+	/* In a snapshot, the other streams' events of this time have been overwritten. */
+	bool precedes_overlap;
+	/*
+	 * The provider took this event's stack. With --waits, the thread's sleep time was then
+	 * checked just before the event.
+	 */
+	bool has_provider_stack;
+	bool is_resource; /* the block is a file descriptor, or a resource of --resource */
 
 	/* The results of the options that name fields. All are 0 without such options. */
 	bool fails_field_tests, has_key;
@@ -240,7 +267,7 @@ struct event {
 	const void *fields;
 };
 
-/* How many bytes the event allocates or maps. */
+/* Returns how many bytes the event allocates or maps. */
 static inline uint64_t event_size(const struct event *event)
 {
 	return event_kind_is_of_heap(event->kind)	? event->block.size
@@ -249,9 +276,9 @@ static inline uint64_t event_size(const struct event *event)
 }
 
 /*
- * Nearly every event is a plain call: a call of malloc, free or their kin by one of the program's
- * threads, which was not sampled and whose stack is known or absent. A report passes such calls in
- * batches, in this smaller form.
+ * Nearly every event is a "plain call": a call of malloc, free or the like by one of the program's
+ * threads, which was not sampled, and whose stack is either known or absent. For speed, a report
+ * passes such calls in batches, in this smaller form.
  */
 struct plain_call {
 	int64_t time;

@@ -9,11 +9,11 @@
 enum field_value_type {
 	FIELD_IS_INTEGER,
 	FIELD_IS_REAL,
-	FIELD_IS_TEXT,	/* an array is one too, as view spells it */
-	FIELD_IS_LABEL, /* of an enumeration, which has both an integer and a text */
+	FIELD_IS_TEXT,	/* also an array, spelled as view spells it */
+	FIELD_IS_LABEL, /* an enumeration, which has both an integer and a text */
 };
 
-/* All zeroes is an empty one. It keeps the room for its text from one use to the next. */
+/* A zeroed value is empty. A value can be reused, and then keeps the memory of its text. */
 struct field_value {
 	enum field_value_type type;
 	bool is_signed, is_hexadecimal;
@@ -32,7 +32,7 @@ bool event_has_fields(const struct event *event, enum field_set set);
 /* Equal values have equal keys. */
 uint64_t field_value_key(const struct field_value *value);
 
-/* Returns the number of its text in the pool. */
+/* Adds the value's text to the pool, and returns the text's number there. */
 uint32_t field_value_spell(const struct field_value *value, struct string_pool *pool);
 
 #endif

@@ -14,13 +14,13 @@ struct heap {
 	struct ledger ledger;
 	int64_t allocations, bytes;
 	struct holding leaked;
-	int64_t followed_since; /* the time of the first allocation that it keeps, or 0 */
+	int64_t followed_since; /* the time of the first tracked allocation, or 0 */
 
 	struct block_table blocks;
 	/*
-	 * A realloc is recorded after it has freed its old block, so another thread's allocation at
-	 * that address can be recorded first. That ends the old block, and the realloc is then
-	 * owed.
+	 * A realloc is recorded after it has freed its old block. So another thread's allocation at
+	 * the old address can be recorded first. That allocation ends the old block, and the
+	 * realloc is then "owed": when it arrives, it must not free the new block.
 	 */
 	struct hash_map owed_by_address;
 	uint64_t owed;
@@ -28,7 +28,7 @@ struct heap {
 
 void heap_deinit(struct heap *heap);
 
-/* The rare parts of what follows, for an address that one look at the table does not settle. */
+/* The slow paths of the inline functions below, for an address that is not in its home bucket. */
 void heap_insert(struct heap *heap, uint64_t address, int64_t size, uint32_t account,
 		 uint32_t thread, int64_t time);
 struct block heap_take(struct heap *heap, uint64_t address);
@@ -40,7 +40,10 @@ static ALWAYS_INLINE void heap_allocate(struct heap *heap, const struct block *b
 	ledger_add_block(&heap->ledger, block->account, block->size, time);
 }
 
-/* Both ways to free return the block that they ended, or one with no address if they know none. */
+/*
+ * This and heap_free_by_realloc return the freed block. If the address is unknown, they return a
+ * block whose address is 0.
+ */
 static ALWAYS_INLINE struct block heap_free(struct heap *heap, uint64_t address, int64_t time)
 {
 	struct block block;
@@ -51,7 +54,7 @@ static ALWAYS_INLINE struct block heap_free(struct heap *heap, uint64_t address,
 	return block;
 }
 
-/* Returns whether the realloc was owed, so that its old block has ended already. */
+/* Returns whether the realloc was owed, which means that its old block has already ended. */
 bool heap_settle_owed(struct heap *heap, uint64_t address, uint32_t thread);
 
 static ALWAYS_INLINE struct block heap_free_by_realloc(struct heap *heap, uint64_t address,

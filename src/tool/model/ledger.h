@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * How much each call site holds of one resource: now, and when the total was highest. It also keeps
- * the total over time, in a bounded number of points.
+ * A ledger has an account for each call site, which says how much of one resource the site holds:
+ * now, and when the total was highest. The ledger also keeps the total over time, in a bounded
+ * number of points.
  */
 #ifndef TOOL_MODEL_LEDGER_H
 #define TOOL_MODEL_LEDGER_H
@@ -19,21 +20,25 @@ struct holding {
 
 struct account {
 	uint32_t site;
-	uint32_t weight; /* how many blocks each of its own stands for */
-	float miss;	 /* the chance that sampling had of passing such a block over */
-	bool is_plain;	 /* its blocks were not sampled, and its ledger tells nobody of changes */
+	uint32_t weight; /* how many real blocks each recorded block stands for */
+	float miss;	 /* the probability that sampling would miss such a block */
+	/* The blocks were not sampled and the ledger has no observer, so the fast paths apply. */
+	bool is_plain;
 	struct holding now;
 	struct holding at_peak;		   /* read it through ledger_at_peak */
-	int64_t own_peak;		   /* the most bytes that it has held */
-	int64_t peak_at_change;		   /* the ledger's peak when now last changed */
+	int64_t own_peak;		   /* the most bytes that the account has held */
+	int64_t peak_at_change;		   /* the ledger's peak at the account's last change */
 	double variance, variance_at_peak; /* of the bytes, from sampling */
-	/* Once the profile has passed the end of its selection: what it held then. */
+	/*
+	 * What the account held at the end of the selected time, once the profile has passed that
+	 * end.
+	 */
 	struct holding at_end;
 	double variance_at_end;
 };
 
 struct ledger_point {
-	int64_t time; /* of the first change that it covers */
+	int64_t time; /* of the first change that this point covers */
 	int64_t highest, last;
 };
 
@@ -43,12 +48,13 @@ struct ledger_observer {
 };
 
 struct ledger {
-	/* Set these two, and zero the rest. */
+	/* The owner sets these two members, and zeroes the others. */
 	size_t max_points;
 	const struct ledger_observer *observer; /* or NULL */
 	VECTOR(struct account) accounts;
 	struct hash_map accounts_by_site;
-	size_t indexed; /* how many of the accounts are in that map, which is filled on demand */
+	/* How many of the accounts are in accounts_by_site, which is filled on demand. */
+	size_t indexed;
 	int64_t live, peak, peak_time;
 	VECTOR(struct ledger_point) points;
 	int64_t point_width;
@@ -56,16 +62,16 @@ struct ledger {
 
 void ledger_deinit(struct ledger *ledger);
 
-/* The chance that a block was not sampled, if its sample stands for more than one. */
+/* Returns the probability that sampling would miss a block of this weight. */
 float ledger_miss_of(float weight);
 
-/* The number, from 1, of the site's account. */
+/* Returns the number, from 1, of the site's account. It creates the account if necessary. */
 uint32_t ledger_account(struct ledger *ledger, uint32_t site);
 
-/* Likewise, but sooner, for a site that has none yet. */
+/* A faster ledger_account, for a site that is known to have no account yet. */
 uint32_t ledger_new_account(struct ledger *ledger, uint32_t site);
 
-/* Likewise, for the site's blocks that stand for several each. */
+/* Like ledger_account, for the site's sampled blocks of this weight. */
 uint32_t ledger_weighted_account(struct ledger *ledger, uint32_t site, uint32_t weight, float miss);
 
 static inline struct holding ledger_at_peak(const struct ledger *ledger,
@@ -81,20 +87,26 @@ static inline double ledger_variance_at_peak(const struct ledger *ledger,
 						       : account->variance;
 }
 
-/* What one sample adds to the variance of a sum, to which it adds the amount. */
+/*
+ * Returns the variance that one sample adds to a sum. amount is what the sample adds to the sum
+ * itself.
+ */
 static inline double sample_variance(int64_t amount, float miss)
 {
 	return (double) amount * (double) amount * miss;
 }
 
-/* Account 0 is for what was not selected, and changes nothing. */
+/* Changes an account. Account 0 stands for blocks that were not selected, and is ignored. */
 void ledger_change(struct ledger *ledger, uint32_t number, struct holding change, int64_t time);
 
-/* These two are the parts of ledger_change that a plain account needs. */
+/* This and ledger_raise_peaks are the parts of ledger_change that a plain account needs. */
 static ALWAYS_INLINE void ledger_move(struct ledger *ledger, struct account *account,
 				      struct holding change)
 {
-	/* A new peak touches no account: each takes its share just before it next changes. */
+	/*
+	 * A new peak updates no account. Instead, each account notes its share of the peak just
+	 * before it next changes.
+	 */
 	if (account->peak_at_change != ledger->peak) {
 		account->at_peak = account->now;
 		account->peak_at_change = ledger->peak;
@@ -114,7 +126,7 @@ static ALWAYS_INLINE void ledger_raise_peaks(struct ledger *ledger, struct accou
 	}
 }
 
-/* These do what ledger_change would for one block, but sooner. */
+/* This and ledger_remove_block are faster forms of ledger_change, for a single block. */
 static ALWAYS_INLINE void ledger_add_block(struct ledger *ledger, uint32_t number, int64_t size,
 					   int64_t time)
 {

@@ -26,14 +26,21 @@ struct module {
 	const char *name;     /* the base name */
 	const char *build_id; /* in hexadecimal; empty if it has none; NULL if not recorded */
 	int64_t seen_at;      /* nanoseconds since 1970 */
-	bool counts_from_first_segment; /* its addresses leave out that segment's own address */
+	/*
+	 * Addresses in this module are offsets from its first segment, and not the addresses of the
+	 * ELF file.
+	 */
+	bool counts_from_first_segment;
 
 	uint32_t number;
 	enum module_role role;
 	enum module_trouble trouble;
-	/* Each is NULL, or a cause and a cure that last as long as the namer. */
-	const char *debug_flaw;	    /* why debug information that exists could not be used */
-	const char *server_failure; /* of debuginfod, on the one module that met it first */
+	/*
+	 * Each of these two is NULL, or a message with a cause and a cure. The namer owns the text.
+	 */
+	const char *debug_flaw; /* why debug information that exists could not be used */
+	/* A failure of debuginfod. Only the module that met the failure first has it. */
+	const char *server_failure;
 	void *namer_data;
 };
 
@@ -49,11 +56,17 @@ struct source_position {
 
 typedef void position_visitor(void *data, const struct source_position *position);
 
-/* Its functions set a module's trouble when they first fail to open it. */
+/*
+ * A namer gives names to addresses. Its functions set a module's trouble when they first fail to
+ * open the module.
+ */
 struct namer {
-	/* By the symbol table alone, which is cheap. NULL if no symbol covers the address. */
+	/*
+	 * Looks in the symbol table alone, which is cheap. Returns NULL if no symbol covers the
+	 * address.
+	 */
 	const char *(*symbol_at)(struct namer *namer, struct module *module, uint64_t address);
-	/* The imported function that was called just before the return address, or NULL. */
+	/* Returns the imported function that was called just before the return address, or NULL. */
 	const char *(*import_called)(struct namer *namer, struct module *module,
 				     uint64_t return_address);
 	/* Visits at least one position, innermost first. */
@@ -61,8 +74,9 @@ struct namer {
 			 position_visitor *visit, void *data);
 	char *(*demangle)(const char *symbol, bool with_signature);
 	/*
-	 * Whether any function of the module matches: by the symbol table, then by the debug
-	 * information, which is slow, and knows the functions that exist only inlined.
+	 * Returns whether any function of the module matches. It tries the symbol table first. Then
+	 * it tries the debug information, which is slow, but also knows the functions that were
+	 * always inlined.
 	 */
 	bool (*has_function)(struct namer *namer, struct module *module,
 			     bool (*matches)(void *data, const char *symbol), void *data);

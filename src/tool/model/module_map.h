@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Which module lies where in one process, now. All zeroes is an empty map. */
+/* Says which module is loaded at each address of one process. A zeroed map is empty. */
 #ifndef TOOL_MODEL_MODULE_MAP_H
 #define TOOL_MODEL_MODULE_MAP_H
 
@@ -10,8 +10,11 @@ struct mapping {
 	uint64_t start, end;
 	uint64_t bias; /* an address minus this is the address in the module */
 	struct module *module;
-	bool is_from_provider; /* read from memory, which is surer than LTTng's reading of the file
-				*/
+	/*
+	 * The provider read this from memory, which is more reliable than LTTng's reading of the
+	 * file.
+	 */
+	bool is_from_provider;
 };
 
 struct module_map {
@@ -22,8 +25,9 @@ struct module_map {
 void module_map_deinit(struct module_map *map);
 
 /*
- * Replaces whatever overlaps the mapping. With no module, it only clears the range. The loader is
- * an exception: on ARM the kernel puts the vDSO between its code and its data, so it ends there.
+ * Replaces whatever overlaps the mapping. If the mapping has no module, this only clears the range.
+ * The dynamic loader is shortened and not replaced, because on ARM the kernel puts the vDSO between
+ * the loader's code and its data.
  */
 void module_map_set(struct module_map *map, const struct mapping *mapping);
 

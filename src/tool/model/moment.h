@@ -21,8 +21,9 @@ struct moment {
 };
 
 /*
- * A decimal number with ns, us, ms, s, m, h or d after it. With none, it is in units of this many
- * nanoseconds, or is refused if that is 0.
+ * Parses a decimal number that ends in ns, us, ms, s, m, h or d. A number without a unit is
+ * multiplied by default_unit, which is in nanoseconds. If default_unit is 0, such a number is
+ * refused.
  */
 bool duration_parse(const char *text, int64_t default_unit, int64_t *ret);
 
@@ -34,11 +35,14 @@ struct period {
 	int64_t begin, end;
 };
 
-/* A time of day is the next one: for the end, from the beginning on. Either may be unset. */
+/*
+ * A time of day means its next occurrence: for begin, after the start of the trace, and for end,
+ * after begin. Either moment may be unset.
+ */
 struct period period_resolve(const struct moment *begin, const struct moment *end,
 			     int64_t trace_began);
 
-/* From 23:55 to 00:05 is not: it passes midnight. */
+/* A period from 23:55 to 00:05 is not backwards, because it passes midnight. */
 bool period_is_backwards(const struct moment *begin, const struct moment *end);
 
 #endif

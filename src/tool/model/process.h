@@ -28,20 +28,20 @@ struct process {
 	uint32_t page_size; /* 0 if the trace does not say */
 	bool ended_in_exec;
 	bool is_fork;
-	bool was_left_running; /* known once the trace has been read */
-	int64_t end_time;      /* or 0 if it has not said that it ended */
-	int64_t death_time;    /* when the packer found it gone, or 0 */
-	bool was_attached;     /* by record --pid */
-	int64_t hooked_time;   /* from when our libraries told of it, or 0 if they never did */
+	bool was_left_running;	      /* known once the trace has been read */
+	int64_t end_time;	      /* 0 if the trace has no end event for the process */
+	int64_t death_time;	      /* when the packer found that the process had died, or 0 */
+	bool was_attached;	      /* by record --pid */
+	int64_t hooked_time;	      /* when our libraries first reported the process, or 0 */
 	bool has_checked_descriptors; /* against the kernel's list, at its end */
 	bool has_samples;
-	bool was_sampled_late; /* it has blocks from before the sampling began */
-	int64_t restated_time; /* of the first whole list of its live samples, or 0 */
+	bool was_sampled_late; /* the process has blocks from before the sampling began */
+	int64_t restated_time; /* when its live samples were first listed in full, or 0 */
 	struct module_map modules;
 	struct hash_map threads_by_tid;
 };
 
-/* One that was given no name has its process's, as Linux shows it. May be NULL. */
+/* A thread that was never named has its process's name, as in Linux. The result may be NULL. */
 static inline const char *thread_name(const struct thread *thread)
 {
 	return thread->name ?: thread->process->name;
@@ -65,7 +65,7 @@ void process_table_deinit(struct process_table *table);
 struct process *process_table_find(const struct process_table *table,
 				   const struct process_key *key);
 
-/* A new process, which takes the key from any that had it. */
+/* Adds a process. From now on the key refers to this process, and not to any earlier one. */
 struct process *process_table_add(struct process_table *table, const struct process_key *key);
 struct thread *process_table_thread(struct process_table *table, struct process *process,
 				    int64_t tid);

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* What attaching must know of a running process's modules and stacks, from whoever can read them.
+/*
+ * The interface through which record --pid reads a running process's modules and stacks. The symbol
+ * layer implements it.
  */
 #ifndef TOOL_MODEL_PROCESS_READER_H
 #define TOOL_MODEL_PROCESS_READER_H
@@ -26,12 +28,17 @@ struct process_module {
 
 typedef VECTOR(struct process_module) process_module_list;
 
-/* It needs no rights over the process: all that it reads comes through the open files. */
+/*
+ * A reader needs no rights over the process, since it reads only the open files that it is given.
+ */
 struct process_reader {
 	void *(*open)(const process_module_list *modules, int memory);
 	/* The address of a global function that the module defines, or 0. */
 	uintptr_t (*find_function)(void *handle, size_t module, const char *name);
-	/* Of a thread that has been stopped, innermost first. Returns 0 unless it is whole. */
+	/*
+	 * Reads the stack of a stopped thread, innermost frame first. Returns the number of frames,
+	 * or 0 if the stack cannot be followed to its end.
+	 */
 	unsigned (*read_stack)(void *handle, const struct thread_registers *registers,
 			       uintptr_t *frames, unsigned most);
 };

@@ -3,10 +3,13 @@
 #ifndef TOOL_MODEL_SHORT_NAME_H
 #define TOOL_MODEL_SHORT_NAME_H
 
-/* The name with each list of template arguments replaced, brackets and all. The caller frees it. */
+/*
+ * Returns the name with each list of template arguments, including its angle brackets, replaced.
+ * The caller frees the result.
+ */
 char *name_without_templates(const char *name, const char *replacement);
 
-/* "label" for "label[abi:cxx11]". The caller frees it. */
+/* Turns "label[abi:cxx11]" into "label". The caller frees the result. */
 char *name_without_abi_tags(const char *name);
 
 #endif

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Every distinct module, frame and stack of one or two traces, free of address layout. A frame is
- * named when someone first asks, and only once.
+ * Holds every distinct module, frame and stack of one or two traces. A frame is an offset in a
+ * module, so it does not depend on where the module was loaded. Each frame is named only once, when
+ * its name is first needed.
  */
 #ifndef TOOL_MODEL_STACK_TABLE_H
 #define TOOL_MODEL_STACK_TABLE_H
@@ -39,13 +40,12 @@ typedef VECTOR(struct place) place_list;
 /* Whether the function is of the C++ standard library, in whichever module its code lies. */
 bool place_is_in_standard_library(const struct place *place);
 
-/* Likewise, or of the C or Rust runtime. */
+/* Whether the function belongs to the C++ standard library, or to the runtime of C or Rust. */
 bool place_is_in_runtime(const struct place *place);
 
 typedef VECTOR(bool) module_set; /* by number */
 
-/* Adds the place's module to the set, which may be NULL, if the place lacks its name or its line.
- */
+/* If the place lacks its name or its line, this adds its module to the set. The set may be NULL. */
 static inline void note_if_unnamed(module_set *set, const struct place *place)
 {
 	const struct module *module = place->module;
@@ -56,8 +56,12 @@ static inline void note_if_unnamed(module_set *set, const struct place *place)
 
 struct frame {
 	enum frame_kind kind;
-	uint8_t judged_by, suppressed_by; /* a bit for each kind of suppression */
-	struct module *module;		  /* or NULL */
+	/*
+	 * A bit for each kind of suppression: whether the frame has been tested, and whether it
+	 * matched.
+	 */
+	uint8_t judged_by, suppressed_by;
+	struct module *module; /* or NULL */
 	uint64_t address;
 	place_list places; /* innermost first; read it through stack_table_places */
 };
@@ -70,13 +74,15 @@ struct stack_table {
 	VECTOR(struct module *) modules;
 	VECTOR(struct function *) functions;
 	struct hash_map frames_by_hash, modules_by_hash, functions_by_name; /* index + 1 */
-	bool has_homeless_frames; /* some address that was asked for lies in no module */
+	bool has_homeless_frames; /* some frame's address lies in no module */
 };
 
 void stack_table_init(struct stack_table *table, struct namer *namer);
 void stack_table_deinit(struct stack_table *table);
 
-/* Reads the description's fields up to counts_from_first_segment. The name may be NULL. */
+/*
+ * Copies the members of description, from path to counts_from_first_segment. Its name may be NULL.
+ */
 struct module *stack_table_add_module(struct stack_table *table, const struct module *description);
 uint32_t stack_table_add_frame(struct stack_table *table, enum frame_kind kind,
 			       struct module *module, uint64_t address);
@@ -87,7 +93,10 @@ static inline struct frame *stack_table_top(const struct stack_table *table, uin
 	return table->frames.items[call_tree_item(&table->tree, stack)];
 }
 
-/* The linker's name of the frame's real function, or NULL. Reads no debug information. */
+/*
+ * Returns the symbol of the frame's real function, not an inlined one, or NULL. It reads no debug
+ * information.
+ */
 const char *stack_table_symbol(struct stack_table *table, const struct frame *frame);
 const place_list *stack_table_places(struct stack_table *table, struct frame *frame);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What reading a trace's files shows about how whole it is. */
+/* What a trace's files show about how complete the trace is. */
 #ifndef TOOL_MODEL_TRACE_HEALTH_H
 #define TOOL_MODEL_TRACE_HEALTH_H
 
@@ -12,18 +12,21 @@
 struct trace_gap {
 	char *cause; /* a clause, with no capital or full stop */
 	char *cure;  /* a sentence */
-	/* Nothing is missing of the processes that were recorded, so their leaks are true. */
+	/*
+	 * Only a whole process is missing. The recorded processes are complete, so their leaks are
+	 * real.
+	 */
 	bool is_missing_process;
 };
 
-/* As report's warnings name them. */
+/* These are also the codes of report's warnings. */
 #define REMARK_CODE_SIGNAL "died-of-signal"
 #define REMARK_CODE_LIMIT "memory-limit"
 
-/* Something that happened to a process, and that takes nothing from the trace. */
+/* Something that happened to a process, but that caused no loss of events. */
 struct trace_remark {
 	const char *code;
-	char *cause, *advice; /* as a gap's */
+	char *cause, *advice; /* in the same form as a gap's cause and cure */
 	bool is_crash;	      /* the signal is one that a process brings on itself */
 };
 
@@ -31,18 +34,22 @@ struct trace_remark {
 
 struct trace_health {
 	uint64_t lost_events;
-	uint64_t retried_events; /* that LTTng counts as lost, and that were written after all */
+	uint64_t retried_events; /* LTTng counts these as lost, but a retry wrote them */
 	uint64_t lost_packets;
 	uint64_t subbuffer_size; /* for the advice on lost events; 0 if it is not known */
 	unsigned damaged_files;	 /* cut short or corrupt, and read as far as they go */
-	int64_t end_time;     /* of its last packet, which may be long after its last event; or 0 */
-	int64_t own_end_time; /* likewise, without what ros2 trace wrote */
-	bool is_of_ros2;      /* it has the channel that ros2 trace makes */
+	/*
+	 * The end of the last packet, which may be long after the last event. It is 0 if unknown.
+	 */
+	int64_t end_time;
+	int64_t own_end_time; /* the same, ignoring the channel of ros2 trace */
+	bool is_of_ros2;      /* the trace has the channel that ros2 trace makes */
 	bool has_crash;	      /* among the remarks */
 	bool is_snapshot;
 	bool lacks_beginning; /* overwritten, cleared or rotated away */
-	bool is_finished;     /* by record, which says so if a process outlived the recording */
-	bool is_outlived;     /* it was meant to end before its processes */
+	/* record finished the trace, and noted any process that outlived it */
+	bool is_finished;
+	bool is_outlived; /* the recording was meant to end before its processes */
 	bool is_being_recorded;
 	bool was_abandoned; /* record was killed before it had finished the trace */
 	VECTOR(struct trace_gap) gaps;
@@ -61,7 +68,7 @@ void trace_health_add_remark(struct trace_health *health, const char *code, cons
 void trace_health_add_death(struct trace_health *health, const char *cause, const char *advice,
 			    bool is_crash);
 
-/* Call it once, when both counts are complete. */
+/* Call this once, when lost_events and retried_events are both final. */
 static inline void trace_health_discount_retries(struct trace_health *health)
 {
 	if (health->retried_events <= health->lost_events)

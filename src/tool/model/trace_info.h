@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What is known about one trace as a whole. Reading it fills this in. */
+/* What is known about one trace as a whole. The reader fills this in. */
 #ifndef TOOL_MODEL_TRACE_INFO_H
 #define TOOL_MODEL_TRACE_INFO_H
 
@@ -16,44 +16,55 @@ struct trace_info {
 	struct process_table processes;
 	struct trace_health health;
 
-	/* Known before the first event. */
+	/* The members of this group are known before the first event. */
 	uint64_t enabled_kinds;		       /* a bit for each kind of event */
 	VECTOR(const char *) tracepoint_names; /* of those that are enabled */
 	bool has_stack_context;
-	bool has_late_frees; /* those of libraries' destructors, which LTTng's wrapper misses */
+	/* The trace has the frees of libraries' destructors, which LTTng's wrapper misses. */
+	bool has_late_frees;
 	bool lacks_pid, lacks_tid;
 	const char *host; /* of the last channel; NULL if there is none */
 	bool has_several_hosts;
 	bool has_user_space; /* some channel is not the kernel's */
 
-	/* By number, as an earlier reading found them at the end. Empty unless --tid needs them. */
+	/*
+	 * Each thread's name at the end of the trace, by thread number, from an earlier reading.
+	 * This is empty unless --tid needs it.
+	 */
 	VECTOR(const char *) final_thread_names;
 
 	int64_t first_time, last_time;
 	uint64_t event_count;
 	uint64_t program_event_count; /* without bookkeeping */
-	uint64_t empty_values;	      /* the context was there, and the provider was not */
+	/* events that had the context before the provider was loaded */
+	uint64_t empty_values;
 	uint64_t stack_values;
 	const char *provider_error; /* or NULL */
 	bool has_modules;
-	bool has_descriptors; /* of record --fds, which the enabled kinds leave out */
+	/* The trace has the events of record --fds, which enabled_kinds does not show. */
+	bool has_descriptors;
 	bool lacks_inherited_descriptors;
 	bool has_newer_format;
 	uint32_t sample_interval; /* the largest so far, or 0 if nothing was sampled */
 	uint64_t sample_count;
-	bool has_watched_cpu, has_watched_waits; /* by the settings, or by such an event */
+	/* The trace has such events, or its settings event says that they were enabled. */
+	bool has_watched_cpu, has_watched_waits;
 	bool has_wait_accounts;
-	uint32_t cpu_frequency; /* that was asked for, or 0 */
+	uint32_t cpu_frequency; /* as given to record, or 0 */
 	uint64_t samples_by_perf, samples_by_tick;
 	int64_t min_wait; /* or 0 if the trace does not say */
 	bool began_late;
-	/* Those that could have said that they ended, and did not. 0 where record saw them end. */
+	/*
+	 * The processes that should have emitted an end event, and did not. This is 0 if record saw
+	 * them end.
+	 */
 	unsigned unended_processes;
-	bool mixes_processes; /* several share one pid, or have none */
+	bool mixes_processes; /* several processes share one pid, or have none */
 
-	/* What the options that name fields have found. */
+	/* These are the results of --field, --group-by field and similar options. */
 	VECTOR(uint32_t) group_names; /* in the strings, by an event's group */
-	bool has_address_groups;      /* which differ from one run to the next */
+	/* some groups are named by addresses, which differ between runs */
+	bool has_address_groups;
 	string_list unmatched_options;
 };
 
@@ -67,7 +78,7 @@ static inline void trace_info_deinit(struct trace_info *trace)
 	trace_health_deinit(&trace->health);
 }
 
-/* Whether a process was still running at the end, so that what it holds is not leaked. */
+/* Whether any process was still running at the end of the trace. Its blocks are then not leaks. */
 static inline bool trace_has_running_process(const struct trace_info *trace)
 {
 	vector_for_each(process, &trace->processes.processes) {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What can be wrong with a trace, each with its cure. record, report, view and doctor all say it in
- * these words.
+ * The things that can be wrong with a trace, each with its cure. record, report, view and doctor
+ * all use these texts.
  */
 #ifndef TOOL_ANALYSIS_DIAGNOSIS_H
 #define TOOL_ANALYSIS_DIAGNOSIS_H
@@ -16,7 +16,7 @@ struct diagnosis {
 	const char *code; /* for programs; never changes */
 	char *cause;	  /* a clause, with no capital or full stop */
 	char *cure;	  /* sentences */
-	/* Whole processes are missing, and nothing of the others: totals can only be too low. */
+	/* Only whole processes are missing, so totals can be too low but not too high. */
 	bool spares_recorded_processes;
 };
 
@@ -25,13 +25,13 @@ typedef VECTOR(struct diagnosis) diagnosis_list;
 void diagnosis_deinit(struct diagnosis *diagnosis);
 void diagnoses_deinit(diagnosis_list *diagnoses);
 
-/* Every reason why events are missing from a trace, but for a beginning that was overwritten. */
+/* Returns every reason why events are missing from a trace, except an overwritten beginning. */
 diagnosis_list diagnose_health(const struct trace_health *health);
 
 /* The size may be 0, if it is not known. */
 struct diagnosis diagnose_lost_events(uint64_t count, uint64_t subbuffer_size, bool is_of_ros2);
 
-/* What a session by hand can lack. */
+/* What a session that was made by hand can lack. */
 enum session_fault {
 	FAULT_NO_EVENTS,
 	FAULT_NO_CONTEXT,

@@ -35,7 +35,7 @@ typedef void ledger_visitor(void *data, const struct process *process, const str
 
 /* Only add_event is required. */
 struct analyser {
-	uint64_t kinds; /* of the events that it takes, as KIND_BITs */
+	uint64_t kinds; /* the KIND_BITs of the events that the analyser takes */
 	/* Each profile has one state, and each of its sums has one result. Both begin as zeroes. */
 	size_t state_size, result_size;
 
@@ -43,7 +43,9 @@ struct analyser {
 	void (*add_event)(struct profile *profile, const struct event *event, uint32_t site);
 	void (*free_state)(void *state);
 
-	/* Fills in the result, and the amounts that are known only at the end. The state is const.
+	/*
+	 * Fills in the result, and the amounts that are known only at the end. It must not change
+	 * the state.
 	 */
 	void (*sum)(struct sums *sums);
 	void (*free_result)(void *result);
@@ -60,7 +62,7 @@ struct analyser {
 	void (*visit_ledgers)(const struct sums *sums, ledger_visitor *visit, void *data);
 };
 
-/* The first measure in the table that has the same analyser as this measure. */
+/* Returns the first measure in the table that has the same analyser as the given measure. */
 static inline enum quantity first_of_analyser(enum quantity measure)
 {
 	enum quantity first = 0;

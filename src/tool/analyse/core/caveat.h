@@ -36,8 +36,8 @@ void caveats_deinit(caveat_list *caveats);
 
 /* An amount that the kernel or the allocator has counted, and that no hook has seen. */
 struct leftover {
-	int64_t counted;  /* it is in the answer, as the row [unattributed] */
-	int64_t possible; /* it is not in the answer, since it may lie outside the selection */
+	int64_t counted;  /* the part that is in the answer, as the row [unattributed] */
+	int64_t possible; /* the part that is left out, since it may lie outside the selection */
 };
 
 /*

@@ -15,7 +15,7 @@ enum grouping {
 	GROUP_SIZE,
 	GROUP_LIFETIME,
 	GROUP_EVENT,
-	GROUP_FIELD, /* the selection says which */
+	GROUP_FIELD, /* the selection names the field */
 	GROUPING_COUNT
 };
 
@@ -23,12 +23,15 @@ extern const char *const grouping_names[GROUPING_COUNT];
 
 bool grouping_suits(enum grouping grouping, enum quantity measure);
 
-/* Sizes and lifetimes fall into bins, which count from 1. This one is of blocks never freed. */
+/*
+ * Sizes and lifetimes fall into bins, which count from 1. This bin is for the blocks that were
+ * never freed.
+ */
 #define ENDLESS_BIN UINT32_MAX
 
 uint32_t bin_of(enum grouping grouping, uint64_t value);
 
-/* The largest value in the bin, in bytes or nanoseconds. Before the first, -1. */
+/* Returns the largest value in the bin, in bytes or nanoseconds. For bin 0 it returns -1. */
 int64_t bin_limit(enum grouping grouping, uint32_t bin);
 
 #endif

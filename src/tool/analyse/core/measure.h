@@ -38,23 +38,23 @@ enum unit {
 enum measure_trait {
 	/* Lost events can make the measure too small, but never too large. */
 	ONLY_GROWS = 1 << 0,
-	/* It may be too small unless the recording began with the program. */
+	/* The measure may be too small unless the recording began with the program. */
 	NEEDS_START = 1 << 1,
-	/* It may be wrong either way unless the recording began with the program. */
+	/* The measure may be wrong either way unless the recording began with the program. */
 	NEEDS_WHOLE_HISTORY = 1 << 2,
-	/* It describes the end of each process, so the trace must show that end. */
+	/* The measure describes the end of each process, so the trace must show that end. */
 	NEEDS_END = 1 << 3,
-	/* It pairs the events of one thread, so the trace must tell threads apart. */
+	/* The measure pairs the events of one thread, so the trace must tell threads apart. */
 	NEEDS_THREADS = 1 << 4,
 	/* A part of a sampled trace is enough, since the part lists the live samples again. */
 	IS_RESTATED = 1 << 5,
-	/* It is taken at the highest point of a ledger, so its parts in time do not add up. */
+	/* The measure is taken at a ledger's highest point, so it cannot be summed over time. */
 	IS_PEAK = 1 << 6,
-	/* It describes the state at the end of the selection, so --each cannot show it. */
+	/* The measure is the state at the end of the selection, so --each cannot show it. */
 	IS_STATE = 1 << 7,
-	/* Its unit is per hour. */
+	/* The measure's unit is per hour. */
 	IS_RATE = 1 << 8,
-	/* It is about the heap's blocks: --sample estimates it, and --resource replaces it. */
+	/* The measure is about heap blocks: --sample estimates it, and --resource replaces it. */
 	IS_OF_HEAP = 1 << 9,
 	GROUPS_BY_SIZE = 1 << 10,
 	GROUPS_BY_LIFETIME = 1 << 11,
@@ -69,7 +69,7 @@ enum measure_trait {
 	IS_DEFECT = 1 << 15,
 	/* A site's event names a kind, such as "lock", and its label names the call. */
 	NAMES_KINDS = 1 << 20,
-	/* It is not about blocks, but it needs every call of the allocator. */
+	/* The measure is not about blocks, but it needs every call of the allocator. */
 	COUNTS_HEAP_CALLS = 1 << 21,
 };
 
@@ -85,7 +85,7 @@ struct measure {
 	const char *title; /* "bytes leaked" */
 	enum unit unit;
 	unsigned traits;
-	const struct analyser *analyser; /* which follows the measure; NULL if the profile does */
+	const struct analyser *analyser; /* NULL if the profile itself sums the measure */
 
 	enum event_kind source;	 /* the measure needs events of this kind */
 	const char *record_with; /* the option of record that gives those events */
@@ -97,7 +97,9 @@ struct measure {
 	enum quantity counted; /* the quantity that is counted; 0 for the measure itself */
 	const char *count_key; /* of that count in JSON's totals, or NULL */
 	const char *label_key; /* of a row's label in JSON and pprof; NULL for "heap" */
-	/* Without --by, a report shows the measure with the lowest rank that is not 0 in the trace.
+	/*
+	 * Without --by, a report shows the trace's measure with the lowest rank. A rank of 0 means
+	 * that the measure is never the default.
 	 */
 	unsigned default_rank;
 

@@ -13,7 +13,9 @@
 
 /* The events that have the same stack, name, label, group and part share a site. */
 struct site {
-	/* The heap's analyser caches here the heap that the site used last, and its account there.
+	/*
+	 * A cache for the heap's analyser: the heap that this site used last, and the site's
+	 * account in that heap.
 	 */
 	uint32_t last_account, last_heap;
 	uint32_t stack;
@@ -41,7 +43,7 @@ struct span {
 	uint32_t violation;	/* in the strings; 0 unless it is a violation of --realtime */
 };
 
-/* For the formats that show single events. It is told only of those that are selected. */
+/* Lets a format show single events. The observer is told only about selected events. */
 struct profile_observer {
 	void (*event)(void *data, const struct event *event); /* or NULL */
 	void (*span)(void *data, const struct span *span);    /* or NULL */
@@ -56,8 +58,8 @@ struct thread_activity {
 };
 
 /*
- * What one stack has released of a site's: the blocks that it freed, or the waits that it ended by
- * unlocking. For waits, the bytes are nanoseconds.
+ * How much of one site's amount one stack has released: the blocks that it freed, or the waits that
+ * it ended by unlocking. For waits, freed.bytes is in nanoseconds.
  */
 struct release {
 	uint32_t site, stack;
@@ -77,19 +79,24 @@ struct profile {
 	site_list sites;	      /* number N is at N - 1; 0 stands for what was not selected */
 	VECTOR(uint32_t) first_sites; /* by stack; most stacks have only one */
 	struct hash_map sites_by_key;
-	VECTOR(struct variances) variances;	   /* by site number, as far as any has samples */
+	/* by site number, up to the last site with samples */
+	VECTOR(struct variances) variances;
 	VECTOR(struct thread_activity) activities; /* by thread number */
 	VECTOR(struct release) releases;
 	struct hash_map releases_by_key; /* index + 1 */
 
-	/* In the order of their first measures. NULL ends the list. */
+	/* The analysers, in the order of their first measures. NULL ends the list. */
 	const struct analyser *analysers[MEASURE_COUNT + 1];
-	uint32_t takers[EVENT_KIND_COUNT]; /* of each kind: a bit for each place in that list */
-	void *states[MEASURE_COUNT];	   /* the state of each measure's analyser */
+	/* For each kind of event, a bit for each analyser that takes it, by index in that list. */
+	uint32_t takers[EVENT_KIND_COUNT];
+	void *states[MEASURE_COUNT]; /* the state of each measure's analyser */
 	/* An analyser may set this, to be called for every event before the event is selected. */
 	void (*before_event)(struct profile *profile, const struct event *event);
 
-	/* With --focus: a profile of the stacks that it left out, but could not see whole. */
+	/*
+	 * With --focus, a profile of the stacks that did not match, but were too incomplete to be
+	 * sure of that.
+	 */
 	struct profile *overlooked;
 };
 
@@ -98,7 +105,10 @@ struct profile {
 
 void profile_init(struct profile *profile, const struct trace_info *trace,
 		  const struct selection *selection);
-/* For a further profile of the same trace, which is not used to judge how sure the answer is. */
+/*
+ * Initialises an extra profile of the same trace. It is not used to judge whether the answer is
+ * sure.
+ */
 void profile_init_part(struct profile *profile, const struct trace_info *trace,
 		       const struct selection *selection);
 void profile_deinit(struct profile *profile);
@@ -122,7 +132,7 @@ static inline bool profile_counts_resources(const struct profile *profile)
 		(selection->wants_descriptors || !trace_has(trace, EVENT_ALLOC)));
 }
 
-/* The measure as this profile's answers spell it. */
+/* Returns the measure as this profile spells it. Resources have spellings of their own. */
 static inline const struct measure *profile_measure(const struct profile *profile,
 						    enum quantity measure)
 {
@@ -164,7 +174,10 @@ uint32_t profile_site_in_part(struct profile *profile, uint32_t stack, const str
 /* Returns the site that differs from the given one only in its group. */
 uint32_t profile_site_in_group(struct profile *profile, uint32_t number, uint32_t group);
 
-/* What the stack has released of the site's so far. The pointer lasts until the next call. */
+/*
+ * Returns how much of the site's amount the stack has released so far. The pointer is valid until
+ * the next call.
+ */
 struct holding *profile_released(struct profile *profile, uint32_t site, uint32_t stack);
 
 static inline void profile_count(struct profile *profile, uint32_t site, enum quantity quantity,

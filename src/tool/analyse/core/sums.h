@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A profile's answers as they stand. Working them out does not change the profile, so it can take
- * more events afterwards. But the sums point into the profile, so use them before it does.
+ * A profile's answers so far. Computing them does not change the profile, so the profile can take
+ * more events afterwards. But the sums point into the profile, so they are valid only until its
+ * next event.
  */
 #ifndef TOOL_ANALYSE_CORE_SUMS_H
 #define TOOL_ANALYSE_CORE_SUMS_H
@@ -13,9 +14,9 @@ struct sums {
 	const struct profile *profile;
 	const struct trace_info *trace;
 	const struct suppressions *suppressions;
-	site_list sites; /* the profile's, with every quantity filled in */
+	site_list sites; /* the profile's sites, with every quantity filled in */
 	int64_t totals[QUANTITY_COUNT];
-	VECTOR(struct variances) variances; /* by site number, as far as any has samples */
+	VECTOR(struct variances) variances; /* by site number, up to the last site with samples */
 	int64_t events_by_root[ROOT_COUNT];
 	void *results[MEASURE_COUNT]; /* the result of each measure's analyser */
 	struct ownership ownership;

@@ -15,7 +15,7 @@ struct block_history {
 };
 
 struct bad_free {
-	const struct thread *thread; /* NULL if the thread's latest call was in order */
+	const struct thread *thread; /* NULL if the thread's latest call was valid */
 	uint64_t address;
 	uint32_t stack;
 	bool is_second;
@@ -26,7 +26,7 @@ struct free_counts {
 	uint64_t known, unknown;
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed struct is ready for use. */
 struct bad_frees {
 	struct hash_map blocks_by_address; /* index + 1 */
 	VECTOR(struct block_history) blocks;
@@ -36,10 +36,13 @@ struct bad_frees {
 
 void bad_frees_deinit(struct bad_frees *frees);
 
-/* Give it every allocation and free of malloc's heap, in order. */
+/* Call this for every allocation and free of malloc's heap, in order. */
 void bad_frees_add(struct bad_frees *frees, const struct event *event);
 
-/* For one of the latest, once the trace has been read: whether the trace proves it bad. */
+/*
+ * Returns whether the trace proves that an entry of "latest" is a bad free. Call it after the last
+ * event.
+ */
 bool bad_free_is_proven(const struct bad_frees *frees, const struct bad_free *call,
 			const struct trace_info *trace);
 

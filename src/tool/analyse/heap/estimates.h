@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* How far off an estimate may be. The truth is within the error 19 times in 20. */
+/* The margin of error of an estimate. The true value is within that margin 19 times in 20. */
 #ifndef TOOL_ANALYSE_HEAP_ESTIMATES_H
 #define TOOL_ANALYSE_HEAP_ESTIMATES_H
 
@@ -20,7 +20,10 @@ static inline bool is_estimate(const struct sums *sums, enum quantity measure)
 
 int64_t error_of_variance(double variance);
 
-/* The variance of a total, which also allows for stacks that got no sample. 0 if it is exact. */
+/*
+ * Returns the variance of a total, or 0 if the total is exact. It allows for stacks that got no
+ * sample.
+ */
 double variance_of_total(const struct sums *sums, enum quantity measure);
 
 #endif

@@ -17,7 +17,7 @@ struct growth {
 	double variance;
 };
 
-/* If the process has exited, what it freed on its way out does not count. */
+/* If the process has exited, the blocks that it freed while exiting are ignored. */
 struct growth growth_of(const struct growth_series *series, int64_t duration, bool has_exited);
 
 #endif

@@ -12,19 +12,21 @@ enum {
 struct growth_slice {
 	double change, allocated;
 	/*
-	 * The lowest change so far, taken just after each allocation. A block that is resized is
-	 * first freed, and that moment is no low.
+	 * The lowest value of change so far. It is taken just after each allocation, because a
+	 * realloc first frees its block, and that moment is not a real low.
 	 */
 	double low;
-	/* Sums of the squares of the blocks' sizes: with frees taken off, and of the frees alone.
+	/*
+	 * Sums of the squares of block sizes. The first adds allocations and subtracts frees. The
+	 * second adds only frees.
 	 */
 	float squares_held, squares_freed;
 };
 
-/* Times are in nanoseconds from the start of the heap's record. All zeroes is an empty series. */
+/* Times are in nanoseconds since the heap's first recorded allocation. A zeroed series is empty. */
 struct growth_series {
 	unsigned width_bits;
-	float miss; /* the highest chance that sampling had of passing one of its blocks over */
+	float miss; /* the highest probability that sampling would miss one of these blocks */
 	struct growth_slice slices[GROWTH_SLICES];
 };
 

@@ -18,9 +18,12 @@ struct reallocation {
 };
 
 struct heap_thread {
-	struct heap *heap;	  /* the one that the thread used last */
+	struct heap *heap;	  /* the heap that the thread used last */
 	struct heap *malloc_heap; /* its process's; NULL until heap_add_calls needs it */
-	/* The block that its last call allocated, or 0: first of malloc, then of a custom heap. */
+	/*
+	 * The block that the thread's last call allocated, or 0. Index 0 is for malloc, and 1 for
+	 * custom heaps.
+	 */
 	uint64_t last_block[2];
 	struct reallocation last_realloc;
 };
@@ -39,7 +42,7 @@ struct joinable_thread {
 	int64_t table_bytes;
 };
 
-/* What an allocator reported as record --pid left, in bytes. */
+/* What an allocator reported when record --pid detached, in bytes. */
 struct allocator_total {
 	int64_t before, in_use;
 	int64_t thread_caches; /* how much of in_use may be free; 0 if nothing was reported */
@@ -104,7 +107,7 @@ struct heap_result {
 	struct holding kept, suppressed; /* never freed, and not counted as leaks */
 	int64_t unjoined_threads;	 /* among the leaks */
 	int64_t undecided_growth;	 /* in bytes an hour */
-	int64_t growth_duration;	 /* the longest that a heap was followed for */
+	int64_t growth_duration;	 /* the longest time for which any heap was recorded */
 	uint64_t missing_frees;
 	bool may_miss_destructors;
 };
@@ -123,11 +126,10 @@ static inline struct heap_result *heap_result(const struct sums *sums)
 }
 
 /*
- * A faster way in for plain calls. profile_takes_calls says whether the profile selects all of the
- * program's calls and only sums them by stack, as far as the events so far show. If so, the calls
- * of each stack that profile_takes_calls_of accepts may go to heap_add_calls in place of
- * profile_add. That uses neither the stack table nor the selector, so it can run on a second
- * thread.
+ * The fast path for plain calls. profile_takes_calls says whether, so far, the profile selects all
+ * of the program's calls and only sums them by stack. If so, a call may go to heap_add_calls
+ * instead of profile_add, provided that profile_takes_calls_of accepts its stack. heap_add_calls
+ * uses neither the stack table nor the selector, so it can run on a second thread.
  */
 bool profile_takes_calls(const struct profile *profile);
 bool profile_takes_calls_of(struct profile *profile, uint32_t stack);
@@ -143,7 +145,10 @@ static inline const struct heap *profile_malloc_heap(const struct profile *profi
 	return number ? heap_state(profile)->heaps.items[number - 1] : NULL;
 }
 
-/* Returns where a block came from. The block is live or has just been freed. It needs a scan. */
+/*
+ * Returns where a block was allocated. The block must be live or just freed, and the trace must
+ * have a scan.
+ */
 struct origin profile_origin_of(const struct profile *profile, const site_list *sites,
 				const struct heap *heap, const struct block *block);
 

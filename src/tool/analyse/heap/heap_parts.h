@@ -18,7 +18,7 @@ struct heap *profile_heap(struct profile *profile, const struct process *process
 void profile_note_release(struct profile *profile, const struct account *account, int64_t size,
 			  uint32_t stack, enum event_kind kind);
 
-/* The number of a site's account in the heap, for blocks that were not sampled. */
+/* Returns the number of the site's account in the heap, for blocks that were not sampled. */
 static ALWAYS_INLINE uint32_t profile_account(const struct profile *profile, struct heap *heap,
 					      struct site *site)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The blocks that a forked child has from its parent, for --by lost. The parent goes on to change
- * its heap, so what it had at each fork is kept as each such block ends.
+ * Finds the blocks that a forked child inherited from its parent, for --by lost. The parent's heap
+ * keeps changing after the fork. So when the parent frees a block that a child may have inherited,
+ * a copy of the block's record is kept here.
  */
 #ifndef TOOL_ANALYSE_HEAP_INHERITANCE_H
 #define TOOL_ANALYSE_HEAP_INHERITANCE_H
@@ -15,12 +16,12 @@ struct origin {
 /* A process as it was at one of its forks. */
 struct fork_point {
 	uint32_t process; /* its number, or 0 if it is not known */
-	uint32_t epoch;	  /* how many forks it had made, with this one */
+	uint32_t epoch;	  /* how many forks the process had made, including this one */
 };
 
 /* The first block that was freed at one address after a fork. */
 struct former_block {
-	struct block block; /* it has no address if the process had inherited it in turn */
+	struct block block; /* its address is 0 if the parent had itself inherited it */
 	struct origin origin;
 	uint32_t epoch;
 	uint32_t earlier; /* at the same address, as index + 1 */
@@ -31,7 +32,7 @@ struct family {
 	struct fork_point birth;
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed struct is ready for use. */
 struct inheritance {
 	VECTOR(struct family) families; /* by process number */
 	VECTOR(struct fork_point) forks;
@@ -41,7 +42,9 @@ struct inheritance {
 
 void inheritance_deinit(struct inheritance *inheritance);
 
-/* The process forks, unless the id is 0. origin is the id of the fork that made the process, or 0.
+/*
+ * Notes a fork by the process, unless id is 0. origin is the id of the fork that created the
+ * process itself, or 0.
  */
 void inheritance_add_fork(struct inheritance *inheritance, const struct process *process,
 			  uint64_t id, uint64_t origin);
@@ -53,11 +56,14 @@ static inline struct family inheritance_family(const struct inheritance *inherit
 						     : (struct family){ 0 };
 }
 
-/* For a process that has forked. */
+/* Call this for each free in a process that has forked. */
 void inheritance_note_free(struct inheritance *inheritance, const struct process *process,
 			   uint64_t address, struct block block, struct origin origin);
 
-/* NULL if nothing has been freed at the address since that fork. */
+/*
+ * Returns the block that was at the address at that fork. Returns NULL if nothing has been freed
+ * there since.
+ */
 const struct former_block *inheritance_find(const struct inheritance *inheritance,
 					    struct fork_point fork, uint64_t address);
 

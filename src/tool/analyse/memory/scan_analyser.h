@@ -10,9 +10,8 @@
 
 /* What one process's scan recorded. */
 struct process_scan {
-	VECTOR(uint64_t) lost; /* the words of its events: see scan_words.h */
-	const char
-		*failure; /* in the strings; empty if the scan was made, NULL if it never ended */
+	VECTOR(uint64_t) lost;	    /* the words of its events: see scan_words.h */
+	const char *failure;	    /* empty on success; NULL if the scan never ended */
 	uint32_t unknown_allocator; /* in the strings, or 0 */
 };
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Call stacks by their names, merged where the names are the same, and ranked by a measure. */
+/*
+ * Gives names to call stacks, merges the stacks whose names are equal, and ranks them by a measure.
+ */
 #ifndef TOOL_ANALYSE_RANK_RANKING_H
 #define TOOL_ANALYSE_RANK_RANKING_H
 
@@ -18,15 +20,19 @@ struct named_stacks {
 	enum grain grain;
 	bool keeps_startup; /* the frames outside main, or outside a thread's function */
 	bool folds_library; /* a call into the C++ standard library is one frame at most */
-	/* If set, an allocation's stack begins outside these, and the allocator's own frames. */
+	/*
+	 * If this is set, an allocation's stack leaves out the allocator's own frames, and those of
+	 * the functions that match these patterns.
+	 */
 	const pattern_list *allocators;
-	struct call_tree tree; /* its items index places */
+	struct call_tree tree; /* each item is an index in places */
 	VECTOR(const struct place *) places;
 	struct hash_map places_by_identity; /* index + 1 */
 	VECTOR(uint32_t) of_stacks;	    /* by the table's stack */
 	VECTOR(uint32_t) of_frames; /* by the table's frame: the item of its innermost place + 1 */
-	VECTOR(uint8_t) foldings;   /* likewise: how its innermost place folds */
-	VECTOR(uint8_t) of_places;  /* whether each is the allocator's */
+	/* by the table's frame: the enum folding of its innermost place */
+	VECTOR(uint8_t) foldings;
+	VECTOR(uint8_t) of_places; /* by place: whether it belongs to the allocator */
 };
 
 struct row {
@@ -34,9 +40,9 @@ struct row {
 	uint32_t label; /* the event's or the custom heap's name, in the strings; or 0 */
 	uint32_t kind;	/* in the strings, for a measure that NAMES_KINDS; otherwise 0 */
 	int64_t amount, count;
-	int64_t base_amount, base_count; /* in the trace compared with */
+	int64_t base_amount, base_count; /* in the other trace of --diff */
 	double variance;		 /* of the amount, or of its change */
-	bool is_idle; /* its threads only idle there, so it comes after the locks */
+	bool is_idle; /* threads only idle here, so the row comes after those of locks */
 };
 
 typedef VECTOR(struct row) row_list;
@@ -53,7 +59,7 @@ void named_stacks_init(struct named_stacks *named, struct stack_table *table, en
 void named_stacks_deinit(struct named_stacks *named);
 uint32_t named_stacks_add(struct named_stacks *named, uint32_t stack);
 
-/* Likewise for a site's stack, with the allocator's frames folded into their caller if asked. */
+/* Like named_stacks_add, for a site's stack. It applies the member "allocators". */
 uint32_t named_stacks_add_site(struct named_stacks *named, const struct site *site);
 
 static inline const struct place *named_stacks_top(const struct named_stacks *named, uint32_t stack)
@@ -66,10 +72,15 @@ static inline int64_t row_change(const struct row *row)
 	return row->amount - row->base_amount;
 }
 
-/* For qsort, of rows or of what begins with one: the largest change first. */
+/*
+ * A comparison for qsort, which puts the largest change first. It suits rows, and structs that
+ * begin with a row.
+ */
 int compare_rows(const void *left, const void *right);
 
-/* The largest first, or with a base the largest change first. The base may be NULL. */
+/*
+ * Returns the rows, largest first. If base is not NULL, the largest change from base comes first.
+ */
 row_list rank_stacks(struct named_stacks *named, const struct sums *sums, const struct sums *base,
 		     enum quantity measure, bool with_labels);
 
@@ -78,7 +89,10 @@ row_list list_stacks(struct named_stacks *named, const struct sums *sums, const 
 		     enum quantity measure, bool with_labels);
 void sort_rows(row_list *rows);
 
-/* The largest self amount first. A recursive function's total counts each stack once. */
+/*
+ * Returns the functions, largest self amount first. A stack counts only once in the total of a
+ * recursive function.
+ */
 function_totals rank_functions(const struct named_stacks *named, const row_list *rows);
 
 #endif

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Where the blocks of each row were freed, or who held the lock that it waited for. */
+/*
+ * For each row of a ranking, the stacks that freed its blocks, or that held the lock that it waited
+ * for.
+ */
 #ifndef TOOL_ANALYSE_RANK_RELEASES_H
 #define TOOL_ANALYSE_RANK_RELEASES_H
 
@@ -13,11 +16,14 @@ struct release_row {
 
 typedef VECTOR(struct release_row) release_rows;
 
-/* Those of one row are together, most blocks first. For the heap, frees must have stacks. */
+/*
+ * The releases of one row are adjacent, with the most blocks first. For the heap, this needs a
+ * trace whose frees have stacks.
+ */
 release_rows rank_releases(struct named_stacks *named, const struct sums *sums,
 			   enum quantity measure);
 
-/* The index of the row's first, if it has any. */
+/* Returns the index of the row's first release. Use release_is_of to see whether it has any. */
 size_t releases_find(const release_rows *releases, const struct row *row);
 
 static inline bool release_is_of(const struct release_row *release, const struct row *row)

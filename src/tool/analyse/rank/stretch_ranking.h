@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* How the stretches of --between differ: the worst first, and how each kind's figures are spread.
+/*
+ * Ranks the stretches of --between, and computes the distribution of their figures for each kind of
+ * stretch.
  */
 #ifndef TOOL_ANALYSE_RANK_STRETCH_RANKING_H
 #define TOOL_ANALYSE_RANK_STRETCH_RANKING_H
 
 #include "tool/analyse/rank/stretches.h"
 
-/* What is told of each stretch. */
+/* The figures that are shown for each stretch. */
 enum stretch_column {
 	COLUMN_VALUE,
 	COLUMN_DURATION,
@@ -16,16 +18,16 @@ enum stretch_column {
 	STRETCH_COLUMNS
 };
 
-/* COLUMN_VALUE has the report's own. */
+/* Returns the measure in a column. For COLUMN_VALUE, that is the report's own measure. */
 enum quantity measure_of_column(enum stretch_column column, enum quantity measure);
 
 struct measured_stretch {
 	const struct stretch *stretch;
 	int64_t columns[STRETCH_COLUMNS];
-	uint32_t kind; /* for whoever sorts them into kinds */
+	uint32_t kind; /* the caller sets this before spread_by_kind */
 };
 
-/* Each is a value that some stretch has: the smallest that so many do not exceed. */
+/* These are nearest-rank percentiles, so each is the value of some real stretch. */
 struct spread {
 	int64_t median, percentile_99, maximum;
 };
@@ -44,7 +46,7 @@ struct stretch_ranking {
 /* The profile can take no more events afterwards. The caller frees the list. */
 struct stretch_ranking rank_stretches(struct stretch_profile *profile);
 
-/* The figures of each kind, from 0 up to the count. The caller frees them. */
+/* Returns the figures for each kind from 0 to kind_count - 1. The caller frees the array. */
 struct stretch_figures *spread_by_kind(const struct stretch_ranking *ranking, size_t kind_count);
 
 #endif

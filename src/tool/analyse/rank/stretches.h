@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Follows one measure for each stretch of --between. stretch_ranking.h reads it. */
+/*
+ * Sums one measure separately for each stretch of --between. stretch_ranking.h ranks the results.
+ */
 #ifndef TOOL_ANALYSE_RANK_STRETCHES_H
 #define TOOL_ANALYSE_RANK_STRETCHES_H
 
@@ -16,20 +18,21 @@ struct stretch {
 	int64_t value, peak;
 	uint32_t number; /* as a selector counts them */
 	uint32_t group, event;
-	uint32_t outer; /* the number of its thread's latest that was open when it began, or 0 */
+	uint32_t outer; /* the number of the enclosing stretch in the same thread, or 0 */
 	uint32_t first_segment, last_segment;
-	bool has_ended; /* if not, its end is the trace's */
+	bool has_ended; /* if not, end is the end of the trace */
 };
 
 typedef VECTOR(struct stretch) stretch_list;
 
 /*
- * Each opening and closing cuts its thread's time. An event is counted once, for its segment,
- * however many stretches are open; and a stretch is the sum of a run of its thread's segments.
+ * Each opening or closing event cuts its thread's time into segments. An event is counted once, for
+ * its segment, however many stretches are open. A stretch's value is then the sum of consecutive
+ * segments of its thread.
  */
 struct segment {
 	uint32_t thread;
-	uint32_t innermost, depth; /* the latest stretch that covers it, and how many do */
+	uint32_t innermost, depth; /* the innermost covering stretch, and how many there are */
 	uint32_t site;		   /* for most of its events, or 0 */
 };
 
@@ -38,9 +41,9 @@ struct thread_stretches {
 	uint32_t innermost, depth;
 };
 
-/* It takes memory in proportion to the number of stretches. */
+/* This takes memory in proportion to the number of stretches. */
 struct stretch_profile {
-	struct profile profile; /* first; a site's part is its segment's number */
+	struct profile profile; /* must be first; a site's part is its segment's number */
 	enum quantity measure;
 	const struct suppressions *suppressions;
 	stretch_list stretches; /* number N is at N - 1, as with segments */
@@ -50,12 +53,12 @@ struct stretch_profile {
 	struct hash_map other_sites;
 
 	struct ledger_observer ledger_observer;
-	VECTOR(int64_t) held;	     /* by each stretch in each heap */
+	VECTOR(int64_t) held;	     /* the live bytes of each stretch in each heap */
 	struct hash_map held_by_key; /* index + 1 */
 	bool misses_peaks;
 };
 
-/* The group of a site that adds to the other columns, and not to the measure. */
+/* A site with this group adds to the other columns, but not to the measure. */
 #define SITE_SET_ASIDE 1
 
 void stretch_profile_init(struct stretch_profile *profile, const struct trace_info *trace,

@@ -5,7 +5,10 @@
 
 #include "tool/model/field.h"
 
-/* A comparison is the set of the orders that pass it. */
+/*
+ * An operator is stored as the set of the orders that pass. For example, ">=" is IS_GREATER |
+ * IS_EQUAL.
+ */
 enum field_order {
 	IS_LESS = 1 << 0,
 	IS_EQUAL = 1 << 1,
@@ -21,11 +24,14 @@ struct field_test {
 	double real;
 };
 
-/* Returns NULL, or what is wrong with it. Either way, it needs field_test_deinit. */
+/* Returns NULL, or a message that says what is wrong. Call field_test_deinit in either case. */
 const char *field_test_parse(const char *typed, struct field_test *ret);
 void field_test_deinit(struct field_test *test);
 
-/* Whether it makes sense for such a value: a text is neither less nor greater than a number. */
+/*
+ * Whether the test makes sense for this value. For example, a text is neither less nor greater than
+ * a number.
+ */
 bool field_test_applies(const struct field_test *test, const struct field_value *value);
 
 /* The label is another name for the value, or NULL. */

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The frames of the C++ standard library that say nothing. Of a call into it, the function that the
- * program called is kept, unless that only passes the call on, as a std::function does.
+ * Hides the frames inside the C++ standard library. For a call into the library, only the function
+ * that the program called is kept. Even that is hidden if it only passes the call on, as a
+ * std::function does.
  */
 #ifndef TOOL_ANALYSE_SELECT_FOLDING_H
 #define TOOL_ANALYSE_SELECT_FOLDING_H
@@ -23,7 +24,7 @@ static inline bool is_folded_into(enum folding callee, enum folding caller)
 
 typedef void place_visitor(void *data, const struct place *place);
 
-/* Visits at most so many places, innermost first. Returns how the part that was visited ends. */
+/* Visits up to `most` places, innermost first. Returns how the visited part of the stack ends. */
 enum stack_root visit_places(struct stack_table *stacks, uint32_t stack, size_t most, bool folds,
 			     place_visitor *visit, void *data);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Applies the options that name fields. It stands between the reader and all who listen, so that
- * each field is looked up once, and they find the results in the event.
+ * Applies the options that name fields, such as --field and --key. It stands between the reader and
+ * its listeners, looks each field up once, and stores the results in the event.
  */
 #ifndef TOOL_ANALYSE_SELECT_INTERPRETER_H
 #define TOOL_ANALYSE_SELECT_INTERPRETER_H
@@ -27,10 +27,10 @@ struct interpreter {
 void interpreter_init(struct interpreter *interpreter, const struct selection *selection,
 		      struct trace_info *trace);
 
-/* Give it a copy of every event, in order. Returns false for one that nobody should hear of. */
+/* Call this with a copy of every event, in order. Returns false if the event should be dropped. */
 bool interpreter_apply(struct interpreter *interpreter, struct event *event);
 
-/* Leaves the groups' names in the recording, and the options that matched nothing. */
+/* Stores the groups' names, and the options that matched nothing, in the trace_info. */
 void interpreter_finish(struct interpreter *interpreter);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Tells, from its stack, whether a call is the program's own doing. */
+/* Decides from a call's stack whether the program made the call, or the tracer or a runtime did. */
 #ifndef TOOL_ANALYSE_SELECT_OWNERSHIP_H
 #define TOOL_ANALYSE_SELECT_OWNERSHIP_H
 
@@ -8,8 +8,9 @@
 
 enum {
 	OWNED_BY_TRACER = 1 << 0, /* LTTng made the call, directly or through the C library */
-	KEPT_BY_LIBC = 1 << 1,	  /* or by the loader, or by a runtime that is a library */
-	IS_THREAD_TABLE = 1 << 2, /* libc holds it until the thread is joined, and then for reuse */
+	KEPT_BY_LIBC = 1 << 1,	  /* libc, the loader or a shared runtime keeps the block */
+	/* libc holds the block until the thread is joined, and then keeps it for reuse. */
+	IS_THREAD_TABLE = 1 << 2,
 	UNDER_LOADER = 1 << 3,	  /* in a library's constructor or destructor */
 	THROUGH_LIBRARY = 1 << 4, /* a shared library of the program's is on the stack */
 	OWNER_IS_KNOWN = 1 << 7,  /* only in of_stacks */
@@ -25,7 +26,7 @@ void ownership_deinit(struct ownership *ownership);
 
 unsigned ownership_find(struct ownership *ownership, uint32_t stack);
 
-/* The first three flags, for which the symbols of the innermost frames are enough. */
+/* Returns the first three flags above. They depend only on the symbols of the innermost frames. */
 static inline unsigned ownership_of(struct ownership *ownership, uint32_t stack)
 {
 	unsigned flags = *annotation_at(&ownership->of_stacks, stack);
@@ -33,13 +34,16 @@ static inline unsigned ownership_of(struct ownership *ownership, uint32_t stack)
 	return likely(flags) ? flags & ~OWNER_IS_KNOWN : ownership_find(ownership, stack);
 }
 
-/* The other two flags. */
+/* Returns UNDER_LOADER and THROUGH_LIBRARY, which depend on the whole stack. */
 unsigned ownership_of_callers(const struct ownership *ownership, uint32_t stack);
 
-/* Whether some runtime, shared or linked in, holds these until exit. Names the whole stack. */
+/*
+ * Whether a runtime, shared or statically linked, keeps these blocks until exit. This is slow,
+ * since it names the whole stack.
+ */
 bool is_kept_by_runtime(struct ownership *ownership, uint32_t stack, struct holding held);
 
-/* Whether a thread that this stack created is one of a runtime's or an allocator's own. */
+/* Whether a thread that was created at this stack belongs to a runtime or an allocator. */
 bool is_runtimes_thread(const struct stack_table *stacks, uint32_t stack);
 
 #endif

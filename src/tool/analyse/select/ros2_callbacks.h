@@ -10,17 +10,20 @@
 #define ROS2_CALLBACK_END "ros2:callback_end"
 #define ROS2_CALLBACK_FIELD "callback"
 
-/* What a handle stands for. Each is owned by one of the next kind, or of the one after. */
+/*
+ * What a handle in ROS's events stands for: a callback, a subscription, a timer, a service or a
+ * node. Each has an owner, and the chain of owners leads from a callback to its node.
+ */
 struct ros2_entity {
-	uint64_t owner; /* its key; 0 if it is not known */
+	uint64_t owner; /* the owner's key, or 0 if it is not known */
 	uint32_t text;	/* in the strings */
-	uint32_t group; /* of a callback that has run since it was registered */
+	uint32_t group; /* for a callback that has run since it was registered */
 };
 
 /* A callback whose registration does not name its function. */
 struct nameless_callback {
 	uint32_t group;
-	uint32_t owners; /* their names, in the strings */
+	uint32_t owners; /* the names of the node and the topic or timer, in the strings */
 	const struct function *likeliest;
 	uint32_t most_votes;
 	bool is_bare; /* so far, its name holds its address */
@@ -33,7 +36,7 @@ struct running_callback {
 
 typedef VECTOR(struct running_callback) running_callbacks;
 
-/* Set the first two, and zero the rest. */
+/* The owner sets the first two members, and zeroes the others. */
 struct ros2_callbacks {
 	struct trace_info *trace;
 	bool is_compared;
@@ -47,7 +50,10 @@ struct ros2_callbacks {
 	struct hash_map seen_stacks, votes;
 };
 
-/* Give it every event, in order; and after that, each start. That returns the start's group. */
+/*
+ * Call ros2_callbacks_add for every event, in order. For the start of a callback, then also call
+ * ros2_callbacks_start, which returns the callback's group.
+ */
 void ros2_callbacks_add(struct ros2_callbacks *callbacks, const struct event *event, bool is_end);
 uint32_t ros2_callbacks_start(struct ros2_callbacks *callbacks, const struct event *event,
 			      const struct field_value *address);

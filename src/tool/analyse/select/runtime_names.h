@@ -1,24 +1,31 @@
 /* SPDX-License-Identifier: MIT */
-/* What is known of the runtimes' functions and libraries, by their names. A symbol may be NULL. */
+/* Classifies the functions and libraries of the runtimes by their names. A name may be NULL. */
 #ifndef TOOL_ANALYSE_SELECT_RUNTIME_NAMES_H
 #define TOOL_ANALYSE_SELECT_RUNTIME_NAMES_H
 
 #include <stdbool.h>
 
 enum runtime_name_kind {
-	/* Symbols of libc's that allocate for libc, and give the caller nothing to free. */
+	/* Symbols of libc that allocate for libc itself, and give the caller nothing to free. */
 	RETAINING_SYMBOL,
-	/* Those that hand out what they allocate themselves, and keep what their callees do. */
+	/*
+	 * Symbols that return their own allocation to the caller, but whose callees allocate for
+	 * libc.
+	 */
 	SHALLOW_SYMBOL,
-	/* What stands between a program and malloc, for frames that name no module. */
+	/*
+	 * Symbols that stand between a program and malloc. They are needed for frames that have no
+	 * module.
+	 */
 	PASSING_SYMBOL,
-	/* Where LTTng's fd wrapper passes the program's fclose on. */
+	/* The symbol through which LTTng's fd wrapper passes on the program's fclose. */
 	CLOSING_SYMBOL,
-	/* The loader's, which allocates a new thread's table of thread-local storage. */
+	/* The loader's symbol that allocates a new thread's table of thread-local storage. */
 	THREAD_TABLE_SYMBOL,
 	/*
-	 * Demangled names of functions that keep all that is allocated under them. They call no
-	 * code of the program's but its allocator, and they may be linked into it.
+	 * Demangled names of functions that keep everything that is allocated under them. They call
+	 * none of the program's code except its allocator, and they may be statically linked into
+	 * the program.
 	 */
 	RETAINING_FUNCTION,
 	/* Rust's start-up code, and the frame under which it runs main. */
@@ -29,11 +36,13 @@ enum runtime_name_kind {
 	/* Libraries that keep what they allocate, unless through a HANDING_SYMBOL. */
 	RETAINING_MODULE,
 	HANDING_SYMBOL,
-	/* Demangled names of what only passes a request for memory on. */
+	/* Demangled names of functions that only pass on a request for memory. */
 	ALLOCATOR_FUNCTION,
-	/* Demangled names of what only passes a call on, as for a std::function. */
+	/* Demangled names of functions that only pass on a call, as in a std::function. */
 	INVOKING_FUNCTION,
-	/* ROS 2's own code; and of that, what runs the callbacks. */
+	/*
+	 * ROS 2's own functions and libraries, and those of its functions that run the callbacks.
+	 */
 	ROS2_FUNCTION,
 	ROS2_MODULE,
 	ROS2_DISPATCHING_FUNCTION,

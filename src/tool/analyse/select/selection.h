@@ -9,10 +9,12 @@
 
 typedef VECTOR(int64_t) id_list;
 
-/* An empty one holds all. */
+/* An empty list holds every id. */
 bool id_list_holds(const id_list *ids, int64_t id);
 
-/* Of --label: the event gives the value of its key field the name in its text field. */
+/*
+ * One use of --label. The event gives a name, from its text field, to the value of its key field.
+ */
 struct label_source {
 	const char *event, *key_field, *text_field;
 };
@@ -25,16 +27,18 @@ struct selection {
 	const char *opening_event, *closing_event; /* both or neither */
 	bool includes_internals;
 
-	/* These name fields, and take an interpreter. Each text may be NULL. */
+	/* These options name fields, and so need an interpreter. Each text may be NULL. */
 	VECTOR(struct field_test) field_tests;
 	VECTOR(struct label_source) labels;
 	const char *stretch_key, *group_field;
 	const char *resource_open, *resource_close, *resource_key, *resource_size;
 	bool names_ros2_callbacks;
-	bool is_compared; /* with another trace, so a name must not depend on what happened to run
-			   */
+	bool is_compared; /* With --diff, a name must not depend on which code happened to run. */
 
-	/* Otherwise these are measured only of services. Growth costs memory for each stack. */
+	/*
+	 * Without these flags, live bytes and growth are measured only in a sampled trace. Growth
+	 * costs memory for each stack.
+	 */
 	bool wants_live, wants_growth;
 	bool wants_durations;
 	bool wants_descriptors; /* in place of memory */
@@ -47,7 +51,7 @@ static inline bool selection_picks_threads(const struct selection *selection)
 	return selection->tids.count || selection->thread_names.count;
 }
 
-/* Whether it takes only a part of what a thread does. */
+/* Whether the selection takes only a part of what a thread does. */
 static inline bool selection_splits_threads(const struct selection *selection)
 {
 	return selection->focus.count || selection->ignore.count || selection->opening_event ||

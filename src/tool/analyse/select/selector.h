@@ -14,8 +14,8 @@ struct selector {
 	struct ownership ownership;
 	int64_t begin, end; /* set by the first event */
 	bool has_begun;
-	bool is_plain; /* it has begun, and no option narrows or widens it */
-	/* In place of the stacks that --focus chooses, those that it may have overlooked. */
+	bool is_plain; /* has_begun, and no option narrows or widens the selection */
+	/* Select the stacks that --focus may have overlooked, in place of those that it matches. */
 	bool takes_overlooked;
 	VECTOR(uint8_t) of_names, of_frames, of_stacks, of_threads;
 	struct stretch_tracker stretches;
@@ -31,7 +31,7 @@ void selector_deinit(struct selector *selector);
 
 bool selector_judge(struct selector *selector, const struct event *event);
 
-/* Give it every event, in order. */
+/* Returns whether the event is selected. Call this for every event, in order. */
 static inline bool selector_takes(struct selector *selector, const struct event *event)
 {
 	if (selector->is_plain && event_kind_is_of_heap(event->kind) && !event->label)
@@ -40,7 +40,7 @@ static inline bool selector_takes(struct selector *selector, const struct event 
 	return selector_judge(selector, event);
 }
 
-/* The parts of that, for time, which passes between events. */
+/* These are the parts of selector_takes. They serve to select the time between two events. */
 bool selector_takes_name(struct selector *selector, uint32_t name);
 bool selector_takes_stack(struct selector *selector, uint32_t stack);
 bool selector_takes_thread_now(struct selector *selector, const struct thread *thread);
@@ -51,26 +51,26 @@ static inline bool selector_takes_process(const struct selector *selector,
 	return id_list_holds(&selector->selection->pids, process->key.pid);
 }
 
-/* For a wait that begins with the event at hand, and whose end is not known yet. */
+/* Whether to select a wait that begins with this event, and whose end is not known yet. */
 bool selector_takes_wait_from(struct selector *selector, const struct event *beginning);
 
-/* These are for what is known only of a thread, or of a stack, that the selector has been given. */
+/* These judge a thread or a stack that the selector has already seen in some event. */
 bool selector_has_taken_thread(const struct selector *selector, const struct thread *thread);
 bool selector_is_between(const struct selector *selector, const struct thread *thread);
 int64_t selector_last_edge(const struct selector *selector, const struct thread *thread);
 bool selector_ignores_stack(const struct selector *selector, uint32_t stack);
 
-/* The group of the event at hand, which with --between is that of its innermost stretch. */
+/* Returns the current event's group. With --between, that is the group of its innermost stretch. */
 uint32_t selector_group(const struct selector *selector, const struct event *event);
 
 /* What keeps --focus and --ignore from seeing all of a stack's functions. */
 enum {
-	LACKS_FRAMES = 1 << 0,	/* it is cut, unsure or unknown */
+	LACKS_FRAMES = 1 << 0,	/* the stack is truncated, uncertain or unknown */
 	LACKS_BINARY = 1 << 1,	/* a frame's file is gone, or is another build */
 	LACKS_SYMBOLS = 1 << 2, /* a frame lies in a stripped module of the program's */
 };
 
-/* For a stack that the selector has been asked about. */
+/* Returns those flags for a stack that the selector has already judged. */
 unsigned selector_lacks(const struct selector *selector, uint32_t stack);
 
 #endif

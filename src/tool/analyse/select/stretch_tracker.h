@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Pairs the events of --between. A closing event ends the latest open stretch that has its key, or
- * without --key its thread's. A stretch covers what the thread that opened it does meanwhile.
+ * Pairs the events of --between. A closing event ends the latest open stretch with the same key.
+ * Without --key, it ends the latest open stretch of its thread. A stretch covers what the opening
+ * thread does until then.
  */
 #ifndef TOOL_ANALYSE_SELECT_STRETCH_TRACKER_H
 #define TOOL_ANALYSE_SELECT_STRETCH_TRACKER_H
@@ -13,34 +14,39 @@ struct open_stretch {
 	const struct thread *thread;
 	uint32_t number; /* from 1; or 0 if it is not selected as a whole */
 	uint32_t group;
-	bool selects; /* the events that it covers */
-	/* These are indexes + 1. Only those that select are linked with their thread's others. */
+	bool selects; /* whether the events that it covers are selected */
+	/*
+	 * These are indexes + 1. They link the open stretches of one thread, but only those that
+	 * select events.
+	 */
 	uint32_t outer, inner;
-	uint32_t with_same_key; /* or for an unused one, the next unused one */
+	uint32_t with_same_key; /* for an unused entry, the next unused entry */
 };
 
-/* It hears of the stretches that have numbers. */
+/* The listener is told only about the stretches that have numbers. */
 struct stretch_listener {
 	void (*open)(void *data, const struct open_stretch *stretch, const struct event *event);
-	/* It is told once the closing event has been dealt with, since that belongs to the stretch.
+	/*
+	 * This is called after the closing event has been processed, since that event belongs to
+	 * the stretch.
 	 */
 	void (*close)(void *data, const struct open_stretch *stretch, int64_t time);
 	void *data;
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed tracker is empty. */
 struct stretch_tracker {
 	struct stretch_listener listener;
-	uint32_t only_number;	  /* of the one stretch that selects, or 0 for all */
-	uint32_t count, unended;  /* of those with numbers */
-	bool has_nested;	  /* one has opened inside another that has its key */
-	uint32_t ended_elsewhere; /* in another thread than they began in */
+	uint32_t only_number;	  /* if not 0, only the stretch with this number selects */
+	uint32_t count, unended;  /* these count only the stretches with numbers */
+	bool has_nested;	  /* a stretch has opened inside another with the same key */
+	uint32_t ended_elsewhere; /* how many ended in another thread than they began in */
 
 	VECTOR(struct open_stretch) stretches;
 	struct hash_map by_key;
 	VECTOR(uint32_t) innermost; /* by thread number */
 	uint32_t first_unused;
-	uint32_t closing; /* which the latest event has closed */
+	uint32_t closing; /* the stretch that the latest event has closed */
 	int64_t closing_time;
 };
 
@@ -53,7 +59,7 @@ void stretch_tracker_open(struct stretch_tracker *tracker, const struct event *e
 
 void stretch_tracker_drop_closing(struct stretch_tracker *tracker);
 
-/* Call it after each event, and before the next. */
+/* Call this after each event, and before the next. */
 static inline void stretch_tracker_settle(struct stretch_tracker *tracker)
 {
 	if (tracker->closing)

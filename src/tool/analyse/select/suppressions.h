@@ -8,7 +8,7 @@
 struct suppression {
 	char *glob;
 	uint32_t next;	      /* in its list: an index + 1, or 0 */
-	uint32_t list_length; /* from this one on */
+	uint32_t list_length; /* counted from this pattern on */
 };
 
 struct pattern_set {
@@ -27,7 +27,7 @@ enum suppression_kind {
 	SUPPRESSION_KINDS
 };
 
-/* All zeroes is an empty set. */
+/* A zeroed struct has no suppressions. */
 struct suppressions {
 	struct pattern_set of[SUPPRESSION_KINDS];
 };
@@ -38,9 +38,9 @@ void suppressions_deinit(struct suppressions *suppressions);
 char *suppressions_load(struct suppressions *suppressions, const char *path);
 
 /*
- * Whether a pattern for leaks is found in the function, source file or module of any frame, or in
- * the name of the allocator's function, which the name of the event tells. The frames remember the
- * answer, so a table must always be asked with the same suppressions.
+ * Whether a pattern for leaks matches the function, source file or module of any frame. The
+ * allocator's function, which the event's name gives, counts too. Each frame caches its answer, so
+ * a stack table must always be used with the same suppressions.
  */
 bool suppressions_cover(const struct suppressions *suppressions, struct stack_table *stacks,
 			uint32_t stack, uint32_t event_name);

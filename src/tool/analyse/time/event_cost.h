@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What the tracer takes for an entry or an exit. Many of a thread's follow each other with next to
- * no work between them, so the cost is the median of the gaps that are close to the shortest.
+ * Estimates the tracer's overhead for recording one function entry or exit. Many such events follow
+ * each other with almost no work between them. So the estimate is the median of the gaps that are
+ * close to the shortest gap.
  */
 #ifndef TOOL_ANALYSE_TIME_EVENT_COST_H
 #define TOOL_ANALYSE_TIME_EVENT_COST_H
@@ -12,7 +13,7 @@ enum {
 	GAPS_PER_ESTIMATE = 64
 };
 
-/* All zeroes is a new one. */
+/* A zeroed struct is ready for use. */
 struct event_cost {
 	int64_t gaps[GAPS_PER_ESTIMATE];
 	unsigned gap_count;
@@ -21,7 +22,10 @@ struct event_cost {
 	int64_t charged, charges;
 };
 
-/* Takes the time since the thread's last such event, and returns what this one costs. */
+/*
+ * gap is the time since the thread's previous entry or exit. Returns the overhead to subtract for
+ * this event.
+ */
 int64_t event_cost_charge(struct event_cost *cost, int64_t gap);
 
 static inline int64_t event_cost_mean(const struct event_cost *cost)

@@ -8,7 +8,10 @@
 /* Gives the time up to this event to the running function. Call it before selecting the event. */
 void functions_pass_time(struct profile *profile, const struct event *event);
 
-/* The time up to which the thread's time has been given out, or 0 if no function is running. */
+/*
+ * Returns the time up to which the thread has been charged to functions, or 0 if no function is
+ * running.
+ */
 int64_t functions_clock(const struct profile *profile, const struct thread *thread);
 
 #endif

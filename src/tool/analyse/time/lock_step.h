@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Finds the threads that keep step with the kernel's tick, whose samples by the tick then fall at
- * the same few points of their cycle. The evidence is when, between two ticks, a thread comes to
- * one place in its code. If the two are independent, every phase is as likely as any other.
+ * Finds the threads that run in step with the kernel's timer tick. Samples by the tick then always
+ * fall at the same few points of such a thread's cycle. Each probe gives the phase, between two
+ * ticks, at which a thread reached one place in its code. If the thread is independent of the tick,
+ * all phases are equally likely.
  */
 #ifndef TOOL_ANALYSE_TIME_LOCK_STEP_H
 #define TOOL_ANALYSE_TIME_LOCK_STEP_H
@@ -11,7 +12,7 @@
 #include "tool/model/process.h"
 
 enum {
-	/* A cycle that comes back to one phase after this many turns is still found. */
+	/* A loop is still detected if it returns to the same phase only after this many turns. */
 	PHASE_HARMONICS = 16
 };
 
@@ -22,10 +23,10 @@ struct probed_place {
 
 struct probed_thread {
 	uint64_t probes;
-	int64_t time_by_tick; /* of its samples, if the thread is selected */
+	int64_t time_by_tick; /* the CPU time of its samples by the tick, if it is selected */
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed struct is ready for use. */
 struct lock_step {
 	VECTOR(struct probed_place) places;
 	struct hash_map places_by_key;	      /* index + 1 */
@@ -36,7 +37,7 @@ void lock_step_deinit(struct lock_step *finder);
 void lock_step_add_probe(struct lock_step *finder, const struct event *probe);
 void lock_step_add_sample(struct lock_step *finder, const struct event *sample);
 
-/* How much CPU time was sampled in such threads. */
+/* Returns how much CPU time was sampled in threads that run in step with the tick. */
 int64_t lock_step_time(const struct lock_step *finder);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Who holds each lock of a trace, and who let it go last. */
+/* Tracks which thread holds each lock of a trace, and which released it last. */
 #ifndef TOOL_ANALYSE_TIME_LOCK_TABLE_H
 #define TOOL_ANALYSE_TIME_LOCK_TABLE_H
 
@@ -8,15 +8,15 @@
 
 struct lock {
 	const struct thread *holder; /* or NULL */
-	unsigned depth;		     /* of a recursive one */
-	int64_t since;		     /* when that last changed */
-	int64_t time_held;	     /* before then, by anyone */
+	unsigned depth;		     /* how often the holder has taken a recursive lock */
+	int64_t since;		     /* when the holder last changed */
+	int64_t time_held;	     /* by any thread, up to `since` */
 	const struct thread *releaser;
 	int64_t release_time;
 	uint32_t release_stack;
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed table is empty. */
 struct lock_table {
 	VECTOR(struct lock) locks;
 	struct hash_map by_key; /* index + 1 */
@@ -24,17 +24,17 @@ struct lock_table {
 
 void lock_table_deinit(struct lock_table *table);
 
-/* The one that the event is about. The pointer lasts until the next call. */
+/* Returns the lock that the event is about. The pointer is valid until the next call. */
 struct lock *lock_table_get(struct lock_table *table, const struct event *event);
 
-/* The stack on which another thread has released the event's lock since that time, or 0. */
+/* Returns the stack at which another thread has released the event's lock since that time, or 0. */
 uint32_t lock_table_holder_since(const struct lock_table *table, const struct event *event,
 				 int64_t time);
 
 void lock_acquire(struct lock *lock, const struct event *event);
 void lock_release(struct lock *lock, const struct event *event);
 
-/* A clock that runs while the lock is held, and stands while the asker itself holds it. */
+/* Reads a clock that advances only while a thread other than the asker holds the lock. */
 int64_t lock_time_held(const struct lock *lock, const struct thread *asker, int64_t now);
 
 struct profile;

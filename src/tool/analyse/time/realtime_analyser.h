@@ -29,8 +29,8 @@ extern const char *const violation_names[VIOLATION_KINDS];
 /* All are in nanoseconds. */
 struct time_split {
 	int64_t running, asleep, preempted;
-	int64_t undetermined; /* the counters do not cover it, or cannot tell sleep from preemption
-			       */
+	/* The counters do not cover this time, or cannot tell sleep from preemption. */
+	int64_t undetermined;
 };
 
 /* What is known of one thread's current interval. */

@@ -11,10 +11,11 @@
 #include "tool/analyse/time/idle_pools.h"
 
 struct thread_waits {
-	struct event beginning; /* of the thread's open wait; its thread is NULL if there is none */
-	uint32_t site;		/* of that wait, or 0 */
-	int64_t checked;	/* until when the kernel's account is known; 0 if none is open */
-	int64_t counted;	/* until when an open wait has been counted */
+	/* The event that began the thread's open wait. Its thread is NULL if no wait is open. */
+	struct event beginning;
+	uint32_t site;	 /* of that wait, or 0 */
+	int64_t checked; /* the time of the last check, or 0 if the thread has no account */
+	int64_t counted; /* until when an open wait has been counted */
 };
 
 struct wait_state {
@@ -25,7 +26,7 @@ struct wait_state {
 };
 
 struct wait_result {
-	struct idle_pools pools; /* the state's, with the waits that are still open */
+	struct idle_pools pools; /* the state's pools, plus the waits that are still open */
 	int64_t idle_time;	 /* of threads in a pool, which does not count as waiting */
 	int64_t unreturned_waits;
 	int64_t unchecked_time; /* of threads whose account ends before they do */

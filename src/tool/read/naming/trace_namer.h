@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Names a trace's frames: by what was packed with it, or else by the files that it names. */
+/*
+ * Names a trace's frames. It uses the names that a pack contains, or else the binaries that the
+ * trace refers to.
+ */
 #ifndef TOOL_READ_NAMING_TRACE_NAMER_H
 #define TOOL_READ_NAMING_TRACE_NAMER_H
 
@@ -10,7 +13,7 @@
 struct namer *trace_namer_create(const struct symbol_search *search);
 void trace_namer_destroy(struct namer *namer);
 
-/* trace_read, for a recording whose stack table has such a namer. */
+/* Like trace_read, for a trace whose stack table has such a namer. */
 char *trace_read_with_names(struct trace_info *trace, const struct event_listener *listener);
 
 #endif

@@ -7,7 +7,10 @@
 
 enum {
 	CALLS_BETWEEN_CHECKS = 64,
-	/* So many zeroes must follow each column. In zeroes, no call takes more than five bytes. */
+	/*
+	 * This many zero bytes must follow each column, so that the decoder need not check for the
+	 * end at each call. A call that is decoded from zeroes takes at most five bytes.
+	 */
 	COLUMN_PADDING = 5 * CALLS_BETWEEN_CHECKS + PACKED_LONGEST_NUMBER,
 };
 
@@ -15,13 +18,16 @@ struct call_decoder {
 	uint64_t time; /* of the run's latest call, in the packed unit */
 	const uint8_t *next[COLUMN_COUNT], *ends[COLUMN_COUNT], *steps;
 	uint32_t call_count, block_count, stack;
-	uint64_t new_blocks[2]; /* the latest, by whether it was being released */
+	uint64_t new_blocks[2]; /* the latest new address of an allocation, and of a free */
 	uint64_t recent[RECENT_BLOCKS];
 };
 
 void call_decoder_init(struct call_decoder *decoder, const struct byte_buffer *columns);
 
-/* Returns false if the columns do not hold so many valid calls. None is given an earlier time. */
+/*
+ * Decodes count calls. Returns false if the columns do not hold that many valid calls. No call gets
+ * a time before earliest.
+ */
 bool call_decoder_take(struct call_decoder *decoder, struct unpacked_record *records, size_t count,
 		       int64_t earliest);
 

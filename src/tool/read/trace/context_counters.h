@@ -11,7 +11,7 @@ struct counter_values {
 	uint64_t of[COUNTER_COUNT];
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed struct is ready for use. */
 struct context_counters {
 	VECTOR(struct counter_values) latest; /* by thread number */
 	struct field_value text;

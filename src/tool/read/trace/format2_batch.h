@@ -10,7 +10,7 @@ struct format2_head {
 	uint64_t sequence; /* orders the calls of one thread that have equal times */
 };
 
-/* Returns false at damage. The batch then has the calls before it. */
+/* Returns false if the bytes are damaged. The batch then holds the calls before the damage. */
 bool format2_batch_decode(struct unpacked_batch *batch, struct cursor bytes,
 			  struct stack_receiver receiver, struct format2_head *ret);
 

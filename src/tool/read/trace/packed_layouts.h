@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The channels and the classes of ordinary events that packed records are passed on as. */
+/*
+ * Packed records are passed on as if they were ordinary events. These are the channels and the
+ * event classes that they appear to have.
+ */
 #ifndef TOOL_READ_TRACE_PACKED_LAYOUTS_H
 #define TOOL_READ_TRACE_PACKED_LAYOUTS_H
 
@@ -25,13 +28,15 @@ struct packed_layouts {
 				  [2]; /* by kind, and by whether it has a stack */
 	bool has_sources;	       /* the metadata says what was looked for */
 	bool has_samples;
-	unsigned columns_needed; /* by the listener; 0 if it wants nothing */
+	unsigned columns_needed; /* the columns that the listener needs; 0 if it wants nothing */
 };
 
-/* An event that is not a call. It is the fields member of its source event. */
+/*
+ * The fields of a record that is not a heap call. Its source event's member "fields" points here.
+ */
 struct unpacked_fields {
 	struct event_storage storage;
-	/* A live sample spells out its stack. The frames are innermost first. */
+	/* The event for a live sample includes its stack, innermost frame first. */
 	enum stack_end stack_end;
 	struct plain_value frames;
 };
@@ -39,17 +44,25 @@ struct unpacked_fields {
 /* Whether the channel declares the packer's event of format 3, or of format 2. */
 bool declares_packed_records(const struct channel_layout *packed);
 
-/* Offers the listener the channels, which declare only what the packed channel says it may hold. */
+/*
+ * Offers the channels to the listener. They declare only the events that the packed channel's
+ * metadata says were recorded.
+ */
 void packed_layouts_init(struct packed_layouts *layouts, const struct channel_layout *packed,
 			 const struct source_listener *listener);
 void packed_layouts_deinit(struct packed_layouts *layouts);
 
-/* The layouts find each role's value at its index in an array of plain values. */
+/*
+ * Fills in an array of values, in which the layouts expect each role's value at that role's index.
+ */
 void unpacked_fields_set_roles(const struct unpacked_fields *fields,
 			       const struct event_layout *layout, uint64_t context_roles,
 			       struct plain_value *values);
 
-/* For the visit_fields of a call, whose fields member is its record, and of any other event. */
+/*
+ * These serve as an event's visit_fields: the first for a heap call, whose member "fields" is its
+ * record, and the second for any other event.
+ */
 field_walker unpacked_call_visit, unpacked_fields_visit;
 
 #endif

@@ -17,8 +17,8 @@ enum {
 
 struct generated_function {
 	uint64_t start, end;
-	uint64_t reach;	  /* the highest end, of this one and those before it */
-	const char *name; /* in the map's text, so a later line's is higher */
+	uint64_t reach;	  /* the highest end of this function and all earlier ones */
+	const char *name; /* points into the map's text, so later lines have higher pointers */
 };
 
 struct perf_map {
@@ -32,8 +32,7 @@ struct perf_maps {
 	struct hash_map by_pid; /* index + 1 */
 };
 
-/* The trace is a directory or a pack. */
-/* All zeroes is an empty one. */
+/* Adds the maps of a trace, which is a directory or a pack. A zeroed struct perf_maps is empty. */
 void perf_maps_add(struct perf_maps *maps, const char *trace);
 void perf_maps_deinit(struct perf_maps *maps);
 
@@ -44,7 +43,7 @@ static inline struct perf_map *perf_maps_find(const struct perf_maps *maps, int6
 	return number ? &maps->list.items[number - 1] : NULL;
 }
 
-/* Of the last line that covers the address, or NULL. */
+/* Returns the name in the last line of the map that covers the address, or NULL. */
 const char *perf_map_name(struct perf_map *map, uint64_t address);
 
 #endif

@@ -6,11 +6,17 @@
 #include "tool/model/call_queue.h"
 #include "tool/model/trace_info.h"
 
-/* For a listener that can take plain calls in batches, which come in order with its events. */
+/*
+ * The callbacks of a listener that can take plain calls in batches. The batches arrive in order
+ * with the listener's other events.
+ */
 struct call_listener {
-	/* This is asked after each event. Once it says no, all further calls come as events. */
+	/*
+	 * The reader calls this after each event. Once it returns false, all further calls arrive
+	 * as events.
+	 */
 	bool (*is_willing)(void *data);
-	/* The calls of a stack that this refuses come as events. */
+	/* If this returns false for a stack, the calls with that stack arrive as events. */
 	bool (*takes_stack)(void *data, uint32_t stack);
 	/* This may run on another thread, at the same time as takes_stack and the reading. */
 	call_consumer *consume;
@@ -24,8 +30,8 @@ struct event_listener {
 };
 
 /*
- * The recording needs its path and its stack table, and zeroes otherwise. Returns NULL, or if
- * nothing can be read a message for the caller to free.
+ * Set the trace's path and stack table first, and zero its other members. Returns NULL on success.
+ * If nothing can be read, it returns a message, which the caller frees.
  */
 char *trace_read(struct trace_info *trace, const struct event_listener *listener);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The threads of the latest events. The tracker has nothing to learn from their next ones. */
+/* A cache of the threads of recent events. It lets most events bypass the tracker. */
 #ifndef TOOL_READ_TRACE_RECENT_THREADS_H
 #define TOOL_READ_TRACE_RECENT_THREADS_H
 
@@ -8,13 +8,13 @@
 #include "tool/model/process.h"
 #include "tool/read/decode/source_event.h"
 
-/* Where the events of one class have an integer. One that they lack has a mask of 0. */
+/* Where the events of one class hold an integer field. The mask is 0 if they lack the field. */
 struct number_place {
 	uint64_t mask;
 	size_t index;
 };
 
-/* Where the events of one class tell their thread. */
+/* Where the events of one class hold the fields that identify their thread. */
 struct thread_places {
 	struct number_place tid, pid, pid_namespace;
 	uint64_t channels_pid; /* 0 if the events have their own */
@@ -22,9 +22,12 @@ struct thread_places {
 	bool has_name;
 };
 
-/* All zeroes is an empty one. */
+/* A zeroed cache is empty. */
 struct recent_threads {
-	/* The copies spare each event a chain of loads. */
+	/*
+	 * These members are copied from the thread and its process, to save each event a chain of
+	 * loads.
+	 */
 	struct recent_thread {
 		struct thread *thread;
 		int64_t tid;
@@ -59,7 +62,7 @@ static inline struct thread_places thread_places_of(const struct channel_layout 
 	};
 }
 
-/* Call it whenever a process, what is known of its modules, or an id's stack may have changed. */
+/* Call this whenever a process, its modules or the stack of an id may have changed. */
 static inline void recent_threads_forget(struct recent_threads *recent)
 {
 	memset(recent, 0, sizeof(*recent));
@@ -83,7 +86,10 @@ static inline void recent_threads_add(struct recent_threads *recent, struct thre
 			};
 }
 
-/* NULL if the tracker must be asked. The event must have at least one word. */
+/*
+ * Returns NULL if the thread is not cached, and the tracker must find it. The event must have at
+ * least one word.
+ */
 static ALWAYS_INLINE const struct recent_thread *
 recent_threads_find(const struct recent_threads *recent, const struct thread_places *places,
 		    const union source_word *words)

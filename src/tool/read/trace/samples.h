@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Weighs sampled blocks, and follows which are live, so that a restatement adds only those whose
- * allocation is not in this part of the trace.
+ * Gives each sampled block its weight, and tracks which blocks are live. From time to time the
+ * recorder lists all live samples again, which is called a restatement. A restatement must add only
+ * the blocks whose allocation is not in this part of the trace.
  */
 #ifndef TOOL_READ_TRACE_SAMPLES_H
 #define TOOL_READ_TRACE_SAMPLES_H
@@ -15,10 +16,13 @@ struct open_restatement {
 	uint64_t blocks_seen;
 };
 
-/* Set the recording, and zero the rest. */
+/* The owner sets trace, and zeroes the other members. */
 struct sample_follower {
 	struct trace_info *trace;
-	/* By process and address: twice the restatement of its last change, plus 1 if live. */
+	/*
+	 * The key is the process and the address. The value is twice the number of the restatement
+	 * in which the block last changed, plus 1 if the block is live.
+	 */
 	struct hash_map blocks;
 	VECTOR(struct open_restatement) restatements; /* by process number */
 };
@@ -31,7 +35,10 @@ static inline bool is_about_samples(const struct source_event *source)
 	       (source->layout->kind == EVENT_FREE && source_has(source, ROLE_FLAGS));
 }
 
-/* Completes the event. A restated block that is news becomes an allocation, with no stack. */
+/*
+ * Fills in the event's sampling fields. A restated block that was not known before becomes an
+ * allocation, and the caller must read its stack.
+ */
 void sample_follower_add(struct sample_follower *follower, const struct source_event *source,
 			 struct event *event);
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Turns the values of our contexts into stacks, in two steps. A value first becomes a recorded
- * stack, which holds for the whole trace. That then becomes a stack of the stack table, by the
- * modules that one process has at one time.
+ * Turns the values of our contexts into stacks, in two steps. First a value becomes a "recorded
+ * stack" of raw addresses, which is valid for the whole trace. Then the recorded stack is
+ * "resolved" into a stack of the stack table, using the modules that one process has at one time.
  */
 #ifndef TOOL_READ_TRACE_STACK_VALUES_H
 #define TOOL_READ_TRACE_STACK_VALUES_H
@@ -16,7 +16,11 @@ struct locator {
 	const struct mapping *(*by_address)(struct locator *locator, uint64_t address);
 	struct module *(*by_name)(struct locator *locator, const char *name);
 	const char *(*generated_name)(struct locator *locator, uint64_t address); /* or NULL */
-	uint64_t version; /* the same whenever the answers are; the functions may change it */
+	/*
+	 * This changes whenever the functions' answers may change. The functions themselves may
+	 * change it.
+	 */
+	uint64_t version;
 };
 
 struct resolution {
@@ -26,10 +30,13 @@ struct resolution {
 
 struct located_frame {
 	uint64_t version;
-	uint32_t frame; /* + 1 */
+	uint32_t frame; /* the frame's number + 1, or 0 */
 };
 
-/* A frame of the stack being read, and its node in the stack that it was borrowed from, or 0. */
+/*
+ * A frame of the stack being read. If the frame was copied from an earlier stack, node is its node
+ * in that stack. Otherwise node is 0.
+ */
 struct pending_frame {
 	uint32_t frame, node;
 };
@@ -39,7 +46,10 @@ struct defined_frame {
 	uint32_t caller, node;
 };
 
-/* What an id was last resolved to. One load finds it, and that load can be begun early. */
+/*
+ * A cache entry for the stack that an id was last resolved to. A lookup takes a single load, which
+ * can be prefetched.
+ */
 struct resolved_id {
 	uint64_t key; /* of the id and the locator's version */
 	uint32_t stack;
@@ -66,12 +76,15 @@ struct stack_values {
 void stack_values_init(struct stack_values *values, struct stack_table *table);
 void stack_values_deinit(struct stack_values *values);
 
-/* These return recorded stacks. An id with no definition so far gives ROOT_UNKNOWN_ID. */
+/*
+ * The next two functions return recorded stacks. An id that has no definition so far gives
+ * ROOT_UNKNOWN_ID.
+ */
 uint32_t stack_values_add_text(struct stack_values *values, const char *text, size_t length);
 uint32_t stack_values_add_address(struct stack_values *values, uint32_t caller,
 				  enum frame_kind kind, uint64_t address);
 
-/* The frames are outermost first, with all ones for a signal's. */
+/* The frames are outermost first. A signal frame has all bits set. */
 void stack_values_define(struct stack_values *values, uint64_t id, enum stack_end end,
 			 const uint64_t *frames, unsigned count);
 
@@ -97,13 +110,16 @@ static inline uint32_t stack_values_resolve(struct stack_values *values, uint32_
 		       : stack_values_resolve_anew(values, recorded, locator);
 }
 
-/* An id's key is the id and this, by exclusive or. The factor spreads a small version's bits. */
+/*
+ * The cache key of an id is the id XOR this salt. The multiplication spreads the bits of a small
+ * version.
+ */
 static inline uint64_t resolved_id_salt(const struct stack_values *values, uint64_t version)
 {
 	return (version + values->redefinitions) * 0x9e3779b97f4a7c15;
 }
 
-/* Where the id with this key is kept, if it is. */
+/* Returns the cache entry for this key. The entry may hold another key. */
 static inline struct resolved_id *resolved_id_place(const struct stack_values *values, uint64_t key)
 {
 	return &values->resolved_ids[key % RESOLVED_IDS];

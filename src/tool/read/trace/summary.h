@@ -16,7 +16,7 @@ struct summary_event {
 struct summary_context {
 	const char *name; /* what follows "$app.callstack:" */
 	uint64_t stacks;
-	uint64_t empty; /* the provider was not loaded */
+	uint64_t empty; /* events from before the provider was loaded */
 	uint64_t errors;
 	const char *error; /* the provider's first message, or NULL */
 };
@@ -40,8 +40,8 @@ struct trace_summary {
 };
 
 /*
- * Reads the trace, or with max_events above 0 that many of the program's events. Returns NULL, or a
- * message for the caller to free. Either way, deinit the summary.
+ * Reads the trace. If max_events is above 0, it stops after that many of the program's events.
+ * Returns NULL, or a message that the caller frees. Deinitialise the summary in either case.
  */
 char *trace_summary_init(struct trace_summary *summary, const char *path, uint64_t max_events);
 void trace_summary_deinit(struct trace_summary *summary);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The records of one packed event, decoded. Its bytes may come from anywhere. */
+/* The decoded records of one packed event. The decoder treats the bytes as untrusted input. */
 #ifndef TOOL_READ_TRACE_UNPACKED_BATCH_H
 #define TOOL_READ_TRACE_UNPACKED_BATCH_H
 
@@ -9,14 +9,14 @@
 #include "protocol/events/recorded_events.h"
 #include "tool/base/util/vector.h"
 
-/* Times are cut to some 35 years, so that no sum of them overflows. */
+/* Times are masked to about 35 years, so that no sum of them overflows. */
 #define UNPACKED_TIME_MASK ((UINT64_C(1) << 60) - 1)
 
 enum {
 	/* A record's kind is an enum heap_event, or this plus an enum recorded_type. */
 	FIRST_EVENT_KIND = HEAP_EVENT_COUNT,
 	RECORD_KIND_COUNT = FIRST_EVENT_KIND + RECORDED_TYPE_COUNT,
-	/* So many records past a batch's last may be read, to prefetch by. */
+	/* This many records past the end of a batch may be read, for prefetching. */
 	RECORDS_AHEAD = 12,
 };
 
@@ -29,7 +29,7 @@ struct unpacked_record {
 	uint8_t kind;
 };
 
-/* Some records of one thread, whose times never fall. It has at least one. */
+/* One or more consecutive records of one thread, in order of time. */
 struct unpacked_run {
 	struct packed_thread thread;
 	size_t first, end;
@@ -40,18 +40,18 @@ struct byte_buffer {
 	size_t size, capacity;
 };
 
-/* The zeroes that call_decoder.h asks for follow the bytes. */
+/* The buffer gets the padding of zeroes that call_decoder.h requires. */
 void byte_buffer_resize(struct byte_buffer *buffer, size_t size);
 
-/* All zeroes is an empty one. It can be filled again and again, and then keeps its memory. */
+/* A zeroed batch is empty. A batch can be refilled, and then reuses its memory. */
 struct unpacked_batch {
-	uint64_t lost_records; /* since the last packed event that told of any */
+	uint64_t lost_records; /* since the previous packed event that reported a loss */
 	VECTOR(struct unpacked_run) runs;
 	VECTOR(struct unpacked_record) records;
 	struct byte_buffer columns[COLUMN_COUNT];
 };
 
-/* Receives a definition. The frames are outermost first. */
+/* Receives the definition of a stack. The frames are outermost first. */
 struct stack_receiver {
 	void (*define)(void *data, uint32_t process, uint32_t number, enum stack_end end,
 		       const uint64_t *frames, unsigned count);
@@ -69,18 +69,18 @@ struct ZSTD_DCtx_s;
 
 void unpacked_batch_deinit(struct unpacked_batch *batch);
 
-/* Empties it, and makes room for so many records. */
+/* Empties the batch, and makes room for most_records records. */
 void unpacked_batch_reset(struct unpacked_batch *batch, size_t most_records);
 
 /*
- * Decodes the first so many columns, so it can leave out the calls, or the stacks too. Returns
- * false if the bytes are not valid, and the batch then has no runs.
+ * Decodes the first column_count columns. A smaller count leaves out the calls, and a still smaller
+ * one the stacks. If the bytes are not valid, it returns false, and the batch has no runs.
  */
 bool unpacked_batch_decode(struct unpacked_batch *batch, struct ZSTD_DCtx_s **decompressor,
 			   struct cursor bytes, unsigned column_count);
 void unpacked_batch_free_decompressor(struct ZSTD_DCtx_s *decompressor);
 
-/* Returns false at a definition that is not valid. */
+/* Returns false if a definition is not valid. */
 bool unpacked_batch_define_stacks(const struct unpacked_batch *batch,
 				  struct stack_receiver receiver);
 

@@ -34,21 +34,27 @@ struct unpacker {
 	struct batch_job jobs[BATCHES_AHEAD]; /* a ring */
 	uint64_t jobs_begun, jobs_ended;
 	bool has_format2_damage;
-	int ends_awaited; /* of the packers that had nothing to write but gaps, and then the end */
-	/* Of the first reading, if there was one. Both meet the packed channels in the same order.
+	/* The number of packers that wrote only gaps, and whose final event has not come yet. */
+	int ends_awaited;
+	/*
+	 * The results of the first reading, if there was one. Both readings meet the packed
+	 * channels in the same order.
 	 */
 	VECTOR(struct searched_channel) searched;
 };
 
-/* Returns what the reader is to call. */
+/* Returns the listener to give to the reader. */
 struct source_listener unpacker_init(struct unpacker *unpacker,
 				     const struct source_listener *listener,
 				     struct trace_health *health);
 
-/* If the trace lacks its beginning, read it with this first, to find where a part starts. */
+/*
+ * If the trace lacks its beginning, read it first with this listener, to find where a complete part
+ * starts.
+ */
 struct source_listener unpacker_search(struct unpacker *unpacker);
 
-/* Call it after the last event. It passes on the records that are left, and frees everything. */
+/* Call this after the last event. It passes on the remaining records, and frees everything. */
 void unpacker_finish(struct unpacker *unpacker);
 
 #endif
