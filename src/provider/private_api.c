@@ -3,6 +3,7 @@
 
 #include "provider/module_events.h"
 #include "provider/thread_state.h"
+#include "stack/modules/module_path.h"
 
 void (*provider_event_watcher)(void), (*provider_write_watcher)(void);
 
@@ -30,6 +31,8 @@ static void prepare_thread(void)
 	if (!workspace)
 		return;
 	scratch_get(&workspace->pending.texts[0].memory, false, TEXT_SMALL_SIZE);
+	scratch_get(&workspace->path_buffer, false, MODULE_PATH_SIZE);
+	id_maker_map_memory(&workspace->ids);
 	workspace_release(workspace);
 }
 

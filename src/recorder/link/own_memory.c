@@ -88,8 +88,13 @@ void *own_memory_map_file(int file, size_t size)
 
 static void *map_pages(size_t size)
 {
+	/* Under MCL_FUTURE the kernel faults the first page in, and no perf event shows that. */
+	struct thread_usage before;
+	const bool is_counted = explained_usage && thread_usage_read(&before);
 	void *memory = map_listed(size, PRIVATE_PAGES, -1);
 
+	if (is_counted)
+		tracer_costs_excuse_since(&before);
 	if (memory && load_relaxed(&tracer_prefaults))
 		tracer_prefault((uintptr_t) memory, size, true);
 	return memory;

@@ -45,6 +45,11 @@ static struct lender *get_lender(struct id_maker *maker)
 					   sizeof(uintptr_t));
 }
 
+void id_maker_map_memory(struct id_maker *maker)
+{
+	get_lender(maker);
+}
+
 /*
  * Finds the frames that the two stacks share, going inward from their outer ends. A positive shift
  * first skips that many outer frames of the new stack, and a negative shift skips the lender's.

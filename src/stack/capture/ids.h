@@ -27,6 +27,9 @@ struct id_maker {
 	struct scratch lenders;
 };
 
+/* Maps the memory that the first definition would otherwise map. */
+void id_maker_map_memory(struct id_maker *maker);
+
 enum {
 	DEFINED_BUCKET_BITS = 15,
 	DEFINED_WAYS = 4

@@ -145,10 +145,12 @@ def test_without_perf_events_each_stretch_has_its_count(tool, build, cycles):
     gate(tool, trace, *LOOP, "--field=turn=0", by="faults", status=0)
 
 
-def test_the_tracer_causes_no_fault_on_a_locked_loop(tool, build, cycles):
+@pytest.mark.parametrize("has_perf", [True, False], ids=["perf", "no-perf"])
+def test_the_tracer_causes_no_fault_on_a_locked_loop(tool, build, cycles, has_perf):
     """Without perf events, any fault of the tracer's in a hook would be counted as the loop's."""
-    ways = ("locked", "locks", "opens", "allocates", "floods")
-    trace = tool.record(build("time/without_perf.c"), cycles, *ways, options=("--realtime",))
+    command = (cycles, "locked", "clean", "locks", "opens", "allocates", "floods")
+    through = () if has_perf else (build("time/without_perf.c"),)
+    trace = tool.record(*through, *command, options=("--realtime",))
     gate(tool, trace, *LOOP, by="faults", status=0)
 
 
