@@ -39,6 +39,8 @@ choose record/test_cpu_harm io_uring_is_not_interrupted \
 	'small_stacks_are_left_alone['{fiber-packed,usual-packed,handler-ordinary,cancel-packed}']'
 choose report/test_cpu without_perf_events_the_tick_gives_the_same_times
 choose report/test_waits each_kind_of_wait_has_its_call_its_stack_and_its_time
+choose report/test_realtime each_kind_is_found_with_its_call_and_its_stack
+choose record/test_realtime_harm a_shell_and_its_children_run_as_usual
 choose report/test_wait_accounts 'waits_inside_libc_have_their_calls_and_stacks[alone-packed]'
 choose record/test_attach_accounts 'a_thread_that_was_stuck_before_the_attach_has_its_stack[packed]'
 choose report/test_heap every_measure_has_its_known_answer

@@ -12,6 +12,8 @@ tests=(
 	e2e/report/test_cpu.py::test_a_lower_frequency_gives_fewer_and_heavier_samples
 	e2e/report/test_waits.py::test_{each_kind_of_wait_has_its_call_its_stack_and_its_time,a_wait_for_a_lock_names_its_holder}
 	'e2e/record/test_descriptors.py::test_what_is_left_open_is_what_the_kernel_lists[alone-packed]'
+	e2e/report/test_realtime.py::test_each_kind_is_found_with_its_call_and_its_stack
+	e2e/record/test_realtime_harm.py::test_a_shell_and_its_children_run_as_usual
 	e2e/armhf/test_tool.py
 	'e2e/provider/test_against_libgcc.py::test_each_form_needs_no_other[all]'
 	'e2e/armhf/test_stacks.py::test_a_signal_at_every_instruction[gcc--m'{thumb,arm}'--O2]'

@@ -90,7 +90,8 @@ static void *map_pages(size_t size)
 {
 	/* Under MCL_FUTURE the kernel faults the first page in, and no perf event shows that. */
 	struct thread_usage before;
-	const bool is_counted = explained_usage && thread_usage_read(&before);
+	const bool is_counted = load_relaxed(&own_memory_would_be_locked) && explained_usage &&
+				thread_usage_read(&before);
 	void *memory = map_listed(size, PRIVATE_PAGES, -1);
 
 	if (is_counted)
