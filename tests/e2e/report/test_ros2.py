@@ -58,6 +58,15 @@ def test_each_callback_is_named_by_its_node_its_trigger_and_its_function(tool, n
     assert "/scan Planner::on_scan: the worst" in said.stderr and "timer" not in said.stderr
 
 
+def test_each_callback_gets_a_real_time_verdict(tool, node):
+    trace = tool.record(node, options=("--realtime", "-e", "ros2:*"), input="go\n")
+    groups = tool.report(trace, "--ros2", "--by=violations")["each"]["groups"]
+    # The timer allocates one point, and frees its last one and the three of the scan.
+    assert {row["name"]: row["value"]["median"] for row in groups} == dict(zip(ROWS, (3, 5, 0)))
+    said = tool.run("report", trace, "--ros2", "--by=violations", "--fail-above=0", status=1).stderr
+    assert "/scan Planner::on_scan: the worst" in said
+
+
 def test_two_runs_compare_by_name_and_never_by_address(tool, node, node_trace):
     again = tool.record(node, input="go\n")
     check = ("report", again, "--diff", node_trace, "--by=allocations", "--fail-above=0")
