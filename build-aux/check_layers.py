@@ -59,10 +59,14 @@ BUILDS_ON = {
     "tool/analyse/core": "tool/analyse/select",
     "tool/analyse/heap": "tool/analyse/core",
     "tool/analyse/memory": "tool/analyse/heap",
+    "tool/analyse/resident": "tool/analyse/heap",
     "tool/analyse/time": "tool/analyse/core",
     "tool/analyse/rank": "tool/analyse/core",
     "tool/analyse/caveats": "tool/analyse/core",
-    "tool/show/formats": "tool/analyse/caveats tool/analyse/rank tool/analyse/memory tool/analyse/time",
+    "tool/show/formats": (
+        "tool/analyse/caveats tool/analyse/rank tool/analyse/memory tool/analyse/time "
+        "tool/analyse/resident"
+    ),
     "tool/show/page": "tool/show/formats",
     "tool/show/top": "tool/show/formats tool/read/trace",
     "tool/show/plugin": "tool/show/formats tool/read/naming",

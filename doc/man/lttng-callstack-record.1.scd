@@ -117,6 +117,14 @@ program's own tracepoints.
 *--mmap*
 	Records calls to *mmap*(2), *munmap*(2) and *mremap*(2).
 
+*--resident*
+	Notes which of each process's pages are resident: at the peak of its RSS, at
+	intervals, and at the end of the recording. The pages are read from outside,
+	while the process runs. This implies *--heap* and *--mmap*, and gives *report* the
+	measures *resident* and *pinned*. It needs packed events, so it cannot be combined
+	with *--no-compact*, a filter or *--print-script*. With packed events, RSS itself
+	is always recorded. See resident.md in the package's documentation.
+
 *--fds*
 	Records each file descriptor that is opened or closed, with its path or kind.
 	That includes the descriptors of *fopen*(3), *opendir*(3), *popen*(3) and

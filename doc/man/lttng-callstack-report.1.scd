@@ -97,6 +97,19 @@ _sure_
 	"[unattributed]". That memory is libc's arenas, the stacks of threads, and
 	libraries that were loaded later.
 
+*resident*
+	The kernel's resident size (RSS) at its peak, or at the last page list before
+	*--end*. Live blocks and the program's mappings are shown by stack, files by path,
+	and the other parts as rows such as "[returnable]". The summary lists the parts,
+	and the cures with the bytes that each would give back. Pages that several
+	processes share count once. This needs *record --resident*. See resident.md in the
+	package's documentation.
+
+*pinned*
+	The free bytes in the pages that live blocks keep resident, in the same page list as
+	*resident*. Each page's free bytes are divided equally among its live blocks. This
+	needs *record --resident*, from the program's start and without *--sample*.
+
 *cpu*
 	CPU time, from samples. Time that no sample covers is shown as "[unsampled]".
 	This needs *record --cpu*.
@@ -334,12 +347,32 @@ package's documentation.
 	- With *record --faults*: *faults*, *minor\_faults* and *major\_faults*.
 	- With *record --realtime*: those, *violations* and *suppressed\_violations*.
 	- With resources or file descriptors: *stray\_closes* and *double\_closes*.
+	- With *--by resident* or *--by pinned*: *resident* and *pinned*.
 	- With *--each*: *duration*, the sum of the durations of all stretches.
 
 *heaps*
 	An array with an object for each heap: *host*, *process*, *pid*, *heap*,
 	*allocations*, *bytes*, *peak*, *peak\_elapsed\_ns*, *leaks*, *leaked\_blocks*
 	and *ended\_in\_exec*. If the process did not end, the object also has *live*.
+
+*rss*
+	An array with an object for each process whose RSS was read: *pid*, *process*,
+	*peak*, *peak\_elapsed\_ns*, and the latest reading as *last* and
+	*last\_elapsed\_ns*.
+
+*resident*
+	With *--by resident* or *--by pinned*, an object with the bytes of each part:
+	*live*, *pinned*, *returnable*, *mapped*, *stacks*, *files*, *tracer* and
+	*unexplained*. If not every block is known, it also has *undivided*, and a part
+	that cannot be known is null.
+
+*page\_list*
+	An object that appears with *resident*. *total* is the sum of the parts, *rss* is
+	the sum of the RSS of the *processes*, and *elapsed\_ns* is the time. *swapped*,
+	*huge* and *hugetlb* are the bytes in swap, in transparent huge pages and in
+	reserved huge pages. The arrays *unknown* and *partial* name the parts that are
+	not known, and those that may be too small. Each of the *cures* has *code*,
+	*bytes* and *message*. Each of the *files* has *path* and *bytes*.
 
 *stacks*
 	An array with an object for each stack, largest first. Each has *value*,
@@ -406,7 +439,8 @@ package's documentation.
 	boolean *makes\_unsure*.
 
 *base*
-	With *--diff*, an object with the *trace*, *totals* and *heaps* of _OTHER_.
+	With *--diff*, an object with the *trace*, *totals*, *heaps*, *rss*, *resident* and
+	*page\_list* of _OTHER_.
 
 # WHEN AN ANSWER IS NOT SURE
 
@@ -454,6 +488,9 @@ these cases:
   total stays within the limit even with that rise added.
 - The measure is *cpu*, the samples came from the kernel's tick, and a thread ran in
   step with the tick. See time.md in the package's documentation.
+- The measure is *resident* or *pinned*, and a process's pages could not be read, or RSS
+  was more than 5% higher between two page lists.
+- The measure is *pinned*, and the heap changed by more than 5% during the page list.
 - The measure is *wait*, and a stretch of *--between* never ended.
 - The measure is not *duration*, and a stretch ended in another thread than it began in.
 - The measure is not *duration*, and a stretch from another session's trace ran while

@@ -23,13 +23,17 @@ bench-time: all
 bench-realtime: all
 	$(BENCH) bench.realtime
 
+bench-resident: all
+	$(BENCH) bench.resident
+
 bench-report: all
 	$(BENCH) bench.report
 
 BENCH_TARGETS += bench-provider
 if BUILD_TOOL
-BENCH_TARGETS += bench-record bench-sampling bench-time bench-realtime bench-report
+BENCH_TARGETS += bench-record bench-sampling bench-time bench-realtime \
+	bench-resident bench-report
 endif
 PHONY_TARGETS += bench-provider bench-shortcuts bench-aarch64 bench-record bench-sampling \
-	bench-time bench-realtime bench-report
+	bench-time bench-realtime bench-resident bench-report
 EXTRA_DIST += tests/bench

@@ -84,10 +84,10 @@ static void use_stack(void *data, uint64_t id, enum stack_end end, const uint64_
 
 static struct channel_layout *make_packed_channel(void)
 {
-	static const char *const sources[] = { SOURCE_OF_CALLS,	     SOURCE_OF_SAMPLES,
-					       SOURCE_OF_MAPPINGS,   SOURCE_OF_CPU,
-					       SOURCE_OF_WAITS,	     SOURCE_OF_SCAN,
-					       SOURCE_OF_DESCRIPTORS };
+	static const char *const sources[] = { SOURCE_OF_CALLS,	      SOURCE_OF_SAMPLES,
+					       SOURCE_OF_MAPPINGS,    SOURCE_OF_CPU,
+					       SOURCE_OF_WAITS,	      SOURCE_OF_SCAN,
+					       SOURCE_OF_DESCRIPTORS, SOURCE_OF_PAGE_LISTS };
 	struct channel_layout *channel = channel_layout_create(&(member_list){ 0 });
 	struct member members[] = { { "bytes", MEMBER_BYTES },
 				    { "time", MEMBER_INTEGER },

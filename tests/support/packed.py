@@ -66,6 +66,18 @@ EVENTS = [
     ("_allocator:total", False, "before in_use thread_cache"),
     ("_scan:fork", False, "id origin"),
     ("_scan:doubt", False, "allocator:text"),
+    ("_realtime:call", True, "call:text kind"),
+    ("_realtime:fault", True, "address is_major"),
+    ("_realtime:late_fault", False, "address is_major ip"),
+    ("_realtime:counters", False, "tid:signed cpu_time minor_faults major_faults sleeps flags"),
+    ("_realtime:counters_unchanged", False, ""),
+    ("_resident:size", False, "rss peak round"),
+    ("_resident:page_list", False, "round rss pss buffers failure:text"),
+    ("_resident:region", False, "start size rss pss flags path:text"),
+    ("_resident:pages", False, "start states:bytes"),
+    ("_resident:page_list_end", False, "swapped huge hugetlb"),
+    ("_resident:fork", False, "id is_child"),
+    ("_resident:tracer", False, "start size is_mapped"),
 ]
 
 

@@ -22,7 +22,12 @@ HEAP = ("lttng_ust_libc:", "lttng_ust_callstack_libc:")
 BOTH_WAYS = pytest.mark.parametrize("packing", [[], ["--no-compact"]], ids=["packed", "ordinary"])
 INHERITED = ("PATH", "LD_LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS")
 PORT_OWNERS = {}
-BOOKKEEPING = ("lttng_ust_callstack:", "lttng_ust_statedump:", "lttng_ust_lib:")
+BOOKKEEPING = (
+    "lttng_ust_callstack:",
+    "lttng_ust_statedump:",
+    "lttng_ust_lib:",
+    "lttng_ust_callstack_resident:",
+)
 
 
 class Tool:

@@ -59,6 +59,20 @@ struct packer_order {
 	/* For PACKER_TELL_GAP. */
 	uint8_t is_whole_process;
 	char cause[1024], cure[1024];
+
+	/* For PACKER_START: the number of the socket to the page opener, or 0 without --resident.
+	 */
+	int32_t page_opener;
+};
+
+/*
+ * The packer has no privileges, so it asks the page opener for the files in /proc that describe a
+ * process's pages. It sends a struct page_request. The reply is an int32_t, which is 0 with a file
+ * descriptor attached, or else an error number.
+ */
+struct page_request {
+	int32_t pid;
+	uint32_t wants_pagemap; /* otherwise smaps */
 };
 
 struct packer_progress {

@@ -123,6 +123,7 @@ struct shared_state {
 	uint8_t wants_tracepoints; /* the program's own tracepoints */
 	uint8_t preloads_lttng;	   /* lttng-ust is preloaded with our libraries */
 	uint8_t needs_exact_times; /* our events are ordered against kernel events */
+	uint8_t wants_page_lists;
 	uint8_t is_lossy;
 	uint8_t wants_faults, wants_realtime;
 	uint8_t shares_lttngs_buffers; /* LTTng's buffers are per user, not per process */

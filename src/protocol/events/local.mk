@@ -5,6 +5,7 @@ libevents_la_SOURCES = \
 	src/protocol/events/heap_call.h \
 	src/protocol/events/packed_format.h \
 	src/protocol/events/packed_sources.h \
+	src/protocol/events/page_list_format.h \
 	src/protocol/events/realtime_events.h \
 	src/protocol/events/recorded_events.c src/protocol/events/recorded_events.h \
 	src/protocol/events/sample_source.h \

@@ -65,5 +65,18 @@ const struct recorded_description recorded_descriptions[RECORDED_TYPE_COUNT] = {
 		{ SIGNED(tid), UNSIGNED(cpu_time), UNSIGNED(minor_faults), UNSIGNED(major_faults),
 		  UNSIGNED(sleeps), UNSIGNED(flags) } },
 	[RECORDED_COUNTERS_UNCHANGED] = { OURS "_realtime:counters_unchanged", false, { { 0 } } },
+	[RECORDED_RESIDENT_SIZE] = { OURS "_resident:size", false,
+		{ UNSIGNED(rss), UNSIGNED(peak), UNSIGNED(round) } },
+	[RECORDED_PAGE_LIST] = { OURS "_resident:page_list", false,
+		{ UNSIGNED(round), UNSIGNED(rss), UNSIGNED(pss), UNSIGNED(buffers), TEXT(failure) } },
+	[RECORDED_PAGE_LIST_REGION] = { OURS "_resident:region", false,
+		{ HEX(start), UNSIGNED(size), UNSIGNED(rss), UNSIGNED(pss), HEX(flags), TEXT(path) } },
+	[RECORDED_PAGE_LIST_PAGES] = { OURS "_resident:pages", false,
+		{ HEX(start), { "states", RECORDED_BYTES } } },
+	[RECORDED_PAGE_LIST_END] = { OURS "_resident:page_list_end", false,
+		{ UNSIGNED(swapped), UNSIGNED(huge), UNSIGNED(hugetlb) } },
+	[RECORDED_PAGE_LIST_FORK] = { OURS "_resident:fork", false, { HEX(id), UNSIGNED(is_child) } },
+	[RECORDED_TRACER_MEMORY] = { OURS "_resident:tracer", false,
+		{ HEX(start), UNSIGNED(size), UNSIGNED(is_mapped) } },
 };
 /* clang-format on */

@@ -11,6 +11,7 @@ enum {
 };
 
 bool own_memory_would_be_locked;
+void (*own_memory_observer)(uintptr_t start, size_t size, bool is_mapped);
 
 static struct address_range ranges[MAX_RANGES];
 static unsigned range_count;
@@ -30,6 +31,25 @@ void own_memory_add(uintptr_t start, size_t size)
 static unsigned count_ranges(void)
 {
 	return MIN(load_relaxed(&range_count), MAX_RANGES);
+}
+
+void own_memory_visit(void (*visit)(uintptr_t start, size_t size, bool is_mapped))
+{
+	for (unsigned i = 0; i < count_ranges(); i++) {
+		const uintptr_t end = load_acquire(&ranges[i].end);
+		const uintptr_t start = load_relaxed(&ranges[i].start);
+
+		if (start < end)
+			visit(start, end - start, true);
+	}
+}
+
+static void tell_observer(uintptr_t start, size_t size, bool is_mapped)
+{
+	__typeof__(own_memory_observer) observer = load_relaxed(&own_memory_observer);
+
+	if (observer && start)
+		observer(start, size, is_mapped);
 }
 
 size_t own_memory_size(void)
@@ -98,6 +118,7 @@ static void *map_pages(size_t size)
 		tracer_costs_excuse_since(&before);
 	if (memory && load_relaxed(&tracer_prefaults))
 		tracer_prefault((uintptr_t) memory, size, true);
+	tell_observer((uintptr_t) memory, size, true);
 	return memory;
 }
 
@@ -105,11 +126,14 @@ static void *map_pages(size_t size)
 static void forget_pages(const void *start)
 {
 	for (unsigned count = count_ranges(), i = count; i--;) {
+		uintptr_t end;
+
 		if (load_relaxed(&ranges[i].start) == (uintptr_t) start &&
-		    __atomic_exchange_n(&ranges[i].end, 0, __ATOMIC_RELEASE)) {
+		    (end = __atomic_exchange_n(&ranges[i].end, 0, __ATOMIC_RELEASE))) {
 			if (i + 1 == count)
 				__atomic_compare_exchange_n(&range_count, &count, i, false,
 							    __ATOMIC_RELEASE, __ATOMIC_RELAXED);
+			tell_observer((uintptr_t) start, end - (uintptr_t) start, false);
 			return;
 		}
 	}

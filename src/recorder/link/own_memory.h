@@ -28,6 +28,12 @@ void *own_memory_map_file(int file, size_t size);
 /* Adds memory to the list that other code, such as the loader, has mapped for the tracer. */
 void own_memory_add(uintptr_t start, size_t size);
 
+/* Calls visit for each range in the list. */
+void own_memory_visit(void (*visit)(uintptr_t start, size_t size, bool is_mapped));
+
+/* If this is set, it is told of each anonymous range that enters or leaves the list. */
+extern HIDDEN void (*own_memory_observer)(uintptr_t start, size_t size, bool is_mapped);
+
 size_t own_memory_size(void);
 
 struct address_range {

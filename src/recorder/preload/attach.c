@@ -11,6 +11,7 @@
 #include "recorder/hooks/heap/heap_hooks.h"
 #include "recorder/hooks/heap/sampler.h"
 #include "recorder/hooks/process/memory_locking.h"
+#include "recorder/hooks/process/page_list_events.h"
 #include "recorder/hooks/process/process_hooks.h"
 #include "recorder/hooks/process/virtual_size.h"
 #include "recorder/hooks/seccomp/seccomp.h"
@@ -155,6 +156,7 @@ static enum obstacle join(struct attach_order *order)
 	allocator_total_begin();
 	time_recording_start();
 	virtual_size_begin();
+	page_list_events_begin();
 	offer_adoption(order);
 	limits_notice();
 	return OBSTACLE_NONE;

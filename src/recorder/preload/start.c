@@ -9,6 +9,7 @@
 #include "recorder/hooks/heap/heap_hooks.h"
 #include "recorder/hooks/heap/sampler.h"
 #include "recorder/hooks/process/memory_locking.h"
+#include "recorder/hooks/process/page_list_events.h"
 #include "recorder/hooks/process/process_hooks.h"
 #include "recorder/hooks/process/virtual_size.h"
 #include "recorder/hooks/time/time_recording.h"
@@ -59,6 +60,7 @@ static void begin_recording(void)
 	descriptors_start();
 	time_recording_start();
 	virtual_size_begin();
+	page_list_events_begin();
 	limits_notice();
 	errno = saved_errno;
 }

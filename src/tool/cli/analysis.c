@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+#include "tool/analyse/resident/page_list_choice.h"
 #include "tool/analyse/select/interpreter.h"
 #include "tool/base/system/last_trace.h"
 #include "tool/base/system/path.h"
@@ -336,6 +337,23 @@ static void find_thread_names(struct trace_info *trace, bool may_show_progress)
 	trace_info_deinit(&whole);
 }
 
+/* Which page list is the peak must be known before its turn. This reading skips the program's
+ * calls.
+ */
+static void find_page_lists(struct trace_info *trace)
+{
+	struct trace_info whole = { .path = trace->path,
+				    .other_paths = trace->other_paths,
+				    .stacks = trace->stacks };
+
+	read_once(&whole,
+		  (struct event_listener){ .event = page_lists_add,
+					   .data = trace,
+					   .only_channels_with = KIND_BIT(EVENT_PAGE_LIST) },
+		  false);
+	trace_info_deinit(&whole);
+}
+
 struct interpreted_reading {
 	struct interpreter interpreter;
 	struct event_listener listener;
@@ -359,6 +377,8 @@ void analysis_read(const struct analysis *analysis, struct trace_info *trace,
 		trace->other_paths = &analysis->other_paths;
 	if (analysis->selection.thread_names.count)
 		find_thread_names(trace, may_show_progress);
+	if (analysis->selection.wants_page_list)
+		find_page_lists(trace);
 	if (!selection_reads_fields(&analysis->selection)) {
 		read_once(trace, listener, may_show_progress);
 		return;

@@ -263,6 +263,7 @@ static int run_report(const struct cli_arguments *arguments)
 	analysis.selection.wants_live =
 		measure_is(report.measure, IS_STATE) && !measure_is(report.measure, IS_RATE);
 	analysis.selection.wants_growth = measure_is(report.measure, IS_RATE);
+	analysis.selection.wants_page_list = measures[report.measure]->source == EVENT_PAGE_LIST;
 	report_reading_init(&reading, &analysis, analysis.trace_path);
 	report_reading_init(&base, &analysis, other_path);
 	report.trace = &reading.trace;

@@ -2,6 +2,7 @@
 #include "tool/model/block_table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
 	FEWEST_BUCKETS = 8
@@ -10,6 +11,16 @@ enum {
 void block_table_deinit(struct block_table *table)
 {
 	free(table->buckets);
+}
+
+struct block_table block_table_copy(const struct block_table *table)
+{
+	struct block_table copy = *table;
+
+	if (table->buckets)
+		copy.buckets = memcpy(hash_table_allocate(table->mask + 1, sizeof(*copy.buckets)),
+				      table->buckets, (table->mask + 1) * sizeof(*copy.buckets));
+	return copy;
 }
 
 static struct block_bucket *next_bucket(const struct block_table *table,

@@ -62,6 +62,17 @@ void block_table_add(struct block_table *table, struct block block);
 
 int64_t block_table_bytes(const struct block_table *table);
 
+/* Runs the statement that follows for each block, in no order. break does not leave the loop. */
+#define block_table_for_each(item, table) \
+	for (struct block_bucket *bucket_ = (table)->buckets; \
+	     bucket_ && bucket_ <= (table)->buckets + (table)->mask; bucket_++) \
+		for (uint64_t used_ = bucket_->tags & BUCKET_EACH_TAG << 7; used_; \
+		     used_ &= used_ - 1) \
+			for (struct block * (item) = &bucket_->slots[__builtin_ctzll(used_) / 8]; \
+			     (item); (item) = NULL)
+
+struct block_table block_table_copy(const struct block_table *table);
+
 /* The slow paths of the inline functions below. */
 struct block_place block_table_find_further(const struct block_table *table, uint64_t address);
 void block_table_unpass(struct block_table *table, struct block_bucket *home,

@@ -62,6 +62,14 @@ enum event_kind {
 	EVENT_RESTATED_BLOCK, /* one of those samples; if it is new, it becomes an EVENT_ALLOC */
 	EVENT_OTHER_BOOKKEEPING,
 	EVENT_PACKED, /* holds many records; the unpacker replaces it with them */
+	/* Bookkeeping too: the resident size, and what record --resident notes. */
+	EVENT_RESIDENT_SIZE,
+	EVENT_PAGE_LIST,
+	EVENT_PAGE_LIST_REGION,
+	EVENT_PAGE_LIST_PAGES,
+	EVENT_PAGE_LIST_END,
+	EVENT_PAGE_LIST_FORK,
+	EVENT_TRACER_MEMORY,
 	EVENT_KIND_COUNT
 };
 
@@ -77,6 +85,12 @@ static inline bool event_kind_is_evidence(enum event_kind kind)
 static inline bool event_kind_is_bookkeeping(enum event_kind kind)
 {
 	return kind >= EVENT_PROCESS;
+}
+
+/* The packer reads these from outside, so they do not show that their thread was running. */
+static inline bool event_kind_is_from_outside(enum event_kind kind)
+{
+	return kind >= EVENT_RESIDENT_SIZE && kind <= EVENT_PAGE_LIST_END;
 }
 
 static inline bool event_kind_is_of_heap(enum event_kind kind)
@@ -235,6 +249,34 @@ struct event {
 			size_t word_count;
 			const char *failure; /* NULL until the scan ends, and empty on success */
 		} scan;
+		struct {
+			int64_t rss, peak;
+			uint64_t round; /* of the page lists that begin here, or 0 */
+		} resident_size;
+		struct {
+			uint64_t round;
+			int64_t rss, pss, buffers;
+			const char *failure; /* empty if the pages could be read */
+		} page_list;
+		struct {
+			uint64_t start;
+			int64_t size, rss, pss;
+			uint64_t flags; /* enum region_flag */
+			const char *path;
+		} region;
+		struct {
+			uint64_t start, size;
+			const uint8_t *states; /* see page_list_format.h */
+		} pages;
+		struct {
+			int64_t swapped, huge, hugetlb;
+		} page_list_end;
+		struct {
+			uint64_t id, is_child;
+		} page_list_fork;
+		struct {
+			uint64_t start, size, is_mapped;
+		} tracer_memory;
 		/*
 		 * The reader fills most of the members above through this array. See
 		 * known_events.h.

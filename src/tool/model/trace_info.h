@@ -9,6 +9,21 @@
 #include "tool/model/stack_table.h"
 #include "tool/model/trace_health.h"
 
+/* The process numbers in these two are those of the reading that found them. */
+struct found_page_list {
+	uint64_t round;
+	int64_t time, pid;
+	int64_t rss, pss, buffers;
+	uint32_t process;
+	bool is_whole;
+};
+
+struct listed_fork {
+	uint64_t id;
+	uint32_t process;
+	bool is_child;
+};
+
 struct trace_info {
 	const char *path;
 	const string_list *other_paths; /* of traces that are read with it as one, or NULL */
@@ -32,6 +47,9 @@ struct trace_info {
 	 * This is empty unless --tid needs it.
 	 */
 	VECTOR(const char *) final_thread_names;
+	/* In order, as an earlier reading found them. Empty unless the measure needs them. */
+	VECTOR(struct found_page_list) page_lists;
+	VECTOR(struct listed_fork) forks;
 
 	int64_t first_time, last_time;
 	uint64_t event_count;
@@ -72,6 +90,8 @@ static inline void trace_info_deinit(struct trace_info *trace)
 {
 	process_table_deinit(&trace->processes);
 	vector_deinit(&trace->final_thread_names);
+	vector_deinit(&trace->page_lists);
+	vector_deinit(&trace->forks);
 	vector_deinit(&trace->group_names);
 	vector_deinit(&trace->tracepoint_names);
 	strings_deinit(&trace->unmatched_options);

@@ -18,6 +18,8 @@ from support.readers import assert_alike, reading, using
 MAIN = Thread()
 OTHER = Thread(tid=MAIN.pid + 1, name="other")
 EVERYTHING = "calls samples mappings cpu waits scan"
+# The packer reads the size of the test's own process, at moments of its choosing.
+PACKERS_OWN = "lttng_ust_callstack_resident:size"
 NO_LEAK = ("--by=leaks", "--fail-above=0")
 READERS = pytest.mark.parametrize("reader", ["direct", "babeltrace2"])
 
@@ -53,6 +55,7 @@ def viewed(tool, trace, **how):
     return [
         (each["event"], each["tid"], {key: number_of(it) for key, it in each["fields"].items()})
         for each in tool.view(trace, "--all", **how)
+        if each["event"] != PACKERS_OWN
     ]
 
 
@@ -65,6 +68,7 @@ def decoded(trace, **options):
             {key: it for key, it in each.fields.items() if key not in contexts},
         )
         for each in packed.read_recorded(trace, **options)
+        if each.name != PACKERS_OWN
     ]
 
 
@@ -199,6 +203,30 @@ def test_rubbish_in_the_pool_is_told_as_a_loss(tool, start, has_parts):
     trace = packer.finish()
     assert packed.lost_records(trace) > 0
     assert "lost-events" in tool.warnings(trace)
+
+
+def test_a_forged_page_list_still_adds_up(tool, start):
+    packer, draw = start("calls mappings page_lists"), random.Random(3)
+    numbers = [0, 1, 4095, 0x10000, 0x11000, 64 << 20, 1 << 55, (1 << 64) - 4096, (1 << 64) - 1]
+
+    def some(count):
+        return draw.choices(numbers, k=count)
+
+    packer.write(MAIN, *beginning(), event("_resident:page_list", 7, 1 << 20, 1 << 20, 0))
+    for _ in range(30):
+        packer.write(
+            MAIN,
+            event(
+                "_resident:region", *some(4), draw.randrange(8), text=draw.choice(["", "[heap]"])
+            ),
+            event("_resident:pages", *some(1), array=draw.randbytes(64)),
+            event("_resident:tracer", *some(3)),
+            event("_resident:fork", *some(2)),
+            pool.long_call(1, *some(2), stack=1),
+        )
+    packer.write(MAIN, event("_resident:page_list_end", *some(3)))
+    parts = tool.report(packer.finish(), "--by=resident")["resident"].values()
+    assert sum(parts) == 1 << 20 and min(parts) >= 0
 
 
 def test_losses_and_gaps_are_told(tool, start):

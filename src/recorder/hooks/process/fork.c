@@ -4,6 +4,7 @@
 
 #include "common/system/system.h"
 #include "recorder/hooks/descriptors/descriptors.h"
+#include "recorder/hooks/process/page_list_events.h"
 #include "recorder/hooks/process/process_hooks.h"
 #include "recorder/hooks/process/virtual_size.h"
 #include "recorder/hooks/seccomp/seccomp.h"
@@ -27,6 +28,7 @@ void process_begin_child(void)
 	if (lttng.provider)
 		lttng.provider->forked();
 	output_begin_child();
+	page_list_events_begin_child();
 	virtual_size_begin();
 	errno = saved_errno;
 }
@@ -52,6 +54,7 @@ void process_resume(void)
 \
 		scan_note_fork(); \
 		lttng_fork_begin(&with_lttng, !seccomp_bars_lttng()); \
+		page_list_events_before_fork(); \
 		result = (call); \
 		if (is_child) { \
 			write_gate_notice_fork(true); \
@@ -61,6 +64,7 @@ void process_resume(void)
 		} else { \
 			lttng_fork_end_in_parent(&with_lttng); \
 		} \
+		page_list_events_after_fork(); \
 		result; \
 	})
 

@@ -9,6 +9,7 @@ libprocess_la_SOURCES = \
 	src/recorder/hooks/process/handover.c src/recorder/hooks/process/handover.h \
 	src/recorder/hooks/process/limits.c \
 	src/recorder/hooks/process/memory_locking.c src/recorder/hooks/process/memory_locking.h \
+	src/recorder/hooks/process/page_list_events.c src/recorder/hooks/process/page_list_events.h \
 	src/recorder/hooks/process/process_hooks.h \
 	src/recorder/hooks/process/shell_commands.c \
 	src/recorder/hooks/process/system_calls.c \

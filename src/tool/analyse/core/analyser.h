@@ -25,10 +25,16 @@ struct summary_writer {
 enum figure_place {
 	IN_TRACE,
 	IN_TOTALS,
+	IN_REPORT, /* beside "trace" and "totals" */
 };
 
 struct figure_writer {
 	void (*number)(struct figure_writer *writer, const char *key, int64_t value);
+	/* A NULL text is null. Inside an array, keys are NULL. */
+	void (*text)(struct figure_writer *writer, const char *key, const char *text);
+	/* The bracket is one of "{[" to open, and one of "}]" to close. */
+	void (*open)(struct figure_writer *writer, const char *key, char bracket);
+	void (*close)(struct figure_writer *writer, char bracket);
 };
 
 typedef void ledger_visitor(void *data, const struct process *process, const struct ledger *ledger);

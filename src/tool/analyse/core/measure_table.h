@@ -32,7 +32,9 @@
 	PLAIN(MEASURE_STRAY_CLOSES, stray_closes_measure) \
 	PLAIN(MEASURE_DOUBLE_CLOSES, double_closes_measure) \
 	PLAIN(MEASURE_POSSIBLY_LOST, possibly_lost_measure) \
-	PLAIN(MEASURE_DURATION, duration_measure)
+	PLAIN(MEASURE_DURATION, duration_measure) \
+	PLAIN(MEASURE_RESIDENT, resident_measure) \
+	COUNTED(MEASURE_PINNED, pinned_measure, PINNING_BLOCKS)
 /* clang-format on */
 
 #endif

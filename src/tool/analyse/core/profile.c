@@ -153,7 +153,8 @@ static void add_to_one(struct profile *profile, const struct event *event)
 		annotation_at(&profile->activities, event->thread->number);
 	uint32_t site = 0;
 
-	activity->last_time = event->time;
+	if (likely(!event_kind_is_from_outside(event->kind)))
+		activity->last_time = event->time;
 	activity->has_ended_process |= event->kind == EVENT_PROCESS_END;
 	if (profile->before_event)
 		profile->before_event(profile, event);

@@ -146,8 +146,8 @@ static inline const struct heap *profile_malloc_heap(const struct profile *profi
 }
 
 /*
- * Returns where a block was allocated. The block must be live or just freed, and the trace must
- * have a scan.
+ * Returns where a block was allocated. The block must be live or just freed. The trace must have a
+ * scan, or the selection must want a page list.
  */
 struct origin profile_origin_of(const struct profile *profile, const site_list *sites,
 				const struct heap *heap, const struct block *block);

@@ -259,7 +259,9 @@ static ALWAYS_INLINE void allocate(struct profile *profile, struct heap *heap,
 	/* Its free may have been in a stream that was overwritten, so it cannot be called live. */
 	if (unlikely(event->precedes_overlap))
 		return;
-	if (unlikely(trace_has(profile->trace, EVENT_SCAN))) {
+	if (unlikely(trace_has(profile->trace, EVENT_SCAN) ||
+		     (profile->selector.selection->wants_page_list &&
+		      !heap_state(profile)->has_passed_end))) {
 		if (!site || profile->choose_site)
 			note_origin(profile, heap, event);
 	} else if (unlikely(!site && profile->selector.stretches.only_number)) {

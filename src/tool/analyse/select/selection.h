@@ -42,6 +42,7 @@ struct selection {
 	bool wants_live, wants_growth;
 	bool wants_durations;
 	bool wants_descriptors; /* in place of memory */
+	bool wants_page_list;
 };
 
 void selection_deinit(struct selection *selection);

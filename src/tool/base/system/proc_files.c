@@ -133,9 +133,9 @@ static struct proc_mapping parse_mapping(char *line)
 	return mapping;
 }
 
-mapping_list proc_mappings(pid_t pid)
+/* Closes the file, which may be NULL. */
+static mapping_list read_mappings(FILE *file)
 {
-	FILE *file = fopen(proc_path(pid, "maps").text, "re");
 	mapping_list mappings = { 0 };
 	size_t capacity = 0;
 	char *line = NULL;
@@ -148,6 +148,11 @@ mapping_list proc_mappings(pid_t pid)
 	return mappings;
 }
 
+mapping_list proc_mappings(pid_t pid)
+{
+	return read_mappings(fopen(proc_path(pid, "maps").text, "re"));
+}
+
 void proc_mappings_deinit(mapping_list *mappings)
 {
 	vector_for_each(mapping, mappings)
@@ -157,7 +162,12 @@ void proc_mappings_deinit(mapping_list *mappings)
 
 bool proc_has_mapped(pid_t pid, const char *text)
 {
-	mapping_list mappings = proc_mappings(pid);
+	return proc_maps_hold(open(proc_path(pid, "maps").text, O_RDONLY | O_CLOEXEC), text);
+}
+
+bool proc_maps_hold(int maps, const char *text)
+{
+	mapping_list mappings = read_mappings(maps < 0 ? NULL : fdopen(maps, "r"));
 	bool has = false;
 
 	vector_for_each(mapping, &mappings)

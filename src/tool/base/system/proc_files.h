@@ -49,6 +49,9 @@ void proc_mappings_deinit(mapping_list *mappings);
 /* Whether the path of one of the process's mappings contains the text. */
 bool proc_has_mapped(pid_t pid, const char *text);
 
+/* Likewise, given a file descriptor for /proc/PID/maps, or -1. It closes the descriptor. */
+bool proc_maps_hold(int maps, const char *text);
+
 bool proc_read_memory(pid_t pid, uintptr_t address, void *bytes, size_t size);
 bool proc_write_memory(pid_t pid, uintptr_t address, const void *bytes, size_t size);
 

@@ -16,6 +16,7 @@
 #define FD DESCRIPTOR_PROVIDER ":"
 #define REALTIME REALTIME_PROVIDER ":"
 #define TIME "lttng_ust_callstack_time:"
+#define RESIDENT "lttng_ust_callstack_resident:"
 
 /* clang-format off */
 #define READ_BLOCK(name) [ROLE_ADDRESS] = (name),
@@ -136,6 +137,27 @@ static const struct known_event known_events[] = {
 	{ MODULES "build_id", EVENT_BUILD_ID, { [ROLE_ADDRESS] = "baddr", [ROLE_BYTES] = "build_id" } },
 	{ "lttng_ust_@(statedump|lib|callstack):*", EVENT_OTHER_BOOKKEEPING, { 0 } },
 	{ "lttng_ust_dl:@(build_id|debug_link)", EVENT_OTHER_BOOKKEEPING, { 0 } },
+
+	{ (RESIDENT "size"), EVENT_RESIDENT_SIZE,
+	  { [AMOUNT_INTO(resident_size.rss)] = "rss", [AMOUNT_INTO(resident_size.peak)] = "peak",
+	    [INTO(resident_size.round)] = "round" } },
+	{ (RESIDENT "page_list"), EVENT_PAGE_LIST,
+	  { [INTO(page_list.round)] = "round", [AMOUNT_INTO(page_list.rss)] = "rss",
+	    [AMOUNT_INTO(page_list.pss)] = "pss", [AMOUNT_INTO(page_list.buffers)] = "buffers",
+	    [ROLE_TEXT] = "failure" } },
+	{ (RESIDENT "region"), EVENT_PAGE_LIST_REGION,
+	  { [INTO(region.start)] = "start", [AMOUNT_INTO(region.size)] = "size",
+	    [AMOUNT_INTO(region.rss)] = "rss", [AMOUNT_INTO(region.pss)] = "pss",
+	    [INTO(region.flags)] = "flags", [ROLE_TEXT] = "path" } },
+	{ (RESIDENT "pages"), EVENT_PAGE_LIST_PAGES, { [INTO(pages.start)] = "start", [ROLE_BYTES] = "states" } },
+	{ (RESIDENT "page_list_end"), EVENT_PAGE_LIST_END,
+	  { [AMOUNT_INTO(page_list_end.swapped)] = "swapped", [AMOUNT_INTO(page_list_end.huge)] = "huge",
+	    [AMOUNT_INTO(page_list_end.hugetlb)] = "hugetlb" } },
+	{ (RESIDENT "fork"), EVENT_PAGE_LIST_FORK,
+	  { [INTO(page_list_fork.id)] = "id", [INTO(page_list_fork.is_child)] = "is_child" } },
+	{ (RESIDENT "tracer"), EVENT_TRACER_MEMORY,
+	  { [INTO(tracer_memory.start)] = "start", [AMOUNT_INTO(tracer_memory.size)] = "size",
+	    [INTO(tracer_memory.is_mapped)] = "is_mapped" } },
 };
 
 const struct known_context known_contexts[] = {

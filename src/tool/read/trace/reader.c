@@ -365,6 +365,19 @@ static void read_scan(const struct source_event *source, struct event *event)
 	event->scan.failure = source_has(source, ROLE_TEXT) ? source_text(source, ROLE_TEXT) : NULL;
 }
 
+static void read_resident(const struct source_event *source, struct event *event)
+{
+	read_members(source, event);
+	if (event->kind == EVENT_PAGE_LIST) {
+		event->page_list.failure = source_text(source, ROLE_TEXT);
+	} else if (event->kind == EVENT_PAGE_LIST_REGION) {
+		event->region.path = source_text(source, ROLE_TEXT);
+	} else if (event->kind == EVENT_PAGE_LIST_PAGES) {
+		event->pages.states = source_array(source, ROLE_BYTES).data;
+		event->pages.size = source_array(source, ROLE_BYTES).number;
+	}
+}
+
 /*
  * LTTng dumps a starting program's state before any other library is set up. A first dump that has
  * stacks, or whose own allocations are traced, is of a program that was already running.
@@ -413,6 +426,8 @@ static NOINLINE bool read_any_event(struct reader *reader, const struct source_e
 		event.stack = ROOT_NO_STACK;
 		if (event.kind == EVENT_SCAN)
 			read_scan(source, &event);
+		if (event.kind >= EVENT_RESIDENT_SIZE && event.kind <= EVENT_TRACER_MEMORY)
+			read_resident(source, &event);
 		if (source_has(source, ROLE_FREQUENCY))
 			read_time_settings(trace, source);
 	} else {
@@ -664,6 +679,9 @@ static bool add_channel(void *data, struct channel_layout *channel)
 	struct trace_info *trace = reader->trace;
 	bool has_stacks = channel->stacks.count || channel_has(channel, ROLE_KERNEL_STACK);
 
+	if (reader->listener->only_channels_with &&
+	    !(channel->kinds & reader->listener->only_channels_with))
+		return false;
 	tracker_add_channel(&reader->tracker, channel);
 	trace->has_several_hosts |= trace->host && trace->host != channel->host;
 	trace->host = channel->host;

@@ -27,6 +27,8 @@ struct event_listener {
 	void (*progress)(double fraction);		      /* or NULL */
 	void *data;
 	const struct call_listener *calls; /* or NULL */
+	/* Unless it is 0, a channel is skipped if it has none of these kinds, as KIND_BITs. */
+	uint64_t only_channels_with;
 };
 
 /*

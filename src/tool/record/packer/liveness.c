@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static bool can_be_asked(const struct packed_thread *thread)
+bool process_is_in_our_namespace(const struct packed_thread *thread)
 {
 	static struct stat own;
 
@@ -18,11 +18,12 @@ static bool can_be_asked(const struct packed_thread *thread)
 
 bool thread_has_died(const struct packed_thread *thread)
 {
-	return can_be_asked(thread) && syscall(SYS_tgkill, thread->pid, thread->tid, 0) &&
-	       errno == ESRCH;
+	return process_is_in_our_namespace(thread) &&
+	       syscall(SYS_tgkill, thread->pid, thread->tid, 0) && errno == ESRCH;
 }
 
 bool process_has_died(const struct packed_thread *any_thread)
 {
-	return can_be_asked(any_thread) && kill(any_thread->pid, 0) && errno == ESRCH;
+	return process_is_in_our_namespace(any_thread) && kill(any_thread->pid, 0) &&
+	       errno == ESRCH;
 }

@@ -7,6 +7,7 @@
 
 #include "protocol/events/packed_format.h"
 
+bool process_is_in_our_namespace(const struct packed_thread *thread);
 bool thread_has_died(const struct packed_thread *thread);
 bool process_has_died(const struct packed_thread *any_thread);
 

@@ -24,6 +24,8 @@ lttng_callstack_packer_SOURCES = \
 	src/tool/record/packer/tick_scale.c src/tool/record/packer/tick_scale.h
 lttng_callstack_packer_CFLAGS = $(AM_CFLAGS) $(LTTNG_UST_CFLAGS)
 # The whole of libutil.la would load ICU, which takes longer than the rest of the packer's start.
-lttng_callstack_packer_LDADD = libpacker.la src/tool/base/util/libutil_la-hash_map.lo \
+lttng_callstack_packer_LDADD = librss_watch.la libpacker.la src/tool/base/util/libutil_la-hash_map.lo \
 	src/tool/base/util/libutil_la-memory.lo src/tool/base/util/libutil_la-message.lo librecording.la \
 	libevents.la libformat.la $(LTTNG_UST_LIBS)
+
+include src/tool/record/packer/resident/local.mk

@@ -19,12 +19,15 @@
 #include "protocol/control/pool_request.h"
 #include "tool/base/util/message.h"
 #include "tool/record/packer/packer_tracepoints.h"
+#include "tool/record/packer/resident/rss_watch.h"
 #include "tool/record/packer/source_tracepoints.h"
 #include "tool/record/packer/sweep.h"
 #include "tool/record/packer/tick_scale.h"
 
 enum {
 	SIGN_OF_LIFE_NANOSECONDS = 1000 * 1000 * 1000,
+	/* Well below the time after which record takes the packer for stuck. */
+	PAGE_LIST_PATIENCE_NANOSECONDS = 2000 * 1000 * 1000,
 	STATUS_FAILED = 2,
 };
 
@@ -94,6 +97,22 @@ static int receive_order(struct packer_order *ret, struct shared_file **ret_pool
 	return 1;
 }
 
+static struct rss_watch rss_watch;
+
+/* What is about to be written out must end with each running process's size and pages. */
+static void drain(struct sweeper *sweeper, unsigned flag)
+{
+	const uint64_t start = monotonic_nanoseconds();
+
+	rss_watch_hurry(&rss_watch);
+	while (sweeper->slab_count && rss_watch_owes_page_list(&rss_watch) &&
+	       monotonic_nanoseconds() - start < PAGE_LIST_PATIENCE_NANOSECONDS) {
+		sweeper_sweep(sweeper);
+		poll(NULL, 0, 1);
+	}
+	sweeper_drain(sweeper, flag);
+}
+
 /* Returns false after an error. */
 static bool follow_orders(struct sweeper *sweeper)
 {
@@ -113,11 +132,13 @@ static bool follow_orders(struct sweeper *sweeper)
 			continue;
 		}
 		if (order.command == PACKER_PAUSE && !is_paused) {
-			sweeper_drain(sweeper, PACKED_PRECEDES_PAUSE);
+			drain(sweeper, PACKED_PRECEDES_PAUSE);
 			is_paused = true;
 		} else if (order.command == PACKER_RESUME) {
-			if (order.begins_part)
+			if (order.begins_part) {
 				sweeper_begin_part(sweeper);
+				rss_watch_hurry(&rss_watch);
+			}
 			is_paused = false;
 		} else if (order.command == PACKER_TELL_GAP) {
 			write_gap(order.is_whole_process, order.cause, order.cure);
@@ -147,10 +168,12 @@ int main(void)
 		store_relaxed(&file->pool.ticks_to_nanoseconds, tick_scale_measure());
 	sweeper_init(&sweeper, file, slab_count, &order,
 		     (struct packed_sink){ write_packed, &sweeper });
+	rss_watch_init(&rss_watch, order.page_opener);
+	sweeper.listener = &rss_watch.listener;
 	tell_progress(&sweeper, true);
 	if (!follow_orders(&sweeper))
 		return STATUS_FAILED;
-	sweeper_drain(&sweeper, PACKED_IS_LAST);
+	drain(&sweeper, PACKED_IS_LAST);
 	/* If there are no packed events, a gap without a cause marks the trace as complete. */
 	if (!slab_count)
 		write_gap(false, "", "");

@@ -25,6 +25,7 @@ SOURCE_TRACEPOINT(faults)
 SOURCE_TRACEPOINT(realtime)
 SOURCE_TRACEPOINT(scan)
 SOURCE_TRACEPOINT(descriptors)
+SOURCE_TRACEPOINT(page_lists)
 /* clang-format on */
 
 #endif

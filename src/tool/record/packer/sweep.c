@@ -156,6 +156,8 @@ static bool pack_next(struct sweeper *sweeper, const struct packed_thread *threa
 			return false;
 		batch_writer_add_event(&sweeper->writer, &event, record_time(first));
 		life_watch_add(&sweeper->lives, thread, &event);
+		if (sweeper->listener)
+			sweeper->listener->add(sweeper->listener->data, thread, &event);
 		return true;
 	case RECORD_OF_STACK:
 		if (!pool_stack_take(span, &stack))
@@ -178,6 +180,8 @@ static void pack_slab(struct sweeper *sweeper, const struct found_slab *found)
 		return;
 	if (sweeper->parts)
 		parts_prepare_run(sweeper->parts, &found->thread, span);
+	if (sweeper->listener)
+		sweeper->listener->add(sweeper->listener->data, &found->thread, NULL);
 	batch_writer_begin_run(&sweeper->writer, &found->thread, found->time);
 	while (is_valid && span.next < span.end)
 		is_valid = pack_next(sweeper, &found->thread, &span);
@@ -246,6 +250,8 @@ void sweeper_sweep(struct sweeper *sweeper)
 	}
 	writer->earliest = horizon;
 	life_watch_look(&sweeper->lives, writer, start, false);
+	if (sweeper->listener)
+		sweeper->listener->end_sweep(sweeper->listener->data, writer, start);
 	vector_for_each(pool, &sweeper->pools)
 		end_sweep(sweeper, pool);
 	if (!was_open || writer->packed.sequence != sequence)

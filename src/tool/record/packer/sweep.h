@@ -22,6 +22,15 @@ struct swept_pool {
 	uint32_t *words_packed; /* by slab; not 0 only if its thread was still writing to it */
 };
 
+/* For code that writes records of its own about the recorded processes. */
+struct sweep_listener {
+	/* Told of each run before it is packed, with a NULL event, and then of the run's events. */
+	void (*add)(void *data, const struct packed_thread *thread, const struct pool_event *event);
+	/* Called between two runs, at the end of each sweep. The time is in nanoseconds. */
+	void (*end_sweep)(void *data, struct batch_writer *writer, uint64_t start);
+	void *data;
+};
+
 struct sweeper {
 	uint64_t rest;	   /* how many nanoseconds should pass before the next sweep */
 	size_t slab_count; /* of each pool */
@@ -30,6 +39,7 @@ struct sweeper {
 	VECTOR(struct swept_pool) pools;
 	struct parts *parts; /* NULL unless the trace is rotated or is a snapshot */
 	struct life_watch lives;
+	const struct sweep_listener *listener; /* or NULL */
 	uint32_t number;
 	uint64_t last_start, open_since; /* in nanoseconds */
 	VECTOR(struct found_slab) found;

@@ -138,6 +138,13 @@ const struct event_source event_sources[] = {
 	  .events = { { DESCRIPTOR_PROVIDER, SOURCE_OF_DESCRIPTORS,
 			.unfiltered = "open close found checked" } } },
 
+	{ SOURCE_PAGE_LISTS, { "resident", NULL, "note which pages are resident, to explain the RSS" },
+	  .implies = SOURCE_HEAP | SOURCE_MAPPINGS, .keeps_default = true,
+	  .needs_packer = true,
+	  .conflicts = { { "print-script", "the pages are read by record itself" } },
+	  .hook_switch = SWITCH(wants_page_lists),
+	  .events = { { "lttng_ust_callstack_resident", SOURCE_OF_PAGE_LISTS } } },
+
 	{ 0 },
 };
 /* clang-format on */

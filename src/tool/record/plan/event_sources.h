@@ -29,6 +29,7 @@ enum source_id {
 	SOURCE_DESCRIPTORS = 1 << 9,
 	SOURCE_FAULTS = 1 << 10,
 	SOURCE_REALTIME = 1 << 11,
+	SOURCE_PAGE_LISTS = 1 << 12,
 };
 
 enum {
@@ -96,6 +97,7 @@ struct event_source {
 	const char *variable; /* the environment variable that is the switch for --print-script */
 
 	struct source_events events[5];
+	bool needs_packer;  /* the packer writes the events, so they cannot be ordinary ones */
 	bool may_be_silent; /* no event at all is a valid result, as when a program never waits */
 	bool writes_totals; /* at the end of --pid, each process must be asked to write its totals
 			     */

@@ -87,6 +87,12 @@ bool request_complete(struct request *request, enum packing packing, const char 
 	add_implied_sources(request);
 	request->is_packed = packing == PACKING_ALWAYS ||
 			     (packing == PACKING_IF_POSSIBLE && !needs_ordinary_events(request));
+	for (EACH_SOURCE(source)) {
+		if (request->sources & source->id && source->needs_packer && !request->is_packed)
+			return message_failure(
+				"--%s needs packed events, so it cannot go with --no-compact, --filter, --under, --under-library, --stacks, or an -e that names the heap's events. Leave those out.",
+				source->flag.name);
+	}
 	request->session_name = name_session(subject);
 	return check_sources(request) && (request->url || choose_output(request, output));
 }

@@ -7,6 +7,7 @@ librecord_la_SOURCES = \
 	src/tool/record/run/live_recording.c src/tool/record/run/live_recording.h \
 	src/tool/record/run/output_directory.c src/tool/record/run/output_directory.h \
 	src/tool/record/run/packer_process.c src/tool/record/run/packer_process.h \
+	src/tool/record/run/page_opener.c src/tool/record/run/page_opener.h \
 	src/tool/record/run/program.c src/tool/record/run/program.h \
 	src/tool/record/run/read_back.c src/tool/record/run/read_back.h \
 	src/tool/record/run/recorder.c src/tool/record/run/recorder.h \

@@ -13,17 +13,21 @@
 #include "protocol/control/pool_request.h"
 #include "tool/base/system/child_process.h"
 #include "tool/base/system/installation.h"
+#include "tool/base/system/path.h"
 #include "tool/base/util/clock.h"
 #include "tool/base/util/message.h"
+#include "tool/record/run/page_opener.h"
 
 enum {
 	/* Longer than the packer waits for a busy daemon. */
 	START_MILLISECONDS = 40 * 1000,
 	/* A busy packer still sends its progress about once a second. */
 	SILENCE_MILLISECONDS = 6000,
+	PAGE_OPENER_DESCRIPTOR = PROCESS_KEPT_DESCRIPTOR + 1,
 };
 
-static _Noreturn void run_packer(const char *program, const struct daemon *daemon, int socket)
+static _Noreturn void run_packer(const char *program, const struct daemon *daemon, int socket,
+				 bool needs_pages)
 {
 	process_leave_terminal(PACKER_PROGRAM);
 	/* The packer holds the lifeline, so the daemon waits for it even if we are killed. */
@@ -34,6 +38,8 @@ static _Noreturn void run_packer(const char *program, const struct daemon *daemo
 	dup2(STDOUT_FILENO, STDIN_FILENO);
 	dup2(STDERR_FILENO, STDOUT_FILENO);
 	process_lift_limits();
+	if (needs_pages && !page_opener_start(path_base_name(daemon->home), PAGE_OPENER_DESCRIPTOR))
+		_exit(1);
 	if (!(program = daemon_prepare_helper(daemon, program, true)))
 		_exit(1);
 	setenv("LTTNG_UST_WITHOUT_BADDR_STATEDUMP", "1", 1);
@@ -93,6 +99,7 @@ bool packer_start(struct packer_process *packer, const struct session *session,
 	const struct request *request = session->request;
 	char *program = installation_require_library(PACKAGE "/" PACKER_PROGRAM);
 	const pid_t pid = program ? process_fork_with_socket(SOCK_SEQPACKET, &packer->socket) : -1;
+	const bool needs_pages = plan->sources & SOURCE_PAGE_LISTS;
 	bool has_joined;
 
 	if (pid < 0) {
@@ -100,12 +107,13 @@ bool packer_start(struct packer_process *packer, const struct session *session,
 		return false;
 	}
 	if (!pid)
-		run_packer(program, &session->daemon, packer->socket);
+		run_packer(program, &session->daemon, packer->socket, needs_pages);
 	packer->pid = pid;
 	give_order_with(
 		packer,
 		&(struct packer_order){ .command = PACKER_START,
 					.has_parts = request->snapshot || request_rolls(request),
+					.page_opener = needs_pages ? PAGE_OPENER_DESCRIPTOR : 0,
 					.largest_event = plan->largest_packed_event,
 					.ring_bytes = plan->snapshot_reach },
 		first_pool);

@@ -19,9 +19,25 @@ static void write_figure(struct figure_writer *writer, const char *key, int64_t 
 	json_number(((struct json_figures *) writer)->json, key, value);
 }
 
+static void write_text(struct figure_writer *writer, const char *key, const char *text)
+{
+	json_text(((struct json_figures *) writer)->json, key, text);
+}
+
+static void open_figures(struct figure_writer *writer, const char *key, char bracket)
+{
+	json_open(((struct json_figures *) writer)->json, key, bracket);
+}
+
+static void close_figures(struct figure_writer *writer, char bracket)
+{
+	json_close(((struct json_figures *) writer)->json, bracket);
+}
+
 static void describe(struct json *json, const struct sums *sums, enum figure_place place)
 {
-	struct json_figures figures = { { write_figure }, json };
+	struct json_figures figures = { { write_figure, write_text, open_figures, close_figures },
+					json };
 
 	for_each_analyser(analyser, sums->profile) {
 		if ((*analyser)->describe)
@@ -101,6 +117,7 @@ static void write_profile(struct json *json, const struct sums *sums,
 	if (descriptors)
 		write_heaps(json, descriptors);
 	json_close(json, ']');
+	describe(json, sums, IN_REPORT);
 }
 
 static void write_amounts(struct json *json, const struct report *report, const struct row *row)
