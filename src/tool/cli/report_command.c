@@ -144,11 +144,13 @@ static void check_format(const struct report_format *format, const struct report
 static void check_tables(const struct report_format *format, const struct report *report,
 			 const struct selection *selection)
 {
-	bool is_in_page = format == &html_format && report->grouping == GROUP_FIELD;
+	bool is_in_page =
+		format == &html_format && (!report->grouping || report->grouping == GROUP_FIELD);
 
-	if ((report->each || (report->grouping && !is_in_page)) && !format->has_tables)
+	if ((report->each || report->grouping) && !is_in_page && !format->has_tables)
 		message_fatal("the %s format has no place for %s. Use --format text or json.",
-			      format->name, report->each ? "--each" : "--group-by");
+			      format->name,
+			      report->each && format != &html_format ? "--each" : "--group-by");
 	if (report->each && !selection->opening_event)
 		message_fatal(
 			"%s needs --between, to say where a stretch begins and ends: --between request_start request_end --each",
@@ -276,6 +278,10 @@ static int run_report(const struct cli_arguments *arguments)
 	    (cli_find(arguments, "ros2") && format->has_tables &&
 	     !measure_is(report.measure, IS_STATE)))
 		report.each = &reading.each;
+	/* The page ranks its stretches unasked, unless that would change what a limit applies to. */
+	if (format == &html_format && analysis.selection.opening_event && !limit_text &&
+	    !measure_is(report.measure, IS_STATE))
+		report.each = &reading.each;
 	analysis.selection.wants_durations = report.each;
 	analysis.selection.is_compared = other;
 	report.style.shown_modules = format->notes_shown_modules ? &shown_modules : NULL;
@@ -287,6 +293,8 @@ static int run_report(const struct cli_arguments *arguments)
 
 	if (format->begin)
 		reading.profile.observer = format->begin(&report);
+	if (format == &html_format)
+		report_reading_serve_page(&reading, &report);
 	if (other)
 		report_read(&base, &analysis, &report, true);
 	report_read(&reading, &analysis, &report,

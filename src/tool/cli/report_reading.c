@@ -4,6 +4,7 @@
 #include "tool/show/formats/escape.h"
 #include "tool/show/formats/json.h"
 #include "tool/show/formats/stretch_rows.h"
+#include "tool/show/page/page.h"
 
 enum {
 	WORST_SHOWN = 3
@@ -44,7 +45,10 @@ static bool add_event(void *data, const struct event *event)
 {
 	struct report_reading *reading = data;
 
-	profile_add(&reading->profile, event);
+	if (reading->page && event->kind == EVENT_TRACEPOINT)
+		page_add_tracepoint(reading->page, &reading->profile, event);
+	else
+		profile_add(&reading->profile, event);
 	if (reading->stretches)
 		profile_add(&reading->stretches->profile, event);
 	reading->has_descriptors =
@@ -69,6 +73,24 @@ static bool takes_calls_of(void *data, uint32_t stack)
 static void add_calls(void *data, const struct plain_call *calls, size_t count)
 {
 	heap_add_calls(&((struct report_reading *) data)->profile, calls, count);
+}
+
+static void read_for_page(const struct report *report, struct trace_info *trace,
+			  const struct page_listener *page)
+{
+	const struct call_listener calls = { page->takes_calls, page->takes_calls_of,
+					     page->add_calls };
+
+	analysis_read(report->reader_data, trace,
+		      (struct event_listener){
+			      .event = page->add_event, .data = page->data, .calls = &calls },
+		      destination_is_file(&report->destination));
+}
+
+void report_reading_serve_page(struct report_reading *reading, const struct report *report)
+{
+	reading->page = report;
+	page_set_reader(report, read_for_page);
 }
 
 static void keep_fields(struct worst_stretch *worst, const struct event *event)
@@ -183,5 +205,7 @@ void report_read_stretches(struct report_reading *reading, struct report_reading
 	reading->each.misses_peaks =
 		reading->stretches->misses_peaks || (base && base->stretches->misses_peaks);
 	stretch_rows_make(report, &reading->each, base ? &base->each.ranking : NULL);
-	read_worst(reading, analysis, report);
+	/* The page finds the worst stretches' stacks in its own second reading. */
+	if (!reading->page)
+		read_worst(reading, analysis, report);
 }

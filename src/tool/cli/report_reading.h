@@ -21,11 +21,16 @@ struct report_reading {
 	struct stretch_profile *stretches;
 	struct trace_info second_trace;
 	struct stretch_report each;
+
+	const struct report *page; /* the report, if its format is the HTML page */
 };
 
 void report_reading_init(struct report_reading *reading, struct analysis *analysis,
 			 const char *path);
 void report_reading_deinit(struct report_reading *reading);
+
+/* Gives the HTML format this reading's tracepoints, and a way to read the trace again. */
+void report_reading_serve_page(struct report_reading *reading, const struct report *report);
 
 /* Fills in the sums. With report->each, it follows the stretches too. */
 void report_read(struct report_reading *reading, const struct analysis *analysis,

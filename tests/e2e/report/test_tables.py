@@ -187,7 +187,7 @@ def test_groups_compare_by_name(tool, version_traces):
     "options, advice",
     [
         ("--each", "needs --between"),
-        ("--between a b --each --format=html", "text or json"),
+        ("--between a b --each --format=folded", "text or json"),
         ("--group-by=threads", "Did you mean 'thread'"),
         ("--group-by=lifetime --by=leaks", "--by allocations or bytes"),
     ],

@@ -6,28 +6,12 @@
 #include "tool/base/util/memory.h"
 #include "tool/show/formats/escape.h"
 
-/* Higher levels take several times as long on these numbers, and save a few percent. */
+/* Higher levels take several times as long on these numbers, and save little. */
 enum {
-	COMPRESSION_LEVEL = 4
+	COMPRESSION_LEVEL = 1
 };
 
-/* The sign goes in the lowest bit. */
-void column_add(struct column *column, int64_t number)
-{
-	uint64_t rest = number < 0 ? ~((uint64_t) number << 1) : (uint64_t) number << 1;
-
-	for (; rest >= 0x80; rest >>= 7)
-		vector_push(&column->bytes, rest | 0x80);
-	vector_push(&column->bytes, rest);
-}
-
-void column_add_step(struct column *column, int64_t number)
-{
-	column_add(column, number - column->last);
-	column->last = number;
-}
-
-/* The bytes must be followed by two zeroes. */
+/* Returns a JSON string with its quotes. This reads past the bytes, so two zeroes must follow. */
 static char *to_base64(const uint8_t *bytes, size_t count)
 {
 	static const char digits[] =
@@ -52,6 +36,7 @@ void column_write(struct json *json, const char *key, struct column *column)
 		out_of_memory();
 	text = to_base64(packed, size);
 	json_open(json, key, '{');
+	json_number(json, "zeroes", (int64_t) column->leading_zeroes);
 	json_literal(json, "packed", text);
 	json_close(json, '}');
 	free(text);

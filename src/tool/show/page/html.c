@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* One page that works offline. Its parts are beside this file, and are embedded here. */
-#include "tool/analyse/heap/estimates.h"
+/*
+ * The HTML format: one page that works offline. Its markup, style and script are files beside this
+ * one, and are embedded here. The trace goes into the page as one JSON object, which data.js reads.
+ */
 #include "tool/show/formats/escape.h"
-#include "tool/show/page/timeline.h"
+#include "tool/show/page/rankings.h"
 
 #define EMBED(name, files) \
 	__asm__(".pushsection .rodata\n" #name ":\n" files ".byte 0\n.popsection\n"); \
@@ -14,115 +16,45 @@ EMBED(page_style, PART("page.css"));
 /* clang-format off */
 EMBED(page_script,
       PART("script/common.js") PART("script/data.js") PART("script/state.js")
-      PART("script/narrowing.js") PART("script/stacks.js") PART("script/groups.js")
-      PART("script/table.js") PART("script/sites.js") PART("script/calls.js")
-      PART("script/flame.js") PART("script/timeline.js") PART("script/controls.js")
-      PART("script/main.js"));
+      PART("script/holdings.js") PART("script/narrowing.js") PART("script/stacks.js")
+      PART("script/groups.js") PART("script/table.js") PART("script/sites.js")
+      PART("script/calls.js") PART("script/flame.js") PART("script/stretches.js")
+      PART("script/curves.js") PART("script/marks.js") PART("script/timeline.js")
+      PART("script/controls.js") PART("script/measures.js") PART("script/main.js"));
 /* clang-format on */
 
 enum {
 	POINTS_PER_HEAP = 1000,
-	WARNINGS_SHOWN = 30,
-	LONGEST_MESSAGE = 600,
 	MOST_THREADS = 20000,
 	FRAME_TEXT_BYTES = 2000000,
 	MARK_TEXT_BYTES = 400000,
 	STACK_BYTES = 2400000,
-	/* For texts, stacks, threads and slices. Scripts, marks and heaps take under 0.9 MB. */
-	DATA_BYTES = 9000000,
+	/* For texts, stacks, threads and slices. The rest of the page takes less than 1.6 MB. */
+	DATA_BYTES = 8400000,
 };
 
-/* From the finest, until the page has room. */
-static const struct {
+/* The slices are made at the first of these resolutions for which the page has room. */
+static const struct resolution {
 	size_t steps, marks;
+	enum edge_priority stretches; /* the lowest priority of a stretch that gets its edges */
 	bool has_phases, has_histograms;
 } resolutions[] = {
-	{ 400, 4000, true, true }, { 100, 400, true, true }, { 40, 40, true, false },
-	{ 10, 0, false, false },   { 1, 0, false, false },
+	{ 400, 8800, EDGE_OPTIONAL, true, true },
+	{ 40, 40, EDGE_IMPORTANT, true, false },
+	{ 10, 0, EDGE_ESSENTIAL, false, false },
+	{ 1, 0, EDGE_ESSENTIAL, false, false },
+};
+
+/* The report's format_data. */
+struct page_state {
+	page_reader *read;
+	struct timeline timeline;
+	struct rankings rankings;
 };
 
 static void write_text(struct page_data *page, const char *key, const char *text)
 {
 	json_number(&page->json, key, page_text(page, text, LONGEST_MESSAGE));
-}
-
-static void write_warnings(struct page_data *page, enum quantity measure)
-{
-	struct report report = *page->report;
-	const caveat_list *caveats;
-
-	report.measure =
-		measure == MEASURE_LIVE && !profile_can_measure(report.sums->profile, measure)
-			? MEASURE_PEAK
-			: measure;
-	report.caveats = (caveat_list){ 0 };
-	caveats = report_caveats(&report);
-	json_boolean(&page->json, "isSure", caveats_are_sure(caveats));
-	json_open(&page->json, "warnings", '[');
-	if (!caveats_are_sure(caveats))
-		write_text(page, NULL, UNSURE_ANSWER);
-	for (size_t i = 0; i < caveats->count && i < WARNINGS_SHOWN; i++)
-		write_text(page, NULL, caveats->items[i].message);
-	if (caveats->count > WARNINGS_SHOWN)
-		write_text(page, NULL, "There are more warnings, which --format json lists.");
-	json_close(&page->json, ']');
-	caveats_deinit(&report.caveats);
-}
-
-/* How the page gets a selection's amounts from the slices, if it can. */
-static const char *narrowing_of(enum quantity measure)
-{
-	switch (measure) {
-	case MEASURE_PEAK:
-		return "heapPeak";
-	case MEASURE_MAPPED:
-		return "mappedPeak";
-	case MEASURE_LIVE:
-		return "live";
-	case MEASURE_GROWTH:
-	case MEASURE_WAIT: /* what counts as idle depends on the selection */
-		return NULL;
-	default:
-		return "sum";
-	}
-}
-
-static void write_measures(struct page_data *page)
-{
-	const struct report *report = page->report;
-	struct json *json = &page->json;
-
-	json_open(json, "measures", '[');
-	for (enum quantity i = 0; i < MEASURE_COUNT; i++) {
-		/* What was live at the end of a stretch shows where memory grew. */
-		enum quantity like = i == MEASURE_LIVE ? MEASURE_PEAK : i;
-		const struct measure *about = report_measure(report, i);
-
-		if (i != report->measure && !profile_can_measure(report->sums->profile, like))
-			continue;
-		json_open(json, NULL, '{');
-		json_text(json, "name", measures[i]->name);
-		json_text(json, "title", about->title);
-		json_text(json, "unit", unit_name(about->unit));
-		json_text(json, "noun", about->noun);
-		json_number(json, "quantity", i);
-		json_number(json, "counted", count_of(i));
-		json_text(json, "narrowing", narrowing_of(i));
-		if (is_estimate(report->sums, i))
-			json_number(json, "error",
-				    error_of_variance(variance_of_total(report->sums, i)));
-		json_open(json, "groupings", '[');
-		for (enum grouping grouping = GROUP_NONE + 1; grouping < GROUPING_COUNT;
-		     grouping++) {
-			if (grouping_suits(grouping, i) &&
-			    (grouping != GROUP_FIELD || report->grouping == GROUP_FIELD))
-				json_text(json, NULL, grouping_names[grouping]);
-		}
-		json_close(json, ']');
-		write_warnings(page, i);
-		json_close(json, '}');
-	}
-	json_close(json, ']');
 }
 
 static void write_bins(struct page_data *page, enum grouping grouping)
@@ -142,8 +74,8 @@ static void write_bins(struct page_data *page, enum grouping grouping)
 }
 
 /*
- * For each: its tid and name, and its process's number, pid, name, end and whether that was an
- * exec. A comparison goes by names.
+ * Each thread is seven numbers: its tid and name, and its process's number, pid, name, end time and
+ * whether it ended in an exec. Ids differ between runs, so a comparison leaves them out of names.
  */
 static void write_threads(struct page_data *page, struct json *json, const struct trace_info *trace)
 {
@@ -186,27 +118,33 @@ static void write_all_threads(struct page_data *page, size_t *room)
 	draft_commit(&draft, &page->json, "threads", room);
 }
 
-static bool try_slicing(struct page_data *page, const struct sums *sums, size_t resolution,
-			size_t *room)
+static bool try_slicing(struct page_data *page, const struct sums *sums,
+			const struct resolution *resolution, size_t *room)
 {
 	const struct report *report = page->report;
-	const struct timeline *timeline = report->format_data;
-	struct slicing slicing = { .has_histograms = resolutions[resolution].has_histograms };
+	struct page_state *state = report->format_data;
+	struct slicing slicing = { .has_histograms = resolution->has_histograms,
+				   .read = state->read,
+				   .watch = rankings_watch,
+				   .watcher = &state->rankings };
 	struct slices slices;
 	bool fits;
 
-	if (!report->base)
-		timeline_add_edges(timeline, report, resolutions[resolution].steps,
-				   resolutions[resolution].marks, &slicing.edges);
-	vector_for_each(series, &timeline->series) {
-		if (resolutions[resolution].has_phases && !report->base &&
-		    !sums->trace->lacks_tid && !sums->profile->selector.selection->opening_event)
-			vector_push(&slicing.tracepoints, series->name);
+	/* The times of two traces have nothing in common, so a comparison has no edges. */
+	if (!report->base) {
+		timeline_propose_edges(&state->timeline, report, resolution->steps,
+				       resolution->marks, &slicing.edges);
+		rankings_propose_edges(&state->rankings, report, resolution->stretches,
+				       &slicing.edges);
+	}
+	vector_for_each(tracepoint, &state->timeline.tracepoints) {
+		if (resolution->has_phases && !report->base && !sums->trace->lacks_tid &&
+		    !sums->profile->selector.selection->opening_event)
+			vector_push(&slicing.tracepoints, tracepoint->name);
 	}
 	fits = slices_read(&slices, report, sums, &slicing) &&
 	       page_write_slices(page, &slices, room);
 	slices_deinit(&slices);
-	vector_deinit(&slicing.edges);
 	vector_deinit(&slicing.tracepoints);
 	return fits;
 }
@@ -216,13 +154,13 @@ static void write_slices(struct page_data *page, const struct sums *sums, size_t
 	for (size_t i = 0;
 	     i < ARRAY_SIZE(resolutions) && sums->trace->processes.threads.count <= MOST_THREADS;
 	     i++) {
-		if (try_slicing(page, sums, i, &room))
+		if (try_slicing(page, sums, &resolutions[i], &room))
 			return;
 	}
 	json_text(&page->json, NULL, NULL);
 }
 
-/* What the first process became, since it may be a shell or env that goes on to exec. */
+/* The last name of the first process, which may begin as a shell or env and then exec. */
 static const char *program_of(const struct trace_info *trace)
 {
 	const struct process *program = NULL;
@@ -248,7 +186,7 @@ static void write_header(struct page_data *page)
 	json_boolean(json, "isSampled", trace->sample_interval);
 	json_number(json, "duration", trace->last_time - trace->first_time);
 	json_text(json, "measure", measures[report->measure]->name);
-	json_text(json, "heapUnit", unit_name(report_measure(report, MEASURE_PEAK)->unit));
+	json_boolean(json, "isOfStretches", report->sums->profile->selector.selection->opening_event);
 	write_text(page, "field",
 		   report->grouping == GROUP_FIELD ? report_grouping_name(report) : "");
 	json_open(json, "bins", '{');
@@ -261,6 +199,7 @@ static void write_header(struct page_data *page)
 static void write_data(struct report *report, FILE *out)
 {
 	struct page_data page = { .report = report, .json = { .out = out, .is_in_html = true } };
+	struct page_state *state = report->format_data;
 	struct json *json = &page.json;
 	size_t room = STACK_BYTES;
 
@@ -270,8 +209,10 @@ static void write_data(struct report *report, FILE *out)
 	json_open(json, NULL, '{');
 	write_header(&page);
 	page_write_stacks(&page, FRAME_TEXT_BYTES, &room);
-	write_measures(&page);
-	timeline_write(report->format_data, &page, MARK_TEXT_BYTES);
+	page_write_measures(&page);
+	page_write_series(&page);
+	timeline_write(&state->timeline, &page, MARK_TEXT_BYTES);
+	rankings_init(&state->rankings, report, &state->timeline);
 	room += DATA_BYTES - STACK_BYTES;
 	write_all_threads(&page, &room);
 	room = (room - page.text_bytes) / (report->base ? 2 : 1);
@@ -280,6 +221,7 @@ static void write_data(struct report *report, FILE *out)
 	if (report->base)
 		write_slices(&page, report->base, room);
 	json_close(json, ']');
+	rankings_write(&state->rankings, &page);
 	json_open(json, "texts", '[');
 	for (uint32_t i = 0; i <= page.texts.strings.count; i++)
 		json_text(json, NULL, string_pool_text(&page.texts, i));
@@ -292,14 +234,25 @@ static void write_data(struct report *report, FILE *out)
 
 static struct profile_observer begin(struct report *report)
 {
-	report->format_data = xcalloc(1, sizeof(struct timeline));
-	return (struct profile_observer){ .event = timeline_note_event,
-					  .data = report->format_data,
-					  .heap_points = POINTS_PER_HEAP };
+	report->format_data = xcalloc(1, sizeof(struct page_state));
+	return (struct profile_observer){ .heap_points = POINTS_PER_HEAP };
+}
+
+void page_set_reader(const struct report *report, page_reader *read)
+{
+	((struct page_state *) report->format_data)->read = read;
+}
+
+void page_add_tracepoint(const struct report *report, struct profile *profile,
+			 const struct event *event)
+{
+	timeline_add(&((struct page_state *) report->format_data)->timeline, profile, event);
 }
 
 static void write_page(struct report *report, FILE *out)
 {
+	struct page_state *state = report->format_data;
+
 	fprintf(out,
 		"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
 		"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -309,8 +262,9 @@ static void write_page(struct report *report, FILE *out)
 		page_style, page_body);
 	write_data(report, out);
 	fprintf(out, "</script>\n<script>\n%s</script>\n</html>\n", page_script);
-	timeline_deinit(report->format_data);
-	free(report->format_data);
+	rankings_deinit(&state->rankings);
+	timeline_deinit(&state->timeline);
+	free(state);
 }
 
 const struct report_format html_format = {

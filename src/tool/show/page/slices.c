@@ -3,14 +3,25 @@
 
 #include <string.h>
 
+#include "tool/analyse/heap/heap_analyser.h"
 #include "tool/analyse/time/function_analyser.h"
 
-/* More would not fit in the page, or be too slow in it. */
 enum {
+	/* More than these would not fit in the page, or would be too slow in it. */
 	MOST_SITES = 1200000,
 	MOST_PHASES = 20000,
 	MOST_CHANGES_BY_SLOT = 4000000,
-	MOST_CHANGES_IN_ORDER = 4000000,
+
+	/*
+	 * The edges may add one site for so many events, which keeps the page within three times the
+	 * time of a plain report. A short trace gets the least number of sites instead.
+	 */
+	EVENTS_PER_OPTIONAL_SITE = 200,
+	EVENTS_PER_IMPORTANT_SITE = 64,
+	LEAST_OPTIONAL_SITES = 50000,
+	LEAST_IMPORTANT_SITES = 100000,
+
+	CALLS_AHEAD = 12, /* how many calls before its turn a call's entries are fetched */
 };
 
 static bool is_too_fine(const struct slices *slices)
@@ -20,82 +31,139 @@ static bool is_too_fine(const struct slices *slices)
 	       slices->by_slot.count > MOST_CHANGES_BY_SLOT;
 }
 
-/* Events come in order, so the slot is nearly always the last event's. */
-static uint32_t slot_of(const struct slices *slices, int64_t time)
+/* The sites are allowed in proportion to the events read, so that the end gets its edges too. */
+static enum edge_priority affordable_priority(const struct slices *slices)
 {
-	const time_list *edges = &slices->slicing->edges;
-	size_t next = slices->slot / 2;
+	const double events = (double) slices->whole->trace->event_count + 1;
+	const double share = 0.1 + 0.9 * (double) slices->events_read / events;
+	const double added =
+		(double) slices->profile.sites.count - (double) slices->whole->sites.count;
+	const double most = MIN(events / EVENTS_PER_IMPORTANT_SITE, MOST_SITES * 0.6);
 
-	time -= slices->whole->first_time;
-	while (next && edges->items[next - 1] >= time)
-		next--;
-	while (next < edges->count && edges->items[next] < time)
-		next++;
-	return 2 * next + (next < edges->count && edges->items[next] == time);
+	if (added > share * MAX(LEAST_IMPORTANT_SITES, most))
+		return EDGE_ESSENTIAL;
+	return added > share * MAX(LEAST_OPTIONAL_SITES, events / EVENTS_PER_OPTIONAL_SITE)
+		       ? EDGE_IMPORTANT
+		       : EDGE_OPTIONAL;
 }
 
-static bool has_size(enum event_kind kind)
+static NOINLINE void pass_edges(struct slices *slices, int64_t time)
 {
-	return kind == EVENT_ALLOC || kind == EVENT_REALLOC || kind == EVENT_MMAP ||
-	       kind == EVENT_MREMAP || kind == EVENT_THREAD_CREATE;
+	struct hash_map *known = &slices->sites_of_slot;
+	const size_t count = slices->slots.edges.count;
+
+	slots_decide(&slices->slots, time, affordable_priority(slices));
+	/* Clearing a map that is nearly empty would cost more than it saves. */
+	if (slices->slots.edges.count > count && known->count > known->capacity / 8) {
+		memset(known->entries, 0, known->capacity * sizeof(*known->entries));
+		known->count = 0;
+	}
 }
 
-static uint32_t choose_slice(struct profile *profile, uint32_t stack, const struct event *event)
+static ALWAYS_INLINE uint32_t slot_of(struct slices *slices, int64_t time)
+{
+	time -= slices->whole->trace->first_time;
+	if (unlikely(time >= slices->slots.next_proposal))
+		pass_edges(slices, time);
+	return slots_find(&slices->slots, time);
+}
+
+static ALWAYS_INLINE uint32_t size_bin_of(const struct slices *slices, enum event_kind kind,
+					  uint64_t size)
+{
+	if (!slices->slicing->has_histograms ||
+	    !(event_kind_allocates(kind) || kind == EVENT_MMAP || kind == EVENT_MREMAP ||
+	      kind == EVENT_THREAD_CREATE || kind == EVENT_MAPPING_ACCOUNT))
+		return 0;
+	return likely(size < SIZES_IN_TABLE) ? slices->size_bins[size] : bin_of(GROUP_SIZE, size);
+}
+
+static NOINLINE uint32_t add_site(struct slices *slices, uint64_t key, uint32_t stack,
+				  const struct event *event, const struct slice *slice)
+{
+	vector_push(&slices->profile.sites,
+		    (struct site){ .stack = stack,
+				   .event = event->name,
+				   .label = event->label,
+				   .is_allocation = event_kind_allocates(event->kind) });
+	vector_push(&slices->sites, (struct sliced_site){ .slice = *slice });
+	return *hash_map_slot(&slices->sites_of_slot, key) = slices->profile.sites.count;
+}
+
+/* A site's key has two parts, since the first stays the same over a long run of calls. */
+static uint64_t key_of_run(const struct slice *slice, uint32_t label)
+{
+	uint64_t key = hash_number(hash_pair_key(label, slice->group));
+
+	key = hash_number(key + hash_pair_key(slice->holder, slice->phase) + 1);
+	return hash_number(key + hash_pair_key(slice->thread, slice->slot));
+}
+
+static ALWAYS_INLINE uint64_t key_of_site(uint64_t run, uint32_t stack, uint32_t name,
+					  uint32_t size_bin)
+{
+	return run + hash_pair_key(name, stack) + ((uint64_t) size_bin << 58);
+}
+
+/* A slice may get a second site after the map has been emptied. rows.c merges the two. */
+uint32_t slices_site(struct slices *slices, uint32_t stack, const struct event *event,
+		     uint32_t holder)
+{
+	const struct sliced_thread *thread = annotation_at(&slices->threads, event->thread->number);
+	/* The time that passes up to an edge belongs to the slot before that edge. */
+	const uint32_t mask = ~(uint32_t) slices->is_passing_time;
+	const struct slice slice = {
+		.thread = event->thread->number,
+		.slot = slot_of(slices, event->time - (event->kind == EVENT_ALLOC ? event->age : 0)) &
+			mask,
+		/* The trace does not show what a thread was in before a restatement. */
+		.phase = event->age ? 0 : thread->phase.number,
+		.size_bin = size_bin_of(slices, event->kind, event_size(event)),
+		.group = selector_group(&slices->profile.selector, event),
+		.holder = holder,
+	};
+	const uint64_t key =
+		key_of_site(key_of_run(&slice, event->label), stack, event->name, slice.size_bin);
+
+	return hash_map_get(&slices->sites_of_slot, key)
+		       ?: add_site(slices, key, stack, event, &slice);
+}
+
+static ALWAYS_INLINE struct block_call call_of(struct slices *slices, const struct event *event)
+{
+	return (struct block_call){ .time = event->time,
+				    .heap = heap_key_of(event->thread, event->label),
+				    .address = event->block.address,
+				    .old_address = event->block.old_address,
+				    .weight = event->block.weight,
+				    .is_restated = event->age,
+				    .slot = slot_of(slices, event->time - event->age) };
+}
+
+static uint32_t choose_site(struct profile *profile, uint32_t stack, const struct event *event)
 {
 	struct slices *slices = (struct slices *) profile;
-	struct slice slice = {
-		.thread = event->thread->number,
-		.slot = slot_of(slices, event->time) & ~(uint32_t) slices->is_passing_time,
-		.group = selector_group(&profile->selector, event),
-		.phase = annotation_at(&slices->threads, event->thread->number)->phase,
-	};
-	uint32_t *number;
+	const uint32_t site = slices_site(slices, stack, event, 0);
 
-	if (slices->slicing->has_histograms && has_size(event->kind))
-		slice.size_bin = bin_of(GROUP_SIZE, event_size(event));
-	number = hash_map_slot(&slices->by_identity, hash_buffer(&slice, sizeof(slice), 0));
-	if (!*number) {
-		vector_push(&slices->list, slice);
-		*number = slices->list.count;
-	}
-	return profile_site_in_part(profile, stack, event, *number - 1);
+	if (slices->trace.has_watched_waits)
+		waits_note_site(slices, event, site);
+	return site;
 }
 
-static void note_change(void *data, uint32_t site, struct holding change)
-{
-	struct slices *slices = data;
-	struct holding_change noted = { site, slices->slot, change };
-	uint32_t *latest = annotation_at(&slices->latest_changes, site);
-
-	if (*latest && slices->by_slot.items[*latest - 1].slot == slices->slot) {
-		slices->by_slot.items[*latest - 1].change.bytes += change.bytes;
-		slices->by_slot.items[*latest - 1].change.blocks += change.blocks;
-	} else {
-		vector_push(&slices->by_slot, noted);
-		*latest = slices->by_slot.count;
-	}
-	if (slices->in_order.count == MOST_CHANGES_IN_ORDER) {
-		vector_deinit(&slices->in_order);
-		slices->in_order = (change_list){ 0 };
-		slices->has_all_changes = false;
-	}
-	if (slices->has_all_changes)
-		vector_push(&slices->in_order, noted);
-}
-
-/* The time in a function is shared out over the slots that it lasted. */
+/* Shares the time in a function out over the slots that it lasted. */
 static void pass_time(struct slices *slices, const struct event *event, uint32_t entry_name)
 {
 	const int64_t clock = functions_clock(&slices->profile, event->thread);
 	struct event step = { .kind = EVENT_FUNCTION_ENTRY,
 			      .name = entry_name,
 			      .thread = event->thread };
+	size_t end = slot_of(slices, event->time) / 2;
 
 	if (!clock)
 		return;
 	slices->is_passing_time = true;
-	for (size_t edge = (slot_of(slices, clock) + 1) / 2; edge < slices->slot / 2; edge++) {
-		step.time = slices->whole->first_time + slices->slicing->edges.items[edge];
+	for (size_t edge = (slot_of(slices, clock) + 1) / 2; edge < end; edge++) {
+		step.time = slices->whole->trace->first_time + slices->slots.edges.items[edge];
 		functions_pass_time(&slices->profile, &step);
 	}
 	step.time = event->time;
@@ -103,40 +171,10 @@ static void pass_time(struct slices *slices, const struct event *event, uint32_t
 	slices->is_passing_time = false;
 }
 
-/* Returns whether the pair's first stretch has opened, or its last has closed. */
-static bool pass_tracepoint(uint32_t *depths, size_t count, size_t passed)
+/* A recording that is still running has grown since the first reading. */
+static bool is_new(const struct slices *slices, const struct thread *thread)
 {
-	bool has_changed = false;
-
-	for (size_t other = 0; other < count; other++) {
-		uint32_t *closed = &depths[other * count + passed];
-
-		if (other != passed && *closed)
-			has_changed |= !--*closed;
-		has_changed |= !depths[passed * count + other]++;
-	}
-	depths[passed * count + passed] = 1;
-	return has_changed;
-}
-
-static void advance_phase(struct slices *slices, struct sliced_thread *thread, uint32_t name)
-{
-	const size_t count = slices->slicing->tracepoints.count;
-	size_t passed = 0;
-	char *digits;
-
-	while (passed < count && slices->slicing->tracepoints.items[passed] != name)
-		passed++;
-	if (passed == count)
-		return;
-	thread->depths = thread->depths ?: xcalloc(count * count, sizeof(*thread->depths));
-	if (!pass_tracepoint(thread->depths, count, passed))
-		return;
-	digits = xcalloc(count * count + 1, 1);
-	for (size_t pair = 0; pair < count * count; pair++)
-		digits[pair] = thread->depths[pair] ? '1' : '0';
-	thread->phase = string_pool_add(&slices->phases, digits);
-	free(digits);
+	return thread->number > slices->whole->trace->processes.threads.count;
 }
 
 static bool add_event(void *data, const struct event *event)
@@ -144,12 +182,16 @@ static bool add_event(void *data, const struct event *event)
 	struct slices *slices = data;
 	struct sliced_thread *thread;
 
-	/* A recording that is still running has grown since. */
-	if (slices->trace.event_count > slices->whole->event_count ||
-	    event->thread->number > slices->whole->processes.threads.count)
+	if (slices->trace.event_count > slices->whole->trace->event_count ||
+	    is_new(slices, event->thread))
 		return false;
+	slices->events_read++;
+	slices->event = event;
+	slices->call = event_kind_is_of_heap(event->kind)
+			       ? call_of(slices, event)
+			       : (struct block_call){ .slot = slot_of(slices, event->time) };
+	slices->slicing->watch(slices->slicing->watcher, event);
 	thread = annotation_at(&slices->threads, event->thread->number);
-	slices->slot = slot_of(slices, event->time);
 	if (thread->entry_name)
 		pass_time(slices, event, thread->entry_name);
 	profile_add(&slices->profile, event);
@@ -157,35 +199,93 @@ static bool add_event(void *data, const struct event *event)
 	if (event->kind == EVENT_FUNCTION_ENTRY)
 		thread->entry_name = event->name;
 	else if (event->kind == EVENT_TRACEPOINT)
-		advance_phase(slices, thread, event->name);
+		phase_advance(&thread->phase, &slices->phases, &slices->slicing->tracepoints,
+			      event->name);
+	slices->event = NULL;
 	return !is_too_fine(slices);
 }
 
-struct peak_counter {
-	struct sums *sums;
-	enum quantity measure;
-};
-
-static void count_own_peak(void *data, const struct process *process, const struct ledger *ledger)
+/* A batch cannot stop the reading, so the trace must not have grown. */
+static bool takes_calls(void *data)
 {
-	const struct peak_counter *counter = data;
+	const struct slices *slices = data;
+	const struct profile *first = slices->whole->profile;
 
-	(void) process;
-	sums_count_peak(counter->sums, ledger, counter->measure);
+	return profile_takes_calls(first) && first->trace->health.is_finished;
 }
 
-static void count_own_peaks(struct sums *sums)
+static bool takes_calls_of(void *data, uint32_t stack)
 {
-	for (enum quantity measure = 0; sums->sites.items && measure < MEASURE_COUNT; measure++) {
-		if (!measure_is(measure, IS_PEAK))
-			continue;
-		vector_for_each(site, &sums->sites)
-			site->sums[measure] = site->sums[count_of(measure)] = 0;
-		vector_for_each(variances, &sums->variances)
-			variances->of[measure] = 0;
-		measures[measure]->analyser->visit_ledgers(sums, count_own_peak,
-							   &(struct peak_counter){ sums, measure });
-	}
+	return profile_takes_calls_of(&((struct slices *) data)->profile, stack);
+}
+
+static NOINLINE uint32_t add_site_of_call(struct slices *slices, const struct plain_call *call)
+{
+	struct event event = { 0 };
+
+	event_set_call(&event, call);
+	return slices_site(slices, call->stack, &event, 0);
+}
+
+static ALWAYS_INLINE uint64_t key_of_call(const struct slices *slices, uint64_t run,
+					  const struct plain_call *call)
+{
+	return key_of_site(run, call->stack, call->name,
+			   size_bin_of(slices, call->kind, call->size));
+}
+
+/* Most of a call's time would be spent waiting for these three tables. */
+static ALWAYS_INLINE void prefetch(const struct slices *slices, const struct heap *heap,
+				   uint64_t run, const struct plain_call *call)
+{
+	const struct hash_map *sites = &slices->sites_of_slot;
+
+	block_table_prefetch(&heap->blocks, call->address);
+	block_table_prefetch(&slices->births, call->address ^ slices->call.heap);
+	if (sites->capacity > 4096)
+		__builtin_prefetch(&sites->entries[hash_number(key_of_call(slices, run, call)) &
+						   (sites->capacity - 1)]);
+}
+
+/*
+ * Adds the calls up to the next that has another thread or slot, and returns that call. Each call
+ * goes to heap_add_calls by itself, after its slice has been made the first site of its stack.
+ */
+static const struct plain_call *add_run(struct slices *slices, const struct plain_call *call,
+					const struct plain_call *end)
+{
+	struct profile *profile = &slices->profile;
+	const struct thread *thread = call->thread;
+	struct sliced_thread *own = annotation_at(&slices->threads, thread->number);
+	const struct slice slice = { .thread = thread->number,
+				     .slot = slot_of(slices, call->time),
+				     .phase = own->phase.number };
+	const uint64_t run = key_of_run(&slice, 0);
+
+	own->heap = own->heap ?: profile_malloc_heap(profile, thread->process->number);
+	slices->call = (struct block_call){ .heap = heap_key_of(thread, 0), .slot = slice.slot };
+	do {
+		if (likely(own->heap && end - call > CALLS_AHEAD))
+			prefetch(slices, own->heap, run, call + CALLS_AHEAD);
+		*annotation_at(&profile->first_sites, call->stack) =
+			hash_map_get(&slices->sites_of_slot, key_of_call(slices, run, call))
+				?: add_site_of_call(slices, call);
+		slices->call.time = call->time;
+		slices->call.address = call->address;
+		slices->call.old_address = call->old_address;
+		heap_add_calls(profile, call, 1);
+	} while (++call < end && call->thread == thread &&
+		 slot_of(slices, call->time) == slice.slot);
+	return call;
+}
+
+static void add_calls(void *data, const struct plain_call *calls, size_t count)
+{
+	struct slices *slices = data;
+
+	slices->events_read += count;
+	for (const struct plain_call *call = calls; call < calls + count && !is_too_fine(slices);)
+		call = add_run(slices, call, calls + count);
 }
 
 bool slices_read(struct slices *slices, const struct report *report, const struct sums *whole,
@@ -193,20 +293,35 @@ bool slices_read(struct slices *slices, const struct report *report, const struc
 {
 	*slices = (struct slices){
 		.slicing = slicing,
-		.whole = whole->trace,
+		.whole = whole,
 		.trace = { .path = whole->trace->path, .stacks = whole->trace->stacks },
-		.has_all_changes = !report->base,
-		.ledger_observer = { note_change, slices },
+		.has_all_changes =
+			!report->base &&
+			(whole->trace->sample_interval ||
+			 whole->totals[MEASURE_ALLOCATIONS] < MOST_CHANGES_IN_ORDER),
+		.ledger_observer = { holdings_note_change, slices },
 	};
+	slots_init(&slices->slots, slicing->edges);
+	vector_push(&slices->sites, (struct sliced_site){ 0 });
+	for (size_t size = 0; size < SIZES_IN_TABLE; size++)
+		slices->size_bins[size] = bin_of(GROUP_SIZE, size);
 	profile_init_part(&slices->profile, &slices->trace, whole->profile->selector.selection);
-	slices->profile.choose_site = choose_slice;
-	slices->profile.grouping = slicing->has_histograms ? GROUP_LIFETIME : GROUP_NONE;
-	slices->profile.observer.ledgers = &slices->ledger_observer;
-	report->read_again(report, &slices->trace, add_event, slices);
+	slices->profile.choose_site = choose_site;
+	slices->profile.observer = (struct profile_observer){
+		.span = whole->trace->has_watched_waits ? waits_note_span : NULL,
+		.data = slices,
+		.ledgers = &slices->ledger_observer,
+	};
+	slicing->read(report, &slices->trace,
+		      &(struct page_listener){ add_event, takes_calls, takes_calls_of, add_calls,
+					       slices });
 	if (is_too_fine(slices))
 		return false;
+	slots_decide(&slices->slots, INT64_MAX, EDGE_OPTIONAL);
+	profile_show_open_spans(&slices->profile);
 	sums_init_final(&slices->sums, &slices->profile, report->suppressions);
-	count_own_peaks(&slices->sums);
+	holdings_finish(slices);
+	waits_finish(slices);
 	return true;
 }
 
@@ -215,13 +330,18 @@ void slices_deinit(struct slices *slices)
 	sums_deinit(&slices->sums);
 	profile_deinit(&slices->profile);
 	trace_info_deinit(&slices->trace);
-	vector_deinit(&slices->list);
+	vector_deinit(&slices->sites);
+	slots_deinit(&slices->slots);
 	string_pool_deinit(&slices->phases);
 	vector_deinit(&slices->by_slot);
 	vector_deinit(&slices->in_order);
-	hash_map_deinit(&slices->by_identity);
-	vector_deinit(&slices->latest_changes);
+	vector_deinit(&slices->lifetimes);
+	vector_deinit(&slices->long_waits);
+	hash_map_deinit(&slices->sites_of_slot);
 	vector_for_each(thread, &slices->threads)
-		free(thread->depths);
+		free(thread->phase.depths);
 	vector_deinit(&slices->threads);
+	block_table_deinit(&slices->births);
+	hash_map_deinit(&slices->misses);
+	vector_deinit(&slices->short_waits);
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The texts of the page. Each is stored once, and is referred to by its number. */
 #include <string.h>
 
 #include "tool/show/formats/escape.h"
@@ -35,4 +36,33 @@ uint32_t page_take_label(struct page_data *page, char *label)
 
 	free(label);
 	return number;
+}
+
+uint32_t page_short_name(struct page_data *page, const struct function *function, size_t longest)
+{
+	const char *whole = report_function_name(page->report, function);
+	size_t length;
+	uint32_t number;
+	char *name;
+	FILE *out;
+
+	if (!strchr(whole, '<'))
+		return page_text(page, whole, longest);
+	out = memory_stream(&name, &length);
+	text_write_function(out, &page->report->style, function);
+	fclose(out);
+	number = page_text(page, length < strlen(whole) ? name : whole, longest);
+	free(name);
+	return number;
+}
+
+char *text_of_fields(const struct event *event)
+{
+	size_t length;
+	char *text;
+	FILE *out = memory_stream(&text, &length);
+
+	text_write_fields(out, event, FIELDS_OF_PAYLOAD);
+	fclose(out);
+	return text;
 }

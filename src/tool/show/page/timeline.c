@@ -1,238 +1,204 @@
 /* SPDX-License-Identifier: MIT */
 #include "tool/show/page/timeline.h"
 
-#include "tool/show/formats/escape.h"
-
 enum {
-	HEAPS_SHOWN = 6,
-	MOST_NAMES = 24, /* phases have a digit for each pair */
+	MOST_NAMES = 24, /* a phase has a digit for each pair of them */
 	MOST_MARKS = 4000,
-	SAMPLE_SIZE = 200, /* of a tracepoint that has too many for that */
+	SAMPLE_SIZE = 200, /* the marks of a tracepoint that has too many events for that */
+	IMPORTANT_STEPS = 16,
 };
 
 void timeline_deinit(struct timeline *timeline)
 {
-	vector_for_each(series, &timeline->series) {
-		vector_for_each(mark, &series->marks)
+	vector_for_each(tracepoint, &timeline->tracepoints) {
+		vector_for_each(mark, &tracepoint->marks)
 			free(mark->fields);
-		vector_deinit(&series->marks);
+		vector_deinit(&tracepoint->marks);
 	}
-	vector_deinit(&timeline->series);
+	vector_deinit(&timeline->tracepoints);
+	vector_deinit(&timeline->log);
 }
 
-static struct marker_series *find_series(struct timeline *timeline, uint32_t name)
+static struct tracepoint *find_tracepoint(struct timeline *timeline, uint32_t name)
 {
-	vector_for_each(series, &timeline->series) {
-		if (series->name == name)
-			return series;
+	vector_for_each(tracepoint, &timeline->tracepoints) {
+		if (tracepoint->name == name)
+			return tracepoint;
 	}
-	if (timeline->series.count == MOST_NAMES)
+	if (timeline->tracepoints.count == MOST_NAMES)
 		return NULL;
-	vector_push(&timeline->series, (struct marker_series){ .name = name, .stride = 1 });
-	return &timeline->series.items[timeline->series.count - 1];
+	vector_push(&timeline->tracepoints, (struct tracepoint){ .name = name, .stride = 1 });
+	return &timeline->tracepoints.items[timeline->tracepoints.count - 1];
 }
 
-static void keep_every_other(struct marker_series *series)
+static void keep_every_other(struct tracepoint *tracepoint)
 {
-	for (size_t i = 0; i < series->marks.count; i++) {
+	for (size_t i = 0; i < tracepoint->marks.count; i++) {
 		if (i % 2)
-			free(series->marks.items[i].fields);
+			free(tracepoint->marks.items[i].fields);
 		else
-			series->marks.items[i / 2] = series->marks.items[i];
+			tracepoint->marks.items[i / 2] = tracepoint->marks.items[i];
 	}
-	series->marks.count = (series->marks.count + 1) / 2;
-	series->stride *= 2;
+	tracepoint->marks.count = (tracepoint->marks.count + 1) / 2;
+	tracepoint->stride *= 2;
 }
 
-void timeline_note_event(void *data, const struct event *event)
+static void mark_selected_event(void *data, const struct event *event)
 {
 	struct timeline *timeline = data;
-	struct marker_series *series =
-		event->kind == EVENT_TRACEPOINT ? find_series(timeline, event->name) : NULL;
-	struct marker mark = { event->time, event->thread, NULL };
-	size_t length;
-	FILE *out;
+	struct tracepoint *tracepoint = find_tracepoint(timeline, event->name);
 
-	timeline->count += event->kind == EVENT_TRACEPOINT;
-	if (!series || series->count++ % series->stride)
+	timeline->count++;
+	if (!tracepoint || tracepoint->count++ % tracepoint->stride)
 		return;
-	out = memory_stream(&mark.fields, &length);
-	text_write_fields(out, event, FIELDS_OF_PAYLOAD);
-	fclose(out);
-	vector_push(&series->marks, mark);
-	if (series->marks.count > MOST_MARKS)
-		keep_every_other(series);
+	vector_push(&tracepoint->marks,
+		    (struct mark){ timeline->log.count - 1, 0, text_of_fields(event) });
+	if (tracepoint->marks.count > MOST_MARKS)
+		keep_every_other(tracepoint);
 }
 
-static int compare_series(const void *left, const void *right)
+void timeline_add(struct timeline *timeline, struct profile *profile, const struct event *event)
 {
-	const struct marker_series *a = left, *b = right;
+	vector_push(&timeline->log,
+		    (struct logged_event){ event->time, event->thread->number, event->name });
+	/* The observer is set only for this event: see page.h. */
+	profile->observer.event = mark_selected_event;
+	profile->observer.data = timeline;
+	profile_add(profile, event);
+	profile->observer.event = NULL;
+}
+
+static int compare_tracepoints(const void *left, const void *right)
+{
+	const struct tracepoint *a = left, *b = right;
 
 	if (a->count != b->count)
 		return a->count < b->count ? -1 : 1;
-	return (a->marks.items->time > b->marks.items->time) -
-	       (a->marks.items->time < b->marks.items->time);
+	return (a->marks.items->logged > b->marks.items->logged) -
+	       (a->marks.items->logged < b->marks.items->logged);
 }
 
 static void thin_out(struct timeline *timeline)
 {
 	size_t count = 0;
 
-	if (timeline->series.count)
-		qsort(timeline->series.items, timeline->series.count, sizeof(struct marker_series),
-		      compare_series);
-	vector_for_each(series, &timeline->series) {
-		count += series->count;
-		while (count > MOST_MARKS && series->marks.count > SAMPLE_SIZE)
-			keep_every_other(series);
+	if (timeline->tracepoints.count)
+		qsort(timeline->tracepoints.items, timeline->tracepoints.count,
+		      sizeof(struct tracepoint), compare_tracepoints);
+	vector_for_each(tracepoint, &timeline->tracepoints) {
+		count += tracepoint->count;
+		while (count > MOST_MARKS && tracepoint->marks.count > SAMPLE_SIZE)
+			keep_every_other(tracepoint);
 	}
 }
 
-/* Three numbers for each mark: time, thread and fields. */
-static void write_status(const struct timeline *timeline, struct page_data *page, size_t text_limit)
-{
-	const struct trace_info *trace = page->report->trace;
-	struct json *json = &page->json;
-	uint64_t shown = 0;
-
-	json_open(json, "tracepoints", '[');
-	vector_for_each(series, &timeline->series) {
-		json_open(json, NULL, '{');
-		json_number(json, "name",
-			    page_text(page, string_pool_text(&trace->stacks->strings, series->name),
-				      LONGEST_LABEL));
-		json_number(json, "count", series->count);
-		json_open(json, "marks", '[');
-		vector_for_each(mark, &series->marks) {
-			json_number(json, NULL, mark->time - trace->first_time);
-			json_number(json, NULL, mark->thread->number - 1);
-			json_number(json, NULL,
-				    page_text(page,
-					      page->text_bytes < text_limit ? mark->fields : "...",
-					      LONGEST_LABEL));
-		}
-		json_close(json, ']');
-		json_close(json, '}');
-		shown += series->marks.count;
-	}
-	json_close(json, ']');
-	json_number(json, "marksLeftOut", timeline->count - shown);
-}
-
-/* When the process was last heard of, and whether that is known to be its end. */
-static void write_end(struct json *json, const struct profile *profile,
-		      const struct process *process)
-{
-	const struct trace_info *trace = profile->trace;
-	bool has_ended = process->ended_in_exec || trace->health.is_finished;
-	int64_t last = trace->first_time;
-
-	for (size_t number = 1; number < profile->activities.count; number++) {
-		const struct thread_activity *activity = &profile->activities.items[number];
-
-		if (trace->processes.threads.items[number - 1]->process != process)
-			continue;
-		has_ended |= activity->has_ended_process;
-		last = activity->last_time > last ? activity->last_time : last;
-	}
-	json_number(json, "lastSeen", last - trace->first_time);
-	json_boolean(json, "hasEnded", has_ended);
-}
-
-/* Three numbers for each point: time, highest size and last size. */
-static void write_heaps(struct page_data *page)
-{
-	const struct sums *sums = page->report->sums;
-	struct json *json = &page->json;
-	size_t count = 0;
-
-	json_open(json, "heaps", '[');
-	vector_for_each(item, &heap_result(sums)->heaps) {
-		const struct ledger *ledger = &item->heap->ledger;
-
-		if (!ledger->peak || ++count > HEAPS_SHOWN)
-			continue;
-		json_open(json, NULL, '{');
-		json_number(json, "name",
-			    page_take_label(page, report_heap_name(page->report, item->heap)));
-		json_number(json, "pid", item->heap->process->key.pid);
-		json_number(json, "peak", ledger->peak);
-		write_end(json, sums->profile, item->heap->process);
-		json_open(json, "points", '[');
-		vector_for_each(point, &ledger->points) {
-			json_number(json, NULL, point->time - sums->trace->first_time);
-			json_number(json, NULL, point->highest);
-			json_number(json, NULL, point->last);
-		}
-		json_close(json, ']');
-		json_close(json, '}');
-	}
-	json_close(json, ']');
-	json_number(json, "heapsLeftOut", count > HEAPS_SHOWN ? count - HEAPS_SHOWN : 0);
-}
-
-/* The part of the trace that the report's own options select, from its first event. */
-static struct period shown_period(const struct report *report)
+struct period timeline_period(const struct report *report)
 {
 	const struct selector *selector = &report->sums->profile->selector;
 	int64_t first = report->trace->first_time, last = report->trace->last_time;
-	int64_t begin = selector->begin > first ? selector->begin : first;
-	int64_t end = selector->end < last ? selector->end : last;
+	int64_t begin = MAX(selector->begin, first), end = MIN(selector->end, last);
 
-	return (struct period){ begin - first, (end > begin ? end : begin) - first };
+	return (struct period){ begin - first, MAX(end, begin) - first };
+}
+
+/* The next mark will not do for a click on a mark, since events between the two may be unmarked. */
+static void find_next_events(struct timeline *timeline, const struct report *report)
+{
+	const int64_t first = report->trace->first_time, end = timeline_period(report).end;
+	int64_t *next = xcalloc(timeline->log.count, sizeof(*next));
+	VECTOR(size_t) latest = { 0 }; /* by thread: index + 1 */
+
+	for (size_t i = 0; i < timeline->log.count; i++) {
+		size_t *of_thread = annotation_at(&latest, timeline->log.items[i].thread);
+
+		if (*of_thread)
+			next[*of_thread - 1] = MIN(timeline->log.items[i].time - first, end);
+		next[i] = end;
+		*of_thread = i + 1;
+	}
+	vector_for_each(tracepoint, &timeline->tracepoints) {
+		vector_for_each(mark, &tracepoint->marks)
+			mark->next = next[mark->logged];
+	}
+	vector_deinit(&latest);
+	free(next);
+}
+
+/* Each mark is four numbers: its time, its thread, its fields and the time of the next event. */
+static void write_tracepoint(const struct timeline *timeline, const struct tracepoint *tracepoint,
+			     struct page_data *page, size_t text_limit)
+{
+	const struct trace_info *trace = page->report->trace;
+	struct json *json = &page->json;
+
+	json_open(json, NULL, '{');
+	json_number(json, "name",
+		    page_text(page, string_pool_text(&trace->stacks->strings, tracepoint->name),
+			      LONGEST_LABEL));
+	json_number(json, "count", (int64_t) tracepoint->count);
+	json_open(json, "marks", '[');
+	vector_for_each(mark, &tracepoint->marks) {
+		const struct logged_event *event = &timeline->log.items[mark->logged];
+
+		json_number(json, NULL, event->time - trace->first_time);
+		json_number(json, NULL, event->thread - 1);
+		json_number(json, NULL,
+			    page_text(page, page->text_bytes < text_limit ? mark->fields : "...",
+				      LONGEST_LABEL));
+		json_number(json, NULL, mark->next);
+	}
+	json_close(json, ']');
+	json_close(json, '}');
 }
 
 void timeline_write(struct timeline *timeline, struct page_data *page, size_t text_budget)
 {
-	json_number(&page->json, "begin", shown_period(page->report).begin);
-	json_number(&page->json, "end", shown_period(page->report).end);
-	write_heaps(page);
+	const size_t text_limit = page->text_bytes + text_budget;
+	uint64_t shown = 0;
+
+	json_number(&page->json, "begin", timeline_period(page->report).begin);
+	json_number(&page->json, "end", timeline_period(page->report).end);
 	thin_out(timeline);
-	write_status(timeline, page, page->text_bytes + text_budget);
+	find_next_events(timeline, page->report);
+	json_open(&page->json, "tracepoints", '[');
+	vector_for_each(tracepoint, &timeline->tracepoints) {
+		write_tracepoint(timeline, tracepoint, page, text_limit);
+		shown += tracepoint->marks.count;
+	}
+	json_close(&page->json, ']');
+	json_number(&page->json, "marksLeftOut", (int64_t) (timeline->count - shown));
 }
 
-/* 1, 2 or 5 times a power of ten. */
-static int64_t round_step(int64_t least)
+static void propose_steps(struct period period, size_t steps, enum edge_priority priority,
+			  edge_proposals *edges)
 {
-	int64_t step = 1;
+	const int64_t step = round_step((period.end - period.begin) / (int64_t) steps);
 
-	for (int i = 0; step < least; i++)
-		step = i % 3 == 1 ? step / 2 * 5 : step * 2;
-	return step;
+	for (int64_t i = period.begin / step + 1; i <= period.end / step; i++)
+		vector_push(edges, (struct proposed_edge){ i * step, priority });
 }
 
-static int compare_times(const void *left, const void *right)
+void timeline_propose_edges(const struct timeline *timeline, const struct report *report,
+			    size_t steps, size_t marks, edge_proposals *edges)
 {
-	const int64_t *a = left, *b = right;
+	const struct period period = timeline_period(report);
 
-	return (*a > *b) - (*a < *b);
-}
-
-void timeline_add_edges(const struct timeline *timeline, const struct report *report, size_t steps,
-			size_t marks, time_list *edges)
-{
-	struct period period = shown_period(report);
-	size_t count = 1;
-
-	vector_push(edges, period.begin);
-	vector_push(edges, period.end);
+	vector_push(edges, (struct proposed_edge){ period.begin, EDGE_ESSENTIAL });
+	vector_push(edges, (struct proposed_edge){ period.end, EDGE_ESSENTIAL });
 	if (steps > 1) {
-		int64_t step = round_step((period.end - period.begin) / (int64_t) steps);
-
-		for (int64_t i = period.begin / step + 1; i <= period.end / step; i++)
-			vector_push(edges, i * step);
+		propose_steps(period, MIN(steps, IMPORTANT_STEPS), EDGE_IMPORTANT, edges);
+		propose_steps(period, steps, EDGE_OPTIONAL, edges);
 	}
-	vector_for_each(series, &timeline->series) {
-		if (series->stride > 1 || series->count > marks)
+	vector_for_each(tracepoint, &timeline->tracepoints) {
+		if (tracepoint->marks.count > marks)
 			break;
-		marks -= series->count;
-		vector_for_each(mark, &series->marks)
-			vector_push(edges, mark->time - report->trace->first_time);
+		marks -= tracepoint->marks.count;
+		vector_for_each(mark, &tracepoint->marks) {
+			const int64_t time =
+				timeline->log.items[mark->logged].time - report->trace->first_time;
+
+			vector_push(edges, (struct proposed_edge){ time, EDGE_OPTIONAL });
+			vector_push(edges, (struct proposed_edge){ mark->next, EDGE_OPTIONAL });
+		}
 	}
-	qsort(edges->items, edges->count, sizeof(*edges->items), compare_times);
-	vector_for_each(edge, edges) {
-		if (*edge != edges->items[count - 1])
-			edges->items[count++] = *edge;
-	}
-	edges->count = count;
 }

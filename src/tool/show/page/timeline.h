@@ -1,38 +1,52 @@
 /* SPDX-License-Identifier: MIT */
-/* What the page shows over time, and the instants at which its selections can begin and end. */
+/* The tracepoints on the page's timeline, and the edges at which a chosen time can begin and end. */
 #ifndef TOOL_SHOW_PAGE_TIMELINE_H
 #define TOOL_SHOW_PAGE_TIMELINE_H
 
 #include "tool/show/page/page_data.h"
 
-struct marker {
+/* Every event of a tracepoint is logged as one of these, whether or not it is selected. */
+struct logged_event {
 	int64_t time;
-	const struct thread *thread;
+	uint32_t thread, name;
+};
+
+/* An event that the timeline shows. */
+struct mark {
+	size_t logged; /* its index in the log */
+	int64_t next;  /* the time of its thread's next tracepoint, or the end of the timeline */
 	char *fields;
 };
 
-/* An even sample of one tracepoint's events, so that a frequent one cannot crowd out a rare one. */
-struct marker_series {
+/*
+ * One tracepoint. If it has too many events, the marks are an even sample of them. Each tracepoint
+ * has its own sample, so that a frequent one cannot crowd out a rare one.
+ */
+struct tracepoint {
 	uint32_t name;
 	uint64_t count, stride;
-	VECTOR(struct marker) marks;
+	VECTOR(struct mark) marks;
 };
 
 struct timeline {
-	VECTOR(struct marker_series) series;
-	uint64_t count;
+	VECTOR(struct logged_event) log;
+	VECTOR(struct tracepoint) tracepoints;
+	uint64_t count; /* of the selected events */
 };
 
 void timeline_deinit(struct timeline *timeline);
 
-/* For a profile's observer, with the timeline as its data. */
-void timeline_note_event(void *data, const struct event *event);
+/* Adds a tracepoint's event to the profile and to the timeline. */
+void timeline_add(struct timeline *timeline, struct profile *profile, const struct event *event);
 
-/* Writes the heaps and the tracepoints, and thins the frequent ones out. */
+/* Thins the frequent tracepoints out, puts the rarest first, and writes them all. */
 void timeline_write(struct timeline *timeline, struct page_data *page, size_t text_budget);
 
-/* Then this adds edges: of about so many round steps, and at so many marks, the rarest first. */
-void timeline_add_edges(const struct timeline *timeline, const struct report *report, size_t steps,
-			size_t marks, time_list *edges);
+/* The part of the trace that the report's own options select, counted from its first event. */
+struct period timeline_period(const struct report *report);
+
+/* After timeline_write: proposes edges at about so many round steps, and at so many marks. */
+void timeline_propose_edges(const struct timeline *timeline, const struct report *report,
+			    size_t steps, size_t marks, edge_proposals *edges);
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The call tree that all measures share. If it is too large, small stacks lose their inner frames,
- * but for the call site, so that the tables stay exact.
+ * The call tree that all measures share. If it is too large for the page, the stacks with the
+ * smallest amounts lose their inner frames. They keep their call site, so the tables stay exact.
  */
 #include "tool/show/page/page_data.h"
 
@@ -11,30 +11,30 @@ enum {
 	FRAME_BYTES = 8,
 };
 
-/* The page's script has the same numbers. */
+/* data.js has the same numbers. */
 enum frame_flag {
 	IS_NO_CALL_SITE = 1 << 0,
 	IS_INLINED = 1 << 1,
 	IS_NAMED = 1 << 2,
-	IS_MARK = 1 << 3, /* it stands for no function */
+	IS_MARK = 1 << 3, /* a placeholder such as [cut], which is no function */
 	IS_LEFT_OUT = 1 << 4,
 };
 
-/* The first frames. Those before these are the roots' marks. */
+/* The list of frames begins with a placeholder for each root, and then with these two. */
 enum {
 	LEFT_OUT_FRAMES = ROOT_COUNT,
 	LEFT_OUT_CALL_SITE,
 };
 
 struct page_frame {
-	uint32_t name, file, line, module, flags;
+	uint32_t name, short_name, file, line, module, flags;
 };
 
 struct ranked_stack {
 	uint32_t number;
-	bool has_sums;	/* of its own */
-	bool is_needed; /* the frames of an allocator, which go with their caller, are not */
-	double share;	/* with its callees, of the measure of which it has the most */
+	bool has_sums;	/* some site, or some lock's holder, has exactly this stack */
+	bool is_needed; /* it leads to such a stack; the folded frames of an allocator do not */
+	double share;	/* its largest share of any measure, with its callees */
 };
 
 struct tree_writer {
@@ -42,7 +42,7 @@ struct tree_writer {
 	struct ranked_stack *order; /* the largest first, so a caller before its callees */
 	size_t count;
 	VECTOR(struct page_frame) frames;
-	uint32_t *frames_of_places; /* 0 for one that is left out */
+	uint32_t *frames_of_places; /* by place; 0 for a place that is left out */
 	struct call_tree tree;	    /* its items are frames; all of it is under ROOT_COMPLETE */
 };
 
@@ -76,6 +76,21 @@ static int compare_shares(const void *left, const void *right)
 	return (a->number > b->number) - (a->number < b->number);
 }
 
+/* The table of waits names the stacks that released the locks. Those need not be any site's. */
+static void add_holders(struct named_stacks *named, const struct sums *sums,
+			struct ranked_stack *order)
+{
+	vector_for_each(release, &sums->profile->releases) {
+		uint32_t stack;
+
+		if (sums->sites.items[release->site - 1].is_allocation)
+			continue;
+		stack = named_stacks_add(named, release->stack);
+		if (order)
+			order[stack].has_sums = true;
+	}
+}
+
 static void rank(struct tree_writer *writer)
 {
 	struct named_stacks *named = &writer->page->named;
@@ -85,6 +100,7 @@ static void rank(struct tree_writer *writer)
 	for (size_t i = 0; i < trace_count; i++) {
 		vector_for_each(site, &traces[i]->sites)
 			named_stacks_add_site(named, site);
+		add_holders(named, traces[i], NULL);
 	}
 	writer->count = named->tree.nodes.count;
 	writer->order = xcalloc(writer->count, sizeof(*writer->order));
@@ -94,6 +110,7 @@ static void rank(struct tree_writer *writer)
 	for (size_t i = 0; i < trace_count; i++) {
 		vector_for_each(site, &traces[i]->sites)
 			writer->order[named_stacks_add_site(named, site)].has_sums = true;
+		add_holders(named, traces[i], writer->order);
 		for (enum quantity measure = 0; measure < MEASURE_COUNT; measure++) {
 			if (traces[i]->totals[measure])
 				raise_shares(writer, traces[i], measure);
@@ -111,9 +128,11 @@ static void rank(struct tree_writer *writer)
 
 static void add_mark(struct tree_writer *writer, const char *name, uint32_t flags)
 {
-	vector_push(&writer->frames,
-		    (struct page_frame){ .name = page_text(writer->page, name, LONGEST_NAME),
-					 .flags = IS_MARK | flags });
+	const uint32_t text = page_text(writer->page, name, LONGEST_NAME);
+
+	vector_push(&writer->frames, (struct page_frame){ .name = text,
+							  .short_name = text,
+							  .flags = IS_MARK | flags });
 }
 
 static uint32_t *frame_of(const struct tree_writer *writer, uint32_t stack)
@@ -132,6 +151,7 @@ static void add_frame(struct tree_writer *writer, uint32_t stack)
 	place = named_stacks_top(&page->named, stack);
 	frame.name =
 		page_text(page, report_function_name(page->report, place->function), LONGEST_NAME);
+	frame.short_name = page_short_name(page, place->function, LONGEST_NAME);
 	frame.file = page_text(page, place->file ?: "", LONGEST_NAME);
 	frame.line = place->file ? place->line : 0;
 	frame.module = page_text(page, place->module ? place->module->name : "", LONGEST_NAME);
@@ -165,6 +185,7 @@ static size_t add_frames(struct tree_writer *writer, size_t text_budget)
 	return whole;
 }
 
+/* Adds the stack as its callers that were kept, a frame [left out], and its call site. */
 static uint32_t add_shortened(struct tree_writer *writer, const uint32_t *nodes, uint32_t stack)
 {
 	const struct named_stacks *named = &writer->page->named;
@@ -186,14 +207,14 @@ static uint32_t position_of(uint32_t node)
 static void build_tree(struct tree_writer *writer, size_t whole)
 {
 	struct page_data *page = writer->page;
-	uint32_t *nodes = xcalloc(writer->count, sizeof(*nodes)); /* of the whole stacks */
+	uint32_t *nodes = xcalloc(writer->count, sizeof(*nodes)); /* of the unshortened stacks */
 
 	call_tree_init(&writer->tree);
 	for (uint32_t root = 0; root < ROOT_COUNT; root++)
 		nodes[root] = call_tree_add(&writer->tree, ROOT_COMPLETE, root);
 	for (size_t i = ROOT_COUNT; i < whole; i++)
 		nodes[writer->order[i].number] = ROOT_COMPLETE;
-	/* In the order in which they were met, which compresses best. */
+	/* The stacks go in the order in which the trace first had them, which compresses best. */
 	for (uint32_t stack = ROOT_COUNT; stack < writer->count; stack++) {
 		uint32_t caller = call_tree_caller(&page->named.tree, stack);
 
@@ -216,10 +237,12 @@ static void build_tree(struct tree_writer *writer, size_t whole)
 
 static void write_frames(const struct tree_writer *writer, struct json *json)
 {
-	struct column names = { 0 }, files = { 0 }, lines = { 0 }, modules = { 0 }, flags = { 0 };
+	struct column names = { 0 }, short_names = { 0 }, files = { 0 }, lines = { 0 };
+	struct column modules = { 0 }, flags = { 0 };
 
 	vector_for_each(frame, &writer->frames) {
 		column_add(&names, frame->name);
+		column_add(&short_names, (int64_t) frame->short_name - frame->name);
 		column_add(&files, frame->file);
 		column_add(&lines, frame->line);
 		column_add(&modules, frame->module);
@@ -227,6 +250,7 @@ static void write_frames(const struct tree_writer *writer, struct json *json)
 	}
 	json_open(json, "frames", '{');
 	column_write(json, "name", &names);
+	column_write(json, "distanceToShortName", &short_names);
 	column_write(json, "file", &files);
 	column_write(json, "line", &lines);
 	column_write(json, "module", &modules);
@@ -234,7 +258,7 @@ static void write_frames(const struct tree_writer *writer, struct json *json)
 	json_close(json, '}');
 }
 
-/* Position 0 is the whole, and has no frame. */
+/* Position 0 is the root of the page's tree, and has no frame. */
 static void write_nodes(const struct call_tree *tree, struct json *json)
 {
 	struct column distances = { 0 }, frames = { 0 };

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* global data, state, changeState, tree, allFrames, functions, byId, formatAmount, formatChange,
-   describeFigure, errorColumn, describePlace, Table, Figure */
+/* global state, changeState, tree, allFrames, functions, byId, describeFigure, figureColumns,
+   describePlace, Table, Figure, Narrowing */
 /* exported Calls */
 
 const FIRST_CALLS = 8;
@@ -13,29 +13,30 @@ class Calls {
     byId("close-calls").addEventListener("click", () => changeState({ function: "" }));
   }
 
+  // Without debug information, one function has a frame for each address, and all look the same.
+  // This returns, for each frame, the first frame that looks like it.
+  static mergeFrames() {
+    const firsts = new Map();
+    return allFrames.map((frame, number) => {
+      const key = JSON.stringify([frame.function, describePlace(frame)]);
+      if (!firsts.has(key)) firsts.set(key, number);
+      return firsts.get(key);
+    });
+  }
+
   fill(name, sums, measure) {
-    const spell = data.basePath ? formatChange : formatAmount;
-    const columns = [
-      { name: "function", value: (row) => row.name },
-      { name: "location", value: (row) => row.where },
-      {
-        name: measure.name, value: (row) => row.amount - row.base,
-        format: (amount) => spell(amount, measure.unit),
-      },
-    ];
-    if (!data.basePath && [...sums.values()].some((figure) => figure.squaredError)) {
-      columns.push(errorColumn(measure, (row) => row));
-    }
-    if (measure.noun && measure.counted !== measure.quantity) {
-      columns.push({
-        name: `${measure.noun}s`, value: (row) => row.count,
-        format: (count) => formatAmount(count, "count"),
-      });
-    }
     const rows = [...sums].map(([number, figure]) => ({
-      ...figure, ...describePlace(allFrames[number]), name: allFrames[number].name,
+      ...allFrames[number], ...describePlace(allFrames[number]), figure,
       choice: name === "lines" ? null : { function: allFrames[number].function },
     }));
+    const columns = [
+      { name: "function", value: (row) => row.name, title: (row) => row.fullName },
+      {
+        name: "location", value: (row) => row.where, title: (row) => row.path,
+        isMinor: name !== "lines",
+      },
+      ...figureColumns(measure, (row) => row.figure, rows),
+    ];
     this.tables[name].show(columns.slice(name === "lines" ? 1 : 0), rows, `-${measure.name}`);
   }
 
@@ -46,22 +47,31 @@ class Calls {
     this.number = number;
     section.hidden = !functions[number];
     if (section.hidden) return;
+    byId("calls-title").textContent = functions[number].name;
+    byId("calls-title").title = functions[number].fullName;
+    section.querySelector(".columns").hidden = !stacks.isKnown;
+    if (!stacks.isKnown) {
+      delete byId("calls-total").dataset.value;
+      byId("calls-total").textContent = Narrowing.whyUnknown(measure);
+      return;
+    }
+    this.merged = this.merged ?? Calls.mergeFrames();
+    const frameAt = (at) => this.merged[tree.frame[at]];
     const isChosen = (at) => tree.function[at] === number;
     const whole = stacks.sumOnce((at) => (isChosen(at) ? 0 : null)).get(0) ?? new Figure();
     const own = new Figure();
     for (let at = 1; at < tree.count; at++) {
       if (isChosen(at)) own.add(stacks.own, at);
     }
-    byId("calls-title").textContent = functions[number].name;
     byId("calls-total").dataset.value = whole.amount;
     byId("calls-total").textContent = `In all ${describeFigure(whole, measure, stacks)}; ` +
       `by itself ${describeFigure(own, measure, stacks)}`;
     this.fill("callers", stacks.sumOnce((at) =>
-      (isChosen(at) && tree.caller[at] ? tree.frame[tree.caller[at]] : null)), measure);
-    this.fill("lines", stacks.sumOnce((at) => (isChosen(at) ? tree.frame[at] : null)), measure);
+      (isChosen(at) && tree.caller[at] ? frameAt(tree.caller[at]) : null)), measure);
+    this.fill("lines", stacks.sumOnce((at) => (isChosen(at) ? frameAt(at) : null)), measure);
     this.fill("callees", stacks.sumOnce((at) =>
-      (isChosen(tree.caller[at]) ? tree.frame[at] : null)), measure);
-    // The button that led here may be gone.
+      (isChosen(tree.caller[at]) ? frameAt(at) : null)), measure);
+    // The button that was clicked may have been replaced, so the keyboard needs a new place.
     if (isNew && !byId("flame").contains(document.activeElement)) byId("calls-title").focus();
   }
 }

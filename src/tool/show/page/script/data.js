@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* global DecompressionStream */
 /* exported data, text, loadData, IS_INLINED, IS_NAMED, IS_MARK, IS_LEFT_OUT, tree, allFrames,
-  functions */
+  functions, ERROR_PARTS */
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const text = (number) => data.texts[number];
@@ -9,19 +9,24 @@ const text = (number) => data.texts[number];
 // As in tree.c.
 const [IS_NO_CALL_SITE, IS_INLINED, IS_NAMED, IS_MARK, IS_LEFT_OUT] = [1, 2, 4, 8, 16];
 
-// Columns by position. Position 0 is the whole, and a caller comes before its callees.
+// As in page_data.h: errors are written in this many parts of a unit.
+const ERROR_PARTS = 64;
+
+// The call tree, as arrays that are indexed by a node's position. Position 0 is the root, and a
+// caller comes before its callees.
 const tree = {};
 const allFrames = [];
 const functions = [];
 
-async function unpackColumn(base64) {
+// Reads what column.c writes.
+async function unpackColumn({ zeroes, packed: base64 }) {
   const letters = atob(base64);
   const packed = new Uint8Array(letters.length);
   for (let i = 0; i < packed.length; i++) packed[i] = letters.charCodeAt(i);
   const stream = new Response(packed).body.pipeThrough(new DecompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const numbers = new Float64Array(bytes.length);
-  let count = 0;
+  const numbers = new Float64Array(zeroes + bytes.length);
+  let count = zeroes;
   for (let i = 0; i < bytes.length; i++) {
     const isNegative = bytes[i] & 1;
     let number = (bytes[i] & 0x7f) >> 1;
@@ -31,11 +36,12 @@ async function unpackColumn(base64) {
   return numbers.slice(0, count);
 }
 
-// Columns under "steps" hold differences. They move up a level, summed.
+// Replaces each packed column under parent[key] with its numbers. The columns in an object named
+// "steps" hold differences, which this adds up and puts into the object around it.
 async function unpack(parent, key) {
   const value = parent[key];
   if (value?.packed !== undefined) {
-    Object.assign(parent, { [key]: await unpackColumn(value.packed) });
+    Object.assign(parent, { [key]: await unpackColumn(value) });
   } else if (value && typeof value === "object") {
     await Promise.all(Object.keys(value).filter((name) => typeof value[name] === "object")
       .map((name) => unpack(value, name)));
@@ -46,18 +52,19 @@ async function unpack(parent, key) {
   }
 }
 
-// Two builds may be named differently, so a comparison knows a function by its name alone.
+// The files of two builds may have different names, so a comparison ignores a function's module.
 function listFrames(columns) {
   const numbers = new Map();
   columns.name.forEach((name, i) => {
     const [module, flags] = [columns.module[i], columns.flags[i]];
     const key = data.basePath || !(flags & IS_NAMED) ? name : `${name} ${module}`;
+    const names = { name: text(name + columns.distanceToShortName[i]), fullName: text(name) };
     if (!numbers.has(key)) {
       numbers.set(key, functions.length);
-      functions.push({ name: text(name), module: data.basePath ? "" : text(module), flags });
+      functions.push({ ...names, module: data.basePath ? "" : text(module), flags });
     }
     allFrames.push({
-      name: text(name), file: text(columns.file[i]), line: columns.line[i], module: text(module),
+      ...names, file: text(columns.file[i]), line: columns.line[i], module: text(module),
       flags, function: numbers.get(key),
     });
   });

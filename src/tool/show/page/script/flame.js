@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* global data, state, changeState, tree, allFrames, IS_LEFT_OUT, byId, element, formatAmount,
-   formatChange, formatShare, describeFigure, describePlace, showTooltip, hideTooltip, matcher,
-   explainMarks */
+/* global data, state, changeState, tree, allFrames, IS_LEFT_OUT, byId, element, formatMeasure,
+   formatExact, formatShare, describeFigure, describePlace, showTooltip, hideTooltip, matcher,
+   explainMarks, Narrowing, Sites */
 /* exported Flame */
 
 const FRAME_HEIGHT = 21;
@@ -9,6 +9,7 @@ const NARROWEST_FRAME = 1.5;
 const MOST_FRAMES = 4000;
 const PLACES_DESCRIBED = 4;
 
+// The flame graph. stacks.js works out its boxes.
 class Flame {
   constructor() {
     this.area = byId("flame");
@@ -26,19 +27,21 @@ class Flame {
     }
   }
 
-  show(stacks, measure) {
+  show(stacks, measure, selection) {
     const hasMoved = this.zoomed !== undefined && this.zoomed !== state.zoom;
-    Object.assign(this, { stacks, measure, zoomed: state.zoom });
+    Object.assign(this, { stacks, measure, selection, zoomed: state.zoom });
     this.focus = this.root = stacks.root(state.view === "up");
     for (const number of state.zoom.split(".").filter(Boolean)) {
       const child = stacks.children(this.focus).find((box) => box.function === +number);
-      if (!child?.amount) break;
+      if (!child?.size) break;
       this.focus = child;
     }
     for (const button of byId("views").children) {
       button.setAttribute("aria-pressed", (button.name === "up") === this.root.isBottomUp);
     }
     byId("flame-title").textContent = `${measure.title}, by call stack`;
+    byId("peak-note").textContent = this.describePeak();
+    byId("matched").textContent = stacks.isKnown && matcher() ? this.describeMatches() : "";
     byId("flame-note").textContent = this.note();
     byId("flame-detail").textContent = "";
     this.draw();
@@ -50,15 +53,17 @@ class Flame {
 
   note() {
     const [leftOut] = this.stacks.sumMatches((frame) => frame.flags & IS_LEFT_OUT);
-    if (!this.root.amount) return "There is nothing to show for this measure.";
+    if (!this.stacks.isKnown) return Narrowing.whyUnknown(this.measure);
+    if (!this.root.size) return "There is nothing to show for this measure.";
     return [
       this.root.isBottomUp
         ? "Callers are below their callees." : "Callers are above their callees.",
       "Click a frame, or use the arrow keys and Enter, to zoom and to see its callers and lines.",
-      data.basePath ? "Red grew and blue shrank. Stacks that are gone are only in the table." : "",
+      data.basePath
+        ? "Red grew and blue shrank. A stack's width is the larger of its two amounts." : "",
       leftOut
         ? "Left out: the inner frames of small stacks, with " +
-          `${formatAmount(leftOut, this.measure.unit)} in all. --focus makes room for them.`
+          `${formatMeasure(leftOut, this.measure)} in all. --focus makes room for them.`
         : "",
       explainMarks(this.stacks.children(this.root).map((box) => box.name)),
     ].join(" ");
@@ -90,7 +95,7 @@ class Flame {
 
   color(box) {
     if (data.basePath) {
-      const change = (box.amount - box.base) / Math.max(box.amount, box.base);
+      const change = (box.amount - box.base) / (Math.max(box.amount, box.base) || 1);
       return `hsl(${change > 0 ? 4 : 215} ${change ? 85 : 0}% ${88 - 20 * Math.abs(change)}%)`;
     }
     if (box === this.root || box.name.startsWith("[")) return "hsl(215 15% 82%)";
@@ -101,18 +106,17 @@ class Flame {
 
   draw() {
     const matches = matcher();
-    for (const frame of allFrames) frame.isMatch = matches?.(frame.name, frame.file);
     const hadFocus = this.area.contains(document.activeElement);
     const shown = document.createDocumentFragment();
     const pixels = this.area.clientWidth;
     let rows = 0;
     const add = (box, left, width) => {
-      const isMatch = matches && box.places.some((at) => allFrames[tree.frame[at]]?.isMatch);
+      const isMatch = matches && [...new Set(box.places.map((at) => tree.frame[at]))]
+        .some((frame) => frame >= 0 && matches(allFrames[frame]));
       box.shown = shown.appendChild(element("div", width * pixels > 24 ? box.name : ""));
       Object.assign(box.shown, {
         node: box, className: isMatch ? "frame match" : "frame", role: "button",
-          ariaLabel: box.name,
-        tabIndex: box === this.focus ? 0 : -1,
+        ariaLabel: box.name, tabIndex: box === this.focus ? 0 : -1,
       });
       box.shown.style.cssText = `top:${box.depth * FRAME_HEIGHT}px;left:${left * 100}%;` +
         `width:${width * 100}%;background:${this.color(box)}`;
@@ -125,13 +129,13 @@ class Flame {
       add(box, 0, 1);
       box.shown.classList.add("caller");
     }
-    const pending = this.focus.amount > 0 ? [[this.focus, 0]] : [];
+    const pending = this.focus.size > 0 ? [[this.focus, 0]] : [];
     for (let i = 0; i < pending.length && i < MOST_FRAMES; i++) {
       const box = pending[i][0];
       let left = pending[i][1];
-      add(box, left, box.amount / this.focus.amount);
+      add(box, left, box.size / this.focus.size);
       for (const child of this.stacks.children(box)) {
-        const width = child.amount / this.focus.amount;
+        const width = child.size / this.focus.size;
         if (width * pixels < NARROWEST_FRAME) break;
         pending.push([child, left]);
         left += width;
@@ -141,27 +145,61 @@ class Flame {
     this.area.style.height = `${rows * FRAME_HEIGHT}px`;
     if (hadFocus) this.focus.shown?.focus({ preventScroll: true });
     byId("reset").disabled = this.focus === this.root;
-    byId("matched").textContent = matches ? this.describeMatches() : "";
   }
 
-  // Every stack counts once, drawn or not.
+  describePeak() {
+    const { measure, selection } = this;
+    if (measure.narrowing !== "peak" || !this.root.size) return "";
+    const name = selection.amounts(measure, true)?.ledger?.name;
+    if (data.basePath || !name) return "Each trace's peak is that of its largest process.";
+    return selection.isOfWholeProcesses
+      ? `This is the moment at which ${name} held the most.`
+      : `This is the moment at which the chosen allocations held the most in ${name}. ` +
+        "The process as a whole may have had its peak at another time.";
+  }
+
+  // --focus chooses the stacks first and finds their peak afterwards, so its figure may be larger.
+  describeOwnPeak() {
+    const { measure, selection } = this;
+    if (!selection.slices || data.basePath) return "--focus gives the matches' own peak";
+    const { rows, hasAllChanges } = selection.slices;
+    const matching = Sites.matchingNodes();
+    const [ledger] = selection.holdings(measure, (row) =>
+      selection.taken[row] && matching[rows.node[row]]).replay().highest(false);
+    const [least, most] = this.stacks.sumMatches(matcher());
+    const isExact = hasAllChanges && least === most;
+    const peak = Math.max(ledger?.peak ?? 0, isExact ? 0 : least);
+    return isExact || peak
+      ? `their own peak, which --focus gives, is ${isExact ? "" : "at least "}` +
+        formatMeasure(peak, measure)
+      : "--focus gives the matches' own peak";
+  }
+
+  // Every matching stack counts, including those that are too small to be drawn.
   describeMatches() {
-    const [least, most] = this.stacks.sumMatches((frame) => frame.isMatch);
+    const [least, most] = this.stacks.sumMatches(matcher());
     const spell = (sum) =>
-      `${formatAmount(sum, this.measure.unit)} (${formatShare(sum, this.root.amount)})`;
-    return most > least
-      ? `Matched between ${spell(least)} and ${spell(most)}; --focus gives the sum`
-      : `Matched ${spell(least)}`;
+      `${formatMeasure(sum, this.measure)} (${formatShare(sum, this.root.amount)})`;
+    const matched =
+      `Matched ${most > least ? `between ${spell(least)} and ${spell(most)}` : spell(least)}`;
+    if (this.measure.narrowing === "peak") {
+      return `${matched} at this peak; ${this.describeOwnPeak()}`;
+    }
+    return matched + (most > least ? "; --focus gives the sum" : "");
   }
 
   describe(box) {
-    const places = this.stacks.framesOf(box).map((frame) => describePlace(frame).where);
+    const { measure } = this;
+    const places =
+      [...new Set(this.stacks.framesOf(box).map((frame) => describePlace(frame).where))];
+    const isRounded = measure.unit === "bytes" && box.amount >= 1024 && !state.exact;
     return [
-      box.name,
+      box.fullName ?? box.name,
       ...places.slice(0, PLACES_DESCRIBED),
       places.length > PLACES_DESCRIBED ? `and ${places.length - PLACES_DESCRIBED} more lines` : "",
-      `${this.measure.title}: ${describeFigure(box, this.measure, this.stacks)}`,
-      data.basePath ? `Change: ${formatChange(box.amount - box.base, this.measure.unit)}` : "",
+      `${measure.title}: ${describeFigure(box, measure, this.stacks)}`,
+      isRounded && !measure.isRate && !box.squaredError && !data.isSampled
+        ? `Exactly ${formatExact(box.amount, measure.unit)}` : "",
     ].filter(Boolean).join("\n");
   }
 }

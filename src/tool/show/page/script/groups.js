@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* global data, text, tree, allFrames, functions, IS_NAMED, IS_MARK, describePlace */
+/* global data, text, tree, allFrames, functions, IS_NAMED, IS_MARK, describePlace, Figure */
 /* exported GROUPINGS, sumGroups */
 
 const siteOf = (rows, row) => tree.frame[tree.site[rows.node[row]]];
 
-// A grouping gives each row a number, and describes a number. Equal descriptions are one group.
+// A grouping has two functions: numberOf gives a row's number, and describe gives that number's
+// name and location. Rows whose numbers have the same description form one group.
 function byCallSite(describe) {
   return {
     numberOf: siteOf,
@@ -33,11 +34,11 @@ function byBin(name) {
 
 const GROUPINGS = {
   site: byCallSite((frame) => ({
-    name: frame.name, function: frame.function, file: frame.file,
+    name: frame.name, fullName: frame.fullName, function: frame.function,
     ...(data.basePath ? {} : describePlace(frame)),
   })),
   function: byCallSite((frame) => ({
-    name: frame.name, function: frame.function, file: frame.file,
+    name: frame.name, fullName: frame.fullName, function: frame.function,
     where: frame.flags & IS_NAMED ? functions[frame.function].module : "",
   })),
   file: byCallSite((frame) =>
@@ -57,32 +58,41 @@ const GROUPINGS = {
   },
 };
 
-// Each group has, for each measure, its amount, its count and the square of its error; in a
-// comparison, those of the change.
-function sumGroups(name, selections, measures) {
+// Returns the groups. Each has a figure for each measure, whose base is the amount in the trace
+// compared with. For the chosen measure it also has the amounts by label and by lock holder. If
+// isTaken is given, only the rows at those nodes of the tree count.
+function sumGroups(name, selections, measures, chosen, isTaken) {
   const grouping = GROUPINGS[name];
   const groups = new Map();
+  const addTo = (map, key, amount) => key && map.set(key, (map.get(key) ?? 0) + Math.abs(amount));
   selections.forEach((selection, side) => {
     const ofNumbers = [];
     const groupOf = (number) => {
       const group = grouping.describe(number, selection);
-      const key = JSON.stringify([group.name, group.path, group.where, group.identity]);
-      const zeroes = () => measures.map(() => 0);
+      const key = JSON.stringify([group.fullName ?? group.name, group.path, group.where,
+        group.identity]);
       if (!groups.has(key)) {
-        groups.set(key, { ...group, amounts: zeroes(), counts: zeroes(), squaredErrors: zeroes() });
+        const figures = measures.map(() => new Figure());
+        groups.set(key, { ...group, figures, labels: new Map(), holders: new Map() });
       }
       return groups.get(key);
     };
     measures.forEach((measure, column) => {
+      const needsSlices = grouping.needsSlices || Boolean(measure.hasHolders && selection.slices);
       const { rows, amount, count, squaredError } =
-        selection.amounts(measure, grouping.needsSlices, name === "process");
+        selection.amounts(measure, needsSlices, name === "process");
       for (let row = 0; row < amount.length; row++) {
-        if (!amount[row] && !count[row]) continue;
+        if ((!amount[row] && !count[row]) || (isTaken && !isTaken[rows.node[row]])) continue;
         const number = grouping.numberOf(rows, row);
         const group = ofNumbers[number] ?? (ofNumbers[number] = groupOf(number));
-        group.amounts[column] += side ? -amount[row] : amount[row];
-        group.counts[column] += side ? -count[row] : count[row];
-        group.squaredErrors[column] += squaredError?.[row] ?? 0;
+        const figure = group.figures[column];
+        figure[side ? "base" : "amount"] += amount[row];
+        figure.count += side ? -count[row] : count[row];
+        figure.squaredError += squaredError?.[row] ?? 0;
+        if (measure !== chosen) continue;
+        addTo(group.labels, rows[measure.labelKey][row], amount[row]);
+        addTo(group.holders, rows.holder[row] && tree.frame[tree.site[rows.holder[row]]],
+          amount[row]);
       }
     });
   });

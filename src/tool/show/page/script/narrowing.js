@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* global data, text, state */
+/* global data, text, state, ERROR_PARTS, Holdings */
 /* exported Narrowing */
 
-// As in rows.c.
-const ERROR_PARTS = 64;
+// As in slices.h.
+const [IS_IDLE, IS_LEFTOVER] = [1, 2];
 
-// Which rows of one trace the user has narrowed to, and what they add to each measure. It gives
-// what report gives for the same options.
+// The part of one trace that the user has narrowed the page to, and its amounts of each measure.
+// These are the amounts that report gives with the words in this.options.
 class Narrowing {
+  // The side is 1 for the trace that is compared with, and otherwise 0.
   constructor(side) {
     this.whole = side ? data.stacks.baseSums : data.stacks.sums;
     this.slices = data.slices[side];
@@ -15,19 +16,28 @@ class Narrowing {
     this.options = [];
     this.cache = new Map();
     if (!this.slices) return;
-    const tests = data.basePath ? [] : [this.timeTest(), this.threadTest(), this.stretchTest()];
-    this.isOfProcesses = !this.options.some((word) => /^--(begin|end|tid|between)$/.test(word));
-    this.taken = new Uint8Array(this.slices.rows.node.length).fill(1);
-    for (const test of tests.filter(Boolean)) {
-      for (let row = 0; row < this.taken.length; row++) this.taken[row] &= test(row);
-    }
+    const [inTime, ...others] =
+      data.basePath ? [] : [this.timeTest(), this.threadTest(), this.stretchTest()];
+    const tests = others.filter(Boolean);
+    this.takenAtAnyTime = Uint8Array.from(this.slices.rows.node, (_, row) =>
+      tests.every((test) => test(row)));
+    this.taken = inTime
+      ? this.takenAtAnyTime.map((isTaken, row) => isTaken && inTime(row)) : this.takenAtAnyTime;
   }
 
   get isNarrowed() {
     return this.options.length > 0;
   }
 
-  // Each edge has a slot to itself, between those of the times before and after it.
+  get isOfWholeProcesses() {
+    return !this.has("--begin", "--end", "--tid", "--between");
+  }
+
+  has(...options) {
+    return this.options.some((word) => options.includes(word));
+  }
+
+  // The chosen time is widened to the nearest edges. slots.h explains edges and slots.
   timeTest() {
     const { edges, rows } = this.slices;
     this.first = state.begin ? Math.max(0, edges.findLastIndex((at) => at <= +state.begin)) : 0;
@@ -35,8 +45,9 @@ class Narrowing {
     this.last = this.last < 0 ? edges.length - 1 : Math.max(this.first, this.last);
     if (this.first) this.options.push("--begin", `${edges[this.first]}ns`);
     if (this.last < edges.length - 1) this.options.push("--end", `${edges[this.last]}ns`);
-    return this.isNarrowed &&
-      ((row) => rows.slot[row] > 2 * this.first && rows.slot[row] <= 2 * this.last + 1);
+    const lowest = this.has("--begin") ? 2 * this.first + 1 : 0;
+    const highest = this.has("--end") ? 2 * this.last + 1 : Infinity;
+    return this.isNarrowed && ((row) => rows.slot[row] >= lowest && rows.slot[row] <= highest);
   }
 
   threadTest() {
@@ -46,7 +57,7 @@ class Narrowing {
     return keys.length && ((row) => isTaken[this.slices.rows.thread[row]]);
   }
 
-  // A phase has a digit for each pair of tracepoints, which says if its thread is between them.
+  // phases.h explains phases. An opening event has the phase from before it, but is in its stretch.
   stretchTest() {
     const { phases, rows, hasPhases } = this.slices;
     const [from, to] = [state.from, state.to].map((name) =>
@@ -57,18 +68,26 @@ class Narrowing {
     return (row) => isBetween[rows.phase[row]] || rows.event[row] === data.tracepoints[from].name;
   }
 
-  // Rows, with an amount and a count for each; or null if the page cannot tell. Where isExact is
-  // false, the true amounts are larger. Estimates have the square of their error, if it is known.
+  // Returns the rows, an amount and a count for each, and their total. An estimate also has the
+  // square of each row's error. If isExact is false, the true amounts may be larger. Returns null
+  // if the amounts are unknown, and whyUnknown then gives the reason.
   amounts(measure, needsSlices = false, ofEachProcess = false) {
     const key = `${measure.name} ${this.isNarrowed || needsSlices} ${ofEachProcess}`;
+    if (!measure.isRecorded) return null;
     if (!this.cache.has(key)) {
       const found = this.isNarrowed || needsSlices
-        ? this.slices && this[measure.narrowing]?.(measure, ofEachProcess)
+        ? this.slices && this[measure.narrowing](measure, ofEachProcess)
         : this.pick(this.whole, measure, () => true);
       if (found) found.total = found.amount.reduce((sum, amount) => sum + amount, 0);
       this.cache.set(key, found ?? null);
     }
     return this.cache.get(key);
+  }
+
+  static whyUnknown({ title, isRecorded, isRate }) {
+    if (!isRecorded) return `The ${title} cannot be told from what was recorded.`;
+    return `The page cannot narrow the ${title} to a time${isRate ? ", a thread" : ""} or a ` +
+      "pair of tracepoints. Give report the options above, or choose Show all.";
   }
 
   pick(rows, measure, isTaken) {
@@ -80,103 +99,81 @@ class Narrowing {
     return { rows, amount, count, squaredError, isExact: true };
   }
 
+  holdings(measure, isTaken = (row) => this.taken[row]) {
+    return new Holdings(this.slices, this.threads, measure.ledger, isTaken);
+  }
+
+  // The methods from here on are the ways of narrowing. measures.c gives each measure one of them.
+
   sum(measure) {
     return this.pick(this.slices.rows, measure, (row) => this.taken[row]);
   }
 
-  // A process that has exited holds nothing, unless all have. A restated sample has no one time.
+  // The slices have a state only as it was at the end of the trace.
+  state(measure) {
+    return this.has("--begin", "--end", "--between") ? null : this.sum(measure);
+  }
+
+  // A rate is fitted to all that a process has allocated at a stack, over the whole time.
+  rate(measure) {
+    return this.isOfWholeProcesses ? this.sum(measure) : null;
+  }
+
+  // A process that has exited holds nothing. But if all have exited, what they held then is meant.
   live(measure) {
+    if (!this.has("--end")) return this.sum(measure);
     const { rows, changes, edges } = this.slices;
     const isRunning = ({ end, isExec }) => (end < 0 ? !isExec : end > edges[this.last]);
-    const isTimed = this.options.some((word) => /^--(begin|end|between)$/.test(word));
-    if (data.isSampled && isTimed) return null;
-    if (!this.options.includes("--end")) return this.sum(measure);
     const isAnyRunning = rows.ledger.some((ledger, row) =>
-      ledger && isRunning(this.threads[rows.thread[row]]));
+      ledger === measure.ledger && isRunning(this.threads[rows.thread[row]]));
     const isCounted = this.threads.map((each) => isRunning(each) || !(isAnyRunning || each.isExec));
-    return this.sumChanges((i) => {
-      const row = changes.row[i];
-      return this.taken[row] && rows.ledger[row] && isCounted[rows.thread[row]] &&
-        changes.slot[i] <= 2 * this.last + 1;
+    return this.holdings(measure, (row) => this.taken[row] && isCounted[rows.thread[row]])
+      .sum((i) => changes.slot[i] <= 2 * this.last + 1, rows.errors[measure.quantity]);
+  }
+
+  // The peak of a selection is the most that the selected blocks held at one time.
+  peak(measure, ofEachProcess) {
+    const { rows, hasAllChanges } = this.slices;
+    const holdings = this.holdings(measure);
+    if (!this.isOfWholeProcesses) {
+      const highest = holdings.replay().highest(ofEachProcess);
+      const found = holdings.sum((i, ledger) => highest.has(ledger) && i < ledger.changeCount,
+        rows.errors[measure.quantity]);
+      return { ...found, isExact: hasAllChanges, ledger: [...highest][0] };
+    }
+    // As in report, a table by process leaves out what only the kernel has counted.
+    const ledgerOf = (row) =>
+      !(ofEachProcess && rows.flags[row] & IS_LEFTOVER) && holdings.ledgerOfRow[row];
+    rows.quantities[measure.quantity]?.forEach((amount, row) => {
+      if (ledgerOf(row)) ledgerOf(row).peak += amount;
     });
+    const highest = holdings.highest(ofEachProcess);
+    const found = this.pick(rows, measure, (row) => highest.has(ledgerOf(row)));
+    return { ...found, ledger: [...highest][0] };
   }
 
-  heapPeak(measure, ofEachProcess) {
-    return this.peak(measure, ofEachProcess, true);
-  }
-
-  mappedPeak(measure, ofEachProcess) {
-    return this.peak(measure, ofEachProcess, false);
-  }
-
-  // The ledger of each selected row, as an index in a list that is in report's order.
-  findLedgers(isOfHeaps) {
-    const { rows } = this.slices;
-    const byKey = new Map();
-    const ofRows = Array.from(this.taken, (isTaken, row) => {
-      if (!isTaken || rows.ledger[row] > 0 !== isOfHeaps) return null;
-      const { process } = this.threads[rows.thread[row]];
-      const key = process * 2 ** 32 + rows.ledger[row];
-      if (!byKey.has(key)) byKey.set(key, { key, process, live: 0, peak: 0, changeCount: 0 });
-      return byKey.get(key);
+  // A wait counts for as much of it as lies in the chosen time. A sleep that only the kernel has
+  // counted has no exact time, so it is "possible" unless its whole period is chosen.
+  waits(measure) {
+    const { rows, edges, longWaits } = this.slices;
+    const keepsIdle = this.has("--tid", "--between");
+    const isCounted = (row) => keepsIdle || !(rows.flags[row] & IS_IDLE);
+    const found = this.pick(rows, measure, (row) => this.taken[row] && isCounted(row));
+    const begin = this.has("--begin") ? edges[this.first] : -Infinity;
+    const end = this.has("--end") ? edges[this.last] : Infinity;
+    found.possible = 0;
+    longWaits.row.forEach((row, i) => {
+      const [start, length, asleep] =
+        [longWaits.start[i], longWaits.length[i], longWaits.unattributed[i]];
+      const part = Math.min(start + length, end) - Math.max(start, begin);
+      if (!this.takenAtAnyTime[row] || !isCounted(row) || (part <= 0 && part < length)) return;
+      if (asleep && part < length) {
+        found.possible += Math.min(asleep, part);
+      } else {
+        found.amount[row] += asleep || part;
+        found.count[row] += asleep ? 0 : 1;
+      }
     });
-    return { ofRows, list: [...byKey.values()].sort((a, b) => a.key - b.key) };
-  }
-
-  // Without every change in order, a ledger's size is known only at the end of each slot.
-  replay({ ofRows, list }) {
-    const { changes, hasAllChanges } = this.slices;
-    const changed = new Set();
-    const note = (ledger, count) => {
-      if (ledger.live > ledger.peak) [ledger.peak, ledger.changeCount] = [ledger.live, count];
-    };
-    for (let i = 0; i < changes.row.length; i++) {
-      const ledger = ofRows[changes.row[i]];
-      if (ledger) {
-        ledger.live += changes.bytes[i];
-        if (hasAllChanges) note(ledger, i + 1);
-        else changed.add(ledger);
-      }
-      if (!hasAllChanges && changes.slot[i] !== changes.slot[i + 1]) {
-        changed.forEach((each) => note(each, i + 1));
-        changed.clear();
-      }
-    }
-    return list;
-  }
-
-  peak(measure, ofEachProcess, isOfHeaps) {
-    const { rows, changes, hasAllChanges } = this.slices;
-    const ledgers = this.findLedgers(isOfHeaps);
-    const highest = new Map();
-    if (this.isOfProcesses) {
-      ledgers.ofRows.forEach((ledger, row) => {
-        if (ledger) ledger.peak += rows.quantities[measure.quantity]?.[row] ?? 0;
-      });
-    } else {
-      this.replay(ledgers);
-    }
-    for (const ledger of ledgers.list) {
-      const key = ofEachProcess && ledger.process;
-      if (!(highest.get(key)?.peak >= ledger.peak)) highest.set(key, ledger);
-    }
-    const winners = new Set(highest.values());
-    if (this.isOfProcesses) {
-      return this.pick(rows, measure, (row) => winners.has(ledgers.ofRows[row]));
-    }
-    const found = this.sumChanges((i) => winners.has(ledgers.ofRows[changes.row[i]]) &&
-      i < ledgers.ofRows[changes.row[i]].changeCount);
-    return { ...found, isExact: hasAllChanges };
-  }
-
-  sumChanges(isTaken) {
-    const { rows, changes } = this.slices;
-    const [amount, count] = [0, 1].map(() => new Float64Array(rows.node.length));
-    for (let i = 0; i < changes.row.length; i++) {
-      if (!isTaken(i)) continue;
-      amount[changes.row[i]] += changes.bytes[i];
-      count[changes.row[i]] += changes.blocks[i];
-    }
-    return { rows, amount, count, isExact: true };
+    return found;
   }
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* global data, text, state, changeState, byId, fillSelect, formatAmount, formatChange, matcher,
-   errorColumn, explainMarks, Table, GROUPINGS, sumGroups */
+/* global data, text, state, changeState, tree, allFrames, IS_LEFT_OUT, byId, fillSelect, matcher,
+   amountColumn, figureColumns, describePlace, explainMarks, Table, Narrowing, GROUPINGS,
+   sumGroups */
 /* exported Sites */
 
 const FIRST_SITES = 25;
@@ -13,61 +14,82 @@ class Sites {
       changeState({ group: target.value, sort: "" }));
   }
 
-  static suits(name, measure, selections) {
+  static canGroup(name, measure, selections) {
     const { needsSlices, isHistogram } = GROUPINGS[name];
-    return (name === "site" || measure.groupings.includes(name)) &&
-      selections.every((selection) => (!isHistogram || selection.slices?.hasHistograms) &&
-        selection.amounts(measure, needsSlices)?.isExact !== undefined);
+    return (name === "site" || measure.groupings.includes(name)) && selections.every(({ slices }) =>
+      !needsSlices || (slices && (slices.hasHistograms || !isHistogram)));
   }
 
-  columns(name, measures, chosen, selections) {
-    const spell = data.basePath ? formatChange : formatAmount;
-    const columns = [{
-      name: { site: "function", field: text(data.field) }[name] ?? name,
-      value: (group) => group.name,
-      order: GROUPINGS[name].isHistogram ? (group) => group.order : null,
-    }];
-    if (["site", "function", "file"].includes(name) && !data.basePath) {
-      columns.push({ name: "location", value: (group) => group.where ?? "" });
+  // For each node of the tree, whether the search matches any frame of its stack; or null.
+  static matchingNodes() {
+    const matches = matcher();
+    if (!matches) return null;
+    const ofFrames = allFrames.map(matches);
+    const found = new Uint8Array(tree.count);
+    for (let at = 1; at < tree.count; at++) {
+      found[at] = found[tree.caller[at]] || ofFrames[tree.frame[at]];
     }
-    measures.forEach((measure, i) => {
-      const isExact = selections[0].amounts(measure).isExact;
-      columns.push({
-        name: measure.name, value: (group) => group.amounts[i],
-        format: (amount) => (amount ? (isExact ? "" : "~") + spell(amount, measure.unit) : ""),
-      });
-      if (measure === chosen && selections.some((each) => each.amounts(measure).squaredError)) {
-        columns.push(errorColumn(measure, (group) => ({ squaredError: group.squaredErrors[i] })));
-      }
-      if (measure === chosen && measure.noun === "block") {
-        columns.push({
-          name: "blocks", value: (group) => group.counts[i],
-          format: (count) => (count ? spell(count, "count") : ""),
-        });
-      }
-    });
-    return columns;
+    return found;
+  }
+
+  // The calls that waited or the custom heaps, and who held the locks. The largest come first.
+  static detailColumns(chosen, groups) {
+    const holder = (frame) =>
+      `${allFrames[frame].name} ${describePlace(allFrames[frame]).where}`.trim();
+    return [[chosen.labelTitle, "labels", text], ["held by", "holders", holder]]
+      .filter(([, key]) => groups.some((group) => group[key].size))
+      .map(([name, key, spell]) => ({
+        name,
+        value: (group) => [...new Set([...group[key]].sort((a, b) => b[1] - a[1])
+          .map(([number]) => spell(number)))].join(", "),
+      }));
+  }
+
+  // The chosen measure comes before the others, so that a narrow window shows it.
+  columns(name, measures, chosen, selections, groups) {
+    const isOfCode = ["site", "function", "file"].includes(name);
+    const isExact = (measure) => selections[0].amounts(measure).isExact;
+    const place = measures.indexOf(chosen);
+    return [
+      {
+        name: { site: "function", field: text(data.field) }[name] ?? name,
+        value: (group) => group.name, title: (group) => group.fullName,
+        order: GROUPINGS[name].isHistogram ? (group) => group.order : null,
+      },
+      isOfCode && !data.basePath ? {
+        name: "location", value: (group) => group.where ?? "", title: (group) => group.path,
+        isMinor: true,
+      } : [],
+      place < 0 ? []
+        : figureColumns(chosen, (group) => group.figures[place], groups, isExact(chosen)),
+      isOfCode ? Sites.detailColumns(chosen, groups) : [],
+      measures
+        .map((measure, i) => amountColumn(measure, (group) => group.figures[i], isExact(measure)))
+        .filter((_, i) => i !== place),
+    ].flat();
   }
 
   show(selections, chosen) {
-    const names = Object.keys(GROUPINGS).filter((name) => name === "site" || (
-      chosen.groupings.includes(name) && selections.every(({ slices }) =>
-        !GROUPINGS[name].needsSlices ||
-        (slices && chosen.narrowing && (slices.hasHistograms || !GROUPINGS[name].isHistogram)))));
+    const names = Object.keys(GROUPINGS).filter((name) => Sites.canGroup(name, chosen, selections));
     const name = names.includes(state.group) ? state.group : "site";
-    const measures = data.measures.filter((measure) => Sites.suits(name, measure, selections));
-    const matches = GROUPINGS[name].needsSlices || name === "event" ? null : matcher();
-    const groups = sumGroups(name, selections, measures)
-      .filter((group) => !matches || matches(group.name, group.file ?? ""));
+    const measures = data.measures.filter((measure) => Sites.canGroup(name, measure, selections) &&
+      selections.every((selection) => selection.amounts(measure, GROUPINGS[name].needsSlices)));
+    const matching = Sites.matchingNodes();
+    const groups = sumGroups(name, selections, measures, chosen, matching);
     for (const group of groups) {
       if (group.function !== undefined) group.choice = { function: group.function };
     }
     const titles = { site: "call site", field: `field ${text(data.field)}` };
+    const isShortened = tree.frame.some((frame) => allFrames[frame]?.flags & IS_LEFT_OUT);
     fillSelect("group", names.map((each) => [each, titles[each] ?? each]), name);
-    this.table.show(this.columns(name, measures, chosen, selections), groups,
+    this.table.show(this.columns(name, measures, chosen, selections, groups), groups,
       state.sort || (GROUPINGS[name].isHistogram ? name : `-${chosen.name}`));
     byId("sites-note").textContent = [
-      matches ? "Only those that match the search." : "",
+      measures.includes(chosen) ? "" : Narrowing.whyUnknown(chosen),
+      matching ? "Only the stacks that hold a match of the search are counted." : "",
+      matching && isShortened ? "The search cannot see the frames that were left out." : "",
+      data.slices[0]?.hasHistograms === false && chosen.groupings.includes("size")
+        ? "The page had no room for sizes and lifetimes, which report --group-by gives." : "",
       "A call site is a stack's innermost frame outside the standard libraries.",
       explainMarks(groups.map((group) => group.name)),
     ].join(" ");

@@ -2,22 +2,24 @@
 /* global tree, allFrames, functions, IS_LEFT_OUT */
 /* exported Stacks, Figure */
 
-// What is shown for anything: an amount, how many things make it up, and the amount before.
+// What the page shows for a frame or a row. The count is of the blocks, calls or waits that make up
+// the amount, and the base is the amount in the trace compared with. The size is a frame's width.
 class Figure {
   constructor() {
-    this.amount = this.count = this.base = this.squaredError = 0;
+    this.amount = this.count = this.base = this.size = this.squaredError = 0;
   }
 
   add(columns, at) {
     this.amount += columns.amount[at];
     this.count += columns.count[at];
     this.base += columns.base[at];
+    this.size += columns.size[at];
     this.squaredError += columns.squaredError[at];
     return this;
   }
 }
 
-// One measure of the selection, on the call tree.
+// The amounts of one measure on the call tree: each node's own, and its total with its callees.
 class Stacks {
   constructor(now, before) {
     const column = (side, name) => {
@@ -29,6 +31,9 @@ class Stacks {
       amount: column(now, "amount"), count: column(now, "count"), base: column(before, "amount"),
       squaredError: column(now, "squaredError"),
     };
+    // A stack that has shrunk or is gone keeps its former width, so that the graph shows the fix.
+    this.own.size = this.own.amount.map((amount, at) => Math.max(amount, this.own.base[at]));
+    this.isKnown = Boolean(now);
     this.total = Object.fromEntries(Object.entries(this.own).map(([name, own]) => {
       const sums = own.slice();
       for (let at = tree.count - 1; at > 0; at--) sums[tree.caller[at]] += sums[at];
@@ -40,17 +45,18 @@ class Stacks {
     return amount[at] || count[at] || base[at];
   }
 
-  // A box stands for several positions. Bottom-up, each comes with the stack's end that it is for.
+  // A box is a frame of the graph. It merges the places in the tree that have the same function.
+  // In the bottom-up graph, ends[i] is the innermost node of the stack that led to places[i].
   root(isBottomUp) {
     const box = { name: "all", places: [0], ends: [], isBottomUp, depth: 0 };
     for (let at = 1; isBottomUp && at < tree.count; at++) {
       if (Stacks.has(this.own, at)) box.ends.push(at);
     }
-    // A total's error is more than that of its rows, and stands with the measure.
+    // The error of the total is larger than that of its rows, and the measure's button shows it.
     return Object.assign(box, new Figure().add(this.total, 0), { squaredError: 0 });
   }
 
-  // They are worked out only for the boxes that are drawn.
+  // A box's children are worked out only when the box is drawn.
   children(box) {
     if (box.children) return box.children;
     const byFunction = new Map();
@@ -58,7 +64,7 @@ class Stacks {
       const number = tree.function[at];
       if (!byFunction.has(number)) {
         byFunction.set(number, Object.assign(new Figure(), {
-          name: functions[number].name, function: number, parent: box, places: [], ends: [],
+          ...functions[number], function: number, parent: box, places: [], ends: [],
           isBottomUp: box.isBottomUp, depth: box.depth + 1,
         }));
       }
@@ -78,7 +84,7 @@ class Stacks {
         }
       }
     }
-    box.children = [...byFunction.values()].sort((a, b) => b.amount - a.amount);
+    box.children = [...byFunction.values()].sort((a, b) => b.size - a.size);
     return box.children;
   }
 
@@ -86,13 +92,14 @@ class Stacks {
   framesOf(box) {
     const amounts = new Map();
     box.places.forEach((at, i) => {
-      const amount = box.isBottomUp ? this.own.amount[box.ends[i]] : this.total.amount[at];
+      const amount = box.isBottomUp ? this.own.size[box.ends[i]] : this.total.size[at];
       if (at) amounts.set(tree.frame[at], (amounts.get(tree.frame[at]) ?? 0) + amount);
     });
     return [...amounts].sort((a, b) => b[1] - a[1]).map(([number]) => allFrames[number]);
   }
 
-  // For each key, the sum of the stacks that have it at some position. Each counts once.
+  // keyAt gives a node a key, or null. This returns, for each key, the sum of the stacks that have
+  // such a node. A stack counts once for a key, even if it is recursive.
   sumOnce(keyAt) {
     const [sums, open] = [new Map(), new Set()];
     const pending = [0];
@@ -116,7 +123,8 @@ class Stacks {
     return sums;
   }
 
-  // The least and the most that stacks with such a frame sum to: those left out may be such too.
+  // The sum of the stacks that have a matching frame, as a lower and an upper bound. The two differ
+  // if frames were left out of the page, since those may match too.
   sumMatches(isMatch) {
     const sum = (test) => this.sumOnce((at) => (test(allFrames[tree.frame[at]]) ? 0 : null))
       .get(0)?.amount ?? 0;

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* global element, changeState */
+/* global element, changeState, formatExact */
 /* exported Table */
 
 const MORE_ROWS = 250;
 const compareTexts = new Intl.Collator("en", { numeric: true }).compare;
 
-// A column has a name, a row's value, and for a number its format. A row may have a title, and a
-// choice that its first cell makes.
+// A sortable table. A column has a name and a function that gives a row's value. A column of
+// numbers also has a format. It may have functions for a row's unit, title and order, and isMinor
+// hides it in a narrow window. A row's choice is the change of the state that its first cell makes.
 class Table {
   constructor(section, firstRows, onSort) {
     this.table = section.querySelector("table");
@@ -24,12 +25,12 @@ class Table {
     const compare = sorted.format || sorted.order ? (a, b) => a - b : compareTexts;
     const focused = [...this.table.querySelectorAll("th button")].indexOf(document.activeElement);
     const heading = element("tr");
-    Object.assign(this, { columns, rows });
+    Object.assign(this, { columns, rows, sort });
     rows.sort((a, b) => (descends ? -1 : 1) * compare(key(a), key(b)));
     for (const column of columns) {
       const cell = heading.appendChild(element("th"));
       const willDescend = column === sorted ? !descends : column.format;
-      cell.className = column.format ? "" : "text";
+      cell.className = Table.classOf(column);
       if (column === sorted) cell.setAttribute("aria-sort", descends ? "descending" : "ascending");
       cell.appendChild(element("button", column.name))
         .addEventListener("click", () => this.onSort((willDescend ? "-" : "") + column.name));
@@ -39,13 +40,20 @@ class Table {
     this.draw(this.firstRows);
   }
 
+  static classOf({ format, isMinor }) {
+    return `${format ? "" : "text"} ${isMinor ? "minor" : ""}`;
+  }
+
   makeRow(row) {
     const line = element("tr");
-    for (const { value, format } of this.columns) {
-      const cell = line.appendChild(element("td", format ? format(value(row)) : value(row)));
-      if (format) cell.dataset.value = value(row);
-      else Object.assign(cell,
-        { className: "text", title: (line.cells[1] && row.path) || value(row) });
+    if (row.isChosen) line.setAttribute("aria-current", "true");
+    for (const column of this.columns) {
+      const value = column.value(row);
+      const cell = line.appendChild(element("td", column.format?.(value, row) ?? value));
+      cell.className = Table.classOf(column);
+      if (column.format) cell.dataset.value = value;
+      cell.title = column.unit ? formatExact(value, column.unit(row))
+        : column.title?.(row) || cell.textContent;
     }
     if (row.choice) {
       const button = element("button", line.firstChild.textContent);
