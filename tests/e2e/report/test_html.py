@@ -5,6 +5,8 @@ import random
 
 import pytest
 
+from support.ctf import TraceWriter
+
 
 def test_the_flame_graph_switches_measure_zooms_and_searches(open_page, heap_trace):
     page = open_page(heap_trace)
@@ -12,7 +14,9 @@ def test_the_flame_graph_switches_measure_zooms_and_searches(open_page, heap_tra
     page.find("button[name=peak]").click()
     assert page.widths()["part_of_peak"] == pytest.approx(60000 / 80077, abs=0.002)
     assert "temporaries" not in page.widths()
-    assert page.hover(page.frame("part_of_peak")).endswith("58.6 KiB (74.9%) in 2 blocks")
+    assert page.hover(page.frame("part_of_peak")).endswith(
+        "58.6 KiB (74.9%) in 2 blocks\nExactly 60,000 B"
+    )
 
     page.frame("part_of_peak").click()
     assert page.widths()["part_of_peak"] == pytest.approx(1, abs=0.002)
@@ -22,8 +26,10 @@ def test_the_flame_graph_switches_measure_zooms_and_searches(open_page, heap_tra
 
     page.find("#search").send_keys("PART_")
     assert list(page.widths(".match")) == ["part_of_peak"]
-    assert page.find("#matched").text == "Matched 58.6 KiB (74.9%)"
+    assert page.find("#matched").text.startswith("Matched 58.6 KiB (74.9%) at this peak")
     assert page.texts("#sites td:first-child") == ["part_of_peak"]
+    page.find("#exact").click()
+    assert "60,000 B" in page.texts("#sites td") and "80,077 B" in page.texts("#measures b")
 
 
 def test_the_table_of_call_sites_sorts(open_page, heap_trace):
@@ -43,7 +49,7 @@ def test_the_heap_over_time_carries_the_tracepoints(open_page, writer):
     writer.malloc(512, 0x10, time=1000)
     page = open_page(writer.save())
     heap, mark = page.find("path.heap").rect, page.find("path.mark").rect
-    assert mark["x"] == pytest.approx(heap["x"] + heap["width"] / 2, abs=3)
+    assert mark["x"] + mark["width"] / 2 == pytest.approx(heap["x"] + heap["width"] / 2, abs=3)
     assert {"app:halfway", "2 KiB"} <= set(page.texts("#timeline text"))
     assert page.hover(page.find("path.heap")).split("\n")[1:] == [
         "[100]: 2 KiB",
@@ -53,8 +59,48 @@ def test_the_heap_over_time_carries_the_tracepoints(open_page, writer):
 
 def test_a_comparison_shows_changes(open_page, version_traces):
     page = open_page(version_traces[1], "--diff", version_traces[0], "--by=bytes")
-    assert page.hover(page.frame("growing")).endswith("Change: +400 B")
-    assert page.texts("#sites td:first-child")[-1] == "removed" and "-30 B" in page.texts("td")
+    assert page.hover(page.frame("growing")).endswith("100 B before, 500 B after (+400 B)")
+    assert page.texts("#sites td:first-child")[:2] == ["growing", "removed"]
+
+
+def test_a_fixed_leak_comes_first_in_a_comparison(open_page, workdir):
+    before, after = TraceWriter(workdir / "before"), TraceWriter(workdir / "after")
+    for writer in (before, after):
+        writer.malloc(5000, 0x10, "fixed main")
+        writer.malloc(7, 0x20, "steady main")
+        writer.free(0x20)
+    after.free(0x10)
+    page = open_page(after.save(), "--diff", before.save(), "--by=leaks")
+    first = page.table()[0]
+    assert [first[key] for key in ("function", "before", "after")] == ["fixed", 5000, 0]
+    assert page.widths()["fixed"] == pytest.approx(1, abs=0.002)
+    page.frame("fixed").click()
+    assert "4.88 KiB before, 0 B after" in page.find("#calls-total").text
+
+
+def test_a_search_for_a_caller_lists_the_call_sites_under_it(open_page, tool, heap_trace):
+    page = open_page(heap_trace, "--by=bytes")
+    page.go("search=main&group=function")
+    groups = tool.report(heap_trace, "--by=bytes", "--focus=main", "--group-by=function")["groups"]
+    shown = {row["function"]: row["bytes"] for row in page.table() if row["bytes"]}
+    assert len(shown) > 3 and shown == {group["name"]: group["value"] for group in groups}
+
+
+def test_a_function_without_lines_is_one_row(open_page, tool, build):
+    page = open_page(tool.record(build("report/churn.c", flags=("-O2", "-g0")), 300))
+    page.find("#sites td button").click()
+    assert page.find("#calls-title").text == "descend"
+    assert sorted(row["function"] for row in page.table("#callers")) == ["descend", "main"]
+    assert len(page.table("#lines")) == len(page.table("#callees")) == 1
+
+
+def test_long_template_names_are_as_short_as_in_the_text(open_page, tool, writer):
+    writer.malloc(1, 0x10, "_ZN4text4keepISt3mapISsSt6vectorISsSaISsEEEEEvv main")
+    trace = writer.save()
+    page = open_page(trace)
+    assert "text::keep<...>" in tool.run("report", trace).stdout
+    assert page.texts("#sites td:first-child") == ["text::keep<...>"]
+    assert page.hover(page.frame("text::keep<...>")).startswith("text::keep<std::map<")
 
 
 def test_odd_names_stay_text(open_page, odd_trace, browser):

@@ -3,7 +3,6 @@
 
 import json
 import random
-import shlex
 from collections import Counter
 from urllib.parse import urlencode
 
@@ -11,6 +10,7 @@ import pytest
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
 
 FUNCTIONS = ["parse", "store", "render", "copy", "grow"]
 THREADS = [(100, 100), (100, 101), (200, 200)]
@@ -49,20 +49,8 @@ def draw_view(chance):
     }
 
 
-def options_of(page):
-    return shlex.split(page.texts("#narrowed code")[0])
-
-
 def report(tool, trace, *options):
     return json.loads(tool.run("report", trace, "-f", "json", *options).stdout)
-
-
-def assert_same_totals(tool, page, answer):
-    shown = page.totals()
-    live = report(tool, answer["trace"]["path"], *options_of(page), "--by=live")
-    assert shown.pop("live") == live["value"]
-    assert len(shown) >= 4
-    assert shown == {name: answer["totals"][name.replace("-", "_")] for name in shown}
 
 
 def assert_same_groups(page, answer, grouping):
@@ -83,9 +71,10 @@ def test_every_number_is_reports(open_page, tool, writer, seed):
         measure = chance.choice(["bytes", "peak", "leaks", "temporary", "events"])
         measure = "bytes" if grouping in ("size", "lifetime") else measure
         name = chance.choice(FUNCTIONS)
-        page.load(urlencode({**draw_view(chance), "by": measure, "group": grouping}))
-        answer = report(tool, trace, *options_of(page), "--group-by", grouping)
-        assert_same_totals(tool, page, answer)
+        page.go(urlencode({**draw_view(chance), "by": measure, "group": grouping}))
+        answer = report(tool, trace, *page.options(), "--group-by", grouping)
+        assert len(page.totals()) >= 5
+        page.assert_same_totals(tool, trace)
         assert_same_groups(page, answer, grouping)
         if grouping == "function" and answer["value"]:
             functions = {f["function"]: f for f in answer["functions"]}
@@ -98,15 +87,15 @@ def test_every_number_is_reports(open_page, tool, writer, seed):
                 assert amounts and all(functions[name][key] == n for name, n in amounts)
             page.find("#search").send_keys(name)
             share = functions.get(name, {"total": 0})["total"] / answer["value"]
-            assert page.find("#matched").text.endswith(f"({share:.1%})")
+            assert f"({share:.1%})" in page.find("#matched").text
 
 
 def test_times_in_functions_and_locks_narrow_too(open_page, tool, waits_trace):
     page = open_page(waits_trace, "--by=time")
     duration = report(tool, waits_trace)["trace"]["duration_ns"]
     for low, high in ((0.2, 0.5), (0.4, 0.9)):
-        page.load(f"begin={int(low * duration)}&end={int(high * duration)}")
-        totals = report(tool, waits_trace, *options_of(page))["totals"]
+        page.go(f"begin={int(low * duration)}&end={int(high * duration)}")
+        totals = report(tool, waits_trace, *page.options())["totals"]
         assert totals["time"] > 0
         for name, value in page.totals().items():
             assert value == totals[name.replace("-", "_")]
@@ -116,8 +105,8 @@ def test_what_is_live_while_processes_come_and_go(open_page, tool, build):
     trace = tool.record("sh", "-c", '"$0"; "$0"; exec "$0"', build("report/heap_cases.c"))
     page, duration = open_page(trace), report(tool, trace)["trace"]["duration_ns"]
     for eighths in range(2, 9):
-        page.load(f"by=live&end={duration * eighths // 8}")
-        assert page.totals()["live"] == report(tool, trace, *options_of(page))["value"]
+        page.go(f"by=live&end={duration * eighths // 8}")
+        assert page.totals()["live"] == report(tool, trace, *page.options())["value"]
 
 
 def test_from_where_memory_grew_to_the_line(open_page, tool, heap_trace):
@@ -142,9 +131,9 @@ def test_dragging_narrows_and_back_returns(open_page, tool, writer, browser):
     ActionChains(browser, duration=0).drag_and_drop_by_offset(
         page.find("#timeline"), 200, 0
     ).perform()
-    options, narrowed, link = options_of(page), page.totals(), browser.current_url
+    options, narrowed, link = page.options(), page.totals(), browser.current_url
     assert options[2::2] == ["--begin", "--end"] and 0 < narrowed["bytes"] < whole["bytes"] / 2
-    assert_same_totals(tool, page, report(tool, trace, *options))
+    page.assert_same_totals(tool, trace)
     browser.back()
     assert page.totals() == whole and not page.find("#narrowed").is_displayed()
     page.load(link.split("#")[1])
@@ -174,7 +163,7 @@ def test_by_keyboard(open_page, writer, browser):
     page = open_page(write_service(writer, 1))
     whole = page.totals()["bytes"]
     page.find("#end").send_keys(Keys.ARROW_LEFT * 20)
-    assert "--end" in options_of(page) and page.totals()["bytes"] < whole
+    assert "--end" in page.options() and page.totals()["bytes"] < whole
     page.find("#reset").find_element("xpath", "preceding-sibling::*[1]/*[2]").send_keys(Keys.TAB)
     ActionChains(browser).send_keys(Keys.DOWN, Keys.DOWN, Keys.RIGHT).perform()
     name = browser.switch_to.active_element.text
@@ -186,18 +175,29 @@ def test_by_keyboard(open_page, writer, browser):
     assert not page.widths(".caller")
 
 
-def test_a_narrow_window_needs_no_scrolling_sideways(open_page, heap_trace, browser):
-    metrics = {"width": 380, "height": 700, "deviceScaleFactor": 1, "mobile": False}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-    try:
-        open_page(heap_trace).frame("main").click()
-        assert browser.execute_script("return document.documentElement.scrollWidth") <= 380
-    finally:
-        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+def test_a_narrow_window_shows_the_numbers_without_scrolling_sideways(
+    open_page, heap_trace, browser, workdir
+):
+    """A frame stands in for the window, since browsers keep their windows wider than this."""
+    open_page(heap_trace, "--by=leaks")
+    (workdir / "phone.html").write_text(
+        '<iframe src="report.html#function=9" style="width: 380px; border: 0"></iframe>'
+    )
+    browser.get((workdir / "phone.html").as_uri())
+    browser.switch_to.frame(0)
+    WebDriverWait(browser, 60, 0.01).until(lambda _: browser.find_element("css selector", "td"))
+    whole, right, number = browser.execute_script(
+        "const cell = document.querySelector('#sites td[data-value]');"
+        "return [document.documentElement.scrollWidth, cell.getBoundingClientRect().right,"
+        " cell.closest('table').tHead.rows[0].cells[cell.cellIndex].textContent]"
+    )
+    assert whole <= 380 and right < 360 and number == "leaks"
 
 
 def test_a_link_with_nonsense_opens(open_page, heap_trace):
     page = open_page(heap_trace)
     whole = page.totals()
     page.load("by=x&begin=x&end=x&pid=x&from=x&zoom=9999.x&function=x&group=constructor&sort=x")
+    assert page.totals() == whole and page.table()
+    page.load("left=9e99&right=x&from=x&to=x")
     assert page.totals() == whole and page.table()

@@ -45,7 +45,7 @@ static void write_warnings(struct page_data *page, enum quantity measure)
 
 /*
  * The method of narrowing.js that gets a selection's amounts from the slices. The traits decide it,
- * except for the two measures for which the slices keep more than sums.
+ * except for the three measures that need the changes in what is held, or the long waits.
  */
 static const char *narrowing_of(enum quantity measure)
 {
@@ -53,6 +53,8 @@ static const char *narrowing_of(enum quantity measure)
 		return "live";
 	if (measure == MEASURE_WAIT)
 		return "waits";
+	if (measure == MEASURE_EVENTS)
+		return "events";
 	if (measure_is(measure, IS_PEAK))
 		return "peak";
 	if (measure_is(measure, IS_RATE))

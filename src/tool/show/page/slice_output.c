@@ -32,12 +32,14 @@ static void write_changes(struct json *json, const change_list *changes, const u
 static void write_long_waits(struct json *json, const struct slices *slices, const uint32_t *rows)
 {
 	struct column row = { 0 }, start_steps = { 0 }, length = { 0 }, unattributed = { 0 };
+	struct column ends_in_event = { 0 };
 
 	vector_for_each(wait, &slices->long_waits) {
 		column_add(&row, rows[wait->site]);
 		column_add_step(&start_steps, wait->start);
 		column_add(&length, wait->end - wait->start);
 		column_add(&unattributed, wait->unattributed);
+		column_add(&ends_in_event, wait->ends_in_event);
 	}
 	json_open(json, "longWaits", '{');
 	json_open(json, "steps", '{');
@@ -46,6 +48,7 @@ static void write_long_waits(struct json *json, const struct slices *slices, con
 	column_write(json, "row", &row);
 	column_write(json, "length", &length);
 	column_write(json, "unattributed", &unattributed);
+	column_write(json, "endsInEvent", &ends_in_event);
 	json_close(json, '}');
 }
 

@@ -32,7 +32,7 @@ static void add_unattributed(struct slices *slices, const struct event *event, u
 	const int64_t start = event->time - MIN(event->wait_account.period, event->time);
 
 	add_wait(slices, (struct long_wait){ site, MAX(start, checked), event->time,
-					     event->wait_account.asleep });
+					     event->wait_account.asleep, false });
 }
 
 void waits_note_site(struct slices *slices, const struct event *event, uint32_t site)
@@ -51,12 +51,13 @@ void waits_note_span(void *data, const struct span *span)
 	const struct event *event = slices->event;
 	struct long_wait wait = { .site = slices->threads.items[span->thread->number].wait_site,
 				  .start = MAX(span->start, selector->begin),
-				  .end = MIN(span->end, selector->end) };
+				  .end = MIN(span->end, selector->end),
+				  .ends_in_event = event && event->kind == EVENT_WAIT };
 	uint32_t holder = 0;
 
 	if (!span->blocking_call || (wait.end <= wait.start && span->end > span->start))
 		return;
-	if (event && event->kind == EVENT_WAIT)
+	if (wait.ends_in_event)
 		holder = lock_table_holder_since(locks_of(&slices->profile), event, span->start);
 	if (holder)
 		wait.site = slices_site(slices, event->stack, event, holder);

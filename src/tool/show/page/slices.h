@@ -76,6 +76,7 @@ struct long_wait {
 	int64_t start, end;
 	/* If this is not 0, the thread slept so long at some unknown point of that period. */
 	int64_t unattributed;
+	bool ends_in_event; /* that event is selected if any part of the wait is */
 };
 
 struct sliced_thread {

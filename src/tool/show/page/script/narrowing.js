@@ -109,6 +109,18 @@ class Narrowing {
     return this.pick(this.slices.rows, measure, (row) => this.taken[row]);
   }
 
+  // A wait's event comes at the wait's end, but is selected if the wait began in the chosen time.
+  events(measure) {
+    const { edges, longWaits } = this.slices;
+    const found = this.sum(measure);
+    longWaits.row.forEach((row, i) => {
+      const [start, end] = [longWaits.start[i], edges[this.last]];
+      if (!longWaits.endsInEvent[i] || !this.takenAtAnyTime[row] || !this.has("--end")) return;
+      if (start <= end && start + longWaits.length[i] > end) found.count[row] = ++found.amount[row];
+    });
+    return found;
+  }
+
   // The slices have a state only as it was at the end of the trace.
   state(measure) {
     return this.has("--begin", "--end", "--between") ? null : this.sum(measure);
