@@ -16,6 +16,7 @@ from support.build import Builder
 
 TURNS = 5
 MOST_OF_BABELTRACE = 0.15
+MOST_FOR_PAGE = 3
 PACKED, ORDINARY = "--compact", "--no-compact"
 # Ordinary events have no target beside heaptrack_print.
 MOST_OF_HEAPTRACK = {PACKED: 0.5, ORDINARY: math.inf}
@@ -66,6 +67,12 @@ def print_row(name, trace, ours, rival, theirs, most):
     print(row, flush=True)
 
 
+def page_beside_report(trace, directory):
+    plain = [TOOL, "report", trace]
+    page, text = best_in_turns([[*plain, "-o", directory / "page.html"], plain], directory)
+    print_row("  the page", trace, page, "the plain report", text, MOST_FOR_PAGE)
+
+
 def beside_babeltrace(churn, allocations, directory):
     """babeltrace2 is slow enough to be run once, and only at the size that the goal names."""
     trace = record_trace([churn, str(allocations)], {}, directory, ORDINARY)
@@ -73,6 +80,7 @@ def beside_babeltrace(churn, allocations, directory):
     is_large = allocations >= 5_000_000
     theirs = measure(["babeltrace2", "-o", "dummy", trace], directory) if is_large else None
     print_row("churn", trace, ours, "babeltrace2", theirs, MOST_OF_BABELTRACE)
+    page_beside_report(trace, directory)
 
 
 def beside_heaptrack(name, command, env, directory):
@@ -84,6 +92,7 @@ def beside_heaptrack(name, command, env, directory):
     labels = name, "  ordinary"
     for label, trace, usage, most in zip(labels, traces, ours, MOST_OF_HEAPTRACK.values()):
         print_row(label, trace, usage, "heaptrack_print", theirs, most)
+    page_beside_report(traces[0], directory)
     profile.unlink()
 
 

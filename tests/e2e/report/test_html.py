@@ -76,6 +76,7 @@ def test_a_fixed_leak_comes_first_in_a_comparison(open_page, workdir):
     assert page.widths()["fixed"] == pytest.approx(1, abs=0.002)
     page.frame("fixed").click()
     assert "4.88 KiB before, 0 B after" in page.find("#calls-total").text
+    assert [(row["leaks"], row["blocks"]) for row in page.table("#callers")] == [(-5000, -1)]
 
 
 def test_a_search_for_a_caller_lists_the_call_sites_under_it(open_page, tool, heap_trace):

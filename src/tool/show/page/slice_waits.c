@@ -3,6 +3,8 @@
  * Slices the waits of --waits. A wait counts for as much of it as lies in the chosen time, so one
  * that crosses an edge goes into the page with its start and its end. The others are summed.
  */
+#include <string.h>
+
 #include "tool/analyse/time/lock_table.h"
 #include "tool/analyse/time/wait_analyser.h"
 #include "tool/show/page/slices.h"
@@ -24,24 +26,25 @@ static void add_wait(struct slices *slices, struct long_wait wait)
 	sum->blocks += !wait.unattributed;
 }
 
-/* The sleep lies in the account's period, and after the thread's previous check. */
-static void add_unattributed(struct slices *slices, const struct event *event, uint32_t site)
+static const struct thread_waits *waits_of(const struct slices *slices, const struct thread *thread)
 {
-	const int64_t checked =
-		wait_state(&slices->profile)->waiters.items[event->thread->number].checked;
-	const int64_t start = event->time - MIN(event->wait_account.period, event->time);
-
-	add_wait(slices, (struct long_wait){ site, MAX(start, checked), event->time,
-					     event->wait_account.asleep, false });
+	return annotation_at(&wait_state(&slices->profile)->waiters, thread->number);
 }
 
-void waits_note_site(struct slices *slices, const struct event *event, uint32_t site)
+/*
+ * The analyser counts a sleep that no hook saw as a wait in the call "unknown". That sleep lies in
+ * the account's period, and after the thread's previous check.
+ */
+void waits_note_account(struct slices *slices, const struct event *event, uint32_t site)
 {
-	if (event->kind == EVENT_WAIT || event->kind == EVENT_WAIT_BEGIN)
-		slices->threads.items[event->thread->number].wait_site = site;
-	/* The analyser gives an account a label only when it counts it as a wait. */
-	else if (event->kind == EVENT_WAIT_ACCOUNT && event->label)
-		add_unattributed(slices, event, site);
+	const struct string_pool *strings = &slices->trace.stacks->strings;
+	const int64_t start = event->time - MIN(event->wait_account.period, event->time);
+
+	if (!strcmp(string_pool_text(strings, event->label), "unknown") &&
+	    event_name_matches("wait", string_pool_text(strings, event->name)))
+		add_wait(slices, (struct long_wait){
+					 site, MAX(start, waits_of(slices, event->thread)->checked),
+					 event->time, event->wait_account.asleep, false });
 }
 
 void waits_note_span(void *data, const struct span *span)
@@ -49,18 +52,18 @@ void waits_note_span(void *data, const struct span *span)
 	struct slices *slices = data;
 	const struct selector *selector = &slices->profile.selector;
 	const struct event *event = slices->event;
-	struct long_wait wait = { .site = slices->threads.items[span->thread->number].wait_site,
-				  .start = MAX(span->start, selector->begin),
+	struct long_wait wait = { .start = MAX(span->start, selector->begin),
 				  .end = MIN(span->end, selector->end),
 				  .ends_in_event = event && event->kind == EVENT_WAIT };
-	uint32_t holder = 0;
 
 	if (!span->blocking_call || (wait.end <= wait.start && span->end > span->start))
 		return;
-	if (wait.ends_in_event)
-		holder = lock_table_holder_since(locks_of(&slices->profile), event, span->start);
-	if (holder)
-		wait.site = slices_site(slices, event->stack, event, holder);
+	/* A wait that has no event at its end got its site when it began. */
+	wait.site = wait.ends_in_event
+			    ? slices_site(slices, event->stack, event,
+					  lock_table_holder_since(locks_of(&slices->profile), event,
+								  span->start))
+			    : waits_of(slices, span->thread)->site;
 	add_wait(slices, wait);
 }
 

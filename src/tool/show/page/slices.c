@@ -36,15 +36,15 @@ static enum edge_priority affordable_priority(const struct slices *slices)
 {
 	const double events = (double) slices->whole->trace->event_count + 1;
 	const double share = 0.1 + 0.9 * (double) slices->events_read / events;
-	const double added =
-		(double) slices->profile.sites.count - (double) slices->whole->sites.count;
-	const double most = MIN(events / EVENTS_PER_IMPORTANT_SITE, MOST_SITES * 0.6);
+	const double count = (double) slices->profile.sites.count;
+	const double unsliced = (double) slices->whole->sites.count;
+	const double optional = MAX(LEAST_OPTIONAL_SITES, events / EVENTS_PER_OPTIONAL_SITE);
+	const double important = MAX(LEAST_IMPORTANT_SITES, events / EVENTS_PER_IMPORTANT_SITE);
 
-	if (added > share * MAX(LEAST_IMPORTANT_SITES, most))
+	if (count > unsliced + share * MIN(important, MOST_SITES * 0.6))
 		return EDGE_ESSENTIAL;
-	return added > share * MAX(LEAST_OPTIONAL_SITES, events / EVENTS_PER_OPTIONAL_SITE)
-		       ? EDGE_IMPORTANT
-		       : EDGE_OPTIONAL;
+	return count > share * (unsliced + MIN(optional, MOST_SITES * 0.3)) ? EDGE_IMPORTANT
+									    : EDGE_OPTIONAL;
 }
 
 static NOINLINE void pass_edges(struct slices *slices, int64_t time)
@@ -78,16 +78,31 @@ static ALWAYS_INLINE uint32_t size_bin_of(const struct slices *slices, enum even
 	return likely(size < SIZES_IN_TABLE) ? slices->size_bins[size] : bin_of(GROUP_SIZE, size);
 }
 
+/* An analyser may derive a site from another with profile_site_in_group. It has that one's slice. */
+static void adopt_derived_sites(struct slices *slices, const site_list *sites)
+{
+	while (slices->sites.count <= sites->count) {
+		const uint32_t origin = sites->items[slices->sites.count - 1].part;
+		const struct slice slice = slices->sites.items[origin].slice;
+
+		vector_push(&slices->sites, (struct sliced_site){ .slice = slice });
+	}
+}
+
 static NOINLINE uint32_t add_site(struct slices *slices, uint64_t key, uint32_t stack,
 				  const struct event *event, const struct slice *slice)
 {
+	const uint32_t number = slices->profile.sites.count + 1;
+
+	adopt_derived_sites(slices, &slices->profile.sites);
 	vector_push(&slices->profile.sites,
 		    (struct site){ .stack = stack,
 				   .event = event->name,
 				   .label = event->label,
+.part = number,
 				   .is_allocation = event_kind_allocates(event->kind) });
 	vector_push(&slices->sites, (struct sliced_site){ .slice = *slice });
-	return *hash_map_slot(&slices->sites_of_slot, key) = slices->profile.sites.count;
+	return *hash_map_slot(&slices->sites_of_slot, key) = number;
 }
 
 /* A site's key has two parts, since the first stays the same over a long run of calls. */
@@ -145,8 +160,8 @@ static uint32_t choose_site(struct profile *profile, uint32_t stack, const struc
 	struct slices *slices = (struct slices *) profile;
 	const uint32_t site = slices_site(slices, stack, event, 0);
 
-	if (slices->trace.has_watched_waits)
-		waits_note_site(slices, event, site);
+	if (event->kind == EVENT_WAIT_ACCOUNT)
+		waits_note_account(slices, event, site);
 	return site;
 }
 
@@ -302,7 +317,7 @@ bool slices_read(struct slices *slices, const struct report *report, const struc
 		.ledger_observer = { holdings_note_change, slices },
 	};
 	slots_init(&slices->slots, slicing->edges);
-	vector_push(&slices->sites, (struct sliced_site){ 0 });
+	vector_push(&slices->sites, (struct sliced_site){ .slice.thread = 1 });
 	for (size_t size = 0; size < SIZES_IN_TABLE; size++)
 		slices->size_bins[size] = bin_of(GROUP_SIZE, size);
 	profile_init_part(&slices->profile, &slices->trace, whole->profile->selector.selection);
@@ -320,6 +335,7 @@ bool slices_read(struct slices *slices, const struct report *report, const struc
 	slots_decide(&slices->slots, INT64_MAX, EDGE_OPTIONAL);
 	profile_show_open_spans(&slices->profile);
 	sums_init_final(&slices->sums, &slices->profile, report->suppressions);
+	adopt_derived_sites(slices, &slices->sums.sites);
 	holdings_finish(slices);
 	waits_finish(slices);
 	return true;

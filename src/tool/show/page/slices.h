@@ -82,7 +82,6 @@ struct long_wait {
 struct sliced_thread {
 	struct thread_phase phase;
 	uint32_t entry_name; /* of its events of --functions, or 0 */
-	uint32_t wait_site;  /* of its latest wait */
 	const struct heap *heap; /* its process's heap of malloc, once that is known */
 };
 
@@ -147,8 +146,8 @@ void holdings_note_change(void *data, uint32_t site, struct holding change);
 /* Gives the sums the peak of every ledger. */
 void holdings_finish(struct slices *slices);
 
-/* Is told of each site that is chosen for an event of --waits. */
-void waits_note_site(struct slices *slices, const struct event *event, uint32_t site);
+/* Is told of each site that is chosen for the kernel's account of a thread. */
+void waits_note_account(struct slices *slices, const struct event *event, uint32_t site);
 /* For the profile's observer. */
 void waits_note_span(void *data, const struct span *span);
 /* Replaces the sums' waits with those that cross no edge, idle ones included. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* global state, changeState, tree, allFrames, functions, byId, describeFigure, figureColumns,
+/* global data, state, changeState, tree, allFrames, functions, byId, describeFigure, figureColumns,
    describePlace, Table, Figure, Narrowing */
 /* exported Calls */
 
@@ -10,15 +10,17 @@ class Calls {
   constructor() {
     this.tables = Object.fromEntries(["callers", "lines", "callees"].map((name) =>
       [name, new Table(byId(name), FIRST_CALLS)]));
+    byId("lines").hidden = Boolean(data.basePath);
     byId("close-calls").addEventListener("click", () => changeState({ function: "" }));
   }
 
   // Without debug information, one function has a frame for each address, and all look the same.
-  // This returns, for each frame, the first frame that looks like it.
+  // This returns, for each frame, the first frame that looks like it. Lines move between builds,
+  // so a comparison has one row for each function.
   static mergeFrames() {
     const firsts = new Map();
     return allFrames.map((frame, number) => {
-      const key = JSON.stringify([frame.function, describePlace(frame)]);
+      const key = JSON.stringify([frame.function, data.basePath || describePlace(frame)]);
       if (!firsts.has(key)) firsts.set(key, number);
       return firsts.get(key);
     });
@@ -37,6 +39,7 @@ class Calls {
       },
       ...figureColumns(measure, (row) => row.figure, rows),
     ];
+    if (data.basePath) columns.splice(1, 1);
     this.tables[name].show(columns.slice(name === "lines" ? 1 : 0), rows, `-${measure.name}`);
   }
 

@@ -84,8 +84,12 @@ class Narrowing {
     return this.cache.get(key);
   }
 
-  static whyUnknown({ title, isRecorded, isRate }) {
+  static whyUnknown({ title, isRecorded, isRate, narrowing }) {
     if (!isRecorded) return `The ${title} cannot be told from what was recorded.`;
+    if (narrowing === "peak") {
+      return "These blocks came and went between two of the timeline's steps, so the page does " +
+        "not have their peak. Give report the options above.";
+    }
     return `The page cannot narrow the ${title} to a time${isRate ? ", a thread" : ""} or a ` +
       "pair of tracepoints. Give report the options above, or choose Show all.";
   }
@@ -151,7 +155,9 @@ class Narrowing {
       const highest = holdings.replay().highest(ofEachProcess);
       const found = holdings.sum((i, ledger) => highest.has(ledger) && i < ledger.changeCount,
         rows.errors[measure.quantity]);
-      return { ...found, isExact: hasAllChanges, ledger: [...highest][0] };
+      const [ledger] = highest;
+      const isExact = hasAllChanges || !ledger;
+      return isExact || found.amount.some(Boolean) ? { ...found, isExact, ledger } : null;
     }
     // As in report, a table by process leaves out what only the kernel has counted.
     const ledgerOf = (row) =>

@@ -3,7 +3,8 @@
 /* exported Stacks, Figure */
 
 // What the page shows for a frame or a row. The count is of the blocks, calls or waits that make up
-// the amount, and the base is the amount in the trace compared with. The size is a frame's width.
+// the amount. In a comparison the count is a change, and the base is the amount in the other trace.
+// The size is a frame's width.
 class Figure {
   constructor() {
     this.amount = this.count = this.base = this.size = this.squaredError = 0;
@@ -33,6 +34,7 @@ class Stacks {
     };
     // A stack that has shrunk or is gone keeps its former width, so that the graph shows the fix.
     this.own.size = this.own.amount.map((amount, at) => Math.max(amount, this.own.base[at]));
+    column(before, "count").forEach((count, at) => { this.own.count[at] -= count; });
     this.isKnown = Boolean(now);
     this.total = Object.fromEntries(Object.entries(this.own).map(([name, own]) => {
       const sums = own.slice();

@@ -110,7 +110,8 @@ class Stretches {
       data.basePath ? "The tables of figures show changes, and the rest is of the later trace."
         : "Choose a stretch to see its stacks. Narrowing the page does not change the ranking.",
       data.isOfStretches ? ""
-        : `To rank them by another measure, or by kind, make the page again with ${between}.`,
+        : `A page made with ${between} also ranks them by other measures. With --ros2, or with ` +
+          "--group-by field:NAME added, it has a row for each callback or value.",
     ].join(" ");
   }
 
