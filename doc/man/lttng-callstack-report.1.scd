@@ -210,7 +210,7 @@ package's documentation.
 
 *--each*
 	With *--between*, measures each stretch separately instead of summing them all,
-	in the text and JSON formats. The default measure is *allocations*, or
+	in the text, JSON and HTML formats. The default measure is *allocations*, or
 	*duration* if the trace has no allocations. The trace is read twice. The report
 	shows:
 
@@ -299,15 +299,30 @@ package's documentation.
 	*--diff*.
 
 *html*
-	A single page of less than 10 MB, which works offline. It shows the heap over
-	time with your tracepoints, a top-down and a bottom-up flame graph, each
-	function's callers, lines and callees, and a table by any grouping.
+	A single page of less than 10 MB, which works offline in Chromium and Firefox.
+	It shows the heap over time with your tracepoints, a top-down and a bottom-up
+	flame graph, each function's callers, lines and callees, and a table by any
+	grouping. The table names each wait's call and the holder of its lock. A search
+	keeps the stacks that hold a matching function or file. With *--diff*, the
+	largest change comes first, with the amounts before and after.
 
-	To narrow all of these views, drag on the timeline, click a tracepoint, or
-	choose a process, a thread or a pair of tracepoints. The page then shows the
-	*report* options that give the same figures on the command line. The page's URL
-	stores the current view, so you can send it to someone else. If data was left
-	out to keep the page small, the page says so. The trace is read several times.
+	To narrow all of these views, drag on the timeline, type a time, click a
+	tracepoint, or choose a process, a thread or a pair of tracepoints. The page
+	then shows the *report* options that give the same figures on the command line.
+	A time is widened to the page's nearest steps, of which a trace with very many
+	stacks has fewer. A figure that the page cannot work out is shown as unknown:
+	*growth*, for example, can be narrowed only to a process. In a trace with more
+	than a million allocations and frees, a narrowed peak is a lower bound.
+
+	For a chosen pair of tracepoints, the page shows how the stretches' durations
+	are spread, and lists the 20 slowest with their fields. Choose one to narrow the
+	page to it. If the trace has too many pairs to rank them all, the page says so
+	for the less likely ones. With *--between* or *--ros2*, the page has all that
+	*--each* gives, including a row for each group or callback.
+
+	The page's URL stores the current view, so you can send it to someone else. If
+	data was left out to keep the page small, the page says so. The trace is usually
+	read twice.
 
 *json*
 	One object, with the keys below. Sizes are in bytes and times in nanoseconds.

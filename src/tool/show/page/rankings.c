@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "tool/show/page/rankings.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 enum {
@@ -163,8 +164,9 @@ static void rank_pair(struct rankings *rankings, const struct report *report,
 }
 
 /*
- * A pair such as request_start and request_end has about as many events of each, has the opening
- * event first, and has names that begin alike. Next comes a tracepoint with itself, as in a loop.
+ * A pair such as request_start and request_end has about as many events of each, and names that
+ * begin alike. The word "start" tells its order, or failing that the first event does. After such
+ * pairs comes a tracepoint with itself, as in a loop.
  */
 static size_t likelihood_of(const struct trace_info *trace, const struct tracepoint *opening,
 			    const struct tracepoint *closing)
@@ -180,7 +182,8 @@ static size_t likelihood_of(const struct trace_info *trace, const struct tracepo
 		return 0;
 	while (first[common] && first[common] == second[common])
 		common++;
-	return 2 + 2 * common + (opening->marks.items->logged < closing->marks.items->logged);
+	return 2 + 4 * common +
+	       (fnmatch("*@(start|begin|ent@(er|ry))*", first + common, FNM_EXTMATCH) ? 0 : 2) + (opening->marks.items->logged < closing->marks.items->logged);
 }
 
 static int compare_pairs(const void *left, const void *right)

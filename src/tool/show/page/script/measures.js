@@ -64,6 +64,9 @@ class Measures {
     } else if (!amounts.isExact) {
       warnings.push("The page has the size only at the timeline's steps, and this is the " +
         "highest of those. report gives the exact peak, with the options above.");
+    } else if (amounts.isShare) {
+      warnings.push("This is the chosen part's share of the whole, at the same moment. With the " +
+        "options above, report may choose another moment.");
     } else if (amounts.possible) {
       warnings.push(`Up to ${formatMeasure(amounts.possible, measure)} more may belong to this ` +
         "time. Only the kernel has counted that sleep, and it does not say exactly when.");

@@ -90,8 +90,9 @@ class Narrowing {
       return "These blocks came and went between two of the timeline's steps, so the page does " +
         "not have their peak. Give report the options above.";
     }
-    return `The page cannot narrow the ${title} to a time${isRate ? ", a thread" : ""} or a ` +
-      "pair of tracepoints. Give report the options above, or choose Show all.";
+    return `The page cannot narrow the ${title} to this choice. It has that only for ` +
+      `${isRate ? "whole processes and the whole time" : "one moment"}. ` +
+      "Give report the options above, or choose Show all.";
   }
 
   pick(rows, measure, isTaken) {
@@ -125,9 +126,12 @@ class Narrowing {
     return found;
   }
 
-  // The slices have a state only as it was at the end of the trace.
+  // A state is of one moment, which report chose for the whole page. A process or a thread has a
+  // share of it. One with no share may not have been looked at then, so its amount is unknown.
   state(measure) {
-    return this.has("--begin", "--end", "--between") ? null : this.sum(measure);
+    if (this.has("--begin", "--end", "--between")) return null;
+    const found = { ...this.sum(measure), isShare: this.isNarrowed };
+    return this.isNarrowed && !found.amount.some(Boolean) ? null : found;
   }
 
   // A rate is fitted to all that a process has allocated at a stack, over the whole time.
