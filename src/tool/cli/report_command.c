@@ -278,7 +278,8 @@ static int run_report(const struct cli_arguments *arguments)
 	    (cli_find(arguments, "ros2") && format->has_tables &&
 	     !measure_is(report.measure, IS_STATE)))
 		report.each = &reading.each;
-	/* The page ranks its stretches unasked, unless that would change what a limit applies to. */
+	/* The page ranks its stretches unasked, unless that would change what a limit applies to.
+	 */
 	if (format == &html_format && analysis.selection.opening_event && !limit_text &&
 	    !measure_is(report.measure, IS_STATE))
 		report.each = &reading.each;

@@ -25,7 +25,7 @@ def test_waits_narrow_and_name_their_call_and_their_holder(open_page, tool, spen
     rows = {row["function"]: row for row in page.table()}
     assert rows["for_mutex"]["call"] == "pthread_mutex_lock" and not rows["for_sleep"]["held by"]
     assert rows["for_mutex"]["held by"].startswith("holds_mutex spending.c:")
-    main, other = page.ids('tid')[:2]
+    main, other = page.ids("tid")[:2]
     for view in (f"tid={main}", f"tid={other}", "begin={1}&end={2}", f"end={{3}}&tid={main}"):
         check_views(page, tool, trace, view)
         totals = tool.report(trace, *page.options())["totals"]

@@ -186,7 +186,8 @@ static void write_header(struct page_data *page)
 	json_boolean(json, "isSampled", trace->sample_interval);
 	json_number(json, "duration", trace->last_time - trace->first_time);
 	json_text(json, "measure", measures[report->measure]->name);
-	json_boolean(json, "isOfStretches", report->sums->profile->selector.selection->opening_event);
+	json_boolean(json, "isOfStretches",
+		     report->sums->profile->selector.selection->opening_event);
 	write_text(page, "field",
 		   report->grouping == GROUP_FIELD ? report_grouping_name(report) : "");
 	json_open(json, "bins", '{');

@@ -9,8 +9,9 @@ enum {
 /* What was live at the end of a chosen time shows where memory grew, so every heap offers it. */
 static enum quantity stand_in_for(const struct sums *sums, enum quantity measure)
 {
-	return measure == MEASURE_LIVE && !profile_can_measure(sums->profile, measure) ? MEASURE_PEAK
-										       : measure;
+	return measure == MEASURE_LIVE && !profile_can_measure(sums->profile, measure)
+		       ? MEASURE_PEAK
+		       : measure;
 }
 
 static bool is_recorded(const struct sums *sums, enum quantity measure)
@@ -86,7 +87,8 @@ static void write_groupings(struct json *json, const struct report *report, enum
 static void write_measure(struct page_data *page, enum quantity measure)
 {
 	const struct report *report = page->report;
-	const struct measure *spelling = report_measure(report, measure), *about = measures[measure];
+	const struct measure *spelling = report_measure(report, measure),
+			     *about = measures[measure];
 	struct json *json = &page->json;
 
 	json_open(json, NULL, '{');

@@ -29,7 +29,8 @@ static void write_columns(struct ranking_writer *writer, const struct page_ranki
 	}
 	json_open(writer->json, "columns", '[');
 	for (size_t i = 0; i < writer->column_count; i++) {
-		const enum quantity measure = measure_of_column(writer->columns[i], report->measure);
+		const enum quantity measure =
+			measure_of_column(writer->columns[i], report->measure);
 
 		json_open(writer->json, NULL, '{');
 		json_text(writer->json, "name", measures[measure]->name);
@@ -87,7 +88,8 @@ static void write_stretch(struct ranking_writer *writer, const struct listed_str
 	json_number(json, "start", listed->stretch.start - writer->page->report->trace->first_time);
 	json_number(json, "thread", listed->stretch.thread->number - 1);
 	json_boolean(json, "hasEnded", listed->stretch.has_ended);
-	json_number(json, "fields", page_text(writer->page, fields ?: "[left out]", LONGEST_FIELDS));
+	json_number(json, "fields",
+		    page_text(writer->page, fields ?: "[left out]", LONGEST_FIELDS));
 	if (listed->kind)
 		write_kind(writer, listed->kind);
 	json_open(json, "amounts", '[');

@@ -99,7 +99,8 @@ static void count_durations(struct page_ranking *ranking, const struct stretch_r
 
 	vector_for_each(measured, &ranked->stretches)
 		shortest = MIN(shortest, duration_of(measured));
-	for (limit = round_step(shortest); limit < round_step(longest); limit = round_step(limit + 1))
+	for (limit = round_step(shortest); limit < round_step(longest);
+	     limit = round_step(limit + 1))
 		vector_push(&ranking->bins, (struct duration_bin){ limit, 0 });
 	vector_push(&ranking->bins, (struct duration_bin){ MAX(limit, longest), 0 });
 	vector_for_each(measured, &ranked->stretches) {
@@ -183,7 +184,8 @@ static size_t likelihood_of(const struct trace_info *trace, const struct tracepo
 	while (first[common] && first[common] == second[common])
 		common++;
 	return 2 + 4 * common +
-	       (fnmatch("*@(start|begin|ent@(er|ry))*", first + common, FNM_EXTMATCH) ? 0 : 2) + (opening->marks.items->logged < closing->marks.items->logged);
+	       (fnmatch("*@(start|begin|ent@(er|ry))*", first + common, FNM_EXTMATCH) ? 0 : 2) +
+	       (opening->marks.items->logged < closing->marks.items->logged);
 }
 
 static int compare_pairs(const void *left, const void *right)
@@ -205,9 +207,9 @@ static void rank_pairs(struct rankings *rankings, const struct report *report,
 
 	vector_for_each(opening, &timeline->tracepoints) {
 		vector_for_each(closing, &timeline->tracepoints)
-			vector_push(&pairs,
-				    (struct pair){ opening, closing,
-						   likelihood_of(report->trace, opening, closing) });
+			vector_push(&pairs, (struct pair){ opening, closing,
+							   likelihood_of(report->trace, opening,
+									 closing) });
 	}
 	if (pairs.count)
 		qsort(pairs.items, pairs.count, sizeof(*pairs.items), compare_pairs);
@@ -273,8 +275,9 @@ void rankings_propose_edges(const struct rankings *rankings, const struct report
 void rankings_watch(void *data, const struct event *event)
 {
 	struct rankings *rankings = data;
-	const uint32_t number = hash_map_get(
-		&rankings->fields_by_event, key_of_opening(event->time, event->thread, event->name));
+	const uint32_t number =
+		hash_map_get(&rankings->fields_by_event,
+			     key_of_opening(event->time, event->thread, event->name));
 
 	if (number && !rankings->fields.items[number - 1])
 		rankings->fields.items[number - 1] = text_of_fields(event);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The page's rankings of stretches. A page that is made with --between or --ros2 has the report's
- * own ranking. Any other page ranks pairs of its tracepoints by duration, for the user to pick from.
+ * own ranking. Any other page ranks pairs of its tracepoints by duration, for the user to pick
+ * from.
  */
 #ifndef TOOL_SHOW_PAGE_RANKINGS_H
 #define TOOL_SHOW_PAGE_RANKINGS_H

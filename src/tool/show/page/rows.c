@@ -211,7 +211,8 @@ static void add_rows(struct row_writer *writer)
 		if (keyed.count > 1)
 			qsort(keyed.items, keyed.count, sizeof(*keyed.items), compare_keys);
 		for (size_t first = 0, end = 1; first < keyed.count; end++) {
-			if (end < keyed.count && !compare_keys(&keyed.items[first], &keyed.items[end]))
+			if (end < keyed.count &&
+			    !compare_keys(&keyed.items[first], &keyed.items[end]))
 				continue;
 			merge_sites(writer, &keyed.items[first], end - first);
 			first = end;

@@ -56,7 +56,8 @@ static ALWAYS_INLINE struct lifetime_sum *lifetime_sum_of(struct slices *slices,
 	while (number && slices->lifetimes.items[number - 1].bin != bin)
 		number = slices->lifetimes.items[number - 1].next;
 	if (unlikely(!number)) {
-		vector_push(&slices->lifetimes, (struct lifetime_sum){ .bin = bin, .next = *first });
+		vector_push(&slices->lifetimes,
+			    (struct lifetime_sum){ .bin = bin, .next = *first });
 		number = *first = slices->lifetimes.count;
 	}
 	return &slices->lifetimes.items[number - 1];

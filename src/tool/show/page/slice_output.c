@@ -90,10 +90,9 @@ bool page_write_slices(struct page_data *page, const struct slices *slices, size
 
 	fclose(draft.json.out);
 	/* The single changes take the place of their sums by slot, if there is room for them. */
-	fits = draft.size < *room &&
-	       ((slices->has_all_changes &&
-		 try_writing(page, slices, rows, draft.text, true, room)) ||
-		try_writing(page, slices, rows, draft.text, false, room));
+	fits = draft.size < *room && ((slices->has_all_changes &&
+				       try_writing(page, slices, rows, draft.text, true, room)) ||
+				      try_writing(page, slices, rows, draft.text, false, room));
 	free(draft.text);
 	free(rows);
 	return fits;

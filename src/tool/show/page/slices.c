@@ -13,8 +13,8 @@ enum {
 	MOST_CHANGES_BY_SLOT = 4000000,
 
 	/*
-	 * The edges may add one site for so many events, which keeps the page within three times the
-	 * time of a plain report. A short trace gets the least number of sites instead.
+	 * The edges may add one site for so many events, which keeps the page within three times
+	 * the time of a plain report. A short trace gets the least number of sites instead.
 	 */
 	EVENTS_PER_OPTIONAL_SITE = 200,
 	EVENTS_PER_IMPORTANT_SITE = 64,
@@ -78,7 +78,8 @@ static ALWAYS_INLINE uint32_t size_bin_of(const struct slices *slices, enum even
 	return likely(size < SIZES_IN_TABLE) ? slices->size_bins[size] : bin_of(GROUP_SIZE, size);
 }
 
-/* An analyser may derive a site from another with profile_site_in_group. It has that one's slice. */
+/* An analyser may derive a site from another with profile_site_in_group. It has that one's slice.
+ */
 static void adopt_derived_sites(struct slices *slices, const site_list *sites)
 {
 	while (slices->sites.count <= sites->count) {
@@ -99,7 +100,7 @@ static NOINLINE uint32_t add_site(struct slices *slices, uint64_t key, uint32_t 
 		    (struct site){ .stack = stack,
 				   .event = event->name,
 				   .label = event->label,
-.part = number,
+				   .part = number,
 				   .is_allocation = event_kind_allocates(event->kind) });
 	vector_push(&slices->sites, (struct sliced_site){ .slice = *slice });
 	return *hash_map_slot(&slices->sites_of_slot, key) = number;
@@ -129,7 +130,8 @@ uint32_t slices_site(struct slices *slices, uint32_t stack, const struct event *
 	const uint32_t mask = ~(uint32_t) slices->is_passing_time;
 	const struct slice slice = {
 		.thread = event->thread->number,
-		.slot = slot_of(slices, event->time - (event->kind == EVENT_ALLOC ? event->age : 0)) &
+		.slot = slot_of(slices,
+				event->time - (event->kind == EVENT_ALLOC ? event->age : 0)) &
 			mask,
 		/* The trace does not show what a thread was in before a restatement. */
 		.phase = event->age ? 0 : thread->phase.number,
@@ -310,10 +312,9 @@ bool slices_read(struct slices *slices, const struct report *report, const struc
 		.slicing = slicing,
 		.whole = whole,
 		.trace = { .path = whole->trace->path, .stacks = whole->trace->stacks },
-		.has_all_changes =
-			!report->base &&
-			(whole->trace->sample_interval ||
-			 whole->totals[MEASURE_ALLOCATIONS] < MOST_CHANGES_IN_ORDER),
+		.has_all_changes = !report->base &&
+				   (whole->trace->sample_interval ||
+				    whole->totals[MEASURE_ALLOCATIONS] < MOST_CHANGES_IN_ORDER),
 		.ledger_observer = { holdings_note_change, slices },
 	};
 	slots_init(&slices->slots, slicing->edges);

@@ -81,13 +81,14 @@ struct long_wait {
 
 struct sliced_thread {
 	struct thread_phase phase;
-	uint32_t entry_name; /* of its events of --functions, or 0 */
+	uint32_t entry_name;	 /* of its events of --functions, or 0 */
 	const struct heap *heap; /* its process's heap of malloc, once that is known */
 };
 
 enum {
 	SIZES_IN_TABLE = 4096,
-	MOST_CHANGES_IN_ORDER = 1000000, /* more would take longer to write than the trace to read */
+	MOST_CHANGES_IN_ORDER =
+		1000000, /* more would take longer to write than the trace to read */
 };
 
 struct slices {

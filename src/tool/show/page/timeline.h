@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* The tracepoints on the page's timeline, and the edges at which a chosen time can begin and end. */
+/* The tracepoints on the page's timeline, and the edges at which a chosen time can begin and end.
+ */
 #ifndef TOOL_SHOW_PAGE_TIMELINE_H
 #define TOOL_SHOW_PAGE_TIMELINE_H
 

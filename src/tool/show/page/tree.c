@@ -130,9 +130,9 @@ static void add_mark(struct tree_writer *writer, const char *name, uint32_t flag
 {
 	const uint32_t text = page_text(writer->page, name, LONGEST_NAME);
 
-	vector_push(&writer->frames, (struct page_frame){ .name = text,
-							  .short_name = text,
-							  .flags = IS_MARK | flags });
+	vector_push(
+		&writer->frames,
+		(struct page_frame){ .name = text, .short_name = text, .flags = IS_MARK | flags });
 }
 
 static uint32_t *frame_of(const struct tree_writer *writer, uint32_t stack)

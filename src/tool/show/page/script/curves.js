@@ -31,11 +31,12 @@ function chooseCurves(selection, chosen) {
     .map((each) => ({ ...each, name: text(each.name), points: groups(each.points, 3) }));
   const own = given.filter(({ ledger }) => ledger && (!canNarrow || ledger === peak?.ledger));
   const needsSlices = canNarrow && peak && (+state.tid || !own.length);
-  const curves = [...(needsSlices ? curvesFromSlices(selection, peak) : own),
-    ...given.filter(({ ledger }) => !ledger)].filter(({ points }) => points.length);
+  const held = needsSlices ? curvesFromSlices(selection, peak) : own;
+  const curves = [...held, ...given.filter(({ ledger }) => !ledger)]
+    .filter(({ points }) => points.length);
   const isOfHeap = !needsSlices || data.series.some(({ ledger }) => ledger === peak.ledger);
   return {
-    title: curves.length ? `${isOfHeap ? "Heap" : peak.name} over time` : "Timeline",
+    title: held.length ? `${isOfHeap ? "Heap" : peak.name} over time` : "Timeline",
     curves: curves.map((each, i) => ({ ...each, color: CURVE_COLORS[i % CURVE_COLORS.length] })),
   };
 }

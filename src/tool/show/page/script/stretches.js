@@ -104,7 +104,7 @@ class Stretches {
     const between = quoteWords(["--between", state.from, state.to]);
     if (!ranking) {
       return "The page has no ranking of these stretches. Make it again with " +
-        `${data.isOfStretches ? "--each" : between} for one.`;
+        `${data.isOfStretches ? "--by duration" : between} for one.`;
     }
     return [
       data.basePath ? "The tables of figures show changes, and the rest is of the later trace."
