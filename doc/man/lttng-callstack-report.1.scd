@@ -312,7 +312,8 @@ package's documentation.
 	A time is widened to the page's nearest steps, of which a trace with very many
 	stacks has fewer. A figure that the page cannot work out is shown as unknown:
 	*growth*, for example, can be narrowed only to a process. In a trace with more
-	than a million allocations and frees, a narrowed peak is a lower bound.
+	than half a million allocations, a peak that is narrowed to less than a process
+	is a lower bound.
 
 	For a chosen pair of tracepoints, the page shows how the stretches' durations
 	are spread, and lists the 20 slowest with their fields. Choose one to narrow the

@@ -314,7 +314,7 @@ bool slices_read(struct slices *slices, const struct report *report, const struc
 		.trace = { .path = whole->trace->path, .stacks = whole->trace->stacks },
 		.has_all_changes = !report->base &&
 				   (whole->trace->sample_interval ||
-				    whole->totals[MEASURE_ALLOCATIONS] < MOST_CHANGES_IN_ORDER),
+				    2 * whole->totals[MEASURE_ALLOCATIONS] < MOST_CHANGES_IN_ORDER),
 		.ledger_observer = { holdings_note_change, slices },
 	};
 	slots_init(&slices->slots, slicing->edges);
