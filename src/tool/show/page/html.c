@@ -46,7 +46,7 @@ static const struct resolution {
 };
 
 /* The report's format_data. */
-struct page_state {
+struct html_state {
 	page_reader *read;
 	struct timeline timeline;
 	struct rankings rankings;
@@ -122,7 +122,7 @@ static bool try_slicing(struct page_data *page, const struct sums *sums,
 			const struct resolution *resolution, size_t *room)
 {
 	const struct report *report = page->report;
-	struct page_state *state = report->format_data;
+	struct html_state *state = report->format_data;
 	struct slicing slicing = { .has_histograms = resolution->has_histograms,
 				   .read = state->read,
 				   .watch = rankings_watch,
@@ -200,7 +200,7 @@ static void write_header(struct page_data *page)
 static void write_data(struct report *report, FILE *out)
 {
 	struct page_data page = { .report = report, .json = { .out = out, .is_in_html = true } };
-	struct page_state *state = report->format_data;
+	struct html_state *state = report->format_data;
 	struct json *json = &page.json;
 	size_t room = STACK_BYTES;
 
@@ -235,24 +235,24 @@ static void write_data(struct report *report, FILE *out)
 
 static struct profile_observer begin(struct report *report)
 {
-	report->format_data = xcalloc(1, sizeof(struct page_state));
+	report->format_data = xcalloc(1, sizeof(struct html_state));
 	return (struct profile_observer){ .heap_points = POINTS_PER_HEAP };
 }
 
 void page_set_reader(const struct report *report, page_reader *read)
 {
-	((struct page_state *) report->format_data)->read = read;
+	((struct html_state *) report->format_data)->read = read;
 }
 
 void page_add_tracepoint(const struct report *report, struct profile *profile,
 			 const struct event *event)
 {
-	timeline_add(&((struct page_state *) report->format_data)->timeline, profile, event);
+	timeline_add(&((struct html_state *) report->format_data)->timeline, profile, event);
 }
 
 static void write_page(struct report *report, FILE *out)
 {
-	struct page_state *state = report->format_data;
+	struct html_state *state = report->format_data;
 
 	fprintf(out,
 		"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"

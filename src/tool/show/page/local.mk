@@ -11,7 +11,9 @@ libpage_la_SOURCES = \
 	src/tool/show/page/rankings.c src/tool/show/page/rankings.h \
 	src/tool/show/page/rows.c \
 	src/tool/show/page/series.c \
+	src/tool/show/page/slice_calls.c \
 	src/tool/show/page/slice_holdings.c \
+	src/tool/show/page/slice_keys.h \
 	src/tool/show/page/slice_output.c \
 	src/tool/show/page/slice_waits.c \
 	src/tool/show/page/slices.c src/tool/show/page/slices.h \

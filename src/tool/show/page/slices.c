@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-#include "tool/show/page/slices.h"
-
 #include <string.h>
 
 #include "tool/analyse/heap/heap_analyser.h"
 #include "tool/analyse/time/function_analyser.h"
+#include "tool/show/page/slice_keys.h"
 
 enum {
 	/* More than these would not fit in the page, or would be too slow in it. */
@@ -20,8 +19,6 @@ enum {
 	EVENTS_PER_IMPORTANT_SITE = 64,
 	LEAST_OPTIONAL_SITES = 50000,
 	LEAST_IMPORTANT_SITES = 100000,
-
-	CALLS_AHEAD = 12, /* how many calls before its turn a call's entries are fetched */
 };
 
 static bool is_too_fine(const struct slices *slices)
@@ -47,7 +44,7 @@ static enum edge_priority affordable_priority(const struct slices *slices)
 									    : EDGE_OPTIONAL;
 }
 
-static NOINLINE void pass_edges(struct slices *slices, int64_t time)
+void slices_pass_edges(struct slices *slices, int64_t time)
 {
 	struct hash_map *known = &slices->sites_of_slot;
 	const size_t count = slices->slots.edges.count;
@@ -58,24 +55,6 @@ static NOINLINE void pass_edges(struct slices *slices, int64_t time)
 		memset(known->entries, 0, known->capacity * sizeof(*known->entries));
 		known->count = 0;
 	}
-}
-
-static ALWAYS_INLINE uint32_t slot_of(struct slices *slices, int64_t time)
-{
-	time -= slices->whole->trace->first_time;
-	if (unlikely(time >= slices->slots.next_proposal))
-		pass_edges(slices, time);
-	return slots_find(&slices->slots, time);
-}
-
-static ALWAYS_INLINE uint32_t size_bin_of(const struct slices *slices, enum event_kind kind,
-					  uint64_t size)
-{
-	if (!slices->slicing->has_histograms ||
-	    !(event_kind_allocates(kind) || kind == EVENT_MMAP || kind == EVENT_MREMAP ||
-	      kind == EVENT_THREAD_CREATE || kind == EVENT_MAPPING_ACCOUNT))
-		return 0;
-	return likely(size < SIZES_IN_TABLE) ? slices->size_bins[size] : bin_of(GROUP_SIZE, size);
 }
 
 /* An analyser may derive a site from another with profile_site_in_group. It has that one's slice.
@@ -104,21 +83,6 @@ static NOINLINE uint32_t add_site(struct slices *slices, uint64_t key, uint32_t 
 				   .is_allocation = event_kind_allocates(event->kind) });
 	vector_push(&slices->sites, (struct sliced_site){ .slice = *slice });
 	return *hash_map_slot(&slices->sites_of_slot, key) = number;
-}
-
-/* A site's key has two parts, since the first stays the same over a long run of calls. */
-static uint64_t key_of_run(const struct slice *slice, uint32_t label)
-{
-	uint64_t key = hash_number(hash_pair_key(label, slice->group));
-
-	key = hash_number(key + hash_pair_key(slice->holder, slice->phase) + 1);
-	return hash_number(key + hash_pair_key(slice->thread, slice->slot));
-}
-
-static ALWAYS_INLINE uint64_t key_of_site(uint64_t run, uint32_t stack, uint32_t name,
-					  uint32_t size_bin)
-{
-	return run + hash_pair_key(name, stack) + ((uint64_t) size_bin << 58);
 }
 
 /* A slice may get a second site after the map has been emptied. rows.c merges the two. */
@@ -236,73 +200,13 @@ static bool takes_calls_of(void *data, uint32_t stack)
 	return profile_takes_calls_of(&((struct slices *) data)->profile, stack);
 }
 
-static NOINLINE uint32_t add_site_of_call(struct slices *slices, const struct plain_call *call)
-{
-	struct event event = { 0 };
-
-	event_set_call(&event, call);
-	return slices_site(slices, call->stack, &event, 0);
-}
-
-static ALWAYS_INLINE uint64_t key_of_call(const struct slices *slices, uint64_t run,
-					  const struct plain_call *call)
-{
-	return key_of_site(run, call->stack, call->name,
-			   size_bin_of(slices, call->kind, call->size));
-}
-
-/* Most of a call's time would be spent waiting for these three tables. */
-static ALWAYS_INLINE void prefetch(const struct slices *slices, const struct heap *heap,
-				   uint64_t run, const struct plain_call *call)
-{
-	const struct hash_map *sites = &slices->sites_of_slot;
-
-	block_table_prefetch(&heap->blocks, call->address);
-	block_table_prefetch(&slices->births, call->address ^ slices->call.heap);
-	if (sites->capacity > 4096)
-		__builtin_prefetch(&sites->entries[hash_number(key_of_call(slices, run, call)) &
-						   (sites->capacity - 1)]);
-}
-
-/*
- * Adds the calls up to the next that has another thread or slot, and returns that call. Each call
- * goes to heap_add_calls by itself, after its slice has been made the first site of its stack.
- */
-static const struct plain_call *add_run(struct slices *slices, const struct plain_call *call,
-					const struct plain_call *end)
-{
-	struct profile *profile = &slices->profile;
-	const struct thread *thread = call->thread;
-	struct sliced_thread *own = annotation_at(&slices->threads, thread->number);
-	const struct slice slice = { .thread = thread->number,
-				     .slot = slot_of(slices, call->time),
-				     .phase = own->phase.number };
-	const uint64_t run = key_of_run(&slice, 0);
-
-	own->heap = own->heap ?: profile_malloc_heap(profile, thread->process->number);
-	slices->call = (struct block_call){ .heap = heap_key_of(thread, 0), .slot = slice.slot };
-	do {
-		if (likely(own->heap && end - call > CALLS_AHEAD))
-			prefetch(slices, own->heap, run, call + CALLS_AHEAD);
-		*annotation_at(&profile->first_sites, call->stack) =
-			hash_map_get(&slices->sites_of_slot, key_of_call(slices, run, call))
-				?: add_site_of_call(slices, call);
-		slices->call.time = call->time;
-		slices->call.address = call->address;
-		slices->call.old_address = call->old_address;
-		heap_add_calls(profile, call, 1);
-	} while (++call < end && call->thread == thread &&
-		 slot_of(slices, call->time) == slice.slot);
-	return call;
-}
-
 static void add_calls(void *data, const struct plain_call *calls, size_t count)
 {
 	struct slices *slices = data;
 
 	slices->events_read += count;
 	for (const struct plain_call *call = calls; call < calls + count && !is_too_fine(slices);)
-		call = add_run(slices, call, calls + count);
+		call = slices_add_run(slices, call, calls + count);
 }
 
 bool slices_read(struct slices *slices, const struct report *report, const struct sums *whole,

@@ -137,6 +137,10 @@ unsigned ledger_kind_of(enum quantity measure);
 uint32_t slices_site(struct slices *slices, uint32_t stack, const struct event *event,
 		     uint32_t holder);
 
+/* Adds the calls up to the next one that has another thread or slot, and returns that call. */
+const struct plain_call *slices_add_run(struct slices *slices, const struct plain_call *call,
+					const struct plain_call *end);
+
 static inline uint64_t heap_key_of(const struct thread *thread, uint32_t label)
 {
 	return hash_number(hash_pair_key(thread->process->number, label)) | 1;
