@@ -24,7 +24,9 @@ ONE_OF_EACH = {
 
 
 def build_cycles(build):
-    flags = ("-O2", "-U_FORTIFY_SOURCE", "-Wl,-z,now")
+    """The macros make it call symbols such as open64 and __fprintf_chk."""
+    variants = ("-U_FORTIFY_SOURCE", "-D_FORTIFY_SOURCE=2", "-D_FILE_OFFSET_BITS=64")
+    flags = ("-O2", *variants, "-Wl,-z,now")
     return build("time/cycles.c", flags=flags, libs=("-llttng-ust", "-ldl"))
 
 

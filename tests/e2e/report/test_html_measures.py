@@ -113,7 +113,8 @@ def test_custom_heaps(open_page, tool, build, product):
     trace = tool.record(build("report/pools.c", flags=flags, libs=libs))
     page = open_page(trace, "--by=leaks")
     assert (page.table()[0]["heap"], page.table()[0]["leaks"]) == ("pool", 50)
-    assert [name.partition(" ")[2] for name in page.texts("#legend span")] == ["", "arena", "pool"]
+    heaps = [name.partition(" ")[2] for name in page.texts("#legend span") if " RSS" not in name]
+    assert heaps == ["", "arena", "pool"]
     check_views(page, tool, trace, f"tid={page.ids('tid')[0]}", "begin={2}", "end={3}")
 
 

@@ -110,6 +110,17 @@ def test_the_text_has_the_parts_and_the_cure(every_part):
     assert re.search(r"^Cure +Call malloc_trim\(0\) .* about 3\d\.\d MiB", text, re.M)
 
 
+def test_the_page_draws_rss_beside_the_heap(every_part, open_page):
+    page = open_page(every_part.trace, "--by=resident")
+    assert [name.partition(" ")[2] for name in page.texts("#legend span")][-1] == "RSS"
+
+
+def test_perfetto_has_rss_as_a_counter(every_part):
+    events = json.loads(every_part.run("report", every_part.trace, "--format=perfetto").stdout)
+    sizes = [each["args"]["bytes"] for each in events["traceEvents"] if each["name"] == "RSS"]
+    assert max(sizes) == approx(every_part.rss, rel=0.1)
+
+
 def test_a_selection_narrows_the_rows_and_not_the_parts(every_part):
     options = ["--by=resident", LONG_AFTER, "--format=json", "--focus=dense"]
     answer = json.loads(every_part.run("report", every_part.trace, *options).stdout)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "protocol/events/realtime_events.h"
+#include "tool/base/util/strings.h"
 
 enum {
 	/* The two clocks are read a moment apart, so less than this off the CPU means nothing. */
@@ -42,16 +43,33 @@ static void count(struct profile *profile, const struct event *event, enum viola
 						   .violation = violation.name });
 }
 
-static uint32_t call_of_heap_event(struct profile *profile, const struct event *event)
+/*
+ * Returns the function's name as a programmer types it. The name comes from an event, as in
+ * "lttng_ust_libc:malloc", or from a symbol that libc's headers chose, as in "__open64_2".
+ */
+static uint32_t call_as_typed(struct profile *profile, uint32_t name)
 {
+	static const char *const variants[] = {
+		"_time64", "64", "_chk", "_2", "isoc99_", "isoc23_"
+	};
 	struct string_pool *strings = &profile->trace->stacks->strings;
-	uint32_t *call = annotation_at(&realtime_state(profile)->calls_of_events, event->name);
+	uint32_t *call = annotation_at(&realtime_state(profile)->typed_calls, name);
 
 	if (!*call) {
-		const char *name = string_pool_text(strings, event->name),
-			   *colon = strchr(name, ':');
+		const char *text = string_pool_text(strings, name), *colon = strchr(text, ':');
+		char *typed = xstrdup(colon ? colon + 1 : text);
+		bool is_variant = false;
 
-		*call = string_pool_add(strings, colon ? colon + 1 : name);
+		for (size_t i = 0; i < ARRAY_SIZE(variants); i++) {
+			char *at = strstr(typed, variants[i]);
+			const char *rest = at ? at + strlen(variants[i]) : NULL;
+
+			if (at)
+				memmove(at, rest, strlen(rest) + 1);
+			is_variant |= at != NULL;
+		}
+		*call = string_pool_add(strings, typed + (is_variant ? strspn(typed, "_") : 0));
+		free(typed);
 	}
 	return *call;
 }
@@ -67,11 +85,11 @@ static void add_violation(struct profile *profile, const struct event *event)
 		      event->unsafe_call_kind == UNSAFE_LOCK   ? VIOLATION_LOCK
 		      : event->unsafe_call_kind == UNSAFE_WAIT ? VIOLATION_WAIT
 							       : VIOLATION_SYSTEM_CALL,
-		      event->label, 1);
+		      call_as_typed(profile, event->label), 1);
 	} else {
 		count(profile, event,
 		      event->kind == EVENT_FREE ? VIOLATION_FREE : VIOLATION_ALLOCATION,
-		      call_of_heap_event(profile, event), 1);
+		      call_as_typed(profile, event->name), 1);
 	}
 }
 
@@ -200,7 +218,7 @@ static void free_state(void *data)
 	struct realtime_state *state = data;
 
 	vector_deinit(&state->threads);
-	vector_deinit(&state->calls_of_events);
+	vector_deinit(&state->typed_calls);
 }
 
 /* Whether some of the thread's selected time lies outside all intervals. */

@@ -45,7 +45,7 @@ struct counted_thread {
 
 struct realtime_state {
 	VECTOR(struct counted_thread) threads; /* by number */
-	VECTOR(uint32_t) calls_of_events;      /* by an event's name: "malloc" for "...:malloc" */
+	VECTOR(uint32_t) typed_calls;	       /* a cache for call_as_typed, by name */
 	uint32_t names[VIOLATION_KINDS];       /* in the strings, once they are needed */
 	/* Of the selection. The sites of a stretch's profile have no kinds. */
 	int64_t counts[VIOLATION_KINDS];

@@ -3,10 +3,13 @@
  * The curves of the page's timeline. The script draws whatever series are listed, so a new kind of
  * curve needs only a call of write_series from page_write_series.
  */
+#include "tool/analyse/resident/rss_series.h"
+#include "tool/show/formats/text.h"
 #include "tool/show/page/page_data.h"
 
 enum {
-	HEAPS_SHOWN = 6
+	HEAPS_SHOWN = 6,
+	MOST_RESIDENT_SIZES = 32,
 };
 
 struct series {
@@ -84,12 +87,40 @@ static size_t write_heaps(struct page_data *page)
 	return count > HEAPS_SHOWN ? count - HEAPS_SHOWN : 0;
 }
 
+static void write_resident_size(struct page_data *page, const struct rss_series *rss)
+{
+	char *process = text_of_process(rss->process, page->report->trace->has_several_hosts);
+
+	write_series(page, (struct series){ xformat("%s RSS", process), UNIT_BYTES, rss->process, 0,
+					    rss->points.items, rss->points.count });
+	free(process);
+}
+
+/* The highest comes first, since the script draws only the first of the selected processes. */
+static void write_resident_sizes(struct page_data *page)
+{
+	const struct profile *profile = page->report->sums->profile;
+	const struct rss_series *highest = profile_highest_rss(profile);
+	size_t count = 1;
+
+	if (!highest)
+		return;
+	write_resident_size(page, highest);
+	vector_for_each(process, &profile->trace->processes.processes) {
+		const struct rss_series *rss = profile_rss_series(profile, *process);
+
+		if (rss && rss != highest && ++count <= MOST_RESIDENT_SIZES)
+			write_resident_size(page, rss);
+	}
+}
+
 void page_write_series(struct page_data *page)
 {
 	size_t heaps_left_out;
 
 	json_open(&page->json, "series", '[');
 	heaps_left_out = write_heaps(page);
+	write_resident_sizes(page);
 	json_close(&page->json, ']');
 	json_number(&page->json, "heapsLeftOut", (int64_t) heaps_left_out);
 }

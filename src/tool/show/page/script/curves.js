@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* global data, text, state, groups */
+/* global data, text, state, groups, formatAmount */
 /* exported chooseCurves */
 
 const CURVE_COLORS = ["#2f6fdb", "#e8710a", "#1e9e62", "#c2408f", "#7b57d6", "#8a8a2a"];
+const RSS_COLOR = "#80868b";
 
 // The page has no series for one thread, for a small heap or for mappings. Their curves are made
 // from the slices, and so have a point only for each step of the timeline.
@@ -21,6 +22,18 @@ function curvesFromSlices(selection, measure) {
     });
 }
 
+// Every process has some megabytes of code and stacks. Beside those a small heap would look flat,
+// so such an RSS gets a scale of its own.
+const BASELINE_RSS = 16 << 20;
+
+function fitBeside(rss, heaps) {
+  const top = (curves) => Math.max(0, ...curves.flatMap(({ points }) => points.map((at) => at[1])));
+  const [resident, held] = [top([rss]), top(heaps)];
+  return held && resident > 4 * held && resident - held < BASELINE_RSS
+    ? { ...rss, scale: "rss", remark: ` (up to ${formatAmount(resident, rss.unit)}, not to scale)` }
+    : rss;
+}
+
 // The timeline's title and curves for the chosen process or thread. A point of a curve is its
 // time, its highest amount and its last amount.
 function chooseCurves(selection, chosen) {
@@ -32,11 +45,14 @@ function chooseCurves(selection, chosen) {
   const own = given.filter(({ ledger }) => ledger && (!canNarrow || ledger === peak?.ledger));
   const needsSlices = canNarrow && peak && (+state.tid || !own.length);
   const held = needsSlices ? curvesFromSlices(selection, peak) : own;
-  const curves = [...held, ...given.filter(({ ledger }) => !ledger)]
+  const resident = given.filter(({ ledger }) => !ledger).slice(0, 1);
+  const curves = [...held, ...resident.map((rss) => fitBeside(rss, held))]
     .filter(({ points }) => points.length);
   const isOfHeap = !needsSlices || data.series.some(({ ledger }) => ledger === peak.ledger);
   return {
     title: held.length ? `${isOfHeap ? "Heap" : peak.name} over time` : "Timeline",
-    curves: curves.map((each, i) => ({ ...each, color: CURVE_COLORS[i % CURVE_COLORS.length] })),
+    curves: curves.map((each, i) => ({
+      scale: each.unit, ...each, color: each.ledger === 0 ? RSS_COLOR : CURVE_COLORS[i],
+    })),
   };
 }

@@ -105,8 +105,8 @@ class Timeline {
       this.view[0] === data.begin && this.view[1] === data.end;
     byId("timeline-title").textContent = this.title;
     byId("timeline-note").textContent = this.note();
-    byId("legend").replaceChildren(...this.curves.map(({ name, color }) => {
-      const entry = element("span", name);
+    byId("legend").replaceChildren(...this.curves.map(({ name, remark = "", color }) => {
+      const entry = element("span", name + remark);
       entry.prepend(element("i"));
       entry.firstChild.style.background = color;
       return entry;
@@ -126,9 +126,9 @@ class Timeline {
     return this.left + this.width * Math.min(1, Math.max(0, share));
   }
 
-  // Curves of one unit share a scale. The axis shows the first curve's.
-  y(amount, unit) {
-    return this.bottom - PLOT.height * amount / this.highest[unit];
+  // A curve's scale is usually named after its unit. The axis shows the first curve's.
+  y(amount, scale) {
+    return this.bottom - PLOT.height * amount / this.highest[scale];
   }
 
   shade(from = 0, to = 0) {
@@ -197,8 +197,8 @@ class Timeline {
     this.width = Math.max(1, this.svg.clientWidth - this.left - PLOT.right);
     this.bottom = PLOT.top + (shown.length ? PLOT.height : 0);
     this.highest = {};
-    for (const { unit, points } of shown) {
-      this.highest[unit] = Math.max(this.highest[unit] ?? 1, ...points.map((point) => point[1]));
+    for (const { scale, points } of shown) {
+      this.highest[scale] = Math.max(this.highest[scale] ?? 1, ...points.map((point) => point[1]));
     }
     this.svg.replaceChildren();
     this.svg.style.height = `${this.bottom + PLOT.axis + this.rows.length * PLOT.row}px`;
@@ -225,9 +225,9 @@ class Timeline {
     }
   }
 
-  drawCurve({ points, color, lastSeen, unit }) {
+  drawCurve({ points, color, lastSeen, scale }) {
     const steps = points.map(([time, highest, last]) => `H${this.x(time).toFixed(1)}` +
-      `V${this.y(highest, unit).toFixed(1)}V${this.y(last, unit).toFixed(1)}`);
+      `V${this.y(highest, scale).toFixed(1)}V${this.y(last, scale).toFixed(1)}`);
     const outline = `M${this.x(points[0][0])} ${this.bottom}${steps.join("")}H${this.x(lastSeen)}`;
     this.add("path", { d: `${outline}V${this.bottom}Z`, fill: color, opacity: 0.14 });
     this.add("path", { class: "heap", d: outline, stroke: color });
