@@ -28,7 +28,8 @@ a script, it checks the interpreter.
 
 Given a _TRACE_, it looks for missing events, a missing or misspelt context, a
 provider that was not loaded, lost events, and modules that are gone, rebuilt, or
-without unwind tables or symbols.
+without unwind tables or symbols. It also says if Trace Compass cannot open the trace
+because it is in CTF 2.
 
 # OPTIONS
 

@@ -295,8 +295,20 @@ package's documentation.
 *perfetto*
 	Trace-event JSON: heap counters, tracepoints and function slices on a timeline,
 	with *sure* and *warnings* in its *metadata*. With *--between*, each stretch is
-	a slice, with its opening event's fields and stack. This format cannot show a
-	*--diff*.
+	a slice, with its opening event's fields and stack, and named by its *--label*.
+	This format cannot show a *--diff*.
+
+	CPU samples and waits are slices that nest as their stacks do. In a thread with
+	*--functions* or *--locks*, the samples get a second track. Beside samples or
+	functions, the stretches get tracks of their own. A violation of *--realtime* is
+	a slice of no length.
+
+*ctf*
+	An ordinary LTTng trace for Trace Compass, in the new directory that *--output*
+	names. Open _DIRECTORY/ust_ there, and give its flame chart the function names
+	in _DIRECTORY/names.txt_. Each event has its stack as text. *report* reads the
+	directory back. This format cannot show a *--diff*. See _viewers.md_ in the
+	manual.
 
 *html*
 	A single page of less than 10 MB, which works offline in Chromium and Firefox.

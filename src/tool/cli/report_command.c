@@ -13,7 +13,7 @@
 #define GROUPING_NAMES \
 	"thread, process, module, function, file, size, lifetime, event or field:NAME"
 #define FIELD_GROUPING "field:"
-#define FORMAT_NAMES "text, json, folded, pprof, perfetto or html"
+#define FORMAT_NAMES "text, json, folded, pprof, perfetto, ctf or html"
 
 /* "events, allocations, ... or duration", for the help and for errors. */
 static char measure_names[MEASURE_COUNT * 24];
@@ -99,7 +99,8 @@ static const struct report_format *choose_format(const char *name, const char *p
 
 	for (const struct report_format *const *format = report_formats; *format; format++) {
 		if (name ? !strcmp(name, (*format)->name)
-			 : path && !fnmatch((*format)->file_pattern, path, FNM_EXTMATCH))
+			 : path && (*format)->file_pattern &&
+				    !fnmatch((*format)->file_pattern, path, FNM_EXTMATCH))
 			return *format;
 		if (name)
 			suggestion_consider(&suggestion, (*format)->name);
@@ -136,6 +137,13 @@ static void check_format(const struct report_format *format, const struct report
 		message_fatal(
 			"the %s format shows one trace over time, so it cannot be used with --diff",
 			format->name);
+	if (format->is_directory && !report->destination.path)
+		message_fatal("the %s format is a directory. Name a new one with -o DIRECTORY.",
+			      format->name);
+	if (format->is_directory && !destination_may_be_directory(&report->destination))
+		message_fatal(
+			"cannot export to '%s': it exists, and is not an empty directory. Remove it, or choose another name.",
+			report->destination.path);
 	if (format->is_binary && destination_is_terminal(&report->destination))
 		message_fatal("the %s format is binary. Write it to a file with -o FILE.",
 			      format->name);
@@ -222,7 +230,8 @@ static void choose_field(struct report *report, struct selection *selection,
 		selection->opening_event = ROS2_CALLBACK_START;
 		selection->closing_event = ROS2_CALLBACK_END;
 		selection->group_field = ROS2_CALLBACK_FIELD;
-	} else if (selection->labels.count && !selection->field_tests.count) {
+	} else if (selection->labels.count &&
+		   (!selection->field_tests.count || format == &perfetto_format)) {
 		selection->group_field = selection->labels.items[0].key_field;
 	}
 	if (report->grouping == GROUP_FIELD)
@@ -287,6 +296,7 @@ static int run_report(const struct cli_arguments *arguments)
 	analysis.selection.is_compared = other;
 	report.style.shown_modules = format->notes_shown_modules ? &shown_modules : NULL;
 	report.destination.is_whole_file = format != &text_format;
+	report.destination.is_directory = format->is_directory;
 	check_format(format, &report);
 	check_tables(format, &report, &analysis.selection);
 	limit = limit_text ? report_limit_parse(&report, limit_text) : 0;
@@ -338,7 +348,8 @@ COMMAND(report) = {
 		    " report trace --resource buffer_new buffer_free --key id --by leaks\n"
 		    "  " TOOL_NAME " report trace --by peak --group-by thread\n"
 		    "  " TOOL_NAME " report after --diff before --by bytes\n"
-		    "  " TOOL_NAME " report trace --format html -o report.html\n",
+		    "  " TOOL_NAME " report trace --format html -o report.html\n"
+		    "  " TOOL_NAME " report trace --format ctf -o for-trace-compass\n",
 	.option_tables = (const struct cli_option *const[]){ report_options, analysis_options,
 							     NULL },
 	.failure_status = ANALYSIS_FAILURE_STATUS,

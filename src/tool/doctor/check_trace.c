@@ -8,7 +8,10 @@
 #include "tool/base/util/message.h"
 #include "tool/doctor/checks.h"
 #include "tool/doctor/cures.h"
+#include "tool/read/files/directories.h"
+#include "tool/read/files/metadata_text.h"
 #include "tool/read/files/pack_file.h"
+#include "tool/read/files/trace_files.h"
 #include "tool/read/trace/summary.h"
 
 enum {
@@ -166,6 +169,43 @@ char *spell_module_findings(const char *path)
 	return text;
 }
 
+static bool is_ctf2(const char *metadata_path)
+{
+	struct metadata_text metadata = metadata_text_read(metadata_path);
+
+	free(metadata.text);
+	return metadata.is_ctf2;
+}
+
+static bool is_export(const char *metadata_path)
+{
+	struct metadata_text metadata = metadata_text_read(metadata_path);
+	const bool has_names = metadata.text && strstr(metadata.text, EXPORT_STACK_CONTEXT ";");
+
+	free(metadata.text);
+	return has_names;
+}
+
+/* Its parser takes the dot in a CTF 2 field's name, as in $app.callstack:user, for a path's. */
+static void check_for_trace_compass(struct findings *findings, const struct trace_summary *summary,
+				    const char *path)
+{
+	if (summary->contexts.count && trace_has_metadata(path, is_ctf2))
+		finding_note(
+			findings,
+			"Trace Compass 12.0 and older cannot open this trace, because it is in CTF 2 and has an $app context. They say 'Variant tag not found'. "
+			"Export it with: " TOOL_NAME
+			" report %s --format ctf -o DIRECTORY. Or make the session with: lttng create --trace-format=ctf-1.8",
+			findings_quote(findings, path));
+}
+
+/* In an export, a free has the context and no stack, which does not mean a missing provider. */
+static void overlook_empty_values(struct trace_summary *summary)
+{
+	vector_for_each(context, &summary->contexts)
+		context->empty = context->stacks ? 0 : context->empty;
+}
+
 void check_trace(struct findings *findings, const char *path)
 {
 	struct trace_summary summary;
@@ -178,9 +218,12 @@ void check_trace(struct findings *findings, const char *path)
 	} else {
 		check_events(findings, &summary);
 		check_losses(findings, &summary.health);
+		if (trace_has_metadata(path, is_export))
+			overlook_empty_values(&summary);
 		if (summary.program_event_count)
 			check_contexts(findings, &summary);
 		check_modules(findings, &summary, path);
+		check_for_trace_compass(findings, &summary, path);
 	}
 	trace_summary_deinit(&summary);
 	free(error);

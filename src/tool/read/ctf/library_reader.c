@@ -153,8 +153,7 @@ static struct rlimit raise_file_limit(void)
 	return old;
 }
 
-/* Or NULL. The plugin stays loaded. */
-static const bt_component_class_source *find_ctf_source(void)
+const bt_plugin *library_ctf_plugin(void)
 {
 	static const bt_plugin *plugin;
 
@@ -162,6 +161,14 @@ static const bt_component_class_source *find_ctf_source(void)
 	if (!plugin)
 		bt_plugin_find("ctf", BT_TRUE, BT_FALSE, BT_TRUE, BT_TRUE, BT_FALSE, &plugin);
 	bt_current_thread_clear_error();
+	return plugin;
+}
+
+/* Returns NULL if the plugin is not installed. */
+static const bt_component_class_source *find_ctf_source(void)
+{
+	const bt_plugin *plugin = library_ctf_plugin();
+
 	return plugin ? bt_plugin_borrow_source_component_class_by_name_const(plugin, "fs") : NULL;
 }
 

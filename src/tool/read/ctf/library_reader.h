@@ -7,6 +7,14 @@
 #include "tool/read/decode/source_event.h"
 #include "tool/read/decode/trace_groups.h"
 
+#define MISSING_CTF_PLUGIN \
+	"libbabeltrace2's CTF plugin is missing. Install the package babeltrace2."
+
+struct bt_plugin;
+
+/* Returns libbabeltrace2's plugin for CTF, which stays loaded, or NULL if it is not installed. */
+const struct bt_plugin *library_ctf_plugin(void);
+
 bool library_reader_is_installed(void);
 bool library_reader_knows_ctf2(void);
 

@@ -11,6 +11,7 @@
 #include "common/format/counters_text.h"
 #include "tool/base/util/strings.h"
 #include "tool/read/decode/known_events.h"
+#include "tool/read/files/trace_files.h"
 
 void field_text_integer(struct field_visitor *visitor, const char *name, uint64_t value,
 			struct integer_form form)
@@ -67,7 +68,7 @@ static bool is_hidden_context(enum field_set set, const char *name)
 		if (!strcmp(name, known->field))
 			return known->role == ROLE_KERNEL_STACK || set == FIELDS_OF_OTHER_CONTEXT;
 	}
-	return false;
+	return !strcmp(name, EXPORT_STACK_CONTEXT);
 }
 
 bool field_text_is_hidden(const struct field_visitor *visitor, enum field_set set, const char *name)

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "tool/read/files/trace_files.h"
+
 /* When the last of the streams that lack their beginning starts, or 0 if none lacks it. */
 static uint64_t find_overlap(const struct trace_group *group)
 {
@@ -53,6 +55,10 @@ static int64_t find_end(const struct trace_group *group)
 	uint64_t cycles = 0;
 	double nanoseconds;
 
+	vector_for_each(entry, &group->class->environment) {
+		if (!entry->text && !strcmp(entry->name, EXPORT_END_ENTRY))
+			return entry->number < INT64_C(1) << 62 ? entry->number : 0;
+	}
 	if (!clock || !clock->frequency || !group->has_usual_packets)
 		return 0;
 	vector_for_each(directory, &group->directories) {
@@ -73,6 +79,13 @@ static bool has_usual_header(const struct trace_class *trace)
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++, member = member->next) {
 		if (!member || strcmp(member->name, names[i]) != 0)
+			return false;
+	}
+	/* babeltrace2 writes the same header, but begins the context with the packet's size. */
+	vector_for_each(stream, &trace->streams) {
+		const struct field_class *context = (*stream)->packet_context;
+
+		if (context && context->children && context->children->meaning == MEANS_PACKET_BITS)
 			return false;
 	}
 	return !member;

@@ -13,4 +13,12 @@
 /* LTTng's mode for a trace's files. What we add is no more readable. */
 #define TRACE_FILE_MODE 0660
 
+/*
+ * Three names in a trace that report --format ctf has written. The stream that declares the event
+ * repeats the samples and waits as function calls, for Trace Compass alone, so our readers skip it.
+ */
+#define EXPORT_FLAME_CHART_EVENT "lttng_callstack:flame_chart"
+#define EXPORT_STACK_CONTEXT "named_stack"
+#define EXPORT_END_ENTRY "recording_end_ns" /* in the environment */
+
 #endif

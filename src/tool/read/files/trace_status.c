@@ -105,18 +105,24 @@ static bool list_file(const char *path, const struct stat *status, void *context
 	return true;
 }
 
+void trace_status_withdraw(const char *top)
+{
+	char *unfinished = xformat("%s/" UNFINISHED_STATUS_FILE, top);
+
+	unlink(unfinished);
+	free(unfinished);
+}
+
 void trace_status_finish(const char *top)
 {
 	struct contents_listing listing = { open_status_file(top, CONTENTS_STATUS_FILE, true),
 					    strlen(top) };
-	char *unfinished = xformat("%s/" UNFINISHED_STATUS_FILE, top);
 
 	if (listing.file) {
 		path_walk(top, list_file, &listing);
 		if (!fclose(listing.file))
-			unlink(unfinished);
+			trace_status_withdraw(top);
 	}
-	free(unfinished);
 }
 
 static void read_lines(const char *top, const char *name, struct trace_health *health,

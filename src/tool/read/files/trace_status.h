@@ -19,6 +19,8 @@ void trace_status_add_remark(const char *top, const struct trace_remark *remark)
 void trace_status_set_outlived(const char *top);
 /* Lists the trace's files, and then removes the status file that trace_status_begin made. */
 void trace_status_finish(const char *top);
+/* Only clears that mark, so that the trace is read as a plain LTTng trace. */
+void trace_status_withdraw(const char *top);
 
 /*
  * Adds to the health what the status files say, if there are any. Returns whether record finished a

@@ -12,6 +12,7 @@ void trace_class_destroy(struct trace_class *trace)
 	vector_for_each(part, &trace->parts)
 		free(*part);
 	vector_deinit(&trace->parts);
+	vector_deinit(&trace->environment);
 	vector_deinit(&trace->clocks);
 	vector_deinit(&trace->streams);
 	vector_deinit(&trace->events);
@@ -85,6 +86,9 @@ void trace_class_set_environment(struct trace_class *trace, const char *name, co
 				 int64_t number)
 {
 	text = text ? string_pool_intern(&trace->strings, text) : NULL;
+	vector_push(&trace->environment,
+		    (struct environment_entry){ string_pool_intern(&trace->strings, name), text,
+						number });
 	if (!strcmp(name, "hostname"))
 		trace->host = text;
 	else if (!strcmp(name, "procname"))

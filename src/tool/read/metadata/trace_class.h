@@ -117,6 +117,12 @@ struct stream_class {
 	VECTOR(struct event_class *) events;
 };
 
+struct environment_entry {
+	const char *name;
+	const char *text; /* NULL if the entry is a number */
+	int64_t number;
+};
+
 enum metadata_verdict {
 	METADATA_ACCEPTED,
 	METADATA_FOREIGN, /* not as LTTng writes it, so perhaps not CTF: libbabeltrace2 must say */
@@ -131,6 +137,7 @@ struct trace_class {
 	enum byte_order order;
 	const char *host, *procname, *domain; /* each may be NULL */
 	int64_t pid;
+	VECTOR(struct environment_entry) environment;
 	struct field_class *packet_header;
 	VECTOR(struct clock_class *) clocks;
 	VECTOR(struct stream_class *) streams;
@@ -157,7 +164,7 @@ void trace_class_add_stream(struct trace_class *trace, struct stream_class *stre
 bool trace_class_may_nest(struct trace_class *trace, unsigned depth);
 bool trace_class_may_have_members(struct trace_class *trace, size_t count);
 
-/* Takes note of an entry of the environment, if it is one that we use. The text may be NULL. */
+/* Adds an entry to the environment. The text is NULL if the entry is a number. */
 void trace_class_set_environment(struct trace_class *trace, const char *name, const char *text,
 				 int64_t number);
 

@@ -47,8 +47,7 @@ static char *read_with_library(const char *path, const trace_groups *groups,
 			path, foreign ? "its metadata has " : READER_VARIABLE " says so",
 			foreign ? foreign->class->objection : "");
 	if (!library_reader_is_installed())
-		return xstrdup(
-			"libbabeltrace2's CTF plugin is missing. Install the package babeltrace2.");
+		return xstrdup(MISSING_CTF_PLUGIN);
 	cause = library_reader_run(groups, listener, health);
 	error = cause ? explain_damage(path, cause) : NULL;
 	free(cause);

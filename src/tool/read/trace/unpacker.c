@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "tool/read/files/trace_files.h"
 #include "tool/read/trace/format2_batch.h"
 
 enum {
@@ -53,12 +54,23 @@ struct source_listener unpacker_search(struct unpacker *unpacker)
 					 .data = unpacker };
 }
 
+static bool is_flame_chart(const struct channel_layout *channel)
+{
+	vector_for_each(layout, &channel->events) {
+		if (!strcmp(layout->name, EXPORT_FLAME_CHART_EVENT))
+			return true;
+	}
+	return false;
+}
+
 static bool add_channel(void *data, struct channel_layout *layout)
 {
 	struct unpacker *unpacker = data;
 	const size_t index = unpacker->channels.count;
 	struct packed_channel *channel;
 
+	if (is_flame_chart(layout))
+		return false;
 	if (!declares_packed_records(layout)) {
 		unpacker->ends_awaited += layout->kinds == KIND_BIT(EVENT_PACKED);
 		return layout->kinds == KIND_BIT(EVENT_PACKED) ||

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "tool/show/formats/destination.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -27,16 +29,28 @@ static void fail(struct destination *destination, int error)
 
 void destination_check(struct destination *destination)
 {
-	char *directory;
+	char *copy;
 
 	if (!destination->path || !access(destination->path, W_OK))
 		return;
 	if (errno != ENOENT)
 		fail(destination, errno);
-	directory = path_parent(destination->path);
-	if (access(directory, W_OK))
+	copy = xstrdup(destination->path);
+	if (access(dirname(copy), W_OK))
 		fail(destination, errno);
-	free(directory);
+	free(copy);
+}
+
+bool destination_may_be_directory(const struct destination *destination)
+{
+	DIR *listing = opendir(destination->path);
+	bool is_empty = listing || errno == ENOENT;
+
+	for (const struct dirent *entry; listing && (entry = readdir(listing));)
+		is_empty &= !strcmp(entry->d_name, ".") || !strcmp(entry->d_name, "..");
+	if (listing)
+		closedir(listing);
+	return is_empty;
 }
 
 bool destination_is_terminal(const struct destination *destination)
@@ -72,7 +86,7 @@ static FILE *open_file(const struct destination *destination)
 
 FILE *destination_stream(struct destination *destination)
 {
-	if (destination->stream)
+	if (destination->stream || destination->is_directory)
 		return destination->stream;
 	/* A closed pipe should still leave the exit status right, and no temporary files. */
 	signal(SIGPIPE, SIG_IGN);
@@ -92,7 +106,7 @@ static bool has_no_reader(FILE *stream)
 	return poll(&state, 1, 0) == 1 && state.revents & (POLLERR | POLLHUP);
 }
 
-bool destination_close(struct destination *destination)
+static bool close_stream(struct destination *destination)
 {
 	FILE *stream = destination_stream(destination);
 	int error = fflush(stream) ? errno : ferror(stream) ? EIO : 0;
@@ -103,4 +117,9 @@ bool destination_close(struct destination *destination)
 	if (error && !is_closed_pipe)
 		fail(destination, error);
 	return !is_closed_pipe;
+}
+
+bool destination_close(struct destination *destination)
+{
+	return destination->is_directory || close_stream(destination);
 }

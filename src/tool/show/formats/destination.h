@@ -10,12 +10,15 @@ struct destination {
 	const char *path;   /* NULL for the standard output */
 	const char *trace;  /* the file is made no more readable than this one; or NULL */
 	bool is_whole_file; /* so an empty file at the standard output is ours too, and no log */
+	bool is_directory;  /* the format makes its own files there, and the stream stays NULL */
 	FILE *stream;	    /* NULL until it is needed */
 	char *failure;	    /* the message for the first failure to write, or NULL */
 };
 
 /* Sets the failure now, and not after long work, if the file cannot be written. */
 void destination_check(struct destination *destination);
+/* Whether the path is free, or is an empty directory. */
+bool destination_may_be_directory(const struct destination *destination);
 bool destination_is_terminal(const struct destination *destination);
 bool destination_is_file(const struct destination *destination);
 

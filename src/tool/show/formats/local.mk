@@ -7,10 +7,13 @@ liboutput_la_SOURCES = \
 	src/tool/show/formats/groups.c src/tool/show/formats/groups.h \
 	src/tool/show/formats/json.c src/tool/show/formats/json.h \
 	src/tool/show/formats/perfetto.c \
+	src/tool/show/formats/perfetto_events.c src/tool/show/formats/perfetto_events.h \
+	src/tool/show/formats/perfetto_stretches.c \
 	src/tool/show/formats/pprof.c \
 	src/tool/show/formats/report.c src/tool/show/formats/report.h \
 	src/tool/show/formats/report_json.c \
 	src/tool/show/formats/report_text.c \
+	src/tool/show/formats/stack_slices.c src/tool/show/formats/stack_slices.h \
 	src/tool/show/formats/stretch_rows.c src/tool/show/formats/stretch_rows.h \
 	src/tool/show/formats/text.c src/tool/show/formats/text.h \
 	src/tool/show/formats/text_bad_frees.c src/tool/show/formats/text_bad_frees.h \
@@ -20,4 +23,4 @@ liboutput_la_SOURCES = \
 	src/tool/show/formats/text_tables.c src/tool/show/formats/text_tables.h \
 	src/tool/show/formats/view.c src/tool/show/formats/view.h
 liboutput_la_CFLAGS = $(AM_CFLAGS) $(ZLIB_CFLAGS)
-liboutput_la_LIBADD = libpage.la $(ZLIB_LIBS)
+liboutput_la_LIBADD = libpage.la libexport.la $(ZLIB_LIBS)

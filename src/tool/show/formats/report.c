@@ -5,7 +5,7 @@
 
 const struct report_format *const report_formats[] = {
 	&text_format, &folded_format, &pprof_format, &perfetto_format,
-	&json_format, &html_format,   NULL,
+	&json_format, &html_format,   &ctf_format,   NULL,
 };
 
 static void check_stretches(struct report *report)

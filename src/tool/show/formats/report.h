@@ -61,8 +61,9 @@ struct report {
 
 struct report_format {
 	const char *name;
-	const char *file_pattern; /* of the names that imply this format */
+	const char *file_pattern; /* of the names that imply this format; or NULL */
 	bool is_binary;
+	bool is_directory; /* its write function gets no stream, and makes the files itself */
 	bool can_compare;
 	bool has_tables;	  /* for --each and --group-by */
 	bool notes_shown_modules; /* in the report's style */
@@ -72,7 +73,7 @@ struct report_format {
 };
 
 extern const struct report_format text_format, json_format, folded_format, pprof_format,
-	perfetto_format, html_format;
+	perfetto_format, ctf_format, html_format;
 
 /* Ends in NULL. */
 extern const struct report_format *const report_formats[];

@@ -1,13 +1,18 @@
 # SPDX-License-Identifier: MIT
+noinst_LTLIBRARIES += libmessages.la
+libmessages_la_SOURCES = \
+	src/tool/show/plugin/field_classes.h \
+	src/tool/show/plugin/message_maker.c src/tool/show/plugin/message_maker.h \
+	src/tool/show/plugin/payload_tree.c src/tool/show/plugin/payload_tree.h
+libmessages_la_CFLAGS = $(AM_CFLAGS) $(BABELTRACE_CFLAGS)
+
 babeltracedir = $(libdir)/babeltrace2/plugins
 babeltrace_LTLIBRARIES = babeltrace-plugin-callstack.la
 babeltrace_plugin_callstack_la_SOURCES = \
 	src/tool/show/plugin/component.c \
-	src/tool/show/plugin/field_classes.h \
-	src/tool/show/plugin/message_maker.c src/tool/show/plugin/message_maker.h \
 	src/tool/show/plugin/parameters.c src/tool/show/plugin/parameters.h \
-	src/tool/show/plugin/payload_tree.c src/tool/show/plugin/payload_tree.h \
 	src/tool/show/plugin/queries.c src/tool/show/plugin/queries.h \
+	src/tool/show/plugin/source_messages.c src/tool/show/plugin/source_messages.h \
 	src/tool/show/plugin/trace_iterator.c src/tool/show/plugin/trace_iterator.h
 babeltrace_plugin_callstack_la_CFLAGS = $(AM_CFLAGS) $(BABELTRACE_CFLAGS)
 babeltrace_plugin_callstack_la_LIBADD = libnaming.la liboutput.la libtrace.la libsymbol.la \

@@ -1,10 +1,23 @@
 /* SPDX-License-Identifier: MIT */
 #include "tool/show/plugin/payload_tree.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "tool/base/util/hash_map.h"
 #include "tool/show/plugin/field_classes.h"
+
+/* CTF 2 allows any name, such as "$app.myapp:request", and CTF 1.8 does not. */
+static char *copy_name(const struct payload_tree *tree, const char *name)
+{
+	char *copy = xstrdup(*name || tree->style != PAYLOAD_FOR_EXPORT ? name : "item");
+
+	for (char *at = copy; *at && tree->style == PAYLOAD_FOR_EXPORT; at++) {
+		if (!isascii(*at) || !(isalpha(*at) || (at > copy && isdigit(*at))))
+			*at = '_';
+	}
+	return copy;
+}
 
 static struct payload_value *add(struct field_visitor *visitor, const char *name,
 				 enum value_type type)
@@ -13,18 +26,29 @@ static struct payload_value *add(struct field_visitor *visitor, const char *name
 
 	if (tree->open.count)
 		tree->values.items[tree->open.items[tree->open.count - 1]].count++;
-	vector_push(&tree->values, (struct payload_value){ .type = type,
-							   .name = name ? xstrdup(name) : NULL,
-							   .end = tree->values.count + 1,
-							   .shape = type });
+	vector_push(&tree->values,
+		    (struct payload_value){ .type = type,
+					    .name = name ? copy_name(tree, name) : NULL,
+					    .end = tree->values.count + 1,
+					    .shape = type });
 	return &tree->values.items[tree->values.count - 1];
+}
+
+/* Readers recognise a module's build ID only as an array of 8-bit integers. */
+static bool holds_bytes(const struct payload_value *array)
+{
+	return array->has_length && !strcmp(array->name, "build_id");
 }
 
 static void add_integer(struct field_visitor *visitor, const char *name, uint64_t value,
 			struct integer_form form)
 {
+	const struct payload_tree *tree = (struct payload_tree *) visitor;
 	enum value_type of_unsigned = form.is_hexadecimal ? VALUE_HEXADECIMAL : VALUE_UNSIGNED;
 
+	if (!name && value <= UINT8_MAX &&
+	    holds_bytes(&tree->values.items[tree->open.items[tree->open.count - 1]]))
+		of_unsigned = VALUE_BYTE;
 	add(visitor, name, form.is_signed ? VALUE_SIGNED : of_unsigned)->integer = value;
 }
 
@@ -53,8 +77,15 @@ static void add_label(struct field_visitor *visitor, const char *name, const cha
 static void open_value(struct field_visitor *visitor, const char *name, bool is_array)
 {
 	struct payload_tree *tree = (struct payload_tree *) visitor;
+	const bool has_length = is_array && name && tree->style == PAYLOAD_FOR_EXPORT;
 
-	add(visitor, name, is_array ? VALUE_ARRAY : VALUE_STRUCTURE);
+	if (has_length) {
+		char *length_name = xformat("_%s_length", name);
+
+		add(visitor, length_name, VALUE_UNSIGNED);
+		free(length_name);
+	}
+	add(visitor, name, is_array ? VALUE_ARRAY : VALUE_STRUCTURE)->has_length = has_length;
 	vector_push(&tree->open, tree->values.count - 1);
 }
 
@@ -67,6 +98,8 @@ static void close_value(struct field_visitor *visitor, bool is_array)
 	struct payload_value *whole = &values[index];
 
 	whole->end = tree->values.count;
+	if (whole->has_length)
+		whole[-1].integer = whole->count;
 	for (size_t i = index + 1; i < whole->end; i = values[i].end) {
 		const char *name = values[i].name ?: "";
 
@@ -89,18 +122,22 @@ static void clear(struct payload_tree *tree)
 }
 
 void payload_tree_read(struct payload_tree *tree, const struct event *event, enum field_set set,
-		       bool is_like_ctf)
+		       enum payload_style style)
 {
+	tree->style = style;
 	tree->visitor = (struct field_visitor){ .text = add_text,
 						.word = add_text,
 						.open = open_value,
 						.close = close_value,
 						.integer = add_integer,
 						.real = add_real,
-						.enumeration = is_like_ctf ? add_label : NULL };
+						.enumeration = style == PAYLOAD_LIKE_CTF ? add_label
+											 : NULL };
 	clear(tree);
 	open_value(&tree->visitor, NULL, false);
 	event->visit_fields(event, set, &tree->visitor);
+	if (style == PAYLOAD_FOR_EXPORT)
+		event->visit_fields(event, FIELDS_OF_OTHER_CONTEXT, &tree->visitor);
 	close_value(&tree->visitor, false);
 }
 
@@ -123,17 +160,28 @@ void payload_tree_deinit(struct payload_tree *tree)
 		class; \
 	})
 
+static bt_field_class *byte_class(bt_trace_class *trace_class)
+{
+	bt_field_class *byte = hexadecimal_class(trace_class);
+
+	bt_field_class_integer_set_field_value_range(byte, 8);
+	return byte;
+}
+
 /* NOLINTBEGIN(misc-no-recursion): as deep as a trace's fields, which the readers bound. */
 static bt_field_class *class_at(const struct payload_value *values, size_t index,
-				bt_trace_class *trace_class, uint64_t protocol)
+				bt_trace_class *trace_class, uint64_t protocol,
+				bt_field_class *previous)
 {
-	bt_field_class *structure;
+	bt_field_class *structure, *element;
 
 	switch (values[index].type) {
 	case VALUE_UNSIGNED:
 		return bt_field_class_integer_unsigned_create(trace_class);
 	case VALUE_HEXADECIMAL:
 		return hexadecimal_class(trace_class);
+	case VALUE_BYTE:
+		return byte_class(trace_class);
 	case VALUE_SIGNED:
 		return bt_field_class_integer_signed_create(trace_class);
 	case VALUE_UNSIGNED_LABEL:
@@ -145,11 +193,14 @@ static bt_field_class *class_at(const struct payload_value *values, size_t index
 	case VALUE_TEXT:
 		return bt_field_class_string_create(trace_class);
 	case VALUE_ARRAY:
-		return array_class(
-			trace_class, protocol,
-			MADE(values[index].count
-				     ? class_at(values, index + 1, trace_class, protocol)
-				     : bt_field_class_integer_unsigned_create(trace_class)));
+		if (values[index].count)
+			element = class_at(values, index + 1, trace_class, protocol, NULL);
+		else if (holds_bytes(&values[index]))
+			element = byte_class(trace_class);
+		else
+			element = bt_field_class_integer_unsigned_create(trace_class);
+		return array_class(trace_class, protocol, MADE(element),
+				   values[index].has_length ? previous : NULL);
 	default:
 		break;
 	}
@@ -164,7 +215,8 @@ static bt_field_class *class_at(const struct payload_value *values, size_t index
 			free(name);
 			name = numbered;
 		}
-		add_member(structure, name, class_at(values, i, trace_class, protocol));
+		previous = class_at(values, i, trace_class, protocol, previous);
+		add_member(structure, name, previous);
 		free(name);
 	}
 	return structure;
@@ -176,7 +228,7 @@ static void fill_at(const struct payload_value *values, size_t index, bt_field *
 	uint64_t number = 0;
 
 	if (value->type == VALUE_UNSIGNED || value->type == VALUE_HEXADECIMAL ||
-	    value->type == VALUE_UNSIGNED_LABEL)
+	    value->type == VALUE_BYTE || value->type == VALUE_UNSIGNED_LABEL)
 		bt_field_integer_unsigned_set_value(field, value->integer);
 	else if (value->type == VALUE_SIGNED || value->type == VALUE_SIGNED_LABEL)
 		bt_field_integer_signed_set_value(field, (int64_t) value->integer);
@@ -197,7 +249,7 @@ static void fill_at(const struct payload_value *values, size_t index, bt_field *
 bt_field_class *payload_tree_class(const struct payload_tree *tree, bt_trace_class *trace_class,
 				   uint64_t protocol)
 {
-	return class_at(tree->values.items, 0, trace_class, protocol);
+	return class_at(tree->values.items, 0, trace_class, protocol, NULL);
 }
 
 void payload_tree_fill(const struct payload_tree *tree, bt_field *field)

@@ -10,10 +10,11 @@
 #include <ucontext.h>
 
 #include "tool/base/util/message.h"
+#include "tool/base/util/message.h"
 #include "tool/read/naming/trace_namer.h"
 #include "tool/show/formats/escape.h"
 #include "tool/show/plugin/field_classes.h"
-#include "tool/show/plugin/message_maker.h"
+#include "tool/show/plugin/source_messages.h"
 
 enum {
 	STACK_SIZE = 16 << 20,
@@ -26,6 +27,7 @@ struct trace_iterator {
 	struct selection everything;
 	struct selector selector;
 	int64_t events_by_root[ROOT_COUNT];
+	const struct parameters *parameters;
 	struct message_maker maker;
 
 	ucontext_t asking, reading;
@@ -56,7 +58,7 @@ static bool give(struct trace_iterator *iterator, const bt_message *message)
 static void open_stream(struct trace_iterator *iterator)
 {
 	if (!iterator->maker.stream)
-		give(iterator, message_of_stream_beginning(&iterator->maker));
+		give(iterator, message_of_stream_beginning(&iterator->maker, iterator->parameters));
 }
 
 /* Returns whether events are still wanted. */
@@ -82,7 +84,7 @@ static bool give_event(void *data, const struct event *event)
 	if (selector_takes(&iterator->selector, event))
 		iterator->events_by_root[call_tree_root(&iterator->stacks.tree, event->stack)]++;
 	return open_packet(iterator, event->time) &&
-	       give(iterator, message_of_event(&iterator->maker, event));
+	       give(iterator, message_of_event(&iterator->maker, iterator->parameters, event));
 }
 
 /* The counts are known only at the end. sink.ctf.fs wants such messages between two packets. */
@@ -113,7 +115,8 @@ static void give_caveats(struct trace_iterator *iterator)
 		message_warning("%s", text);
 		free(text);
 		if (caveat->doubt && open_packet(iterator, 0))
-			give(iterator, message_of_caveat(&iterator->maker, caveat));
+			give(iterator,
+			     message_of_caveat(&iterator->maker, iterator->parameters, caveat));
 	}
 	caveats_deinit(&caveats);
 }
@@ -143,11 +146,14 @@ static void reading_init(struct trace_iterator *iterator, bt_self_message_iterat
 
 	*iterator = (struct trace_iterator){
 		.trace = { .path = path, .stacks = &iterator->stacks },
+		.parameters = parameters,
 	};
 	iterator->stack = stack;
 	stack_table_init(&iterator->stacks, trace_namer_create(&parameters->search));
 	selector_init(&iterator->selector, &iterator->everything, &iterator->trace);
-	message_maker_init(&iterator->maker, self, parameters, &iterator->trace);
+	message_maker_init(&iterator->maker, self,
+			   parameters->is_like_ctf ? PAYLOAD_LIKE_CTF : PAYLOAD_PLAIN,
+			   &iterator->trace);
 }
 
 static void go_on_reading(struct trace_iterator *iterator)
