@@ -2,7 +2,7 @@ lttng-callstack-top(1)
 
 # NAME
 
-lttng-callstack-top - show the live heap, its growth and the allocation rate by stack, as they change
+lttng-callstack-top - show the live heap, its growth, CPU time and waits by stack, as they change
 
 # SYNOPSIS
 
@@ -20,14 +20,20 @@ Shows a row for each call stack, and refreshes the rows each second. *Live* and
 sampled recording these figures are estimates, and *+/-* is the error of the column that
 the rows are sorted by.
 
+*CPU* and *Wait* are the measures *cpu* and *wait*, summed over the trace. A column is
+shown only if its events were recorded.
+
 Given a command or *--pid*, *top* runs *lttng-callstack-record*(1) until you quit. When
 you quit, a command gets SIGTERM, but a *--pid* process keeps running. The command gets
 no input, and its output is shown on stderr when *top* ends.
 
 Given a _TRACE_, *top* follows that recording, which may still be running. The default
-is the last recording that ended. The whole trace is read at each refresh, so a large
-trace is refreshed less often. To keep a trace small, record with *--sample* and
-*--keep*.
+is the last recording that ended.
+
+While a recording runs, each refresh reads only the new events, and the figures are one or
+two seconds old. The trace is read again from its beginning when *--keep* deletes a chunk,
+when it declares new events, and when the recording ends. A damaged trace, or a session
+made by hand, is read whole at each refresh.
 
 # OPTIONS
 
@@ -37,6 +43,9 @@ trace is refreshed less often. To keep a trace small, record with *--sample* and
 *--sample* _SIZE_
 	Records one allocation for each _SIZE_ bytes. The default is 512K.
 
+*--cpu*, *--waits*
+	Also record CPU samples, or blocking calls.
+
 *--keep* _LIMIT_
 	How far back growth is measured, as a time or a size. The default is 10m.
 
@@ -45,7 +54,8 @@ trace is refreshed less often. To keep a trace small, record with *--sample* and
 	deleted when *top* ends.
 
 *-b*, *--by* _COLUMN_
-	The initial sort order: *live* (the default), *growth* or *rate*.
+	The initial sort order: *live* (the default), *growth*, *rate*, *cpu* or *wait*.
+	In a recording that *top* makes, the last two imply *--cpu* and *--waits*.
 
 *--all*
 	Shows the frames of the allocator and of the C++ standard library too.
@@ -55,8 +65,8 @@ trace is refreshed less often. To keep a trace small, record with *--sample* and
 
 # KEYS
 
-*l*, *g*, *a*
-	Sort by live bytes, growth or allocation rate.
+*l*, *g*, *a*, *c*, *b*
+	Sort by live bytes, growth, allocation rate, CPU time or blocked time.
 
 *Up*, *Down*, *k*, *j*, *Page Up*, *Page Down*
 	Choose a stack, or scroll.

@@ -30,7 +30,7 @@ Each has a page of its own, with its options and exit status.
 	*lttng-callstack-report*(1).
 
 *top*
-	Show the live heap, its growth and the allocation rate by stack, as they change.
+	Show the live heap, its growth, CPU time and waits by stack, as they change.
 	See *lttng-callstack-top*(1).
 
 *view*

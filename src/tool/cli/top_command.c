@@ -25,9 +25,11 @@ enum {
 static const struct cli_option top_options[] = {
 	{ "pid", 'p', "PID", "record this running process" },
 	{ "sample", 0, "SIZE", "record one allocation for each SIZE bytes (default: 512K)" },
+	{ "cpu", 0, NULL, "record CPU samples too, for the column CPU" },
+	{ "waits", 0, NULL, "record blocking calls too, for the column Wait" },
 	{ "keep", 0, "LIMIT", "how far back to look, as a time or a size (default: 10m)" },
 	{ "output", 'o', "DIRECTORY", "keep the trace in this directory after top exits" },
-	{ "by", 'b', "COLUMN", "live (default), growth or rate" },
+	{ "by", 'b', "COLUMN", "live (default), growth, rate, cpu or wait" },
 	{ "all", 0, NULL, "show the frames of the allocator and the C++ library too" },
 	{ "full-names", 0, NULL, "show parameters and every template argument" },
 	{ 0 },
@@ -51,20 +53,22 @@ static void leave_terminal(void)
 static enum top_column parse_order(const char *name)
 {
 	static const char *const names[] = {
-		[TOP_LIVE] = "live", [TOP_GROWTH] = "growth", [TOP_RATE] = "rate"
+		[TOP_LIVE] = "live", [TOP_GROWTH] = "growth", [TOP_RATE] = "rate",
+		[TOP_CPU] = "cpu",   [TOP_WAIT] = "wait",
 	};
 
 	for (enum top_column i = 0; i < TOP_COLUMNS; i++) {
 		if (!strcmp(name, names[i]))
 			return i;
 	}
-	message_fatal("--by takes live, growth or rate, not '%s'", name);
+	message_fatal("--by takes live, growth, rate, cpu or wait, not '%s'", name);
 }
 
 /* Returns the trace to show, or NULL if top must start a recording. */
 static char *find_trace(const struct cli_arguments *arguments)
 {
-	static const char *const recording_options[] = { "sample", "keep", "output" };
+	static const char *const recording_options[] = { "sample", "cpu", "waits", "keep",
+							 "output" };
 	struct stat status;
 	char *path;
 
@@ -86,7 +90,7 @@ static char *find_trace(const struct cli_arguments *arguments)
 	return path;
 }
 
-static bool start_recording(const struct cli_arguments *arguments)
+static bool start_recording(const struct cli_arguments *arguments, enum top_column order)
 {
 	const char *output = cli_value(arguments, "output", NULL);
 	char *trace = output ? path_expand_home(output) : NULL;
@@ -96,6 +100,10 @@ static bool start_recording(const struct cli_arguments *arguments)
 	vector_push(&words, xformat("--sample=%s", cli_value(arguments, "sample", "512K")));
 	vector_push(&words, xformat("--keep=%s", cli_value(arguments, "keep", "10m")));
 	vector_push(&words, xstrdup("--heap"));
+	if (cli_find(arguments, "cpu") || order == TOP_CPU)
+		vector_push(&words, xstrdup("--cpu"));
+	if (cli_find(arguments, "waits") || order == TOP_WAIT)
+		vector_push(&words, xstrdup("--waits"));
 	vector_for_each(use, &arguments->uses) {
 		if (!strcmp(use->option->name, "pid"))
 			vector_push(&words, xformat("--pid=%s", use->value));
@@ -131,7 +139,7 @@ static bool show(struct top_screen *screen)
 						  ? "the recording is starting."
 						  : trouble;
 			has_failed |= has_ended && !table->has_been_read;
-			is_final = has_ended || (!own.directory && table->is_finished);
+			is_final = has_ended || (!own.directory && table->is_final);
 			/* Leave time for key presses, even if a large trace is slow to read. */
 			spent = clock_milliseconds() - start;
 			next_reading = start + MAX(2 * spent, table->has_been_read
@@ -184,7 +192,7 @@ static int run_top(const struct cli_arguments *arguments)
 			  NULL);
 	signal(SIGCHLD, SIG_DFL);
 	atexit(leave_terminal);
-	has_shown = top_screen_open() && (path || start_recording(arguments));
+	has_shown = top_screen_open() && (path || start_recording(arguments, screen.order));
 	table.path = path ?: own.trace;
 	has_shown = has_shown && show(&screen);
 	leave_terminal();
@@ -200,8 +208,7 @@ static int run_top(const struct cli_arguments *arguments)
 COMMAND(top) = {
 	.name = "top",
 	.rank = 3,
-	.summary =
-		"Show the live heap, its growth and the allocation rate by stack, as they change",
+	.summary = "Show the live heap, its growth, CPU time and waits by stack, as they change",
 	.usage = "[OPTIONS] [TRACE | --pid PID | -- COMMAND [ARGUMENTS]]",
 	.examples = "  " TOOL_NAME " top -- ./server\n"
 		    "  " TOOL_NAME " top --pid 1234 --by growth\n"

@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: MIT
 """top, as tmux shows it."""
 
+import os
 import re
 import shlex
+import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -58,6 +61,12 @@ class Terminal:
             raise AssertionError(f"{error}\n{self.screen()}") from None
         return found[0]
 
+    def bytes_read(self):
+        """By top, from all files, as the kernel has counted them."""
+        shell = self.tmux("display-message", "-p", "#{pane_pid}").strip()
+        (top,) = Path(f"/proc/{shell}/task/{shell}/children").read_text().split()
+        return int(re.search(r"rchar: (\d+)", Path(f"/proc/{top}/io").read_text())[1])
+
     def expect_first(self, column, function):
         self.expect(rf">{column}.*Stack *\n.*  {function}\b")
 
@@ -107,6 +116,54 @@ def test_a_running_recording_is_followed_and_left_running(terminal, serving):
         recording.finish(process, input="")
 
 
+def test_each_screen_reads_only_what_is_new_and_agrees_with_report(terminal, serving):
+    tool = terminal.tool
+    options = ("-o", tool.trace, "--heap", "--no-compact", "--max-size=1G")
+    with tool.start("record", *options, "--", serving) as process:
+        assert process.stdout.readline() == "ready\n"
+        terminal.start(tool.trace)
+        terminal.expect(r"Every allocation over [1-9][.\d]* s")
+        (pid,) = [pid for pid, name in tool.processes().items() if name == "serving"]
+        os.kill(pid, signal.SIGSTOP)
+        try:
+
+            def agrees():
+                text = tool.run("report", tool.trace, "--by=live").stdout
+                span, live = re.search(r"events in (.*)(?s:.*)\nLive +(\S+ \w+)", text).groups()
+                return re.search(rf"over {span}, recording *\nLive {live},", terminal.screen())
+
+            wait_until(agrees, "top shows the figures of report", 30)
+            before = terminal.bytes_read()
+            wait_until(lambda: terminal.bytes_read() > before, "top refreshes", 30)
+            terminal.expect(rf"allocating (?!{terminal.expect(r'allocating (.*/s)')[1]})")
+            size = sum(path.stat().st_size for path in tool.trace.rglob("*"))
+            assert terminal.bytes_read() - before < size / 4
+        finally:
+            os.kill(pid, signal.SIGCONT)
+        recording.finish(process, input="")
+
+
+def test_cpu_time_and_waits_have_columns_only_if_recorded(terminal, writer):
+    time = "lttng_ust_callstack_time:"
+    for stack in "parse main", "parse main", "emit main":
+        writer.event(f"{time}sample", f"<signal> {stack}", weight=2 * 10**6, source=1)
+    writer.event(f"{time}wait", "fetch main", time=10**9, call="read", object=3, duration=10**8)
+    terminal.start(writer.save())
+    terminal.expect(
+        r"CPU 6.00 ms, waiting 100.00 ms *\n +>CPU +Wait  Stack *\n +4.00 ms .* parse < main"
+    )
+    terminal.press("b")
+    terminal.expect_first("Wait", "fetch < main")
+    assert "Live" not in terminal.screen()
+
+
+def test_a_command_is_recorded_for_the_column_that_sorts(terminal, serving):
+    terminal.start("--by=wait", "--cpu", "--", serving, 100000)
+    terminal.expect(r"Live +Growth/h +Alloc/s +CPU +>Wait  Stack *\n.* m?s  (churn|main)")
+    terminal.press("q")
+    terminal.expect("status 0")
+
+
 @with_attaching
 def test_a_running_process_is_shown_and_runs_on(terminal, serving):
     with subprocess.Popen([serving], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
@@ -136,7 +193,7 @@ def test_names_stay_text_at_any_size(terminal, odd_trace):
     [
         (("--", "./missing"), "missing"),
         (("--sample=often", "--", "true"), "--sample"),
-        (("--by=size", "."), "--by takes live, growth or rate"),
+        (("--by=size", "."), "--by takes live, growth, rate, cpu or wait"),
         (("--keep=1m", "."), "Give a command or --pid"),
         ((".",), "trace"),
     ],

@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-#include "tool/read/decode/direct_reader.h"
+#include "tool/read/decode/direct_streams.h"
 
-#include "tool/read/decode/payload_walk.h"
-#include "tool/read/decode/read_ahead.h"
-#include "tool/read/decode/stream_cursor.h"
-#include "tool/read/decode/time_queue.h"
+#include <sys/param.h>
 
 /* A batch should outlast the waking of the other thread, and yet stay in the processor's caches. */
 enum {
@@ -13,39 +10,6 @@ enum {
 	ROOM_FOR_WINDOWS = 4 << 20,
 	/* A smaller batch is decoded sooner than another thread is woken. */
 	EVENTS_WORTH_A_THREAD = 256,
-};
-
-struct planned_trace {
-	const struct trace_group *group;
-	struct decoding_plan plan;
-	VECTOR(struct stream_part) parts; /* by channel, stream and time */
-};
-
-/* Fills a stream's next batch. */
-struct batch_supply {
-	struct ahead_job job;
-	struct stream_cursor cursor;
-	struct event_batch next;
-};
-
-struct direct_stream {
-	struct source_event event;
-	struct decoded_payload payload;
-	const union source_word *next, *end; /* in the batch */
-	struct event_batch batch;
-	struct batch_supply supply;
-};
-
-struct direct_reader {
-	const struct source_listener *listener;
-	struct trace_health *health;
-	struct planned_trace *traces;
-	size_t trace_count;
-	struct direct_stream *streams;
-	size_t stream_count;
-	uint64_t bytes_passed, bytes_in_all;
-	time_queue queue;
-	struct read_ahead ahead;
 };
 
 static int compare_numbers(uint64_t a, uint64_t b)
@@ -63,7 +27,7 @@ static int compare_parts(const void *left, const void *right)
 					     ?: strverscmp(a->file->path, b->file->path);
 }
 
-static void find_parts(struct planned_trace *trace, struct trace_health *health)
+void planned_trace_find_parts(struct planned_trace *trace, struct trace_health *health)
 {
 	vector_for_each(directory, &trace->group->directories) {
 		vector_for_each(file, &(*directory)->files) {
@@ -93,37 +57,55 @@ static void fill_next(struct ahead_job *job)
 	stream_cursor_fill(&supply->cursor, &supply->next);
 }
 
+const struct stream_part *planned_trace_end_of_stream(const struct planned_trace *trace,
+						      const struct stream_part *first)
+{
+	const struct stream_part *end = first;
+
+	while (end < trace->parts.items + trace->parts.count && end->channel == first->channel &&
+	       end->stream == first->stream)
+		end++;
+	return end;
+}
+
+void direct_reader_add_stream(struct direct_reader *reader, const struct planned_trace *trace,
+			      const struct stream_part *first)
+{
+	struct direct_stream *stream = &reader->streams[reader->stream_count++];
+	const struct stream_part *end = planned_trace_end_of_stream(trace, first);
+
+	stream->event = (struct source_event){ .channel = first->channel->layout,
+					       .visit_fields = payload_walk,
+					       .fields = &stream->payload };
+	stream->payload.channel = first->channel;
+	stream->first_part = first;
+	stream->has_ended = true;
+	stream->supply.job.run = fill_next;
+	stream->supply.cursor =
+		(struct stream_cursor){ .plan = &trace->plan,
+					.part = first,
+					.parts_end = end,
+					.overlap_cycles = trace->group->overlap_cycles };
+	for (; first < end; first++)
+		reader->bytes_in_all += first->file->scan.file_size;
+}
+
 static void add_streams(struct direct_reader *reader, const struct planned_trace *trace)
 {
-	const struct stream_part *parts = trace->parts.items;
-	bool is_wanted = false;
+	const struct source_listener *listener = reader->listener;
 
-	for (size_t first = 0, end; first < trace->parts.count; first = end) {
-		const struct channel_plan *channel = parts[first].channel;
-		struct direct_stream *stream = &reader->streams[reader->stream_count];
-		uint64_t size = 0;
+	for (size_t i = 0; i < trace->parts.count;) {
+		const struct stream_part *first = &trace->parts.items[i];
+		uint32_t *answer =
+			hash_map_slot(&reader->wanted_channels, (uintptr_t) first->channel);
 
-		if (!first || channel != parts[first - 1].channel)
-			is_wanted =
-				reader->listener->channel(reader->listener->data, channel->layout);
-		for (end = first; end < trace->parts.count && parts[end].channel == channel &&
-				  parts[end].stream == parts[first].stream;
-		     end++)
-			size += parts[end].file->scan.file_size;
-		if (!is_wanted)
-			continue;
-		stream->event = (struct source_event){ .channel = channel->layout,
-						       .visit_fields = payload_walk,
-						       .fields = &stream->payload };
-		stream->payload.channel = channel;
-		stream->supply.job.run = fill_next;
-		stream->supply.cursor =
-			(struct stream_cursor){ .plan = &trace->plan,
-						.part = parts + first,
-						.parts_end = parts + end,
-						.overlap_cycles = trace->group->overlap_cycles };
-		reader->stream_count++;
-		reader->bytes_in_all += size;
+		if (!*answer)
+			*answer = listener->channel(listener->data, first->channel->layout)
+					  ? CHANNEL_IS_WANTED
+					  : CHANNEL_IS_DECLINED;
+		if (*answer == CHANNEL_IS_WANTED)
+			direct_reader_add_stream(reader, trace, first);
+		i += planned_trace_end_of_stream(trace, first) - first;
 	}
 }
 
@@ -142,8 +124,12 @@ static NOINLINE bool take_batch(struct direct_reader *reader, struct direct_stre
 	read_ahead_await(&reader->ahead, &stream->supply.job);
 	stream->batch = stream->supply.next;
 	stream->supply.next = used;
-	/* A packet's last batch may be small in a busy stream too. */
-	if (batch->count && batch->count + used.count >= EVENTS_WORTH_A_THREAD)
+	/*
+	 * A packet's last batch may be small in a busy stream too. The files of a followed stream
+	 * are replaced between two readings, when no other thread may be using them.
+	 */
+	if (batch->count && batch->count + used.count >= EVENTS_WORTH_A_THREAD &&
+	    !reader->is_following)
 		read_ahead_order(&reader->ahead, &stream->supply.job);
 	reader->health->lost_events += batch->notes.lost_events;
 	reader->health->lost_packets += batch->notes.lost_packets;
@@ -151,7 +137,8 @@ static NOINLINE bool take_batch(struct direct_reader *reader, struct direct_stre
 	reader->bytes_passed += batch->notes.bytes_passed;
 	if (reader->listener->progress && reader->bytes_passed < reader->bytes_in_all)
 		reader->listener->progress((double) reader->bytes_passed / reader->bytes_in_all);
-	if (!batch->count) {
+	stream->has_ended = !batch->count;
+	if (stream->has_ended) {
 		close_stream(stream);
 		return false;
 	}
@@ -168,27 +155,32 @@ static struct queued_stream by_next_time(struct direct_stream *stream)
 				       stream };
 }
 
-static void open_streams(struct direct_reader *reader)
+void direct_reader_wake_streams(struct direct_reader *reader)
 {
-	size_t part_count = 1, window;
-
-	for (size_t i = 0; i < reader->trace_count; i++) {
-		find_parts(&reader->traces[i], reader->health);
-		part_count += reader->traces[i].parts.count;
-	}
-	reader->streams = xcalloc(part_count, sizeof(*reader->streams));
-	for (size_t i = 0; i < reader->trace_count; i++)
-		add_streams(reader, &reader->traces[i]);
-	window = ROOM_FOR_WINDOWS / (reader->stream_count + 1);
-	window = window < SMALLEST_WINDOW ? SMALLEST_WINDOW : window;
 	for (size_t i = 0; i < reader->stream_count; i++) {
 		struct direct_stream *stream = &reader->streams[i];
 
-		stream->supply.cursor.window_size =
-			window < LARGEST_WINDOW ? window : LARGEST_WINDOW;
-		if (take_batch(reader, stream))
+		stream->supply.cursor.window_size = reader->window_size;
+		if (stream->has_ended && take_batch(reader, stream))
 			time_queue_add(&reader->queue, by_next_time(stream));
 	}
+}
+
+static void open_streams(struct direct_reader *reader)
+{
+	for (size_t i = 0; i < reader->trace_count; i++) {
+		planned_trace_find_parts(&reader->traces[i], reader->health);
+		/* A file that is still empty may become a stream while the trace is followed. */
+		vector_for_each(directory, &reader->traces[i].group->directories)
+			reader->stream_capacity += (*directory)->files.count;
+	}
+	reader->streams = xcalloc(reader->stream_capacity + 1, sizeof(*reader->streams));
+	for (size_t i = 0; i < reader->trace_count; i++)
+		add_streams(reader, &reader->traces[i]);
+	reader->window_size =
+		MIN(MAX(ROOM_FOR_WINDOWS / (reader->stream_count + 1), SMALLEST_WINDOW),
+		    LARGEST_WINDOW);
+	direct_reader_wake_streams(reader);
 }
 
 static ALWAYS_INLINE const struct source_event *take_event(struct direct_stream *stream)
@@ -215,11 +207,11 @@ static ALWAYS_INLINE const struct source_event *take_event(struct direct_stream 
 	return event;
 }
 
-static void merge_by_time(struct direct_reader *reader)
+static ALWAYS_INLINE void merge_by_time(struct direct_reader *reader, int64_t until)
 {
 	const struct source_listener listener = *reader->listener;
 
-	while (reader->queue.count) {
+	while (reader->queue.count && reader->queue.items[0].time <= until) {
 		struct direct_stream *stream = reader->queue.items[0].stream;
 
 		if (!listener.event(listener.data, take_event(stream)))
@@ -247,30 +239,56 @@ static bool make_plans(struct direct_reader *reader, const trace_groups *groups)
 	return true;
 }
 
+void direct_reader_close(struct direct_reader *reader)
+{
+	read_ahead_deinit(&reader->ahead);
+	for (size_t i = 0; i < reader->stream_count; i++)
+		close_stream(&reader->streams[i]);
+	for (size_t i = 0; i < reader->trace_count; i++) {
+		decoding_plan_deinit(&reader->traces[i].plan);
+		vector_deinit(&reader->traces[i].parts);
+	}
+	vector_deinit(&reader->queue);
+	hash_map_deinit(&reader->wanted_channels);
+	free(reader->streams);
+	free(reader->traces);
+	free(reader);
+}
+
+struct direct_reader *direct_reader_open(const trace_groups *groups,
+					 const struct source_listener *listener,
+					 struct trace_health *health, bool is_following)
+{
+	struct direct_reader *reader = xcalloc(1, sizeof(*reader));
+
+	*reader = (struct direct_reader){
+		.listener = listener,
+		.health = health,
+		.traces = xcalloc(groups->count + 1, sizeof(*reader->traces)),
+		.is_following = is_following,
+	};
+	read_ahead_init(&reader->ahead);
+	if (!make_plans(reader, groups)) {
+		direct_reader_close(reader);
+		return NULL;
+	}
+	open_streams(reader);
+	return reader;
+}
+
+void direct_reader_read_until(struct direct_reader *reader, int64_t time)
+{
+	merge_by_time(reader, time);
+}
+
 bool direct_reader_run(const trace_groups *groups, const struct source_listener *listener,
 		       struct trace_health *health)
 {
-	struct direct_reader reader = {
-		.listener = listener,
-		.health = health,
-		.traces = xcalloc(groups->count + 1, sizeof(*reader.traces)),
-	};
-	bool is_accepted = make_plans(&reader, groups);
+	struct direct_reader *reader = direct_reader_open(groups, listener, health, false);
 
-	if (is_accepted) {
-		read_ahead_init(&reader.ahead);
-		open_streams(&reader);
-		merge_by_time(&reader);
-		read_ahead_deinit(&reader.ahead);
-	}
-	for (size_t i = 0; i < reader.stream_count; i++)
-		close_stream(&reader.streams[i]);
-	for (size_t i = 0; i < reader.trace_count; i++) {
-		decoding_plan_deinit(&reader.traces[i].plan);
-		vector_deinit(&reader.traces[i].parts);
-	}
-	vector_deinit(&reader.queue);
-	free(reader.streams);
-	free(reader.traces);
-	return is_accepted;
+	if (!reader)
+		return false;
+	merge_by_time(reader, INT64_MAX);
+	direct_reader_close(reader);
+	return true;
 }

@@ -12,4 +12,24 @@
 bool direct_reader_run(const trace_groups *groups, const struct source_listener *listener,
 		       struct trace_health *health);
 
+/* The rest of this header is for a trace that is still being written. */
+struct direct_reader;
+
+/* Returns NULL if some group's class is not accepted. The groups must outlive the reader. */
+struct direct_reader *direct_reader_open(const trace_groups *groups,
+					 const struct source_listener *listener,
+					 struct trace_health *health, bool is_following);
+void direct_reader_close(struct direct_reader *reader);
+
+/* Gives the listener the events up to that time, and keeps the later ones for the next call. */
+void direct_reader_read_until(struct direct_reader *reader, int64_t time);
+
+/*
+ * Continues with the files as a new search has found them. These groups must last until the next
+ * call has returned. Returns false if the trace has changed by more than events after the given
+ * time, as when its metadata has grown or a chunk was deleted. The reader can then only be closed.
+ */
+bool direct_reader_extend(struct direct_reader *reader, const trace_groups *groups,
+			  int64_t read_until);
+
 #endif

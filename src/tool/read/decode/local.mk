@@ -5,6 +5,7 @@ libdecode_la_SOURCES = \
 	src/tool/read/decode/decoding.c src/tool/read/decode/decoding.h \
 	src/tool/read/decode/decoding_plan.c src/tool/read/decode/decoding_plan.h \
 	src/tool/read/decode/direct_reader.c src/tool/read/decode/direct_reader.h \
+	src/tool/read/decode/direct_following.c src/tool/read/decode/direct_streams.h \
 	src/tool/read/decode/field_text.c src/tool/read/decode/field_text.h \
 	src/tool/read/decode/known_events.c src/tool/read/decode/known_events.h \
 	src/tool/read/decode/layout.c src/tool/read/decode/layout.h \

@@ -169,16 +169,18 @@ static bool enter_packet(struct stream_cursor *cursor, struct event_batch *batch
 
 static bool next_packet(struct stream_cursor *cursor, struct event_batch *batch)
 {
-	for (; cursor->part < cursor->parts_end; cursor->part++) {
+	for (;; cursor->part++) {
 		if (cursor->packet_end < cursor->part->file->scan.file_size) {
 			if (enter_packet(cursor, batch))
 				return true;
 			note_damage(cursor, batch);
 		}
+		/* The cursor stays in the last file, which may still grow. */
+		if (cursor->part + 1 == cursor->parts_end)
+			return false;
 		cursor->packet_end = 0;
 		cursor->is_part_damaged = false;
 	}
-	return false;
 }
 
 /* As libbabeltrace2 rounds it, so that both readers give the same times. Negative if too large. */

@@ -14,6 +14,7 @@ libtrace_la_SOURCES = \
 	src/tool/read/trace/run_merge.c src/tool/read/trace/run_merge.h \
 	src/tool/read/trace/samples.c src/tool/read/trace/samples.h \
 	src/tool/read/trace/source.c src/tool/read/trace/source.h \
+	src/tool/read/trace/source_follower.c src/tool/read/trace/source_follower.h \
 	src/tool/read/trace/stack_values.c src/tool/read/trace/stack_values.h \
 	src/tool/read/trace/summary.c src/tool/read/trace/summary.h \
 	src/tool/read/trace/tracker.c src/tool/read/trace/tracker.h \

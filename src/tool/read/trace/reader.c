@@ -17,6 +17,7 @@
 #include "tool/read/trace/recent_threads.h"
 #include "tool/read/trace/samples.h"
 #include "tool/read/trace/source.h"
+#include "tool/read/trace/source_follower.h"
 
 /* No call can succeed with more, and sums must not overflow. */
 #define LARGEST_SIZE ((UINT64_C(1) << 56) - 1)
@@ -718,38 +719,92 @@ static void define_stack(void *data, uint64_t id, enum stack_end end, const uint
 		recent_threads_forget(&reader->recent);
 }
 
-char *trace_read(struct trace_info *trace, const struct event_listener *listener)
+/* Returns what the source is to call. */
+static struct source_listener reader_init(struct reader *reader, struct trace_info *trace,
+					  const struct event_listener *listener)
 {
-	struct reader reader = { .locator = { locate_address, locate_name, name_generated_code, 0 },
+	*reader =
+		(struct reader){ .locator = { locate_address, locate_name, name_generated_code, 0 },
 				 .trace = trace,
 				 .listener = listener,
 				 .gives_batches = listener->calls,
 				 .tracker.trace = trace,
 				 .samples.trace = trace,
 				 .lookahead.present = trace };
-	struct source_listener source = { add_channel, read_event, listener->progress, &reader,
-					  define_stack };
-	char *error;
-
-	call_queue_init(&reader.calls, listener->calls ? listener->calls->consume : NULL,
+	call_queue_init(&reader->calls, listener->calls ? listener->calls->consume : NULL,
 			listener->data);
-	stack_values_init(&reader.values, trace->stacks);
-	perf_maps_add(&reader.perf_maps, trace->path);
+	stack_values_init(&reader->values, trace->stacks);
+	perf_maps_add(&reader->perf_maps, trace->path);
 	for (size_t i = 0; trace->other_paths && i < trace->other_paths->count; i++)
-		perf_maps_add(&reader.perf_maps, trace->other_paths->items[i]);
-	error = source_read(trace->path, trace->other_paths, &source, &trace->health);
-	flush_calls(&reader);
-	call_queue_deinit(&reader.calls);
-	tracker_finish(&reader.tracker);
-	trace->provider_error = reader.values.error;
-	trace->has_modules |= reader.lookahead.whole.has_modules;
-	vector_deinit(&reader.plans);
-	stack_values_deinit(&reader.values);
-	sample_follower_deinit(&reader.samples);
-	perf_maps_deinit(&reader.perf_maps);
-	echo_filter_deinit(&reader.echoes);
-	context_counters_deinit(&reader.counters);
-	lookahead_deinit(&reader.lookahead);
-	tracker_deinit(&reader.tracker);
+		perf_maps_add(&reader->perf_maps, trace->other_paths->items[i]);
+	return (struct source_listener){ add_channel, read_event, listener->progress, reader,
+					 define_stack };
+}
+
+/* Brings the trace's description up to date with the events so far. */
+static void reader_settle(struct reader *reader)
+{
+	struct trace_info *trace = reader->trace;
+
+	if (reader->gives_batches)
+		flush_calls(reader);
+	trace->unended_processes = 0;
+	tracker_finish(&reader->tracker);
+	trace->provider_error = reader->values.error;
+	trace->has_modules |= reader->lookahead.whole.has_modules;
+}
+
+static void reader_deinit(struct reader *reader)
+{
+	call_queue_deinit(&reader->calls);
+	vector_deinit(&reader->plans);
+	stack_values_deinit(&reader->values);
+	sample_follower_deinit(&reader->samples);
+	perf_maps_deinit(&reader->perf_maps);
+	echo_filter_deinit(&reader->echoes);
+	context_counters_deinit(&reader->counters);
+	lookahead_deinit(&reader->lookahead);
+	tracker_deinit(&reader->tracker);
+}
+
+char *trace_read(struct trace_info *trace, const struct event_listener *listener)
+{
+	struct reader reader;
+	const struct source_listener source = reader_init(&reader, trace, listener);
+	char *error = source_read(trace->path, trace->other_paths, &source, &trace->health);
+
+	reader_settle(&reader);
+	reader_deinit(&reader);
 	return error;
+}
+
+struct trace_follower {
+	struct reader reader;
+	struct source_listener source;
+	struct source_follower *files;
+};
+
+struct trace_follower *trace_follower_create(struct trace_info *trace,
+					     const struct event_listener *listener)
+{
+	struct trace_follower *follower = xcalloc(1, sizeof(*follower));
+
+	follower->source = reader_init(&follower->reader, trace, listener);
+	follower->files = source_follower_create(trace->path, &follower->source, &trace->health);
+	return follower;
+}
+
+bool trace_follower_read(struct trace_follower *follower)
+{
+	const bool continues = source_follower_read(follower->files);
+
+	reader_settle(&follower->reader);
+	return continues;
+}
+
+void trace_follower_destroy(struct trace_follower *follower)
+{
+	source_follower_destroy(follower->files);
+	reader_deinit(&follower->reader);
+	free(follower);
 }

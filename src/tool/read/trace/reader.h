@@ -37,4 +37,18 @@ struct event_listener {
  */
 char *trace_read(struct trace_info *trace, const struct event_listener *listener);
 
+/* Reads a recording that is still running, a little further at each call. */
+struct trace_follower;
+
+/* The trace is set up as for trace_read. It and the listener must outlive the follower. */
+struct trace_follower *trace_follower_create(struct trace_info *trace,
+					     const struct event_listener *listener);
+void trace_follower_destroy(struct trace_follower *follower);
+
+/*
+ * Gives the listener the events that are new. Returns false if the recording cannot be followed any
+ * further. The caller must then drop what it has gathered, and read the trace from its beginning.
+ */
+bool trace_follower_read(struct trace_follower *follower);
+
 #endif

@@ -240,6 +240,17 @@ struct source_listener unpacker_init(struct unpacker *unpacker,
 					 .data = unpacker };
 }
 
+bool unpacker_pass_on_until(struct unpacker *unpacker, int64_t time)
+{
+	end_jobs(unpacker, 0);
+	run_merge_pass_on_before(&unpacker->merge, time + 1);
+	vector_for_each(channel, &unpacker->channels) {
+		if ((*channel)->sequence.missing || (*channel)->sequence.has_damaged_tail)
+			return false;
+	}
+	return !unpacker->has_format2_damage;
+}
+
 /* If record has told of a loss, such as a full disk, that explains a missing end. */
 static bool should_have_end(const struct trace_health *health)
 {

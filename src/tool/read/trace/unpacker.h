@@ -54,6 +54,13 @@ struct source_listener unpacker_init(struct unpacker *unpacker,
  */
 struct source_listener unpacker_search(struct unpacker *unpacker);
 
+/*
+ * For a trace that is still being written: passes on the held records up to that time. Returns
+ * false if a packed event is missing or damaged, which only unpacker_finish would add to the
+ * health.
+ */
+bool unpacker_pass_on_until(struct unpacker *unpacker, int64_t time);
+
 /* Call this after the last event. It passes on the remaining records, and frees everything. */
 void unpacker_finish(struct unpacker *unpacker);
 

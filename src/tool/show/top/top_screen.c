@@ -20,15 +20,20 @@ enum {
 	ESCAPE_MILLISECONDS = 50,
 };
 
-#define BYTES(amount) amount_for_reading(amount, UNIT_BYTES).text
-
 static const struct {
 	const char *heading, *label, *period;
+	char key; /* that sorts by the column */
+	const char *key_label;
+	enum unit unit;
 } top_columns[TOP_COLUMNS] = {
-	[TOP_LIVE] = { "Live", "Live", "" },
-	[TOP_GROWTH] = { "Growth/h", "growing", "/h" },
-	[TOP_RATE] = { "Alloc/s", "allocating", "/s" },
+	[TOP_LIVE] = { "Live", "Live", "", 'l', "live", UNIT_BYTES },
+	[TOP_GROWTH] = { "Growth/h", "growing", "/h", 'g', "growth", UNIT_BYTES },
+	[TOP_RATE] = { "Alloc/s", "allocating", "/s", 'a', "alloc", UNIT_BYTES },
+	[TOP_CPU] = { "CPU", "CPU", "", 'c', "CPU", UNIT_NANOSECONDS },
+	[TOP_WAIT] = { "Wait", "waiting", "", 'b', "wait", UNIT_NANOSECONDS },
 };
+
+#define AMOUNT(amount, column) amount_for_reading(amount, top_columns[column].unit).text
 
 static SCREEN *terminal;
 
@@ -84,26 +89,39 @@ static void put_line(int line, attr_t attributes, char *text)
 	free(text);
 }
 
-static char *describe_amounts(const struct top_table *table, const struct top_row *row,
-			      enum top_column column)
+static bool has_margin(const struct top_table *table, enum top_column column)
 {
-	return xformat("%s %s%s%s%s", top_columns[column].label, BYTES(row->amounts[column]),
-		       table->sample_interval ? " +/- " : "",
-		       table->sample_interval ? BYTES(error_of_variance(row->variances[column]))
-					      : "",
-		       top_columns[column].period);
+	return table->sample_interval && top_columns[column].unit == UNIT_BYTES;
+}
+
+/* The amounts of the columns from the first up to the end, with commas between them. */
+static char *describe_amounts(const struct top_table *table, const struct top_row *row,
+			      enum top_column first, enum top_column end)
+{
+	string_list parts = { 0 };
+	char *text;
+
+	for (enum top_column i = first; i < end; i++) {
+		if (table->shows[i])
+			vector_push(
+				&parts,
+				xformat("%s %s%s%s%s", top_columns[i].label,
+					AMOUNT(row->amounts[i], i),
+					has_margin(table, i) ? " +/- " : "",
+					has_margin(table, i)
+						? AMOUNT(error_of_variance(row->variances[i]), i)
+						: "",
+					top_columns[i].period));
+	}
+	text = strings_join(&parts, ", ");
+	strings_deinit(&parts);
+	return text;
 }
 
 static void draw_amounts(const struct top_table *table, const struct top_row *row)
 {
-	char *live = describe_amounts(table, row, TOP_LIVE),
-	     *growth = describe_amounts(table, row, TOP_GROWTH);
-	char *rate = describe_amounts(table, row, TOP_RATE);
-
-	put_line(1, A_BOLD, xformat("%s, %s,", live, growth));
-	put_line(2, A_BOLD, rate);
-	free(live);
-	free(growth);
+	put_line(1, A_BOLD, describe_amounts(table, row, TOP_LIVE, TOP_RATE));
+	put_line(2, A_BOLD, describe_amounts(table, row, TOP_RATE, TOP_COLUMNS));
 }
 
 static void draw_title(const struct top_screen *screen)
@@ -111,7 +129,8 @@ static void draw_title(const struct top_screen *screen)
 	const struct top_table *table = screen->table;
 	char *kind = table->sample_interval ? xformat("Estimates from samples of %s",
 						      size_for_typing(table->sample_interval).text)
-					    : xstrdup("Every allocation");
+					    : xstrdup(table->shows[TOP_LIVE] ? "Every allocation"
+									     : "No heap; events");
 
 	if (screen->trouble)
 		put_line(0, A_NORMAL, xformat("Waiting: %s", screen->trouble));
@@ -164,33 +183,55 @@ static void place_cursor(struct top_screen *screen)
 		screen->first_row = screen->cursor + 1 - lines_for_page();
 }
 
+static char *describe_headings(const struct top_screen *screen)
+{
+	char *text, heading[16];
+	size_t length;
+	FILE *out = memory_stream(&text, &length);
+
+	for (enum top_column i = 0; i < TOP_COLUMNS; i++) {
+		snprintf(heading, sizeof(heading), "%s%s", i == screen->order ? ">" : "",
+			 top_columns[i].heading);
+		if (screen->table->shows[i])
+			fprintf(out, "%11s", heading);
+	}
+	if (has_margin(screen->table, screen->order))
+		fprintf(out, "%11s", "+/-");
+	fputs("  Stack", out);
+	fclose(out);
+	return text;
+}
+
+static char *describe_row(const struct top_screen *screen, const struct top_row *row)
+{
+	char *text, *callers = describe_callers(screen, row->stack);
+	size_t length;
+	FILE *out = memory_stream(&text, &length);
+
+	for (enum top_column i = 0; i < TOP_COLUMNS; i++) {
+		if (screen->table->shows[i])
+			fprintf(out, "%11s", AMOUNT(row->amounts[i], i));
+	}
+	if (has_margin(screen->table, screen->order))
+		fprintf(out, "%11s",
+			AMOUNT(error_of_variance(row->variances[screen->order]), screen->order));
+	fprintf(out, "  %s", callers);
+	fclose(out);
+	free(callers);
+	return text;
+}
+
 static void draw_rows(struct top_screen *screen)
 {
 	const struct top_table *table = screen->table;
-	char headings[TOP_COLUMNS][16];
 
 	place_cursor(screen);
 	draw_amounts(table, &table->total);
-	for (enum top_column i = 0; i < TOP_COLUMNS; i++)
-		snprintf(headings[i], sizeof(headings[i]), "%s%s", i == screen->order ? ">" : "",
-			 top_columns[i].heading);
-	put_line(3, A_UNDERLINE,
-		 xformat("%11s%11s%11s%11s  Stack", headings[TOP_LIVE], headings[TOP_GROWTH],
-			 headings[TOP_RATE], table->sample_interval ? "+/-" : ""));
-	for (size_t i = 0; i < lines_for_page() && screen->first_row + i < table->rows.count; i++) {
-		const struct top_row *row = &table->rows.items[screen->first_row + i];
-		char *callers = describe_callers(screen, row->stack);
-
+	put_line(3, A_UNDERLINE, describe_headings(screen));
+	for (size_t i = 0; i < lines_for_page() && screen->first_row + i < table->rows.count; i++)
 		put_line(HEADING_LINES + (int) i,
 			 screen->first_row + i == screen->cursor ? A_REVERSE : A_NORMAL,
-			 xformat("%11s%11s%11s%11s  %s", BYTES(row->amounts[TOP_LIVE]),
-				 BYTES(row->amounts[TOP_GROWTH]), BYTES(row->amounts[TOP_RATE]),
-				 table->sample_interval
-					 ? BYTES(error_of_variance(row->variances[screen->order]))
-					 : "",
-				 callers));
-		free(callers);
-	}
+			 describe_row(screen, &table->rows.items[screen->first_row + i]));
 }
 
 /* Folds long lines, and scrolls. Takes the lines over. */
@@ -263,11 +304,32 @@ static bool has_doubt(const struct top_table *table)
 	return false;
 }
 
+static char *describe_keys(const struct top_table *table)
+{
+	string_list keys = { 0 };
+	char *sorting, *text;
+
+	for (enum top_column i = 0; i < TOP_COLUMNS; i++) {
+		if (table->shows[i])
+			vector_push(&keys,
+				    xformat("%c %s", top_columns[i].key, top_columns[i].key_label));
+	}
+	sorting = strings_join(&keys, ", ");
+	text = xformat("Sort: %s   Enter open   w warnings (%zu%s)   q quit", sorting,
+		       table->caveats.count, has_doubt(table) ? ", unsure" : "");
+	strings_deinit(&keys);
+	free(sorting);
+	return text;
+}
+
 void top_screen_draw(struct top_screen *screen)
 {
 	const struct top_table *table = screen->table;
 
 	erase();
+	/* If the chosen column was not recorded, the first one that was takes its place. */
+	for (enum top_column i = 0; i < TOP_COLUMNS && !table->shows[screen->order]; i++)
+		screen->order = table->shows[i] ? i : screen->order;
 	top_table_sort(screen->table, screen->order);
 	draw_title(screen);
 	if (screen->page == PAGE_OF_WARNINGS)
@@ -276,12 +338,9 @@ void top_screen_draw(struct top_screen *screen)
 		draw_stack(screen);
 	else if (table->has_been_read)
 		draw_rows(screen);
-	put_line(
-		LINES - 1, A_REVERSE,
-		screen->page == PAGE_OF_ROWS
-			? xformat("Sort: l live, g growth, a alloc   Enter open   w warnings (%zu%s)   q quit",
-				  table->caveats.count, has_doubt(table) ? ", unsure" : "")
-			: xstrdup("Enter back   Up, Down scroll   q quit"));
+	put_line(LINES - 1, A_REVERSE,
+		 screen->page == PAGE_OF_ROWS ? describe_keys(table)
+					      : xstrdup("Enter back   Up, Down scroll   q quit"));
 	refresh();
 }
 
@@ -332,12 +391,12 @@ bool top_screen_take_key(struct top_screen *screen, int milliseconds)
 	int key;
 
 	timeout(milliseconds);
-	switch (key = getch()) {
-	case 'l':
-	case 'g':
-	case 'a':
-		sort_by(screen, key == 'l' ? TOP_LIVE : key == 'g' ? TOP_GROWTH : TOP_RATE);
-		break;
+	key = getch();
+	for (enum top_column i = 0; i < TOP_COLUMNS; i++) {
+		if (key == top_columns[i].key && screen->table->shows[i])
+			sort_by(screen, i);
+	}
+	switch (key) {
 	case KEY_UP:
 	case 'k':
 		step(screen, -1);

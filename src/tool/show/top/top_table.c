@@ -2,26 +2,17 @@
 #include "tool/show/top/top_table.h"
 
 #include <math.h>
-#include <sys/param.h>
-#include <time.h>
+#include <string.h>
 
 #include "tool/analyse/heap/estimates.h"
-#include "tool/read/trace/reader.h"
 
-#define RECENT_NANOSECONDS (5 * NANOSECONDS_PER_SECOND)
-
-struct recent_bytes {
-	double bytes, variance;
+/* The measure of each column. The rate is not a measure, and is there whenever the heap is. */
+static const enum quantity column_measures[TOP_COLUMNS] = {
+	[TOP_LIVE] = MEASURE_LIVE, [TOP_GROWTH] = MEASURE_GROWTH, [TOP_RATE] = MEASURE_LIVE,
+	[TOP_CPU] = MEASURE_CPU,   [TOP_WAIT] = MEASURE_WAIT,
 };
 
-struct top_reading {
-	struct top_table *table;
-	struct trace_info trace;
-	struct profile profile;
-	int64_t recent_from;
-	VECTOR(struct recent_bytes) recent; /* by the stack table's stack */
-	VECTOR(uint32_t) rows_of_stacks;    /* by named stack: index + 1 */
-};
+typedef VECTOR(uint32_t) row_numbers; /* by named stack: index + 1 */
 
 void top_table_init(struct top_table *table, const char *path, struct stack_table *stacks,
 		    bool keeps_all_frames)
@@ -36,41 +27,21 @@ void top_table_init(struct top_table *table, const char *path, struct stack_tabl
 
 void top_table_deinit(struct top_table *table)
 {
+	top_reading_deinit(&table->reading);
 	named_stacks_deinit(&table->named);
 	vector_deinit(&table->rows);
 	caveats_deinit(&table->caveats);
 }
 
-static void note_selected(void *data, const struct event *event)
+static void add_amount(struct top_table *table, row_numbers *numbers, const struct site *site,
+		       enum top_column column, int64_t amount, double variance)
 {
-	struct top_reading *reading = data;
-	double weight = fmax(event->block.weight, 1), bytes = (double) event->block.size * weight;
-	struct recent_bytes *recent;
-
-	if ((event->kind != EVENT_ALLOC && event->kind != EVENT_REALLOC) || event->age ||
-	    event->is_resource || !event->block.address || event->time < reading->recent_from)
-		return;
-	recent = annotation_at(&reading->recent, event->stack);
-	recent->bytes += bytes;
-	recent->variance += bytes * bytes * (1 - 1 / weight);
-}
-
-static bool add_to_profile(void *profile, const struct event *event)
-{
-	profile_add(profile, event);
-	return true;
-}
-
-static void add_amount(struct top_reading *reading, const struct site *site, enum top_column column,
-		       int64_t amount, double variance)
-{
-	struct top_table *table = reading->table;
 	uint32_t stack, *number;
 
 	if (!amount)
 		return;
 	stack = named_stacks_add_site(&table->named, site);
-	number = annotation_at(&reading->rows_of_stacks, stack);
+	number = annotation_at(numbers, stack);
 	if (!*number || !table->rows.items) {
 		vector_push(&table->rows, (struct top_row){ .stack = stack });
 		*number = table->rows.count;
@@ -81,87 +52,103 @@ static void add_amount(struct top_reading *reading, const struct site *site, enu
 	table->total.variances[column] += variance;
 }
 
-static void add_rates(struct top_reading *reading)
+/* Samples fall on every line of a function. Those lines would give many rows that look alike. */
+static uint32_t without_innermost_line(struct stack_table *stacks, uint32_t stack)
 {
-	const struct trace_info *trace = &reading->trace;
-	double seconds =
-		(double) (trace->last_time - MAX(reading->recent_from, trace->first_time)) /
-		NANOSECONDS_PER_SECOND;
+	const char *symbol =
+		is_root(stack) ? NULL : stack_table_symbol(stacks, stack_table_top(stacks, stack));
 
-	/* A lone event is no rate. */
-	seconds = fmax(seconds, 1);
-	for (uint32_t stack = 0; stack < reading->recent.count; stack++) {
-		struct recent_bytes recent = reading->recent.items[stack];
-
-		add_amount(reading, &(struct site){ .stack = stack, .is_allocation = true },
-			   TOP_RATE, llround(recent.bytes / seconds),
-			   recent.variance / (seconds * seconds));
-	}
+	if (!symbol)
+		return stack;
+	return call_tree_add(&stacks->tree, call_tree_caller(&stacks->tree, stack),
+			     stack_table_add_frame(stacks, FRAME_NAME, NULL,
+						   string_pool_add(&stacks->strings, symbol)));
 }
 
-static void take_sums(struct top_reading *reading)
+static void fill_rows(struct top_table *table, const struct sums *sums)
 {
-	const struct trace_info *trace = &reading->trace;
-	struct top_table *table = reading->table;
-	struct sums sums;
+	row_numbers numbers = { 0 };
 
-	sums_init(&sums, &reading->profile, &(struct suppressions){ 0 });
 	table->rows.count = 0;
 	table->total = (struct top_row){ 0 };
-	vector_for_each(site, &sums.sites) {
-		add_amount(reading, site, TOP_LIVE, site->sums[MEASURE_LIVE],
-			   sums_variance(&sums, site, MEASURE_LIVE));
-		add_amount(reading, site, TOP_GROWTH, site->sums[MEASURE_GROWTH],
-			   sums_variance(&sums, site, MEASURE_GROWTH));
+	vector_for_each(site, &sums->sites) {
+		add_amount(table, &numbers, site, TOP_LIVE, site->sums[MEASURE_LIVE],
+			   sums_variance(sums, site, MEASURE_LIVE));
+		add_amount(table, &numbers, site, TOP_GROWTH, site->sums[MEASURE_GROWTH],
+			   sums_variance(sums, site, MEASURE_GROWTH));
+		add_amount(table, &numbers, site, TOP_WAIT, site->sums[MEASURE_WAIT], 0);
+		if (site->sums[MEASURE_CPU])
+			add_amount(table, &numbers,
+				   &(struct site){ .stack = without_innermost_line(
+							   table->named.table, site->stack) },
+				   TOP_CPU, site->sums[MEASURE_CPU], 0);
 	}
-	add_rates(reading);
-	table->total.variances[TOP_LIVE] = variance_of_total(&sums, MEASURE_LIVE);
-	table->total.variances[TOP_GROWTH] = variance_of_total(&sums, MEASURE_GROWTH);
+	for (uint32_t stack = 0; stack < table->reading.recent_of_stacks.count; stack++) {
+		const struct recent_bytes rate = top_reading_rate(&table->reading, stack);
+
+		add_amount(table, &numbers, &(struct site){ .stack = stack, .is_allocation = true },
+			   TOP_RATE, llround(rate.bytes), rate.variance);
+	}
+	table->total.variances[TOP_LIVE] = variance_of_total(sums, MEASURE_LIVE);
+	table->total.variances[TOP_GROWTH] = variance_of_total(sums, MEASURE_GROWTH);
+	vector_deinit(&numbers);
+}
+
+/* Most caveats are of the trace, and so come again with each measure. */
+static void add_caveats(caveat_list *caveats, const struct sums *sums, enum quantity measure)
+{
+	caveat_list found = { 0 };
+
+	caveats_of_sums(&found, sums, measure);
+	vector_for_each(caveat, &found) {
+		bool is_new = true;
+
+		vector_for_each(known, caveats)
+			is_new &= strcmp(known->message, caveat->message) != 0;
+		if (is_new)
+			caveats_add(caveats, caveat->code, caveat->doubt, "%s", caveat->message);
+	}
+	caveats_deinit(&found);
+}
+
+static void take_sums(struct top_table *table)
+{
+	const struct trace_info *trace = &table->reading.trace;
+	struct sums sums;
+
+	sums_init(&sums, &table->reading.profile, &(struct suppressions){ 0 });
+	fill_rows(table, &sums);
+	for (enum top_column i = 0; i < TOP_COLUMNS; i++)
+		table->shows[i] = profile_can_measure(sums.profile, column_measures[i]);
 	caveats_deinit(&table->caveats);
 	table->caveats = (caveat_list){ 0 };
-	caveats_of_sums(&table->caveats, &sums, MEASURE_GROWTH);
+	/* If there is nothing at all to show, the caveats of growth say what to record. */
+	if (table->shows[TOP_GROWTH] || !(table->shows[TOP_CPU] || table->shows[TOP_WAIT]))
+		add_caveats(&table->caveats, &sums, MEASURE_GROWTH);
+	for (enum top_column i = TOP_CPU; i < TOP_COLUMNS; i++) {
+		if (table->shows[i])
+			add_caveats(&table->caveats, &sums, column_measures[i]);
+	}
 	caveats_of_names(&table->caveats, trace->stacks, NULL);
 	sums_deinit(&sums);
 	table->first_time = trace->first_time;
 	table->last_time = trace->last_time;
 	table->sample_interval = trace->sample_interval;
 	table->is_being_recorded = trace->health.is_being_recorded;
-	table->is_finished = trace->health.is_finished;
+	table->is_final =
+		trace_is_made_by_record(&trace->health) && !trace->health.is_being_recorded;
 	table->has_been_read = true;
-}
-
-static char *read_once(struct top_table *table)
-{
-	static const struct selection everything = { .wants_live = true, .wants_growth = true };
-	struct top_reading reading = {
-		.table = table, .trace = { .path = table->path, .stacks = table->named.table }
-	};
-	char *error;
-
-	/* The rate of a program that has gone quiet falls, though its last event stays the last. */
-	reading.recent_from = (table->is_being_recorded ? time(NULL) * NANOSECONDS_PER_SECOND
-							: table->last_time) -
-			      RECENT_NANOSECONDS;
-	profile_init(&reading.profile, &reading.trace, &everything);
-	reading.profile.observer =
-		(struct profile_observer){ .event = note_selected, .data = &reading };
-	error = trace_read(&reading.trace, &(struct event_listener){ .event = add_to_profile,
-								     .data = &reading.profile });
-	if (!error)
-		take_sums(&reading);
-	profile_deinit(&reading.profile);
-	trace_info_deinit(&reading.trace);
-	vector_deinit(&reading.recent);
-	vector_deinit(&reading.rows_of_stacks);
-	return error;
 }
 
 char *top_table_read(struct top_table *table)
 {
-	/* The first reading finds out what is recent. */
-	char *error = table->has_been_read ? NULL : read_once(table);
+	char *error = top_reading_update(&table->reading, table->path, table->named.table);
 
-	return error ?: read_once(table);
+	if (!error && table->reading.follower && !table->reading.trace.event_count)
+		error = xstrdup("the recording has no events yet.");
+	if (!error)
+		take_sums(table);
+	return error;
 }
 
 static int compare_top_rows(const void *left, const void *right, void *first)
