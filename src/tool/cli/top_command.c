@@ -121,8 +121,9 @@ static bool start_recording(const struct cli_arguments *arguments, enum top_colu
 static bool show(struct top_screen *screen)
 {
 	struct top_table *table = screen->table;
-	bool is_final = false, has_failed = false;
-	int64_t next_reading = 0;
+	bool is_final = table->is_final, has_failed = false;
+	int64_t next_reading =
+		table->has_been_read ? clock_milliseconds() + REFRESH_MILLISECONDS : 0;
 	char *trouble = NULL;
 
 	do {
