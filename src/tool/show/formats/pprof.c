@@ -35,6 +35,7 @@ struct pprof {
 	const struct report *report;
 	message profile;
 	struct string_pool strings;
+	struct hash_map strings_by_address; /* number + 1 */
 	struct named_stacks named;
 	VECTOR(enum quantity) measures;
 	VECTOR(struct pprof_sample) samples;
@@ -43,11 +44,27 @@ struct pprof {
 	message sample, part;		/* room to build a sample in */
 };
 
-static void put_varint(message *to, uint64_t value)
+/* Returns the end of the message, after which there is room for that many bytes. */
+static inline unsigned char *make_room(message *to, size_t length)
 {
+	if (unlikely(!to->items || to->count + length > to->capacity)) {
+		to->capacity = 2 * (to->count + length) + 1;
+		to->items = xreallocarray(to->items, to->capacity, 1);
+	}
+	return to->items + to->count;
+}
+
+static inline void put_varint(message *to, uint64_t value)
+{
+	enum {
+		LONGEST_VARINT = 10
+	};
+	unsigned char *end = make_room(to, LONGEST_VARINT);
+
 	for (; value >= 0x80; value >>= 7)
-		vector_push(to, value | 0x80);
-	vector_push(to, value);
+		*end++ = value | 0x80;
+	*end++ = value;
+	to->count = end - to->items;
 }
 
 static void put_number(message *to, unsigned field, uint64_t value)
@@ -60,8 +77,9 @@ static void put_bytes(message *to, unsigned field, const void *bytes, size_t len
 {
 	put_varint(to, field << 3 | WIRE_BYTES);
 	put_varint(to, length);
-	for (size_t i = 0; i < length; i++)
-		vector_push(to, ((const unsigned char *) bytes)[i]);
+	if (length)
+		memcpy(make_room(to, length), bytes, length);
+	to->count += length;
 }
 
 /* Leaves the part empty, with its room. */
@@ -71,12 +89,18 @@ static void put_message(message *to, unsigned field, message *part)
 	part->count = 0;
 }
 
+/* The text must last until the profile is written, since it is looked up by its address. */
 static void put_text(struct pprof *pprof, message *to, unsigned field, const char *text)
 {
-	char *plain = plain_text(text ?: "");
+	uint32_t *number = hash_map_slot(&pprof->strings_by_address, (uintptr_t) text);
 
-	put_number(to, field, string_pool_add(&pprof->strings, plain));
-	free(plain);
+	if (!*number) {
+		char *plain = plain_text(text ?: "");
+
+		*number = string_pool_add(&pprof->strings, plain) + 1;
+		free(plain);
+	}
+	put_number(to, field, *number - 1);
 }
 
 /* Ids begin at 1. The roots come first, then the places. */
@@ -257,6 +281,7 @@ static void write_report(struct report *report, FILE *out)
 	vector_deinit(&pprof.sample);
 	vector_deinit(&pprof.part);
 	string_pool_deinit(&pprof.strings);
+	hash_map_deinit(&pprof.strings_by_address);
 	named_stacks_deinit(&pprof.named);
 }
 
