@@ -11,7 +11,7 @@ static const struct cli_option view_options[] = {
 
 struct viewer {
 	struct view view;
-	void (*write)(const struct view *view, const struct event *event);
+	void (*write)(struct view *view, const struct event *event);
 	struct destination destination;
 	struct selector selector;
 	int64_t events_by_root[ROOT_COUNT];
@@ -39,7 +39,9 @@ static int run_view(const struct cli_arguments *arguments)
 
 	analysis_init(&analysis, arguments);
 	trace = (struct trace_info){ .path = analysis.trace_path, .stacks = &analysis.stacks };
-	viewer.view = (struct view){ NULL, &trace, analysis.style, analysis.depth ?: SIZE_MAX };
+	viewer.view = (struct view){ .trace = &trace,
+				     .style = analysis.style,
+				     .depth = analysis.depth ?: SIZE_MAX };
 	viewer.destination =
 		(struct destination){ .path = analysis.output_path, .trace = analysis.trace_path };
 	selector_init(&viewer.selector, &analysis.selection, &trace);
@@ -53,6 +55,7 @@ static int run_view(const struct cli_arguments *arguments)
 		analysis_warn(&caveats);
 	}
 	caveats_deinit(&caveats);
+	stack_texts_deinit(&viewer.view.texts);
 	selector_deinit(&viewer.selector);
 	trace_info_deinit(&trace);
 	analysis_deinit(&analysis);

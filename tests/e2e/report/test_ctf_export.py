@@ -3,12 +3,14 @@
 
 import re
 import shutil
+import signal
 import subprocess
 from collections import Counter, defaultdict
 
 import pytest
 
 from support.kept_traces import unpack_kept
+from support.realtime import LOOP, ONE_OF_EACH, build_cycles
 
 LINE = re.compile(r"\[(\d+)\] (?:\(\S+\) )?(?:\S+ )?(\S+): (.*)")
 FIELD = re.compile(r'(\w+) = ("(?:[^"\\]|\\.)*"|0x\w+|-?\d+)')
@@ -67,7 +69,8 @@ def flame_chart(directory):
 
 
 def answer(tool, trace, *options):
-    report = tool.report(trace, *options)
+    """The tool's own reader must accept an export, since libbabeltrace2 is ten times slower."""
+    report = tool.report(trace, *options, env={"LTTNG_CALLSTACK_READER": "direct"})
     return {key: report[key] for key in ("totals", "stacks", "sure", "warnings")}
 
 
@@ -181,6 +184,20 @@ def test_recorded_calls_are_named_and_keep_a_row_of_their_own(tool, waits_trace)
     assert rows and all(row.endswith(" (samples and waits)") for row in rows)
 
 
+def test_growth_is_measured_up_to_the_end_of_the_recording(tool, build):
+    program = build("report/serving.c", libs=("-ldl",))
+    trace = tool.record(program, 1500, options=["--sample=16K"], status=128 + signal.SIGKILL)
+    expected = answer(tool, trace, "--by=growth")
+    assert answer(tool, export(tool, trace), "--by=growth") == expected and expected["stacks"]
+
+
+def test_violations_and_faults_are_read_back(tool, build):
+    trace = tool.record(build_cycles(build), *ONE_OF_EACH, options=["--realtime"])
+    expected = answer(tool, trace, "--by=violations", *LOOP)
+    assert answer(tool, export(tool, trace), "--by=violations", *LOOP) == expected
+    assert expected["stacks"]
+
+
 def test_odd_names_stay_text(tool, odd_trace):
     directory = export(tool, odd_trace)
     assert tool.folded(directory, "bytes") == tool.folded(odd_trace, "bytes")
@@ -207,3 +224,13 @@ def test_it_needs_a_new_directory_and_is_as_private_as_the_trace(tool, odd_trace
     odd_trace.chmod(0o700)
     directory = export(tool, odd_trace)
     assert not any(path.stat().st_mode & 0o77 for path in [directory, *directory.rglob("*")])
+
+
+def test_a_file_that_cannot_grow_is_explained_and_leaves_no_trace(tool, writer):
+    for number in range(1, 5000):
+        writer.malloc(10, number * 16)
+    script = 'trap "" XFSZ; ulimit -f 100; exec "$0" report "$1" --format=ctf -o small'
+    command = ["sh", "-c", script, tool.path, writer.save()]
+    result = subprocess.run(command, cwd=tool.directory, capture_output=True, text=True)
+    assert result.returncode == 2 and "Check that the disk has room" in result.stderr
+    assert not list((tool.directory / "small").iterdir())

@@ -2,7 +2,9 @@
 """The slices of the Perfetto export: samples, waits and stretches."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
+
+from support.realtime import LOOP, ONE_OF_EACH, build_cycles
 
 TIME = "lttng_ust_callstack_time:"
 
@@ -91,3 +93,14 @@ def test_the_slices_of_a_real_recording_nest(tool, spending):
     paths = {path for track in tracks(export(tool, trace)).values() for path, _, _ in track}
     assert "main;block_in_each_way;await_sleeper;usleep" in paths
     assert "for_mutex;pthread_mutex_lock" in paths
+
+
+def test_each_violation_is_a_slice_inside_its_stretch(tool, build):
+    trace = tool.record(build_cycles(build), *ONE_OF_EACH, options=["--realtime"])
+    events = export(tool, trace, *LOOP)
+    violations = [event for event in events if event["cat"] == "violation"]
+    groups = tool.report(trace, "--by=violations", "--group-by=event", *LOOP)["groups"]
+    assert Counter(each["name"] for each in violations) == {g["name"]: g["value"] for g in groups}
+    assert all(each["dur"] == 0 and "run_cycle" in each["args"]["callstack"] for each in violations)
+    stretches = [(e["ts"], e["ts"] + e["dur"]) for e in events if e["cat"] == "stretch"]
+    assert all(any(a <= each["ts"] <= b for a, b in stretches) for each in violations)

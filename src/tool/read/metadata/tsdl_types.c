@@ -89,8 +89,9 @@ static void set_attribute(struct tsdl_parser *parser, struct field_class *field,
 		field->alignment = narrow(tsdl_number(parser, attribute));
 	else if (token_is(key, "signed"))
 		field->is_signed = tsdl_number(parser, attribute);
-	else if (token_is(key, "base"))
-		field->is_hexadecimal = tsdl_number(parser, attribute) == 16;
+	else if (token_is(key, "base")) /* LTTng writes 16, and babeltrace2 writes x. */
+		field->is_hexadecimal =
+			token_is(attribute->value, "x") || tsdl_number(parser, attribute) == 16;
 	else if (token_is(key, "byte_order"))
 		field->order = tsdl_byte_order(parser, attribute);
 	else if (token_is(key, "encoding"))

@@ -12,7 +12,6 @@
 #include "tool/show/export/declarations.h"
 #include "tool/show/export/export_files.h"
 #include "tool/show/export/export_filter.h"
-#include "tool/show/plugin/field_classes.h"
 
 #define TRACE_DIRECTORY "ust"
 
@@ -86,12 +85,14 @@ static void write_event(struct ctf_export *export, struct event event)
 
 static void write_release(struct ctf_export *export, const struct event *event)
 {
-	const struct made_field of_free[] = { { "ptr", event->block.old_address, true, false },
+	const struct made_field of_free[] = { { "ptr", event->block.old_address, MADE_HEXADECIMAL },
 					      { 0 } };
-	const struct made_field of_munmap[] = { { "addr", event->mapping.old_address, true, false },
-						{ "length", event->mapping.old_size, false, false },
-						{ "result", 0, false, true },
-						{ 0 } };
+	const struct made_field of_munmap[] = {
+		{ "addr", event->mapping.old_address, MADE_HEXADECIMAL },
+		{ "length", event->mapping.old_size, MADE_UNSIGNED },
+		{ "result", 0, MADE_SIGNED },
+		{ 0 }
+	};
 
 	write_event(export,
 		    event->kind == EVENT_REALLOC
@@ -124,8 +125,7 @@ static void write_streams(struct ctf_export *export, struct trace_info *again)
 	const struct report *report = export->report;
 	bt_self_component *component =
 		bt_self_message_iterator_borrow_component(export->sink.iterator);
-	bt_trace_class *class = MADE(bt_trace_class_create(component));
-	bt_trace *trace = MADE(bt_trace_create(class));
+	bt_trace *trace = export->sink.trace;
 	bt_clock_class *clock = clock_class_create(component, 0);
 
 	export_copy_environment(report->trace, trace);
@@ -145,8 +145,6 @@ static void write_streams(struct ctf_export *export, struct trace_info *again)
 	export_declare_events(&export->events, export->has_libc_events);
 	export_stream_end(&export->events);
 	bt_clock_class_put_ref(clock);
-	bt_trace_put_ref(trace);
-	bt_trace_class_put_ref(class);
 }
 
 /* Returns NULL, or a cause for the caller to free. */

@@ -1,9 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "tool/show/export/ctf_sink.h"
 
-#include <errno.h>
-#include <string.h>
-
 #include "tool/read/ctf/library_reader.h"
 #include "tool/show/plugin/field_classes.h"
 
@@ -62,20 +59,12 @@ static const bt_port_output *add_source(struct ctf_sink *sink)
 	return bt_component_source_borrow_output_port_by_index_const(source, 0);
 }
 
-/* sink.ctf.fs gives no cause when it cannot grow a file, so that cause is inferred. */
+/* The library's messages do not say why a write failed, so ours names the likely cause. */
 static void note_failure(struct ctf_sink *sink)
 {
-	const bt_error *error = bt_current_thread_take_error();
-
-	if (!sink->failure)
-		sink->failure = xformat(
-			"libbabeltrace2 could not write the trace. Check that the disk has room, or export less with --begin and --end. (%s)",
-			error && bt_error_get_cause_count(error)
-				? bt_error_cause_get_message(
-					  bt_error_borrow_cause_by_index(error, 0))
-				: strerror(errno));
-	if (error)
-		bt_error_release(error);
+	bt_current_thread_clear_error();
+	sink->failure = xstrdup(
+		"libbabeltrace2 could not write the trace. Check that the disk has room, or export less with --begin and --end.");
 }
 
 static void run_graph(struct ctf_sink *sink)
@@ -118,6 +107,13 @@ bool ctf_sink_open(struct ctf_sink *sink, const char *directory)
 		sink->failure = xstrdup(MISSING_CTF_PLUGIN);
 	/* The first run creates the iterator. */
 	run_graph(sink);
+	if (!sink->failure) {
+		bt_trace_class *class = MADE(bt_trace_class_create(
+			bt_self_message_iterator_borrow_component(sink->iterator)));
+
+		sink->trace = MADE(bt_trace_create(class));
+		bt_trace_class_put_ref(class);
+	}
 	return !sink->failure;
 }
 
@@ -130,8 +126,18 @@ void ctf_sink_add(struct ctf_sink *sink, const bt_message *message)
 
 char *ctf_sink_close(struct ctf_sink *sink)
 {
+	/* After it has failed to grow a file, sink.ctf.fs 2.0 crashes if it is destroyed. */
+	static const void *volatile abandoned[2];
+
 	sink->is_ending = true;
 	run_graph(sink);
-	bt_graph_put_ref(sink->graph);
+	if (sink->failure) {
+		abandoned[0] = sink->trace;
+		abandoned[1] = sink->graph;
+		(void) abandoned;
+	} else {
+		bt_trace_put_ref(sink->trace);
+		bt_graph_put_ref(sink->graph);
+	}
 	return sink->failure;
 }

@@ -17,6 +17,7 @@ enum {
 struct ctf_sink {
 	bt_graph *graph;
 	bt_self_message_iterator *iterator; /* with which the caller creates its messages */
+	bt_trace *trace;		    /* which the caller gives its streams */
 	const bt_message *queue[CTF_SINK_QUEUE];
 	size_t queued, taken;
 	bool is_ending;

@@ -2,14 +2,15 @@
 #include "tool/show/export/declarations.h"
 
 #include "protocol/events/heap_call.h"
+#include "protocol/events/realtime_events.h"
 
 /* clang-format off */
-#define FORM_OF_BLOCK true, false
-#define FORM_OF_OLD_BLOCK true, false
-#define FORM_OF_SIZE false, false
-#define FORM_OF_COUNT false, false
-#define FORM_OF_ALIGNMENT false, false
-#define FORM_OF_ERROR false, true
+#define FORM_OF_BLOCK MADE_HEXADECIMAL
+#define FORM_OF_OLD_BLOCK MADE_HEXADECIMAL
+#define FORM_OF_SIZE MADE_UNSIGNED
+#define FORM_OF_COUNT MADE_UNSIGNED
+#define FORM_OF_ALIGNMENT MADE_UNSIGNED
+#define FORM_OF_ERROR MADE_SIGNED
 #define FIELD(name, meaning) { #name, 0, FORM_OF_##meaning },
 
 static const struct declared_event {
@@ -26,6 +27,9 @@ static const struct declared_event {
 	{ EVENT_MMAP, "lttng_ust_callstack_mmap:mmap",
 	  { FIELD(length, SIZE) FIELD(flags, SIZE) FIELD(ptr, BLOCK) } },
 	{ EVENT_THREAD_CREATE, "lttng_ust_callstack_thread:create", { FIELD(handle, BLOCK) } },
+	{ EVENT_UNSAFE_CALL, REALTIME_PROVIDER ":call",
+	  { { "call", 0, MADE_EMPTY_TEXT }, FIELD(kind, SIZE) } },
+	{ EVENT_FAULT, REALTIME_PROVIDER ":fault", { FIELD(is_major, SIZE) } },
 };
 
 /* This tells report that our recorder, and not LTTng's wrapper, saw the calls. */

@@ -80,6 +80,10 @@ enum export_verdict export_filter_judge(struct export_filter *filter, const stru
 	struct selector *selector = &filter->selector;
 	bool is_selected;
 
+	/* The reader derives these from a tracepoint's context, which is exported with the
+	 * tracepoint. */
+	if (event->kind == EVENT_COUNTERS && !trace_has(selector->trace, EVENT_COUNTERS))
+		return EXPORT_DROPS;
 	if (filter->is_whole)
 		return judge_in_whole(event);
 	is_selected = selector_takes(selector, event);

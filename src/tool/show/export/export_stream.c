@@ -132,10 +132,15 @@ static void visit_made_fields(const struct event *event, enum field_set set,
 			      struct field_visitor *visitor)
 {
 	for (const struct made_field *field = event->fields;
-	     set == FIELDS_OF_PAYLOAD && field->name; field++)
-		visitor->integer(
-			visitor, field->name, field->value,
-			(struct integer_form){ 64, field->is_signed, field->is_hexadecimal });
+	     set == FIELDS_OF_PAYLOAD && field->name; field++) {
+		const struct integer_form form = { 64, field->form == MADE_SIGNED,
+						   field->form == MADE_HEXADECIMAL };
+
+		if (field->form == MADE_EMPTY_TEXT)
+			visitor->text(visitor, field->name, "");
+		else
+			visitor->integer(visitor, field->name, field->value, form);
+	}
 }
 
 struct event event_with_fields(const struct event *event, uint32_t name,

@@ -32,11 +32,18 @@ void export_stream_end(struct export_stream *stream);
 void export_stream_add(struct export_stream *stream, const struct event *event,
 		       const char *thread_name);
 
+enum made_form {
+	MADE_UNSIGNED,
+	MADE_SIGNED,
+	MADE_HEXADECIMAL,
+	MADE_EMPTY_TEXT,
+};
+
 /* A field of an event that the export makes up. A NULL name ends a list of them. */
 struct made_field {
 	const char *name;
 	uint64_t value;
-	bool is_hexadecimal, is_signed;
+	enum made_form form;
 };
 
 /* Returns a copy of the event with another name and other fields. The copy points to the fields. */

@@ -84,7 +84,7 @@ static void write_call(struct flame_chart *chart, const struct event *place, con
 	write_event(chart, place, row,
 		    is_entry ? "lttng_ust_cyg_profile:func_entry"
 			     : "lttng_ust_cyg_profile:func_exit",
-		    (struct made_field){ "addr", address, true, false });
+		    (struct made_field){ "addr", address, MADE_HEXADECIMAL });
 }
 
 static void name_entry(struct flame_chart *chart, const struct event *entry)

@@ -42,8 +42,7 @@ static const struct {
 void stack_contexts_deinit(struct stack_contexts *contexts)
 {
 	hash_map_deinit(&contexts->ids);
-	for (size_t i = 0; i < CACHED_STACK_TEXTS; i++)
-		free(contexts->texts[i].text);
+	stack_texts_deinit(&contexts->texts);
 }
 
 void stack_contexts_declare(bt_field_class *context, bt_trace_class *trace_class)
@@ -86,31 +85,16 @@ static void write_place(void *data, const struct place *place)
 }
 
 /* One line, since a cell of Trace Compass's table shows no more. */
-static char *spell_names(const struct report *report, uint32_t stack)
+static void write_names(FILE *out, uint32_t stack, const void *data)
 {
-	char *text;
-	size_t length;
-	struct stack_line line = { memory_stream(&text, &length), report->style, "" };
+	const struct report *report = data;
+	struct stack_line line = { out, report->style, "" };
 	const enum stack_root root =
 		visit_places(report->trace->stacks, stack, report->depth ?: FRAMES_IN_TEXT,
 			     !report->style.keeps_all_frames, write_place, &line);
 
 	if (root != ROOT_COMPLETE && root != ROOT_NO_STACK)
 		fprintf(line.out, "%s%s", line.separator, text_of_root(root, true));
-	fclose(line.out);
-	return text;
-}
-
-static const char *names_of(struct stack_contexts *contexts, uint32_t stack)
-{
-	__auto_type cached = &contexts->texts[stack % CACHED_STACK_TEXTS];
-
-	if (!cached->text || cached->stack != stack) {
-		free(cached->text);
-		cached->stack = stack;
-		cached->text = spell_names(contexts->report, stack);
-	}
-	return cached->text;
 }
 
 static void write_escaped(FILE *out, const char *name, enum name_kind kind)
@@ -146,7 +130,8 @@ static char *spell_definition(const struct stack_table *stacks, const struct eve
 	size_t length;
 	FILE *out = memory_stream(&text, &length);
 	/* The reader has dropped the signal that begins these stacks, and will drop it again. */
-	const bool had_signal = event->kind == EVENT_CPU_SAMPLE || event->kind == EVENT_WAIT_BEGIN;
+	const bool had_signal = event->kind == EVENT_CPU_SAMPLE || event->kind == EVENT_FAULT ||
+				event->kind == EVENT_WAIT_BEGIN;
 	uint32_t stack = event->stack;
 
 	fprintf(out, "%c%" PRIu32, STACK_SIGIL_ID, id);
@@ -186,7 +171,8 @@ void stack_contexts_fill(struct stack_contexts *contexts, bt_field *context, uin
 	uint32_t *id;
 	char *definition;
 
-	set_text(context, first + MEMBER_OF_TEXT, names_of(contexts, event->stack));
+	set_text(context, first + MEMBER_OF_TEXT,
+		 stack_texts_get(&contexts->texts, event->stack, write_names, contexts->report));
 	if (event->stack == ROOT_NO_STACK) {
 		choose_option(context, first, OPTION_NONE);
 		return;

@@ -9,20 +9,13 @@
 #include <babeltrace2/babeltrace.h>
 
 #include "tool/show/formats/report.h"
-
-enum {
-	/* The texts of a million stacks would take gigabytes, so only this many are kept. */
-	CACHED_STACK_TEXTS = 1 << 14
-};
+#include "tool/show/formats/stack_texts.h"
 
 /* Set the report, and zero the rest. */
 struct stack_contexts {
 	const struct report *report;
 	struct hash_map ids; /* by the stack and the process's modules */
-	struct {
-		uint32_t stack;
-		char *text;
-	} texts[CACHED_STACK_TEXTS];
+	struct stack_texts texts;
 };
 
 void stack_contexts_deinit(struct stack_contexts *contexts);

@@ -7,6 +7,7 @@
 #include <libgen.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -96,6 +97,8 @@ FILE *destination_stream(struct destination *destination)
 		destination->stream = fopencookie(NULL, "r", (cookie_io_functions_t){ 0 });
 	} else if (destination->path || destination->is_whole_file)
 		narrow_mode(fileno(destination->stream), destination->trace);
+	/* Only one thread writes, and a lock for each small piece would double the time of view. */
+	__fsetlocking(destination->stream, FSETLOCKING_BYCALLER);
 	return destination->stream;
 }
 

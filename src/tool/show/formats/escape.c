@@ -37,13 +37,18 @@ static bool is_control(uint32_t character)
 	       (character >= 0x2066 && character <= 0x2069);
 }
 
+static bool is_printable_ascii(char byte)
+{
+	return (unsigned char) byte >= ' ' && (unsigned char) byte < 0x7f;
+}
+
 void write_plain(FILE *out, const char *text, const char *also)
 {
 	const char *run = text;
 
 	while (*text) {
-		uint32_t character;
-		size_t length = decode(text, &character);
+		uint32_t character = (unsigned char) *text;
+		size_t length = is_printable_ascii(*text) ? 1 : decode(text, &character);
 
 		if (length && !is_control(character) && !(*also && strchr(also, *text))) {
 			text += length;
@@ -73,8 +78,8 @@ void write_json_string(FILE *out, const char *text, bool is_in_html)
 
 	putc('"', out);
 	while (*text) {
-		uint32_t character;
-		size_t length = decode(text, &character);
+		uint32_t character = (unsigned char) *text;
+		size_t length = is_printable_ascii(*text) ? 1 : decode(text, &character);
 		bool needs_number = is_control(character) || (is_in_html && character == '<');
 
 		if (length && !needs_number && character != '"' && character != '\\') {

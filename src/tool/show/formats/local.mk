@@ -14,6 +14,7 @@ liboutput_la_SOURCES = \
 	src/tool/show/formats/report_json.c \
 	src/tool/show/formats/report_text.c \
 	src/tool/show/formats/stack_slices.c src/tool/show/formats/stack_slices.h \
+	src/tool/show/formats/stack_texts.c src/tool/show/formats/stack_texts.h \
 	src/tool/show/formats/stretch_rows.c src/tool/show/formats/stretch_rows.h \
 	src/tool/show/formats/text.c src/tool/show/formats/text.h \
 	src/tool/show/formats/text_bad_frees.c src/tool/show/formats/text_bad_frees.h \

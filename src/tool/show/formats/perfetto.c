@@ -25,7 +25,7 @@ static void take_event(void *data, const struct event *event)
 				    event->thread->process, event->thread->tid, event->time);
 	json_text(json, "cat", "tracepoint");
 	json_text(json, "s", "t");
-	perfetto_write_arguments(json, "args", perfetto->report, event);
+	perfetto_write_arguments(perfetto, json, "args", event);
 	json_close(json, '}');
 }
 
@@ -68,7 +68,7 @@ static void write_wait(struct perfetto *perfetto, const struct span *wait)
 	json_open(json, "args", '{');
 	if (wait->mutex)
 		json_text(json, "mutex", address);
-	perfetto_write_stack(json, perfetto->report, wait->stack);
+	perfetto_write_stack(perfetto, json, wait->stack);
 	json_close(json, '}');
 	json_close(json, '}');
 }
@@ -82,8 +82,8 @@ static void write_violation(struct perfetto *perfetto, const struct span *span)
 			    span, span->thread->tid);
 
 	json_open(json, "args", '{');
-	json_text(json, "call", innermost_function(report, span->stack));
-	perfetto_write_stack(json, report, span->stack);
+	json_text(json, "function", innermost_function(report, span->stack));
+	perfetto_write_stack(perfetto, json, span->stack);
 	json_close(json, '}');
 	json_close(json, '}');
 }
@@ -258,6 +258,7 @@ static void finish(struct report *report, FILE *out)
 	vector_deinit(&perfetto->is_process_used);
 	vector_deinit(&perfetto->threads);
 	vector_deinit(&perfetto->spans);
+	stack_texts_deinit(&perfetto->stacks);
 	free(perfetto);
 }
 

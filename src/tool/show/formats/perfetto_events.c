@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "tool/analyse/select/folding.h"
+#include "tool/show/formats/escape.h"
 
 enum {
 	FRAMES_PER_EVENT = 48
@@ -65,29 +66,37 @@ static void spell_place(void *data, const struct place *place)
 	putc('\n', speller->out);
 }
 
-void perfetto_write_stack(struct json *json, const struct report *report, uint32_t stack)
+/* Writes a JSON string with a line for each frame. */
+static void write_stack_string(FILE *out, uint32_t stack, const void *data)
 {
+	const struct report *report = data;
 	struct stack_speller speller = { .style.has_full_names = report->style.has_full_names };
 	enum stack_root root;
 	size_t length;
 	char *text;
 
-	if (stack == ROOT_NO_STACK)
-		return;
 	speller.out = memory_stream(&text, &length);
 	root = visit_places(report->trace->stacks, stack, report->depth ?: FRAMES_PER_EVENT,
 			    !report->style.keeps_all_frames, spell_place, &speller);
 	fputs(text_of_root(root, true) ?: "", speller.out);
 	fclose(speller.out);
-	json_text(json, "callstack", text);
+	write_json_string(out, text, false);
 	free(text);
 }
 
-void perfetto_write_arguments(struct json *json, const char *key, const struct report *report,
+void perfetto_write_stack(struct perfetto *perfetto, struct json *json, uint32_t stack)
+{
+	if (stack != ROOT_NO_STACK)
+		json_literal(json, "callstack",
+			     stack_texts_get(&perfetto->stacks, stack, write_stack_string,
+					     perfetto->report));
+}
+
+void perfetto_write_arguments(struct perfetto *perfetto, struct json *json, const char *key,
 			      const struct event *event)
 {
 	json_open(json, key, '{');
 	json_fields(json, event, FIELDS_OF_PAYLOAD);
-	perfetto_write_stack(json, report, event->stack);
+	perfetto_write_stack(perfetto, json, event->stack);
 	json_close(json, '}');
 }

@@ -5,6 +5,7 @@
 
 #include "tool/show/formats/json.h"
 #include "tool/show/formats/stack_slices.h"
+#include "tool/show/formats/stack_texts.h"
 
 enum {
 	PERFETTO_PID_BITS = 22, /* Linux's limit */
@@ -23,8 +24,9 @@ struct perfetto {
 	struct hash_map machines; /* a number from 1 for each host and pid namespace */
 	VECTOR(bool) is_process_used;
 	VECTOR(struct perfetto_thread) threads; /* by number */
-	span_list spans;			/* the samples and the waits of --waits */
-	bool has_function_slices;		/* measured or sampled */
+	struct stack_texts stacks;
+	span_list spans;	  /* the samples and the waits of --waits */
+	bool has_function_slices; /* measured or sampled */
 };
 
 /* Returns the writer, which is inside the array of events. The first call opens the output. */
@@ -37,10 +39,10 @@ struct json *perfetto_begin_event(struct perfetto *perfetto, const char *phase, 
 void perfetto_write_microseconds(struct json *json, const char *key, int64_t nanoseconds);
 
 /* Writes the key "callstack", unless the event had no stack. */
-void perfetto_write_stack(struct json *json, const struct report *report, uint32_t stack);
+void perfetto_write_stack(struct perfetto *perfetto, struct json *json, uint32_t stack);
 
 /* Writes an object with the event's fields and its stack. */
-void perfetto_write_arguments(struct json *json, const char *key, const struct report *report,
+void perfetto_write_arguments(struct perfetto *perfetto, struct json *json, const char *key,
 			      const struct event *event);
 
 /* Reads the trace again, and writes a slice for each stretch of --between. */

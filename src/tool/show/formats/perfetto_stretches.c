@@ -62,7 +62,7 @@ static void note_opening(void *data, const struct open_stretch *stretch, const s
 
 	if (event->group && event->group < whole->group_names.count)
 		slice.name = whole->group_names.items[event->group];
-	perfetto_write_arguments(&json, NULL, writer->perfetto->report, event);
+	perfetto_write_arguments(writer->perfetto, &json, NULL, event);
 	fclose(json.out);
 	vector_push(&writer->slices, slice);
 }

@@ -26,6 +26,18 @@ static void write_text_place(void *data, const struct place *place)
 	putc('\n', view->out);
 }
 
+static void write_text_stack(FILE *out, uint32_t stack, const void *data)
+{
+	struct view view = *(const struct view *) data;
+	enum stack_root root;
+
+	view.out = out;
+	root = visit_places(view.trace->stacks, stack, view.depth, !view.style.keeps_all_frames,
+			    write_text_place, &view);
+	if (root != ROOT_COMPLETE && root != ROOT_NO_STACK)
+		fprintf(out, "    %s\n", text_of_root(root, true));
+}
+
 /* The line has told the process and the thread already. */
 static void write_text_contexts(FILE *out, const struct event *event)
 {
@@ -36,13 +48,12 @@ static void write_text_contexts(FILE *out, const struct event *event)
 	fputs(" ]", out);
 }
 
-void view_write_text(const struct view *view, const struct event *event)
+void view_write_text(struct view *view, const struct event *event)
 {
 	const struct trace_info *trace = view->trace;
 	const struct place *entered = entered_place(view, event);
 	int64_t time = event->time - trace->first_time;
 	char *who = text_of_thread(event->thread, trace->has_several_hosts);
-	enum stack_root root;
 	FILE *out = view->out;
 
 	fprintf(out, "%" PRId64 ".%09" PRId64 " ", time / NANOSECONDS_PER_SECOND,
@@ -60,10 +71,7 @@ void view_write_text(const struct view *view, const struct event *event)
 		text_write_function(out, &view->style, entered->function);
 	}
 	putc('\n', out);
-	root = visit_places(trace->stacks, event->stack, view->depth, !view->style.keeps_all_frames,
-			    write_text_place, (void *) view);
-	if (root != ROOT_COMPLETE && root != ROOT_NO_STACK)
-		fprintf(out, "    %s\n", text_of_root(root, true));
+	fputs(stack_texts_get(&view->texts, event->stack, write_text_stack, view), out);
 }
 
 static void write_json_place(void *json, const struct place *place)
@@ -71,11 +79,24 @@ static void write_json_place(void *json, const struct place *place)
 	json_place(json, place);
 }
 
-void view_write_json(const struct view *view, const struct event *event)
+/* Writes the last two members of an event's object. */
+static void write_json_stack(FILE *out, uint32_t stack, const void *data)
+{
+	const struct view *view = data;
+	struct json json = { .out = out, .needs_comma = true };
+	enum stack_root root;
+
+	json_open(&json, "frames", '[');
+	root = visit_places(view->trace->stacks, stack, view->depth, false, write_json_place,
+			    &json);
+	json_close(&json, ']');
+	json_text(&json, "end", json_end_of(root));
+}
+
+void view_write_json(struct view *view, const struct event *event)
 {
 	const struct place *entered = entered_place(view, event);
 	struct json json = { .out = view->out };
-	enum stack_root root;
 
 	json_open(&json, NULL, '{');
 	json_number(&json, "time_ns", event->time);
@@ -90,11 +111,7 @@ void view_write_json(const struct view *view, const struct event *event)
 	json_close(&json, '}');
 	if (entered)
 		json_text(&json, "function", entered->function->name);
-	json_open(&json, "frames", '[');
-	root = visit_places(view->trace->stacks, event->stack, view->depth, false, write_json_place,
-			    &json);
-	json_close(&json, ']');
-	json_text(&json, "end", json_end_of(root));
+	fputs(stack_texts_get(&view->texts, event->stack, write_json_stack, view), view->out);
 	json_close(&json, '}');
 	putc('\n', view->out);
 }

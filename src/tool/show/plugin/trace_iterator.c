@@ -10,7 +10,6 @@
 #include <ucontext.h>
 
 #include "tool/base/util/message.h"
-#include "tool/base/util/message.h"
 #include "tool/read/naming/trace_namer.h"
 #include "tool/show/formats/escape.h"
 #include "tool/show/plugin/field_classes.h"
