@@ -6,11 +6,13 @@
 #ifndef TOOL_READ_CTF_CRASH_GUARD_H
 #define TOOL_READ_CTF_CRASH_GUARD_H
 
-/* They nest. */
+/* Calls of these two may be nested. */
 void crash_guard_begin(void);
 void crash_guard_end(void);
 
-/* The file of which the library is about to decode a few events, or NULL when it has. */
+/*
+ * Names the file that the library is about to decode events from. Pass NULL when it has finished.
+ */
 void crash_guard_watch(const char *file);
 
 #endif

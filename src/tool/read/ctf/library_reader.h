@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Reads traces with libbabeltrace2: those that the direct reader does not accept, and to check it.
+/*
+ * Reads traces with libbabeltrace2. This handles the traces that our direct reader does not accept,
+ * and the tests compare the two readers.
  */
 #ifndef TOOL_READ_CTF_LIBRARY_READER_H
 #define TOOL_READ_CTF_LIBRARY_READER_H
@@ -18,7 +20,10 @@ const struct bt_plugin *library_ctf_plugin(void);
 bool library_reader_is_installed(void);
 bool library_reader_knows_ctf2(void);
 
-/* Returns NULL, or if it could read nothing the library's reason, for the caller to free. */
+/*
+ * Returns NULL on success. If nothing could be read, returns the library's reason, for the caller
+ * to free.
+ */
 char *library_reader_run(const trace_groups *groups, const struct source_listener *listener,
 			 struct trace_health *health);
 

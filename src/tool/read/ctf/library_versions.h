@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Where libbabeltrace2 2.0 and 2.1 differ. */
+/* Hides the differences between libbabeltrace2 2.0 and 2.1. */
 #ifndef TOOL_READ_CTF_LIBRARY_VERSIONS_H
 #define TOOL_READ_CTF_LIBRARY_VERSIONS_H
 

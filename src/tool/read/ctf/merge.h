@@ -13,9 +13,9 @@
 
 struct merge_input {
 	const bt_port_output *port;
-	const char *file; /* the last of its files, for messages */
+	const char *file; /* the stream's last file, for messages */
 	uint64_t stream;
-	uint64_t overlap_cycles; /* from when all the streams of its trace are present */
+	uint64_t overlap_cycles; /* when the last stream of the trace begins */
 };
 
 typedef VECTOR(struct merge_input) merge_inputs;

@@ -7,7 +7,7 @@
 
 #include "tool/read/decode/source_event.h"
 
-/* Room for what an event's values point to. All zeroes is an empty one. */
+/* Room for what an event's values point to. All zeroes is an empty storage. */
 struct value_storage {
 	VECTOR(struct stack_value) stacks;
 	union source_word words[2 * ROLE_LIMIT];
@@ -16,10 +16,10 @@ struct value_storage {
 
 void value_storage_deinit(struct value_storage *storage);
 
-/* It points into the stream's class and trace. */
+/* The returned layout points into the stream's class and trace, which must outlive it. */
 struct channel_layout *plain_channel_create(const bt_stream *stream);
 
-/* Needs the plain event's channel, and sets all but its time. */
+/* Fills in the plain event, except its time. Its channel must be set already. */
 void plain_values_take(struct source_event *plain, const bt_event *event,
 		       struct value_storage *storage);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Runs the steps of a plan over bytes, and never reads a field that ends past their limit. */
+/* Decodes bytes by the steps of a plan. It never decodes a field that ends past the limit. */
 #ifndef TOOL_READ_DECODE_DECODING_H
 #define TOOL_READ_DECODE_DECODING_H
 
@@ -8,14 +8,16 @@
 typedef VECTOR(void *) block_list;
 
 struct decoding {
-	/* They start at an aligned place in their packet, and LOAD_OVERRUN more follow the limit.
+	/*
+	 * The bytes start at an aligned offset in their packet. LOAD_OVERRUN readable bytes must
+	 * follow the limit.
 	 */
 	const uint8_t *bytes;
 	size_t position, limit;
 	uint64_t clock;
 	const struct channel_plan *channel;
 	union source_word *slots;
-	block_list *copies; /* takes the values that cannot be used where they lie */
+	block_list *copies; /* owns the values that had to be copied or converted */
 };
 
 enum decoding_result {
@@ -24,10 +26,12 @@ enum decoding_result {
 	DECODING_FAILED,
 };
 
-/* Moves the position and the clock only if it succeeds. */
+/* Runs the steps from the given one on. The position and the clock advance only on success. */
 enum decoding_result decoding_run(struct decoding *decoding, const struct decoding_step *step);
 
-/* Decodes up to *count of the channel's events, each into the slots after the last one's. Sets it.
+/*
+ * Decodes up to *count of the channel's events, into consecutive runs of slots. Sets *count to the
+ * number that it decoded.
  */
 enum decoding_result decoding_run_events(struct decoding *decoding, size_t *count);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A trace's classes, compiled into steps. Neighbouring fields of fixed size share one step, with
- * one check of the bounds, and only those that someone needs are loaded.
+ * one check of the bounds. Only the fields that the reader needs are loaded.
  */
 #ifndef TOOL_READ_DECODE_DECODING_PLAN_H
 #define TOOL_READ_DECODE_DECODING_PLAN_H
@@ -19,7 +19,9 @@ struct __attribute__((may_alias)) decoded_event {
 	uint32_t event_index : 31, precedes_overlap : 1;
 };
 
-/* A slot is a word, counted from a decoded event's start. The last ones are needed only meanwhile.
+/*
+ * A slot is the index of a word, counted from a decoded event's start. The slots from
+ * SLOT_OF_MEANINGS on are scratch space, needed only while the event is decoded.
  */
 enum {
 	MAX_STACK_CONTEXTS = 32,
@@ -27,7 +29,7 @@ enum {
 	SLOT_OF_ROLES = sizeof(struct decoded_event) / sizeof(union source_word),
 	SLOT_OF_MEANINGS = SLOT_OF_ROLES + 2 * ROLE_LIMIT + WORDS_OF_A_STACK * MAX_STACK_CONTEXTS,
 	SLOT_UNUSED = SLOT_OF_MEANINGS + MEANING_LIMIT,
-	SLOT_OF_SOURCES = SLOT_UNUSED + 1, /* they count from 1 */
+	SLOT_OF_SOURCES = SLOT_UNUSED + 1, /* lengths and selectors, numbered from 1 */
 };
 
 enum {
@@ -47,11 +49,14 @@ struct integer_load {
 /* What a step does after its loads. */
 enum step_action {
 	STEP_GO_ON,
-	STEP_CLOCK,  /* its operand is a mask of the bits that were given */
-	STEP_CHOOSE, /* by the value in the source */
-	STEP_STACK,  /* the operand is its type */
+	STEP_CLOCK,  /* the operand is a mask of the timestamp's bits */
+	STEP_CHOOSE, /* a variant's option, by the value in the source slot */
+	STEP_STACK,  /* the operand is the stack value's type */
 	STEP_STRING,
-	/* Arrays. The length is in the source, or if that is 0 in the operand. */
+	/*
+	 * These four decode arrays. The length is in the source slot, or in the operand if the
+	 * source is 0.
+	 */
 	STEP_BYTES, /* also skips numbers */
 	STEP_TEXT,
 	STEP_NUMBERS,
@@ -65,11 +70,11 @@ struct step_choice {
 
 struct decoding_step {
 	size_t alignment_mask;
-	uint32_t needed, advance; /* in bytes; they differ if it ends inside one */
+	uint32_t needed, advance; /* in bytes; they differ if the step ends inside a byte */
 	struct integer_load *loads, *loads_end;
 	const struct decoding_step *next; /* NULL at the end */
 
-	bool precedes_payload; /* then the event class that the header gave is next */
+	bool precedes_payload; /* the payload of the header's event class comes next */
 	enum step_action action;
 	uint16_t slot, source;
 	uint64_t operand;
@@ -92,7 +97,7 @@ struct channel_plan {
 	struct event_plan *events;	     /* in the layout's order */
 	uint32_t quick_events[QUICK_EVENTS]; /* the layout's events_by_id, for small ids */
 	unsigned stack_slot, event_words;
-	uint32_t meanings; /* a bit for each that a packet gives */
+	uint32_t meanings; /* a bit for each meaning in the packet context */
 };
 
 struct decoding_plan {
@@ -104,7 +109,9 @@ struct decoding_plan {
 	VECTOR(struct decoding_step *) steps;
 };
 
-/* The trace must be accepted, and is objected to if it cannot be compiled. Deinit the plan anyway.
+/*
+ * The trace's verdict must be METADATA_ACCEPTED, and changes if the trace cannot be compiled. The
+ * plan must be deinitialised in either case.
  */
 void decoding_plan_init(struct decoding_plan *plan, struct trace_class *trace);
 void decoding_plan_deinit(struct decoding_plan *plan);

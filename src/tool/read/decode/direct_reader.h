@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: MIT */
-/* Reads traces as LTTng writes them, by plans made from their own metadata, and merges them by
- * time. */
+/*
+ * Our own CTF reader, for traces as LTTng writes them. It decodes each stream by a plan made from
+ * the trace's metadata, and merges the streams by time.
+ */
 #ifndef TOOL_READ_DECODE_DIRECT_READER_H
 #define TOOL_READ_DECODE_DIRECT_READER_H
 
 #include "tool/read/decode/source_event.h"
 #include "tool/read/decode/trace_groups.h"
 
-/* Returns false, before it has told the listener anything, if some group's class is not accepted.
+/*
+ * Reads every event. If some trace's metadata is not accepted, it returns false without calling the
+ * listener.
  */
 bool direct_reader_run(const trace_groups *groups, const struct source_listener *listener,
 		       struct trace_health *health);

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* Spells the numbers of a payload for a visitor, alike for either reader. */
+/*
+ * Passes a field's number to a visitor, as a value or as text. Both CTF readers use these
+ * functions, so that they print numbers in the same way.
+ */
 #ifndef TOOL_READ_DECODE_FIELD_TEXT_H
 #define TOOL_READ_DECODE_FIELD_TEXT_H
 
 #include "tool/model/event.h"
 
-/* It is in the context of a packet, which all its events share. */
+/* This field is in a packet's context, which all the packet's events share. */
 #define CPU_FIELD "cpu_id"
 
 void field_text_integer(struct field_visitor *visitor, const char *name, uint64_t value,
@@ -14,7 +17,10 @@ void field_text_label(struct field_visitor *visitor, const char *name, const cha
 		      uint64_t value, bool is_signed);
 void field_text_real(struct field_visitor *visitor, const char *name, double value, bool is_double);
 
-/* LTTng adds a length before each sequence, and a tag before each application's context. */
+/*
+ * Whether to skip a field. Users need not see our stack contexts, the length that LTTng adds before
+ * each sequence, or the tag before each application context.
+ */
 bool field_text_is_hidden(const struct field_visitor *visitor, enum field_set set,
 			  const char *name);
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Goes through the fields of a decoded event, for those few who ask for them by name or show them.
+/*
+ * Visits all the fields of a decoded event. This is slower than decoding, and is done only to show
+ * the fields or to find one by name.
  */
 #ifndef TOOL_READ_DECODE_PAYLOAD_WALK_H
 #define TOOL_READ_DECODE_PAYLOAD_WALK_H
@@ -13,7 +15,9 @@ struct decoded_payload {
 	const struct decoded_event *event;
 };
 
-/* The event's fields are a struct decoded_payload, whose bounds its decoding has checked.
+/*
+ * The event's member "fields" must point to a struct decoded_payload. Decoding has checked its
+ * bounds.
  */
 field_walker payload_walk;
 

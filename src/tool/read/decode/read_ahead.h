@@ -14,7 +14,7 @@ enum job_state {
 	JOB_DONE,
 };
 
-/* Make it the first member of what it works on. Set its function, and zero the rest. */
+/* Make a job the first member of the structure that it works on. Set run, and zero the rest. */
 struct ahead_job {
 	void (*run)(struct ahead_job *job); /* on either thread */
 	enum job_state state;
@@ -31,13 +31,16 @@ struct read_ahead {
 
 void read_ahead_init(struct read_ahead *ahead);
 
-/* Afterwards nothing touches the jobs any more. */
+/* Ends the second thread, after which the jobs can be freed. */
 void read_ahead_deinit(struct read_ahead *ahead);
 
-/* Offers the job to the second thread, if one can be had. */
+/* Offers the job to the second thread, if such a thread can be started. */
 void read_ahead_order(struct read_ahead *ahead, struct ahead_job *job);
 
-/* Returns when the job has run once, whether or not it was ordered. It can then be used again. */
+/*
+ * Waits until the job has run, and runs it on this thread if it has not started. The job can then
+ * be used again.
+ */
 void read_ahead_await(struct read_ahead *ahead, struct ahead_job *job);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* An event as either reader gives it: plain values, which last until the listener returns. */
+/* An event as both CTF readers deliver it. Its values last only until the listener returns. */
 #ifndef TOOL_READ_DECODE_SOURCE_EVENT_H
 #define TOOL_READ_DECODE_SOURCE_EVENT_H
 
@@ -12,7 +12,7 @@ struct plain_value {
 	const void *data; /* a text, with a NUL after it; bytes; or an array of uint64_t */
 };
 
-/* An integer is one of these. Any other value is two, in the order of a plain value. */
+/* An integer takes one word. Any other value takes two, in the order of struct plain_value. */
 union __attribute__((may_alias)) source_word {
 	uint64_t number;
 	const void *data;
@@ -35,11 +35,13 @@ struct source_event {
 	struct event_layout *layout;
 	int64_t time;
 	bool precedes_overlap;
-	const struct stack_value *stacks; /* one for each of the channel's */
-	field_walker *visit_fields;	  /* The event's fields member must be this one's. */
+	const struct stack_value *stacks; /* one for each of the channel's stack contexts */
+	field_walker *visit_fields;	  /* copy this and the next member to the model's event */
 	const void *fields;
 	const union source_word *words; /* read them through the functions below */
-	/* Guesses at an event that is soon to come, good for nothing but to prefetch by. */
+	/*
+	 * Guesses at the block and the stack of an upcoming event. Use them only for prefetching.
+	 */
 	uint64_t upcoming_address, upcoming_id;
 };
 
@@ -67,7 +69,7 @@ static inline uint64_t source_number(const struct source_event *event, enum role
 				       : fallback;
 }
 
-/* These give an empty one if the event lacks the role. */
+/* These two return an empty text or array if the event lacks the role. */
 static inline const char *source_text(const struct source_event *event, enum role role)
 {
 	return source_has(event, role) ? event->words[event->layout->places[role] + 1].data : "";
@@ -80,11 +82,12 @@ static inline struct plain_value source_array(const struct source_event *event, 
 
 /*
  * The time at which a reader merges one of the packer's events, given its timestamp in nanoseconds
- * since 1970 and in cycles. That is the time before its records, since it is written after them.
+ * since 1970 and in cycles. The result is earlier than the event's records, whereas the timestamp
+ * is later.
  */
 int64_t source_packed_time(const struct source_event *event, int64_t time, uint64_t cycles);
 
-/* Bytes in hexadecimal, for the caller to free. */
+/* Returns the role's bytes in hexadecimal, for the caller to free. */
 char *source_hex(const struct source_event *event, enum role role);
 
 #endif

@@ -10,16 +10,16 @@
 #include "tool/read/files/directories.h"
 
 enum {
-	BATCH_OVERRUN = 16 /* so many events past a batch's last may be read, and hold anything */
+	BATCH_OVERRUN = 16 /* events of padding after a batch, for prefetching */
 };
 
-/* What was met on the way to a batch's events. */
+/* The losses and the damage that were found while a batch was decoded. */
 struct batch_notes {
 	uint64_t lost_events, lost_packets, bytes_passed;
 	unsigned damaged_files;
 };
 
-/* All zeroes is an empty one. */
+/* All zeroes is an empty batch. */
 struct event_batch {
 	size_t count;		  /* 0 at the stream's end */
 	union source_word *words; /* of decoded events, whose times are in nanoseconds */
@@ -45,7 +45,9 @@ bool stream_part_identify(struct stream_part *ret, const struct decoding_plan *p
 			  const struct stream_file *file);
 
 struct stream_cursor {
-	/* Set these, and zero the rest. The parts are those of one stream, earliest first. */
+	/*
+	 * Set these members, and zero the rest. The parts are one stream's files, earliest first.
+	 */
 	const struct decoding_plan *plan;
 	const struct stream_part *part, *parts_end;
 	uint64_t overlap_cycles;
@@ -55,14 +57,17 @@ struct stream_cursor {
 	uint64_t clock, cpu;
 	bool is_part_damaged;
 
-	/* Of the packets so far. */
+	/* These describe the packets that have been read so far. */
 	bool has_begun;
 	uint64_t sequence, discarded;
-	const struct stream_part *last_filled_part; /* NULL until one had events */
+	const struct stream_part *last_filled_part; /* NULL until a packet has had events */
 	uint64_t last_filled_sequence;
 };
 
-/* Replaces what the batch held. It touches nothing else, so any thread may do it. */
+/*
+ * Replaces the batch's events with the next ones. Only the cursor and the batch are changed, so any
+ * thread may call this.
+ */
 void stream_cursor_fill(struct stream_cursor *cursor, struct event_batch *batch);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Streams by the time of their next event: a binary heap. A tie goes to the lower address. */
+/* A binary heap of streams, ordered by the time of their next event, and then by their address. */
 #ifndef TOOL_READ_DECODE_TIME_QUEUE_H
 #define TOOL_READ_DECODE_TIME_QUEUE_H
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* The directories under a path, grouped into traces, each with its metadata. Either reader starts
- * here.
+/*
+ * The directories under a path, grouped into traces, each with its metadata. Both CTF readers start
+ * from these groups.
  */
 #ifndef TOOL_READ_DECODE_TRACE_GROUPS_H
 #define TOOL_READ_DECODE_TRACE_GROUPS_H
@@ -11,17 +12,18 @@
 /* The directories of one trace: several, if it was rotated or has several snapshots. */
 struct trace_group {
 	VECTOR(const struct trace_directory *) directories;
-	/* Metadata only grows, so the longest of the directories' serves them all. */
+	/* Metadata only grows, so the longest metadata file serves all the directories. */
 	struct metadata_text metadata;
 	struct trace_class *class;
-	bool has_usual_packets;	 /* laid out as LTTng's are, so that the files' scans are true */
+	bool has_usual_packets;	 /* laid out as LTTng's, so the files' scans are valid */
 	bool has_cut_metadata;	 /* in any directory */
-	uint64_t overlap_cycles; /* from when all its streams are present, or 0 if from the start */
+	uint64_t overlap_cycles; /* when the last stream begins; 0 if none lacks its start */
 };
 
 typedef VECTOR(struct trace_group) trace_groups;
 
-/* Leaves out the directories whose metadata was cut before its first stream, and counts them as
+/*
+ * Leaves out the directories whose metadata was cut before its first stream, and counts them as
  * damage.
  */
 void trace_groups_init(trace_groups *groups, const trace_directories *directories,

@@ -8,14 +8,14 @@
 
 enum {
 	MAX_METADATA_MEBIBYTES = 64,
-	RECORD_SEPARATOR = 0x1e, /* CTF 2 begins each fragment with it */
+	RECORD_SEPARATOR = 0x1e, /* the first byte of each fragment of CTF 2 */
 };
 
 struct metadata_text {
 	char *text; /* never NULL; the caller frees it */
 	size_t length;
 	bool is_ctf2;
-	bool is_cut; /* something was left out, or there was nothing */
+	bool is_cut; /* the file was empty, or its end was dropped */
 	bool is_too_large;
 };
 

@@ -26,12 +26,12 @@ bool is_pack_file(const char *path);
 
 /*
  * The directory that holds the trace: the path itself, unless that is a pack. A pack is unpacked
- * once, into a temporary directory that goes when the process ends. NULL on failure, with a message
- * for the caller to free.
+ * once, into a temporary directory that is removed when the process ends. Returns NULL on failure,
+ * with a message for the caller to free.
  */
 const char *pack_file_directory(const char *path, char **ret_error);
 
-/* From now on a signal that would end the process removes those directories first. */
+/* After this call, a fatal signal removes the temporary directories before the process ends. */
 void pack_files_remove_on_signals(void);
 
 #endif

@@ -12,7 +12,7 @@
 struct packet {
 	const char *path;
 	uint64_t offset, size; /* in bytes */
-	uint64_t stream;       /* its class in the high half, and its number in the low */
+	uint64_t stream;       /* the stream's class in the high half, its number in the low */
 	uint64_t sequence;     /* 0 for a stream's first */
 	uint64_t begin_cycles;
 	uint64_t end_cycles; /* 0 or all ones in a packet that was never closed */
@@ -24,7 +24,7 @@ struct packet_scan {
 	uint64_t whole_size; /* of those packets */
 	uint64_t largest_size;
 	uint64_t file_size;
-	struct packet first; /* whole or not */
+	struct packet first; /* even if it is truncated */
 };
 
 /* Visits each whole packet, unless visit is NULL. */
@@ -32,10 +32,10 @@ struct packet_scan packets_scan(const char *path,
 				void (*visit)(const struct packet *packet, void *context),
 				void *context);
 
-/* The index that LTTng writes for a stream file. The caller frees it. */
+/* Returns the path of the index that LTTng writes for a stream file. The caller frees it. */
 char *packets_index_path(const char *stream_path);
 uint64_t packets_count_indexed(const char *index_path);
-/* The events that LTTng had discarded by the last of those packets, since the stream began. */
+/* The events that LTTng had discarded from the stream's beginning up to the index's last packet. */
 uint64_t packets_count_discarded(const char *index_path);
 
 /* Copies the complete packets, and turns a truncated last packet into a shorter valid one. */

@@ -9,13 +9,13 @@
 
 #include "tool/model/trace_health.h"
 
-/* These take the top of a trace, which is record's -o. */
+/* These functions take a trace's top directory, which is the argument of record's -o. */
 void trace_status_begin(const char *top);
 void trace_status_add_gap(const char *top, const char *cause, const char *cure);
 /* A gap for a process that is wholly missing, which leaves the others' events complete. */
 void trace_status_add_missing_process(const char *top, const char *cause, const char *cure);
 void trace_status_add_remark(const char *top, const struct trace_remark *remark);
-/* The recording was meant to end before its processes did. */
+/* Notes that the recording was meant to end before its processes did. */
 void trace_status_set_outlived(const char *top);
 /* Lists the trace's files, and then removes the status file that trace_status_begin made. */
 void trace_status_finish(const char *top);

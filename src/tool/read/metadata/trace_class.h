@@ -7,7 +7,7 @@
 
 #include "tool/base/util/string_pool.h"
 
-/* doc/trace-format.md states these. */
+/* doc/trace-format.md documents these limits. */
 enum {
 	MAX_NESTING = 32,
 	MAX_MEMBERS = 1024,  /* of a structure or a variant */
@@ -40,12 +40,12 @@ enum field_meaning {
 	MEANS_SEQUENCE,
 	MEANS_DISCARDED,
 	MEANS_EVENT_CLASS,
-	MEANS_CPU, /* CTF has no role for it, so it goes by its name */
+	MEANS_CPU, /* CTF has no role for this field, so it is found by name */
 	MEANING_LIMIT
 };
 
 enum field_scope {
-	SCOPE_NEAREST, /* of a path: it starts at the nearest structure that has its first name */
+	SCOPE_NEAREST, /* a path starts at the nearest structure that has its first name */
 	SCOPE_PACKET_HEADER,
 	SCOPE_PACKET_CONTEXT,
 	SCOPE_EVENT_HEADER,
@@ -125,13 +125,13 @@ struct environment_entry {
 
 enum metadata_verdict {
 	METADATA_ACCEPTED,
-	METADATA_FOREIGN, /* not as LTTng writes it, so perhaps not CTF: libbabeltrace2 must say */
+	METADATA_FOREIGN, /* not as LTTng writes it, so libbabeltrace2 must read it */
 	METADATA_TOO_LARGE,
 };
 
 struct trace_class {
 	enum metadata_verdict verdict;
-	char *objection; /* a noun phrase, unless it is accepted */
+	char *objection; /* what was not accepted, as a noun phrase; or NULL */
 
 	const char *uuid; /* or NULL */
 	enum byte_order order;
@@ -151,16 +151,21 @@ struct trace_class {
 
 void trace_class_destroy(struct trace_class *trace);
 
-/* Only the first objection counts. Those who build a class go on with zeroes, and check later. */
+/*
+ * Rejects the metadata, with a verdict and a reason. Only the first objection is kept. The parsers
+ * do not stop at once: they continue with zeroes, and check the verdict later.
+ */
 void trace_class_object(struct trace_class *trace, enum metadata_verdict verdict,
 			const char *format, ...) PRINTF_LIKE(3);
 
-/* Zeroes that last as long as the class. */
+/* Returns zeroed memory, which is freed with the class. */
 void *trace_class_allocate(struct trace_class *trace, size_t size) NEVER_NULL;
 struct field_class *trace_class_add_field(struct trace_class *trace, enum field_type type);
 void trace_class_add_stream(struct trace_class *trace, struct stream_class *stream);
 
-/* Each objects if the limit is passed, and returns whether the class is still accepted. */
+/*
+ * These two reject the metadata if it exceeds the limit, and return whether it is still accepted.
+ */
 bool trace_class_may_nest(struct trace_class *trace, unsigned depth);
 bool trace_class_may_have_members(struct trace_class *trace, size_t count);
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The words of TSDL, the language of CTF 1.8's metadata. After an objection there are none left. */
+/*
+ * Splits TSDL, the language of CTF 1.8's metadata, into tokens. Once the metadata has been
+ * rejected, every token is TOKEN_END, so that the parser's loops end.
+ */
 #ifndef TOOL_READ_METADATA_TSDL_TOKENS_H
 #define TOOL_READ_METADATA_TSDL_TOKENS_H
 
@@ -29,17 +32,17 @@ void tokens_begin(struct token_reader *tokens, struct trace_class *trace, const 
 struct token tokens_take(struct token_reader *tokens);
 struct token tokens_after_next(const struct token_reader *tokens);
 
-/* Takes the next token if it is spelt so. */
+/* Takes the next token if it has that spelling, and returns whether it did. */
 bool tokens_accept(struct token_reader *tokens, const char *spelling);
 void tokens_expect(struct token_reader *tokens, const char *spelling);
 struct token tokens_expect_kind(struct token_reader *tokens, enum token_kind kind);
 
-/* Objects to the next token. */
+/* Rejects the metadata, and quotes the text from the next token on as the reason. */
 void tokens_object(struct token_reader *tokens);
 
 bool token_is(struct token token, const char *spelling);
 
-/* In the trace's strings. A string loses its quotes and escapes. */
+/* Returns the token's text, kept in the trace's strings. A string loses its quotes and escapes. */
 const char *token_text(struct trace_class *trace, struct token token);
 
 #endif

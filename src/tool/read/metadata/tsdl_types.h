@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The types of TSDL, as far as LTTng's tracers use them. */
+/* Parses the types of TSDL, as far as LTTng's tracers use them. */
 #ifndef TOOL_READ_METADATA_TSDL_TYPES_H
 #define TOOL_READ_METADATA_TSDL_TYPES_H
 
@@ -9,7 +9,7 @@ struct tsdl_parser {
 	struct trace_class *trace;
 	struct token_reader tokens;
 	VECTOR(struct field_class *) aliases;
-	struct hash_map aliases_by_name; /* from its number in the strings to its index + 1 */
+	struct hash_map aliases_by_name; /* from a name's number to the alias's index + 1 */
 	unsigned depth;
 };
 
@@ -19,15 +19,17 @@ struct tsdl_attribute {
 	struct field_class *type; /* or NULL */
 };
 
-/* Inside braces. Returns false once it has taken the closing one. */
+/* Takes the next attribute of a block. Returns false once it has taken the closing brace. */
 bool tsdl_take_attribute(struct tsdl_parser *parser, struct tsdl_attribute *ret);
 
-/* These object to a value of another kind. */
+/*
+ * These two return the attribute's value, and reject the metadata if the value has the wrong type.
+ */
 uint64_t tsdl_number(struct tsdl_parser *parser, const struct tsdl_attribute *attribute);
 enum byte_order tsdl_byte_order(struct tsdl_parser *parser, const struct tsdl_attribute *attribute);
 void tsdl_object_to(struct tsdl_parser *parser, const struct tsdl_attribute *attribute);
 
-/* "typealias TYPE := NAME" or "struct NAME {...}" */
+/* Takes a declaration such as "typealias TYPE := NAME" or "struct NAME {...}" */
 void tsdl_take_alias(struct tsdl_parser *parser);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Writes JSON as it goes, so that an export of any length needs no memory. */
+/* Writes JSON straight to a stream, so that an export of any length needs no memory. */
 #ifndef TOOL_SHOW_FORMATS_JSON_H
 #define TOOL_SHOW_FORMATS_JSON_H
 
@@ -25,20 +25,20 @@ void json_number(struct json *json, const char *key, int64_t number);
 void json_boolean(struct json *json, const char *key, bool value);
 void json_literal(struct json *json, const char *key, const char *literal);
 
-/* A line break before the next item of an array. */
+/* Writes a line break before the next item of an array. */
 void json_new_line(struct json *json);
 
-/* The event's fields, as members of the open object. */
+/* Writes the event's fields as members of the open object. */
 void json_fields(struct json *json, const struct event *event, enum field_set set);
 
-/* Who it is, as members of the open object. */
+/* These write the names and ids of a process or a thread, as members of the open object. */
 void json_process(struct json *json, const struct process *process);
 void json_thread(struct json *json, const struct thread *thread);
 
-/* "sure" and "warnings", as members of the open object. */
+/* Writes "sure" and "warnings" as members of the open object. */
 void json_caveats(struct json *json, const caveat_list *caveats);
 
-/* One frame, as an item of the open array. */
+/* Writes one frame as an item of the open array. */
 void json_place(struct json *json, const struct place *place);
 
 /* How a stack with this root ends: "complete", "cut" and so on. */

@@ -50,7 +50,7 @@ struct report {
 	const char *selecting_options; /* as they were typed; empty if there are none */
 	pattern_list allocators;       /* the program's own wrappers of malloc */
 	const struct suppressions *suppressions;
-	/* Reads a trace once more, for a format that needs that. */
+	/* Reads the trace a second time, for a format that needs two passes. */
 	void (*read_again)(const struct report *report, struct trace_info *trace,
 			   bool (*add_event)(void *data, const struct event *event), void *data);
 	const void *reader_data;
@@ -61,13 +61,16 @@ struct report {
 
 struct report_format {
 	const char *name;
-	const char *file_pattern; /* of the names that imply this format; or NULL */
+	const char *file_pattern; /* of the output names that choose this format; or NULL */
 	bool is_binary;
 	bool is_directory; /* its write function gets no stream, and makes the files itself */
 	bool can_compare;
 	bool has_tables;	  /* for --each and --group-by */
 	bool notes_shown_modules; /* in the report's style */
-	/* Gives the profile's observer, before the trace is read. May be NULL. */
+	/*
+	 * Returns an observer of the profile's events. It is called before the reading, and may be
+	 * NULL.
+	 */
 	struct profile_observer (*begin)(struct report *report);
 	void (*write)(struct report *report, FILE *out);
 };
@@ -75,10 +78,13 @@ struct report_format {
 extern const struct report_format text_format, json_format, folded_format, pprof_format,
 	perfetto_format, ctf_format, html_format;
 
-/* Ends in NULL. */
+/* Every format, followed by NULL. */
 extern const struct report_format *const report_formats[];
 
-/* Call it after naming the frames that will be shown, since naming can add to them. */
+/*
+ * Returns the caveats of the answer. Call it after naming the frames that will be shown, since a
+ * frame that cannot be named adds a caveat.
+ */
 const caveat_list *report_caveats(struct report *report);
 
 /* What every format says, beside the caveats, of an answer that is not sure. */
@@ -91,31 +97,36 @@ static inline const struct measure *report_measure(const struct report *report,
 	return profile_measure(report->sums->profile, measure);
 }
 
-/* "thread", or the name of the field. */
+/* Returns the name of the grouping, such as "thread", or the name of the field that groups. */
 const char *report_grouping_name(const struct report *report);
 
-/* With a base, the change from it. */
+/* Returns the quantity's total, or with --diff the change from the other trace's total. */
 int64_t report_total(const struct report *report, enum quantity quantity);
 
 /* Whether the measure is estimated in either trace, and if so the error of report_total. */
 bool report_is_estimate(const struct report *report, enum quantity measure);
 int64_t report_error(const struct report *report, enum quantity measure);
 
-/* These keep every frame. */
+/* Sets up the report's named stacks, with every frame kept. */
 void report_name_stacks(const struct report *report, enum grain grain, struct named_stacks *ret);
 
-/* Likewise, with the frames of the allocator and of the C++ library folded, unless --all is given.
+/*
+ * Like report_name_stacks, but folds the frames of the allocator and of the C++ library into their
+ * callers, unless --all is given.
  */
 void report_name_callers(const struct report *report, enum grain grain, struct named_stacks *ret);
 
 /* The innermost frame outside the standard libraries, or else the stack itself. */
 uint32_t report_call_site(const struct named_stacks *named, uint32_t stack);
 
-/* For the formats that show functions and no lines. */
+/* These two are for the formats that show functions without their lines. */
 enum grain report_function_grain(const struct report *report);
 const char *report_function_name(const struct report *report, const struct function *function);
 
-/* "server[1234]", and for a custom allocator its name too. The caller frees it. */
+/*
+ * Returns a name such as "server[1234]", followed by the name of a custom allocator. The caller
+ * frees it.
+ */
 char *report_heap_name(const struct report *report, const struct heap *heap);
 
 #endif

@@ -12,7 +12,7 @@ struct view {
 	const struct trace_info *trace;
 	struct text_style style;
 	size_t depth;		  /* the most frames to show */
-	struct stack_texts texts; /* so one view writes either text or JSON; the owner deinits it */
+	struct stack_texts texts; /* of either text or JSON; the view's owner deinits it */
 };
 
 void view_write_text(struct view *view, const struct event *event);

@@ -18,10 +18,10 @@ struct parameters {
 	char *trace_name;     /* or NULL */
 	int64_t clock_offset; /* in nanoseconds */
 	bool gives_frames;
-	bool is_like_ctf; /* the component's class says so, and no parameter */
+	bool is_like_ctf; /* decided by the component's class, and not by a parameter */
 };
 
-/* The component class that babeltrace2 chooses by itself. */
+/* Whether this is source.callstack.packed, the class that babeltrace2 chooses automatically. */
 bool is_class_for_packed_traces(const bt_component_class *class);
 
 /* Returns false if the values are not valid, and then there is nothing to free. */

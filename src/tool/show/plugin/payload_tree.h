@@ -43,7 +43,7 @@ struct payload_value {
 struct payload_tree {
 	struct field_visitor visitor;
 	enum payload_style style;
-	VECTOR(struct payload_value) values; /* the first is the whole */
+	VECTOR(struct payload_value) values; /* the first is the structure of all the fields */
 	VECTOR(size_t) open;
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What babeltrace2 asks of the component class before it makes a component. */
+/* Answers babeltrace2's queries about a trace, which come before it creates a component. */
 #ifndef TOOL_SHOW_PLUGIN_QUERIES_H
 #define TOOL_SHOW_PLUGIN_QUERIES_H
 

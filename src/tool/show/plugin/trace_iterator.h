@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* The message iterator of one of the component's ports, which reads one input. */
+/* The plugin's message iterator. Each output port has one iterator, which reads one input. */
 #ifndef TOOL_SHOW_PLUGIN_TRACE_ITERATOR_H
 #define TOOL_SHOW_PLUGIN_TRACE_ITERATOR_H
 
 #include <babeltrace2/babeltrace.h>
 
-/* The component's data is a struct parameters, and each port's is the path of its input. */
+/* The component's data is a struct parameters, and each port's data is the path of its input. */
 bt_message_iterator_class_initialize_method_status
 trace_iterator_init(bt_self_message_iterator *self,
 		    bt_self_message_iterator_configuration *configuration,

@@ -12,7 +12,7 @@ enum top_page {
 	PAGE_OF_WARNINGS,
 };
 
-/* Set the first three, and zero the rest. */
+/* Set the first three members, and zero the rest. */
 struct top_screen {
 	struct top_table *table;
 	struct text_style style;
@@ -20,7 +20,7 @@ struct top_screen {
 	const char *trouble; /* why the table is stale, or NULL */
 	enum top_page page;
 	size_t cursor, first_row, first_line;
-	bool follows_stack; /* once the cursor has been moved, it stays with its stack */
+	bool follows_stack; /* a cursor that was moved stays on its stack when rows move */
 	uint32_t chosen_stack;
 };
 
@@ -30,7 +30,7 @@ void top_screen_close(void);
 
 void top_screen_draw(struct top_screen *screen);
 
-/* Waits that long for a key, and acts on it. Returns false if it is time to quit. */
+/* Waits that long for a key, and acts on the key. Returns false if it is time to quit. */
 bool top_screen_take_key(struct top_screen *screen, int milliseconds);
 
 #endif
