@@ -39,7 +39,7 @@ def read_value(text):
 
 
 def heap_over_time(events):
-    """The live bytes after each event, from the six events that Trace Compass's memory view reads."""
+    """The live bytes after each of the six events that Trace Compass's memory view reads."""
     blocks, sizes = {}, []
     for _, name, fields in events:
         call = name.removeprefix("lttng_ust_libc:")

@@ -37,7 +37,7 @@ static struct payload_value *add(struct field_visitor *visitor, const char *name
 /* Readers recognise a module's build ID only as an array of 8-bit integers. */
 static bool holds_bytes(const struct payload_value *array)
 {
-	return array->has_length && !strcmp(array->name, "build_id");
+	return array->has_length && !strcmp(array->name ?: "", "build_id");
 }
 
 static void add_integer(struct field_visitor *visitor, const char *name, uint64_t value,

@@ -22,15 +22,15 @@ enum {
 
 static const struct {
 	const char *heading, *label, *period;
-	char key; /* that sorts by the column */
 	const char *key_label;
+	char key; /* that sorts by the column */
 	enum unit unit;
 } top_columns[TOP_COLUMNS] = {
-	[TOP_LIVE] = { "Live", "Live", "", 'l', "live", UNIT_BYTES },
-	[TOP_GROWTH] = { "Growth/h", "growing", "/h", 'g', "growth", UNIT_BYTES },
-	[TOP_RATE] = { "Alloc/s", "allocating", "/s", 'a', "alloc", UNIT_BYTES },
-	[TOP_CPU] = { "CPU", "CPU", "", 'c', "CPU", UNIT_NANOSECONDS },
-	[TOP_WAIT] = { "Wait", "waiting", "", 'b', "wait", UNIT_NANOSECONDS },
+	[TOP_LIVE] = { "Live", "Live", "", "live", 'l', UNIT_BYTES },
+	[TOP_GROWTH] = { "Growth/h", "growing", "/h", "growth", 'g', UNIT_BYTES },
+	[TOP_RATE] = { "Alloc/s", "allocating", "/s", "alloc", 'a', UNIT_BYTES },
+	[TOP_CPU] = { "CPU", "CPU", "", "CPU", 'c', UNIT_NANOSECONDS },
+	[TOP_WAIT] = { "Wait", "waiting", "", "wait", 'b', UNIT_NANOSECONDS },
 };
 
 #define AMOUNT(amount, column) amount_for_reading(amount, top_columns[column].unit).text
