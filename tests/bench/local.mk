@@ -29,11 +29,14 @@ bench-resident: all
 bench-report: all
 	$(BENCH) bench.report
 
+bench-questions: all
+	$(BENCH) bench.questions $(BENCH_PARTS)
+
 BENCH_TARGETS += bench-provider
 if BUILD_TOOL
 BENCH_TARGETS += bench-record bench-sampling bench-time bench-realtime \
-	bench-resident bench-report
+	bench-resident bench-report bench-questions
 endif
 PHONY_TARGETS += bench-provider bench-shortcuts bench-aarch64 bench-record bench-sampling \
-	bench-time bench-realtime bench-resident bench-report
+	bench-time bench-realtime bench-resident bench-report bench-questions
 EXTRA_DIST += tests/bench
