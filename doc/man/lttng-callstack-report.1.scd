@@ -293,7 +293,7 @@ package's documentation.
 	A gzipped profile, for *pprof -http*.
 
 *perfetto*
-	Trace-event JSON: heap counters, tracepoints and function slices on a timeline,
+	Trace-event JSON: heap and RSS counters, tracepoints and slices on a timeline,
 	with *sure* and *warnings* in its *metadata*. With *--between*, each stretch is
 	a slice, with its opening event's fields and stack, and named by its *--label*.
 	This format cannot show a *--diff*.
@@ -312,7 +312,7 @@ package's documentation.
 
 *html*
 	A single page of less than 10 MB, which works offline in Chromium and Firefox.
-	It shows the heap over time with your tracepoints, a top-down and a bottom-up
+	It shows the heap and RSS over time with your tracepoints, a top-down and a bottom-up
 	flame graph, each function's callers, lines and callees, and a table by any
 	grouping. The table names each wait's call and the holder of its lock. A search
 	keeps the stacks that hold a matching function or file. With *--diff*, the

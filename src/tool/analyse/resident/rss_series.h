@@ -27,12 +27,13 @@ struct rss_series {
 	 * repeated.
 	 */
 	VECTOR(struct ledger_point) points;
+	int64_t point_width;
 	int64_t latest, latest_time;
 	/* It includes peaks between two readings, but none after the last. */
 	int64_t peak, peak_time;
 
 	/* The rest is for rss_series.c. */
-	int64_t point_width, kernels_peak;
+	int64_t kernels_peak;
 	struct rss_gap gap, widest_gap;
 };
 

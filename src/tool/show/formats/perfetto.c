@@ -6,7 +6,10 @@
  */
 #include <inttypes.h>
 
+#include "tool/analyse/resident/rss_series.h"
 #include "tool/show/formats/perfetto_events.h"
+
+#define RSS_COUNTER "RSS"
 
 enum {
 	POINTS_PER_HEAP = 20000
@@ -150,16 +153,25 @@ static void write_stack_slices(struct perfetto *perfetto)
 	vector_deinit(&slices);
 }
 
-static void write_counter(struct perfetto *perfetto, const struct heap *heap, const char *name,
-			  int64_t time, int64_t bytes)
+static void write_counter(struct perfetto *perfetto, const struct process *process,
+			  const char *name, int64_t time, int64_t bytes)
 {
-	struct json *json = perfetto_begin_event(perfetto, "C", name, heap->process, 0, time);
+	struct json *json = perfetto_begin_event(perfetto, "C", name, process, 0, time);
 
-	json_text(json, "cat", "heap");
+	json_text(json, "cat", strcmp(name, RSS_COUNTER) ? "heap" : "memory");
 	json_open(json, "args", '{');
 	json_number(json, "bytes", bytes);
 	json_close(json, '}');
 	json_close(json, '}');
+}
+
+static void write_point(struct perfetto *perfetto, const struct process *process, const char *name,
+			const struct ledger_point *point, int64_t width)
+{
+	write_counter(perfetto, process, name, point->time, point->highest);
+	if (point->last != point->highest)
+		write_counter(perfetto, process, name, point->time + MAX(width - 1, 0),
+			      point->last);
 }
 
 static void write_heap(struct perfetto *perfetto, const struct heap *heap)
@@ -168,13 +180,18 @@ static void write_heap(struct perfetto *perfetto, const struct heap *heap)
 	char *name =
 		xformat("heap%s%s", heap->name ? " " : "", string_pool_text(strings, heap->name));
 
-	vector_for_each(point, &heap->ledger.points) {
-		write_counter(perfetto, heap, name, point->time, point->highest);
-		if (point->last != point->highest)
-			write_counter(perfetto, heap, name,
-				      point->time + heap->ledger.point_width - 1, point->last);
-	}
+	vector_for_each(point, &heap->ledger.points)
+		write_point(perfetto, heap->process, name, point, heap->ledger.point_width);
 	free(name);
+}
+
+static void write_resident_size(struct perfetto *perfetto, const struct process *process)
+{
+	const struct rss_series *rss = profile_rss_series(perfetto->report->sums->profile, process);
+
+	for (size_t i = 0; rss && i < rss->points.count; i++)
+		write_point(perfetto, process, RSS_COUNTER, &rss->points.items[i],
+			    rss->point_width);
 }
 
 static void write_process_name(struct perfetto *perfetto, const struct process *process)
@@ -240,6 +257,7 @@ static void finish(struct report *report, FILE *out)
 	vector_for_each(heap, &heap_result(report->sums)->heaps)
 		write_heap(perfetto, heap->heap);
 	vector_for_each(process, &report->trace->processes.processes) {
+		write_resident_size(perfetto, *process);
 		if (*annotation_at(&perfetto->is_process_used, (*process)->number))
 			write_process_name(perfetto, *process);
 	}

@@ -113,6 +113,8 @@ static char *describe_amounts(const struct top_table *table, const struct top_ro
 						: "",
 					top_columns[i].period));
 	}
+	if (row == &table->total && first == TOP_LIVE && table->rss)
+		vector_push(&parts, xformat("RSS %s", BYTES(table->rss)));
 	text = strings_join(&parts, ", ");
 	strings_deinit(&parts);
 	return text;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "tool/analyse/heap/estimates.h"
+#include "tool/analyse/resident/rss_series.h"
 
 /* The measure of each column. The rate is not a measure, and is there whenever the heap is. */
 static const enum quantity column_measures[TOP_COLUMNS] = {
@@ -111,6 +112,24 @@ static void add_caveats(caveat_list *caveats, const struct sums *sums, enum quan
 	caveats_deinit(&found);
 }
 
+/*
+ * Returns the RSS of the largest running process, since a sum would count shared pages twice. If
+ * all have ended, it returns the last RSS of the process with the highest peak.
+ */
+static int64_t current_rss(const struct profile *profile)
+{
+	const struct rss_series *highest = profile_highest_rss(profile);
+	int64_t largest = 0;
+
+	vector_for_each(process, &profile->trace->processes.processes) {
+		const struct rss_series *rss = profile_rss_series(profile, *process);
+
+		if (rss && !(*process)->end_time && !(*process)->death_time)
+			largest = MAX(largest, rss->latest);
+	}
+	return largest || !highest ? largest : highest->latest;
+}
+
 static void take_sums(struct top_table *table)
 {
 	const struct trace_info *trace = &table->reading.trace;
@@ -118,6 +137,7 @@ static void take_sums(struct top_table *table)
 
 	sums_init(&sums, &table->reading.profile, &(struct suppressions){ 0 });
 	fill_rows(table, &sums);
+	table->rss = current_rss(sums.profile);
 	for (enum top_column i = 0; i < TOP_COLUMNS; i++)
 		table->shows[i] = profile_can_measure(sums.profile, column_measures[i]);
 	caveats_deinit(&table->caveats);

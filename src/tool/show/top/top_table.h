@@ -30,6 +30,7 @@ struct top_table {
 	VECTOR(struct top_row) rows;
 	struct top_row total;
 	bool shows[TOP_COLUMNS]; /* a column is left out if its events were not recorded */
+	int64_t rss;		 /* in bytes, or 0 if it was never read */
 	caveat_list caveats;
 	int64_t first_time, last_time;
 	uint32_t sample_interval;
