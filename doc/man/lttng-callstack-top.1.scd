@@ -21,7 +21,8 @@ sampled recording these figures are estimates, and *+/-* is the error of the col
 the rows are sorted by.
 
 *CPU* and *Wait* are the measures *cpu* and *wait*, summed over the trace. A column is
-shown only if its events were recorded.
+shown only if its events were recorded. The totals above the rows include *RSS*, the
+resident size of the largest running process.
 
 Given a command or *--pid*, *top* runs *lttng-callstack-record*(1) until you quit. When
 you quit, a command gets SIGTERM, but a *--pid* process keeps running. The command gets
