@@ -34,6 +34,7 @@ EVENTS = ("-e", "service:*,ros2:*")
 TRACES = {
     "heap": (("--heap", "--cpu", "--waits", "--mmap", "--fds", *EVENTS), 1),
     "scan": (("--reachability",), 1),
+    "resident": (("--resident",), 1),
     "calls": (("--functions", "--locks"), 14),
     "realtime": (("--realtime", *EVENTS), 1),
     "ordinary": (("--heap", "--no-compact", *EVENTS), 10),
@@ -41,6 +42,8 @@ TRACES = {
 TRACE_OF_MEASURE = {
     "lost": "scan",
     "possibly-lost": "scan",
+    "resident": "resident",
+    "pinned": "resident",
     "time": "calls",
     "lock-wait": "calls",
     "violations": "realtime",

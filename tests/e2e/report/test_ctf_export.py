@@ -191,6 +191,13 @@ def test_growth_is_measured_up_to_the_end_of_the_recording(tool, build):
     assert answer(tool, export(tool, trace), "--by=growth") == expected and expected["stacks"]
 
 
+def test_the_pages_of_the_resident_size_are_read_back(tool, build):
+    program = build("report/serving.c", libs=("-ldl",))
+    trace = tool.record(program, 700, options=["--resident"], status=128 + signal.SIGKILL)
+    expected = answer(tool, trace, "--by=resident")
+    assert answer(tool, export(tool, trace), "--by=resident") == expected and expected["stacks"]
+
+
 def test_violations_and_faults_are_read_back(tool, build):
     trace = tool.record(build_cycles(build), *ONE_OF_EACH, options=["--realtime"])
     expected = answer(tool, trace, "--by=violations", *LOOP)

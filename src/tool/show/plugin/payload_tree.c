@@ -2,6 +2,7 @@
 #include "tool/show/plugin/payload_tree.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "tool/base/util/hash_map.h"
@@ -34,10 +35,10 @@ static struct payload_value *add(struct field_visitor *visitor, const char *name
 	return &tree->values.items[tree->values.count - 1];
 }
 
-/* Readers recognise a module's build ID only as an array of 8-bit integers. */
+/* Readers recognise a build ID, and the states of pages, only as arrays of 8-bit integers. */
 static bool holds_bytes(const struct payload_value *array)
 {
-	return array->has_length && !strcmp(array->name ?: "", "build_id");
+	return array->has_length && !fnmatch("@(build_id|states)", array->name ?: "", FNM_EXTMATCH);
 }
 
 static void add_integer(struct field_visitor *visitor, const char *name, uint64_t value,
