@@ -84,7 +84,7 @@ def test_lost_events(tool, daemon, doctor, work):
     [
         ([], EVENTS, "no callstack context"),
         (["user"], "test:*", "no module events"),
-        (["user"], "absent:*", "no event of a program's"),
+        (["user"], "absent:*", "no event from a traced program"),
     ],
 )
 def test_faulty_traces(tool, daemon, work, contexts, events, finding):

@@ -87,11 +87,12 @@ def serving(build):
 def test_a_command_is_shown_sorted_opened_and_ended(terminal, serving):
     terminal.start("--sample=16K", "--", serving, 100000)
     terminal.expect("Estimates from samples of 16K")
+    terminal.expect(r"Live .*, RSS [\d.]+ MiB")
     terminal.press("g")
     terminal.expect_first("Growth/h", "drip < main")
     terminal.press("Enter")
     terminal.expect(r"drip at .*serving\.c:\d+ *\nmain at ")
-    first = terminal.expect(r"Live (.*) \+/- .*, growing .*, RSS [\d.]+ MiB")[1]
+    first = terminal.expect(r"Live (.*) \+/- .*, growing")[1]
     terminal.expect(rf"Live (?!{re.escape(first)})")
     terminal.press("Enter", "a")
     terminal.expect_first("Alloc/s", "(churn|cache_entry)")

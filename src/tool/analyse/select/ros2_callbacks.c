@@ -227,13 +227,35 @@ static bool has_fired(struct stack_table *stacks, const struct function *functio
 	return false;
 }
 
+enum function_role {
+	RUNS_CALLBACKS = 1,
+	IS_LIBRARY_CODE,
+	MAY_BE_CALLBACK,
+};
+
+/* Matching the names is slow, so each function is judged once. */
+static enum function_role role_of(struct ros2_callbacks *callbacks, const struct place *place)
+{
+	uint32_t *role = hash_map_slot(&callbacks->roles_by_function, (uintptr_t) place->function);
+	const char *name = place->function->name;
+
+	if (!*role)
+		*role = is_runtime_name(ROS2_DISPATCHING_FUNCTION, name) ? RUNS_CALLBACKS
+			: place_is_in_standard_library(place) ||
+					is_runtime_name(ROS2_FUNCTION, name)
+				? IS_LIBRARY_CODE
+				: MAY_BE_CALLBACK;
+	return *role;
+}
+
 /*
  * The callback's function is the outermost one that is not rclcpp's, inside the frame that fired
  * its start; or if the start has no stack, inside the executor. Returns NULL if there is none.
  */
-static const struct function *find_callback(struct stack_table *stacks, uint32_t stack,
+static const struct function *find_callback(struct ros2_callbacks *callbacks, uint32_t stack,
 					    uint32_t start)
 {
+	struct stack_table *stacks = callbacks->trace->stacks;
 	uint32_t shared = common_caller(&stacks->tree, stack, start);
 	const struct place *outermost = NULL;
 	bool has_met_executor = false;
@@ -244,10 +266,10 @@ static const struct function *find_callback(struct stack_table *stacks, uint32_t
 			stack_table_places(stacks, stack_table_top(stacks, stack));
 
 		vector_for_each(place, places) {
-			has_met_executor |=
-				is_runtime_name(ROS2_DISPATCHING_FUNCTION, place->function->name);
-			if (!has_met_executor && !place_is_in_standard_library(place) &&
-			    !is_runtime_name(ROS2_FUNCTION, place->function->name) &&
+			const enum function_role role = role_of(callbacks, place);
+
+			has_met_executor |= role == RUNS_CALLBACKS;
+			if (!has_met_executor && role == MAY_BE_CALLBACK &&
 			    !has_fired(stacks, place->function, start, shared))
 				outermost = place;
 		}
@@ -269,7 +291,7 @@ static void vote(struct ros2_callbacks *callbacks, struct running_callback runni
 	if (hash_map_get(&callbacks->seen_stacks, hash_pair_key(running.nameless, stack)))
 		return;
 	*hash_map_slot(&callbacks->seen_stacks, hash_pair_key(running.nameless, stack)) = true;
-	function = find_callback(callbacks->trace->stacks, stack, running.stack);
+	function = find_callback(callbacks, stack, running.stack);
 	if (!function)
 		return;
 	votes = ++*hash_map_slot(&callbacks->votes,
@@ -318,5 +340,6 @@ void ros2_callbacks_finish(struct ros2_callbacks *callbacks)
 	vector_deinit(&callbacks->of_threads);
 	hash_map_deinit(&callbacks->entities_by_key);
 	hash_map_deinit(&callbacks->seen_stacks);
+	hash_map_deinit(&callbacks->roles_by_function);
 	hash_map_deinit(&callbacks->votes);
 }

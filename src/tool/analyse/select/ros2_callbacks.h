@@ -48,6 +48,7 @@ struct ros2_callbacks {
 	VECTOR(uint32_t) nameless_of_groups;  /* index + 1 */
 	VECTOR(running_callbacks) of_threads; /* by number, the innermost last */
 	struct hash_map seen_stacks, votes;
+	struct hash_map roles_by_function; /* a cache of enum function_role */
 };
 
 /*

@@ -10,6 +10,9 @@ libtrace_la_SOURCES = \
 	src/tool/read/trace/packed_sequence.c src/tool/read/trace/packed_sequence.h \
 	src/tool/read/trace/perf_maps.c src/tool/read/trace/perf_maps.h \
 	src/tool/read/trace/reader.c src/tool/read/trace/reader.h \
+	src/tool/read/trace/reader_events.c \
+	src/tool/read/trace/reader_parts.h \
+	src/tool/read/trace/reader_stacks.c \
 	src/tool/read/trace/recent_threads.h \
 	src/tool/read/trace/run_merge.c src/tool/read/trace/run_merge.h \
 	src/tool/read/trace/samples.c src/tool/read/trace/samples.h \
