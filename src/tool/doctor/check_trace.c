@@ -57,7 +57,7 @@ static void check_contexts(struct findings *findings, const struct trace_summary
 	if (summary->contexts.count && !has_values(summary) && !summary->has_kernel_stacks) {
 		finding_problem(
 			findings,
-			"no traced program wrote an event to a channel with the callstack context.");
+			"no event from a traced program went to a channel with the callstack context.");
 		finding_cure(findings,
 			     "Check that channel's events and filters: lttng list SESSION");
 	}

@@ -133,5 +133,5 @@ def test_go(tool, build):
 def test_record_explains_an_empty_trace(tool, work, options, reason):
     said = tool.record(*options, "--", work, "mark", "leak=3001").result.stderr
     assert reason in said and "0 B of events" in said.splitlines()[-1]
-    assert "no traced program wrote an event" in tool.run("doctor", tool.trace, status=1).stdout
+    assert "no event from a traced program" in tool.run("doctor", tool.trace, status=1).stdout
     tool.record("--force", "--", work)

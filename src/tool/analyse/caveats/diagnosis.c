@@ -108,7 +108,7 @@ struct diagnosis diagnose_session_fault(enum session_fault fault)
 		const char *code, *cause, *cure;
 	} faults[] = {
 		[FAULT_NO_EVENTS] = { "no-events",
-			"the trace has no event from a traced program: none was enabled, or no traced program fired one while the session ran",
+			"the trace has no event from a traced program: none was enabled, or none was fired while the session ran",
 			"Let record set the session up: " TOOL_NAME " record -- ./myapp" },
 		[FAULT_NO_CONTEXT] = { "no-context",
 			"the events have no callstack context: it was not added, or its name was misspelt",
