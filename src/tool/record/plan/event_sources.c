@@ -94,7 +94,7 @@ const struct event_source event_sources[] = {
 		{ "reachability", "each fault leaves the registers on the stack, where they would keep lost blocks alive" } },
 	  .hook_switch = SWITCH(wants_faults),
 	  .may_be_silent = true, .writes_totals = true,
-	  .events = { { REALTIME_PROVIDER, SOURCE_OF_FAULTS } } },
+	  .events = { { REALTIME_PROVIDER, .packed_marker = SOURCE_OF_FAULTS } } },
 
 	{ SOURCE_REALTIME,
 	  { "realtime", NULL, "record allocations, locks, waits, system calls and page faults" },
@@ -107,7 +107,7 @@ const struct event_source event_sources[] = {
 		{ "unwinder", "libunwind takes locks, and frame pointers can miss the caller" } },
 	  .hook_switch = SWITCH(wants_realtime),
 	  .may_be_silent = true, .writes_totals = true,
-	  .events = { { REALTIME_PROVIDER, SOURCE_OF_REALTIME } } },
+	  .events = { { REALTIME_PROVIDER, .packed_marker = SOURCE_OF_REALTIME } } },
 
 	{ SOURCE_LOCKS, { "locks", NULL, "record pthread mutexes" },
 	  .wrapper = "liblttng-ust-pthread-wrapper.so.1",
@@ -143,7 +143,7 @@ const struct event_source event_sources[] = {
 	  .needs_packer = true,
 	  .conflicts = { { "print-script", "the pages are read by record itself" } },
 	  .hook_switch = SWITCH(wants_page_lists),
-	  .events = { { "lttng_ust_callstack_resident", SOURCE_OF_PAGE_LISTS } } },
+	  .events = { { "lttng_ust_callstack_resident", .packed_marker = SOURCE_OF_PAGE_LISTS } } },
 
 	{ 0 },
 };
