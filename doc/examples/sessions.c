@@ -31,7 +31,7 @@ int main(int argc, char **argv)
 	for (int i = 0; i < LOGINS; i++) {
 		read_request(i);
 		if (table)
-			names[i] = strcpy(table[i], requests[i]);
+			names[i] = memcpy(table[i], requests[i], sizeof(*table));
 		else
 			remember_user(i);
 	}
