@@ -169,6 +169,7 @@ static void *use_stack(void *unused)
 	char room[2 * MIB];
 
 	touch(room, sizeof(room));
+	kept = NULL;
 	pthread_barrier_wait(&barrier);
 	pause();
 	return unused;
