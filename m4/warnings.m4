@@ -8,6 +8,11 @@ AC_DEFUN([CALLSTACK_WARNINGS], [
     CFLAGS="$callstack_saved_cflags -Werror $flag"
     AC_COMPILE_IFELSE([AC_LANG_SOURCE([extern int unused;])], [WARN_CFLAGS="$WARN_CFLAGS $flag"])
   done
+  # gcc 10 wrongly warns of missing members if a designated initialiser ends in a compound literal.
+  CFLAGS="$callstack_saved_cflags -Werror -Wmissing-field-initializers"
+  AC_COMPILE_IFELSE(
+    [AC_LANG_SOURCE([[struct pair { int *a, *b; } pair = { .a = &(int){ 1 } };]])], [],
+    [WARN_CFLAGS="$WARN_CFLAGS -Wno-missing-field-initializers"])
   CFLAGS=$callstack_saved_cflags
   AS_IF([test "$enable_werror" = yes], [WARN_CFLAGS="$WARN_CFLAGS -Werror"])
   AC_SUBST([WARN_CFLAGS])

@@ -99,8 +99,7 @@ bool ctf_sink_open(struct ctf_sink *sink, const char *directory)
 	const bt_plugin *plugin = library_ctf_plugin();
 
 	/* With message protocol 0, every version of the library writes CTF 1.8. */
-	*sink = (struct ctf_sink){ 0 };
-	sink->graph = MADE(bt_graph_create(0));
+	*sink = (struct ctf_sink){ .graph = MADE(bt_graph_create(0)) };
 	if (plugin)
 		add_writer(sink, bt_plugin_borrow_sink_component_class_by_name_const(plugin, "fs"),
 			   directory);
