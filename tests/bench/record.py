@@ -172,6 +172,20 @@ def compare_heaps(directory):
             print(f"MISSED: {name}")
 
 
+def compare_slowdowns(directory):
+    """The README's table: how many times as long a program runs, without each tool's start-up."""
+    idle = idle_seconds(directory)
+    print(f"\n{'':16}{'plain':>10}{'record':>9}{'heaptrack':>10}")
+    for name, (command, env) in workloads(directory).items():
+        ways = each_way(directory, command, env)
+        del ways["ordinary"]
+        whole = time_in_turns(ways)
+        ours, theirs = (
+            (whole[way] - idle[way]) / whole["plain"] for way in ("record", "heaptrack")
+        )
+        print(f"{name:16}{whole['plain']:8.2f} s{ours:9.2f}{theirs:10.2f}", flush=True)
+
+
 def compare_spawns(directory):
     names = ("plain", "record", "ordinary")
     loop = "for i in $(seq $0); do /bin/true; done"
@@ -205,6 +219,7 @@ PARTS = {
     "starts": compare_starts,
     "spawns": compare_spawns,
     "heaps": compare_heaps,
+    "slowdowns": compare_slowdowns,
     "scans": compare_scans,
 }
 
