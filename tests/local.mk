@@ -35,8 +35,7 @@ PYTEST = cd "$(abs_top_srcdir)/tests" && CALLSTACK_BUILD_DIR="$(abs_top_builddir
 
 # E2E_TESTS are directories, files or single tests, relative to tests/.
 E2E_TESTS = e2e
-# The tests spend half of their time waiting, so three of them suit two processors.
-E2E_JOBS = 3
+E2E_JOBS = 2
 check-e2e: all
 	$(PYTEST) -n $(E2E_JOBS) $(E2E_TESTS)
 
@@ -50,7 +49,6 @@ check-readers:
 
 # The systems of doc/platforms.md. Needs root, and: install-packages platforms
 PLATFORMS = oldest hardened newest container realtime kernel arm64 armhf
-check-platforms: E2E_JOBS = 2
 check-platforms:
 	@failed=; for platform in $(PLATFORMS); do \
 		echo "Platform $$platform"; \
